@@ -1,0 +1,12 @@
+# Each folder adds to these.
+app_sources = []
+app_dependencies = [render]
+
+subdir('dom')
+subdir('export')
+subdir('page')
+subdir('script')
+subdir('server')
+
+app = declare_dependency(dependencies: app_dependencies,
+  link_with: static_library('app', app_sources, dependencies: app_dependencies))

@@ -1,0 +1,21 @@
+// Real input to a page, as the compositor saw it.
+#pragma once
+
+#include "render/draw/geometry.h"
+
+// What one input holds. A press that still waits when its release arrives takes it in.
+enum { INPUT_PRESS = 1, INPUT_RELEASE = 2 };
+
+enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 2, MODIFIER_ALT = 4, MODIFIER_META = 8 };
+
+typedef enum { INPUT_BUTTON, INPUT_MOVE, INPUT_WHEEL, INPUT_KEY } page_input_kind;
+
+typedef struct {
+    page_input_kind kind;
+    unsigned parts; // of a button or key
+    unsigned modifiers;
+    point at;        // in the page's viewport
+    float wheel;     // how far to scroll down
+    char target[64]; // a click on the element with this id, wherever it is, instead of `at`
+    char key[32];    // as KeyboardEvent.key: the character typed, or a name such as "Enter"
+} page_input;

@@ -1,0 +1,45 @@
+#include "loop/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *or_exit(void *memory) {
+    if (!memory) {
+        fputs("looplab: out of memory\n", stderr);
+        _Exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+void *ll_alloc(size_t count, size_t size) {
+    return or_exit(calloc(count ? count : 1, size));
+}
+
+void *ll_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
+    if (needed <= *capacity) {
+        return items;
+    }
+    size_t doubled = *capacity < 8 ? 16 : *capacity * 2;
+    *capacity = needed > doubled ? needed : doubled;
+    return or_exit(*capacity > SIZE_MAX / size ? NULL : realloc(items, *capacity * size));
+}
+
+char *ll_strdup(const char *text) {
+    return or_exit(strdup(text));
+}
+
+char *ll_strndup(const char *text, size_t length) {
+    return or_exit(strndup(text, length));
+}
+
+char *ll_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return or_exit(length < 0 ? NULL : text);
+}

@@ -1,0 +1,17 @@
+// Allocation that cannot fail. Whatever users can make grow has a stated limit, so running out of
+// memory here means that the machine is lost, and the process ends with a message.
+#pragma once
+
+#include <stddef.h>
+
+#define LL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+// Zeroed memory, to be released with free().
+void *ll_alloc(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
+
+// Returns `items`, moved if need be, with room for `needed` of them. New room is not zeroed.
+void *ll_reserve(void *items, size_t *capacity, size_t needed, size_t size);
+
+char *ll_strdup(const char *text) __attribute__((malloc, returns_nonnull));
+char *ll_strndup(const char *text, size_t length) __attribute__((malloc, returns_nonnull));
+char *ll_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

@@ -1,0 +1,135 @@
+// The record of one page: its threads' tracks, its frames, interactions, long tasks, injected work
+// and console. It is bounded: old entries give way, while the totals in metrics.h cover the whole run.
+//
+// Any thread may call these. Readers return copies, oldest first, whose `items` the caller frees.
+#pragma once
+
+#include "loop/track.h"
+
+typedef enum {
+    LL_RECORD_LIVE,  // folds floods, and keeps at least the last minute
+    LL_RECORD_WHOLE, // folds and drops nothing: for a trace whose size is known
+} ll_record_kind;
+
+ll_record *ll_record_create(ll_record_kind kind);
+void ll_record_destroy(ll_record *record);
+
+// A copy of a name, cut to a length fit for a label, that lasts as long as the record.
+const char *ll_record_intern(ll_record *record, const char *name);
+
+// The first main track is the page's own: long tasks and loop delay are counted there.
+ll_track *ll_record_open_track(ll_record *record, ll_track_role role, const char *name);
+// In the order of opening; NULL past the last.
+ll_track *ll_record_track(ll_record *record, size_t index);
+
+// ---- Frames
+
+typedef enum {
+    LL_FRAME_IDLE, // the page owed none; not kept
+    LL_FRAME_PRESENTED,
+    LL_FRAME_DROPPED, // the page owed one and had committed none
+    LL_FRAME_MISSED,  // the compositor or the machine was late, not the page
+} ll_frame_outcome;
+
+// Consecutive refresh intervals that each ended in the same way.
+typedef struct {
+    ll_time start;
+    ll_time end;
+    uint64_t count;
+    ll_frame_outcome outcome;
+} ll_frame_run;
+
+typedef struct {
+    ll_frame_run *items;
+    size_t count;
+} ll_frame_runs;
+
+// The main thread has handed the compositor a frame.
+void ll_record_commit(ll_record *record);
+void ll_record_add_frames(ll_record *record, ll_frame_run run);
+ll_frame_runs ll_record_frames(ll_record *record, ll_range range);
+
+// ---- Interactions
+
+// Times are LL_NEVER until they happen.
+typedef struct {
+    const char *name;
+    uint64_t gesture; // shared by a press and its release, which count as one interaction
+    ll_time at;
+    ll_time started;
+    ll_time handled;
+    ll_time painted; // equals `handled` if it needed no frame
+    bool unmeasured; // it arrived some unknown time before `at`
+} ll_interaction;
+
+typedef struct {
+    ll_interaction *items;
+    size_t count;
+} ll_interactions;
+
+// Takes `name`, `gesture`, `at` and `unmeasured`, and returns an id for ll_record_start_input().
+uint64_t ll_record_add_input(ll_record *record, const ll_interaction *input);
+void ll_record_rename_input(ll_record *record, uint64_t id, const char *name);
+void ll_record_start_input(ll_record *record, uint64_t id, ll_time now);
+void ll_record_finish_input(ll_record *record, uint64_t id, ll_time now, bool needs_frame);
+// One for each gesture: the part that took, or is taking, the longest.
+ll_interactions ll_record_interactions(ll_record *record, ll_range range);
+
+// ---- Long tasks
+
+#define LL_LONG_TASK (50 * LL_MS)
+
+// Tasks of the page's main thread that last over LL_LONG_TASK, the running one included.
+ll_spans ll_record_long_tasks(ll_record *record, ll_range range);
+
+// ---- Injected work
+
+typedef struct {
+    const char *how; // the action's name
+    ll_time amount;  // LL_NEVER if it has no end
+    ll_time slice;
+    ll_time done;
+    ll_time start;
+    ll_time end; // LL_NEVER while it goes on
+    bool stopped;
+    uint64_t frames;     // rendered between start and end
+    ll_time longest_gap; // between two presented frames
+} ll_work;
+
+typedef struct {
+    ll_work *items;
+    size_t count;
+} ll_works;
+
+// Takes `how`, `amount`, `slice` and `start`, and returns an id for the next two.
+uint64_t ll_record_begin_work(ll_record *record, const ll_work *work);
+void ll_record_add_progress(ll_record *record, uint64_t id, ll_time done);
+void ll_record_end_work(ll_record *record, uint64_t id, ll_time now, bool stopped);
+ll_works ll_record_works(ll_record *record, ll_range range);
+
+// ---- Console
+
+typedef enum {
+    LL_LOG_OUTPUT,  // console.log and its kin
+    LL_LOG_WARNING, // console.warn
+    LL_LOG_ERROR,   // console.error, and uncaught errors
+    LL_LOG_NOTE,    // looplab's own word: a race, a modelled answer
+} ll_log_level;
+
+enum { LL_LOG_LINE_BYTES = 240 };
+
+typedef struct {
+    ll_time at;
+    ll_log_level level;
+    char text[LL_LOG_LINE_BYTES]; // cut between characters
+} ll_log_line;
+
+typedef struct {
+    ll_log_line *items;
+    size_t count;
+} ll_log_lines;
+
+// The text may hold several lines.
+void ll_record_log(ll_record *record, ll_time now, ll_log_level level, const char *text,
+                   size_t length);
+ll_log_lines ll_record_last_lines(ll_record *record, size_t at_most);

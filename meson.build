@@ -1,0 +1,28 @@
+project('looplab', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE', '-D_DARWIN_C_SOURCE',
+  '-DLOOPLAB_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Wformat=2', '-Wno-format-nonliteral', '-Wno-format-truncation', '-Wwrite-strings',
+    # Contracted multiply-adds would make pictures differ between processors.
+    '-ffp-contract=off'),
+  language: 'c')
+
+root = include_directories('.')
+math = cc.find_library('m', required: false)
+
+subdir('loop')
+subdir('render')
+subdir('app')
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

@@ -1,0 +1,9 @@
+# Each folder adds to these.
+render_sources = files('draw/list.c', 'draw/theme.c')
+render_dependencies = [loop]
+
+subdir('backend')
+subdir('views')
+
+render = declare_dependency(dependencies: render_dependencies,
+  link_with: static_library('render', render_sources, dependencies: render_dependencies))

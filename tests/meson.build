@@ -1,0 +1,6 @@
+subdir('loop')
+subdir('backend')
+subdir('dom')
+subdir('export')
+subdir('script')
+subdir('node')
