@@ -1,5 +1,6 @@
 // The compositor's timekeeping: vsync, and the verdict on each refresh interval.
-// It rings as the clock's alarm, and only while the page wants frames, so an idle page costs nothing.
+// It rings as the clock's alarm, and only while the page wants frames, so an idle page costs
+// nothing.
 #pragma once
 
 #include "loop/loop.h"

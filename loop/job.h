@@ -37,8 +37,8 @@ typedef enum {
 
 // The caller owns the memory, usually as the first member of a larger struct. It zeroes the job and
 // sets the first group of fields. From the call that queues it, the loop holds the job, and lets go
-// of it exactly once, through `release`: after it has run, when it is cancelled, or when the loop is
-// cleared. A job may queue itself again while it runs; it is then still held.
+// of it exactly once, through `release`: after it has run, when it is cancelled, or when the loop
+// is cleared. A job may queue itself again while it runs; it is then still held.
 struct ll_job {
     void (*run)(ll_loop *loop, ll_job *job);
     void (*release)(ll_job *job); // may be NULL
@@ -49,14 +49,15 @@ struct ll_job {
     // The loop's. Read-only for the caller, and only on the loop's thread.
     bool listed;
     bool running;
+    bool repeats;
     bool timed_out; // an idle callback that runs because its timeout expired
     uint8_t queue;  // an ll_queue: where it is, or will go when its delay is over
     uint8_t nesting;
     uint32_t heap_slot; // 0 unless it waits for a time
     uint64_t order;     // when it joined its queue, among all jobs of the loop
+    ll_time queued_at;  // when it was handed to the loop
     ll_time ready_at;   // when it could, or can, first run
     ll_time period;     // of a repeating timer
-    bool repeats;
     ll_job *previous;
     ll_job *next;
 };

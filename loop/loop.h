@@ -69,8 +69,8 @@ void ll_loop_begin_span(ll_loop *loop, ll_span_kind kind, const char *name);
 void ll_loop_end_span(ll_loop *loop);
 
 void ll_loop_queue_microtask(ll_loop *loop, ll_job *job);
-// The loop does this after every task and frame callback. A host does it whenever its own call stack
-// empties inside a task, as between the listeners of a real click. Checkpoints do not nest.
+// The loop does this after every task and frame callback. A host does it whenever its own call
+// stack empties inside a task, as between the listeners of a real click. Checkpoints do not nest.
 void ll_loop_checkpoint(ll_loop *loop);
 
 // A JavaScript engine owns its job queue, so it takes the place of the loop's.

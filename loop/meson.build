@@ -1,6 +1,28 @@
 loop_sources = files(
+  'browser/choice.c',
+  'browser/display.c',
+  'browser/idle.c',
+  'browser/input.c',
+  'browser/rendering.c',
+  'browser/scheduler.c',
+  'browser/timers.c',
+  'browser/turn.c',
   'core/clock.c',
+  'core/heap.c',
+  'core/loop.c',
   'core/memory.c',
+  'core/microtasks.c',
+  'core/queues.c',
+  'core/status.c',
+  'record/console.c',
+  'record/delay.c',
+  'record/frames.c',
+  'record/interactions.c',
+  'record/lane.c',
+  'record/record.c',
+  'record/ring.c',
+  'record/track.c',
+  'record/works.c',
 )
 
 loop_dependencies = [dependency('threads'), math]

@@ -1,5 +1,6 @@
 // The record of one page: its threads' tracks, its frames, interactions, long tasks, injected work
-// and console. It is bounded: old entries give way, while the totals in metrics.h cover the whole run.
+// and console. It is bounded: old entries give way, while the totals in metrics.h cover the whole
+// run.
 //
 // Any thread may call these. Readers return copies, oldest first, whose `items` the caller frees.
 #pragma once
@@ -21,6 +22,8 @@ const char *ll_record_intern(ll_record *record, const char *name);
 ll_track *ll_record_open_track(ll_record *record, ll_track_role role, const char *name);
 // In the order of opening; NULL past the last.
 ll_track *ll_record_track(ll_record *record, size_t index);
+// NULL until one is opened.
+ll_track *ll_record_main_track(ll_record *record);
 
 // ---- Frames
 

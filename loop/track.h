@@ -30,12 +30,13 @@ typedef enum {
 typedef struct {
     ll_time start;
     ll_time end;
-    ll_time waited;   // from when it could have run to its start
-    ll_time busy;     // less than end - start where spans are folded
-    const char *name; // NULL where spans of different names are folded
-    uint32_t count;   // how many spans are folded into this one, or microtasks ran in it
-    uint8_t kind;     // an ll_span_kind
-    uint8_t queue;    // the ll_queue that its job came from
+    ll_time queued_at; // when its job was scheduled; `start` if it had none
+    ll_time waited;    // from when it could have run to its start
+    ll_time busy;      // less than end - start where spans are folded
+    const char *name;  // NULL where spans of different names are folded
+    uint32_t count;    // how many spans are folded into this one, or microtasks ran in it
+    uint8_t kind;      // an ll_span_kind
+    uint8_t queue;     // the ll_queue that its job came from
     bool folded;
     bool open; // still running: it ends at the reader's `now`
 } ll_span;
@@ -47,7 +48,7 @@ ll_record *ll_track_record(const ll_track *track);
 const char *ll_track_name(const ll_track *track);
 ll_track_role ll_track_role_of(const ll_track *track);
 
-// Takes `start`, `waited`, `name`, `kind` and `queue` from the span.
+// Takes `start`, `queued_at`, `waited`, `name`, `kind` and `queue` from the span.
 void ll_track_begin(ll_track *track, const ll_span *span);
 // Sets the count of the innermost open span.
 void ll_track_count(ll_track *track, uint32_t count);

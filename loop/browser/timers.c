@@ -1,0 +1,47 @@
+// setTimeout and setInterval (HTML 8.6, "timer initialization steps").
+#include "loop/core/internal.h"
+
+// A timer set by a task nested deeper than this waits at least CLAMP: the seventh of a chain.
+enum { FREE_NESTING = 5 };
+#define CLAMP (4 * LL_MS)
+
+static ll_time nest(ll_job *job, uint8_t level, ll_time delay) {
+    job->nesting = level > FREE_NESTING ? level : level + 1;
+    return ll_time_max(delay, level > FREE_NESTING ? CLAMP : 0);
+}
+
+// As in Chromium, a zero delay is no wait at all, so it goes ahead of timers that fell due during
+// the same task.
+static void arm(ll_loop *loop, ll_job *job, ll_time now, ll_time delay) {
+    if (delay == 0) {
+        ll_core_enqueue(loop, job, LL_QUEUE_ZERO_TIMER, now);
+    } else {
+        job->queue = LL_QUEUE_TIMER;
+        ll_core_defer(loop, job, now, ll_time_after(now, delay));
+    }
+}
+
+static void start_timer(ll_loop *loop, ll_job *job, ll_time delay, bool repeats) {
+    ll_time now = ll_loop_now(loop);
+    ll_core_lock(loop);
+    job->repeats = repeats;
+    job->period = nest(job, loop->browser.nesting, delay);
+    arm(loop, job, now, job->period);
+    ll_core_unlock(loop);
+}
+
+void ll_set_timeout(ll_loop *loop, ll_job *job, ll_time delay) {
+    start_timer(loop, job, delay, false);
+}
+
+void ll_set_interval(ll_loop *loop, ll_job *job, ll_time period) {
+    start_timer(loop, job, period, true);
+}
+
+// HTML starts the next period after the callback. Chromium starts it before, keeps to the original
+// beat, and skips the beats that were missed.
+void ll_browser_repeat_timer(ll_loop *loop, ll_job *job, ll_time now) {
+    job->period = nest(job, job->nesting, job->period);
+    ll_time late = ll_time_max(0, now - job->ready_at);
+    arm(loop, job, now, job->period ? job->period - late % job->period : 0);
+}

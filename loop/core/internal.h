@@ -1,0 +1,101 @@
+// The inside of a loop, shared by its core and its policies.
+#pragma once
+
+#include <pthread.h>
+
+#include "loop/browser/state.h"
+#include "loop/core/heap.h"
+#include "loop/core/list.h"
+#include "loop/loop.h"
+
+struct ll_policy {
+    // As ll_loop_turn(). It runs one task at most, so that the host's errands get in between.
+    ll_time (*turn)(ll_loop *loop);
+    // Called inside ll_loop_checkpoint(), so never nested.
+    void (*checkpoint)(ll_loop *loop);
+};
+
+struct ll_loop {
+    const ll_policy *policy;
+    ll_clock *clock;
+    ll_seat *seat;
+    ll_track *track;
+
+    atomic_bool interrupted;
+    atomic_bool quitting;
+    atomic_bool has_errands; // or an interrupt to clear
+    atomic_bool engine_jobs;
+
+    // Guards this group. It may be held while the clock or the record is locked, never the reverse.
+    pthread_mutex_t lock;
+    ll_list queues[LL_QUEUE_COUNT];
+    uint32_t filled; // a bit for each queue that is not empty
+    ll_heap waiting;
+    ll_time timer_grain; // if not 0, waiting jobs wake only at its multiples
+    uint64_t last_order;
+    size_t backlog;
+    size_t holds; // pending jobs that are not unref'd, and ll_loop_hold()s
+    bool asleep;
+    bool stirred; // something has changed since the loop last went to sleep
+
+    // The loop's thread alone.
+    ll_job *current;
+    bool in_checkpoint;
+    ll_microtask_engine engine;
+    ll_job_observer *observer;
+    void *observer_context;
+
+    ll_browser_state browser;
+};
+
+static inline void ll_core_lock(ll_loop *loop) {
+    pthread_mutex_lock(&loop->lock);
+}
+
+static inline void ll_core_unlock(ll_loop *loop) {
+    pthread_mutex_unlock(&loop->lock);
+}
+
+static inline uint32_t ll_queue_bit(ll_queue queue) {
+    return UINT32_C(1) << queue;
+}
+
+static inline void ll_core_notify(const ll_loop *loop, ll_job_event event, const ll_job *job) {
+    if (loop->observer) {
+        loop->observer(loop->observer_context, event, job);
+    }
+}
+
+// ---- With the lock held.
+
+// Makes a sleeping loop take another turn.
+void ll_core_stir(ll_loop *loop);
+// Puts a job at the end of a queue, runnable from now.
+void ll_core_enqueue(ll_loop *loop, ll_job *job, ll_queue queue, ll_time now);
+// Has a job join its `queue` at that time. It may be in another queue meanwhile.
+void ll_core_defer(ll_loop *loop, ll_job *job, ll_time now, ll_time when);
+// Moves a listed job to the end of another queue, keeping its order.
+void ll_core_move(ll_loop *loop, ll_job *job, ll_queue queue);
+// Takes a pending job out of its queue and of the waiting.
+void ll_core_remove(ll_loop *loop, ll_job *job);
+// Removes and returns the first job of a queue, or NULL.
+ll_job *ll_core_take(ll_loop *loop, ll_queue queue);
+// The latest due time that counts as come.
+ll_time ll_core_due_by(const ll_loop *loop, ll_time now);
+// Moves the jobs whose time has come into their queues.
+void ll_core_promote(ll_loop *loop, ll_time now);
+// When the next waiting job wakes.
+ll_time ll_core_next_wake(const ll_loop *loop);
+
+// ---- Without the lock, on the loop's thread.
+
+// Describes the span in which a job that was just taken will run.
+ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time now);
+// Runs a job that was taken, then releases it unless it is pending again.
+void ll_core_run(ll_loop *loop, ll_job *job);
+// The same, followed by a checkpoint, and recorded as `span`, whose end it fills in.
+void ll_core_run_task(ll_loop *loop, ll_job *job, ll_span *span);
+// Runs microtasks until none is left, or drops them after an interrupt.
+void ll_core_drain_microtasks(ll_loop *loop);
+// Releases a queue's jobs without running them.
+void ll_core_drop_queue(ll_loop *loop, ll_queue queue);

@@ -1,0 +1,183 @@
+// A loop's life: turn, sleep, turn again. The policy chooses each task; this runs it.
+#include <stdlib.h>
+
+#include "loop/core/internal.h"
+#include "loop/memory.h"
+
+// The least that a task lasts on the virtual clock, so that an endless chain of them moves time.
+#define TASK_COST (10 * LL_US)
+
+ll_loop *ll_loop_create(const ll_policy *policy, ll_clock *clock, ll_track *track) {
+    ll_loop *loop = ll_alloc(1, sizeof *loop);
+    loop->policy = policy;
+    loop->clock = clock;
+    loop->seat = ll_seat_create(clock);
+    loop->track = track;
+    pthread_mutex_init(&loop->lock, NULL);
+    return loop;
+}
+
+void ll_loop_destroy(ll_loop *loop) {
+    ll_loop_clear(loop);
+    ll_track_close(loop->track);
+    ll_seat_destroy(loop->seat);
+    pthread_mutex_destroy(&loop->lock);
+    free(loop->waiting.entries);
+    free(loop);
+}
+
+ll_clock *ll_loop_clock(const ll_loop *loop) {
+    return loop->clock;
+}
+
+ll_seat *ll_loop_seat(const ll_loop *loop) {
+    return loop->seat;
+}
+
+ll_track *ll_loop_track(const ll_loop *loop) {
+    return loop->track;
+}
+
+ll_time ll_loop_now(const ll_loop *loop) {
+    return ll_clock_now(loop->clock);
+}
+
+ll_job *ll_loop_current(const ll_loop *loop) {
+    return loop->current;
+}
+
+void ll_loop_observe(ll_loop *loop, ll_job_observer *observer, void *context) {
+    ll_core_lock(loop);
+    loop->observer = observer;
+    loop->observer_context = context;
+    ll_core_unlock(loop);
+}
+
+ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time now) {
+    return (ll_span){.start = now,
+                     .queued_at = job->queued_at,
+                     .waited = ll_time_max(0, now - job->ready_at),
+                     .name = job->name,
+                     .kind = (uint8_t)kind,
+                     .queue = job->queue};
+}
+
+void ll_core_run(ll_loop *loop, ll_job *job) {
+    ll_job *outer = loop->current;
+    loop->current = job;
+    job->running = true;
+    ll_core_notify(loop, LL_JOB_STARTS, job);
+    job->run(loop, job);
+    ll_core_notify(loop, LL_JOB_ENDS, job);
+    job->running = false;
+    loop->current = outer;
+    if (job->release && !ll_job_is_pending(job)) {
+        job->release(job);
+    }
+}
+
+void ll_core_run_task(ll_loop *loop, ll_job *job, ll_span *span) {
+    ll_track_begin(loop->track, span);
+    ll_core_run(loop, job);
+    ll_loop_checkpoint(loop);
+    bool is_virtual = ll_clock_kind_of(loop->clock) == LL_CLOCK_VIRTUAL;
+    ll_loop_charge(loop,
+                   is_virtual ? ll_time_max(0, span->start + TASK_COST - ll_loop_now(loop)) : 0);
+    span->end = ll_loop_now(loop);
+    ll_track_end(loop->track, span->end);
+}
+
+// An interrupt ends here, under the lock that it was made with, so no task runs before its errand.
+static void run_errand(ll_loop *loop) {
+    if (loop->interrupted) {
+        ll_core_drain_microtasks(loop);
+    }
+    ll_core_lock(loop);
+    ll_job *errand = ll_core_take(loop, LL_QUEUE_CONTROL);
+    loop->interrupted = loop->quitting;
+    loop->has_errands = loop->queues[LL_QUEUE_CONTROL].first || loop->quitting;
+    ll_core_unlock(loop);
+    if (errand) {
+        ll_core_run(loop, errand);
+    }
+}
+
+ll_time ll_loop_turn(ll_loop *loop) {
+    if (!loop->has_errands) {
+        return loop->policy->turn(loop);
+    }
+    if (loop->quitting) {
+        return LL_NEVER;
+    }
+    run_errand(loop);
+    return 0;
+}
+
+// Returns false if there is nothing left to wait for.
+static bool sleep_until(ll_loop *loop, ll_time deadline) {
+    ll_core_lock(loop);
+    bool alive = loop->stirred || loop->holds > 0;
+    if (alive && !loop->stirred) {
+        loop->asleep = true;
+        ll_core_unlock(loop);
+        ll_seat_wait(loop->seat, deadline);
+        ll_core_lock(loop);
+        loop->asleep = false;
+    }
+    loop->stirred = false;
+    ll_core_unlock(loop);
+    return alive;
+}
+
+void ll_loop_run(ll_loop *loop) {
+    while (!loop->quitting) {
+        ll_time next = ll_loop_turn(loop);
+        if (next != 0 && !sleep_until(loop, next)) {
+            return;
+        }
+    }
+}
+
+void ll_loop_interrupt(ll_loop *loop, ll_job *errand) {
+    ll_time now = ll_loop_now(loop);
+    ll_core_lock(loop);
+    if (errand) {
+        ll_core_enqueue(loop, errand, LL_QUEUE_CONTROL, now);
+    }
+    loop->has_errands = true;
+    loop->interrupted = true;
+    loop->stirred = true;
+    ll_seat_wake(loop->seat);
+    ll_core_unlock(loop);
+}
+
+void ll_loop_quit(ll_loop *loop) {
+    loop->quitting = true;
+    ll_loop_interrupt(loop, NULL);
+}
+
+bool ll_loop_interrupted(const ll_loop *loop) {
+    return loop->interrupted;
+}
+
+bool ll_loop_is_quitting(const ll_loop *loop) {
+    return loop->quitting;
+}
+
+bool ll_loop_spend(ll_loop *loop, ll_time duration) {
+    return ll_seat_spend(loop->seat, duration, &loop->interrupted);
+}
+
+bool ll_loop_charge(ll_loop *loop, ll_time cost) {
+    return ll_seat_charge(loop->seat, cost, &loop->interrupted);
+}
+
+void ll_loop_begin_span(ll_loop *loop, ll_span_kind kind, const char *name) {
+    ll_time now = ll_loop_now(loop);
+    ll_span span = {.start = now, .queued_at = now, .name = name, .kind = (uint8_t)kind};
+    ll_track_begin(loop->track, &span);
+}
+
+void ll_loop_end_span(ll_loop *loop) {
+    ll_track_end(loop->track, ll_loop_now(loop));
+}

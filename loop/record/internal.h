@@ -1,0 +1,76 @@
+// The inside of the record, shared by the files that keep its parts.
+#pragma once
+
+#include <pthread.h>
+
+#include "loop/metrics.h"
+#include "loop/record/ring.h"
+
+// INP needs no more of the worst interactions than this (web-vitals).
+enum { LL_WORST_KEPT = 10 };
+
+typedef struct {
+    uint64_t gesture;
+    ll_time duration;
+} ll_worst_interaction;
+
+struct ll_record {
+    ll_record_kind kind;
+    pthread_mutex_t lock; // each track has its own, which may be taken while this is held
+
+    ll_track **tracks;
+    size_t track_count, track_capacity;
+    ll_track *main;
+
+    char **names; // a hash set
+    size_t name_count, name_capacity;
+
+    ll_ring frames;
+    uint64_t frame_totals[LL_FRAME_MISSED + 1];
+    uint64_t commits;
+    ll_time gap; // since a frame was last presented, while the page has owed one
+    ll_time longest_gap;
+
+    ll_ring interactions;
+    uint64_t first_unpainted;
+    uint64_t interaction_count;
+    ll_time worst_input_delay;
+    ll_worst_interaction worst[LL_WORST_KEPT]; // longest first
+
+    ll_ring works;
+    uint64_t first_unsettled;
+
+    ll_ring lines;
+};
+
+static inline void ll_record_lock(ll_record *record) {
+    pthread_mutex_lock(&record->lock);
+}
+
+static inline void ll_record_unlock(ll_record *record) {
+    pthread_mutex_unlock(&record->lock);
+}
+
+static inline size_t ll_record_limit(const ll_record *record, size_t live_limit) {
+    return record->kind == LL_RECORD_LIVE ? live_limit : LL_RING_UNLIMITED;
+}
+
+// The length of the text's longest prefix that fits and ends between characters.
+size_t ll_record_fit_text(const char *text, size_t length, size_t room);
+
+ll_track *ll_track_create(ll_record *record, ll_track_role role, const char *name);
+void ll_track_destroy(ll_track *track);
+// Takes a closed track over.
+bool ll_track_reopen(ll_track *track, ll_track_role role, const char *name);
+ll_spans ll_track_long_tasks(ll_track *track, ll_range range);
+void ll_track_add_metrics(ll_track *track, ll_time now, ll_metrics *metrics);
+
+// With the record locked.
+void ll_interactions_init(ll_record *record);
+void ll_interactions_commit(ll_record *record);
+void ll_interactions_present(ll_record *record, ll_time vsync);
+void ll_interactions_add_metrics(const ll_record *record, ll_metrics *metrics);
+void ll_works_init(ll_record *record);
+void ll_works_note_gap(ll_record *record, ll_time vsync, bool presented);
+void ll_works_add_metrics(const ll_record *record, ll_metrics *metrics);
+void ll_frames_add_metrics(const ll_record *record, ll_time now, ll_metrics *metrics);
