@@ -9,7 +9,7 @@ add_project_arguments(
   '-D_GNU_SOURCE', '-D_DARWIN_C_SOURCE',
   '-DLOOPLAB_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
-    '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Wconversion', '-Wshadow=local', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
     '-Wformat=2', '-Wno-format-nonliteral', '-Wno-format-truncation', '-Wwrite-strings',
     # Contracted multiply-adds would make pictures differ between processors.
     '-ffp-contract=off'),
