@@ -1,0 +1,139 @@
+// One JavaScript runtime, tied to one loop and used on that loop's thread alone. A page, a web
+// worker, Node and a Node worker are each a host with an engine of its own.
+//
+// Values follow QuickJS's rule: a JSValueConst is borrowed, and a JSValue is handed over.
+#pragma once
+
+#include <quickjs/quickjs.h>
+
+#include "app/script/script.h"
+
+typedef struct engine engine;
+
+// What differs between hosts. Every hook may be NULL.
+typedef struct {
+    // Nothing caught this. Without the hook, it goes to engine_print_error().
+    void (*uncaught)(engine *engine, JSValueConst error);
+    // A checkpoint has ended, and there are rejections to take.
+    void (*rejections)(engine *engine);
+    // A promise that engine_take_rejection() gave out has now got a handler.
+    void (*rejection_handled)(engine *engine, JSValueConst promise);
+    // The name of the module that an import means, to be freed; NULL with an exception.
+    // Without the hook: engine_resolve_file().
+    char *(*resolve_module)(engine *engine, const char *importer, const char *specifier);
+    // NULL with an exception. Without the hook: engine_load_module().
+    JSModuleDef *(*load_module)(engine *engine, const char *name);
+    // Lets the host add to `import.meta`, which has its `url`.
+    void (*describe_module)(engine *engine, JSValueConst meta, const script_source *source);
+    // HTML's rule: a checkpoint whenever the call stack empties. Otherwise they are the loop's.
+    bool checkpoint_after_callback;
+} engine_host;
+
+typedef struct {
+    const engine_host *host;
+    void *state; // the host's own
+    page *page;
+    ll_loop *loop;
+    const script_source *source; // the page's: its folder bounds what can be read
+    engine *parent; // for a worker, which shares its parent's limits and must be destroyed first
+} engine_options;
+
+// On the thread that will run it. It takes over the loop's microtask queue.
+engine *engine_create(const engine_options *options);
+// After ll_loop_clear(), and after the host has freed the values that it holds.
+void engine_destroy(engine *engine);
+
+engine *engine_of(JSContext *js);
+JSContext *engine_js(const engine *engine);
+const engine_options *engine_setup(const engine *engine);
+JSValueConst engine_global(const engine *engine);
+
+static inline ll_loop *engine_loop(const engine *engine) {
+    return engine_setup(engine)->loop;
+}
+
+// Zeroed memory that a module keeps for each engine, found by any address that is the module's
+// own. `release`, which may be NULL, lets go of what it holds before the runtime ends.
+void *engine_state(engine *engine, const void *key, size_t size,
+                   void (*release)(struct engine *engine, void *state));
+
+// ---- Running script. All of it starts in engine_try() or in a microtask.
+
+// Calls a function and leaves its exception to the caller. There is no checkpoint.
+JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int count,
+                   JSValueConst *arguments);
+// Calls a callback: an exception is reported, and gives JS_EXCEPTION with nothing left pending.
+JSValue engine_call(engine *engine, JSValueConst function, JSValueConst self, int count,
+                    JSValueConst *arguments);
+// The same without the result. False if it threw or was stopped.
+bool engine_invoke(engine *engine, JSValueConst function, JSValueConst self, int count,
+                   JSValueConst *arguments);
+// Between these two, the call stack counts as not empty, so callbacks get no checkpoint.
+void engine_enter(engine *engine);
+void engine_leave(engine *engine);
+
+// Runs a classic script or a module, and reports what it throws. The source is copied.
+void engine_run(engine *engine, const script_source *source);
+// Whether the module that engine_run() started still waits in a top-level await.
+bool engine_module_is_pending(const engine *engine);
+// The source as the body of a function with these parameters, as CommonJS wants it.
+JSValue engine_compile_function(engine *engine, const script_source *source,
+                                const char *parameters);
+
+// queueMicrotask(). The callback's exception is reported.
+void engine_queue_microtask(engine *engine, JSValueConst callback);
+
+// Whether a stop or a limit is cutting the script short. No script runs then: every call throws.
+bool engine_is_stopping(engine *engine);
+
+// ---- Errors
+
+// Takes the pending exception to the host, unless the script is being stopped.
+void engine_report_exception(engine *engine);
+
+typedef struct {
+    const script_source *source; // NULL if the place is unknown
+    int line;                    // from 1
+    int column;
+} engine_place;
+
+// Where an error was made.
+engine_place engine_place_of(engine *engine, JSValueConst error);
+// Where the script is now. It takes microseconds, so it is not for every call.
+engine_place engine_here(engine *engine);
+// Logs "FILE:LINE:COLUMN: `prefix` Error: message" with the source line, a caret and the stack, as
+// an error. It leaves the exit status alone.
+void engine_print_error(engine *engine, const char *prefix, JSValueConst error);
+// A note of looplab's own, led by the place where the script is. The same text is noted only once.
+void engine_note(engine *engine, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// ---- Rejections that have no handler, numbered from 1 in the order they happened
+
+uint64_t engine_last_rejection(const engine *engine);
+// Takes the oldest that is still unhandled, if its number is at most `up_to`.
+bool engine_take_rejection(engine *engine, uint64_t up_to, JSValue *promise);
+
+// ---- Modules
+
+// Relative and absolute paths, and file: URLs, under the script's folder.
+char *engine_resolve_file(engine *engine, const char *importer, const char *specifier);
+JSModuleDef *engine_load_module(engine *engine, const char *path);
+
+// ---- Time
+
+// What `Date.now()` gives at time 0 of the page, in milliseconds.
+double engine_time_origin(const engine *engine);
+// The page's time, as a script reads it. On the virtual clock each reading costs a little, and
+// more as a task goes on reading, so that a busy-wait ends.
+ll_time engine_read_clock(engine *engine);
+// The generator behind Math.random(). On the virtual clock it repeats from run to run.
+uint64_t engine_random(engine *engine);
+
+// ---- Limits
+
+// page_log(), counted against the limit on output.
+void engine_log(engine *engine, ll_log_level level, const char *text, size_t length);
+// Counts memory held outside the runtime, which js_malloc() does not see; negative gives it back.
+void engine_account(engine *engine, ptrdiff_t bytes);
+// Ends the page with status 3: "stopped: `cause`", led by the place where the script is.
+void engine_exceed(engine *engine, const char *cause);
