@@ -1,0 +1,58 @@
+// Node's turn: libuv's phases, with Node's timer lists, immediates and tick queue on top.
+// docs/server.md describes it. A worker's loop is the same.
+//
+// Work arrives through the calls below and through ll_loop_post(): LL_QUEUE_PLATFORM for the main
+// script, LL_QUEUE_POLL for I/O and messages, LL_QUEUE_PENDING and LL_QUEUE_CLOSE. Once the phases
+// go round, the poll phase also serves the browser's queues. ll_loop_cancel() and
+// ll_loop_set_unref() work on every job, timers and immediates included.
+#pragma once
+
+#include "loop/loop.h"
+
+extern const ll_policy ll_node_policy;
+
+// ---- Timers. A delay is cut to whole milliseconds, and is at least one.
+
+// On a timer that waits or is running, this is refresh().
+void ll_node_set_timeout(ll_loop *loop, ll_job *job, ll_time delay);
+// The next period counts from the start of the callback. The timer stays pending meanwhile.
+void ll_node_set_interval(ll_loop *loop, ll_job *job, ll_time period);
+
+// ---- Immediates and ticks
+
+void ll_node_set_immediate(ll_loop *loop, ll_job *job);
+void ll_node_next_tick(ll_loop *loop, ll_job *job);
+// Has the next checkpoint start with the microtasks, as the one after an ES module does: Node
+// evaluates a module inside a microtask.
+void ll_node_microtasks_first(ll_loop *loop);
+
+// ---- The host
+
+typedef enum {
+    LL_RACE_TIMER_IMMEDIATE, // a 1 ms timer may or may not be due before the next check phase
+    LL_RACE_TIMER_IO,        // I/O completes within a millisecond of a timer
+    LL_RACE_TIMERS,          // timers set at different times are due within a millisecond
+} ll_race;
+
+// Each may be NULL.
+typedef struct {
+    void *context;
+    // Nothing keeps the loop alive. Runs as a task; if that revives the loop, it will come again.
+    void (*before_exit)(void *context);
+    // It did not. Runs as a task, and whatever is pending after it is cancelled.
+    void (*exit)(void *context);
+    // Real Node could run these two in either order; here `first` goes first. Called between
+    // tasks, once for each kind of race. It must not call the loop.
+    void (*race)(void *context, ll_race race, const ll_job *first, const ll_job *second);
+} ll_node_hooks;
+
+void ll_node_set_hooks(ll_loop *loop, const ll_node_hooks *hooks);
+
+// Since the phases began to go round, so both are 0 during the main script.
+typedef struct {
+    ll_time idle; // asleep in the poll phase
+    ll_time active;
+} ll_utilization;
+
+// Any thread.
+ll_utilization ll_node_utilization(ll_loop *loop);
