@@ -7,6 +7,7 @@ subdir('export')
 subdir('page')
 subdir('script')
 subdir('server')
+subdir('workload')
 
 app = declare_dependency(dependencies: app_dependencies,
   link_with: static_library('app', app_sources, dependencies: app_dependencies))

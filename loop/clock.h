@@ -41,6 +41,9 @@ void ll_clock_release(ll_clock *clock, ll_clock_kind kind);
 // nothing is left that could happen. Returns false if `patience`, in wall time, runs out first.
 bool ll_clock_advance(ll_clock *clock, ll_time until, ll_time patience);
 
+// Whether every seat sleeps without a deadline, so that only an outsider can start anything.
+bool ll_clock_is_quiet(ll_clock *clock);
+
 // The clock's one alarm, which stands for the display. It rings once for each ll_clock_arm(): on
 // the real clock inside ll_clock_advance(), on the virtual clock on whichever thread moves time.
 typedef void ll_alarm(void *context, ll_time now);

@@ -93,7 +93,8 @@ typedef struct {
     ll_time slice;
     ll_time done;
     ll_time start;
-    ll_time end; // LL_NEVER while it goes on
+    ll_time end;  // LL_NEVER while it goes on
+    bool started; // until then it is queued, and `start` is when it was
     bool stopped;
     uint64_t frames;     // rendered between start and end
     ll_time longest_gap; // between two presented frames
@@ -104,8 +105,9 @@ typedef struct {
     size_t count;
 } ll_works;
 
-// Takes `how`, `amount`, `slice` and `start`, and returns an id for the next two.
-uint64_t ll_record_begin_work(ll_record *record, const ll_work *work);
+// Takes `how`, `amount`, `slice` and `start`, and returns an id for the next three.
+uint64_t ll_record_add_work(ll_record *record, const ll_work *work);
+void ll_record_start_work(ll_record *record, uint64_t id, ll_time now);
 void ll_record_add_progress(ll_record *record, uint64_t id, ll_time done);
 void ll_record_end_work(ll_record *record, uint64_t id, ll_time now, bool stopped);
 ll_works ll_record_works(ll_record *record, ll_range range);

@@ -6,6 +6,7 @@
 
 #include "app/page/input.h"
 #include "loop/browser.h"
+#include "render/draw/theme.h"
 
 typedef struct page page;
 typedef struct dom_document dom_document;
@@ -42,6 +43,18 @@ ll_record *page_record(const page *page);
 dom_document *page_document(const page *page);
 // Brings style and layout up to date now, and shows that on the timeline if there was work to do.
 void page_force_layout(page *page);
+
+// An element whose presented positions the compositor shows as a trail. Add them in painting order.
+typedef struct {
+    const char *id;
+    hue hue;
+    // If given, the compositor itself moves the element this far to the right, as it does for a CSS
+    // animation of a transform. Called on the compositor's thread.
+    float (*animate)(ll_time time, extent viewport);
+} page_tracer;
+
+void page_add_tracer(page *page, const page_tracer *tracer);
+
 // Whether nothing but the content's own limits would end an endless run: `run` without `--for`.
 bool page_is_unattended(const page *page);
 

@@ -1,6 +1,8 @@
 // Real input to a page, as the compositor saw it.
 #pragma once
 
+#include <string.h>
+
 #include "render/draw/geometry.h"
 
 // What one input holds. A press that still waits when its release arrives takes it in.
@@ -19,3 +21,7 @@ typedef struct {
     char target[64]; // a click on the element with this id, wherever it is, instead of `at`
     char key[32];    // as KeyboardEvent.key: the character typed, or a name such as "Enter"
 } page_input;
+
+static inline bool page_input_leaves_field(const page_input *input) {
+    return input->kind == INPUT_KEY && strcmp(input->key, "Escape") == 0;
+}

@@ -1,1 +1,1 @@
-app_sources += files()
+app_sources += files('compositor.c', 'demo.c', 'document.c', 'errands.c', 'input.c', 'page.c')

@@ -189,6 +189,17 @@ static bool advance_virtual(ll_clock *clock, ll_time until, ll_time give_up) {
     return true;
 }
 
+static bool is_quiet(const ll_clock *clock) {
+    return clock->running == 0 && next_event(clock) == LL_NEVER;
+}
+
+bool ll_clock_is_quiet(ll_clock *clock) {
+    pthread_mutex_lock(&clock->lock);
+    bool quiet = is_quiet(clock);
+    pthread_mutex_unlock(&clock->lock);
+    return quiet;
+}
+
 static bool advance_real(ll_clock *clock, ll_time until, ll_time give_up) {
     for (;;) {
         ll_time now = ll_clock_now(clock);
@@ -196,7 +207,7 @@ static bool advance_real(ll_clock *clock, ll_time until, ll_time give_up) {
             ring_alarm(clock);
             continue;
         }
-        bool quiet = until == LL_NEVER && clock->running == 0 && next_event(clock) == LL_NEVER;
+        bool quiet = until == LL_NEVER && is_quiet(clock);
         ll_time patience = give_up - ll_wall_now();
         if (now >= until || quiet || patience <= 0) {
             return now >= until || quiet;

@@ -14,7 +14,7 @@ void ll_works_init(ll_record *record) {
     record->works = LL_RING(entry, KEPT);
 }
 
-uint64_t ll_record_begin_work(ll_record *record, const ll_work *work) {
+uint64_t ll_record_add_work(ll_record *record, const ll_work *work) {
     ll_record_lock(record);
     uint64_t id = record->works.end;
     *(entry *)ll_ring_push(&record->works) = (entry){.work = {.how = work->how,
@@ -25,6 +25,18 @@ uint64_t ll_record_begin_work(ll_record *record, const ll_work *work) {
                                                      .commits_before = record->commits};
     ll_record_unlock(record);
     return id;
+}
+
+void ll_record_start_work(ll_record *record, uint64_t id, ll_time now) {
+    ll_record_lock(record);
+    entry *row = ll_ring_find(&record->works, id);
+    if (row) {
+        row->work.started = true;
+        row->work.start = now;
+        row->work.longest_gap = 0;
+        row->commits_before = record->commits;
+    }
+    ll_record_unlock(record);
 }
 
 void ll_record_add_progress(ll_record *record, uint64_t id, ll_time done) {

@@ -1,0 +1,31 @@
+// The inside of a page, shared by the files of this folder.
+#pragma once
+
+#include "app/page/compositor.h"
+#include "app/page/page.h"
+#include "app/workload/workloads.h"
+
+struct page {
+    page_setup setup;
+    ll_clock *clock;
+    ll_record *record;
+    ll_loop *loop;
+    ll_display *display;
+    compositor *compositor;
+    workloads *workloads;
+    atomic_bool over;
+    atomic_int status;
+
+    // The main thread's.
+    void *self; // the content's state
+    dom_document *document;
+    bool before_paint; // in a rendering update, which will show a change without being asked
+
+    // The compositor's.
+    uint64_t last_gesture;
+    uint64_t open_gestures[INPUT_KEY + 1]; // for each kind, the press that has no release yet
+    bool hidden;
+};
+
+// On the main thread: makes the document, and hooks it to the loop's rendering.
+void page_open_document(page *page);
