@@ -1,0 +1,22 @@
+// The same work under every way to schedule it: stacked timelines on one axis, with their figures.
+#pragma once
+
+#include "render/views/timeline/axis.h"
+
+typedef struct {
+    const char *title;
+    label key;
+    ll_record *record; // of a finished run
+    ll_work work;
+    ll_time worst_input_delay;
+    ll_time now;
+} compare_row;
+
+typedef struct {
+    const compare_row *rows; // all start their work at the same time
+    size_t count;
+    size_t clicks;
+    bool with_header;
+} comparison;
+
+void paint_comparison(painter *p, rect area, const comparison *comparison);

@@ -1,0 +1,138 @@
+// The sentence and the figures at the top of the live view.
+#include <stdlib.h>
+
+#include "render/views/live/scene.h"
+#include "render/views/timeline/rows.h"
+
+// How long the last dropped frame is talked about: about as long as the timeline shows it.
+#define AFTERMATH (2 * LL_SECOND)
+
+static headline blocked(const live_scene *scene) {
+    const ll_span *inner = &scene->status.open[scene->status.depth - 1];
+    label so_far = label_duration(scene_busy(scene));
+    label cause = label_of(inner->kind == LL_SPAN_FRAME_CALLBACK ? "a frame callback" : "one task");
+    if (inner->kind == LL_SPAN_MICROTASKS && inner->count > 1) {
+        cause = label_count(inner->count, "microtask");
+    }
+    return (headline){HUE_BAD,
+                      label_of(scene->picture ? "Main thread blocked" : "Event loop blocked"),
+                      label_of("by %s, %s so far", cause.text, so_far.text)};
+}
+
+// For when time is slow enough to follow.
+static headline narrate(const ll_status *status) {
+    static const struct {
+        const char *title, *detail;
+    } words[LL_SPAN_KIND_COUNT] = {
+        [LL_SPAN_TASK] = {"Running a task", "%s runs to its end"},
+        [LL_SPAN_INPUT] = {"Handling input", "%s goes ahead of other tasks"},
+        [LL_SPAN_IDLE_CALLBACK] = {"Idle callback", "%s uses the time that is left"},
+        [LL_SPAN_RENDERING] = {"Rendering", "a frame is due"},
+        [LL_SPAN_FRAME_CALLBACK] = {"Rendering", "%s runs before style and layout"},
+        [LL_SPAN_MICROTASKS] = {"Microtask checkpoint", "it drains before anything else"},
+        [LL_SPAN_STYLE] = {"Rendering", "working out the styles"},
+        [LL_SPAN_LAYOUT] = {"Layout", "working out where everything is"},
+        [LL_SPAN_PAINT] = {"Rendering", "painting, for the next vsync"},
+    };
+    if (status->depth == 0) {
+        return (headline){HUE_NEUTRAL, label_of("Idle"),
+                          label_of("nothing is due, so the thread sleeps")};
+    }
+    const ll_span *span = &status->open[status->depth - 1];
+    return (headline){span_hue(span), label_of("%s", words[span->kind].title),
+                      label_of(words[span->kind].detail, span->name)};
+}
+
+// The longest run of dropped frames of late, how many there were, and whether they still come.
+typedef struct {
+    ll_frame_run worst;
+    size_t runs;
+    bool ongoing;
+} drops;
+
+static drops recent_drops(const live_scene *scene) {
+    ll_time now = scene->status.now;
+    ll_frame_runs runs =
+        ll_record_frames(scene->timeline.record, (ll_range){now - AFTERMATH, now, now, 0});
+    drops found = {0};
+    for (const ll_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
+        if (run->outcome == LL_FRAME_DROPPED) {
+            found.worst = run->count > found.worst.count ? *run : found.worst;
+            found.ongoing = ++found.runs > 1 && now - run->end < 150 * LL_MS;
+        }
+    }
+    free(runs.items);
+    return found;
+}
+
+static headline at_rest(const live_scene *scene, drops drops) {
+    if (drops.ongoing) {
+        return (headline){HUE_BAD, label_of("Dropping frames"),
+                          label_of("the page is not ready at every vsync")};
+    }
+    if (drops.runs > 0) {
+        const ll_frame_run *run = &drops.worst;
+        ll_time stood = (run->end - run->start) / (ll_time)run->count * (ll_time)(run->count + 1);
+        return (headline){HUE_TASK, label_of("Running again"),
+                          label_of("the page stood still for %s", label_duration(stood).text)};
+    }
+    if (scene->ended) {
+        return (headline){HUE_NEUTRAL, label_of("Finished"),
+                          label_of("%s has nothing left to do", scene->script)};
+    }
+    if (scene->script) {
+        return (headline){HUE_GOOD, label_of("Running"), label_of("%s", scene->script)};
+    }
+    return (headline){HUE_GOOD, label_of("Running smoothly"),
+                      label_of("the page has a frame for every vsync")};
+}
+
+static headline choose_headline(const live_scene *scene) {
+    const work_card *work = scene->work;
+    if (scene_busy(scene) > LL_LONG_TASK) {
+        return blocked(scene);
+    }
+    if (scene->status.hidden) {
+        return (headline){HUE_NEUTRAL, label_of("Page hidden"),
+                          label_of("no frames, and timers wake once a second")};
+    }
+    if (scene->speed < 0.05 && !scene->ended) {
+        return narrate(&scene->status);
+    }
+    drops drops = recent_drops(scene);
+    if (work && work->row.end == LL_NEVER && work->row.started) {
+        return (headline){drops.ongoing ? HUE_BAD : HUE_TASK, label_of("%s", work->title),
+                          label_of("%s", work->lesson)};
+    }
+    return at_rest(scene, drops);
+}
+
+static figure input_figure(const live_scene *scene) {
+    const ll_status_queue *waiting = &scene->status.queues[LL_QUEUE_INPUT];
+    ll_time waited = waiting->listed > 0 ? scene->status.now - waiting->jobs[0].ready_at : 0;
+    if (waited > LL_LONG_TASK) {
+        return (figure){label_duration(waited), "input waiting", HUE_INPUT};
+    }
+    if (scene->metrics.interactions == 0) {
+        return (figure){label_of("–"), "INP, to paint", HUE_NEUTRAL};
+    }
+    return (figure){label_duration(scene->metrics.inp), "INP, to paint",
+                    scene->metrics.inp > 200 * LL_MS ? HUE_INPUT : HUE_NEUTRAL};
+}
+
+void paint_live_header(painter *p, rect area, const live_scene *scene) {
+    const ll_metrics *metrics = &scene->metrics;
+    headline headline = choose_headline(scene);
+    figure figures[] = {
+        {label_of("%.0f", metrics->fps), "fps",
+         recent_drops(scene).runs > 0 ? HUE_BAD : HUE_NEUTRAL},
+        {label_number(metrics->dropped), "frames dropped",
+         metrics->dropped ? HUE_BAD : HUE_NEUTRAL},
+        input_figure(scene),
+        {label_number(metrics->long_tasks), metrics->long_tasks == 1 ? "long task" : "long tasks",
+         HUE_NEUTRAL},
+        {label_duration(metrics->blocking), "blocking time", HUE_NEUTRAL},
+    };
+    size_t first = scene->picture ? 0 : 3;
+    paint_header(p, area, &headline, figures + first, sizeof figures / sizeof *figures - first);
+}

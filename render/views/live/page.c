@@ -1,0 +1,64 @@
+// The page's panel: what the compositor presents, with the inspector's remarks on top.
+#include <string.h>
+
+#include "render/views/live/scene.h"
+
+static void mark_frozen_boxes(painter *p, rect viewport, const live_scene *scene) {
+    pen pen = pen_of(FACE_SANS_BOLD, TEXT_BODY, paint_hue(p, HUE_BAD).ink);
+    float width = text_width(p, pen.font, "frozen") + 12;
+    for (size_t i = 0; i < scene->picture->tracer_count; i++) {
+        if (scene->status.now - scene->picture->tracers[i].moved_at > LL_LONG_TASK) {
+            rect box = scene->picture->tracers[i].rect;
+            float x =
+                rect_right(box) + 6 + width < viewport.w ? rect_right(box) + 6 : box.x - 6 - width;
+            rect tag = rect_middle((rect){viewport.x + x, viewport.y + box.y, width, box.h}, 22);
+            draw_box(p->list, tag, 5, p->theme->well);
+            paint_text(p, tag, pen_aligned(pen, ALIGN_CENTER), "frozen");
+        }
+    }
+}
+
+static label unhandled_input(const ll_status_queue *queue) {
+    size_t clicks = 0;
+    size_t keys = 0;
+    for (size_t i = 0; i < queue->listed; i++) {
+        clicks += strcmp(queue->jobs[i].name, "click") == 0;
+        keys += strncmp(queue->jobs[i].name, "key", 3) == 0;
+    }
+    size_t count = queue->count > queue->listed ? queue->count : clicks + keys;
+    const char *noun = count == clicks ? "click" : count == keys ? "key" : "input";
+    return count ? label_of("%s not handled yet", label_count(count, noun).text) : (label){""};
+}
+
+static void paint_remark(painter *p, rect panel, const live_scene *scene) {
+    rect row = panel_title_row(panel);
+    rect_cut_left(&row, 50);
+    pen pen = {{FACE_SANS_BOLD, TEXT_BODY}, paint_hue(p, HUE_INPUT).ink, ALIGN_RIGHT};
+    if (scene_busy(scene) > LL_LONG_TASK) {
+        paint_text(p, row, pen, unhandled_input(&scene->status.queues[LL_QUEUE_INPUT]).text);
+    } else if (scene->no_compositor) {
+        pen.color = p->theme->muted;
+        paint_text(p, row, pen, "one thread for everything");
+    }
+}
+
+void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene) {
+    rect room = paint_panel(p, panel, "Page");
+    if (!scene->picture) {
+        paint_text(p, room, (pen){{FACE_SANS, TEXT_LARGE}, p->theme->muted, ALIGN_CENTER},
+                   "Node has no page");
+        return;
+    }
+    paint_remark(p, panel, scene);
+    const draw_list *page = &scene->picture->list;
+    rect outer = draw_clip(p->list, room);
+    draw_list_append(p->list, page, 0, page->count, (point){viewport.x, viewport.y}, 1);
+    if (scene->status.hidden) {
+        draw_box(p->list, room, 0, color_fade(p->theme->panel, 0.85F));
+        paint_text(p, room, (pen){{FACE_SANS_BOLD, TEXT_TITLE}, p->theme->text, ALIGN_CENTER},
+                   "Hidden");
+    } else if (scene_busy(scene) > LL_LONG_TASK) {
+        mark_frozen_boxes(p, viewport, scene);
+    }
+    p->list->clip = outer;
+}

@@ -1,0 +1,60 @@
+// What the live view shows: one page at one instant.
+#pragma once
+
+#include "loop/metrics.h"
+#include "loop/status.h"
+#include "render/draw/picture.h"
+#include "render/views/timeline/timeline.h"
+#include "render/views/widgets/frame.h"
+
+// Injected work, with the words for it.
+typedef struct {
+    ll_work row;
+    const char *title;
+    const char *lesson;
+    label code;
+    bool sliced;
+} work_card;
+
+typedef struct {
+    timeline timeline; // and through it the record
+    ll_status status;
+    ll_metrics metrics;
+    const page_picture *picture; // NULL under Node's rules
+    const char *script;          // its name; NULL for the demo
+    bool ended;                  // the script has nothing left to do
+    bool paused;
+    bool no_compositor;
+    double speed;                    // 1 unless in slow motion
+    const work_card *work;           // the latest, or NULL
+    ll_time next_amount, next_slice; // what a key would inject
+} live_scene;
+
+typedef enum {
+    PANEL_ALL,
+    PANEL_PAGE,
+    PANEL_LOOP,
+    PANEL_WORK,
+    PANEL_CONSOLE,
+    PANEL_TIMELINE
+} live_panel;
+
+// Empty rectangles are left out.
+typedef struct {
+    rect header, page, loop, work, console, timeline;
+    rect viewport; // the page's own corner and size; its panel may show only a part
+} live_layout;
+
+live_layout live_arrange(const live_scene *scene, rect area, live_panel only);
+void paint_live(painter *p, const live_scene *scene, const live_layout *layout);
+
+// Its parts.
+void paint_live_header(painter *p, rect area, const live_scene *scene);
+void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene);
+void paint_loop_panel(painter *p, rect panel, const live_scene *scene);
+void paint_work_panel(painter *p, rect panel, const live_scene *scene);
+
+// How long the running task has lasted; 0 if there is none.
+static inline ll_time scene_busy(const live_scene *scene) {
+    return scene->status.depth > 0 ? scene->status.open[0].busy : 0;
+}

@@ -1,0 +1,121 @@
+#include "render/views/timeline/axis.h"
+
+#include <inttypes.h>
+
+enum { CELL_FREE, CELL_SHAPE, CELL_LABEL };
+
+static const float OVERSHOOT = 40, LABEL_GAP = 8, LABEL_HEIGHT = 18;
+
+float axis_x(const time_axis *axis, ll_time time) {
+    double share = ((double)time - (double)axis->from) / (double)(axis->to - axis->from);
+    return axis->x + clamp((float)share * axis->w, -OVERSHOOT, axis->w + OVERSHOOT);
+}
+
+rect axis_span(const time_axis *axis, rect row, ll_time start, ll_time end, float least) {
+    float x = axis_x(axis, start);
+    return (rect){x, row.y, fmaxf(least, axis_x(axis, end) - x), row.h};
+}
+
+ll_range axis_range(const time_axis *axis) {
+    double two_units = 2 * (double)(axis->to - axis->from) / fmax(1, axis->w);
+    return (ll_range){axis->from, axis->to, axis->now, (ll_time)two_units};
+}
+
+// 1, 2 or 5 times a power of ten.
+static ll_time tick_step(const time_axis *axis) {
+    double least = 130 * (double)(axis->to - axis->from) / fmax(1, axis->w);
+    ll_time step = 1;
+    for (int i = 0; (double)step < least; i++) {
+        step = i % 3 == 1 ? step * 5 / 2 : step * 2;
+    }
+    return step;
+}
+
+static label tick_label(const time_axis *axis, ll_time time, ll_time step, ll_time zero) {
+    bool in_ms = axis->to - zero <= LL_SECOND || step < LL_MS;
+    ll_time unit = in_ms ? LL_MS : LL_SECOND;
+    int decimals = 0;
+    for (ll_time place = unit; place > step; place /= 10) {
+        decimals++;
+    }
+    return label_of("%.*f %s", decimals, (double)time / (double)unit, in_ms ? "ms" : "s");
+}
+
+void paint_axis(painter *p, const time_axis *axis, ll_time zero, rect labels, rect grid) {
+    ll_time step = tick_step(axis);
+    pen pen = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
+    ll_time first = (ll_time_max(axis->from - zero, 0) + step - 1) / step * step;
+    for (ll_time time = first; time <= axis->to - zero; time += step) {
+        float x = axis_x(axis, zero + time);
+        draw_box(p->list, (rect){x - 0.5F, grid.y, 1, grid.h}, 0, p->theme->rule);
+        label text = tick_label(axis, time, step, zero);
+        float width = text_width(p, pen.font, text.text);
+        float left = clamp(x - width / 2, labels.x, rect_right(labels) - width);
+        paint_text(p, (rect){left, labels.y, width, labels.h}, pen, text.text);
+    }
+}
+
+static size_t cell_at(const row_labels *labels, float x) {
+    return (size_t)clamp((x - labels->row.x) / labels->row.w * ROW_CELLS, 0, ROW_CELLS - 1);
+}
+
+static void take(row_labels *labels, rect area, uint8_t use) {
+    for (size_t i = cell_at(labels, area.x), last = cell_at(labels, rect_right(area)); i <= last;
+         i++) {
+        labels->cells[i] = use > labels->cells[i] ? use : labels->cells[i];
+    }
+}
+
+static bool is_clear(const row_labels *labels, rect area, uint8_t tolerated) {
+    if (area.x < labels->row.x || rect_right(area) > rect_right(labels->row)) {
+        return false;
+    }
+    for (size_t i = cell_at(labels, area.x), last = cell_at(labels, rect_right(area)); i <= last;
+         i++) {
+        if (labels->cells[i] > tolerated) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void labels_avoid(row_labels *labels, rect shape) {
+    take(labels, shape, CELL_SHAPE);
+}
+
+static void put(painter *p, row_labels *labels, rect area, pen pen, const char *text) {
+    take(labels, rect_inset(area, -LABEL_GAP / 2, 0), CELL_LABEL);
+    paint_text(p, area, pen, text);
+}
+
+bool labels_put_inside(painter *p, row_labels *labels, rect shape, pen pen, const char *text) {
+    rect room = rect_inset(rect_intersect(shape, labels->row), LABEL_GAP - 2, 0);
+    float width = text_width(p, pen.font, text);
+    rect area = {room.x + (room.w - width) * (float)pen.align / 2, room.y, width, room.h};
+    bool fits = width <= room.w && room.h >= LABEL_HEIGHT - 2 && is_clear(labels, area, CELL_SHAPE);
+    if (fits) {
+        put(p, labels, area, pen, text);
+    }
+    return fits;
+}
+
+bool labels_put_beside(painter *p, row_labels *labels, rect shape, pen pen, const char *text,
+                       bool must) {
+    float width = text_width(p, pen.font, text);
+    rect row = labels->row;
+    float y =
+        clamp(rect_center(shape).y - LABEL_HEIGHT / 2, row.y, rect_bottom(row) - LABEL_HEIGHT);
+    float places[] = {
+        rect_right(shape) + LABEL_GAP, shape.x - LABEL_GAP - width,
+        clamp(rect_center(shape).x - width / 2, row.x, rect_right(row) - width - 0.5F)};
+    for (size_t attempt = 0; attempt < (must ? 5 : 2); attempt++) {
+        bool covers = attempt >= 2;
+        rect area = {places[covers ? attempt - 2 : attempt], y, width, LABEL_HEIGHT};
+        if (is_clear(labels, area, covers ? CELL_SHAPE : CELL_FREE)) {
+            draw_box(p->list, rect_inset(area, -4, 0), 4, p->theme->panel);
+            put(p, labels, area, pen, text);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,93 @@
+#include "render/views/timeline/timeline.h"
+
+#include "render/views/timeline/rows.h"
+
+static const float NAMES = 98, ROW_GAP = 7, THREAD_ROW = 19;
+
+rect timeline_plot(rect panel) {
+    rect plot = rect_inset(panel, MARGIN, 0);
+    rect_cut_left(&plot, NAMES);
+    rect_cut_top(&plot, 40);
+    rect_cut_bottom(&plot, 12);
+    return plot;
+}
+
+static rect next_row(painter *p, rect *plot, float height, const char *name) {
+    rect row = rect_cut_top(plot, floorf(height));
+    rect_cut_top(plot, ROW_GAP);
+    rect outer = p->list->clip;
+    p->list->clip = (rect){row.x - NAMES, row.y - ROW_GAP, NAMES, row.h + 2 * ROW_GAP};
+    paint_text(p, (rect){row.x - NAMES, row.y, NAMES - 6, row.h},
+               pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), name);
+    p->list->clip = outer;
+    return row;
+}
+
+static size_t count_other_threads(ll_record *record) {
+    size_t count = 0;
+    while (ll_record_track(record, count)) {
+        count++;
+    }
+    return count > 0 ? count - 1 : 0;
+}
+
+// Threads that have no room are counted in the last row.
+static void paint_other_threads(painter *p, const time_axis *axis, rect *plot, ll_record *record,
+                                size_t rows, float height) {
+    size_t left = count_other_threads(record);
+    for (size_t index = 0; rows > 0 && left > 0; index++) {
+        ll_track *track = ll_record_track(record, index);
+        if (track == ll_record_main_track(record)) {
+            continue;
+        }
+        if (rows == 1 && left > 1) {
+            pen pen = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
+            paint_text(p, rect_inset(next_row(p, plot, height, "…"), 6, 0), pen,
+                       label_of("%s not shown", label_count(left, "thread").text).text);
+            return;
+        }
+        paint_track_row(p, axis, next_row(p, plot, height, ll_track_name(track)), track);
+        rows--;
+        left--;
+    }
+}
+
+static void paint_browser_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
+    float room_for_threads = floorf((plot.h - 130) / (THREAD_ROW + ROW_GAP));
+    float threads = fminf((float)count_other_threads(record), fmaxf(1, room_for_threads));
+    float thread_height = clamp(plot.h * 0.07F, THREAD_ROW, 40);
+    thread_height = threads * thread_height > plot.h / 3 ? THREAD_ROW : thread_height;
+    float room = plot.h - threads * (thread_height + ROW_GAP) - 3 * ROW_GAP;
+    paint_frames_row(p, axis, next_row(p, &plot, clamp(room * 0.13F, 16, 56), "Frames"), record);
+    paint_input_row(p, axis, next_row(p, &plot, clamp(room * 0.21F, 20, 80), "Input"), record,
+                    true);
+    rect main = next_row(p, &plot, clamp(room * 0.3F, room > 130 ? 44 : 24, 130), "Main thread");
+    paint_track_row(p, axis, main, ll_record_main_track(record));
+    paint_other_threads(p, axis, &plot, record, (size_t)threads, thread_height);
+    if (plot.h >= 16) {
+        paint_frame_times_row(p, axis, next_row(p, &plot, plot.h, "Frame time"), record);
+    }
+}
+
+static void paint_node_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
+    paint_track_row(p, axis, next_row(p, &plot, clamp(plot.h * 0.26F, 44, 130), "Main thread"),
+                    ll_record_main_track(record));
+    float threads = fminf((float)count_other_threads(record),
+                          floorf((plot.h + ROW_GAP) / (THREAD_ROW + ROW_GAP)));
+    if (threads > 0) {
+        paint_other_threads(p, axis, &plot, record, (size_t)threads,
+                            fminf(40, (plot.h + ROW_GAP) / threads - ROW_GAP));
+    }
+}
+
+void paint_timeline(painter *p, rect panel, const timeline *timeline) {
+    paint_panel(p, panel, "Timeline");
+    rect plot = timeline_plot(panel);
+    time_axis axis = {timeline->from, timeline->to, timeline->now, plot.x, plot.w};
+    rect ticks = panel_title_row(panel);
+    rect_cut_left(&ticks, NAMES - 20);
+    paint_axis(p, &axis, 0, ticks, (rect){plot.x, plot.y - 6, plot.w, plot.h + 6});
+    rect outer = draw_clip(p->list, rect_inset(plot, 0, -4));
+    (timeline->has_frames ? paint_browser_rows : paint_node_rows)(p, &axis, plot, timeline->record);
+    p->list->clip = outer;
+}

@@ -1,0 +1,14 @@
+// The timeline panel: frames, input and every thread's work on one time axis.
+#pragma once
+
+#include "render/views/timeline/axis.h"
+
+typedef struct {
+    ll_record *record;
+    ll_time from, to, now;
+    bool has_frames; // Node has neither frames nor input
+} timeline;
+
+void paint_timeline(painter *p, rect panel, const timeline *timeline);
+// Where time runs in such a panel, for turning the pointer into a time.
+rect timeline_plot(rect panel);

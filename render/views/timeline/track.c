@@ -1,0 +1,173 @@
+// A thread's row: its tasks on top, and under each what ran inside it.
+#include <stdlib.h>
+
+#include "render/views/timeline/rows.h"
+
+static const float LANE = 24, THINNEST_LANE = 18, SLIVER = 1.5F, STRIPE = 4;
+
+enum { LONG_TASKS_NAMED = 8 };
+
+hue span_hue(const ll_span *span) {
+    static const hue hues[LL_SPAN_KIND_COUNT] = {
+        [LL_SPAN_TASK] = HUE_TASK,
+        [LL_SPAN_INPUT] = HUE_INPUT,
+        [LL_SPAN_IDLE_CALLBACK] = HUE_TASK,
+        [LL_SPAN_RENDERING] = HUE_RENDERING,
+        [LL_SPAN_FRAME_CALLBACK] = HUE_RENDERING,
+        [LL_SPAN_MICROTASKS] = HUE_MICROTASK,
+        [LL_SPAN_STYLE] = HUE_LAYOUT,
+        [LL_SPAN_LAYOUT] = HUE_LAYOUT,
+        [LL_SPAN_PAINT] = HUE_GOOD,
+    };
+    return hues[span->kind];
+}
+
+label span_name(const ll_span *span) {
+    const char *name = span->name ? span->name : "tasks";
+    if (span->count > 1) {
+        return label_of("%s ×%s", name, label_number(span->count).text);
+    }
+    return label_of(span->kind == LL_SPAN_FRAME_CALLBACK ? "%s (rAF)" : "%s", name);
+}
+
+static void describe(painter *p, rect bar, const ll_span *span, bool is_long) {
+    if (!rect_contains(rect_inset(bar, -3, 0), p->pointer) ||
+        !paint_hover(p, bar, span_name(span).text)) {
+        return;
+    }
+    label busy = label_duration(span->busy);
+    if (span->folded) {
+        tooltip_add(p, label_of("%s in all; zoom in for more", busy.text));
+        return;
+    }
+    tooltip_add(p, label_of("Ran for %s%s", busy.text, span->open ? " so far" : ""));
+    if (span->queued_at < span->start) {
+        tooltip_add(p, label_of("Waited %s in its queue", label_duration(span->waited).text));
+    }
+    if (is_long) {
+        tooltip_add(p, label_of("A long task: blocking for %s",
+                                label_duration(span->busy - LL_LONG_TASK).text));
+    }
+}
+
+// The part beyond 50 ms has a stripe, and the task a notch, so that the mark is a shape too.
+static void mark_long_task(painter *p, const time_axis *axis, rect bar, const ll_span *task) {
+    color bad = paint_hue(p, HUE_BAD).fill;
+    float from = fminf(axis_x(axis, task->start + LL_LONG_TASK), rect_right(bar) - 3);
+    draw_box(p->list, (rect){from, bar.y, rect_right(bar) - from, STRIPE}, 1, bad);
+    float side = fminf(10, bar.w * 0.7F);
+    rect outer = draw_clip(p->list, (rect){bar.x, bar.y, bar.w, bar.h});
+    draw_item *notch =
+        draw_box(p->list, (rect){rect_right(bar) - side, bar.y - side, 2 * side, 2 * side}, 0, bad);
+    if (notch) {
+        notch->angle = (float)M_PI_4;
+    }
+    p->list->clip = outer;
+}
+
+static rect bar_of(const time_axis *axis, rect lane, const ll_span *span) {
+    rect bar = axis_span(axis, lane, span->start, span->end, SLIVER);
+    // Tasks that follow one another must not look like one.
+    bar.w -= bar.w > 2.2F && !span->open ? 1 : 0;
+    return bar;
+}
+
+static pen bar_pen(const painter *p) {
+    return pen_of(FACE_MONO_BOLD, TEXT_SMALL, p->theme->on_fill);
+}
+
+static void name_span(painter *p, row_labels *labels, rect bar, const ll_span *span) {
+    label name = span_name(span);
+    label timed = label_of("%s · %s", name.text, label_duration(span->busy).text);
+    rect room = rect_inset(rect_intersect(bar, labels->row), 6, 0);
+    if (!labels_put_inside(p, labels, bar, bar_pen(p), timed.text) && room.h >= 16) {
+        paint_text(p, room, bar_pen(p), name.text);
+    }
+}
+
+static void paint_lane(painter *p, const time_axis *axis, row_labels *labels, ll_spans spans,
+                       bool marks_long) {
+    for (const ll_span *span = spans.items; span < spans.items + spans.count; span++) {
+        rect bar = bar_of(axis, labels->row, span);
+        bool is_long = marks_long && !span->folded && span->busy > LL_LONG_TASK;
+        color fill = paint_hue(p, span_hue(span)).fill;
+        if (span->folded && span->end > span->start) {
+            float share = (float)span->busy / (float)(span->end - span->start);
+            fill = color_mix(p->theme->panel, fill, 0.45F + 0.4F * share);
+        }
+        draw_box(p->list, bar, bar.w > 10 ? 3 : 0, fill);
+        describe(p, bar, span, is_long);
+        if (bar.w > 44 && !is_long && !span->folded) {
+            name_span(p, labels, bar, span);
+        }
+    }
+}
+
+static int longest_first(const void *a, const void *b) {
+    const ll_span *left = a;
+    const ll_span *right = b;
+    return left->busy != right->busy ? (left->busy < right->busy) - (left->busy > right->busy)
+                                     : (left->start > right->start) - (left->start < right->start);
+}
+
+static void name_long_task(painter *p, row_labels *labels, rect bar, const ll_span *task,
+                           bool must) {
+    rect below_stripe = {bar.x, bar.y + STRIPE / 2, bar.w - 4, bar.h - STRIPE / 2};
+    label brief = label_of("long task, %s", label_duration(task->busy).text);
+    label whole = label_of("%s · %s", span_name(task).text, brief.text);
+    pen outside = pen_of(FACE_SANS_BOLD, TEXT_SMALL, paint_hue(p, HUE_BAD).ink);
+    if (!labels_put_inside(p, labels, below_stripe, bar_pen(p), whole.text) &&
+        !labels_put_inside(p, labels, below_stripe, bar_pen(p), brief.text) &&
+        !labels_put_inside(p, labels, below_stripe, bar_pen(p), "long task") && must) {
+        labels_put_beside(p, labels, bar, outside, brief.text, true);
+    }
+}
+
+// They come from their own list, so none is lost in a fold, however far out the zoom.
+static void paint_long_tasks(painter *p, const time_axis *axis, row_labels *labels,
+                             ll_record *record) {
+    ll_spans tasks = ll_record_long_tasks(record, axis_range(axis));
+    float covered = -INFINITY;
+    for (const ll_span *task = tasks.items; task < tasks.items + tasks.count; task++) {
+        rect bar = bar_of(axis, labels->row, task);
+        if (rect_right(bar) > covered) {
+            mark_long_task(p, axis, bar, task);
+            covered = rect_right(bar) + 1;
+        }
+    }
+    qsort(tasks.items, tasks.count, sizeof *tasks.items, longest_first);
+    for (size_t i = 0; i < tasks.count && i < LONG_TASKS_NAMED; i++) {
+        name_long_task(p, labels, bar_of(axis, labels->row, &tasks.items[i]), &tasks.items[i],
+                       i == 0);
+    }
+    free(tasks.items);
+}
+
+void paint_track_row(painter *p, const time_axis *axis, rect row, ll_track *track) {
+    ll_record *record = ll_track_record(track);
+    bool is_main = track == ll_record_main_track(record);
+    size_t lanes = (size_t)clamp(floorf((row.h + 2) / (THINNEST_LANE + 2)), 1, LL_TRACK_DEPTH - 1);
+    lanes = is_main ? lanes : 1;
+    float pitch = (row.h + 2) / (float)lanes;
+    rect lane = {row.x, row.y, row.w,
+                 lanes > 1
+                     ? fmaxf(pitch - 2, fminf(LANE, row.h - THINNEST_LANE * (float)(lanes - 1)))
+                     : row.h};
+    pitch = lanes > 1 ? (row.h - lane.h) / (float)(lanes - 1) : 0;
+    row_labels tasks = {.row = lane};
+    for (size_t depth = 0; depth <= lanes; depth++) {
+        // One level more than there are lanes shows as a band along the foot of the last.
+        if (depth == lanes) {
+            lane = rect_cut_bottom(&lane, STRIPE);
+        } else if (depth > 0) {
+            lane = (rect){row.x, rect_bottom(lane) + 2, row.w, pitch - 2};
+        }
+        row_labels inner = {.row = lane};
+        ll_spans spans = ll_track_read(track, depth, axis_range(axis));
+        paint_lane(p, axis, depth == 0 ? &tasks : &inner, spans, is_main && depth == 0);
+        free(spans.items);
+    }
+    if (is_main) {
+        paint_long_tasks(p, axis, &tasks, record);
+    }
+}

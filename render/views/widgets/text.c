@@ -1,0 +1,108 @@
+// Text that fits: cut with an ellipsis, or wrapped.
+#include <string.h>
+
+#include "render/views/widgets/paint.h"
+
+// No line of a view holds more, so longer text is never measured whole.
+enum { LONGEST_LINE = 1024 };
+
+static const char ELLIPSIS[] = "…";
+
+static float width_of(const painter *p, font font, const char *text, size_t length) {
+    return p->ruler->width(p->ruler, font, text, length);
+}
+
+float text_width(const painter *p, font font, const char *text) {
+    return width_of(p, font, text, strnlen(text, LONGEST_LINE));
+}
+
+static size_t character_start(const char *text, size_t index) {
+    while (index > 0 && (text[index] & 0xc0) == 0x80) {
+        index--;
+    }
+    return index;
+}
+
+static size_t fitting_prefix(const painter *p, font font, const char *text, size_t length,
+                             float width) {
+    if (width_of(p, font, text, length) <= width + 0.01F) {
+        return length;
+    }
+    size_t fits = 0;
+    for (size_t too_long = length; too_long - fits > 1;) {
+        size_t middle = (fits + too_long) / 2;
+        if (width_of(p, font, text, character_start(text, middle)) <= width) {
+            fits = middle;
+        } else {
+            too_long = middle;
+        }
+    }
+    return character_start(text, fits);
+}
+
+size_t text_line_length(const painter *p, font font, const char *text, float width) {
+    size_t length = strnlen(text, LONGEST_LINE);
+    const char *newline = memchr(text, '\n', length);
+    length = newline ? (size_t)(newline - text) : character_start(text, length);
+    size_t fits = fitting_prefix(p, font, text, length, width);
+    if (fits == length && (newline || !text[length])) {
+        return length + (newline != NULL);
+    }
+    for (size_t space = fits; space > fits / 3; space--) {
+        if (text[space] == ' ') {
+            return space + 1;
+        }
+    }
+    return fits > 0 ? fits : 1;
+}
+
+size_t text_line_count(const painter *p, font font, const char *text, float width) {
+    size_t count = 0;
+    for (; *text; text += text_line_length(p, font, text, width)) {
+        count++;
+    }
+    return count;
+}
+
+static float paint_line(painter *p, rect area, pen pen, const char *text, size_t length) {
+    char cut[LONGEST_LINE + sizeof ELLIPSIS];
+    float width = width_of(p, pen.font, text, length);
+    if (width > area.w + 0.01F) {
+        float room = area.w - text_width(p, pen.font, ELLIPSIS);
+        length = room > 0 ? fitting_prefix(p, pen.font, text, length, room) : 0;
+        if (length == 0) {
+            return 0;
+        }
+        memcpy(cut, text, length);
+        memcpy(cut + length, ELLIPSIS, sizeof ELLIPSIS);
+        text = cut;
+        length += sizeof ELLIPSIS - 1;
+        width = width_of(p, pen.font, text, length);
+    }
+    point start = {area.x + (area.w - width) * (float)pen.align / 2,
+                   rect_center(area).y + font_baseline_drop(pen.font)};
+    draw_text(p->list, start, width, pen.font, pen.color, text, length);
+    return width;
+}
+
+float paint_text(painter *p, rect area, pen pen, const char *text) {
+    return paint_line(p, area, pen, text, strnlen(text, LONGEST_LINE));
+}
+
+void paint_word(painter *p, rect *row, pen pen, const char *text, float gap) {
+    rect_cut_left(row, paint_text(p, *row, pen, text) + gap);
+}
+
+void paint_paragraph(painter *p, rect *area, pen pen, float line_height, const char *text) {
+    while (*text && area->h >= line_height) {
+        rect line = rect_cut_top(area, line_height);
+        size_t length = text_line_length(p, pen.font, text, line.w);
+        size_t shown = length - (text[length - 1] == ' ' || text[length - 1] == '\n');
+        // The last line that there is room for takes the rest, and so ends in an ellipsis.
+        if (area->h < line_height) {
+            shown = strcspn(text, "\n");
+        }
+        paint_line(p, line, pen, text, shown < LONGEST_LINE ? shown : LONGEST_LINE);
+        text += length;
+    }
+}
