@@ -61,6 +61,7 @@ typedef enum {
     CSS_COLOR,
     CSS_VISIBILITY,
     CSS_POINTER_EVENTS,
+    CSS_LIST_STYLE_TYPE,
     CSS_BACKGROUND_COLOR,
     CSS_BORDER_TOP_COLOR,
     CSS_BORDER_RIGHT_COLOR,
@@ -81,6 +82,7 @@ typedef enum {
     CSS_IGNORED,    // as a browser would: no such property, or no such value for it
     CSS_COSMETIC,   // kept, but not drawn
     CSS_UNMODELLED, // refused: it would change the layout in a way that is not modelled
+    CSS_TOO_LARGE,  // refused: past DOM_MAX_TEXT or DOM_MAX_ATTRIBUTES
 } css_outcome;
 
 // Names are CSS's own, such as "background-color". An empty value removes the property.

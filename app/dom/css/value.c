@@ -1,0 +1,328 @@
+// Splitting CSS text, and reading numbers, lengths and angles from it.
+#include "app/dom/css/value.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "loop/memory.h"
+
+// About where browsers saturate, and far enough from FLT_MAX that sums stay finite.
+static const float largest = 33554400;
+
+enum { MAX_CALC_DEPTH = 16 };
+
+const char *const css_keyword_names[KW_COUNT] = {
+    [KW_AUTO] = "auto",
+    [KW_NONE] = "none",
+    [KW_NORMAL] = "normal",
+    [KW_BLOCK] = "block",
+    [KW_INLINE] = "inline",
+    [KW_INLINE_BLOCK] = "inline-block",
+    [KW_LIST_ITEM] = "list-item",
+    [KW_FLOW_ROOT] = "flow-root",
+    [KW_FLEX] = "flex",
+    [KW_INLINE_FLEX] = "inline-flex",
+    [KW_STATIC] = "static",
+    [KW_RELATIVE] = "relative",
+    [KW_ABSOLUTE] = "absolute",
+    [KW_FIXED] = "fixed",
+    [KW_CONTENT_BOX] = "content-box",
+    [KW_BORDER_BOX] = "border-box",
+    [KW_VISIBLE] = "visible",
+    [KW_HIDDEN] = "hidden",
+    [KW_CLIP] = "clip",
+    [KW_SCROLL] = "scroll",
+    [KW_ROW] = "row",
+    [KW_COLUMN] = "column",
+    [KW_NOWRAP] = "nowrap",
+    [KW_WRAP] = "wrap",
+    [KW_START] = "start",
+    [KW_END] = "end",
+    [KW_FLEX_START] = "flex-start",
+    [KW_FLEX_END] = "flex-end",
+    [KW_CENTER] = "center",
+    [KW_STRETCH] = "stretch",
+    [KW_SPACE_BETWEEN] = "space-between",
+    [KW_SPACE_AROUND] = "space-around",
+    [KW_SPACE_EVENLY] = "space-evenly",
+    [KW_LEFT] = "left",
+    [KW_RIGHT] = "right",
+    [KW_TOP] = "top",
+    [KW_BOTTOM] = "bottom",
+    [KW_PRE] = "pre",
+    [KW_PRE_WRAP] = "pre-wrap",
+    [KW_PRE_LINE] = "pre-line",
+    [KW_SOLID] = "solid",
+    [KW_DASHED] = "dashed",
+    [KW_DOTTED] = "dotted",
+    [KW_BOLD] = "bold",
+    [KW_BOLDER] = "bolder",
+    [KW_LIGHTER] = "lighter",
+    [KW_SMALL] = "small",
+    [KW_MEDIUM] = "medium",
+    [KW_LARGE] = "large",
+    [KW_X_LARGE] = "x-large",
+    [KW_XX_LARGE] = "xx-large",
+    [KW_SMALLER] = "smaller",
+    [KW_LARGER] = "larger",
+    [KW_THIN] = "thin",
+    [KW_THICK] = "thick",
+    [KW_DISC] = "disc",
+    [KW_DECIMAL] = "decimal",
+    [KW_FIT_CONTENT] = "fit-content",
+    [KW_ALL] = "all",
+};
+
+void css_write_begin(css_writer *out) {
+    out->text[0] = '\0';
+    out->length = 0;
+    out->overflowed = false;
+}
+
+void css_write(css_writer *out, const char *format, ...) {
+    if (!out || out->overflowed) {
+        return;
+    }
+    size_t room = sizeof out->text - out->length;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t wanted = (size_t)vsnprintf(out->text + out->length, room, format, arguments);
+    va_end(arguments);
+    out->overflowed = wanted >= room;
+    out->length += out->overflowed ? 0 : wanted;
+}
+
+css_span css_span_of(const char *text) {
+    return (css_span){text, strlen(text)};
+}
+
+css_span css_trim(css_span span) {
+    while (span.length > 0 && isspace((unsigned char)span.start[0])) {
+        span = (css_span){span.start + 1, span.length - 1};
+    }
+    while (span.length > 0 && isspace((unsigned char)span.start[span.length - 1])) {
+        span.length--;
+    }
+    return span;
+}
+
+bool css_span_is(css_span span, const char *word) {
+    return strncasecmp(span.start, word, span.length) == 0 && word[span.length] == '\0';
+}
+
+bool css_span_among(css_span span, const char *words) {
+    while (*words) {
+        size_t length = strcspn(words, " ");
+        if (length == span.length && strncasecmp(span.start, words, length) == 0) {
+            return true;
+        }
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}
+
+static size_t piece_length(css_span span, const char *stops) {
+    size_t depth = 0;
+    char quote = 0;
+    for (size_t i = 0; i < span.length; i++) {
+        char c = span.start[i];
+        if (quote) {
+            quote = c == quote ? '\0' : quote;
+        } else if (depth == 0 && !isalnum((unsigned char)c) && strchr(stops, c)) {
+            return i;
+        } else if (c == '"' || c == '\'') {
+            quote = c;
+        } else if (c == '(' || c == '[' || c == '{') {
+            depth++;
+        } else if (depth > 0 && (c == ')' || c == ']' || c == '}')) {
+            depth--;
+        }
+    }
+    return span.length;
+}
+
+css_span css_take(css_span *rest, const char *stops) {
+    css_span piece = {rest->start, 0};
+    while (piece.length == 0 && rest->length > 0) {
+        size_t length = piece_length(*rest, stops);
+        piece = css_trim((css_span){rest->start, length});
+        length += length < rest->length;
+        *rest = (css_span){rest->start + length, rest->length - length};
+    }
+    return piece;
+}
+
+bool css_split_call(css_span span, css_span *name, css_span *arguments) {
+    const char *open = memchr(span.start, '(', span.length);
+    if (!open || span.start[span.length - 1] != ')') {
+        return false;
+    }
+    *name = (css_span){span.start, (size_t)(open - span.start)};
+    *arguments = (css_span){open + 1, span.length - name->length - 2};
+    return true;
+}
+
+static size_t skip_digits(css_span span, size_t at) {
+    while (at < span.length && isdigit((unsigned char)span.start[at])) {
+        at++;
+    }
+    return at;
+}
+
+static size_t skip_one_of(css_span span, size_t at, const char *set) {
+    return at + (at < span.length && strchr(set, span.start[at]));
+}
+
+// strtod() alone would also take hexadecimal, "inf" and "nan".
+bool css_parse_dimension(css_span span, float *number, css_span *unit) {
+    size_t end = skip_digits(span, skip_one_of(span, 0, "+-"));
+    end = skip_digits(span, skip_one_of(span, end, "."));
+    char digits[64];
+    if (end == 0 || !isdigit((unsigned char)span.start[end - 1])) {
+        return false;
+    }
+    if (skip_one_of(span, end, "eE") > end) {
+        size_t exponent = skip_one_of(span, end + 1, "+-");
+        end = skip_digits(span, exponent) > exponent ? skip_digits(span, exponent) : end;
+    }
+    if (end >= sizeof digits) {
+        return false;
+    }
+    memcpy(digits, span.start, end);
+    digits[end] = '\0';
+    *number = clamp(strtof(digits, NULL), -largest, largest) + 0.0F;
+    *unit = (css_span){span.start + end, span.length - end};
+    return true;
+}
+
+bool css_parse_number(css_span span, float *number, css_writer *out) {
+    css_span unit;
+    if (!css_parse_dimension(span, number, &unit) || unit.length > 0) {
+        return false;
+    }
+    css_write(out, "%g", *number);
+    return true;
+}
+
+static bool parse_plain_length(css_span span, css_length *length, css_writer *out) {
+    static const struct {
+        const char *name;
+        css_unit unit;
+        float factor;
+    } units[] = {
+        {"px", UNIT_PX, 1},          {"%", UNIT_PERCENT, 1},      {"em", UNIT_EM, 1},
+        {"rem", UNIT_REM, 1},        {"vw", UNIT_VW, 1},          {"vh", UNIT_VH, 1},
+        {"dvh", UNIT_VH, 1},         {"pt", UNIT_PX, 96 / 72.0F}, {"in", UNIT_PX, 96},
+        {"cm", UNIT_PX, 96 / 2.54F}, {"mm", UNIT_PX, 96 / 25.4F}, {"ch", UNIT_EM, 0.6F},
+    };
+    float number = 0;
+    css_span unit;
+    if (!css_parse_dimension(span, &number, &unit)) {
+        return false;
+    }
+    if (unit.length == 0 && number == 0) {
+        unit = css_span_of("px");
+    }
+    for (size_t i = 0; i < LL_COUNT(units); i++) {
+        if (css_span_is(unit, units[i].name)) {
+            *length = (css_length){0};
+            length->of[units[i].unit] = number * units[i].factor;
+            css_write(out, "%g%s", number, units[i].name);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_sum(css_span span, css_length *sum, int depth);
+
+// Lengths and numbers joined by * and /, with exactly one length among them.
+static bool parse_product(css_span *rest, css_length *length, float *factor, int depth) {
+    size_t lengths = 0;
+    bool divides = false;
+    for (;;) {
+        css_span word = css_take(rest, CSS_SPACE);
+        css_span name;
+        css_span inside;
+        float number = 0;
+        if (css_parse_number(word, &number, NULL)) {
+            *factor = clamp(divides ? *factor / number : *factor * number, -largest, largest);
+        } else if (!divides && (css_split_call(word, &name, &inside)
+                                    ? (name.length == 0 || css_span_is(name, "calc")) &&
+                                          parse_sum(inside, length, depth + 1)
+                                    : parse_plain_length(word, length, NULL))) {
+            lengths++;
+        } else {
+            return false;
+        }
+        css_span after = *rest;
+        css_span sign = css_take(&after, CSS_SPACE);
+        if (!css_span_among(sign, "* /")) {
+            return lengths == 1;
+        }
+        divides = sign.start[0] == '/';
+        *rest = after;
+    }
+}
+
+static bool parse_sum(css_span span, css_length *sum, int depth) {
+    *sum = (css_length){0};
+    css_span sign = css_span_of("+");
+    while (depth < MAX_CALC_DEPTH && css_span_among(sign, "+ -")) {
+        css_length term = {0};
+        float factor = sign.start[0] == '-' ? -1 : 1;
+        if (!parse_product(&span, &term, &factor, depth)) {
+            return false;
+        }
+        for (size_t i = 0; i < UNIT_COUNT; i++) {
+            sum->of[i] = clamp(sum->of[i] + term.of[i] * factor, -largest, largest);
+        }
+        sign = css_take(&span, CSS_SPACE);
+    }
+    return sign.length == 0;
+}
+
+bool css_parse_length(css_span span, css_length *length, css_writer *out) {
+    css_span name;
+    css_span inside;
+    if (!css_split_call(span, &name, &inside)) {
+        return parse_plain_length(span, length, out);
+    }
+    if (!css_span_is(name, "calc") || !parse_sum(inside, length, 0)) {
+        return false;
+    }
+    css_write(out, "%.*s", (int)span.length, span.start);
+    return true;
+}
+
+bool css_parse_angle(css_span span, double *radians, css_writer *out) {
+    static const struct {
+        const char *name;
+        double radians;
+    } units[] = {{"deg", M_PI / 180}, {"rad", 1}, {"turn", 2 * M_PI}, {"grad", M_PI / 200}};
+    float number = 0;
+    css_span unit;
+    if (!css_parse_dimension(span, &number, &unit)) {
+        return false;
+    }
+    for (size_t i = 0; i < LL_COUNT(units); i++) {
+        if (css_span_is(unit, units[i].name) || (unit.length == 0 && number == 0)) {
+            *radians = number * units[i].radians;
+            css_write(out, "%g%s", number, units[i].name);
+            return true;
+        }
+    }
+    return false;
+}
+
+float css_length_px(css_length length, const css_scale *scale) {
+    float viewport =
+        length.of[UNIT_VW] * scale->viewport.w + length.of[UNIT_VH] * scale->viewport.h;
+    return clamp(length.of[UNIT_PX] + length.of[UNIT_EM] * scale->em +
+                     length.of[UNIT_REM] * scale->rem + viewport / 100,
+                 -largest, largest);
+}

@@ -1,0 +1,115 @@
+// Focus, and the state of buttons, text fields and checkboxes.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/dom/tree/tree.h"
+#include "loop/memory.h"
+
+static bool has_tag_among(const dom_node *element, const char *tags) {
+    return css_span_among(css_span_of(dom_tag(element)), tags);
+}
+
+bool dom_input_is(dom_node *element, const char *types) {
+    const char *type = dom_has_tag(element, "input") ? dom_attribute(element, "type") : NULL;
+    return type && css_span_among(css_span_of(type), types);
+}
+
+bool dom_is_disabled(dom_node *element) {
+    return dom_attribute(element, "disabled") && has_tag_among(element, "button input textarea");
+}
+
+bool dom_is_text_field(dom_node *element) {
+    return tag_table[element->tag_row].role == ROLE_FIELD &&
+           !dom_input_is(element, "button submit reset checkbox radio hidden");
+}
+
+dom_node *dom_focused(const dom_document *document) {
+    return document->focused;
+}
+
+void dom_set_focus(dom_document *document, dom_node *element) {
+    if (element != document->focused && (!element || element->connected)) {
+        document->focused = element;
+        tree_invalidate_paint(document);
+    }
+}
+
+bool dom_is_focusable(dom_node *element) {
+    return element->connected && !dom_is_disabled(element) &&
+           (has_tag_among(element, "button input textarea") || dom_attribute(element, "tabindex") ||
+            (dom_has_tag(element, "a") && dom_attribute(element, "href")));
+}
+
+dom_node *dom_focus_target(dom_node *target) {
+    while (target && !dom_is_focusable(target)) {
+        target = target->parent;
+    }
+    return target;
+}
+
+void dom_set_pressed(dom_document *document, dom_node *target) {
+    while (target && !dom_has_tag(target, "button") && !dom_input_is(target, "button submit")) {
+        target = target->parent;
+    }
+    if (target && (!target->connected || dom_is_disabled(target))) {
+        target = NULL;
+    }
+    if (target != document->pressed) {
+        document->pressed = target;
+        tree_invalidate_paint(document);
+    }
+}
+
+const char *dom_value(dom_node *field) {
+    if (!field->value && dom_has_tag(field, "textarea")) {
+        return field->first && field->first->kind == DOM_TEXT ? field->first->data : "";
+    }
+    const char *value = field->value ? field->value : dom_attribute(field, "value");
+    return value ? value : "";
+}
+
+dom_status dom_set_value(dom_node *field, const char *value) {
+    if (!tree_has_room(field->document, strlen(value))) {
+        return DOM_TOO_MUCH_TEXT;
+    }
+    tree_store(field->document, &field->value, value);
+    tree_invalidate_layout(field);
+    return DOM_OK;
+}
+
+bool dom_is_checked(dom_node *element) {
+    return element->checked_is_set ? element->checked : dom_attribute(element, "checked") != NULL;
+}
+
+void dom_set_checked(dom_node *element, bool checked) {
+    element->checked = checked;
+    element->checked_is_set = true;
+    tree_invalidate_style(element);
+}
+
+dom_edit dom_edit_for_key(dom_node *element, const char *key) {
+    if (!element || !dom_is_text_field(element) || dom_is_disabled(element) ||
+        dom_attribute(element, "readonly")) {
+        return DOM_EDIT_NONE;
+    }
+    if (strcmp(key, "Backspace") == 0) {
+        return *dom_value(element) ? DOM_EDIT_DELETE : DOM_EDIT_NONE;
+    }
+    // The names of keys are words that start with a capital.
+    bool named = key[0] >= 'A' && key[0] <= 'Z' && key[1] > 0;
+    return key[0] && !named ? DOM_EDIT_INSERT : DOM_EDIT_NONE;
+}
+
+bool dom_type_key(dom_node *element, const char *key) {
+    dom_edit edit = dom_edit_for_key(element, key);
+    if (edit == DOM_EDIT_NONE) {
+        return false;
+    }
+    const char *old = dom_value(element);
+    char *value = edit == DOM_EDIT_INSERT
+                      ? ll_format("%s%s", old, key)
+                      : ll_strndup(old, text_character_start(old, strlen(old) - 1));
+    bool changed = dom_set_value(element, value) == DOM_OK;
+    free(value);
+    return changed;
+}

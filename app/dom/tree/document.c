@@ -1,0 +1,139 @@
+// The document, and what a change makes out of date.
+#include <stdlib.h>
+
+#include "app/dom/tree/tree.h"
+#include "loop/memory.h"
+
+dom_document *dom_document_create(extent viewport) {
+    dom_document *document = ll_alloc(1, sizeof *document);
+    document->viewport = viewport;
+    document->theme = &theme_dark;
+    document->defaults = ll_alloc(tag_table_count, sizeof *document->defaults);
+    document->layout_count = 1;
+    document->root = dom_create(document, DOM_DOCUMENT, "");
+    document->root->connected = true;
+    dom_node *html = dom_add(document->root, "html", NULL, NULL);
+    dom_add(html, "head", NULL, NULL);
+    dom_add(html, "body", NULL, NULL);
+    return document;
+}
+
+void dom_document_destroy(dom_document *document) {
+    document->dirty = NULL;
+    document->mutated = NULL;
+    document->report = NULL;
+    dom_replace_children(document->root, NULL);
+    dom_release(document->root);
+}
+
+void tree_free_document(dom_document *document) {
+    for (size_t i = 0; i < tag_table_count; i++) {
+        css_block_clear(&document->defaults[i]);
+    }
+    free(document->defaults);
+    free(document);
+}
+
+dom_node *dom_root(const dom_document *document) {
+    return document->root;
+}
+
+dom_node *dom_html(const dom_document *document) {
+    return dom_element_from(document->root->first);
+}
+
+static dom_node *child_of_html(const dom_document *document, const char *tag) {
+    const dom_node *html = dom_html(document);
+    dom_node *child = html ? html->first : NULL;
+    while (child && !dom_has_tag(child, tag)) {
+        child = child->next;
+    }
+    return child;
+}
+
+dom_node *dom_head(const dom_document *document) {
+    return child_of_html(document, "head");
+}
+
+dom_node *dom_body(const dom_document *document) {
+    return child_of_html(document, "body");
+}
+
+extent dom_viewport(const dom_document *document) {
+    return document->viewport;
+}
+
+void dom_set_viewport(dom_document *document, extent viewport) {
+    if (viewport.w != document->viewport.w || viewport.h != document->viewport.h) {
+        document->viewport = viewport;
+        document->restyle_all = true; // for vw and vh
+        tree_invalidate_layout(document->root);
+    }
+}
+
+const theme *dom_theme(const dom_document *document) {
+    return document->theme;
+}
+
+void dom_set_theme(dom_document *document, const theme *theme) {
+    if (theme != document->theme) {
+        document->theme = theme;
+        tree_invalidate_paint(document);
+    }
+}
+
+void dom_on_dirty(dom_document *document, void (*dirty)(void *context), void *context) {
+    document->dirty = dirty;
+    document->dirty_context = context;
+}
+
+void dom_on_mutation(dom_document *document, dom_mutation_hook *hook, void *context) {
+    document->mutated = hook;
+    document->mutated_context = context;
+}
+
+void tree_notify(dom_mutation mutation) {
+    dom_document *document = mutation.target->document;
+    if (document->mutated) {
+        document->mutated(document->mutated_context, &mutation);
+    }
+}
+
+bool dom_needs_layout(const dom_document *document) {
+    return document->needs_layout || document->restyle_all || document->root->child_needs_style;
+}
+
+bool dom_needs_paint(const dom_document *document) {
+    return document->needs_paint;
+}
+
+void tree_invalidate_paint(dom_document *document) {
+    bool was_clean = !document->needs_paint;
+    document->needs_paint = true;
+    if (was_clean && document->dirty) {
+        document->dirty(document->dirty_context);
+    }
+}
+
+void tree_invalidate_style(dom_node *node) {
+    if (node->kind != DOM_ELEMENT) {
+        return;
+    }
+    node->needs_style = true;
+    for (dom_node *above = node->parent; above; above = above->parent) {
+        above->child_needs_style = true;
+    }
+    if (node->connected) {
+        tree_invalidate_paint(node->document);
+    }
+}
+
+void tree_invalidate_layout(dom_node *node) {
+    for (dom_node *at = node; at; at = at->parent) {
+        at->box.laid_out = at->box.measured = at->box.has_widths = false;
+    }
+    if (node->connected) {
+        node->document->needs_layout = true;
+        tree_invalidate_paint(node->document);
+    }
+}
