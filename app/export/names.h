@@ -1,0 +1,14 @@
+// File names. In a pattern, the first `%d` (or `%03d`, padded with zeros) stands for a number. Any
+// other `%` is just a character: a name never reaches printf.
+#pragma once
+
+#include <stdbool.h>
+
+bool name_is_numbered(const char *pattern);
+// The caller frees. A name with no `%d` is copied.
+char *name_with_number(const char *pattern, unsigned number);
+
+// In any letter case. `extension` starts with its full stop.
+bool name_has_extension(const char *name, const char *extension);
+// Whether the last part of the path has none, as "-" and "/dev/stdout".
+bool name_lacks_extension(const char *name);

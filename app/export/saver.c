@@ -1,0 +1,146 @@
+#include "app/export/saver.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "loop/memory.h"
+
+typedef struct {
+    saver_job job;
+    char *path;
+    saver_result result;
+} slot;
+
+struct saver {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    pthread_t thread;
+    bool started;
+    bool closing;
+    // A ring, through which each count follows the one before.
+    size_t added, finished, taken;
+    slot slots[SAVER_MOST_JOBS];
+};
+
+static void release(const saver_job *job) {
+    if (job->release) {
+        job->release(job->data);
+    }
+}
+
+static void run(slot *slot, fonts *fonts) {
+    output file = {0};
+    char *saved = NULL;
+    char *error = output_open(&file, slot->path);
+    error = error ? error : slot->job.write(slot->job.data, &file, fonts);
+    if (!error && slot->job.keep_old) {
+        error = output_commit_new(&file, &saved);
+    } else if (!error) {
+        error = output_commit(&file);
+        saved = error ? NULL : ll_strdup(slot->path);
+    }
+    output_discard(&file);
+    release(&slot->job);
+    free(slot->path);
+    slot->result = (saver_result){saved, error};
+}
+
+static void step_back(void) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+#if defined(__linux__)
+    setpriority(PRIO_PROCESS, 0, 19); // on Linux, of this thread alone
+#elif defined(__APPLE__)
+    pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0);
+#endif
+}
+
+static void *work(void *argument) {
+    saver *saver = argument;
+    step_back();
+    fonts *fonts = fonts_create();
+    pthread_mutex_lock(&saver->lock);
+    while (saver->finished < saver->added || !saver->closing) {
+        if (saver->finished == saver->added) {
+            pthread_cond_wait(&saver->changed, &saver->lock);
+            continue;
+        }
+        slot *next = &saver->slots[saver->finished % SAVER_MOST_JOBS];
+        pthread_mutex_unlock(&saver->lock);
+        run(next, fonts);
+        pthread_mutex_lock(&saver->lock);
+        saver->finished++;
+        pthread_cond_broadcast(&saver->changed);
+    }
+    pthread_mutex_unlock(&saver->lock);
+    fonts_destroy(fonts);
+    return NULL;
+}
+
+saver *saver_create(void) {
+    saver *saver = ll_alloc(1, sizeof *saver);
+    pthread_mutex_init(&saver->lock, NULL);
+    pthread_cond_init(&saver->changed, NULL);
+    return saver;
+}
+
+void saver_destroy(saver *saver) {
+    if (!saver) {
+        return;
+    }
+    for (saver_result result; saver_wait(saver, &result);) {
+        free(result.path);
+        free(result.error);
+    }
+    pthread_mutex_lock(&saver->lock);
+    saver->closing = true;
+    pthread_cond_broadcast(&saver->changed);
+    pthread_mutex_unlock(&saver->lock);
+    if (saver->started) {
+        pthread_join(saver->thread, NULL);
+    }
+    pthread_cond_destroy(&saver->changed);
+    pthread_mutex_destroy(&saver->lock);
+    free(saver);
+}
+
+bool saver_add(saver *saver, const saver_job *job) {
+    saver->started = saver->started || pthread_create(&saver->thread, NULL, work, saver) == 0;
+    if (!saver->started || saver->added - saver->taken == SAVER_MOST_JOBS) {
+        release(job);
+        return false;
+    }
+    pthread_mutex_lock(&saver->lock);
+    saver->slots[saver->added++ % SAVER_MOST_JOBS] =
+        (slot){.job = *job, .path = ll_strdup(job->path)};
+    pthread_cond_broadcast(&saver->changed);
+    pthread_mutex_unlock(&saver->lock);
+    return true;
+}
+
+static bool take(saver *saver, saver_result *result, bool wait) {
+    if (saver->taken == saver->added) {
+        return false;
+    }
+    pthread_mutex_lock(&saver->lock);
+    while (wait && saver->taken == saver->finished) {
+        pthread_cond_wait(&saver->changed, &saver->lock);
+    }
+    bool ready = saver->taken < saver->finished;
+    if (ready) {
+        *result = saver->slots[saver->taken++ % SAVER_MOST_JOBS].result;
+    }
+    pthread_mutex_unlock(&saver->lock);
+    return ready;
+}
+
+bool saver_poll(saver *saver, saver_result *result) {
+    return take(saver, result, false);
+}
+
+bool saver_wait(saver *saver, saver_result *result) {
+    return take(saver, result, true);
+}

@@ -1,0 +1,231 @@
+#include "render/backend/paint.h"
+
+// Loops of a fixed length are the ones that compilers turn into vector code at -O2.
+enum { BLOCK = 8 };
+
+// Multiplies all four channels by `factor` / 255, rounding, two at a time.
+static inline uint32_t scaled(uint32_t pixel, uint32_t factor) {
+    uint32_t even = (pixel & 0xff00ff) * factor + 0x800080;
+    uint32_t odd = (pixel >> 8 & 0xff00ff) * factor + 0x800080;
+    return ((even + (even >> 8 & 0xff00ff)) >> 8 & 0xff00ff) |
+           ((odd + (odd >> 8 & 0xff00ff)) & 0xff00ff00);
+}
+
+static inline uint32_t over(uint32_t top, uint32_t bottom) {
+    return top + scaled(bottom, 0xff - (top >> 24));
+}
+
+static uint32_t premultiplied(color c) {
+    return scaled(0xff000000 | (uint32_t)c.r << 16 | (uint32_t)c.g << 8 | c.b, c.a);
+}
+
+static uint32_t *row_at(paint_target target, int y) {
+    return target.pixels + (ptrdiff_t)y * target.stride;
+}
+
+static void fill_span(uint32_t *row, int from, int to, uint32_t pixel) {
+    uint32_t *at = row + from;
+    for (; row + to - at >= BLOCK; at += BLOCK) {
+        for (size_t i = 0; i < BLOCK; i++) {
+            at[i] = pixel;
+        }
+    }
+    for (; at < row + to; at++) {
+        *at = pixel;
+    }
+}
+
+static void blend_span(uint32_t *row, int from, int to, uint32_t pixel) {
+    if (pixel >> 24 == 0xff) {
+        fill_span(row, from, to, pixel);
+    } else if (pixel != 0) {
+        uint32_t *at = row + from;
+        for (; row + to - at >= BLOCK; at += BLOCK) {
+            for (size_t i = 0; i < BLOCK; i++) {
+                at[i] = over(pixel, at[i]);
+            }
+        }
+        for (; at < row + to; at++) {
+            *at = over(pixel, *at);
+        }
+    }
+}
+
+void paint_clear(paint_target target, color color) {
+    for (int y = target.area.top; y < target.area.bottom; y++) {
+        fill_span(row_at(target, y), target.area.left, target.area.right, premultiplied(color));
+    }
+}
+
+// ---- Shapes
+
+static inline double larger(double a, double b) {
+    return a > b ? a : b;
+}
+
+// How much of a pixel a rounded box covers, from how far the pixel lies beyond its two edges.
+static inline double box_coverage(double beyond_x, double beyond_y, double radius) {
+    double x = beyond_x + radius;
+    double y = beyond_y + radius;
+    double distance = x > 0 && y > 0 ? sqrt(x * x + y * y) - radius : larger(beyond_x, beyond_y);
+    return distance < -0.5 ? 1 : larger(0.5 - distance, 0);
+}
+
+// From 0 to 255, for a pixel's centre measured from the shape's own, along its own axes.
+static inline uint32_t coverage(const shape *box, double x, double y) {
+    double beyond_x = fabs(x) - box->half_width;
+    double beyond_y = fabs(y) - box->half_height;
+    double covered = box_coverage(beyond_x, beyond_y, box->radius);
+    if (box->stroke > 0) {
+        covered -= box_coverage(beyond_x + box->stroke, beyond_y + box->stroke,
+                                larger(box->radius - box->stroke, 0));
+    }
+    return (uint32_t)(larger(covered, 0) * 255 + 0.5);
+}
+
+static void paint_edge(uint32_t *row, int from, int to, const shape *box, double y, uint32_t ink) {
+    for (int x = from; x < to; x++) {
+        row[x] = over(scaled(ink, coverage(box, x + 0.5 - box->x, y)), row[x]);
+    }
+}
+
+// Between its two ends, a row is covered evenly.
+static void paint_upright(paint_target target, const shape *box, uint32_t ink) {
+    pixel_rect area = target.area;
+    for (int y = area.top; y < area.bottom; y++) {
+        double down = y + 0.5 - box->y;
+        bool in_corner = fabs(down) > box->half_height - box->radius;
+        double even = box->half_width - larger(in_corner ? box->radius : 0, box->stroke);
+        int from = pixel_min(pixel_max(-pixel_at(even - box->x), area.left), area.right);
+        int to = pixel_max(pixel_min(pixel_at(box->x + even), area.right), from);
+        uint32_t *row = row_at(target, y);
+        paint_edge(row, area.left, from, box, down, ink);
+        blend_span(row, from, to, scaled(ink, coverage(box, 0, down)));
+        paint_edge(row, to, area.right, box, down, ink);
+    }
+}
+
+static void paint_turned(paint_target target, const shape *box, uint32_t ink) {
+    double cosine = cos(box->angle);
+    double sine = sin(box->angle);
+    for (int y = target.area.top; y < target.area.bottom; y++) {
+        double down = y + 0.5 - box->y;
+        // A long line crosses only a little of each row.
+        double middle = box->x + down * cosine / sine;
+        double reach = (box->half_height + 1) / fabs(sine);
+        int from = pixel_max(pixel_at(middle - reach), target.area.left);
+        int to = pixel_min(pixel_at(middle + reach) + 1, target.area.right);
+        uint32_t *row = row_at(target, y);
+        for (int x = from; x < to; x++) {
+            double across = x + 0.5 - box->x;
+            uint32_t covered =
+                coverage(box, across * cosine + down * sine, down * cosine - across * sine);
+            row[x] = over(scaled(ink, covered), row[x]);
+        }
+    }
+}
+
+void paint_shape(paint_target target, const shape *shape, color color) {
+    (shape->angle == 0 ? paint_upright : paint_turned)(target, shape, premultiplied(color));
+}
+
+// ---- Text
+
+static inline uint32_t glyph_pixel(const glyph *glyph, int x, int y, uint32_t ink) {
+    const uint8_t *at = glyph->values + (y * glyph->width + x) * glyph->channels;
+    if (glyph->channels == 1) {
+        return scaled(ink, *at);
+    }
+    uint32_t own = (uint32_t)at[3] << 24 | (uint32_t)at[2] << 16 | (uint32_t)at[1] << 8 | at[0];
+    return scaled(own, ink >> 24);
+}
+
+static void paint_glyph(paint_target target, const glyph *glyph, int left, int top, uint32_t ink) {
+    pixel_rect area = pixel_rect_intersect(
+        target.area, (pixel_rect){left, top, left + glyph->width, top + glyph->height});
+    for (int y = area.top; y < area.bottom; y++) {
+        uint32_t *row = row_at(target, y);
+        for (int x = area.left; x < area.right; x++) {
+            row[x] = over(glyph_pixel(glyph, x - left, y - top, ink), row[x]);
+        }
+    }
+}
+
+// Between the four nearest pixels. The weights add up to 256.
+static uint32_t glyph_sample(const glyph *glyph, double x, double y, uint32_t ink) {
+    int left = pixel_at(x);
+    int top = pixel_at(y);
+    if (left < -1 || left >= glyph->width || top < -1 || top >= glyph->height) {
+        return 0;
+    }
+    uint32_t right = (uint32_t)((x - left) * 16 + 0.5);
+    uint32_t below = (uint32_t)((y - top) * 16 + 0.5);
+    uint32_t even = 0;
+    uint32_t odd = 0;
+    for (int row = pixel_max(top, 0); row < pixel_min(top + 2, glyph->height); row++) {
+        for (int column = pixel_max(left, 0); column < pixel_min(left + 2, glyph->width);
+             column++) {
+            uint32_t weight =
+                (column > left ? right : 16 - right) * (row > top ? below : 16 - below);
+            uint32_t pixel = glyph_pixel(glyph, column, row, ink);
+            even += (pixel & 0xff00ff) * weight;
+            odd += (pixel >> 8 & 0xff00ff) * weight;
+        }
+    }
+    return (even >> 8 & 0xff00ff) | (odd & 0xff00ff00);
+}
+
+// The pixels that the pen's cluster can reach, whichever way it is turned.
+static pixel_rect glyph_reach(const shape *text, const text_pen *pen, double cosine, double sine) {
+    double middle = (pen->x + pen->width) / 2 * text->em;
+    double reach = ((pen->width - pen->x) / 2 + 1.5) * text->em + 2;
+    double x = text->x + middle * cosine;
+    double y = text->y + middle * sine;
+    return (pixel_rect){pixel_at(x - reach), pixel_at(y - reach), pixel_at(x + reach),
+                        pixel_at(y + reach)};
+}
+
+static void paint_turned_text(paint_target target, const shape *text, text_pen pen, uint32_t ink) {
+    double cosine = cos(text->angle);
+    double sine = sin(text->angle);
+    while (fonts_next(&pen) && pen.typeface) {
+        pixel_rect area = pixel_rect_intersect(target.area, glyph_reach(text, &pen, cosine, sine));
+        if (pixel_rect_is_empty(area)) {
+            continue;
+        }
+        const glyph *glyph = fonts_glyph(&pen, (float)text->em, 0);
+        double left = pen.x * text->em + glyph->x + 0.5;
+        double top = glyph->y + 0.5;
+        for (int y = area.top; y < area.bottom; y++) {
+            uint32_t *row = row_at(target, y);
+            for (int x = area.left; x < area.right; x++) {
+                double across = x + 0.5 - text->x;
+                double down = y + 0.5 - text->y;
+                row[x] = over(glyph_sample(glyph, across * cosine + down * sine - left,
+                                           down * cosine - across * sine - top, ink),
+                              row[x]);
+            }
+        }
+    }
+}
+
+static void paint_upright_text(paint_target target, const shape *text, text_pen pen, uint32_t ink) {
+    while (fonts_next(&pen) && pen.typeface) {
+        double x = text->x + pen.x * text->em + 0.5 / GLYPH_SHIFTS;
+        // No glyph is taken to hang over by more than two ems.
+        if (x - 2 * text->em > target.area.right) {
+            break;
+        }
+        if (text->x + (pen.width + 2) * text->em >= target.area.left) {
+            int left = pixel_at(x);
+            const glyph *glyph =
+                fonts_glyph(&pen, (float)text->em, pixel_at((x - left) * GLYPH_SHIFTS));
+            paint_glyph(target, glyph, left + glyph->x, pixel_at(text->y) + glyph->y, ink);
+        }
+    }
+}
+
+void paint_text(paint_target target, const shape *shape, color color, text_pen pen) {
+    (shape->angle == 0 ? paint_upright_text : paint_turned_text)(target, shape, pen,
+                                                                 premultiplied(color));
+}

@@ -1,0 +1,167 @@
+// Viewers differ in ligatures, digits and white space, and some ignore the CSS for them. So text is
+// cut into pieces within which they cannot differ, and each piece is told where it starts.
+#include "render/backend/svg.h"
+
+#include <string.h>
+
+static void write_escaped(FILE *file, const char *text) {
+    for (; *text; text++) {
+        if (strchr("<>&\"'", *text)) {
+            fprintf(file, "&#%d;", *text);
+        } else {
+            fputc(*text, file);
+        }
+    }
+}
+
+static void write_number(FILE *file, const char *name, double value) {
+    fprintf(file, " %s=\"%.9g\"", name, round(value * 100) / 100);
+}
+
+static void write_color(FILE *file, const char *property, color color) {
+    fprintf(file, " %s=\"#%02x%02x%02x\"", property, color.r, color.g, color.b);
+    if (color.a < 0xff) {
+        fprintf(file, " %s-opacity=\"%.3f\"", property, color.a / 255.0);
+    }
+}
+
+static void write_turn(FILE *file, const shape *shape) {
+    if (shape->angle != 0) {
+        fprintf(file, " transform=\"rotate(%.4f %.2f %.2f)\"", shape->angle * 180 / M_PI, shape->x,
+                shape->y);
+    }
+}
+
+// SVG strokes along the middle of an edge, and an outline lies inside its edges.
+static void write_shape(FILE *file, const shape *box, color color) {
+    double inset = box->stroke / 2;
+    fputs("<rect", file);
+    write_number(file, "x", box->x - box->half_width + inset);
+    write_number(file, "y", box->y - box->half_height + inset);
+    write_number(file, "width", 2 * (box->half_width - inset));
+    write_number(file, "height", 2 * (box->half_height - inset));
+    if (box->radius > inset) {
+        write_number(file, "rx", box->radius - inset);
+    }
+    if (box->stroke > 0) {
+        fputs(" fill=\"none\"", file);
+        write_number(file, "stroke-width", box->stroke);
+    }
+    write_color(file, box->stroke > 0 ? "stroke" : "fill", color);
+    write_turn(file, box);
+    fputs("/>\n", file);
+}
+
+static bool is_letter(const cluster *cluster) {
+    uint32_t code = cluster->codes[0];
+    return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || (code >= 0xc0 && code < 0x590) ||
+           (code >= 0x1e00 && code < 0x2000);
+}
+
+// Programming ligatures are made of punctuation, and the common ones start with an f.
+static bool starts_piece(const text_pen *before, const text_pen *pen) {
+    if (pen->cluster.codes[0] == ' ') {
+        return false;
+    }
+    return pen->spaced || pen->typeface != before->typeface || before->cluster.codes[0] == 'f' ||
+           !is_letter(&before->cluster) || !is_letter(&pen->cluster);
+}
+
+static void write_text(FILE *file, const shape *text, color color, text_pen pen) {
+    fprintf(file, "<text class=\"face%d\"", (int)pen.face);
+    write_number(file, "y", text->y);
+    write_number(file, "font-size", text->em);
+    write_color(file, "fill", color);
+    write_turn(file, text);
+    fputc('>', file);
+    bool in_piece = false;
+    for (text_pen before = pen; fonts_next(&pen); before = pen) {
+        if (!in_piece || starts_piece(&before, &pen)) {
+            fputs(in_piece ? "</tspan><tspan" : "<tspan", file);
+            write_number(file, "x", text->x + pen.x * text->em);
+            fputc('>', file);
+            in_piece = true;
+        }
+        char utf8[CLUSTER_BYTES];
+        cluster_to_utf8(&pen.cluster, utf8);
+        write_escaped(file, utf8);
+    }
+    fputs(in_piece ? "</tspan></text>\n" : "</text>\n", file);
+}
+
+// Names the fonts that the text was measured in.
+static void write_styles(FILE *file, fonts *fonts) {
+    static const struct {
+        const char *generic;
+        int weight;
+    } faces[FACE_COUNT] = {
+        [FACE_SANS] = {"sans-serif", 400},
+        [FACE_SANS_BOLD] = {"sans-serif", 600},
+        [FACE_MONO] = {"monospace", 400},
+        [FACE_MONO_BOLD] = {"monospace", 700},
+    };
+    fputs("<style>\n", file);
+    for (font_face face = 0; face < FACE_COUNT; face++) {
+        text_pen pen = fonts_pen(fonts, face, "a", 1);
+        fonts_next(&pen);
+        fprintf(file, ".face%d { font-family: '", (int)face);
+        write_escaped(file, pen.typeface ? typeface_family(pen.typeface) : "");
+        fprintf(file,
+                "', %s; font-weight: %d; font-variant-ligatures: none; "
+                "text-rendering: geometricPrecision; white-space: pre }\n",
+                faces[face].generic, faces[face].weight);
+    }
+    fputs("</style>\n", file);
+}
+
+static void write_area(FILE *file, pixel_rect area) {
+    fprintf(file, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"", area.left, area.top,
+            area.right - area.left, area.bottom - area.top);
+}
+
+// The id tells the area, so that pictures pasted into one page cannot take each other's clips.
+static void begin_clip(FILE *file, pixel_rect clip, size_t serial) {
+    char id[96];
+    snprintf(id, sizeof id, "clip%zu-%d-%d-%d-%d", serial, clip.left, clip.top, clip.right,
+             clip.bottom);
+    fprintf(file, "<clipPath id=\"%s\">", id);
+    write_area(file, clip);
+    fprintf(file, "/></clipPath>\n<g clip-path=\"url(#%s)\">\n", id);
+}
+
+void svg_write(FILE *file, const draw_list *list, pixel_size size, fonts *fonts) {
+    fprintf(file,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+            "viewBox=\"0 0 %d %d\" xml:space=\"preserve\">\n",
+            size.width, size.height, size.width, size.height);
+    write_styles(file, fonts);
+    pixel_rect clip = {0, 0, size.width, size.height};
+    if (list->background.a > 0) {
+        write_area(file, clip);
+        write_color(file, "fill", list->background);
+        fputs("/>\n", file);
+    }
+    fputs("<g>\n", file);
+    double scale = shape_scale(list, size);
+    for (size_t i = 0; i < list->count; i++) {
+        const draw_item *item = &list->items[i];
+        shape shape = shape_place(item, scale, size);
+        if (pixel_rect_is_empty(shape.bounds)) {
+            continue;
+        }
+        if (memcmp(&shape.clip, &clip, sizeof clip) != 0) {
+            clip = shape.clip;
+            fputs("</g>\n", file);
+            begin_clip(file, clip, i);
+        }
+        if (item->kind == DRAW_TEXT) {
+            write_text(
+                file, &shape, item->color,
+                fonts_pen(fonts, item->font.face, draw_item_text(list, item), item->text_length));
+        } else {
+            write_shape(file, &shape, item->color);
+        }
+    }
+    fputs("</g>\n</svg>\n", file);
+}
