@@ -32,6 +32,7 @@ typedef enum {
     LL_QUEUE_POLL,
     LL_QUEUE_CHECK,
     LL_QUEUE_CLOSE,
+    LL_QUEUE_TIMER_LISTS, // where its timers wait; a status shows them as due or waiting instead
     LL_QUEUE_COUNT,
 } ll_queue;
 

@@ -30,7 +30,7 @@ void ll_node_microtasks_first(ll_loop *loop);
 
 typedef enum {
     LL_RACE_TIMER_IMMEDIATE, // a 1 ms timer may or may not be due before the next check phase
-    LL_RACE_TIMER_IO,        // I/O completes within a millisecond of a timer
+    LL_RACE_TIMER_IO,        // I/O completes less than a millisecond before a timer is due
     LL_RACE_TIMERS,          // timers set at different times are due within a millisecond
 } ll_race;
 
@@ -39,7 +39,7 @@ typedef struct {
     void *context;
     // Nothing keeps the loop alive. Runs as a task; if that revives the loop, it will come again.
     void (*before_exit)(void *context);
-    // It did not. Runs as a task, and whatever is pending after it is cancelled.
+    // It did not. Runs as a task, after which Node's queues are emptied and the hooks forgotten.
     void (*exit)(void *context);
     // Real Node could run these two in either order; here `first` goes first. Called between
     // tasks, once for each kind of race. It must not call the loop.

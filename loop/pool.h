@@ -18,7 +18,7 @@ struct ll_pool_work {
     void (*perform)(ll_pool_work *work, const atomic_bool *stop);
     ll_time cost; // how long it takes on the virtual clock
 
-    ll_loop *loop; // the pool's
+    unsigned trips; // the pool's
 };
 
 // The size that this value of UV_THREADPOOL_SIZE asks for. It may be NULL.

@@ -7,6 +7,7 @@
 #include "loop/core/heap.h"
 #include "loop/core/list.h"
 #include "loop/loop.h"
+#include "loop/node/state.h"
 
 struct ll_policy {
     // As ll_loop_turn(). It runs one task at most, so that the host's errands get in between.
@@ -46,6 +47,7 @@ struct ll_loop {
     void *observer_context;
 
     ll_browser_state browser;
+    ll_node_state node;
 };
 
 static inline void ll_core_lock(ll_loop *loop) {

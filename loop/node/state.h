@@ -1,0 +1,80 @@
+// What Node's policy keeps in a loop, and what its parts ask of each other.
+#pragma once
+
+#include "loop/core/heap.h"
+#include "loop/node.h"
+
+typedef struct ll_timer_list ll_timer_list;
+
+// Where the turn goes on: uv_run(), and Node's SpinEventLoop() around it.
+typedef enum {
+    LL_AT_SCRIPT,
+    LL_AT_FIRST_TIMERS,
+    LL_AT_PENDING,
+    LL_AT_POLL_WAIT,
+    LL_AT_POLL,
+    LL_AT_LATE_PENDING,
+    LL_AT_CHECK,
+    LL_AT_CLOSE,
+    LL_AT_TIMERS,
+    LL_AT_BEFORE_EXIT,
+    LL_AT_END,
+} ll_node_step;
+
+typedef struct {
+    ll_heap by_expiry;
+    ll_timer_list **by_duration; // a hash table, with chains
+    size_t buckets;
+    ll_time loop_time;  // the start of the timer that was set last
+    ll_time due_by;     // the time that this timers phase goes by
+    ll_time not_before; // no timers phase before this finds anything due
+    ll_time rearm_from; // the loop time when the running interval's callback began
+    ll_time rearm_set_at;
+    uint64_t checked; // timers up to this order have been through a timers phase
+} ll_node_timers;
+
+// Guarded by the loop's lock, where other threads read it.
+typedef struct {
+    ll_node_step step;
+    uint64_t batch; // the present phase serves the jobs up to this order
+    uint64_t rounds;
+    int late_pending_rounds;
+    bool started;
+    bool sleeping;
+    ll_time started_at;
+    ll_time slept_at;
+    ll_time idle;
+    ll_node_timers timers;
+
+    // The loop's thread alone.
+    ll_node_hooks hooks;
+    ll_job chore; // a task of the policy's own
+    bool microtasks_first;
+    uint8_t races_told; // a bit for each ll_race
+} ll_node_state;
+
+// ---- timers.c. With the lock held.
+
+void ll_node_begin_timers(ll_loop *loop, ll_time now);
+// Takes the next timer of this phase, or ends the phase and returns NULL.
+ll_job *ll_node_take_timer(ll_loop *loop, ll_time now);
+// How long the poll phase may sleep.
+ll_time ll_node_timers_wake(ll_loop *loop);
+
+// ---- timers.c. Without the lock, on the loop's thread.
+
+// Starts the next period of the interval whose callback has just returned, if there is one.
+void ll_node_rearm(ll_loop *loop);
+// The oldest timer of that duration, or NULL.
+const ll_job *ll_node_oldest_timer(const ll_loop *loop, ll_time duration);
+// The first timer of the list at this place in the heap of lists, or NULL. The list ends before the
+// first job without `run`. With the lock, any thread may ask.
+const ll_job *ll_node_timer_at(const ll_loop *loop, size_t place);
+
+// ---- The others.
+
+void ll_node_checkpoint(ll_loop *loop);
+// Tells the host if the job that is about to run has won a race.
+void ll_node_judge_race(ll_loop *loop, const ll_job *job);
+// With the lock held.
+void ll_node_copy_status(const ll_loop *loop, ll_status *status);

@@ -1,0 +1,69 @@
+// What runs between two callbacks (lib/internal/process/task_queues.js): every tick, then every
+// microtask, and so on until both queues are empty. Rejections come last.
+#include "loop/core/internal.h"
+
+// The least that a tick lasts on the virtual clock.
+#define TICK_COST 100
+
+void ll_node_next_tick(ll_loop *loop, ll_job *job) {
+    ll_loop_post(loop, job, LL_QUEUE_TICK);
+}
+
+void ll_node_microtasks_first(ll_loop *loop) {
+    loop->node.microtasks_first = true;
+}
+
+// Only the loop's thread changes this queue.
+static bool any_tick(const ll_loop *loop) {
+    return !loop->interrupted && loop->queues[LL_QUEUE_TICK].first;
+}
+
+static void drain_ticks(ll_loop *loop) {
+    if (!any_tick(loop)) {
+        return;
+    }
+    ll_time now = ll_loop_now(loop);
+    ll_track_begin(loop->track, &(ll_span){.start = now,
+                                           .queued_at = now,
+                                           .name = "nextTick",
+                                           .kind = LL_SPAN_MICROTASKS,
+                                           .queue = LL_QUEUE_TICK});
+    uint32_t count = 0;
+    do {
+        count += count < UINT32_MAX;
+        ll_track_count(loop->track, count);
+        ll_core_lock(loop);
+        ll_job *tick = ll_core_take(loop, LL_QUEUE_TICK);
+        ll_core_unlock(loop);
+        ll_core_run(loop, tick);
+        ll_loop_charge(loop, TICK_COST);
+    } while (any_tick(loop));
+    ll_loop_end_span(loop);
+}
+
+// Returns true if a listener has queued more.
+static bool report_rejections(ll_loop *loop) {
+    const ll_microtask_engine *engine = &loop->engine;
+    if (!engine->drained) {
+        return false;
+    }
+    engine->drained(engine->context);
+    return any_tick(loop) ||
+           (!loop->interrupted && engine->pending && engine->pending(engine->context));
+}
+
+// processTicksAndRejections().
+void ll_node_checkpoint(ll_loop *loop) {
+    ll_node_rearm(loop);
+    if (loop->node.microtasks_first) {
+        loop->node.microtasks_first = false;
+        ll_core_drain_microtasks(loop);
+    }
+    do {
+        drain_ticks(loop);
+        ll_core_drain_microtasks(loop);
+    } while (any_tick(loop) || report_rejections(loop));
+    if (loop->interrupted) {
+        ll_core_drop_queue(loop, LL_QUEUE_TICK);
+    }
+}

@@ -1,0 +1,239 @@
+// Node's turn: uv_run() (libuv 1.45 and later) inside SpinEventLoop(), cut into steps so that each
+// turn runs one callback. libuv's idle and prepare phases run no JavaScript, and are left out.
+//
+//   script, timers, then rounds of:  pending, poll, pending, check, close, timers
+#include "loop/core/internal.h"
+
+// After the poll phase, libuv serves the pending queue this many times at most.
+enum { LATE_PENDING_ROUNDS = 8 };
+
+// LL_QUEUE_POLL, and the browser's tasks, which a host may post to any loop.
+static uint32_t poll_queues(void) {
+    uint32_t browser = ll_queue_bit(LL_QUEUE_FRAME) - ll_queue_bit(LL_QUEUE_INPUT);
+    return browser | ll_queue_bit(LL_QUEUE_POLL);
+}
+
+static bool is_filled(const ll_loop *loop, ll_queue queue) {
+    return loop->filled & ll_queue_bit(queue);
+}
+
+// A phase serves what was queued before it began. The rest waits for the next round.
+static ll_job *take_from_batch(ll_loop *loop, uint32_t queues) {
+    ll_job *oldest = NULL;
+    for (uint32_t rest = loop->filled & queues; rest; rest &= rest - 1) {
+        ll_job *job = loop->queues[__builtin_ctz(rest)].first;
+        oldest = !oldest || job->order < oldest->order ? job : oldest;
+    }
+    return oldest && oldest->order <= loop->node.batch ? ll_core_take(loop, oldest->queue) : NULL;
+}
+
+static void enter(ll_loop *loop, ll_node_step step) {
+    loop->node.step = step;
+    loop->node.batch = loop->last_order;
+}
+
+// A timer that falls due from here on waits for the whole round, so the round is one stretch.
+static void enter_timers(ll_loop *loop, ll_node_step step, ll_time now) {
+    ll_track_begin_stretch(loop->track, now);
+    ll_node_begin_timers(loop, now);
+    enter(loop, step);
+}
+
+static void enter_round(ll_loop *loop) {
+    loop->node.rounds++;
+    loop->node.late_pending_rounds = 0;
+    enter(loop, LL_AT_PENDING);
+}
+
+static void start_running(ll_loop *loop, ll_time now) {
+    ll_node_state *state = &loop->node;
+    state->started_at = state->started ? state->started_at : now;
+    state->started = true;
+    enter_timers(loop, LL_AT_FIRST_TIMERS, now);
+}
+
+// uv__backend_timeout(). An immediate that is not ref'd does not keep the loop awake.
+static bool may_sleep(const ll_loop *loop) {
+    uint32_t urgent = poll_queues() | ll_queue_bit(LL_QUEUE_PENDING) | ll_queue_bit(LL_QUEUE_CLOSE);
+    const ll_job *immediate = loop->queues[LL_QUEUE_CHECK].first;
+    while (immediate && immediate->unref) {
+        immediate = immediate->next;
+    }
+    return loop->holds > 0 && !(loop->filled & urgent) && !immediate;
+}
+
+static void set_sleeping(ll_loop *loop, bool sleeping, ll_time now) {
+    ll_node_state *state = &loop->node;
+    if (sleeping && !state->sleeping) {
+        state->slept_at = now;
+        ll_track_end_stretch(loop->track, now);
+    } else if (!sleeping && state->sleeping) {
+        state->idle += ll_time_max(0, now - state->slept_at);
+        ll_track_begin_stretch(loop->track, now);
+    }
+    state->sleeping = sleeping;
+}
+
+// Returns when to wake, or 0 once the wait is over.
+static ll_time wait_for_events(ll_loop *loop, ll_time now) {
+    ll_core_promote(loop, now);
+    if (is_filled(loop, LL_QUEUE_CONTROL)) {
+        loop->has_errands = true;
+    }
+    ll_time wake = may_sleep(loop) ? ll_node_timers_wake(loop) : 0;
+    set_sleeping(loop, wake > now, now);
+    return wake > now ? ll_time_min(wake, ll_core_next_wake(loop)) : 0;
+}
+
+static void run_before_exit(ll_loop *loop, ll_job *job) {
+    (void)job;
+    loop->node.hooks.before_exit(loop->node.hooks.context);
+}
+
+static void run_exit(ll_loop *loop, ll_job *job) {
+    (void)job;
+    ll_node_hooks hooks = loop->node.hooks;
+    loop->node.hooks = (ll_node_hooks){0};
+    hooks.exit(hooks.context);
+    for (ll_queue queue = LL_QUEUE_TICK; queue < LL_QUEUE_COUNT; queue++) {
+        ll_core_drop_queue(loop, queue);
+    }
+}
+
+static void run_nothing(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    (void)job;
+}
+
+static ll_job *chore(ll_loop *loop, void (*run)(ll_loop *, ll_job *), const char *name,
+                     ll_time now) {
+    loop->node.chore = (ll_job){
+        .run = run, .name = name, .queue = LL_QUEUE_PLATFORM, .queued_at = now, .ready_at = now};
+    return &loop->node.chore;
+}
+
+static ll_job *stop_running(ll_loop *loop, ll_time now) {
+    enter(loop, LL_AT_BEFORE_EXIT);
+    return loop->node.hooks.before_exit ? chore(loop, run_before_exit, "beforeExit", now) : NULL;
+}
+
+// SpinEventLoop(): the steps before and after uv_run().
+static ll_job *step_outside(ll_loop *loop, ll_time now, ll_time *wake) {
+    ll_node_state *state = &loop->node;
+    if (state->step != LL_AT_BEFORE_EXIT && is_filled(loop, LL_QUEUE_PLATFORM)) {
+        enter(loop, LL_AT_SCRIPT);
+        return ll_core_take(loop, LL_QUEUE_PLATFORM);
+    }
+    if (loop->holds > 0) {
+        start_running(loop, now);
+        return NULL;
+    }
+    if (state->step == LL_AT_SCRIPT) {
+        return stop_running(loop, now);
+    }
+    enter(loop, LL_AT_END);
+    if (state->hooks.exit) {
+        return chore(loop, run_exit, "exit", now);
+    }
+    *wake = LL_NEVER;
+    return NULL;
+}
+
+static ll_job *step_timers(ll_loop *loop, ll_time now) {
+    ll_job *timer = ll_node_take_timer(loop, now);
+    if (timer) {
+        return timer;
+    }
+    // uv_run() does not ask again whether the loop is alive after its first timers.
+    if (loop->holds > 0 || loop->node.step == LL_AT_FIRST_TIMERS) {
+        enter_round(loop);
+        return NULL;
+    }
+    ll_track_end_stretch(loop->track, now);
+    return stop_running(loop, now);
+}
+
+static ll_job *serve(ll_loop *loop, uint32_t queues, ll_node_step next) {
+    ll_job *job = take_from_batch(loop, queues);
+    if (!job) {
+        enter(loop, next);
+    }
+    return job;
+}
+
+// Returns the callback to run, or moves on and returns NULL. Sets `wake` if the loop is to sleep.
+static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
+    ll_node_state *state = &loop->node;
+    switch (state->step) {
+    case LL_AT_FIRST_TIMERS:
+    case LL_AT_TIMERS:
+        return step_timers(loop, now);
+    case LL_AT_PENDING:
+        return serve(loop, ll_queue_bit(LL_QUEUE_PENDING), LL_AT_POLL_WAIT);
+    case LL_AT_POLL_WAIT:
+        *wake = wait_for_events(loop, now);
+        enter(loop, *wake ? LL_AT_POLL_WAIT : LL_AT_POLL);
+        return NULL;
+    case LL_AT_POLL:
+        return serve(loop, poll_queues(), LL_AT_LATE_PENDING);
+    case LL_AT_LATE_PENDING: {
+        bool again = is_filled(loop, LL_QUEUE_PENDING) &&
+                     state->late_pending_rounds + 1 < LATE_PENDING_ROUNDS;
+        ll_job *job =
+            serve(loop, ll_queue_bit(LL_QUEUE_PENDING), again ? LL_AT_LATE_PENDING : LL_AT_CHECK);
+        state->late_pending_rounds += !job;
+        return job;
+    }
+    case LL_AT_CHECK:
+        return serve(loop, ll_queue_bit(LL_QUEUE_CHECK), LL_AT_CLOSE);
+    case LL_AT_CLOSE: {
+        ll_job *job = take_from_batch(loop, ll_queue_bit(LL_QUEUE_CLOSE));
+        if (!job) {
+            ll_track_end_stretch(loop->track, now);
+            enter_timers(loop, LL_AT_TIMERS, now);
+        }
+        return job;
+    }
+    default:
+        return step_outside(loop, now, wake);
+    }
+}
+
+static ll_time take_turn(ll_loop *loop) {
+    ll_time now = ll_loop_now(loop);
+    ll_time wake = 0;
+    ll_job *job = NULL;
+
+    ll_core_lock(loop);
+    // An errand has no checkpoint of its own.
+    if (!loop->has_errands &&
+        (is_filled(loop, LL_QUEUE_TICK) || is_filled(loop, LL_QUEUE_MICROTASK))) {
+        set_sleeping(loop, false, now);
+        job = chore(loop, run_nothing, "ticks", now);
+    }
+    while (!job && !wake && !loop->has_errands) {
+        job = step(loop, now, &wake);
+    }
+    ll_core_unlock(loop);
+    if (!job) {
+        return wake;
+    }
+
+    ll_span task = ll_core_span(job, LL_SPAN_TASK, now);
+    task.queue = task.queue == LL_QUEUE_TIMER_LISTS ? LL_QUEUE_TIMER : task.queue;
+    if (loop->node.hooks.race) {
+        ll_node_judge_race(loop, job);
+    }
+    ll_core_run_task(loop, job, &task);
+    return 0;
+}
+
+const ll_policy ll_node_policy = {.turn = take_turn, .checkpoint = ll_node_checkpoint};
+
+void ll_node_set_immediate(ll_loop *loop, ll_job *job) {
+    ll_loop_post(loop, job, LL_QUEUE_CHECK);
+}
+
+void ll_node_set_hooks(ll_loop *loop, const ll_node_hooks *hooks) {
+    loop->node.hooks = hooks ? *hooks : (ll_node_hooks){0};
+}
