@@ -40,7 +40,36 @@ app_dependencies += [zlib, libcrypto, declare_dependency(
   dependencies: [quickjs, math, cc.find_library('dl', required: false)])]
 
 script_sources = files(
-  'absent.c',
+  'script.c',
+  'engine/bind.c',
+  'engine/callback.c',
+  'engine/check.c',
+  'engine/context.c',
+  'engine/convert.c',
+  'engine/engine.c',
+  'engine/errors.c',
+  'engine/files.c',
+  'engine/language.c',
+  'engine/limits.c',
+  'engine/objects.c',
+  'engine/rejections.c',
+  'engine/run.c',
+  'engine/stop.c',
+  'engine/table.c',
+  'engine/time.c',
+  'common/abort.c',
+  'common/blob.c',
+  'common/channel.c',
+  'common/clone_read.c',
+  'common/clone_write.c',
+  'common/common.c',
+  'common/encoding.c',
+  'common/event.c',
+  'common/exception.c',
+  'common/pairs.c',
+  'common/target.c',
+  'common/url.c',
+  'common/url_parse.c',
 )
 
 subdir('console')

@@ -5,7 +5,7 @@
 
 typedef struct abort_signal abort_signal;
 
-// Part of whatever can be aborted. It holds a reference to the signal while it watches.
+// Part of whatever can be aborted. It holds no reference: it ends by itself if the signal goes.
 typedef struct abort_watch abort_watch;
 struct abort_watch {
     // Before the `abort` event. The watch has ended by then.

@@ -11,6 +11,7 @@ typedef struct clone_hooks {
     void *(*copy)(void *self);
     void *(*detach)(void *self);
     bool (*is_detached)(const void *self); // with `detach`
+    size_t (*weigh)(const void *parcel);   // may be NULL, for a parcel that is always small
     // Each takes the parcel over: one makes an object of it, the other is for an unread message.
     JSValue (*unpack)(engine *engine, void *parcel);
     void (*discard)(void *parcel);

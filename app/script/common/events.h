@@ -50,8 +50,10 @@ extern const bind_class event_target_class;
 extern const bind_class event_class;
 extern const bind_class custom_event_class;
 extern const bind_class message_event_class;
+extern const bind_class error_event_class;
 
 enum { MESSAGE_DATA, MESSAGE_ORIGIN, MESSAGE_LAST_ID, MESSAGE_SOURCE, MESSAGE_PORTS };
+enum { ERROR_MESSAGE, ERROR_FILE, ERROR_LINE, ERROR_COLUMN, ERROR_VALUE, ERROR_FIELDS };
 
 // A kind of event is a class under `event_class` with `.construct = event_construct` and a row for
 // each field. A field lives in a slot, which must differ from its ancestors'. It is read from the
@@ -75,6 +77,9 @@ bind_native event_construct, event_get_field, event_get_handler, event_set_handl
 // A trusted event, stamped with the present time. NULL with an exception.
 event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);
 void event_set(event *event, unsigned slot, JSValue value);
+// The field's value, or undefined if it was never set.
+JSValueConst event_field(const event *event, unsigned slot);
+void event_cancel(event *event);
 // Returns false if the event was canceled. With no script on the stack, as for real input, there is
 // a checkpoint after each listener. The event stays the caller's.
 bool event_dispatch(event_target *target, event *event);
@@ -82,3 +87,5 @@ bool event_dispatch(event_target *target, event *event);
 bool event_fire(event_target *target, event *event);
 
 size_t event_count_listeners(const event_target *target, const char *type);
+// The type that a value names. JS_ATOM_NULL with an exception.
+JSAtom event_type_of(JSContext *js, JSValueConst value);

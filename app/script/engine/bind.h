@@ -23,7 +23,8 @@ typedef struct {
     int count;
     JSValueConst *arguments; // read them with bind_argument()
     int magic;
-    const bind_member *member;
+    const bind_member *member; // NULL in a constructor or a bind_callback()
+    JSValue *values;           // of a bind_callback(), which may replace them
 } bind_call;
 
 // A method, getter, setter (its value is argument 0) or constructor.
@@ -61,6 +62,7 @@ struct bind_member {
 // clang-format on
 
 bind_native bind_get_value, bind_get_bool, bind_get_int, bind_get_double, bind_get_string;
+bind_native bind_nothing; // returns undefined
 
 // Properties that come and go, as in `localStorage` and `dataset`. Only `get` is required.
 typedef struct {
@@ -102,11 +104,16 @@ void bind_expose(engine *engine, const bind_class *const *types);
 // Adds members to any object. With a `type`, `this` must be of it; without, `data` is NULL.
 void bind_define(engine *engine, JSValueConst object, const bind_class *type,
                  const bind_member *members);
+// The same, not enumerable, as the language's own members are.
+void bind_define_hidden(engine *engine, JSValueConst object, const bind_member *members);
 // The function for one method. The member must last as long as the engine.
 JSValue bind_function(engine *engine, const bind_member *member);
 // A function that is given `values` after its arguments, as QuickJS's JSCFunctionData is.
 JSValue bind_closure(engine *engine, JSCFunctionData *call, int magic, int count,
                      JSValueConst *values);
+// The same for a bind_native, which finds up to 7 of them in `call->values`.
+JSValue bind_callback(engine *engine, bind_native *call, int magic, int count,
+                      JSValueConst *values);
 
 // A new, zeroed struct, whose `value` is the caller's reference. NULL with an exception.
 void *bind_new(engine *engine, const bind_class *type);
@@ -121,6 +128,12 @@ void *bind_global(engine *engine, const bind_class *type);
 static inline JSValue bind_value(const void *data) {
     const bind_object *object = data;
     return object ? JS_DupValue(engine_js(object->engine), object->value) : JS_NULL;
+}
+
+// A new object whose struct needs no filling in.
+static inline JSValue bind_instance(engine *engine, const bind_class *type) {
+    const bind_object *object = bind_new(engine, type);
+    return object ? object->value : JS_EXCEPTION;
 }
 
 // Gives up a reference to a bound struct's object.
@@ -143,6 +156,8 @@ bool bind_bool_option(JSContext *js, JSValueConst options, const char *name, boo
 bool bind_number_option(JSContext *js, JSValueConst options, const char *name, double *result);
 // Whether the argument is a function; a TypeError if not.
 bool bind_function_argument(const bind_call *call, int index);
+// Whole milliseconds, which must be finite and not negative.
+bool bind_duration(JSContext *js, JSValueConst value, ll_time *duration);
 // The index of a string among `choices`, which end with NULL. `what` names them in the TypeError.
 int bind_choice(JSContext *js, JSValueConst value, const char *const *choices, const char *what);
 // An array of what an iterable yields, and its length.
@@ -152,8 +167,24 @@ uint8_t *bind_bytes(engine *engine, JSValueConst value, size_t *length);
 JSValue bind_new_bytes(JSContext *js, const void *bytes, size_t length); // a Uint8Array
 // A string from UTF-8 that may be malformed.
 JSValue bind_decode(JSContext *js, const void *bytes, size_t length);
+// The length of the character, or of the malformed run, that the bytes start with.
+typedef enum { UTF8_WHOLE, UTF8_MALFORMED, UTF8_CUT_SHORT } utf8_state;
+size_t bind_utf8_step(const uint8_t *bytes, size_t length, utf8_state *state);
 // A settled promise: of the value, or, for JS_EXCEPTION, rejected with the pending exception.
 JSValue bind_promise_of(JSContext *js, JSValue value);
+// The original `then`.
+JSValue bind_then(engine *engine, JSValueConst promise, JSValueConst fulfilled,
+                  JSValueConst rejected);
+// Calls one of a promise's two resolving functions: with the value, or, for JS_EXCEPTION, the
+// second with the pending exception. There is no checkpoint.
+void bind_settle(engine *engine, JSValueConst resolvers[2], JSValue value);
+// A copy of String(value), to be freed. It ends at the first zero character.
+char *bind_string(JSContext *js, JSValueConst value);
+// The `length` of an array that the bindings made.
+uint32_t bind_length(JSContext *js, JSValueConst array);
+// Adds to the end of such an array, which is made if the slot holds none.
+void bind_push(JSContext *js, JSValue *array, JSValue value);
+void bind_drop_exception(JSContext *js);
 
 // ---- Throwing
 

@@ -11,7 +11,8 @@ struct callback {
     JSValue self; // `this`; undefined at first
     JSValue *arguments;
     int count;
-    uint32_t id;                        // 0 until callback_register()
+    uint32_t id; // 0 until callback_register()
+    unsigned family;
     void (*finish)(callback *callback); // may be NULL; frees what a larger struct holds
 };
 
@@ -19,6 +20,10 @@ struct callback {
 // callback, and is zeroed. `name`, a literal, is the API's. NULL with an exception.
 callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
                           int count, JSValueConst *arguments);
+// A job that is to settle a new promise, and whose `run` the caller sets. Its arguments are the
+// promise's two functions, for bind_settle(), and `value`. With NULL, `*promise` is JS_EXCEPTION.
+callback *callback_for_promise(engine *engine, size_t size, const char *name, JSValueConst value,
+                               JSValue *promise);
 // What `job.run` is at first, for a `run` that does more around it.
 void callback_run(ll_loop *loop, ll_job *job);
 // What `job.release` is. Call it only for a callback that was never queued.

@@ -6,6 +6,7 @@
 
 #include <quickjs/quickjs.h>
 
+#include "app/script/console/console.h"
 #include "app/script/script.h"
 
 typedef struct engine engine;
@@ -25,6 +26,10 @@ typedef struct {
     JSModuleDef *(*load_module)(engine *engine, const char *name);
     // Lets the host add to `import.meta`, which has its `url`.
     void (*describe_module)(engine *engine, JSValueConst meta, const script_source *source);
+    // What to say of a global that is not defined, to be freed; NULL if there is nothing to say.
+    char *(*explain_global)(engine *engine, const char *name);
+    // Queues the job of AbortSignal.timeout(). Without the hook, it waits for LL_QUEUE_TIMER.
+    void (*start_timer)(engine *engine, ll_job *job, ll_time delay);
     // HTML's rule: a checkpoint whenever the call stack empties. Otherwise they are the loop's.
     bool checkpoint_after_callback;
 } engine_host;
@@ -45,6 +50,7 @@ void engine_destroy(engine *engine);
 
 engine *engine_of(JSContext *js);
 JSContext *engine_js(const engine *engine);
+JSRuntime *engine_runtime(const engine *engine); // for finalizers, which outlast the context
 const engine_options *engine_setup(const engine *engine);
 JSValueConst engine_global(const engine *engine);
 
@@ -56,6 +62,44 @@ static inline ll_loop *engine_loop(const engine *engine) {
 // own. `release`, which may be NULL, lets go of what it holds before the runtime ends.
 void *engine_state(engine *engine, const void *key, size_t size,
                    void (*release)(struct engine *engine, void *state));
+
+// The same for one value, which is undefined at first.
+JSValue *engine_slot(engine *engine, const void *key);
+
+// Every engine has the global `console`.
+console *engine_console(const engine *engine);
+
+static inline kinds *engine_kinds(const engine *engine) {
+    return console_inspector(engine_console(engine))->kinds;
+}
+
+// Parts of the language as they were before the script could replace them.
+typedef enum {
+    BUILTIN_ARRAY_FROM,
+    BUILTIN_DATA_VIEW,
+    BUILTIN_DATE,
+    BUILTIN_ERROR,
+    BUILTIN_EVAL_ERROR,
+    BUILTIN_RANGE_ERROR,
+    BUILTIN_REFERENCE_ERROR,
+    BUILTIN_SYNTAX_ERROR,
+    BUILTIN_TYPE_ERROR,
+    BUILTIN_URI_ERROR,
+    BUILTIN_FREEZE,
+    BUILTIN_MAP,
+    BUILTIN_MAP_SET,
+    BUILTIN_OBJECT,
+    BUILTIN_PROMISE,
+    BUILTIN_PROMISE_RESOLVE,
+    BUILTIN_REGEXP,
+    BUILTIN_SET,
+    BUILTIN_SET_ADD,
+    BUILTIN_SYMBOL,
+    BUILTIN_THEN,
+    BUILTIN_COUNT,
+} builtin;
+
+JSValueConst engine_builtin(const engine *engine, builtin which);
 
 // ---- Running script. All of it starts in engine_try() or in a microtask.
 
@@ -83,6 +127,12 @@ JSValue engine_compile_function(engine *engine, const script_source *source,
 // queueMicrotask(). The callback's exception is reported.
 void engine_queue_microtask(engine *engine, JSValueConst callback);
 
+// A value that follows the script through `then`, `await` and queueMicrotask(), as it was when they
+// were called. It is undefined at the start of a task. Following promises doubles their cost, so it
+// starts only with a source that mentions both `scheduler` and `yield`.
+JSValueConst engine_context(const engine *engine);
+void engine_set_context(engine *engine, JSValueConst context);
+
 // Whether a stop or a limit is cutting the script short. No script runs then: every call throws.
 bool engine_is_stopping(engine *engine);
 
@@ -99,8 +149,12 @@ typedef struct {
 
 // Where an error was made.
 engine_place engine_place_of(engine *engine, JSValueConst error);
+// What an error says of itself: "Name: message", or the value that was thrown. The caller frees it.
+char *engine_describe_error(engine *engine, JSValueConst error);
 // Where the script is now. It takes microseconds, so it is not for every call.
 engine_place engine_here(engine *engine);
+// The frames of the call stack, as an error made now would have them.
+JSValue engine_stack(engine *engine);
 // Logs "FILE:LINE:COLUMN: `prefix` Error: message" with the source line, a caret and the stack, as
 // an error. It leaves the exit status alone.
 void engine_print_error(engine *engine, const char *prefix, JSValueConst error);
@@ -110,14 +164,17 @@ void engine_note(engine *engine, const char *format, ...) __attribute__((format(
 // ---- Rejections that have no handler, numbered from 1 in the order they happened
 
 uint64_t engine_last_rejection(const engine *engine);
+// Keeps a promise out of them, as the standards do with some of their own.
+void engine_mark_handled(engine *engine, JSValueConst promise);
 // Takes the oldest that is still unhandled, if its number is at most `up_to`.
 bool engine_take_rejection(engine *engine, uint64_t up_to, JSValue *promise);
 
 // ---- Modules
 
-// Relative and absolute paths, and file: URLs, under the script's folder.
+// Relative and absolute paths, and file: URLs, under the script's folder. A module goes by its
+// source's name; see files_path_of(). One that ends in .json exports its value.
 char *engine_resolve_file(engine *engine, const char *importer, const char *specifier);
-JSModuleDef *engine_load_module(engine *engine, const char *path);
+JSModuleDef *engine_load_module(engine *engine, const char *name);
 
 // ---- Time
 
@@ -135,5 +192,11 @@ uint64_t engine_random(engine *engine);
 void engine_log(engine *engine, ll_log_level level, const char *text, size_t length);
 // Counts memory held outside the runtime, which js_malloc() does not see; negative gives it back.
 void engine_account(engine *engine, ptrdiff_t bytes);
+// The same count, for a thread that has no engine to subtract from. It lasts as the page's first
+// does.
+_Atomic int64_t *engine_memory_count(const engine *engine);
+// Any thread. Keeps the bytes of a SharedArrayBuffer, and lets them go.
+void engine_hold_shared(void *bytes);
+void engine_release_shared(void *bytes);
 // Ends the page with status 3: "stopped: `cause`", led by the place where the script is.
 void engine_exceed(engine *engine, const char *cause);

@@ -18,5 +18,12 @@ char *files_read(const script_source *source, const char *base, const char *path
 script_source *files_load_script(const script_source *source, const char *base, const char *path,
                                  char **error);
 
+// The name that such a script goes by, to be freed: its path as the user would write it, going by
+// how they named the main script. NULL with `*error`.
+char *files_name_script(const script_source *source, const char *base, const char *path,
+                        char **error);
+// The path, from the script's folder, that such a name stands for. An absolute one is itself.
+const char *files_path_of(const script_source *source, const char *name);
+
 // Why a file could not be had, in words for the user.
 const char *files_explain(const script_source *source, int error);

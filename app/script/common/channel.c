@@ -1,0 +1,138 @@
+#include "app/script/common/channel.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "loop/memory.h"
+
+typedef struct channel channel;
+
+struct channel_end {
+    channel *channel;
+    channel_end *other;
+    message *first;
+    message *last;
+    channel_listener listener; // its loop is NULL while there is none
+    unsigned generation;       // of the listener
+    bool closed;
+};
+
+struct channel {
+    pthread_mutex_t lock;
+    atomic_size_t holders; // the open ends, and the notices on their way
+    channel_end ends[2];
+};
+
+// The task that tells a listener. The message stays in the end, which may be transferred meanwhile.
+typedef struct {
+    ll_job job;
+    channel_end *end;
+    unsigned generation;
+} notice;
+
+static void let_go(channel *channel) {
+    if (--channel->holders == 0) {
+        pthread_mutex_destroy(&channel->lock);
+        free(channel);
+    }
+}
+
+static void run_notice(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    const notice *self = (notice *)job;
+    channel_end *end = self->end;
+    pthread_mutex_lock(&end->channel->lock);
+    channel_listener listener = end->listener;
+    bool current = end->generation == self->generation;
+    pthread_mutex_unlock(&end->channel->lock);
+    if (current) {
+        listener.ready(listener.context);
+    }
+}
+
+static void release_notice(ll_job *job) {
+    let_go(((notice *)job)->end->channel);
+    free(job);
+}
+
+// With the lock.
+static void notify(channel_end *end) {
+    if (end->listener.loop) {
+        notice *self = ll_alloc(1, sizeof *self);
+        self->job =
+            (ll_job){.run = run_notice, .release = release_notice, .name = end->listener.name};
+        self->end = end;
+        self->generation = end->generation;
+        end->channel->holders++;
+        ll_loop_post(end->listener.loop, &self->job, end->listener.queue);
+    }
+}
+
+void channel_create(channel_end **one, channel_end **other) {
+    channel *made = ll_alloc(1, sizeof *made);
+    pthread_mutex_init(&made->lock, NULL);
+    made->holders = 2;
+    *one = &made->ends[0];
+    *other = &made->ends[1];
+    **one = (channel_end){.channel = made, .other = *other};
+    **other = (channel_end){.channel = made, .other = *one};
+}
+
+void channel_send(channel_end *end, message *message) {
+    channel_end *to = end->other;
+    pthread_mutex_lock(&end->channel->lock);
+    bool open = !to->closed;
+    if (open) {
+        *(to->last ? message_next(to->last) : &to->first) = message;
+        to->last = message;
+        notify(to);
+    }
+    pthread_mutex_unlock(&end->channel->lock);
+    if (!open) {
+        message_free(message);
+    }
+}
+
+void channel_listen(channel_end *end, const channel_listener *listener) {
+    pthread_mutex_lock(&end->channel->lock);
+    end->listener = listener ? *listener : (channel_listener){0};
+    end->generation++;
+    for (message *each = end->first; each && listener; each = *message_next(each)) {
+        notify(end);
+    }
+    if (end->other->closed) {
+        notify(end);
+    }
+    pthread_mutex_unlock(&end->channel->lock);
+}
+
+message *channel_take(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    message *taken = end->first;
+    if (taken) {
+        end->first = *message_next(taken);
+        end->last = end->first ? end->last : NULL;
+    }
+    pthread_mutex_unlock(&end->channel->lock);
+    return taken;
+}
+
+bool channel_is_finished(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    bool finished = end->other->closed && !end->first;
+    pthread_mutex_unlock(&end->channel->lock);
+    return finished;
+}
+
+void channel_close(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    end->closed = true;
+    end->listener = (channel_listener){0};
+    end->generation++;
+    notify(end->other);
+    pthread_mutex_unlock(&end->channel->lock);
+    for (message *unread = NULL; (unread = channel_take(end));) {
+        message_free(unread);
+    }
+    let_go(end->channel);
+}

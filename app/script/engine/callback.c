@@ -1,0 +1,92 @@
+#include "app/script/engine/callback.h"
+
+#include "app/script/engine/internal.h"
+
+enum { MOST_CALLBACKS = 2000000 };
+
+static uint64_t key_of(unsigned family, uint32_t id) {
+    return (uint64_t)family << 32 | id;
+}
+
+callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
+                          int count, JSValueConst *arguments) {
+    JSContext *js = engine->js;
+    if (engine->callback_count >= MOST_CALLBACKS) {
+        engine_exceed(engine, "a runaway backlog: 2 million callbacks are waiting");
+    }
+    count = count > 0 ? count : 0;
+    callback *self = js_mallocz(js, size + (size_t)count * sizeof(JSValue));
+    if (!self) {
+        return NULL;
+    }
+    self->job.run = callback_run;
+    self->job.release = callback_release;
+    self->job.name = name;
+    self->engine = engine;
+    self->function = JS_DupValue(js, function);
+    self->self = JS_UNDEFINED;
+    self->arguments = (JSValue *)((char *)self + size);
+    self->count = count;
+    for (int i = 0; i < count; i++) {
+        self->arguments[i] = JS_DupValue(js, arguments[i]);
+    }
+    engine->callback_count++;
+    return self;
+}
+
+callback *callback_for_promise(engine *engine, size_t size, const char *name, JSValueConst value,
+                               JSValue *promise) {
+    JSValue arguments[3] = {[2] = value};
+    *promise = JS_NewPromiseCapability(engine->js, arguments);
+    if (JS_IsException(*promise)) {
+        return NULL;
+    }
+    callback *self = callback_create(engine, size, name, JS_UNDEFINED, 3, arguments);
+    JS_FreeValue(engine->js, arguments[0]);
+    JS_FreeValue(engine->js, arguments[1]);
+    if (!self) {
+        bind_store(engine->js, promise, JS_EXCEPTION);
+    }
+    return self;
+}
+
+void callback_run(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    callback *self = (callback *)job;
+    engine_invoke(self->engine, self->function, self->self, self->count, self->arguments);
+}
+
+void callback_release(ll_job *job) {
+    callback *self = (callback *)job;
+    engine *engine = self->engine;
+    JSContext *js = engine->js;
+    if (self->id) {
+        table_take(&engine->callbacks, key_of(self->family, self->id));
+    }
+    if (self->finish) {
+        self->finish(self);
+    }
+    for (int i = 0; i < self->count; i++) {
+        JS_FreeValue(js, self->arguments[i]);
+    }
+    JS_FreeValue(js, self->function);
+    JS_FreeValue(js, self->self);
+    js_free(js, self);
+    engine->callback_count--;
+}
+
+uint32_t callback_register(callback *callback, unsigned family) {
+    engine *engine = callback->engine;
+    uint32_t *id = &engine->last_id[family];
+    do {
+        *id = *id % INT32_MAX + 1;
+    } while (callback_find(engine, family, *id));
+    callback->id = *id;
+    callback->family = family;
+    table_put(&engine->callbacks, key_of(family, *id), callback);
+    return *id;
+}
+
+callback *callback_find(engine *engine, unsigned family, uint32_t id) {
+    return table_get(&engine->callbacks, key_of(family, id));
+}

@@ -1,0 +1,174 @@
+// What an engine holds, and what its files call in one another.
+#pragma once
+
+#include <pthread.h>
+
+#include "app/script/engine/bind.h"
+#include "app/script/engine/table.h"
+
+// What the threads of one page have used between them.
+typedef enum { USE_MEMORY, USE_STEPS, USE_CALLBACKS, USE_MICROTASKS, USE_OUTPUT, USE_COUNT } use;
+
+typedef struct {
+    _Atomic int64_t used[USE_COUNT];
+    bool unattended;
+    ll_time started; // on the wall clock
+    double time_origin;
+    _Atomic uint64_t engines;
+} page_budget;
+
+typedef struct {
+    page_budget *budget;
+    int64_t unshared[USE_COUNT]; // not yet added to the budget
+    bool out_of_memory;
+    char *cause; // of the limit that was met
+    bool announced;
+
+    pthread_t watchdog;
+    bool watched;
+    pthread_mutex_t lock;
+    pthread_cond_t dismissal;
+    bool dismissed;
+    atomic_bool choked;
+    atomic_bool overdue;
+} engine_limits;
+
+typedef struct {
+    bool following;
+    int muted; // while the engine itself asks a promise for its constructor
+    JSValue current;
+    JSValue at_head; // of the microtasks that are next to run
+    JSValue at_tail; // of those that were queued last
+    JSValue next;    // of the next microtask alone, or uninitialised
+    size_t fences;
+    enum { RAN_SCRIPT, RAN_FENCE, RAN_HERALD } ran;
+} engine_contexts;
+
+typedef struct engine_module_state engine_module_state;
+struct engine_module_state {
+    void (*release)(engine *engine, void *state);
+    engine_module_state *older;
+    max_align_t state[];
+};
+
+typedef struct rejection rejection;
+
+typedef struct {
+    const bind_member *member;
+    const bind_class *type;
+    bind_native *call;
+} bind_entry;
+
+typedef struct {
+    script_source *source;
+    int indent; // the columns that a wrapper adds to its first line
+} known_source;
+
+enum { CALLBACK_FAMILIES = 4 };
+
+struct engine {
+    engine_options options;
+    JSRuntime *runtime;
+    JSContext *js;
+    JSValue global;
+    JSValue builtins[BUILTIN_COUNT];
+    console *console;
+    int depth;   // of calls into script
+    bool called; // since the last checkpoint
+    engine_limits limits;
+    engine_contexts contexts;
+
+    table states;
+    engine_module_state *newest_state;
+
+    table classes;
+    table callback_entries; // by the address of a bind_callback()'s native
+    bind_entry *entries;    // by the magic number of each native function
+    size_t entry_count, entry_capacity;
+    bind_object *global_data;
+    JSValue global_holder; // the bound object whose struct that is
+
+    table callbacks;
+    uint32_t last_id[CALLBACK_FAMILIES];
+    size_t callback_count;
+
+    table rejections; // by promise
+    rejection *oldest_rejection, *newest_rejection;
+    uint64_t rejection_count;
+    bool new_rejections;
+
+    known_source *sources;
+    size_t source_count, source_capacity;
+    JSValue module_promise;
+    strbuf_list notes;
+
+    ll_time spun; // what this task has been charged for reading the clock
+    uint64_t random;
+};
+
+static inline uint64_t engine_key_of(JSValueConst object) {
+    return (uintptr_t)JS_VALUE_GET_PTR(object);
+}
+
+// limits.c
+JSRuntime *limits_create_runtime(engine *engine);
+void limits_dismiss(engine *engine);
+void limits_destroy(engine *engine);
+void limits_share(engine *engine, use what);
+// Ends the page if a limit was met. The error, if it has a place, says where.
+void limits_announce(engine *engine, JSValueConst error);
+
+static inline void limits_use(engine *engine, use what, int64_t amount) {
+    enum { BATCH = 1 << 16 };
+    engine->limits.unshared[what] += amount;
+    if (engine->limits.unshared[what] > BATCH || engine->limits.unshared[what] < -BATCH) {
+        limits_share(engine, what);
+    }
+}
+
+// stop.c
+void stop_start(engine *engine);
+void stop_dismiss(engine *engine);
+void stop_choke(engine *engine);
+// Lets script run again if the stop is over.
+void stop_recover(engine *engine);
+
+// context.c
+void context_start(engine *engine);
+void context_follow_promises(engine *engine);
+// JS_ExecutePendingJob(), for the next of the script's own microtasks, in its context.
+int context_run_microtask(engine *engine);
+void context_destroy(engine *engine);
+
+// rejections.c
+void rejections_start(engine *engine);
+void rejections_clear(engine *engine);
+// Drops those with this reason, among the ones numbered above `after`.
+void rejections_forget(engine *engine, uint64_t after, JSValueConst reason);
+
+// run.c
+void modules_start(engine *engine);
+// What a source starts with inside the function that engine_compile_function() makes. To be freed.
+char *run_wrap(const script_source *source, const char *parameters, int *indent);
+void sources_destroy(engine *engine);
+
+// errors.c
+// "FILE:LINE:COLUMN: ", or less where less is known.
+void errors_add_place(strbuf *out, engine_place place);
+// Reads the place in one line of a stack trace, among these sources.
+engine_place errors_parse_frame(const known_source *sources, size_t count, const char *frame);
+// The line of source and a caret under the place.
+void errors_add_excerpt(strbuf *out, engine_place place);
+
+// time.c, language.c
+void time_install(engine *engine);
+void language_install(engine *engine);
+
+// bind.c
+void bind_start(engine *engine);
+void bind_destroy(engine *engine);
+
+// objects.c
+enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID }; // past QuickJS's own, and the same in every runtime
+void objects_start(engine *engine);
+void *objects_create(engine *engine, const bind_class *type, JSValueConst prototype);

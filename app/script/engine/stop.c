@@ -1,0 +1,134 @@
+// Cutting a script short.
+//
+// QuickJS asks whether to go on once in 10,000 steps (calls and jumps). That is not enough: an
+// async function turns the stop into a rejection that can be caught, and 10,000 calls of a slow
+// built-in take minutes. So a stopped engine is also choked: its stack limit is set to nothing,
+// which makes every call throw at once. A watchdog thread does that for a script that is slow to
+// ask.
+#include <stdlib.h>
+#include <time.h>
+
+#include "app/script/engine/internal.h"
+#include "loop/memory.h"
+
+enum { STEPS_PER_POLL = 10000 };
+// What a step costs on the virtual clock.
+#define STEP_COST 10
+
+// Some 11,000 plain calls deep, as browsers allow, and within a first thread's 8 MB.
+enum { STACK_BYTES = 5 << 20 };
+
+#define WATCH_INTERVAL (25 * LL_MS)
+// For an unattended script that the counted limits have not caught.
+#define WALL_LIMIT (7 * LL_SECOND)
+#define WALL_GRACE (300 * LL_MS)
+#define WALL_CAUSE \
+    "an endless loop, interval, microtask chain or regular expression? The script has run for 7 s"
+
+static void choke_locked(engine *engine) {
+    engine->limits.choked = true;
+    JS_SetMaxStackSize(engine->runtime, 1);
+}
+
+void stop_choke(engine *engine) {
+    pthread_mutex_lock(&engine->limits.lock);
+    choke_locked(engine);
+    pthread_mutex_unlock(&engine->limits.lock);
+}
+
+bool engine_is_stopping(engine *engine) {
+    if (engine->limits.overdue) {
+        engine_exceed(engine, WALL_CAUSE);
+    }
+    return engine->limits.cause || ll_loop_interrupted(engine->options.loop);
+}
+
+void stop_recover(engine *engine) {
+    engine_limits *limits = &engine->limits;
+    if (engine_is_stopping(engine)) {
+        stop_choke(engine);
+    } else if (limits->choked) {
+        pthread_mutex_lock(&limits->lock);
+        limits->choked = false;
+        JS_SetMaxStackSize(engine->runtime, STACK_BYTES);
+        pthread_mutex_unlock(&limits->lock);
+    }
+}
+
+static int poll_script(JSRuntime *runtime, void *context) {
+    (void)runtime;
+    engine *engine = context;
+    limits_use(engine, USE_STEPS, STEPS_PER_POLL);
+    ll_loop_charge(engine->options.loop, STEPS_PER_POLL * STEP_COST);
+    if (!engine_is_stopping(engine)) {
+        return 0;
+    }
+    stop_choke(engine);
+    return 1;
+}
+
+static void inspect_engine(engine *engine) {
+    engine_limits *limits = &engine->limits;
+    ll_time late = ll_wall_now() - limits->budget->started - WALL_LIMIT;
+    if (limits->budget->unattended && late > 0) {
+        limits->overdue = true;
+    }
+    // The flag goes up before the loop is asked. If the stop ends meanwhile, the engine sees the
+    // flag as it next enters script, and waits for the lock.
+    bool was_choked = atomic_exchange(&limits->choked, true);
+    if (limits->overdue || ll_loop_interrupted(engine->options.loop)) {
+        choke_locked(engine);
+    } else {
+        limits->choked = was_choked;
+    }
+    // It sleeps, or is inside one long built-in.
+    if (limits->overdue && late > WALL_GRACE && !ll_loop_is_quitting(engine->options.loop)) {
+        char *cause = ll_format("%s: stopped: %s", engine->options.source->name, WALL_CAUSE);
+        page_end(engine->options.page, STATUS_LIMIT, cause);
+        free(cause);
+        ll_loop_quit(engine->options.loop);
+    }
+}
+
+static void *watch(void *context) {
+    engine *engine = context;
+    engine_limits *limits = &engine->limits;
+    pthread_mutex_lock(&limits->lock);
+    while (!limits->dismissed) {
+        inspect_engine(engine);
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        ll_time nanoseconds = until.tv_nsec + WATCH_INTERVAL;
+        until.tv_sec += nanoseconds / LL_SECOND;
+        until.tv_nsec = nanoseconds % LL_SECOND;
+        pthread_cond_timedwait(&limits->dismissal, &limits->lock, &until);
+    }
+    pthread_mutex_unlock(&limits->lock);
+    return NULL;
+}
+
+void stop_start(engine *engine) {
+    engine_limits *limits = &engine->limits;
+    JS_SetMaxStackSize(engine->runtime, STACK_BYTES);
+    JS_SetInterruptHandler(engine->runtime, poll_script, engine);
+    pthread_mutex_init(&limits->lock, NULL);
+    pthread_cond_init(&limits->dismissal, NULL);
+    limits->watched = true;
+    limits->dismissed = pthread_create(&limits->watchdog, NULL, watch, engine) != 0;
+}
+
+void stop_dismiss(engine *engine) {
+    engine_limits *limits = &engine->limits;
+    pthread_mutex_lock(&limits->lock);
+    bool running = !limits->dismissed;
+    limits->dismissed = true;
+    pthread_cond_signal(&limits->dismissal);
+    pthread_mutex_unlock(&limits->lock);
+    if (running) {
+        pthread_join(limits->watchdog, NULL);
+    }
+    limits->watched = false;
+    JS_SetInterruptHandler(engine->runtime, NULL, NULL);
+    pthread_cond_destroy(&limits->dismissal);
+    pthread_mutex_destroy(&limits->lock);
+}
