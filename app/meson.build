@@ -5,6 +5,7 @@ app_dependencies = [render]
 subdir('dom')
 subdir('export')
 subdir('page')
+subdir('profile')
 subdir('script')
 subdir('server')
 subdir('workload')

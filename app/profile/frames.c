@@ -1,0 +1,115 @@
+// Which frames were presented and which dropped, as DevTools' Frames track has them:
+// - a frame counts once it, or a later one, has been drawn, and the last such frame never does;
+// - a draw does not count while the compositor waits for the main thread's commit;
+// - a frame that the compositor drew without the main thread's part is dropped.
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/profile/events.h"
+#include "loop/memory.h"
+
+enum { USUAL_HZ = 60, HIGHEST_HZ = 1000, REACH = 256 }; // how far back an event finds its frame
+
+typedef struct {
+    uint64_t number;
+    ll_time start;
+    bool dropped;
+    bool drawn;
+} frame;
+
+typedef struct {
+    frame *items;
+    size_t count;
+    size_t settled; // those before have been drawn or passed over
+    bool awaits_commit;
+    bool committed;
+} frames;
+
+static frame *find_unsettled(const frames *all, uint64_t number) {
+    for (size_t i = all->count; i > all->settled && all->count - i < REACH; i--) {
+        if (all->items[i - 1].number == number) {
+            return &all->items[i - 1];
+        }
+    }
+    return NULL;
+}
+
+static void follow(frames *all, const trace_entry *event) {
+    frame *known = find_unsettled(all, event->id);
+    switch (event->kind) {
+    case EVENT_BEGIN_FRAME:
+    case EVENT_DROPPED_FRAME:
+        if (!known) {
+            known = &all->items[all->count++];
+            *known = (frame){.number = event->id, .start = event->start};
+        }
+        known->dropped = known->dropped || event->kind == EVENT_DROPPED_FRAME;
+        break;
+    case EVENT_DRAW_FRAME:
+        if (known && (all->committed || !all->awaits_commit)) {
+            known->drawn = true;
+            all->settled = (size_t)(known - all->items) + 1;
+        }
+        all->committed = false;
+        break;
+    case EVENT_REQUEST_MAIN_FRAME:
+        all->awaits_commit = true;
+        break;
+    default: // a commit
+        all->awaits_commit = false;
+        all->committed = true;
+    }
+}
+
+static int compare_times(const void *a, const void *b) {
+    return PROFILE_COMPARE(*(const ll_time *)a, *(const ll_time *)b);
+}
+
+// From the middle half of the gaps between consecutive frames, to a whole number.
+static double refresh_rate(const frames *all) {
+    ll_time *gaps = ll_alloc(all->count, sizeof *gaps);
+    size_t count = 0;
+    for (size_t i = 1; i < all->count; i++) {
+        if (all->items[i].number == all->items[i - 1].number + 1) {
+            gaps[count++] = all->items[i].start - all->items[i - 1].start;
+        }
+    }
+    qsort(gaps, count, sizeof *gaps, compare_times);
+    double sum = 0;
+    double used = 0;
+    for (size_t i = count / 4; i < count - count / 4; i++) {
+        sum += (double)gaps[i];
+        used++;
+    }
+    free(gaps);
+    double hz = sum > 0 ? round((double)LL_SECOND * used / sum) : 0;
+    return hz >= 1 && hz <= HIGHEST_HZ ? hz : USUAL_HZ;
+}
+
+static void record_frames(ll_record *record, const frames *all, ll_time interval) {
+    ll_time last_end = 0;
+    for (size_t i = 0; i + 1 < all->settled; i++) {
+        const frame *frame = &all->items[i];
+        if (!frame->dropped && !frame->drawn) {
+            continue;
+        }
+        if (frame->start - last_end > interval / 2) {
+            ll_record_add_frames(record, (ll_frame_run){last_end, frame->start, 1, LL_FRAME_IDLE});
+        }
+        ll_time next = frame[1].start;
+        last_end = next - frame->start < interval * 3 / 2 ? next : frame->start + interval;
+        ll_frame_outcome outcome = frame->dropped ? LL_FRAME_DROPPED : LL_FRAME_PRESENTED;
+        ll_record_add_frames(record, (ll_frame_run){frame->start, last_end, 1, outcome});
+    }
+}
+
+double profile_add_frames(ll_record *record, const trace_entry *entries, size_t count) {
+    frames all = {.items = ll_alloc(count, sizeof *all.items)};
+    for (size_t i = 0; i < count; i++) {
+        follow(&all, &entries[i]);
+    }
+    double hz = refresh_rate(&all);
+    record_frames(record, &all, llround((double)LL_SECOND / hz));
+    free(all.items);
+    return hz;
+}

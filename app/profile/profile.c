@@ -1,0 +1,264 @@
+// A trace holds every process of the browser. This finds the page's, which changes when the page
+// navigates to another site, and hands its events to the passes.
+#include "app/profile/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/export/names.h"
+#include "app/profile/events.h"
+#include "loop/memory.h"
+
+enum { MOST_HOURS = 24, MOST_WORKERS = 64 };
+
+typedef struct {
+    trace_entries all;
+    bool names_page;    // recorded by DevTools, and not by another tracing tool
+    uint64_t frame;     // the page's
+    int64_t process;    // at the start
+    ll_time started_at; // LL_NEVER if the trace does not say
+} trace;
+
+bool profile_is_named(const char *path) {
+    return name_has_extension(path, ".json") || name_has_extension(path, ".gz");
+}
+
+// ---- Order
+
+static bool is_work(const trace_entry *entry) {
+    return entry->kind <= EVENT_MAIN_FRAME;
+}
+
+static bool same_thread(const trace_entry *a, const trace_entry *b) {
+    return a->process == b->process && a->thread == b->thread;
+}
+
+// A thread's name comes before its events.
+static int by_thread(const void *left, const void *right) {
+    const trace_entry *a = left;
+    const trace_entry *b = right;
+    int order = PROFILE_COMPARE(a->process, b->process);
+    order = order ? order : PROFILE_COMPARE(a->thread, b->thread);
+    order = order ? order : (b->kind == EVENT_THREAD_NAME) - (a->kind == EVENT_THREAD_NAME);
+    order = order ? order : PROFILE_COMPARE(a->start, b->start);
+    return order ? order : PROFILE_COMPARE(a->order, b->order);
+}
+
+// Outer before inner.
+static int by_time(const void *left, const void *right) {
+    const trace_entry *a = left;
+    const trace_entry *b = right;
+    int order = PROFILE_COMPARE(a->start, b->start);
+    order = order ? order : PROFILE_COMPARE(b->end, a->end);
+    order = order ? order : (b->kind == EVENT_TASK) - (a->kind == EVENT_TASK);
+    return order ? order : PROFILE_COMPARE(a->order, b->order);
+}
+
+// ---- Threads
+
+static event_thread thread_of(const trace_entry *name) {
+    if (strcmp(name->text, "CrRendererMain") == 0) {
+        return THREAD_MAIN;
+    }
+    return strcmp(name->text, "DedicatedWorker thread") == 0 ? THREAD_WORKER : THREAD_OTHER;
+}
+
+// Marks each entry with its thread's role, and joins work that was written as a beginning and an
+// end. As in DevTools, what never ends has no length.
+static void read_threads(trace_entries *all) {
+    qsort(all->items, all->count, sizeof *all->items, by_thread);
+    size_t *open = ll_alloc(all->count, sizeof *open);
+    size_t depth = 0;
+    event_thread role = THREAD_OTHER;
+    for (size_t i = 0; i < all->count; i++) {
+        trace_entry *entry = &all->items[i];
+        if (i == 0 || !same_thread(entry, entry - 1)) {
+            role = entry->kind == EVENT_THREAD_NAME ? thread_of(entry) : THREAD_OTHER;
+            depth = 0;
+        }
+        entry->role = (uint8_t)role;
+        if (entry->phase == 'B') {
+            open[depth++] = i;
+        } else if (entry->phase == 'E') {
+            if (depth > 0 && all->items[open[depth - 1]].kind == entry->kind) {
+                all->items[open[--depth]].end = entry->start;
+            }
+            entry->kind = EVENT_MARK;
+        }
+    }
+    free(open);
+}
+
+// Without DevTools' word for it, the page is taken to be the one whose main thread was busiest.
+static void find_page(trace *trace) {
+    double busy = 0;
+    double busiest = -1;
+    for (size_t i = 0; i < trace->all.count; i++) {
+        const trace_entry *entry = &trace->all.items[i];
+        busy = i > 0 && same_thread(entry, entry - 1) ? busy : 0;
+        if (entry->kind == EVENT_STARTED && entry->group != 0 && entry->start < trace->started_at) {
+            trace->names_page = true;
+            trace->frame = entry->id;
+            trace->process = entry->group;
+            trace->started_at = entry->start;
+        } else if (entry->kind == EVENT_TASK && entry->role == THREAD_MAIN && !trace->names_page) {
+            busy += (double)(entry->end - entry->start);
+            trace->process = busy > busiest ? entry->process : trace->process;
+            busiest = busy > busiest ? busy : busiest;
+        }
+    }
+}
+
+// ---- The page's events
+
+// Keeps the events of the page's process of the moment, and of the compositor's only those about
+// the page's layer tree. Returns when the last of any process ended.
+static ll_time keep_page(trace *trace) {
+    trace_entries *all = &trace->all;
+    qsort(all->items, all->count, sizeof *all->items, by_time);
+    int64_t process = trace->process;
+    int64_t layer_tree = -1;
+    trace_entry task = {0}; // the latest of another process's main thread
+    size_t count = 0;
+    ll_time end = 0;
+    for (trace_entry *entry = all->items; entry < all->items + all->count; entry++) {
+        end = ll_time_max(end, entry->end);
+        bool of_page = trace->names_page ? entry->id == trace->frame : entry->process == process;
+        if (entry->kind == EVENT_NAVIGATED && of_page && entry->group != process) {
+            process = entry->group;
+            // The new page may have come in the middle of a task, and that may be a long one.
+            if (task.process == process && task.end > entry->start) {
+                all->items[count++] = task;
+            }
+        } else if (entry->kind == EVENT_LAYER_TREE && of_page) {
+            layer_tree = entry->group;
+        } else if (entry->process == process || entry->phase == 'e') {
+            entry->of_page_layers = entry->group == layer_tree;
+            all->items[count++] = *entry;
+        } else if (entry->kind == EVENT_TASK && entry->role == THREAD_MAIN &&
+                   entry->end > task.end) {
+            task = *entry;
+        }
+    }
+    all->count = count;
+    return end;
+}
+
+static bool is_main_work(const trace_entry *entry) {
+    return is_work(entry) && entry->role == THREAD_MAIN;
+}
+
+static bool is_of_workers(const trace_entry *entry) {
+    return (is_work(entry) || entry->kind == EVENT_WORKER) && entry->role == THREAD_WORKER;
+}
+
+static bool is_of_frames(const trace_entry *entry) {
+    bool compositor = entry->kind >= EVENT_BEGIN_FRAME && entry->kind <= EVENT_REQUEST_MAIN_FRAME;
+    return (compositor || entry->kind == EVENT_COMMIT) && entry->of_page_layers;
+}
+
+static bool is_timing(const trace_entry *entry) {
+    return entry->kind == EVENT_TIMING;
+}
+
+// The caller frees the items.
+static trace_entries pick(const trace_entries *all, bool (*wanted)(const trace_entry *)) {
+    trace_entries picked = {ll_alloc(all->count, sizeof *picked.items), 0, all->count};
+    for (size_t i = 0; i < all->count; i++) {
+        if (wanted(&all->items[i])) {
+            picked.items[picked.count++] = all->items[i];
+        }
+    }
+    return picked;
+}
+
+static int by_thread_and_time(const void *left, const void *right) {
+    return same_thread(left, right) ? by_time(left, right) : by_thread(left, right);
+}
+
+static void add_workers(ll_record *record, trace_entries entries) {
+    qsort(entries.items, entries.count, sizeof *entries.items, by_thread_and_time);
+    size_t workers = 0;
+    for (size_t first = 0, end = 0; first < entries.count && workers++ < MOST_WORKERS;
+         first = end) {
+        const char *name = "Worker";
+        for (; end < entries.count && same_thread(&entries.items[first], &entries.items[end]);
+             end++) {
+            const trace_entry *entry = &entries.items[end];
+            name = entry->kind == EVENT_WORKER && entry->text ? entry->text : name;
+        }
+        profile_add_tasks(ll_record_open_track(record, LL_TRACK_WORKER, name),
+                          entries.items + first, end - first);
+    }
+    free(entries.items);
+}
+
+// Time 0 is when the recording started, or earlier if a task or an interaction was under way.
+// Returns LL_NEVER if the page has no main thread.
+static ll_time find_origin(const trace *trace) {
+    ll_time origin = trace->started_at;
+    bool has_main = false;
+    for (size_t i = 0; i < trace->all.count; i++) {
+        const trace_entry *entry = &trace->all.items[i];
+        bool is_task = entry->kind == EVENT_TASK && entry->role == THREAD_MAIN;
+        has_main = has_main || is_task || (trace->names_page && entry->role == THREAD_MAIN);
+        if (entry->start > 0 && (is_task || (is_timing(entry) && entry->group != 0))) {
+            origin = ll_time_min(origin, entry->start);
+        }
+    }
+    return has_main ? (origin == LL_NEVER ? 0 : origin) : LL_NEVER;
+}
+
+static void fill_record(const trace_entries *all, profile *loaded) {
+    trace_entries picked = pick(all, is_main_work);
+    profile_add_tasks(ll_record_open_track(loaded->record, LL_TRACK_MAIN, "Main thread"),
+                      picked.items, picked.count);
+    free(picked.items);
+    add_workers(loaded->record, pick(all, is_of_workers));
+    picked = pick(all, is_of_frames);
+    loaded->hz = profile_add_frames(loaded->record, picked.items, picked.count);
+    free(picked.items);
+    picked = pick(all, is_timing);
+    profile_add_interactions(loaded->record, picked.items, picked.count);
+    free(picked.items);
+}
+
+static char *build(const char *path, trace *trace, profile *loaded) {
+    ll_time end = 0;
+    if (trace->all.count > 0) {
+        read_threads(&trace->all);
+        find_page(trace);
+        end = keep_page(trace);
+    }
+    ll_time origin = find_origin(trace);
+    if (origin == LL_NEVER) {
+        return ll_format(
+            "%s: it holds no page's main thread: record it in the Performance panel of "
+            "Chrome DevTools",
+            path);
+    }
+    loaded->duration = ll_time_max(end - origin, LL_MS);
+    if (loaded->duration > LL_SECOND * 3600 * MOST_HOURS) {
+        return ll_format("%s: the trace is over the limit of %d hours", path, MOST_HOURS);
+    }
+    for (size_t i = 0; i < trace->all.count; i++) {
+        trace_entry *entry = &trace->all.items[i];
+        entry->start = ll_time_max(0, entry->start - origin);
+        entry->end = ll_time_max(0, entry->end - origin);
+    }
+    fill_record(&trace->all, loaded);
+    return NULL;
+}
+
+char *profile_load(const char *path, profile *loaded) {
+    *loaded = (profile){.record = ll_record_create(LL_RECORD_WHOLE)};
+    trace trace = {.started_at = LL_NEVER};
+    char *error = profile_read_events(path, loaded->record, &trace.all);
+    error = error ? error : build(path, &trace, loaded);
+    free(trace.all.items);
+    if (error) {
+        ll_record_destroy(loaded->record);
+        *loaded = (profile){0};
+    }
+    return error;
+}
