@@ -94,6 +94,8 @@ dom_node *dom_focus_target(dom_node *target);
 // The button around `target`, if any, is drawn pressed. NULL lets go.
 void dom_set_pressed(dom_document *document, dom_node *target);
 
+void dom_set_hovered(dom_document *document, dom_node *target);
+
 // Whether it is an input of one of these types, which spaces part.
 bool dom_input_is(dom_node *element, const char *types);
 bool dom_is_disabled(dom_node *element);

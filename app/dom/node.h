@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct dom_document dom_document;
 typedef struct dom_node dom_node;
@@ -62,9 +63,12 @@ dom_document *dom_owner(const dom_node *node);
 // In lower case; "" for what is not an element.
 const char *dom_tag(const dom_node *node);
 bool dom_has_tag(const dom_node *node, const char *tag);
+// Whether its tag is one of these, which spaces part.
+bool dom_has_tag_among(const dom_node *node, const char *tags);
 dom_node *dom_parent(const dom_node *node);
 dom_node *dom_first_child(const dom_node *node);
 dom_node *dom_last_child(const dom_node *node);
+size_t dom_child_count(const dom_node *node, bool elements_only);
 dom_node *dom_previous(const dom_node *node);
 dom_node *dom_next(const dom_node *node);
 // `node` if it is an element, else the nearest sibling in that direction that is. Accept NULL.
@@ -75,6 +79,8 @@ dom_node *dom_following(const dom_node *node, const dom_node *root);
 // A node contains itself. `node` may be NULL.
 bool dom_contains(const dom_node *ancestor, const dom_node *node);
 bool dom_is_connected(const dom_node *node);
+// Grows with every change to the children or attributes of any of the document's nodes.
+uint64_t dom_version(const dom_document *document);
 
 // ---- Changing the tree. A node is moved from where it was; a fragment gives up its children.
 

@@ -85,6 +85,10 @@ typedef enum {
     CSS_TOO_LARGE,  // refused: past DOM_MAX_TEXT or DOM_MAX_ATTRIBUTES
 } css_outcome;
 
+// Told of what was not simply applied, wherever it was written: in a style, a sheet or markup.
+typedef void dom_reporter(void *context, css_outcome outcome, const char *what);
+void dom_on_report(dom_document *document, dom_reporter *report, void *context);
+
 // Names are CSS's own, such as "background-color". An empty value removes the property.
 css_outcome dom_style_set(dom_node *element, const char *name, const char *value);
 // Adds "name: value; ..." to what is there, and returns the gravest outcome.

@@ -8,7 +8,8 @@
 
 typedef struct {
     const css_declaration *winners[CSS_PROPERTY_COUNT];
-    const computed_style *parent;
+    uint32_t weights[CSS_PROPERTY_COUNT]; // of each winner
+const computed_style *parent;
     computed_style initial;
     css_scale scale;
     computed_style style;
@@ -215,13 +216,15 @@ static void adjust(computed_style *style, const computed_style *parent, const do
     set_keyword(style, CSS_DISPLAY, display);
 }
 
-static void offer(cascade *c, const css_block *block, bool authored) {
+// A tag's defaults weigh 0. Of equal weights, the later wins.
+static void offer(cascade *c, const css_block *block, uint32_t weight) {
     for (size_t i = 0; i < block->count; i++) {
         css_property property = block->items[i].property;
-        if (property < CSS_PROPERTY_COUNT) {
+        if (property < CSS_PROPERTY_COUNT && weight >= c->weights[property]) {
+c->weights[property] = weight;
             c->winners[property] = &block->items[i];
             c->style.moved_or_sized |=
-                authored &&
+                weight > 0 &&
                 (property <= CSS_LEFT || property == CSS_MARGIN_LEFT || property == CSS_WIDTH ||
                  property == CSS_HEIGHT || property == CSS_TRANSFORM);
         }
@@ -252,11 +255,19 @@ static void compute(cascade *c, dom_node *element) {
     c->parent = element->parent->style ? element->parent->style : &c->initial;
     c->style = c->initial;
     memset(c->winners, 0, sizeof c->winners);
-    offer(c, defaults(document, element->defaults_row), false);
+memset(c->weights, 0, sizeof c->weights);
+    offer(c, defaults(document, element->defaults_row), 0);
     if (dom_attribute(element, "hidden") || dom_input_is(element, "hidden")) {
-        offer(c, defaults(document, TAG_HIDDEN), false);
+        offer(c, defaults(document, TAG_HIDDEN), 0);
     }
-    offer(c, &element->inline_style, true);
+    for (size_t i = 0; i < document->sheet.count; i++) {
+const css_rule *rule = &document->sheet.rules[i];
+uint32_t weight = dom_selector_match(rule->selector, element, NULL);
+if (weight > 0) {
+offer(c, &rule->block, weight);
+}
+}
+offer(c, &element->inline_style, UINT32_MAX);
 
     c->scale.em = c->parent->font.size;
     c->scale.rem =
@@ -335,7 +346,8 @@ static void visit(cascade *c, dom_node *parent, reach which) {
         if (child->kind != DOM_ELEMENT) {
             continue;
         }
-        reach below = which == REACH_ALL ? REACH_ALL : REACH_MARKED;
+        reach below = which == REACH_ALL || child->subtree_needs_style ? REACH_ALL : REACH_MARKED;
+child->subtree_needs_style = false;
         if (child->needs_style || which >= REACH_CHILDREN ||
             (which == REACH_INHERITING && child->says_inherit)) {
             child->needs_style = false;

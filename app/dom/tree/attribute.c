@@ -95,7 +95,12 @@ const char *dom_attribute_name(const dom_node *element, size_t index) {
 static void announce(dom_node *element, const char *name) {
     tree_notify(
         (dom_mutation){.kind = DOM_ATTRIBUTE_CHANGES, .target = element, .attribute = name});
-    tree_invalidate_style(element);
+    if (strcmp(name, "style") == 0) {
+tree_invalidate_style(element);
+} else {
+element->document->version++;
+tree_invalidate_matches(element);
+}
 }
 
 static void clear_style(dom_node *element) {
@@ -107,7 +112,7 @@ static void parse_style(dom_node *element, const char *css) {
     dom_document *document = element->document;
     clear_style(element);
     css_block_parse(&(css_edit){.block = &element->inline_style}, css_span_of(css),
-                    document->report, document->report_context);
+                    tree_report, document);
     document->text_bytes += element->inline_style.bytes;
 }
 
@@ -187,7 +192,8 @@ css_outcome dom_style_set(dom_node *element, const char *name, const char *value
     }
     css_edit edit = begin_edit(element);
     css_outcome outcome = css_block_set(&edit, css_span_of(name), css_span_of(value));
-    end_edit(element);
+end_edit(element);
+tree_report(element->document, outcome, css_span_of(name), css_span_of(value));
     return outcome;
 }
 
@@ -198,7 +204,7 @@ css_outcome dom_style_add(dom_node *element, const char *css) {
     }
     css_edit edit = begin_edit(element);
     css_outcome outcome =
-        css_block_parse(&edit, css_span_of(css), document->report, document->report_context);
+        css_block_parse(&edit, css_span_of(css), tree_report, document);
     end_edit(element);
     return outcome;
 }

@@ -5,22 +5,31 @@
 #include "app/dom/tree/tree.h"
 #include "loop/memory.h"
 
-static bool has_tag_among(const dom_node *element, const char *tags) {
-    return css_span_among(css_span_of(dom_tag(element)), tags);
-}
-
 bool dom_input_is(dom_node *element, const char *types) {
     const char *type = dom_has_tag(element, "input") ? dom_attribute(element, "type") : NULL;
     return type && css_span_among(css_span_of(type), types);
 }
 
 bool dom_is_disabled(dom_node *element) {
-    return dom_attribute(element, "disabled") && has_tag_among(element, "button input textarea");
+    return dom_attribute(element, "disabled") && dom_has_tag_among(element, "button input textarea");
 }
 
 bool dom_is_text_field(dom_node *element) {
     return tag_table[element->tag_row].role == ROLE_FIELD &&
            !dom_input_is(element, "button submit reset checkbox radio hidden");
+}
+
+static void state_changed(dom_document *document) {
+    document->restyle_all |= document->sheet.sees_state;
+    tree_invalidate_paint(document);
+}
+
+void dom_set_hovered(dom_document *document, dom_node *target) {
+    target = target && target->connected ? target : NULL;
+    if (target != document->hovered && document->sheet.sees_state) {
+        state_changed(document);
+    }
+    document->hovered = target;
 }
 
 dom_node *dom_focused(const dom_document *document) {
@@ -30,13 +39,13 @@ dom_node *dom_focused(const dom_document *document) {
 void dom_set_focus(dom_document *document, dom_node *element) {
     if (element != document->focused && (!element || element->connected)) {
         document->focused = element;
-        tree_invalidate_paint(document);
+        state_changed(document);
     }
 }
 
 bool dom_is_focusable(dom_node *element) {
     return element->connected && !dom_is_disabled(element) &&
-           (has_tag_among(element, "button input textarea") || dom_attribute(element, "tabindex") ||
+           (dom_has_tag_among(element, "button input textarea") || dom_attribute(element, "tabindex") ||
             (dom_has_tag(element, "a") && dom_attribute(element, "href")));
 }
 
@@ -56,7 +65,7 @@ void dom_set_pressed(dom_document *document, dom_node *target) {
     }
     if (target != document->pressed) {
         document->pressed = target;
-        tree_invalidate_paint(document);
+        state_changed(document);
     }
 }
 
@@ -84,7 +93,7 @@ bool dom_is_checked(dom_node *element) {
 void dom_set_checked(dom_node *element, bool checked) {
     element->checked = checked;
     element->checked_is_set = true;
-    tree_invalidate_style(element);
+    tree_invalidate_matches(element);
 }
 
 dom_edit dom_edit_for_key(dom_node *element, const char *key) {

@@ -31,6 +31,7 @@ void tree_free_document(dom_document *document) {
         css_block_clear(&document->defaults[i]);
     }
     free(document->defaults);
+css_sheet_clear(&document->sheet);
     free(document);
 }
 
@@ -59,6 +60,15 @@ dom_node *dom_body(const dom_document *document) {
     return child_of_html(document, "body");
 }
 
+uint64_t dom_version(const dom_document *document) {
+    return document->version;
+}
+
+static void media_changed(dom_document *document) {
+    document->sheet.stale = document->sheet.sources > 0;
+    css_sheet_refresh(document);
+}
+
 extent dom_viewport(const dom_document *document) {
     return document->viewport;
 }
@@ -68,6 +78,7 @@ void dom_set_viewport(dom_document *document, extent viewport) {
         document->viewport = viewport;
         document->restyle_all = true; // for vw and vh
         tree_invalidate_layout(document->root);
+media_changed(document);
     }
 }
 
@@ -78,6 +89,7 @@ const theme *dom_theme(const dom_document *document) {
 void dom_set_theme(dom_document *document, const theme *theme) {
     if (theme != document->theme) {
         document->theme = theme;
+media_changed(document);
         tree_invalidate_paint(document);
     }
 }
@@ -90,6 +102,22 @@ void dom_on_dirty(dom_document *document, void (*dirty)(void *context), void *co
 void dom_on_mutation(dom_document *document, dom_mutation_hook *hook, void *context) {
     document->mutated = hook;
     document->mutated_context = context;
+}
+
+void dom_on_report(dom_document *document, dom_reporter *report, void *context) {
+    document->report = report;
+    document->report_context = context;
+}
+
+void tree_report(void *context, css_outcome outcome, css_span name, css_span value) {
+    const size_t longest = 80;
+    const dom_document *document = context;
+    if (document->report && outcome != CSS_APPLIED) {
+        char *what = ll_format("%.*s%s%.*s", (int)(name.length < longest ? name.length : longest), name.start,
+                               value.length > 0 ? ": " : "", (int)(value.length < longest ? value.length : longest), value.start);
+        document->report(document->report_context, outcome, what);
+        free(what);
+    }
 }
 
 void tree_notify(dom_mutation mutation) {
@@ -126,6 +154,15 @@ void tree_invalidate_style(dom_node *node) {
     if (node->connected) {
         tree_invalidate_paint(node->document);
     }
+}
+
+void tree_invalidate_matches(dom_node *node) {
+    const css_sheet *sheet = &node->document->sheet;
+    if (sheet->sees_siblings && node->parent && node->parent->kind == DOM_ELEMENT) {
+        node = node->parent;
+    }
+    node->subtree_needs_style |= sheet->count > 0;
+    tree_invalidate_style(node);
 }
 
 void tree_invalidate_layout(dom_node *node) {

@@ -116,6 +116,14 @@ bool dom_has_tag(const dom_node *node, const char *tag) {
     return strcmp(dom_tag(node), tag) == 0;
 }
 
+bool dom_has_tag_among(const dom_node *node, const char *tags) {
+    return css_span_among(css_span_of(dom_tag(node)), tags);
+}
+
+size_t dom_child_count(const dom_node *node, bool elements_only) {
+    return elements_only ? node->element_count : node->child_count;
+}
+
 dom_node *dom_parent(const dom_node *node) {
     return node->parent;
 }

@@ -3,6 +3,7 @@
 
 #include "app/dom/css/block.h"
 #include "app/dom/css/computed.h"
+#include "app/dom/css/sheet.h"
 #include "app/dom/css/tags.h"
 #include "app/dom/document.h"
 #include "app/dom/layout/box.h"
@@ -21,7 +22,8 @@ struct dom_node {
     void *wrapper;
     char *data; // the tag, or the text
     bool connected;
-    bool needs_style, child_needs_style;
+    bool needs_style, child_needs_style, subtree_needs_style;
+uint32_t child_count, element_count;
 
     text_layout *text;
 
@@ -47,8 +49,10 @@ struct dom_document {
     dom_node *root;
     size_t nodes; // the document's memory goes with the last of them
     size_t text_bytes;
+uint64_t version;
+css_sheet sheet;
     dom_status refusal;
-    dom_node *focused, *pressed; // connected, or NULL
+    dom_node *focused, *pressed, *hovered; // connected, or NULL
     extent viewport;
     const theme *theme;
 
@@ -61,7 +65,7 @@ struct dom_document {
     void *dirty_context;
     dom_mutation_hook *mutated;
     void *mutated_context;
-    css_reporter *report;
+    dom_reporter *report;
     void *report_context;
 
     dom_node *ids[ID_BUCKETS];
@@ -69,8 +73,12 @@ struct dom_document {
 
 void tree_free_document(dom_document *document);
 void tree_notify(dom_mutation mutation);
+// Its context is the document.
+css_reporter tree_report;
 
 void tree_invalidate_style(dom_node *node);
+// After a change that selectors can see.
+void tree_invalidate_matches(dom_node *node);
 void tree_invalidate_layout(dom_node *node);
 void tree_invalidate_paint(dom_document *document);
 
