@@ -70,9 +70,10 @@ rect dom_bounding_rect(const dom_node *element);
 
 typedef struct {
     dom_node *offset_parent;
-    rect offset;   // the border box, from the padding edge of `offset_parent`
-    rect client;   // the padding box, from the border edge
-    extent scroll; // of the content
+    rect offset;          // the border box, from the padding edge of `offset_parent`
+    rect client;          // the padding box, from the border edge
+    rect border, content; // the content from the padding edge; both empty for an inline element
+    extent scroll;        // of the content
 } dom_sizes;
 
 dom_sizes dom_measure(const dom_node *element);

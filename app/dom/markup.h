@@ -5,7 +5,16 @@
 
 // A fragment, which the caller owns. NULL past a limit, which dom_refusal() then names.
 dom_node *dom_parse_markup(dom_document *document, const char *markup);
-// As outerHTML, or as innerHTML without `itself`. The caller frees it.
-char *dom_markup(dom_node *node, bool itself);
+
+typedef enum {
+    MARKUP_INNER,
+    MARKUP_OUTER,
+    MARKUP_OUTLINE, // the outer, with an ellipsis for elements inside it
+} dom_markup_kind;
+
+// The caller frees these.
+char *dom_markup(dom_node *node, dom_markup_kind kind);
+// As innerText, once layout is up to date.
+char *dom_rendered_text(const dom_node *element);
 // Whether all that the element holds is text, in which tags and entities mean nothing.
 bool dom_holds_raw_text(const dom_node *element);

@@ -46,6 +46,8 @@ const char *dom_status_text(dom_status status);
 dom_node *dom_create(dom_document *document, dom_kind kind, const char *data);
 dom_node *dom_clone(dom_node *node, bool deep);
 dom_status dom_refusal(const dom_document *document);
+// The share that is in use of the limit on nodes or on text, whichever is greater.
+double dom_fullness(const dom_document *document);
 dom_node *dom_retain(dom_node *node);
 // Accepts NULL.
 void dom_release(dom_node *node);

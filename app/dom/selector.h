@@ -10,6 +10,11 @@ typedef struct dom_selector dom_selector;
 // A list of selectors. NULL if it is not valid, or has over 1,000 parts; `*unmodelled` is then set
 // if it uses a pseudo-class or pseudo-element that is not modelled.
 dom_selector *dom_selector_parse(const char *text, size_t length, bool *unmodelled);
+
+typedef enum { SELECT_TAG, SELECT_CLASSES, SELECT_NAME } dom_selector_kind;
+
+// For getElementsByTagName() and its kin, whose text has no syntax.
+dom_selector *dom_selector_for(dom_selector_kind kind, const char *text);
 // Accepts NULL.
 void dom_selector_free(dom_selector *selector);
 

@@ -94,6 +94,9 @@ css_outcome dom_style_set(dom_node *element, const char *name, const char *value
 // Adds "name: value; ..." to what is there, and returns the gravest outcome.
 css_outcome dom_style_add(dom_node *element, const char *css);
 
+// As setting cssText.
+dom_status dom_style_replace(dom_node *element, const char *css);
+
 // For code that animates. Setting the value that is there changes nothing.
 void dom_style_set_px(dom_node *element, css_property property, float px);
 void dom_style_set_translate(dom_node *element, point by);
@@ -102,7 +105,11 @@ void dom_style_set_translate(dom_node *element, point by);
 bool dom_style_knows(const char *name);
 // The value as it was set, or "". The caller frees it.
 char *dom_style_get(const dom_node *element, const char *name);
+// As cssText. The caller frees it.
+char *dom_style_text(const dom_node *element);
 // The name of each property that is set; NULL past the last.
 const char *dom_style_name(const dom_node *element, size_t index);
-// As getComputedStyle(), once layout is up to date. The caller frees it. NULL if not modelled.
+bool dom_style_depends_on_layout(const char *name);
+// As getComputedStyle(), once style is up to date, and layout if the value depends on it. The
+// caller frees it. NULL if not modelled.
 char *dom_style_computed(const dom_node *element, const char *name);

@@ -9,7 +9,7 @@
 typedef struct {
     const css_declaration *winners[CSS_PROPERTY_COUNT];
     uint32_t weights[CSS_PROPERTY_COUNT]; // of each winner
-const computed_style *parent;
+    const computed_style *parent;
     computed_style initial;
     css_scale scale;
     computed_style style;
@@ -221,7 +221,7 @@ static void offer(cascade *c, const css_block *block, uint32_t weight) {
     for (size_t i = 0; i < block->count; i++) {
         css_property property = block->items[i].property;
         if (property < CSS_PROPERTY_COUNT && weight >= c->weights[property]) {
-c->weights[property] = weight;
+            c->weights[property] = weight;
             c->winners[property] = &block->items[i];
             c->style.moved_or_sized |=
                 weight > 0 &&
@@ -255,19 +255,19 @@ static void compute(cascade *c, dom_node *element) {
     c->parent = element->parent->style ? element->parent->style : &c->initial;
     c->style = c->initial;
     memset(c->winners, 0, sizeof c->winners);
-memset(c->weights, 0, sizeof c->weights);
+    memset(c->weights, 0, sizeof c->weights);
     offer(c, defaults(document, element->defaults_row), 0);
     if (dom_attribute(element, "hidden") || dom_input_is(element, "hidden")) {
         offer(c, defaults(document, TAG_HIDDEN), 0);
     }
     for (size_t i = 0; i < document->sheet.count; i++) {
-const css_rule *rule = &document->sheet.rules[i];
-uint32_t weight = dom_selector_match(rule->selector, element, NULL);
-if (weight > 0) {
-offer(c, &rule->block, weight);
-}
-}
-offer(c, &element->inline_style, UINT32_MAX);
+        const css_rule *rule = &document->sheet.rules[i];
+        uint32_t weight = dom_selector_match(rule->selector, element, NULL);
+        if (weight > 0) {
+            offer(c, &rule->block, weight);
+        }
+    }
+    offer(c, &element->inline_style, UINT32_MAX);
 
     c->scale.em = c->parent->font.size;
     c->scale.rem =
@@ -347,7 +347,7 @@ static void visit(cascade *c, dom_node *parent, reach which) {
             continue;
         }
         reach below = which == REACH_ALL || child->subtree_needs_style ? REACH_ALL : REACH_MARKED;
-child->subtree_needs_style = false;
+        child->subtree_needs_style = false;
         if (child->needs_style || which >= REACH_CHILDREN ||
             (which == REACH_INHERITING && child->says_inherit)) {
             child->needs_style = false;

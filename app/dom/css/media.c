@@ -45,7 +45,8 @@ static dom_media_answer test_feature(const dom_document *document, css_span feat
         return compare_size(document, (css_span){name.start + 4, name.length - 4},
                             css_span_of(css_span_is(prefix, "min-") ? ">=" : "<="), value);
     }
-    return compare_size(document, name, css_span_is(css_trim(between), ":") ? css_span_of("=") : between, value);
+    return compare_size(document, name,
+                        css_span_is(css_trim(between), ":") ? css_span_of("=") : between, value);
 }
 
 static dom_media_answer test_query(const dom_document *document, css_span query) {

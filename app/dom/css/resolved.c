@@ -153,6 +153,14 @@ static void write_shorthand(css_writer *out, const dom_node *element,
     css_write_shorthand(out, shorthand, texts);
 }
 
+bool dom_style_depends_on_layout(const char *name) {
+    const css_shorthand *shorthand = css_find_shorthand(css_span_of(name));
+    css_property property =
+        shorthand ? shorthand->longhands[0] : css_find_property(css_span_of(name));
+    return property <= CSS_PADDING_LEFT || property == CSS_WIDTH || property == CSS_HEIGHT ||
+           property == CSS_TRANSFORM || property == CSS_ORIGIN_X;
+}
+
 char *dom_style_computed(const dom_node *element, const char *name) {
     css_property property = css_find_property(css_span_of(name));
     const css_shorthand *shorthand = css_find_shorthand(css_span_of(name));

@@ -28,8 +28,8 @@ enum { NTH_FROM_END = 1, NTH_OF_TYPE = 2 };
 
 typedef struct {
     selector_test_kind kind;
-    // What joins it to the test before: ' ', '>', '+' or '~'; ',' if it starts a selector; 0 if both
-    // are about one element.
+    // What joins it to the test before: ' ', '>', '+' or '~'; ',' if it starts a selector; 0 if
+    // both are about one element.
     char combinator;
     char comparison; // the character before an attribute's '=', or '=' itself; 0 for presence
     char *name, *value;

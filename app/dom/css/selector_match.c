@@ -31,11 +31,13 @@ static bool test_attribute(const selector_test *test, dom_node *element) {
     case '~':
         return dom_words_include(actual, test->value);
     case '|':
-        return strncmp(actual, test->value, length) == 0 && (!actual[length] || actual[length] == '-');
+        return strncmp(actual, test->value, length) == 0 &&
+               (!actual[length] || actual[length] == '-');
     case '^':
         return length > 0 && strncmp(actual, test->value, length) == 0;
     case '$':
-        return length > 0 && strlen(actual) >= length && strcmp(strchr(actual, 0) - length, test->value) == 0;
+        return length > 0 && strlen(actual) >= length &&
+               strcmp(strchr(actual, 0) - length, test->value) == 0;
     case '*':
         return length > 0 && strstr(actual, test->value);
     default:
@@ -46,7 +48,8 @@ static bool test_attribute(const selector_test *test, dom_node *element) {
 static const dom_node *counted_sibling(const dom_node *element, unsigned counting) {
     const dom_node *at = element;
     do {
-        at = counting & NTH_FROM_END ? dom_element_from(at->next) : dom_element_back_from(at->previous);
+        at = counting & NTH_FROM_END ? dom_element_from(at->next)
+                                     : dom_element_back_from(at->previous);
     } while (at && counting & NTH_OF_TYPE && !dom_has_tag(at, element->data));
     return at;
 }
@@ -68,7 +71,8 @@ static bool test_position(selector_test *test, const dom_node *element) {
     test->position = position;
     test->counted_version = version;
     long distance = position - test->offset;
-    return test->step == 0 ? distance == 0 : distance % test->step == 0 && distance / test->step >= 0;
+    return test->step == 0 ? distance == 0
+                           : distance % test->step == 0 && distance / test->step >= 0;
 }
 
 static bool passes(selector_test *test, dom_node *element, const dom_node *scope) {
@@ -104,7 +108,8 @@ static bool passes(selector_test *test, dom_node *element, const dom_node *scope
     case TEST_FOCUS:
         return element == document->focused;
     default:
-        return dom_contains(element, test->kind == TEST_HOVER ? document->hovered : document->pressed);
+        return dom_contains(element,
+                            test->kind == TEST_HOVER ? document->hovered : document->pressed);
     }
 }
 

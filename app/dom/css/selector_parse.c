@@ -60,7 +60,8 @@ static bool read_attribute(parser *p, selector_test *test) {
         }
         skip_space(p);
         const char *close = *p->at == '"' || *p->at == '\'' ? strchr(p->at + 1, *p->at) : NULL;
-        test->value = close ? ll_strndup(p->at + 1, (size_t)(close - p->at) - 1) : read_name(p, false);
+        test->value =
+            close ? ll_strndup(p->at + 1, (size_t)(close - p->at) - 1) : read_name(p, false);
         p->at = close ? close + 1 : p->at;
         skip_space(p);
     }
@@ -117,10 +118,18 @@ static bool read_pseudo(parser *p, selector_test *test) {
         {"nth-of-type", TEST_NTH, NTH_OF_TYPE},
         {"last-of-type", TEST_NTH, NTH_OF_TYPE | NTH_FROM_END},
         {"nth-last-of-type", TEST_NTH, NTH_OF_TYPE | NTH_FROM_END},
-        {"only-child", TEST_ONLY_CHILD, 0}, {"is", TEST_IS, 0}, {"where", TEST_WHERE, 0},
-        {"not", TEST_NOT, 0}, {"empty", TEST_EMPTY, 0}, {"root", TEST_ROOT, 0},
-        {"scope", TEST_SCOPE, 0}, {"checked", TEST_CHECKED, 0}, {"disabled", TEST_DISABLED, 0},
-        {"enabled", TEST_ENABLED, 0}, {"focus", TEST_FOCUS, 0}, {"hover", TEST_HOVER, 0},
+        {"only-child", TEST_ONLY_CHILD, 0},
+        {"is", TEST_IS, 0},
+        {"where", TEST_WHERE, 0},
+        {"not", TEST_NOT, 0},
+        {"empty", TEST_EMPTY, 0},
+        {"root", TEST_ROOT, 0},
+        {"scope", TEST_SCOPE, 0},
+        {"checked", TEST_CHECKED, 0},
+        {"disabled", TEST_DISABLED, 0},
+        {"enabled", TEST_ENABLED, 0},
+        {"focus", TEST_FOCUS, 0},
+        {"hover", TEST_HOVER, 0},
         {"active", TEST_ACTIVE, 0},
     };
     eat(p, ':');
@@ -140,7 +149,15 @@ static bool read_pseudo(parser *p, selector_test *test) {
         test->inner = eat(p, '(') ? read_list(p) : NULL;
         return test->inner && eat(p, ')');
     }
-    return strncmp(test->name, "nth", 3) != 0 || (eat(p, '(') && read_formula(p, test) && eat(p, ')'));
+    return strncmp(test->name, "nth", 3) != 0 ||
+           (eat(p, '(') && read_formula(p, test) && eat(p, ')'));
+}
+
+static void test_class(selector_test *test, char *name) {
+    test->kind = TEST_ATTRIBUTE;
+    test->name = ll_strdup("class");
+    test->comparison = '~';
+    test->value = name;
 }
 
 static bool read_test(parser *p, selector_test *test) {
@@ -149,10 +166,8 @@ static bool read_test(parser *p, selector_test *test) {
         return (test->value = read_name(p, false)) != NULL;
     }
     if (eat(p, '.')) {
-        test->kind = TEST_ATTRIBUTE;
-        test->name = ll_strdup("class");
-        test->comparison = '~';
-        return (test->value = read_name(p, false)) != NULL;
+        test_class(test, read_name(p, false));
+        return test->value != NULL;
     }
     if (eat(p, '[')) {
         return read_attribute(p, test);
@@ -164,10 +179,18 @@ static bool read_test(parser *p, selector_test *test) {
     return test->combinator && (test->kind == TEST_ANY || (test->name = read_name(p, true)));
 }
 
+static selector_test *add_test(dom_selector *selector, char combinator) {
+    selector->tests = ll_reserve(selector->tests, &selector->capacity, selector->count + 1,
+                                 sizeof(selector_test));
+    selector->tests[selector->count] = (selector_test){.combinator = combinator};
+    return &selector->tests[selector->count++];
+}
+
 static void note_dependencies(dom_selector *selector, const selector_test *test) {
     selector->sees_siblings |= test->combinator == '+' || test->combinator == '~' ||
                                test->kind == TEST_NTH || test->kind == TEST_ONLY_CHILD ||
-                               test->kind == TEST_EMPTY || (test->inner && test->inner->sees_siblings);
+                               test->kind == TEST_EMPTY ||
+                               (test->inner && test->inner->sees_siblings);
     selector->sees_state |= test->kind >= TEST_FOCUS || (test->inner && test->inner->sees_state);
 }
 
@@ -176,9 +199,7 @@ static dom_selector *read_list(parser *p) {
     bool valid = ++p->nesting <= MAX_NESTING;
     skip_space(p);
     for (char combinator = ','; valid;) {
-        selector->tests = ll_reserve(selector->tests, &selector->capacity, selector->count + 1, sizeof(selector_test));
-        selector_test *test = &selector->tests[selector->count++];
-        *test = (selector_test){.combinator = combinator};
+        selector_test *test = add_test(selector, combinator);
         valid = ++p->tests <= MAX_TESTS && read_test(p, test);
         note_dependencies(selector, test);
         combinator = skip_space(p) ? ' ' : '\0';
@@ -207,6 +228,29 @@ dom_selector *dom_selector_parse(const char *text, size_t length, bool *unmodell
     }
     *unmodelled = p.unmodelled;
     free(copy);
+    return selector;
+}
+
+dom_selector *dom_selector_for(dom_selector_kind kind, const char *text) {
+    dom_selector *selector = ll_alloc(1, sizeof *selector);
+    if (kind == SELECT_CLASSES) {
+        css_span rest = css_span_of(text);
+        for (css_span word; (word = css_take(&rest, CSS_SPACE)).length > 0;) {
+            test_class(add_test(selector, selector->count > 0 ? '\0' : ','),
+                       ll_strndup(word.start, word.length));
+        }
+    } else if (kind == SELECT_NAME) {
+        *add_test(selector, ',') = (selector_test){.kind = TEST_ATTRIBUTE,
+                                                   .combinator = ',',
+                                                   .comparison = '=',
+                                                   .name = ll_strdup("name"),
+                                                   .value = ll_strdup(text)};
+    } else {
+        *add_test(selector, ',') =
+            (selector_test){.kind = strcmp(text, "*") == 0 ? TEST_ANY : TEST_TAG,
+                            .combinator = ',',
+                            .name = ll_strdup(text)};
+    }
     return selector;
 }
 

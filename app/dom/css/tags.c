@@ -58,10 +58,10 @@ const tag_defaults tag_table[] = {
      .css = "display: block; margin: 0.5em auto; border: 1px solid var(--rule); overflow: hidden"},
     {.tags = "blockquote figure", .css = "display: block; margin: 1em 40px"},
     {.tags = "table thead tbody tfoot caption", .css = "display: block"},
-{.tags = "tr", .css = "display: flex; border-bottom: 1px solid var(--rule)"},
-{.tags = "td", .css = "flex: 1; padding: 2px 6px"},
-{.tags = "th", .css = "flex: 1; padding: 2px 6px; font-weight: bold"},
-{.tags = "dd", .css = "display: block; margin-left: 40px"},
+    {.tags = "tr", .css = "display: flex; border-bottom: 1px solid var(--rule)"},
+    {.tags = "td", .css = "flex: 1; padding: 2px 6px"},
+    {.tags = "th", .css = "flex: 1; padding: 2px 6px; font-weight: bold"},
+    {.tags = "dd", .css = "display: block; margin-left: 40px"},
 };
 
 const size_t tag_table_count = LL_COUNT(tag_table);

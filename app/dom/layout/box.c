@@ -77,8 +77,8 @@ static void settle_control(dom_node *element, float content_height) {
     tag_role role = tree_role(element);
     if (role == ROLE_BUTTON && !style_is_flex(element->style)) {
         box->content_drop = fmaxf(0, (box->size.h - layout_down(box->inset) - content_height) / 2);
-        box->last_baseline =
-            element->first ? box->last_baseline + box->content_drop : box->size.h / 2;
+        box->last_baseline = element->first ? box->last_baseline + box->content_drop
+                                            : box->size.h - box->inset[SIDE_BOTTOM];
     } else if (role == ROLE_FIELD || role == ROLE_PUSH_INPUT) {
         box->last_baseline = box->size.h / 2 + font_baseline_drop(element->style->font);
     } else if (role == ROLE_CHECKBOX || role == ROLE_PROGRESS) {

@@ -59,6 +59,12 @@ dom_sizes dom_measure(const dom_node *element) {
         sizes.client =
             (rect){client.x - sizes.offset.x, client.y - sizes.offset.y, client.w, client.h};
         sizes.scroll = element->box.scrollable;
+        const float *inset = element->box.inset;
+        const style_length *border = &element->style->lengths[CSS_BORDER_TOP_WIDTH];
+        sizes.border = sizes.offset;
+        sizes.content =
+            (rect){inset[SIDE_LEFT] - border[SIDE_LEFT].px, inset[SIDE_TOP] - border[SIDE_TOP].px,
+                   sizes.offset.w - layout_across(inset), sizes.offset.h - layout_down(inset)};
     }
     const dom_node *body = dom_body(element->document);
     if (element == body) {

@@ -96,11 +96,11 @@ static void announce(dom_node *element, const char *name) {
     tree_notify(
         (dom_mutation){.kind = DOM_ATTRIBUTE_CHANGES, .target = element, .attribute = name});
     if (strcmp(name, "style") == 0) {
-tree_invalidate_style(element);
-} else {
-element->document->version++;
-tree_invalidate_matches(element);
-}
+        tree_invalidate_style(element);
+    } else {
+        element->document->version++;
+        tree_invalidate_matches(element);
+    }
 }
 
 static void clear_style(dom_node *element) {
@@ -111,8 +111,8 @@ static void clear_style(dom_node *element) {
 static void parse_style(dom_node *element, const char *css) {
     dom_document *document = element->document;
     clear_style(element);
-    css_block_parse(&(css_edit){.block = &element->inline_style}, css_span_of(css),
-                    tree_report, document);
+    css_block_parse(&(css_edit){.block = &element->inline_style}, css_span_of(css), tree_report,
+                    document);
     document->text_bytes += element->inline_style.bytes;
 }
 
@@ -192,8 +192,8 @@ css_outcome dom_style_set(dom_node *element, const char *name, const char *value
     }
     css_edit edit = begin_edit(element);
     css_outcome outcome = css_block_set(&edit, css_span_of(name), css_span_of(value));
-end_edit(element);
-tree_report(element->document, outcome, css_span_of(name), css_span_of(value));
+    end_edit(element);
+    tree_report(element->document, outcome, css_span_of(name), css_span_of(value));
     return outcome;
 }
 
@@ -203,10 +203,21 @@ css_outcome dom_style_add(dom_node *element, const char *css) {
         return CSS_TOO_LARGE;
     }
     css_edit edit = begin_edit(element);
-    css_outcome outcome =
-        css_block_parse(&edit, css_span_of(css), tree_report, document);
+    css_outcome outcome = css_block_parse(&edit, css_span_of(css), tree_report, document);
     end_edit(element);
     return outcome;
+}
+
+dom_status dom_style_replace(dom_node *element, const char *css) {
+    dom_status status = dom_set_attribute(element, "style", css);
+    if (status == DOM_OK) { // it now reads in its normal form
+        tree_store(element->document, &find(element, "style")->value, NULL);
+    }
+    return status;
+}
+
+char *dom_style_text(const dom_node *element) {
+    return css_block_text(&element->inline_style);
 }
 
 static void put(dom_node *element, css_property property, css_value value, const char *text) {

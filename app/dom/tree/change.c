@@ -37,8 +37,8 @@ static void set_connected(dom_node *top, bool connected) {
         tree_index_id(node);
         document->focused = document->focused == node ? NULL : document->focused;
         document->pressed = document->pressed == node ? NULL : document->pressed;
-document->hovered = document->hovered == node ? NULL : document->hovered;
-document->sheet.stale |= dom_has_tag(node, "style");
+        document->hovered = document->hovered == node ? NULL : document->hovered;
+        document->sheet.stale |= dom_has_tag(node, "style");
     }
 }
 
@@ -51,8 +51,8 @@ static void unlink_child(dom_node *node) {
         set_connected(node, false);
     }
     node->references--;
-parent->child_count--;
-parent->element_count -= node->kind == DOM_ELEMENT;
+    parent->child_count--;
+    parent->element_count -= node->kind == DOM_ELEMENT;
 }
 
 static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
@@ -62,8 +62,8 @@ static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
     *(node->previous ? &node->previous->next : &parent->first) = node;
     *(before ? &before->previous : &parent->last) = node;
     node->references++;
-parent->child_count++;
-parent->element_count += node->kind == DOM_ELEMENT;
+    parent->child_count++;
+    parent->element_count += node->kind == DOM_ELEMENT;
     if (parent->connected) {
         set_connected(node, true);
     }
@@ -87,12 +87,12 @@ static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes a
     for (size_t i = 0; i < added.count; i++) {
         link_child(parent, added.items[i], end);
         added.items[i]->subtree_needs_style = true;
-tree_invalidate_style(added.items[i]);
+        tree_invalidate_style(added.items[i]);
     }
     parent->subtree_needs_style |= parent->document->sheet.sees_siblings;
-parent->document->version++;
-dom_retain(parent); // the observer may let go of it
-tree_invalidate_style(parent);
+    parent->document->version++;
+    dom_retain(parent); // the observer may let go of it
+    tree_invalidate_style(parent);
     tree_invalidate_layout(parent);
     tree_notify((dom_mutation){.kind = DOM_CHILDREN_CHANGED,
                                .target = parent,
@@ -101,8 +101,8 @@ tree_invalidate_style(parent);
                                .previous = previous,
                                .next = end});
     content_changed(parent);
-list_free(&removed);
-dom_release(parent);
+    list_free(&removed);
+    dom_release(parent);
 }
 
 // Takes a node from its parent, or the children from a fragment.
@@ -206,8 +206,8 @@ dom_status dom_set_text(dom_node *node, const char *text) {
         text_layout_free(node->text);
         node->text = NULL;
         tree_invalidate_layout(node);
-content_changed(node->parent ? node->parent : node);
-return DOM_OK;
+        content_changed(node->parent ? node->parent : node);
+        return DOM_OK;
     }
     dom_node *child = *text ? dom_create(document, DOM_TEXT, text) : NULL;
     dom_status status = *text && !child ? document->refusal : dom_replace_children(node, child);

@@ -11,7 +11,8 @@ bool dom_input_is(dom_node *element, const char *types) {
 }
 
 bool dom_is_disabled(dom_node *element) {
-    return dom_attribute(element, "disabled") && dom_has_tag_among(element, "button input textarea");
+    return dom_attribute(element, "disabled") &&
+           dom_has_tag_among(element, "button input textarea");
 }
 
 bool dom_is_text_field(dom_node *element) {
@@ -45,7 +46,8 @@ void dom_set_focus(dom_document *document, dom_node *element) {
 
 bool dom_is_focusable(dom_node *element) {
     return element->connected && !dom_is_disabled(element) &&
-           (dom_has_tag_among(element, "button input textarea") || dom_attribute(element, "tabindex") ||
+           (dom_has_tag_among(element, "button input textarea") ||
+            dom_attribute(element, "tabindex") ||
             (dom_has_tag(element, "a") && dom_attribute(element, "href")));
 }
 
@@ -96,6 +98,15 @@ void dom_set_checked(dom_node *element, bool checked) {
     tree_invalidate_matches(element);
 }
 
+static bool is_full(dom_node *field) {
+    const char *limit = dom_attribute(field, "maxlength");
+    long characters = 0;
+    for (const char *c = dom_value(field); limit && *c; c++) {
+        characters += (*c & 0xc0) != 0x80;
+    }
+    return limit && characters >= strtol(limit, NULL, 10);
+}
+
 dom_edit dom_edit_for_key(dom_node *element, const char *key) {
     if (!element || !dom_is_text_field(element) || dom_is_disabled(element) ||
         dom_attribute(element, "readonly")) {
@@ -106,7 +117,7 @@ dom_edit dom_edit_for_key(dom_node *element, const char *key) {
     }
     // The names of keys are words that start with a capital.
     bool named = key[0] >= 'A' && key[0] <= 'Z' && key[1] > 0;
-    return key[0] && !named ? DOM_EDIT_INSERT : DOM_EDIT_NONE;
+    return key[0] && !named && !is_full(element) ? DOM_EDIT_INSERT : DOM_EDIT_NONE;
 }
 
 bool dom_type_key(dom_node *element, const char *key) {

@@ -31,7 +31,7 @@ void tree_free_document(dom_document *document) {
         css_block_clear(&document->defaults[i]);
     }
     free(document->defaults);
-css_sheet_clear(&document->sheet);
+    css_sheet_clear(&document->sheet);
     free(document);
 }
 
@@ -65,8 +65,11 @@ uint64_t dom_version(const dom_document *document) {
 }
 
 static void media_changed(dom_document *document) {
+    dom_reporter *report = document->report;
+    document->report = NULL; // no script is there to hear
     document->sheet.stale = document->sheet.sources > 0;
     css_sheet_refresh(document);
+    document->report = report;
 }
 
 extent dom_viewport(const dom_document *document) {
@@ -78,7 +81,7 @@ void dom_set_viewport(dom_document *document, extent viewport) {
         document->viewport = viewport;
         document->restyle_all = true; // for vw and vh
         tree_invalidate_layout(document->root);
-media_changed(document);
+        media_changed(document);
     }
 }
 
@@ -89,7 +92,7 @@ const theme *dom_theme(const dom_document *document) {
 void dom_set_theme(dom_document *document, const theme *theme) {
     if (theme != document->theme) {
         document->theme = theme;
-media_changed(document);
+        media_changed(document);
         tree_invalidate_paint(document);
     }
 }
@@ -113,8 +116,9 @@ void tree_report(void *context, css_outcome outcome, css_span name, css_span val
     const size_t longest = 80;
     const dom_document *document = context;
     if (document->report && outcome != CSS_APPLIED) {
-        char *what = ll_format("%.*s%s%.*s", (int)(name.length < longest ? name.length : longest), name.start,
-                               value.length > 0 ? ": " : "", (int)(value.length < longest ? value.length : longest), value.start);
+        char *what = ll_format("%.*s%s%.*s", (int)(name.length < longest ? name.length : longest),
+                               name.start, value.length > 0 ? ": " : "",
+                               (int)(value.length < longest ? value.length : longest), value.start);
         document->report(document->report_context, outcome, what);
         free(what);
     }

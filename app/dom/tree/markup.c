@@ -1,4 +1,4 @@
-// Reads well-formed HTML, with the end tags that people leave out, and writes it back. Misnested
+// Reads well-formed HTML, with the end tags that people leave out. Misnested
 // tags are closed where a browser would rearrange them.
 #include "app/dom/markup.h"
 
@@ -10,21 +10,20 @@
 #include "app/dom/tree/tree.h"
 #include "loop/memory.h"
 
-static const char void_tags[] = "area base br col embed hr img input link meta source track wbr";
-static const char block_tags[] = "address article aside blockquote dd div dl dt figure footer form h1 "
-                                 "h2 h3 h4 h5 h6 header hr li main nav ol p pre section table ul";
+static const char block_tags[] =
+    "address article aside blockquote dd div dl dt figure footer form h1 "
+    "h2 h3 h4 h5 h6 header hr li main nav ol p pre section table ul";
 
-// The first five are the ones that are written.
 static const struct {
     const char *name, *text;
 } entities[] = {
-    {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&nbsp;", "\u00a0"}, {"&quot;", "\""},
-    {"&apos;", "'"}, {"&copy;", "©"}, {"&reg;", "®"}, {"&deg;", "°"}, {"&micro;", "µ"},
-    {"&middot;", "·"}, {"&times;", "×"}, {"&divide;", "÷"}, {"&plusmn;", "±"}, {"&laquo;", "«"},
-    {"&raquo;", "»"}, {"&ndash;", "–"}, {"&mdash;", "—"}, {"&lsquo;", "‘"}, {"&rsquo;", "’"},
-    {"&ldquo;", "“"}, {"&rdquo;", "”"}, {"&bull;", "•"}, {"&hellip;", "…"}, {"&euro;", "€"},
-    {"&pound;", "£"}, {"&larr;", "←"}, {"&uarr;", "↑"}, {"&rarr;", "→"}, {"&darr;", "↓"},
-    {"&le;", "≤"}, {"&ge;", "≥"}, {"&ne;", "≠"}, {"&check;", "✓"}, {"&hearts;", "♥"},
+    {"&amp;", "&"},    {"&lt;", "<"},    {"&gt;", ">"},     {"&nbsp;", "\u00a0"}, {"&quot;", "\""},
+    {"&apos;", "'"},   {"&copy;", "©"},  {"&reg;", "®"},    {"&deg;", "°"},       {"&micro;", "µ"},
+    {"&middot;", "·"}, {"&times;", "×"}, {"&divide;", "÷"}, {"&plusmn;", "±"},    {"&laquo;", "«"},
+    {"&raquo;", "»"},  {"&ndash;", "–"}, {"&mdash;", "—"},  {"&lsquo;", "‘"},     {"&rsquo;", "’"},
+    {"&ldquo;", "“"},  {"&rdquo;", "”"}, {"&bull;", "•"},   {"&hellip;", "…"},    {"&euro;", "€"},
+    {"&pound;", "£"},  {"&larr;", "←"},  {"&uarr;", "↑"},   {"&rarr;", "→"},      {"&darr;", "↓"},
+    {"&le;", "≤"},     {"&ge;", "≥"},    {"&ne;", "≠"},     {"&check;", "✓"},     {"&hearts;", "♥"},
 };
 
 typedef struct {
@@ -171,7 +170,8 @@ static void read_start_tag(parser *p) {
     if (css_span_among(css_span_of(tag), block_tags)) {
         close_nearest(p, "p", "button td th");
     }
-    if (strcmp(tag, "tr") == 0 && dom_has_tag(p->open, "table") && add(p, DOM_ELEMENT, ll_strdup("tbody"))) {
+    if (strcmp(tag, "tr") == 0 && dom_has_tag(p->open, "table") &&
+        add(p, DOM_ELEMENT, ll_strdup("tbody"))) {
         p->open = p->open->last;
     }
     dom_node *element = add(p, DOM_ELEMENT, tag);
@@ -179,12 +179,13 @@ static void read_start_tag(parser *p) {
         return;
     }
     read_attributes(p, element);
-    p->open = dom_has_tag_among(element, void_tags) ? p->open : element;
+    p->open = tree_is_void(element) ? p->open : element;
     p->at += *p->at == '\n' && dom_has_tag_among(element, "pre textarea");
     if (dom_has_tag_among(element, "style script textarea title") && p->status == DOM_OK) {
         char *end_tag = ll_format("</%s", element->data);
         char *text = take_until(p, strcasestr(p->at, end_tag));
-        p->status = dom_set_text(element, dom_holds_raw_text(element) ? text : decode(element->document, text));
+        p->status = dom_set_text(
+            element, dom_holds_raw_text(element) ? text : decode(element->document, text));
         free(text);
         free(end_tag);
     }
@@ -230,70 +231,4 @@ dom_node *dom_parse_markup(dom_document *document, const char *markup) {
         return NULL;
     }
     return fragment;
-}
-
-// ---- Writing
-
-typedef struct {
-    char *text;
-    size_t length, capacity;
-} writer;
-
-static void put_bytes(writer *out, const char *bytes, size_t length) {
-    out->text = ll_reserve(out->text, &out->capacity, out->length + length + 1, 1);
-    memcpy(out->text + out->length, bytes, length);
-    out->text[out->length += length] = '\0';
-}
-
-static void put(writer *out, const char *before, const char *text, const char *after) {
-    put_bytes(out, before, strlen(before));
-    put_bytes(out, text, strlen(text));
-    put_bytes(out, after, strlen(after));
-}
-
-// Escapes the first `count` entities.
-static void put_escaped(writer *out, const char *text, size_t count) {
-    while (*text) {
-        size_t row = 0;
-        while (row < count && strncmp(text, entities[row].text, strlen(entities[row].text)) != 0) {
-            row++;
-        }
-        size_t length = row < count ? strlen(entities[row].text) : 1 + strcspn(text + 1, "&<>\"\xc2");
-        put_bytes(out, row < count ? entities[row].name : text, row < count ? strlen(entities[row].name) : length);
-        text += length;
-    }
-}
-
-static void put_node(writer *out, dom_node *node, bool itself) {
-    if (itself && node->kind == DOM_TEXT) {
-        put_escaped(out, node->data, node->parent && dom_holds_raw_text(node->parent) ? 0 : 4);
-    } else if (itself && node->kind == DOM_COMMENT) {
-        put(out, "<!--", node->data, "-->");
-    }
-    itself &= node->kind == DOM_ELEMENT;
-    if (itself) {
-        put(out, "<", node->data, "");
-        for (size_t i = 0; i < node->attribute_count; i++) {
-            put(out, " ", node->attributes[i].name, "=\"");
-            put_escaped(out, dom_attribute(node, node->attributes[i].name), 5);
-            put(out, "\"", "", "");
-        }
-        put(out, ">", "", "");
-    }
-    if (dom_has_tag_among(node, void_tags)) {
-        return;
-    }
-    for (dom_node *child = node->first; child; child = child->next) {
-        put_node(out, child, true);
-    }
-    if (itself) {
-        put(out, "</", node->data, ">");
-    }
-}
-
-char *dom_markup(dom_node *node, bool itself) {
-    writer out = {0};
-    put_bytes(&out, "", 0);
-    put_node(&out, node, itself);
-    return out.text;
 }

@@ -57,6 +57,11 @@ dom_status dom_refusal(const dom_document *document) {
     return document->refusal;
 }
 
+double dom_fullness(const dom_document *document) {
+    return fmax((double)document->nodes / DOM_MAX_NODES,
+                (double)document->text_bytes / DOM_MAX_TEXT);
+}
+
 dom_node *dom_retain(dom_node *node) {
     node->references++;
     return node;

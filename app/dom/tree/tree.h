@@ -23,7 +23,7 @@ struct dom_node {
     char *data; // the tag, or the text
     bool connected;
     bool needs_style, child_needs_style, subtree_needs_style;
-uint32_t child_count, element_count;
+    uint32_t child_count, element_count;
 
     text_layout *text;
 
@@ -49,8 +49,8 @@ struct dom_document {
     dom_node *root;
     size_t nodes; // the document's memory goes with the last of them
     size_t text_bytes;
-uint64_t version;
-css_sheet sheet;
+    uint64_t version;
+    css_sheet sheet;
     dom_status refusal;
     dom_node *focused, *pressed, *hovered; // connected, or NULL
     extent viewport;
@@ -100,6 +100,11 @@ static inline tag_role tree_role(const dom_node *element) {
 static inline bool tree_is_displayed(const dom_node *element) {
     return element->connected && element->style &&
            element->box.placed_by == element->document->layout_count;
+}
+
+static inline bool tree_is_void(const dom_node *node) {
+    return dom_has_tag_among(node,
+                             "area base br col embed hr img input link meta source track wbr");
 }
 
 static inline bool tree_is_html(const dom_node *node) {

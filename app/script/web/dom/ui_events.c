@@ -1,0 +1,194 @@
+// The classes of UI events, and the `on...` properties that go with them.
+#include "app/script/web/dom/ui_events.h"
+
+event *ui_event_create(world *world, const bind_class *kind, const char *type, unsigned flags) {
+    event *made = event_create(world->engine, kind, type, flags);
+    ui_event_set(made, UI_VIEW, bind_value(web_window(world->engine)));
+    for (unsigned i = 0; i < 4; i++) { // in the order of MODIFIER_SHIFT and the rest
+        ui_event_set(made, UI_SHIFT + i,
+                     JS_NewBool(world->js, (world->input.modifiers >> i & 1) != 0));
+    }
+    return made;
+}
+
+void ui_event_set(event *event, unsigned slot, JSValue value) {
+    if (event) {
+        event_set(event, slot, JS_IsException(value) ? JS_NULL : value);
+    }
+}
+
+void ui_event_set_number(event *event, unsigned slot, double number) {
+    if (event) {
+        event_set(event, slot, JS_NewFloat64(engine_js(event->object.engine), number));
+    }
+}
+
+bool ui_event_fire(world *world, dom_node *target, event *event) {
+    node_object *object = event ? wrap_object(world, target) : NULL;
+    if (!object) {
+        engine_report_exception(world->engine);
+        if (event) {
+            bind_release(event);
+        }
+        return false;
+    }
+    bool proceeds = event_fire(&object->target, event);
+    bind_release(object);
+    return proceeds && !engine_is_stopping(world->engine);
+}
+
+bool ui_event_fire_plain(world *world, dom_node *target, const char *type, unsigned flags) {
+    return ui_event_fire(world, target, event_create(world->engine, &event_class, type, flags));
+}
+
+typedef enum { FROM_VIEWPORT = 0, FROM_PAGE = 2, FROM_TARGET = 4 } origin; // plus 1 for y
+
+static JSValue get_position(const bind_call *call) {
+    const event *self = call->data;
+    world *world = world_of(call->engine);
+    unsigned vertical = (unsigned)call->magic & 1;
+    unsigned slot = MOUSE_CLIENT_X + vertical;
+    double position = 0;
+    if (self->filled >> slot & 1 && JS_ToFloat64(call->js, &position, self->slots[slot]) < 0) {
+        return JS_EXCEPTION;
+    }
+    const node_object *target = bind_data(call->engine, self->target, &element_class);
+    point shift = {0, 0};
+    if (call->magic & FROM_TARGET && target) {
+        page_force_layout(world->page);
+        rect outer = dom_bounding_rect(target->node);
+        rect inner = dom_measure(target->node).client;
+        shift = (point){-roundf(outer.x + inner.x), -roundf(outer.y + inner.y)};
+    } else if (call->magic & FROM_PAGE && dom_html(world->document)) {
+        shift = dom_scroll_position(dom_html(world->document));
+    }
+    return JS_NewFloat64(call->js, position + (vertical ? shift.y : shift.x));
+}
+
+#define NUMBER(name, slot) EVENT_FIELD(name, slot, FIELD_NUMBER)
+#define MODIFIERS                                                                                  \
+    EVENT_FIELD("shiftKey", UI_SHIFT, FIELD_BOOL), EVENT_FIELD("ctrlKey", UI_CONTROL, FIELD_BOOL), \
+        EVENT_FIELD("altKey", UI_ALT, FIELD_BOOL), EVENT_FIELD("metaKey", UI_META, FIELD_BOOL)
+#define RELATED EVENT_FIELD("relatedTarget", UI_RELATED, FIELD_ANY)
+#define POSITION(x, y, from) \
+    BIND_ACCESSOR(x, get_position, NULL, from), BIND_ACCESSOR(y, get_position, NULL, (from) + 1)
+
+static const bind_member ui_members[] = {
+    EVENT_FIELD("view", UI_VIEW, FIELD_ANY),
+    NUMBER("detail", UI_DETAIL),
+    NUMBER("which", UI_WHICH),
+    {0},
+};
+static const bind_member mouse_members[] = {
+    NUMBER("clientX", MOUSE_CLIENT_X),
+    NUMBER("clientY", MOUSE_CLIENT_Y),
+    NUMBER("screenX", MOUSE_SCREEN_X),
+    NUMBER("screenY", MOUSE_SCREEN_Y),
+    NUMBER("movementX", MOUSE_MOVEMENT_X),
+    NUMBER("movementY", MOUSE_MOVEMENT_Y),
+    NUMBER("button", MOUSE_BUTTON),
+    NUMBER("buttons", MOUSE_BUTTONS),
+    POSITION("x", "y", FROM_VIEWPORT),
+    POSITION("pageX", "pageY", FROM_PAGE),
+    POSITION("offsetX", "offsetY", FROM_TARGET),
+    MODIFIERS,
+    RELATED,
+    {0},
+};
+static const bind_member pointer_members[] = {
+    NUMBER("pointerId", POINTER_ID),
+    EVENT_FIELD("pointerType", POINTER_TYPE, FIELD_STRING),
+    EVENT_FIELD("isPrimary", POINTER_PRIMARY, FIELD_BOOL),
+    NUMBER("width", POINTER_WIDTH),
+    NUMBER("height", POINTER_HEIGHT),
+    NUMBER("pressure", POINTER_PRESSURE),
+    {0},
+};
+static const bind_member wheel_members[] = {
+    NUMBER("deltaX", WHEEL_X),
+    NUMBER("deltaY", WHEEL_Y),
+    NUMBER("deltaZ", WHEEL_Z),
+    NUMBER("deltaMode", WHEEL_MODE),
+    {0},
+};
+static const bind_member keyboard_members[] = {
+    EVENT_FIELD("key", KEY_KEY, FIELD_STRING),
+    EVENT_FIELD("code", KEY_CODE, FIELD_STRING),
+    NUMBER("keyCode", KEY_KEY_CODE),
+    NUMBER("charCode", KEY_CHAR_CODE),
+    NUMBER("location", KEY_LOCATION),
+    EVENT_FIELD("repeat", KEY_REPEAT, FIELD_BOOL),
+    EVENT_FIELD("isComposing", KEY_COMPOSING, FIELD_BOOL),
+    MODIFIERS,
+    {0},
+};
+static const bind_member focus_members[] = {RELATED, {0}};
+static const bind_member input_members[] = {
+    EVENT_FIELD("data", EDIT_DATA, FIELD_ANY),
+    EVENT_FIELD("inputType", EDIT_TYPE, FIELD_STRING),
+    EVENT_FIELD("isComposing", EDIT_COMPOSING, FIELD_BOOL),
+    {0},
+};
+static const bind_member submit_members[] = {EVENT_FIELD("submitter", SUBMIT_SUBMITTER, FIELD_ANY),
+                                             {0}};
+
+#define KIND(title, base, table, missing)                                                \
+    {                                                                                    \
+        .name = (title), .parent = &(base), .construct = event_construct, .required = 1, \
+        .members = (table), .unmodelled = (missing)                                      \
+    }
+
+static const bind_class ui_event_class = KIND("UIEvent", event_class, ui_members, "initUIEvent");
+const bind_class mouse_event_class = KIND("MouseEvent", ui_event_class, mouse_members,
+                                          "getModifierState initMouseEvent layerX layerY");
+const bind_class pointer_event_class = KIND("PointerEvent", mouse_event_class, pointer_members,
+                                            "getCoalescedEvents getPredictedEvents");
+const bind_class wheel_event_class =
+    KIND("WheelEvent", mouse_event_class, wheel_members, "wheelDelta");
+const bind_class keyboard_event_class =
+    KIND("KeyboardEvent", ui_event_class, keyboard_members, "getModifierState");
+const bind_class focus_event_class = KIND("FocusEvent", ui_event_class, focus_members, NULL);
+const bind_class input_event_class = KIND("InputEvent", ui_event_class, input_members, NULL);
+const bind_class submit_event_class = KIND("SubmitEvent", event_class, submit_members, NULL);
+
+static const bind_member handlers[] = {
+    EVENT_HANDLER("onbeforeinput"),
+    EVENT_HANDLER("onblur"),
+    EVENT_HANDLER("onchange"),
+    EVENT_HANDLER("onclick"),
+    EVENT_HANDLER("ondblclick"),
+    EVENT_HANDLER("onfocus"),
+    EVENT_HANDLER("oninput"),
+    EVENT_HANDLER("onkeydown"),
+    EVENT_HANDLER("onkeypress"),
+    EVENT_HANDLER("onkeyup"),
+    EVENT_HANDLER("onmousedown"),
+    EVENT_HANDLER("onmouseenter"),
+    EVENT_HANDLER("onmouseleave"),
+    EVENT_HANDLER("onmousemove"),
+    EVENT_HANDLER("onmouseout"),
+    EVENT_HANDLER("onmouseover"),
+    EVENT_HANDLER("onmouseup"),
+    EVENT_HANDLER("onpointerdown"),
+    EVENT_HANDLER("onpointerenter"),
+    EVENT_HANDLER("onpointerleave"),
+    EVENT_HANDLER("onpointermove"),
+    EVENT_HANDLER("onpointerout"),
+    EVENT_HANDLER("onpointerover"),
+    EVENT_HANDLER("onpointerup"),
+    EVENT_HANDLER("onresize"),
+    EVENT_HANDLER("onscroll"),
+    EVENT_HANDLER("onsubmit"),
+    EVENT_HANDLER("onwheel"),
+    {0},
+};
+
+void ui_events_install(world *world) {
+    world_extend(world, &html_element_class, handlers);
+    world_extend(world, &document_class, handlers);
+    world_extend_window(world, handlers);
+    bind_expose(world->engine, (const bind_class *const[]){
+                                   &ui_event_class, &mouse_event_class, &pointer_event_class,
+                                   &wheel_event_class, &keyboard_event_class, &focus_event_class,
+                                   &input_event_class, &submit_event_class, NULL});
+}
