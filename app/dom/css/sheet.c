@@ -88,7 +88,7 @@ void css_sheet_refresh(dom_document *document) {
     css_sheet_clear(&document->sheet);
     for (dom_node *at = document->root; at; at = dom_following(at, document->root)) {
         if (dom_has_tag(at, "style")) {
-            char *text = dom_text(at);
+            char *text = tree_gather_text(at, true);
             blank_comments(text);
             read_rules(document, css_span_of(text), 0);
             free(text);

@@ -31,7 +31,7 @@ typedef struct {
     margin_strut above, below;           // its own margins, with those of children that adjoin
     bool collapses_through;
     float content_drop; // a button's content is centred by this
-    uint32_t ordinal;   // of a list item
+    uint32_t ordinal;   // of a list item in normal flow; else 0
     float label_width;  // of a control's text, or of a list item's number
 
     rect page;          // the border box in the document, before transforms and scrolling

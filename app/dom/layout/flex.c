@@ -118,6 +118,7 @@ static flex_line collect(const flex *f, dom_node *parent) {
             item = widths.most > 0 ? text_item(f, child, widths) : item;
         } else if (layout_display(child) != KW_NONE) {
             child->box.at = (point){f->area.x, f->area.y};
+            child->box.ordinal = 0;
             item = style_is_out_of_flow(child->style) ? item : box_item(f, child);
         }
         if (item.node) {

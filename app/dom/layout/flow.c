@@ -225,6 +225,7 @@ static void add_block(flow *f, dom_node *element) {
 // Where it would have been: the place of a side whose offset is auto.
 static void note_static_position(flow *f, dom_node *element) {
     bool below = !element->style->was_inline;
+    element->box.ordinal = 0;
     float y = next_top(f) + (below && f->has_content ? f->ascent + f->descent : 0);
     element->box.at = (point){f->frame->area.x + (below ? 0 : f->pen), y};
 }

@@ -221,7 +221,7 @@ static size_t enter(void *context, dom_node *node, const view *view) {
         paint_box(&b, node, area, node != p->canvas_source);
         if (layout_is_control(node)) {
             paint_control(&b, node);
-        } else if (layout_display(node) == KW_LIST_ITEM) {
+        } else if (layout_display(node) == KW_LIST_ITEM && node->box.ordinal > 0) {
             paint_list_marker(&b, node);
         }
     }

@@ -188,10 +188,7 @@ const char *dom_data(const dom_node *node) {
     return node->data;
 }
 
-char *dom_text(const dom_node *node) {
-    if (node->kind == DOM_COMMENT) {
-        return ll_strdup(node->data);
-    }
+char *tree_gather_text(const dom_node *node, bool children_only) {
     size_t length = 0;
     for (const dom_node *at = node; at; at = dom_following(at, node)) {
         length += at->kind == DOM_TEXT ? strlen(at->data) : 0;
@@ -199,7 +196,13 @@ char *dom_text(const dom_node *node) {
     char *text = ll_alloc(length + 1, 1);
     char *end = text;
     for (const dom_node *at = node; at; at = dom_following(at, node)) {
-        end = at->kind == DOM_TEXT ? stpcpy(end, at->data) : end;
+        if (at->kind == DOM_TEXT && (!children_only || at->parent == node)) {
+            end = stpcpy(end, at->data);
+        }
     }
     return text;
+}
+
+char *dom_text(const dom_node *node) {
+    return node->kind == DOM_COMMENT ? ll_strdup(node->data) : tree_gather_text(node, false);
 }

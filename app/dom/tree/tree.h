@@ -87,6 +87,9 @@ bool tree_has_room(const dom_document *document, size_t bytes);
 // Replaces a string that counts against it. Either may be NULL, and `text` may lie in the old one.
 void tree_store(dom_document *document, char **slot, const char *text);
 
+// The caller frees it.
+char *tree_gather_text(const dom_node *node, bool children_only);
+
 void tree_index_id(dom_node *element);
 void tree_unindex_id(dom_node *element);
 dom_status tree_copy_attributes(dom_node *copy, const dom_node *element);
