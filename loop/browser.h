@@ -34,8 +34,12 @@ ll_time ll_idle_deadline(ll_loop *loop);
 void ll_request_animation_frame(ll_loop *loop, ll_job *job);
 // Any thread. Asks for a rendering update without a callback, as a changed document does.
 void ll_request_rendering(ll_loop *loop);
+// Whether a rendering update has been asked for, and is still to come.
+bool ll_frame_is_coming(ll_loop *loop);
 // The vsync of the frame that is being rendered, which all of its callbacks share.
 ll_time ll_frame_time(const ll_loop *loop);
+// When the latest frame's callbacks were done, and its style and layout began.
+ll_time ll_style_time(const ll_loop *loop);
 // Any thread. A hidden page gets no frames, and its timers wake once a second.
 void ll_set_hidden(ll_loop *loop, bool hidden);
 

@@ -70,6 +70,22 @@ script_sources = files(
   'common/target.c',
   'common/url.c',
   'common/url_parse.c',
+  'web/fetch/exchange.c',
+  'web/fetch/fetch.c',
+  'web/frames.c',
+  'web/performance/entries.c',
+  'web/performance/observer.c',
+  'web/performance/performance.c',
+  'web/performance/slowness.c',
+  'web/ports.c',
+  'web/scheduler.c',
+  'web/scope.c',
+  'web/storage.c',
+  'web/timers.c',
+  'web/unmodelled.c',
+  'web/window.c',
+  'web/worker.c',
+  'web/worker_scope.c',
 )
 
 subdir('console')

@@ -1,6 +1,7 @@
 #include "app/script/script.h"
 
+#include "app/script/web/scope.h"
+
 const page_content *script_content(script_rules rules) {
-    (void)rules;
-    return NULL;
+    return rules == SCRIPT_BROWSER ? &web_content : NULL;
 }

@@ -52,9 +52,7 @@ void ll_browser_run_input(ll_loop *loop, ll_job *job, ll_span *span) {
     ll_record_start_input(record, interaction, span->start);
     ll_core_run_task(loop, job, span);
 
-    ll_core_lock(loop);
-    bool needs_frame = ll_browser_wants_frame(loop) || (state->owes_frame && !state->hidden);
-    ll_core_unlock(loop);
+    bool needs_frame = ll_frame_is_coming(loop);
     ll_record_finish_input(record, interaction, span->end, needs_frame);
     if (needs_frame && !state->input_awaits_frame) {
         state->input_awaits_frame = true;

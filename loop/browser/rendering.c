@@ -17,9 +17,21 @@ ll_time ll_frame_time(const ll_loop *loop) {
     return loop->browser.frame_time;
 }
 
+ll_time ll_style_time(const ll_loop *loop) {
+    return loop->browser.style_time;
+}
+
 bool ll_browser_wants_frame(const ll_loop *loop) {
     const ll_browser_state *state = &loop->browser;
     return (state->dirty || loop->queues[LL_QUEUE_FRAME].first) && state->display && !state->hidden;
+}
+
+bool ll_frame_is_coming(ll_loop *loop) {
+    ll_core_lock(loop);
+    bool coming =
+        ll_browser_wants_frame(loop) || (loop->browser.owes_frame && !loop->browser.hidden);
+    ll_core_unlock(loop);
+    return coming;
 }
 
 void ll_browser_ask_for_vsync(ll_loop *loop, ll_time now) {
@@ -89,6 +101,7 @@ static void render(ll_loop *loop) {
     document_step(loop, LL_STEP_MEDIA_QUERIES);
     document_step(loop, LL_STEP_ANIMATIONS);
     run_batch(loop, LL_QUEUE_FRAME);
+    loop->browser.style_time = ll_loop_now(loop);
     do {
         timed_step(loop, LL_STEP_STYLE, LL_SPAN_STYLE, "style", STYLE_COST);
         timed_step(loop, LL_STEP_LAYOUT, LL_SPAN_LAYOUT, "layout", LAYOUT_COST);

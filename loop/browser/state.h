@@ -21,6 +21,7 @@ typedef struct {
     // The loop's thread alone.
     ll_document_hooks document;
     uint8_t nesting; // the timer nesting level of the running task
+    ll_time style_time;
     ll_time last_frame_end;
     bool input_awaits_frame;
     ll_time held_until; // while `input_awaits_frame`

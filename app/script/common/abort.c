@@ -1,8 +1,6 @@
 // DOM 3: aborting ongoing activities.
 #include "app/script/common/abort.h"
 
-#include "app/script/engine/callback.h"
-
 void abort_watch_start(abort_watch *watch, abort_signal *signal) {
     watch->signal = signal;
     watch->previous = signal->last;
@@ -39,12 +37,8 @@ static void set_aborted(abort_signal *signal, JSValueConst reason) {
     signal->reason = JS_IsException(kept) ? JS_GetException(engine_js(engine)) : kept;
 }
 
-// Borrowed from an array that holds it.
 static abort_signal *signal_at(engine *engine, JSValueConst list, uint32_t index) {
-    JSValue value = JS_GetPropertyUint32(engine_js(engine), list, index);
-    abort_signal *signal = bind_data(engine, value, &abort_signal_class);
-    JS_FreeValue(engine_js(engine), value);
-    return signal;
+    return bind_data_at(engine, list, index, &abort_signal_class);
 }
 
 void abort_signal_abort(abort_signal *signal, JSValueConst reason) {
@@ -112,6 +106,41 @@ JSValue abort_signal_option(engine *engine, JSValueConst options) {
         bind_store(js, &value, JS_ThrowTypeError(js, "Failed to convert value to 'AbortSignal'."));
     }
     return value;
+}
+
+static void cancel_task(abort_watch *watch, JSValueConst reason) {
+    callback *task = &abort_task_of(watch)->callback;
+    JSContext *js = engine_js(task->engine);
+    bind_settle(task->engine, task->arguments, JS_Throw(js, JS_DupValue(js, reason)));
+    ll_loop_cancel(engine_loop(task->engine), &task->job);
+}
+
+abortable_task *abort_task_of(abort_watch *watch) {
+    return watch->aborted == cancel_task
+               ? (abortable_task *)((char *)watch - offsetof(abortable_task, watch))
+               : NULL;
+}
+
+static void finish_task(callback *task) {
+    abort_watch_end(&((abortable_task *)task)->watch);
+}
+
+abortable_task *abort_task_create(engine *engine, size_t size, const char *name, JSValueConst value,
+                                  JSValueConst signal, JSValue *promise) {
+    JSContext *js = engine_js(engine);
+    abort_signal *watched = bind_data(engine, signal, &abort_signal_class);
+    if (watched && watched->aborted) {
+        *promise = bind_promise_of(js, JS_Throw(js, JS_DupValue(js, watched->reason)));
+        return NULL;
+    }
+    abortable_task *task =
+        (abortable_task *)callback_for_promise(engine, size, name, value, promise);
+    if (task && watched) {
+        task->callback.finish = finish_task;
+        task->watch.aborted = cancel_task;
+        abort_watch_start(&task->watch, watched);
+    }
+    return task;
 }
 
 static JSValue throw_if_aborted(const bind_call *call) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/script/common/events.h"
+#include "app/script/engine/callback.h"
 
 typedef struct abort_signal abort_signal;
 
@@ -43,3 +44,15 @@ void abort_signal_abort(abort_signal *signal, JSValueConst reason);
 bool abort_signal_follow(abort_signal *signal, JSValueConst iterable);
 // The `signal` member of an options dictionary, as a new reference: a signal, or undefined.
 JSValue abort_signal_option(engine *engine, JSValueConst options);
+
+// A job for callback_for_promise() that a signal cancels, rejecting its promise with the reason.
+typedef struct {
+    callback callback;
+    abort_watch watch;
+} abortable_task;
+
+// `signal` may be undefined. If it is aborted already, this gives NULL and a rejected promise.
+abortable_task *abort_task_create(engine *engine, size_t size, const char *name, JSValueConst value,
+                                  JSValueConst signal, JSValue *promise);
+// The task that a watch is part of, or NULL.
+abortable_task *abort_task_of(abort_watch *watch);

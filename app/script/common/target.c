@@ -272,8 +272,13 @@ static void find_path(event *event, event_target *target) {
 }
 
 bool event_dispatch(event_target *target, event *event) {
+    engine *engine = event->object.engine;
+    const engine_host *host = engine_setup(engine)->host;
+    const ll_job *task = ll_loop_current(engine_loop(engine));
+    bool timed = host->dispatched && event->trusted && task && task->queue == LL_QUEUE_INPUT;
+    ll_time began = timed ? ll_loop_now(engine_loop(engine)) : 0;
     event->dispatching = true;
-    bind_store(engine_js(event->object.engine), &event->target, bind_value(target));
+    bind_store(engine_js(engine), &event->target, bind_value(target));
     find_path(event, target);
     for (size_t i = event->path_length; i-- > 0;) {
         call_listeners(event, i, true);
@@ -289,6 +294,9 @@ bool event_dispatch(event_target *target, event *event) {
     event->current = NULL;
     event->phase = 0;
     event->dispatching = event->stopped = event->stopped_at_once = false;
+    if (timed) {
+        host->dispatched(engine, event, began);
+    }
     return !event->canceled;
 }
 

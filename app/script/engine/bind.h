@@ -121,6 +121,8 @@ void *bind_new(engine *engine, const bind_class *type);
 void *bind_data(engine *engine, JSValueConst value, const bind_class *type);
 // The same for an argument, but NULL comes with a TypeError.
 void *bind_data_argument(const bind_call *call, int index, const bind_class *type);
+// The same for an item of an array that the bindings made, which is what keeps it.
+void *bind_data_at(engine *engine, JSValueConst array, uint32_t index, const bind_class *type);
 // Makes the global object one of this class. Returns its struct, which lasts as the engine does.
 void *bind_global(engine *engine, const bind_class *type);
 

@@ -50,6 +50,17 @@ callback *callback_for_promise(engine *engine, size_t size, const char *name, JS
     return self;
 }
 
+void callback_post(engine *engine, ll_queue queue, const char *name,
+                   void (*run)(ll_loop *loop, ll_job *job), int count, JSValueConst *values) {
+    callback *task = callback_create(engine, sizeof *task, name, JS_UNDEFINED, count, values);
+    if (task) {
+        task->job.run = run;
+        ll_loop_post(engine->options.loop, &task->job, queue);
+    } else {
+        bind_drop_exception(engine->js);
+    }
+}
+
 void callback_run(ll_loop *loop, ll_job *job) {
     (void)loop;
     callback *self = (callback *)job;

@@ -24,6 +24,9 @@ callback *callback_create(engine *engine, size_t size, const char *name, JSValue
 // promise's two functions, for bind_settle(), and `value`. With NULL, `*promise` is JS_EXCEPTION.
 callback *callback_for_promise(engine *engine, size_t size, const char *name, JSValueConst value,
                                JSValue *promise);
+// Queues a task of the host's own, whose `run` finds the values as the callback's arguments.
+void callback_post(engine *engine, ll_queue queue, const char *name,
+                   void (*run)(ll_loop *loop, ll_job *job), int count, JSValueConst *values);
 // What `job.run` is at first, for a `run` that does more around it.
 void callback_run(ll_loop *loop, ll_job *job);
 // What `job.release` is. Call it only for a callback that was never queued.

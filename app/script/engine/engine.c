@@ -197,6 +197,7 @@ static void keep_builtins(engine *engine) {
         [BUILTIN_TYPE_ERROR] = {"TypeError"},
         [BUILTIN_URI_ERROR] = {"URIError"},
         [BUILTIN_FREEZE] = {"Object", "freeze"},
+        [BUILTIN_KEYS] = {"Object", "keys"},
         [BUILTIN_MAP] = {"Map"},
         [BUILTIN_MAP_SET] = {"Map", "prototype", "set"},
         [BUILTIN_OBJECT] = {"Object"},

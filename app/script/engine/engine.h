@@ -10,6 +10,7 @@
 #include "app/script/script.h"
 
 typedef struct engine engine;
+struct event;
 
 // What differs between hosts. Every hook may be NULL.
 typedef struct {
@@ -30,6 +31,9 @@ typedef struct {
     char *(*explain_global)(engine *engine, const char *name);
     // Queues the job of AbortSignal.timeout(). Without the hook, it waits for LL_QUEUE_TIMER.
     void (*start_timer)(engine *engine, ll_job *job, ll_time delay);
+    // A trusted event of an input task, whose dispatch began at that time, has been through its
+    // listeners.
+    void (*dispatched)(engine *engine, struct event *event, ll_time began);
     // HTML's rule: a checkpoint whenever the call stack empties. Otherwise they are the loop's.
     bool checkpoint_after_callback;
 } engine_host;
@@ -86,6 +90,7 @@ typedef enum {
     BUILTIN_TYPE_ERROR,
     BUILTIN_URI_ERROR,
     BUILTIN_FREEZE,
+    BUILTIN_KEYS,
     BUILTIN_MAP,
     BUILTIN_MAP_SET,
     BUILTIN_OBJECT,
@@ -118,6 +123,8 @@ void engine_leave(engine *engine);
 
 // Runs a classic script or a module, and reports what it throws. The source is copied.
 void engine_run(engine *engine, const script_source *source);
+// The same from inside a call, which gets undefined or the exception.
+JSValue engine_evaluate(engine *engine, const script_source *source);
 // Whether the module that engine_run() started still waits in a top-level await.
 bool engine_module_is_pending(const engine *engine);
 // The source as the body of a function with these parameters, as CommonJS wants it.
@@ -158,6 +165,8 @@ JSValue engine_stack(engine *engine);
 // Logs "FILE:LINE:COLUMN: `prefix` Error: message" with the source line, a caret and the stack, as
 // an error. It leaves the exit status alone.
 void engine_print_error(engine *engine, const char *prefix, JSValueConst error);
+// That text, to be freed.
+char *engine_format_error(engine *engine, const char *prefix, JSValueConst error);
 // A note of looplab's own, led by the place where the script is. The same text is noted only once.
 void engine_note(engine *engine, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -170,8 +170,7 @@ static void add_frames(engine *engine, strbuf *out, JSValueConst error) {
     free(stack);
 }
 
-void engine_print_error(engine *engine, const char *prefix, JSValueConst error) {
-    engine_enter(engine); // it may run the error's getters
+char *engine_format_error(engine *engine, const char *prefix, JSValueConst error) {
     engine_place place = engine_place_of(engine, error);
     char *description = engine_describe_error(engine, error);
     strbuf text = {0};
@@ -180,10 +179,14 @@ void engine_print_error(engine *engine, const char *prefix, JSValueConst error) 
     errors_add_excerpt(&text, place);
     add_frames(engine, &text, error);
     strbuf_add(&text, "\n");
-    engine_log(engine, LL_LOG_ERROR, text.data, text.length);
-    strbuf_free(&text);
     free(description);
-    engine_leave(engine);
+    return text.data;
+}
+
+void engine_print_error(engine *engine, const char *prefix, JSValueConst error) {
+    char *text = engine_format_error(engine, prefix, error);
+    engine_log(engine, LL_LOG_ERROR, text, strlen(text));
+    free(text);
 }
 
 void engine_report_exception(engine *engine) {

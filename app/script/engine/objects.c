@@ -116,6 +116,13 @@ void *bind_data_argument(const bind_call *call, int index, const bind_class *typ
     return data;
 }
 
+void *bind_data_at(engine *engine, JSValueConst array, uint32_t index, const bind_class *type) {
+    JSValue value = JS_GetPropertyUint32(engine->js, array, index);
+    void *data = bind_data(engine, value, type);
+    JS_FreeValue(engine->js, value);
+    return data;
+}
+
 // ---- Fields
 
 static const void *field_of(const bind_call *call) {

@@ -213,21 +213,23 @@ static JSValue run_module(engine *engine, const script_source *source) {
     return JS_UNDEFINED;
 }
 
+JSValue engine_evaluate(engine *engine, const script_source *source) {
+    engine->called = true;
+    if (source->module) {
+        return run_module(engine, source);
+    }
+    remember(engine, source, 0);
+    JSValue result =
+        JS_Eval(engine->js, source->text, source->length, source->name, JS_EVAL_TYPE_GLOBAL);
+    JS_FreeValue(engine->js, result);
+    return JS_IsException(result) ? result : JS_UNDEFINED;
+}
+
 void engine_run(engine *engine, const script_source *source) {
     engine_enter(engine);
-    engine->called = true;
-    JSValue result;
-    if (source->module) {
-        result = run_module(engine, source);
-    } else {
-        remember(engine, source, 0);
-        result =
-            JS_Eval(engine->js, source->text, source->length, source->name, JS_EVAL_TYPE_GLOBAL);
-    }
-    if (JS_IsException(result)) {
+    if (JS_IsException(engine_evaluate(engine, source))) {
         engine_report_exception(engine);
     }
-    JS_FreeValue(engine->js, result);
     engine_leave(engine);
 }
 

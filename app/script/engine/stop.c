@@ -110,6 +110,9 @@ static void *watch(void *context) {
 void stop_start(engine *engine) {
     engine_limits *limits = &engine->limits;
     JS_SetMaxStackSize(engine->runtime, STACK_BYTES);
+    // QuickJS asks at its very first step, which is taken here so that no script pays for it.
+    JS_FreeValue(engine->js,
+                 JS_Call(engine->js, engine->builtins[BUILTIN_OBJECT], JS_UNDEFINED, 0, NULL));
     JS_SetInterruptHandler(engine->runtime, poll_script, engine);
     pthread_mutex_init(&limits->lock, NULL);
     pthread_cond_init(&limits->dismissal, NULL);

@@ -14,3 +14,6 @@ bool web_is_hidden(engine *engine);
 // JS_UNINITIALIZED for a name that it does not know.
 void web_set_named_globals(engine *engine,
                            JSValue (*find)(struct engine *engine, const char *name));
+
+// Fires `error` with this message and a null error, and logs it unless that is canceled.
+void web_report_message(engine *engine, const char *message);

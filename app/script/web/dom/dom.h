@@ -13,7 +13,3 @@ bool web_dom_render(void *self, ll_render_step step);
 void web_dom_visibility_changed(void *self);
 // After ll_loop_clear(), and before engine_destroy().
 void web_dom_destroy(void *self);
-
-// For the window to define: an `error` event with this message and a null error, which is logged
-// unless it is canceled.
-void web_report_message(engine *engine, const char *message);

@@ -1,0 +1,178 @@
+// `performance`: the clock, and User Timing's marks and measures.
+#include <math.h>
+
+#include "app/script/common/clone.h"
+#include "app/script/web/performance/timeline.h"
+#include "loop/memory.h"
+
+static double read_now(engine *engine) {
+    return performance_ms(engine_read_clock(engine));
+}
+
+static JSValue now(const bind_call *call) {
+    return JS_NewFloat64(call->js, read_now(call->engine));
+}
+
+static JSValue get_time_origin(const bind_call *call) {
+    return JS_NewFloat64(call->js, engine_time_origin(call->engine));
+}
+
+// Makes the entry that the call names, with a copy of the options' `detail`.
+static JSValue add_entry(const bind_call *call, entry_type type, double start, double duration) {
+    JSContext *js = call->js;
+    JSValueConst options = JS_IsObject(bind_argument(call, 1)) ? call->arguments[1] : JS_UNDEFINED;
+    JSValue name = JS_ToString(js, call->arguments[0]);
+    JSValue detail = JS_IsException(name) ? name : bind_option(js, options, "detail");
+    if (JS_IsUndefined(detail)) {
+        detail = JS_NULL;
+    } else if (!JS_IsException(detail)) {
+        message *copy = message_write(call->engine, detail, JS_UNDEFINED);
+        bind_store(js, &detail, copy ? message_read(call->engine, copy, NULL) : JS_EXCEPTION);
+    }
+    entry *made =
+        JS_IsException(detail) ? NULL : entry_create(call->engine, type, name, start, duration);
+    if (made) {
+        bind_put(js, made->object.value, "detail", JS_DupValue(js, detail));
+        timeline_add(made);
+    }
+    JS_FreeValue(js, detail);
+    JS_FreeValue(js, name);
+    return made ? made->object.value : JS_EXCEPTION;
+}
+
+static bool check_time(JSContext *js, double time) {
+    if (!(time >= 0) || isinf(time)) {
+        JS_ThrowTypeError(js, "A time stamp must be finite, and not negative.");
+        return false;
+    }
+    return true;
+}
+
+static JSValue mark(const bind_call *call) {
+    double start = read_now(call->engine);
+    return bind_number_option(call->js, bind_argument(call, 1), "startTime", &start) &&
+                   check_time(call->js, start)
+               ? add_entry(call, ENTRY_MARK, start, 0)
+               : JS_EXCEPTION;
+}
+
+// A time stamp, or the name of the latest mark. Undefined leaves the time as it is. Frees the
+// value.
+static bool read_time(engine *engine, JSValue value, double *time) {
+    JSContext *js = engine_js(engine);
+    if (JS_IsUndefined(value) || JS_IsNumber(value)) {
+        return JS_IsUndefined(value) ||
+               (JS_ToFloat64(js, time, value) == 0 && check_time(js, *time));
+    }
+    bind_store(js, &value, JS_ToString(js, value));
+    JSValueConst marks = *timeline_kept(engine, ENTRY_MARK);
+    const entry *found = NULL;
+    for (uint32_t i = bind_length(js, marks); i-- > 0 && !found;) {
+        const entry *each = entry_at(engine, marks, i);
+        found = JS_StrictEq(js, each->name, value) ? each : NULL;
+    }
+    const char *name = found || JS_IsException(value) ? NULL : JS_ToCString(js, value);
+    if (name) {
+        bind_throw(engine, "SyntaxError", "The mark '%s' does not exist.", name);
+    }
+    *time = found ? found->start : *time;
+    JS_FreeCString(js, name);
+    JS_FreeValue(js, value);
+    return found != NULL;
+}
+
+static JSValue measure(const bind_call *call) {
+    engine *engine = call->engine;
+    JSContext *js = call->js;
+    JSValueConst second = bind_argument(call, 1);
+    double start = NAN;
+    double end = NAN;
+    double duration = NAN;
+    bool done = JS_IsObject(second)
+                    ? read_time(engine, bind_option(js, second, "start"), &start) &&
+                          read_time(engine, bind_option(js, second, "end"), &end) &&
+                          bind_number_option(js, second, "duration", &duration)
+                    : JS_IsNull(second) || read_time(engine, JS_DupValue(js, second), &start);
+    if (!done || !read_time(engine, JS_DupValue(js, bind_argument(call, 2)), &end)) {
+        return JS_EXCEPTION;
+    }
+    if (!isnan(duration) && !isnan(start) == !isnan(end)) {
+        return JS_ThrowTypeError(js, "A duration needs either a start or an end.");
+    }
+    if (isnan(end)) {
+        end = isnan(duration) ? read_now(engine) : start + duration;
+    }
+    if (isnan(start)) {
+        start = isnan(duration) ? 0 : end - duration;
+    }
+    return add_entry(call, ENTRY_MEASURE, start, end - start);
+}
+
+static JSValue clear(const bind_call *call) {
+    JSContext *js = call->js;
+    JSValue name =
+        JS_IsUndefined(bind_argument(call, 0)) ? JS_UNDEFINED : JS_ToString(js, call->arguments[0]);
+    if (JS_IsException(name)) {
+        return name;
+    }
+    JSValue *kept = timeline_kept(call->engine, (entry_type)call->magic);
+    JSValue others = JS_UNDEFINED;
+    for (uint32_t i = 0, count = JS_IsString(name) ? bind_length(js, *kept) : 0; i < count; i++) {
+        entry *each = entry_at(call->engine, *kept, i);
+        if (!JS_StrictEq(js, each->name, name)) {
+            bind_push(js, &others, bind_value(each));
+        }
+    }
+    bind_store(js, kept, others);
+    JS_FreeValue(js, name);
+    return JS_UNDEFINED;
+}
+
+// Long tasks and events are for observers only.
+static JSValue find(const bind_call *call) {
+    static const entry_type listed[] = {ENTRY_FIRST_INPUT, ENTRY_LONG_FRAME, ENTRY_MARK,
+                                        ENTRY_MEASURE};
+    JSValue all = JS_NewArray(call->js);
+    uint32_t total = 0;
+    for (size_t type = 0; type < LL_COUNT(listed); type++) {
+        JSValueConst kept = *timeline_kept(call->engine, listed[type]);
+        for (uint32_t i = 0, count = bind_length(call->js, kept); i < count; i++) {
+            bind_put_index(call->js, all, total++, JS_GetPropertyUint32(call->js, kept, i));
+        }
+    }
+    JSValue found = entries_find(call, all);
+    JS_FreeValue(call->js, all);
+    return found;
+}
+
+static const bind_member members[] = {
+    BIND_METHOD("now", 0, now),
+    BIND_GETTER("timeOrigin", get_time_origin),
+    BIND_METHOD("mark", 1, mark),
+    BIND_METHOD("measure", 1, measure),
+    BIND_METHOD_MAGIC("clearMarks", 0, clear, ENTRY_MARK),
+    BIND_METHOD_MAGIC("clearMeasures", 0, clear, ENTRY_MEASURE),
+    ENTRY_FINDERS(find),
+    {0},
+};
+
+static const bind_class performance_class = {
+    .name = "Performance",
+    .parent = &event_target_class,
+    .members = members,
+    .unmodelled =
+        "clearResourceTimings eventCounts interactionCount measureUserAgentSpecificMemory "
+        "memory navigation setResourceTimingBufferSize timing",
+};
+
+void performance_install(engine *engine) {
+    bind_expose(engine, (const bind_class *const[]){&performance_class, &entry_class, NULL});
+    for (size_t type = 0; type < ENTRY_TYPES; type++) {
+        if (entry_classes[type].name) {
+            bind_expose(engine, (const bind_class *const[]){&entry_classes[type], NULL});
+        }
+    }
+    observers_install(engine);
+    bind_put(engine_js(engine), engine_global(engine), "performance",
+             bind_instance(engine, &performance_class));
+}
