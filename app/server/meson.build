@@ -1,0 +1,9 @@
+app_sources += files(
+  'clients.c',
+  'figures.c',
+  'handlers.c',
+  'lab.c',
+  'run.c',
+  'stats.c',
+  'workers.c',
+)

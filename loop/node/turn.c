@@ -52,14 +52,15 @@ static void start_running(ll_loop *loop, ll_time now) {
     enter_timers(loop, LL_AT_FIRST_TIMERS, now);
 }
 
-// uv__backend_timeout(). An immediate that is not ref'd does not keep the loop awake.
+// uv__backend_timeout(). An immediate that is not ref'd does not keep the loop awake. Node's first
+// poll phase always has an event of its own start-up to serve.
 static bool may_sleep(const ll_loop *loop) {
     uint32_t urgent = poll_queues() | ll_queue_bit(LL_QUEUE_PENDING) | ll_queue_bit(LL_QUEUE_CLOSE);
     const ll_job *immediate = loop->queues[LL_QUEUE_CHECK].first;
     while (immediate && immediate->unref) {
         immediate = immediate->next;
     }
-    return loop->holds > 0 && !(loop->filled & urgent) && !immediate;
+    return loop->holds > 0 && loop->node.rounds > 1 && !(loop->filled & urgent) && !immediate;
 }
 
 static void set_sleeping(ll_loop *loop, bool sleeping, ll_time now) {
