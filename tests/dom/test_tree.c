@@ -119,8 +119,8 @@ static const char *const pieces[] = {
     "<input value=v>",
     "<p class=a>p</p>",
     "<div id=x><b>b</b> c</div>",
-    "<style>.a > *, p + p { padding: 4px } :nth-child(2) { color: blue } .a b { width: 9px "
-    "}</style>",
+    "<style>.a > *, p + p { padding: 4px }</style>",
+    "<style>:nth-child(2) { color: blue } .a b { width: 9px }</style>",
 };
 
 static dom_node *any_node(const fixture *f, uint64_t *seed, bool element) {

@@ -15,7 +15,7 @@ typedef struct {
 static node_list list_between(dom_node *first, const dom_node *end) {
     node_list list = {0};
     for (dom_node *node = first; node != end; node = node->next) {
-        list.items = ll_reserve(list.items, &list.capacity, list.count + 1, sizeof *list.items);
+        list.items = ll_reserve(list.items, &list.capacity, list.count + 1, sizeof(dom_node *));
         list.items[list.count++] = dom_retain(node);
     }
     return list;
@@ -153,9 +153,9 @@ static dom_status check(const dom_node *parent, const dom_node *node, const dom_
         return DOM_BAD_HIERARCHY;
     }
     size_t depth = height(node);
-    for (; parent; parent = parent->parent) {
+    do {
         depth += parent->kind == DOM_ELEMENT;
-    }
+    } while ((parent = parent->parent));
     return depth > DOM_MAX_DEPTH ? DOM_TOO_DEEP : DOM_OK;
 }
 
@@ -218,7 +218,10 @@ dom_status dom_set_text(dom_node *node, const char *text) {
 dom_node *dom_clone(dom_node *node, bool deep) {
     dom_document *document = node->document;
     dom_node *copy = dom_create(document, node->kind, node->data);
-    dom_status status = copy ? tree_copy_attributes(copy, node) : document->refusal;
+    if (!copy) {
+        return NULL;
+    }
+    dom_status status = tree_copy_attributes(copy, node);
     for (dom_node *child = node->first; deep && child && status == DOM_OK; child = child->next) {
         dom_node *child_copy = dom_clone(child, true);
         if (child_copy) {

@@ -170,11 +170,11 @@ void tree_invalidate_matches(dom_node *node) {
 }
 
 void tree_invalidate_layout(dom_node *node) {
-    for (dom_node *at = node; at; at = at->parent) {
-        at->box.laid_out = at->box.measured = at->box.has_widths = false;
-    }
     if (node->connected) {
         node->document->needs_layout = true;
         tree_invalidate_paint(node->document);
+    }
+    for (dom_node *at = node; at; at = at->parent) {
+        at->box.laid_out = at->box.measured = at->box.has_widths = false;
     }
 }

@@ -221,7 +221,10 @@ static void read_next(parser *p) {
 
 dom_node *dom_parse_markup(dom_document *document, const char *markup) {
     dom_node *fragment = dom_create(document, DOM_FRAGMENT, "");
-    parser p = {markup, fragment, fragment ? DOM_OK : document->refusal};
+    if (!fragment) {
+        return NULL;
+    }
+    parser p = {markup, fragment, DOM_OK};
     while (*p.at && p.status == DOM_OK) {
         read_next(&p);
     }

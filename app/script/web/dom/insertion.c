@@ -121,7 +121,7 @@ static dom_status put_all(dom_node *self, place where, dom_nodes nodes) {
 
 static JSValue insert_all(const bind_call *call) {
     size_t count = (size_t)call->count;
-    dom_node **nodes = ll_alloc(count, sizeof *nodes);
+    dom_node **nodes = ll_alloc(count, sizeof(dom_node *));
     bool converted = convert(call, nodes);
     dom_status status =
         converted ? put_all(node_of(call), (place)call->magic, (dom_nodes){nodes, count}) : DOM_OK;

@@ -23,6 +23,14 @@ static bool is_first_mention(world *world, const char *what) {
     return true;
 }
 
+static const char *consequence(css_outcome outcome, const char *what) {
+    if (outcome == CSS_IGNORED) {
+        return "is ignored: it is not valid CSS, as far as looplab knows";
+    }
+    bool moves = strncmp(what, "transition", 10) == 0 || strncmp(what, "animation", 9) == 0;
+    return moves ? "is not played by looplab, and fires no events" : "has no effect in looplab";
+}
+
 void outcome_report(void *context, css_outcome outcome, const char *what) {
     world *world = context;
     if (outcome > CSS_COSMETIC) {
@@ -31,11 +39,7 @@ void outcome_report(void *context, css_outcome outcome, const char *what) {
             world->refused = ll_format("\"%s\"", what);
         }
     } else if (is_first_mention(world, what)) {
-        engine_note(world->engine,
-                    outcome == CSS_COSMETIC
-                        ? "\"%s\" is not drawn by looplab"
-                        : "\"%s\" is ignored: it is not valid CSS, as far as looplab knows",
-                    what);
+        engine_note(world->engine, "\"%s\" %s", what, consequence(outcome, what));
     }
 }
 
@@ -124,7 +128,7 @@ void outcome_admit(world *world, dom_node *top) {
                            dom_tag(at), "");
         }
         if (dom_attribute_name(at, 0)) {
-            later = ll_reserve(later, &capacity, count + 1, sizeof *later);
+            later = ll_reserve(later, &capacity, count + 1, sizeof(dom_node *));
             later[count++] = dom_retain(at);
         }
     }

@@ -1,4 +1,6 @@
 // classList and dataset: two views of an element's attributes.
+#include <assert.h>
+
 #include "app/dom/selector.h"
 #include "app/script/web/dom/world.h"
 
@@ -95,6 +97,7 @@ static JSValue apply(const bind_call *call, strbuf_list *tokens, const strbuf_li
         }
         return write_tokens(call->data, tokens);
     }
+    assert(given->count > 0);
     size_t index = index_of(tokens, given->items[0].data);
     bool present = index < tokens->count;
     JSValueConst force = bind_argument(call, 1);
