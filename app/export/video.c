@@ -39,10 +39,10 @@ static const format formats[] = {
      .transparent_arguments = "-vf format=gbrap,unpremultiply=inplace=1," TO_BT709
                               " -pix_fmt yuva420p " TAGS " " VP9 INTO("webm")},
     {.extension = ".gif",
-     .arguments = "-c:v qtrle -pix_fmt rgb24 -f nut " FFMPEG_FILE_1
+     .arguments = "-c:v qtrle -pix_fmt rgb24 -f mov " FFMPEG_FILE_1
                   " -vf palettegen -c:v rawvideo -f nut " FFMPEG_FILE_2,
      // Flat colours need no dithering, and it would make still areas crawl.
-     .second_pass = "-f nut -i " FFMPEG_FILE_1 " -f nut -i " FFMPEG_FILE_2
+     .second_pass = "-f mov -i " FFMPEG_FILE_1 " -f nut -i " FFMPEG_FILE_2
                     " -lavfi paletteuse=dither=none:diff_mode=rectangle" INTO("gif")},
 };
 

@@ -111,36 +111,52 @@ static void find_page(trace *trace) {
 
 // ---- The page's events
 
-// Keeps the events of the page's process of the moment, and of the compositor's only those about
-// the page's layer tree. Returns when the last of any process ended.
+static bool is_about_page(const trace *trace, const trace_entry *entry, int64_t process) {
+    return trace->names_page ? entry->id == trace->frame : entry->process == process;
+}
+
+// The index of the first navigation from there on that takes the page out of that process.
+static size_t next_move(const trace *trace, size_t from, int64_t process) {
+    for (; from < trace->all.count; from++) {
+        const trace_entry *entry = &trace->all.items[from];
+        if (entry->kind == EVENT_NAVIGATED && entry->group != process &&
+            is_about_page(trace, entry, process)) {
+            break;
+        }
+    }
+    return from;
+}
+
+// The new page may come in the middle of a task, and that may be a long one.
+static bool begins_move(const trace_entry *entry, const trace_entry *move) {
+    return entry == move || (entry->kind == EVENT_TASK && entry->role == THREAD_MAIN &&
+                             entry->process == move->group && entry->end > move->start);
+}
+
+// Keeps the events of the page's process of the moment, and marks those about the page's layer tree.
+// Returns when the last of any process ended.
 static ll_time keep_page(trace *trace) {
     trace_entries *all = &trace->all;
     qsort(all->items, all->count, sizeof *all->items, by_time);
     int64_t process = trace->process;
     int64_t layer_tree = -1;
-    trace_entry task = {0}; // the latest of another process's main thread
-    size_t count = 0;
+    size_t move = next_move(trace, 0, process);
+    size_t kept = 0;
     ll_time end = 0;
     for (trace_entry *entry = all->items; entry < all->items + all->count; entry++) {
         end = ll_time_max(end, entry->end);
-        bool of_page = trace->names_page ? entry->id == trace->frame : entry->process == process;
-        if (entry->kind == EVENT_NAVIGATED && of_page && entry->group != process) {
-            process = entry->group;
-            // The new page may have come in the middle of a task, and that may be a long one.
-            if (task.process == process && task.end > entry->start) {
-                all->items[count++] = task;
-            }
-        } else if (entry->kind == EVENT_LAYER_TREE && of_page) {
+        if (move < all->count && begins_move(entry, &all->items[move])) {
+            process = all->items[move].group;
+            move = next_move(trace, move, process);
+        }
+        if (entry->kind == EVENT_LAYER_TREE && is_about_page(trace, entry, process)) {
             layer_tree = entry->group;
         } else if (entry->process == process || entry->phase == 'e') {
             entry->of_page_layers = entry->group == layer_tree;
-            all->items[count++] = *entry;
-        } else if (entry->kind == EVENT_TASK && entry->role == THREAD_MAIN &&
-                   entry->end > task.end) {
-            task = *entry;
+            all->items[kept++] = *entry;
         }
     }
-    all->count = count;
+    all->count = kept;
     return end;
 }
 

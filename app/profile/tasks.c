@@ -66,11 +66,12 @@ static bool updates_the_rendering(subtree task) {
 }
 
 static ll_span describe_task(subtree task) {
-    if (updates_the_rendering(task)) {
-        return (ll_span){
-            .kind = LL_SPAN_RENDERING, .queue = LL_QUEUE_RENDERING, .name = "rendering"};
-    }
     const trace_entry *main = longest_in(task, EVENT_CALLBACK, EVENT_CALL);
+    // Input that has waited for a frame is handled in the frame's task.
+    bool mostly_input = main && is_input(main) && length_of(main) > length_of(task.first) / 2;
+    if (!mostly_input && updates_the_rendering(task)) {
+        return (ll_span){.kind = LL_SPAN_RENDERING, .queue = LL_QUEUE_RENDERING, .name = "rendering"};
+    }
     main = main ? main : longest_in(task, EVENT_MICROTASKS, EVENT_COMMIT);
     if (!main) {
         return (ll_span){.kind = LL_SPAN_TASK, .queue = LL_QUEUE_PLATFORM, .name = "task"};

@@ -1,0 +1,182 @@
+// Setting text. These hold for Inter and JetBrains Mono, and for the usual system fonts too.
+#include <fontconfig/fontconfig.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "loop/memory.h"
+#include "render/backend/fonts.h"
+#include "tests/backend/testing.h"
+
+static int set_up(void **state) {
+    *state = fonts_create();
+    return 0;
+}
+
+static int tear_down(void **state) {
+    fonts_destroy(*state);
+    return 0;
+}
+
+static float width_of(fonts *fonts, font_face face, const char *text) {
+    text_ruler *ruler = fonts_ruler(fonts);
+    return ruler->width(ruler, (font){face, 100}, text, strlen(text));
+}
+
+// A copy of the first cluster's pixels.
+static glyph *picture_of(fonts *fonts, font_face face, const char *text, float em) {
+    text_pen pen = fonts_pen(fonts, face, text, strlen(text));
+    assert_true(fonts_next(&pen));
+    const glyph *drawn = fonts_glyph(&pen, em, 0);
+    size_t bytes = sizeof *drawn + glyph_bytes(drawn);
+    return memcpy(ll_alloc(1, bytes), drawn, bytes);
+}
+
+static void pairs_are_kerned(void **state) {
+    float apart = width_of(*state, FACE_SANS, "A") + width_of(*state, FACE_SANS, "V");
+    assert_in_range(width_of(*state, FACE_SANS, "AV"), apart - 20, apart - 2);
+}
+
+static void figures_keep_their_width(void **state) {
+    for (font_face face = 0; face < FACE_COUNT; face++) {
+        assert_near(width_of(*state, face, "111.7 ms"), width_of(*state, face, "480.0 ms"),
+                           0);
+    }
+}
+
+static void code_has_a_cell_for_every_character(void **state) {
+    float cell = width_of(*state, FACE_MONO, "a");
+    assert_in_range(cell, 55, 65);
+    assert_near(width_of(*state, FACE_MONO, "=> === AV"), 9 * cell, 0.01);
+    glyph *alone = picture_of(*state, FACE_MONO, "=", 20);
+    fonts *fresh = fonts_create();
+    glyph *in_arrow = picture_of(fresh, FACE_MONO, "=>", 20);
+    assert_memory_equal(alone, in_arrow, sizeof *alone + glyph_bytes(alone));
+    free(alone);
+    free(in_arrow);
+    fonts_destroy(fresh);
+}
+
+static void vietnamese_is_the_same_composed_or_not(void **state) {
+    const char *pairs[][2] = {{"\u1ec7", "e\u0323\u0302"}, {"\u1eaa", "A\u0302\u0303"}};
+    for (size_t i = 0; i < LL_COUNT(pairs); i++) {
+        assert_near(width_of(*state, FACE_SANS, pairs[i][0]),
+                           width_of(*state, FACE_SANS, pairs[i][1]), 0.01);
+        glyph *composed = picture_of(*state, FACE_SANS, pairs[i][0], 30);
+        glyph *decomposed = picture_of(*state, FACE_SANS, pairs[i][1], 30);
+        assert_memory_equal(composed, decomposed, sizeof *composed + glyph_bytes(composed));
+        free(composed);
+        free(decomposed);
+    }
+}
+
+static void letters_stand_on_the_baseline(void **state) {
+    const char *letters[] = {"H", "\u1eaa", "E\u0302\u0301"};
+    for (font_face face = 0; face < FACE_COUNT; face++) {
+        for (size_t i = 0; i < LL_COUNT(letters); i++) {
+            glyph *letter = picture_of(*state, face, letters[i], 40);
+            assert_int_equal(letter->y + letter->height, 0);
+            assert_in_range(letter->height, 26, 48);
+            assert_in_range(letter->x + 2, 0, 8);
+            free(letter);
+        }
+    }
+}
+
+static void assert_clusters(const char *text, const char *expected) {
+    char joined[128] = "";
+    size_t length = 0;
+    const char *end = text + strlen(text);
+    for (cluster next; cluster_next(&text, end, &next);) {
+        length += cluster_to_utf8(&next, joined + length);
+        joined[length++] = '|';
+    }
+    assert_string_equal(joined, expected);
+}
+
+static void clusters_are_clean(void **state) {
+    (void)state;
+    assert_clusters("a\tb\r\n", "a| |b| | |");
+    assert_clusters("\x01\x7f\xff", "\ufffd|\ufffd|\ufffd|");
+    assert_clusters("\xed\xa0\x80\xef\xbf\xbf", "\ufffd|\ufffd|"); // a surrogate, and U+FFFF
+    assert_clusters("\xe1\xbb", "\ufffd|\ufffd|");
+    assert_clusters("\ufeffx\u200by", "x|y|");
+    assert_clusters("\U0001f469\u200d\U0001f4bb!", "\U0001f469\u200d\U0001f4bb|!|");
+    assert_clusters("\U0001f1fb\U0001f1f3\U0001f1fb", "\U0001f1fb\U0001f1f3|\U0001f1fb|");
+}
+
+static void any_bytes_can_be_set(void **state) {
+    uint64_t seed = 1;
+    for (int round = 0; round < 200; round++) {
+        size_t length = 1 + random_below(&seed, 12);
+        char *text = ll_alloc(length, 1);
+        for (size_t i = 0; i < length; i++) {
+            text[i] = (char)random_below(&seed, 256);
+        }
+        text_pen pen = fonts_pen(*state, random_below(&seed, FACE_COUNT), text, length);
+        while (fonts_next(&pen)) {
+            assert_in_range(fonts_glyph(&pen, 16, 1)->width, 0, 64);
+        }
+        assert_true(pen.width >= 0 && pen.width <= 3 * (float)length);
+        free(text);
+    }
+}
+
+static void a_full_cache_changes_nothing(void **state) {
+    float before = width_of(*state, FACE_MONO, "await");
+    for (FcChar32 code = 0x4e00; code < 0x4e00 + 13000; code++) {
+        FcChar8 text[FC_UTF8_MAX_LEN + 1] = {0};
+        FcUcs4ToUtf8(code, text);
+        width_of(*state, FACE_MONO, (const char *)text);
+    }
+    assert_near(width_of(*state, FACE_MONO, "await"), before, 0);
+}
+
+static void *measure_afresh(void *result) {
+    for (int i = 0; i < 5; i++) {
+        fonts *fonts = fonts_create();
+        *(float *)result = width_of(fonts, FACE_SANS_BOLD, "Two threads \u21d2 one width");
+        fonts_destroy(fonts);
+    }
+    return NULL;
+}
+
+static void threads_open_fonts_at_once(void **state) {
+    (void)state;
+    float widths[2];
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, measure_afresh, &widths[0]), 0);
+    measure_afresh(&widths[1]);
+    pthread_join(other, NULL);
+    assert_true(widths[0] > 0);
+    assert_near(widths[0], widths[1], 0);
+}
+
+static void no_font_at_all_is_reported(void **state) {
+    assert_null(fonts_check(*state));
+    FcConfig *usual = FcConfigReference(NULL);
+    FcConfig *empty = FcConfigCreate();
+    FcConfigSetCurrent(empty);
+    fonts *none = fonts_create();
+    assert_non_null(strstr(fonts_check(none), "no font"));
+    assert_true(width_of(none, FACE_SANS, "abc") > 0);
+    fonts_destroy(none);
+    FcConfigSetCurrent(usual);
+    FcConfigDestroy(empty);
+    FcConfigDestroy(usual);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pairs_are_kerned),
+        cmocka_unit_test(figures_keep_their_width),
+        cmocka_unit_test(code_has_a_cell_for_every_character),
+        cmocka_unit_test(vietnamese_is_the_same_composed_or_not),
+        cmocka_unit_test(letters_stand_on_the_baseline),
+        cmocka_unit_test(clusters_are_clean),
+        cmocka_unit_test(any_bytes_can_be_set),
+        cmocka_unit_test(a_full_cache_changes_nothing),
+        cmocka_unit_test(threads_open_fonts_at_once),
+        cmocka_unit_test(no_font_at_all_is_reported),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
