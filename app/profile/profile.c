@@ -133,8 +133,8 @@ static bool begins_move(const trace_entry *entry, const trace_entry *move) {
                              entry->process == move->group && entry->end > move->start);
 }
 
-// Keeps the events of the page's process of the moment, and marks those about the page's layer tree.
-// Returns when the last of any process ended.
+// Keeps the events of the page's process of the moment, and marks those about the page's layer
+// tree. Returns when the last of any process ended.
 static ll_time keep_page(trace *trace) {
     trace_entries *all = &trace->all;
     qsort(all->items, all->count, sizeof *all->items, by_time);

@@ -70,7 +70,8 @@ static ll_span describe_task(subtree task) {
     // Input that has waited for a frame is handled in the frame's task.
     bool mostly_input = main && is_input(main) && length_of(main) > length_of(task.first) / 2;
     if (!mostly_input && updates_the_rendering(task)) {
-        return (ll_span){.kind = LL_SPAN_RENDERING, .queue = LL_QUEUE_RENDERING, .name = "rendering"};
+        return (ll_span){
+            .kind = LL_SPAN_RENDERING, .queue = LL_QUEUE_RENDERING, .name = "rendering"};
     }
     main = main ? main : longest_in(task, EVENT_MICROTASKS, EVENT_COMMIT);
     if (!main) {

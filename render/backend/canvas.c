@@ -6,7 +6,7 @@
 
 #include "loop/memory.h"
 #include "render/backend/hash.h"
-#include "render/backend/paint.h"
+#include "render/backend/raster.h"
 
 enum { TILE_WIDTH = 64, TILE_HEIGHT = 32 };
 
@@ -113,8 +113,8 @@ static void place_items(canvas *canvas, const draw_list *list) {
 }
 
 static void repaint(canvas *canvas, const draw_list *list, const band *band, pixel_rect area) {
-    paint_target target = {canvas->pixels, canvas->size.width, area};
-    paint_clear(target, list->background);
+    raster_target target = {canvas->pixels, canvas->size.width, area};
+    raster_clear(target, list->background);
     for (size_t i = 0; i < band->count; i++) {
         const draw_item *item = &list->items[band->items[i]];
         const shape *shape = &canvas->shapes[band->items[i]];
@@ -123,11 +123,11 @@ static void repaint(canvas *canvas, const draw_list *list, const band *band, pix
             continue;
         }
         if (item->kind == DRAW_TEXT) {
-            paint_text(target, shape, item->color,
-                       fonts_pen(canvas->fonts, item->font.face, draw_item_text(list, item),
-                                 item->text_length));
+            raster_text(target, shape, item->color,
+                        fonts_pen(canvas->fonts, item->font.face, draw_item_text(list, item),
+                                  item->text_length));
         } else {
-            paint_shape(target, shape, item->color);
+            raster_shape(target, shape, item->color);
         }
     }
 }

@@ -14,8 +14,8 @@ void fonts_destroy(fonts *fonts);
 // Lasts as long as the instance.
 text_ruler *fonts_ruler(fonts *fonts);
 
-// Loads the fonts. Returns NULL, or one line on why there are none: text then has a guessed width
-// and is not drawn.
+// Loads the fonts, which takes some 10 ms that a real clock should not see. Returns NULL, or one
+// line on why there are none: text then has a guessed width and is not drawn.
 const char *fonts_check(fonts *fonts);
 
 // ---- For back ends

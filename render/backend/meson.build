@@ -1,7 +1,7 @@
 render_sources += files(
   'canvas.c',
   'fonts.c',
-  'paint.c',
+  'raster.c',
   'shape.c',
   'svg.c',
   'text/cluster.c',

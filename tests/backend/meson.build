@@ -1,4 +1,4 @@
 foreach name : ['canvas', 'fonts', 'theme']
   test('backend-' + name, executable('test_' + name, 'test_' + name + '.c',
-    dependencies: [render, cmocka]), suite: 'backend')
+    dependencies: [render, cmocka]), args: files('no-fonts.conf'), suite: 'backend')
 endforeach

@@ -7,6 +7,8 @@
 #include "render/backend/fonts.h"
 #include "tests/backend/testing.h"
 
+static const char *no_fonts_config;
+
 static int set_up(void **state) {
     *state = fonts_create();
     return 0;
@@ -38,8 +40,7 @@ static void pairs_are_kerned(void **state) {
 
 static void figures_keep_their_width(void **state) {
     for (font_face face = 0; face < FACE_COUNT; face++) {
-        assert_near(width_of(*state, face, "111.7 ms"), width_of(*state, face, "480.0 ms"),
-                           0);
+        assert_near(width_of(*state, face, "111.7 ms"), width_of(*state, face, "480.0 ms"), 0);
     }
 }
 
@@ -60,7 +61,7 @@ static void vietnamese_is_the_same_composed_or_not(void **state) {
     const char *pairs[][2] = {{"\u1ec7", "e\u0323\u0302"}, {"\u1eaa", "A\u0302\u0303"}};
     for (size_t i = 0; i < LL_COUNT(pairs); i++) {
         assert_near(width_of(*state, FACE_SANS, pairs[i][0]),
-                           width_of(*state, FACE_SANS, pairs[i][1]), 0.01);
+                    width_of(*state, FACE_SANS, pairs[i][1]), 0.01);
         glyph *composed = picture_of(*state, FACE_SANS, pairs[i][0], 30);
         glyph *decomposed = picture_of(*state, FACE_SANS, pairs[i][1], 30);
         assert_memory_equal(composed, decomposed, sizeof *composed + glyph_bytes(composed));
@@ -153,19 +154,16 @@ static void threads_open_fonts_at_once(void **state) {
 
 static void no_font_at_all_is_reported(void **state) {
     assert_null(fonts_check(*state));
-    FcConfig *usual = FcConfigReference(NULL);
-    FcConfig *empty = FcConfigCreate();
-    FcConfigSetCurrent(empty);
+    setenv("FONTCONFIG_FILE", no_fonts_config, 1);
     fonts *none = fonts_create();
     assert_non_null(strstr(fonts_check(none), "no font"));
     assert_true(width_of(none, FACE_SANS, "abc") > 0);
     fonts_destroy(none);
-    FcConfigSetCurrent(usual);
-    FcConfigDestroy(empty);
-    FcConfigDestroy(usual);
+    unsetenv("FONTCONFIG_FILE");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    no_fonts_config = argv[argc - 1];
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_are_kerned),
         cmocka_unit_test(figures_keep_their_width),

@@ -86,7 +86,7 @@ static void tasks_get_kinds_names_and_children(void **state) {
     ll_spans tasks = ll_record_long_tasks(loaded.record, all);
     assert_string_equal(tasks.items[0].name, "crunch");
     assert_int_equal(tasks.items[1].kind, LL_SPAN_INPUT);
-assert_string_equal(tasks.items[1].name, "click");
+    assert_string_equal(tasks.items[1].name, "click");
 
     ll_spans inside =
         ll_track_read(main, 1, (ll_range){.from = tasks.items[0].start, .to = tasks.items[0].end});

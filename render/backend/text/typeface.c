@@ -1,7 +1,6 @@
 #include "render/backend/text/typeface.h"
 
 #include <SDL_ttf.h>
-#include <fontconfig/fontconfig.h>
 #include <pthread.h>
 
 #include "loop/memory.h"
@@ -28,7 +27,7 @@ struct typeface {
 // or close a face. Using different faces at once is safe.
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static FcFontSet *sort_candidates(font_face face) {
+static FcFontSet *sort_candidates(FcConfig *config, font_face face) {
     static const char *const wanted[FACE_COUNT] = {
         [FACE_SANS] = "Inter,Inter Variable,sans\\-serif:weight=80",
         [FACE_SANS_BOLD] = "Inter,Inter Variable,sans\\-serif:weight=180",
@@ -38,10 +37,10 @@ static FcFontSet *sort_candidates(font_face face) {
     FcPattern *pattern = FcNameParse((const FcChar8 *)wanted[face]);
     // Or the user's locale would choose the fonts.
     FcPatternAddString(pattern, FC_LANG, (const FcChar8 *)"en");
-    FcConfigSubstitute(NULL, pattern, FcMatchPattern);
+    FcConfigSubstitute(config, pattern, FcMatchPattern);
     FcDefaultSubstitute(pattern);
     FcResult result;
-    FcFontSet *candidates = FcFontSort(NULL, pattern, FcFalse, NULL, &result);
+    FcFontSet *candidates = FcFontSort(config, pattern, FcFalse, NULL, &result);
     FcPatternDestroy(pattern);
     return candidates ? candidates : FcFontSetCreate();
 }
@@ -105,7 +104,9 @@ static int find_or_open(typefaces *open, FcPattern *pattern) {
             return i;
         }
     }
+    pthread_mutex_lock(&library_lock);
     typeface *opened = open->count < TYPEFACE_LIMIT ? open_typeface(pattern) : NULL;
+    pthread_mutex_unlock(&library_lock);
     if (!opened) {
         return -1;
     }
@@ -131,9 +132,11 @@ static bool is_emoji(const cluster *cluster) {
 }
 
 int typefaces_choose(typefaces *open, font_face face, const cluster *wanted) {
-    pthread_mutex_lock(&library_lock);
+    if (!open->config) {
+        open->config = FcInitLoadConfigAndFonts();
+    }
     if (!open->candidates[face]) {
-        open->candidates[face] = sort_candidates(face);
+        open->candidates[face] = sort_candidates(open->config, face);
     }
     const FcFontSet *candidates = open->candidates[face];
     int index = is_emoji(wanted) ? first_that_covers(open, candidates, wanted, true) : -1;
@@ -141,7 +144,6 @@ int typefaces_choose(typefaces *open, font_face face, const cluster *wanted) {
     for (size_t i = 0; index < 0 && i < LL_COUNT(tries); i++) {
         index = first_that_covers(open, candidates, &tries[i], false);
     }
-    pthread_mutex_unlock(&library_lock);
     return index;
 }
 
@@ -153,12 +155,15 @@ void typefaces_close(typefaces *open) {
         TTF_Quit();
         free(open->items[i]);
     }
+    pthread_mutex_unlock(&library_lock);
     for (size_t face = 0; face < FACE_COUNT; face++) {
         if (open->candidates[face]) {
             FcFontSetDestroy(open->candidates[face]);
         }
     }
-    pthread_mutex_unlock(&library_lock);
+    if (open->config) {
+        FcConfigDestroy(open->config);
+    }
 }
 
 const char *typeface_family(const typeface *typeface) {

@@ -4,6 +4,8 @@
 // cluster or two, very large, and fonts.c sets the line.
 #pragma once
 
+#include <fontconfig/fontconfig.h>
+
 #include "render/backend/text/cluster.h"
 #include "render/draw/text.h"
 
@@ -14,7 +16,8 @@ enum { TYPEFACE_LIMIT = 48 };
 typedef struct {
     typeface *items[TYPEFACE_LIMIT];
     uint16_t count;
-    struct _FcFontSet *candidates[FACE_COUNT]; // NOLINT(bugprone-reserved-identifier): fontconfig's
+    FcConfig *config;
+    FcFontSet *candidates[FACE_COUNT]; // best first
 } typefaces;
 
 // The index of the best font of that face that has the cluster, else of the face's own font.

@@ -1,4 +1,4 @@
-#include "render/backend/paint.h"
+#include "render/backend/raster.h"
 
 // Loops of a fixed length are the ones that compilers turn into vector code at -O2.
 enum { BLOCK = 8 };
@@ -19,7 +19,7 @@ static uint32_t premultiplied(color c) {
     return scaled(0xff000000 | (uint32_t)c.r << 16 | (uint32_t)c.g << 8 | c.b, c.a);
 }
 
-static uint32_t *row_at(paint_target target, int y) {
+static uint32_t *row_at(raster_target target, int y) {
     return target.pixels + (ptrdiff_t)y * target.stride;
 }
 
@@ -51,7 +51,7 @@ static void blend_span(uint32_t *row, int from, int to, uint32_t pixel) {
     }
 }
 
-void paint_clear(paint_target target, color color) {
+void raster_clear(raster_target target, color color) {
     for (int y = target.area.top; y < target.area.bottom; y++) {
         fill_span(row_at(target, y), target.area.left, target.area.right, premultiplied(color));
     }
@@ -83,14 +83,14 @@ static inline uint32_t coverage(const shape *box, double x, double y) {
     return (uint32_t)(larger(covered, 0) * 255 + 0.5);
 }
 
-static void paint_edge(uint32_t *row, int from, int to, const shape *box, double y, uint32_t ink) {
+static void raster_edge(uint32_t *row, int from, int to, const shape *box, double y, uint32_t ink) {
     for (int x = from; x < to; x++) {
         row[x] = over(scaled(ink, coverage(box, x + 0.5 - box->x, y)), row[x]);
     }
 }
 
 // Between its two ends, a row is covered evenly.
-static void paint_upright(paint_target target, const shape *box, uint32_t ink) {
+static void raster_upright(raster_target target, const shape *box, uint32_t ink) {
     pixel_rect area = target.area;
     for (int y = area.top; y < area.bottom; y++) {
         double down = y + 0.5 - box->y;
@@ -99,13 +99,13 @@ static void paint_upright(paint_target target, const shape *box, uint32_t ink) {
         int from = pixel_min(pixel_max(-pixel_at(even - box->x), area.left), area.right);
         int to = pixel_max(pixel_min(pixel_at(box->x + even), area.right), from);
         uint32_t *row = row_at(target, y);
-        paint_edge(row, area.left, from, box, down, ink);
+        raster_edge(row, area.left, from, box, down, ink);
         blend_span(row, from, to, scaled(ink, coverage(box, 0, down)));
-        paint_edge(row, to, area.right, box, down, ink);
+        raster_edge(row, to, area.right, box, down, ink);
     }
 }
 
-static void paint_turned(paint_target target, const shape *box, uint32_t ink) {
+static void raster_turned(raster_target target, const shape *box, uint32_t ink) {
     double cosine = cos(box->angle);
     double sine = sin(box->angle);
     for (int y = target.area.top; y < target.area.bottom; y++) {
@@ -125,8 +125,8 @@ static void paint_turned(paint_target target, const shape *box, uint32_t ink) {
     }
 }
 
-void paint_shape(paint_target target, const shape *shape, color color) {
-    (shape->angle == 0 ? paint_upright : paint_turned)(target, shape, premultiplied(color));
+void raster_shape(raster_target target, const shape *shape, color color) {
+    (shape->angle == 0 ? raster_upright : raster_turned)(target, shape, premultiplied(color));
 }
 
 // ---- Text
@@ -140,7 +140,8 @@ static inline uint32_t glyph_pixel(const glyph *glyph, int x, int y, uint32_t in
     return scaled(own, ink >> 24);
 }
 
-static void paint_glyph(paint_target target, const glyph *glyph, int left, int top, uint32_t ink) {
+static void raster_glyph(raster_target target, const glyph *glyph, int left, int top,
+                         uint32_t ink) {
     pixel_rect area = pixel_rect_intersect(
         target.area, (pixel_rect){left, top, left + glyph->width, top + glyph->height});
     for (int y = area.top; y < area.bottom; y++) {
@@ -185,7 +186,8 @@ static pixel_rect glyph_reach(const shape *text, const text_pen *pen, double cos
                         pixel_at(y + reach)};
 }
 
-static void paint_turned_text(paint_target target, const shape *text, text_pen pen, uint32_t ink) {
+static void raster_turned_text(raster_target target, const shape *text, text_pen pen,
+                               uint32_t ink) {
     double cosine = cos(text->angle);
     double sine = sin(text->angle);
     while (fonts_next(&pen) && pen.typeface) {
@@ -209,7 +211,8 @@ static void paint_turned_text(paint_target target, const shape *text, text_pen p
     }
 }
 
-static void paint_upright_text(paint_target target, const shape *text, text_pen pen, uint32_t ink) {
+static void raster_upright_text(raster_target target, const shape *text, text_pen pen,
+                                uint32_t ink) {
     while (fonts_next(&pen) && pen.typeface) {
         double x = text->x + pen.x * text->em + 0.5 / GLYPH_SHIFTS;
         // No glyph is taken to hang over by more than two ems.
@@ -220,12 +223,12 @@ static void paint_upright_text(paint_target target, const shape *text, text_pen 
             int left = pixel_at(x);
             const glyph *glyph =
                 fonts_glyph(&pen, (float)text->em, pixel_at((x - left) * GLYPH_SHIFTS));
-            paint_glyph(target, glyph, left + glyph->x, pixel_at(text->y) + glyph->y, ink);
+            raster_glyph(target, glyph, left + glyph->x, pixel_at(text->y) + glyph->y, ink);
         }
     }
 }
 
-void paint_text(paint_target target, const shape *shape, color color, text_pen pen) {
-    (shape->angle == 0 ? paint_upright_text : paint_turned_text)(target, shape, pen,
-                                                                 premultiplied(color));
+void raster_text(raster_target target, const shape *shape, color color, text_pen pen) {
+    (shape->angle == 0 ? raster_upright_text : raster_turned_text)(target, shape, pen,
+                                                                   premultiplied(color));
 }

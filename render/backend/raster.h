@@ -10,8 +10,8 @@ typedef struct {
     uint32_t *pixels; // of the whole picture
     int stride;       // in pixels
     pixel_rect area;
-} paint_target;
+} raster_target;
 
-void paint_clear(paint_target target, color color);
-void paint_shape(paint_target target, const shape *shape, color color);
-void paint_text(paint_target target, const shape *shape, color color, text_pen pen);
+void raster_clear(raster_target target, color color);
+void raster_shape(raster_target target, const shape *shape, color color);
+void raster_text(raster_target target, const shape *shape, color color, text_pen pen);
