@@ -13,7 +13,8 @@
 // Beyond this, microseconds would not fit in an ll_time with room to add two.
 #define LARGEST_NUMBER 4e15
 
-enum { EVENT_MEGABYTES = 8 }; // of one that is parsed, and takes many times that in memory
+// Limits on the events that are parsed. One takes many times its size in memory.
+enum { MOST_EVENTS = 4000000, EVENT_MEGABYTES = 8 };
 
 typedef struct {
     const char *name;
@@ -64,6 +65,7 @@ static const known_event known_events[] = {
 typedef struct {
     ll_record *record;
     trace_entries *entries;
+    size_t parsed;
 } reader;
 
 static const known_event *find_known(text_range name) {
@@ -206,14 +208,13 @@ static void add_entry(const reader *reader, const known_event *known, const json
 }
 
 static char *read_event(void *context, text_range text, text_range name) {
-    const reader *reader = context;
+    reader *reader = context;
     const known_event *known = find_known(name);
     if (!known) {
         return NULL;
     }
-    if (reader->entries->count == PROFILE_MOST_EVENTS) {
-        return ll_format("the trace is over the limit of %d tasks, calls and frames",
-                         PROFILE_MOST_EVENTS);
+    if (++reader->parsed > MOST_EVENTS) {
+        return ll_format("the trace is over the limit of %d tasks, calls and frames", MOST_EVENTS);
     }
     if (text.length > (size_t)EVENT_MEGABYTES << 20) {
         return ll_format("this %s is over the limit of %d MB", known->name, EVENT_MEGABYTES);
@@ -232,5 +233,5 @@ static char *read_event(void *context, text_range text, text_range name) {
 }
 
 char *profile_read_events(const char *path, ll_record *record, trace_entries *entries) {
-    return profile_split(path, read_event, &(reader){record, entries});
+    return profile_split(path, read_event, &(reader){record, entries, 0});
 }

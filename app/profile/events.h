@@ -4,8 +4,6 @@
 
 #include "loop/record.h"
 
-enum { PROFILE_MOST_EVENTS = 4000000 }; // of these kinds
-
 typedef enum {
     // What a thread did. Of two with the same times, the earlier kind holds the later.
     EVENT_TASK,

@@ -166,11 +166,11 @@ static const char *scan_value(const char *at, const char *end, text_range *name)
 
 // Brings the whole of the next value into the window, and does not move past it.
 static bool look_at_value(splitter *file, text_range *value, text_range *name) {
+    *value = *name = (text_range){"", 0};
     if (peek(file) < 0) {
         return refuse_syntax(file);
     }
     do {
-        *name = (text_range){"", 0};
         const char *start = file->bytes + file->at;
         const char *end = scan_value(start, file->bytes + file->length, name);
         if (end) {

@@ -22,7 +22,7 @@ typedef struct {
 
 // The index of the best font of that face that has the cluster, else of the face's own font.
 // -1 if there is no font at all.
-int typefaces_choose(typefaces *open, font_face face, const cluster *cluster);
+int typefaces_choose(typefaces *open, font_face face, const cluster *wanted);
 void typefaces_close(typefaces *open);
 
 const char *typeface_family(const typeface *typeface);
