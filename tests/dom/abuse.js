@@ -1,6 +1,6 @@
 // Calls every member of the DOM's classes on random objects with random arguments, while
 // listeners, observers and conversions change the tree underneath. Anything may throw; the tree must
-// stay whole. Test SEED is set by the line that the test puts before this.
+// stay whole. The test defines SEED before this.
 let state = SEED;
 const below = (n) => (state = (Math.imul(state, 1103515245) + 12345) >>> 0, (state >>> 8) % n);
 const pick = (list) => list[below(list.length)];

@@ -6,14 +6,14 @@ function set(name, value, ...others) {
   const computed = getComputedStyle(box);
   console.log(name, [name, ...others].map((n) => `${style[n]} => ${computed[n]}`).join(' | '));
 }
-for (const color of ['RED', '#0f8', '#11223380', 'rgb(1 2 3 / 50%)', 'rgba(10%,300,-1,.123)', 'hsl(200, 80%, 40%)',
+for (const color of ['RED', '#0f8', '#11223380', 'rgb(1 2 3 / 50%)', 'rgba(10,300,-1,.123)', 'hsl(200, 80%, 40%)',
   'hsl(-30deg 100% 50%)', 'transparent', 'rebeccapurple', 'nonsense']) set('backgroundColor', color);
 for (const length of ['10PX', '0', '1.23456789px', '2em', '-4px', '+.5e1px', 10, '1 px']) set('marginTop', length);
 set('paddingTop', '-1px');
 set('margin', '1px 2px 1px 2px', 'marginLeft');
 set('padding', '0 1em 3px', 'paddingBottom');
 set('border', 'red 2px solid', 'borderLeftWidth', 'borderTopColor');
-set('flex', '2', 'flexBasis');
+set('flex', '2 10%', 'flexBasis');
 set('opacity', 0.1 + 0.2);
 set('opacity', 7);
 set('fontWeight', 'bold');

@@ -38,3 +38,7 @@ fails(() => new HTMLDivElement());
 console.log(String(box), String(button), box instanceof HTMLElement, document instanceof Node, String(children));
 box.extra = 1;
 console.log(document.querySelector('#box').extra, document.contains(box), box.getRootNode() === document);
+// Nodes keep their listeners and properties on their way through a fragment, with no variable on them.
+for (const n of [1, 2]) fragment.append(Object.assign(make('p'), { n, onclick() { console.log('clicked', this.n); } }));
+box.replaceChildren(fragment, 'end');
+for (const child of box.children) child.click();

@@ -60,12 +60,14 @@ void web_dom_loaded(void *self) {
 void web_dom_input(void *self, const page_input *input, dom_node *target) {
     world *world = self;
     world->input.modifiers = input->modifiers;
+    world->input.arrival = (const ll_input *)ll_loop_current(engine_loop(world->engine));
     if (input->kind == INPUT_KEY) {
         keyboard_deliver(world, input);
     } else {
         pointer_deliver(world, input, target ? target : world->root->node);
     }
     world->input.modifiers = 0;
+    world->input.arrival = NULL;
 }
 
 bool web_dom_render(void *self, ll_render_step step) {
@@ -98,6 +100,7 @@ void web_dom_destroy(void *self) {
     held_clear(world->js, &world->mutation_observers);
     held_clear(world->js, &world->resize_observers);
     held_clear(world->js, &world->scrolled);
+    held_clear(world->js, &world->in_transit);
     held_clear(world->js, &world->media_lists);
     JS_FreeValue(world->js, world->function_constructor);
     bind_release(world->root);

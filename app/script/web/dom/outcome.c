@@ -56,6 +56,7 @@ static void relieve_pressure(world *world) {
 }
 
 JSValue outcome_of(world *world, dom_status status) {
+    held_clear(world->js, &world->in_transit);
     relieve_pressure(world);
     char *refused = world->refused;
     world->refused = NULL;
@@ -83,6 +84,9 @@ static void compile_handler(world *world, dom_node *element, const char *name) {
         const char *body = dom_attribute(element, name);
         JSValue parts[] = {JS_NewString(js, "event"), string_or_null(js, body)};
         JSValue object = wrap(world, element);
+        if (!JS_IsException(object)) {
+            held_add(&world->in_transit, dom_wrapper(element));
+        }
         JSValue handler =
             body ? engine_call(world->engine, world->function_constructor, JS_UNDEFINED, 2, parts)
                  : JS_NULL;

@@ -3,6 +3,11 @@
 
 event *ui_event_create(world *world, const bind_class *kind, const char *type, unsigned flags) {
     event *made = event_create(world->engine, kind, type, flags);
+    const ll_input *arrival = world->input.arrival;
+    // So a listener can tell how long the input waited.
+    if (made && arrival && kind != &focus_event_class && kind != &input_event_class) {
+        made->time_stamp = ll_time_to_ms(arrival->at - arrival->at % LL_US);
+    }
     ui_event_set(made, UI_VIEW, bind_value(web_window(world->engine)));
     for (unsigned i = 0; i < 4; i++) { // in the order of MODIFIER_SHIFT and the rest
         ui_event_set(made, UI_SHIFT + i,

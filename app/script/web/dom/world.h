@@ -67,7 +67,8 @@ typedef struct {
     bool has_position, down;
     bool mouse_muted; // pointerdown was canceled
     unsigned modifiers;
-    int clicks; // in quick succession
+    const ll_input *arrival; // of the input that is being delivered, or NULL
+    int clicks;              // in quick succession
     point clicked_at;
     ll_time clicked_when;
     dom_node *space_pressed;
@@ -85,6 +86,8 @@ struct world {
     const char *ready_state;
     JSValue function_constructor;
 
+    // Wrappers that nothing else may hold until the present call has put their nodes in a tree.
+    held_list in_transit;
     // What the tree has refused during the present call.
     css_outcome refusal;
     char *refused;

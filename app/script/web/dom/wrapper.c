@@ -21,7 +21,7 @@ static void attach(node_object *self, node_object *parent) {
     held_add(&parent->children, self);
 }
 
-// Either of the two may be freed by this.
+// The parent may be freed by this.
 static void detach(node_object *self) {
     JSContext *js = self->world->js;
     held_list *siblings = &self->parent->children;
@@ -85,8 +85,10 @@ JSValue wrap_new(world *world, dom_node *node) {
     if (node) {
         outcome_admit(world, node);
     }
-    JSValue value = outcome_of(world, node ? DOM_OK : dom_refusal(world->document));
-    value = JS_IsException(value) ? value : wrap(world, node);
+    JSValue value = wrap(world, node);
+    if (JS_IsException(outcome_of(world, node ? DOM_OK : dom_refusal(world->document)))) {
+        bind_store(world->js, &value, JS_EXCEPTION);
+    }
     dom_release(node);
     return value;
 }
@@ -119,6 +121,7 @@ static void follow_children(world *world, const dom_mutation *mutation) {
     for (size_t i = 0; i < mutation->removed.count; i++) {
         node_object *child = dom_wrapper(mutation->removed.items[i]);
         if (child && child->parent) {
+            held_add(&world->in_transit, child);
             detach(child);
         }
     }
