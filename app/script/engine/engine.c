@@ -175,8 +175,8 @@ static void end_checkpoint(void *context) {
         engine->called = false;
     }
     engine_set_context(engine, JS_UNDEFINED);
-    bool any = engine->new_rejections && engine->oldest_rejection;
-    engine->new_rejections = false;
+    bool any = (engine->new_rejections && engine->oldest_rejection) || engine->handled_late;
+    engine->new_rejections = engine->handled_late = false;
     if (any && engine->options.host->rejections) {
         engine->options.host->rejections(engine);
     }
@@ -219,7 +219,8 @@ static void keep_builtins(engine *engine) {
 }
 
 static void write_console(void *context, ll_log_level level, const char *text, size_t length) {
-    engine_log(context, level, text, length);
+    const engine_host *host = engine_setup(context)->host;
+    (host->write ? host->write : engine_log)(context, level, text, length);
 }
 
 static ll_time console_now(void *context) {

@@ -16,7 +16,7 @@ struct event;
 typedef struct {
     // Nothing caught this. Without the hook, it goes to engine_print_error().
     void (*uncaught)(engine *engine, JSValueConst error);
-    // A checkpoint has ended, and there are rejections to take.
+    // A checkpoint has ended, and there are rejections to take, or some got a handler late.
     void (*rejections)(engine *engine);
     // A promise that engine_take_rejection() gave out has now got a handler.
     void (*rejection_handled)(engine *engine, JSValueConst promise);
@@ -29,6 +29,8 @@ typedef struct {
     void (*describe_module)(engine *engine, JSValueConst meta, const script_source *source);
     // What to say of a global that is not defined, to be freed; NULL if there is nothing to say.
     char *(*explain_global)(engine *engine, const char *name);
+    // Where the console's text goes. Without the hook: engine_log().
+    void (*write)(engine *engine, ll_log_level level, const char *text, size_t length);
     // Queues the job of AbortSignal.timeout(). Without the hook, it waits for LL_QUEUE_TIMER.
     void (*start_timer)(engine *engine, ll_job *job, ll_time delay);
     // A trusted event of an input task, whose dispatch began at that time, has been through its
@@ -142,6 +144,8 @@ void engine_set_context(engine *engine, JSValueConst context);
 
 // Whether a stop or a limit is cutting the script short. No script runs then: every call throws.
 bool engine_is_stopping(engine *engine);
+// For a native function that finds the script stopping: throws, and lets no further call through.
+JSValue engine_throw_stop(engine *engine);
 
 // ---- Errors
 

@@ -96,6 +96,7 @@ struct engine {
     rejection *oldest_rejection, *newest_rejection;
     uint64_t rejection_count;
     bool new_rejections;
+    bool handled_late;
 
     known_source *sources;
     size_t source_count, source_capacity;

@@ -44,6 +44,7 @@ static void track(JSContext *js, JSValueConst promise, JSValueConst reason, JS_B
     } else if (handled && entry) {
         JS_FreeValue(js, remove_rejection(engine, entry));
     } else if (handled && engine->options.host->rejection_handled) {
+        engine->handled_late = true;
         engine->options.host->rejection_handled(engine, promise);
     }
 }

@@ -43,6 +43,12 @@ bool engine_is_stopping(engine *engine) {
     return engine->limits.cause || ll_loop_interrupted(engine->options.loop);
 }
 
+JSValue engine_throw_stop(engine *engine) {
+    JS_ThrowInternalError(engine->js, "interrupted");
+    stop_choke(engine);
+    return JS_EXCEPTION;
+}
+
 void stop_recover(engine *engine) {
     engine_limits *limits = &engine->limits;
     if (engine_is_stopping(engine)) {

@@ -1,0 +1,15 @@
+script_sources += files(
+  'core/bytes.c', 'core/define.c', 'core/errors.c', 'core/generator.c', 'core/promise.c',
+  'core/queue.c', 'core/scope.c', 'core/values.c',
+  'host/ending.c', 'host/imports.c', 'host/node.c', 'host/registry.c', 'host/require.c',
+  'modules/assert.c', 'modules/assert_message.c', 'modules/buffer.c', 'modules/equal.c',
+  'modules/events.c', 'modules/events_async.c', 'modules/histogram.c', 'modules/os.c',
+  'modules/path.c', 'modules/perf_hooks.c', 'modules/process.c', 'modules/timers.c',
+  'modules/timers_promises.c', 'modules/util.c',
+  'pool/crypto.c', 'pool/disk.c', 'pool/fs.c', 'pool/read_stream.c', 'pool/work.c',
+  'pool/zlib.c',
+  'stream/destroy.c', 'stream/flow.c', 'stream/from.c', 'stream/iterator.c', 'stream/pipe.c',
+  'stream/pipeline.c', 'stream/readable.c', 'stream/stream.c', 'stream/transform.c',
+  'stream/writable.c',
+  'threads/port.c', 'threads/thread.c', 'threads/worker.c',
+)

@@ -1,0 +1,121 @@
+// Node's streams. A stream is a plain emitter; all its state, of both sides, is one struct.
+//
+// Which of their events come at once, and which from a tick, decides what a script prints. The
+// flags and the steps are therefore those of Node's own streams.
+#pragma once
+
+#include "app/script/node/core/bytes.h"
+#include "app/script/node/modules/events.h"
+
+typedef enum { FLOW_UNDECIDED, FLOW_PAUSED, FLOW_FLOWING } flow_state;
+
+typedef struct {
+    bool exists;
+    bool object_mode;
+    double high_water_mark;
+    double length; // of what is buffered: bytes, characters or objects
+    value_queue buffer;
+    bool is_sync; // inside _read() or _write()
+} stream_side;
+
+typedef struct {
+    bind_object object;
+    JSValue owner;
+    bool auto_destroy;
+    bool emits_close;
+    bool constructed;
+    bool destroyed;
+    bool closed;
+    bool close_emitted;
+    bool error_emitted;
+    JSValue error;            // or undefined
+    JSValue destroy_callback; // of a destroy() that waits for _construct()
+
+    stream_side in; // the readable side
+    decoder decoder;
+    flow_state flow;
+    bool paused; // by pause(), and not by a "readable" listener
+    bool reading;
+    bool reading_more;
+    bool needs_readable;
+    bool readable_emitted;
+    bool readable_listening;
+    bool data_listening;
+    bool resume_scheduled;
+    bool ended;
+    bool end_emitted;
+    JSValue pipes; // an array of the links to its destinations
+
+    stream_side out; // the writable side, whose buffer holds chunk, encoding and callback in turn
+    bool keeps_strings;
+    bool writing;
+    bool draining_buffer;
+    bool needs_drain;
+    bool after_write_pending;
+    bool ending;
+    bool final_called;
+    bool finished;
+    bool half_open;
+    int corked;
+    int pending_callbacks;
+    double write_length;
+    JSValue write_callback;
+    JSValue finish_callbacks;   // an array, or undefined
+    JSValue transform_callback; // held back until the readable side is read
+} stream;
+
+extern const node_class stream_state_class, stream_class, readable_class, writable_class,
+    duplex_class, transform_class, pass_through_class;
+
+enum { STREAM_READABLE = 1, STREAM_WRITABLE = 2 };
+
+// ---- stream.c
+
+// The constructor's part. NULL if the scope has failed.
+stream *stream_init(scope *s, JSValueConst owner, JSValueConst options, int sides);
+// NULL for anything but a stream.
+stream *stream_of(scope *s, JSValueConst value);
+// A closure, and a tick, whose `data` is the stream and whose second captured value is `value`.
+JSValueConst stream_closure(scope *s, stream *self, native *call, JSValueConst value);
+void stream_later(scope *s, stream *self, native *call, JSValueConst value);
+void stream_emit(scope *s, stream *self, const char *event, int count, JSValueConst *arguments);
+// A string or any view becomes a Buffer; the rest throws.
+JSValueConst stream_as_buffer(scope *s, JSValueConst chunk, JSValueConst encoding_name);
+
+static inline bool stream_has_failed(const stream *self) {
+    return self->destroyed || !JS_IsUndefined(self->error);
+}
+
+// ---- destroy.c
+
+native stream_destroy, stream_default_destroy;
+void stream_construct(scope *s, stream *self);
+// Destroys the stream with the error, or emits that if the stream does not destroy itself.
+void stream_fail(scope *s, stream *self, JSValueConst error, bool in_a_tick);
+void stream_keep_error(scope *s, stream *self, JSValueConst error);
+// Destroys a stream, with an AbortError if there is no other and it has not finished.
+void stream_abandon(scope *s, stream *self, JSValueConst error);
+
+// ---- readable.c and flow.c
+
+native readable_push, readable_read, readable_set_encoding, readable_resume, readable_pause,
+    readable_on, readable_off;
+void readable_announce(scope *s, stream *self);
+void readable_announce_now(scope *s, stream *self);
+void readable_read_more(scope *s, stream *self);
+
+// ---- pipe.c, from.c, iterator.c and pipeline.c
+
+native readable_pipe, readable_unpipe, readable_from, readable_iterator, readable_to_array,
+    stream_finished, stream_pipeline;
+// Calls back once, when these sides of the stream are done or have failed.
+void stream_watch_end(scope *s, stream *self, int sides, JSValueConst callback);
+
+// ---- writable.c and transform.c
+
+native writable_write, writable_end, writable_cork, transform_write, transform_read,
+    transform_final, transform_pass;
+// Goes on with what waited for _construct().
+void writable_start(scope *s, stream *self);
+// Fails the callbacks of what is still buffered.
+void writable_fail_buffer(scope *s, stream *self);

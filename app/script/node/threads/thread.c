@@ -1,0 +1,207 @@
+// A worker's thread: a loop and an engine of its own. What it has to tell its parent, apart from
+// messages, travels as jobs for the parent's poll phase.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/script/node/threads/threads.h"
+
+enum { MAX_WORKERS = 64, EXIT_TERMINATED = 1 };
+
+// What Node takes to set a thread up.
+#define START_COST (20 * LL_MS)
+
+typedef struct {
+    ll_job job;
+    worker_thread *from;
+    node *parent;
+    message *error;
+    ll_log_level level;
+    size_t length;
+    char text[];
+} notice;
+
+static void release_notice(ll_job *job) {
+    notice *self = (notice *)job;
+    if (self->error) {
+        message_free(self->error);
+    }
+    engine_account(self->parent->engine, -(ptrdiff_t)(sizeof(*self) + self->length));
+    free(self);
+}
+
+static notice *new_notice(worker_thread *self, engine *engine, const char *name,
+                          void (*run)(ll_loop *, ll_job *), size_t length) {
+    notice *made = ll_alloc(1, sizeof(*made) + length);
+    *made = (notice){.job = {.run = run, .release = release_notice, .name = name},
+                     .from = self,
+                     .parent = self->parent,
+                     .length = length};
+    engine_account(engine, (ptrdiff_t)(sizeof(*made) + length));
+    return made;
+}
+
+static void send_notice(notice *self) {
+    ll_loop_post(self->parent->loop, &self->job, LL_QUEUE_POLL);
+}
+
+static void print_output(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    const notice *self = (notice *)job;
+    node_write(self->parent->engine, self->level, self->text, self->length);
+}
+
+void worker_write(worker_thread *self, engine *engine, ll_log_level level, const char *text,
+                  size_t length) {
+    notice *output = new_notice(self, engine, "worker's output", print_output, length);
+    output->level = level;
+    memcpy(output->text, text, length);
+    send_notice(output);
+}
+
+// An error comes as a pair: the value, and the properties that cloning it loses.
+static void emit_event(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    notice *self = (notice *)job;
+    scope s;
+    scope_begin(&s, self->parent->engine);
+    JSValueConst pair =
+        self->error ? scope_hold(&s, message_read(s.engine, self->error, NULL)) : JS_UNDEFINED;
+    JSValueConst error = scope_at(&s, pair, 0);
+    if (JS_IsObject(error)) {
+        scope_invoke(&s, engine_builtin(s.engine, BUILTIN_OBJECT), "assign",
+                     ARGS(error, scope_at(&s, pair, 1)));
+    }
+    worker_emit(&s, self->from->object, self->error ? "error" : "online", error);
+    self->error = NULL;
+    scope_end(&s);
+}
+
+void worker_announce(scope *s) {
+    send_notice(new_notice(s->node->worker, s->engine, "worker online", emit_event, 0));
+}
+
+void worker_report_error(scope *s, JSValueConst error) {
+    JSValueConst properties = scope_object(s);
+    JSValueConst keys = scope_keys(s, error, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
+    for (uint32_t i = 0; i < scope_length(s, keys); i++) {
+        JSValueConst value = scope_lookup(s, error, scope_at(s, keys, i));
+        if (!JS_IsObject(value) && !JS_IsSymbol(value)) {
+            scope_define(s, properties, scope_at(s, keys, i), value, JS_PROP_C_W_E);
+        }
+    }
+    JSValueConst pair = scope_array(s, ARGS(error, properties));
+    message *written = s->failed ? NULL : message_write(s->engine, pair, JS_UNDEFINED);
+    if (written) {
+        notice *report = new_notice(s->node->worker, s->engine, "worker error", emit_event, 0);
+        report->error = written;
+        send_notice(report);
+    } else {
+        bind_drop_exception(s->js);
+        engine_print_error(s->engine, "Uncaught", error);
+    }
+}
+
+void worker_set_exit_code(worker_thread *self, int code) {
+    self->exit_code = code;
+}
+
+static void run_thread(void *context) {
+    worker_thread *self = context;
+    if (ll_loop_charge(self->loop, START_COST)) {
+        node *inside = node_create(self->parent->process, self->loop, self->source, self,
+                                   self->parent->engine);
+        ll_loop_run(self->loop);
+        ll_loop_quit(self->loop);
+        node_destroy(inside);
+    }
+    ll_loop_post(self->parent->loop, &self->ended, LL_QUEUE_POLL);
+}
+
+void worker_keep_alive(worker_thread *self, bool keeps) {
+    if (self->is_unref == keeps) {
+        self->is_unref = !keeps;
+        (keeps ? ll_loop_hold : ll_loop_unhold)(self->parent->loop);
+    }
+}
+
+// On the parent's thread, once the worker's has been joined or has failed to start.
+static void free_thread(worker_thread *self) {
+    worker_thread **link = &self->parent->children;
+    while (*link != self) {
+        link = &(*link)->sibling;
+    }
+    *link = self->sibling;
+    self->parent->process->workers--;
+    worker_keep_alive(self, false);
+    if (self->data) {
+        message_free(self->data);
+    }
+    if (self->end) {
+        channel_close(self->end);
+    }
+    ll_loop_destroy(self->loop);
+    script_free(self->source);
+    JS_FreeValue(engine_js(self->parent->engine), self->object);
+    free(self);
+}
+
+static void join_thread(worker_thread *self) {
+    ll_seat_join(ll_loop_seat(self->loop), ll_loop_seat(self->parent->loop));
+}
+
+static void emit_exit(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    worker_thread *self = (worker_thread *)job;
+    scope s;
+    scope_begin(&s, self->parent->engine);
+    worker_emit(&s, self->object, "exit", number_value(self->exit_code));
+    scope_end(&s);
+}
+
+static void release_ended(ll_job *job) {
+    join_thread((worker_thread *)job);
+    free_thread((worker_thread *)job);
+}
+
+worker_thread *worker_spawn(scope *s, JSValueConst object, script_source *source, message *data,
+                            channel_end *end) {
+    node *parent = s->node;
+    ll_record *record = page_record(parent->process->page);
+    worker_thread *self = ll_alloc(1, sizeof(*self));
+    *self = (worker_thread){
+        .ended = {.run = emit_exit, .release = release_ended, .name = "worker exit"},
+        .parent = parent,
+        .sibling = parent->children,
+        .object = JS_DupValue(s->js, object),
+        .source = source,
+        .data = data,
+        .end = end,
+        .id = ++parent->process->last_thread_id,
+        .exit_code = EXIT_TERMINATED,
+        .is_unref = true};
+    self->loop = ll_loop_create(&ll_node_policy, ll_loop_clock(parent->loop),
+                                ll_record_open_track(record, LL_TRACK_WORKER, "Worker"));
+    parent->children = self;
+    if (++parent->process->workers > MAX_WORKERS ||
+        !ll_seat_spawn(ll_loop_seat(self->loop), run_thread, self)) {
+        free_thread(self);
+        engine_exceed(s->engine, "too many threads: the script has more than 64 workers at once");
+        scope_hold(s, engine_throw_stop(s->engine));
+        return NULL;
+    }
+    worker_keep_alive(self, true);
+    return self;
+}
+
+void workers_end_all(node *parent) {
+    for (worker_thread *child = parent->children; child; child = child->sibling) {
+        ll_loop_quit(child->loop);
+    }
+    // Each thread's last act is to post a job, whose release joins it.
+    while (parent->children) {
+        ll_loop_clear(parent->loop);
+        if (parent->children) {
+            ll_seat_wait(ll_loop_seat(parent->loop), ll_loop_now(parent->loop) + LL_MS);
+        }
+    }
+}

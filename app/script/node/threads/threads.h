@@ -1,0 +1,52 @@
+// Ports and workers: what the rest of Node's bindings see of them, and they of each other.
+#pragma once
+
+#include "app/script/common/channel.h"
+#include "app/script/node/modules/modules.h"
+
+// ---- port.c
+
+extern const node_class port_class, channel_class;
+
+// A MessagePort that takes the end over.
+JSValueConst port_open(scope *s, channel_end *end);
+// Emits all that has arrived, with no checkpoint in between.
+void port_drain(scope *s, JSValueConst value);
+native port_receive; // receiveMessageOnPort()
+// Delivers what waits at each port. libuv does this right after it has served the thread pool.
+void ports_deliver(node *self);
+void ports_close_all(node *self);
+
+// ---- thread.c: the worker's side
+
+// Says that it is online.
+void worker_announce(scope *s);
+void worker_write(worker_thread *self, engine *engine, ll_log_level level, const char *text,
+                  size_t length);
+void worker_report_error(scope *s, JSValueConst error);
+void worker_set_exit_code(worker_thread *self, int code);
+// Ends and joins the threads that this one has started.
+void workers_end_all(node *parent);
+
+// ---- Between thread.c and worker.c
+
+struct worker_thread {
+    ll_job ended; // posted to the parent when the thread has nothing more to do
+    node *parent;
+    worker_thread *sibling;
+    JSValue object; // the Worker, in the parent's engine
+    script_source *source;
+    message *data;    // workerData, until the thread reads it
+    channel_end *end; // parentPort's, likewise
+    ll_loop *loop;
+    int id;
+    int exit_code;
+    bool is_unref;
+};
+
+// Takes the three over. NULL if the scope has failed.
+worker_thread *worker_spawn(scope *s, JSValueConst object, script_source *source, message *data,
+                            channel_end *end);
+void worker_keep_alive(worker_thread *self, bool keeps);
+// In the parent: "online", "error" or "exit".
+void worker_emit(scope *s, JSValueConst object, const char *event, JSValueConst value);

@@ -1,0 +1,21 @@
+// Groups indent, counters count by label, and a table has a column for each key.
+console.group('outer');
+console.info('two\nlines');
+console.groupCollapsed();
+console.debug({ a: 1 });
+console.groupEnd();
+console.groupEnd();
+console.groupEnd();
+console.count();
+console.count('x');
+console.count();
+console.countReset();
+console.count();
+console.log();
+console.table([{ name: 'a', size: 1 }, { name: '日本', 2: [1, 2, 3, 4] }, 5]);
+console.table({ first: { a: { b: 1, c: 2, d: 3 } }, second: { z: null } }, ['a', 'missing']);
+console.table(new Map([['k', { v: 1 }]]));
+console.table(new Set(['only']));
+console.table([[1, 2], [3]]);
+console.table([]);
+console.table('plain');
