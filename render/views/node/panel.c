@@ -52,13 +52,13 @@ static void paint_between_rows(painter *p, rect area, float pitch, const ll_stat
     static const ll_queue ticks = LL_QUEUE_TICK;
     static const ll_queue microtasks = LL_QUEUE_MICROTASK;
     paint_running_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "Running"), status);
+    paint_waiting_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "Waiting"), status);
     paint_text(p, rect_cut_top(&area, pitch), pen_of(FACE_SANS_BOLD, TEXT_SMALL, p->theme->muted),
                "After every callback:");
     paint_queue_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "1  nextTick"), status,
                     HUE_MICROTASK, &ticks, 1);
     paint_queue_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "2  Microtasks"), status,
                     HUE_MICROTASK, &microtasks, 1);
-    paint_waiting_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "Waiting"), status);
 }
 
 static label describe_place(const ll_status *status) {
@@ -93,7 +93,7 @@ void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
                           ll_track_delay(track, 0.99, status->now));
     }
     float pitch = fminf(floorf((area.h - 4) / 5), 56);
-    rect left = rect_cut_left(&area, floorf(area.w * 0.52F));
+    rect left = rect_cut_left(&area, floorf(area.w / 2 - 16));
     rect rule = rect_cut_left(&area, MARGIN);
     draw_box(p->list, (rect){rule.x, rule.y + 2, 1, 5 * pitch - 4}, 0, p->theme->rule);
     left.w -= 10;

@@ -29,7 +29,7 @@ static float count_lines(const char *text) {
     return count;
 }
 
-// The function around the body is the first thing to give way, then the lesson.
+// Room that the body leaves goes to the lesson first, and then to the function around the body.
 static void paint_handler(painter *p, rect panel, const server_scene *scene) {
     const handler_words *words = server_handler_words(server_chosen(scene)->setup.handler);
     rect area = rect_inset(paint_panel(p, panel, words->name), -8, 0);
@@ -41,7 +41,8 @@ static void paint_handler(painter *p, rect panel, const server_scene *scene) {
     float prose_line = floorf(prose.font.size * 1.35F);
     float lesson =
         prose_line * (float)text_line_count(p, prose.font, server_lesson(scene), area.w - 16) + 8;
-    bool wrapped = (lines + 2) * line + 10 + lesson <= area.h;
+    float spare = area.h - lines * line - 10;
+    bool wrapped = spare - (spare >= lesson ? lesson : 0) >= 2 * line;
     line = fminf(line, floorf((area.h - 6) / lines));
 
     rect well = rect_cut_top(&area, (lines + (wrapped ? 2 : 0)) * line + 10);

@@ -70,9 +70,9 @@ static void paint_request(painter *p, const time_axis *axis, rect row, const ser
     }
 }
 
-// A row for each of some clients; returns how many. Their later requests are fainter, so that the
-// first ones keep their outline.
-static size_t paint_by_client(painter *p, const time_axis *axis, rect lane, const server_run *run) {
+// A row for each of some clients; returns a word on how many. Their later requests are fainter, so
+// that the first ones keep their outline.
+static label paint_by_client(painter *p, const time_axis *axis, rect lane, const server_run *run) {
     size_t clients = run->setup.clients;
     size_t rows = (size_t)clamp(floorf(lane.h / CLIENT_PITCH), 1, (float)clients);
     float pitch = lane.h / (float)rows;
@@ -85,11 +85,13 @@ static size_t paint_by_client(painter *p, const time_axis *axis, rect lane, cons
                           request, color_fade(waiting_color(p), i < clients ? 1 : 0.35F));
         }
     }
-    return rows;
+    return label_of("%zu of %zu", rows, clients);
 }
 
 static void name_slowest(painter *p, rect lane, rect bar, const server_request *request) {
     ll_time latency = request->answered - request->sent;
+    // Later requests lie below and to the right.
+    bar.y -= 8;
     row_labels labels = {.row = lane};
     labels_avoid(&labels, bar);
     pen pen = pen_of(FACE_SANS_BOLD, TEXT_SMALL, paint_hue(p, HUE_BAD).ink);
@@ -99,9 +101,9 @@ static void name_slowest(painter *p, rect lane, rect bar, const server_request *
     }
 }
 
-// A row for each request in the order of sending, or for every so many.
-static void paint_in_order(painter *p, const time_axis *axis, rect lane, const server_run *run,
-                           const server_endpoint *endpoint) {
+// A row for each request in the order of sending, or for every so many. Returns a word on that.
+static label paint_in_order(painter *p, const time_axis *axis, rect lane, const server_run *run,
+                            const server_endpoint *endpoint) {
     size_t count = 0;
     for (size_t i = 0; i < endpoint->count; i++) {
         count += is_in_view(axis, &endpoint->items[i]);
@@ -127,6 +129,8 @@ static void paint_in_order(painter *p, const time_axis *axis, rect lane, const s
     if (slowest && endpoint == &run->checks) {
         name_slowest(p, lane, slowest_bar, slowest);
     }
+    unsigned rate = endpoint == &run->checks ? SERVER_CHECKS_A_SECOND : run->setup.rate;
+    return stride > 1 ? label_of("1 in %zu", stride) : label_of("%u a second", rate);
 }
 
 static void name_lane(painter *p, rect lane, const char *name, const char *note) {
@@ -165,7 +169,8 @@ static void paint_threads(painter *p, const time_axis *axis, rect lane, ll_track
 
 // Takes its lanes off the foot of the plot.
 static void paint_thread_lanes(painter *p, const time_axis *axis, rect *plot,
-                               const server_run *run) {
+                               const server_scene *scene) {
+    const server_run *run = server_chosen(scene);
     ll_track *tracks[SERVER_MOST_INSTANCES];
     float height = clamp(floorf(plot->h * 0.08F), 19, 36);
     size_t count = 0;
@@ -173,11 +178,18 @@ static void paint_thread_lanes(painter *p, const time_axis *axis, rect *plot,
            (tracks[count] = ll_record_track(run->records[0], count + 1))) {
         count++;
     }
-    if (count > 0) {
+    if (count > 0 || scene->topic == SERVER_BY_POOL_SIZE) {
         rect lane = rect_cut_bottom(plot, height);
         rect_cut_bottom(plot, 4);
-        name_lane(p, lane, run->pool_threads ? "Pool" : "Workers", "");
-        paint_threads(p, axis, lane, tracks, count);
+        name_lane(p, lane, run->setup.handler == SERVER_WORKERS ? "Workers" : "Pool", "");
+        if (count > 0) {
+            paint_threads(p, axis, lane, tracks, count);
+        } else {
+            draw_box(p->list, lane, 0, p->theme->control);
+            paint_text(
+                p, lane, (pen){{FACE_SANS, TEXT_SMALL}, p->theme->text, ALIGN_CENTER},
+                label_of("%s, all idle", label_count(run->setup.pool_size, "thread").text).text);
+        }
     }
     for (count = 0; count < run->setup.instances; count++) {
         tracks[count] = ll_record_main_track(run->records[count]);
@@ -221,21 +233,17 @@ void paint_waterfall(painter *p, rect panel, const server_scene *scene) {
     rect ticks = rect_cut_top(&plot, 22);
     time_axis axis = choose_stretch(scene, plot);
     paint_axis(p, &axis, 0, ticks, plot);
-    paint_thread_lanes(p, &axis, &plot, run);
+    paint_thread_lanes(p, &axis, &plot, scene);
 
     rect exports = rect_cut_top(&plot, floorf(plot.h * (run->setup.rate ? 0.4F : 0.62F)));
     rect gap = rect_cut_top(&plot, LANE_GAP);
     draw_box(p->list, rect_middle((rect){gap.x - NAMES, gap.y, gap.w + NAMES, gap.h}, 1), 0,
              p->theme->rule);
     rect outer = draw_clip(p->list, (rect){plot.x, panel.y, plot.w, panel.h});
-    label note = label_of("%u a second", run->setup.rate);
-    if (run->setup.rate) {
-        paint_in_order(p, &axis, exports, run, &run->exports);
-    } else {
-        note = label_of("%zu of %u", paint_by_client(p, &axis, exports, run), run->setup.clients);
-    }
-    paint_in_order(p, &axis, plot, run, &run->checks);
+    label of_exports = run->setup.rate ? paint_in_order(p, &axis, exports, run, &run->exports)
+                                       : paint_by_client(p, &axis, exports, run);
+    label of_checks = paint_in_order(p, &axis, plot, run, &run->checks);
     p->list->clip = outer;
-    name_lane(p, exports, "/export", note.text);
-    name_lane(p, plot, "/health", label_of("%d a second", SERVER_CHECKS_A_SECOND).text);
+    name_lane(p, exports, "/export", of_exports.text);
+    name_lane(p, plot, "/health", of_checks.text);
 }
