@@ -32,6 +32,11 @@ static ll_timer_list *list_at(const ll_node_timers *timers, size_t place) {
     return (ll_timer_list *)timers->by_expiry.entries[place].job;
 }
 
+static ll_timer_list *due_list(const ll_node_timers *timers) {
+    bool any = timers->by_expiry.count > 0 && timers->by_expiry.entries[0].due <= timers->due_by;
+    return any ? list_at(timers, 0) : NULL;
+}
+
 static ll_job *first_timer(const ll_timer_list *list) {
     return list->opening.listed && list->opening.next != &list->closing ? list->opening.next : NULL;
 }
@@ -107,7 +112,7 @@ static void make_room(ll_loop *loop) {
         buckets *= 2;
     }
     free(timers->by_duration);
-    timers->by_duration = ll_alloc(buckets, sizeof *timers->by_duration);
+    timers->by_duration = ll_alloc(buckets, sizeof(ll_timer_list *));
     timers->buckets = buckets;
     for (size_t place = 0; place < timers->by_expiry.count; place++) {
         ll_timer_list *list = list_at(timers, place);
@@ -226,7 +231,7 @@ void ll_node_begin_timers(ll_loop *loop, ll_time now) {
     ll_node_timers *timers = &loop->node.timers;
     timers->due_by = now < timers->not_before ? timers->due_by : now;
     timers->checked = loop->last_order;
-    if (loop->observer && ll_heap_soonest(&timers->by_expiry) <= timers->due_by) {
+    if (loop->observer && due_list(timers)) {
         announce_due(loop);
     }
 }
@@ -248,8 +253,7 @@ static ll_job *take(ll_loop *loop, ll_job *timer, ll_time now) {
 // the timer that gave it was cancelled or refreshed.
 ll_job *ll_node_take_timer(ll_loop *loop, ll_time now) {
     ll_node_timers *timers = &loop->node.timers;
-    while (ll_heap_soonest(&timers->by_expiry) <= timers->due_by) {
-        ll_timer_list *list = list_at(timers, 0);
+    for (ll_timer_list *list = due_list(timers); list; list = due_list(timers)) {
         ll_job *timer = first_timer(list);
         if (!timer) {
             drop_list(loop, list);

@@ -11,7 +11,7 @@ static const float PILL_WIDTH = 88, RETURN_WIDTH = 18;
 static const struct {
     const char *name;
     ll_phase phase;
-    size_t count;
+    unsigned count;
     ll_queue queues[3];
 } phases[] = {
     {"Timers", LL_PHASE_TIMERS, 1, {LL_QUEUE_TIMER}},
