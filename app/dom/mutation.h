@@ -23,7 +23,7 @@ typedef struct {
     dom_node *previous, *next; // the siblings on each side of them
 } dom_mutation;
 
-// It may retain and release nodes, but not change them.
+// It may not change nodes, nor let the target be freed before the whole change is done.
 typedef void dom_mutation_hook(void *context, const dom_mutation *mutation);
 
 void dom_on_mutation(dom_document *document, dom_mutation_hook *hook, void *context);

@@ -91,7 +91,7 @@ static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes a
     }
     parent->subtree_needs_style |= parent->document->sheet.sees_siblings;
     parent->document->version++;
-    dom_retain(parent); // the observer may let go of it
+
     tree_invalidate_style(parent);
     tree_invalidate_layout(parent);
     tree_notify((dom_mutation){.kind = DOM_CHILDREN_CHANGED,
@@ -102,7 +102,6 @@ static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes a
                                .next = end});
     content_changed(parent);
     list_free(&removed);
-    dom_release(parent);
 }
 
 // Takes a node from its parent, or the children from a fragment.

@@ -21,7 +21,6 @@ static void attach(node_object *self, node_object *parent) {
     held_add(&parent->children, self);
 }
 
-// The parent may be freed by this.
 static void detach(node_object *self) {
     JSContext *js = self->world->js;
     held_list *siblings = &self->parent->children;
@@ -118,6 +117,9 @@ JSValue wrap_part(node_object *owner, node_part_kind kind, const bind_class *typ
 }
 
 static void follow_children(world *world, const dom_mutation *mutation) {
+    if (mutation->removed.count > 0 && dom_wrapper(mutation->target)) {
+        held_add(&world->in_transit, dom_wrapper(mutation->target));
+    }
     for (size_t i = 0; i < mutation->removed.count; i++) {
         node_object *child = dom_wrapper(mutation->removed.items[i]);
         if (child && child->parent) {
@@ -161,7 +163,6 @@ void wrapper_follow_tree(void *context, const dom_mutation *mutation) {
         note_scrolling(world, mutation->target);
         return;
     }
-    // First, while the removed nodes' wrappers still keep the target's observers alive.
     if (world->observes_mutations) {
         mutations_record(world, mutation);
     }
