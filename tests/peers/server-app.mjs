@@ -44,4 +44,8 @@ const server = http.createServer({ keepAliveTimeout: 0 }, async (request, respon
   response.end('ok');
 });
 server.listen(0, HOST, () => process.send(server.address().port));
+process.on('message', () => {
+  const { user, system } = process.threadCpuUsage();
+  process.send({ cpu: (user + system) / 1000, awake: performance.eventLoopUtilization().active });
+});
 process.on('disconnect', () => process.exit());

@@ -81,6 +81,11 @@ async function oneAfterAnother(sockets, start, loadMs) {
   return latencies;
 }
 
+async function usage(server) {
+  server.send('usage');
+  return (await once(server, 'message'))[0];
+}
+
 async function measure(setup) {
   const database = net.createServer({ noDelay: true }, socket => {
     socket.on('data', () => setTimeout(() => socket.write('r'), setup.query_ms));
@@ -100,12 +105,16 @@ async function measure(setup) {
       ...exporters.map(socket => get(socket, '/warm'))]);
   }
 
+  const before = await usage(server);
   const start = performance.now() + 200;
   const [health, exports] = await Promise.all([
     atTimes(arrivals(setup, 0, setup.health_rate), start, checkers, '/health'),
     setup.rate ? atTimes(arrivals(setup, 1, setup.rate), start, exporters, '/export')
       : oneAfterAnother(exporters, start, setup.load_ms),
   ]);
+  const after = await usage(server);
+  const share = (after.cpu - before.cpu) / (after.awake - before.awake);
+  console.log(`${setup.handler}: while awake, the server had ${Math.round(share * 100)}% of a core`);
   for (const socket of [...checkers, ...exporters]) socket.destroy();
   server.kill();
   database.close();
