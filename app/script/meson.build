@@ -49,6 +49,7 @@ script_sources = files(
   'engine/engine.c',
   'engine/errors.c',
   'engine/files.c',
+  'engine/from_async.c',
   'engine/language.c',
   'engine/limits.c',
   'engine/objects.c',

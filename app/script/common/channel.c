@@ -14,7 +14,11 @@ struct channel_end {
     message *last;
     channel_listener listener; // its loop is NULL while there is none
     unsigned generation;       // of the listener
+    size_t waiting;            // messages
+    size_t notices;            // for this listener, queued or running
+    bool piped;
     bool closed;
+    bool knows_other_closed;
 };
 
 struct channel {
@@ -37,17 +41,42 @@ static void let_go(channel *channel) {
     }
 }
 
+static void notify(channel_end *end);
+
+// The other end's closing counts as one more message. With the lock, as are the next two.
+static size_t news_for(const channel_end *end) {
+    return end->waiting + (end->other->closed && !end->knows_other_closed);
+}
+
+static void announce(channel_end *end) {
+    if (!end->piped || end->notices == 0) {
+        notify(end);
+    }
+}
+
+static void catch_up(channel_end *end) {
+    while (end->notices < news_for(end)) {
+        notify(end);
+    }
+}
+
 static void run_notice(ll_loop *loop, ll_job *job) {
     (void)loop;
     const notice *self = (notice *)job;
     channel_end *end = self->end;
     pthread_mutex_lock(&end->channel->lock);
     channel_listener listener = end->listener;
-    bool current = end->generation == self->generation;
-    pthread_mutex_unlock(&end->channel->lock);
-    if (current) {
+    if (end->generation == self->generation) {
+        end->knows_other_closed = end->other->closed && end->waiting == 0;
+        pthread_mutex_unlock(&end->channel->lock);
         listener.ready(listener.context);
+        pthread_mutex_lock(&end->channel->lock);
     }
+    if (end->generation == self->generation && end->piped) {
+        end->notices--;
+        catch_up(end);
+    }
+    pthread_mutex_unlock(&end->channel->lock);
 }
 
 static void release_notice(ll_job *job) {
@@ -55,7 +84,6 @@ static void release_notice(ll_job *job) {
     free(job);
 }
 
-// With the lock.
 static void notify(channel_end *end) {
     if (end->listener.loop) {
         notice *self = ll_alloc(1, sizeof *self);
@@ -63,6 +91,7 @@ static void notify(channel_end *end) {
             (ll_job){.run = run_notice, .release = release_notice, .name = end->listener.name};
         self->end = end;
         self->generation = end->generation;
+        end->notices++;
         end->channel->holders++;
         ll_loop_post(end->listener.loop, &self->job, end->listener.queue);
     }
@@ -78,6 +107,10 @@ void channel_create(channel_end **one, channel_end **other) {
     **other = (channel_end){.channel = made, .other = *one};
 }
 
+void channel_pipe(channel_end *end) {
+    end->piped = end->other->piped = true;
+}
+
 void channel_send(channel_end *end, message *message) {
     channel_end *to = end->other;
     pthread_mutex_lock(&end->channel->lock);
@@ -85,7 +118,8 @@ void channel_send(channel_end *end, message *message) {
     if (open) {
         *(to->last ? message_next(to->last) : &to->first) = message;
         to->last = message;
-        notify(to);
+        to->waiting++;
+        announce(to);
     }
     pthread_mutex_unlock(&end->channel->lock);
     if (!open) {
@@ -97,11 +131,10 @@ void channel_listen(channel_end *end, const channel_listener *listener) {
     pthread_mutex_lock(&end->channel->lock);
     end->listener = listener ? *listener : (channel_listener){0};
     end->generation++;
-    for (message *each = end->first; each && listener; each = *message_next(each)) {
-        notify(end);
-    }
-    if (end->other->closed) {
-        notify(end);
+    end->notices = 0;
+    end->knows_other_closed = false;
+    for (size_t news = listener ? news_for(end) : 0; news > 0; news--) {
+        announce(end);
     }
     pthread_mutex_unlock(&end->channel->lock);
 }
@@ -110,6 +143,7 @@ message *channel_take(channel_end *end) {
     pthread_mutex_lock(&end->channel->lock);
     message *taken = end->first;
     if (taken) {
+        end->waiting--;
         end->first = *message_next(taken);
         end->last = end->first ? end->last : NULL;
     }
@@ -129,7 +163,7 @@ void channel_close(channel_end *end) {
     end->closed = true;
     end->listener = (channel_listener){0};
     end->generation++;
-    notify(end->other);
+    announce(end->other);
     pthread_mutex_unlock(&end->channel->lock);
     for (message *unread = NULL; (unread = channel_take(end));) {
         message_free(unread);

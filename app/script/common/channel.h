@@ -16,6 +16,9 @@ typedef struct {
 } channel_listener;
 
 void channel_create(channel_end **one, channel_end **other);
+// For a new channel that is to work as Chromium's ports do: only the first message queues a task as
+// it is sent. Those that follow it get theirs when a task of that end has run.
+void channel_pipe(channel_end *end);
 // To the other end. If that has closed, the message is freed.
 void channel_send(channel_end *end, message *message);
 // NULL stops the listening, as before a transfer. That must happen before the loop is destroyed.

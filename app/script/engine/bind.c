@@ -118,7 +118,7 @@ JSValue bind_function(engine *engine, const bind_member *member) {
     return new_function(engine, NULL, member, member->call);
 }
 
-static JSAtom key_for(engine *engine, const char *name) {
+JSAtom bind_key(engine *engine, const char *name) {
     if (strncmp(name, "@@", 2) != 0) {
         return JS_NewAtom(engine->js, name);
     }
@@ -134,7 +134,7 @@ static void define_members(engine *engine, JSValueConst object, const bind_class
                            const bind_member *members, int visible) {
     JSContext *js = engine->js;
     for (const bind_member *member = members; member && member->name; member++) {
-        JSAtom key = key_for(engine, member->name);
+        JSAtom key = bind_key(engine, member->name);
         int shown = member->name[0] == '@' ? 0 : visible;
         JSValue function = new_function(engine, type, member, member->call);
         if (member->kind == BIND_KIND_METHOD) {
@@ -200,7 +200,7 @@ static const class_objects *set_up(engine *engine, const bind_class *type) {
     if (parent) {
         JS_SetPrototype(js, made->constructor, parent->constructor);
     }
-    JSAtom tag = key_for(engine, "@@toStringTag");
+    JSAtom tag = bind_key(engine, "@@toStringTag");
     JS_DefinePropertyValue(js, made->prototype, tag, JS_NewString(js, type->name),
                            JS_PROP_CONFIGURABLE);
     JS_FreeAtom(js, tag);

@@ -106,6 +106,8 @@ void bind_define(engine *engine, JSValueConst object, const bind_class *type,
                  const bind_member *members);
 // The same, not enumerable, as the language's own members are.
 void bind_define_hidden(engine *engine, JSValueConst object, const bind_member *members);
+// The key that a member's name stands for. The caller frees it.
+JSAtom bind_key(engine *engine, const char *name);
 // The function for one method. The member must last as long as the engine.
 JSValue bind_function(engine *engine, const bind_member *member);
 // A function that is given `values` after its arguments, as QuickJS's JSCFunctionData is.

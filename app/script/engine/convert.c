@@ -116,11 +116,9 @@ int bind_choice(JSContext *js, JSValueConst value, const char *const *choices, c
 JSValue bind_list(engine *engine, JSValueConst iterable, uint32_t *length) {
     JSContext *js = engine->js;
     *length = 0;
-    JSValue symbol = JS_GetPropertyStr(js, engine->builtins[BUILTIN_SYMBOL], "iterator");
-    JSAtom key = JS_ValueToAtom(js, symbol);
+    JSAtom key = bind_key(engine, "@@iterator");
     int iterates = JS_IsObject(iterable) ? JS_HasProperty(js, iterable, key) : 0;
     JS_FreeAtom(js, key);
-    JS_FreeValue(js, symbol);
     if (iterates <= 0) {
         return iterates ? JS_EXCEPTION
                         : JS_ThrowTypeError(js, "The value cannot be converted to a sequence.");

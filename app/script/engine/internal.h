@@ -161,7 +161,8 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
 // The line of source and a caret under the place.
 void errors_add_excerpt(strbuf *out, engine_place place);
 
-// time.c, language.c
+// time.c, language.c, from_async.c
+bind_native language_array_from_async;
 void time_install(engine *engine);
 void language_install(engine *engine);
 

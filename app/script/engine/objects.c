@@ -91,6 +91,9 @@ void *bind_global(engine *engine, const bind_class *type) {
     engine->global_holder = object->value;
     object->value = engine->global;
     JS_SetPrototype(engine->js, engine->global, bind_prototype(engine, type));
+    JSAtom tag = bind_key(engine, "@@toStringTag"); // QuickJS's own would hide the class's
+    JS_DeleteProperty(engine->js, engine->global, tag, 0);
+    JS_FreeAtom(engine->js, tag);
     return object;
 }
 

@@ -190,6 +190,7 @@ static JSValue construct_channel(const bind_call *call) {
     message_channel *self = call->data;
     channel_end *ends[2];
     channel_create(&ends[0], &ends[1]);
+    channel_pipe(ends[0]);
     self->first = new_port(call->engine, ends[0]);
     self->second = new_port(call->engine, ends[1]);
     return JS_IsException(self->first) || JS_IsException(self->second) ? JS_EXCEPTION

@@ -76,14 +76,18 @@ static int priority_option(JSContext *js, JSValueConst options) {
 
 // ---- Tasks
 
-// A continuation has no function: all that it does is resolve its promise.
+// A continuation has no function: all that it does is resolve its promise. A task's promise is
+// settled after the checkpoint that follows its callback.
 static void run_task(ll_loop *loop, ll_job *job) {
-    (void)loop;
     callback *self = (callback *)job;
+    JSContext *js = engine_js(self->engine);
     JSValue result = JS_UNDEFINED;
     if (!JS_IsUndefined(self->function)) {
         engine_set_context(self->engine, self->arguments[TASK_STATE]);
         result = engine_try(self->engine, self->function, JS_UNDEFINED, 0, NULL);
+        JSValue error = JS_IsException(result) ? JS_GetException(js) : JS_UNDEFINED;
+        ll_loop_checkpoint(loop);
+        result = JS_IsException(result) ? JS_Throw(js, error) : result;
     }
     bind_settle(self->engine, self->arguments, result);
 }
