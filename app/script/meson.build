@@ -52,6 +52,7 @@ script_sources = files(
   'engine/from_async.c',
   'engine/language.c',
   'engine/limits.c',
+  'engine/memory.c',
   'engine/objects.c',
   'engine/rejections.c',
   'engine/run.c',

@@ -6,8 +6,8 @@
 
 #include "loop/memory.h"
 
-// As deep as a first thread's usual stack, so that scripts can recurse as far on any platform.
-enum { THREAD_STACK_BYTES = 16 << 20 };
+// Deep enough for scripts to recurse as far as they can in a browser, on any platform.
+enum { THREAD_STACK_BYTES = 20 << 20 };
 
 typedef enum { SEAT_EMPTY, SEAT_RUNNING, SEAT_WAITING } seat_state;
 

@@ -2,7 +2,7 @@
 
 #include "app/script/engine/internal.h"
 
-enum { MOST_CALLBACKS = 2000000 };
+enum { MOST_CALLBACKS = 1500000 };
 
 static uint64_t key_of(unsigned family, uint32_t id) {
     return (uint64_t)family << 32 | id;
@@ -12,7 +12,8 @@ callback *callback_create(engine *engine, size_t size, const char *name, JSValue
                           int count, JSValueConst *arguments) {
     JSContext *js = engine->js;
     if (engine->callback_count >= MOST_CALLBACKS) {
-        engine_exceed(engine, "a runaway backlog: 2 million callbacks are waiting");
+        engine_exceed(
+            engine, "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
     }
     count = count > 0 ? count : 0;
     callback *self = js_mallocz(js, size + (size_t)count * sizeof(JSValue));

@@ -231,7 +231,8 @@ engine *engine_create(const engine_options *options) {
     engine *engine = ll_alloc(1, sizeof *engine);
     engine->options = *options;
     engine->module_promise = JS_UNDEFINED;
-    engine->runtime = limits_create_runtime(engine);
+    limits_start(engine);
+    engine->runtime = memory_create_runtime(engine);
     JS_SetRuntimeOpaque(engine->runtime, engine);
     engine->js = JS_NewContext(engine->runtime);
     engine->global = JS_GetGlobalObject(engine->js);
@@ -254,7 +255,6 @@ engine *engine_create(const engine_options *options) {
 void engine_destroy(engine *engine) {
     JSContext *js = engine->js;
     stop_dismiss(engine);
-    limits_dismiss(engine);
     ll_loop_set_engine(engine->options.loop, NULL);
     for (engine_module_state *state = engine->newest_state; state; state = state->older) {
         if (state->release) {
@@ -283,6 +283,7 @@ void engine_destroy(engine *engine) {
     table_clear(&engine->callbacks);
     strbuf_list_free(&engine->notes);
     sources_destroy(engine);
+    memory_destroy(engine);
     limits_destroy(engine);
     free(engine->entries);
     free(engine);

@@ -20,10 +20,10 @@ typedef struct {
 typedef struct {
     page_budget *budget;
     int64_t unshared[USE_COUNT]; // not yet added to the budget
-    bool out_of_memory;
-    char *cause; // of the limit that was met
+    char *cause;                 // of the limit that was met
     bool announced;
 
+    size_t stack_bytes;
     pthread_t watchdog;
     bool watched;
     pthread_mutex_t lock;
@@ -51,6 +51,15 @@ struct engine_module_state {
     max_align_t state[];
 };
 
+enum { POOL_GRAIN = 16, POOL_SIZES = 48 };
+
+typedef struct pool_link pool_link;
+typedef struct {
+    pool_link *free[POOL_SIZES]; // by how many grains a block takes
+    pool_link *slabs;            // newest first
+    size_t left;                 // in the newest
+} memory_pool;
+
 typedef struct rejection rejection;
 
 typedef struct {
@@ -75,6 +84,7 @@ struct engine {
     console *console;
     int depth;   // of calls into script
     bool called; // since the last checkpoint
+    memory_pool pool;
     engine_limits limits;
     engine_contexts contexts;
 
@@ -112,8 +122,11 @@ static inline uint64_t engine_key_of(JSValueConst object) {
 }
 
 // limits.c
-JSRuntime *limits_create_runtime(engine *engine);
-void limits_dismiss(engine *engine);
+void limits_start(engine *engine);
+// Whether that much more memory may be taken. If not, the limit has been met.
+bool limits_allow(engine *engine, size_t bytes);
+// Blames whatever has come nearest to its own limit.
+void limits_run_out_of_time(engine *engine, const char *how_long);
 void limits_destroy(engine *engine);
 void limits_share(engine *engine, use what);
 // Ends the page if a limit was met. The error, if it has a place, says where.
@@ -126,6 +139,10 @@ static inline void limits_use(engine *engine, use what, int64_t amount) {
         limits_share(engine, what);
     }
 }
+
+// memory.c
+JSRuntime *memory_create_runtime(engine *engine);
+void memory_destroy(engine *engine);
 
 // stop.c
 void stop_start(engine *engine);

@@ -3,13 +3,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#ifdef __APPLE__
-#include <malloc/malloc.h>
-#define malloc_usable_size malloc_size
-#else
-#include <malloc.h>
-#endif
-
 #include "app/script/engine/internal.h"
 #include "loop/memory.h"
 
@@ -17,7 +10,6 @@
 #define MEMORY_LIMIT (512 * MB)
 // Allocations succeed a while longer, so that the engine seldom has to unwind without memory.
 #define MEMORY_CEILING (MEMORY_LIMIT + 96 * MB)
-enum { BLOCK_OVERHEAD = 8 };
 
 // What Date.now() starts from on the virtual clock: noon, UTC, on 1 January 2025.
 #define VIRTUAL_TIME_ORIGIN 1735732800000.0
@@ -25,28 +17,31 @@ enum { BLOCK_OVERHEAD = 8 };
 static const struct {
     int64_t limit;
     const char *cause;
+    const char *amount;
 } limits[USE_COUNT] = {
-    [USE_MEMORY] = {MEMORY_LIMIT, "runaway memory: the script holds more than 512 MB"},
-    [USE_STEPS] = {500000000, "an endless loop or regular expression? The script has taken 500 "
-                              "million steps"},
-    [USE_CALLBACKS] = {4000000, "an endless interval or chain of tasks? The script has run 4 "
-                                "million callbacks"},
-    [USE_MICROTASKS] = {12000000, "an endless chain of microtasks? The script has run 12 million"},
-    [USE_OUTPUT] = {128 * MB, "a flood of logs: the script has written too much output"},
+    [USE_MEMORY] = {MEMORY_LIMIT, "runaway memory", "512 MB"},
+    [USE_STEPS] = {500000000, "an endless loop or regular expression", "500 million steps"},
+    [USE_CALLBACKS] = {4000000, "an endless interval or chain of tasks", "4 million callbacks"},
+    [USE_MICROTASKS] = {12000000, "an endless chain of microtasks", "12 million microtasks"},
+    [USE_OUTPUT] = {128 * MB, "a flood of logs", "2 million lines or 128 MB"},
 };
 
 // A line weighs this much more than its text, which makes the limit about 2 million short ones.
 enum { LINE_WEIGHT = 48 };
 
+static void exceed_use(engine *engine, use what, const char *amount) {
+    char cause[200];
+    snprintf(cause, sizeof cause, "it looks like %s (the limit is %s%s)", limits[what].cause,
+             amount, what == USE_MEMORY ? "" : "; --for lifts it");
+    engine_exceed(engine, cause);
+}
+
 void limits_share(engine *engine, use what) {
     engine_limits *own = &engine->limits;
     int64_t used = own->budget->used[what] += own->unshared[what];
     own->unshared[what] = 0;
-    if (what == USE_MEMORY) {
-        own->out_of_memory = used > MEMORY_CEILING && engine->depth > 0;
-    }
     if (used > limits[what].limit && (what == USE_MEMORY || own->budget->unattended)) {
-        engine_exceed(engine, limits[what].cause);
+        exceed_use(engine, what, limits[what].amount);
     }
 }
 
@@ -80,7 +75,6 @@ void limits_announce(engine *engine, JSValueConst error) {
         return;
     }
     own->announced = true;
-    own->out_of_memory = false;
     engine_place place = engine_place_of(engine, error);
     strbuf text = {0};
     errors_add_place(&text, place.source ? place : (engine_place){engine->options.source, 0, 0});
@@ -90,110 +84,26 @@ void limits_announce(engine *engine, JSValueConst error) {
     ll_loop_quit(engine->options.loop);
 }
 
-// ---- The runtime's memory
-
-static void count_block(JSMallocState *state, void *block, int64_t sign) {
-    int64_t size = sign * (int64_t)(malloc_usable_size(block) + BLOCK_OVERHEAD);
-    state->malloc_count += (size_t)sign;
-    state->malloc_size += (size_t)size;
-    limits_use(state->opaque, USE_MEMORY, size);
-}
-
-static bool may_grow(engine *engine, size_t size) {
-    if (size >= (size_t)MB &&
-        (size > (size_t)MEMORY_CEILING ||
-         engine->limits.budget->used[USE_MEMORY] + (int64_t)size > MEMORY_CEILING)) {
-        engine_exceed(engine, limits[USE_MEMORY].cause);
-        return false;
+bool limits_allow(engine *engine, size_t bytes) {
+    bool allowed = bytes <= (size_t)MEMORY_CEILING &&
+                   engine->limits.budget->used[USE_MEMORY] + (int64_t)bytes <= MEMORY_CEILING;
+    if (!allowed) {
+        exceed_use(engine, USE_MEMORY, limits[USE_MEMORY].amount);
     }
-    return !engine->limits.out_of_memory;
+    // The host's own small needs are met whatever the script has taken.
+    return allowed || (bytes < (size_t)MB && engine->depth == 0);
 }
 
-static void *allocate(JSMallocState *state, size_t size) {
-    void *block = may_grow(state->opaque, size) ? malloc(size) : NULL;
-    if (block) {
-        count_block(state, block, 1);
+void limits_run_out_of_time(engine *engine, const char *how_long) {
+    use nearest = USE_STEPS;
+    double most = 0;
+    for (use what = USE_STEPS; what < USE_COUNT; what++) {
+        double share = (double)(engine->limits.budget->used[what] + engine->limits.unshared[what]) /
+                       (double)limits[what].limit;
+        nearest = share > most ? what : nearest;
+        most = share > most ? share : most;
     }
-    return block;
-}
-
-static void release(JSMallocState *state, void *block) {
-    if (block) {
-        count_block(state, block, -1);
-        free(block);
-    }
-}
-
-static void *resize(JSMallocState *state, void *block, size_t size) {
-    if (size == 0) {
-        release(state, block);
-        return NULL;
-    }
-    if (!block) {
-        return allocate(state, size);
-    }
-    size_t had = malloc_usable_size(block);
-    if (size > had && !may_grow(state->opaque, size - had)) {
-        return NULL;
-    }
-    count_block(state, block, -1);
-    void *moved = realloc(block, size);
-    count_block(state, moved ? moved : block, 1);
-    return moved;
-}
-
-static size_t usable_size(const void *block) {
-    return malloc_usable_size((void *)block);
-}
-
-// ---- Memory that threads share
-
-typedef struct {
-    atomic_int holders;
-    int64_t size;
-    _Atomic int64_t *count;
-    max_align_t bytes[];
-} shared_block;
-
-static shared_block *block_of(void *bytes) {
-    return (shared_block *)((char *)bytes - offsetof(shared_block, bytes));
-}
-
-_Atomic int64_t *engine_memory_count(const engine *engine) {
-    return &engine->limits.budget->used[USE_MEMORY];
-}
-
-void engine_hold_shared(void *bytes) {
-    block_of(bytes)->holders++;
-}
-
-void engine_release_shared(void *bytes) {
-    shared_block *block = block_of(bytes);
-    if (--block->holders == 0) {
-        *block->count -= block->size;
-        free(block);
-    }
-}
-
-static void *allocate_shared(void *engine, size_t size) {
-    shared_block *block = may_grow(engine, size) ? malloc(sizeof *block + size) : NULL;
-    if (!block) {
-        JS_ThrowOutOfMemory(engine_js(engine));
-        return NULL;
-    }
-    *block = (shared_block){1, (int64_t)size, engine_memory_count(engine)};
-    engine_account(engine, (ptrdiff_t)size);
-    return block->bytes;
-}
-
-static void hold_shared(void *engine, void *bytes) {
-    (void)engine;
-    engine_hold_shared(bytes);
-}
-
-static void release_shared(void *engine, void *bytes) {
-    (void)engine;
-    engine_release_shared(bytes);
+    exceed_use(engine, nearest, how_long);
 }
 
 // ---- Life
@@ -212,19 +122,9 @@ static page_budget *create_budget(const engine_options *options) {
     return budget;
 }
 
-JSRuntime *limits_create_runtime(engine *engine) {
-    static const JSMallocFunctions memory = {allocate, release, resize, usable_size};
+void limits_start(engine *engine) {
     const struct engine *parent = engine->options.parent;
     engine->limits.budget = parent ? parent->limits.budget : create_budget(&engine->options);
-    JSRuntime *runtime = JS_NewRuntime2(&memory, engine);
-    JS_SetSharedArrayBufferFunctions(
-        runtime,
-        &(JSSharedArrayBufferFunctions){allocate_shared, release_shared, hold_shared, engine});
-    return runtime;
-}
-
-void limits_dismiss(engine *engine) {
-    engine->limits.out_of_memory = false;
 }
 
 void limits_destroy(engine *engine) {

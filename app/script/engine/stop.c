@@ -15,15 +15,15 @@ enum { STEPS_PER_POLL = 10000 };
 // What a step costs on the virtual clock.
 #define STEP_COST 10
 
-// Some 11,000 plain calls deep, as browsers allow, and within a first thread's 8 MB.
-enum { STACK_BYTES = 5 << 20 };
+// A script may use this much of its thread's stack, which allows some 11,000 calls, as in a
+// browser. The rest is for the C code that it calls.
+enum { MOST_STACK = 17 << 20, STACK_MARGIN = 3 << 20 };
 
 #define WATCH_INTERVAL (25 * LL_MS)
 // For an unattended script that the counted limits have not caught.
 #define WALL_LIMIT (7 * LL_SECOND)
 #define WALL_GRACE (300 * LL_MS)
-#define WALL_CAUSE \
-    "an endless loop, interval, microtask chain or regular expression? The script has run for 7 s"
+#define WALL_AMOUNT "7 s of real time"
 
 static void choke_locked(engine *engine) {
     engine->limits.choked = true;
@@ -37,8 +37,8 @@ void stop_choke(engine *engine) {
 }
 
 bool engine_is_stopping(engine *engine) {
-    if (engine->limits.overdue) {
-        engine_exceed(engine, WALL_CAUSE);
+    if (engine->limits.overdue && !engine->limits.cause) {
+        limits_run_out_of_time(engine, WALL_AMOUNT);
     }
     return engine->limits.cause || ll_loop_interrupted(engine->options.loop);
 }
@@ -56,7 +56,7 @@ void stop_recover(engine *engine) {
     } else if (limits->choked) {
         pthread_mutex_lock(&limits->lock);
         limits->choked = false;
-        JS_SetMaxStackSize(engine->runtime, STACK_BYTES);
+        JS_SetMaxStackSize(engine->runtime, limits->stack_bytes);
         pthread_mutex_unlock(&limits->lock);
     }
 }
@@ -89,7 +89,9 @@ static void inspect_engine(engine *engine) {
     }
     // It sleeps, or is inside one long built-in.
     if (limits->overdue && late > WALL_GRACE && !ll_loop_is_quitting(engine->options.loop)) {
-        char *cause = ll_format("%s: stopped: %s", engine->options.source->name, WALL_CAUSE);
+        char *cause = ll_format("%s: stopped: it looks endless (the limit is " WALL_AMOUNT
+                                "; --for lifts it)",
+                                engine->options.source->name);
         page_end(engine->options.page, STATUS_LIMIT, cause);
         free(cause);
         ll_loop_quit(engine->options.loop);
@@ -113,9 +115,26 @@ static void *watch(void *context) {
     return NULL;
 }
 
+static size_t thread_stack_bytes(void) {
+#ifdef __APPLE__
+    return pthread_get_stacksize_np(pthread_self());
+#else
+    size_t size = 0;
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstacksize(&attributes, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    return size ? size : JS_DEFAULT_STACK_SIZE;
+#endif
+}
+
 void stop_start(engine *engine) {
     engine_limits *limits = &engine->limits;
-    JS_SetMaxStackSize(engine->runtime, STACK_BYTES);
+    size_t stack = thread_stack_bytes();
+    stack = stack > 2 * STACK_MARGIN ? stack - STACK_MARGIN : stack / 2;
+    limits->stack_bytes = stack < MOST_STACK ? stack : MOST_STACK;
+    JS_SetMaxStackSize(engine->runtime, limits->stack_bytes);
     // QuickJS asks at its very first step, which is taken here so that no script pays for it.
     JS_FreeValue(engine->js,
                  JS_Call(engine->js, engine->builtins[BUILTIN_OBJECT], JS_UNDEFINED, 0, NULL));

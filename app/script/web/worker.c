@@ -173,7 +173,7 @@ static JSValue construct(const bind_call *call) {
     }
     self->plan.script->module = module;
     if (++*scope_of(call->engine)->workers_alive > MOST_WORKERS || !start_thread(self)) {
-        engine_exceed(call->engine, "too many workers: a page may have 64 at one time");
+        engine_exceed(call->engine, "too many workers (the limit is 64 at one time)");
         return JS_ThrowRangeError(call->js, "Too many workers");
     }
     return JS_UNDEFINED;

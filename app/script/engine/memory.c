@@ -1,0 +1,186 @@
+// The runtime's memory, counted against the page's limit.
+//
+// Scripts make and drop small blocks at a great rate, so those are cut from slabs and kept on a
+// free list for each size. Every block has its size in the word before it.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/script/engine/internal.h"
+
+enum { SLAB_BYTES = 64 << 10, MALLOC_OVERHEAD = 16 };
+
+// The address sanitizer can only guard what comes from malloc().
+#ifdef __SANITIZE_ADDRESS__
+enum { POOLED = false };
+#else
+enum { POOLED = true };
+#endif
+
+struct pool_link {
+    pool_link *next;
+};
+
+static uint64_t *header_of(const void *block) {
+    return (uint64_t *)block - 1;
+}
+
+static size_t usable_size(const void *block) {
+    return block ? (size_t)*header_of(block) : 0;
+}
+
+static void *take_from_slab(engine *engine, size_t whole) {
+    memory_pool *pool = &engine->pool;
+    if (pool->left < whole) {
+        pool_link *slab = limits_allow(engine, SLAB_BYTES) ? malloc(SLAB_BYTES) : NULL;
+        if (!slab) {
+            return NULL;
+        }
+        engine_account(engine, SLAB_BYTES);
+        slab->next = pool->slabs;
+        pool->slabs = slab;
+        pool->left = SLAB_BYTES - sizeof(uint64_t);
+    }
+    uint64_t *header = (uint64_t *)((char *)pool->slabs + SLAB_BYTES - pool->left);
+    pool->left -= whole;
+    *header = whole - sizeof *header;
+    return header + 1;
+}
+
+static void *take_small(engine *engine, size_t size) {
+    size_t grains = (size + sizeof(uint64_t) + POOL_GRAIN - 1) / POOL_GRAIN;
+    pool_link *block = engine->pool.free[grains];
+    if (!block) {
+        return take_from_slab(engine, grains * POOL_GRAIN);
+    }
+    engine->pool.free[grains] = block->next;
+    return block;
+}
+
+// `block` may be NULL.
+static void *resize_large(engine *engine, void *block, size_t size) {
+    size_t had = usable_size(block);
+    if (size > had && !limits_allow(engine, size - had)) {
+        return NULL;
+    }
+    uint64_t *header = realloc(block ? header_of(block) : NULL, sizeof *header + size);
+    if (!header) {
+        return NULL;
+    }
+    engine_account(engine, (ptrdiff_t)(size - had) + (block ? 0 : MALLOC_OVERHEAD));
+    *header = size;
+    return header + 1;
+}
+
+static bool is_small(size_t size) {
+    return POOLED && size <= (POOL_SIZES - 1) * POOL_GRAIN - sizeof(uint64_t);
+}
+
+static void *allocate(JSMallocState *state, size_t size) {
+    void *block =
+        is_small(size) ? take_small(state->opaque, size) : resize_large(state->opaque, NULL, size);
+    state->malloc_count += block != NULL;
+    state->malloc_size += usable_size(block);
+    return block;
+}
+
+static void release(JSMallocState *state, void *block) {
+    engine *engine = state->opaque;
+    size_t size = usable_size(block);
+    state->malloc_count -= block != NULL;
+    state->malloc_size -= size;
+    if (block && is_small(size)) {
+        pool_link **list = &engine->pool.free[(size + sizeof(uint64_t)) / POOL_GRAIN];
+        ((pool_link *)block)->next = *list;
+        *list = block;
+    } else if (block) {
+        engine_account(engine, -(ptrdiff_t)(size + MALLOC_OVERHEAD));
+        free(header_of(block));
+    }
+}
+
+static void *resize(JSMallocState *state, void *block, size_t size) {
+    size_t had = usable_size(block);
+    if (block && !is_small(had) && !is_small(size) && size > 0) {
+        void *moved = resize_large(state->opaque, block, size);
+        state->malloc_size += moved ? size - had : 0;
+        return moved;
+    }
+    void *moved = size > 0 ? allocate(state, size) : NULL;
+    if (moved && block) {
+        memcpy(moved, block, size < had ? size : had);
+    }
+    if (moved || size == 0) {
+        release(state, block);
+    }
+    return moved;
+}
+
+// ---- Memory that threads share
+
+typedef struct {
+    atomic_int holders;
+    int64_t size;
+    _Atomic int64_t *count;
+    max_align_t bytes[];
+} shared_block;
+
+static shared_block *block_of(void *bytes) {
+    return (shared_block *)((char *)bytes - offsetof(shared_block, bytes));
+}
+
+_Atomic int64_t *engine_memory_count(const engine *engine) {
+    return &engine->limits.budget->used[USE_MEMORY];
+}
+
+void engine_hold_shared(void *bytes) {
+    block_of(bytes)->holders++;
+}
+
+void engine_release_shared(void *bytes) {
+    shared_block *block = block_of(bytes);
+    if (--block->holders == 0) {
+        *block->count -= block->size;
+        free(block);
+    }
+}
+
+static void *allocate_shared(void *engine, size_t size) {
+    shared_block *block = limits_allow(engine, size) ? malloc(sizeof *block + size) : NULL;
+    if (!block) {
+        JS_ThrowOutOfMemory(engine_js(engine));
+        return NULL;
+    }
+    *block = (shared_block){1, (int64_t)size, engine_memory_count(engine)};
+    engine_account(engine, (ptrdiff_t)size);
+    return block->bytes;
+}
+
+static void hold_shared(void *engine, void *bytes) {
+    (void)engine;
+    engine_hold_shared(bytes);
+}
+
+static void release_shared(void *engine, void *bytes) {
+    (void)engine;
+    engine_release_shared(bytes);
+}
+
+// ---- Life
+
+JSRuntime *memory_create_runtime(engine *engine) {
+    static const JSMallocFunctions memory = {allocate, release, resize, usable_size};
+    JSRuntime *runtime = JS_NewRuntime2(&memory, engine);
+    JS_SetSharedArrayBufferFunctions(
+        runtime,
+        &(JSSharedArrayBufferFunctions){allocate_shared, release_shared, hold_shared, engine});
+    return runtime;
+}
+
+void memory_destroy(engine *engine) {
+    while (engine->pool.slabs) {
+        pool_link *slab = engine->pool.slabs;
+        engine->pool.slabs = slab->next;
+        engine_account(engine, -SLAB_BYTES);
+        free(slab);
+    }
+}
