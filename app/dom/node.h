@@ -81,8 +81,15 @@ dom_node *dom_following(const dom_node *node, const dom_node *root);
 // A node contains itself. `node` may be NULL.
 bool dom_contains(const dom_node *ancestor, const dom_node *node);
 bool dom_is_connected(const dom_node *node);
-// Grows with every change to the children or attributes of any of the document's nodes.
-uint64_t dom_version(const dom_document *document);
+
+// For lists that remember their place: each grows whenever what it names changes.
+typedef enum {
+    VERSION_OF_CHILDREN, // of this node
+    VERSION_OF_ELEMENTS, // which lie where, in any tree of the document
+    VERSION_OF_LABELS,   // the same, and their `class` and `name`
+} dom_version_kind;
+
+uint64_t dom_version(const dom_node *node, dom_version_kind kind);
 
 // ---- Changing the tree. A node is moved from where it was; a fragment gives up its children.
 

@@ -43,6 +43,9 @@ static inline css_keyword style_keyword(const computed_style *style, css_propert
 
 // NaN for auto, and for a percentage of an unknown `whole`. Browsers lay out in 64ths of a pixel.
 static inline float style_resolve(style_length length, float whole) {
+    if (length.px == 0 && length.percent == 0) {
+        return 0;
+    }
     float px = length.percent == 0 ? length.px : length.px + length.percent * whole / 100;
     return fabsf(px) > 3e7F ? copysignf(3e7F, px) : truncf(px * 64) / 64;
 }

@@ -55,7 +55,7 @@ static const dom_node *counted_sibling(const dom_node *element, unsigned countin
 }
 
 static bool test_position(selector_test *test, const dom_node *element) {
-    uint64_t version = element->document->version;
+    uint64_t version = element->document->element_moves;
     long position = 1;
     if (test->counted && test->counted_version == version &&
         test->counted == counted_sibling(element, test->counting & NTH_OF_TYPE)) {

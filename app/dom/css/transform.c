@@ -110,16 +110,17 @@ static bool read_function(css_span call, const css_scale *scale, css_transform *
         if (!css_span_is(name, functions[i].name)) {
             continue;
         }
-        css_write(out, "%s(", functions[i].name);
+        css_write_text(out, functions[i].name);
+        css_write_text(out, "(");
         size_t count = 0;
         for (css_span argument; (argument = css_take(&rest, ",")).length > 0; count++) {
             char role = functions[i].arguments[count];
-            css_write(count > 0 ? out : NULL, ", ");
+            css_write_text(out, count > 0 ? ", " : "");
             if (!role || !read_argument(role, argument, scale, step, out)) {
                 return false;
             }
         }
-        css_write(out, ")");
+        css_write_text(out, ")");
         return count >= functions[i].required;
     }
     return false;
@@ -131,7 +132,7 @@ bool css_parse_transform(css_span span, const css_scale *scale, css_transform *t
     size_t count = 0;
     for (css_span call; (call = css_take(&span, CSS_SPACE)).length > 0; count++) {
         css_transform step = {.matrix = affine_translation(0, 0)};
-        css_write(count > 0 ? out : NULL, " ");
+        css_write_text(out, count > 0 ? " " : "");
         if (!read_function(call, scale, &step, out)) {
             return false;
         }

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "loop/memory.h"
 
@@ -96,6 +95,23 @@ void css_write(css_writer *out, const char *format, ...) {
     out->length += out->overflowed ? 0 : wanted;
 }
 
+void css_write_text(css_writer *out, const char *text) {
+    if (out && !out->overflowed) {
+        out->overflowed = strlen(text) >= sizeof out->text - out->length;
+        out->length = out->overflowed ? out->length
+                                      : (size_t)(stpcpy(out->text + out->length, text) - out->text);
+    }
+}
+
+// Animations write numbers all the time, and printf() is slow at fractions even when there is none.
+static void write_dimension(css_writer *out, float number, const char *unit) {
+    if (fabsf(number) < 1e6F && number == (float)(int)number) {
+        css_write(out, "%d%s", (int)number, unit);
+    } else {
+        css_write(out, "%g%s", number, unit);
+    }
+}
+
 css_span css_span_of(const char *text) {
     return (css_span){text, strlen(text)};
 }
@@ -110,17 +126,32 @@ css_span css_trim(css_span span) {
     return span;
 }
 
+// Of ASCII letters alone, whatever the locale.
+static char lowered(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static bool starts(const char *text, css_span span) {
+    size_t i = 0;
+    while (i < span.length && text[i] && lowered(text[i]) == lowered(span.start[i])) {
+        i++;
+    }
+    return i == span.length;
+}
+
 bool css_span_is(css_span span, const char *word) {
-    return strncasecmp(span.start, word, span.length) == 0 && word[span.length] == '\0';
+    return starts(word, span) && word[span.length] == '\0';
 }
 
 bool css_span_among(css_span span, const char *words) {
-    while (*words) {
-        size_t length = strcspn(words, " ");
-        if (length == span.length && strncasecmp(span.start, words, length) == 0) {
+    if (span.length == 0 || memchr(span.start, ' ', span.length)) {
+        return false;
+    }
+    for (const char *at = words; (at = strchr(at, lowered(span.start[0]))) && *at; at++) {
+        if ((at == words || at[-1] == ' ') && starts(at, span) &&
+            (at[span.length] == ' ' || !at[span.length])) {
             return true;
         }
-        words += length + (words[length] == ' ');
     }
     return false;
 }
@@ -204,7 +235,7 @@ bool css_parse_number(css_span span, float *number, css_writer *out) {
     if (!css_parse_dimension(span, number, &unit) || unit.length > 0) {
         return false;
     }
-    css_write(out, "%g", *number);
+    write_dimension(out, *number, "");
     return true;
 }
 
@@ -231,7 +262,7 @@ static bool parse_plain_length(css_span span, css_length *length, css_writer *ou
         if (css_span_is(unit, units[i].name)) {
             *length = (css_length){0};
             length->of[units[i].unit] = number * units[i].factor;
-            css_write(out, "%g%s", number, units[i].name);
+            write_dimension(out, number, units[i].name);
             return true;
         }
     }
@@ -312,7 +343,7 @@ bool css_parse_angle(css_span span, double *radians, css_writer *out) {
     for (size_t i = 0; i < LL_COUNT(units); i++) {
         if (css_span_is(unit, units[i].name) || (unit.length == 0 && number == 0)) {
             *radians = number * units[i].radians;
-            css_write(out, "%g%s", number, units[i].name);
+            write_dimension(out, number, units[i].name);
             return true;
         }
     }

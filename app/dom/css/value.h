@@ -129,7 +129,8 @@ typedef struct {
 } css_writer;
 
 void css_write_begin(css_writer *out);
-// Does nothing to a NULL writer.
+// These do nothing to a NULL writer.
+void css_write_text(css_writer *out, const char *text);
 void css_write(css_writer *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 css_span css_span_of(const char *text);

@@ -6,11 +6,11 @@
 void layout_edges(dom_node *element, float containing_width) {
     const computed_style *style = element->style;
     for (int side = 0; side < SIDE_COUNT; side++) {
-        float padding = known_or(style_px(style, CSS_PADDING_TOP + side, containing_width), 0);
+        float padding = style_px(style, CSS_PADDING_TOP + side, containing_width);
         element->box.margin[side] =
             known_or(style_px(style, CSS_MARGIN_TOP + side, containing_width), 0);
         element->box.inset[side] =
-            fmaxf(padding, 0) + style->lengths[CSS_BORDER_TOP_WIDTH + side].px;
+            (padding > 0 ? padding : 0) + style->lengths[CSS_BORDER_TOP_WIDTH + side].px;
     }
 }
 

@@ -18,8 +18,9 @@ typedef struct {
 static const bounds nothing = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
 static void include(bounds *b, rect area) {
-    b->low = (point){fminf(b->low.x, area.x), fminf(b->low.y, area.y)};
-    b->high = (point){fmaxf(b->high.x, rect_right(area)), fmaxf(b->high.y, rect_bottom(area))};
+    point far = {rect_right(area), rect_bottom(area)};
+    b->low = (point){area.x < b->low.x ? area.x : b->low.x, area.y < b->low.y ? area.y : b->low.y};
+    b->high = (point){far.x > b->high.x ? far.x : b->high.x, far.y > b->high.y ? far.y : b->high.y};
 }
 
 // The start of an absolute box along one axis, from the start of its containing block.

@@ -98,7 +98,7 @@ static void announce(dom_node *element, const char *name) {
     if (strcmp(name, "style") == 0) {
         tree_invalidate_style(element);
     } else {
-        element->document->version++;
+        element->document->label_changes += strcmp(name, "class") == 0 || strcmp(name, "name") == 0;
         tree_invalidate_matches(element);
     }
 }

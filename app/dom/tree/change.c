@@ -53,6 +53,7 @@ static void unlink_child(dom_node *node) {
     node->references--;
     parent->child_count--;
     parent->element_count -= node->kind == DOM_ELEMENT;
+    parent->document->element_moves += node->kind == DOM_ELEMENT;
 }
 
 static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
@@ -64,6 +65,7 @@ static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
     node->references++;
     parent->child_count++;
     parent->element_count += node->kind == DOM_ELEMENT;
+    parent->document->element_moves += node->kind == DOM_ELEMENT;
     if (parent->connected) {
         set_connected(node, true);
     }
@@ -90,7 +92,7 @@ static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes a
         tree_invalidate_style(added.items[i]);
     }
     parent->subtree_needs_style |= parent->document->sheet.sees_siblings;
-    parent->document->version++;
+    parent->child_changes++;
 
     tree_invalidate_style(parent);
     tree_invalidate_layout(parent);

@@ -60,8 +60,12 @@ dom_node *dom_body(const dom_document *document) {
     return child_of_html(document, "body");
 }
 
-uint64_t dom_version(const dom_document *document) {
-    return document->version;
+uint64_t dom_version(const dom_node *node, dom_version_kind kind) {
+    const dom_document *document = node->document;
+    return kind == VERSION_OF_CHILDREN
+               ? node->child_changes
+               : document->element_moves +
+                     (kind == VERSION_OF_LABELS ? document->label_changes : 0);
 }
 
 static void media_changed(dom_document *document) {

@@ -24,6 +24,7 @@ struct dom_node {
     bool connected;
     bool needs_style, child_needs_style, subtree_needs_style;
     uint32_t child_count, element_count;
+    uint64_t child_changes;
 
     text_layout *text;
 
@@ -49,7 +50,7 @@ struct dom_document {
     dom_node *root;
     size_t nodes; // the document's memory goes with the last of them
     size_t text_bytes;
-    uint64_t version;
+    uint64_t element_moves, label_changes;
     css_sheet sheet;
     dom_status refusal;
     dom_node *focused, *pressed, *hovered; // connected, or NULL

@@ -7,7 +7,8 @@ typedef struct {
     node_part part;         // without an owner if it is not live
     held_list fixed;        // if it is not live
     dom_selector *selector; // picks among descendants; without one, the list is of children
-    uint64_t version;       // of the tree, for the rest
+    dom_version_kind follows;
+    uint64_t version; // of the tree, for the rest
     dom_node *cursor;
     size_t cursor_index;
     size_t length;
@@ -41,7 +42,7 @@ static dom_node *previous_item(const node_list *list, dom_node *at) {
 }
 
 static void forget_if_stale(node_list *list) {
-    uint64_t version = dom_version(list->part.owner->world->document);
+    uint64_t version = dom_version(list->part.owner->node, list->follows);
     if (list->version != version) {
         list->version = version;
         list->cursor = NULL;
@@ -247,6 +248,7 @@ static JSValue get_elements_by(const bind_call *call) {
              : NULL;
     if (list) {
         list->selector = dom_selector_for(kind, text);
+        list->follows = kind == SELECT_TAG ? VERSION_OF_ELEMENTS : VERSION_OF_LABELS;
     }
     free(text);
     return list ? list->part.object.value : JS_EXCEPTION;
