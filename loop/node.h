@@ -25,6 +25,10 @@ void ll_node_next_tick(ll_loop *loop, ll_job *job);
 // Has the next checkpoint start with the microtasks, as the one after an ES module does: Node
 // evaluates a module inside a microtask.
 void ll_node_microtasks_first(ll_loop *loop);
+// The running callback or tick has thrown, and the host lives on. Node then gives up the
+// checkpoint, and what is left of it waits for the next callback to end, or for the check phase to
+// begin. The host must have queued an immediate, as Node does, so that the check phase comes.
+void ll_node_threw(ll_loop *loop);
 
 // ---- The host
 

@@ -50,6 +50,7 @@ typedef struct {
     ll_node_hooks hooks;
     ll_job chore; // a task of the policy's own
     bool microtasks_first;
+    bool abandoned;     // a throw has put the checkpoint off
     uint8_t races_told; // a bit for each ll_race
 } ll_node_state;
 

@@ -13,9 +13,29 @@ void ll_node_microtasks_first(ll_loop *loop) {
     loop->node.microtasks_first = true;
 }
 
+// After a throw, Node enters processTimers() or processImmediate() afresh. The first goes straight
+// on only within a list; the second, with nothing left over, takes up the newer immediates.
+void ll_node_threw(ll_loop *loop) {
+    const ll_job *job = loop->current;
+    ll_node_state *state = &loop->node;
+    if (!job || job->queue == LL_QUEUE_PLATFORM ||
+        (loop->in_checkpoint && job->queue != LL_QUEUE_TICK)) {
+        return;
+    }
+    ll_core_lock(loop);
+    const ll_job *immediate = loop->queues[LL_QUEUE_CHECK].first;
+    const ll_job *sibling = ll_node_oldest_timer(loop, job->period);
+    bool is_timer = job->queue == LL_QUEUE_TIMER || job->queue == LL_QUEUE_TIMER_LISTS;
+    state->abandoned = !is_timer || (sibling && sibling->ready_at <= state->timers.due_by);
+    if (job->queue == LL_QUEUE_CHECK && immediate && immediate->order > state->batch) {
+        state->batch = loop->last_order;
+    }
+    ll_core_unlock(loop);
+}
+
 // Only the loop's thread changes this queue.
 static bool any_tick(const ll_loop *loop) {
-    return !loop->interrupted && loop->queues[LL_QUEUE_TICK].first;
+    return !loop->interrupted && !loop->node.abandoned && loop->queues[LL_QUEUE_TICK].first;
 }
 
 static void drain_ticks(ll_loop *loop) {
@@ -61,6 +81,9 @@ void ll_node_checkpoint(ll_loop *loop) {
     }
     do {
         drain_ticks(loop);
+        if (loop->node.abandoned && !loop->interrupted) {
+            return;
+        }
         ll_core_drain_microtasks(loop);
     } while (any_tick(loop) || report_rejections(loop));
     if (loop->interrupted) {

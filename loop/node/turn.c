@@ -183,7 +183,10 @@ static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
         ll_job *job =
             serve(loop, ll_queue_bit(LL_QUEUE_PENDING), again ? LL_AT_LATE_PENDING : LL_AT_CHECK);
         state->late_pending_rounds += !job;
-        return job;
+        // The check phase starts with the checkpoint that a throw has put off.
+        return state->step == LL_AT_CHECK && state->abandoned
+                   ? chore(loop, run_nothing, "ticks", now)
+                   : job;
     }
     case LL_AT_CHECK:
         return serve(loop, ll_queue_bit(LL_QUEUE_CHECK), LL_AT_CLOSE);
@@ -207,7 +210,7 @@ static ll_time take_turn(ll_loop *loop) {
 
     ll_core_lock(loop);
     // An errand has no checkpoint of its own.
-    if (!loop->has_errands &&
+    if (!loop->has_errands && !loop->node.abandoned &&
         (is_filled(loop, LL_QUEUE_TICK) || is_filled(loop, LL_QUEUE_MICROTASK))) {
         set_sleeping(loop, false, now);
         job = chore(loop, run_nothing, "ticks", now);
@@ -220,6 +223,7 @@ static ll_time take_turn(ll_loop *loop) {
         return wake;
     }
 
+    loop->node.abandoned = false;
     ll_span task = ll_core_span(job, LL_SPAN_TASK, now);
     task.queue = task.queue == LL_QUEUE_TIMER_LISTS ? LL_QUEUE_TIMER : task.queue;
     if (loop->node.hooks.race) {

@@ -58,6 +58,9 @@ static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejectio
         // Node turns the loop once more, for the ticks that the error may have left behind.
         timer_start(&s, TIMER_IMMEDIATE, define_closure(&s, return_self, 0, NO_ARGS), JS_UNDEFINED,
                     NO_ARGS);
+        if (!is_rejection) {
+            ll_node_threw(s.node->loop);
+        }
     } else if (!s.failed) {
         if (!s.node->is_exiting || JS_IsUndefined(s.node->exit_code)) {
             scope_store(&s, &s.node->exit_code, number_value(EXIT_UNCAUGHT));
@@ -74,8 +77,20 @@ static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejectio
     scope_return(&s, JS_UNDEFINED);
 }
 
+static JSValueConst throw_again(scope *s) {
+    return scope_throw(s, s->captured[0]);
+}
+
+// What an EventTarget's listener throws, Node throws again from a tick.
 void ending_uncaught(engine *engine, JSValueConst error) {
-    handle_uncaught(engine, error, false);
+    scope s;
+    scope_begin(&s, engine);
+    if (s.node->is_dispatching) {
+        tick_later(&s, throw_again, 0, ARGS(error));
+    } else {
+        handle_uncaught(engine, error, false);
+    }
+    scope_return(&s, JS_UNDEFINED);
 }
 
 void ending_rejection_handled(engine *engine, JSValueConst promise) {

@@ -9,6 +9,9 @@
 
 void node_write(engine *engine, ll_log_level level, const char *text, size_t length) {
     node *self = engine_setup(engine)->state;
+    if (ll_loop_is_quitting(self->loop)) {
+        return; // a `finally` after process.exit()
+    }
     if (self->worker) {
         worker_write(self->worker, engine, level, text, length);
     } else {

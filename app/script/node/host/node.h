@@ -35,6 +35,7 @@ struct node {
     double descriptors_made;
     JSValue exit_code;
     bool is_exiting;
+    bool is_dispatching; // a port's event
 
     ll_job wake; // delivers the ports' messages
     port *first_port;

@@ -173,7 +173,8 @@ JSValueConst require_file(scope *s, const char *path, JSValueConst parent) {
     char *problem = NULL;
     script_source *source = files_load_script(s->node->process->source, NULL, path, &problem);
     if (!source) {
-        return throw_error(s, PLAIN_ERROR, "MODULE_NOT_FOUND", "%s", own_text(s, problem));
+        return throw_error(s, PLAIN_ERROR, "MODULE_NOT_FOUND", "Cannot find module: %s",
+                           own_text(s, problem));
     }
     module = new_module(s, path, path, parent);
     load_into(s, module, source);

@@ -252,10 +252,11 @@ static JSValueConst index_of(scope *s) {
     return s->magic ? bool_value(found) : number_value(found ? (double)(found - self.data) : -1);
 }
 
-// Numbers go through a DataView. Captured: the name of its method, and the byte order.
+// Numbers go through a DataView. Captured: the name of its method, and the byte order. The magic is
+// twice the size, and one more for a write.
 static JSValueConst access_number(scope *s) {
-    bool writes = s->magic > 0;
-    int size = abs(s->magic);
+    bool writes = s->magic & 1;
+    int size = s->magic / 2;
     JSValueConst given = scope_argument(s, writes);
     double last = (double)view_of(s, s->self, "this").length - size;
     double offset =
@@ -299,7 +300,7 @@ static void define_numbers(scope *s, JSValueConst prototype) {
                                          : is_little ? "LE"
                                                      : "BE");
         scope_define(s, prototype, name,
-                     define_closure(s, access_number, writes ? size : -size,
+                     define_closure(s, access_number, 2 * size + writes,
                                     ARGS(method, bool_value(is_little))),
                      JS_PROP_C_W_E);
     }

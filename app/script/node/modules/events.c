@@ -169,7 +169,8 @@ JSValueConst emitter_remove(scope *s) {
             store_for(s, event, count == 2 ? scope_at(s, stored, 1 - i) : JS_UNDEFINED);
         }
         if (emitter_count(s, s->self, "removeListener") > 0) {
-            emitter_emit(s, s->self, "removeListener", ARGS(event, original_of(s, found)));
+            emitter_emit(s, s->self, "removeListener",
+                         ARGS(event, count > 1 ? listener : original_of(s, found)));
         }
         break;
     }

@@ -19,6 +19,7 @@ static void release(ll_job *job) {
 }
 
 static void call_back(ll_loop *loop, ll_job *job) {
+    (void)loop;
     work *self = (work *)job;
     scope s;
     scope_begin(&s, self->node->engine);
@@ -28,10 +29,7 @@ static void call_back(ll_loop *loop, ll_job *job) {
     scope_call(&s, self->callback, JS_UNDEFINED, failed || JS_IsUndefined(result) ? 1 : 2,
                (JSValue[]){error, result});
     scope_end(&s);
-    if (self->node->first_port) {
-        ll_loop_checkpoint(loop);
-        ports_deliver(self->node);
-    }
+    ports_deliver(self->node);
 }
 
 static void perform(ll_pool_work *pooled, const atomic_bool *stop) {

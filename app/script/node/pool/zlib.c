@@ -7,6 +7,7 @@
 #include "app/script/node/stream/stream.h"
 
 enum { OUTPUT_BYTES = 16 * 1024, SLICE_BYTES = 64 * 1024, STATE_BYTES = 300 * 1024 };
+enum { GZIP_MAGIC = 0x1f };
 
 // On the virtual clock, in nanoseconds for each byte of plain data.
 enum { DEFLATE_COST = 14, INFLATE_COST = 2 };
@@ -29,7 +30,8 @@ typedef struct {
     z_stream state;
     size_t unfed; // of the input, past what `state` has been shown
     bool deflates;
-    bool is_last; // no more input will come
+    bool has_members; // one gzip file may follow another
+    bool is_last;     // no more input will come
     bool is_busy;
     int status;
     size_t produced;
@@ -60,6 +62,7 @@ static codec *new_codec(scope *s, int format, JSValueConst options) {
     }
     self->deflates = formats[format].deflates;
     int bits = formats[format].window_bits;
+    self->has_members = !self->deflates && bits > MAX_WBITS;
     if ((self->deflates ? deflateInit2(&self->state, level, Z_DEFLATED, bits, 8, Z_DEFAULT_STRATEGY)
                         : inflateInit2(&self->state, bits)) != Z_OK) {
         scope_hold(s, JS_ThrowOutOfMemory(s->js));
@@ -98,8 +101,12 @@ static void perform(work *base) {
         self->status = (self->deflates ? deflate : inflate)(z, flush);
         ll_time cost = self->deflates ? (before - z->avail_in) * DEFLATE_COST
                                       : (before - z->avail_out) * INFLATE_COST;
-        goes_on = work_progress(base, cost) && self->status == Z_OK && z->avail_out > 0 &&
-                  self->unfed > 0;
+        bool has_more = z->avail_in > 0 || self->unfed > 0;
+        if (self->status == Z_STREAM_END && self->has_members && has_more &&
+            *z->next_in == GZIP_MAGIC) {
+            self->status = inflateReset(z);
+        }
+        goes_on = work_progress(base, cost) && self->status == Z_OK && z->avail_out > 0 && has_more;
     }
     self->produced = OUTPUT_BYTES - z->avail_out;
 }

@@ -15,8 +15,9 @@ struct port {
     event_target target;
     ll_job closing;
     node *node;
-    channel_end *end; // NULL once it is closed or transferred
-    port *previous;   // the node's list holds a reference, up to the "close" event
+    channel_end *end;        // NULL once it is closed or transferred
+    channel_end *closed_end; // the other port learns of a close only in the close phase
+    port *previous;          // the node's list holds a reference, up to the "close" event
     port *next;
     JSValue wrappers; // an array of [event, listener, wrapper], for those added by on()
     size_t arrivals;  // since the last visit
@@ -58,14 +59,29 @@ static port *port_of(ll_job *job) {
     return (port *)((char *)job - offsetof(port, closing));
 }
 
+static void dispatch(port *self, event *made) {
+    self->node->is_dispatching = true;
+    event_fire(&self->target, made);
+    self->node->is_dispatching = false;
+}
+
+static void part(port *self) {
+    if (self->closed_end) {
+        channel_close(self->closed_end);
+        self->closed_end = NULL;
+    }
+}
+
 static void emit_close(ll_loop *loop, ll_job *job) {
     (void)loop;
     port *self = port_of(job);
-    event_fire(&self->target, event_create(self->node->engine, &event_class, "close", 0));
+    part(self);
+    dispatch(self, event_create(self->node->engine, &event_class, "close", 0));
 }
 
 static void forget(ll_job *job) {
     port *self = port_of(job);
+    part(self);
     *(self->previous ? &self->previous->next : &self->node->first_port) = self->next;
     *(self->next ? &self->next->previous : &self->node->last_port) = self->previous;
     bind_release(self);
@@ -85,7 +101,7 @@ static void *detach(void *data) {
 
 static void close_port(port *self) {
     if (self->end) {
-        channel_close(detach(self));
+        self->closed_end = detach(self);
     }
 }
 
@@ -119,7 +135,7 @@ static bool emit_one(port *self) {
     if (!JS_IsUndefined(ports)) {
         event_set(made, MESSAGE_PORTS, ports);
     }
-    event_fire(&self->target, made);
+    dispatch(self, made);
     return true;
 }
 
@@ -138,6 +154,9 @@ static void visit(port *self) {
 }
 
 void ports_deliver(node *self) {
+    if (self->first_port) {
+        ll_loop_checkpoint(self->loop);
+    }
     const port *last = self->last_port; // those made meanwhile wait for the next visit
     for (port *open = self->first_port; open; open = open == last ? NULL : open->next) {
         visit(open);

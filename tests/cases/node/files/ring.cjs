@@ -1,0 +1,3 @@
+const soFar = Object.keys(require('./counter.js'));
+const twice = (n) => 2 * n;
+module.exports = { soFar, twice };
