@@ -8,9 +8,11 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE', '-D_DARWIN_C_SOURCE',
   '-DLOOPLAB_VERSION="@0@"'.format(meson.project_version()),
+  '-DLOOPLAB_DATA_FROM_BIN="../@0@/looplab"'.format(get_option('datadir')),
   cc.get_supported_arguments(
     '-Wconversion', '-Wshadow=local', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
     '-Wformat=2', '-Wno-format-nonliteral', '-Wno-format-truncation', '-Wwrite-strings',
+    '-Wno-missing-field-initializers',
     # Contracted multiply-adds would make pictures differ between processors.
     '-ffp-contract=off'),
   language: 'c')
@@ -21,6 +23,9 @@ math = cc.find_library('m', required: false)
 subdir('loop')
 subdir('render')
 subdir('app')
+subdir('assets')
+
+looplab = executable('looplab', 'app/main.c', dependencies: app, install: true)
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

@@ -177,6 +177,19 @@ void compositor_present(compositor *self, const theme *theme, page_picture *pict
     pthread_mutex_unlock(&self->lock);
 }
 
+bool compositor_element_at(compositor *self, point at, char id[64]) {
+    id[0] = '\0';
+    pthread_mutex_lock(&self->lock);
+    const dom_marks *marks = &self->presented->marks;
+    for (const dom_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+        if (rect_contains(mark->rect, at)) {
+            memcpy(id, mark->id, sizeof mark->id);
+        }
+    }
+    pthread_mutex_unlock(&self->lock);
+    return id[0] != '\0';
+}
+
 static bool presses_field(const frame *frame, const page_input *input) {
     for (size_t i = 0; i < frame->marks.count; i++) {
         const dom_mark *mark = &frame->marks.items[i];

@@ -21,6 +21,7 @@ void compositor_vsync(void *context, ll_time vsync, ll_frame_outcome outcome);
 
 // The compositor's thread.
 void compositor_present(compositor *self, const theme *theme, page_picture *picture);
+bool compositor_element_at(compositor *self, point at, char id[64]);
 // Follows the focus by itself, since the page may be frozen.
 void compositor_note_input(compositor *self, const page_input *input);
 bool compositor_is_typing(compositor *self);

@@ -118,3 +118,7 @@ void page_post_input(page *page, const page_input *input, ll_time at, bool unmea
 bool page_is_typing(page *page) {
     return compositor_is_typing(page->compositor);
 }
+
+bool page_element_at(page *page, point at, char id[64]) {
+    return compositor_element_at(page->compositor, at, id);
+}

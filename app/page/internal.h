@@ -14,6 +14,7 @@ struct page {
     compositor *compositor;
     workloads *workloads;
     atomic_bool over;
+    atomic_bool ended; // by page_end(), whose first cause and status stand
     atomic_int status;
 
     // The main thread's.

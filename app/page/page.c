@@ -125,14 +125,18 @@ int page_status(const page *page) {
 }
 
 void page_set_status(page *page, int status) {
-    page->status = status;
+    if (!page->ended) {
+        page->status = status;
+    }
 }
 
 void page_end(page *page, int status, const char *cause) {
-    if (cause) {
-        page_note(page, "%s", cause);
+    if (!atomic_exchange(&page->ended, true)) {
+        page->status = status;
+        if (cause) {
+            page_note(page, "%s", cause);
+        }
     }
-    page_set_status(page, status);
     ll_loop_quit(page->loop);
 }
 

@@ -39,6 +39,8 @@ int page_status(const page *page);
 
 // `at` is when it arrived, or, if `unmeasured`, when it was noticed.
 void page_post_input(page *page, const page_input *input, ll_time at, bool unmeasured);
+// The id of the topmost element that has one, at that place in the frame that is on screen.
+bool page_element_at(page *page, point at, char id[64]);
 // Whether keys go to a text field.
 bool page_is_typing(page *page);
 

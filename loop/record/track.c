@@ -219,6 +219,13 @@ ll_time ll_track_busy(ll_track *track, ll_time now) {
     return busy;
 }
 
+ll_time ll_track_last_busy(ll_track *track, ll_time now) {
+    pthread_mutex_lock(&track->lock);
+    ll_time last = track->depth > 0 ? now : track->latest;
+    pthread_mutex_unlock(&track->lock);
+    return last;
+}
+
 uint64_t ll_track_tasks(ll_track *track) {
     pthread_mutex_lock(&track->lock);
     uint64_t tasks = track->lanes[0].count;

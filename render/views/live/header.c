@@ -76,6 +76,9 @@ static headline at_rest(const live_scene *scene, drops drops) {
         return (headline){HUE_TASK, label_of("Running again"),
                           label_of("the page stood still for %s", label_duration(stood).text)};
     }
+    if (scene->failed) {
+        return (headline){HUE_BAD, label_of("Error"), label_of("the console says what went wrong")};
+    }
     if (scene->ended) {
         return (headline){HUE_NEUTRAL, label_of("Finished"),
                           label_of("%s has nothing left to do", scene->script)};
@@ -89,6 +92,10 @@ static headline at_rest(const live_scene *scene, drops drops) {
 
 static headline choose_headline(const live_scene *scene) {
     const work_card *work = scene->work;
+    if (scene->is_profile) {
+        return (headline){HUE_NEUTRAL, label_of("%s", scene->script),
+                          label_of("a trace of %s", label_duration(scene->timeline.now).text)};
+    }
     if (scene_busy(scene) > LL_LONG_TASK) {
         return blocked(scene);
     }
@@ -133,6 +140,7 @@ void paint_live_header(painter *p, rect area, const live_scene *scene) {
          HUE_NEUTRAL},
         {label_duration(metrics->blocking), "blocking time", HUE_NEUTRAL},
     };
-    size_t first = scene->picture ? 0 : 3;
+    size_t first = scene->is_profile ? 1 : 3;
+    first = scene->picture ? 0 : first;
     paint_header(p, area, &headline, figures + first, sizeof figures / sizeof *figures - first);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "render/views/live/scene.h"
+#include "render/views/node/panel.h"
 #include "render/views/widgets/console.h"
 
 static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216;
@@ -37,6 +38,10 @@ static void arrange_page_row(live_layout *layout, const live_scene *scene, rect 
 
 static void arrange_all(live_layout *layout, const live_scene *scene, rect area) {
     layout->header = rect_cut_top(&area, HEADER_HEIGHT);
+    if (scene->is_profile) {
+        layout->timeline = area;
+        return;
+    }
     layout->timeline = rect_cut_bottom(&area, floorf(fmaxf(area.h * 0.405F, area.h - 420)));
     rect_cut_bottom(&area, PANEL_GAP);
     if (scene->picture) {
@@ -87,7 +92,7 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_page_panel(p, layout->page, layout->viewport, scene);
     }
     if (!rect_is_empty(layout->loop)) {
-        paint_loop_panel(p, layout->loop, scene);
+        (scene->picture ? paint_loop_panel : paint_node_panel)(p, layout->loop, scene);
     }
     if (!rect_is_empty(layout->work)) {
         paint_work_panel(p, layout->work, scene);

@@ -23,6 +23,8 @@ typedef struct {
     const page_picture *picture; // NULL under Node's rules
     const char *script;          // its name; NULL for the demo
     bool ended;                  // the script has nothing left to do
+    bool failed;
+    bool is_profile; // a saved trace: there is a record, but no page or loop
     bool paused;
     bool no_compositor;
     double speed;                    // 1 unless in slow motion
@@ -32,11 +34,11 @@ typedef struct {
 
 typedef enum {
     PANEL_ALL,
+    PANEL_TIMELINE,
     PANEL_PAGE,
     PANEL_LOOP,
     PANEL_WORK,
-    PANEL_CONSOLE,
-    PANEL_TIMELINE
+    PANEL_CONSOLE
 } live_panel;
 
 // Empty rectangles are left out.

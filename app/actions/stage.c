@@ -1,0 +1,97 @@
+// The actions that change what the room sees, and those that save it.
+#include <string.h>
+#include <strings.h>
+
+#include "app/session/saving.h"
+#include "app/session/session.h"
+#include "loop/memory.h"
+
+static void set_view(session *session, const action *action) {
+    size_t next = action->text ? (size_t)action->choice : (session->settings.view + 1) % VIEW_COUNT;
+    while (!action->text && view_refusal(next, session)) {
+        next = (next + 1) % VIEW_COUNT;
+    }
+    if (view_refusal(next, session)) {
+        session_complain(session, "%s", view_refusal(next, session));
+        return;
+    }
+    session->settings.panel = next == session->settings.view ? session->settings.panel : 0;
+    session->settings.view = next;
+}
+
+static void set_panel(session *session, const action *action) {
+    const view *view = views[session->settings.view];
+    size_t *panel = &session->settings.panel;
+    if (!action->text) {
+        *panel = view->panels[*panel + 1] ? *panel + 1 : 0;
+    } else if (!view_find_panel(view, action->text, panel)) {
+        session_complain(session, "the %s view has no panel \"%s\"",
+                         view_names[session->settings.view], action->text);
+    }
+}
+
+static const char *check_panel(const char *text) {
+    size_t panel = 0;
+    for (size_t i = 0; i < VIEW_COUNT; i++) {
+        if (view_find_panel(views[i], text, &panel)) {
+            return NULL;
+        }
+    }
+    return "no view has such a panel; looplab --help lists them";
+}
+
+static void set_theme(session *session, const action *action) {
+    bool light = action->text ? action->choice : session->settings.theme == &theme_dark;
+    session->settings.theme = light ? &theme_light : &theme_dark;
+}
+
+static void set_text_size(session *session, const action *action) {
+    static const double sizes[] = {0.75, 0.85, 1, 1.12, 1.25, 1.5};
+    double *size = &session->settings.text_size;
+    *size = action->row->variant ? action_step(sizes, LL_COUNT(sizes), *size, action->choice)
+                                 : action->number;
+}
+
+enum { BLANK, HELP, FULL_SCREEN, QUIT };
+
+static void toggle(session *session, const action *action) {
+    bool *const flags[] = {&session->blank, &session->shows_help, &session->full_screen,
+                           &session->quit};
+    *flags[action->row->variant] = !*flags[action->row->variant];
+}
+
+static void shot(session *session, const action *action) {
+    saving_shot(session, action->text);
+}
+
+static void save_trace(session *session, const action *action) {
+    (void)action;
+    saving_trace(session);
+}
+
+static const char *const themes[] = {"dark", "light", NULL};
+
+static const action_row rows[] = {
+    {"view", "the next view", set_view, ACTION_SETTING | ACTION_OPTIONAL, 0, ARGUMENT_CHOICE,
+     .choices = view_names, .keys = {{"Tab", NULL}}, .brief = "view"},
+    {"panel", "one panel alone", set_panel, ACTION_SETTING | ACTION_OPTIONAL, 0, ARGUMENT_TEXT,
+     "NAME", .check = check_panel, .keys = {{"p", NULL}}},
+    {"theme", "dark or light", set_theme, ACTION_SETTING | ACTION_OPTIONAL, 0, ARGUMENT_CHOICE,
+     .choices = themes, .keys = {{"d", NULL}}},
+    {"text-size", "the size of everything: 1 is usual", set_text_size, ACTION_SETTING, 0,
+     ARGUMENT_NUMBER, .least = 0.75, .most = 1.5},
+    {"change-text-size", "larger or smaller text", set_text_size, ACTION_SETTING, 1,
+     ARGUMENT_CHOICE, .choices = action_directions,
+     .keys = {{"+", "more"}, {"=", "more"}, {"-", "less"}}, .key_label = "+ -"},
+    {"full-screen", "full screen", toggle, 0, FULL_SCREEN, .keys = {{"f", NULL}, {"F11", NULL}}},
+    {"blank", "blank the screen", toggle, 0, BLANK, .keys = {{"b", NULL}, {".", NULL}},
+     .key_label = "B ."},
+    {"shot", "save a screenshot", shot, ACTION_OPTIONAL, 0, ARGUMENT_TEXT, "FILE",
+     .keys = {{"s", NULL}}, .brief = "screenshot"},
+    {"save-trace", "save a trace and statistics", save_trace, .keys = {{"e", NULL}}},
+    {"help", "all keys", toggle, 0, HELP, .keys = {{"?", NULL}, {"/", NULL}, {"F1", NULL}},
+     .brief = "all keys"},
+    {"quit", "quit", toggle, 0, QUIT, .keys = {{"Ctrl+q", NULL}}},
+};
+
+const action_group stage_actions = {"Stage", rows, LL_COUNT(rows)};

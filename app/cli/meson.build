@@ -1,0 +1,6 @@
+app_sources += files(
+  'manual.c',
+  'options.c',
+  'outputs.c',
+  'run.c',
+)

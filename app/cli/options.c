@@ -1,0 +1,217 @@
+#include "app/cli/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "app/session/view.h"
+#include "loop/memory.h"
+
+enum { FIRST_ROW = 256, MOST_ROWS = 32, SMALLEST_SIDE = 90, LONGEST_SIDE = 8192 };
+
+static char *read_at(options *options, const option_row *row, const char *value) {
+    (void)row;
+    const char *colon = strchr(value, ':');
+    ll_time at = 0;
+    const char *wrong = colon ? time_parse(value, (size_t)(colon - value), &at)
+                              : "it takes TIME:ACTION, as in 500ms:long=250ms";
+    action action;
+    char *error = wrong ? ll_strdup(wrong) : action_parse(colon + 1, &action);
+    if (!error) {
+        cue_list_add(&options->cues, at, &action);
+    }
+    return error;
+}
+
+static char *read_for(options *options, const option_row *row, const char *value) {
+    (void)row;
+    const char *wrong = time_parse(value, strlen(value), &options->duration);
+    return wrong ? ll_strdup(wrong) : NULL;
+}
+
+static char *read_number(options *options, const option_row *row, const char *value) {
+    bool is_hz = row->variant;
+    action_row like = {row->name, .argument = ARGUMENT_NUMBER, .least = is_hz ? 1 : 0.25,
+                       .most = is_hz ? 1000 : 8};
+    action read;
+    char *error = action_bind(&like, value, &read);
+    *(is_hz ? &options->hz : &options->scale) = read.number;
+    return error;
+}
+
+static char *read_clock(options *options, const option_row *row, const char *value) {
+    static const char *const kinds[] = {
+        [LL_CLOCK_REAL] = "real", [LL_CLOCK_VIRTUAL] = "virtual", NULL};
+    action_row like = {row->name, .argument = ARGUMENT_CHOICE, .choices = kinds};
+    action read;
+    char *error = action_bind(&like, value, &read);
+    options->has_clock = true;
+    options->clock = (ll_clock_kind)read.choice;
+    return error;
+}
+
+static char *read_size(options *options, const option_row *row, const char *value) {
+    (void)row;
+    char *end = NULL;
+    long width = strtol(value, &end, 10);
+    long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < SMALLEST_SIDE || height < SMALLEST_SIDE || width > LONGEST_SIDE ||
+        height > LONGEST_SIDE) {
+        return ll_format("it takes WIDTHxHEIGHT, as in 1920x1080, each from %d to %d",
+                         SMALLEST_SIDE, LONGEST_SIDE);
+    }
+    options->width = (int)width;
+    options->height = (int)height;
+    return NULL;
+}
+
+static char *read_action(options *options, const option_row *row, const char *value) {
+    action action;
+    char *error = *value ? action_bind(action_named(row->name), value, &action)
+                         : ll_strdup("it needs a value");
+    if (!error) {
+        // A panel belongs to a view, so it comes after, wherever it stood.
+        cue_list_add(&options->opening, row->variant, &action);
+    }
+    return error;
+}
+
+enum { FILE_CUES = OUTPUT_COUNT };
+
+static char *read_file(options *options, const option_row *row, const char *value) {
+    const char **slot =
+        row->variant == FILE_CUES ? &options->cue_file : &options->outputs[row->variant];
+    if (*slot || !*value) {
+        return ll_strdup(*slot ? "it was given twice" : "it needs a value");
+    }
+    *slot = value;
+    return NULL;
+}
+
+enum { FLAG_NODE, FLAG_SINGLE_THREAD, FLAG_TRANSPARENT };
+
+static char *read_flag(options *options, const option_row *row, const char *value) {
+    (void)value;
+    bool *const flags[] = {&options->node, &options->single_thread, &options->transparent};
+    *flags[row->variant] = true;
+    return NULL;
+}
+
+static char *read_command(options *options, const option_row *row, const char *value) {
+    options->command = (command)row->variant;
+    options->generate = value;
+    return NULL;
+}
+
+const option_row option_rows[] = {
+    {"at", "TIME:ACTION", "do an action at that time; repeatable", read_at, 0},
+    {"for", "TIME", "end then, even inside a task, and write the outputs", read_for, 0},
+    {"cues", "FILE", "take actions from a cue file", read_file, FILE_CUES},
+    {"node", NULL, "run the script by Node's rules", read_flag, FLAG_NODE},
+    {"hz", "N", "the page's refresh rate (the display's, else 60)", read_number, 1},
+    {"clock", "real|virtual", "real in a window and virtual in run, unless given", read_clock, 0},
+    {"single-thread", NULL, "no compositor: the whole window freezes", read_flag,
+     FLAG_SINGLE_THREAD},
+    {"view", "live|compare|steps|server", "what is drawn", read_action, 0},
+    {"panel", "NAME", "one panel of the view, laid out for the whole image", read_action, 1},
+    {"span", "FROM..TO", "the time that the timeline shows", read_action, 0},
+    {"theme", "dark|light", "the colours", read_action, 0},
+    {"size", "WxH", "of the window or image (1280x720)", read_size, 0},
+    {"scale", "N", "the image is size times scale", read_number, 0},
+    {"transparent", NULL, "no background in images and WebM", read_flag, FLAG_TRANSPARENT},
+    {"shot", "FILE", "the last picture, as PNG or SVG; with %d, every step or stop", read_file,
+     OUTPUT_SHOT},
+    {"video", "FILE", "MP4, WebM or GIF, through ffmpeg", read_file, OUTPUT_VIDEO},
+    {"trace", "FILE", "a trace for DevTools or Perfetto", read_file, OUTPUT_TRACE},
+    {"stats", "FILE", "the figures, as JSON", read_file, OUTPUT_STATS},
+    {"steps", "FILE", "the script's steps, as a Markdown table", read_file, OUTPUT_STEPS},
+    {"generate", "man|bash|zsh|fish", "print the manual page or shell completions", read_command,
+     COMMAND_GENERATE},
+    {"help", NULL, "print this help", read_command, COMMAND_HELP},
+    {"version", NULL, "print the version", read_command, COMMAND_VERSION},
+    {NULL, NULL, NULL, NULL, 0},
+};
+
+static char *read_word(options *options, const char *word) {
+    bool first = options->command == COMMAND_WINDOW && !options->subject && !options->tour;
+    if (first && (strcmp(word, "run") == 0 || strcmp(word, "examples") == 0)) {
+        options->command = word[0] == 'r' ? COMMAND_RUN : COMMAND_EXAMPLES;
+    } else if (!options->subject && !options->tour && strcmp(word, "tour") == 0) {
+        options->tour = true;
+    } else if (options->subject || options->tour) {
+        return ll_format("there can be only one script, and \"%s\" is a second", word);
+    } else {
+        options->subject = word;
+    }
+    return NULL;
+}
+
+static char *read_option(options *options, int code, char **arguments) {
+    if (code == 1) {
+        return read_word(options, optarg);
+    }
+    if (code == 'h') {
+        options->command = COMMAND_HELP;
+        return NULL;
+    }
+    if (code < FIRST_ROW && optopt >= FIRST_ROW) {
+        const option_row *row = &option_rows[optopt - FIRST_ROW];
+        return row->value ? ll_format("--%s needs a value: %s", row->name, row->value)
+                          : ll_format("--%s takes no value", row->name);
+    }
+    if (code < FIRST_ROW) {
+        return optopt ? ll_format("there is no option -%c; looplab --help lists them", optopt)
+                      : ll_format("there is no option %s; looplab --help lists them",
+                                  arguments[optind - 1]);
+    }
+    const option_row *row = &option_rows[code - FIRST_ROW];
+    char *detail = row->read(options, row, optarg);
+    char *error = detail ? ll_format("--%s %s: %s", row->name, optarg, detail) : NULL;
+    free(detail);
+    return error;
+}
+
+static char *check_together(const options *options) {
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        for (size_t k = 0; k < i && options->outputs[i]; k++) {
+            if (options->outputs[k] && strcmp(options->outputs[k], options->outputs[i]) == 0) {
+                return ll_format("two outputs go to \"%s\"", options->outputs[i]);
+            }
+        }
+    }
+    if (options->tour && options->cue_file) {
+        return ll_strdup("the tour is a cue file itself, so it takes no --cues");
+    }
+    if (options->command == COMMAND_WINDOW && options->single_thread && options->has_clock &&
+        options->clock == LL_CLOCK_VIRTUAL) {
+        return ll_strdup("a window with --single-thread runs on the real clock");
+    }
+    return NULL;
+}
+
+char *options_parse(options *options, int count, char **arguments) {
+    *options = (struct options){.duration = LL_NEVER, .width = 1280, .height = 720, .scale = 1};
+    struct option table[MOST_ROWS] = {{0}};
+    for (int i = 0; option_rows[i].name; i++) {
+        table[i] = (struct option){option_rows[i].name,
+                                   option_rows[i].value ? required_argument : no_argument, NULL,
+                                   FIRST_ROW + i};
+    }
+    optind = opterr = 0;
+    char *error = NULL;
+    for (int code = 0; !error && (code = getopt_long(count, arguments, "-h", table, NULL)) != -1;) {
+        error = read_option(options, code, arguments);
+    }
+    for (int i = optind; i < count && !error; i++) {
+        error = read_word(options, arguments[i]);
+    }
+    cue_list_sort(&options->cues);
+    cue_list_sort(&options->opening);
+    return error ? error : check_together(options);
+}
+
+void options_free(options *options) {
+    cue_list_free(&options->opening);
+    cue_list_free(&options->cues);
+}

@@ -1,0 +1,89 @@
+#include "app/cli/outputs.h"
+
+#include <stdlib.h>
+
+#include "app/export/image.h"
+#include "app/export/names.h"
+#include "app/export/trace.h"
+#include "app/session/stats.h"
+#include "loop/memory.h"
+
+static char *check_cues(const cue_list *cues, pixel_size size) {
+    char *error = NULL;
+    for (const cue *cue = cues->items; cue && cue < cues->items + cues->count && !error; cue++) {
+        if (cue->action.row == action_named("shot") && cue->action.text) {
+            error = image_check(cue->action.text, size);
+        }
+    }
+    return error;
+}
+
+char *outputs_check(const options *options, const session_setup *setup) {
+    char *error = check_cues(setup->cues, setup->pixels);
+    for (size_t i = 0; i < setup->talk->count && !error; i++) {
+        error = check_cues(&setup->talk->stops[i], setup->pixels);
+    }
+    for (size_t i = 0; i < OUTPUT_COUNT && !error; i++) {
+        const char *path = options->outputs[i];
+        if (path) {
+            error = i == OUTPUT_SHOT ? image_check(path, setup->pixels) : output_check(path);
+        }
+    }
+    return error;
+}
+
+char *outputs_write_shot(session *session, const char *pattern, unsigned number) {
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    char *path = name_with_number(pattern, number);
+    char *error = image_save(path, &list, session->setup.pixels, session->fonts);
+    free(path);
+    draw_list_free(&list);
+    return error;
+}
+
+static char *write_stats(session *session, const char *path) {
+    output output;
+    char *error = output_open(&output, path);
+    if (error) {
+        return error;
+    }
+    char *text = stats_text(session);
+    fputs(text, output.file);
+    free(text);
+    return output_commit(&output);
+}
+
+static char *write_trace(session *session, const char *path) {
+    const char *name = session_subject_name(session);
+    trace_source source = {session_record(session), session_record_time(session),
+                           name ? name : "demo"};
+    ll_time start = trace_start(source.record);
+    if (start > 0) {
+        fprintf(stderr, "looplab: the trace covers %s to %s; the record keeps no more\n",
+                label_duration(start).text, label_duration(source.end).text);
+    }
+    return trace_save(path, &source);
+}
+
+void outputs_report(session *session, char *error) {
+    if (error) {
+        session_complain(session, "%s", error);
+        session->status = session->status == STATUS_DONE ? STATUS_FAILED : session->status;
+    }
+    free(error);
+}
+
+void outputs_write(const options *options, session *session, bool shot_is_done) {
+    const char *const *paths = options->outputs;
+    fflush(stdout);
+    if (paths[OUTPUT_SHOT] && !shot_is_done) {
+        outputs_report(session, outputs_write_shot(session, paths[OUTPUT_SHOT], 1));
+    }
+    if (paths[OUTPUT_TRACE]) {
+        outputs_report(session, write_trace(session, paths[OUTPUT_TRACE]));
+    }
+    if (paths[OUTPUT_STATS]) {
+        outputs_report(session, write_stats(session, paths[OUTPUT_STATS]));
+    }
+}

@@ -1,0 +1,206 @@
+#include "app/cli/run.h"
+
+#include <stdlib.h>
+
+#include "app/cli/outputs.h"
+#include "app/export/names.h"
+#include "app/export/video.h"
+#include "app/session/stats.h"
+
+// The demo never rests, so it runs on for this long after its last action is done.
+#define AFTERMATH LL_SECOND
+// Work without end, which nothing is going to stop, is given this long.
+#define ENDLESS_LIMIT (10 * LL_SECOND)
+#define POLL_STEP (100 * LL_MS)
+
+typedef struct {
+    const options *options;
+    session *session;
+    video *video;
+    draw_list list;
+    double frame_time; // in run time, of the video's last frame
+    bool failed;
+} driver;
+
+static bool add_frame(driver *d) {
+    session_draw(d->session, &d->list, true);
+    d->failed = !video_add(d->video, &d->list);
+    return !d->failed;
+}
+
+// A video takes a frame just after each vsync, or more often in slow motion.
+static void advance(driver *d, ll_time until) {
+    session *session = d->session;
+    while (d->video && !d->failed && !session->quit) {
+        double step =
+            (double)LL_SECOND / session->setup.hz * (session->paused ? 1 : session->settings.speed);
+        if (llround(d->frame_time + step) + 1 > until) {
+            break;
+        }
+        d->frame_time += step;
+        session_advance(session, llround(d->frame_time) + 1, LL_NEVER);
+        add_frame(d);
+    }
+    if (!d->failed) {
+        session_advance(session, until, LL_NEVER);
+    }
+}
+
+typedef struct {
+    const char *endless; // the name of work that will never end
+    bool busy;
+    ll_time last_end; // in run time
+} work_state;
+
+static work_state look_at_work(const session *session) {
+    work_state state = {.last_end = session->last_action};
+    ll_time now = session_record_time(session);
+    ll_works works =
+        ll_record_works(session_record(session), (ll_range){now - AFTERMATH, now, now, 0});
+    for (const ll_work *work = works.items; work < works.items + works.count; work++) {
+        if (work->end == LL_NEVER) {
+            state.busy = true;
+            state.endless = work->amount == LL_NEVER ? work->how : state.endless;
+        } else {
+            state.last_end =
+                ll_time_max(state.last_end, session_run_time(session) - now + work->end);
+        }
+    }
+    free(works.items);
+    return state;
+}
+
+static bool is_going(const driver *d) {
+    return !d->failed && !d->session->quit;
+}
+
+static bool script_is_done(const session *session) {
+    return page_is_over(session->page) || ll_clock_is_quiet(page_clock(session->page));
+}
+
+static void run_through_cues(driver *d) {
+    session *session = d->session;
+    while (is_going(d) && session_next_cue(session) != LL_NEVER) {
+        advance(d, session_next_cue(session));
+    }
+    // One nanosecond more lets the last cue take effect.
+    advance(d, session_run_time(session) + 1);
+}
+
+// Returns the name of work that had to be given up on, or NULL.
+static const char *run_through_work(driver *d, ll_time limit) {
+    session *session = d->session;
+    for (work_state work = look_at_work(session); work.busy && is_going(d) && !session->paused;
+         work = look_at_work(session)) {
+        if (work.endless && session_run_time(session) - session->last_action >= limit) {
+            return work.endless;
+        }
+        advance(d, session_run_time(session) + (session->script ? LL_MS : POLL_STEP));
+    }
+    return NULL;
+}
+
+// A stop of a talk is held for a while, as a speaker would, whatever goes on in it.
+static void run_through_stop(driver *d) {
+    session *session = d->session;
+    run_through_cues(d);
+    if (session->page && !run_through_work(d, 2 * AFTERMATH)) {
+        ll_time hold = (ll_time)((double)AFTERMATH * session->settings.speed);
+        advance(d, look_at_work(session).last_end + hold + 1);
+    }
+}
+
+static void run_to_the_end(driver *d) {
+    session *session = d->session;
+    run_through_cues(d);
+    const char *endless = session->page ? run_through_work(d, ENDLESS_LIMIT) : NULL;
+    if (endless) {
+        session_complain(
+            session, "%s was still running after 10 s; end it with --at TIME:stop or --for TIME",
+            endless);
+        session->status = STATUS_LIMIT;
+    } else if (!session->script) {
+        advance(d, look_at_work(session).last_end + AFTERMATH + 1);
+    } else if (!d->video) {
+        advance(d, LL_NEVER);
+    } else {
+        while (is_going(d) && !session->paused && !script_is_done(session)) {
+            advance(d, session_run_time(session) + POLL_STEP);
+        }
+        add_frame(d);
+    }
+}
+
+static bool cues_drive_the_talk(const options *options) {
+    for (size_t i = 0; i < options->cues.count; i++) {
+        if (options->cues.items[i].action.row == action_named("next")) {
+            return true;
+        }
+    }
+    return options->duration != LL_NEVER;
+}
+
+// With nobody to press the clicker, each stop gives way to the next when it is done.
+static void run_talk(driver *d, const char *shots) {
+    session *session = d->session;
+    while (is_going(d)) {
+        run_through_stop(d);
+        if (shots) {
+            outputs_report(session,
+                           outputs_write_shot(session, shots, (unsigned)session->stop + 1));
+        }
+        if (session->stop + 1 == session_stop_count(session)) {
+            return;
+        }
+        session_next_stop(session);
+        session_sync(session);
+    }
+}
+
+static bool open_video(driver *d) {
+    const session_setup *setup = &d->session->setup;
+    ll_time duration = d->options->duration;
+    video_options video = {
+        d->options->outputs[OUTPUT_VIDEO], setup->pixels, setup->hz,
+        duration == LL_NEVER ? 0 : (uint64_t)(ll_time_to_ms(duration) * setup->hz / 1000),
+        setup->transparent};
+    outputs_report(d->session,
+                   video.path ? video_open(&d->video, &video, d->session->fonts) : NULL);
+    return d->video || !video.path;
+}
+
+static bool wants_summary(const options *options, const session *session) {
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        if (options->outputs[i]) {
+            return false;
+        }
+    }
+    return !session->script && session_stop_count(session) < 2;
+}
+
+void run_headless(const options *options, session *session) {
+    driver d = {.options = options, .session = session};
+    if (!open_video(&d)) {
+        return;
+    }
+    const char *shot = options->outputs[OUTPUT_SHOT];
+    bool shoots_stops = shot && name_is_numbered(shot) && session_stop_count(session) > 1;
+    if (shoots_stops || (session_stop_count(session) > 1 && !cues_drive_the_talk(options))) {
+        run_talk(&d, shoots_stops ? shot : NULL);
+    } else if (options->duration == LL_NEVER) {
+        run_to_the_end(&d);
+    } else {
+        advance(&d, options->duration + 1);
+    }
+    if (session->page) {
+        ll_clock_hold(page_clock(session->page));
+    }
+    if (d.video) {
+        outputs_report(session, video_finish(d.video));
+    }
+    outputs_write(options, session, shoots_stops);
+    if (wants_summary(options, session)) {
+        stats_summarise(session, stdout);
+    }
+    draw_list_free(&d.list);
+}

@@ -1,0 +1,5 @@
+app_sources += files(
+  'assets.c',
+  'cue.c',
+  'talk.c',
+)

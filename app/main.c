@@ -1,0 +1,143 @@
+// Turns the command line into a session, and hands that to the window or to `run`.
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/cli/manual.h"
+#include "app/cli/outputs.h"
+#include "app/cli/run.h"
+#include "app/cues/assets.h"
+#include "app/window/window.h"
+#include "loop/memory.h"
+
+static int fail(int status, const char *prefix, char *error) {
+    fprintf(stderr, "%s%s\n", prefix, error);
+    free(error);
+    return status;
+}
+
+static bool names_shot(const cue_list *cues) {
+    for (size_t i = 0; i < cues->count; i++) {
+        if (cues->items[i].action.row == action_named("shot")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static session_setup setup_from(const options *options, const talk *talk) {
+    bool in_window = options->command == COMMAND_WINDOW;
+    bool moves = in_window || options->outputs[OUTPUT_VIDEO];
+    bool shoots = options->outputs[OUTPUT_SHOT] || names_shot(&options->cues);
+    for (size_t i = 0; i < talk->count; i++) {
+        shoots |= names_shot(&talk->stops[i]);
+    }
+    // Standard output is the script's, unless an output is sent there.
+    FILE *out = stdout;
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        bool is_binary_or_steps = i == OUTPUT_SHOT || i == OUTPUT_VIDEO || i == OUTPUT_STEPS;
+        out = is_binary_or_steps && options->outputs[i] && strcmp(options->outputs[i], "-") == 0
+                  ? NULL
+                  : out;
+    }
+    ll_clock_kind usual_clock = in_window ? LL_CLOCK_REAL : LL_CLOCK_VIRTUAL;
+    return (session_setup){
+        .subject = options->subject,
+        .rules = options->node ? SCRIPT_NODE : SCRIPT_BROWSER,
+        .clock = options->has_clock ? options->clock : usual_clock,
+        .hz = options->hz > 0 ? options->hz : 60,
+        .in_window = in_window,
+        .single_thread = options->single_thread,
+        .shares_thread = options->single_thread && in_window,
+        .unattended = !in_window && options->duration == LL_NEVER,
+        .is_seen = moves || shoots,
+        .is_still = !moves,
+        .transparent = options->transparent,
+        .size = {(float)options->width, (float)options->height},
+        .pixels = {(int)lround(options->width * options->scale),
+                   (int)lround(options->height * options->scale)},
+        .out = out,
+        .err = stderr,
+        .opening = &options->opening,
+        .cues = &options->cues,
+        .talk = talk,
+    };
+}
+
+static int run_without_window(const options *options, const session_setup *setup) {
+    char *error = NULL;
+    session *session = session_create(setup, &error);
+    if (!session) {
+        return fail(STATUS_FAILED, "", error);
+    }
+    // An option that the subject refuses, such as a view that needs a script, is wrong usage.
+    int status = session->status != STATUS_DONE ? STATUS_USAGE : STATUS_DONE;
+    const char *no_fonts = setup->is_seen ? fonts_check(session->fonts) : NULL;
+    if (no_fonts) {
+        status = fail(STATUS_FAILED, "looplab: ", ll_strdup(no_fonts));
+    }
+    if (status == STATUS_DONE) {
+        run_headless(options, session);
+        status = session_status(session);
+    }
+    session_destroy(session);
+    return status;
+}
+
+static int start(const options *options) {
+    talk talk = {0};
+    char *cue_file = options->tour ? assets_path("tour.cues") : NULL;
+    const char *cues = cue_file ? cue_file : options->cue_file;
+    char *error =
+        cues ? talk_load(&talk, cues, options->node ? SCRIPT_NODE : SCRIPT_BROWSER) : NULL;
+    free(cue_file);
+    if (error) {
+        return fail(STATUS_USAGE, "", error);
+    }
+    session_setup setup = setup_from(options, &talk);
+    error = outputs_check(options, &setup);
+    int status = STATUS_DONE;
+    if (error) {
+        status = fail(STATUS_FAILED, "looplab: ", error);
+    } else {
+        status =
+            setup.in_window ? window_run(options, &setup) : run_without_window(options, &setup);
+    }
+    talk_free(&talk);
+    return status;
+}
+
+static int obey(const options *options) {
+    switch (options->command) {
+    case COMMAND_HELP:
+        manual_write_help(stdout);
+        return STATUS_DONE;
+    case COMMAND_VERSION:
+        puts("looplab " LOOPLAB_VERSION);
+        return STATUS_DONE;
+    case COMMAND_EXAMPLES:
+        assets_list_examples(stdout);
+        return STATUS_DONE;
+    case COMMAND_GENERATE:
+        return manual_generate(stdout, options->generate)
+                   ? STATUS_DONE
+                   : fail(STATUS_USAGE,
+                          "looplab: ", ll_strdup("--generate takes man, bash, zsh or fish"));
+    default:
+        return start(options);
+    }
+}
+
+int main(int count, char **arguments) {
+    signal(SIGPIPE, SIG_IGN); // a closed pipe is an error to report, not a way to die on stage
+    options options;
+    char *error = options_parse(&options, count, arguments);
+    int status = error ? fail(STATUS_USAGE, "looplab: ", error) : obey(&options);
+    options_free(&options);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("looplab: cannot write to standard output\n", stderr);
+        return status == STATUS_DONE ? STATUS_FAILED : status;
+    }
+    return status;
+}

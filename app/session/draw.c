@@ -1,0 +1,129 @@
+// A session's whole picture: its view, and what surrounds and covers it.
+#include "app/session/session.h"
+#include "app/views/live.h"
+#include "render/views/widgets/frame.h"
+
+enum { MOST_HINTS = 96 };
+
+static const extent SMALLEST = {1280, 720};
+
+static extent logical_size(const session *session, double text_size) {
+    extent size = session->setup.size;
+    float scale = fminf(size.w / SMALLEST.w, size.h / SMALLEST.h) * (float)text_size;
+    return (extent){size.w / scale, size.h / scale};
+}
+
+extent session_logical_size(const session *session) {
+    return logical_size(session, session->settings.text_size);
+}
+
+static bool has_captions(const session *session) {
+    return session->settings.caption[0] || session_stop_count(session) > 1;
+}
+
+rect session_view_area(const session *session, bool panel_alone) {
+    extent size = session_logical_size(session);
+    rect area = rect_inset((rect){0, 0, floorf(size.w), floorf(size.h)}, MARGIN, 0);
+    rect_cut_top(&area, panel_alone ? MARGIN : 0);
+    float footer = panel_alone ? MARGIN : KEY_BAR_HEIGHT;
+    bool captions = panel_alone ? session->settings.caption[0] : has_captions(session);
+    rect_cut_bottom(&area, captions ? CAPTION_HEIGHT : footer);
+    return area;
+}
+
+static key_hint hint_for(const action_row *row, const char *meaning, const char *group) {
+    char buffer[32];
+    return (key_hint){label_of("%s", action_key_label(row, buffer)), meaning, group};
+}
+
+static void draw_key_bar(const session *session, painter *p, rect area) {
+    key_hint hints[MOST_HINTS];
+    size_t count = 0;
+    const char *const *names = views[session->settings.view]->key_bar;
+    if (session->settings.view == VIEW_LIVE) {
+        names = live_key_bar(session);
+    }
+    for (; names[count]; count++) {
+        const action_row *row = action_named(names[count]);
+        hints[count] = hint_for(row, row->brief, NULL);
+    }
+    if (session->page && page_is_typing(session->page)) {
+        hints[0] = (key_hint){label_of("Alt"), "with a key acts while you type", NULL};
+        hints[1] = (key_hint){label_of("Esc"), "stops, and leaves the field", NULL};
+        count = 2;
+    }
+    paint_key_bar(p, area, hints, count);
+}
+
+static void draw_help(painter *p, rect area) {
+    key_hint hints[MOST_HINTS];
+    size_t count = 0;
+    for (const action_group *const *group = action_groups; *group; group++) {
+        for (const action_row *row = (*group)->rows; row < (*group)->rows + (*group)->count;
+             row++) {
+            if (row->keys[0].key && count < MOST_HINTS) {
+                hints[count++] = hint_for(row, row->help, (*group)->title);
+            }
+        }
+    }
+    paint_help(p, area, hints, count,
+               "Drop a script or a DevTools trace on the window, or paste code with Ctrl+V. For a "
+               "guided talk: looplab tour");
+}
+
+static void draw_footer(const session *session, painter *p, rect view_area) {
+    rect footer = {view_area.x, rect_bottom(view_area), view_area.w,
+                   floorf(p->list->size.h) - rect_bottom(view_area)};
+    if (footer.h >= CAPTION_HEIGHT) {
+        size_t stops = session_stop_count(session);
+        paint_caption(p, footer, session->settings.caption,
+                      stops > 1 ? label_of("%zu / %zu", session->stop + 1, stops).text : "");
+    } else if (footer.h >= KEY_BAR_HEIGHT) {
+        draw_key_bar(session, p, footer);
+    }
+}
+
+void session_draw(session *session, draw_list *list, bool for_saving) {
+    const settings *settings = &session->settings;
+    if (session->blank && !for_saving) {
+        draw_list_begin(list, session_logical_size(session), (color){0, 0, 0, 0xff});
+        return;
+    }
+    // The help is always laid out at the usual size, or it would not fit.
+    extent size = session->shows_help ? logical_size(session, 1) : session_logical_size(session);
+    draw_list_begin(
+        list, size,
+        color_fade(settings->theme->background, !(for_saving && session->setup.transparent)));
+    painter p = {list,
+                 fonts_ruler(session->fonts),
+                 settings->theme,
+                 for_saving ? NO_POINTER : session->pointer,
+                 {.count = 0}};
+    rect whole = {0, 0, floorf(size.w), floorf(size.h)};
+    if (session->shows_help) {
+        draw_help(&p, whole);
+        return;
+    }
+    rect area = session_view_area(session, settings->panel != 0);
+    views[settings->view]->draw(session_view_state(session, settings->view), session, &p, area,
+                                for_saving);
+    draw_footer(session, &p, area);
+    if (session->script_error) {
+        rect_cut_top(&area, HEADER_HEIGHT);
+        paint_error(&p, area, "This does not run. What you see is stale: it is the last good run.",
+                    session->script_error);
+    }
+    if (!for_saving && ll_wall_now() < session->toast_until) {
+        paint_toast(&p, whole, session->toast_hue, session->toast);
+    }
+    paint_tooltip(&p);
+}
+
+bool session_is_at_rest(session *session) {
+    const view *view = views[session->settings.view];
+    if (session->blank || session->shows_help) {
+        return true;
+    }
+    return !view->is_at_rest ||
+           view->is_at_rest(session_view_state(session, session->settings.view), session);
+}

@@ -1,0 +1,10 @@
+app_sources += files(
+  'draw.c',
+  'saving.c',
+  'session.c',
+  'stats.c',
+  'stops.c',
+  'subject.c',
+  'time.c',
+  'view.c',
+)

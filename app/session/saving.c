@@ -1,0 +1,88 @@
+#include "app/session/saving.h"
+
+#include <stdlib.h>
+
+#include "app/export/names.h"
+#include "app/export/screenshot.h"
+#include "app/export/trace.h"
+#include "app/session/stats.h"
+
+static void report(session *session, saver_result result) {
+    if (result.error) {
+        session_complain(session, "%s", result.error);
+    } else {
+        char *absolute = realpath(result.path, NULL);
+        session_say(session, "Saved %s", absolute ? absolute : result.path);
+        if (session->setup.in_window && session->setup.err) {
+            fprintf(session->setup.err, "looplab: saved %s\n", result.path);
+        }
+        free(absolute);
+    }
+    free(result.path);
+    free(result.error);
+}
+
+void saving_poll(session *session) {
+    for (saver_result result; saver_poll(session->saver, &result);) {
+        report(session, result);
+    }
+}
+
+void saving_finish(session *session) {
+    for (saver_result result; saver_wait(session->saver, &result);) {
+        report(session, result);
+    }
+}
+
+// Without a window nobody minds the wait, and then no file is ever refused.
+static void follow_up(session *session, bool accepted) {
+    if (!accepted) {
+        session_complain(session, "still saving the files before this one");
+    }
+    if (!session->setup.in_window) {
+        saving_finish(session);
+    }
+}
+
+void saving_shot(session *session, const char *path) {
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    follow_up(session, screenshot_take(session->saver, path, &list, session->setup.pixels));
+    draw_list_free(&list);
+}
+
+static char *write_text(void *text, output *output, fonts *fonts) {
+    (void)fonts;
+    fputs(text, output->file);
+    return NULL;
+}
+
+static bool save_text(session *session, const char *path, char *text) {
+    saver_job job = {path, name_is_numbered(path), write_text, free, text};
+    return saver_add(session->saver, &job);
+}
+
+void saving_trace(session *session) {
+    const char *name = session_subject_name(session);
+    trace_source source = {session_record(session), session_record_time(session),
+                           name ? name : "demo"};
+    follow_up(session, save_text(session, "looplab-%03d.stats.json", stats_text(session)) &&
+                           trace_save_later(session->saver, NULL, &source));
+}
+
+void saving_cues(session *session, const char *path) {
+    if (session->log_overflowed || (session->script && !session->script->path)) {
+        session_complain(session, session->log_overflowed
+                                      ? "this run has too many actions to be saved"
+                                      : "a cue file can only name a script that is a file");
+        return;
+    }
+    char *text = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&text, &length);
+    if (memory) {
+        talk_write(memory, &session->log);
+        fclose(memory);
+        follow_up(session, save_text(session, path ? path : "looplab-%03d.cues", text));
+    }
+}

@@ -1,0 +1,12 @@
+// The figures of a session's page, for programs and for people.
+#pragma once
+
+#include "app/session/session.h"
+
+// JSON, with a final newline. The caller frees it.
+char *stats_text(session *session);
+void stats_summarise(const session *session, FILE *out);
+
+// Milliseconds, to the microsecond, with no fraction if there is none.
+json_t *stats_ms(ll_time time);
+json_t *stats_work(const ll_work *work, ll_time now);

@@ -1,0 +1,5 @@
+app_sources += files(
+  'compare.c',
+  'live.c',
+  'range.c',
+)
