@@ -6,12 +6,14 @@
 #include <strings.h>
 
 #include "app/actions/action.h"
+#include "app/server/view.h"
 #include "loop/memory.h"
 
 extern const action_group work_actions, page_actions, timeline_actions, stage_actions, talk_actions;
 
 const action_group *const action_groups[] = {
-    &work_actions, &page_actions, &timeline_actions, &stage_actions, &talk_actions, NULL,
+    &work_actions,   &page_actions, &timeline_actions, &stage_actions, &talk_actions,
+    &server_actions, NULL,
 };
 
 const action_row *action_named(const char *name) {

@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/actions/action.h"
 #include "app/server/run.h"
 #include "loop/memory.h"
 
 // Exports that are rare enough for one instance to cope with them.
 enum { RARE_RATE = 5, LADDER = SERVER_MOST_RUNS - 1 };
 
-static const unsigned pool_sizes[LADDER] = {4, 16, 64, 256};
-static const unsigned instance_counts[LADDER] = {1, 2, 4, 8};
-static const unsigned loads[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000};
+static const double pool_sizes[LADDER] = {4, 16, 64, 256};
+static const double instance_counts[LADDER] = {1, 2, 4, 8};
+static const double loads[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000};
 
 // The runs of one comparison.
 typedef struct {
@@ -111,39 +112,40 @@ void server_lab_set_seed(server_lab *lab, unsigned seed) {
     lab->setup.seed = seed;
 }
 
-// The first rung above the value, or `otherwise`.
-static unsigned rung_above(const unsigned *rungs, size_t count, unsigned value,
-                           unsigned otherwise) {
-    for (size_t i = 0; i < count; i++) {
-        if (rungs[i] > value) {
-            return rungs[i];
-        }
+void server_lab_step_handler(server_lab *lab, bool forward) {
+    // A false cure is over when the speaker turns to the handlers again.
+    if (lab->topic != SERVER_BY_HANDLER) {
+        lab->setup.pool_size = server_default_setup.pool_size;
+        lab->setup.instances = server_default_setup.instances;
     }
-    return otherwise;
+    unsigned step = forward ? 1 : SERVER_HANDLER_COUNT - 1;
+    server_lab_set_handler(lab, (lab->setup.handler + step) % SERVER_HANDLER_COUNT);
+}
+
+// After the last rung comes the first.
+static unsigned next_rung(const double *rungs, unsigned value) {
+    double next = action_step(rungs, LADDER, value, true);
+    return (unsigned)(next > value ? next : rungs[0]);
 }
 
 void server_lab_try_pool(server_lab *lab) {
     lab->setup.handler = SERVER_BLOCKING;
-    server_lab_set_pool_size(lab,
-                             rung_above(pool_sizes, LADDER, lab->setup.pool_size, pool_sizes[0]));
+    server_lab_set_pool_size(lab, next_rung(pool_sizes, lab->setup.pool_size));
 }
 
 void server_lab_try_instances(server_lab *lab) {
     lab->setup.handler = SERVER_BLOCKING;
     server_lab_set_rate(lab, lab->setup.rate ? lab->setup.rate : RARE_RATE);
-    server_lab_set_instances(lab, rung_above(instance_counts, LADDER, lab->setup.instances, 1));
+    server_lab_set_instances(lab, next_rung(instance_counts, lab->setup.instances));
 }
 
 void server_lab_step_load(server_lab *lab, bool up) {
-    unsigned load = lab->setup.rate ? lab->setup.rate : lab->setup.clients;
-    unsigned next = up ? rung_above(loads, LL_COUNT(loads), load, load) : loads[0];
-    for (size_t i = 0; !up && loads[i] < load; i++) {
-        next = loads[i];
-    }
     if (lab->setup.rate) {
-        server_lab_set_rate(lab, next <= SERVER_MOST_RATE ? next : load);
+        double rate = action_step(loads, LL_COUNT(loads), lab->setup.rate, up);
+        server_lab_set_rate(lab, (unsigned)fmin(rate, SERVER_MOST_RATE));
     } else {
-        server_lab_set_clients(lab, next);
+        server_lab_set_clients(
+            lab, (unsigned)action_step(loads, LL_COUNT(loads), lab->setup.clients, up));
     }
 }
 
@@ -167,16 +169,16 @@ static size_t plan_study(const server_lab *lab, study *plan) {
         return lab->setup.handler;
     }
     bool by_pool = lab->topic == SERVER_BY_POOL_SIZE;
-    const unsigned *rungs = by_pool ? pool_sizes : instance_counts;
+    const double *rungs = by_pool ? pool_sizes : instance_counts;
     unsigned value = by_pool ? lab->setup.pool_size : lab->setup.instances;
     size_t chosen = 0;
     for (; chosen < LADDER && rungs[chosen] < value; chosen++) {
-        add_setup(plan, lab->setup, rungs[chosen]);
+        add_setup(plan, lab->setup, (unsigned)rungs[chosen]);
     }
     add_setup(plan, lab->setup, value);
     for (size_t i = chosen; i < LADDER; i++) {
         if (rungs[i] > value) {
-            add_setup(plan, lab->setup, rungs[i]);
+            add_setup(plan, lab->setup, (unsigned)rungs[i]);
         }
     }
     return chosen;

@@ -22,6 +22,8 @@ void server_lab_set_clients(server_lab *lab, unsigned count);
 void server_lab_set_rate(server_lab *lab, unsigned per_second);
 void server_lab_set_seed(server_lab *lab, unsigned seed);
 
+// To the next handler or the one before. It undoes a false cure that is on show.
+void server_lab_step_handler(server_lab *lab, bool forward);
 // The false cures, set up so that they show: each call takes the next size, and then starts over.
 void server_lab_try_pool(server_lab *lab);
 void server_lab_try_instances(server_lab *lab);

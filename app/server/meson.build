@@ -5,5 +5,6 @@ app_sources += files(
   'lab.c',
   'run.c',
   'stats.c',
+  'view.c',
   'workers.c',
 )

@@ -10,7 +10,7 @@ const server_setup server_default_setup = {.handler = SERVER_BLOCKING,
                                            .instances = 1,
                                            .seed = 1};
 
-const char *const server_handler_names[SERVER_HANDLER_COUNT] = {
+const char *const server_handler_names[SERVER_HANDLER_COUNT + 1] = {
     [SERVER_BLOCKING] = "blocking", [SERVER_SLICES] = "slices",       [SERVER_POOL] = "pool",
     [SERVER_WORKERS] = "workers",   [SERVER_STREAMING] = "streaming",
 };

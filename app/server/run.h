@@ -11,8 +11,8 @@ enum { SERVER_MOST_EXPORTS = 10000 };
 
 extern const server_setup server_default_setup;
 
-// As actions and statistics spell them.
-extern const char *const server_handler_names[SERVER_HANDLER_COUNT];
+// As actions and statistics spell them. Ends in NULL.
+extern const char *const server_handler_names[SERVER_HANDLER_COUNT + 1];
 
 // Returns NULL if another thread sets `*stop` meanwhile, or if workers cannot be started.
 server_run *server_run_create(const server_setup *setup, const atomic_bool *stop);

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "app/server/view.h"
 #include "app/session/session.h"
 
 extern const view live_view, compare_view;
@@ -9,11 +10,13 @@ extern const view live_view, compare_view;
 const view *const views[VIEW_COUNT] = {
     [VIEW_LIVE] = &live_view,
     [VIEW_COMPARE] = &compare_view,
+    [VIEW_SERVER] = &server_view,
 };
 
 const char *const view_names[VIEW_COUNT + 1] = {
     [VIEW_LIVE] = "live",
     [VIEW_COMPARE] = "compare",
+    [VIEW_SERVER] = "server",
 };
 
 const char *view_refusal(size_t index, const session *session) {

@@ -63,7 +63,7 @@ static void check_server_view(server_lab *lab, const char *headline) {
         draw_list_begin(&list, sizes[i], theme_dark.background);
         painter p = {.list = &list, .ruler = &ruler, .theme = &theme_dark, .pointer = NO_POINTER};
         paint_server(&p, (rect){MARGIN, 0, sizes[i].w - 2 * MARGIN, sizes[i].h - KEY_BAR_HEIGHT},
-                     &scene, true);
+                     &scene, SERVER_PANEL_ALL);
         check_words(&list);
         find_words(&list, headline);
         find_words(&list, "modelled client");

@@ -75,7 +75,14 @@ typedef struct {
     size_t count; // 0 until the first are ready
     size_t chosen;
     bool outdated; // other runs are on their way
-    label keys[SERVER_HANDLER_COUNT];
+
 } server_scene;
 
-void paint_server(painter *p, rect area, const server_scene *scene, bool with_header);
+typedef enum {
+    SERVER_PANEL_ALL,
+    SERVER_PANEL_TIMELINE,
+    SERVER_PANEL_HANDLER,
+    SERVER_PANEL_FIGURES,
+} server_panel;
+
+void paint_server(painter *p, rect area, const server_scene *scene, server_panel only);

@@ -34,10 +34,10 @@ static void paint_handler(painter *p, rect panel, const server_scene *scene) {
     const handler_words *words = server_handler_words(server_chosen(scene)->setup.handler);
     rect area = rect_inset(paint_panel(p, panel, words->name), -8, 0);
     area.h += 8;
-    float size = floorf(clamp((area.w - 16) / CODE_COLUMNS / MONO_ADVANCE, TEXT_SMALL, 22));
+    float size = floorf(clamp((area.w - 16) / CODE_COLUMNS / MONO_ADVANCE, TEXT_SMALL, 36));
     float line = floorf(size * 1.3F);
     float lines = count_lines(words->code);
-    pen prose = pen_of(FACE_SANS, fmaxf(TEXT_BODY, size - 2), p->theme->text);
+    pen prose = pen_of(FACE_SANS, fmaxf(TEXT_BODY, floorf(size * 0.85F)), p->theme->text);
     float prose_line = floorf(prose.font.size * 1.35F);
     float lesson =
         prose_line * (float)text_line_count(p, prose.font, server_lesson(scene), area.w - 16) + 8;
@@ -72,19 +72,11 @@ static void paint_side(painter *p, rect column, const server_scene *scene) {
     paint_delay_gauge(p, rect_inset(gauge, 0, -6), delay->p50, delay->p99);
 }
 
-void paint_server(painter *p, rect area, const server_scene *scene, bool with_header) {
-    if (scene->count == 0) {
-        headline waiting = {HUE_NEUTRAL, label_of("Running the server"),
-                            label_of("its clients are modelled")};
-        paint_header(p, rect_cut_top(&area, HEADER_HEIGHT), &waiting, NULL, 0);
-        return;
-    }
-    if (with_header) {
-        paint_server_header(p, rect_cut_top(&area, HEADER_HEIGHT), scene);
-    }
+static void paint_all(painter *p, rect area, const server_scene *scene) {
+    paint_server_header(p, rect_cut_top(&area, HEADER_HEIGHT), scene);
     paint_server_table(p, rect_cut_bottom(&area, floorf(clamp(area.h * 0.33F, 166, 300))), scene);
     rect_cut_bottom(&area, PANEL_GAP);
-    if (area.w >= 800) {
+    if (area.w >= 900) {
         paint_side(p, rect_cut_right(&area, floorf(clamp(area.w * 0.31F, 340, 520))), scene);
         rect_cut_right(&area, PANEL_GAP);
     }
@@ -92,4 +84,19 @@ void paint_server(painter *p, rect area, const server_scene *scene, bool with_he
     if (scene->outdated) {
         paint_toast(p, area, HUE_NEUTRAL, "Running the new load…");
     }
+}
+
+void paint_server(painter *p, rect area, const server_scene *scene, server_panel only) {
+    if (scene->count == 0) {
+        headline waiting = {HUE_NEUTRAL, label_of("Running the server"),
+                            label_of("its clients are modelled")};
+        paint_header(p, rect_cut_top(&area, HEADER_HEIGHT), &waiting, NULL, 0);
+        return;
+    }
+    static void (*const parts[])(painter *, rect, const server_scene *) = {
+        [SERVER_PANEL_ALL] = paint_all,
+        [SERVER_PANEL_TIMELINE] = paint_waterfall,
+        [SERVER_PANEL_HANDLER] = paint_handler,
+        [SERVER_PANEL_FIGURES] = paint_server_table};
+    parts[only](p, area, scene);
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 static columns cut_columns(rect row) {
     bool narrow = row.w < 1100;
-    columns cut = {.name = rect_cut_left(&row, narrow ? 136 : 160),
+    columns cut = {.name = rect_cut_left(&row, narrow ? 116 : 140),
                    .delay = rect_cut_right(&row, narrow ? 160 : 176)};
     rect_cut_right(&row, COLUMN_GAP);
     cut.throughput = rect_cut_right(&row, floorf(row.w * 0.2F));
@@ -74,10 +74,6 @@ static void paint_row(painter *p, rect row, const server_scene *scene, size_t in
     columns cut = cut_columns(row);
     pen pen =
         pen_of(chosen ? FACE_SANS_BOLD : FACE_SANS, row.h < 28 ? TEXT_BODY : 16, p->theme->text);
-    if (scene->topic == SERVER_BY_HANDLER && *scene->keys[index].text) {
-        cut.name = rect_inset(cut.name, 0, 3);
-        paint_key_cap(p, &cut.name, scene->keys[index].text);
-    }
     paint_text(p, cut.name, pen, server_run_name(scene, run).text);
 
     pen.align = ALIGN_RIGHT;
