@@ -112,12 +112,17 @@ void server_lab_set_seed(server_lab *lab, unsigned seed) {
     lab->setup.seed = seed;
 }
 
-void server_lab_step_handler(server_lab *lab, bool forward) {
-    // A false cure is over when the speaker turns to the handlers again.
-    if (lab->topic != SERVER_BY_HANDLER) {
+// A false cure is over when the speaker turns to something else.
+static void turn_to(server_lab *lab, server_topic topic) {
+    if (lab->topic != topic && lab->topic == SERVER_BY_POOL_SIZE) {
         lab->setup.pool_size = server_default_setup.pool_size;
+    } else if (lab->topic != topic && lab->topic == SERVER_BY_INSTANCES) {
         lab->setup.instances = server_default_setup.instances;
     }
+}
+
+void server_lab_step_handler(server_lab *lab, bool forward) {
+    turn_to(lab, SERVER_BY_HANDLER);
     unsigned step = forward ? 1 : SERVER_HANDLER_COUNT - 1;
     server_lab_set_handler(lab, (lab->setup.handler + step) % SERVER_HANDLER_COUNT);
 }
@@ -129,11 +134,13 @@ static unsigned next_rung(const double *rungs, unsigned value) {
 }
 
 void server_lab_try_pool(server_lab *lab) {
+    turn_to(lab, SERVER_BY_POOL_SIZE);
     lab->setup.handler = SERVER_BLOCKING;
     server_lab_set_pool_size(lab, next_rung(pool_sizes, lab->setup.pool_size));
 }
 
 void server_lab_try_instances(server_lab *lab) {
+    turn_to(lab, SERVER_BY_INSTANCES);
     lab->setup.handler = SERVER_BLOCKING;
     server_lab_set_rate(lab, lab->setup.rate ? lab->setup.rate : RARE_RATE);
     server_lab_set_instances(lab, next_rung(instance_counts, lab->setup.instances));

@@ -8,7 +8,8 @@
 #include "render/views/widgets/frame.h"
 #include "tests/server/fixture.h"
 
-static const extent sizes[] = {{1280, 720}, {960, 540}, {1024, 768}, {1920, 1080}};
+// In logical units: the usual, with larger text, on a 4:3 projector, and with smaller text.
+static const extent sizes[] = {{1280, 720}, {1024, 576}, {1280, 960}, {1706, 960}};
 
 // About as wide as the program's fonts, so that the test does not depend on what is installed.
 static float measure(text_ruler *ruler, font font, const char *text, size_t length) {

@@ -7,7 +7,7 @@
 #include "render/views/server/parts.h"
 #include "render/views/timeline/rows.h"
 
-static const float NAMES = 104, LANE_GAP = 10, CLIENT_PITCH = 7;
+static const float NAMES = 116, LANE_GAP = 10, CLIENT_PITCH = 7;
 
 enum { OTHER_THREADS_SHOWN = 4 };
 
@@ -130,7 +130,7 @@ static label paint_in_order(painter *p, const time_axis *axis, rect lane, const 
         name_slowest(p, lane, slowest_bar, slowest);
     }
     unsigned rate = endpoint == &run->checks ? SERVER_CHECKS_A_SECOND : run->setup.rate;
-    return stride > 1 ? label_of("1 in %zu", stride) : label_of("%u a second", rate);
+    return stride > 1 ? label_of("1 in %zu shown", stride) : label_of("%u a second", rate);
 }
 
 static void name_lane(painter *p, rect lane, const char *name, const char *note) {

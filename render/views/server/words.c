@@ -9,20 +9,21 @@ static const handler_words handlers[SERVER_HANDLER_COUNT] = {
                          "res.end(csv);\n",
                          "async does not make code concurrent. After the await, toCsv() has the "
                          "one thread to itself, and every other request waits."},
-    [SERVER_SLICES] = {"Slices",
-                       "const rows = await db.query(sql);\n"
-                       "for (const part of split(rows)) {\n"
-                       "  csv += toCsv(part); // 5 ms\n"
-                       "  await setImmediate();\n"
-                       "}\n"
-                       "res.end(csv);\n",
-                       "Other requests get in once a round. The work is no less."},
+    [SERVER_SLICES] =
+        {"Slices",
+         "const rows = await db.query(sql);\n"
+         "for (const part of split(rows)) {\n"
+         "  csv += toCsv(part); // 5 ms\n"
+         "  await setImmediate();\n"
+         "}\n"
+         "res.end(csv);\n",
+         "Others get in once a round, after a slice of every export. The work is no less."},
     [SERVER_POOL] = {"Thread pool",
                      "const rows = await db.query(sql);\n"
                      "// 40 ms of native work\n"
                      "res.end(await gzip(rows));\n",
                      "Node's own asynchronous calls (zlib, crypto, fs) run on the pool, and the "
-                     "loop stays free. JavaScript cannot go there."},
+                     "loop stays free. JavaScript cannot go there. Here each thread has a core."},
     [SERVER_WORKERS] = {"Workers",
                         "const rows = await db.query(sql);\n"
                         "// toCsv(), on one of 4 workers\n"
