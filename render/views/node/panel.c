@@ -7,6 +7,7 @@
 #include "render/views/node/gauge.h"
 
 static const float PILL_WIDTH = 88, RETURN_WIDTH = 18;
+static const extent AMPLE = {760, 400};
 
 static const struct {
     const char *name;
@@ -54,10 +55,10 @@ static void paint_between_rows(painter *p, rect area, float pitch, const ll_stat
     paint_running_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "Running"), status);
     paint_waiting_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "Waiting"), status);
     paint_text(p, rect_cut_top(&area, pitch), pen_of(FACE_SANS_BOLD, TEXT_SMALL, p->theme->muted),
-               "After every callback:");
-    paint_queue_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "1  nextTick"), status,
+               "After every callback, in order:");
+    paint_queue_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "nextTick"), status,
                     HUE_MICROTASK, &ticks, 1);
-    paint_queue_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "2  Microtasks"), status,
+    paint_queue_row(p, paint_row_name(p, rect_cut_top(&area, pitch), "Microtasks"), status,
                     HUE_MICROTASK, &microtasks, 1);
 }
 
@@ -74,7 +75,7 @@ static label describe_place(const ll_status *status) {
                                           label_number(status->rounds).text);
 }
 
-void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
+static void paint_inspector(painter *p, rect panel, const live_scene *scene) {
     const ll_status *status = &scene->status;
     rect area = paint_panel(p, panel, "Event loop");
     rect title = panel_title_row(panel);
@@ -99,4 +100,19 @@ void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
     left.w -= 10;
     paint_phase_rows(p, left, pitch, status);
     paint_between_rows(p, area, pitch, status);
+}
+
+// With more room than it can use, as when it stands alone, it is drawn larger.
+void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
+    float scale = fminf(panel.w / AMPLE.w, panel.h / AMPLE.h);
+    if (scale < 1.1F) {
+        paint_inspector(p, panel, scene);
+        return;
+    }
+    draw_list small = {0};
+    draw_list_begin(&small, (extent){panel.w / scale, panel.h / scale}, (color){0});
+    painter inner = {.list = &small, .ruler = p->ruler, .theme = p->theme, .pointer = NO_POINTER};
+    paint_inspector(&inner, small.clip, scene);
+    draw_list_append(p->list, &small, 0, small.count, (point){panel.x, panel.y}, scale);
+    draw_list_free(&small);
 }
