@@ -11,7 +11,8 @@ static void post(session *session, const page_input *input) {
         session_complain(session, "there is no page to take input");
         return;
     }
-    page_post_input(session->page, input, session_action_time(session), false);
+    page_post_input(session->page, input, session_action_time(session),
+                    session->input_is_late && session->cue_time == LL_NEVER);
 }
 
 static bool read_place(const char *text, point *share) {
@@ -78,6 +79,8 @@ static void press_key(session *session, const action *action) {
 static void stop(session *session, const action *action) {
     (void)action;
     session->shows_help = false;
+    free(session->script_error);
+    session->script_error = NULL;
     if (session->page) {
         page_stop(session->page);
     }

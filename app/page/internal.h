@@ -1,6 +1,8 @@
 // The inside of a page, shared by the files of this folder.
 #pragma once
 
+#include <pthread.h>
+
 #include "app/page/compositor.h"
 #include "app/page/page.h"
 #include "app/workload/workloads.h"
@@ -26,7 +28,10 @@ struct page {
     uint64_t last_gesture;
     uint64_t open_gestures[INPUT_KEY + 1]; // for each kind, the press that has no release yet
     bool hidden;
+    pthread_t watchdog; // with `shares_thread`
 };
 
 // On the main thread: makes the document, and hooks it to the loop's rendering.
 void page_open_document(page *page);
+// It ends when the loop quits.
+bool page_start_watchdog(page *page);

@@ -1,1 +1,2 @@
-app_sources += files('compositor.c', 'demo.c', 'document.c', 'errands.c', 'input.c', 'page.c')
+app_sources += files('compositor.c', 'demo.c', 'document.c', 'errands.c', 'input.c', 'page.c',
+  'watchdog.c')

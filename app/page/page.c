@@ -68,10 +68,10 @@ page *page_create(const page_setup *setup) {
     if (setup->shares_thread) {
         ll_seat_enter(ll_loop_seat(page->loop));
         ll_seat_mind_alarm(ll_loop_seat(page->loop));
-        start_content(page);
     }
     ll_clock_hold(page->clock);
-    if (!setup->shares_thread && !ll_seat_spawn(ll_loop_seat(page->loop), run_main_thread, page)) {
+    if (setup->shares_thread ? !page_start_watchdog(page)
+                             : !ll_seat_spawn(ll_loop_seat(page->loop), run_main_thread, page)) {
         free_page(page);
         return NULL;
     }
@@ -84,8 +84,10 @@ void page_destroy(page *page) {
     // meanwhile.
     ll_clock_release(page->clock, LL_CLOCK_REAL);
     if (page->setup.shares_thread) {
+        page_take_turn(page);
         end_content(page);
         ll_seat_leave(ll_loop_seat(page->loop));
+        pthread_join(page->watchdog, NULL);
     } else {
         ll_seat_join(ll_loop_seat(page->loop), NULL);
     }
@@ -109,6 +111,10 @@ ll_record *page_record(const page *page) {
 }
 
 ll_time page_take_turn(page *page) {
+    // The content starts only now, when the clock runs, since it may spend time.
+    if (!page->self) {
+        start_content(page);
+    }
     return ll_loop_turn(page->loop);
 }
 

@@ -6,5 +6,6 @@ app_sources += files(
   'stops.c',
   'subject.c',
   'time.c',
+  'trial.c',
   'view.c',
 )

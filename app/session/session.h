@@ -69,6 +69,8 @@ struct session {
     settings settings;
     bool paused, hidden, blank, shows_help, full_screen, quit;
     bool minimised;
+    bool input_is_late; // it may have waited for a frozen window
+    bool clock_started;
     int status;
 
     // ---- subject.c. There is a page, or else a saved trace.
@@ -76,6 +78,7 @@ struct session {
     script_source *script; // NULL for the demo
     script_rules script_rules;
     char *script_error; // why the file, as it is now, does not run
+    bool stale;         // what runs is older than the file
     char *watched;      // the file to reload; NULL if there is none
     profile profile;
     extent viewport;
@@ -145,8 +148,16 @@ double session_hz(const session *session);
 // The script's or trace's, without its folder; NULL for the demo.
 const char *session_subject_name(const session *session);
 
+// ---- trial.c
+
+// Runs a script's first task aside. Returns the error that it ends in, for the caller to free, or
+// NULL.
+char *session_try_script(session *session, const script_source *script, script_rules rules);
+
 // ---- time.c
 
+// Until then the page waits at its start, also on the real clock.
+void session_start_clock(session *session);
 ll_time session_play_time(const session *session);
 ll_time session_run_time(const session *session);
 // On the page's clock: when the action that is being performed was meant for.

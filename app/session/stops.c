@@ -20,7 +20,9 @@ static void finish_stop(session *session) {
     while (cursor->next < cursor->end) {
         const action *action = &cursor->list->items[cursor->next++].action;
         if (action->row->flags & ACTION_SETTING) {
+            session->cue_time = session_run_time(session);
             session_perform(session, action);
+            session->cue_time = LL_NEVER;
         }
     }
 }

@@ -97,6 +97,7 @@ static void forget_subject(session *session) {
 static void set_error(session *session, char *error) {
     free(session->script_error);
     session->script_error = error;
+    session->stale = error != NULL;
     bool is_first = !session->page && !session->profile.record;
     if (error && !is_first) {
         fprintf(session->setup.err ? session->setup.err : stderr, "%s\n", error);
@@ -104,11 +105,22 @@ static void set_error(session *session, char *error) {
     }
 }
 
-static void run_script(session *session, script_source *script, script_rules rules) {
+// Takes the script, which is NULL for the demo. Returns an error if the old one stays.
+static char *run_script(session *session, script_source *script, script_rules rules) {
+    bool is_by_hand =
+        session->setup.in_window && session->cue_time == LL_NEVER && !session->replaying;
+    bool has_good_run = session->script && page_status(session->page) == STATUS_DONE;
+    char *error =
+        script && is_by_hand && has_good_run ? session_try_script(session, script, rules) : NULL;
+    if (error) {
+        script_free(script);
+        return error;
+    }
     forget_subject(session);
     session->script = script;
     session->script_rules = rules;
     start_page(session);
+    return NULL;
 }
 
 static char *open_profile(session *session, const char *path) {
@@ -135,9 +147,7 @@ void session_open(session *session, const char *name) {
             memmove(script->name, strrchr(script->name, '/') + 1,
                     strlen(strrchr(script->name, '/')));
         }
-        if (!error) {
-            run_script(session, script, rules);
-        }
+        error = error ? error : run_script(session, script, rules);
     }
     // A script with an error is watched all the same, so that mending it runs it.
     if (!error || !session->profile.record) {
@@ -155,7 +165,9 @@ void session_open_text(session *session, const char *name, const char *text) {
     if (error) {
         script_free(script);
     } else {
-        run_script(session, script, session->settings.rules);
+        error = run_script(session, script, session->settings.rules);
+    }
+    if (!error) {
         free(session->watched);
         session->watched = NULL;
     }

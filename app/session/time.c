@@ -1,6 +1,11 @@
 // Moves a session through time, performing each cue when it is due.
 #include "app/session/session.h"
 
+void session_start_clock(session *session) {
+    session->clock_started = true;
+    session_sync(session);
+}
+
 ll_time session_play_time(const session *session) {
     return session->page_origin + (session->page ? ll_clock_now(page_clock(session->page)) : 0);
 }
@@ -15,8 +20,9 @@ ll_time session_action_time(const session *session) {
 }
 
 bool session_runs_in_real_time(const session *session) {
-    return session->setup.clock == LL_CLOCK_REAL && session->page && !session->paused &&
-           session->settings.speed == 1 && (!session->replaying || session->setup.shares_thread);
+    return session->setup.clock == LL_CLOCK_REAL && session->clock_started && session->page &&
+           !session->paused && session->settings.speed == 1 &&
+           (!session->replaying || session->setup.shares_thread);
 }
 
 static ll_time next_time(const cue_cursor *cursor) {

@@ -12,7 +12,7 @@ typedef struct {
     point at;
     float wheel; // notches away from the user
     unsigned modifiers;
-    bool unmeasured; // it may have happened a while ago
+
 } pointer_event;
 
 // Only `panels`, `key_bar` and `draw` are required. Each function gets the state that `create`

@@ -75,6 +75,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         .timeline = {session_record(session), range.from, range.to, range.now, true},
         .metrics = ll_record_metrics(session_record(session), range.now),
         .script = session_subject_name(session),
+        .stale = session->stale,
         .is_profile = !session->page,
         .paused = session->paused,
         .no_compositor = session->setup.single_thread,
@@ -112,7 +113,7 @@ static void point_at_page(live *self, session *session, const pointer_event *eve
         .modifiers = event->modifiers,
         .at = {event->at.x - self->layout.viewport.x, event->at.y - self->layout.viewport.y},
         .wheel = -event->wheel * 100};
-    page_post_input(session->page, &input, session_action_time(session), event->unmeasured);
+    page_post_input(session->page, &input, session_action_time(session), session->input_is_late);
     if (self->drag == DRAG_PAGE && kinds[event->kind].action) {
         log_pointer(session, kinds[event->kind].action, input.at, event->kind != POINTER_MOVE);
     }

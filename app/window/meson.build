@@ -1,3 +1,1 @@
-app_sources += files(
-  'window.c',
-)
+app_sources += files('events.c', 'pacer.c', 'screen.c', 'watch.c', 'window.c')

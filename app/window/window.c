@@ -1,6 +1,247 @@
+// The compositor's loop: take input until the next frame is due, let time pass, draw, present.
 #include "app/window/window.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/cli/outputs.h"
+#include "app/cli/run.h"
+#include "app/session/saving.h"
+#include "app/window/events.h"
+#include "app/window/pacer.h"
+#include "app/window/watch.h"
+
+// SDL waits in whole milliseconds, so the clock sleeps the last of a wait.
+#define FINE_WAIT (1500 * LL_US)
+// How long the window waits for a page on the virtual clock before it draws what there is.
+#define VIRTUAL_PATIENCE (4 * LL_MS)
+// With nothing moving, it only looks for saved files this often.
+#define DOZE (100 * LL_MS)
+// A task on this thread that is longer has kept input waiting for a time that SDL cannot tell.
+#define UNNOTICED (4 * LL_MS)
+
+typedef struct {
+    session *session;
+    screen screen;
+    event_reader reader;
+    pacer pacer;
+    watch watch;
+    canvas *canvas;
+    draw_list list;
+    ll_time end;     // in run time
+    ll_time refresh; // the display's interval, or a guess
+    ll_time ticked;  // in wall time, like `drawn`: when the session was last advanced
+    ll_time drawn;
+    bool stale; // something has happened that the picture may not show
+    bool full_screen;
+    label title;
+} window;
+
+static void take_events(window *w, ll_time wait) {
+    SDL_Event event;
+    for (int got = SDL_WaitEventTimeout(&event, (int)(ll_time_max(0, wait) / LL_MS)); got;
+         got = SDL_PollEvent(&event)) {
+        events_handle(&w->reader, &event);
+        w->stale = true;
+    }
+    w->session->input_is_late = false;
+}
+
+// In run time: the page's next vsync, or a moment to draw in between if those are few.
+static ll_time next_real_frame(const window *w) {
+    const session *session = w->session;
+    ll_time since_tick = ll_wall_now() - w->ticked;
+    ll_time now = session_run_time(session);
+    ll_time between = now - since_tick + (session->minimised ? DOZE : w->refresh);
+    ll_display *display = page_display(session->page);
+    if (!display || session->minimised) {
+        return between;
+    }
+    ll_time on_page = session_record_time(session);
+    ll_time vsync =
+        now - on_page + ll_display_next_vsync(display, ll_time_max(0, on_page - since_tick)) + 1;
+    return vsync > between + w->refresh / 2 ? between : vsync;
+}
+
+// With --single-thread, the page works while the window would otherwise wait. Returns how long it
+// has nothing to do.
+static ll_time lend_thread(window *w) {
+    session *session = w->session;
+    if (!session->setup.shares_thread) {
+        return LL_NEVER;
+    }
+    ll_time before = ll_wall_now();
+    ll_time next = page_take_turn(session->page);
+    session->input_is_late = ll_wall_now() - before > UNNOTICED;
+    return next - session_record_time(session);
+}
+
+static void follow_real_time(window *w) {
+    session *session = w->session;
+    for (bool is_due = false; !is_due && !session->quit;) {
+        ll_time rest = lend_thread(w);
+        ll_time frame = ll_time_min(next_real_frame(w), w->end);
+        ll_time wait = ll_time_min(
+            ll_time_min(frame, session_next_cue(session)) - session_run_time(session), rest);
+        take_events(w, wait > FINE_WAIT ? wait - FINE_WAIT / 3 : 0);
+        if (!session_runs_in_real_time(session)) {
+            break;
+        }
+        if (wait <= FINE_WAIT) {
+            ll_time until = ll_time_min(session_run_time(session) + ll_time_max(0, wait), w->end);
+            until = until >= frame
+                        ? ll_time_max(frame, ll_time_min(session_run_time(session), w->end))
+                        : until;
+            session_advance(session, until, FINE_WAIT + w->refresh);
+            is_due = until >= frame;
+        }
+    }
+    w->ticked = ll_wall_now();
+}
+
+// Slow motion, a pause, a replay and the virtual clock: the wall says how far to go for each frame.
+static void pace_virtual_time(window *w) {
+    session *session = w->session;
+    bool dozes = (session->paused || !session->page) && session_is_at_rest(session) && !w->stale;
+    ll_time due = w->ticked + (dozes || session->minimised ? DOZE : w->refresh);
+    do {
+        take_events(w, due - ll_wall_now() + LL_MS / 2);
+        due = w->stale && !session->minimised ? ll_time_min(due, w->ticked + w->refresh) : due;
+    } while (due - ll_wall_now() > LL_MS / 2 && !session->quit);
+    ll_time now = ll_wall_now();
+    double speed = session->paused ? 1 : session->settings.speed;
+    ll_time step = (ll_time)((double)ll_time_min(now - w->ticked, 2 * DOZE) * speed);
+    w->ticked = now;
+    if (session->replaying) {
+        session_advance(session, session->replay_end, 3 * VIRTUAL_PATIENCE);
+    } else if (!session_runs_in_real_time(session)) {
+        session_advance(session, ll_time_min(session_run_time(session) + step, w->end),
+                        VIRTUAL_PATIENCE);
+    }
+}
+
+static void follow_settings(window *w) {
+    session *session = w->session;
+    if (session->full_screen != w->full_screen) {
+        screen_set_full(&w->screen, w->full_screen = session->full_screen);
+    }
+    const char *name = session_subject_name(session);
+    label title = label_of(name ? "looplab: %s" : "looplab", name);
+    if (strcmp(title.text, w->title.text) != 0) {
+        w->title = title;
+        SDL_SetWindowTitle(w->screen.window, title.text);
+    }
+    pixel_size pixels = session->setup.pixels = screen_pixels(&w->screen);
+    session->setup.size = (extent){(float)pixels.width, (float)pixels.height};
+    session_sync(session);
+}
+
+static void draw(window *w) {
+    session *session = w->session;
+    follow_settings(w);
+    session_draw(session, &w->list, false);
+    canvas_frame frame = canvas_draw(w->canvas, &w->list, session->setup.pixels);
+    ll_time began = w->drawn = ll_wall_now();
+    screen_present(&w->screen, &frame);
+    if (pacer_saw_refresh(&w->pacer, began, ll_wall_now()) && session_runs_in_real_time(session) &&
+        page_display(session->page)) {
+        ll_display_align(page_display(session->page), session_record_time(session),
+                         w->refresh * 2 / 5);
+    }
+}
+
+static void take_turn(window *w) {
+    session *session = w->session;
+    ll_time last_action = session->last_action;
+    bool was_at_rest = session_is_at_rest(session);
+    (session_runs_in_real_time(session) ? follow_real_time : pace_virtual_time)(w);
+    saving_poll(session);
+    if (watch_was_saved(&w->watch, session->watched, w->ticked)) {
+        session_do(session, "script", w->watch.path);
+        w->stale = true;
+    }
+    bool toast_shows = w->drawn < session->toast_until;
+    w->stale |= !was_at_rest || toast_shows || session->last_action != last_action;
+    // A page faster than the display has vsyncs that are not drawn.
+    bool too_soon = session->setup.hz * (double)w->refresh > 1.1 * (double)LL_SECOND &&
+                    w->ticked - w->drawn < w->refresh / 2;
+    if (w->stale && !session->minimised && !too_soon && !session->quit) {
+        draw(w);
+        w->stale = false;
+    }
+}
+
+static void connect_display(window *w, const options *options, session_setup *setup) {
+    int rate = screen_refresh_rate(&w->screen);
+    setup->hz = options->hz == 0 && rate > 0 ? rate : setup->hz;
+    w->refresh = LL_SECOND / (rate > 0 ? rate : 60);
+    // Waiting for a display that is slower than the page would make the page miss its vsyncs.
+    bool wants_vsync = rate >= setup->hz - 0.5;
+    double refreshes = rate / setup->hz;
+    w->pacer.refresh = wants_vsync && fabs(refreshes - round(refreshes)) < 0.01 ? w->refresh : 0;
+    screen_connect(&w->screen, wants_vsync);
+    setup->pixels = screen_pixels(&w->screen);
+}
+
+// A script with an error still gets its window, so that it can be mended there.
+static session *open_session(session_setup *setup, char **error) {
+    session *session = session_create(setup, error);
+    const char *subject = setup->subject;
+    if (!session && !profile_is_named(subject) && access(subject, R_OK) == 0) {
+        free(*error);
+        setup->subject = NULL;
+        session = session_create(setup, error);
+        session_do(session, "script", subject);
+    }
+    return session;
+}
+
+static void show_session(window *w) {
+    session *session = w->session;
+    const char *no_fonts = fonts_check(session->fonts);
+    if (no_fonts) {
+        fprintf(stderr, "looplab: %s\n", no_fonts);
+    }
+    w->reader = (event_reader){.session = session, .screen = &w->screen};
+    w->canvas = canvas_create(session->fonts);
+    SDL_StartTextInput();
+    // The first frame loads fonts and glyphs, and the page's clock waits for it.
+    draw(w);
+    session_start_clock(session);
+    w->ticked = ll_wall_now();
+    while (!session->quit && session_run_time(session) < w->end) {
+        take_turn(w);
+    }
+    if (session->page) {
+        ll_clock_hold(page_clock(session->page));
+    }
+    canvas_destroy(w->canvas);
+    draw_list_free(&w->list);
+    free(w->watch.path);
+}
+
 int window_run(const options *options, session_setup *setup) {
-    (void)options;
-    (void)setup;
-    return 2;
+    window w = {.end = ll_time_after(options->duration, 1), .stale = true};
+    char *error = screen_open(&w.screen, setup->pixels);
+    if (error) {
+        fprintf(stderr, "looplab: %s\n", error);
+        free(error);
+        return STATUS_FAILED;
+    }
+    connect_display(&w, options, setup);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    w.session = open_session(setup, &error);
+    if (!w.session) {
+        fprintf(stderr, "%s\n", error);
+        free(error);
+        screen_close(&w.screen);
+        return STATUS_FAILED;
+    }
+    show_session(&w);
+    screen_close(&w.screen);
+    outputs_write(options, w.session, false);
+    run_film_again(options, w.session);
+    int status = session_status(w.session);
+    session_destroy(w.session);
+    return status;
 }

@@ -76,6 +76,9 @@ static headline at_rest(const live_scene *scene, drops drops) {
         return (headline){HUE_TASK, label_of("Running again"),
                           label_of("the page stood still for %s", label_duration(stood).text)};
     }
+    if (scene->stale) {
+        return (headline){HUE_TASK, label_of("Stale"), label_of("this is the last good run")};
+    }
     if (scene->failed) {
         return (headline){HUE_BAD, label_of("Error"), label_of("the console says what went wrong")};
     }

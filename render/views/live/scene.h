@@ -24,6 +24,7 @@ typedef struct {
     const char *script;          // its name; NULL for the demo
     bool ended;                  // the script has nothing left to do
     bool failed;
+    bool stale;      // the file has changed, and no longer runs
     bool is_profile; // a saved trace: there is a record, but no page or loop
     bool paused;
     bool no_compositor;

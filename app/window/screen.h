@@ -1,0 +1,29 @@
+// The SDL window, and the way that a canvas's pixels get into it.
+#pragma once
+
+#include <SDL.h>
+
+#include "render/backend/canvas.h"
+
+typedef struct screen {
+    SDL_Window *window;
+    SDL_Renderer *renderer; // NULL where the pixels go straight to the window's surface
+    SDL_Texture *texture;
+    pixel_size texture_size;
+    bool needs_everything; // what the window shows has been lost
+    bool wants_vsync;
+} screen;
+
+// Returns NULL, or why there can be no window, which the caller frees.
+char *screen_open(screen *screen, pixel_size size);
+void screen_close(screen *screen);
+
+// Of the display that the window is on; 0 if it does not say.
+int screen_refresh_rate(const screen *screen);
+// Chooses how to present. Call it before the first frame, and again if the renderer is lost.
+void screen_connect(screen *screen, bool wants_vsync);
+// More than its size in points, on a HiDPI display.
+pixel_size screen_pixels(screen *screen);
+extent screen_points(const screen *screen);
+void screen_present(screen *screen, const canvas_frame *frame);
+void screen_set_full(screen *screen, bool full);
