@@ -5,7 +5,7 @@
 #include "loop/memory.h"
 
 #define BUTTON                                                                            \
-    "display: inline-block; box-sizing: border-box; border: 2px solid transparent;"       \
+    "display: inline-block; box-sizing: border-box; border: 2px solid var(--rule);"       \
     "border-radius: 6px; background: var(--control); color: initial; text-align: center;" \
     "font-size: 16px; font-weight: 600; line-height: normal;"
 #define FIELD                                                                   \

@@ -15,7 +15,13 @@ typedef struct {
 
 enum { NO_MARK = DOM_MAX_MARKS };
 
+// A clip is always square, so a bar that fills the height of a rounded track takes on its corners.
 static float radius_of(const dom_node *element, rect area) {
+    const dom_node *track = element->parent;
+    if (element->style->radius.px == 0 && element->style->radius.percent == 0 && track->style &&
+        tree_clips(track) && area.h >= tree_padding_box(track).h) {
+        element = track;
+    }
     return fmaxf(0, style_resolve(element->style->radius, fminf(area.w, area.h)));
 }
 

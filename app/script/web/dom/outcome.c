@@ -27,6 +27,9 @@ static const char *consequence(css_outcome outcome, const char *what) {
     if (outcome == CSS_IGNORED) {
         return "is ignored: it is not valid CSS, as far as looplab knows";
     }
+    if (strstr(what, "gradient(")) {
+        return "is not drawn by looplab as a gradient";
+    }
     bool moves = strncmp(what, "transition", 10) == 0 || strncmp(what, "animation", 9) == 0;
     return moves ? "is not played by looplab, and fires no events" : "has no effect in looplab";
 }
