@@ -47,7 +47,7 @@ static void send(run *r, page_input input) {
 
 // Standard error must hold `note`, if there is one, exactly once.
 static void finish(run *r, int status, const char *out, const char *note) {
-    ll_clock_advance(page_clock(r->page), LL_NEVER, LL_NEVER);
+    wait_ms(r, 60000);
     int actual_status = page_status(r->page);
     page_destroy(r->page);
     script_free(r->source);

@@ -241,7 +241,7 @@ static const css_block *defaults(dom_document *document, size_t row) {
 
 static uint8_t defaults_row(dom_node *element) {
     if (dom_input_is(element, "checkbox radio")) {
-        return TAG_CHECKBOX;
+        return dom_input_is(element, "radio") ? TAG_RADIO : TAG_CHECKBOX;
     }
     if (dom_input_is(element, "button submit reset")) {
         return TAG_PUSH_INPUT;

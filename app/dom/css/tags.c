@@ -11,6 +11,9 @@
 #define FIELD                                                                   \
     "display: inline-block; border: 2px solid var(--rule); border-radius: 6px;" \
     "background: var(--well); color: initial; font-size: 16px; font-weight: 400;"
+#define TICK(radius)                                                                      \
+    FIELD "box-sizing: border-box; margin: 3px 3px 3px 4px; border-color: var(--muted); " \
+          "border-radius:" radius
 #define HEADING(size, margin) \
     "display: block; font-weight: bold; font-size:" size "; margin:" margin " 0"
 #define LIST "display: block; margin: 1em 0; padding-left: 40px; list-style:"
@@ -19,11 +22,8 @@ const tag_defaults tag_table[] = {
     [TAG_UNKNOWN] = {.tags = "span", .css = ""},
     [TAG_HIDDEN] = {.tags = "head title meta link style script template", .css = "display: none"},
     [TAG_EMPTY_BUTTON] = {"", BUTTON "padding: 1px 6px", ROLE_BUTTON, {0, 0}},
-    [TAG_CHECKBOX] = {"",
-                      FIELD "box-sizing: border-box; margin: 3px 3px 3px 4px; border-radius: 3px; "
-                            "border-color: var(--muted)",
-                      ROLE_CHECKBOX,
-                      {9, 9}},
+    [TAG_CHECKBOX] = {"", TICK("3px"), ROLE_CHECKBOX, {9, 9}},
+    [TAG_RADIO] = {"", TICK("50%"), ROLE_CHECKBOX, {9, 9}},
     [TAG_PUSH_INPUT] = {"", BUTTON "padding: 6px 14px", ROLE_PUSH_INPUT, {0, 18}},
     {.tags = "div html section article main header footer nav aside form dl dt figcaption address",
      .css = "display: block"},

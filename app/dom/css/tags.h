@@ -23,7 +23,7 @@ typedef struct {
 } tag_defaults;
 
 // Rows for states, which come first. The row of a tag that is not listed is TAG_UNKNOWN.
-enum { TAG_UNKNOWN, TAG_HIDDEN, TAG_EMPTY_BUTTON, TAG_CHECKBOX, TAG_PUSH_INPUT };
+enum { TAG_UNKNOWN, TAG_HIDDEN, TAG_EMPTY_BUTTON, TAG_CHECKBOX, TAG_RADIO, TAG_PUSH_INPUT };
 
 extern const tag_defaults tag_table[];
 extern const size_t tag_table_count;
