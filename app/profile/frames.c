@@ -1,7 +1,7 @@
-// Which frames were presented and which dropped, as DevTools' Frames track has them:
-// - a frame counts once it, or a later one, has been drawn, and the last such frame never does;
-// - a draw does not count while the compositor waits for the main thread's commit;
-// - a frame that the compositor drew without the main thread's part is dropped.
+// Which frames were presented and which dropped. The dropped ones are those of DevTools' Frames track:
+// - a frame that the compositor drew without the main thread's part is dropped;
+// - a frame counts only once a later one is settled;
+// - a draw settles its frame, unless the compositor is waiting for the main thread's commit.
 #include <math.h>
 #include <stdlib.h>
 
@@ -46,9 +46,10 @@ static void follow(frames *all, const trace_entry *event) {
         known->dropped = known->dropped || event->kind == EVENT_DROPPED_FRAME;
         break;
     case EVENT_DRAW_FRAME:
-        if (known && (all->committed || !all->awaits_commit)) {
+        if (known) {
             known->drawn = true;
-            all->settled = (size_t)(known - all->items) + 1;
+            bool settles = all->committed || !all->awaits_commit;
+            all->settled = settles ? (size_t)(known - all->items) + 1 : all->settled;
         }
         all->committed = false;
         break;
