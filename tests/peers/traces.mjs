@@ -1,0 +1,165 @@
+// Checks that DevTools' own parser and looplab count the same long tasks, dropped frames and
+// interactions: in traces that looplab writes, and in traces recorded in Chromium that looplab reads.
+//
+//   node traces.mjs [--rounds N] [--keep FOLDER] LOOPLAB
+//
+// Exits with 1 if any count differs.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { Handlers, TraceModel } from '@paulirish/trace_engine';
+import { launchChromium, openTab } from './chromium.mjs';
+
+const HELPERS = `
+  function busy(ms) { for (const end = performance.now() + ms; performance.now() < end;); }
+  function animate(now) {
+    document.getElementById('box').style.cssText = 'height: 40px; background: teal; width: ' + now / 5 % 300 + 'px';
+    requestAnimationFrame(animate);
+  }`;
+
+// `links` is how many callbacks DevTools must trace back to the call that scheduled them.
+const WRITTEN = {
+  idle: { options: '--for 1s' },
+  'long task and click': { options: '--for 2s --at 500ms:long=250ms --at 600ms:click' },
+  'at 120 Hz': { options: '--for 2s --hz 120 --at 500ms:long=250ms --at 600ms:click --at 1s:key=a' },
+  'just long, just not': { options: '--for 1s --at 100ms:long=40ms --at 300ms:long=50ms --at 500ms:long=51ms' },
+  slices: { options: '--for 3s --at 100ms:microtasks=300ms --at 600ms:timeout=300ms --at 1.3s:yield=300ms --at 2s:idle=300ms' },
+  worker: { options: '--for 2s --at 100ms:worker=600ms --at 200ms:click' },
+  'heavy frames': { options: '--for 2s --at 100ms:heavy-frames=60ms --at 500ms:click --at 1.5s:stop' },
+  'ends in a freeze': { options: '--for 2s --at 1s:spin --at 1.2s:click' },
+  starved: { options: '--for 3s --at 500ms:starve --at 1s:click --at 2s:stop' },
+  'script with links': {
+    options: '--for 1s',
+    links: 4,
+    script: `setTimeout(function late() { busy(120); }, 100); requestAnimationFrame(function draw() {});
+      requestIdleCallback(function spare() {}); scheduler.postTask(function posted() { busy(60); });`,
+  },
+  'flood of messages': {
+    options: '--for 2s',
+    script: `const { port1, port2 } = new MessageChannel(); port1.onmessage = () => port2.postMessage(0);
+      port2.postMessage(0); requestAnimationFrame(animate); setTimeout(() => busy(80), 1500);`,
+  },
+};
+
+const RECORDED = {
+  'click during a freeze': async (page) => {
+    await page.evaluate(`requestAnimationFrame(animate); setTimeout(function crunch() { busy(250); }, 300);
+      document.onclick = function count() { busy(70); };
+      new Worker(URL.createObjectURL(new Blob(['for (const end = Date.now() + 200; Date.now() < end;);'])));`);
+    await pause(400);
+    await page.mouse.click(50, 30);
+  },
+  'compositor keeps going': async (page) => {
+    await page.evaluate(`requestAnimationFrame(animate); setInterval(() => busy(120), 300);
+      box.animate({ transform: 'translateX(200px)' }, { duration: 1000, iterations: Infinity });`);
+    await pause(800);
+  },
+  typing: async (page) => {
+    await page.evaluate(`const field = document.body.appendChild(document.createElement('input'));
+      field.focus(); field.onkeydown = () => busy(60);`);
+    await page.keyboard.type('hello', { delay: 40 });
+  },
+  'heavy frames': async (page) => {
+    await page.evaluate('animate(0); (function heavy() { busy(35 + Math.random() * 30); requestAnimationFrame(heavy); })()');
+    for (let i = 0; i < 4; i++) await page.mouse.click(50, 30, { delay: 30 });
+  },
+  reload: async (page) => {
+    await page.reload();
+    await page.evaluate(`${HELPERS}; requestAnimationFrame(animate); setTimeout(() => busy(150), 200);`);
+  },
+  'to another process': async (page) => {
+    await page.evaluate('requestAnimationFrame(animate); setTimeout(() => busy(90), 50);');
+    await pause(300);
+    await page.goto(`data:text/html,<div id=box></div><script>${encodeURIComponent(HELPERS)};
+      requestAnimationFrame(animate); setTimeout(() => busy(150), 200);</script>`);
+  },
+};
+
+// What the Performance panel records.
+const CATEGORIES = ['-*', 'devtools.timeline', 'v8.execute', 'v8', 'blink.user_timing', 'loading',
+  ...['devtools.timeline', 'devtools.timeline.frame', 'devtools.timeline.stack', 'v8.cpu_profiler']
+    .map((name) => `disabled-by-default-${name}`)];
+
+async function devToolsCounts(file) {
+  const model = TraceModel.Model.createWithAllHandlers();
+  await model.parse(JSON.parse(readFileSync(file, 'utf8')).traceEvents);
+  const { data } = model.parsedTrace();
+  const { threadsInTrace, ThreadType } = Handlers.Threads;
+  const main = threadsInTrace(data)
+    .filter((thread) => thread.type === ThreadType.MAIN_THREAD && thread.processIsOnMainFrame)
+    .flatMap((thread) => thread.entries);
+  const long = new Set(data.Warnings.perWarning.get('LONG_TASK'));
+  return {
+    longTasks: main.filter((event) => long.has(event)).length,
+    dropped: data.Frames.frames.filter((frame) => frame.dropped && frame.duration > 0).length,
+    interactions: new Set(data.UserInteractions.interactionEvents.map((event) => event.interactionId)).size,
+    links: main.filter((event) => data.Initiators.eventToInitiator.has(event)).length,
+  };
+}
+
+function looplabCounts(args) {
+  const stats = JSON.parse(execFileSync(looplab, ['run', ...args, '--stats', '-']));
+  return {
+    longTasks: stats.long_tasks.length,
+    dropped: stats.frames.dropped,
+    interactions: stats.interactions.filter((interaction) => interaction.to_paint_ms !== null).length,
+  };
+}
+
+async function compare(name, file, ours) {
+  const theirs = await devToolsCounts(file);
+  const same = Object.keys(ours).every((key) => ours[key] === theirs[key]);
+  const counts = Object.keys(ours).map((key) => `${key} ${ours[key]}/${theirs[key]}`);
+  console.log(`${same ? 'same   ' : 'DIFFERS'} ${name}: ${counts.join(', ')}`);
+  if (!same) process.exitCode = 1;
+}
+
+async function checkWritten(folder) {
+  for (const [name, { options, script, links }] of Object.entries(WRITTEN)) {
+    const file = path.join(folder, `${name}.json`);
+    const args = [...options.split(' '), '--trace', file];
+    if (script) {
+      args.push(path.join(folder, `${name}.js`));
+      writeFileSync(args.at(-1), `${HELPERS}\n${script}`);
+    }
+    await compare(`written, ${name}`, file, { ...looplabCounts(args), ...(links && { links }) });
+  }
+}
+
+async function checkRecorded(folder, round) {
+  const tab = await openTab(await launchChromium());
+  try {
+    for (const [name, act] of Object.entries(RECORDED)) {
+      const file = path.join(folder, `chromium ${name} ${round}.json`);
+      await tab.start(HELPERS);
+      await tab.page.tracing.start({ path: file, categories: CATEGORIES });
+      await act(tab.page);
+      await pause(600);
+      await tab.page.tracing.stop();
+      await compare(`recorded, ${name}`, file, looplabCounts([file]));
+    }
+  } finally {
+    await tab.close();
+  }
+}
+
+const { values: { rounds, keep }, positionals: [looplab] } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '1' }, keep: { type: 'string' } },
+});
+if (!looplab) {
+  console.error('usage: node traces.mjs [--rounds N] [--keep FOLDER] LOOPLAB');
+  process.exit(2);
+}
+const folder = keep ?? mkdtempSync(path.join(tmpdir(), 'looplab-traces-'));
+mkdirSync(folder, { recursive: true });
+try {
+  console.log('Counts are looplab\'s/DevTools\'.');
+  await checkWritten(folder);
+  for (let round = 1; round <= Number(rounds); round++) await checkRecorded(folder, round);
+} finally {
+  if (!keep) rmSync(folder, { recursive: true });
+}
