@@ -1,4 +1,5 @@
-// Which frames were presented and which dropped. The dropped ones are those of DevTools' Frames track:
+// Which frames were presented and which dropped. The dropped ones are those of DevTools' Frames
+// track:
 // - a frame that the compositor drew without the main thread's part is dropped;
 // - a frame counts only once a later one is settled;
 // - a draw settles its frame, unless the compositor is waiting for the main thread's commit.

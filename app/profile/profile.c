@@ -133,13 +133,19 @@ static bool begins_move(const trace_entry *entry, const trace_entry *move) {
                              entry->process == move->group && entry->end > move->start);
 }
 
+static bool is_about_layers(const trace_entry *entry, const trace_entry *layers) {
+    bool compositor = entry->kind >= EVENT_BEGIN_FRAME && entry->kind <= EVENT_REQUEST_MAIN_FRAME;
+    return (compositor || entry->kind == EVENT_COMMIT) && entry->process == layers->process &&
+           entry->group == layers->group;
+}
+
 // Keeps the events of the page's process of the moment, and marks those about the page's layer
 // tree. Returns when the last of any process ended.
 static ll_time keep_page(trace *trace) {
     trace_entries *all = &trace->all;
     qsort(all->items, all->count, sizeof *all->items, by_time);
     int64_t process = trace->process;
-    int64_t layer_tree = -1;
+    trace_entry layers = {.group = -1}; // an old page stays on screen until the new one has its own
     size_t move = next_move(trace, 0, process);
     size_t kept = 0;
     ll_time end = 0;
@@ -149,10 +155,11 @@ static ll_time keep_page(trace *trace) {
             process = all->items[move].group;
             move = next_move(trace, move, process);
         }
+        entry->of_page_layers = is_about_layers(entry, &layers);
         if (entry->kind == EVENT_LAYER_TREE && is_about_page(trace, entry, process)) {
-            layer_tree = entry->group;
-        } else if (entry->process == process || entry->phase == 'e') {
-            entry->of_page_layers = entry->group == layer_tree;
+            layers = *entry;
+        } else if (entry->process == process || entry->of_page_layers || entry->phase == 'e') {
+            entry->role = entry->process == process ? entry->role : THREAD_OTHER;
             all->items[kept++] = *entry;
         }
     }
@@ -169,8 +176,7 @@ static bool is_of_workers(const trace_entry *entry) {
 }
 
 static bool is_of_frames(const trace_entry *entry) {
-    bool compositor = entry->kind >= EVENT_BEGIN_FRAME && entry->kind <= EVENT_REQUEST_MAIN_FRAME;
-    return (compositor || entry->kind == EVENT_COMMIT) && entry->of_page_layers;
+    return entry->of_page_layers;
 }
 
 static bool is_timing(const trace_entry *entry) {

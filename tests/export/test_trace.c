@@ -44,8 +44,8 @@ static json_t *find_event(json_t *trace, const char *key, const char *value) {
 }
 
 static json_int_t integer(json_t *event, const char *key) {
-    assert_true(json_is_integer(json_object_get(event, key)));
-    return json_integer_value(json_object_get(event, key));
+    assert_true(json_is_number(json_object_get(event, key)));
+    return (json_int_t)json_number_value(json_object_get(event, key));
 }
 
 static void a_callback_is_linked_to_its_scheduling(void **state) {

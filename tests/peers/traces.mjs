@@ -70,12 +70,20 @@ const RECORDED = {
     await page.reload();
     await page.evaluate(`${HELPERS}; requestAnimationFrame(animate); setTimeout(() => busy(150), 200);`);
   },
+  // A long task of the old page after the new one has come is counted by DevTools alone.
   'to another process': async (page) => {
     await page.evaluate('requestAnimationFrame(animate); setTimeout(() => busy(90), 50);');
     await pause(300);
     await page.goto(`data:text/html,<div id=box></div><script>${encodeURIComponent(HELPERS)};
       requestAnimationFrame(animate); setTimeout(() => busy(150), 200);</script>`);
   },
+};
+
+const SCHEDULERS = {
+  TimerFire: 'TimerInstall',
+  FireAnimationFrame: 'RequestAnimationFrame',
+  FireIdleCallback: 'RequestIdleCallback',
+  RunPostTaskCallback: 'SchedulePostTaskCallback',
 };
 
 // What the Performance panel records.
@@ -96,7 +104,8 @@ async function devToolsCounts(file) {
     longTasks: main.filter((event) => long.has(event)).length,
     dropped: data.Frames.frames.filter((frame) => frame.dropped && frame.duration > 0).length,
     interactions: new Set(data.UserInteractions.interactionEvents.map((event) => event.interactionId)).size,
-    links: main.filter((event) => data.Initiators.eventToInitiator.has(event)).length,
+    links: main.filter((event) => SCHEDULERS[event.name]
+      && data.Initiators.eventToInitiator.get(event)?.name === SCHEDULERS[event.name]).length,
   };
 }
 

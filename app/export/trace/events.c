@@ -1,17 +1,13 @@
 #include "app/export/trace/events.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "render/backend/text/cluster.h"
 
 void trace_event(trace_writer *writer, const char *name, const char *category, char phase,
-                 int64_t time, const char *members, ...) {
-    gzprintf(
-        writer->file,
-        "%s\n{\"name\":\"%s\",\"cat\":\"%s\",\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%" PRId64
-        ",",
-        writer->events++ ? "," : "", name, category, phase, writer->thread, time);
+                 double time, const char *members, ...) {
+    gzprintf(writer->file, "%s\n{\"name\":\"%s\",\"cat\":\"%s\",\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%.16g,",
+             writer->events++ ? "," : "", name, category, phase, writer->thread, time);
     va_list arguments;
     va_start(arguments, members);
     gzvprintf(writer->file, members, arguments);

@@ -1,4 +1,4 @@
-// The syntax of a trace: one JSON object for each event, with times in whole microseconds.
+// The syntax of a trace: one JSON object for each event.
 #pragma once
 
 #include <zlib.h>
@@ -22,14 +22,16 @@ typedef struct {
     uint64_t last_id;
 } trace_writer;
 
-// DevTools takes a time of 0 to mean none, so the clock's start is written as one second.
-static inline int64_t trace_time(ll_time time) {
-    return time / LL_US + LL_SECOND / LL_US;
+// Whole microseconds, since DevTools drops a child that ends a rounding error after its parent. It
+// takes a time of 0 to mean none, so the clock's start is written as one second.
+static inline double trace_time(ll_time time) {
+    ll_time microseconds = (time + LL_SECOND) / LL_US;
+    return (double)microseconds;
 }
 
 // `members` is a format for the rest of the object. Any text of a user's in it must be quoted.
 void trace_event(trace_writer *writer, const char *name, const char *category, char phase,
-                 int64_t time, const char *members, ...) __attribute__((format(printf, 6, 7)));
+                 double time, const char *members, ...) __attribute__((format(printf, 6, 7)));
 
 // What goes between the quotes of a JSON string: valid UTF-8, and cut if it is very long.
 typedef struct {

@@ -45,7 +45,7 @@ static void name_thread(trace_writer *writer, int thread, const char *name) {
 static void write_page(trace_writer *writer, const char *title) {
     name_thread(writer, TRACE_COMPOSITOR, "Compositor");
     trace_event(writer, "process_name", "__metadata", 'M', 0, "\"args\":{\"name\":\"Renderer\"}");
-    int64_t start = trace_time(writer->start);
+    double start = trace_time(writer->start);
     trace_event(writer, "TracingStartedInBrowser", CATEGORY_DETAIL, 'I', start,
                 "\"s\":\"t\",\"args\":{\"data\":{\"frames\":[{" OF_PAGE
                 ",\"url\":\"file:///%s\",\"name\":\"\",\"processId\":1,"
@@ -107,7 +107,7 @@ static void write_frames(trace_writer *writer, ll_frame_runs runs) {
 }
 
 static double trace_ms(ll_time time) {
-    return (double)trace_time(time) / 1000;
+    return trace_time(time) / 1000;
 }
 
 static void write_interactions(trace_writer *writer, ll_interactions list) {
