@@ -6,7 +6,8 @@
 
 void trace_event(trace_writer *writer, const char *name, const char *category, char phase,
                  double time, const char *members, ...) {
-    gzprintf(writer->file, "%s\n{\"name\":\"%s\",\"cat\":\"%s\",\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%.16g,",
+    gzprintf(writer->file,
+             "%s\n{\"name\":\"%s\",\"cat\":\"%s\",\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%.16g,",
              writer->events++ ? "," : "", name, category, phase, writer->thread, time);
     va_list arguments;
     va_start(arguments, members);

@@ -52,7 +52,8 @@ static callback_events events_of(const ll_span *span) {
     case LL_QUEUE_FRAME:
         return (callback_events){"RequestAnimationFrame", "FireAnimationFrame", "id", ""};
     case LL_QUEUE_IDLE:
-        return (callback_events){"RequestIdleCallback", "FireIdleCallback", "id", ",\"timedOut\":" UNKNOWN};
+        return (callback_events){"RequestIdleCallback", "FireIdleCallback", "id",
+                                 ",\"timedOut\":" UNKNOWN};
     case LL_QUEUE_MESSAGE:
         return (callback_events){"SchedulePostMessage", "HandlePostMessage", "id", ""};
     case LL_QUEUE_BLOCKING_CONTINUATION:
@@ -75,8 +76,8 @@ static ll_spans read_spans(const thread_writer *thread, size_t depth, ll_time fr
 }
 
 static void write_step(trace_writer *writer, const char *name, interval time, const char *args) {
-    trace_event(writer, name, CATEGORY_TIMELINE, 'X', time.start,
-                "\"dur\":%.0f,\"args\":{%s}", time.end - time.start, args);
+    trace_event(writer, name, CATEGORY_TIMELINE, 'X', time.start, "\"dur\":%.0f,\"args\":{%s}",
+                time.end - time.start, args);
 }
 
 // The microsecond in which a task of this thread scheduled the callback, or 0. The record keeps the
@@ -102,13 +103,15 @@ static void write_callback(thread_writer *thread, const ll_span *span, interval 
     trace_writer *writer = thread->writer;
     uint64_t id = ++writer->last_id;
     char args[192];
-    snprintf(args, sizeof args, "\"data\":{" OF_PAGE ",\"%s\":%" PRIu64 "%s}", events.id, id, events.more);
+    snprintf(args, sizeof args, "\"data\":{" OF_PAGE ",\"%s\":%" PRIu64 "%s}", events.id, id,
+             events.more);
     double scheduled = scheduled_at(thread, span);
     bool linked = scheduled > 0 && scheduled < time.start;
     if (linked) {
         // DevTools ties an arrow to the first event with its time, so this one gets its own.
         scheduled += (double)(id % 999 + 1) / 1000;
-        trace_event(writer, events.schedule, CATEGORY_TIMELINE, 'I', scheduled, "\"s\":\"t\",\"args\":{%s}", args);
+        trace_event(writer, events.schedule, CATEGORY_TIMELINE, 'I', scheduled,
+                    "\"s\":\"t\",\"args\":{%s}", args);
         trace_event(writer, "schedule", CATEGORY_TIMELINE, 's', scheduled, "\"id\":%" PRIu64, id);
     }
     write_step(writer, events.run, time, args);
@@ -139,8 +142,7 @@ static void write_call(thread_writer *thread, const char *name, interval time) {
 }
 
 // `call_end` is where the span's own code ends and its checkpoint begins.
-static void write_kind(thread_writer *thread, const ll_span *span, interval time,
-                       double call_end) {
+static void write_kind(thread_writer *thread, const ll_span *span, interval time, double call_end) {
     trace_writer *writer = thread->writer;
     const char *name = span->name ? span->name : "";
     callback_events callback = events_of(span);
@@ -159,7 +161,8 @@ static void write_kind(thread_writer *thread, const ll_span *span, interval time
         write_step(writer, "RunMicrotasks", time, args);
         break;
     case LL_SPAN_STYLE:
-        write_step(writer, "UpdateLayoutTree", time, "\"beginData\":{" OF_PAGE "},\"elementCount\":" UNKNOWN);
+        write_step(writer, "UpdateLayoutTree", time,
+                   "\"beginData\":{" OF_PAGE "},\"elementCount\":" UNKNOWN);
         break;
     case LL_SPAN_LAYOUT:
         write_step(writer, "Layout", time, "\"beginData\":{" OF_PAGE "}");
