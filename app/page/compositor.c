@@ -128,6 +128,14 @@ static void extend_trail(trail *trail, const frame *frame, ll_time vsync) {
     }
 }
 
+void compositor_show_now(compositor *self) {
+    pthread_mutex_lock(&self->lock);
+    if (self->has_commit) {
+        latch(self);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
 void compositor_vsync(void *context, ll_time vsync, ll_frame_outcome outcome) {
     compositor *self = context;
     bool presented = outcome == LL_FRAME_PRESENTED;

@@ -15,6 +15,8 @@ void compositor_destroy(compositor *self);
 // The page's main thread.
 void compositor_add_tracer(compositor *self, const page_tracer *tracer);
 void compositor_paint(compositor *self, dom_document *document);
+// Presents what was painted without waiting for a vsync.
+void compositor_show_now(compositor *self);
 
 // An ll_vsync_hook.
 void compositor_vsync(void *context, ll_time vsync, ll_frame_outcome outcome);

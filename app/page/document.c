@@ -46,6 +46,14 @@ void page_open_document(page *page) {
     ll_set_document(page->loop, &hooks);
 }
 
+void page_show_document(page *page) {
+    if (page->setup.ruler) {
+        dom_update_layout(page->document, page->setup.ruler);
+        compositor_paint(page->compositor, page->document);
+        compositor_show_now(page->compositor);
+    }
+}
+
 dom_document *page_document(const page *page) {
     return page->document;
 }

@@ -33,5 +33,7 @@ struct page {
 
 // On the main thread: makes the document, and hooks it to the loop's rendering.
 void page_open_document(page *page);
+// Shows the page as its content has built it, as if it had loaded before time began.
+void page_show_document(page *page);
 // It ends when the loop quits.
 bool page_start_watchdog(page *page);

@@ -14,6 +14,9 @@ static void start_content(page *page) {
         page_open_document(page);
     }
     page->self = page->setup.content->start(page, page->setup.config);
+    if (renders(page)) {
+        page_show_document(page);
+    }
 }
 
 static void end_content(page *page) {

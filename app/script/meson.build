@@ -1,7 +1,8 @@
 app_sources += files('source.c')
 
 # QuickJS has no pkg-config file, and keeps its header and library in folders of their own.
-quickjs_prefixes = ['/usr', '/usr/local', '/opt/homebrew', '/home/linuxbrew/.linuxbrew']
+quickjs_prefixes = [meson.project_source_root() / '.deps/quickjs',
+  '/usr', '/usr/local', '/opt/homebrew', '/home/linuxbrew/.linuxbrew']
 if get_option('quickjs_prefix') != ''
   quickjs_prefixes = [meson.project_source_root() / get_option('quickjs_prefix')]
 endif
@@ -10,7 +11,9 @@ have_scripts = false
 multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout().strip()
 foreach prefix : get_option('scripts').disabled() ? [] : quickjs_prefixes
   quickjs_headers = prefix / 'include'
-  if import('fs').exists(quickjs_headers / 'quickjs/quickjs.h')
+  quickjs_header = quickjs_headers / 'quickjs/quickjs.h'
+  # Versions before 2025-04-26 lack this tag.
+  if import('fs').exists(quickjs_header) and import('fs').read(quickjs_header).contains('JS_TAG_SHORT_BIG_INT')
     quickjs = cc.find_library('quickjs', static: true, required: false,
       dirs: [prefix / 'lib/quickjs', prefix / 'lib64/quickjs', prefix / 'lib' / multiarch / 'quickjs'])
     have_scripts = quickjs.found()

@@ -32,7 +32,9 @@ void ll_record_add_frames(ll_record *record, ll_frame_run run) {
         append_run(&record->frames, run);
     }
     bool presented = run.outcome == LL_FRAME_PRESENTED;
-    if (presented || run.outcome == LL_FRAME_DROPPED) {
+    // A vsync that the machine missed is not the page's fault, unless the page was frozen anyway.
+    if (presented || run.outcome == LL_FRAME_DROPPED ||
+        (run.outcome == LL_FRAME_MISSED && record->gap > 0)) {
         record->gap += presented ? interval : run.end - run.start;
         record->longest_gap = ll_time_max(record->longest_gap, record->gap);
         ll_works_note_gap(record, run.end, presented);

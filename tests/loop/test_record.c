@@ -1,0 +1,129 @@
+// The record under floods, and the figures that come from it.
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/loop/fixture.h"
+
+static ll_track *main_track(const world *w) {
+    return ll_record_main_track(w->record);
+}
+
+static void add_task(ll_track *track, const char *name, ll_time start, ll_time length) {
+    ll_track_begin(track, &(ll_span){.start = start, .name = name});
+    ll_track_end(track, start + length);
+}
+
+static void a_flood_does_not_push_out_the_last_minute(void **state) {
+    ll_track *track = main_track(*state);
+    add_task(track, "landmark", 0, 80 * LL_MS);
+    ll_time end = 60 * LL_SECOND;
+    uint64_t tasks = 1;
+    for (ll_time at = 80 * LL_MS; at < end; at += 20 * LL_US, tasks++) {
+        add_task(track, "flood", at, 10 * LL_US);
+    }
+    assert_int_equal(ll_track_kept_from(track), 0);
+    ll_spans spans = ll_track_read(track, 0, (ll_range){0, end, end, end / 1000});
+    assert_in_range(spans.count, 900, 2000);
+    assert_string_equal(spans.items[0].name, "landmark");
+    uint64_t counted = 0;
+    ll_time busy = 0;
+    for (size_t i = 0; i < spans.count; i++) {
+        counted += spans.items[i].count;
+        busy += spans.items[i].busy;
+    }
+    assert_int_equal(counted, tasks);
+    assert_int_equal(busy, ll_track_busy(track, end));
+    assert_int_equal(ll_record_metrics(ll_track_record(track), end).long_tasks, 1);
+    free(spans.items);
+}
+
+static void totals_outlast_the_entries(void **state) {
+    ll_track *track = main_track(*state);
+    enum { TASKS = 200000 };
+    for (ll_time i = 0; i < TASKS; i++) {
+        add_task(track, "long", i * 100 * LL_MS, 60 * LL_MS);
+    }
+    ll_metrics metrics = ll_record_metrics(ll_track_record(track), 100 * LL_MS * TASKS);
+    assert_int_equal(metrics.long_tasks, TASKS);
+    assert_int_equal(metrics.blocking, 10 * LL_MS * TASKS);
+    assert_true(metrics.listed_from > 0 && ll_track_kept_from(track) > 0);
+}
+
+static void a_task_of_exactly_50_ms_is_not_long(void **state) {
+    world *w = *state;
+    world_post(w, "", 50, NULL);
+    world_run_to(w, 100);
+    assert_int_equal(world_metrics(w).long_tasks, 0);
+    world_post(w, "", 500, NULL);
+    world_run_to(w, 151);
+    assert_int_equal(world_metrics(w).long_tasks, 1);
+    assert_int_equal(world_metrics(w).blocking, LL_MS);
+}
+
+static void loop_delay_is_what_a_timer_would_have_waited(void **state) {
+    ll_track *track = main_track(*state);
+    add_task(track, "a", 0, 250 * LL_MS);
+    add_task(track, "b", 500 * LL_MS, 100 * LL_MS);
+    // Of 2 s, the worst 20 ms lie in the first task; the worst 200 ms in both, above 75 ms.
+    assert_ms(ll_track_delay(track, 0.99, 2 * LL_SECOND), 230, 0.01);
+    assert_ms(ll_track_delay(track, 0.9, 2 * LL_SECOND), 75, 0.01);
+    assert_int_equal(ll_track_delay(track, 0.5, 2 * LL_SECOND), 0);
+    assert_int_equal(ll_track_delay(track, 1, 2 * LL_SECOND), 250 * LL_MS);
+}
+
+static void add_interaction(ll_record *record, uint64_t gesture, ll_time length) {
+    uint64_t id =
+        ll_record_add_input(record, &(ll_interaction){.name = "click", .gesture = gesture});
+    ll_record_start_input(record, id, 0);
+    ll_record_finish_input(record, id, length, false);
+}
+
+static void inp_takes_each_gestures_worst_and_forgives_one_in_fifty(void **state) {
+    world *w = *state;
+    add_interaction(w->record, 1, 300 * LL_MS);
+    add_interaction(w->record, 1, 405 * LL_MS);
+    add_interaction(w->record, 2, 99 * LL_MS);
+    assert_int_equal(world_metrics(w).interactions, 2);
+    assert_int_equal(world_metrics(w).inp, 408 * LL_MS);
+    for (uint64_t gesture = 3; gesture <= 50; gesture++) {
+        add_interaction(w->record, gesture, 10 * LL_MS);
+    }
+    assert_int_equal(world_metrics(w).inp, 96 * LL_MS);
+}
+
+static void a_missed_vsync_does_not_shorten_a_freeze(void **state) {
+    world *w = *state;
+    const ll_frame_outcome outcomes[] = {LL_FRAME_MISSED, LL_FRAME_DROPPED, LL_FRAME_MISSED,
+                                         LL_FRAME_DROPPED, LL_FRAME_PRESENTED};
+    for (ll_time i = 0; i < 5; i++) {
+        ll_record_add_frames(w->record,
+                             (ll_frame_run){i * 10 * LL_MS, (i + 1) * 10 * LL_MS, 1, outcomes[i]});
+    }
+    assert_int_equal(world_metrics(w).longest_gap, 40 * LL_MS);
+}
+
+static void console_lines_are_cut_between_characters(void **state) {
+    world *w = *state;
+    char text[2 * LL_LOG_LINE_BYTES + 4] = "a\n";
+    for (size_t i = 0; i < LL_LOG_LINE_BYTES; i++) {
+        memcpy(text + 2 + 2 * i, "é", sizeof "é");
+    }
+    ll_record_log(w->record, 0, LL_LOG_OUTPUT, text, strlen(text));
+    ll_log_lines lines = ll_record_last_lines(w->record, 10);
+    assert_int_equal(lines.count, 2);
+    assert_int_equal(strlen(lines.items[1].text), LL_LOG_LINE_BYTES - 2);
+    free(lines.items);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_flood_does_not_push_out_the_last_minute),
+        WORLD_TEST(totals_outlast_the_entries),
+        WORLD_TEST(a_task_of_exactly_50_ms_is_not_long),
+        WORLD_TEST(loop_delay_is_what_a_timer_would_have_waited),
+        WORLD_TEST(inp_takes_each_gestures_worst_and_forgives_one_in_fifty),
+        WORLD_TEST(a_missed_vsync_does_not_shorten_a_freeze),
+        WORLD_TEST(console_lines_are_cut_between_characters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
