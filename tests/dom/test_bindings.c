@@ -149,6 +149,11 @@ static void what_is_not_modelled_is_named(void **state) {
            STATUS_DONE, "0 0 8px\n", "box-shadow");
 }
 
+static void a_listener_that_would_wait_for_ever_is_told(void **state) {
+    expect(state, "box.ontransitionend = () => {};", STATUS_DONE, "",
+           "never fires \"transitionend\"");
+}
+
 static void garbage_goes_and_what_can_be_reached_stays(void **state) {
     expect(state,
            "box.innerHTML = '<p><b></b></p>'; box.firstChild.mark = 'kept';"
@@ -198,6 +203,7 @@ int main(void) {
         FIXTURE_TEST(the_wheel_scrolls_unless_it_is_canceled),
         FIXTURE_TEST(input_is_stamped_when_it_arrives),
         FIXTURE_TEST(what_is_not_modelled_is_named),
+        FIXTURE_TEST(a_listener_that_would_wait_for_ever_is_told),
         FIXTURE_TEST(garbage_goes_and_what_can_be_reached_stays),
         FIXTURE_TEST(a_runaway_tree_ends_the_run),
         FIXTURE_TEST(random_misuse_leaves_the_tree_whole),

@@ -111,7 +111,9 @@ static const char unmodelled[] =
     "margin-inline margin-inline-end margin-inline-start max-block-size max-inline-size "
     "min-block-size min-inline-size offset order padding-block padding-inline "
     "padding-inline-end padding-inline-start place-content place-items place-self rotate scale "
-    "table-layout translate writing-mode zoom";
+    "grid-column-end grid-column-gap grid-column-start grid-row-end grid-row-gap grid-row-start "
+    "inset-block-end inset-block-start inset-inline-end inset-inline-start offset-distance "
+    "offset-path padding-block-end padding-block-start table-layout translate writing-mode zoom";
 
 css_property css_find_property(css_span name) {
     css_property property = name.length > 0 ? 0 : CSS_PROPERTY_COUNT;

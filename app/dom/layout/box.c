@@ -56,7 +56,7 @@ float layout_width(layout *pass, dom_node *element, float containing, float room
 static bool same_constraint(layout_constraint a, layout_constraint b) {
     return same_number(a.containing.w, b.containing.w) &&
            same_number(a.containing.h, b.containing.h) && same_number(a.size.w, b.size.w) &&
-           same_number(a.size.h, b.size.h) && a.independent == b.independent;
+           same_number(a.size.h, b.size.h) && a.standing == b.standing;
 }
 
 static float layout_content(layout *pass, const layout_frame *frame, float containing_height) {
@@ -94,11 +94,13 @@ void layout_box_in(layout *pass, dom_node *element, layout_constraint constraint
     }
     float whole = constraint.containing.h;
     float height = constraint.size.h;
-    if (isnan(height) && !isnan(layout_outer(element, CSS_HEIGHT, whole))) {
+    if (isnan(height) && constraint.standing != BOX_SIZED_BY_CONTENT &&
+        !isnan(layout_outer(element, CSS_HEIGHT, whole))) {
         height = layout_limit(element, CSS_HEIGHT, layout_outer(element, CSS_HEIGHT, whole), whole);
     }
     css_keyword display = layout_display(element);
-    bool open = !constraint.independent && (display == KW_BLOCK || display == KW_LIST_ITEM) &&
+    bool open = constraint.standing == BOX_IN_FLOW &&
+                (display == KW_BLOCK || display == KW_LIST_ITEM) &&
                 tree_role(element) == ROLE_PLAIN && !tree_clips(element);
     layout_frame frame = {
         .element = element,
@@ -107,13 +109,18 @@ void layout_box_in(layout *pass, dom_node *element, layout_constraint constraint
         .top_adjoins = open && box->inset[SIDE_TOP] == 0,
         .bottom_adjoins = open && box->inset[SIDE_BOTTOM] == 0 && isnan(height),
     };
+    if (constraint.standing == BOX_SIZED_BY_CONTENT && !style_is_flex(element->style)) {
+        frame.area.h = NAN;
+    }
     box->above = box->below = (margin_strut){0, 0};
     box->first_baseline = box->last_baseline = NAN;
     box->collapses_through = false;
     box->content_drop = 0;
     float content_height = layout_content(pass, &frame, whole);
     if (isnan(height)) {
-        height = layout_limit(element, CSS_HEIGHT, content_height + layout_down(box->inset), whole);
+        float natural = content_height + layout_down(box->inset);
+        height = layout_limit(element, CSS_HEIGHT, natural, whole);
+        box->below = height == natural ? box->below : (margin_strut){0, 0};
     }
     box->size = (extent){constraint.size.w, height};
     box->collapses_through &= height == 0;

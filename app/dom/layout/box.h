@@ -6,11 +6,17 @@
 #include "app/dom/css/computed.h"
 #include "render/draw/text.h"
 
+typedef enum {
+    BOX_IN_FLOW,
+    BOX_INDEPENDENT,      // margins do not collapse across its edges
+    BOX_SIZED_BY_CONTENT, // likewise; `height` is ignored, and an imposed one is no base for %
+} box_standing;
+
 // All that the layout of a box depends on from outside. NaN is an unknown length.
 typedef struct {
     extent containing; // what percentages refer to
     extent size;       // of the border box; the height only if the parent imposes one
-    bool independent;  // margins do not collapse across its edges
+    box_standing standing;
 } layout_constraint;
 
 // Margins that collapse into one: the largest, and the most negative.

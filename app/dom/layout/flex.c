@@ -9,6 +9,7 @@ typedef struct {
     dom_node *node;
     float base, least, most; // of the border box
     float grow, shrink;
+    float insets;
     float main, cross;
     float main_margins, cross_margins;
     bool frozen;
@@ -50,19 +51,14 @@ static css_keyword alignment(const flex *f, const flex_item *item) {
     return align == KW_NORMAL ? KW_STRETCH : align;
 }
 
-// How much of the spare room goes before what is aligned.
-static float leading_share(css_keyword align) {
-    return align == KW_CENTER ? 0.5F : (float)(align == KW_END || align == KW_FLEX_END);
-}
-
 static float height_at(const flex *f, dom_node *node, float width) {
     if (node->kind == DOM_TEXT) {
         return layout_text_alone(f->pass, node, (rect){0, 0, width, NAN});
     }
     float height = layout_outer(node, CSS_HEIGHT, f->area.h);
     if (isnan(height)) {
-        height = layout_measure(f->pass, node,
-                                (layout_constraint){{f->area.w, NAN}, {width, NAN}, true});
+        height = layout_measure(
+            f->pass, node, (layout_constraint){{f->area.w, NAN}, {width, NAN}, BOX_INDEPENDENT});
     }
     return layout_limit(node, CSS_HEIGHT, height, f->area.h);
 }
@@ -84,18 +80,20 @@ static flex_item box_item(const flex *f, dom_node *node) {
     css_property axis = f->row ? CSS_WIDTH : CSS_HEIGHT;
     layout_edges(node, f->area.w);
     float insets = f->row ? layout_across(node->box.inset) : layout_down(node->box.inset);
+    item.insets = insets;
     item.main_margins = f->row ? layout_across(node->box.margin) : layout_down(node->box.margin);
     item.cross_margins = f->row ? layout_down(node->box.margin) : layout_across(node->box.margin);
     float stated = layout_outer(node, axis, f->main);
-    width_range content = {insets, stated};
+    width_range content;
     if (f->row) {
         content = layout_content_widths(f->pass, node);
         content = (width_range){content.least + insets, content.most + insets};
     } else {
         bool fills = alignment(f, &item) == KW_STRETCH && !f->wraps;
         item.cross = layout_width(f->pass, node, f->area.w, f->area.w, !fills);
-        content.most = height_at(f, node, item.cross);
-        content.least = isnan(stated) ? content.most : insets;
+        content.least = content.most = layout_measure(
+            f->pass, node,
+            (layout_constraint){{f->area.w, NAN}, {item.cross, NAN}, BOX_SIZED_BY_CONTENT});
     }
     item.base =
         known_or(layout_outer(node, CSS_FLEX_BASIS, f->main), known_or(stated, content.most));
@@ -138,6 +136,10 @@ static float used_length(const flex *f, flex_line line) {
     return used;
 }
 
+static float weight_of(const flex_item *item, bool growing) {
+    return growing ? item->grow : item->shrink * (item->base - item->insets);
+}
+
 // One round of section 9.7. Returns whether another is needed.
 static bool share_out(const flex *f, flex_line line, bool growing) {
     float factors = 0;
@@ -146,14 +148,14 @@ static bool share_out(const flex *f, flex_line line, bool growing) {
         if (!item->frozen) {
             item->main = item->base;
             factors += growing ? item->grow : item->shrink;
-            weights += growing ? item->grow : item->shrink * item->base;
+            weights += weight_of(item, growing);
         }
     }
     float spare = (f->main - used_length(f, line)) * fminf(factors, 1);
     float violation = 0;
     for (flex_item *item = line.items; item < line.items + line.count; item++) {
         if (!item->frozen) {
-            float weight = growing ? item->grow : item->shrink * item->base;
+            float weight = weight_of(item, growing);
             float wanted = item->base + (weights > 0 ? spare * weight / weights : 0);
             item->main = clamp(wanted, item->least, item->most);
             violation += item->main - wanted;
@@ -185,11 +187,15 @@ static void place_item(const flex *f, flex_item *item, float main_at, float cros
     dom_node *node = item->node;
     css_keyword align = alignment(f, item);
     css_property cross_axis = f->row ? CSS_HEIGHT : CSS_WIDTH;
-    bool stretched = align == KW_STRETCH && style_of(item) && layout_is_auto(node, (int)cross_axis);
+    bool stretched = align == KW_STRETCH && style_of(item) &&
+                     layout_is_auto(node, (int)cross_axis) &&
+                     (f->row || !node->style->fits_content);
     if (stretched) {
         item->cross = layout_limit(node, cross_axis, room - item->cross_margins, f->cross);
     }
-    cross_at += (room - item->cross - item->cross_margins) * leading_share(align);
+    float spare = room - item->cross - item->cross_margins;
+    cross_at += (margin_is_auto(item, !f->row, false) ? fmaxf(spare, 0) : spare) *
+                layout_leading_share(align);
     rect area = f->row ? (rect){main_at, cross_at, item->main, item->cross}
                        : (rect){cross_at, main_at, item->cross, item->main};
     area = (rect){area.x + f->area.x, area.y + f->area.y, area.w, area.h};
@@ -198,8 +204,12 @@ static void place_item(const flex *f, flex_item *item, float main_at, float cros
         return;
     }
     layout_box_in(f->pass, node,
-                  (layout_constraint){
-                      {f->area.w, f->area.h}, {area.w, stretched || !f->row ? area.h : NAN}, true});
+                  (layout_constraint){{f->area.w, f->area.h},
+                                      {area.w, stretched || !f->row ? area.h : NAN},
+                                      f->row || !isnan(f->area.h) ||
+                                              !isnan(layout_outer(node, CSS_HEIGHT, NAN))
+                                          ? BOX_INDEPENDENT
+                                          : BOX_SIZED_BY_CONTENT});
     node->box.at =
         (point){area.x + node->box.margin[SIDE_LEFT], area.y + node->box.margin[SIDE_TOP]};
     layout_box *parent = &node->parent->box;
@@ -217,7 +227,7 @@ static void place_line(const flex *f, flex_line line, float cross_at) {
     float auto_margin = auto_margins > 0 ? spare / auto_margins : 0;
     spare = auto_margins > 0 ? 0 : spare;
     css_keyword justify = style_keyword(f->style, CSS_JUSTIFY_CONTENT);
-    float at = spare * leading_share(justify);
+    float at = spare * layout_leading_share(justify);
     float between = 0;
     if (justify >= KW_SPACE_BETWEEN && spare > 0) {
         float ends = (float)(justify - KW_SPACE_BETWEEN); // in gaps: 0, 1 for around, 2 for evenly

@@ -92,8 +92,7 @@ static void end_line(flow *f) {
         start.y += f->ascent;
         f->y = start.y + f->descent;
         note_baselines(f, start.y, start.y);
-        css_keyword align = style_keyword(style, CSS_TEXT_ALIGN);
-        float share = align == KW_CENTER ? 0.5F : (float)(align == KW_RIGHT || align == KW_END);
+        float share = layout_leading_share(style_keyword(style, CSS_TEXT_ALIGN));
         start.x += fmaxf(0, f->frame->area.w - f->pen) * share;
     }
     for (size_t i = f->first_item; i < f->pass->item_count; i++) {
@@ -156,7 +155,8 @@ static void add_inline_block(flow *f, dom_node *element) {
     rect area = f->frame->area;
     layout_box *box = &element->box;
     float width = layout_width(f->pass, element, area.w, area.w, true);
-    layout_box_in(f->pass, element, (layout_constraint){{area.w, area.h}, {width, NAN}, true});
+    layout_box_in(f->pass, element,
+                  (layout_constraint){{area.w, area.h}, {width, NAN}, BOX_INDEPENDENT});
     float outer = width + layout_across(box->margin);
     make_room(f, outer, layout_wraps(style_keyword(element->parent->style, CSS_WHITE_SPACE)));
     float bottom = box->size.h + box->margin[SIDE_BOTTOM];
@@ -202,7 +202,8 @@ static void add_block(flow *f, dom_node *element) {
     layout_box *box = &element->box;
     bool changed = !box->laid_out;
     float width = layout_width(f->pass, element, area.w, area.w, tree_role(element) != ROLE_PLAIN);
-    layout_box_in(f->pass, element, (layout_constraint){{area.w, area.h}, {width, NAN}, false});
+    layout_box_in(f->pass, element,
+                  (layout_constraint){{area.w, area.h}, {width, NAN}, BOX_IN_FLOW});
     bool left = layout_is_auto(element, CSS_MARGIN_LEFT);
     bool right = layout_is_auto(element, CSS_MARGIN_RIGHT);
     float spare = fmaxf(0, area.w - width - layout_across(box->margin)) / (left && right ? 2 : 1);

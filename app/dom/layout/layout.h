@@ -79,6 +79,13 @@ static inline bool layout_is_control(const dom_node *element) {
     return tag_table[element->defaults_row].natural.h > 0;
 }
 
+// How much of the spare room goes before what is aligned.
+static inline float layout_leading_share(css_keyword align) {
+    return align == KW_CENTER
+               ? 0.5F
+               : (float)(align == KW_END || align == KW_FLEX_END || align == KW_RIGHT);
+}
+
 static inline bool layout_wraps(css_keyword white_space) {
     return white_space != KW_NOWRAP && white_space != KW_PRE;
 }

@@ -38,6 +38,22 @@ static float absolute_start(const dom_node *element, int near, int far, float ro
            (layout_is_auto(element, CSS_MARGIN_TOP + near) ? spare * share : 0);
 }
 
+// In a flex container, it rests where it would if it were the only item.
+static point static_alignment(const dom_node *element, extent room) {
+    const computed_style *parent = element->parent->style;
+    if (!parent || !style_is_flex(parent)) {
+        return (point){0, 0};
+    }
+    const layout_box *box = &element->box;
+    css_keyword own = style_keyword(element->style, CSS_ALIGN_SELF);
+    float along = layout_leading_share(style_keyword(parent, CSS_JUSTIFY_CONTENT));
+    float across =
+        layout_leading_share(own == KW_AUTO ? style_keyword(parent, CSS_ALIGN_ITEMS) : own);
+    bool row = style_keyword(parent, CSS_FLEX_DIRECTION) == KW_ROW;
+    return (point){(room.w - box->size.w - layout_across(box->margin)) * (row ? along : across),
+                   (room.h - box->size.h - layout_down(box->margin)) * (row ? across : along)};
+}
+
 static point place_absolute(layout *pass, dom_node *element, const placement *outer) {
     const computed_style *style = element->style;
     layout_box *box = &element->box;
@@ -51,7 +67,10 @@ static point place_absolute(layout *pass, dom_node *element, const placement *ou
                    style_px(style, CSS_BOTTOM, block.h) - layout_down(box->margin);
     bool stretched = !isnan(height) && layout_is_auto(element, CSS_HEIGHT);
     height = stretched ? layout_limit(element, CSS_HEIGHT, height, block.h) : NAN;
-    layout_box_in(pass, element, (layout_constraint){{block.w, block.h}, {width, height}, true});
+    layout_box_in(pass, element,
+                  (layout_constraint){{block.w, block.h}, {width, height}, BOX_INDEPENDENT});
+    point shift = static_alignment(element, outer->containing);
+    resting = (point){resting.x + shift.x, resting.y + shift.y};
     return (point){
         block.x + absolute_start(element, SIDE_LEFT, SIDE_RIGHT, block.w, width, resting.x),
         block.y + absolute_start(element, SIDE_TOP, SIDE_BOTTOM, block.h, box->size.h, resting.y)};
@@ -176,7 +195,7 @@ bool dom_update_layout(dom_document *document, text_ruler *ruler) {
     extent viewport = document->viewport;
     rect screen = {0, 0, viewport.w, viewport.h};
     float width = layout_width(&pass, html, viewport.w, viewport.w, false);
-    layout_box_in(&pass, html, (layout_constraint){viewport, {width, NAN}, true});
+    layout_box_in(&pass, html, (layout_constraint){viewport, {width, NAN}, BOX_INDEPENDENT});
     html->box.at = (point){html->box.margin[SIDE_LEFT], html->box.margin[SIDE_TOP]};
     bounds reach = nothing;
     include(&reach, screen);

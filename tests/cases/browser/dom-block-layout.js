@@ -23,3 +23,4 @@ show('<ul><li style="height:10px"></li></ul><p style="height:3px"></p><h1 style=
 show('<div style="width:fit-content"><div style="width:70px;height:5px;margin:0 5px"></div></div>');
 show('<div style="font-size:0;text-align:center">' + '<i style="display:inline-block;width:150px;height:20px;margin:5px"></i>'.repeat(3) + '</div>');
 show('<input style="display:block;width:100px;height:20px"><button style="display:block;width:100px;height:40px"></button>');
+show('<div style="min-height:20px"><div style="height:5px;margin-bottom:30px"></div></div><div style="height:1px"></div>');

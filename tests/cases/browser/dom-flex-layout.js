@@ -26,3 +26,7 @@ show('flex-direction:column;height:100px;align-items:center', small, 'flex:1;wid
 show('flex-direction:column;min-height:90px;justify-content:center', small);
 show('flex-direction:column;height:30px', small, small);
 show('display:inline-flex;width:auto;gap:6px;position:absolute', small, small);
+show('flex-direction:column', 'width:fit-content;padding:3px');
+show('', 'width:200px;padding:0 40px', 'width:200px');
+show('height:100px;justify-content:center;align-items:flex-end', small + ';position:absolute');
+show('flex-direction:column;height:10px', 'height:30px;padding:3px', 'height:30px');

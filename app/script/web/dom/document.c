@@ -161,10 +161,12 @@ const bind_class document_class = {
     .name = "Document",
     .parent = &node_class,
     .members = members,
-    .unmodelled = "URL adoptNode adoptedStyleSheets close cookie createAttribute createElementNS "
-                  "createEvent createNodeIterator createRange createTreeWalker currentScript "
-                  "designMode doctype domain elementsFromPoint evaluate execCommand "
-                  "exitFullscreen fonts forms fullscreenElement getAnimations getSelection images "
-                  "implementation importNode links location open referrer scripts "
-                  "startViewTransition styleSheets timeline",
+    .unmodelled =
+        "URL adoptNode adoptedStyleSheets all bgColor caretPositionFromPoint characterSet close "
+        "compatMode contentType cookie createAttribute createElementNS createEvent "
+        "createNodeIterator createRange createTreeWalker currentScript designMode dir doctype "
+        "documentURI domain elementsFromPoint evaluate execCommand exitFullscreen exitPointerLock "
+        "fonts forms fullscreenElement fullscreenEnabled getAnimations getSelection images "
+        "implementation importNode lastModified links location open pointerLockElement referrer "
+        "scripts startViewTransition styleSheets timeline",
 };

@@ -196,16 +196,19 @@ const bind_class element_class = {
     .name = "Element",
     .parent = &node_class,
     .members = element_members,
-    .unmodelled = "animate attachShadow attributes checkVisibility computedStyleMap getAnimations "
-                  "getAttributeNS getAttributeNode getClientRects getHTML moveBefore namespaceURI "
-                  "removeAttributeNS requestFullscreen requestPointerLock setAttributeNS "
-                  "setAttributeNode setHTMLUnsafe shadowRoot",
+    .unmodelled =
+        "animate assignedSlot attachShadow attributes checkVisibility computedStyleMap "
+        "getAnimations getAttributeNS getAttributeNode getClientRects getElementsByTagNameNS "
+        "getHTML hasAttributeNS moveBefore namespaceURI part removeAttributeNS removeAttributeNode "
+        "requestFullscreen requestPointerLock scrollIntoViewIfNeeded setAttributeNS "
+        "setAttributeNode setHTML setHTMLUnsafe shadowRoot slot startViewTransition",
 };
 
 const bind_class html_element_class = {
     .name = "HTMLElement",
     .parent = &element_class,
     .members = html_members,
-    .unmodelled = "attributeStyleMap contentEditable dir draggable hidePopover inert outerText "
-                  "popover showPopover togglePopover",
+    .unmodelled =
+        "accessKey attachInternals attributeStyleMap autofocus contentEditable dir draggable "
+        "hidePopover inert isContentEditable outerText popover showPopover togglePopover",
 };

@@ -202,7 +202,8 @@ const bind_class node_class = {
     .size = sizeof(node_object),
     .members = node_members,
     .statics = node_statics,
-    .unmodelled = "baseURI compareDocumentPosition isEqualNode normalize",
+    .unmodelled = "baseURI compareDocumentPosition isDefaultNamespace isEqualNode "
+                  "lookupNamespaceURI lookupPrefix normalize",
     .trace = wrapper_trace,
     .finalize = wrapper_finalize,
 };
@@ -223,8 +224,10 @@ const bind_class text_class = {
 
 const bind_class comment_class = {
     .name = "Comment", .parent = &character_data_class, .construct = construct};
-const bind_class fragment_class = {
-    .name = "DocumentFragment", .parent = &node_class, .construct = construct};
+const bind_class fragment_class = {.name = "DocumentFragment",
+                                   .unmodelled = "getElementById",
+                                   .parent = &node_class,
+                                   .construct = construct};
 
 void node_install(world *world) {
     static const bind_member parents[] = {

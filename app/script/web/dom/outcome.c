@@ -25,7 +25,7 @@ static bool is_first_mention(world *world, const char *what) {
 
 static const char *consequence(css_outcome outcome, const char *what) {
     if (outcome == CSS_IGNORED) {
-        return "is ignored: it is not valid CSS, as far as looplab knows";
+        return "is ignored: it is not CSS that looplab knows";
     }
     if (strstr(what, "gradient(")) {
         return "is not drawn by looplab as a gradient";

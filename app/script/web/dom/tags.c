@@ -59,9 +59,12 @@ static JSValue request_submit(const bind_call *call) {
     CONTROL, BIND_ACCESSOR("value", get_value, set_value, 0), REFLECT_TEXT("placeholder"), \
         REFLECT_FLAG("readOnly"), REFLECT_NUMBER("maxLength", -1)
 #define TYPE BIND_ACCESSOR("type", get_type, reflect_set_text, 0)
-#define SELECTION                                                                                 \
-    "checkValidity reportValidity required select selectionEnd selectionStart setCustomValidity " \
-    "setRangeText setSelectionRange validity "
+#define VALIDATION                                                                      \
+    "checkValidity labels reportValidity setCustomValidity validationMessage validity " \
+    "willValidate "
+#define SELECTION \
+    VALIDATION    \
+    "minLength required select selectionEnd selectionStart setRangeText setSelectionRange "
 
 static const bind_member button_members[] = {CONTROL, TYPE, REFLECT_TEXT("value"), {0}};
 static const bind_member input_members[] = {
@@ -99,23 +102,27 @@ static const struct {
     TAG("span", "Span", ),
     TAG("li", "LI", ),
     TAG("p", "Paragraph", ),
-    TAG("button", "Button", .members = button_members),
+    TAG("button", "Button", .members = button_members,
+        .unmodelled = VALIDATION "command commandForElement popoverTargetElement"),
     TAG("input", "Input", .members = input_members,
-        .unmodelled = SELECTION "files indeterminate stepDown stepUp"),
-    TAG("textarea", "TextArea", .members = textarea_members, .unmodelled = SELECTION "cols rows"),
-    TAG("progress", "Progress", .members = progress_members),
-    TAG("label", "Label", .members = label_members),
-    TAG("a", "Anchor", .members = link_members),
+        .unmodelled = SELECTION
+        "files indeterminate list pattern showPicker size stepDown stepUp valueAsDate"),
+    TAG("textarea", "TextArea", .members = textarea_members,
+        .unmodelled = SELECTION "cols defaultValue rows textLength"),
+    TAG("progress", "Progress", .members = progress_members, .unmodelled = "labels position"),
+    TAG("label", "Label", .members = label_members, .unmodelled = "control form"),
+    TAG("a", "Anchor", .members = link_members,
+        .unmodelled = "download hash host origin pathname search text"),
     TAG("img", "Image", .members = image_members,
-        .unmodelled = "complete decode naturalHeight naturalWidth onerror onload"),
+        .unmodelled = "complete decode naturalHeight naturalWidth"),
     TAG("form", "Form", .members = form_members,
-        .unmodelled = "checkValidity elements reportValidity reset submit"),
-    TAG("style", "Style", .unmodelled = "sheet"),
+        .unmodelled = "action checkValidity elements length method reportValidity reset submit"),
+    TAG("style", "Style", .unmodelled = "disabled media sheet"),
     TAG("table", "Table", .unmodelled = "createTBody createTHead deleteRow insertRow rows tBodies"),
     TAG("tr", "TableRow", .unmodelled = "cells deleteCell insertCell"),
     TAG("h1 h2 h3 h4 h5 h6", "Heading", ),
     TAG("ul", "UList", ),
-    TAG("ol", "OList", ),
+    TAG("ol", "OList", .unmodelled = "reversed start type"),
     TAG("pre", "Pre", ),
     TAG("br", "BR", ),
     TAG("html", "Html", ),

@@ -1,6 +1,8 @@
 // The classes of UI events, and the `on...` properties that go with them.
 #include "app/script/web/dom/ui_events.h"
 
+#include "app/dom/selector.h"
+
 event *ui_event_create(world *world, const bind_class *kind, const char *type, unsigned flags) {
     event *made = event_create(world->engine, kind, type, flags);
     const ll_input *arrival = world->input.arrival;
@@ -149,7 +151,7 @@ const bind_class mouse_event_class = KIND("MouseEvent", ui_event_class, mouse_me
 const bind_class pointer_event_class = KIND("PointerEvent", mouse_event_class, pointer_members,
                                             "getCoalescedEvents getPredictedEvents");
 const bind_class wheel_event_class =
-    KIND("WheelEvent", mouse_event_class, wheel_members, "wheelDelta");
+    KIND("WheelEvent", mouse_event_class, wheel_members, "wheelDelta wheelDeltaX wheelDeltaY");
 const bind_class keyboard_event_class =
     KIND("KeyboardEvent", ui_event_class, keyboard_members, "getModifierState");
 const bind_class focus_event_class = KIND("FocusEvent", ui_event_class, focus_members, NULL);
@@ -185,8 +187,28 @@ static const bind_member handlers[] = {
     EVENT_HANDLER("onscroll"),
     EVENT_HANDLER("onsubmit"),
     EVENT_HANDLER("onwheel"),
+    // Never fired, but a script that sets one is told.
+    EVENT_HANDLER("onanimationend"),
+    EVENT_HANDLER("oncontextmenu"),
+    EVENT_HANDLER("ondragover"),
+    EVENT_HANDLER("ondragstart"),
+    EVENT_HANDLER("ondrop"),
+    EVENT_HANDLER("onpaste"),
+    EVENT_HANDLER("onscrollend"),
+    EVENT_HANDLER("ontransitionend"),
     {0},
 };
+
+void ui_events_note_if_never_fired(world *world, const char *type) {
+    static const char types[] =
+        "animationend animationiteration animationstart auxclick contextmenu copy cut drag dragend "
+        "dragenter dragleave dragover dragstart drop fullscreenchange gotpointercapture "
+        "lostpointercapture mousewheel paste scrollend selectionchange selectstart touchend "
+        "touchmove touchstart transitioncancel transitionend transitionrun transitionstart";
+    if (dom_words_include(types, type)) {
+        engine_note(world->engine, "looplab never fires \"%s\" events", type);
+    }
+}
 
 void ui_events_install(world *world) {
     world_extend(world, &html_element_class, handlers);

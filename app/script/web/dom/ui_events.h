@@ -48,5 +48,7 @@ void ui_event_set(event *event, unsigned slot, JSValue value);
 void ui_event_set_number(event *event, unsigned slot, double number);
 // Gives the event up. Returns false if it was canceled.
 bool ui_event_fire(world *world, dom_node *target, event *event);
-// The same for a plain Event.
+// Tells a script that listens for an event of a browser's that looplab does not fire.
+void ui_events_note_if_never_fired(world *world, const char *type);
+// As ui_event_fire(), for a plain Event.
 bool ui_event_fire_plain(world *world, dom_node *target, const char *type, unsigned flags);

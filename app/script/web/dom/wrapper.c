@@ -1,5 +1,5 @@
 // One wrapper for each node that a script has seen, kept in a tree that mirrors the real one.
-#include "app/script/web/dom/world.h"
+#include "app/script/web/dom/ui_events.h"
 
 world *world_of(engine *engine) {
     return engine_state(engine, &node_class, sizeof(world), NULL);
@@ -12,7 +12,17 @@ static JSValue event_parent(event_target *target, const event *event) {
                                      : JS_DupValue(self->world->js, self->parent_value);
 }
 
-static const event_target_hooks node_hooks = {.parent = event_parent};
+static void listeners_changed(event_target *target, JSAtom type, bool handler) {
+    (void)handler;
+    world *world = ((node_object *)target)->world;
+    const char *name = JS_AtomToCString(world->js, type);
+    if (name) {
+        ui_events_note_if_never_fired(world, name);
+    }
+    JS_FreeCString(world->js, name);
+}
+
+static const event_target_hooks node_hooks = {event_parent, listeners_changed};
 
 static void attach(node_object *self, node_object *parent) {
     self->parent = parent;
