@@ -181,6 +181,7 @@ static void compute_property(cascade *c, css_property property) {
         copy_property(&c->style, value->kind == VALUE_INHERIT ? c->parent : &c->initial, property);
     } else if (property <= CSS_FLEX_BASIS) {
         c->style.lengths[property] = compute_length(c, value);
+        c->style.basis_is_share |= property == CSS_FLEX_BASIS && strchr(declaration->text, '%');
         c->style.fits_content |= property == CSS_WIDTH && value->kind == VALUE_KEYWORD &&
                                  value->keyword == KW_FIT_CONTENT;
     } else if (css_properties[property].takes == 0) {
@@ -294,7 +295,7 @@ static bool same_layout(const computed_style *a, const computed_style *b) {
            a->font.face == b->font.face && a->font.size == b->font.size &&
            same_number(a->line_height, b->line_height) &&
            same_number(a->line_factor, b->line_factor) && a->fits_content == b->fits_content &&
-           a->was_inline == b->was_inline &&
+           a->basis_is_share == b->basis_is_share && a->was_inline == b->was_inline &&
            style_keyword(a, CSS_LIST_STYLE_TYPE) == style_keyword(b, CSS_LIST_STYLE_TYPE);
 }
 

@@ -23,10 +23,11 @@ typedef struct {
     float flex_grow, flex_shrink;
     font font;
     float font_weight;
-    float line_height; // NaN for normal
-    float line_factor; // if it was a number, which is inherited as one; else NaN
-    bool fits_content; // width: fit-content
-    bool was_inline;   // before being positioned made it a block
+    float line_height;   // NaN for normal
+    float line_factor;   // if it was a number, which is inherited as one; else NaN
+    bool fits_content;   // width: fit-content
+    bool basis_is_share; // flex-basis is a percentage, even 0%
+    bool was_inline;     // before being positioned made it a block
     // The rest needs no layout.
     bool transformed;
     bool moved_or_sized; // by more than the defaults of its tag

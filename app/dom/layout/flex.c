@@ -97,6 +97,7 @@ static flex_item box_item(const flex *f, dom_node *node) {
     }
     item.base =
         known_or(layout_outer(node, CSS_FLEX_BASIS, f->main), known_or(stated, content.most));
+    item.base = style->basis_is_share && isnan(f->main) ? content.most : item.base;
     item.most = layout_limit(node, axis, INFINITY, f->main);
     item.least = layout_limit(node, axis, 0, f->main);
     if (layout_is_auto(node, f->row ? CSS_MIN_WIDTH : CSS_MIN_HEIGHT) && !tree_clips(node)) {

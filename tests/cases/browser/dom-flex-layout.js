@@ -30,3 +30,4 @@ show('flex-direction:column', 'width:fit-content;padding:3px');
 show('', 'width:200px;padding:0 40px', 'width:200px');
 show('height:100px;justify-content:center;align-items:flex-end', small + ';position:absolute');
 show('flex-direction:column;height:10px', 'height:30px;padding:3px', 'height:30px');
+show('flex-direction:column', 'flex:1;height:30px', small);

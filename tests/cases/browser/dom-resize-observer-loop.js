@@ -1,6 +1,7 @@
 // Within a frame, each round of ResizeObserver reaches only deeper elements; the rest is an error.
 window.addEventListener('error', (e) => { console.log('error:', e.message, e.error); e.preventDefault(); });
 box.innerHTML = '<div id="inner" style="height:5px;width:10px;padding:2px 3px;border:1px solid"></div><b id="none"></b>';
+box.style.width = '300px';
 let frame = 0;
 const count = () => { if (++frame < 6) requestAnimationFrame(count); };
 requestAnimationFrame(count);

@@ -13,7 +13,7 @@ set('paddingTop', '-1px');
 set('margin', '1px 2px 1px 2px', 'marginLeft');
 set('padding', '0 1em 3px', 'paddingBottom');
 set('border', 'red 2px solid', 'borderLeftWidth', 'borderTopColor');
-set('flex', '2 10%', 'flexBasis');
+set('flex', '2', 'flexBasis');
 set('opacity', 0.1 + 0.2);
 set('opacity', 7);
 set('fontWeight', 'bold');
