@@ -30,6 +30,13 @@ void ll_node_microtasks_first(ll_loop *loop);
 // begin. The host must have queued an immediate, as Node does, so that the check phase comes.
 void ll_node_threw(ll_loop *loop);
 
+// ---- Ports
+
+// Queues a job for the end of a poll phase: the present one, unless the job has run in it. That is
+// where libuv serves the handles that were woken, after the pool's completions. A loop has one such
+// job, which must last as long as the loop runs.
+void ll_node_post_last(ll_loop *loop, ll_job *job);
+
 // ---- The host
 
 typedef enum {

@@ -39,6 +39,7 @@ typedef struct {
     uint64_t batch; // the present phase serves the jobs up to this order
     uint64_t rounds;
     int late_pending_rounds;
+    int late_checkpoints;
     bool started;
     bool sleeping;
     ll_time started_at;
@@ -49,6 +50,7 @@ typedef struct {
     // The loop's thread alone.
     ll_node_hooks hooks;
     ll_job chore; // a task of the policy's own
+    ll_job *poll_last;
     bool microtasks_first;
     bool abandoned;     // a throw has put the checkpoint off
     uint8_t races_told; // a bit for each ll_race

@@ -41,7 +41,7 @@ static void enter_timers(ll_loop *loop, ll_node_step step, ll_time now) {
 
 static void enter_round(ll_loop *loop) {
     loop->node.rounds++;
-    loop->node.late_pending_rounds = 0;
+    loop->node.late_pending_rounds = loop->node.late_checkpoints = 0;
     enter(loop, LL_AT_PENDING);
 }
 
@@ -162,6 +162,23 @@ static ll_job *serve(ll_loop *loop, uint32_t queues, ll_node_step next) {
     return job;
 }
 
+static ll_job *serve_poll(ll_loop *loop) {
+    ll_job *last = loop->node.poll_last;
+    if (last && last == loop->queues[LL_QUEUE_POLL].first && last->next) {
+        ll_list_remove(&loop->queues[LL_QUEUE_POLL], last);
+        ll_list_append(&loop->queues[LL_QUEUE_POLL], last);
+    }
+    ll_job *job = serve(loop, poll_queues(), LL_AT_LATE_PENDING);
+    if (!job && last && last->listed) {
+        ll_core_remove(loop, last);
+        job = last;
+    }
+    if (job && job == last) {
+        enter(loop, LL_AT_LATE_PENDING);
+    }
+    return job;
+}
+
 // Returns the callback to run, or moves on and returns NULL. Sets `wake` if the loop is to sleep.
 static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
     ll_node_state *state = &loop->node;
@@ -176,17 +193,18 @@ static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
         enter(loop, *wake ? LL_AT_POLL_WAIT : LL_AT_POLL);
         return NULL;
     case LL_AT_POLL:
-        return serve(loop, poll_queues(), LL_AT_LATE_PENDING);
+        return serve_poll(loop);
     case LL_AT_LATE_PENDING: {
+        // What a throw has put off runs as the check phase starts, and in Node's first poll phase.
+        if (state->abandoned && state->late_checkpoints++ <= (state->rounds == 1)) {
+            return chore(loop, run_nothing, "ticks", now);
+        }
         bool again = is_filled(loop, LL_QUEUE_PENDING) &&
                      state->late_pending_rounds + 1 < LATE_PENDING_ROUNDS;
         ll_job *job =
             serve(loop, ll_queue_bit(LL_QUEUE_PENDING), again ? LL_AT_LATE_PENDING : LL_AT_CHECK);
         state->late_pending_rounds += !job;
-        // The check phase starts with the checkpoint that a throw has put off.
-        return state->step == LL_AT_CHECK && state->abandoned
-                   ? chore(loop, run_nothing, "ticks", now)
-                   : job;
+        return job;
     }
     case LL_AT_CHECK:
         return serve(loop, ll_queue_bit(LL_QUEUE_CHECK), LL_AT_CLOSE);
@@ -237,6 +255,11 @@ const ll_policy ll_node_policy = {.turn = take_turn, .checkpoint = ll_node_check
 
 void ll_node_set_immediate(ll_loop *loop, ll_job *job) {
     ll_loop_post(loop, job, LL_QUEUE_CHECK);
+}
+
+void ll_node_post_last(ll_loop *loop, ll_job *job) {
+    loop->node.poll_last = job;
+    ll_loop_post(loop, job, LL_QUEUE_POLL);
 }
 
 void ll_node_set_hooks(ll_loop *loop, const ll_node_hooks *hooks) {

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "app/script/node/threads/threads.h"
-
 // Waking a thread, and being woken by it.
 #define TRIP_COST (60 * LL_US)
 
@@ -29,7 +27,6 @@ static void call_back(ll_loop *loop, ll_job *job) {
     scope_call(&s, self->callback, JS_UNDEFINED, failed || JS_IsUndefined(result) ? 1 : 2,
                (JSValue[]){error, result});
     scope_end(&s);
-    ports_deliver(self->node);
 }
 
 static void perform(ll_pool_work *pooled, const atomic_bool *stop) {

@@ -34,10 +34,7 @@ static void hold_loop(port *self, bool holds) {
     }
 }
 
-static void visit_ports(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    ports_deliver((node *)((char *)job - offsetof(node, wake)));
-}
+static void visit_ports(ll_loop *loop, ll_job *job);
 
 // Only a port that keeps the loop alive makes it wait for the visit.
 static void wake(port *self) {
@@ -46,7 +43,7 @@ static void wake(port *self) {
         job->run = visit_ports;
         job->name = "message";
         job->unref = true;
-        ll_loop_post(self->node->loop, job, LL_QUEUE_POLL);
+        ll_node_post_last(self->node->loop, job);
     }
 }
 
@@ -153,10 +150,9 @@ static void visit(port *self) {
     }
 }
 
-void ports_deliver(node *self) {
-    if (self->first_port) {
-        ll_loop_checkpoint(self->loop);
-    }
+static void visit_ports(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    const node *self = (node *)((char *)job - offsetof(node, wake));
     const port *last = self->last_port; // those made meanwhile wait for the next visit
     for (port *open = self->first_port; open; open = open == last ? NULL : open->next) {
         visit(open);

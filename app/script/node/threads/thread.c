@@ -156,7 +156,6 @@ static void emit_exit(ll_loop *loop, ll_job *job) {
     scope_begin(&s, self->parent->engine);
     worker_emit(&s, self->object, "exit", number_value(self->exit_code));
     scope_end(&s);
-    ports_deliver(self->parent);
 }
 
 static void release_ended(ll_job *job) {

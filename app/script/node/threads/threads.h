@@ -13,9 +13,6 @@ JSValueConst port_open(scope *s, channel_end *end);
 // Emits all that has arrived, with no checkpoint in between.
 void port_drain(scope *s, JSValueConst value);
 native port_receive; // receiveMessageOnPort()
-// Delivers what waits at each port, after a checkpoint. libuv does so in the same poll phase in
-// which it has served the thread pool, or a worker's end.
-void ports_deliver(node *self);
 void ports_close_all(node *self);
 
 // ---- thread.c: the worker's side

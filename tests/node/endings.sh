@@ -1,0 +1,83 @@
+#!/bin/sh
+# What the cases cannot show: exit statuses, standard error, the sandbox, the limits and the stop.
+#
+#   endings.sh LOOPLAB
+set -u
+looplab=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/inside"
+cd "$scratch/inside" || exit 1
+echo 'console.log("SECRET")' >../secret.js
+ln -s ../secret.js link.js
+mkfifo pipe
+failed=0
+
+# expect STATUS TEXT SOURCE [OPTION...]: the run ends with that status, and says that somewhere.
+expect() {
+    status=$1 text=$2 source=$3
+    shift 3
+    printf '%s\n' "$source" >main.js
+    "$looplab" run --node "$@" main.js >../said 2>&1 </dev/null
+    actual=$?
+    if [ "$actual" -ne "$status" ] || ! grep -qF -- "$text" ../said ||
+        grep -qE '^SECRET|^never|Sanitizer|runtime error:' ../said; then
+        printf 'FAIL %s\n  wanted status %s and "%s", got status %s:\n' "$source" "$status" "$text" "$actual"
+        head -n 30 ../said
+        failed=1
+    fi
+}
+
+# Errors
+expect 1 'main.js:2:16: Uncaught Error: late' 'setTimeout(() => {
+throw new Error("late") }); setTimeout(() => console.log("never"), 9)'
+expect 1 '  Promise.reject(new Error("lost"))' 'Promise.reject(new Error("lost"))'
+expect 1 'rejected with the reason "7"' 'Promise.reject(7)'
+expect 7 'Error: again' 'process.on("uncaughtException", () => { throw new Error("again") }); throw 1'
+expect 13 'top-level await never settled' 'await new Promise(() => {})'
+expect 4 'done' 'process.exitCode = 4; console.log("done")'
+expect 5 'exit 1' 'process.on("exit", (code) => { console.log("exit", code); process.exitCode = 5 }); throw 1'
+expect 1 'Error: in the worker' 'new (require("worker_threads").Worker)("throw new Error(\"in the worker\")", { eval: true })'
+echo 'let 1' >broken.js
+expect 1 'broken.js:1:5' 'require("./broken")'
+expect 0 'a race' 'setTimeout(() => {}); setImmediate(() => {})'
+
+# What is not modelled fails by name.
+expect 1 'node:http is not modelled' 'require("http")'
+expect 1 'main.js:1:17: Uncaught' 'import net from "node:net"'
+expect 1 'fs.writeFileSync is not modelled' 'require("fs").writeFileSync("made", "")'
+expect 0 'process.stdin is not modelled' 'try { process.stdin } catch {}'
+expect 1 'without --node' 'document.title'
+expect 1 'in ES module scope' 'import "node:fs"; require("fs")'
+
+# The sandbox
+for path in ../secret.js link.js "$scratch/secret.js" ../absent; do
+    expect 1 EACCES "console.log(require('fs').readFileSync('$path', 'utf8'))"
+    expect 1 EACCES "require('fs').createReadStream('$path').pipe(process.stdout)"
+    expect 1 'Cannot find module' "require('./$path')"
+    expect 1 'Cannot find module' "import './$path'"
+    expect 1 'Cannot find module' "new (require('worker_threads').Worker)('./$path')"
+done
+expect 1 EACCES 'require("fs").readdirSync("..")'
+expect 1 EINVAL 'require("fs").readFileSync("pipe")'
+expect 1 'for writing is not modelled' 'require("fs").openSync("made", "w")'
+expect 0 'undefined' 'console.log(process.env.PATH)'
+[ ! -e made ] || failed=1
+
+# A package.json makes a .js file a module, whose promises come before its ticks.
+echo '{ "type": "module" }' >package.json
+expect 0 'promise,tick' 'const all = []; process.nextTick(() => console.log(all + ",tick")); queueMicrotask(() => all.push("promise"))'
+rm package.json
+
+# Limits
+expect 3 'too many threads' 'for (;;) new (require("worker_threads").Worker)("", { eval: true })'
+expect 3 'runaway memory' 'const all = []; for (;;) all.push(Buffer.alloc(1e7))'
+expect 3 'runaway memory' 'for (;;) require("crypto").pbkdf2("a", "b", 1, 1e7, "sha1", () => {})'
+
+# The stop ends a freeze, and the loop goes on.
+for freeze in 'for (;;);' '(function again() { process.nextTick(again) })()' \
+    'require("crypto").pbkdf2Sync("a", "b", 2e9, 8, "sha256")' \
+    'new (require("stream").Readable)({ read() { this.push("a") } }).resume()'; do
+    expect 0 'alive' "setTimeout(() => console.log('alive'), 50); $freeze" --at 10ms:stop
+done
+exit "$failed"
