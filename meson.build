@@ -23,9 +23,9 @@ math = cc.find_library('m', required: false)
 subdir('loop')
 subdir('render')
 subdir('app')
-subdir('assets')
 
 looplab = executable('looplab', 'app/main.c', dependencies: app, install: true)
+subdir('assets')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

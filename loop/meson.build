@@ -33,6 +33,12 @@ loop_sources = files(
 
 loop_dependencies = [dependency('threads'), math]
 loop_library = static_library('looplab', loop_sources,
-  include_directories: root, dependencies: loop_dependencies, implicit_include_directories: false)
+  include_directories: root, dependencies: loop_dependencies, implicit_include_directories: false,
+  install: true)
 loop = declare_dependency(link_with: loop_library, include_directories: root,
   dependencies: loop_dependencies)
+
+install_headers('browser.h', 'clock.h', 'display.h', 'job.h', 'loop.h', 'memory.h', 'metrics.h',
+  'node.h', 'pool.h', 'record.h', 'status.h', 'time.h', 'track.h', subdir: 'looplab/loop')
+import('pkgconfig').generate(loop_library, subdirs: 'looplab',
+  description: 'The JavaScript event loop, by the browser\'s or Node\'s rules')

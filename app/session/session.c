@@ -115,6 +115,16 @@ void session_log(session *session, const char *name, const char *argument) {
     call_by_name(session, name, argument, log_action);
 }
 
+void session_point(session *session, pointer_event event) {
+    const view *view = views[session->settings.view];
+    event.at = session->pointer;
+    bool covered = session->blank || session->shows_help;
+    if (view->pointer && (!covered || event.kind == POINTER_RELEASE)) {
+        view->pointer(session_view_state(session, session->settings.view), session, &event);
+    }
+    session->shows_help &= event.kind != POINTER_PRESS;
+}
+
 void session_sync(session *session) {
     if (view_refusal(session->settings.view, session)) {
         session->settings.view = VIEW_LIVE;

@@ -122,6 +122,8 @@ settings session_first_settings(const session *session);
 void session_perform(session *session, const action *action);
 // The same by name, for code. It must be a valid action.
 void session_do(session *session, const char *name, const char *argument);
+// The mouse does something where `pointer` is.
+void session_point(session *session, pointer_event event);
 // Only logs one: for input that has reached the page by another way.
 void session_log(session *session, const char *name, const char *argument);
 // Brings the page and its clock into line with the settings. Actions do this by themselves.

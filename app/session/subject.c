@@ -100,7 +100,9 @@ static void set_error(session *session, char *error) {
     session->stale = error != NULL;
     bool is_first = !session->page && !session->profile.record;
     if (error && !is_first) {
-        fprintf(session->setup.err ? session->setup.err : stderr, "%s\n", error);
+        if (session->setup.err) {
+            fprintf(session->setup.err, "%s\n", error);
+        }
         session->status = session->setup.in_window ? session->status : STATUS_FAILED;
     }
 }

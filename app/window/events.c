@@ -137,14 +137,8 @@ static void move_pointer(event_reader *reader, int x, int y) {
 }
 
 static void send_pointer(session *session, pointer_event event) {
-    const view *view = views[session->settings.view];
-    event.at = session->pointer;
     event.modifiers = modifiers();
-    bool covered = session->blank || session->shows_help;
-    if (view->pointer && (!covered || event.kind == POINTER_RELEASE)) {
-        view->pointer(session_view_state(session, session->settings.view), session, &event);
-    }
-    session->shows_help &= event.kind != POINTER_PRESS;
+    session_point(session, event);
 }
 
 static void on_window_event(event_reader *reader, const SDL_WindowEvent *event) {

@@ -3,7 +3,7 @@
 
 #include "loop/memory.h"
 #include "render/backend/canvas.h"
-#include "tests/backend/testing.h"
+#include "tests/testing.h"
 
 static const color white = RGB(0xffffff);
 

@@ -5,7 +5,7 @@
 
 #include "loop/memory.h"
 #include "render/backend/fonts.h"
-#include "tests/backend/testing.h"
+#include "tests/testing.h"
 
 static const char *no_fonts_config;
 

@@ -1,7 +1,7 @@
 // Text is readable on every ground it is put on, by WCAG 2's formula.
 #include "loop/memory.h"
 #include "render/draw/theme.h"
-#include "tests/backend/testing.h"
+#include "tests/testing.h"
 
 static double linear(uint8_t channel) {
     double value = channel / 255.0;

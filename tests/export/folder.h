@@ -1,7 +1,7 @@
 // Each test runs in an empty folder of its own.
 #pragma once
 
-#include "tests/backend/testing.h"
+#include "tests/testing.h"
 
 int folder_enter(void **state);
 int folder_leave(void **state);

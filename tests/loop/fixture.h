@@ -2,16 +2,10 @@
 // Jobs write their names into a log, so a test compares orders as strings.
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "loop/browser.h"
 #include "loop/display.h"
 #include "loop/metrics.h"
+#include "tests/testing.h"
 
 typedef struct world world;
 typedef struct probe probe;

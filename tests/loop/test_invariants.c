@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "tests/loop/fixture.h"
-#include "tests/random.h"
 
 enum { SEEDS = 150, MOST_JOBS = 400 };
 

@@ -1,0 +1,10 @@
+// Microtasks run before the next frame, so rAF sees what they wrote.
+box.style.cssText = 'width: 40px; height: 40px; background: teal';
+
+requestAnimationFrame(function frame() {
+  console.log('the frame sees', box.style.width);
+});
+
+queueMicrotask(function widen() {
+  box.style.width = '200px';
+});

@@ -1,0 +1,17 @@
+// A frame's callbacks run together, and many tasks fit between two frames.
+let tasks = 0;
+let frames = 0;
+
+onmessage = function task() {
+  tasks++;
+  const end = performance.now() + 2;
+  while (performance.now() < end);
+  if (frames < 5) postMessage('', '*');
+};
+
+requestAnimationFrame(function frame() {
+  console.log(`frame ${++frames}, after ${tasks} tasks`);
+  if (frames < 5) requestAnimationFrame(frame);
+  tasks = 0;
+});
+postMessage('', '*');

@@ -1,0 +1,8 @@
+// A timer waits outside the queues until it is due.
+setTimeout(function kettle() {
+  console.log('kettle, 90 ms');
+}, 90);
+
+setTimeout(function toast() {
+  console.log('toast, 40 ms');
+}, 40);

@@ -1,0 +1,10 @@
+// A session on the virtual clock, as if in a window, and a look at what it draws.
+#pragma once
+
+#include "app/session/session.h"
+#include "tests/testing.h"
+
+session *stage_open(extent size);
+void stage_wait(session *session, double ms);
+// The first text that is drawn and starts so, or NULL.
+const draw_item *stage_find_text(const draw_list *list, const char *start);

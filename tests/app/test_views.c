@@ -1,0 +1,149 @@
+// The live and compare views, read back from their display lists.
+#include <string.h>
+
+#include "app/views/live.h"
+#include "loop/memory.h"
+#include "tests/app/stage.h"
+
+static rect ink_of(const draw_item *text) {
+    return (rect){text->rect.x, text->rect.y - 0.7F * text->font.size, text->rect.w,
+                  0.8F * text->font.size};
+}
+
+static void check_text(const draw_list *list, const draw_item *item, bool may_shorten) {
+    const char *text = draw_item_text(list, item);
+    rect ink = ink_of(item);
+    rect seen = rect_intersect(ink, item->clip);
+    bool shortened = item->text_length > 3 && strcmp(text + item->text_length - 3, "…") == 0;
+    // A name on a timeline's bar may be cut to fit its bar.
+    bool on_bar = item->font.face == FACE_MONO_BOLD;
+    if (item->font.size < 14 || seen.w < ink.w - 0.5F || seen.h < ink.h - 0.5F ||
+        (shortened && !on_bar && !may_shorten)) {
+        fail_msg("\"%s\" is small or cut at %gx%g", text, list->size.w, list->size.h);
+    }
+    for (const draw_item *other = list->items; other < item; other++) {
+        if (other->kind == DRAW_TEXT &&
+            !rect_is_empty(rect_intersect(rect_inset(ink, 0.1F, 0), ink_of(other)))) {
+            fail_msg("\"%s\" collides with \"%s\" at %gx%g", text, draw_item_text(list, other),
+                     list->size.w, list->size.h);
+        }
+    }
+}
+
+static void check_picture(session *session) {
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    for (const draw_item *item = list.items; item < list.items + list.count; item++) {
+        if (item->kind == DRAW_TEXT) {
+            check_text(&list, item, session->settings.text_size > 1);
+        }
+    }
+    draw_list_free(&list);
+}
+
+static void check_each_way(session *session) {
+    for (way way = 0; way < WAY_COUNT; way++) {
+        session_do(session, ways[way].name, way < WAY_SPIN ? "300ms" : NULL);
+        for (int i = 0; i < 3; i++) {
+            stage_wait(session, 70);
+            session_do(session, "click", NULL);
+            check_picture(session);
+        }
+        session_do(session, "stop", NULL);
+        stage_wait(session, 200);
+        check_picture(session);
+    }
+}
+
+static void no_text_is_small_cut_or_in_anothers_way(void **state) {
+    (void)state;
+    static const extent sizes[] = {
+        {1280, 720}, {960, 540}, {1024, 768}, {3440, 1440}, {3840, 2160}};
+    static const char *const text_sizes[] = {"1", "1.25", "1.5"};
+    for (size_t i = 0; i < LL_COUNT(sizes) * LL_COUNT(text_sizes); i++) {
+        session *session = stage_open(sizes[i % LL_COUNT(sizes)]);
+        session_do(session, "text-size", text_sizes[i / LL_COUNT(sizes)]);
+        check_each_way(session);
+        do {
+            session_do(session, "panel", NULL);
+            stage_wait(session, 50);
+            check_picture(session);
+        } while (session->settings.panel != 0);
+        session_do(session, "view", "compare");
+        check_picture(session);
+        session_do(session, "help", NULL);
+        check_picture(session);
+        session_destroy(session);
+    }
+}
+
+static void assert_shows(session *session, const char *text) {
+    draw_list list = {0};
+    session_draw(session, &list, false);
+    if (!stage_find_text(&list, text)) {
+        fail_msg("the picture does not say \"%s\"", text);
+    }
+    draw_list_free(&list);
+}
+
+static void a_freeze_keeps_every_click_and_key_in_order(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    stage_wait(session, 100);
+    session_do(session, "spin", NULL);
+    stage_wait(session, 1);
+    session_do(session, "click", NULL);
+    session_do(session, "click", NULL);
+    stage_wait(session, 200);
+    assert_shows(session, "Main thread blocked");
+    assert_shows(session, "2 clicks not handled yet");
+    assert_shows(session, "Click me");
+    session_do(session, "click", "field");
+    assert_true(page_is_typing(session->page));
+    const char *const keys[] = {"ế", "x", "Backspace", "4", "Escape"};
+    for (size_t i = 0; i < LL_COUNT(keys); i++) {
+        session_do(session, "key", keys[i]);
+    }
+    assert_false(page_is_typing(session->page));
+    session_do(session, "stop", NULL);
+    stage_wait(session, 50);
+    assert_shows(session, "Clicked 2 times");
+    assert_shows(session, "ế4");
+    session_destroy(session);
+}
+
+static void zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    stage_wait(session, 1000);
+    session_do(session, "long", "40ms");
+    stage_wait(session, 300000);
+    session_do(session, "pause", NULL);
+    for (int i = 0; i < 12; i++) {
+        session_do(session, "zoom", "out");
+    }
+    assert_int_equal(live_range(session).from, 0);
+    assert_shows(session, "50 ms · 2 dropped");
+
+    session_do(session, "span", "241s..241.0008s");
+    const char *const parts[] = {"rendering", "animate (rAF)", "style", "layout", "paint"};
+    for (size_t i = 0; i < LL_COUNT(parts); i++) {
+        assert_shows(session, parts[i]);
+    }
+    draw_list list = {0};
+    session_draw(session, &list, false);
+    rect paint = stage_find_text(&list, "paint")->rect;
+    session->pointer = (point){paint.x, paint.y - 4};
+    assert_shows(session, "Ran for 0.16 ms");
+    draw_list_free(&list);
+    session_destroy(session);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
+        cmocka_unit_test(a_freeze_keeps_every_click_and_key_in_order),
+        cmocka_unit_test(zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
