@@ -59,6 +59,7 @@ script_sources = files(
   'engine/objects.c',
   'engine/rejections.c',
   'engine/run.c',
+  'engine/show.c',
   'engine/stop.c',
   'engine/table.c',
   'engine/time.c',

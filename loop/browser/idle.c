@@ -20,10 +20,15 @@ static ll_time next_frame(const ll_loop *loop) {
     return ll_browser_wants_frame(loop) ? loop->browser.next_vsync : LL_NEVER;
 }
 
+// A page that is waiting for a frame is idle only in what is left of an interval that had one.
+static bool frame_goes_first(const ll_loop *loop) {
+    return ll_browser_wants_frame(loop) && !loop->browser.committed;
+}
+
 bool ll_browser_idle_ready(ll_loop *loop, ll_time now) {
     ll_browser_state *state = &loop->browser;
     const ll_job *first = loop->queues[LL_QUEUE_IDLE].first;
-    if (!first) {
+    if (!first || frame_goes_first(loop)) {
         return false;
     }
     if (now >= state->idle_end) {
@@ -38,7 +43,8 @@ bool ll_browser_idle_ready(ll_loop *loop, ll_time now) {
 ll_time ll_browser_idle_wake(const ll_loop *loop) {
     // A period that ends at vsync needs no timer: the frame wakes the loop.
     ll_time end = loop->browser.idle_end;
-    return loop->queues[LL_QUEUE_IDLE].first && end < next_frame(loop) ? end : LL_NEVER;
+    bool waiting = loop->queues[LL_QUEUE_IDLE].first && !frame_goes_first(loop);
+    return waiting && end < next_frame(loop) ? end : LL_NEVER;
 }
 
 ll_time ll_idle_deadline(ll_loop *loop) {

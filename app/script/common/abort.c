@@ -171,9 +171,8 @@ static void time_out(ll_loop *loop, ll_job *job) {
     (void)loop;
     callback *timer = (callback *)job;
     engine *engine = timer->engine;
-    const char *message = engine_setup(engine)->host->start_timer
-                              ? "The operation was aborted due to timeout"
-                              : "signal timed out";
+    const char *message =
+        !engine_is_web(engine) ? "The operation was aborted due to timeout" : "signal timed out";
     JSValue reason = bind_new_exception(engine, "TimeoutError", message);
     abort_signal_abort(bind_data(engine, timer->arguments[0], &abort_signal_class), reason);
     JS_FreeValue(engine_js(engine), reason);
@@ -236,6 +235,7 @@ static const bind_member signal_statics[] = {
 
 const bind_class abort_signal_class = {
     .name = "AbortSignal",
+    .shown = "aborted",
     .parent = &event_target_class,
     .size = sizeof(abort_signal),
     .members = signal_members,
@@ -272,6 +272,7 @@ static const bind_member controller_members[] = {
 
 const bind_class abort_controller_class = {
     .name = "AbortController",
+    .shown = "signal",
     .size = sizeof(abort_controller),
     .construct = construct_controller,
     .members = controller_members,

@@ -118,7 +118,7 @@ static void finish_reading(ll_loop *loop, ll_job *job) {
     bind_settle(task->engine, task->arguments, content_of(source, self->how));
 }
 
-JSValue blob_read(blob *source, blob_reading how, const char *name) {
+JSValue blob_read(blob *source, blob_reading how, const char *name, ll_time delay) {
     engine *engine = source->object.engine;
     JSValue promise;
     reading *task =
@@ -126,15 +126,22 @@ JSValue blob_read(blob *source, blob_reading how, const char *name) {
     if (task) {
         task->how = how;
         task->callback.job.run = finish_reading;
-        bool in_browser = engine_setup(engine)->host->checkpoint_after_callback;
-        ll_loop_post(engine_loop(engine), &task->callback.job,
-                     in_browser ? LL_QUEUE_PLATFORM : LL_QUEUE_POLL);
+        ll_loop *loop = engine_loop(engine);
+        ll_job *job = &task->callback.job;
+        if (!engine_is_web(engine)) {
+            ll_loop_post(loop, job, LL_QUEUE_POLL);
+        } else if (delay > 0) {
+            ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + delay);
+        } else {
+            ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
+        }
     }
     return promise;
 }
 
+// A browser keeps blobs in another process.
 static JSValue read_blob(const bind_call *call) {
-    return blob_read(call->data, (blob_reading)call->magic, "read blob");
+    return blob_read(call->data, (blob_reading)call->magic, "read blob", LL_MS);
 }
 
 static void finalize(void *self) {
@@ -182,6 +189,7 @@ static const bind_member members[] = {
 
 const bind_class blob_class = {
     .name = "Blob",
+    .shown = "size type",
     .size = sizeof(blob),
     .construct = construct,
     .members = members,

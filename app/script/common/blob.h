@@ -20,7 +20,7 @@ bool blob_append(blob *to, JSValueConst part);
 blob *blob_at(engine *engine, const char *address);
 
 typedef enum { READ_TEXT, READ_JSON, READ_BUFFER, READ_BYTES, READ_BLOB } blob_reading;
-// A promise of the content, which a task of that name settles.
-JSValue blob_read(blob *source, blob_reading how, const char *name);
+// A promise of the content, which a task of that name settles; in a browser, after the delay.
+JSValue blob_read(blob *source, blob_reading how, const char *name, ll_time delay);
 
 bind_native blob_create_url, blob_revoke_url;

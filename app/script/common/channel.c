@@ -114,7 +114,8 @@ void channel_pipe(channel_end *end) {
 void channel_send(channel_end *end, message *message) {
     channel_end *to = end->other;
     pthread_mutex_lock(&end->channel->lock);
-    bool open = !to->closed;
+    // An end that is sent to itself could never be reached again.
+    bool open = !to->closed && !message_carries(message, to);
     if (open) {
         *(to->last ? message_next(to->last) : &to->first) = message;
         to->last = message;

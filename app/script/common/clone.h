@@ -24,6 +24,7 @@ message *message_write(engine *engine, JSValueConst value, JSValueConst transfer
 JSValue message_read(engine *engine, message *message, JSValue *ports);
 // Any thread, while the page's first engine lasts.
 void message_free(message *message);
+bool message_carries(const message *message, const void *parcel);
 // For a queue of messages.
 message **message_next(message *message);
 

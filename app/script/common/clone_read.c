@@ -217,6 +217,15 @@ void message_free(message *message) {
     free(message);
 }
 
+bool message_carries(const message *message, const void *parcel) {
+    for (size_t i = 0; i < message->parcel_count; i++) {
+        if (message->parcels[i].content == parcel) {
+            return true;
+        }
+    }
+    return false;
+}
+
 message **message_next(message *message) {
     return &message->next;
 }

@@ -205,6 +205,7 @@ static const bind_member event_members[] = {
 
 const bind_class event_class = {
     .name = "Event",
+    .shown = "type defaultPrevented cancelable timeStamp",
     .size = sizeof(event),
     .construct = event_construct,
     .members = event_members,
@@ -216,6 +217,7 @@ const bind_class event_class = {
 
 const bind_class custom_event_class = {
     .name = "CustomEvent",
+    .shown = "detail",
     .parent = &event_class,
     .construct = event_construct,
     .members = (const bind_member[]){EVENT_FIELD("detail", 0, FIELD_ANY), {0}},
@@ -232,6 +234,7 @@ static const bind_member message_members[] = {
 
 const bind_class message_event_class = {
     .name = "MessageEvent",
+    .shown = "data",
     .parent = &event_class,
     .construct = event_construct,
     .members = message_members,
@@ -248,6 +251,7 @@ static const bind_member error_members[] = {
 
 const bind_class error_event_class = {
     .name = "ErrorEvent",
+    .shown = "message",
     .parent = &event_class,
     .construct = event_construct,
     .members = error_members,

@@ -275,3 +275,13 @@ JSValue pairs_iterate(const bind_call *call) {
     }
     return all;
 }
+
+JSValue pairs_show(const bind_call *call) {
+    const pairs *list = call->data;
+    JSValue content = JS_NewObject(call->js);
+    for (size_t i = 0; i < list->count; i++) {
+        bind_put(call->js, content, list->items[i].name,
+                 JS_NewString(call->js, list->items[i].value));
+    }
+    return bind_show_as(call, content);
+}

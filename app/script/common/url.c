@@ -273,6 +273,8 @@ static const bind_member url_statics[] = {
 
 const bind_class url_class = {
     .name = "URL",
+    .shown = "href origin protocol username password host hostname port pathname search "
+             "searchParams hash",
     .size = sizeof(url_object),
     .construct = construct_url,
     .required = 1,
@@ -288,6 +290,7 @@ static JSValue navigate(const bind_call *call) {
 
 const bind_class location_class = {
     .name = "Location",
+    .shown = "href",
     .size = sizeof(url_object),
     .members = (const bind_member[]){URL_MEMBERS(navigate), {0}},
     .unmodelled = "assign reload replace",

@@ -124,8 +124,12 @@ JSAtom bind_key(engine *engine, const char *name) {
     }
     JSValueConst symbols = engine->builtins[BUILTIN_SYMBOL];
     JSValue symbol = JS_GetPropertyStr(engine->js, symbols, name + 2);
-    JSAtom key = JS_IsSymbol(symbol) ? JS_ValueToAtom(engine->js, symbol)
-                                     : kind_symbol(engine_kinds(engine), name + 2);
+    if (!JS_IsSymbol(symbol)) {
+        bind_store(engine->js, &symbol, JS_NewString(engine->js, name + 2));
+        bind_store(engine->js, &symbol,
+                   JS_Call(engine->js, engine->builtins[BUILTIN_SYMBOL_FOR], symbols, 1, &symbol));
+    }
+    JSAtom key = JS_ValueToAtom(engine->js, symbol);
     JS_FreeValue(engine->js, symbol);
     return key;
 }
@@ -207,6 +211,7 @@ static const class_objects *set_up(engine *engine, const bind_class *type) {
     bind_define(engine, made->prototype, type, type->members);
     bind_define(engine, made->constructor, NULL, type->statics);
     define_unmodelled(engine, made->prototype, type);
+    bind_define(engine, made->prototype, NULL, type->shown ? show_members : NULL);
     return made;
 }
 

@@ -84,6 +84,7 @@ struct bind_class {
     const bind_member *members;
     const bind_member *statics;
     const char *unmodelled; // real members, with spaces between, that fail by name when touched
+    const char *shown;      // the members, likewise, that the console shows of an object
     const bind_named *named;
     // Calls bind_trace() on each value that this class's part of the struct holds. That sets them
     // to undefined in a new object, shows them to the collector, and frees them in the end.
@@ -189,6 +190,11 @@ uint32_t bind_length(JSContext *js, JSValueConst array);
 // Adds to the end of such an array, which is made if the slot holds none.
 void bind_push(JSContext *js, JSValue *array, JSValue value);
 void bind_drop_exception(JSContext *js);
+
+// A row that tells the console how to show an object, and what such a method returns: the name of
+// the object's class, and then `content`, which it frees.
+#define BIND_SHOW(call) BIND_METHOD("@@" INSPECT_CUSTOM, 0, call)
+JSValue bind_show_as(const bind_call *call, JSValue content);
 
 // ---- Throwing
 

@@ -89,7 +89,7 @@ JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int
     engine_enter(engine);
     engine->called = true;
     JSValue result = JS_Call(engine->js, function, self, count, arguments);
-    ll_loop_note_engine_jobs(engine->options.loop, JS_IsJobPending(engine->runtime));
+    engine_show_microtasks(engine);
     step_out(engine);
     return result;
 }
@@ -159,7 +159,7 @@ static void discard_microtasks(void *context) {
     engine *engine = context;
     stop_choke(engine);
     JSContext *js = NULL;
-    while (JS_IsJobPending(engine->runtime) && !ll_loop_is_quitting(engine->options.loop)) {
+    while (JS_IsJobPending(engine->runtime)) {
         if (JS_ExecutePendingJob(engine->runtime, &js) < 0) {
             JS_FreeValue(engine->js, JS_GetException(engine->js));
         }
@@ -207,6 +207,7 @@ static void keep_builtins(engine *engine) {
         [BUILTIN_SET] = {"Set"},
         [BUILTIN_SET_ADD] = {"Set", "prototype", "add"},
         [BUILTIN_SYMBOL] = {"Symbol"},
+        [BUILTIN_SYMBOL_FOR] = {"Symbol", "for"},
         [BUILTIN_THEN] = {"Promise", "prototype", "then"},
     };
     for (size_t i = 0; i < BUILTIN_COUNT; i++) {
@@ -252,8 +253,26 @@ engine *engine_create(const engine_options *options) {
     return engine;
 }
 
+// QuickJS aborts the process if any object is left when its runtime is freed. A stop unwinds it
+// along paths that are seldom taken, so a runtime that has leaked is left to go with its slabs
+// instead.
+static void free_runtime(engine *engine) {
+    JS_FreeValue(engine->js, JS_GetException(engine->js));
+    JS_FreeContext(engine->js);
+    JS_RunGC(engine->runtime);
+    JSMemoryUsage usage;
+    JS_ComputeMemoryUsage(engine->runtime, &usage);
+    if (usage.obj_count == 0) {
+        JS_FreeRuntime(engine->runtime);
+    }
+}
+
 void engine_destroy(engine *engine) {
     JSContext *js = engine->js;
+    if (JS_IsJobPending(engine->runtime)) {
+        ll_loop_quit(engine->options.loop);
+        discard_microtasks(engine);
+    }
     stop_dismiss(engine);
     ll_loop_set_engine(engine->options.loop, NULL);
     for (engine_module_state *state = engine->newest_state; state; state = state->older) {
@@ -270,8 +289,7 @@ void engine_destroy(engine *engine) {
     }
     JS_FreeValue(js, engine->module_promise);
     JS_FreeValue(js, engine->global);
-    JS_FreeContext(js);
-    JS_FreeRuntime(engine->runtime);
+    free_runtime(engine);
 
     // Finalizers may have used all of this.
     while (engine->newest_state) {

@@ -64,6 +64,10 @@ static inline ll_loop *engine_loop(const engine *engine) {
     return engine_setup(engine)->loop;
 }
 
+static inline bool engine_is_web(const engine *engine) {
+    return engine_setup(engine)->host->checkpoint_after_callback;
+}
+
 // Zeroed memory that a module keeps for each engine, found by any address that is the module's
 // own. `release`, which may be NULL, lets go of what it holds before the runtime ends.
 void *engine_state(engine *engine, const void *key, size_t size,
@@ -102,6 +106,7 @@ typedef enum {
     BUILTIN_SET,
     BUILTIN_SET_ADD,
     BUILTIN_SYMBOL,
+    BUILTIN_SYMBOL_FOR,
     BUILTIN_THEN,
     BUILTIN_COUNT,
 } builtin;

@@ -1,4 +1,5 @@
 // Errors for people: the place, read from the engine's stack trace, and the line of source.
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +50,7 @@ static bool is_frame(const char *line) {
     return strncmp(line, "    at ", 7) == 0;
 }
 
-engine_place engine_place_of(engine *engine, JSValueConst error) {
+engine_place errors_place_in_stack(engine *engine, JSValueConst error) {
     char *stack = text_property(engine->js, error, "stack");
     engine_place place = {0};
     for (const char *line = stack; line && *line && !place.source; line = next_line(line)) {
@@ -59,6 +60,55 @@ engine_place engine_place_of(engine *engine, JSValueConst error) {
     }
     free(stack);
     return place;
+}
+
+engine_place errors_place_at(const script_source *source, const char *character) {
+    engine_place place = {source, 1, 1};
+    for (const char *at = source->text; at < character; at++) {
+        place.line += *at == '\n';
+        place.column = *at == '\n' ? 1 : place.column + ((*at & 0xc0) != 0x80);
+    }
+    return place;
+}
+
+// The `throw` that is the only one that could have thrown the value. With `literal`, only one that
+// is followed by that text counts.
+static engine_place only_throw(engine *engine, const char *literal) {
+    const script_source *in = NULL;
+    const char *found = NULL;
+    for (size_t i = 0; i < engine->source_count; i++) {
+        const char *text = engine->sources[i].source->text;
+        for (const char *at = text; (at = strstr(at, "throw")); at++) {
+            const char *rest = at + 5 + strspn(at + 5, " (\"'`");
+            bool keyword = (at == text || strchr(" \t\n;{})", at[-1])) && !isalnum((uint8_t)at[5]);
+            bool fits = literal ? strncmp(rest, literal, strlen(literal)) == 0
+                                : strncmp(rest, "new Error", 9) != 0;
+            if (keyword && fits && found) {
+                return (engine_place){0};
+            }
+            if (keyword && fits) {
+                in = engine->sources[i].source;
+                found = at;
+            }
+        }
+    }
+    return found ? errors_place_at(in, found) : (engine_place){0};
+}
+
+// QuickJS keeps a place only in errors, so that of any other value has to be inferred.
+engine_place engine_place_of(engine *engine, JSValueConst error) {
+    JSContext *js = engine->js;
+    engine_place place = errors_place_in_stack(engine, error);
+    if (place.source || JS_IsError(js, error)) {
+        return place;
+    }
+    if (JS_SameValue(js, error, engine->taken_reason)) {
+        return engine->taken_place;
+    }
+    char *literal = JS_IsString(error) || JS_IsNumber(error) ? bind_string(js, error) : NULL;
+    place = only_throw(engine, literal);
+    free(literal);
+    return place.source ? place : only_throw(engine, NULL);
 }
 
 JSValue engine_stack(engine *engine) {
@@ -74,7 +124,7 @@ JSValue engine_stack(engine *engine) {
 engine_place engine_here(engine *engine) {
     JSValue holder = JS_NewObject(engine->js);
     bind_put(engine->js, holder, "stack", engine_stack(engine));
-    engine_place place = engine_place_of(engine, holder);
+    engine_place place = errors_place_in_stack(engine, holder);
     JS_FreeValue(engine->js, holder);
     return place;
 }
@@ -87,14 +137,41 @@ void errors_add_place(strbuf *out, engine_place place) {
     }
 }
 
-void errors_add_excerpt(strbuf *out, engine_place place) {
-    if (!place.source || !place.line) {
-        return;
-    }
+static const char *line_of(engine_place place) {
     const char *at = place.source->text;
     for (int line = 1; line < place.line && *at; line++) {
         at = next_line(at);
     }
+    return at;
+}
+
+static bool starts_loop(const char *text) {
+    static const char *const heads[] = {"for ", "for(", "while ", "while(", "do ", "do{"};
+    for (size_t i = 0; i < LL_COUNT(heads); i++) {
+        if (strncmp(text, heads[i], strlen(heads[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+engine_place errors_nearest_loop(engine_place place) {
+    if (!place.source) {
+        return place;
+    }
+    const char *own = line_of(place);
+    const char *next = next_line(own);
+    next += strspn(next, " \t\n");
+    return !starts_loop(own + strspn(own, " \t")) && starts_loop(next)
+               ? errors_place_at(place.source, next)
+               : place;
+}
+
+void errors_add_excerpt(strbuf *out, engine_place place) {
+    if (!place.source || !place.line) {
+        return;
+    }
+    const char *at = line_of(place);
     // Of a long line, the part around the place. Control characters could steer the terminal.
     int first = place.column > EXCERPT_COLUMNS ? place.column - EXCERPT_COLUMNS / 2 : 1;
     strbuf shown = {0};

@@ -106,12 +106,15 @@ struct engine {
     rejection *oldest_rejection, *newest_rejection;
     uint64_t rejection_count;
     bool new_rejections;
+    JSValue taken_reason; // of the last one taken, and where it was rejected
+    engine_place taken_place;
     bool handled_late;
 
     known_source *sources;
     size_t source_count, source_capacity;
     JSValue module_promise;
     strbuf_list notes;
+    bool watches_async_loops;
 
     ll_time spun; // what this task has been charged for reading the clock
     uint64_t random;
@@ -119,6 +122,11 @@ struct engine {
 
 static inline uint64_t engine_key_of(JSValueConst object) {
     return (uintptr_t)JS_VALUE_GET_PTR(object);
+}
+
+// Tells the inspector whether any wait. Call it before time passes.
+static inline void engine_show_microtasks(const engine *engine) {
+    ll_loop_note_engine_jobs(engine->options.loop, JS_IsJobPending(engine->runtime));
 }
 
 // limits.c
@@ -175,6 +183,11 @@ void sources_destroy(engine *engine);
 void errors_add_place(strbuf *out, engine_place place);
 // Reads the place in one line of a stack trace, among these sources.
 engine_place errors_parse_frame(const known_source *sources, size_t count, const char *frame);
+engine_place errors_place_in_stack(engine *engine, JSValueConst error);
+// The place of a character of the source's text.
+engine_place errors_place_at(const script_source *source, const char *character);
+// A jump back to the head of a loop is placed by QuickJS in the statement before it.
+engine_place errors_nearest_loop(engine_place place);
 // The line of source and a caret under the place.
 void errors_add_excerpt(strbuf *out, engine_place place);
 
@@ -182,10 +195,14 @@ void errors_add_excerpt(strbuf *out, engine_place place);
 bind_native language_array_from_async;
 void time_install(engine *engine);
 void language_install(engine *engine);
+void language_watch_async_loops(engine *engine);
 
 // bind.c
 void bind_start(engine *engine);
 void bind_destroy(engine *engine);
+
+// show.c
+extern const bind_member show_members[];
 
 // objects.c
 enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID }; // past QuickJS's own, and the same in every runtime

@@ -74,6 +74,40 @@ static JSValue number_to_locale_string(const bind_call *call) {
     return inspect_result(call->js, &text, true);
 }
 
+// ---- Leaving a `for await` early. QuickJS calls the iterator's return() but does not wait for it,
+// which no host can mend. So it is noted.
+
+static JSValue close_generator(const bind_call *call) {
+    if (call->count == 0) {
+        engine_note(call->engine,
+                    "after leaving a `for await` early, QuickJS goes on without "
+                    "waiting for the generator to close; V8 waits, so the order here may differ");
+    }
+    return JS_Call(call->js, call->values[0], call->self, call->count, call->arguments);
+}
+
+void language_watch_async_loops(engine *engine) {
+    JSContext *js = engine->js;
+    bool *watching = &engine->watches_async_loops;
+    JSAtom key = bind_key(engine, "@@toStringTag");
+    JSValue wanted = JS_NewString(js, "AsyncGenerator");
+    for (JSClassID id = 1; !*watching && JS_IsRegisteredClass(engine->runtime, id); id++) {
+        JSValue prototype = JS_GetClassProto(js, id);
+        JSValue tag = JS_IsObject(prototype) ? JS_GetProperty(js, prototype, key) : JS_UNDEFINED;
+        *watching = JS_StrictEq(js, tag, wanted);
+        if (*watching) {
+            JSValue original = JS_GetPropertyStr(js, prototype, "return");
+            JS_SetPropertyStr(js, prototype, "return",
+                              bind_callback(engine, close_generator, 0, 1, &original));
+            JS_FreeValue(js, original);
+        }
+        JS_FreeValue(js, tag);
+        JS_FreeValue(js, prototype);
+    }
+    JS_FreeValue(js, wanted);
+    JS_FreeAtom(js, key);
+}
+
 static void add_to(engine *engine, const char *global, bool to_prototype,
                    const bind_member *members) {
     JSValue object = JS_GetPropertyStr(engine->js, engine->global, global);

@@ -7,6 +7,7 @@
 
 struct rejection {
     JSValue promise;
+    engine_place place; // for a reason that has none of its own
     uint64_t number;
     rejection *older;
     rejection *newer;
@@ -22,9 +23,10 @@ static JSValue remove_rejection(engine *engine, rejection *entry) {
     return promise;
 }
 
-static void add_rejection(engine *engine, JSValueConst promise) {
+static void add_rejection(engine *engine, JSValueConst promise, JSValueConst reason) {
+    engine_place place = JS_IsError(engine->js, reason) ? (engine_place){0} : engine_here(engine);
     rejection *entry = ll_alloc(1, sizeof *entry);
-    *entry = (rejection){JS_DupValue(engine->js, promise), ++engine->rejection_count,
+    *entry = (rejection){JS_DupValue(engine->js, promise), place, ++engine->rejection_count,
                          engine->newest_rejection, NULL};
     *(entry->older ? &entry->older->newer : &engine->oldest_rejection) = entry;
     engine->newest_rejection = entry;
@@ -40,7 +42,7 @@ static void track(JSContext *js, JSValueConst promise, JSValueConst reason, JS_B
     if (engine_is_stopping(engine)) {
         limits_announce(engine, reason);
     } else if (!handled && !entry) {
-        add_rejection(engine, promise);
+        add_rejection(engine, promise, reason);
     } else if (handled && entry) {
         JS_FreeValue(js, remove_rejection(engine, entry));
     } else if (handled && engine->options.host->rejection_handled) {
@@ -50,6 +52,7 @@ static void track(JSContext *js, JSValueConst promise, JSValueConst reason, JS_B
 }
 
 void rejections_start(engine *engine) {
+    engine->taken_reason = JS_UNINITIALIZED;
     JS_SetHostPromiseRejectionTracker(engine->runtime, track, engine);
 }
 
@@ -68,6 +71,8 @@ bool engine_take_rejection(engine *engine, uint64_t up_to, JSValue *promise) {
     if (!entry || entry->number > up_to) {
         return false;
     }
+    engine->taken_place = entry->place;
+    bind_store(engine->js, &engine->taken_reason, JS_PromiseResult(engine->js, entry->promise));
     *promise = remove_rejection(engine, entry);
     return true;
 }
@@ -91,4 +96,5 @@ void rejections_clear(engine *engine) {
         JS_FreeValue(engine->js, promise);
     }
     table_clear(&engine->rejections);
+    bind_store(engine->js, &engine->taken_reason, JS_UNINITIALIZED);
 }

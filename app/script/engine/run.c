@@ -15,13 +15,21 @@ static void remember(engine *engine, const script_source *source, int indent) {
            strcmp(engine->sources[at].source->name, source->name) != 0) {
         at++;
     }
+    script_source *copy = source_copy(source);
     if (at == engine->source_count) {
         engine->sources = ll_reserve(engine->sources, &engine->source_capacity,
                                      ++engine->source_count, sizeof *engine->sources);
+        engine->sources[at] = (known_source){copy, indent};
     } else {
-        script_free(engine->sources[at].source);
+        // Places may point to the old one.
+        script_source old = *engine->sources[at].source;
+        *engine->sources[at].source = *copy;
+        *copy = old;
+        script_free(copy);
     }
-    engine->sources[at] = (known_source){source_copy(source), indent};
+    if (strstr(source->text, "for await")) {
+        language_watch_async_loops(engine);
+    }
     if (strstr(source->text, "scheduler") && strstr(source->text, "yield")) {
         context_follow_promises(engine);
     }
@@ -146,14 +154,9 @@ static void blame_import(engine *engine, const char *importer, const char *speci
     if (!found) {
         return;
     }
-    int line = 1;
-    int column = 0;
-    for (const char *at = source->text; at < found; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 0 : column + ((*at & 0xc0) != 0x80);
-    }
+    engine_place place = errors_place_at(source, found - 1);
     JSValue error = JS_GetException(js);
-    char *stack = ll_format("    at %s:%d:%d\n", importer, line, column);
+    char *stack = ll_format("    at %s:%d:%d\n", importer, place.line, place.column);
     JS_DefinePropertyValueStr(js, error, "stack", JS_NewString(js, stack),
                               JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
     free(stack);

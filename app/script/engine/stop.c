@@ -49,8 +49,17 @@ JSValue engine_throw_stop(engine *engine) {
     return JS_EXCEPTION;
 }
 
+static void *watch(void *context);
+
 void stop_recover(engine *engine) {
     engine_limits *limits = &engine->limits;
+    // Nothing is stopped before the first script runs, so that a host's set-up cannot fail.
+    if (!limits->watched) {
+        limits->watched = true;
+        pthread_mutex_lock(&limits->lock);
+        limits->dismissed = pthread_create(&limits->watchdog, NULL, watch, engine) != 0;
+        pthread_mutex_unlock(&limits->lock);
+    }
     if (engine_is_stopping(engine)) {
         stop_choke(engine);
     } else if (limits->choked) {
@@ -65,8 +74,9 @@ static int poll_script(JSRuntime *runtime, void *context) {
     (void)runtime;
     engine *engine = context;
     limits_use(engine, USE_STEPS, STEPS_PER_POLL);
+    engine_show_microtasks(engine);
     ll_loop_charge(engine->options.loop, STEPS_PER_POLL * STEP_COST);
-    if (!engine_is_stopping(engine)) {
+    if (!engine->limits.watched || !engine_is_stopping(engine)) {
         return 0;
     }
     stop_choke(engine);
@@ -141,8 +151,7 @@ void stop_start(engine *engine) {
     JS_SetInterruptHandler(engine->runtime, poll_script, engine);
     pthread_mutex_init(&limits->lock, NULL);
     pthread_cond_init(&limits->dismissal, NULL);
-    limits->watched = true;
-    limits->dismissed = pthread_create(&limits->watchdog, NULL, watch, engine) != 0;
+    limits->dismissed = true;
 }
 
 void stop_dismiss(engine *engine) {

@@ -15,6 +15,7 @@ double engine_time_origin(const engine *engine) {
 
 ll_time engine_read_clock(engine *engine) {
     ll_loop *loop = engine->options.loop;
+    engine_show_microtasks(engine);
     if (ll_clock_kind_of(ll_loop_clock(loop)) == LL_CLOCK_VIRTUAL) {
         ll_time step = ll_time_min(FIRST_READING + engine->spun / 32, SHORT_WAIT_STEP);
         step = ll_time_min(ll_time_max(step, engine->spun / 4096), LONGEST_STEP);

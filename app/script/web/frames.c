@@ -46,6 +46,7 @@ static JSValue time_remaining(const bind_call *call) {
 
 static const bind_class deadline_class = {
     .name = "IdleDeadline",
+    .shown = "didTimeout",
     .size = sizeof(idle_deadline),
     .members = (const bind_member[]){BIND_METHOD("timeRemaining", 0, time_remaining),
                                      BIND_FIELD("didTimeout", idle_deadline, timed_out),

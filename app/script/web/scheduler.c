@@ -228,6 +228,7 @@ static void trace_signal(void *self, bind_tracer *tracer) {
 
 static const bind_class task_signal_class = {
     .name = "TaskSignal",
+    .shown = "priority",
     .parent = &abort_signal_class,
     .size = sizeof(task_signal),
     .members = (const bind_member[]){BIND_GETTER("priority", get_priority),

@@ -70,10 +70,22 @@ void scope_report(scope *scope, event_target *target, JSValueConst fields[ERROR_
     }
 }
 
+// An object that is no error is only turned into a string, where the console would show its parts.
+static char *describe_for_event(engine *engine, JSValueConst error) {
+    JSContext *js = engine_js(engine);
+    bool plain =
+        kind_of(engine_kinds(engine), error) == KIND_OBJECT && !bind_data(engine, error, NULL);
+    char *text = plain ? bind_string(js, error) : NULL;
+    if (plain && !text) {
+        bind_drop_exception(js);
+    }
+    return text ? text : engine_describe_error(engine, error);
+}
+
 static void report_uncaught(engine *engine, JSValueConst error) {
     JSContext *js = engine_js(engine);
     engine_place place = engine_place_of(engine, error);
-    char *description = engine_describe_error(engine, error);
+    char *description = describe_for_event(engine, error);
     char *message = ll_format("Uncaught %s", description);
     char *lines = engine_format_error(engine, "Uncaught", error);
     JSValue text = JS_NewString(js, lines);
@@ -114,6 +126,7 @@ enum { REJECTION_PROMISE, REJECTION_REASON };
 
 static const bind_class rejection_event_class = {
     .name = "PromiseRejectionEvent",
+    .shown = "reason",
     .parent = &event_class,
     .construct = event_construct,
     .members = (const bind_member[]){EVENT_FIELD("promise", REJECTION_PROMISE, FIELD_ANY),

@@ -206,7 +206,7 @@ static JSValue consume(const bind_call *call) {
     blob *source = self->used ? bind_data(call->engine, self->body, &blob_class)
                               : blob_create(call->engine, "", 0, "");
     JSValue promise =
-        source ? blob_read(source, (blob_reading)call->magic, "read body") : JS_EXCEPTION;
+        source ? blob_read(source, (blob_reading)call->magic, "read body", 0) : JS_EXCEPTION;
     if (source && !self->used) {
         bind_release(source);
     }
@@ -263,6 +263,7 @@ static const bind_member request_members[] = {
 
 const bind_class request_class = {
     .name = "Request",
+    .shown = "method url headers",
     .size = sizeof(exchange),
     .construct = construct_request,
     .required = 1,
@@ -284,6 +285,7 @@ static const bind_member response_members[] = {
 
 const bind_class response_class = {
     .name = "Response",
+    .shown = "status statusText headers bodyUsed ok url",
     .size = sizeof(exchange),
     .construct = construct_response,
     .members = response_members,

@@ -163,8 +163,12 @@ static JSValue start(engine *engine, const exchange *request) {
         task->callback.arguments[2] = respond(engine, request, &modelled);
         job->run = settle;
         job->name = modelled ? "fetch (modelled)" : job->name;
-        ll_time latency = modelled ? MODELLED_LATENCY_MS * LL_MS : LOCAL_LATENCY;
-        ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + latency);
+        if (strncmp(request->url, "data:", 5) == 0) {
+            ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
+        } else {
+            ll_time latency = modelled ? MODELLED_LATENCY_MS * LL_MS : LOCAL_LATENCY;
+            ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + latency);
+        }
     }
     return promise;
 }

@@ -150,7 +150,10 @@ static void add_script(engine *engine, long_frame *frame, const ll_span *task) {
     put_time(js, script, "startTime", task->start);
     put_time(js, script, "executionStart", task->start);
     put_time(js, script, "duration", (task->end - task->start) / LL_MS * LL_MS);
-    bind_put(js, script, "invoker", JS_NewString(js, name ? name : ""));
+    strbuf invoker = {0};
+    bool is_timer = name && strncmp(name, "set", 3) == 0;
+    strbuf_printf(&invoker, "%s%s", is_timer ? "TimerHandler:" : "", name ? name : "");
+    bind_put(js, script, "invoker", inspect_result(js, &invoker, true));
     bind_put(js, script, "invokerType", JS_NewString(js, type));
     bind_put(js, script, "sourceURL", JS_NewString(js, engine_setup(engine)->source->name));
     bind_put(js, script, "sourceFunctionName", JS_NewString(js, ""));

@@ -1,0 +1,69 @@
+// The bindings under a seeded monkey, which is of most use with the sanitizers; and their table.
+//
+//   test_bindings MONKEY.JS [SEEDS]
+#include <stdlib.h>
+
+#include "app/script/engine/table.h"
+#include "loop/memory.h"
+#include "tests/script/trial.h"
+
+typedef struct {
+    const char *text;
+    long seeds;
+} monkey;
+
+static void the_monkey_breaks_nothing(void **state) {
+    const monkey *plan = *state;
+    void *fixture = NULL;
+    assert_int_equal(trial_set_up(&fixture), 0);
+    trial *t = fixture;
+    for (long seed = 1; seed <= plan->seeds; seed++) {
+        char *text = ll_format("const SEED = %ld, CALLS = 4000;%s", seed, plan->text);
+        trial_start(t, text, false);
+        free(text);
+        ll_clock_advance(page_clock(t->page), 400 * LL_MS, LL_NEVER);
+        trial_end(t);
+        assert_string_equal(t->out, "true true\n");
+    }
+    assert_int_equal(trial_tear_down(&fixture), 0);
+}
+
+static void a_table_agrees_with_an_array(void **state) {
+    (void)state;
+    enum { KEYS = 300 };
+    char *expected[KEYS] = {0};
+    char values[7];
+    table table = {0};
+    uint32_t random = 1;
+    for (int round = 0; round < 100000; round++) {
+        random = random * 1664525 + 1013904223;
+        size_t index = (random >> 16) % KEYS;
+        uint64_t key = index % 2 ? index : index << 33;
+        assert_ptr_equal(table_get(&table, key), expected[index]);
+        if (random >> 31) {
+            table_put(&table, key, expected[index] = &values[round % 7]);
+        } else {
+            assert_ptr_equal(table_take(&table, key), expected[index]);
+            expected[index] = NULL;
+        }
+    }
+    table_clear(&table);
+}
+
+int main(int argc, char **argv) {
+    char *error = NULL;
+    script_source *source = argc > 1 ? script_load(argv[1], &error) : NULL;
+    if (!source) {
+        fprintf(stderr, "%s\n", error ? error : "usage: test_bindings MONKEY.JS [SEEDS]");
+        free(error);
+        return EXIT_FAILURE;
+    }
+    monkey plan = {source->text, argc > 2 ? strtol(argv[2], NULL, 10) : 10};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(the_monkey_breaks_nothing, &plan),
+        cmocka_unit_test(a_table_agrees_with_an_array),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    script_free(source);
+    return failed;
+}

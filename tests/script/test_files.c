@@ -1,0 +1,111 @@
+// What a script can read: its own folder, and nothing else.
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/script/engine/files.h"
+#include "loop/memory.h"
+#include "tests/script/trial.h"
+
+static void furnish(void) {
+    assert_int_equal(mkdir("deep", 0700) || mkdir("../site-two", 0700) || mkfifo("pipe", 0600), 0);
+    trial_write("deep/own.js", "console.log('own');");
+    trial_write("../outside.js", "console.log('OUTSIDE');");
+    trial_write("../site-two/beside.js", "console.log('OUTSIDE');");
+    assert_int_equal(symlink("../outside.js", "link.js") || symlink("..", "up") ||
+                         symlink("../nothing", "dangling") || symlink("deep/own.js", "inner.js"),
+                     0);
+}
+
+static void only_the_folder_can_be_read(void **state) {
+    (void)state;
+    static const struct {
+        const char *path;
+        int error;
+    } rows[] = {
+        {"deep/own.js", 0},        {"inner.js", 0},           {"deep/../inner.js", 0},
+        {"missing", ENOENT},       {"deep", EISDIR},          {"pipe", EINVAL},
+        {"../outside.js", EACCES}, {"../missing", EACCES},    {"../site-two/beside.js", EACCES},
+        {"link.js", EACCES},       {"up/outside.js", EACCES}, {"up/missing", EACCES},
+        {"dangling", EACCES},
+    };
+    furnish();
+    trial_write("main.js", "");
+    char *error = NULL;
+    script_source *source = script_load("main.js", &error);
+    for (size_t i = 0; i < LL_COUNT(rows); i++) {
+        size_t length = 0;
+        char *bytes = files_read(source, NULL, rows[i].path, &length);
+        assert_int_equal(bytes ? 0 : errno, rows[i].error);
+        free(bytes);
+    }
+    script_free(source);
+}
+
+static void no_api_reads_outside(void **state) {
+    trial *t = *state;
+    furnish();
+    char *text = ll_format(
+        "for (const path of ['./link.js', '../outside.js', './up/outside.js', "
+        "'%%2e%%2e/outside.js',"
+        "                    './..%%2foutside.js', '%s/outside.js', 'file://%s/outside.js']) {"
+        "  fetch(path).then((r) => r.text()).then(console.log, () => {});"
+        "  import(path).catch(() => {});"
+        "  new Worker(path);"
+        "  new Worker(URL.createObjectURL(new Blob([`try { importScripts('${path}') } catch "
+        "{}`])));"
+        "}",
+        t->root, t->root);
+    trial_run(t, text);
+    free(text);
+    assert_null(strstr(t->out, "OUTSIDE"));
+    assert_contains(t->err, "under its own folder");
+    assert_int_equal(t->status, STATUS_DONE);
+}
+
+static void every_api_reads_inside(void **state) {
+    trial *t = *state;
+    furnish();
+    trial_write("data.json", "\xef\xbb\xbf{\"a\": 1}");
+    trial_write("deep/module.mjs", "import './own.js'; export default 2;");
+    trial_write("worker.js", "importScripts('deep/own.js'); postMessage(name);");
+    trial_run(t, "import two from './deep/module.mjs';"
+                 "const response = await fetch('/data.json?fresh');"
+                 "console.log(two, response.headers.get('Content-Type'), await response.json());"
+                 "new Worker(new URL('worker.js', import.meta.url), {name: 'w'})"
+                 "  .onmessage = (event) => console.log(event.data);");
+    assert_string_equal(t->err, "");
+    assert_string_equal(t->out, "own\n2 application/json { a: 1 }\nown\nw\n");
+}
+
+static void pasted_code_reads_nothing(void **state) {
+    trial *t = *state;
+    furnish();
+    const char *text = "import('./deep/own.js').catch((error) => console.log(error.message));";
+    char *error = NULL;
+    trial_start_source(t, script_from_text("pasted", text, strlen(text), &error), true);
+    trial_finish(t);
+    assert_contains(t->out, "may read no files");
+}
+
+static void any_other_address_gets_a_modelled_answer(void **state) {
+    trial *t = *state;
+    trial_run(t, "const response = await fetch('/api/save', {method: 'post', body: '1'});"
+                 "console.log(Math.round(performance.now()), await response.json());");
+    assert_string_equal(
+        t->out, "100 { modelled: true, method: 'POST', url: 'http://localhost/api/save' }\n");
+    assert_contains(t->err, "modelled answer after 100 ms");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRIAL_TEST(only_the_folder_can_be_read),
+        TRIAL_TEST(no_api_reads_outside),
+        TRIAL_TEST(every_api_reads_inside),
+        TRIAL_TEST(pasted_code_reads_nothing),
+        TRIAL_TEST(any_other_address_gets_a_modelled_answer),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

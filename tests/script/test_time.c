@@ -1,0 +1,110 @@
+// Virtual time as a script sees it, and stopping a script on either clock.
+#include <stdlib.h>
+#include <string.h>
+
+#include "loop/memory.h"
+#include "tests/script/trial.h"
+
+static void a_run_repeats(void **state) {
+    trial *t = *state;
+    const char *text =
+        "const say = () => console.log(new Date(), Math.random(), crypto.randomUUID());"
+        "setTimeout(say, 1500); new Worker(`data:,(${say})()`);";
+    trial_run(t, text);
+    char *first = ll_strdup(t->out);
+    trial_run(t, text);
+    assert_string_equal(t->out, first);
+    assert_contains(first, "\n2025-01-01T12:00:01.500Z 0.");
+    free(first);
+}
+
+static void a_busy_wait_ends_on_time(void **state) {
+    trial *t = *state;
+    trial_run(t, "for (const ms of [1, 5, 250, 3000]) {"
+                 "  const start = performance.now();"
+                 "  while (performance.now() < start + ms);"
+                 "  console.log(Math.round(performance.now() - start) - ms < 2);"
+                 "}"
+                 "const end = Date.now() + 100; while (new Date() < end) await null;"
+                 "console.log(Date.now() - end < 2);");
+    assert_string_equal(t->out, "true\ntrue\ntrue\ntrue\ntrue\n");
+}
+
+static void computing_costs_the_stated_rate(void **state) {
+    trial *t = *state;
+    trial_run(t, "for (let i = 0; i < 5e6; i++); console.log(Math.round(performance.now()));");
+    assert_string_equal(t->out, "100\n"); // two steps a round, of 10 ns
+}
+
+static const char *const endless[] = {
+    "for (;;) try { for (;;); } catch {} finally { console.log('caught'); }",
+    "(function again() { Promise.resolve().then(again); })();",
+    "(function twice() { queueMicrotask(twice); queueMicrotask(twice); })();",
+    "(async () => { for (;;) await (async () => { for (;;); })().catch(console.log); })();",
+    "for (;;) new Promise(() => { for (;;); }).catch(console.log);",
+    "/(a+)+$/.test('a'.repeat(60) + 'b');",
+    "setInterval(() => { for (;;); });",
+    "scheduler.postTask(() => { for (;;); }).catch(console.log);",
+    "for (const _ of [1, 2]) addEventListener('a', () => { for (;;); }); dispatchEvent(new "
+    "Event('a'));",
+    "new Worker('data:,for(;;);');",
+    // Its 10,000 steps between two questions would take minutes.
+    "const many = Array(2e6).fill(0); for (;;) many.indexOf(1);",
+};
+
+// Nothing of the stop reaches the script, and its other tasks go on.
+static void stop_each(trial *t, ll_clock_kind kind, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        char *text = ll_format("onerror = onunhandledrejection = console.log;"
+                               "onmessage = async () => console.log(await 'alive');"
+                               "addEventListener('keyup', () => postMessage(0));\n%s",
+                               endless[i]);
+        trial_start(t, text, false);
+        free(text);
+        ll_clock *clock = page_clock(t->page);
+        if (kind == LL_CLOCK_REAL) {
+            ll_clock_release(clock, kind);
+        }
+        ll_track *main = ll_record_main_track(page_record(t->page));
+        do {
+            ll_clock_advance(clock, ll_clock_now(clock) + 20 * LL_MS, LL_NEVER);
+        } while (ll_track_busy(main, ll_clock_now(clock)) < 10 * LL_MS && kind == LL_CLOCK_REAL &&
+                 !strstr(endless[i], "Worker"));
+        page_stop(t->page);
+        page_input key = {.kind = INPUT_KEY, .parts = INPUT_PRESS | INPUT_RELEASE, .key = "a"};
+        page_post_input(t->page, &key, ll_clock_now(clock), false);
+        trial_finish(t);
+        assert_string_equal(t->err, "");
+        assert_string_equal(t->out, "alive\n");
+    }
+}
+
+static void a_stop_ends_what_is_endless_on_the_virtual_clock(void **state) {
+    stop_each(*state, LL_CLOCK_VIRTUAL, LL_COUNT(endless) - 1);
+}
+
+static void a_stop_ends_what_is_endless_on_the_real_clock(void **state) {
+    stop_each(*state, LL_CLOCK_REAL, LL_COUNT(endless));
+}
+
+static void a_page_can_be_closed_in_the_middle_of_anything(void **state) {
+    trial *t = *state;
+    for (size_t i = 0; i < LL_COUNT(endless); i++) {
+        trial_start(t, endless[i], false);
+        ll_clock_advance(page_clock(t->page), 10 * LL_MS, 100 * LL_MS);
+        trial_end(t);
+        assert_string_equal(t->out, "");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRIAL_TEST(a_run_repeats),
+        TRIAL_TEST(a_busy_wait_ends_on_time),
+        TRIAL_TEST(computing_costs_the_stated_rate),
+        TRIAL_TEST(a_stop_ends_what_is_endless_on_the_virtual_clock),
+        TRIAL_TEST(a_stop_ends_what_is_endless_on_the_real_clock),
+        TRIAL_TEST(a_page_can_be_closed_in_the_middle_of_anything),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
