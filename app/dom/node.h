@@ -14,7 +14,7 @@ typedef struct dom_node dom_node;
 enum {
     DOM_MAX_DEPTH = 256,
     DOM_MAX_NODES = 250000,          // alive at once, detached ones too
-    DOM_MAX_TEXT = 64 * 1024 * 1024, // bytes of text, names, values and styles, in all
+    DOM_MAX_TEXT = 48 * 1024 * 1024, // bytes of text, names, values and styles, in all
     DOM_MAX_ATTRIBUTES = 256,        // of one element; also its style's declarations
 };
 

@@ -18,6 +18,9 @@ dom_selector *dom_selector_for(dom_selector_kind kind, const char *text);
 // Accepts NULL.
 void dom_selector_free(dom_selector *selector);
 
+// Call it before each search of a tree. Past 50 million tests in one search nothing matches any
+// more, which is reported as CSS_TOO_LARGE: nested selectors can take exponential time.
+void dom_selector_begin_search(dom_document *document);
 // `scope` is what :scope means, or NULL. Gives 0, or 1 more than the specificity of the best match.
 uint32_t dom_selector_match(dom_selector *selector, dom_node *element, const dom_node *scope);
 

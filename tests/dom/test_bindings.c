@@ -173,6 +173,13 @@ static void a_runaway_tree_ends_the_run(void **state) {
     expect(state, "for (;;) box.append(box.cloneNode(true));", STATUS_LIMIT, "", "250,000 nodes");
 }
 
+static void an_exponential_selector_ends_the_run(void **state) {
+    expect(state,
+           "box.innerHTML = '<i>'.repeat(200);"
+           "box.querySelector(':is('.repeat(12) + 'u' + ' *)'.repeat(12)); console.log('went on');",
+           STATUS_LIMIT, "", "50 million tests");
+}
+
 static void random_misuse_leaves_the_tree_whole(void **state) {
     char *error = NULL;
     script_source *abuse = script_load(getenv("ABUSE_SCRIPT"), &error);
@@ -206,6 +213,7 @@ int main(void) {
         FIXTURE_TEST(a_listener_that_would_wait_for_ever_is_told),
         FIXTURE_TEST(garbage_goes_and_what_can_be_reached_stays),
         FIXTURE_TEST(a_runaway_tree_ends_the_run),
+        FIXTURE_TEST(an_exponential_selector_ends_the_run),
         FIXTURE_TEST(random_misuse_leaves_the_tree_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

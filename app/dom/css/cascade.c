@@ -371,6 +371,7 @@ bool dom_update_style(dom_document *document) {
     if (c.initial.opacity == 0) {
         c.initial = document->initial_style = initial_style();
     }
+    dom_selector_begin_search(document);
     visit(&c, document->root, document->restyle_all ? REACH_ALL : REACH_MARKED);
     document->restyle_all = false;
     return true;

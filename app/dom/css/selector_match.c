@@ -7,6 +7,7 @@
 
 typedef enum { MATCHES, FAILS_HERE, FAILS_FOR_SIBLINGS, FAILS_EVERYWHERE } verdict;
 
+enum { MAX_SEARCH_TESTS = 50000000 };
 enum { WEIGHT_TAG = 1, WEIGHT_CLASS = 1 << 10, WEIGHT_ID = 1 << 20 };
 
 bool dom_words_include(const char *words, const char *word) {
@@ -19,6 +20,18 @@ bool dom_words_include(const char *words, const char *word) {
         words += length;
     }
     return false;
+}
+
+void dom_selector_begin_search(dom_document *document) {
+    document->selector_tests = 0;
+}
+
+static bool may_test(dom_document *document) {
+    if (++document->selector_tests == MAX_SEARCH_TESTS) {
+        tree_report(document, CSS_TOO_LARGE, css_span_of("a selector"),
+                    css_span_of("over 50 million tests in one search"));
+    }
+    return document->selector_tests < MAX_SEARCH_TESTS;
 }
 
 static bool test_attribute(const selector_test *test, dom_node *element) {
@@ -62,7 +75,7 @@ static bool test_position(selector_test *test, const dom_node *element) {
         position = test->position + (test->counting & NTH_FROM_END ? -1 : 1);
     } else {
         for (const dom_node *at = element; (at = counted_sibling(at, test->counting));) {
-            if (++position > test->offset && test->step <= 0) {
+            if (!may_test(element->document) || (++position > test->offset && test->step <= 0)) {
                 return false;
             }
         }
@@ -115,6 +128,9 @@ static bool passes(selector_test *test, dom_node *element, const dom_node *scope
 
 static verdict match_from(selector_test *test, dom_node *element, const dom_node *scope) {
     for (;; test--) {
+        if (!may_test(element->document)) {
+            return FAILS_EVERYWHERE;
+        }
         if (!passes(test, element, scope)) {
             return FAILS_HERE;
         }
@@ -153,7 +169,9 @@ static uint32_t weight(const selector_test *test) {
 uint32_t dom_selector_match(dom_selector *selector, dom_node *element, const dom_node *scope) {
     uint32_t best = 0;
     uint32_t sum = 1;
-    for (size_t i = 0; element->kind == DOM_ELEMENT && i < selector->count; i++) {
+    for (size_t i = 0; element->kind == DOM_ELEMENT && i < selector->count &&
+                       element->document->selector_tests < MAX_SEARCH_TESTS;
+         i++) {
         sum += weight(&selector->tests[i]);
         if (i + 1 == selector->count || selector->tests[i + 1].combinator == ',') {
             if (sum > best && match_from(&selector->tests[i], element, scope) == MATCHES) {

@@ -13,7 +13,7 @@ const char *dom_status_text(dom_status status) {
         [DOM_NOT_A_CHILD] = "the node is not a child of this node",
         [DOM_TOO_DEEP] = "looplab's page nests at most 256 nodes deep",
         [DOM_TOO_MANY_NODES] = "looplab's page holds at most 250,000 nodes",
-        [DOM_TOO_MUCH_TEXT] = "looplab's page holds at most 64 MiB of text",
+        [DOM_TOO_MUCH_TEXT] = "looplab's page holds at most 48 MiB of text",
         [DOM_TOO_MANY_ATTRIBUTES] = "an element of looplab's page holds at most 256 attributes",
     };
     return texts[status];

@@ -52,6 +52,7 @@ struct dom_document {
     size_t text_bytes;
     uint64_t element_moves, label_changes;
     css_sheet sheet;
+    uint64_t selector_tests; // in the present search
     dom_status refusal;
     dom_node *focused, *pressed, *hovered; // connected, or NULL
     extent viewport;

@@ -79,6 +79,8 @@ bool web_dom_render(void *self, ll_render_step step) {
         window_announce_scrolling(world);
     } else if (step == LL_STEP_MEDIA_QUERIES) {
         window_announce_media(world);
+    } else if (step == LL_STEP_RESIZE_OBSERVERS && world->scrolled.count > 0) {
+        ll_request_rendering(engine_loop(world->engine)); // it scrolled too late for this frame
     }
     return step == LL_STEP_RESIZE_OBSERVERS && resizes_deliver(world);
 }

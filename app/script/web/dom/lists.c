@@ -42,6 +42,7 @@ static dom_node *previous_item(const node_list *list, dom_node *at) {
 }
 
 static void forget_if_stale(node_list *list) {
+    dom_selector_begin_search(list->part.owner->world->document);
     uint64_t version = dom_version(list->part.owner->node, list->follows);
     if (list->version != version) {
         list->version = version;
@@ -228,6 +229,7 @@ static JSValue query(const bind_call *call) {
     dom_selector *selector = dom_selector_parse(text, strlen(text), &unmodelled);
     JSValue result = JS_EXCEPTION;
     if (selector) {
+        dom_selector_begin_search(world_in(call)->document);
         result = find(call, selector);
     } else if (unmodelled) {
         outcome_report(world_in(call), CSS_UNMODELLED, text);

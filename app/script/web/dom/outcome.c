@@ -36,11 +36,12 @@ static const char *consequence(css_outcome outcome, const char *what) {
 
 void outcome_report(void *context, css_outcome outcome, const char *what) {
     world *world = context;
-    if (outcome > CSS_COSMETIC) {
-        if (!world->refused) {
-            world->refusal = outcome;
-            world->refused = ll_format("\"%s\"", what);
-        }
+    if (outcome == CSS_TOO_LARGE) {
+        char *cause = ll_format("more CSS than looplab's page can take, at \"%s\"", what);
+        engine_exceed(world->engine, cause);
+        free(cause);
+    } else if (outcome == CSS_UNMODELLED) {
+        world->refused = world->refused ? world->refused : ll_format("\"%s\"", what);
     } else if (is_first_mention(world, what)) {
         engine_note(world->engine, "\"%s\" %s", what, consequence(outcome, what));
     }
@@ -68,10 +69,8 @@ JSValue outcome_of(world *world, dom_status status) {
         result = bind_throw(world->engine,
                             status == DOM_NOT_A_CHILD ? "NotFoundError" : "HierarchyRequestError",
                             "%s", dom_status_text(status));
-    } else if (status != DOM_OK || (refused && world->refusal == CSS_TOO_LARGE)) {
-        engine_exceed(world->engine, status != DOM_OK
-                                         ? dom_status_text(status)
-                                         : "the page has more style than looplab holds");
+    } else if (status != DOM_OK) {
+        engine_exceed(world->engine, dom_status_text(status));
         result = JS_ThrowRangeError(world->js, "the page is too large");
     } else if (refused) {
         result = bind_unmodelled(world->engine, refused);

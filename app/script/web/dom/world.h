@@ -89,7 +89,7 @@ struct world {
     // Wrappers that nothing else may hold until the present call has put their nodes in a tree.
     held_list in_transit;
     // What the tree has refused during the present call.
-    css_outcome refusal;
+
     char *refused;
     char *noted[MAX_NOTED];
     size_t noted_count;

@@ -162,7 +162,6 @@ static void note_scrolling(world *world, dom_node *element) {
     if (!object->scrolled) {
         object->scrolled = true;
         held_add(&world->scrolled, object);
-        ll_request_rendering(engine_loop(world->engine));
     }
     bind_release(object);
 }
