@@ -1,4 +1,5 @@
 foreach name : ['canvas', 'fonts', 'theme']
   test('backend-' + name, executable('test_' + name, 'test_' + name + '.c',
-    dependencies: [render, cmocka]), args: files('no-fonts.conf'), suite: 'backend')
+    dependencies: [render, cmocka]), args: files('no-fonts.conf'),
+    suite: name == 'fonts' ? ['backend', 'threads'] : 'backend')
 endforeach
