@@ -52,6 +52,7 @@ static session_setup setup_from(const options *options, const talk *talk) {
         .shares_thread = options->single_thread && in_window,
         .unattended = !in_window && options->duration == LL_NEVER,
         .is_seen = moves || shoots,
+        .duration = options->duration,
         .is_still = !moves,
         .transparent = options->transparent,
         .size = {(float)options->width, (float)options->height},

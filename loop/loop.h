@@ -90,11 +90,13 @@ typedef struct {
 // NULL gives the queue back to the loop.
 void ll_loop_set_engine(ll_loop *loop, const ll_microtask_engine *engine);
 void ll_loop_redeem_microtask(ll_loop *loop, uint64_t ticket);
+// Inside `run_one`: what ran was only the engine's own bookkeeping, and takes no virtual time.
+void ll_loop_waive_microtask(ll_loop *loop);
 // Tells the inspector, which cannot ask the engine, whether microtasks wait there.
 void ll_loop_note_engine_jobs(ll_loop *loop, bool pending);
 
 typedef enum {
-    LL_JOB_WAITS, // for its time
+    LL_JOB_WAITS, // for its time, or for the pool
     LL_JOB_QUEUED,
     LL_JOB_STARTS,
     LL_JOB_ENDS,

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/actions/input.h"
 #include "app/session/session.h"
 #include "loop/memory.h"
 
@@ -32,16 +33,21 @@ static const char *check_place(const char *text) {
     return fits ? NULL : "give an element's id, or a place in the page such as 50%,25%";
 }
 
-static void use_pointer(session *session, const action *action) {
+static page_input pointer_input(const action *action, extent viewport) {
     unsigned parts = (unsigned)action->row->variant;
     page_input input = {.kind = parts ? INPUT_BUTTON : INPUT_MOVE, .parts = parts};
     point share;
     if (action->text && read_place(action->text, &share)) {
-        input.at = (point){share.x * session->viewport.w, share.y * session->viewport.h};
+        input.at = (point){share.x * viewport.w, share.y * viewport.h};
     } else {
         const char *id = action->text ? action->text + (action->text[0] == '#') : "button";
         snprintf(input.target, sizeof input.target, "%s", id);
     }
+    return input;
+}
+
+static void use_pointer(session *session, const action *action) {
+    page_input input = pointer_input(action, session->viewport);
     post(session, &input);
 }
 
@@ -70,10 +76,24 @@ static const char *check_key(const char *text) {
                            : "give one character, or a name such as Enter, Space or ArrowLeft";
 }
 
-static void press_key(session *session, const action *action) {
+static page_input key_input(const action *action) {
     page_input input = {.kind = INPUT_KEY, .parts = INPUT_PRESS | INPUT_RELEASE};
     snprintf(input.key, sizeof input.key, "%s", key_named(action->text));
+    return input;
+}
+
+static void press_key(session *session, const action *action) {
+    page_input input = key_input(action);
     post(session, &input);
+}
+
+bool action_as_input(const action *action, extent viewport, page_input *input) {
+    bool is_key = action->row->run == press_key;
+    if (is_key || action->row->run == use_pointer) {
+        *input = is_key ? key_input(action) : pointer_input(action, viewport);
+        return true;
+    }
+    return false;
 }
 
 static void stop(session *session, const action *action) {

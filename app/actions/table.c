@@ -9,11 +9,12 @@
 #include "app/server/view.h"
 #include "loop/memory.h"
 
-extern const action_group work_actions, page_actions, timeline_actions, stage_actions, talk_actions;
+extern const action_group work_actions, page_actions, timeline_actions, stage_actions, talk_actions,
+    steps_actions;
 
 const action_group *const action_groups[] = {
-    &work_actions,   &page_actions, &timeline_actions, &stage_actions, &talk_actions,
-    &server_actions, NULL,
+    &work_actions, &page_actions,  &timeline_actions, &stage_actions,
+    &talk_actions, &steps_actions, &server_actions,   NULL,
 };
 
 const action_row *action_named(const char *name) {

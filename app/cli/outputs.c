@@ -6,6 +6,7 @@
 #include "app/export/names.h"
 #include "app/export/trace.h"
 #include "app/session/stats.h"
+#include "app/steps/outputs.h"
 #include "loop/memory.h"
 
 static char *check_cues(const cue_list *cues, pixel_size size) {
@@ -78,7 +79,14 @@ void outputs_write(const options *options, session *session, bool shot_is_done) 
     const char *const *paths = options->outputs;
     fflush(stdout);
     if (paths[OUTPUT_SHOT] && !shot_is_done) {
-        outputs_report(session, outputs_write_shot(session, paths[OUTPUT_SHOT], 1));
+        bool every_step =
+            session->settings.view == VIEW_STEPS && name_is_numbered(paths[OUTPUT_SHOT]);
+        outputs_report(
+            session, every_step ? steps_save_shots(session, paths[OUTPUT_SHOT], outputs_write_shot)
+                                : outputs_write_shot(session, paths[OUTPUT_SHOT], 1));
+    }
+    if (paths[OUTPUT_STEPS]) {
+        outputs_report(session, steps_save_table(session, paths[OUTPUT_STEPS]));
     }
     if (paths[OUTPUT_TRACE]) {
         outputs_report(session, write_trace(session, paths[OUTPUT_TRACE]));

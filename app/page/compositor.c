@@ -69,10 +69,10 @@ static void swap(frame **a, frame **b) {
     *b = first;
 }
 
-void compositor_paint(compositor *self, dom_document *document) {
+const draw_list *compositor_paint(compositor *self, dom_document *document) {
     draw_list *list = &self->painting->list;
     if (!dom_paint(document, list, &self->painting->marks)) {
-        return;
+        return NULL;
     }
     float widest = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -83,6 +83,7 @@ void compositor_paint(compositor *self, dom_document *document) {
     self->has_commit = true;
     self->widest = fmaxf(self->widest, widest);
     pthread_mutex_unlock(&self->lock);
+    return list;
 }
 
 static const dom_mark *find_mark(const frame *frame, const char *id) {

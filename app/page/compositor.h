@@ -14,7 +14,8 @@ void compositor_destroy(compositor *self);
 
 // The page's main thread.
 void compositor_add_tracer(compositor *self, const page_tracer *tracer);
-void compositor_paint(compositor *self, dom_document *document);
+// Returns the new frame, which lasts until the next paint, or NULL if nothing has changed.
+const draw_list *compositor_paint(compositor *self, dom_document *document);
 // Presents what was painted without waiting for a vsync.
 void compositor_show_now(compositor *self);
 

@@ -6,6 +6,7 @@
 
 #include "app/page/input.h"
 #include "loop/browser.h"
+#include "render/draw/list.h"
 #include "render/draw/theme.h"
 
 typedef struct page page;
@@ -54,6 +55,17 @@ typedef struct {
 } page_tracer;
 
 void page_add_tracer(page *page, const page_tracer *tracer);
+
+// Hears what a page logs and paints, on the thread that does it. `picture` is NULL if the paint
+// changed nothing.
+typedef struct page_watcher page_watcher;
+struct page_watcher {
+    void (*logged)(page_watcher *self, ll_log_level level, const char *text, size_t length);
+    void (*painted)(page_watcher *self, const draw_list *picture);
+};
+
+// NULL if nobody watches.
+page_watcher *page_watched_by(const page *page);
 
 // Whether nothing but the content's own limits would end an endless run: `run` without `--for`.
 bool page_is_unattended(const page *page);

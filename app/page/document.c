@@ -25,7 +25,10 @@ static bool render(void *context, ll_render_step step) {
             // Only an interrupted frame, or an observer's last word, leaves anything to do here.
             dom_update_style(page->document);
             dom_update_layout(page->document, ruler);
-            compositor_paint(page->compositor, page->document);
+            const draw_list *picture = compositor_paint(page->compositor, page->document);
+            if (page->setup.watcher) {
+                page->setup.watcher->painted(page->setup.watcher, picture);
+            }
         }
         return false;
     default:

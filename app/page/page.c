@@ -129,6 +129,10 @@ bool page_is_unattended(const page *page) {
     return page->setup.unattended;
 }
 
+page_watcher *page_watched_by(const page *page) {
+    return page->setup.watcher;
+}
+
 int page_status(const page *page) {
     return page->status;
 }
@@ -151,6 +155,9 @@ void page_end(page *page, int status, const char *cause) {
 
 void page_log(page *page, ll_log_level level, const char *text, size_t length) {
     ll_record_log(page->record, ll_clock_now(page->clock), level, text, length);
+    if (page->setup.watcher) {
+        page->setup.watcher->logged(page->setup.watcher, level, text, length);
+    }
     FILE *stream = level == LL_LOG_OUTPUT ? page->setup.out : page->setup.err;
     if (!stream) {
         return;

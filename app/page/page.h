@@ -16,7 +16,8 @@ typedef struct {
     // For the main thread alone. Without one there is no style, layout or paint, which suits a demo
     // that nobody looks at.
     text_ruler *ruler;
-    FILE *out, *err; // where the console goes besides the record; may be NULL
+    FILE *out, *err;       // where the console goes besides the record; may be NULL
+    page_watcher *watcher; // may be NULL
     bool unattended;
     bool no_compositor; // as browsers once were: animations and the stop need the main thread
     bool shares_thread; // with the caller, who must call page_take_turn(), on the real clock

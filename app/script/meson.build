@@ -1,4 +1,4 @@
-app_sources += files('source.c')
+app_sources += files('source.c', 'engine/table.c')
 
 # QuickJS has no pkg-config file, and keeps its header and library in folders of their own.
 quickjs_prefixes = [meson.project_source_root() / '.deps/quickjs',
@@ -61,7 +61,6 @@ script_sources = files(
   'engine/run.c',
   'engine/show.c',
   'engine/stop.c',
-  'engine/table.c',
   'engine/time.c',
   'common/abort.c',
   'common/blob.c',
@@ -97,4 +96,5 @@ script_sources = files(
 subdir('console')
 subdir('web/dom')
 subdir('node')
+subdir('stepping')
 app_sources += script_sources

@@ -18,6 +18,7 @@ typedef struct {
     script_rules rules;
     ll_clock_kind clock;
     double hz;
+    ll_time duration; // from --for, or LL_NEVER
     bool in_window;
     bool single_thread;
     bool shares_thread; // that, in a window
@@ -46,6 +47,7 @@ typedef struct {
     ll_time timeline_span; // 0 leaves it to the view
     ll_time timeline_end;  // LL_NEVER follows the present
     script_rules rules;
+    bool predicts; // the step view hides what is to come
     char caption[CAPTION_BYTES];
 } settings;
 

@@ -5,17 +5,19 @@
 #include "app/server/view.h"
 #include "app/session/session.h"
 
-extern const view live_view, compare_view;
+extern const view live_view, compare_view, steps_view;
 
 const view *const views[VIEW_COUNT] = {
     [VIEW_LIVE] = &live_view,
     [VIEW_COMPARE] = &compare_view,
+    [VIEW_STEPS] = &steps_view,
     [VIEW_SERVER] = &server_view,
 };
 
 const char *const view_names[VIEW_COUNT + 1] = {
     [VIEW_LIVE] = "live",
     [VIEW_COMPARE] = "compare",
+    [VIEW_STEPS] = "steps",
     [VIEW_SERVER] = "server",
 };
 

@@ -39,7 +39,7 @@ typedef struct {
     void (*add_stats)(void *self, session *session, json_t *stats);
 } view;
 
-enum { VIEW_LIVE, VIEW_COMPARE, VIEW_SERVER, VIEW_COUNT };
+enum { VIEW_LIVE, VIEW_COMPARE, VIEW_STEPS, VIEW_SERVER, VIEW_COUNT };
 
 extern const view *const views[VIEW_COUNT];
 extern const char *const view_names[VIEW_COUNT + 1];

@@ -42,6 +42,7 @@ struct ll_loop {
     // The loop's thread alone.
     ll_job *current;
     bool in_checkpoint;
+    bool waived; // the microtask that is running
     ll_microtask_engine engine;
     ll_job_observer *observer;
     void *observer_context;

@@ -29,6 +29,10 @@ void ll_loop_redeem_microtask(ll_loop *loop, uint64_t ticket) {
     }
 }
 
+void ll_loop_waive_microtask(ll_loop *loop) {
+    loop->waived = true;
+}
+
 void ll_loop_note_engine_jobs(ll_loop *loop, bool pending) {
     atomic_store_explicit(&loop->engine_jobs, pending, memory_order_relaxed);
 }
@@ -42,12 +46,13 @@ static bool any_microtask(const ll_loop *loop) {
 static void run_microtask(ll_loop *loop) {
     bool is_virtual = ll_clock_kind_of(loop->clock) == LL_CLOCK_VIRTUAL;
     ll_time start = is_virtual ? ll_loop_now(loop) : 0;
+    loop->waived = false;
     if (loop->engine.run_one) {
         loop->engine.run_one(loop->engine.context);
     } else {
         ll_loop_redeem_microtask(loop, UINT64_MAX);
     }
-    if (is_virtual) {
+    if (is_virtual && !loop->waived) {
         ll_loop_charge(loop, ll_time_max(0, start + MICROTASK_COST - ll_loop_now(loop)));
     }
 }

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "loop/core/list.h"
+#include "loop/core/internal.h"
 #include "loop/memory.h"
 
 // The least that work lasts on the virtual clock: the way to a thread and back.
@@ -187,13 +187,17 @@ static void end_trip(ll_job *job) {
 
 void ll_pool_submit(ll_pool *pool, ll_loop *loop, ll_pool_work *work) {
     trip *trip = ll_alloc(1, sizeof *trip);
-    trip->job = (ll_job){
-        .run = run_done, .release = end_trip, .name = work->done.name, .line = work->done.line};
+    trip->job = (ll_job){.run = run_done,
+                         .release = end_trip,
+                         .queue = LL_QUEUE_POLL,
+                         .name = work->done.name,
+                         .line = work->done.line};
     trip->work = work;
     trip->loop = loop;
     trip->submitted_at = ll_loop_now(loop);
     work->trips++;
     ll_loop_hold(loop);
+    ll_core_notify(loop, LL_JOB_WAITS, &trip->job);
 
     pthread_mutex_lock(&pool->lock);
     pool_thread *thread = free_thread(pool);

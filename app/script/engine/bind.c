@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/stepping/stepper.h"
 #include "loop/memory.h"
 
 enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE };
@@ -15,7 +16,8 @@ typedef struct {
 
 // Every native function is called here.
 static JSValue call_native(bind_native *native, const bind_call *call) {
-    return native(call);
+    stepper *stepper = call->engine->stepper;
+    return stepper ? stepper_call(stepper, native, call) : native(call);
 }
 
 static int add_entry(engine *engine, bind_entry entry) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/stepping/stepper.h"
 #include "loop/memory.h"
 
 engine *engine_of(JSContext *js) {
@@ -71,6 +72,9 @@ static void step_out(engine *engine) {
     if (--engine->depth > 0) {
         return;
     }
+    if (engine->stepper) {
+        stepper_stack_is_empty(engine->stepper);
+    }
     if (engine->limits.cause) {
         limits_announce(engine, JS_UNDEFINED);
     }
@@ -123,6 +127,9 @@ static JSValue call_microtask(JSContext *js, int count, JSValueConst *arguments)
 }
 
 void engine_queue_microtask(engine *engine, JSValueConst callback) {
+    if (engine->stepper) {
+        stepper_label_microtask(engine->stepper, callback);
+    }
     JS_EnqueueJob(engine->js, call_microtask, 2, (JSValue[]){callback, engine_context(engine)});
     ll_loop_note_engine_jobs(engine->options.loop, true);
 }
@@ -148,7 +155,8 @@ static void run_microtask(void *context) {
     engine *engine = context;
     engine_enter(engine);
     limits_use(engine, USE_MICROTASKS, 1);
-    if (context_run_microtask(engine) < 0) {
+    if ((engine->stepper ? stepper_run_microtask(engine->stepper) : context_run_microtask(engine)) <
+        0) {
         engine_report_exception(engine);
     }
     step_out(engine);
@@ -158,6 +166,9 @@ static void run_microtask(void *context) {
 static void discard_microtasks(void *context) {
     engine *engine = context;
     stop_choke(engine);
+    if (engine->stepper) {
+        stepper_name_remains(engine->stepper);
+    }
     JSContext *js = NULL;
     while (JS_IsJobPending(engine->runtime)) {
         if (JS_ExecutePendingJob(engine->runtime, &js) < 0) {
@@ -220,8 +231,14 @@ static void keep_builtins(engine *engine) {
 }
 
 static void write_console(void *context, ll_log_level level, const char *text, size_t length) {
-    const engine_host *host = engine_setup(context)->host;
-    (host->write ? host->write : engine_log)(context, level, text, length);
+    engine *engine = context;
+    const engine_host *host = engine->options.host;
+    host_call call =
+        engine->stepper ? stepper_enter_console(engine->stepper, level) : (host_call){0};
+    (host->write ? host->write : engine_log)(engine, level, text, length);
+    if (call.is_shown) {
+        stepper_leave(engine->stepper, call);
+    }
 }
 
 static ll_time console_now(void *context) {
@@ -250,6 +267,7 @@ engine *engine_create(const engine_options *options) {
                        &(ll_microtask_engine){engine, any_microtask, run_microtask, enqueue_ticket,
                                               discard_microtasks, end_checkpoint});
     stop_start(engine);
+    engine->stepper = stepper_create(engine);
     return engine;
 }
 
@@ -292,6 +310,9 @@ void engine_destroy(engine *engine) {
     free_runtime(engine);
 
     // Finalizers may have used all of this.
+    if (engine->stepper) {
+        stepper_destroy(engine->stepper);
+    }
     while (engine->newest_state) {
         engine_module_state *state = engine->newest_state;
         engine->newest_state = state->older;

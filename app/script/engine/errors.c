@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/stepping/stepper.h"
 #include "loop/memory.h"
 
 enum { MOST_NOTES = 100, MOST_FRAMES = 10, EXCERPT_COLUMNS = 120 };
@@ -268,6 +269,9 @@ void engine_print_error(engine *engine, const char *prefix, JSValueConst error) 
 
 void engine_report_exception(engine *engine) {
     JSValue error = JS_GetException(engine->js);
+    if (engine->stepper && engine->depth <= 1) {
+        stepper_stack_is_empty(engine->stepper);
+    }
     if (engine_is_stopping(engine)) {
         limits_announce(engine, error);
     } else if (engine->options.host->uncaught) {

@@ -87,6 +87,7 @@ struct engine {
     memory_pool pool;
     engine_limits limits;
     engine_contexts contexts;
+    struct stepper *stepper; // NULL unless the page is being recorded step by step
 
     table states;
     engine_module_state *newest_state;

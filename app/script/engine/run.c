@@ -6,6 +6,7 @@
 #include "app/script/engine/files.h"
 #include "app/script/engine/internal.h"
 #include "app/script/source.h"
+#include "app/script/stepping/stepper.h"
 #include "loop/memory.h"
 
 // Keeps the text for the errors that will point into it.
@@ -42,6 +43,11 @@ void sources_destroy(engine *engine) {
     free(engine->sources);
 }
 
+// The source as it is to be compiled. It borrows its text.
+static script_source prepared(engine *engine, const script_source *source) {
+    return engine->stepper ? stepper_probe(engine->stepper, source) : *source;
+}
+
 char *run_wrap(const script_source *source, const char *parameters, int *indent) {
     *indent = (int)(strlen("(function () {") + strlen(parameters));
     return ll_format("(function (%s) {%s\n})", parameters, source->text);
@@ -50,7 +56,8 @@ char *run_wrap(const script_source *source, const char *parameters, int *indent)
 JSValue engine_compile_function(engine *engine, const script_source *source,
                                 const char *parameters) {
     int indent = 0;
-    char *text = run_wrap(source, parameters, &indent);
+    script_source body = prepared(engine, source);
+    char *text = run_wrap(&body, parameters, &indent);
     remember(engine, source, indent);
     JSValue function = JS_Eval(engine->js, text, strlen(text), source->name, JS_EVAL_TYPE_GLOBAL);
     free(text);
@@ -71,7 +78,8 @@ static const script_source *source_named(const engine *engine, const char *name)
 static JSValue compile_module(engine *engine, const script_source *source) {
     JSContext *js = engine->js;
     remember(engine, source, 0);
-    JSValue module = JS_Eval(js, source->text, source->length, source->name,
+    script_source code = prepared(engine, source);
+    JSValue module = JS_Eval(js, code.text, code.length, source->name,
                              JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
     JSValue meta = JS_IsException(module) ? module : JS_GetImportMeta(js, JS_VALUE_GET_PTR(module));
     if (!JS_IsException(meta)) {
@@ -222,8 +230,8 @@ JSValue engine_evaluate(engine *engine, const script_source *source) {
         return run_module(engine, source);
     }
     remember(engine, source, 0);
-    JSValue result =
-        JS_Eval(engine->js, source->text, source->length, source->name, JS_EVAL_TYPE_GLOBAL);
+    script_source code = prepared(engine, source);
+    JSValue result = JS_Eval(engine->js, code.text, code.length, source->name, JS_EVAL_TYPE_GLOBAL);
     JS_FreeValue(engine->js, result);
     return JS_IsException(result) ? result : JS_UNDEFINED;
 }

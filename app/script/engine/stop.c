@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/stepping/stepper.h"
 #include "loop/memory.h"
 
 enum { STEPS_PER_POLL = 10000 };
@@ -73,6 +74,9 @@ void stop_recover(engine *engine) {
 static int poll_script(JSRuntime *runtime, void *context) {
     (void)runtime;
     engine *engine = context;
+    if (engine->stepper && stepper_takes_poll(engine->stepper, STEPS_PER_POLL)) {
+        return 0;
+    }
     limits_use(engine, USE_STEPS, STEPS_PER_POLL);
     engine_show_microtasks(engine);
     ll_loop_charge(engine->options.loop, STEPS_PER_POLL * STEP_COST);

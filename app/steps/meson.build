@@ -1,0 +1,18 @@
+app_sources += files(
+  'actions.c',
+  'fold.c',
+  'jobs.c',
+  'journal.c',
+  'markdown.c',
+  'outputs.c',
+  'places.c',
+  'player.c',
+  'recorder.c',
+  'recording.c',
+  'staging.c',
+  'view.c',
+  'witness.c',
+  'words.c',
+  'words_start.c',
+  'writer.c',
+)

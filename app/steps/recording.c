@@ -1,0 +1,146 @@
+#include "app/steps/recording.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "app/steps/recorder.h"
+#include "loop/memory.h"
+#include "render/backend/fonts.h"
+
+// How long after its last input a script may go on running tasks; see recorder_count_task().
+#define HORIZON (60 * LL_SECOND)
+// For each run, against what no count catches: slow built-ins, and workers.
+#define WALL_LIMIT (20 * LL_SECOND)
+#define WATCH_INTERVAL (5 * LL_MS)
+#define WAIT_INTERVAL (200 * LL_US)
+
+struct recording {
+    recording_setup setup;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool cancelled, done;
+    fonts *fonts;
+    witness witness;
+    journal *journal;
+};
+
+static bool advance(recording *self, recorder *recorder, page *page, ll_time until,
+                    ll_time give_up) {
+    while (!recorder->ending && !ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
+        if (self->cancelled || ll_wall_now() > give_up) {
+            recorder_end(recorder, "20 s of real time");
+        }
+    }
+    return !recorder->ending;
+}
+
+static void drive(recording *self, recorder *recorder, page *page) {
+    const recording_setup *setup = &self->setup;
+    ll_time give_up = ll_wall_now() + WALL_LIMIT;
+    for (size_t i = 0; i < setup->input_count && setup->inputs[i].at <= setup->duration; i++) {
+        // As in any run, no input overtakes the script.
+        if (advance(self, recorder, page, ll_time_max(1, setup->inputs[i].at), give_up)) {
+            page_post_input(page, &setup->inputs[i].input, setup->inputs[i].at, false);
+        }
+    }
+    advance(self, recorder, page, ll_time_after(setup->duration, 1), give_up);
+    bool is_done =
+        setup->duration == LL_NEVER || page_is_over(page) || ll_clock_is_quiet(page_clock(page));
+    recorder_end(recorder, is_done ? RECORDER_DONE : RECORDER_TIME_IS_UP);
+    if (recorder->level == RECORD_WITNESS) {
+        self->witness.end = ll_clock_now(page_clock(page));
+    }
+}
+
+static bool uses_page(const recording *self) {
+    static const char *const signs[] = {"document", "button", "click", "key"};
+    bool uses = self->witness.changes_page || self->setup.input_count > 0;
+    for (size_t i = 0; i < LL_COUNT(signs); i++) {
+        const char *found = strstr(self->setup.source->text, signs[i]);
+        uses |= found && (i < 2 || strstr(self->setup.source->text, "addEventListener"));
+    }
+    return uses && self->setup.rules == SCRIPT_BROWSER;
+}
+
+static journal *run(recording *self, record_level level) {
+    const recording_setup *setup = &self->setup;
+    recorder *recorder = ll_alloc(1, sizeof *recorder);
+    recorder_open(recorder, level, &self->witness);
+    const char *slash = strrchr(setup->source->name, '/');
+    recorder->script_name = slash ? slash + 1 : setup->source->name;
+    recorder->writer.journal->is_node = setup->rules == SCRIPT_NODE;
+    recorder->writer.journal->has_page = uses_page(self);
+    if (setup->duration == LL_NEVER) {
+        recorder->horizon =
+            HORIZON + (setup->input_count ? setup->inputs[setup->input_count - 1].at : 0);
+    }
+    page *page = page_create(&(page_setup){.content = script_content(setup->rules),
+                                           .config = setup->source,
+                                           .hz = setup->hz,
+                                           .viewport = setup->viewport,
+                                           .theme = setup->theme,
+                                           .ruler = fonts_ruler(self->fonts),
+                                           .watcher = &recorder->watcher});
+    int status = STATUS_FAILED;
+    if (page) {
+        drive(self, recorder, page);
+        status = page_status(page);
+        page_destroy(page);
+    }
+    journal *journal = recorder_close(recorder, status);
+    free(recorder);
+    return journal;
+}
+
+static void *record(void *context) {
+    recording *self = context;
+    self->fonts = fonts_create();
+    run(self, RECORD_WITNESS);
+    if (!self->cancelled && !self->setup.without_probes) {
+        self->journal = run(self, RECORD_PROBES);
+    }
+    if (!self->cancelled && !self->journal) {
+        self->journal = run(self, RECORD_HOST_CALLS);
+    }
+    witness_free(&self->witness);
+    fonts_destroy(self->fonts);
+    self->done = true;
+    return NULL;
+}
+
+recording *recording_start(const recording_setup *setup) {
+    recording *self = ll_alloc(1, sizeof *self);
+    timed_input *inputs = ll_alloc(setup->input_count + 1, sizeof *inputs);
+    for (size_t i = 0; i < setup->input_count; i++) {
+        inputs[i] = setup->inputs[i];
+    }
+    self->setup = *setup;
+    self->setup.inputs = inputs;
+    self->has_thread = pthread_create(&self->thread, NULL, record, self) == 0;
+    if (!self->has_thread) {
+        record(self);
+    }
+    return self;
+}
+
+bool recording_wait(recording *self, ll_time patience) {
+    ll_time give_up = ll_time_after(ll_wall_now(), patience);
+    while (!self->done && ll_wall_now() < give_up) {
+        nanosleep(&(struct timespec){.tv_nsec = WAIT_INTERVAL}, NULL);
+    }
+    return self->done;
+}
+
+journal *recording_finish(recording *self) {
+    bool was_done = self->done;
+    self->cancelled = true;
+    if (self->has_thread) {
+        pthread_join(self->thread, NULL);
+    }
+    journal *journal = was_done ? self->journal : NULL;
+    journal_destroy(was_done ? NULL : self->journal);
+    free((void *)self->setup.inputs);
+    free(self);
+    return journal;
+}

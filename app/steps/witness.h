@@ -1,0 +1,35 @@
+// What a plain run of the script did, in order. The recorded run is held against it event by event,
+// and takes its times and its output from it, so a journal never shows what probes have changed.
+#pragma once
+
+#include <stddef.h>
+
+#include "loop/record.h"
+
+typedef struct {
+    uint64_t history; // a hash of this event and of all before it
+    ll_time time;
+    char *text; // of output; else NULL
+    size_t length;
+} witness_event;
+
+// Zero it to start.
+typedef struct witness {
+    witness_event *events;
+    size_t count, capacity;
+    size_t text_bytes;
+    uint64_t history; // at the end
+    ll_time end;
+    const char *cut; // the limit that ended the run, or NULL
+    bool changes_page;
+    int status;
+} witness;
+
+uint64_t witness_mix(uint64_t history, uint64_t number);
+uint64_t witness_mix_name(uint64_t history, const char *name);
+// Probes move columns, which stack traces show, and make frames larger, which a script that counts
+// its depth can see. So digits do not count, nor, of an error, the excerpt under its first line.
+uint64_t witness_mix_output(uint64_t history, ll_log_level level, const char *text, size_t length);
+
+void witness_add(witness *witness, uint64_t history, ll_time time, const char *text, size_t length);
+void witness_free(witness *witness);

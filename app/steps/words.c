@@ -1,0 +1,387 @@
+#include <string.h>
+
+#include "app/steps/phrasing.h"
+
+enum { LONGEST_NAME = 30 };
+
+// Work that holds the stack for this long is worth a word.
+#define NOTABLE (4 * LL_MS)
+
+hue words_hue(unsigned lane) {
+    switch (lane) {
+    case LL_QUEUE_CONTROL:
+    case LANE_WORK:
+    case LANE_TIME:
+    case LANE_PROMISE:
+        return HUE_NEUTRAL;
+    case LL_QUEUE_MICROTASK:
+        return HUE_MICROTASK;
+    case LL_QUEUE_TICK:
+        return HUE_LAYOUT;
+    case LL_QUEUE_INPUT:
+        return HUE_INPUT;
+    case LL_QUEUE_RENDERING:
+    case LL_QUEUE_FRAME:
+        return HUE_RENDERING;
+    case LL_QUEUE_IDLE:
+        return HUE_GOOD;
+    default:
+        return HUE_TASK;
+    }
+}
+
+label words_name(const char *name, uint32_t line) {
+    if (!strchr(name, '(') && !strstr(name, "=>") && strlen(name) <= LONGEST_NAME) {
+        return label_of("%s", name);
+    }
+    return line ? label_of("the callback from line %u", line) : label_of("the callback");
+}
+
+const journal_stay *words_first(const subject *s, steps_place place) {
+    return place_look(s->journal, place, s->index, 1).stays[0];
+}
+
+static label step_name(const subject *s) {
+    return words_name(s->step->name, 0);
+}
+
+static ll_time length_of(const subject *s) {
+    return s->index + 1 < s->journal->step_count ? s->step[1].time - s->step->time : 0;
+}
+
+static uint32_t depth_of(const subject *s) {
+    return s->journal->frames[s->step->frame].depth;
+}
+
+// What the step has put somewhere. Queues count before waiting does.
+typedef struct {
+    const journal_stay *stay;
+    label name; // or how many, if there are several
+    bool is_one;
+} arrival;
+
+static arrival arrival_in(const subject *s) {
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
+        const journal_stay *stay = NULL;
+        size_t count = journal_arrivals(s->journal, lane, s->index, &stay);
+        if (count > 0) {
+            return (arrival){stay,
+                             count > 1 ? label_count(count, "callback")
+                                       : words_name(stay->item.name, stay->item.line),
+                             count == 1};
+        }
+    }
+    return (arrival){0};
+}
+
+static label joining(const arrival *come) {
+    if (come->is_one && strcmp(come->stay->item.kind, "adopt") == 0) {
+        return label_of("a microtask is queued to tie it to the promise it was given");
+    }
+    return label_of("%s %s the microtask queue", come->name.text, come->is_one ? "joins" : "join");
+}
+
+static bool joins_microtasks(const arrival *come) {
+    return come->stay && come->stay->lane == LL_QUEUE_MICROTASK;
+}
+
+static headline say_queued(const subject *s, const arrival *come, hue hue, const char *title) {
+    const char *name = come->name.text;
+    switch (come->stay->lane) {
+    case LANE_TIME:
+        return SAY(hue, title,
+                   "The host starts a timer of %s. Until it is over, %s waits outside "
+                   "every queue.",
+                   label_duration((ll_time)come->stay->order - s->step->time).text, name);
+    case LANE_WORK:
+        return SAY(hue, title,
+                   "The work goes to the thread pool, and the script goes on without it.");
+    case LANE_PROMISE:
+        return SAY(hue, title,
+                   "The promise is still pending, so nothing is queued yet: %s waits "
+                   "for it.",
+                   name);
+    case LL_QUEUE_MICROTASK:
+        return strstr(" then catch finally ", s->step->name)
+                   ? SAY(hue, title,
+                         "The promise has already settled, so %s at once. It does not "
+                         "run yet.",
+                         joining(come).text)
+                   : SAY(hue, title, "Now %s, to run as soon as the stack is empty.",
+                         joining(come).text);
+    case LL_QUEUE_TICK:
+        return SAY(hue, title,
+                   "Now %s is in the tick queue, which Node serves as soon as the stack "
+                   "is empty.",
+                   name);
+    case LL_QUEUE_FRAME:
+        return SAY(hue, title,
+                   "This is no task: %s waits for the next frame, to run just before "
+                   "its paint.",
+                   name);
+    case LL_QUEUE_IDLE:
+        return SAY(hue, title, "Now %s waits until the loop has nothing better to do.", name);
+    case LL_QUEUE_ZERO_TIMER:
+        return SAY(hue, title,
+                   "With no delay, %s is a task at once. It still cannot run until the "
+                   "stack is empty.",
+                   name);
+    case LL_QUEUE_CHECK:
+        return SAY(hue, title, "Now %s waits for the check phase, which follows the poll phase.",
+                   name);
+    default:
+        return SAY(hue, title,
+                   "This queues a task. It cannot run until the stack and the microtask "
+                   "queue are empty.");
+    }
+}
+
+static const journal_stay *withdrawn(const subject *s) {
+    const journal_stay *stay = NULL;
+    for (unsigned lane = 0; lane < LANE_PROMISE && !stay; lane++) {
+        journal_departures(s->journal, lane, s->index, &stay);
+    }
+    return stay;
+}
+
+static headline say_api(const subject *s, hue hue) {
+    arrival come = arrival_in(s);
+    const journal_stay *gone = withdrawn(s);
+    const char *title = strlen(s->step->name) <= LONGEST_NAME ? s->step->name : "Call";
+    if (come.stay) {
+        return say_queued(s, &come, hue, title);
+    }
+    if (gone) {
+        return SAY(hue, title, "This cancels %s, which will never run.",
+                   words_name(gone->item.name, gone->item.line).text);
+    }
+    if (s->step->logged > s->step[-1].logged) {
+        return SAY(hue, title,
+                   "The call is synchronous: the line is written now, and no queue is "
+                   "involved.");
+    }
+    if (strstr(title, "addEventListener") || strncmp(title, "set on", 6) == 0) {
+        return SAY(hue, title,
+                   "The listener is only stored. Nothing is queued until the event "
+                   "happens.");
+    }
+    if (strncmp(title, "set ", 4) == 0 && s->journal->has_page) {
+        return SAY(hue, title,
+                   "The change is made at once, but the screen shows none until the next "
+                   "frame is painted.");
+    }
+    return length_of(s) >= NOTABLE
+               ? SAY(hue, title, "The call is synchronous, and holds the stack for %s.",
+                     label_duration(length_of(s)).text)
+               : SAY(hue, title, "The call is synchronous: it runs now, on top of its caller.");
+}
+
+static headline say_line(const subject *s, hue hue) {
+    arrival come = arrival_in(s);
+    label title = s->step->line ? label_of("Line %u", s->step->line) : label_of("Running");
+    if (joins_microtasks(&come)) {
+        return SAY(hue, title.text, "A promise is resolved here, so %s.", joining(&come).text);
+    }
+    if (come.stay) {
+        return say_queued(s, &come, hue, title.text);
+    }
+    if (length_of(s) >= NOTABLE) {
+        return SAY(hue, title.text, "This holds the stack for %s. Nothing else can run meanwhile.",
+                   label_duration(length_of(s)).text);
+    }
+    return SAY(hue, title.text,
+               "Synchronous code runs on, one statement after another. No queue is "
+               "looked at.");
+}
+
+static headline say_call(const subject *s, hue hue) {
+    const journal_frame *caller = &s->journal->frames[s->journal->frames[s->step->frame].caller];
+    if (strcmp(s->step->name, "Promise executor") == 0) {
+        return SAY(hue, "Call",
+                   "A promise's executor is not queued: it runs at once, inside new "
+                   "Promise.");
+    }
+    if (depth_of(s) <= 1) {
+        return SAY(hue, "Call", "This is still the same %s: the host now calls %s.",
+                   s->step->lane == LL_QUEUE_MICROTASK ? "microtask" : "task", step_name(s).text);
+    }
+    if (caller->is_host) {
+        return SAY(hue, "Call",
+                   "No queue is involved: %s calls %s at once, so the stack is not "
+                   "empty in between.",
+                   words_name(caller->name, 0).text, step_name(s).text);
+    }
+    return SAY(hue, "Call",
+               "A call puts %s on top of the stack. Its caller waits until it is done.",
+               step_name(s).text);
+}
+
+static headline say_return(const subject *s, hue hue) {
+    arrival come = arrival_in(s);
+    const char *value = s->step->detail;
+    label done = s->step->line == 0 && depth_of(s) == 0
+                     ? label_of("The script has run to its end")
+                     : label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
+    if (joins_microtasks(&come)) {
+        return SAY(hue, "Return", "%s. That resolves a promise, so %s.", done.text,
+                   joining(&come).text);
+    }
+    if (depth_of(s) > 0) {
+        return SAY(hue, "Return", "%s, and its frame leaves the stack.", done.text);
+    }
+    return SAY(hue, "Stack empty", "%s. Only with an empty stack can anything queued run.",
+               done.text);
+}
+
+static headline say_throw(const subject *s) {
+    arrival come = arrival_in(s);
+    if (joins_microtasks(&come)) {
+        return SAY(HUE_BAD, "Throw", "An exception ends %s and rejects a promise, so %s.",
+                   step_name(s).text, joining(&come).text);
+    }
+    return SAY(HUE_BAD, "Throw", "An exception that %s does not catch takes %s off the stack.",
+               step_name(s).text, label_count(s->step->count, "frame").text);
+}
+
+static headline say_await(const subject *s, hue hue) {
+    const char *then = depth_of(s) ? ", and its caller goes on" : "";
+    const journal_stay *stay = NULL;
+    journal_arrivals(s->journal, LANE_PROMISE, s->index, &stay);
+    return stay ? SAY(hue, "await",
+                      "The promise is pending, so %s leaves the stack to wait for it%s.",
+                      step_name(s).text, then)
+                : SAY(hue, "await",
+                      "Even a ready value suspends %s: the rest of it is queued as a "
+                      "microtask%s.",
+                      step_name(s).text, then);
+}
+
+static headline say_arrival(const subject *s) {
+    arrival come = arrival_in(s);
+    unsigned lane = come.stay ? come.stay->lane : LL_QUEUE_PLATFORM;
+    const char *after = depth_of(s) ? " It must wait: the stack is not empty." : "";
+    const char *name = come.stay ? come.name.text : "a task";
+    hue hue = words_hue(lane);
+    switch (lane) {
+    case LL_QUEUE_TIMER:
+        return SAY(hue, "Timer due", "The delay is over, so %s can move to the task queue.%s", name,
+                   after);
+    case LL_QUEUE_INPUT:
+        return SAY(hue, "Input", "Real input arrives, and is queued as a task.%s", after);
+    case LL_QUEUE_RENDERING:
+        return SAY(hue, "Frame due", "The display is ready for a frame, so rendering is queued.%s",
+                   after);
+    default:
+        return SAY(hue, "Task queued",
+                   "Something has finished outside the script, so %s can join "
+                   "a queue.%s",
+                   name, after);
+    }
+}
+
+static headline say_repeat(const subject *s, hue hue) {
+    label times = label_count(s->step->count, "more time");
+    label length = label_duration(length_of(s));
+    bool is_checkpoint = s->step->lane == LL_QUEUE_MICROTASK || s->step->lane == LL_QUEUE_TICK;
+    bool turns = s->step->detail[0];
+    if (depth_of(s) > s->journal->frames[s->step[-1].frame].depth + s->step->count / 2 + 2) {
+        return SAY(hue, "Deeper", "The same call is made %s. The stack is now %s frames deep.",
+                   times.text, label_number(depth_of(s)).text);
+    }
+    if (turns && is_checkpoint && s->step[-1].lane == s->step->lane &&
+        words_first(s, PLACE_TASKS)) {
+        return SAY(HUE_BAD, "Starvation",
+                   "The same happens %s, for %s. The queue never empties, so "
+                   "no task gets its turn.",
+                   times.text, length.text);
+    }
+    return SAY(hue, "Repeats", "The steps before happen %s, which takes %s.%s", times.text,
+               length.text, turns ? "" : " The stack is never empty.");
+}
+
+static headline say_end(const subject *s) {
+    if (s->step->detail[0]) {
+        return SAY(HUE_BAD, "And so on", "The script goes on, but steps end at the limit of %s.",
+                   s->step->detail);
+    }
+    if (s->step->count) {
+        return SAY(HUE_NEUTRAL, "And so on",
+                   "The script goes on, but steps end at the time asked for.");
+    }
+    if (words_first(s, PLACE_TASKS) || words_first(s, PLACE_MICROTASKS) ||
+        words_first(s, PLACE_TICKS) || (s->journal->is_node && s->journal->status != 0)) {
+        return SAY(s->journal->status ? HUE_BAD : HUE_NEUTRAL, "Exit",
+                   "The process has ended with status %d. Nothing more will run.",
+                   s->journal->status);
+    }
+    return s->journal->is_node
+               ? SAY(HUE_GOOD, "Done", "Nothing is left that keeps the loop alive, so Node exits.")
+               : SAY(HUE_GOOD, "Done",
+                     "The stack and every queue are empty. The loop sleeps until "
+                     "something happens.");
+}
+
+static headline say_output(const subject *s, hue hue) {
+    bool has_line = s->step->logged > s->step[-1].logged;
+    ll_log_level level = has_line ? s->journal->lines[s->step->logged - 1].level : LL_LOG_OUTPUT;
+    if (level == LL_LOG_ERROR) {
+        return SAY(HUE_BAD, "Error", "Nothing has handled this error, so the host reports it.");
+    }
+    return level == LL_LOG_NOTE
+               ? SAY(hue, "Note", "This line of the console is looplab's own, not the script's.")
+               : SAY(hue, "Output", "This line is written by the host, or by another thread.");
+}
+
+headline words_for_step(const journal *journal, size_t step) {
+    const subject *s = &(subject){journal, step, &journal->steps[step]};
+    hue hue = words_hue(s->step->lane);
+    switch ((step_kind)s->step->kind) {
+    case STEP_READY:
+        return SAY(HUE_NEUTRAL, "Ready", "Nothing has run yet. The script itself waits as a task.");
+    case STEP_START:
+        return words_for_start(s);
+    case STEP_LINE:
+        return say_line(s, hue);
+    case STEP_CALL:
+        return say_call(s, hue);
+    case STEP_API:
+        return say_api(s, hue);
+    case STEP_RETURN:
+        return say_return(s, hue);
+    case STEP_THROW:
+        return say_throw(s);
+    case STEP_AWAIT:
+        return say_await(s, hue);
+    case STEP_YIELD:
+        return SAY(hue, "yield", "Now %s leaves the stack, until it is asked for its next value.",
+                   step_name(s).text);
+    case STEP_RESUME:
+        return SAY(hue, "Resume", "Asked for more, %s is back on the stack where it left off.",
+                   step_name(s).text);
+    case STEP_OUTPUT:
+        return say_output(s, hue);
+    case STEP_IDLE:
+        return SAY(HUE_NEUTRAL, "Idle", "Nothing can run, so the loop sleeps%s for %s.",
+                   journal->is_node ? " in the poll phase" : "", label_duration(length_of(s)).text);
+    case STEP_ARRIVAL:
+        return say_arrival(s);
+    case STEP_PAINT:
+        return SAY(HUE_RENDERING, "Paint",
+                   "Style, layout and paint: only now does the screen show "
+                   "what the script has changed.");
+    case STEP_REPEAT:
+        return say_repeat(s, hue);
+    case STEP_BUSY:
+        return SAY(hue, "Busy",
+                   "The script computes for %s, in steps too many to show. The stack is "
+                   "never empty.",
+                   label_duration(length_of(s)).text);
+    default:
+        return say_end(s);
+    }
+}
+
+bool words_can_ask(const journal *journal, size_t step) {
+    return step > 0 && step + 1 < journal->step_count &&
+           journal->steps[step + 1].kind == STEP_START;
+}

@@ -1,0 +1,172 @@
+// Where the panels go. It depends on the run as a whole and never on the step, so nothing but the
+// items ever moves.
+#include "loop/memory.h"
+#include "render/views/steps/scene.h"
+
+static const float TITLE = 32, PADDING = 12, FOOT = 8, PHASES_HEIGHT = 28;
+// Below this height of the view, gaps and the scrubber shrink.
+static const float CRAMPED = 520;
+
+enum { MOST_WANTED = 7 };
+
+rect steps_panel_room(rect panel) {
+    rect_cut_top(&panel, TITLE);
+    rect_cut_bottom(&panel, FOOT);
+    return rect_inset(panel, PADDING, 0);
+}
+
+float steps_item_pitch(float size) {
+    return floorf(size * 1.6F) + 4;
+}
+
+typedef struct {
+    steps_place places[4];
+    size_t count;
+    float wanted; // rows
+} column;
+
+static float wanted_rows(const steps_run *run, steps_place place) {
+    return clamp((float)run->peaks[place], place == PLACE_STACK ? 3 : 2, MOST_WANTED);
+}
+
+static column column_of(const steps_run *run, const steps_place *places, size_t count) {
+    column made = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (run->peaks[places[i]] > 0) {
+            made.places[made.count++] = places[i];
+            made.wanted += wanted_rows(run, places[i]);
+        }
+    }
+    return made;
+}
+
+static void split(const steps_run *run, column columns[2]) {
+    static const steps_place left[] = {PLACE_STACK, PLACE_TICKS, PLACE_MICROTASKS, PLACE_IDLE};
+    static const steps_place right[] = {PLACE_WAITING, PLACE_TASKS, PLACE_FRAME};
+    columns[0] = column_of(run, left, LL_COUNT(left));
+    columns[1] = column_of(run, right, LL_COUNT(right));
+}
+
+static float frame_height(const column *column, float gap) {
+    return (TITLE + FOOT + gap) * (float)column->count - gap;
+}
+
+static float wanted_height(const column columns[2], float size, float gap) {
+    return fmaxf(frame_height(&columns[0], gap) + columns[0].wanted * steps_item_pitch(size),
+                 frame_height(&columns[1], gap) + columns[1].wanted * steps_item_pitch(size));
+}
+
+// Every panel gets a row, and what is left is shared by need.
+static void stack_up(const column *column, const float *needs, rect area, float gap,
+                     steps_layout *layout) {
+    float row = steps_item_pitch(layout->item_size);
+    float spare = fmaxf(0, area.h - frame_height(column, gap) - row * (float)column->count);
+    float total = 0;
+    for (size_t i = 0; i < column->count; i++) {
+        total += needs[i] - 1;
+    }
+    for (size_t i = 0; i + 1 < column->count; i++) {
+        float share = spare * (needs[i] - 1) / total;
+        share = spare < total * row ? fminf(spare, row * roundf(share / row)) : floorf(share);
+        layout->places[column->places[i]] = rect_cut_top(&area, TITLE + FOOT + row + share);
+        rect_cut_top(&area, gap);
+        spare -= share;
+        total -= needs[i] - 1;
+    }
+    layout->places[column->places[column->count - 1]] = area;
+}
+
+static void arrange_places(const steps_run *run, rect area, float gap, float largest,
+                           steps_layout *layout) {
+    column columns[2];
+    split(run, columns);
+    if (run->has_phases) {
+        layout->phases = rect_cut_top(&area, PHASES_HEIGHT);
+        rect_cut_top(&area, gap);
+    }
+    float width = floorf((area.w - gap) / 2);
+    layout->item_size = clamp(floorf(width / 20), TEXT_SMALL, largest);
+    while (layout->item_size > TEXT_SMALL &&
+           wanted_height(columns, layout->item_size, gap) > area.h) {
+        layout->item_size--;
+    }
+    // Columns of as many panels have their edges in line.
+    bool are_alike = columns[0].count == columns[1].count;
+    for (size_t side = 0; side < 2; side++) {
+        float needs[4] = {0};
+        for (size_t i = 0; i < columns[side].count; i++) {
+            needs[i] = fmaxf(wanted_rows(run, columns[side].places[i]),
+                             wanted_rows(run, columns[are_alike ? !side : side].places[i]));
+        }
+        rect strip = side ? rect_cut_right(&area, width) : rect_cut_left(&area, width);
+        stack_up(&columns[side], needs, strip, gap, layout);
+    }
+}
+
+static void arrange_outputs(const steps_run *run, rect area, float gap, steps_layout *layout) {
+    if (run->has_page) {
+        layout->page = rect_cut_right(&area, floorf((area.w - gap) / 2));
+        rect_cut_right(&area, gap);
+    }
+    layout->console = area;
+}
+
+// The console and the page go under the queues, or under the source if that has more room to spare.
+static void arrange_body(const steps_run *run, rect area, float gap, steps_layout *layout) {
+    column columns[2];
+    split(run, columns);
+    float share = clamp(((float)run->source->columns * 10.5F + 70) / area.w, 0.42F, 0.5F);
+    layout->source = rect_cut_left(&area, floorf(area.w * share));
+    rect_cut_left(&area, gap);
+
+    float lines = clamp((float)run->console_peak, run->has_page ? 4 : 2, 7);
+    float outputs = floorf(fminf(TITLE + FOOT + 26 * lines, area.h * 0.36F));
+    float phases = run->has_phases ? PHASES_HEIGHT + gap : 0;
+    float spare_right = area.h - phases - wanted_height(columns, TEXT_BODY, gap);
+    float spare_left = area.h - TITLE - FOOT - 24 * fminf((float)run->source->count, 14);
+    bool goes_left = spare_right < outputs + gap && spare_left > spare_right;
+    goes_left |= area.h - phases - outputs < wanted_height(columns, TEXT_SMALL, gap) * 0.75F;
+    rect *giver = goes_left ? &layout->source : &area;
+    outputs =
+        goes_left ? outputs : floorf(fmaxf(outputs, fminf(spare_right * 0.6F, area.h * 0.4F)));
+    arrange_outputs(run, rect_cut_bottom(giver, outputs), gap, layout);
+    rect_cut_bottom(giver, gap);
+    arrange_places(run, area, gap, TEXT_LARGE, layout);
+}
+
+static void arrange_alone(const steps_run *run, rect area, steps_panel panel,
+                          steps_layout *layout) {
+    static const float LARGEST = 26;
+    layout->item_size = clamp(floorf(area.h / 18), TEXT_SMALL, LARGEST);
+    if (panel == STEPS_QUEUES) {
+        arrange_places(run, area, PANEL_GAP, LARGEST, layout);
+        return;
+    }
+    rect *const alone[] = {[STEPS_SOURCE] = &layout->source,
+                           [STEPS_STACK] = &layout->places[PLACE_STACK],
+                           [STEPS_CONSOLE] = &layout->console,
+                           [STEPS_PAGE] = &layout->page,
+                           [STEPS_TIMELINE] = &layout->timeline};
+    *alone[panel] = area;
+}
+
+steps_layout steps_arrange(const steps_run *run, rect area, steps_panel panel) {
+    steps_layout layout = {0};
+    bool is_cramped = area.h < CRAMPED;
+    float gap = is_cramped ? 8 : PANEL_GAP;
+    if (panel == STEPS_ALL) {
+        layout.header = rect_cut_top(&area, HEADER_HEIGHT);
+        layout.timeline = rect_cut_bottom(&area, is_cramped ? 38 : 62);
+        rect_cut_bottom(&area, gap);
+        arrange_body(run, area, gap, &layout);
+    } else {
+        arrange_alone(run, area, panel, &layout);
+    }
+    layout.bar = rect_middle(rect_inset(layout.timeline, PADDING, 0),
+                             fminf(layout.timeline.h - (is_cramped ? 14 : 26), 96));
+    layout.viewport = steps_panel_room(layout.page);
+    float fit = fminf(layout.viewport.w / fmaxf(1, run->page_content.w),
+                      layout.viewport.h / fmaxf(1, run->page_content.h));
+    layout.page_scale = clamp(fit, 0.4F, panel == STEPS_PAGE ? 2 : 1);
+    return layout;
+}

@@ -1,0 +1,152 @@
+// The call stack and the queues. An item that has moved since the step before glides to its place.
+#include "render/views/steps/scene.h"
+
+const char *const steps_place_titles[PLACE_COUNT] = {
+    [PLACE_STACK] = "Call stack",      [PLACE_WAITING] = "Waiting", [PLACE_TICKS] = "Tick queue",
+    [PLACE_MICROTASKS] = "Microtasks", [PLACE_TASKS] = "Tasks",     [PLACE_FRAME] = "Next frame",
+    [PLACE_IDLE] = "Idle callbacks",
+};
+
+typedef struct {
+    const steps_item *item;
+    rect rect;
+    bool is_solid; // the top of the stack
+    bool is_waiting;
+} chip;
+
+typedef struct {
+    chip chips[PLACE_COUNT * STEPS_LISTED];
+    size_t count;
+    size_t hidden[PLACE_COUNT];
+    rect stack_top;
+} chip_set;
+
+static void place_list(const steps_layout *layout, const steps_list *list, steps_place place,
+                       chip_set *set) {
+    rect room = steps_panel_room(layout->places[place]);
+    float pitch = steps_item_pitch(layout->item_size);
+    size_t fit = rect_is_empty(room) ? 0 : (size_t)((room.h + 4) / pitch);
+    size_t shown = list->listed < fit ? list->listed : fit;
+    set->hidden[place] = list->count;
+    for (size_t i = 0; i < shown; i++) {
+        bool is_stack = place == PLACE_STACK;
+        float y = is_stack ? rect_bottom(room) - (float)(shown - i) * pitch + 4
+                           : room.y + (float)i * pitch;
+        rect box = {room.x, y, room.w, pitch - 4};
+        set->chips[set->count++] =
+            (chip){&list->items[i], box, is_stack && i == 0, place == PLACE_WAITING};
+        set->hidden[place] -= list->items[i].repeats;
+        set->stack_top = is_stack && i == 0 ? box : set->stack_top;
+    }
+}
+
+static void place_all(const steps_layout *layout, const steps_state *state, chip_set *set) {
+    set->count = 0;
+    set->stack_top = (rect){0};
+    for (steps_place place = 0; place < PLACE_COUNT; place++) {
+        place_list(layout, &state->lists[place], place, set);
+    }
+}
+
+static const chip *find(const chip_set *set, uint64_t id) {
+    for (const chip *chip = set->chips; chip < set->chips + set->count; chip++) {
+        if (chip->item->id == id) {
+            return chip;
+        }
+    }
+    return NULL;
+}
+
+// The name matters most, then the line.
+static const char *remark_that_fits(const painter *p, const steps_item *item, font name,
+                                    font remark, float width) {
+    float wanted = text_width(p, name, item->name);
+    float left = width - text_width(p, remark, item->remark.text) - 8;
+    return left >= wanted || (left >= width * 0.62F && width > 260) ? item->remark.text
+                                                                    : item->brief_remark.text;
+}
+
+static void paint_chip_at(painter *p, const chip *chip, rect box, float size, float opacity) {
+    const steps_item *item = chip->item;
+    hue_colors colors = paint_hue(p, item->hue);
+    color ground = chip->is_solid ? colors.fill : chip->is_waiting ? p->theme->panel : colors.tint;
+    color ink = color_fade(chip->is_solid ? p->theme->on_fill : colors.ink, opacity);
+    draw_box(p->list, box, 5, color_fade(ground, opacity));
+    if (chip->is_waiting || (item->is_new && !chip->is_solid)) {
+        draw_outline(p->list, box, 5, item->is_new ? 2 : 1,
+                     color_fade(colors.fill, opacity * (item->is_new ? 1 : 0.55F)));
+    }
+    pen name = pen_of(chip->is_solid ? FACE_MONO_BOLD : FACE_MONO, size, ink);
+    pen remark = {{FACE_SANS, fmaxf(TEXT_SMALL, size - 3)}, ink, ALIGN_RIGHT};
+    rect row = rect_inset(box, 8, 0);
+    const char *words = remark_that_fits(p, item, name.font, remark.font, row.w);
+    rect_cut_right(&row, paint_text(p, row, remark, words) + (*words ? 8 : 0));
+    paint_text(p, row, name, item->name);
+    if (paint_hover(p, box, item->name) && item->remark.text[0]) {
+        tooltip_add(p, item->remark);
+    }
+}
+
+static rect between(rect from, rect to, float share) {
+    return (rect){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share,
+                  from.w + (to.w - from.w) * share, from.h + (to.h - from.h) * share};
+}
+
+// What is new in a queue comes from the top of the stack, which has put it there.
+static rect origin_of(const chip *chip, const chip_set *before, const chip_set *now, bool *fades) {
+    *fades = false;
+    if (find(before, chip->item->id)) {
+        return find(before, chip->item->id)->rect;
+    }
+    *fades = true;
+    rect source = rect_is_empty(now->stack_top) ? before->stack_top : now->stack_top;
+    bool was_put = chip->item->is_new && chip->item->line && !rect_is_empty(source);
+    return was_put ? source : (rect){chip->rect.x, chip->rect.y - 10, chip->rect.w, chip->rect.h};
+}
+
+static void paint_frames(painter *p, const steps_scene *scene, const steps_layout *layout,
+                         const chip_set *now) {
+    for (steps_place place = 0; place < PLACE_COUNT; place++) {
+        if (rect_is_empty(layout->places[place])) {
+            continue;
+        }
+        label more = label_of("+%s more", label_number(now->hidden[place]).text);
+        const char *note = place == PLACE_STACK ? scene->run->stack_note : NULL;
+        rect room = paint_steps_panel(p, layout->places[place], steps_place_titles[place],
+                                      now->hidden[place] ? more.text : note);
+        float height = steps_item_pitch(layout->item_size) - 4;
+        bool was_empty = scene->glide >= 1 || scene->before.lists[place].count == 0;
+        if (scene->now.lists[place].count == 0 && was_empty) {
+            paint_text(p,
+                       place == PLACE_STACK ? rect_cut_bottom(&room, height)
+                                            : rect_cut_top(&room, height),
+                       pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted),
+                       place == PLACE_WAITING ? "nothing" : "empty");
+        }
+    }
+}
+
+void paint_places(painter *p, const steps_scene *scene, const steps_layout *layout) {
+    chip_set now;
+    chip_set before;
+    place_all(layout, &scene->now, &now);
+    place_all(layout, scene->glide < 1 ? &scene->before : &scene->now, &before);
+    paint_frames(p, scene, layout, &now);
+    float share = scene->glide * scene->glide * (3 - 2 * scene->glide);
+    for (const chip *gone = before.chips; gone < before.chips + before.count; gone++) {
+        if (!find(&now, gone->item->id)) {
+            paint_chip_at(p, gone, gone->rect, layout->item_size, 1 - 2.5F * share);
+        }
+    }
+    // Those that fly far are drawn last, over the rest.
+    for (int far = 0; far < 2; far++) {
+        for (const chip *chip = now.chips; chip < now.chips + now.count; chip++) {
+            bool fades = false;
+            rect from = origin_of(chip, &before, &now, &fades);
+            if (far == (hypotf(from.x - chip->rect.x, from.y - chip->rect.y) > 2 * from.h)) {
+                paint_chip_at(p, chip, between(from, chip->rect, share), layout->item_size,
+                              fades ? 2.5F * share : 1);
+            }
+        }
+    }
+}

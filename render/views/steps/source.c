@@ -1,0 +1,228 @@
+#include "render/views/steps/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "loop/memory.h"
+
+static const float LARGEST = 30, LINE_SPACING = 1.5F, COMFORTABLE = 18;
+enum { MOST_ROWS_A_LINE = 4, WRAP_INDENT = 4 };
+
+static uint32_t columns_of(char byte) {
+    return byte == '\t' ? 2 : (byte & 0xc0) != 0x80;
+}
+
+steps_source source_index(const char *text) {
+    steps_source source = {.text = text};
+    size_t capacity = 0;
+    code_state state = CODE_PLAIN;
+    for (const char *at = text; *at || source.count == 0;) {
+        source_line line = {(uint32_t)(at - text), (uint32_t)strcspn(at, "\n"), 0, state};
+        for (uint32_t i = 0; i < line.length; i++) {
+            line.columns += columns_of(at[i]);
+        }
+        source.lines = ll_reserve(source.lines, &capacity, source.count + 1, sizeof line);
+        source.lines[source.count++] = line;
+        source.columns = line.columns > source.columns ? line.columns : source.columns;
+        state = code_skip_line(at, line.length, state);
+        at += line.length + (at[line.length] == '\n');
+    }
+    return source;
+}
+
+void source_free(steps_source *source) {
+    free(source->lines);
+    *source = (steps_source){0};
+}
+
+typedef struct {
+    float size, pitch, advance, gutter;
+    uint32_t columns; // that fit in a row
+    size_t rows;
+} metrics;
+
+static metrics measure(const painter *p, rect area, const steps_source *source, float size) {
+    metrics m = {.size = size, .pitch = floorf(size * LINE_SPACING)};
+    m.advance = text_width(p, (font){FACE_MONO, size}, "0");
+    m.gutter = ceilf(m.advance * (floorf(log10f((float)source->count)) + 1) * 0.9F + size + 10);
+    m.columns = (uint32_t)fmaxf(2 * WRAP_INDENT, (area.w - m.gutter - 4) / fmaxf(m.advance, 1));
+    m.rows = (size_t)(area.h / m.pitch);
+    return m;
+}
+
+// A part of a line that takes one row.
+typedef struct {
+    const char *text;
+    uint32_t length;
+    uint32_t indent;
+    code_state state;
+} piece;
+
+typedef struct {
+    char quote;
+    bool in_comment;
+} context;
+
+static void scan(context *in, const char *at) {
+    if (in->quote) {
+        in->quote = *at == in->quote && at[-1] != '\\' ? '\0' : in->quote;
+    } else if (!in->in_comment) {
+        in->quote = *at == '"' || *at == '\'' ? *at : '\0';
+        in->in_comment = at[0] == '/' && at[1] == '/';
+    }
+}
+
+// After a space if there is one, and outside a string if that can be.
+static uint32_t find_break(const char *text, uint32_t length, uint32_t columns, context *in) {
+    uint32_t breaks[3] = {0};
+    context contexts[3] = {0};
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        used += columns_of(text[i]);
+        bool follows_space = i > 0 && text[i - 1] == ' ' && used > columns / 3;
+        size_t rank = follows_space ? (in->quote ? 1 : 0) : 2;
+        if (columns_of(text[i])) {
+            breaks[rank] = i;
+            contexts[rank] = *in;
+        }
+        if (used > columns) {
+            size_t best = breaks[0] ? 0 : 2 - (breaks[1] > 0);
+            *in = contexts[best];
+            return breaks[best];
+        }
+        scan(in, text + i);
+    }
+    return length;
+}
+
+static size_t wrap(const steps_source *source, size_t index, uint32_t columns,
+                   piece pieces[MOST_ROWS_A_LINE]) {
+    const source_line *line = &source->lines[index];
+    piece rest = {source->text + line->start, line->length, 0, line->state};
+    uint32_t indent = (uint32_t)strspn(rest.text, " ") + WRAP_INDENT;
+    context in = {0};
+    size_t count = 0;
+    do {
+        piece *next = &pieces[count++];
+        *next = rest;
+        if (count < MOST_ROWS_A_LINE && line->columns > columns) {
+            next->length = find_break(rest.text, rest.length, columns - rest.indent, &in);
+        }
+        rest.state = code_skip_line(next->text, next->length, next->state);
+        rest.state = in.in_comment ? CODE_COMMENT : in.quote ? CODE_TEMPLATE : rest.state;
+        rest.text += next->length;
+        rest.length -= next->length;
+        rest.indent = indent < columns / 2 ? indent : WRAP_INDENT;
+    } while (rest.length > 0);
+    return count;
+}
+
+// Counts no further than `most`.
+static size_t rows_of(const steps_source *source, size_t first, size_t end, uint32_t columns,
+                      size_t most) {
+    piece pieces[MOST_ROWS_A_LINE];
+    size_t rows = 0;
+    for (size_t line = first; line < end && rows <= most; line++) {
+        rows += wrap(source, line, columns, pieces);
+    }
+    return rows;
+}
+
+// Best is all of it with no line wrapped; then all of it; then a size that is easy to read.
+static metrics choose_size(const painter *p, rect area, const steps_source *source) {
+    metrics wrapped = {0};
+    metrics scrolled = {0};
+    for (int size = (int)LARGEST; size >= (int)TEXT_SMALL; size--) {
+        metrics m = measure(p, area, source, (float)size);
+        bool is_whole = rows_of(source, 0, source->count, m.columns, m.rows) <= m.rows;
+        bool is_wide = source->columns <= m.columns;
+        if (is_whole && is_wide && (m.size >= COMFORTABLE - 2 || wrapped.size == 0)) {
+            return m;
+        }
+        wrapped = is_whole && wrapped.size == 0 && m.size <= COMFORTABLE ? m : wrapped;
+        bool is_easy = m.size <= COMFORTABLE && (is_wide || m.columns >= 64) && m.rows >= 14;
+        scrolled = scrolled.size == 0 && (is_easy || m.size == TEXT_SMALL) ? m : scrolled;
+    }
+    return wrapped.size > 0 ? wrapped : scrolled;
+}
+
+// It moves in jumps of a third of the panel, so the text mostly stands still.
+static size_t first_line(const steps_source *source, const metrics *m, const source_look *look) {
+    size_t focus = look->focus > 0 && look->focus <= source->count ? look->focus - 1 : 0;
+    size_t jump = m->rows / 3 + 1;
+    size_t first = focus / jump > 0 ? (focus / jump - 1) * jump : 0;
+    while (first < focus && rows_of(source, first, focus + 1, m->columns, m->rows) > m->rows) {
+        first++;
+    }
+    size_t last_first = source->count - 1;
+    while (last_first > 0 &&
+           rows_of(source, last_first - 1, source->count, m->columns, m->rows) <= m->rows) {
+        last_first--;
+    }
+    first = first < last_first ? first : last_first;
+    return (size_t)clamp((float)first + (float)look->scroll, 0, (float)last_first);
+}
+
+// Returns whether the line is the running one.
+static bool paint_marks(painter *p, rect rows, const metrics *m, const source_look *look,
+                        size_t line) {
+    bool runs = false;
+    for (const source_mark *mark = look->marks; mark < look->marks + look->mark_count; mark++) {
+        if (mark->line != line + 1) {
+            continue;
+        }
+        hue_colors colors = paint_hue(p, mark->hue);
+        rect band = rect_inset(rows, -6, 0);
+        if (mark->kind == MARK_RUNNING) {
+            draw_box(p->list, band, 5, colors.tint);
+            draw_box(p->list, (rect){band.x, band.y, 4, band.h}, 2, colors.fill);
+            runs = true;
+        } else if (mark->kind == MARK_CALLER && !runs) {
+            draw_outline(p->list, band, 5, 1.5F, colors.tint);
+        } else if (mark->kind == MARK_QUEUED) {
+            float dot = roundf(m->size * 0.36F);
+            rect spot = {rows.x + m->gutter - m->size * 0.5F - dot / 2, rows.y, dot, m->pitch};
+            draw_box(p->list, rect_middle(spot, dot), dot / 2, colors.fill);
+        }
+    }
+    return runs;
+}
+
+static void paint_scroll_bar(painter *p, rect area, float from, float to) {
+    float height = fmaxf(16, area.h * (to - from));
+    float top = fminf(area.h * from, area.h - height);
+    draw_box(p->list, (rect){rect_right(area) + 7, area.y + top, 3, height}, 1.5F, p->theme->rule);
+}
+
+void paint_source(painter *p, rect area, const steps_source *source, const source_look *look) {
+    metrics m = choose_size(p, area, source);
+    size_t first = first_line(source, &m, look);
+    size_t line = first;
+    for (rect room = area; line < source->count; line++) {
+        piece pieces[MOST_ROWS_A_LINE];
+        size_t count = wrap(source, line, m.columns, pieces);
+        count = line == first && count > m.rows ? m.rows : count;
+        if (count == 0 || (float)count * m.pitch > room.h) {
+            break;
+        }
+        rect rows = rect_cut_top(&room, (float)count * m.pitch);
+        bool runs = paint_marks(p, rows, &m, look, line);
+        pen number = {{FACE_MONO, fmaxf(TEXT_SMALL, floorf(m.size * 0.8F))},
+                      runs ? p->theme->text : p->theme->muted,
+                      ALIGN_RIGHT};
+        rect gutter = rect_cut_left(&rows, m.gutter);
+        paint_text(p, (rect){gutter.x, gutter.y, gutter.w - m.size, m.pitch}, number,
+                   label_of("%zu", line + 1).text);
+        for (const piece *part = pieces; part < pieces + count; part++) {
+            rect row = rect_cut_top(&rows, m.pitch);
+            rect_cut_left(&row, (float)part->indent * m.advance);
+            size_t most = (size_t)m.columns * 8; // what is beyond an ellipsis need not be read
+            paint_code_line(p, row, m.size, part->text, part->length < most ? part->length : most,
+                            part->state);
+        }
+    }
+    if (line - first < source->count) {
+        paint_scroll_bar(p, area, (float)first / (float)source->count,
+                         (float)line / (float)source->count);
+    }
+}
