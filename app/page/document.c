@@ -11,6 +11,13 @@ static void ask_for_frame(void *context) {
     }
 }
 
+static void paint(page *page) {
+    const draw_list *picture = compositor_paint(page->compositor, page->document);
+    if (page->setup.watcher) {
+        page->setup.watcher->painted(page->setup.watcher, picture);
+    }
+}
+
 static bool render(void *context, ll_render_step step) {
     page *page = context;
     text_ruler *ruler = page->setup.ruler;
@@ -25,10 +32,7 @@ static bool render(void *context, ll_render_step step) {
             // Only an interrupted frame, or an observer's last word, leaves anything to do here.
             dom_update_style(page->document);
             dom_update_layout(page->document, ruler);
-            const draw_list *picture = compositor_paint(page->compositor, page->document);
-            if (page->setup.watcher) {
-                page->setup.watcher->painted(page->setup.watcher, picture);
-            }
+            paint(page);
         }
         return false;
     default:
@@ -52,7 +56,7 @@ void page_open_document(page *page) {
 void page_show_document(page *page) {
     if (page->setup.ruler) {
         dom_update_layout(page->document, page->setup.ruler);
-        compositor_paint(page->compositor, page->document);
+        paint(page);
         compositor_show_now(page->compositor);
     }
 }

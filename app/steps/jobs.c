@@ -57,12 +57,11 @@ static journal_item describe(recorder *self, const ll_job *job) {
     } else if (is_from_outside(self, job)) {
         return item;
     } else if (top) {
-        item.name = top->callback ? top->callback : kind;
+        // What the pool has is the work, which may be the first part of several.
+        item.name = top->callback && job->queue != LL_QUEUE_POLL ? top->callback : kind;
         item.line = top->line;
     } else {
-        journal_item running = self->running[(self->nesting - 1) % RECORDER_NESTING].item;
-        item.name = running.kind == kind ? running.name : kind;
-        item.line = running.line;
+        item.line = self->running[(self->nesting - 1) % RECORDER_NESTING].item.line;
     }
     return item;
 }
@@ -175,7 +174,7 @@ void jobs_observe(void *context, ll_job_event event, const ll_job *job) {
     }
     if (event == LL_JOB_STARTS && job->queue != LL_QUEUE_MICROTASK) {
         recorder_count_task(self, job);
-        self->witness->changes_page |= job->queue == LL_QUEUE_FRAME;
+        self->witness->changes_page |= job->queue == LL_QUEUE_RENDERING;
     }
     if (!recorder_writes(self)) {
         return;

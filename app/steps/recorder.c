@@ -223,14 +223,15 @@ static void take_log(page_watcher *watcher, ll_log_level level, const char *text
 
 static void take_paint(page_watcher *watcher, const draw_list *picture) {
     recorder *self = (recorder *)watcher;
-    if (self->level == RECORD_WITNESS && recorder_is_on(self)) {
-        // Every page is painted once, whatever its script does.
-        self->witness->changes_page |= self->last_order++ > 0;
-    } else if (recorder_writes(self) && self->writer.journal->has_page) {
+    if (!recorder_writes(self) || !self->writer.journal->has_page) {
+        return;
+    }
+    // A page is first shown before its script runs, in no frame.
+    if (self->nesting > 0) {
         recorder_step(self, STEP_PAINT, 0, NULL);
-        if (picture) {
-            writer_add_picture(&self->writer, picture);
-        }
+    }
+    if (picture) {
+        writer_add_picture(&self->writer, picture);
     }
 }
 

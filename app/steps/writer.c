@@ -191,7 +191,7 @@ void writer_log(writer *writer, ll_log_level level, const char *text, size_t len
 // Of the paints in a fold, only the last is seen.
 void writer_add_picture(writer *writer, const draw_list *picture) {
     journal *journal = writer->journal;
-    if (journal->picture_count == writer->step[-1].picture) {
+    if (journal->step_count == 1 || journal->picture_count == writer->step[-1].picture) {
         *APPEND(writer, pictures, picture_count) = (draw_list){0};
         writer->picture_items += picture->count + 16;
         limit(writer, writer->picture_items >= MOST_PICTURE_ITEMS, "400,000 painted boxes");

@@ -12,8 +12,8 @@ enum { FRAME_CLASS_ID = 220, TICKET_CLASS_ID };
 typedef struct {
     const char *name;
     uint32_t line;
-    uint32_t depth;    // on the stack, from 1; 0 while it is suspended
-    uintptr_t address; // on the C stack
+    uint32_t depth;      // on the stack, from 1; 0 while it is suspended
+    uintptr_t address;   // on the C stack
     bool has_await_loop; // so it may be suspended unannounced
     bool in_await_loop;  // at its head
     bool is_returning;

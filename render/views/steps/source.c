@@ -72,15 +72,18 @@ static void scan(context *in, const char *at) {
     }
 }
 
-// After a space if there is one, and outside a string if that can be.
+// Best is after a space in code; then one in a string, a bracket or a dot; then anywhere.
 static uint32_t find_break(const char *text, uint32_t length, uint32_t columns, context *in) {
     uint32_t breaks[3] = {0};
     context contexts[3] = {0};
     uint32_t used = 0;
     for (uint32_t i = 0; i < length; i++) {
         used += columns_of(text[i]);
-        bool follows_space = i > 0 && text[i - 1] == ' ' && used > columns / 3;
-        size_t rank = follows_space ? (in->quote ? 1 : 0) : 2;
+        bool may_break = used > columns / 3 && i > 0 &&
+                         (text[i - 1] == ' ' || (!in->quote && !in->in_comment &&
+                                                 (text[i - 1] == '(' || text[i] == '.') &&
+                                                 text[i] != ')' && text[i] != '('));
+        size_t rank = may_break ? (in->quote || text[i - 1] != ' ') : 2;
         if (columns_of(text[i])) {
             breaks[rank] = i;
             contexts[rank] = *in;
