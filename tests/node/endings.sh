@@ -40,7 +40,8 @@ expect 5 'exit 1' 'process.on("exit", (code) => { console.log("exit", code); pro
 expect 1 'Error: in the worker' 'new (require("worker_threads").Worker)("throw new Error(\"in the worker\")", { eval: true })'
 echo 'let 1' >broken.js
 expect 1 'broken.js:1:5' 'require("./broken")'
-expect 0 'a race' 'setTimeout(() => {}); setImmediate(() => {})'
+expect 0 'a race: setImmediate runs before setTimeout' 'setTimeout(() => {}); setImmediate(() => {})'
+expect 0 'a race: setTimeout runs before setImmediate' 'setTimeout(() => {}); setImmediate(() => {}); console.log()'
 
 # What is not modelled fails by name.
 expect 1 'node:http is not modelled' 'require("http")'
@@ -77,6 +78,7 @@ expect 3 'runaway memory' 'for (;;) require("crypto").pbkdf2("a", "b", 1, 1e7, "
 # The stop ends a freeze, and the loop goes on.
 for freeze in 'for (;;);' '(function again() { process.nextTick(again) })()' \
     'require("crypto").pbkdf2Sync("a", "b", 2e9, 8, "sha256")' \
+    'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)' \
     'new (require("stream").Readable)({ read() { this.push("a") } }).resume()'; do
     expect 0 'alive' "setTimeout(() => console.log('alive'), 50); $freeze" --at 10ms:stop
 done

@@ -1,7 +1,7 @@
 script_sources += files(
   'core/bytes.c', 'core/define.c', 'core/errors.c', 'core/generator.c', 'core/promise.c',
   'core/queue.c', 'core/scope.c', 'core/values.c',
-  'host/ending.c', 'host/imports.c', 'host/node.c', 'host/registry.c', 'host/require.c',
+  'host/ending.c', 'host/imports.c', 'host/node.c', 'host/races.c', 'host/registry.c', 'host/require.c',
   'modules/assert.c', 'modules/assert_message.c', 'modules/buffer.c', 'modules/equal.c',
   'modules/events.c', 'modules/events_async.c', 'modules/histogram.c', 'modules/os.c',
   'modules/path.c', 'modules/perf_hooks.c', 'modules/process.c', 'modules/timers.c',
@@ -11,5 +11,5 @@ script_sources += files(
   'stream/destroy.c', 'stream/flow.c', 'stream/from.c', 'stream/iterator.c', 'stream/pipe.c',
   'stream/pipeline.c', 'stream/readable.c', 'stream/stream.c', 'stream/transform.c',
   'stream/writable.c',
-  'threads/port.c', 'threads/thread.c', 'threads/worker.c',
+  'threads/atomics.c', 'threads/port.c', 'threads/thread.c', 'threads/worker.c',
 )

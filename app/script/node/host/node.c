@@ -12,11 +12,26 @@ void node_write(engine *engine, ll_log_level level, const char *text, size_t len
     if (ll_loop_is_quitting(self->loop)) {
         return; // a `finally` after process.exit()
     }
+    self->has_written = true;
     if (self->worker) {
         worker_write(self->worker, engine, level, text, length);
     } else {
         engine_log(engine, level, text, length);
     }
+}
+
+// A script that has replaced process.stdout.write() gets the console's output too.
+static void write_console(engine *engine, ll_log_level level, const char *text, size_t length) {
+    scope s;
+    scope_begin(&s, engine);
+    JSValueConst output = s.node->streams[level != LL_LOG_OUTPUT];
+    if (JS_IsObject(output) && scope_has_own(&s, output, scope_string(&s, "write"))) {
+        scope_invoke(&s, output, "write",
+                     ARGS(scope_hold(&s, JS_NewStringLen(s.js, text, length))));
+    } else {
+        node_write(engine, level, text, length);
+    }
+    scope_end(&s);
 }
 
 static char *explain_global(engine *engine, const char *name) {
@@ -48,21 +63,9 @@ static const engine_host host = {
     .load_module = imports_load,
     .describe_module = imports_describe,
     .explain_global = explain_global,
-    .write = node_write,
+    .write = write_console,
     .start_timer = start_timer,
 };
-
-static void note_race(void *context, ll_race race, const ll_job *first, const ll_job *second) {
-    static const char *const reasons[] = {
-        [LL_RACE_TIMER_IMMEDIATE] = "it depends on whether the timer's millisecond has passed",
-        [LL_RACE_TIMER_IO] = "the I/O ends within a millisecond of the timer",
-        [LL_RACE_TIMERS] = "the two are due within a millisecond of each other",
-    };
-    const node *self = context;
-    page_note(self->process->page,
-              "a race: %s runs before %s here, but real Node may take either order, since %s",
-              first->name, second->name, reasons[race]);
-}
 
 static void run_script(ll_loop *loop, ll_job *job) {
     node *self = (node *)job;
@@ -86,6 +89,7 @@ static void run_script(ll_loop *loop, ll_job *job) {
     }
     script_free(source);
     scope_end(&s);
+    races_after_script(self);
 }
 
 node *node_create(node_process *process, ll_loop *loop, const script_source *source,
@@ -98,6 +102,7 @@ node *node_create(node_process *process, ll_loop *loop, const script_source *sou
                    .loop = loop,
                    .main_module = JS_UNDEFINED,
                    .process_object = JS_UNDEFINED,
+                   .streams = {JS_UNDEFINED, JS_UNDEFINED},
                    .handled_late = JS_UNDEFINED,
                    .descriptors = JS_UNDEFINED,
                    .exit_code = JS_UNDEFINED};
@@ -109,9 +114,10 @@ node *node_create(node_process *process, ll_loop *loop, const script_source *sou
     scope_store(&s, &self->modules, scope_dictionary(&s));
     scope_store(&s, &self->files, scope_dictionary(&s));
     modules_install_globals(&s);
+    atomics_install(&s);
     scope_end(&s);
     ll_node_set_hooks(loop,
-                      &(ll_node_hooks){self, ending_before_exit, ending_loop_is_done, note_race});
+                      &(ll_node_hooks){self, ending_before_exit, ending_loop_is_done, races_note});
     ll_loop_post(loop, &self->start, LL_QUEUE_PLATFORM);
     return self;
 }
@@ -125,7 +131,8 @@ void node_destroy(node *self) {
     ll_loop_clear(self->loop);
     ll_node_set_hooks(self->loop, &(ll_node_hooks){0});
     JSValue held[] = {self->modules,        self->files,        self->main_module,
-                      self->process_object, self->handled_late, self->descriptors};
+                      self->process_object, self->handled_late, self->descriptors,
+                      self->streams[0],     self->streams[1]};
     for (size_t i = 0; i < LL_COUNT(held); i++) {
         JS_FreeValue(engine_js(self->engine), held[i]);
     }
@@ -137,6 +144,7 @@ static void *start(page *page, const void *config) {
     node_process *process = ll_alloc(1, sizeof(*process));
     process->page = page;
     process->source = config;
+    pthread_mutex_init(&process->lock, NULL);
     return node_create(process, page_loop(page), config, NULL, NULL);
 }
 
@@ -146,6 +154,7 @@ static void destroy(void *self) {
     if (process->pool) {
         ll_pool_destroy(process->pool, ll_loop_seat(page_loop(process->page)));
     }
+    pthread_mutex_destroy(&process->lock);
     free(process);
 }
 

@@ -1,6 +1,8 @@
 // One thread of a Node process: the main thread or a worker, with its loop and its engine.
 #pragma once
 
+#include <pthread.h>
+
 #include "app/script/node/core/define.h"
 #include "app/script/node/core/errors.h"
 #include "loop/node.h"
@@ -8,6 +10,7 @@
 
 typedef struct worker_thread worker_thread;
 typedef struct port port;
+typedef struct waiter waiter;
 
 // What the threads of a process share.
 typedef struct {
@@ -16,6 +19,8 @@ typedef struct {
     _Atomic(ll_pool *) pool; // made when it is first needed, so that the script can still size it
     atomic_int last_thread_id;
     atomic_int workers;
+    pthread_mutex_t lock;
+    waiter *waiters; // in Atomics.wait(), oldest first
 } node_process;
 
 struct node {
@@ -30,12 +35,17 @@ struct node {
     JSValue files;          // require.cache
     JSValue main_module;    // require.main
     JSValue process_object; // undefined until it is first used, and so has no listeners
+    JSValue streams[2];     // process.stdout and process.stderr, likewise
     JSValue handled_late;   // an array of promises for "rejectionHandled", or undefined
     JSValue descriptors;    // the files that fs.open() has opened, or undefined
     double descriptors_made;
     JSValue exit_code;
     bool is_exiting;
     bool is_dispatching; // a port's event
+
+    ll_job settling;          // the errand that follows the script
+    ll_time short_timers_due; // when the last timer of 1 ms is
+    bool has_written;
 
     ll_job wake; // delivers the ports' messages
     port *first_port;
@@ -62,6 +72,12 @@ void ending_before_exit(void *context);
 void ending_loop_is_done(void *context);
 // process.exit(), once the code is set.
 JSValueConst ending_exit(scope *s);
+
+// ---- races.c
+
+void races_note(void *context, ll_race race, const ll_job *first, const ll_job *second);
+// From the main script's task.
+void races_after_script(node *self);
 
 // ---- require.c and imports.c
 

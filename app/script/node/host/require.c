@@ -127,6 +127,8 @@ static JSValueConst new_module(scope *s, const char *id, const char *path, JSVal
     scope_put(s, module, "exports", scope_object(s));
     scope_put(s, module, "filename", scope_string(s, path));
     scope_put(s, module, "loaded", JS_FALSE);
+    scope_put(s, module, "children", scope_array(s, NO_ARGS));
+    scope_push(s, scope_get(s, parent, "children"), module);
     scope_hide(s, module, "parent", parent);
     scope_put(s, s->node->files, path, module);
     return module;

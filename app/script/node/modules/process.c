@@ -156,6 +156,7 @@ static JSValueConst make_stream(scope *s) {
     JSValueConst output = scope_construct(s, class_constructor(s, &writable_class), ARGS(options));
     scope_put(s, output, "fd", number_value(s->magic == LL_LOG_OUTPUT ? 1 : 2));
     scope_put(s, output, "_isStdio", JS_TRUE);
+    scope_store(s, &s->node->streams[s->magic != LL_LOG_OUTPUT], output);
     return output;
 }
 
@@ -192,6 +193,9 @@ static void add_facts(scope *s, JSValueConst process) {
     if (pool_size) {
         scope_put(s, environment, "UV_THREADPOOL_SIZE", scope_string(s, pool_size));
     }
+    JSValueConst release = scope_object(s);
+    scope_put(s, release, "name", scope_string(s, "node"));
+    scope_put(s, process, "release", release);
     scope_put(s, process, "versions", versions);
     scope_put(s, process, "env", environment);
     scope_put(s, process, "pid", number_value(PROCESS_ID));
@@ -206,6 +210,7 @@ JSValueConst process_module(scope *s) {
     JSValueConst process = class_instance(s, &process_class);
     emitter_init(s, process, JS_UNDEFINED);
     add_facts(s, process);
+    scope_define(s, process, scope_symbol(s, "toStringTag"), scope_string(s, "process"), 0);
     define_members(s, process, members);
     define_members(s, scope_get(s, process, "hrtime"), hrtime_members);
     define_lazily(s, process, "stdout", make_stream, LL_LOG_OUTPUT);

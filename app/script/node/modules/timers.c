@@ -78,6 +78,9 @@ static void start_job(scope *s, timer *self, int count, JSValueConst *arguments)
     self->job->timer = self;
     count_timer(self, 1);
     schedule(s, self);
+    if (self->kind != TIMER_IMMEDIATE && self->delay < 2) {
+        s->node->short_timers_due = made->job.ready_at;
+    }
 }
 
 static void warn_of_delay(scope *s, double delay, const char *name, const char *problem) {
@@ -240,12 +243,15 @@ static JSValueConst describe(scope *s) {
                         scope_inspect(s, shown, NULL));
 }
 
+size_t timers_count(engine *engine, timer_kind kind) {
+    return counts_of(engine)->active[kind];
+}
+
 JSValueConst timers_active(scope *s) {
-    const timer_counts *counts = counts_of(s->engine);
     JSValueConst names = scope_array(s, NO_ARGS);
     for (timer_kind kind = TIMER_ONCE; kind <= TIMER_IMMEDIATE; kind++) {
         JSValueConst name = scope_string(s, kind == TIMER_IMMEDIATE ? "Immediate" : "Timeout");
-        for (size_t i = 0; i < counts->active[kind]; i++) {
+        for (size_t i = 0; i < timers_count(s->engine, kind); i++) {
             scope_push(s, names, name);
         }
     }

@@ -165,6 +165,16 @@ static JSValueConst needs_drain(scope *s) {
     return bool_value(self->needs_drain && !self->destroyed && !self->ending);
 }
 
+// A Duplex inherits from Readable alone, but counts as a Writable too.
+static JSValueConst has_instance(scope *s) {
+    const stream *found = stream_of(s, scope_argument(s, 0));
+    JSValueConst inherits =
+        scope_invoke(s, scope_get(s, s->self, "prototype"), "isPrototypeOf", REST(s, 0));
+    return bool_value(scope_truth(s, inherits) ||
+                      (found && found->out.exists &&
+                       scope_same(s, s->self, class_constructor(s, &writable_class))));
+}
+
 static JSValueConst not_implemented(scope *s) {
     static const char *const names[] = {"_read", "_write", "_transform"};
     return throw_error(s, PLAIN_ERROR, "ERR_METHOD_NOT_IMPLEMENTED",
@@ -239,6 +249,7 @@ static const member readable_members[] = {
 };
 static const member readable_statics[] = {METHOD("from", readable_from), {0}};
 static const member writable_members[] = {COMMON_MEMBERS, WRITABLE_MEMBERS, {0}};
+static const member writable_statics[] = {METHOD("@@hasInstance", has_instance), {0}};
 static const member duplex_members[] = {WRITABLE_MEMBERS, {0}};
 static const member transform_members[] = {METHOD("_write", transform_write),
                                            METHOD("_read", transform_read),
@@ -269,6 +280,7 @@ const node_class writable_class = {
     .parent = &stream_class,
     .construct = construct_writable,
     .members = writable_members,
+    .statics = writable_statics,
     .state = &stream_state_class,
     .unmodelled = "setDefaultEncoding _writableState=",
 };

@@ -15,6 +15,10 @@ void port_drain(scope *s, JSValueConst value);
 native port_receive; // receiveMessageOnPort()
 void ports_close_all(node *self);
 
+// ---- atomics.c
+
+void atomics_install(scope *s);
+
 // ---- thread.c: the worker's side
 
 // Says that it is online.
