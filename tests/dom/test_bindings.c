@@ -184,7 +184,8 @@ static void random_misuse_leaves_the_tree_whole(void **state) {
     char *error = NULL;
     script_source *abuse = script_load(getenv("ABUSE_SCRIPT"), &error);
     assert_non_null(abuse);
-    uint64_t rounds = getenv("ABUSE_ROUNDS") ? strtoull(getenv("ABUSE_ROUNDS"), NULL, 10) : 6;
+    const char *asked = getenv("ABUSE_ROUNDS");
+    uint64_t rounds = asked ? strtoull(asked, NULL, 10) : 8;
     for (unsigned seed = 1; seed <= rounds; seed++) {
         char *text = ll_format("const SEED = %u; %s", seed, abuse->text);
         run r;
