@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/script/node/core/errors.h"
+#include "app/script/node/host/node.h"
 
 enum { MAX_TEXT_BYTES = 256 << 20 };
 
@@ -124,6 +124,8 @@ bool bytes_are(const scope *s, JSValueConst value) {
 
 bytes bytes_of(scope *s, JSValueConst value, encoding kind, const char *name) {
     bytes none = {(uint8_t *)s, 0};
+    modules_get(s,
+                "buffer"); // building it may run script, so it must not happen while bytes are out
     if (s->failed) {
         return none;
     }

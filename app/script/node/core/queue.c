@@ -1,7 +1,8 @@
 #include "app/script/node/core/queue.h"
 
+// The capacity is a power of two.
 static JSValue *slot(const value_queue *queue, size_t index) {
-    return &queue->items[(queue->first + index) % queue->capacity];
+    return &queue->items[(queue->first + index) & (queue->capacity - 1)];
 }
 
 static bool make_room(scope *s, value_queue *queue) {
@@ -30,7 +31,7 @@ void queue_push(scope *s, value_queue *queue, JSValueConst value) {
 
 void queue_unshift(scope *s, value_queue *queue, JSValueConst value) {
     if (make_room(s, queue)) {
-        queue->first = (queue->first + queue->capacity - 1) % queue->capacity;
+        queue->first = (queue->first - 1) & (queue->capacity - 1);
         queue->count++;
         *slot(queue, 0) = JS_DupValue(s->js, value);
     }
@@ -41,7 +42,7 @@ JSValueConst queue_shift(scope *s, value_queue *queue) {
         return JS_UNDEFINED;
     }
     JSValue value = *slot(queue, 0);
-    queue->first = (queue->first + 1) % queue->capacity;
+    queue->first = (queue->first + 1) & (queue->capacity - 1);
     queue->count--;
     return scope_hold(s, value);
 }

@@ -46,6 +46,7 @@ struct node {
     ll_job settling;          // the errand that follows the script
     ll_time short_timers_due; // when the last timer of 1 ms is
     bool has_written;
+    uint64_t ticks;
 
     ll_job wake; // delivers the ports' messages
     port *first_port;

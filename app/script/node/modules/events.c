@@ -158,7 +158,10 @@ JSValueConst emitter_remove(scope *s) {
     JSValueConst stored = stored_for(s, s->self, event);
     uint32_t count = count_in(s, stored);
     size_t mark = s->held_count;
-    for (uint32_t i = count; i-- > 0 && scope_goes_on(s); scope_rewind(s, mark)) {
+    // The last match goes. A wrapper of once() has only one, and is likeliest to stand first.
+    bool is_wrapper = !scope_same(s, original_of(s, listener), listener);
+    for (uint32_t step = 0; step < count && scope_goes_on(s); step++, scope_rewind(s, mark)) {
+        uint32_t i = is_wrapper ? step : count - 1 - step;
         JSValueConst found = listener_at(s, stored, i);
         if (!scope_same(s, found, listener) && !scope_same(s, original_of(s, found), listener)) {
             continue;

@@ -4,7 +4,7 @@
 #include "app/script/engine/callback.h"
 #include "app/script/node/modules/modules.h"
 
-enum { ID_FAMILY = 0 };
+enum { ID_FAMILY = 0, MOST_TICKS = 8000000 };
 
 typedef struct timer_job timer_job;
 
@@ -289,6 +289,10 @@ static const node_class immediate_class = {
     .members = immediate_members};
 
 void tick_queue(scope *s, JSValueConst function, int count, JSValueConst *arguments) {
+    if (++s->node->ticks == MOST_TICKS && page_is_unattended(s->node->process->page)) {
+        engine_exceed(s->engine, "it looks like an endless chain of process.nextTick (the limit is "
+                                 "8 million ticks; --for lifts it)");
+    }
     if (expect_function(s, function, "callback") && !s->node->is_exiting) {
         callback *made = callback_create(s->engine, sizeof(callback), "process.nextTick", function,
                                          count, arguments);

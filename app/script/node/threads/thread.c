@@ -141,6 +141,7 @@ static void free_thread(worker_thread *self) {
     }
     ll_loop_destroy(self->loop);
     script_free(self->source);
+    worker_forget_thread(self->parent->engine, self->object);
     JS_FreeValue(engine_js(self->parent->engine), self->object);
     free(self);
 }

@@ -50,5 +50,6 @@ struct worker_thread {
 worker_thread *worker_spawn(scope *s, JSValueConst object, script_source *source, message *data,
                             channel_end *end);
 void worker_keep_alive(worker_thread *self, bool keeps);
+void worker_forget_thread(engine *engine, JSValueConst object);
 // In the parent: "online", "error" or "exit".
 void worker_emit(scope *s, JSValueConst object, const char *event, JSValueConst value);

@@ -30,6 +30,11 @@ void worker_emit(scope *s, JSValueConst object, const char *event, JSValueConst 
     emitter_emit(s, object, event, !is_online, &value);
 }
 
+void worker_forget_thread(engine *engine, JSValueConst object) {
+    worker *self = bind_data(engine, object, &worker_class.bound);
+    self->thread = NULL;
+}
+
 static JSValueConst forward_message(scope *s) {
     emitter_emit(s, s->captured[0], "message", ARGS(scope_argument(s, 0)));
     return JS_UNDEFINED;
