@@ -34,6 +34,3 @@ void ll_pool_submit(ll_pool *pool, ll_loop *loop, ll_pool_work *work);
 // On the loop's thread, or once that has ended. Stops the loop's work, waits until no thread has
 // any of it, and releases it. Completions that are already in the loop's queue stay there.
 void ll_pool_withdraw(ll_pool *pool, ll_loop *loop, ll_seat *waiter);
-
-// Any thread. How much work waits for a thread.
-size_t ll_pool_backlog(ll_pool *pool);

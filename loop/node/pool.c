@@ -252,10 +252,3 @@ void ll_pool_withdraw(ll_pool *pool, ll_loop *loop, ll_seat *waiter) {
         end_trip(job);
     }
 }
-
-size_t ll_pool_backlog(ll_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
-    size_t backlog = pool->queue.count;
-    pthread_mutex_unlock(&pool->lock);
-    return backlog;
-}

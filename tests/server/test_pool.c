@@ -48,7 +48,7 @@ static void stops_endless_work_when_withdrawn(void **state) {
     for (ll_clock_kind kind = LL_CLOCK_REAL; kind <= LL_CLOCK_VIRTUAL; kind++) {
         fixture *f = fixture_create(kind);
         fixture_do(f, "pool 1e9 a pool 1e9 b pool 1e9 c pool 1e9 d pool 1e9 e work 1");
-        assert_int_equal(ll_pool_backlog(f->pool), 1);
+        assert_true(ll_loop_is_alive(f->loop));
         ll_pool_withdraw(f->pool, f->loop, kind == LL_CLOCK_REAL ? NULL : ll_loop_seat(f->loop));
         assert_false(ll_loop_is_alive(f->loop));
         assert_string_equal(fixture_run(f, "pool 0 z"), "z");
