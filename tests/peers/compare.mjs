@@ -29,7 +29,9 @@ if (options.print || !looplab) {
 }
 
 function runLooplab(source) {
-  const result = spawnSync(looplab, ['run', ...looplabOptions, '-'], { input: source, encoding: 'utf8' });
+  const input = [...source.matchAll(/^\/\/ @(click|key) (\S+) (\d+)$/gm)]
+    .flatMap(([, kind, target, at]) => ['--at', `${at}ms:${kind}=${target}`]);
+  const result = spawnSync(looplab, ['run', ...looplabOptions, ...input, '-'], { input: source, encoding: 'utf8' });
   if (result.error) throw result.error;
   return result.stdout + (result.signal ? `killed by ${result.signal}\n` : '');
 }

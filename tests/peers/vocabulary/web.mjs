@@ -22,6 +22,13 @@ await scheduler.yield();\n${w.block()}\n}`;
 
 const tasks = [
   [10, (w) => `${w.declare('timer')} = setTimeout(${w.callback()});`],
+  [2, (w) => {
+    const [timer, runs] = [w.declare('timer'), w.declare('runs', '0')];
+    return `${timer} = setInterval(() => {\nif (++${runs} === 2) return clearInterval(${timer}), ${w.log()}\n${w.block()}\n});`;
+  }],
+  [1, (w) => `${w.some('echo', 'echoChannel()')}.${w.pick(['port1', 'port2'])}.close();`],
+  [1, (w) => `fetch('data:,').then(${w.callback()});`],
+  [1, (w) => `scheduler.postTask(${yielding(w)}, { signal: TaskSignal.any([${controller(w)}.signal], { priority: ${controller(w)}.signal }) }).catch(${aborted(w)});`],
   [2, (w) => `clearTimeout(${w.some('timer')});`],
   [2, (w) => `${sleep}.then(${w.callback()});`],
   [6, (w) => `scheduler.postTask(${w.callback()}, ${options(w)}).then(() => { ${w.log()} }, ${aborted(w)});`],
@@ -77,6 +84,12 @@ requestAnimationFrame(${w.callback()});`],
   [1, (w) => `fetch('data:,').then((response) => response.text()).then(${w.callback()});`],
   [1, (w) => `requestIdleCallback(() => { ${w.log()} });\n${w.block()}`],
   [1, (w) => `setTimeout(${w.callback()}, 60);\nscheduler.postTask(${w.callback()}, { delay: 30 });\n${w.block()}`],
+  [1, (w) => `setTimeout(() => { requestIdleCallback(${w.callback()}); requestAnimationFrame(() => { ${w.log()} }); }, 40);`],
+  [2, (w) => `// @click button 40
+button.addEventListener('click', ${w.callback()}, { once: true });
+outer.addEventListener('click', ${w.callback()}, { once: true, capture: ${w.chance(50)} });`],
+  [1, (w) => `// @click button 40
+button.addEventListener('click', () => { requestAnimationFrame(${w.callback()});\n${w.block()}\n}, { once: true });`],
   // Timers that fall due during a long task.
   [2, (w) => `setTimeout(${w.callback()}, 4);\nsetTimeout(${w.callback()}, 2);\n${w.block()}
 for (const end = performance.now() + 8; performance.now() < end;);`],
@@ -110,6 +123,11 @@ async function runInPage(source, lineCount) {
   const script = document.createElement('script');
   script.src = URL.createObjectURL(new Blob([`{${source}}`]));
   document.head.replaceChildren(script);
+  if (source.includes('// @click')) {
+    await pause(40);
+    const { x, y } = button.getBoundingClientRect();
+    await realClick(x + 2, y + 2);
+  }
   let patience;
   await Promise.race([completed, new Promise((done) => (patience = setTimeout(done, 500)))]);
   clearTimeout(patience);
@@ -121,6 +139,7 @@ async function runInPage(source, lineCount) {
 // Gives run(source, lineCount, afresh), which returns what the real engine prints, and close().
 export async function openPeer() {
   const tab = await openTab(await launchChromium());
+  await tab.page.exposeFunction('realClick', (x, y) => tab.page.mouse.click(x, y));
   let used = Infinity;
   return {
     name: await tab.page.browser().version(),
