@@ -61,6 +61,7 @@ script_sources = files(
   'engine/run.c',
   'engine/show.c',
   'engine/stop.c',
+  'engine/table.c',
   'engine/time.c',
   'common/abort.c',
   'common/blob.c',

@@ -12,5 +12,5 @@ trial = static_library('trial', 'trial.c', dependencies: [app, cmocka])
 foreach name, arguments : {'bindings': files('monkey.js'), 'files': [], 'limits': [], 'source': [], 'time': []}
   test('script-' + name,
     executable('test_' + name, 'test_' + name + '.c', link_with: trial, dependencies: [app, cmocka]),
-    args: arguments, suite: 'script', timeout: 300)
+    args: arguments, suite: name == 'limits' ? 'script' : ['script', 'threads'], timeout: 300)
 endforeach

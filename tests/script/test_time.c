@@ -36,6 +36,17 @@ static void computing_costs_the_stated_rate(void **state) {
     assert_string_equal(t->out, "100\n"); // two steps a round, of 10 ns
 }
 
+static void large_values_cost_time_unless_transferred(void **state) {
+    trial *t = *state;
+    trial_run(t, "const time = (work) => { const start = performance.now(); work();"
+                 "                         console.log(Math.round(performance.now() - start)); };"
+                 "const text = `\"${'a'.repeat(2e6)}\"`, buffer = new ArrayBuffer(4e6);"
+                 "time(() => JSON.stringify(JSON.parse(text)));"
+                 "time(() => structuredClone(buffer));"
+                 "time(() => structuredClone(buffer, {transfer: [buffer]}));");
+    assert_string_equal(t->out, "20\n8\n0\n");
+}
+
 static const char *const endless[] = {
     "for (;;) try { for (;;); } catch {} finally { console.log('caught'); }",
     "(function again() { Promise.resolve().then(again); })();",
@@ -45,8 +56,7 @@ static const char *const endless[] = {
     "/(a+)+$/.test('a'.repeat(60) + 'b');",
     "setInterval(() => { for (;;); });",
     "scheduler.postTask(() => { for (;;); }).catch(console.log);",
-    "for (const _ of [1, 2]) addEventListener('a', () => { for (;;); }); dispatchEvent(new "
-    "Event('a'));",
+    "for (const to of [self, box]) to.onclick = () => { for (;;); }; box.click();",
     "new Worker('data:,for(;;);');",
     // Its 10,000 steps between two questions would take minutes.
     "const many = Array(2e6).fill(0); for (;;) many.indexOf(1);",
@@ -102,6 +112,7 @@ int main(void) {
         TRIAL_TEST(a_run_repeats),
         TRIAL_TEST(a_busy_wait_ends_on_time),
         TRIAL_TEST(computing_costs_the_stated_rate),
+        TRIAL_TEST(large_values_cost_time_unless_transferred),
         TRIAL_TEST(a_stop_ends_what_is_endless_on_the_virtual_clock),
         TRIAL_TEST(a_stop_ends_what_is_endless_on_the_real_clock),
         TRIAL_TEST(a_page_can_be_closed_in_the_middle_of_anything),

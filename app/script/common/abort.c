@@ -30,8 +30,9 @@ static void run_abort_steps(abort_signal *signal) {
 
 static void set_aborted(abort_signal *signal, JSValueConst reason) {
     engine *engine = signal->target.object.engine;
-    JSValue kept = JS_IsUndefined(reason) ? bind_new_exception(engine, "AbortError",
-                                                               "signal is aborted without reason")
+    const char *message =
+        engine_is_web(engine) ? "signal is aborted without reason" : "This operation was aborted";
+    JSValue kept = JS_IsUndefined(reason) ? bind_new_exception(engine, "AbortError", message)
                                           : JS_DupValue(engine_js(engine), reason);
     signal->aborted = true;
     signal->reason = JS_IsException(kept) ? JS_GetException(engine_js(engine)) : kept;

@@ -189,6 +189,7 @@ JSValue message_read(engine *engine, message *message, JSValue *ports) {
         }
         JS_FreeValue(in.js, object);
     }
+    engine_charge(engine, (ll_time)message->transfers_at * MESSAGE_BYTE_COST);
     in.at = message->bytes.data;
     JSValue value = done ? read_value(&in) : JS_EXCEPTION;
     if (ports) {

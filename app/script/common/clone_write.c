@@ -368,6 +368,7 @@ message *message_write(engine *engine, JSValueConst value, JSValueConst transfer
     bool done = !JS_IsException(list) && pass_over(&out, list, NUMBER_THEM) &&
                 write_value(&out, value) && pass_over(&out, list, CHECK_THEM);
     made->transfers_at = made->bytes.length;
+    engine_charge(engine, (ll_time)made->transfers_at * MESSAGE_BYTE_COST);
     done = done && pass_over(&out, list, DETACH_THEM);
     for (size_t i = 0; i < out.numbers.capacity; i++) {
         free(out.numbers.slots[i].value);

@@ -6,6 +6,9 @@
 
 #include "app/script/common/clone.h"
 
+// On the virtual clock, for writing and again for reading. What is transferred is free.
+#define MESSAGE_BYTE_COST 1
+
 typedef enum {
     TAG_PLAIN,  // a JSValue that holds no reference
     TAG_STRING, // a length and UTF-8

@@ -230,7 +230,7 @@ static void call_listeners(event *event, size_t index, bool capture) {
         count += each->type == event->type && each->capture == capture;
     }
     event_listener *few[FEW];
-    event_listener **chosen = count > FEW ? ll_alloc(count, sizeof *chosen) : few;
+    event_listener **chosen = count > FEW ? ll_alloc(count, sizeof(void *)) : few;
     size_t filled = 0;
     for (event_listener *each = target->first; each && filled < count; each = each->next) {
         if (each->type == event->type && each->capture == capture) {
@@ -262,8 +262,7 @@ static void find_path(event *event, event_target *target) {
     size_t capacity = 0;
     JSValue next = bind_value(target);
     while ((target = bind_data(engine, next, &event_target_class))) {
-        event->path =
-            ll_reserve(event->path, &capacity, event->path_length + 1, sizeof *event->path);
+        event->path = ll_reserve(event->path, &capacity, event->path_length + 1, sizeof(void *));
         event->path[event->path_length++] = target;
         next = target->hooks && target->hooks->parent ? target->hooks->parent(target, event)
                                                       : JS_UNDEFINED;

@@ -95,6 +95,7 @@ typedef enum {
     BUILTIN_SYNTAX_ERROR,
     BUILTIN_TYPE_ERROR,
     BUILTIN_URI_ERROR,
+    BUILTIN_ERROR_TO_STRING,
     BUILTIN_FREEZE,
     BUILTIN_KEYS,
     BUILTIN_MAP,
@@ -201,6 +202,8 @@ double engine_time_origin(const engine *engine);
 // The page's time, as a script reads it. On the virtual clock each reading costs a little, and
 // more as a task goes on reading, so that a busy-wait ends.
 ll_time engine_read_clock(engine *engine);
+// Charges the virtual clock for work that C has done for the script. Under 1 us is free.
+void engine_charge(engine *engine, ll_time cost);
 // The generator behind Math.random(). On the virtual clock it repeats from run to run.
 uint64_t engine_random(engine *engine);
 

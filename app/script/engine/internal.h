@@ -196,6 +196,11 @@ void errors_add_excerpt(strbuf *out, engine_place place);
 bind_native language_array_from_async;
 void time_install(engine *engine);
 void language_install(engine *engine);
+// Puts a native in the place of a method, which it finds as its first value.
+void language_wrap(engine *engine, JSValueConst object, const char *name, bind_native *wrapper,
+                   int magic);
+// Puts a constructor in the place of a global one, with the same prototype and static members.
+void language_replace(engine *engine, const char *name, JSValueConst constructor);
 void language_watch_async_loops(engine *engine);
 
 // bind.c

@@ -5,20 +5,105 @@
 
 #include "app/script/engine/internal.h"
 
+enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE };
+
+// Neither has accessors.
+static void copy_members(JSContext *js, JSValueConst to, JSValueConst from) {
+    JSPropertyEnum *keys = NULL;
+    uint32_t count = 0;
+    JS_GetOwnPropertyNames(js, &keys, &count, from, JS_GPN_STRING_MASK);
+    for (uint32_t i = 0; i < count; i++) {
+        JSPropertyDescriptor member;
+        if (JS_GetOwnProperty(js, &member, from, keys[i].atom) > 0) {
+            JS_DefinePropertyValue(js, to, keys[i].atom, member.value, member.flags & HIDDEN);
+        }
+        JS_FreeAtom(js, keys[i].atom);
+    }
+    js_free(js, keys);
+}
+
+void language_wrap(engine *engine, JSValueConst object, const char *name, bind_native *wrapper,
+                   int magic) {
+    JSValue original = JS_GetPropertyStr(engine->js, object, name);
+    JSValue function = bind_callback(engine, wrapper, magic, 1, &original);
+    copy_members(engine->js, function, original);
+    JS_DefinePropertyValueStr(engine->js, object, name, function, HIDDEN);
+    JS_FreeValue(engine->js, original);
+}
+
+void language_replace(engine *engine, const char *name, JSValueConst constructor) {
+    JSContext *js = engine->js;
+    JSValue original = JS_GetPropertyStr(js, engine->global, name);
+    JSValue prototype = JS_GetPropertyStr(js, original, "prototype");
+    copy_members(js, constructor, original);
+    JS_DefinePropertyValueStr(js, prototype, "constructor", JS_DupValue(js, constructor), HIDDEN);
+    JS_DefinePropertyValueStr(js, engine->global, name, JS_DupValue(js, constructor), HIDDEN);
+    JS_FreeValue(js, prototype);
+    JS_FreeValue(js, original);
+}
+
+// ---- Stack traces, which in V8 open with the error's name and message
+
+// The first of the frames is that of the native function which is running. Frees them.
+static bool set_stack(engine *engine, JSValueConst error, JSValue frames) {
+    JSContext *js = engine->js;
+    char *lines = bind_string(js, frames);
+    JS_FreeValue(js, frames);
+    JSValue title = lines ? JS_Call(js, engine->builtins[BUILTIN_ERROR_TO_STRING], error, 0, NULL)
+                          : JS_EXCEPTION;
+    strbuf text = {0};
+    bool done = !JS_IsException(title) && inspect_string_of(js, &text, title);
+    if (done) {
+        const char *callers = lines + strcspn(lines, "\n");
+        strbuf_append(&text, callers, strlen(callers) - (*callers != '\0'));
+    }
+    JSValue stack = inspect_result(js, &text, done);
+    JS_FreeValue(js, title);
+    free(lines);
+    return !JS_IsException(stack) &&
+           JS_DefinePropertyValueStr(js, error, "stack", stack, HIDDEN | JS_PROP_THROW) >= 0;
+}
+
 static JSValue capture_stack_trace(const bind_call *call) {
     if (!JS_IsObject(bind_argument(call, 0))) {
         return JS_ThrowTypeError(call->js, "Invalid argument");
     }
-    JSValue stack = engine_stack(call->engine);
-    char *frames = bind_string(call->js, stack);
-    JS_FreeValue(call->js, stack);
-    const char *callers = frames ? strchr(frames, '\n') : NULL;
-    int defined =
-        JS_DefinePropertyValueStr(call->js, bind_argument(call, 0), "stack",
-                                  JS_NewString(call->js, callers ? callers + 1 : ""),
-                                  JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE | JS_PROP_THROW);
-    free(frames);
-    return defined < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+    return set_stack(call->engine, call->arguments[0], engine_stack(call->engine)) ? JS_UNDEFINED
+                                                                                   : JS_EXCEPTION;
+}
+
+static JSValue construct_error(JSContext *js, JSValueConst target, int count,
+                               JSValueConst *arguments, int which) {
+    engine *engine = engine_of(js);
+    JSValueConst original = engine->builtins[which];
+    JSValue error = JS_CallConstructor2(js, original, JS_IsUndefined(target) ? original : target,
+                                        count, arguments);
+    if (!JS_IsException(error) &&
+        !set_stack(engine, error, JS_GetPropertyStr(js, error, "stack"))) {
+        bind_drop_exception(js); // a subclass's `name` may not be ready yet
+    }
+    return error;
+}
+
+static void install_errors(engine *engine) {
+    JSContext *js = engine->js;
+    JSValue base = JS_UNDEFINED;
+    for (int which = BUILTIN_ERROR; which <= BUILTIN_URI_ERROR; which++) {
+        JSValue own_name = JS_GetPropertyStr(js, engine->builtins[which], "name");
+        char *name = bind_string(js, own_name);
+        JSValue constructor = JS_NewCFunctionMagic(js, construct_error, name, 1,
+                                                   JS_CFUNC_constructor_or_func_magic, which);
+        language_replace(engine, name, constructor);
+        if (which == BUILTIN_ERROR) {
+            base = JS_DupValue(js, constructor);
+        } else {
+            JS_SetPrototype(js, constructor, base);
+        }
+        JS_FreeValue(js, constructor);
+        JS_FreeValue(js, own_name);
+        free(name);
+    }
+    JS_FreeValue(js, base);
 }
 
 // ---- Number.prototype.toLocaleString, in en-US
@@ -96,10 +181,7 @@ void language_watch_async_loops(engine *engine) {
         JSValue tag = JS_IsObject(prototype) ? JS_GetProperty(js, prototype, key) : JS_UNDEFINED;
         *watching = JS_StrictEq(js, tag, wanted);
         if (*watching) {
-            JSValue original = JS_GetPropertyStr(js, prototype, "return");
-            JS_SetPropertyStr(js, prototype, "return",
-                              bind_callback(engine, close_generator, 0, 1, &original));
-            JS_FreeValue(js, original);
+            language_wrap(engine, prototype, "return", close_generator, 0);
         }
         JS_FreeValue(js, tag);
         JS_FreeValue(js, prototype);
@@ -125,6 +207,7 @@ void language_install(engine *engine) {
                                         {0}};
     static const bind_member number[] = {BIND_METHOD("toLocaleString", 0, number_to_locale_string),
                                          {0}};
+    install_errors(engine);
     add_to(engine, "Error", false, error);
     add_to(engine, "Array", false, array);
     add_to(engine, "Number", true, number);

@@ -38,7 +38,8 @@ static void exceed_use(engine *engine, use what, const char *amount) {
 
 void limits_share(engine *engine, use what) {
     engine_limits *own = &engine->limits;
-    int64_t used = own->budget->used[what] += own->unshared[what];
+    int64_t used =
+        atomic_fetch_add(&own->budget->used[what], own->unshared[what]) + own->unshared[what];
     own->unshared[what] = 0;
     if (used > limits[what].limit && (what == USE_MEMORY || own->budget->unattended)) {
         exceed_use(engine, what, limits[what].amount);

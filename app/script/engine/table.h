@@ -20,4 +20,4 @@ void *table_get(const table *table, uint64_t key);
 void table_put(table *table, uint64_t key, void *value);
 // Returns what was there, or NULL.
 void *table_take(table *table, uint64_t key);
-void table_clear(table *table);
+void table_clear(table *emptied);

@@ -9,6 +9,8 @@
 #define SHORT_WAIT_STEP (20 * LL_US)
 #define LONGEST_STEP LL_MS
 
+#define JSON_CHARACTER_COST 5
+
 double engine_time_origin(const engine *engine) {
     return engine->limits.budget->time_origin;
 }
@@ -23,6 +25,33 @@ ll_time engine_read_clock(engine *engine) {
         ll_loop_charge(loop, step);
     }
     return ll_loop_now(loop);
+}
+
+void engine_charge(engine *engine, ll_time cost) {
+    if (cost >= LL_US) {
+        engine_show_microtasks(engine);
+        ll_loop_charge(engine->options.loop, cost);
+    }
+}
+
+// JSON.parse and JSON.stringify, at a cost for each character of the text.
+static JSValue convert_json(const bind_call *call) {
+    bool parses = call->magic;
+    JSValue result = JS_Call(call->js, call->values[0], call->self, call->count, call->arguments);
+    JSValueConst text = parses ? bind_argument(call, 0) : result;
+    if (JS_IsString(text)) {
+        int64_t length = 0;
+        JS_ToInt64(call->js, &length, JS_GetPropertyStr(call->js, text, "length"));
+        engine_charge(call->engine, length * JSON_CHARACTER_COST);
+    }
+    return result;
+}
+
+static void install_json(engine *engine) {
+    JSValue json = JS_GetPropertyStr(engine->js, engine->global, "JSON");
+    language_wrap(engine, json, "stringify", convert_json, false);
+    language_wrap(engine, json, "parse", convert_json, true);
+    JS_FreeValue(engine->js, json);
 }
 
 // SplitMix64.
@@ -65,20 +94,11 @@ static JSValue construct_date(JSContext *js, JSValueConst target, int count,
 
 static void install_date(engine *engine) {
     static const bind_member statics[] = {BIND_METHOD("now", 0, date_now), {0}};
-    static const char *const kept[] = {"parse", "UTC"};
-    enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE };
-    JSContext *js = engine->js;
-    JSValueConst original = engine->builtins[BUILTIN_DATE];
-    JSValue date = JS_NewCFunction2(js, construct_date, "Date", 7, JS_CFUNC_constructor_or_func, 0);
-    JSValue prototype = JS_GetPropertyStr(js, original, "prototype");
-    JS_SetConstructor(js, date, prototype);
-    JS_FreeValue(js, prototype);
+    JSValue date =
+        JS_NewCFunction2(engine->js, construct_date, "Date", 7, JS_CFUNC_constructor_or_func, 0);
+    language_replace(engine, "Date", date);
     bind_define_hidden(engine, date, statics);
-    for (size_t i = 0; i < 2; i++) {
-        JS_DefinePropertyValueStr(js, date, kept[i], JS_GetPropertyStr(js, original, kept[i]),
-                                  HIDDEN);
-    }
-    JS_DefinePropertyValueStr(js, engine->global, "Date", date, HIDDEN);
+    JS_FreeValue(engine->js, date);
 }
 
 void time_install(engine *engine) {
@@ -90,4 +110,5 @@ void time_install(engine *engine) {
     bind_define_hidden(engine, math, members);
     JS_FreeValue(engine->js, math);
     install_date(engine);
+    install_json(engine);
 }

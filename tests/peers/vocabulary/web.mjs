@@ -64,8 +64,8 @@ ${w.pick(['', '', '', 'event.stopPropagation();', 'event.stopImmediatePropagatio
 ];
 
 const HELPERS = `onerror = (message, file, line, column, error) => { log('error', error); return true; };
-onunhandledrejection = (event) => { log('unhandled', event.reason); event.preventDefault(); };
-onrejectionhandled = (event) => log('handled', event.reason);
+onunhandledrejection = (event) => { log('unhandled', event.reason.name ?? event.reason); event.preventDefault(); };
+onrejectionhandled = (event) => log('handled', event.reason.name ?? event.reason);
 onmessage = (event) => log('message', event.data);
 const echoChannel = () => {
   const channel = new MessageChannel();
