@@ -12,7 +12,6 @@ typedef enum { USE_MEMORY, USE_STEPS, USE_CALLBACKS, USE_MICROTASKS, USE_OUTPUT,
 typedef struct {
     _Atomic int64_t used[USE_COUNT];
     bool unattended;
-    ll_time started; // on the wall clock
     double time_origin;
     _Atomic uint64_t engines;
 } page_budget;
@@ -24,7 +23,9 @@ typedef struct {
     bool announced;
 
     size_t stack_bytes;
+    pthread_t thread;
     pthread_t watchdog;
+    ll_time real_time, processor_time; // the watchdog's alone
     bool watched;
     pthread_mutex_t lock;
     pthread_cond_t dismissal;

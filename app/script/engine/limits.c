@@ -112,7 +112,6 @@ void limits_run_out_of_time(engine *engine, const char *how_long) {
 static page_budget *create_budget(const engine_options *options) {
     page_budget *budget = ll_alloc(1, sizeof *budget);
     budget->unattended = page_is_unattended(options->page);
-    budget->started = ll_wall_now();
     budget->time_origin = VIRTUAL_TIME_ORIGIN;
     if (ll_clock_kind_of(ll_loop_clock(options->loop)) == LL_CLOCK_REAL) {
         struct timespec now;

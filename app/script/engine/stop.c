@@ -57,6 +57,7 @@ void stop_recover(engine *engine) {
     // Nothing is stopped before the first script runs, so that a host's set-up cannot fail.
     if (!limits->watched) {
         limits->watched = true;
+        limits->thread = pthread_self();
         pthread_mutex_lock(&limits->lock);
         limits->dismissed = pthread_create(&limits->watchdog, NULL, watch, engine) != 0;
         pthread_mutex_unlock(&limits->lock);
@@ -87,9 +88,32 @@ static int poll_script(JSRuntime *runtime, void *context) {
     return 1;
 }
 
-static void inspect_engine(engine *engine) {
+// Whether the engine's thread has had much of a processor since the last look. It has not if it is
+// held up by a video being drawn, or by a slow reader of its output, and that is not held against
+// it.
+static bool has_been_working(engine_limits *limits, ll_time interval) {
+#ifdef __APPLE__
+    (void)limits;
+    return interval > 0;
+#else
+    clockid_t clock;
+    struct timespec used;
+    if (pthread_getcpuclockid(limits->thread, &clock) != 0 || clock_gettime(clock, &used) != 0) {
+        return true;
+    }
+    ll_time before = limits->processor_time;
+    limits->processor_time = used.tv_sec * LL_SECOND + used.tv_nsec;
+    return limits->processor_time - before > interval / 50;
+#endif
+}
+
+static void inspect_engine(engine *engine, ll_time interval) {
     engine_limits *limits = &engine->limits;
-    ll_time late = ll_wall_now() - limits->budget->started - WALL_LIMIT;
+    if (ll_clock_kind_of(ll_loop_clock(engine->options.loop)) == LL_CLOCK_REAL ||
+        has_been_working(limits, interval)) {
+        limits->real_time += interval;
+    }
+    ll_time late = limits->real_time - WALL_LIMIT;
     if (limits->budget->unattended && late > 0) {
         limits->overdue = true;
     }
@@ -116,8 +140,10 @@ static void *watch(void *context) {
     engine *engine = context;
     engine_limits *limits = &engine->limits;
     pthread_mutex_lock(&limits->lock);
-    while (!limits->dismissed) {
-        inspect_engine(engine);
+    for (ll_time last = ll_wall_now(); !limits->dismissed;) {
+        ll_time now = ll_wall_now();
+        inspect_engine(engine, now - last);
+        last = now;
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         ll_time nanoseconds = until.tv_nsec + WATCH_INTERVAL;

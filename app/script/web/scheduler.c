@@ -76,6 +76,14 @@ static int priority_option(JSContext *js, JSValueConst options) {
 
 // ---- Tasks
 
+static bool is_aborted(const callback *own) {
+    const scheduling_state *state =
+        bind_data(own->engine, own->arguments[TASK_STATE], &state_class);
+    const abort_signal *signal =
+        state ? bind_data(own->engine, state->signal, &abort_signal_class) : NULL;
+    return signal && signal->aborted;
+}
+
 // A continuation has no function: all that it does is resolve its promise. A task's promise is
 // settled after the checkpoint that follows its callback.
 static void run_task(ll_loop *loop, ll_job *job) {
@@ -87,6 +95,10 @@ static void run_task(ll_loop *loop, ll_job *job) {
         result = engine_try(self->engine, self->function, JS_UNDEFINED, 0, NULL);
         JSValue error = JS_IsException(result) ? JS_GetException(js) : JS_UNDEFINED;
         ll_loop_checkpoint(loop);
+        // In Chromium, a later failure of an aborted task's async callback goes unreported.
+        if (JS_PromiseState(js, result) == JS_PROMISE_PENDING && is_aborted(self)) {
+            engine_mark_handled(self->engine, result);
+        }
         result = JS_IsException(result) ? JS_Throw(js, error) : result;
     }
     bind_settle(self->engine, self->arguments, result);
