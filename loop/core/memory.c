@@ -15,6 +15,11 @@ static void *or_exit(void *memory) {
 }
 
 void *ll_alloc(size_t count, size_t size) {
+    // glibc's calloc() passes its per-thread cache by. `volatile` keeps this from being made one.
+    if (count == 1 && size <= 1024) {
+        void *volatile memory = or_exit(malloc(size ? size : 1));
+        return memset(memory, 0, size);
+    }
     return or_exit(calloc(count ? count : 1, size));
 }
 

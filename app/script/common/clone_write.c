@@ -8,7 +8,7 @@
 
 enum { DEEPEST = 2500 };
 // Besides its bytes: the message itself, its first buffer, and the task that delivers it.
-enum { MESSAGE_WEIGHT = 288 };
+enum { FIRST_BYTES = 64, MESSAGE_WEIGHT = 320 };
 
 typedef struct {
     engine *engine;
@@ -363,8 +363,10 @@ message *message_write(engine *engine, JSValueConst value, JSValueConst transfer
     message *made = ll_alloc(1, sizeof *made);
     made->memory = engine_memory_count(engine);
     writer out = {engine, engine_js(engine), made, .held = JS_UNDEFINED};
+    made->bytes = (strbuf){.data = ll_alloc(1, FIRST_BYTES), .capacity = FIRST_BYTES};
     weigh(&out, MESSAGE_WEIGHT);
-    JSValue list = transfer_list(engine, transfer, &made->transferred);
+    JSValue list =
+        JS_IsUndefined(transfer) ? transfer : transfer_list(engine, transfer, &made->transferred);
     bool done = !JS_IsException(list) && pass_over(&out, list, NUMBER_THEM) &&
                 write_value(&out, value) && pass_over(&out, list, CHECK_THEM);
     made->transfers_at = made->bytes.length;

@@ -229,6 +229,9 @@ static void call_listeners(event *event, size_t index, bool capture) {
     for (event_listener *each = target->first; each && !event->stopped; each = each->next) {
         count += each->type == event->type && each->capture == capture;
     }
+    if (count == 0) {
+        return;
+    }
     event_listener *few[FEW];
     event_listener **chosen = count > FEW ? ll_alloc(count, sizeof(void *)) : few;
     size_t filled = 0;
@@ -278,7 +281,14 @@ bool event_dispatch(event_target *target, event *event) {
     ll_time began = timed ? ll_loop_now(engine_loop(engine)) : 0;
     event->dispatching = true;
     bind_store(engine_js(engine), &event->target, bind_value(target));
-    find_path(event, target);
+    event_target *alone = target;
+    if (target->hooks && target->hooks->parent) {
+        find_path(event, target);
+    } else {
+        bind_value(target);
+        event->path = &alone;
+        event->path_length = 1;
+    }
     for (size_t i = event->path_length; i-- > 0;) {
         call_listeners(event, i, true);
     }
@@ -288,7 +298,9 @@ bool event_dispatch(event_target *target, event *event) {
     while (event->path_length > 0) {
         bind_release(event->path[--event->path_length]);
     }
-    free(event->path);
+    if (event->path != &alone) {
+        free(event->path);
+    }
     event->path = NULL;
     event->current = NULL;
     event->phase = 0;

@@ -1,11 +1,33 @@
 #include "app/script/engine/callback.h"
 
+#include <stdlib.h>
+
 #include "app/script/engine/internal.h"
+#include "loop/memory.h"
 
 enum { MOST_CALLBACKS = 1500000 };
 
+// Ids are handed out in order, so they are kept in runs, which a busy page fills and empties in
+// turn.
+enum { RUN_LENGTH = 64 };
+
+typedef struct {
+    callback *callbacks[RUN_LENGTH];
+    int count;
+} id_run;
+
 static uint64_t key_of(unsigned family, uint32_t id) {
-    return (uint64_t)family << 32 | id;
+    return (uint64_t)family << 32 | id / RUN_LENGTH;
+}
+
+static void unregister(const callback *self) {
+    engine *engine = self->engine;
+    id_run *run = table_get(&engine->callbacks, key_of(self->family, self->id));
+    run->callbacks[self->id % RUN_LENGTH] = NULL;
+    if (--run->count == 0) {
+        free(table_take(&engine->callbacks, key_of(self->family, self->id)));
+        engine_account(engine, -(ptrdiff_t)sizeof *run);
+    }
 }
 
 callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
@@ -73,7 +95,7 @@ void callback_release(ll_job *job) {
     engine *engine = self->engine;
     JSContext *js = engine->js;
     if (self->id) {
-        table_take(&engine->callbacks, key_of(self->family, self->id));
+        unregister(self);
     }
     if (self->finish) {
         self->finish(self);
@@ -95,10 +117,18 @@ uint32_t callback_register(callback *callback, unsigned family) {
     } while (callback_find(engine, family, *id));
     callback->id = *id;
     callback->family = family;
-    table_put(&engine->callbacks, key_of(family, *id), callback);
+    id_run *run = table_get(&engine->callbacks, key_of(family, *id));
+    if (!run) {
+        run = ll_alloc(1, sizeof *run);
+        engine_account(engine, sizeof *run);
+        table_put(&engine->callbacks, key_of(family, *id), run);
+    }
+    run->callbacks[*id % RUN_LENGTH] = callback;
+    run->count++;
     return *id;
 }
 
 callback *callback_find(engine *engine, unsigned family, uint32_t id) {
-    return table_get(&engine->callbacks, key_of(family, id));
+    const id_run *run = table_get(&engine->callbacks, key_of(family, id));
+    return run ? run->callbacks[id % RUN_LENGTH] : NULL;
 }

@@ -58,7 +58,9 @@ typedef struct pool_link pool_link;
 typedef struct {
     pool_link *free[POOL_SIZES]; // by how many grains a block takes
     pool_link *slabs;            // newest first
-    size_t left;                 // in the newest
+    size_t size;                 // of all slabs
+    char *end;                   // of the newest
+    size_t left;                 // before that
 } memory_pool;
 
 typedef struct rejection rejection;

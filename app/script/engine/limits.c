@@ -92,7 +92,7 @@ bool limits_allow(engine *engine, size_t bytes) {
         exceed_use(engine, USE_MEMORY, limits[USE_MEMORY].amount);
     }
     // The host's own small needs are met whatever the script has taken.
-    return allowed || (bytes < (size_t)MB && engine->depth == 0);
+    return allowed || (bytes <= 2 * (size_t)MB && engine->depth == 0);
 }
 
 void limits_run_out_of_time(engine *engine, const char *how_long) {

@@ -4,10 +4,15 @@
 // free list for each size. Every block has its size in the word before it.
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "app/script/engine/internal.h"
 
-enum { SLAB_BYTES = 64 << 10, MALLOC_OVERHEAD = 16 };
+// A small script stays within small slabs. A large slab is one huge page, where there are such.
+enum { SMALL_SLAB = 64 << 10, LARGE_SLAB = 2 << 20, SMALL_SLABS_UP_TO = 1 << 20 };
+enum { MALLOC_OVERHEAD = 16 };
+// Cycles are first looked for at this size, which most scripts never reach.
+enum { FIRST_COLLECTION = 32 << 20 };
 
 // The address sanitizer can only guard what comes from malloc().
 #ifdef __SANITIZE_ADDRESS__
@@ -28,19 +33,34 @@ static size_t usable_size(const void *block) {
     return block ? (size_t)*header_of(block) : 0;
 }
 
+static bool add_slab(engine *engine) {
+    memory_pool *pool = &engine->pool;
+    size_t size = pool->size < SMALL_SLABS_UP_TO ? SMALL_SLAB : LARGE_SLAB;
+    void *slab = NULL;
+    if (!limits_allow(engine, size) ||
+        posix_memalign(&slab, size == LARGE_SLAB ? size : POOL_GRAIN, size) != 0) {
+        return false;
+    }
+#ifdef MADV_HUGEPAGE
+    if (size == LARGE_SLAB) {
+        madvise(slab, size, MADV_HUGEPAGE);
+    }
+#endif
+    ((pool_link *)slab)->next = pool->slabs;
+    pool->slabs = slab;
+    pool->size += size;
+    pool->end = (char *)slab + size;
+    pool->left = size - sizeof(uint64_t);
+    engine_account(engine, (ptrdiff_t)size);
+    return true;
+}
+
 static void *take_from_slab(engine *engine, size_t whole) {
     memory_pool *pool = &engine->pool;
-    if (pool->left < whole) {
-        pool_link *slab = limits_allow(engine, SLAB_BYTES) ? malloc(SLAB_BYTES) : NULL;
-        if (!slab) {
-            return NULL;
-        }
-        engine_account(engine, SLAB_BYTES);
-        slab->next = pool->slabs;
-        pool->slabs = slab;
-        pool->left = SLAB_BYTES - sizeof(uint64_t);
+    if (pool->left < whole && !add_slab(engine)) {
+        return NULL;
     }
-    uint64_t *header = (uint64_t *)((char *)pool->slabs + SLAB_BYTES - pool->left);
+    uint64_t *header = (uint64_t *)(pool->end - pool->left);
     pool->left -= whole;
     *header = whole - sizeof *header;
     return header + 1;
@@ -170,6 +190,7 @@ static void release_shared(void *engine, void *bytes) {
 JSRuntime *memory_create_runtime(engine *engine) {
     static const JSMallocFunctions memory = {allocate, release, resize, usable_size};
     JSRuntime *runtime = JS_NewRuntime2(&memory, engine);
+    JS_SetGCThreshold(runtime, FIRST_COLLECTION);
     JS_SetSharedArrayBufferFunctions(
         runtime,
         &(JSSharedArrayBufferFunctions){allocate_shared, release_shared, hold_shared, engine});
@@ -180,7 +201,7 @@ void memory_destroy(engine *engine) {
     while (engine->pool.slabs) {
         pool_link *slab = engine->pool.slabs;
         engine->pool.slabs = slab->next;
-        engine_account(engine, -SLAB_BYTES);
         free(slab);
     }
+    engine_account(engine, -(ptrdiff_t)engine->pool.size);
 }

@@ -5,9 +5,8 @@
 
 #include "loop/memory.h"
 
-// Neighbouring keys, as ids are, stay in neighbouring slots.
 static size_t home_of(const table *table, uint64_t key) {
-    return (size_t)(((key / 4 * 0x9e3779b97f4a7c15U) >> 32) + key % 4) & (table->capacity - 1);
+    return (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & (table->capacity - 1);
 }
 
 // The key's slot, or the free one where it belongs.
