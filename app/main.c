@@ -8,6 +8,7 @@
 #include "app/cli/outputs.h"
 #include "app/cli/run.h"
 #include "app/cues/assets.h"
+#include "app/export/image.h"
 #include "app/window/window.h"
 #include "loop/memory.h"
 
@@ -97,10 +98,12 @@ static int start(const options *options) {
         return fail(STATUS_USAGE, "", error);
     }
     session_setup setup = setup_from(options, &talk);
-    error = outputs_check(options, &setup);
-    int status = STATUS_DONE;
+    const char *shot = options->outputs[OUTPUT_SHOT];
+    error = shot ? image_check_format(shot, setup.pixels) : NULL;
+    int status = error ? STATUS_USAGE : STATUS_FAILED;
+    error = error ? error : outputs_check(options, &setup);
     if (error) {
-        status = fail(STATUS_FAILED, "looplab: ", error);
+        fail(status, "looplab: ", error);
     } else {
         status =
             setup.in_window ? window_run(options, &setup) : run_without_window(options, &setup);

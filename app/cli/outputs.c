@@ -1,6 +1,7 @@
 #include "app/cli/outputs.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "app/export/image.h"
 #include "app/export/names.h"
@@ -56,6 +57,10 @@ static char *write_stats(session *session, const char *path) {
 }
 
 static char *write_trace(session *session, const char *path) {
+    if (views[session->settings.view]->add_stats) {
+        return ll_format("the %s view has runs of its own, and only the live view's makes a trace",
+                         view_names[session->settings.view]);
+    }
     const char *name = session_subject_name(session);
     trace_source source = {session_record(session), session_record_time(session),
                            name ? name : "demo"};
@@ -75,9 +80,25 @@ void outputs_report(session *session, char *error) {
     free(error);
 }
 
+bool outputs_may_write(session *session, const char *path) {
+    struct stat file;
+    bool replaces =
+        path && stat(path, &file) == 0 && S_ISREG(file.st_mode) && strncmp(path, "/dev/", 5) != 0;
+    if (replaces && session_status(session) != STATUS_DONE) {
+        fprintf(stderr, "looplab: the run failed, so %s is left as it was\n", path);
+        return false;
+    }
+    return path != NULL;
+}
+
 void outputs_write(const options *options, session *session, bool shot_is_done) {
-    const char *const *paths = options->outputs;
     fflush(stdout);
+    // Decided at once, since one output that fails is no reason to withhold the others.
+    const char *paths[OUTPUT_COUNT] = {0};
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        bool wanted = i != OUTPUT_VIDEO && outputs_may_write(session, options->outputs[i]);
+        paths[i] = wanted ? options->outputs[i] : NULL;
+    }
     if (paths[OUTPUT_SHOT] && !shot_is_done) {
         bool every_step =
             session->settings.view == VIEW_STEPS && name_is_numbered(paths[OUTPUT_SHOT]);

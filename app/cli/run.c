@@ -197,8 +197,10 @@ void run_headless(const options *options, session *session) {
     if (session->page) {
         ll_clock_hold(page_clock(session->page));
     }
-    if (d.video) {
+    if (d.video && outputs_may_write(session, options->outputs[OUTPUT_VIDEO])) {
         outputs_report(session, video_finish(d.video));
+    } else {
+        video_discard(d.video);
     }
     outputs_write(options, session, shoots_stops);
     if (wants_summary(options, session) && session->settings.view == VIEW_SERVER) {

@@ -21,7 +21,7 @@ char *image_check_size(const char *path, pixel_size size) {
     return output_error(path, reason);
 }
 
-static char *check_format(const char *path, pixel_size size) {
+char *image_check_format(const char *path, pixel_size size) {
     if (!name_has_extension(path, ".png") && !name_has_extension(path, ".svg") &&
         !name_lacks_extension(path)) {
         return output_error(path, "a picture's name must end in .png or .svg");
@@ -31,7 +31,7 @@ static char *check_format(const char *path, pixel_size size) {
 
 char *image_check(const char *path, pixel_size size) {
     char *first = name_with_number(path, 1);
-    char *error = check_format(path, size);
+    char *error = image_check_format(path, size);
     error = error ? error : output_check(first);
     free(first);
     return error;
@@ -92,7 +92,7 @@ static bool write_png(FILE *file, const draw_list *list, pixel_size size, fonts 
 }
 
 char *image_write(output *output, const draw_list *list, pixel_size size, fonts *fonts) {
-    char *error = check_format(output->path, size);
+    char *error = image_check_format(output->path, size);
     if (error) {
         return error;
     }

@@ -9,6 +9,8 @@ enum { IMAGE_LONGEST_SIDE = 8192 };
 
 // The name, the size and the path: call it before any work is done. The path may be a pattern.
 char *image_check(const char *path, pixel_size size);
+// Only the name and the size, or only the size.
+char *image_check_format(const char *path, pixel_size size);
 char *image_check_size(const char *path, pixel_size size);
 
 char *image_save(const char *path, const draw_list *list, pixel_size size, fonts *fonts);

@@ -205,18 +205,24 @@ static int deliver_to_stream(int descriptor, const char *path) {
     return copy(descriptor, stream);
 }
 
-// Only Linux can link a nameless file. Elsewhere it is copied.
+// Only Linux can do this. Elsewhere the file is copied.
+static bool link_nameless(int descriptor, const char *path) {
+    char *self = ll_format("/proc/self/fd/%d", descriptor);
+    bool linked = linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    free(self);
+    return linked;
+}
+
 static int deliver_to_file(int descriptor, const char *path) {
     char *target = follow_links(path);
     char *staged = staging_name(target, &descriptor);
-    char *self = ll_format("/proc/self/fd/%d", descriptor);
     int error = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
     // Ctrl-C waits until the staged name is gone again.
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    if (!error && linkat(AT_FDCWD, self, AT_FDCWD, staged, AT_SYMLINK_FOLLOW) != 0) {
+    if (!error && !link_nameless(descriptor, staged)) {
         error = copy_to_path(descriptor, staged, O_CREAT | O_EXCL);
     }
     struct stat old;
@@ -230,7 +236,6 @@ static int deliver_to_file(int descriptor, const char *path) {
         unlink(staged);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    free(self);
     free(staged);
     free(target);
     return error;
@@ -260,17 +265,30 @@ char *output_commit(output *output) {
     return line;
 }
 
-// Creating the file is what keeps two programs from choosing the same name.
-static int claim_name(const char *pattern, char **chosen) {
+// Fails with EEXIST if the name is taken, even by another program at the same moment. Where the
+// whole file cannot be linked in one step, an empty one holds the name meanwhile.
+static int deliver_to_new_file(int descriptor, const char *path) {
+    if (link_nameless(descriptor, path)) {
+        return 0;
+    }
+    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+    if (claim < 0) {
+        return errno;
+    }
+    close(claim);
+    int error = deliver_to_file(descriptor, path);
+    if (error) {
+        unlink(path);
+    }
+    return error;
+}
+
+static int deliver_under_free_name(int descriptor, const char *pattern, char **chosen) {
     for (unsigned number = 1;; number++) {
         *chosen = name_with_number(pattern, number);
-        int claim = open(*chosen, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
-        if (claim >= 0) {
-            close(claim);
-            return 0;
-        }
-        if (errno != EEXIST || !name_is_numbered(pattern)) {
-            return errno;
+        int error = deliver_to_new_file(descriptor, *chosen);
+        if (error != EEXIST || !name_is_numbered(pattern)) {
+            return error;
         }
         free(*chosen);
     }
@@ -280,10 +298,7 @@ char *output_commit_new(output *output, char **chosen) {
     *chosen = NULL;
     int error = flush(output->file);
     if (!error) {
-        error = claim_name(output->path, chosen);
-    }
-    if (!error && (error = deliver_to_file(fileno(output->file), *chosen)) != 0) {
-        unlink(*chosen);
+        error = deliver_under_free_name(fileno(output->file), output->path, chosen);
     }
     char *line = error_or_null(*chosen ? *chosen : output->path, error);
     if (error) {

@@ -5,16 +5,22 @@
 
 enum { MOST_HINTS = 96 };
 
-static const extent SMALLEST = {1280, 720};
+// What the layouts need at the usual text size. One panel of the live view needs less, so it grows.
+static const extent WHOLE_VIEW = {1280, 720}, LIVE_PANEL = {1024, 320};
 
-static extent logical_size(const session *session, double text_size) {
+static extent fit_around(const session *session, extent least, double text_size) {
     extent size = session->setup.size;
-    float scale = fminf(size.w / SMALLEST.w, size.h / SMALLEST.h) * (float)text_size;
+    float scale = fminf(size.w / least.w, size.h / least.h) * (float)text_size;
     return (extent){size.w / scale, size.h / scale};
 }
 
+static extent logical_size(const session *session, bool panel_alone) {
+    bool grows = panel_alone && session->settings.view == VIEW_LIVE;
+    return fit_around(session, grows ? LIVE_PANEL : WHOLE_VIEW, session->settings.text_size);
+}
+
 extent session_logical_size(const session *session) {
-    return logical_size(session, session->settings.text_size);
+    return logical_size(session, session->settings.panel != 0);
 }
 
 static bool has_captions(const session *session) {
@@ -22,7 +28,7 @@ static bool has_captions(const session *session) {
 }
 
 rect session_view_area(const session *session, bool panel_alone) {
-    extent size = session_logical_size(session);
+    extent size = logical_size(session, panel_alone);
     rect area = rect_inset((rect){0, 0, floorf(size.w), floorf(size.h)}, MARGIN, 0);
     rect_cut_top(&area, panel_alone ? MARGIN : 0);
     float footer = panel_alone ? MARGIN : KEY_BAR_HEIGHT;
@@ -90,7 +96,8 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
         return;
     }
     // The help is always laid out at the usual size, or it would not fit.
-    extent size = session->shows_help ? logical_size(session, 1) : session_logical_size(session);
+    extent size =
+        session->shows_help ? fit_around(session, WHOLE_VIEW, 1) : session_logical_size(session);
     draw_list_begin(
         list, size,
         color_fade(settings->theme->background, !(for_saving && session->setup.transparent)));
@@ -99,6 +106,7 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
                  settings->theme,
                  for_saving ? NO_POINTER : session->pointer,
                  {.count = 0}};
+    p.is_bare = list->background.a == 0 && settings->panel != 0;
     rect whole = {0, 0, floorf(size.w), floorf(size.h)};
     if (session->shows_help) {
         draw_help(&p, whole);

@@ -9,22 +9,24 @@ size_t session_stop_count(const session *session) {
 void session_enter_stop(session *session) {
     if (session->stop < session_stop_count(session)) {
         const cue_list *cues = &session->setup.talk->stops[session->stop];
-        session->cursors[CURSOR_STOP] =
-            (cue_cursor){cues, 0, cues->count, session_run_time(session)};
+        ll_time origin =
+            session->stop == 0 ? 0 : ll_time_min(session->cue_time, session_run_time(session));
+        session->cursors[CURSOR_STOP] = (cue_cursor){cues, 0, cues->count, origin};
     }
 }
 
 // A speaker who moves on early skips the work, but the next stop may count on the settings.
 static void finish_stop(session *session) {
     cue_cursor *cursor = &session->cursors[CURSOR_STOP];
+    ll_time outer = session->cue_time;
+    session->cue_time = session_run_time(session);
     while (cursor->next < cursor->end) {
         const action *action = &cursor->list->items[cursor->next++].action;
         if (action->row->flags & ACTION_SETTING) {
-            session->cue_time = session_run_time(session);
             session_perform(session, action);
-            session->cue_time = LL_NEVER;
         }
     }
+    session->cue_time = outer;
 }
 
 void session_next_stop(session *session) {

@@ -40,7 +40,8 @@ void session_close_page(session *session) {
     }
     if (session->page) {
         session->page_origin = session_play_time(session);
-        session->status = session_status(session);
+        // In a window, an error that has been mended since is no failure.
+        session->status = session->setup.in_window ? session->status : session_status(session);
         page_destroy(session->page);
         session->page = NULL;
     }

@@ -46,8 +46,7 @@ static bool find_work(ll_record *record, ll_time now, work_card *card) {
     if (chosen) {
         const way_info *way = &ways[way_named(chosen->how)];
         label slice = label_of("%g", ll_time_to_ms(chosen->slice));
-        *card = (work_card){*chosen, way->title, way->lesson, label_of(way->code, slice.text),
-                            way->sliced};
+        *card = (work_card){*chosen, way->title, way->lesson, label_of(way->code, slice.text)};
     }
     free(works.items);
     return chosen != NULL;

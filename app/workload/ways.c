@@ -6,7 +6,7 @@
 
 const way_info ways[WAY_COUNT] = {
     [WAY_LONG] = {"long", "One task", "nothing else runs until it returns",
-                  "// No pause for anything.\nbusy(%s);", false, false},
+                  "function task() {\n  busy(%s);\n}", false, false},
     [WAY_MICROTASKS] = {"microtasks", "Microtasks", "the checkpoint drains before anything else",
                         SLICED("  await null;"), true, false},
     [WAY_TIMEOUT] = {"timeout", "setTimeout(0)", "nested timers wait 4 ms each",

@@ -68,7 +68,7 @@ static void ring(void *context, ll_time now) {
     record_vsyncs(display, number, number, outcome);
     display->rang_at = now;
     display->next = number + 1;
-    display->ticking = loop->browser.owes_frame;
+    display->ticking = loop->browser.owes_frame && !loop->quitting;
     if (display->ticking) {
         arm(display);
     }

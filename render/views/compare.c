@@ -63,7 +63,8 @@ static void paint_figures(painter *p, rect area, const compare_row *row) {
 }
 
 static void paint_strips(painter *p, const time_axis *axis, rect plot, const compare_row *row) {
-    rect outer = draw_clip(p->list, plot);
+    float finish = row->work.end == LL_NEVER ? rect_right(plot) : axis_x(axis, row->work.end);
+    rect outer = draw_clip(p->list, (rect){plot.x, plot.y, finish - plot.x, plot.h});
     rect area = rect_inset(plot, 0, clamp(plot.h * 0.08F, 2, 10));
     ll_track *worker = ll_record_track(row->record, 1);
     float unit = area.h / 50;
@@ -76,14 +77,11 @@ static void paint_strips(painter *p, const time_axis *axis, rect plot, const com
         rect_cut_top(&area, 1);
     }
     paint_track_row(p, axis, area, worker ? worker : ll_record_main_track(row->record));
+    p->list->clip = rect_intersect(outer, plot);
     paint_input_row(p, axis, clicks, row->record, false);
-
-    // The moment that the work is done, as a finishing post.
     if (row->work.end != LL_NEVER) {
-        float x = axis_x(axis, row->work.end);
-        draw_box(p->list, (rect){x - 1, plot.y + 2, 2.5F, plot.h - 4}, 1, p->theme->text);
-        draw_box(p->list, (rect){x + 1.5F, plot.y + 1, rect_right(plot) - x, plot.h - 1}, 0,
-                 color_fade(p->theme->panel, 0.72F));
+        draw_box(p->list, (rect){finish, plot.y + 4, 3, clicks.y - plot.y - 3}, 1.5F,
+                 p->theme->text);
     }
     p->list->clip = outer;
 }
@@ -160,8 +158,8 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
         paint_legend(p, rect_cut_bottom(&area, 30));
     }
     rect heading = rect_cut_top(&area, 36);
-    rect names = rect_cut_left(&area, narrow ? 176 : 212);
-    rect figures = rect_cut_right(&area, narrow ? 336 : 392);
+    rect names = rect_cut_left(&area, narrow ? 180 : 234);
+    rect figures = rect_cut_right(&area, narrow ? 336 : 384);
     rect_cut_right(&area, 8);
     time_axis axis = shared_axis(comparison, area);
     paint_column_names(p, (rect){figures.x, heading.y, figures.w, heading.h - 2});
@@ -173,8 +171,8 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
         rect name = rect_cut_top(&names, pitch);
         draw_box(p->list, (rect){heading.x, name.y, heading.w, 1}, 0, p->theme->rule);
         if (!narrow) {
-            paint_key_cap(p, &name, row->key.text);
-            rect_cut_left(&name, 4);
+            rect cap = rect_cut_left(&name, 50);
+            paint_key_cap(p, &cap, row->key.text);
         }
         paint_text(p, name, pen_of(FACE_SANS_BOLD, 16, p->theme->text), row->title);
         paint_strips(p, &axis, rect_cut_top(&area, pitch), row);

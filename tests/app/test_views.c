@@ -63,6 +63,7 @@ static void no_text_is_small_cut_or_in_anothers_way(void **state) {
     for (size_t i = 0; i < LL_COUNT(sizes) * LL_COUNT(text_sizes); i++) {
         session *session = stage_open(sizes[i % LL_COUNT(sizes)]);
         session_do(session, "text-size", text_sizes[i / LL_COUNT(sizes)]);
+        stage_wait(session, 50);
         check_each_way(session);
         do {
             session_do(session, "panel", NULL);
@@ -115,7 +116,7 @@ static void a_freeze_keeps_every_click_and_key_in_order(void **state) {
 static void zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show(void **state) {
     (void)state;
     session *session = stage_open((extent){1280, 720});
-    stage_wait(session, 1000);
+    stage_wait(session, 1015);
     session_do(session, "long", "40ms");
     stage_wait(session, 300000);
     session_do(session, "pause", NULL);

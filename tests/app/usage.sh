@@ -14,6 +14,7 @@ expect_refusal 2 'from 1 to 1000' run --hz 0
 expect_refusal 2 'no panel' run --view compare --panel console
 expect_refusal 2 'two outputs' run --stats - --trace -
 expect_refusal 2 'only one script' run a.js b.js
+expect_refusal 2 '.png or .svg' run --shot a.jpg
 expect_refusal 1 missing.js run missing.js
 expect_refusal 1 nowhere run --at 0:click=nowhere
 (unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER && XDG_RUNTIME_DIR=$folder expect_refusal 1 'no display')
@@ -23,6 +24,10 @@ expect_refusal 1 no/such/folder run --for 24h --stats first.json --shot no/such/
 expect_refusal 1 no/such/folder run --for 24h --at 23h:shot=no/such/folder/a.png
 [ ! -e first.json ] || fail "a refused run left a file"
 if "$looplab" run >/dev/full 2>err.txt; then fail "a full disk went unnoticed"; fi
+
+echo mine >kept.json
+"$looplab" run --at 0:spin --stats kept.json 2>err.txt && fail "an endless run succeeded"
+[ "$(cat kept.json)" = mine ] || fail "a failed run replaced a file"
 
 scene=(--for 1s --at 200ms:long=250ms --at 300ms:click --at 500ms:worker=200ms --at 500ms:yield=300ms)
 for round in 1 2; do

@@ -187,6 +187,18 @@ static void a_compositor_that_sleeps_misses_frames_and_the_page_drops_none(void 
     assert_int_equal(world_metrics(w).dropped, 0);
 }
 
+static void quit(probe *self) {
+    ll_loop_quit(self->world->loop);
+}
+
+static void vsync_stops_with_a_loop_that_quit_owing_a_frame(void **state) {
+    world *w = *state;
+    world_animate(w);
+    world_post(w, "", 100, quit);
+    assert_true(ll_clock_advance(w->clock, 3600 * LL_SECOND, LL_NEVER));
+    assert_in_range(world_metrics(w).dropped, 5, 7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_steps_come_in_the_standards_order_and_only_at_vsync),
@@ -198,6 +210,7 @@ int main(void) {
         WORLD_TEST(pointer_moves_coalesce_and_wait_for_the_frame),
         WORLD_TEST(a_hidden_page_gets_no_frames_and_slow_timers),
         WORLD_TEST(vsync_follows_a_real_display),
+        WORLD_TEST(vsync_stops_with_a_loop_that_quit_owing_a_frame),
         WORLD_TEST(a_compositor_that_sleeps_misses_frames_and_the_page_drops_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,11 +43,12 @@ static headline narrate(const ll_status *status) {
                       label_of(words[span->kind].detail, span->name)};
 }
 
-// The longest run of dropped frames of late, how many there were, and whether they still come.
+// The gaps between frames of late: the longest, how many there were, and whether they still come.
 typedef struct {
-    ll_frame_run worst;
+    ll_time longest;
     size_t runs;
     bool ongoing;
+    bool in_last_second;
 } drops;
 
 static drops recent_drops(const live_scene *scene) {
@@ -55,11 +56,20 @@ static drops recent_drops(const live_scene *scene) {
     ll_frame_runs runs =
         ll_record_frames(scene->timeline.record, (ll_range){now - AFTERMATH, now, now, 0});
     drops found = {0};
+    bool in_gap = false;
+    ll_time gap_start = 0;
     for (const ll_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
         if (run->outcome == LL_FRAME_DROPPED) {
-            found.worst = run->count > found.worst.count ? *run : found.worst;
-            found.ongoing = ++found.runs > 1 && now - run->end < 150 * LL_MS;
+            found.runs += !in_gap;
+            found.in_last_second = now - run->end < LL_SECOND;
+            found.ongoing = found.runs > 1 && now - run->end < 150 * LL_MS;
         }
+        // What the machine missed in the middle of a freeze is part of the freeze.
+        bool was_in_gap = in_gap;
+        in_gap = run->outcome == LL_FRAME_DROPPED || (in_gap && run->outcome == LL_FRAME_MISSED);
+        ll_time interval = (run->end - run->start) / (ll_time)run->count;
+        gap_start = was_in_gap ? gap_start : run->start;
+        found.longest = ll_time_max(found.longest, in_gap ? run->end + interval - gap_start : 0);
     }
     free(runs.items);
     return found;
@@ -71,10 +81,10 @@ static headline at_rest(const live_scene *scene, drops drops) {
                           label_of("the page is not ready at every vsync")};
     }
     if (drops.runs > 0) {
-        const ll_frame_run *run = &drops.worst;
-        ll_time stood = (run->end - run->start) / (ll_time)run->count * (ll_time)(run->count + 1);
-        return (headline){HUE_TASK, label_of("Running again"),
-                          label_of("the page stood still for %s", label_duration(stood).text)};
+
+        return (headline){
+            HUE_TASK, label_of(scene->paused ? "Paused" : "Running again"),
+            label_of("the page stood still for %s", label_duration(drops.longest).text)};
     }
     if (scene->stale) {
         return (headline){HUE_TASK, label_of("Stale"), label_of("this is the last good run")};
@@ -85,6 +95,10 @@ static headline at_rest(const live_scene *scene, drops drops) {
     if (scene->ended) {
         return (headline){HUE_NEUTRAL, label_of("Finished"),
                           label_of("%s has nothing left to do", scene->script)};
+    }
+    if (scene->paused) {
+        return (headline){HUE_NEUTRAL, label_of("Paused"),
+                          label_of("zoom and pan the timeline, and point at anything")};
     }
     if (scene->script) {
         return (headline){HUE_GOOD, label_of("Running"), label_of("%s", scene->script)};
@@ -135,7 +149,7 @@ void paint_live_header(painter *p, rect area, const live_scene *scene) {
     headline headline = choose_headline(scene);
     figure figures[] = {
         {label_of("%.0f", metrics->fps), "fps",
-         recent_drops(scene).runs > 0 ? HUE_BAD : HUE_NEUTRAL},
+         recent_drops(scene).in_last_second ? HUE_BAD : HUE_NEUTRAL},
         {label_number(metrics->dropped), "frames dropped",
          metrics->dropped ? HUE_BAD : HUE_NEUTRAL},
         input_figure(scene),

@@ -84,6 +84,13 @@ static void paint_console_panel(painter *p, rect panel, const live_scene *scene)
     free(lines.items);
 }
 
+static void paint_pace(painter *p, rect panel, const live_scene *scene) {
+    label pace = label_of(scene->paused ? "paused" : "1/%.3g speed", 1 / scene->speed);
+    rect row = panel_title_row(panel);
+    row = rect_cut_right(&row, chip_width(p, pace.text, true));
+    paint_chip(p, &row, HUE_NEUTRAL, true, pace.text);
+}
+
 void paint_live(painter *p, const live_scene *scene, const live_layout *layout) {
     if (!rect_is_empty(layout->header)) {
         paint_live_header(p, layout->header, scene);
@@ -93,6 +100,9 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
     }
     if (!rect_is_empty(layout->loop)) {
         (scene->picture ? paint_loop_panel : paint_node_panel)(p, layout->loop, scene);
+    }
+    if (!rect_is_empty(layout->loop) && (scene->paused || scene->speed < 1)) {
+        paint_pace(p, layout->loop, scene);
     }
     if (!rect_is_empty(layout->work)) {
         paint_work_panel(p, layout->work, scene);

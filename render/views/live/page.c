@@ -3,17 +3,16 @@
 
 #include "render/views/live/scene.h"
 
+// The word stands above the box's track, where no trail can run into it.
 static void mark_frozen_boxes(painter *p, rect viewport, const live_scene *scene) {
-    pen pen = pen_of(FACE_SANS_BOLD, TEXT_BODY, paint_hue(p, HUE_BAD).ink);
-    float width = text_width(p, pen.font, "frozen") + 12;
+    pen pen = {{FACE_SANS_BOLD, TEXT_BODY}, paint_hue(p, HUE_BAD).ink, ALIGN_RIGHT};
     for (size_t i = 0; i < scene->picture->tracer_count; i++) {
         if (scene->status.now - scene->picture->tracers[i].moved_at > LL_LONG_TASK) {
             rect box = scene->picture->tracers[i].rect;
-            float x =
-                rect_right(box) + 6 + width < viewport.w ? rect_right(box) + 6 : box.x - 6 - width;
-            rect tag = rect_middle((rect){viewport.x + x, viewport.y + box.y, width, box.h}, 22);
-            draw_box(p->list, tag, 5, p->theme->well);
-            paint_text(p, tag, pen_aligned(pen, ALIGN_CENTER), "frozen");
+            box = (rect){viewport.x + box.x, viewport.y + box.y, box.w, box.h};
+            draw_outline(p->list, rect_inset(box, -2, -2), 9, 2.5F, paint_hue(p, HUE_BAD).fill);
+            float right = clamp(rect_right(box) + 4, viewport.x + 240, rect_right(viewport));
+            paint_text(p, (rect){viewport.x, box.y - 26, right - viewport.x, 20}, pen, "frozen");
         }
     }
 }

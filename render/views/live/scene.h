@@ -13,7 +13,7 @@ typedef struct {
     const char *title;
     const char *lesson;
     label code;
-    bool sliced;
+
 } work_card;
 
 typedef struct {

@@ -1,4 +1,7 @@
 // The injected work: its progress, the JavaScript that it stands for, and what it cost.
+#include <ctype.h>
+#include <string.h>
+
 #include "render/views/live/scene.h"
 #include "render/views/widgets/code.h"
 
@@ -62,6 +65,25 @@ static void paint_result(painter *p, rect area, const live_scene *scene) {
     }
 }
 
+// As large as its longest line and its height allow.
+static void paint_listing(painter *p, rect *area, const char *code) {
+    static const float PADDING = 8;
+    float lines = 0;
+    float columns = 24;
+    for (const char *line = code; line; line = strchr(line + 1, '\n'), lines++) {
+        columns = fmaxf(columns, (float)strcspn(line + 1, "\n") + 1);
+    }
+    float advance = text_width(p, (font){FACE_MONO, 1}, "0");
+    float room = area->h - PADDING;
+    float size =
+        floorf(clamp(fminf(area->w / columns / advance, room / lines / 1.4F), TEXT_SMALL, 40));
+    float line_height = floorf(clamp(room / lines, size * 1.15F, size * 1.45F));
+    rect well = rect_inset(rect_cut_top(area, lines * line_height + PADDING), -PADDING, 0);
+    draw_box(p->list, well, 6, p->theme->well);
+    well = rect_inset(well, PADDING, PADDING / 2);
+    paint_code(p, &well, size, line_height, code);
+}
+
 static void paint_work(painter *p, rect area, const live_scene *scene) {
     const work_card *work = scene->work;
     bool endless = work->row.amount == LL_NEVER;
@@ -74,12 +96,13 @@ static void paint_work(painter *p, rect area, const live_scene *scene) {
         paint_result(p, rect_cut_bottom(&area, 42), scene);
         rect_cut_bottom(&area, 10);
     }
-    rect well = rect_inset(area, -8, 0);
-    draw_box(p->list, well, 6, p->theme->well);
-    well = rect_inset(well, 8, 4);
-    float size = floorf(clamp(fminf(well.w / 19.5F, well.h / 10), TEXT_SMALL, 32));
-    paint_code(p, &well, size, floorf(clamp(well.h / 7, size * 1.2F, size * 1.5F)),
-               work->code.text);
+    paint_listing(p, &area, work->code.text);
+    pen lesson = pen_of(FACE_SANS, TEXT_BODY, p->theme->text);
+    label sentence = label_of("%c%s.", toupper((unsigned char)work->lesson[0]), work->lesson + 1);
+    rect_cut_top(&area, 8);
+    if ((float)text_line_count(p, lesson.font, sentence.text, area.w) * LINE <= area.h) {
+        paint_paragraph(p, &area, lesson, LINE, sentence.text);
+    }
 }
 
 void paint_work_panel(painter *p, rect panel, const live_scene *scene) {

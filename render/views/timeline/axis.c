@@ -17,8 +17,8 @@ rect axis_span(const time_axis *axis, rect row, ll_time start, ll_time end, floa
 }
 
 ll_range axis_range(const time_axis *axis) {
-    double two_units = 2 * (double)(axis->to - axis->from) / fmax(1, axis->w);
-    return (ll_range){axis->from, axis->to, axis->now, (ll_time)two_units};
+    double finest = 1.5 * (double)(axis->to - axis->from) / fmax(1, axis->w);
+    return (ll_range){axis->from, axis->to, axis->now, (ll_time)finest};
 }
 
 // 1, 2 or 5 times a power of ten.

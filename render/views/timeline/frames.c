@@ -16,7 +16,8 @@ static float cell_width(const time_axis *axis, const ll_frame_run *run) {
     return (float)((double)interval_of(run) / (double)(axis->to - axis->from)) * axis->w;
 }
 
-typedef void cell_painter(painter *p, rect cell, const ll_frame_run *run);
+// A cell is one frame, or else the `whole` run.
+typedef void cell_painter(painter *p, rect cell, const ll_frame_run *run, bool whole);
 
 // Paints each visible cell of a run, or the run as one if they would be too narrow to tell apart.
 static void each_cell(painter *p, const time_axis *axis, rect row, const ll_frame_run *run,
@@ -26,7 +27,7 @@ static void each_cell(painter *p, const time_axis *axis, rect row, const ll_fram
         paint(p,
               axis_span(axis, row, run->start, run->end,
                         run->outcome == LL_FRAME_DROPPED ? SLIVER : 1),
-              run);
+              run, run->count > 1);
         return;
     }
     ll_time interval = interval_of(run);
@@ -36,7 +37,7 @@ static void each_cell(painter *p, const time_axis *axis, rect row, const ll_fram
         paint(
             p,
             rect_inset(axis_span(axis, row, start, start + interval, 0), width < 12 ? 0.75F : 1, 0),
-            run);
+            run, false);
     }
 }
 
@@ -55,7 +56,7 @@ static void describe_run(painter *p, rect area, const ll_frame_run *run) {
     }
 }
 
-static void paint_dropped_cell(painter *p, rect cell) {
+static void paint_dropped_cell(painter *p, rect cell, bool whole) {
     hue_colors bad = paint_hue(p, HUE_BAD);
     if (cell.w < 6.5F) {
         draw_box(p->list, rect_inset(cell, 0, -3), 1, bad.fill); // taller, since no cross fits
@@ -66,17 +67,17 @@ static void paint_dropped_cell(painter *p, rect cell) {
     if (roomy) {
         draw_outline(p->list, cell, 3, 1.5F, bad.fill);
     }
-    int crosses = cell.w > 4 * cell.h ? (int)(cell.w / 16) : 1;
+    int crosses = whole && cell.w > 48 ? (int)(cell.w / 16) : 1;
     for (int i = 0; i < crosses; i++) {
         point center = {cell.x + cell.w * ((float)i + 0.5F) / (float)crosses, rect_center(cell).y};
-        paint_cross(p, center, fminf(roomy ? 2.75F : 2.25F, cell.h / 2 - 3), bad.ink);
+        paint_cross(p, center, clamp(fminf(cell.w / 5, cell.h / 5), 2.25F, whole ? 3 : 8), bad.ink);
     }
 }
 
-static void paint_frame_cell(painter *p, rect cell, const ll_frame_run *run) {
+static void paint_frame_cell(painter *p, rect cell, const ll_frame_run *run, bool whole) {
     describe_run(p, cell, run);
     if (run->outcome == LL_FRAME_DROPPED) {
-        paint_dropped_cell(p, cell);
+        paint_dropped_cell(p, cell, whole);
     } else if (run->outcome == LL_FRAME_MISSED) {
         draw_box(p->list, rect_middle(cell, 3), 1.5F, p->theme->muted);
     } else {
@@ -173,7 +174,8 @@ static void name_gaps(painter *p, const time_axis *axis, row_labels *labels,
     }
 }
 
-static void paint_frame_bar(painter *p, rect cell, const ll_frame_run *run) {
+static void paint_frame_bar(painter *p, rect cell, const ll_frame_run *run, bool whole) {
+    (void)whole;
     describe_run(p, cell, run);
     draw_box(p->list, cell, 1, color_mix(p->theme->panel, paint_hue(p, HUE_GOOD).fill, 0.75F));
 }

@@ -58,10 +58,10 @@ static void paint_browser_rows(painter *p, const time_axis *axis, rect plot, ll_
     float thread_height = clamp(plot.h * 0.07F, THREAD_ROW, 40);
     thread_height = threads * thread_height > plot.h / 3 ? THREAD_ROW : thread_height;
     float room = plot.h - threads * (thread_height + ROW_GAP) - 3 * ROW_GAP;
-    paint_frames_row(p, axis, next_row(p, &plot, clamp(room * 0.13F, 16, 56), "Frames"), record);
-    paint_input_row(p, axis, next_row(p, &plot, clamp(room * 0.21F, 20, 80), "Input"), record,
+    paint_frames_row(p, axis, next_row(p, &plot, clamp(room * 0.13F, 16, 80), "Frames"), record);
+    paint_input_row(p, axis, next_row(p, &plot, clamp(room * 0.21F, 20, 110), "Input"), record,
                     true);
-    rect main = next_row(p, &plot, clamp(room * 0.3F, room > 130 ? 44 : 24, 130), "Main thread");
+    rect main = next_row(p, &plot, clamp(room * 0.3F, room > 130 ? 44 : 24, 200), "Main thread");
     paint_track_row(p, axis, main, ll_record_main_track(record));
     paint_other_threads(p, axis, &plot, record, (size_t)threads, thread_height);
     if (plot.h >= 16) {

@@ -3,7 +3,7 @@
 
 #include "render/views/timeline/rows.h"
 
-static const float LANE = 24, THINNEST_LANE = 18, SLIVER = 1.5F, STRIPE = 4;
+static const float LANE = 24, THINNEST_LANE = 18, SLIVER = 2, STRIPE = 4, OPENS_AT = 8;
 
 enum { LONG_TASKS_NAMED = 8 };
 
@@ -85,22 +85,55 @@ static void name_span(painter *p, row_labels *labels, rect bar, const ll_span *s
     }
 }
 
-static void paint_lane(painter *p, const time_axis *axis, row_labels *labels, ll_spans spans,
-                       bool marks_long) {
+static color fill_of(const painter *p, const ll_span *span) {
+    color fill = paint_hue(p, span_hue(span)).fill;
+    float share =
+        span->end > span->start ? (float)span->busy / (float)(span->end - span->start) : 1;
+    return span->folded ? color_mix(p->theme->panel, fill, 0.6F + 0.3F * share) : fill;
+}
+
+static void paint_span(painter *p, row_labels *labels, rect bar, const ll_span *span,
+                       bool is_long) {
+    draw_box(p->list, bar, bar.w > 10 ? 3 : 0, fill_of(p, span));
+    describe(p, bar, span, is_long);
+    if (bar.w > 44 && !is_long && !span->folded) {
+        name_span(p, labels, bar, span);
+    }
+}
+
+// A thin task fills the row's height. A wide one keeps to the top lane, over a tint that holds its
+// parts.
+static void paint_tasks(painter *p, const time_axis *axis, rect row, row_labels *labels,
+                        ll_track *track) {
+    bool is_main = track == ll_record_main_track(ll_track_record(track));
+    ll_spans spans = ll_track_read(track, 0, axis_range(axis));
     for (const ll_span *span = spans.items; span < spans.items + spans.count; span++) {
-        rect bar = bar_of(axis, labels->row, span);
-        bool is_long = marks_long && !span->folded && span->busy > LL_LONG_TASK;
-        color fill = paint_hue(p, span_hue(span)).fill;
-        if (span->folded && span->end > span->start) {
-            float share = (float)span->busy / (float)(span->end - span->start);
-            fill = color_mix(p->theme->panel, fill, 0.45F + 0.4F * share);
+        rect bar = bar_of(axis, row, span);
+        if (bar.w >= OPENS_AT && row.h > labels->row.h) {
+            draw_box(p->list, bar, 3, paint_hue(p, span_hue(span)).tint);
+            bar.h = labels->row.h;
         }
-        draw_box(p->list, bar, bar.w > 10 ? 3 : 0, fill);
-        describe(p, bar, span, is_long);
-        if (bar.w > 44 && !is_long && !span->folded) {
-            name_span(p, labels, bar, span);
+        paint_span(p, labels, bar, span, is_main && !span->folded && span->busy > LL_LONG_TASK);
+    }
+    free(spans.items);
+}
+
+// Parts that are too thin to tell from their task are left out. With no lane of their own, only
+// microtasks are shown, in the task's place: that they fill it is the point.
+static void paint_parts(painter *p, const time_axis *axis, rect lane, ll_track *track, size_t depth,
+                        bool own_lane) {
+    row_labels labels = {.row = lane};
+    ll_spans spans = ll_track_read(track, depth, axis_range(axis));
+    float millisecond = axis_x(axis, axis->from + LL_MS) - axis->x;
+    for (const ll_span *span = spans.items; span < spans.items + spans.count; span++) {
+        rect bar = bar_of(axis, lane, span);
+        if (own_lane && (millisecond >= OPENS_AT || (bar.w >= SLIVER * 2 && !span->folded))) {
+            paint_span(p, &labels, bar, span, false);
+        } else if (!own_lane && span->kind == LL_SPAN_MICROTASKS && bar.w >= OPENS_AT) {
+            draw_box(p->list, bar, 3, fill_of(p, span));
         }
     }
+    free(spans.items);
 }
 
 static int longest_first(const void *a, const void *b) {
@@ -118,7 +151,9 @@ static void name_long_task(painter *p, row_labels *labels, rect bar, const ll_sp
     pen outside = pen_of(FACE_SANS_BOLD, TEXT_SMALL, paint_hue(p, HUE_BAD).ink);
     if (!labels_put_inside(p, labels, below_stripe, bar_pen(p), whole.text) &&
         !labels_put_inside(p, labels, below_stripe, bar_pen(p), brief.text) &&
-        !labels_put_inside(p, labels, below_stripe, bar_pen(p), "long task") && must) {
+        !labels_put_inside(p, labels, below_stripe, bar_pen(p), "long task") &&
+        !labels_put_inside(p, labels, below_stripe, bar_pen(p), label_duration(task->busy).text) &&
+        must) {
         labels_put_beside(p, labels, bar, outside, brief.text, true);
     }
 }
@@ -146,26 +181,24 @@ static void paint_long_tasks(painter *p, const time_axis *axis, row_labels *labe
 void paint_track_row(painter *p, const time_axis *axis, rect row, ll_track *track) {
     ll_record *record = ll_track_record(track);
     bool is_main = track == ll_record_main_track(record);
-    size_t lanes = (size_t)clamp(floorf((row.h + 2) / (THINNEST_LANE + 2)), 1, LL_TRACK_DEPTH - 1);
-    lanes = is_main ? lanes : 1;
-    float pitch = (row.h + 2) / (float)lanes;
-    rect lane = {row.x, row.y, row.w,
-                 lanes > 1
-                     ? fmaxf(pitch - 2, fminf(LANE, row.h - THINNEST_LANE * (float)(lanes - 1)))
-                     : row.h};
-    pitch = lanes > 1 ? (row.h - lane.h) / (float)(lanes - 1) : 0;
-    row_labels tasks = {.row = lane};
-    for (size_t depth = 0; depth <= lanes; depth++) {
-        // One level more than there are lanes shows as a band along the foot of the last.
-        if (depth == lanes) {
-            lane = rect_cut_bottom(&lane, STRIPE);
-        } else if (depth > 0) {
-            lane = (rect){row.x, rect_bottom(lane) + 2, row.w, pitch - 2};
+    float lanes =
+        is_main ? clamp(floorf((row.h + 2) / (THINNEST_LANE + 2)), 1, LL_TRACK_DEPTH - 1) : 1;
+    rect rest = row;
+    float top = fmaxf((row.h + 2) / lanes - 2, fminf(LANE, row.h - THINNEST_LANE * (lanes - 1)));
+    row_labels tasks = {.row = rect_cut_top(&rest, floorf(top))};
+    paint_tasks(p, axis, row, &tasks, track);
+    if (lanes == 1 && is_main) {
+        paint_parts(p, axis, row, track, 1, false);
+    }
+    float pitch = floorf(rest.h / fmaxf(1, lanes - 1));
+    for (size_t depth = 1; (float)depth < lanes; depth++) {
+        rect lane = rect_cut_top(&rest, pitch);
+        rect_cut_top(&lane, 2);
+        paint_parts(p, axis, lane, track, depth, true);
+        // The level below the last lane is a band along its foot.
+        if ((float)depth + 1 == lanes) {
+            paint_parts(p, axis, rect_cut_bottom(&lane, STRIPE), track, depth + 1, true);
         }
-        row_labels inner = {.row = lane};
-        ll_spans spans = ll_track_read(track, depth, axis_range(axis));
-        paint_lane(p, axis, depth == 0 ? &tasks : &inner, spans, is_main && depth == 0);
-        free(spans.items);
     }
     if (is_main) {
         paint_long_tasks(p, axis, &tasks, record);

@@ -3,7 +3,7 @@
 static const float PANEL_RADIUS = 10, TITLE_HEIGHT = 38, CHIP_PADDING = 8, CHIP_GAP = 6;
 
 rect paint_panel(painter *p, rect area, const char *title) {
-    draw_box(p->list, area, PANEL_RADIUS, p->theme->panel);
+    draw_box(p->list, area, PANEL_RADIUS, color_fade(p->theme->panel, !p->is_bare));
     if (title) {
         paint_text(p, panel_title_row(area), pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->muted),
                    title);

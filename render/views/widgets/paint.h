@@ -23,6 +23,7 @@ typedef struct {
     const theme *theme;
     point pointer; // far outside if there is none
     tooltip tip;   // set by whatever the pointer is on, and drawn last
+    bool is_bare;  // panels have no ground of their own, so that a slide's shows through
 } painter;
 
 static const point NO_POINTER = {-1e6F, -1e6F};
