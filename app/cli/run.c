@@ -75,10 +75,6 @@ static bool is_going(const driver *d) {
     return !d->failed && !d->session->quit;
 }
 
-static bool script_is_done(const session *session) {
-    return page_is_over(session->page) || ll_clock_is_quiet(page_clock(session->page));
-}
-
 static void run_through_cues(driver *d) {
     session *session = d->session;
     while (is_going(d) && session_next_cue(session) != LL_NEVER) {
@@ -106,7 +102,8 @@ static void run_through_stop(driver *d) {
     session *session = d->session;
     run_through_cues(d);
     if (session->page && !run_through_work(d, 2 * AFTERMATH)) {
-        ll_time hold = (ll_time)((double)AFTERMATH * session->settings.speed);
+        ll_time hold =
+            (ll_time)((double)AFTERMATH * (session->script ? 2 : 1) * session->settings.speed);
         advance(d, look_at_work(session).last_end + hold + 1);
     }
 }
@@ -125,7 +122,7 @@ static void run_to_the_end(driver *d) {
     } else if (!d->video) {
         advance(d, LL_NEVER);
     } else {
-        while (is_going(d) && !session->paused && !script_is_done(session)) {
+        while (is_going(d) && !session->paused && !session_script_is_done(session)) {
             advance(d, session_run_time(session) + POLL_STEP);
         }
         add_frame(d);

@@ -157,16 +157,19 @@ void talk_free(talk *talk) {
     *talk = (struct talk){0};
 }
 
-void talk_write(FILE *file, const cue_list *cues) {
+void talk_write(FILE *file, const cue_list *cues, bool elsewhere) {
     fprintf(file, "%s %d\n# A saved run. To see it again: looplab --cues THIS-FILE\n", FORMAT_WORD,
             FORMAT_VERSION);
     for (const cue *cue = cues->items; cue < cues->items + cues->count; cue++) {
         fprintf(file, "%.3fms: %s", ll_time_to_ms(cue->at), cue->action.row->name);
-        const char *text = cue->action.text;
+        bool resolves = elsewhere && cue->action.row == action_named("script");
+        char *path = resolves ? realpath(cue->action.text, NULL) : NULL;
+        const char *text = path ? path : cue->action.text;
         if (text) {
             text = strcmp(text, " ") == 0 ? "Space" : text;
             fprintf(file, "=%.*s", (int)strcspn(text, "\r\n"), text);
         }
         fputc('\n', file);
+        free(path);
     }
 }

@@ -19,5 +19,6 @@ char *talk_load(talk *talk, const char *path, script_rules rules);
 char *talk_parse(talk *talk, const char *name, const char *folder, char *text, script_rules rules);
 void talk_free(talk *talk);
 
-// Writes cues as a file that talk_load() reads back.
-void talk_write(FILE *file, const cue_list *cues);
+// Writes cues as a file that talk_load() reads back. If it lies `elsewhere` than in the working
+// folder, scripts are named by their whole paths.
+void talk_write(FILE *file, const cue_list *cues, bool elsewhere);

@@ -136,7 +136,7 @@ static void build(demo *demo) {
     }
     demo->button = add(demo, "button", "button", "font-weight: bold; border-radius: 8px");
     demo->field = add(demo, "input", "field", "padding: 0 12px; border-radius: 8px");
-    dom_set_attribute(demo->field, "placeholder", "Click and type here");
+    dom_set_attribute(demo->field, "placeholder", "Type here");
     demo->handle = add(demo, "div", "handle",
                        "background: var(--input); color: var(--on-fill); border-radius: 8px;"
                        "font-weight: bold; text-align: center; line-height: 44px");

@@ -81,7 +81,7 @@ void saving_cues(session *session, const char *path) {
     size_t length = 0;
     FILE *memory = open_memstream(&text, &length);
     if (memory) {
-        talk_write(memory, &session->log);
+        talk_write(memory, &session->log, path && strchr(path, '/'));
         fclose(memory);
         follow_up(session, save_text(session, path ? path : "looplab-%03d.cues", text));
     }

@@ -41,6 +41,9 @@ session *session_create(const session_setup *setup, char **error) {
     session->cursors[CURSOR_OPTIONS] =
         (cue_cursor){setup->cues, 0, setup->cues ? setup->cues->count : 0, 0};
 
+    if (setup->rules == SCRIPT_NODE) {
+        session_do(session, "rules", "node"); // for the log
+    }
     session_do(session, setup->subject ? "script" : "demo", setup->subject);
     if (!session->page && !session->profile.record) {
         *error = session->script_error;

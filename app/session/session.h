@@ -64,6 +64,7 @@ enum { CURSOR_REPLAY, CURSOR_STOP, CURSOR_OPTIONS, CURSOR_COUNT };
 typedef struct {
     size_t logged;
     ll_time play_time;
+    bool paused;
 } stop_mark;
 
 struct session {
@@ -148,6 +149,8 @@ void session_close_page(session *session);
 // The page's, or the saved trace's.
 ll_record *session_record(const session *session);
 ll_time session_record_time(const session *session);
+// Whether a script has nothing left to do, unless input comes.
+bool session_script_is_done(const session *session);
 double session_hz(const session *session);
 // The script's or trace's, without its folder; NULL for the demo.
 const char *session_subject_name(const session *session);

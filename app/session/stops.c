@@ -35,7 +35,7 @@ void session_next_stop(session *session) {
     } else if (session->stop + 1 < session_stop_count(session)) {
         finish_stop(session);
         session->marks[session->stop++] =
-            (stop_mark){session->log.count, session_play_time(session)};
+            (stop_mark){session->log.count, session_play_time(session), session->paused};
         session->paused = false;
         session_enter_stop(session);
     }
@@ -89,8 +89,8 @@ void session_previous_stop(session *session) {
     reopen_page(session, opening);
 
     // On the window's own thread a replay would take as long as the first time, so it is skipped.
-    ll_time from = session->setup.shares_thread ? mark.play_time : session->log.items[opening].at;
-    session->page_origin += from - session_play_time(session);
+    session->page_origin =
+        session->setup.shares_thread ? mark.play_time : session->log.items[opening].at;
     session->skew = run_time - mark.play_time;
     session->replay_end = run_time;
     session->cursors[CURSOR_REPLAY] =
@@ -100,10 +100,11 @@ void session_previous_stop(session *session) {
 
 void session_end_replay(session *session) {
     // A stop in the step view was left from its last step.
-    if (action_named("step") && views[session->settings.view]->act) {
+    if (session->settings.view == VIEW_STEPS) {
         session_do(session, "step", "end");
     }
     session->replaying = false;
+    session->paused = session->marks[session->stop].paused;
     session->cursors[CURSOR_REPLAY] = (cue_cursor){0};
     for (; session->queued_stops > 0; session->queued_stops--) {
         session_next_stop(session);

@@ -20,6 +20,11 @@ ll_time session_record_time(const session *session) {
     return session->page ? ll_clock_now(page_clock(session->page)) : session->profile.duration;
 }
 
+bool session_script_is_done(const session *session) {
+    return session->script &&
+           (page_is_over(session->page) || ll_clock_is_quiet(page_clock(session->page)));
+}
+
 double session_hz(const session *session) {
     return session->page ? session->setup.hz : session->profile.hz;
 }

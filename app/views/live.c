@@ -60,7 +60,7 @@ static void describe_page(live *self, session *session, live_scene *scene, work_
         scene->picture = &self->picture;
     }
     scene->work = find_work(page_record(page), scene->status.now, card) ? card : NULL;
-    scene->ended = session->script && (page_is_over(page) || ll_clock_is_quiet(page_clock(page)));
+    scene->ended = session_script_is_done(session);
     scene->failed = page_status(page) != STATUS_DONE;
     scene->timeline.has_frames = scene->picture != NULL;
 }
@@ -75,6 +75,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         .metrics = ll_record_metrics(session_record(session), range.now),
         .script = session_subject_name(session),
         .stale = session->stale,
+        .in_talk = session_stop_count(session) > 1,
         .is_profile = !session->page,
         .paused = session->paused,
         .no_compositor = session->setup.single_thread,

@@ -1,43 +1,55 @@
 // Which stretch of time the timeline shows.
 #include "app/views/live.h"
+#include "loop/metrics.h"
 
 #define USUAL_SPAN (2 * LL_SECOND)
 // Of a live page. The record keeps at least a minute, and usually far more.
 #define LONGEST_SPAN (600 * LL_SECOND)
 #define LONGEST_STILL (60 * LL_SECOND)
 
-static ll_time usual_span(const session *session, ll_time now) {
-    if (!session->page) {
-        return ll_time_max(now, LIVE_SHORTEST_SPAN);
-    }
-    // In slow motion, what scrolls by in a few seconds.
-    double slowness = fmin(1, session->settings.speed * 2.5);
-    if (session->setup.is_still && session_stop_count(session) < 2 && slowness == 1) {
-        return ll_time_max(ll_time_min(now, LONGEST_STILL), 100 * LL_US);
-    }
-    return (ll_time)((double)USUAL_SPAN * slowness);
-}
-
-// A script that has gone quiet does not scroll out of sight.
-static ll_time present_edge(const session *session, ll_time now, ll_time span) {
-    if (!session->script || session->setup.is_still) {
-        return now;
-    }
+static ll_time last_busy(const session *session, ll_time now) {
     ll_time last = 0;
     ll_track *track = NULL;
     for (size_t i = 0; (track = ll_record_track(session_record(session), i)); i++) {
         last = ll_time_max(last, ll_track_last_busy(track, now));
     }
-    return ll_time_min(now, last + span / 4);
+    return last;
+}
+
+// A script that has gone quiet does not scroll out of sight.
+static ll_time present_edge(const session *session, ll_time now) {
+    if (!session->script) {
+        return now;
+    }
+    ll_time last = last_busy(session, now);
+    // A frame is presented at the vsync after the work for it.
+    ll_time vsync = ll_record_metrics(session_record(session), now).presented
+                        ? (ll_time)((double)LL_SECOND / session_hz(session))
+                        : 0;
+    return ll_time_min(now, last + vsync + ll_time_min(last / 16, USUAL_SPAN / 4));
+}
+
+static ll_time usual_span(const session *session, ll_time edge) {
+    // In slow motion, what scrolls by in a few seconds.
+    double slowness = fmin(1, session->settings.speed * 2.5);
+    ll_time span = (ll_time)((double)USUAL_SPAN * slowness);
+    if (!session->page) {
+        span = edge;
+    } else if (session->setup.is_still && session_stop_count(session) < 2 && slowness == 1) {
+        span = ll_time_min(edge, LONGEST_STILL);
+    } else if (session_script_is_done(session)) {
+        span = ll_time_min(edge, span);
+    }
+    return ll_time_max(span, LIVE_SHORTEST_SPAN);
 }
 
 ll_range live_range(const session *session) {
     const settings *settings = &session->settings;
     ll_time now = session_record_time(session);
-    ll_time span = settings->timeline_span ? settings->timeline_span : usual_span(session, now);
-    ll_time end = settings->timeline_end == LL_NEVER ? present_edge(session, now, span)
-                                                     : settings->timeline_end;
-    end = ll_time_max(end, span);
+    ll_time edge = present_edge(session, now);
+    ll_time span = settings->timeline_span ? settings->timeline_span : usual_span(session, edge);
+    ll_time end =
+        ll_time_max(span, settings->timeline_end == LL_NEVER ? edge : settings->timeline_end);
     return (ll_range){end - span, end, now, 0};
 }
 

@@ -71,7 +71,7 @@ static void paint_strips(painter *p, const time_axis *axis, rect plot, const com
     paint_frames_row(p, axis, rect_cut_top(&area, floorf(14 * unit)), row->record);
     rect_cut_top(&area, 3);
     rect clicks = rect_cut_bottom(&area, fmaxf(9, floorf(11 * unit)));
-    area.h = fminf(area.h - 1, 36);
+    area = (rect){area.x, area.y, finish - area.x, fminf(area.h - 1, 36)};
     if (worker) {
         paint_track_row(p, axis, rect_cut_top(&area, 5), ll_record_main_track(row->record));
         rect_cut_top(&area, 1);

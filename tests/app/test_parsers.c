@@ -103,7 +103,7 @@ static char *written(const cue_list *cues) {
     char *text = NULL;
     size_t length = 0;
     FILE *memory = open_memstream(&text, &length);
-    talk_write(memory, cues);
+    talk_write(memory, cues, false);
     fclose(memory);
     return text;
 }

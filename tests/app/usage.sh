@@ -6,7 +6,7 @@ source "$(dirname "$0")/../expect.sh"
 expect_refusal 2 --bogus run --bogus
 expect_refusal 2 'needs a value' run --for
 expect_refusal 2 'a number and a unit' run --for 5
-expect_refusal 2 '"jump"' run --at 1s:jump
+expect_refusal 2 '"leap"' run --at 1s:leap
 expect_refusal 2 'long=TIME' run --at 1s:long
 expect_refusal 2 'dark|light' run --theme pink
 expect_refusal 2 WIDTHxHEIGHT run --size 1280

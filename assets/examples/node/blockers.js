@@ -10,7 +10,7 @@ const blockers = {
   'JSON.parse'() { JSON.parse(json); },
   pbkdf2Sync() { pbkdf2Sync('secret', 'salt', 400000, 32, 'sha256'); },
   gzipSync() { gzipSync(json); },
-  'backtracking'() { /^(a+)+$/.test('a'.repeat(21) + '!'); },
+  backtracking() { /^(a+)+$/.test('a'.repeat(21) + '!'); },
 };
 
 Object.entries(blockers).forEach(([name, block], index) => {

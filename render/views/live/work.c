@@ -7,7 +7,7 @@
 
 static const float LINE = 21;
 
-static void paint_invitation(painter *p, rect area) {
+static void paint_invitation(painter *p, rect area, bool mentions_tour) {
     static const struct {
         const char *key, *text;
     } steps[] = {
@@ -25,7 +25,7 @@ static void paint_invitation(painter *p, rect area) {
                         steps[i].text);
         rect_cut_top(&area, words.y - area.y + 14);
     }
-    if (area.h >= 2 * LINE) {
+    if (mentions_tour && area.h >= 2 * LINE) {
         pen pen = pen_of(FACE_SANS, TEXT_BODY, p->theme->muted);
         paint_text(p, rect_cut_top(&area, LINE), pen, "For a guided talk, start");
         paint_text(p, rect_cut_top(&area, LINE),
@@ -118,6 +118,6 @@ void paint_work_panel(painter *p, rect panel, const live_scene *scene) {
     if (scene->work) {
         paint_work(p, area, scene);
     } else {
-        paint_invitation(p, area);
+        paint_invitation(p, area, !scene->in_talk);
     }
 }

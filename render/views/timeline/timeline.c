@@ -70,7 +70,8 @@ static void paint_browser_rows(painter *p, const time_axis *axis, rect plot, ll_
 }
 
 static void paint_node_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
-    paint_track_row(p, axis, next_row(p, &plot, clamp(plot.h * 0.26F, 44, 130), "Main thread"),
+    float share = count_other_threads(record) > 0 ? 0.26F : 0.6F;
+    paint_track_row(p, axis, next_row(p, &plot, clamp(plot.h * share, 44, 130), "Main thread"),
                     ll_record_main_track(record));
     float threads = fminf((float)count_other_threads(record),
                           floorf((plot.h + ROW_GAP) / (THREAD_ROW + ROW_GAP)));
