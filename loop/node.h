@@ -37,6 +37,10 @@ void ll_node_threw(ll_loop *loop);
 // job, which must last as long as the loop runs.
 void ll_node_post_last(ll_loop *loop, ll_job *job);
 
+// For an observer, of a task that has just been queued: a number that is higher the later the phase
+// that will run it.
+uint64_t ll_node_place_in_line(const ll_loop *loop, const ll_job *job);
+
 // ---- The host
 
 typedef enum {

@@ -54,9 +54,16 @@ static void begin_fold(writer *writer, step_kind kind, uint32_t count, uint32_t 
     }
     step->kind = (uint8_t)kind;
     step->count = count;
-    step->time = (step - steps_back)->time;
     memset(writer->fold.matched, 0, sizeof writer->fold.matched);
     writer->fold.uneventful = 0;
+}
+
+// How well a round begins with that step: best after a sleep, then with a task, then a microtask.
+static int opening_rank(const journal_step *step) {
+    if (step->kind == STEP_START) {
+        return step->lane == LL_QUEUE_MICROTASK || step->lane == LL_QUEUE_FRAME ? 1 : 2;
+    }
+    return step->kind == STEP_IDLE ? 3 : 0;
 }
 
 static void fold_rounds(writer *writer, uint32_t length) {
@@ -74,7 +81,11 @@ static void fold_rounds(writer *writer, uint32_t length) {
         }
     }
     uint32_t hidden = ROUNDS_UNFOLDED - ROUNDS_SHOWN;
-    begin_fold(writer, STEP_REPEAT, hidden + 1, hidden * length);
+    uint32_t back = hidden * length;
+    for (uint32_t earlier = back + 1; earlier < (hidden + 1) * length; earlier++) {
+        back = opening_rank(step - earlier) > opening_rank(step - back) ? earlier : back;
+    }
+    begin_fold(writer, STEP_REPEAT, hidden + 1, back);
 }
 
 void fold_consider(writer *writer, uint32_t hash) {

@@ -4,6 +4,7 @@
 
 #include "app/steps/recorder.h"
 #include "loop/memory.h"
+#include "loop/node.h"
 
 // A pause shorter than this is the loop's own overhead.
 #define SHORTEST_IDLE (100 * LL_US)
@@ -91,7 +92,8 @@ static void write_arrival(recorder *self, const ll_job *job, const journal_item 
     }
     if (self->nesting == 0 && self->runnable == 0 && now - self->idle_since >= SHORTEST_IDLE) {
         set_phase(self, LL_PHASE_POLL);
-        if (recorder_step(self, STEP_IDLE, 0, NULL)) {
+        recorder_step(self, STEP_IDLE, 0, NULL);
+        if (writer->step->kind == STEP_IDLE) {
             writer->step->time = ll_time_max(self->idle_since, writer->step[-1].time);
         }
     }
@@ -99,13 +101,17 @@ static void write_arrival(recorder *self, const ll_job *job, const journal_item 
         set_phase(self, LL_PHASE_TIMERS);
     }
     recorder_step(self, STEP_ARRIVAL, writer->depth ? writer->latest.line : item->line, item->name);
-    writer_set_detail(writer, item->kind);
+    writer_make_optional(writer); // what is cancelled at once was never there
 }
 
 static void place(recorder *self, ll_job_event event, const ll_job *job, held_job *held) {
     bool is_node = self->writer.journal->is_node;
     uint8_t lane = job->queue;
-    uint64_t order = is_node ? ++self->last_order : job->order;
+    uint64_t order = job->order;
+    if (is_node) {
+        order = lane == LL_QUEUE_TICK ? 0 : ll_node_place_in_line(self->loop, job);
+        order = order << 32 | ++self->last_order;
+    }
     if (event == LL_JOB_WAITS) {
         lane = job->heap_slot || job->queue == LL_QUEUE_TIMER_LISTS ? LANE_TIME : LANE_WORK;
         order = lane == LANE_TIME ? (uint64_t)(job->ready_at + self->skew) : ++self->last_order;
@@ -151,11 +157,14 @@ static void forget(recorder *self, const ll_job *job) {
     free(table_take(&self->jobs, (uintptr_t)job));
 }
 
+// The task for the `load` event is withdrawn if nobody listens, so it is shown only if it runs.
+static void leave_unrun(recorder *self, held_job *held, uint32_t step) {
+    leave_lane(self, held, strcmp(held->stay.item.kind, "load") == 0 ? held->stay.from : step);
+}
+
 static void cancel(recorder *self, const ll_job *job, held_job *held) {
-    // The task for the `load` event is withdrawn if nobody listens, and was never worth showing.
-    bool was_idle = strcmp(held->stay.item.kind, "load") == 0;
     writer_notice(&self->writer);
-    leave_lane(self, held, was_idle ? held->stay.from : writer_index(&self->writer));
+    leave_unrun(self, held, writer_index(&self->writer));
     forget(self, job);
 }
 
@@ -202,7 +211,7 @@ void jobs_close(recorder *self) {
     for (size_t i = 0; i < self->jobs.capacity; i++) {
         held_job *held = self->jobs.slots[i].value;
         if (held) {
-            leave_lane(self, held, STAY_FOR_GOOD);
+            leave_unrun(self, held, STAY_FOR_GOOD);
             free(held);
         }
     }

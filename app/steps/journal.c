@@ -67,16 +67,12 @@ static void index_lane(lane_index *lane) {
     }
 }
 
-static bool is_fold(const journal_step *step) {
-    return step->kind == STEP_REPEAT;
-}
-
 static void find_turns(journal *journal) {
     size_t capacity = 0;
     for (uint32_t i = 0; i < journal->step_count; i++) {
         const journal_step *step = &journal->steps[i];
         if (i == 0 || step->kind == STEP_START || step->item != step[-1].item ||
-            (is_fold(step) && step->detail[0])) {
+            (step->kind == STEP_REPEAT && step->detail[0])) {
             journal->turns = ll_reserve(journal->turns, &capacity, journal->turn_count + 1,
                                         sizeof *journal->turns);
             journal->turns[journal->turn_count++] = (journal_turn){i, 0};

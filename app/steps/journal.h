@@ -54,9 +54,13 @@ typedef struct {
     uint8_t fate;     // the writer's
 } journal_step;
 
+// A fold has the time and the state of the last step that it stands for.
+static inline bool step_is_fold(const journal_step *step) {
+    return step->kind == STEP_REPEAT || step->kind == STEP_BUSY;
+}
+
 typedef struct {
-    const char *name;
-    uint32_t caller;
+ const char *name; uint32_t caller;
     uint32_t line;
     uint32_t depth;   // from 1
     uint32_t repeats; // how many frames in a row end with this one and are the same

@@ -36,35 +36,24 @@ static unsigned browser_rank(unsigned lane) {
     return lane == LL_QUEUE_RENDERING || lane > LL_QUEUE_VISIBLE ? LL_QUEUE_VISIBLE : lane;
 }
 
-// How many phases away its turn is. What joins a phase's queue during that phase waits a round.
-static unsigned node_rank(const journal *journal, const journal_stay *stay, size_t step) {
-    enum { ROUND = LL_PHASE_CLOSE - LL_PHASE_TIMERS + 1 };
-    unsigned now = journal->steps[step].phase;
-    unsigned phase = journal_phase_of(stay->lane);
-    now = now < LL_PHASE_TIMERS || now > LL_PHASE_CLOSE ? LL_PHASE_TIMERS : now;
-    bool is_late = phase == now && journal->steps[stay->from].item != 0 &&
-                   journal->steps[stay->from].phase == phase;
-    return is_late ? ROUND : (phase + ROUND - now) % ROUND;
-}
-
-static unsigned rank_of(const journal *journal, const journal_stay *stay, size_t step) {
+// Node's tasks have their phases in their order.
+static unsigned rank_of(const journal *journal, const journal_stay *stay) {
     if (place_of(stay->lane) != PLACE_TASKS) {
         return stay->lane;
     }
-    return journal->is_node ? node_rank(journal, stay, step) : browser_rank(stay->lane);
+    return journal->is_node ? 0 : browser_rank(stay->lane);
 }
 
-static bool goes_first(const journal *journal, const journal_stay *a, const journal_stay *b,
-                       size_t step) {
-    unsigned rank = rank_of(journal, a, step);
-    unsigned other = rank_of(journal, b, step);
-    return a->lane != b->lane && (rank != other ? rank < other : a->order < b->order);
+static bool goes_first(const journal *journal, const journal_stay *a, const journal_stay *b) {
+    unsigned rank = rank_of(journal, a);
+    unsigned other = rank_of(journal, b);
+    return rank != other ? rank < other : a->order < b->order;
 }
 
 static void insert(const journal *journal, place_contents *contents, const journal_stay *stay,
-                   size_t step, size_t room) {
+                   size_t room) {
     size_t at = contents->listed;
-    for (; at > 0 && goes_first(journal, stay, contents->stays[at - 1], step); at--) {
+    for (; at > 0 && goes_first(journal, stay, contents->stays[at - 1]); at--) {
         if (at < room) {
             contents->stays[at] = contents->stays[at - 1];
         }
@@ -81,7 +70,7 @@ place_contents place_look(const journal *journal, steps_place place, size_t step
         const journal_stay *stays[PLACE_MOST_LISTED];
         size_t count = place_of(lane) == place ? journal_list(journal, lane, step, stays, room) : 0;
         for (size_t i = 0; i < count && i < room; i++) {
-            insert(journal, &contents, stays[i], step, room);
+            insert(journal, &contents, stays[i], room);
         }
         contents.count += count;
     }

@@ -80,7 +80,7 @@ void recorder_count_task(recorder *self, const ll_job *job) {
     }
     limit(self, ++self->tasks > MOST_TASKS, "100,000 tasks");
     limit(self, self->tasks > TASKS_OF_AN_ENDLESS_SCRIPT && ll_loop_now(self->loop) > self->horizon,
-          "a minute of the script's time");
+          "a minute and 100 tasks");
     if (!self->ending) {
         self->history = witness_mix_name(witness_mix(self->history, job->queue), job->name);
         recorder_witness(self, NULL, 0);

@@ -46,7 +46,11 @@ static label step_name(const subject *s) {
 }
 
 static ll_time length_of(const subject *s) {
-    return s->index + 1 < s->journal->step_count ? s->step[1].time - s->step->time : 0;
+    if (step_is_fold(s->step)) {
+        return s->step->time - s->step[-1].time;
+    }
+    bool is_followed = s->step->kind != STEP_END && !step_is_fold(s->step + 1);
+    return is_followed ? s->step[1].time - s->step->time : 0;
 }
 
 static uint32_t depth_of(const subject *s) {
@@ -256,6 +260,12 @@ static headline say_await(const subject *s, hue hue) {
                       step_name(s).text, then);
 }
 
+static ll_time overdue_by(const subject *s) {
+    const journal_stay *timer = NULL;
+    journal_departures(s->journal, LANE_TIME, s->index, &timer);
+    return timer ? s->step->time - (ll_time)timer->order : 0;
+}
+
 static headline say_arrival(const subject *s) {
     arrival come = arrival_in(s);
     unsigned lane = come.stay ? come.stay->lane : LL_QUEUE_PLATFORM;
@@ -264,6 +274,9 @@ static headline say_arrival(const subject *s) {
     hue hue = words_hue(lane);
     switch (lane) {
     case LL_QUEUE_TIMER:
+        if (overdue_by(s) >= NOTABLE) {
+            return SAY(hue, "Timer due", "The delay was over %s ago, but the thread was busy. Only now can %s move to the task queue.", label_duration(overdue_by(s)).text, name);
+        }
         return SAY(hue, "Timer due", "The delay is over, so %s can move to the task queue.%s", name,
                    after);
     case LL_QUEUE_INPUT:

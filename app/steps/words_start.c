@@ -102,7 +102,7 @@ static headline start_in_phase(const subject *s) {
     const char *const *words = phases[s->step->phase];
     if (s->step->lane == LL_QUEUE_POLL && s->step->name == s->step->detail) {
         const journal_frame *top = &s->journal->frames[s->step->frame];
-        return SAY(HUE_TASK, words[0], "%s, and finds %s. %s.", words[1], s->step->name,
+        return SAY(HUE_TASK, words[0], "%s: here, \"%s\". %s.", words[1], s->step->name,
                    top->depth ? label_of("So %s runs", words_name(top->name, top->line).text).text
                               : "Node's own code takes it from there");
     }

@@ -81,14 +81,14 @@ static uint32_t write_stack(writer *writer) {
 // ---- Steps
 
 static bool in_fold(const writer *writer) {
-    return writer->step->kind == STEP_REPEAT || writer->step->kind == STEP_BUSY;
+    return step_is_fold(writer->step);
 }
 
 static void end_step(writer *writer) {
     journal_step *step = writer->step;
     if (in_fold(writer)) {
-        step->line = writer->latest.line;
-        step->item = writer->latest.item;
+        step->time = writer->latest.time;
+step->line = writer->latest.line; step->item = writer->latest.item;
         step->lane = writer->latest.lane;
         step->phase = writer->latest.phase;
     }
@@ -209,12 +209,27 @@ static void keep_if_optional(journal *journal, uint32_t index) {
     }
 }
 
+// Of what ends without a return to show, such as a handler that is the host's own function.
+static void keep_emptied_stack(journal *journal, journal_step *step, const journal_step *shown) {
+    bool is_over = step[1].kind == STEP_START || step[1].item != step->item;
+    if (step->fate == FATE_OPTIONAL && step->frame == 0 && shown->frame != 0 && is_over) {
+        step->fate = FATE_KEPT;
+        step->kind = STEP_RETURN;
+        for (uint32_t at = shown->frame; at; at = journal->frames[at].caller) {
+            step->name = journal->frames[at].name;
+        }
+    }
+}
+
 // Returns, for each step as it was written, the step that is now in its place: itself, or the next.
 static uint32_t *drop_steps(journal *journal) {
     uint32_t *places = ll_alloc(journal->step_count, sizeof *places);
     uint32_t kept = 0;
     uint32_t logged = 0;
     for (size_t i = 0; i < journal->step_count; i++) {
+        if (kept > 0 && i + 1 < journal->step_count) {
+            keep_emptied_stack(journal, &journal->steps[i], &journal->steps[kept - 1]);
+        }
         journal_step step = journal->steps[i];
         bool has_logged = step.logged > logged && step.fate != FATE_FOLDED;
         logged = step.logged;

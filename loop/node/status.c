@@ -64,3 +64,31 @@ ll_utilization ll_node_utilization(ll_loop *loop) {
     ll_core_unlock(loop);
     return utilization;
 }
+
+uint64_t ll_node_place_in_line(const ll_loop *loop, const ll_job *job) {
+    const ll_node_state *state = &loop->node;
+    bool is_last = job == state->poll_last;
+    ll_node_step step = LL_AT_POLL;
+    switch (job->queue) {
+    case LL_QUEUE_TIMER:
+        step = LL_AT_TIMERS;
+        break;
+    case LL_QUEUE_CHECK:
+        step = LL_AT_CHECK;
+        break;
+    case LL_QUEUE_CLOSE:
+        step = LL_AT_CLOSE;
+        break;
+    case LL_QUEUE_PENDING:
+        step = state->step >= LL_AT_PENDING && state->step <= LL_AT_LATE_PENDING
+                   ? LL_AT_LATE_PENDING
+                   : LL_AT_PENDING;
+        break;
+    default:
+        break;
+    }
+    // Timers are announced just before their phase, and so are never late for it.
+    bool in_round = state->step >= LL_AT_PENDING && state->step <= LL_AT_TIMERS;
+    bool in_time = step == LL_AT_TIMERS || (in_round && state->step < step + is_last);
+    return ((state->rounds + !in_time) * (LL_AT_END + 1) + step) * 2 + is_last;
+}

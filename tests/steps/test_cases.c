@@ -139,7 +139,8 @@ static void check_steps(const journal *journal) {
         assert_true(words.title.text[0] && length > 0 && words.detail.text[length - 1] == '.');
         assert_true(i == 0 || (step->time >= step[-1].time && step->logged >= step[-1].logged));
         // Nothing starts on top of anything else.
-        assert_true(step->kind != STEP_START || step[-1].frame == 0);
+        assert_true(step->kind != STEP_START || step[-1].frame == 0 ||
+                    step[-1].kind == STEP_REPEAT);
         check_order(journal, i);
     }
     check_microtasks_keep_their_order(journal);

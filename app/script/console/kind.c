@@ -10,6 +10,7 @@ enum { CLASS_LIMIT = 128 }; // above the number of the engine's own classes
 struct kinds {
     JSContext *ctx;
     JSContext *pristine;
+    bool is_starting;
     bool proxy_is_open; // a proxy's private data starts with its target
     uint8_t by_class[CLASS_LIMIT];
 };
@@ -25,6 +26,10 @@ void kinds_destroy(kinds *known) {
         JS_FreeContext(known->pristine);
     }
     free(known);
+}
+
+bool kinds_are_starting(const kinds *known) {
+    return known->is_starting;
 }
 
 static JSValue get_global(JSContext *ctx, const char *name) {
@@ -57,7 +62,9 @@ static JSContext *pristine(kinds *known) {
     if (!known->pristine) {
         JSContext *ctx = JS_NewContext(JS_GetRuntime(known->ctx));
         known->pristine = ctx ? ctx : JS_DupContext(known->ctx);
+        known->is_starting = true;
         learn_proxies(known, known->pristine);
+        known->is_starting = false;
     }
     return known->pristine;
 }

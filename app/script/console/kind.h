@@ -41,6 +41,8 @@ typedef struct kinds kinds;
 // Free until it is first asked about an object. Destroy it before the runtime.
 kinds *kinds_create(JSContext *ctx);
 void kinds_destroy(kinds *known);
+// They have a context of their own, at whose first step QuickJS asks whether to go on.
+bool kinds_are_starting(const kinds *known);
 
 value_kind kind_of(kinds *known, JSValueConst value);
 // Calls the original method of an object's own class, or reads its original accessor.

@@ -75,7 +75,8 @@ void stop_recover(engine *engine) {
 static int poll_script(JSRuntime *runtime, void *context) {
     (void)runtime;
     engine *engine = context;
-    if (engine->stepper && stepper_takes_poll(engine->stepper, STEPS_PER_POLL)) {
+    if (kinds_are_starting(engine_kinds(engine)) ||
+        (engine->stepper && stepper_takes_poll(engine->stepper, STEPS_PER_POLL))) {
         return 0;
     }
     limits_use(engine, USE_STEPS, STEPS_PER_POLL);

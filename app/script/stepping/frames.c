@@ -174,7 +174,7 @@ static void pass_site(stepper *self, script_frame *frame, const probe_site *site
         break;
     case SITE_RETURN:
         frame->has_result =
-            self->writer->step->kind != STEP_REPEAT && self->writer->step->kind != STEP_BUSY;
+            !step_is_fold(self->writer->step);
         if (frame->has_result) {
             names_of_value(self, value, self->result, sizeof self->result);
         }
