@@ -60,7 +60,8 @@ static inline bool step_is_fold(const journal_step *step) {
 }
 
 typedef struct {
- const char *name; uint32_t caller;
+    const char *name;
+    uint32_t caller;
     uint32_t line;
     uint32_t depth;   // from 1
     uint32_t repeats; // how many frames in a row end with this one and are the same

@@ -75,6 +75,22 @@ static void stop_recording(player *self) {
     }
 }
 
+static void record(player *self, const session *session, bool is_preview) {
+    ll_time end = session->setup.duration;
+    bool has_end = !session->setup.in_window && end != LL_NEVER && end > session->page_origin;
+    self->records_preview = is_preview;
+    self->recording = recording_start(
+        &(recording_setup){.source = session->script,
+                           .rules = session->script_rules,
+                           .hz = session->setup.hz,
+                           .viewport = self->viewport,
+                           .theme = self->theme,
+                           .inputs = self->inputs.items,
+                           .input_count = self->inputs.count,
+                           .duration = has_end ? end - session->page_origin : LL_NEVER,
+                           .is_preview = is_preview});
+}
+
 static void record_if_stale(player *self, const session *session) {
     bool is_first = !self->journal && !self->recording;
     self->viewport = is_first ? session->viewport : self->viewport;
@@ -89,17 +105,7 @@ static void record_if_stale(player *self, const session *session) {
     free(self->inputs.items);
     self->inputs = inputs;
     self->theme = session->settings.theme;
-    ll_time end = session->setup.duration;
-    bool has_end = !session->setup.in_window && end != LL_NEVER && end > session->page_origin;
-    self->recording = recording_start(
-        &(recording_setup){.source = session->script,
-                           .rules = session->script_rules,
-                           .hz = session->setup.hz,
-                           .viewport = self->viewport,
-                           .theme = self->theme,
-                           .inputs = inputs.items,
-                           .input_count = inputs.count,
-                           .duration = has_end ? end - session->page_origin : LL_NEVER});
+    record(self, session, session->setup.in_window && !self->journal);
 }
 
 static size_t arrival_of_input(const journal *journal, ll_time at, size_t otherwise) {
@@ -112,7 +118,19 @@ static size_t arrival_of_input(const journal *journal, ll_time at, size_t otherw
     return otherwise;
 }
 
-static void take_journal(player *self, const session *session) {
+// Many steps can share one instant, and those before the click are not to be skipped.
+static void meet_input(player *self, session *session) {
+    size_t arrival = arrival_of_input(self->journal, self->seeks_input, self->step);
+    if (arrival <= self->step + 2) {
+        player_go(self, session, arrival);
+        self->shown_from = self->step - (self->step > 0);
+    } else {
+        session_say(session, "The click arrives at step %zu", arrival + 1);
+    }
+    self->seeks_input = LL_NEVER;
+}
+
+static void take_journal(player *self, session *session) {
     journal_destroy(self->journal);
     self->journal = recording_finish(self->recording);
     self->recording = NULL;
@@ -123,12 +141,14 @@ static void take_journal(player *self, const session *session) {
     self->run.source = &self->source;
     stage_run(self->journal, &self->run);
     size_t last = self->journal->step_count - 1;
-    self->step = self->step < last ? self->step : last;
+    self->is_preview = self->records_preview && self->journal->steps[last].detail[0];
+    if (self->is_preview) {
+        record(self, session, false);
+    }
+    self->step = self->wanted < last ? self->wanted : last;
     self->shown_from = self->step;
-    if (self->seeks_input != LL_NEVER) {
-        player_go(self, session, arrival_of_input(self->journal, self->seeks_input, self->step));
-        self->shown_from = self->step - (self->step > 0);
-        self->seeks_input = LL_NEVER;
+    if (self->seeks_input != LL_NEVER && !self->is_preview) {
+        meet_input(self, session);
     }
 }
 
@@ -137,14 +157,15 @@ const journal *player_update(player *self, session *session, ll_time patience) {
         return NULL;
     }
     record_if_stale(self, session);
-    if (self->recording && recording_wait(self->recording, patience)) {
+    while (self->recording && recording_wait(self->recording, patience)) {
         take_journal(self, session);
     }
     return self->journal;
 }
 
 const journal *player_journal(player *self, session *session) {
-    return player_update(self, session, session->setup.in_window ? ACTION_PATIENCE : LL_NEVER);
+    ll_time patience = self->journal ? 0 : ACTION_PATIENCE;
+    return player_update(self, session, session->setup.in_window ? patience : LL_NEVER);
 }
 
 void player_forget(player *self) {
@@ -164,6 +185,7 @@ void player_forget(player *self) {
 void player_go(player *self, const session *session, size_t step) {
     size_t last = self->journal ? self->journal->step_count - 1 : SIZE_MAX;
     self->shown_from = self->step;
+    self->wanted = step;
     self->step = step < last ? step : last;
     self->moved_at = player_now(session);
     self->has_moved = true;

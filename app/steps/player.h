@@ -14,6 +14,7 @@ typedef struct {
     // The journal stays on show while another is being recorded for the same script.
     journal *journal;
     recording *recording;
+    bool records_preview, is_preview;
     input_list inputs; // of the latest recording
     input_list added;  // by clicks in this view
     const theme *theme;
@@ -21,7 +22,8 @@ typedef struct {
     steps_source source;
     steps_run run;
 
-    size_t step;       // may lie past the end until there is a journal
+    size_t step;
+    size_t wanted;     // may lie past the end of the journal that there is so far
     size_t shown_from; // the step before the last move
     bool has_moved;
     bool asks;           // predict mode has stopped before this step's successor

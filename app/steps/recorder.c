@@ -69,7 +69,7 @@ const witness_event *recorder_witness(recorder *self, const char *text, size_t l
 
 static void count_microtask(recorder *self) {
     self->history = witness_mix(self->history, 0);
-    limit(self, ++self->microtasks >= MOST_MICROTASKS, "1.5 million microtasks");
+    limit(self, ++self->microtasks * self->weight >= MOST_MICROTASKS, "1.5 million microtasks");
 }
 
 // A script that is still running task after task at the horizon is taken to be endless.
@@ -78,7 +78,7 @@ void recorder_count_task(recorder *self, const ll_job *job) {
         count_microtask(self);
         return;
     }
-    limit(self, ++self->tasks > MOST_TASKS, "100,000 tasks");
+    limit(self, ++self->tasks * self->weight > MOST_TASKS, "100,000 tasks");
     limit(self, self->tasks > TASKS_OF_AN_ENDLESS_SCRIPT && ll_loop_now(self->loop) > self->horizon,
           "a minute and 100 tasks");
     if (!self->ending) {
@@ -89,7 +89,8 @@ void recorder_count_task(recorder *self, const ll_job *job) {
 
 void recorder_count_engine_steps(recorder *self, unsigned count) {
     self->engine_steps += count;
-    limit(self, self->engine_steps >= MOST_ENGINE_STEPS, "250 million calls and jumps");
+    limit(self, self->engine_steps * self->weight >= MOST_ENGINE_STEPS,
+          "250 million calls and jumps");
 }
 
 // ---- Steps

@@ -47,6 +47,7 @@ typedef struct {
     ll_time skew; // the witness's time less this run's
     ll_time worst_skew;
     uint64_t tasks, microtasks, engine_steps;
+    unsigned weight; // of each of those against its limit
 
     ll_loop *loop;
     pthread_t thread;

@@ -15,6 +15,8 @@
 #define WATCH_INTERVAL (5 * LL_MS)
 #define WAIT_INTERVAL (200 * LL_US)
 
+enum { PREVIEW_WEIGHT = 100 };
+
 struct recording {
     recording_setup setup;
     pthread_t thread;
@@ -68,6 +70,7 @@ static journal *run(recording *self, record_level level) {
     recorder *recorder = ll_alloc(1, sizeof *recorder);
     recorder_open(recorder, level, &self->witness);
     const char *slash = strrchr(setup->source->name, '/');
+    recorder->weight = setup->is_preview ? PREVIEW_WEIGHT : 1;
     recorder->script_name = slash ? slash + 1 : setup->source->name;
     recorder->writer.journal->is_node = setup->rules == SCRIPT_NODE;
     recorder->writer.journal->has_page = uses_page(self);

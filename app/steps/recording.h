@@ -23,6 +23,7 @@ typedef struct {
     size_t input_count;
     ll_time duration; // LL_NEVER: to the script's end, or until it looks endless
     bool without_probes;
+    bool is_preview; // a hundredth of the limits on work, to have the first steps at once
 } recording_setup;
 
 typedef struct recording recording;

@@ -7,8 +7,23 @@
 
 // A recursion deeper than this is one item with a count.
 enum { FRAMES_UNFOLDED = 6 };
-// How far back to look for a line to keep in sight.
+// How far back to look for a line to keep in sight, or for the start of a task.
 enum { FOCUS_REACH = 50 };
+
+// A task goes on under its own name after the microtasks that ran inside it.
+static const char *name_of_turn(const journal *journal, size_t turn) {
+    const journal_step *first = &journal->steps[journal->turns[turn].first];
+    if (first->kind == STEP_REPEAT || first->kind == STEP_PAINT) {
+        return first->kind == STEP_PAINT ? "paint" : "…";
+    }
+    for (size_t back = 0; back <= turn && back < FOCUS_REACH; back++) {
+        const journal_step *step = &journal->steps[journal->turns[turn - back].first];
+        if (step->kind == STEP_START && step->item == first->item) {
+            return step->name;
+        }
+    }
+    return "";
+}
 
 static void stage_segments(const journal *journal, steps_run *run) {
     run->segment_count = 0;
@@ -22,9 +37,7 @@ static void stage_segments(const journal *journal, steps_run *run) {
         steps_segment *last = &run->segments[run->segment_count - (run->segment_count > 0)];
         if (run->segment_count == 0 || last->end - last->first >= least) {
             last = &run->segments[run->segment_count++];
-            *last = (steps_segment){turn.first, 0, words_hue(step->lane), step->name};
-            last->name = step->kind == STEP_REPEAT ? "…" : last->name;
-            last->name = step->kind == STEP_PAINT ? "paint" : last->name;
+            *last = (steps_segment){turn.first, 0, words_hue(step->lane), name_of_turn(journal, i)};
         }
         last->end = turn.first + turn.count;
     }
@@ -49,8 +62,11 @@ static extent painted_extent(const journal *journal) {
 void stage_run(const journal *journal, steps_run *run) {
     memset(run->peaks, 0, sizeof run->peaks);
     for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
-        if (place_of(lane) != PLACE_COUNT) {
-            run->peaks[place_of(lane)] += journal_peak(journal, lane);
+        // Lanes seldom peak together, so one that shares a place adds a single row.
+        size_t peak = journal_peak(journal, lane);
+        if (peak > 0 && place_of(lane) != PLACE_COUNT) {
+            size_t *most = &run->peaks[place_of(lane)];
+            *most = peak > *most ? peak + (*most > 0) : *most + (*most < 3);
         }
     }
     for (size_t i = 1; i < journal->frame_count; i++) {

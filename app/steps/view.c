@@ -8,7 +8,6 @@
 
 #define GLIDE_TIME (380 * LL_MS)
 // Most scripts are recorded within this, and so never show the notice.
-#define DRAW_PATIENCE (2 * LL_MS)
 #define NOTICE_DELAY (300 * LL_MS)
 
 static void *create(session *session) {
@@ -50,7 +49,7 @@ static bool shows_end(const player *self, const session *session) {
 
 static void draw(void *state, session *session, painter *p, rect area, bool wait) {
     player *self = state;
-    const journal *journal = player_update(self, session, wait ? LL_NEVER : DRAW_PATIENCE);
+    const journal *journal = player_update(self, session, wait ? LL_NEVER : 0);
     if (!journal) {
         bool is_slow = session_record_time(session) > NOTICE_DELAY;
         paint_steps_notice(p, area, is_slow ? "Running the script, to record its steps…" : "");
@@ -69,6 +68,10 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         scene->headline = (headline){HUE_NEUTRAL, label_of("What runs next?"),
                                      label_of("The stack is empty. Which item does the loop take, "
                                               "and why?")};
+    }
+    if (self->is_preview && step + 1 == journal->step_count) {
+        scene->headline = (headline){HUE_NEUTRAL, label_of("One moment"),
+                                     label_of("The rest of the run is still being recorded.")};
     }
     self->layout = steps_arrange(&self->run, area, (steps_panel)session->settings.panel);
     paint_steps(p, scene, &self->layout);
@@ -93,7 +96,7 @@ static bool move_by_one(player *self, session *session, bool forwards) {
     if (can_move) {
         player_go(self, session, forwards ? self->step + 1 : self->step - 1);
     }
-    return can_move || session->replaying;
+    return can_move || session->replaying || (forwards && self->is_preview);
 }
 
 static bool act(void *state, session *session, const action *action) {
@@ -112,6 +115,9 @@ static bool act(void *state, session *session, const action *action) {
         self->pace = action_step(paces, LL_COUNT(paces), self->pace, action->choice);
         session_say(session, "%g step%s a second", self->pace, self->pace == 1 ? "" : "s");
         return true;
+    }
+    if (row == action_named("span") && session->cue_time == LL_NEVER && !session->replaying) {
+        session_do(session, "step", "end"); // the End key
     }
     self->plays &= row != action_named("stop");
     return false;

@@ -275,7 +275,10 @@ static headline say_arrival(const subject *s) {
     switch (lane) {
     case LL_QUEUE_TIMER:
         if (overdue_by(s) >= NOTABLE) {
-            return SAY(hue, "Timer due", "The delay was over %s ago, but the thread was busy. Only now can %s move to the task queue.", label_duration(overdue_by(s)).text, name);
+            return SAY(hue, "Timer due",
+                       "The delay was over %s ago, but the thread was busy. Only now can %s move "
+                       "to the task queue.",
+                       label_duration(overdue_by(s)).text, name);
         }
         return SAY(hue, "Timer due", "The delay is over, so %s can move to the task queue.%s", name,
                    after);

@@ -88,7 +88,8 @@ static void end_step(writer *writer) {
     journal_step *step = writer->step;
     if (in_fold(writer)) {
         step->time = writer->latest.time;
-step->line = writer->latest.line; step->item = writer->latest.item;
+        step->line = writer->latest.line;
+        step->item = writer->latest.item;
         step->lane = writer->latest.lane;
         step->phase = writer->latest.phase;
     }

@@ -173,8 +173,7 @@ static void pass_site(stepper *self, script_frame *frame, const probe_site *site
         prepare_call(self, frame, site);
         break;
     case SITE_RETURN:
-        frame->has_result =
-            !step_is_fold(self->writer->step);
+        frame->has_result = !step_is_fold(self->writer->step);
         if (frame->has_result) {
             names_of_value(self, value, self->result, sizeof self->result);
         }

@@ -85,7 +85,7 @@ static void arrange_places(const steps_run *run, rect area, float gap, float lar
         rect_cut_top(&area, gap);
     }
     float width = floorf((area.w - gap) / 2);
-    layout->item_size = clamp(floorf(width / 20), TEXT_SMALL, largest);
+    layout->item_size = clamp(floorf(width / 18), TEXT_SMALL, largest);
     while (layout->item_size > TEXT_SMALL &&
            wanted_height(columns, layout->item_size, gap) > area.h) {
         layout->item_size--;
@@ -123,12 +123,14 @@ static void arrange_body(const steps_run *run, rect area, float gap, steps_layou
     float outputs = floorf(fminf(TITLE + FOOT + 26 * lines, area.h * 0.36F));
     float phases = run->has_phases ? PHASES_HEIGHT + gap : 0;
     float spare_right = area.h - phases - wanted_height(columns, TEXT_BODY, gap);
-    float spare_left = area.h - TITLE - FOOT - 24 * fminf((float)run->source->count, 14);
-    bool goes_left = spare_right < outputs + gap && spare_left > spare_right;
+    float size = clamp((layout->source.w - 70) / (0.6F * (float)run->source->columns), 16, 26);
+    float spare_left = area.h - TITLE - FOOT - 1.5F * size * fminf((float)run->source->count, 16);
+    bool goes_left =
+        spare_left >= outputs + gap || (spare_right < outputs + gap && spare_left > spare_right);
     goes_left |= area.h - phases - outputs < wanted_height(columns, TEXT_SMALL, gap) * 0.75F;
     rect *giver = goes_left ? &layout->source : &area;
     outputs =
-        goes_left ? outputs : floorf(fmaxf(outputs, fminf(spare_right * 0.6F, area.h * 0.4F)));
+        floorf(fmaxf(outputs, fminf((goes_left ? spare_left : spare_right) * 0.7F, area.h * 0.4F)));
     arrange_outputs(run, rect_cut_bottom(giver, outputs), gap, layout);
     rect_cut_bottom(giver, gap);
     arrange_places(run, area, gap, TEXT_LARGE, layout);

@@ -80,7 +80,7 @@ static void paint_node_phases(painter *p, rect row, ll_phase phase) {
 static void paint_console_panel(painter *p, rect panel, const steps_scene *scene) {
     rect room = paint_steps_panel(p, panel, "Console", NULL);
     float rows = clamp((float)scene->run->console_peak, 3, room.h > 300 ? 14 : 8);
-    float size = clamp(floorf(fminf(room.h / rows / 1.45F, room.w / 18)), TEXT_SMALL,
+    float size = clamp(floorf(fminf(room.h / rows / 1.45F, room.w / 16)), TEXT_SMALL,
                        room.h > 300 ? 32 : 20);
     paint_console(p, room, size, scene->console, scene->console_count, scene->console_fresh);
 }
