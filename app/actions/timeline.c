@@ -63,7 +63,7 @@ static const action_row rows[] = {
     {"pan", "pan; a drag does too", pan, ACTION_SETTING | ACTION_REPEATS, 0, ARGUMENT_CHOICE,
      .choices = sides, .keys = {{"Shift+ArrowLeft", "left"}, {"Shift+ArrowRight", "right"}},
      .key_label = "Shift+← →", .brief = "pan"},
-    {"span", "the time shown; bare, the usual", set_span, ACTION_SETTING | ACTION_OPTIONAL, 0,
+    {"span", "the time shown; if none, the present", set_span, ACTION_SETTING | ACTION_OPTIONAL, 0,
      ARGUMENT_TEXT, "FROM..TO", .check = check_span, .keys = {{"End", NULL}}},
     {"speed", "slow motion: 1 is real time", set_speed, ACTION_SETTING, 0, ARGUMENT_NUMBER,
      .least = 0.001, .most = 1},

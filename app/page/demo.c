@@ -84,7 +84,8 @@ static void place(dom_node *element, rect area) {
 }
 
 static rect handle_home(extent viewport) {
-    return (rect){viewport.w - HANDLE, viewport.h - CONTROL, HANDLE, CONTROL};
+    float height = floorf(clamp(viewport.h / 6, 26, CONTROL));
+    return (rect){viewport.w - HANDLE, viewport.h - height, HANDLE, height};
 }
 
 static void drag_handle(demo *demo, point by) {
@@ -97,9 +98,9 @@ static void drag_handle(demo *demo, point by) {
 static void arrange(demo *demo) {
     extent viewport = demo->laid_out_for = dom_viewport(demo->document);
     rect area = {0, 0, viewport.w, viewport.h};
-    rect controls = rect_cut_bottom(&area, CONTROL);
+    rect controls = rect_cut_bottom(&area, handle_home(viewport).h);
     float pitch = floorf(area.h / LANE_COUNT);
-    float track = clamp(pitch - LABEL - GAP, 20, TRACK);
+    float track = floorf(clamp((pitch - LABEL) * 0.8F, 8, TRACK));
     for (size_t i = 0; i < LANE_COUNT; i++) {
         rect lane = rect_cut_top(&area, pitch);
         place(demo->lanes[i].label, rect_cut_top(&lane, LABEL));
@@ -110,6 +111,7 @@ static void arrange(demo *demo) {
     rect_cut_right(&controls, HANDLE);
     place(demo->field, rect_inset(controls, GAP, 0));
     place(demo->handle, handle_home(viewport));
+    dom_style_set_px(demo->handle, CSS_LINE_HEIGHT, controls.h);
     drag_handle(demo, demo->moved);
 }
 
@@ -139,7 +141,7 @@ static void build(demo *demo) {
     dom_set_attribute(demo->field, "placeholder", "Type here");
     demo->handle = add(demo, "div", "handle",
                        "background: var(--input); color: var(--on-fill); border-radius: 8px;"
-                       "font-weight: bold; text-align: center; line-height: 44px");
+                       "font-weight: bold; text-align: center");
     dom_set_text(demo->handle, "Drag");
     show_clicks(demo);
 }

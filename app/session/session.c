@@ -82,7 +82,8 @@ static void log_action(session *session, const action *action) {
     session->log_overflowed |= log->count == MOST_LOGGED;
     if (!session->replaying && !session->log_overflowed) {
         ll_time latest = log->count ? log->items[log->count - 1].at : 0;
-        cue_list_add(log, ll_time_max(latest, session_play_time(session)), action);
+        cue_list_add(log, ll_time_max(latest, session->page_origin + session_action_time(session)),
+                     action);
     }
 }
 

@@ -44,7 +44,7 @@ void session_close_page(session *session) {
         }
     }
     if (session->page) {
-        session->page_origin = session_play_time(session);
+        session->page_origin += session_action_time(session);
         // In a window, an error that has been mended since is no failure.
         session->status = session->setup.in_window ? session->status : session_status(session);
         page_destroy(session->page);

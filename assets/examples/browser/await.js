@@ -1,4 +1,4 @@
-// Each await leaves the stack, and comes back as a microtask.
+// Each await comes back as a microtask.
 async function swim(lane) {
   console.log(lane, 'out');
   await null;

@@ -1,4 +1,4 @@
-// Microtasks run before the next frame, so rAF sees what they wrote.
+// Microtasks run before the next frame.
 box.style.cssText = 'width: 40px; height: 40px; background: teal';
 
 requestAnimationFrame(function frame() {

@@ -1,4 +1,4 @@
-// Each call goes on the stack, and comes off when it returns.
+// Calls go on the stack, and come off.
 function multiply(a, b) {
   return a * b;
 }

@@ -1,4 +1,4 @@
-// A real click runs microtasks between listeners; click() does not.
+// A real click against a scripted one.
 button.textContent = 'Click me';
 for (const name of ['first', 'second']) {
   button.addEventListener('click', function listener(event) {

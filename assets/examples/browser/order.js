@@ -1,4 +1,4 @@
-// The script first, then its microtasks, then the timer.
+// Script, then microtasks, then timer.
 console.log('start');
 
 setTimeout(function later() {

@@ -1,4 +1,4 @@
-// Tasks have priorities, and can be cancelled while they wait.
+// Priorities, and cancelling.
 const post = (name, options) =>
   scheduler.postTask(() => console.log(name), options);
 

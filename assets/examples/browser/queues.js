@@ -1,4 +1,4 @@
-// There are several queues: a later key press overtakes an overdue timer.
+// A later key overtakes an overdue timer.
 document.onkeydown = function onKey() {
   console.log('key, pressed at 600 ms');
 };

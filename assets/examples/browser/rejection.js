@@ -1,4 +1,4 @@
-// A rejection that nobody handles is reported after the checkpoint.
+// An unhandled rejection is reported.
 onunhandledrejection = function report(event) {
   event.preventDefault();
   console.log('nobody caught:', event.reason);

@@ -1,4 +1,4 @@
-// Recursion with no end overflows the stack. Queued work survives.
+// Endless recursion overflows the stack.
 function dive() {
   return dive() + 1;
 }

@@ -1,4 +1,4 @@
-// A chain of microtasks holds back timers, input and frames.
+// Microtasks hold everything else back.
 setTimeout(function timer() {
   console.log('at last');
 });

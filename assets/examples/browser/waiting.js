@@ -1,4 +1,4 @@
-// A timer waits outside the queues until it is due.
+// A timer waits outside the queues.
 setTimeout(function kettle() {
   console.log('kettle, 90 ms');
 }, 90);

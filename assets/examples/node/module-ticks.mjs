@@ -1,3 +1,3 @@
-// The body of an ES module runs in a microtask, so promises go before ticks.
+// In an ES module, promises go first.
 process.nextTick(() => console.log('tick'));
 queueMicrotask(() => console.log('microtask'));

@@ -1,4 +1,4 @@
-// From an I/O callback: ticks, promises, the immediate, and only then the timer.
+// The order after an I/O callback.
 const fs = require('node:fs');
 
 fs.readFile(__filename, function read() {

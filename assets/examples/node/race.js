@@ -1,3 +1,3 @@
-// From the main script, a zero timer and an immediate race.
+// A zero timer and an immediate race.
 setTimeout(() => console.log('timer'));
 setImmediate(() => console.log('immediate'));

@@ -1,4 +1,4 @@
-// Ticks go before promises, except for a tick that a microtask queues.
+// Ticks go first, unless a microtask runs.
 queueMicrotask(function first() {
   process.nextTick(() => console.log('inner tick'));
   queueMicrotask(() => console.log('inner microtask'));
