@@ -11,6 +11,8 @@ stream.on('close', async () => {
   await pipeline(fs.createReadStream(`${file}.absent`), zlib.createGzip()).catch((error) => console.log(error.code));
   await pipeline(fs.createReadStream(file), zlib.createGzip(), zlib.createGunzip(), async function* (source) {
     for await (const chunk of source) yield `${chunk}`.toUpperCase();
-  }, process.stdout);
+  }, async (source) => {
+    for await (const text of source) process.stdout.write(text);
+  });
   console.log('piped');
 });

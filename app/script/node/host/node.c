@@ -7,6 +7,9 @@
 #include "app/script/node/threads/threads.h"
 #include "app/script/source.h"
 
+// Counting references frees most things. The search for cycles can wait until this much is in use.
+enum { FIRST_COLLECTION = 64 << 20 };
+
 void node_write(engine *engine, ll_log_level level, const char *text, size_t length) {
     node *self = engine_setup(engine)->state;
     if (ll_loop_is_quitting(self->loop)) {
@@ -108,6 +111,7 @@ node *node_create(node_process *process, ll_loop *loop, const script_source *sou
                    .exit_code = JS_UNDEFINED};
     self->engine =
         engine_create(&(engine_options){&host, self, process->page, loop, process->source, parent});
+    JS_SetGCThreshold(JS_GetRuntime(engine_js(self->engine)), FIRST_COLLECTION);
     common_install(self->engine);
     scope s;
     scope_begin(&s, self->engine);

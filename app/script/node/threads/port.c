@@ -52,6 +52,11 @@ static void on_arrival(void *context) {
     wake(context);
 }
 
+static void watch_end(port *self) {
+    channel_listen(self->end, &(channel_listener){self->node->loop, LL_QUEUE_CONTROL, "message",
+                                                  on_arrival, self});
+}
+
 static port *port_of(ll_job *job) {
     return (port *)((char *)job - offsetof(port, closing));
 }
@@ -140,10 +145,18 @@ static void visit(port *self) {
     size_t waiting = self->arrivals;
     self->arrivals = 0;
     size_t allowed = waiting > MESSAGES_PER_VISIT ? waiting : MESSAGES_PER_VISIT;
-    for (; allowed > 0 && emit_one(self); allowed--) {
+    size_t served = 0;
+    for (; served < allowed && emit_one(self); served++) {
         ll_loop_checkpoint(self->node->loop);
+        if (served == 1 && self->end) {
+            channel_listen(self->end,
+                           NULL); // a busy port needs no word of what it is about to take
+        }
     }
-    if (self->end && (allowed == 0 || engine_is_stopping(self->node->engine))) {
+    if (served > 1 && self->end) {
+        watch_end(self);
+    }
+    if (self->end && (served == allowed || engine_is_stopping(self->node->engine))) {
         wake(self);
     } else if (self->end && channel_is_finished(self->end)) {
         close_port(self);
@@ -201,8 +214,7 @@ JSValueConst port_open(scope *s, channel_end *end) {
     self->previous = s->node->last_port;
     *(self->previous ? &self->previous->next : &s->node->first_port) = self;
     s->node->last_port = self;
-    channel_listen(
-        end, &(channel_listener){s->node->loop, LL_QUEUE_CONTROL, "message", on_arrival, self});
+    watch_end(self);
     scope_store(s, &self->wrappers, scope_array(s, NO_ARGS));
     return bind_value(self);
 }
