@@ -6,7 +6,22 @@
 
 #define FRAME "    at "
 
-// V8 starts a stack with "Name: message". QuickJS gives the frames alone, and a last newline.
+// Node writes a stack's first line when it is first read, so with the name that a subclass has set
+// by then. Here that line is written as the error is made, and is dropped to be written afresh.
+static void drop_early_heading(strbuf *stack, const strbuf *message) {
+    const char *text = strbuf_text(stack);
+    size_t name = strcspn(text, ": \n");
+    strbuf rest = {0};
+    strbuf_printf(&rest, "Error%s%s\n" FRAME, message->length > 0 ? ": " : "",
+                  strbuf_text(message));
+    size_t ending = strlen("Error");
+    if (name >= ending && strncmp(text + name - ending, strbuf_text(&rest), rest.length) == 0) {
+        strbuf_splice(stack, 0, name - ending + rest.length - strlen(FRAME), "");
+    }
+    strbuf_free(&rest);
+}
+
+// V8 starts a stack with "Name: message". QuickJS's own errors have the frames alone.
 static void add_stack(walk *w, strbuf *out, JSValueConst error, const strbuf *name,
                       const strbuf *message) {
     JSValue value = walk_get(w, error, "stack");
@@ -15,6 +30,7 @@ static void add_stack(walk *w, strbuf *out, JSValueConst error, const strbuf *na
         walk_add_text(w, &stack, JS_DupValue(w->ctx, value));
     }
     JS_FreeValue(w->ctx, value);
+    drop_early_heading(&stack, message);
     if (stack.length == 0 || strncmp(stack.data, FRAME, strlen(FRAME)) == 0) {
         strbuf_join(out, name);
         strbuf_add(out, name->length > 0 && message->length > 0 ? ": " : "");
