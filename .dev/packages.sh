@@ -2,8 +2,6 @@
 # Finds and installs what ./dev needs. Sourced by it, with $root set.
 : "${root:?}"
 
-installed_something=
-
 # purpose, how to tell that it is there, Debian's package, Homebrew's ("-" if there is none).
 # A purpose that ends in "?" can be done without.
 needs='
@@ -61,7 +59,7 @@ is_there() {
     library:*) has pkg-config && pkg-config --exists "$name" ;;
     header:*) has cc && echo "#include <$name>" | cc -E - >/dev/null 2>&1 ;;
     font:*)
-      has fc-list && [ -n "$(fc-list "$name")" ] ||
+      [ -n "$(fc-list "$name" 2>/dev/null)" ] ||
         [ -n "$(find /usr/share/fonts ~/Library/Fonts -iname "$name*" 2>/dev/null)" ]
       ;;
   esac
@@ -71,52 +69,80 @@ as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+# What installs things here: apt, brew or none.
+installer() {
+  if has apt-get && { [ "$(id -u)" -eq 0 ] || has sudo; }; then
+    echo apt
+  elif has brew; then
+    echo brew
+  else
+    echo none
+  fi
+}
+
 apt_install() {
   say "Installing with apt: $*"
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
-  installed_something=yes
 }
 
-apt_has() {
-  [ -n "$(apt-cache madison "$1" 2>/dev/null)" ]
+brew_install() {
+  say "Installing with Homebrew: $*"
+  brew install "$@" >&2
 }
 
-install_with_apt() {
-  local name wanted=()
-  say "Missing: ${required[*]} ${optional[*]}"
-  as_root apt-get update -qq >&2 || say "Could not update the package lists; trying with the old ones."
-  for name in "${optional[@]}"; do
-    if apt_has "$name"; then wanted+=("$name"); else say "There is no package $name here; going on without it."; fi
-  done
-  if [ $((${#required[@]} + ${#wanted[@]})) -gt 0 ]; then
-    apt_install "${required[@]}" "${wanted[@]}"
+none_install() {
+  say "Please install these, or what your system calls them: $*"
+  return 1
+}
+
+# What could be done without, and could not be had, is not tried again at every start.
+gave_up_on() {
+  grep -qsxF "$1" "$root/.deps/given-up"
+}
+
+give_up_on() {
+  mkdir -p "$root/.deps"
+  echo "$1" >>"$root/.deps/given-up"
+}
+
+# Takes an installer and packages. One that is not to be had must not keep the others out.
+install_optional() {
+  local how=$1 name
+  shift
+  if [ "$how" = none ] || [ $# -eq 1 ]; then
+    "${how}_install" "$@" && return
+    say "Going on without $*. To be asked again, remove .deps/given-up."
+    for name in "$@"; do give_up_on "$name"; done
+  elif ! "${how}_install" "$@"; then
+    for name in "$@"; do install_optional "$how" "$name"; done
   fi
 }
 
 # Takes purposes.
 install_for() {
-  local purpose check debian brew name required=() optional=()
+  local how purpose check debian brew name required='' optional=''
+  how=$(installer)
   while read -r purpose check debian brew; do
     name=$debian
-    if ! has apt-get && has brew; then name=$brew; fi
+    if [ "$how" = brew ]; then name=$brew; fi
     if [[ -z $purpose || " $* " != *" ${purpose%\?} "* || $name == - ]] || is_there "$check"; then
       continue
+    elif [[ $purpose != *\? ]]; then
+      required+=" $name"
+    elif ! gave_up_on "$name"; then
+      optional+=" $name"
     fi
-    if [[ $purpose == *\? ]]; then optional+=("$name"); else required+=("$name"); fi
   done <<<"$needs"
 
-  if [ $((${#required[@]} + ${#optional[@]})) -eq 0 ]; then
-    return
-  elif has apt-get && { [ "$(id -u)" -eq 0 ] || has sudo; }; then
-    install_with_apt
-  elif has brew; then
-    say "Installing with Homebrew: ${required[*]:-} ${optional[*]:-}"
-    brew install ${required[@]+"${required[@]}"} ${optional[@]+"${optional[@]}"} >&2
-    installed_something=yes
-  else
-    say "Please install these, or what your system calls them: ${required[*]:-} ${optional[*]:-}"
-    [ ${#required[@]} -eq 0 ] || exit 1
+  if [ "$how" = apt ] && [ -n "$required$optional" ]; then
+    say "Missing:$required$optional"
+    as_root apt-get update -qq >&2 || say "Could not update the package lists; trying with the old ones."
   fi
+  # shellcheck disable=SC2086 # lists of words; bash 3.2 takes an empty array for an unset one
+  {
+    [ -z "$required" ] || "${how}_install" $required || exit 1
+    [ -z "$optional" ] || install_optional "$how" $optional
+  }
 }
 
 find_conda() {
@@ -126,8 +152,7 @@ find_conda() {
 # Takes a folder under .deps, and a package of conda-forge.
 conda_install() {
   say "Installing $2 from conda-forge into .deps/$1"
-  quietly "$(find_conda)" create -y -q -p "$root/.deps/$1" --override-channels -c conda-forge "$2" &&
-    installed_something=yes
+  quietly "$(find_conda)" create -y -q -p "$root/.deps/$1" --override-channels -c conda-forge "$2"
 }
 
 has_quickjs() {
@@ -140,22 +165,24 @@ has_quickjs() {
 }
 
 apt_has_quickjs() {
-  has apt-cache && apt-cache madison libquickjs 2>/dev/null | grep -qE '\| *(202[5-9]|20[3-9])'
+  [ "$(installer)" = apt ] && apt-cache madison libquickjs 2>/dev/null | grep -qE '\| *(202[5-9]|20[3-9])'
 }
 
 can_get_quickjs() {
   has_quickjs || apt_has_quickjs || has brew || find_conda >/dev/null
 }
 
+install_packaged_quickjs() {
+  if apt_has_quickjs; then
+    apt_install libquickjs
+  else
+    has brew && brew_install quickjs
+  fi
+}
+
 install_quickjs() {
-  if has_quickjs; then
-    return
-  elif apt_has_quickjs; then
-    apt_install libquickjs || true
-  elif has brew; then
-    say "Installing with Homebrew: quickjs"
-    brew install quickjs >&2 && installed_something=yes
-  elif find_conda >/dev/null; then
+  has_quickjs || gave_up_on quickjs || install_packaged_quickjs || give_up_on quickjs
+  if ! has_quickjs && find_conda >/dev/null; then
     conda_install quickjs 'quickjs>=2025' || true
   fi
   has_quickjs || say "Building without scripts. To run JavaScript, install QuickJS 2025-04-26 or newer" \

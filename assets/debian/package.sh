@@ -8,8 +8,9 @@ work=$output/package
 stage=$work/debian/looplab
 
 umask 022
-[ -f "$work/build/build.ninja" ] ||
-  meson setup "$work/build" "$root" --prefix /usr --buildtype release -Dtests=disabled --strip >&2
+again=
+if [ -f "$work/build/build.ninja" ]; then again=--reconfigure; fi # QuickJS may have come since
+meson setup $again "$work/build" "$root" --prefix /usr --buildtype release -Dtests=disabled --strip >&2
 rm -rf "$stage"
 meson install -C "$work/build" --destdir "$stage" --quiet >&2
 
