@@ -207,23 +207,3 @@ void run_headless(const options *options, session *session) {
     }
     draw_list_free(&d.list);
 }
-
-void run_film_again(const options *options, session *live) {
-    struct options film = {.duration = session_play_time(live),
-                           .outputs[OUTPUT_VIDEO] = options->outputs[OUTPUT_VIDEO]};
-    session_setup setup = live->setup;
-    setup.clock = LL_CLOCK_VIRTUAL;
-    setup.in_window = setup.shares_thread = false;
-    setup.out = NULL;
-    setup.cues = &live->log;
-    setup.opening = NULL;
-    setup.talk = NULL;
-    char *error = NULL;
-    session *again = film.outputs[OUTPUT_VIDEO] ? session_create(&setup, &error) : NULL;
-    if (again) {
-        run_headless(&film, again);
-        live->status = live->status == STATUS_DONE ? again->status : live->status;
-        session_destroy(again);
-    }
-    outputs_report(live, error);
-}

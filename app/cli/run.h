@@ -5,5 +5,3 @@
 #include "app/session/session.h"
 
 void run_headless(const options *options, session *session);
-// If a video is wanted of a window's session, which has ended: plays its log again, for the camera.
-void run_film_again(const options *options, session *live);

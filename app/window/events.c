@@ -73,24 +73,30 @@ static void give_to_page(session *session, const char *name) {
     }
 }
 
-static void paste(session *session) {
+static void open_text(event_reader *reader, const char *name, const char *text) {
+    reader->first_text_at = ll_time_min(reader->first_text_at, session_play_time(reader->session));
+    session_open_text(reader->session, name, text);
+}
+
+static void paste(event_reader *reader) {
     char *text = SDL_GetClipboardText();
     if (*text) {
-        session_open_text(session, "pasted.js", text);
+        open_text(reader, "pasted.js", text);
     } else {
-        session_complain(session, "there is no text to paste");
+        session_complain(reader->session, "there is no text to paste");
     }
     SDL_free(text);
 }
 
-static bool on_key(session *session, const SDL_KeyboardEvent *event) {
+static bool on_key(event_reader *reader, const SDL_KeyboardEvent *event) {
+    session *session = reader->session;
     key key = identify(&event->keysym);
     const char *name = key.name.text;
     uint16_t held = event->keysym.mod;
     bool typing = is_typing(session) && !(held & KMOD_LALT);
     if (held & (KMOD_CTRL | KMOD_GUI) && !(held & KMOD_RALT)) {
         if (strcmp(name, "v") == 0 && !event->repeat) {
-            paste(session);
+            paste(reader);
         }
         return act_on_key(session, label_of("Ctrl+%s", name).text, event->repeat);
     }
@@ -154,11 +160,11 @@ static void on_window_event(event_reader *reader, const SDL_WindowEvent *event) 
     session_sync(session);
 }
 
-static void on_drop(session *session, const SDL_DropEvent *event) {
+static void on_drop(event_reader *reader, const SDL_DropEvent *event) {
     if (event->type == SDL_DROPFILE) {
-        session_do(session, "script", event->file);
+        session_do(reader->session, "script", event->file);
     } else {
-        session_open_text(session, "dropped.js", event->file);
+        open_text(reader, "dropped.js", event->file);
     }
     SDL_free(event->file);
 }
@@ -171,7 +177,7 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
         break;
     case SDL_KEYDOWN:
         reader->key_repeats = event->key.repeat;
-        reader->key_acted = on_key(session, &event->key);
+        reader->key_acted = on_key(reader, &event->key);
         break;
     case SDL_KEYUP:
         reader->key_acted = false;
@@ -201,7 +207,7 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
         break;
     case SDL_DROPFILE:
     case SDL_DROPTEXT:
-        on_drop(session, &event->drop);
+        on_drop(reader, &event->drop);
         break;
     case SDL_RENDER_DEVICE_RESET:
         screen_connect(reader->screen, reader->screen->wants_vsync);

@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include "app/cli/outputs.h"
-#include "app/cli/run.h"
 #include "app/session/saving.h"
+#include "app/window/echo.h"
 #include "app/window/events.h"
+#include "app/window/film.h"
 #include "app/window/pacer.h"
 #include "app/window/watch.h"
 
@@ -34,6 +35,7 @@ typedef struct {
     ll_time drawn;
     bool stale; // something has happened that the picture may not show
     bool full_screen;
+    bool was_reloaded;
     label title;
 } window;
 
@@ -158,7 +160,7 @@ static void take_turn(window *w) {
     saving_poll(session);
     if (watch_was_saved(&w->watch, session->watched, w->ticked)) {
         session_do(session, "script", w->watch.path);
-        w->stale = true;
+        w->stale = w->was_reloaded = true;
     }
     bool toast_shows = w->drawn < session->toast_until;
     w->stale |= !was_at_rest || toast_shows || session->last_action != last_action;
@@ -200,9 +202,9 @@ static void show_session(window *w) {
     session *session = w->session;
     const char *no_fonts = fonts_check(session->fonts);
     if (no_fonts) {
-        fprintf(stderr, "looplab: %s\n", no_fonts);
+        fprintf(session->setup.err, "looplab: %s\n", no_fonts);
     }
-    w->reader = (event_reader){.session = session, .screen = &w->screen};
+    w->reader = (event_reader){.session = session, .screen = &w->screen, .first_text_at = LL_NEVER};
     w->canvas = canvas_create(session->fonts);
     SDL_StartTextInput();
     // The first frame loads fonts and glyphs, and the page's clock waits for it.
@@ -220,28 +222,48 @@ static void show_session(window *w) {
     free(w->watch.path);
 }
 
+// Writes the outputs and ends the session. Returns the exit status.
+static int conclude(window *w, const options *options) {
+    outputs_write(options, w->session, false);
+    film_again(options, w->session, w->reader.first_text_at, w->was_reloaded);
+    int status = session_status(w->session);
+    session_destroy(w->session);
+    return status;
+}
+
 int window_run(const options *options, session_setup *setup) {
     window w = {.end = ll_time_after(options->duration, 1), .stale = true};
-    char *error = screen_open(&w.screen, setup->pixels);
+    char *error = film_check(options, setup);
+    error = error ? error : screen_open(&w.screen, setup->pixels);
     if (error) {
         fprintf(stderr, "looplab: %s\n", error);
         free(error);
         return STATUS_FAILED;
     }
     connect_display(&w, options, setup);
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    echo out;
+    echo err;
+    bool shared = echo_can_share(setup->out, setup->err);
+    echo_start(&out, shared ? NULL : setup->out);
+    echo_start(&err, setup->err);
+    setup->out = shared ? err.stream : out.stream;
+    setup->err = err.stream;
     w.session = open_session(setup, &error);
-    if (!w.session) {
-        fprintf(stderr, "%s\n", error);
+    if (w.session) {
+        show_session(&w);
+    } else {
+        fprintf(setup->err, "%s\n", error);
         free(error);
-        screen_close(&w.screen);
-        return STATUS_FAILED;
     }
-    show_session(&w);
     screen_close(&w.screen);
-    outputs_write(options, w.session, false);
-    run_film_again(options, w.session);
-    int status = session_status(w.session);
-    session_destroy(w.session);
-    return status;
+    echo_finish(&out);
+    echo_finish(&err);
+    if (out.has_lost) {
+        fputs("looplab: standard output was not being read, so it lacks some of the console\n",
+              setup->err);
+    }
+    int status = w.session ? conclude(&w, options) : STATUS_FAILED;
+    echo_close(&out);
+    echo_close(&err);
+    return status == STATUS_DONE && (out.has_lost || err.has_lost) ? STATUS_FAILED : status;
 }

@@ -1,0 +1,63 @@
+#include "app/window/film.h"
+
+#include <string.h>
+
+#include "app/cli/outputs.h"
+#include "app/cli/run.h"
+#include "app/export/video.h"
+#include "loop/memory.h"
+
+char *film_check(const options *options, const session_setup *setup) {
+    video_options trial = {options->outputs[OUTPUT_VIDEO], setup->pixels, setup->hz, 0,
+                           setup->transparent};
+    if (!trial.path) {
+        return NULL;
+    }
+    if (setup->subject && strcmp(setup->subject, "-") == 0) {
+        return ll_strdup("a window's video runs the script again, so the script must be a file");
+    }
+    fonts *fonts = fonts_create();
+    video *video = NULL;
+    char *error = video_open(&video, &trial, fonts);
+    video_discard(video);
+    fonts_destroy(fonts);
+    return error;
+}
+
+static ll_time replayable_time(session *live, ll_time first_text_at) {
+    ll_time logged = live->log_overflowed ? live->log.items[live->log.count - 1].at : LL_NEVER;
+    ll_time end = ll_time_min(first_text_at, logged);
+    if (end != LL_NEVER) {
+        session_complain(live, "the video ends at %s: %s", label_duration(end).text,
+                         end == logged ? "later actions were too many to keep"
+                                       : "pasted or dropped code cannot be played again");
+    }
+    return ll_time_min(end, session_play_time(live));
+}
+
+void film_again(const options *options, session *live, ll_time first_text_at, bool was_reloaded) {
+    if (!options->outputs[OUTPUT_VIDEO]) {
+        return;
+    }
+    if (was_reloaded) {
+        session_complain(live, "the video shows each script as it is now, not as it was before "
+                               "it was last saved");
+    }
+    struct options film = {.duration = replayable_time(live, first_text_at),
+                           .outputs[OUTPUT_VIDEO] = options->outputs[OUTPUT_VIDEO]};
+    session_setup setup = live->setup;
+    setup.clock = LL_CLOCK_VIRTUAL;
+    setup.in_window = setup.shares_thread = false;
+    setup.out = NULL;
+    setup.cues = &live->log;
+    setup.opening = NULL;
+    setup.talk = NULL;
+    char *error = NULL;
+    session *again = session_create(&setup, &error);
+    if (again) {
+        run_headless(&film, again);
+        live->status = live->status == STATUS_DONE ? again->status : live->status;
+        session_destroy(again);
+    }
+    outputs_report(live, error);
+}
