@@ -117,7 +117,11 @@ static label what_it_is(const journal *journal, const journal_stay *stay, size_t
 }
 
 label place_remark(const journal *journal, const journal_stay *stay, size_t step, bool brief) {
-    label what = brief ? (label){""} : what_it_is(journal, stay, step);
+    label what = what_it_is(journal, stay, step);
+    if (brief && stay->item.line) {
+        bool has_delay = stay->lane == LANE_TIME && strncmp(what.text, "in ", 3) == 0;
+        what = label_of("%s", stay->lane == LANE_TIME ? what.text + (has_delay ? 3 : 0) : "");
+    }
     if (strcmp(what.text, stay->item.name) == 0) {
         what.text[0] = '\0';
     }

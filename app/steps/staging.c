@@ -19,7 +19,7 @@ static const char *name_of_turn(const journal *journal, size_t turn) {
     for (size_t back = 0; back <= turn && back < FOCUS_REACH; back++) {
         const journal_step *step = &journal->steps[journal->turns[turn - back].first];
         if (step->kind == STEP_START && step->item == first->item) {
-            return step->name;
+            return step->name + (strncmp(step->name, "() => ", 6) == 0 ? 6 : 0);
         }
     }
     return "";
@@ -29,13 +29,13 @@ static void stage_segments(const journal *journal, steps_run *run) {
     run->segment_count = 0;
     // Of more turns than there is room for, each segment takes the look of its first.
     size_t least = journal->turn_count > STEPS_MOST_SEGMENTS
-                       ? journal->step_count / STEPS_MOST_SEGMENTS + 1
+                       ? journal->step_count / (STEPS_MOST_SEGMENTS / 2 - 1) + 1
                        : 1;
     for (size_t i = 0; i < journal->turn_count; i++) {
         journal_turn turn = journal->turns[i];
         const journal_step *step = &journal->steps[turn.first];
         steps_segment *last = &run->segments[run->segment_count - (run->segment_count > 0)];
-        if (run->segment_count == 0 || last->end - last->first >= least) {
+        if (run->segment_count == 0 || last->end - last->first >= least || turn.count >= least) {
             last = &run->segments[run->segment_count++];
             *last = (steps_segment){turn.first, 0, words_hue(step->lane), name_of_turn(journal, i)};
         }

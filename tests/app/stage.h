@@ -8,3 +8,5 @@ session *stage_open(extent size);
 void stage_wait(session *session, double ms);
 // The first text that is drawn and starts so, or NULL.
 const draw_item *stage_find_text(const draw_list *list, const char *start);
+// Fails if a text is small, clipped, in the way of an earlier one, or shortened when it may not be.
+void stage_check_text(const draw_list *list, const draw_item *item, bool may_shorten);

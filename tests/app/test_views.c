@@ -5,37 +5,12 @@
 #include "loop/memory.h"
 #include "tests/app/stage.h"
 
-static rect ink_of(const draw_item *text) {
-    return (rect){text->rect.x, text->rect.y - 0.7F * text->font.size, text->rect.w,
-                  0.8F * text->font.size};
-}
-
-static void check_text(const draw_list *list, const draw_item *item, bool may_shorten) {
-    const char *text = draw_item_text(list, item);
-    rect ink = ink_of(item);
-    rect seen = rect_intersect(ink, item->clip);
-    bool shortened = item->text_length > 3 && strcmp(text + item->text_length - 3, "…") == 0;
-    // A name on a timeline's bar may be cut to fit its bar.
-    bool on_bar = item->font.face == FACE_MONO_BOLD;
-    if (item->font.size < 14 || seen.w < ink.w - 0.5F || seen.h < ink.h - 0.5F ||
-        (shortened && !on_bar && !may_shorten)) {
-        fail_msg("\"%s\" is small or cut at %gx%g", text, list->size.w, list->size.h);
-    }
-    for (const draw_item *other = list->items; other < item; other++) {
-        if (other->kind == DRAW_TEXT &&
-            !rect_is_empty(rect_intersect(rect_inset(ink, 0.1F, 0), ink_of(other)))) {
-            fail_msg("\"%s\" collides with \"%s\" at %gx%g", text, draw_item_text(list, other),
-                     list->size.w, list->size.h);
-        }
-    }
-}
-
 static void check_picture(session *session) {
     draw_list list = {0};
     session_draw(session, &list, true);
     for (const draw_item *item = list.items; item < list.items + list.count; item++) {
         if (item->kind == DRAW_TEXT) {
-            check_text(&list, item, session->settings.text_size > 1);
+            stage_check_text(&list, item, session->settings.text_size > 1);
         }
     }
     draw_list_free(&list);

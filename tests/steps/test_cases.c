@@ -39,7 +39,7 @@ static size_t read_inputs(const char *text, timed_input *inputs) {
     return count;
 }
 
-static captured run_plainly(const recording_setup *setup, ll_time until) {
+static captured run_plainly(const recording_setup *setup) {
     captured output = {0};
     FILE *stream = open_memstream(&output.text, &output.length);
     fonts *fonts = fonts_create();
@@ -56,7 +56,7 @@ static captured run_plainly(const recording_setup *setup, ll_time until) {
         ll_clock_advance(page_clock(page), input->at, LL_NEVER);
         page_post_input(page, &input->input, input->at, false);
     }
-    ll_clock_advance(page_clock(page), until, LL_NEVER);
+    ll_clock_advance(page_clock(page), LL_NEVER, LL_NEVER);
     page_destroy(page);
     fonts_destroy(fonts);
     fclose(stream);
@@ -103,7 +103,7 @@ static void check_order(const journal *journal, size_t index) {
         return;
     }
     if (journal_departures(journal, step->lane, index, &leaving) == 0) {
-        // Only Node's own last words are in no queue, and what a fold has queued and run.
+        // Only the host's own chores, such as Node's `exit`, are in no queue.
         assert_true(step->phase == LL_PHASE_EXIT || step->lane == LL_QUEUE_RENDERING ||
                     step->lane == LL_QUEUE_PLATFORM);
         return;
@@ -157,7 +157,7 @@ static void check_script(void **state) {
     recording_setup setup = fixture_setup(source, rules);
     setup.inputs = inputs;
     setup.input_count = read_inputs(source->text, inputs);
-    captured plain = run_plainly(&setup, LL_NEVER);
+    captured plain = run_plainly(&setup);
 
     for (int way = 0; way < 2; way++) {
         setup.without_probes = way;
@@ -165,9 +165,7 @@ static void check_script(void **state) {
         assert_string_equal(journal->steps[journal->step_count - 1].detail, "");
         assert_true(journal->is_checked);
         assert_int_equal(journal->sees_calls, !setup.without_probes);
-        if (journal->worst_skew > 0) {
-            print_message("SKEW %s %d %lld\n", path, way, (long long)journal->worst_skew);
-        }
+        assert_int_equal(journal->worst_skew, 0);
         check_output(journal, plain.text, false);
         check_against_real_engines(journal, path);
         check_steps(journal);

@@ -52,9 +52,8 @@ static void parse_function_body(parser *p, const function_head *head) {
         parse_body(p, site);
     } else {
         parser_add_edit(p, p->lex.start, "{", site, ";return ");
-        parser_add_edit(p, p->lex.start, "", parser_add_site(p, SITE_RETURN, p->lex.line), "=(");
-        parse_assignment(p);
-        parser_add_edit(p, p->lex.previous_end, "", NO_SITE, ")}");
+        parse_result(p);
+        parser_add_edit(p, p->lex.previous_end, "", NO_SITE, "}");
     }
     p->scope = outer;
     probe_site *made = &p->probed->sites[site];
@@ -324,25 +323,49 @@ static void parse_operand(parser *p) {
     }
 }
 
-void parse_assignment(parser *p) {
+// Up to a "?", if there is one. Returns whether it has passed one.
+static bool parse_operators(parser *p) {
     static const char operators[] = " = + - * / % < > & | ^ ?? in instanceof ";
-    if (!parser_descend(p)) {
-        return;
-    }
     while (!p->failed && !parse_unary(p)) {
         bool assigns = lex_is(&p->lex, "=");
         bool differs = lex_is(&p->lex, "!") && p->lex.text[p->lex.end] == '=';
-        if (parser_accept(p, "?")) {
-            parse_assignment(p);
-            parser_expect(p, ":");
-        } else if (differs || lex_is_any(&p->lex, operators)) {
-            lex_next(&p->lex);
-            p->named_at = assigns ? p->lex.start : UINT32_MAX;
-        } else {
-            break;
+        if (!differs && !lex_is_any(&p->lex, operators)) {
+            return parser_accept(p, "?");
         }
+        lex_next(&p->lex);
+        p->named_at = assigns ? p->lex.start : UINT32_MAX;
+    }
+    return false;
+}
+
+// Returns whether it was a conditional.
+static bool parse_with_branches(parser *p, void (*parse_branch)(parser *p)) {
+    if (!parser_descend(p)) {
+        return false;
+    }
+    bool branches = parse_operators(p);
+    if (branches) {
+        parse_branch(p);
+        parser_expect(p, ":");
+        parse_branch(p);
     }
     p->nesting--;
+    return branches;
+}
+
+void parse_assignment(parser *p) {
+    parse_with_branches(p, parse_assignment);
+}
+
+// QuickJS returns straight from each branch of a conditional, so each has its own probe. A shared
+// one would cost a jump.
+void parse_result(parser *p) {
+    uint32_t line = p->lex.line;
+    size_t edit = parser_add_edit(p, p->lex.start, "", NO_SITE, "");
+    if (!parse_with_branches(p, parse_result)) {
+        p->edits[edit].site = parser_add_site(p, SITE_RETURN, line);
+        p->edits[edit].after = "=";
+    }
 }
 
 void parse_expression(parser *p) {

@@ -86,7 +86,9 @@ void stepper_leave(stepper *self, host_call call) {
     if (!call.is_shown || !stepper_is_on(self) || writer->depth <= call.depth) {
         return;
     }
-    frames_unwind(self, call.depth + 1);
+    if (self->recorder->level == RECORD_PROBES) {
+        frames_unwind(self, call.depth + 1);
+    }
     recorder_step(self->recorder, STEP_LINE, writer_top(writer)->line, NULL);
     writer_make_optional(writer);
     self->after_statement = false;

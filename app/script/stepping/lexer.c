@@ -34,7 +34,7 @@ static uint32_t count_lines(const char *text, uint32_t from, uint32_t to) {
 }
 
 static bool in_word(const char *at) {
-    return isalnum((unsigned char)*at) || (*at && strchr("_$#\\", *at)) ||
+    return isalnum((unsigned char)*at) || (*at && strchr("_$\\", *at)) ||
            (*at & 0x80 && !blank_length(at));
 }
 
@@ -59,6 +59,7 @@ static void read_string(lexer *lex, const char *at) {
 // The sign of an exponent is left to be an operator, which reads the same.
 static void read_word(lexer *lex, const char *at) {
     bool is_number = isdigit((unsigned char)*at) || *at == '.';
+    at += *at == '#';
     for (bool has_point = false; in_word(at) || (is_number && !has_point && *at == '.'); at++) {
         has_point |= *at == '.';
     }
@@ -91,7 +92,7 @@ void lex_next(lexer *lex) {
         read_string(lex, at);
     } else if (*at == '`') {
         lex_as_template(lex);
-    } else if (in_word(at) || (*at == '.' && isdigit((unsigned char)at[1]))) {
+    } else if (in_word(at) || *at == '#' || (*at == '.' && isdigit((unsigned char)at[1]))) {
         read_word(lex, at);
     } else {
         read_sign(lex, at);

@@ -56,6 +56,8 @@ void parse_body(parser *p, uint32_t site);
 void parse_expression(parser *p);
 // An expression without commas.
 void parse_assignment(parser *p);
+// One whose value is returned.
+void parse_result(parser *p);
 // A function or a class, and nothing after it.
 void parse_declaration(parser *p);
 // "(", expressions, ")".

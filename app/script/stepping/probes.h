@@ -1,7 +1,7 @@
 // Probes: reads and writes of a host object's properties, put into a source without moving a line.
 //
 //   function square(n) {          function square(n) {var $frame=$probe[1];
-//     return multiply(n, n);        $frame[2];return $frame[3]=(multiply(n, $frame[4]=n));
+//     return multiply(n, n);        $frame[2];return $frame[3]=multiply(n, $frame[4]=n);
 //   }                             }
 //
 // Unlike a call, such an access costs QuickJS no step, and so no virtual time, and shows in no

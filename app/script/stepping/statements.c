@@ -133,9 +133,9 @@ static void parse_try(parser *p) {
 
 static void parse_return(parser *p) {
     if (!ends_statement(&p->lex)) {
-        parser_add_edit(p, p->lex.start, "", parser_add_site(p, SITE_RETURN, p->lex.line), "=(");
-        parse_expression(p);
-        parser_add_edit(p, p->lex.previous_end, "", NO_SITE, ")");
+        do {
+            parse_result(p);
+        } while (parser_accept(p, ","));
     }
     end_statement(p);
 }

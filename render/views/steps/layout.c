@@ -111,7 +111,19 @@ static void arrange_outputs(const steps_run *run, rect area, float gap, steps_la
     layout->console = area;
 }
 
-// The console and the page go under the queues, or under the source if that has more room to spare.
+// About what the whole source takes at a size that reads well.
+static float source_height(const steps_source *source, float width) {
+    enum { ENOUGH_LINES = 60 };
+    float size = clamp((width - 70) / (0.6F * (float)source->columns), 17, 26);
+    float columns = (width - 70) / (0.6F * size) + 0.5F;
+    float rows = 0;
+    for (size_t i = 0; i < source->count && i < ENOUGH_LINES; i++) {
+        rows += fmaxf(1, ceilf((float)source->lines[i].columns / columns));
+    }
+    return TITLE + FOOT + 1.5F * size * rows;
+}
+
+// The console and the page go under the source if it leaves room, or if the queues have none.
 static void arrange_body(const steps_run *run, rect area, float gap, steps_layout *layout) {
     column columns[2];
     split(run, columns);
@@ -119,18 +131,17 @@ static void arrange_body(const steps_run *run, rect area, float gap, steps_layou
     layout->source = rect_cut_left(&area, floorf(area.w * share));
     rect_cut_left(&area, gap);
 
-    float lines = clamp((float)run->console_peak, run->has_page ? 4 : 2, 7);
-    float outputs = floorf(fminf(TITLE + FOOT + 26 * lines, area.h * 0.36F));
-    float phases = run->has_phases ? PHASES_HEIGHT + gap : 0;
-    float spare_right = area.h - phases - wanted_height(columns, TEXT_BODY, gap);
-    float size = clamp((layout->source.w - 70) / (0.6F * (float)run->source->columns), 16, 26);
-    float spare_left = area.h - TITLE - FOOT - 1.5F * size * fminf((float)run->source->count, 16);
-    bool goes_left =
-        spare_left >= outputs + gap || (spare_right < outputs + gap && spare_left > spare_right);
-    goes_left |= area.h - phases - outputs < wanted_height(columns, TEXT_SMALL, gap) * 0.75F;
+    float lines = clamp((float)run->console_peak, run->has_page ? 4 : 2, 6);
+    float outputs = floorf(fminf(TITLE + FOOT + 24 * lines, area.h * 0.32F));
+    float queues = area.h - (run->has_phases ? PHASES_HEIGHT + gap : 0) - gap;
+    float spare_right = queues - wanted_height(columns, TEXT_BODY, gap);
+    float spare_left = area.h - gap - source_height(run->source, layout->source.w);
+    float panels = fmaxf((float)columns[0].count, (float)columns[1].count);
+    float least = panels * (TITLE + FOOT + gap + 2 * steps_item_pitch(TEXT_SMALL)) - gap;
+    bool goes_left = spare_left >= outputs || queues - outputs < least;
     rect *giver = goes_left ? &layout->source : &area;
-    outputs =
-        floorf(fmaxf(outputs, fminf((goes_left ? spare_left : spare_right) * 0.7F, area.h * 0.4F)));
+    float spare = goes_left ? spare_left : spare_right;
+    outputs = floorf(fmaxf(outputs, fminf(spare * 0.8F, area.h * 0.4F)));
     arrange_outputs(run, rect_cut_bottom(giver, outputs), gap, layout);
     rect_cut_bottom(giver, gap);
     arrange_places(run, area, gap, TEXT_LARGE, layout);

@@ -154,7 +154,8 @@ static size_t first_line(const steps_source *source, const metrics *m, const sou
     size_t focus = look->focus > 0 && look->focus <= source->count ? look->focus - 1 : 0;
     size_t jump = m->rows / 3 + 1;
     size_t first = focus / jump > 0 ? (focus / jump - 1) * jump : 0;
-    while (first < focus && rows_of(source, first, focus + 1, m->columns, m->rows) > m->rows) {
+    size_t end = focus + 3 < source->count ? focus + 3 : source->count; // with what comes next
+    while (first < focus && rows_of(source, first, end, m->columns, m->rows) > m->rows) {
         first++;
     }
     size_t last_first = source->count - 1;

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Steps on the command line: the table, the pictures, and what is refused.
+# shellcheck source=tests/expect.sh
+source "$(dirname "$0")/../expect.sh"
+
+cat >a.js <<'JS'
+button.onclick = function clicked() { console.log('Đã bấm'); };
+onkeydown = function pressed(event) { console.log(event.key); };
+setTimeout(function late() { console.log('late'); }, 5000);
+JS
+
+# TEXT: the table has it.
+has() {
+  grep -qF -- "$1" table.md || fail "\"$1\" is not in: $(cat table.md)"
+}
+
+"$looplab" run a.js --at 100ms:click --at 200ms:key=x --steps - >table.md
+grep -qv '^|.*|$' table.md && fail "there is more than the table on standard output"
+has '| Stack | Waiting | Microtasks | Tasks | Output |'
+has '| console.log<br>clicked | late (in 4900 ms, line 3) |  |  | Đã bấm |'
+has 'console.log<br>pressed'
+
+# With a file for the table, standard output is the script's.
+[ "$("$looplab" run a.js --steps table.md)" = late ] || fail "the script's output is missing"
+"$looplab" run a.js --view steps --size 320x180 --shot 'step%d.png' >/dev/null
+[ "$(find . -name 'step*.png' | wc -l)" -eq $(($(wc -l <table.md) - 2)) ] || fail "not a picture a step"
+"$looplab" run a.js --view steps --size 320x180 --at 0:step=4 --shot one.png >/dev/null
+cmp one.png step4.png
+cmp -s step4.png step5.png && fail "two steps look the same"
+
+"$looplab" run a.js --for 1s --steps table.md
+has 'steps end at the time asked for'
+echo 'process.nextTick(function soon() {});' | "$looplab" run --node - --steps - >table.md
+has '| Tick queue |'
+
+expect_refusal 1 'no script' run --steps table.md
+expect_refusal 2 'the number of a step' run a.js --at 0:step=0

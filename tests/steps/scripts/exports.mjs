@@ -1,0 +1,9 @@
+// Every form of export, for imports.mjs.
+export const one = [1].map((n) => n)[0], two = 2
+export function twice(n) { return 2 * n }
+export async function later() { return await 3 }
+export class Box {}
+const hidden = 'default'
+export { hidden as from, hidden as 'a name' }
+export default { hidden }
+console.log('exports', twice(two))

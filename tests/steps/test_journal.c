@@ -1,0 +1,321 @@
+// What the steps of particular scripts are.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/script/console/strbuf.h"
+#include "app/steps/markdown.h"
+#include "app/steps/words.h"
+#include "tests/steps/fixture.h"
+
+static void assert_history(const journal *journal, steps_place place, const char *expected) {
+    char *history = fixture_history(journal, place);
+    assert_string_equal(history, expected);
+    free(history);
+}
+
+static void assert_says(const journal *journal, size_t step, const char *words) {
+    headline said = words_for_step(journal, step);
+    if (!strstr(said.detail.text, words)) {
+        fail_msg("\"%s\" lacks \"%s\"", said.detail.text, words);
+    }
+}
+
+static const journal_step *last_step(const journal *journal) {
+    return &journal->steps[journal->step_count - 1];
+}
+
+static void plain_calls_push_and_pop(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("const multiply = (a, b) => a * b;\n"
+                                       "function square(n) { return multiply(n, n); }\n"
+                                       "console.log(square(5));",
+                                       SCRIPT_BROWSER);
+    assert_history(journal, PLACE_STACK,
+                   "main.js | main.js > square | main.js > square > multiply | main.js > square | "
+                   "main.js | main.js > console.log | -");
+    assert_says(journal, fixture_find(journal, 0, STEP_RETURN, "multiply"), "returns 25");
+    assert_int_equal(journal->steps[fixture_find(journal, 0, STEP_CALL, "square")].line, 2);
+    journal_destroy(journal);
+}
+
+static void exceptions_and_generators_leave_the_stack(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("function inner() { throw 1; }\n"
+                                       "function outer() { inner(); }\n"
+                                       "function* items() { yield 1; }\n"
+                                       "try { outer(); } catch {}\n"
+                                       "for (const item of items());",
+                                       SCRIPT_BROWSER);
+    assert_history(journal, PLACE_STACK,
+                   "main.js | main.js > outer | main.js > outer > inner | main.js | "
+                   "main.js > items | main.js | main.js > items | main.js | -");
+    assert_int_equal(journal->steps[fixture_find(journal, 0, STEP_THROW, "inner")].count, 2);
+    journal_destroy(journal);
+}
+
+static void a_loop_that_awaits_is_not_left_under_the_next_call(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("async function read() { for await (const x of [1]); }\n"
+                                       "function other() {}\n"
+                                       "read(), other();",
+                                       SCRIPT_BROWSER);
+    size_t call = fixture_find(journal, 0, STEP_CALL, "other");
+    assert_string_equal(fixture_stack(journal, call).text, "main.js > other");
+    journal_destroy(journal);
+}
+
+static void a_reaction_is_queued_when_its_promise_settles(void **state) {
+    (void)state;
+    journal *journal =
+        fixture_journal("function tidy() {}\n"
+                        "const a = Promise.withResolvers(), b = Promise.withResolvers();\n"
+                        "a.promise.then(tidy);\n"
+                        "b.promise\n"
+                        "  .catch(function oops() {})\n"
+                        "  .then(tidy);\n"
+                        "b.resolve();\n"
+                        "a.resolve();",
+                        SCRIPT_BROWSER);
+    assert_history(
+        journal, PLACE_WAITING,
+        "tidy:3 | tidy:3, oops:5 | tidy:3, oops:5, tidy:6 | tidy:3, tidy:6 | tidy:6 | -");
+    assert_history(journal, PLACE_MICROTASKS,
+                   "oops:5 | oops:5, tidy:3 | tidy:3, tidy:6 | tidy:6 | -");
+    for (size_t i = 0; i < journal->stay_count; i++) {
+        const journal_stay *stay = &journal->stays[i];
+        if (stay->lane == LL_QUEUE_MICROTASK && stay->item.line != 6) {
+            assert_int_equal(journal->steps[stay->from].line, stay->item.line == 5 ? 7 : 8);
+        }
+    }
+    assert_says(journal, fixture_find(journal, 0, STEP_START, "oops"), "skipped");
+    journal_destroy(journal);
+}
+
+static void an_await_waits_and_then_is_queued(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("async function save() {\n"
+                                       "  await null;\n"
+                                       "  await new Promise((done) => setTimeout(done, 100));\n"
+                                       "  await Promise.reject();\n"
+                                       "}\n"
+                                       "save().catch(function failed() {});",
+                                       SCRIPT_BROWSER);
+    assert_history(journal, PLACE_MICROTASKS,
+                   "save:2 | - | save:3 | - | save:4 | - | failed:6 | -");
+    assert_history(journal, PLACE_WAITING,
+                   "failed:6 | resolve:3, failed:6 | resolve:3, failed:6, save:3 | "
+                   "failed:6, save:3 | failed:6 | -");
+    assert_history(journal, PLACE_TASKS, "main.js:0 | - | resolve:3 | -");
+    assert_says(journal, fixture_find(journal, 0, STEP_IDLE, NULL), "100 ms");
+    journal_destroy(journal);
+}
+
+static void a_click_has_a_checkpoint_between_its_listeners(void **state) {
+    (void)state;
+    script_source *source =
+        fixture_source("function soon() {}\n"
+                       "button.addEventListener('click', function a() { queueMicrotask(soon); });\n"
+                       "button.addEventListener('click', function b() {});",
+                       SCRIPT_BROWSER);
+    recording_setup setup = fixture_setup(source, SCRIPT_BROWSER);
+    setup.inputs =
+        &(timed_input){50 * LL_MS, {INPUT_BUTTON, INPUT_PRESS | INPUT_RELEASE, .target = "button"}};
+    setup.input_count = 1;
+    journal *journal = fixture_record(&setup);
+    size_t click = fixture_find(journal, 0, STEP_START, "click");
+    size_t microtask = fixture_find(journal, click, STEP_START, "soon");
+    size_t second = fixture_find(journal, microtask, STEP_CALL, "b");
+    assert_int_equal(journal->steps[second].item, journal->steps[click].item);
+    assert_string_equal(fixture_place(journal, PLACE_TASKS, click - 1).text, "click:0");
+    assert_true(journal->has_page && journal->steps[0].picture == 1);
+    journal_destroy(journal);
+    script_free(source);
+}
+
+static void node_has_ticks_phases_and_a_pool(void **state) {
+    (void)state;
+    journal *journal =
+        fixture_journal("require('crypto').pbkdf2('a', 'b', 1, 8, 'sha1', function done() {\n"
+                        "  setTimeout(function timer() {}, 5);\n"
+                        "  setImmediate(function immediate() {});\n"
+                        "  queueMicrotask(function micro() {});\n"
+                        "  process.nextTick(function tick() {});\n"
+                        "});",
+                        SCRIPT_NODE);
+    size_t tick = fixture_find(journal, 0, STEP_START, "tick");
+    size_t immediate = fixture_find(journal, tick, STEP_START, "immediate");
+    assert_string_equal(fixture_place(journal, PLACE_TICKS, tick - 1).text, "tick:5");
+    assert_string_equal(fixture_place(journal, PLACE_WAITING, tick).text, "timer:2");
+    assert_says(journal, tick, "ahead of the microtasks");
+    assert_int_equal(journal->steps[tick].phase, LL_PHASE_POLL);
+    assert_int_equal(journal->steps[immediate].phase, LL_PHASE_CHECK);
+    assert_int_equal(journal->steps[fixture_find(journal, immediate, STEP_START, "timer")].phase,
+                     LL_PHASE_TIMERS);
+    assert_int_equal(journal_peak(journal, LANE_WORK), 1);
+    journal_destroy(journal);
+}
+
+static void a_stack_overflow_folds(void **state) {
+    (void)state;
+    journal *journal = fixture_journal(
+        "setTimeout(function later() {});\nfunction f() { f(); }\nf();", SCRIPT_BROWSER);
+    size_t fold = fixture_find(journal, 0, STEP_REPEAT, NULL);
+    uint32_t depth = journal->frames[journal->steps[fold].frame].depth;
+    assert_true(depth > 1000 && journal->step_count < 20);
+    assert_int_equal(journal->steps[fold + 1].kind, STEP_THROW);
+    assert_int_equal(journal->steps[fold + 1].count, depth);
+    fixture_find(journal, fold, STEP_START, "later");
+    journal_destroy(journal);
+}
+
+static journal *preview_of(const char *text) {
+    script_source *source = fixture_source(text, SCRIPT_BROWSER);
+    recording_setup setup = fixture_setup(source, SCRIPT_BROWSER);
+    setup.is_preview = true;
+    journal *journal = fixture_record(&setup);
+    script_free(source);
+    assert_true(journal->sees_calls && journal->step_count < 60);
+    return journal;
+}
+
+static void endless_scripts_end_at_a_stated_limit(void **state) {
+    (void)state;
+    journal *journal = preview_of("setTimeout(function starved() {});\n"
+                                  "(function again() { Promise.resolve().then(again); })();");
+    assert_says(journal, fixture_find(journal, 0, STEP_REPEAT, NULL), "no task gets its turn");
+    assert_string_equal(last_step(journal)->detail, "1.5 million microtasks");
+    assert_string_equal(fixture_place(journal, PLACE_TASKS, journal->step_count - 1).text,
+                        "starved:1");
+    journal_destroy(journal);
+
+    // What never gets to run is named all the same.
+    journal = preview_of("Promise.resolve().then(function a() {});\n"
+                         "(async function b() { await 0; })();\nfor (;;);");
+    assert_string_equal(fixture_place(journal, PLACE_MICROTASKS, journal->step_count - 1).text,
+                        "a:1, b:2");
+    assert_string_equal(fixture_stack(journal, journal->step_count - 1).text, "main.js");
+    journal_destroy(journal);
+
+    journal = preview_of("setInterval(() => console.log('tick'), 1000);");
+    assert_string_equal(last_step(journal)->detail, "a minute and 100 tasks");
+    assert_int_equal(last_step(journal)->logged, 99);
+    journal_destroy(journal);
+}
+
+static void computing_folds_until_something_happens(void **state) {
+    (void)state;
+    journal *journal =
+        fixture_journal("function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }\n"
+                        "console.log(fib(20));",
+                        SCRIPT_BROWSER);
+    size_t log = fixture_find(journal, fixture_find(journal, 0, STEP_BUSY, NULL), STEP_API, NULL);
+    assert_true(journal->step_count < 200 && journal->steps[log].logged == 1);
+    assert_string_equal(fixture_stack(journal, log).text, "main.js > console.log");
+    assert_true(journal->worst_skew == 0 && last_step(journal)->time > 0);
+    journal_destroy(journal);
+}
+
+static void stand_ins_for_then_take_no_time(void **state) {
+    (void)state;
+    journal *journal = fixture_journal(
+        "let p = Promise.resolve();\n"
+        "for (let i = 0; i < 9000; i++) {\n"
+        "  p = p.catch(() => {}).then(() => i % 97 || console.log(performance.now()));\n"
+        "}",
+        SCRIPT_BROWSER);
+    assert_true(journal->worst_skew == 0 && last_step(journal)->time > 2 * LL_MS);
+    journal_destroy(journal);
+}
+
+static void a_script_that_sees_its_probes_goes_without(void **state) {
+    (void)state;
+    script_source *source =
+        fixture_source("function count() { console.log(Object.getOwnPropertyNames(globalThis).some("
+                       "(name) => name.includes('probe'))); }\n"
+                       "setTimeout(function later() { count(); });",
+                       SCRIPT_BROWSER);
+    recording_setup setup = fixture_setup(source, SCRIPT_BROWSER);
+    journal *journal = fixture_record(&setup);
+    assert_true(!journal->sees_calls && journal->is_checked);
+    assert_string_equal(journal_line_text(journal, 0), "false");
+    assert_history(journal, PLACE_STACK,
+                   "main.js > setTimeout | - | later > count > console.log | -");
+    assert_history(journal, PLACE_TASKS, "main.js:0 | - | later:2 | -");
+    journal_destroy(journal);
+    script_free(source);
+}
+
+// The index is held against a search of every stay.
+static void any_of_100000_steps_is_found_by_its_index(void **state) {
+    (void)state;
+    strbuf text = {0};
+    uint64_t seed = 1;
+    for (int i = 0; i < 14000; i++) {
+        strbuf_printf(&text,
+                      "setTimeout(() => { console.log(1); queueMicrotask(() => {}); }, %u);\n",
+                      random_below(&seed, 5000));
+    }
+    journal *journal = fixture_journal(text.data, SCRIPT_BROWSER);
+    assert_true(journal->step_count > 100000 && last_step(journal)->logged == 14000);
+    for (int round = 0; round < 100; round++) {
+        size_t step = random_below(&seed, journal->step_count);
+        const journal_stay *first = NULL;
+        size_t count = 0;
+        for (size_t i = journal->stay_count; i-- > 0;) {
+            const journal_stay *stay = &journal->stays[i];
+            bool is_there = stay->lane == LANE_TIME && stay->from <= step && step < stay->to;
+            first = is_there && (!first || stay->order <= first->order) ? stay : first;
+            count += is_there;
+        }
+        place_contents waiting = place_look(journal, PLACE_WAITING, step, 1);
+        assert_int_equal(waiting.count, count);
+        assert_ptr_equal(waiting.stays[0], first);
+    }
+    journal_destroy(journal);
+    strbuf_free(&text);
+}
+
+static void text_stays_text_in_the_table(void **state) {
+    (void)state;
+    journal *journal = fixture_journal(
+        "setTimeout(() => 1 | 2);\nconsole.log('<b>*a*|`b`\\\\\\n  [c](d) &lt; \\x1b Việt');",
+        SCRIPT_BROWSER);
+    char *table = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&table, &length);
+    markdown_write_steps(journal, file);
+    fclose(file);
+    assert_non_null(strstr(
+        table, "| \\<b\\>\\*a\\*\\|\\`b\\`\\\\<br>&nbsp; \\[c\\](d) \\&lt; &#9243; Việt |\n"));
+    size_t rows = 0;
+    for (char *rest = table, *row = strsep(&rest, "\n"); *row; row = strsep(&rest, "\n"), rows++) {
+        size_t bars = 0;
+        for (const char *at = row; *at; at += *at == '\\' ? 2 : 1) {
+            bars += *at == '|';
+        }
+        assert_int_equal(bars, 10);
+    }
+    assert_int_equal(rows, journal->step_count + 2);
+    free(table);
+    journal_destroy(journal);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plain_calls_push_and_pop),
+        cmocka_unit_test(exceptions_and_generators_leave_the_stack),
+        cmocka_unit_test(a_loop_that_awaits_is_not_left_under_the_next_call),
+        cmocka_unit_test(a_reaction_is_queued_when_its_promise_settles),
+        cmocka_unit_test(an_await_waits_and_then_is_queued),
+        cmocka_unit_test(a_click_has_a_checkpoint_between_its_listeners),
+        cmocka_unit_test(node_has_ticks_phases_and_a_pool),
+        cmocka_unit_test(a_stack_overflow_folds),
+        cmocka_unit_test(endless_scripts_end_at_a_stated_limit),
+        cmocka_unit_test(computing_folds_until_something_happens),
+        cmocka_unit_test(stand_ins_for_then_take_no_time),
+        cmocka_unit_test(a_script_that_sees_its_probes_goes_without),
+        cmocka_unit_test(any_of_100000_steps_is_found_by_its_index),
+        cmocka_unit_test(text_stays_text_in_the_table),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
