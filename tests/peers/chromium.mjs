@@ -15,13 +15,19 @@ export function which(...names) {
   return found;
 }
 
-// Puppeteer makes a fresh temporary profile. Both browsers are kept off the network.
-export function launchChromium() {
+// Both browsers are kept off the network.
+export function chromiumCommand() {
   const args = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
     '--disable-component-update', '--disable-sync', '--no-proxy-server',
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
   if (process.getuid?.() === 0) args.push('--no-sandbox');
-  return puppeteer.launch({ executablePath: which('chromium', 'chromium-browser', 'google-chrome'), args });
+  return [which('chromium', 'chromium-browser', 'google-chrome'), ...args];
+}
+
+// Puppeteer makes a fresh temporary profile.
+export function launchChromium(options = {}) {
+  const [executablePath, ...args] = chromiumCommand();
+  return puppeteer.launch({ executablePath, args, ...options });
 }
 
 export function launchFirefox() {

@@ -1,0 +1,15 @@
+# Built only by ./dev bench, which then calls run.sh.
+benchmarks = []
+programs = {'looplab': [loop], 'drawing': [app]}
+libuv = dependency('libuv', required: false)
+if libuv.found()
+  programs += {'libuv': [libuv, loop]}
+endif
+if have_scripts
+  programs += {'quickjs': [app]}
+endif
+foreach name, libraries : programs
+  benchmarks += executable('bench_' + name, 'c' / name + '.c', dependencies: libraries,
+    build_by_default: false)
+endforeach
+alias_target('benchmarks', benchmarks)

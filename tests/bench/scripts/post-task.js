@@ -1,0 +1,7 @@
+const COUNT = 100_000, start = performance.now();
+let ran = 0;
+function link() {
+  if (++ran < COUNT) scheduler.postTask(link);
+  else console.log((performance.now() - start) * 1e6 / COUNT);
+}
+scheduler.postTask(link);

@@ -1,0 +1,89 @@
+// The loop's own work, beside libuv, Node and Chromium: the same work, on the real clock, with
+// looplab's recording on.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromiumCommand, launchChromium, openTab } from '../peers/chromium.mjs';
+import {
+  figure, folder, isChosen, looplab, medians, output, program, saved, script, table, timed, until,
+} from './measure.mjs';
+import { HEIGHT, WIDTH, openScreen, start } from './screen.mjs';
+
+const REAL = ['run', '--clock', 'real'];
+const source = (name) => readFileSync(script(name), 'utf8');
+
+// Each of these makes a run, which gives one figure.
+const inC = (loop, work) => () => output(program(loop), work);
+const byBrowserRules = (name) => () => output(looplab, ...REAL, script(name));
+const byNodeRules = (name) => () => output(looplab, ...REAL, '--node', script(name));
+const inNode = (name) => () => output(process.execPath, script(name));
+const inQuickJS = (name) => () => output(program('quickjs'), source(name));
+
+// The page waits for its own line, so that nothing polls it meanwhile.
+const inChromium = (name, options) => async () => {
+  const tab = await openTab(await launchChromium(options));
+  try {
+    await sleep(500);
+    return await tab.start(`var logged = new Promise((done) => { console.log = done; });${source(name)}`, () => logged);
+  } finally {
+    await tab.close();
+  }
+};
+
+const inWindow = (name) => async () => {
+  const window = start(looplab, script(name));
+  const line = await until(() => window.text, 500);
+  await window.close();
+  return line;
+};
+
+// From starting the program until the colour that its page's script sets is on the screen.
+const PAGE_COLOUR = 0x12ab34, IN_THE_PAGE = [300, 300];
+const PAINT = `document.body.style.background = '#${PAGE_COLOUR.toString(16)}'`;
+const firstFrame = (...command) => async () => {
+  const shows = () => screen.colour(...IN_THE_PAGE) === PAGE_COLOUR;
+  await until(() => !shows());
+  const began = performance.now(), window = start(...command);
+  await until(shows);
+  const took = performance.now() - began;
+  await window.close();
+  await sleep(200);
+  return took;
+};
+// Its profile is kept from one round to the next, so the median is that of a warm start.
+const chromiumApp = [...chromiumCommand(), `--user-data-dir=${path.join(folder, 'profile')}`,
+  `--window-size=${WIDTH},${HEIGHT}`, '--window-position=0,0',
+  `--app=file://${saved('paint.html', `<body><script>${PAINT}</script>`)}`];
+
+// A peer is its name, its run, and how many times faster looplab should be, if there is a goal.
+const ROWS = [
+  ['C: set and fire a million timers', 'ns', 5, inC('looplab', 'timers'), ['libuv', inC('libuv', 'timers'), 2]],
+  ['C: one turn with one task', 'ns', 7, inC('looplab', 'turns'), ['libuv, which also polls', inC('libuv', 'turns'), 4]],
+  ['100,000 timers, Node\'s rules', 'ns', 9, byNodeRules('timers'), ['Node', inNode('timers'), 2]],
+  ['100,000 timers, browser\'s rules', 'ns', 3, byBrowserRules('timers'),
+    ['Node', inNode('timers'), 2], ['Chromium', inChromium('timers')]],
+  ['setImmediate chain', 'ns', 9, byNodeRules('immediates'), ['Node', inNode('immediates'), 2]],
+  ['MessageChannel chain, Node\'s rules', 'ns', 9, byNodeRules('messages'), ['Node', inNode('messages'), 2]],
+  ['MessageChannel chain, browser\'s rules', 'ns', 9, byBrowserRules('messages'), ['Node', inNode('messages'), 2]],
+  ['postTask chain', 'ns', 3, byBrowserRules('post-task'), ['Chromium', inChromium('post-task'), 4]],
+  ['Promise chain', 'ns', 7, byBrowserRules('promises'),
+    ['bare QuickJS', inQuickJS('promises'), 1 / 1.2], ['V8, in Node', inNode('promises')]],
+  ['Start to the end of a short script', 'ms', 21, () => timed(looplab, ...REAL, '--node', script('short')),
+    ['Node', () => timed(process.execPath, script('short')), 5]],
+  ['Start to the first frame in a window', 'ms', 5, firstFrame(looplab, saved('paint.js', PAINT)),
+    ['Chromium', firstFrame(...chromiumApp), 3]],
+  ['Vsync to the rAF callback, p99', 'ms', 3, inWindow('vsync'),
+    ['Chromium', inChromium('vsync', { headless: false }), 2]],
+];
+
+const screen = await openScreen();
+console.log(`Node ${process.version}; ${output(chromiumCommand()[0], '--version').trim()}`);
+const print = table([40, 11, 25, 11, 9, 7], 'Work', 'looplab', 'Peer', '', 'Faster', 'Goal');
+for (const [work, unit, rounds, run, ...peers] of ROWS.filter(([name]) => isChosen(name))) {
+  const [ours, ...theirs] = await medians(rounds, [run, ...peers.map(([, peerRun]) => peerRun)]);
+  peers.forEach(([peer, , goal], i) => print(
+    [i ? '' : work, i ? '' : `${figure(ours)} ${unit}`, peer, `${figure(theirs[i])} ${unit}`,
+      `${(theirs[i] / ours).toFixed(2)}x`, goal ? `${figure(goal)}x` : ''],
+    goal && theirs[i] / ours >= goal));
+}
+await screen.close();
