@@ -50,6 +50,15 @@ static void runaway_memory(void **state) {
         false, "runaway memory");
 }
 
+static void a_large_heap_is_dropped_whole(void **state) {
+    assert_limited(
+        *state,
+        "const kept = [new SharedArrayBuffer(8), new MessageChannel(), new URL('a:'), box];"
+        "kept[1].port1.onmessage = box.onclick = () => kept;"
+        "kept[1].port2.postMessage(kept[0]); queueMicrotask(Date); new ArrayBuffer(1e9);",
+        false, "runaway memory");
+}
+
 static void a_runaway_backlog(void **state) {
     assert_limited(*state, "for (;;) setTimeout(Date);", false, "runaway backlog");
     assert_limited(*state, "for (;;) new Worker('data:,');", false, "too many workers");
@@ -66,13 +75,10 @@ static void long_work_that_ends_meets_no_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TRIAL_TEST(an_endless_loop),
-        TRIAL_TEST(an_endless_microtask_chain),
-        TRIAL_TEST(an_endless_interval),
-        TRIAL_TEST(a_flood_of_logs),
-        TRIAL_TEST(runaway_memory),
-        TRIAL_TEST(a_runaway_backlog),
-        TRIAL_TEST(long_work_that_ends_meets_no_limit),
+        TRIAL_TEST(an_endless_loop),     TRIAL_TEST(an_endless_microtask_chain),
+        TRIAL_TEST(an_endless_interval), TRIAL_TEST(a_flood_of_logs),
+        TRIAL_TEST(runaway_memory),      TRIAL_TEST(a_large_heap_is_dropped_whole),
+        TRIAL_TEST(a_runaway_backlog),   TRIAL_TEST(long_work_that_ends_meets_no_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

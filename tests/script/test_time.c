@@ -47,45 +47,50 @@ static void large_values_cost_time_unless_transferred(void **state) {
     assert_string_equal(t->out, "20\n8\n0\n");
 }
 
+// Each logs a line when it is about to hang.
+#define HANG "const say = console.log, hang = () => { say('hung'); for (;;); };"
 static const char *const endless[] = {
-    "for (;;) try { for (;;); } catch {} finally { console.log('caught'); }",
-    "(function again() { Promise.resolve().then(again); })();",
-    "(function twice() { queueMicrotask(twice); queueMicrotask(twice); })();",
-    "(async () => { for (;;) await (async () => { for (;;); })().catch(console.log); })();",
-    "for (;;) new Promise(() => { for (;;); }).catch(console.log);",
-    "/(a+)+$/.test('a'.repeat(60) + 'b');",
-    "setInterval(() => { for (;;); });",
-    "scheduler.postTask(() => { for (;;); }).catch(console.log);",
-    "for (const to of [self, box]) to.onclick = () => { for (;;); }; box.click();",
-    "new Worker('data:,for(;;);');",
+    "for (;;) try { hang(); } catch {} finally { say('caught'); }",
+    "say('hung'); (function again() { Promise.resolve().then(again); })();",
+    "say('hung'); (function twice() { queueMicrotask(twice); queueMicrotask(twice); })();",
+    "(async () => { for (;;) await (async () => hang())().catch(say); })();",
+    "for (;;) new Promise(hang).catch(say);",
+    "say('hung'); /(a+)+$/.test('a'.repeat(60) + 'b');",
+    "setInterval(hang);",
+    "scheduler.postTask(hang).catch(say);",
+    "onclick = box.onclick = hang; box.click();",
+    "new Worker(`data:,console.log('hung'); for (;;);`);",
     // Its 10,000 steps between two questions would take minutes.
-    "const many = Array(2e6).fill(0); for (;;) many.indexOf(1);",
+    "const many = Array(2e6).fill(0); say('hung'); for (;;) many.indexOf(1);",
 };
+
+static void start_hung(trial *t, const char *script, ll_clock_kind kind) {
+    char *text = ll_format(HANG "onerror = onunhandledrejection = say;"
+                                "onmessage = async ({data}) => say(await data.get(1));"
+                                "onkeyup = () => postMessage(new Map([[1, 'alive']]));\n%s",
+                           script);
+    trial_start(t, text, false);
+    free(text);
+    ll_clock *clock = page_clock(t->page);
+    if (kind == LL_CLOCK_REAL) {
+        ll_clock_release(clock, kind);
+    }
+    for (ll_log_lines lines = {0}; lines.count == 0; free(lines.items)) {
+        ll_clock_advance(clock, ll_clock_now(clock) + 10 * LL_MS, LL_NEVER);
+        lines = ll_record_last_lines(page_record(t->page), 1);
+    }
+}
 
 // Nothing of the stop reaches the script, and its other tasks go on.
 static void stop_each(trial *t, ll_clock_kind kind, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        char *text = ll_format("onerror = onunhandledrejection = console.log;"
-                               "onmessage = async () => console.log(await 'alive');"
-                               "addEventListener('keyup', () => postMessage(0));\n%s",
-                               endless[i]);
-        trial_start(t, text, false);
-        free(text);
-        ll_clock *clock = page_clock(t->page);
-        if (kind == LL_CLOCK_REAL) {
-            ll_clock_release(clock, kind);
-        }
-        ll_track *main = ll_record_main_track(page_record(t->page));
-        do {
-            ll_clock_advance(clock, ll_clock_now(clock) + 20 * LL_MS, LL_NEVER);
-        } while (ll_track_busy(main, ll_clock_now(clock)) < 10 * LL_MS && kind == LL_CLOCK_REAL &&
-                 !strstr(endless[i], "Worker"));
+        start_hung(t, endless[i], kind);
         page_stop(t->page);
         page_input key = {.kind = INPUT_KEY, .parts = INPUT_PRESS | INPUT_RELEASE, .key = "a"};
-        page_post_input(t->page, &key, ll_clock_now(clock), false);
+        page_post_input(t->page, &key, ll_clock_now(page_clock(t->page)), false);
         trial_finish(t);
         assert_string_equal(t->err, "");
-        assert_string_equal(t->out, "alive\n");
+        assert_string_equal(t->out, "hung\nalive\n");
     }
 }
 
@@ -100,10 +105,9 @@ static void a_stop_ends_what_is_endless_on_the_real_clock(void **state) {
 static void a_page_can_be_closed_in_the_middle_of_anything(void **state) {
     trial *t = *state;
     for (size_t i = 0; i < LL_COUNT(endless); i++) {
-        trial_start(t, endless[i], false);
-        ll_clock_advance(page_clock(t->page), 10 * LL_MS, 100 * LL_MS);
+        start_hung(t, endless[i], LL_CLOCK_REAL);
         trial_end(t);
-        assert_string_equal(t->out, "");
+        assert_string_equal(t->out, "hung\n");
     }
 }
 

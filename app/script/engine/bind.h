@@ -9,10 +9,11 @@ typedef struct bind_member bind_member;
 typedef struct bind_tracer bind_tracer;
 
 // The first member of every bound struct.
-typedef struct {
+typedef struct bind_object {
     const bind_class *type;
     engine *engine;
     JSValue value; // the object itself; this is not a reference
+    struct bind_object *newer, *older;
 } bind_object;
 
 typedef struct {

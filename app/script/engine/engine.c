@@ -122,6 +122,9 @@ bool engine_invoke(engine *engine, JSValueConst function, JSValueConst self, int
 static JSValue call_microtask(JSContext *js, int count, JSValueConst *arguments) {
     (void)count;
     engine *engine = engine_of(js);
+    if (engine_is_stopping(engine)) {
+        return JS_UNDEFINED;
+    }
     engine_set_context(engine, arguments[1]);
     return engine_try(engine, arguments[0], JS_UNDEFINED, 0, NULL);
 }
@@ -170,12 +173,13 @@ static void discard_microtasks(void *context) {
         stepper_name_remains(engine->stepper);
     }
     JSContext *js = NULL;
-    while (JS_IsJobPending(engine->runtime)) {
+    while (JS_IsJobPending(engine->runtime) && !ll_loop_is_quitting(engine->options.loop)) {
         if (JS_ExecutePendingJob(engine->runtime, &js) < 0) {
             JS_FreeValue(engine->js, JS_GetException(engine->js));
         }
     }
     rejections_clear(engine);
+    stop_recover_later(engine);
 }
 
 static void end_checkpoint(void *context) {
@@ -272,10 +276,15 @@ engine *engine_create(const engine_options *options) {
     return engine;
 }
 
-// QuickJS aborts the process if any object is left when its runtime is freed. A stop unwinds it
-// along paths that are seldom taken, so a runtime that has leaked is left to go with its slabs
-// instead.
+// Taking a large heap apart takes seconds, so that is dropped whole. So is one with jobs, which
+// hide whether it has leaked: QuickJS would then abort the process, rather than free the runtime.
 static void free_runtime(engine *engine) {
+    enum { LARGE_HEAP = 32 << 20 };
+    if (JS_IsJobPending(engine->runtime) || engine->pool.size > LARGE_HEAP) {
+        objects_abandon(engine);
+        memory_abandon(engine);
+        return;
+    }
     JS_FreeValue(engine->js, JS_GetException(engine->js));
     JS_FreeContext(engine->js);
     JS_RunGC(engine->runtime);
@@ -288,10 +297,7 @@ static void free_runtime(engine *engine) {
 
 void engine_destroy(engine *engine) {
     JSContext *js = engine->js;
-    if (JS_IsJobPending(engine->runtime)) {
-        ll_loop_quit(engine->options.loop);
-        discard_microtasks(engine);
-    }
+    ll_loop_cancel(engine->options.loop, &engine->limits.recovery);
     stop_dismiss(engine);
     ll_loop_set_engine(engine->options.loop, NULL);
     for (engine_module_state *state = engine->newest_state; state; state = state->older) {

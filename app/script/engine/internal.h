@@ -30,6 +30,7 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t dismissal;
     bool dismissed;
+    ll_job recovery;
     atomic_bool choked;
     atomic_bool overdue;
 } engine_limits;
@@ -55,12 +56,15 @@ struct engine_module_state {
 enum { POOL_GRAIN = 16, POOL_SIZES = 48 };
 
 typedef struct pool_link pool_link;
+typedef struct large_block large_block;
 typedef struct {
     pool_link *free[POOL_SIZES]; // by how many grains a block takes
     pool_link *slabs;            // newest first
     size_t size;                 // of all slabs
     char *end;                   // of the newest
     size_t left;                 // before that
+    large_block *large;
+    table shared; // how often the runtime holds each shared block
 } memory_pool;
 
 typedef struct rejection rejection;
@@ -99,6 +103,7 @@ struct engine {
     table callback_entries; // by the address of a bind_callback()'s native
     bind_entry *entries;    // by the magic number of each native function
     size_t entry_count, entry_capacity;
+    bind_object *newest_object;
     bind_object *global_data;
     JSValue global_holder; // the bound object whose struct that is
 
@@ -154,6 +159,8 @@ static inline void limits_use(engine *engine, use what, int64_t amount) {
 
 // memory.c
 JSRuntime *memory_create_runtime(engine *engine);
+// Gives up all that the runtime holds, without its help.
+void memory_abandon(engine *engine);
 void memory_destroy(engine *engine);
 
 // stop.c
@@ -162,6 +169,8 @@ void stop_dismiss(engine *engine);
 void stop_choke(engine *engine);
 // Lets script run again if the stop is over.
 void stop_recover(engine *engine);
+// The same before the next task, which may call built-ins before it enters script.
+void stop_recover_later(engine *engine);
 
 // context.c
 void context_start(engine *engine);
@@ -216,4 +225,6 @@ extern const bind_member show_members[];
 // objects.c
 enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID }; // past QuickJS's own, and the same in every runtime
 void objects_start(engine *engine);
+// Finalizes them all, for a runtime that is to be abandoned.
+void objects_abandon(engine *engine);
 void *objects_create(engine *engine, const bind_class *type, JSValueConst prototype);

@@ -7,10 +7,11 @@
 #include <sys/mman.h>
 
 #include "app/script/engine/internal.h"
+#include "loop/memory.h"
 
 // A small script stays within small slabs. A large slab is one huge page, where there are such.
 enum { SMALL_SLAB = 64 << 10, LARGE_SLAB = 2 << 20, SMALL_SLABS_UP_TO = 1 << 20 };
-enum { MALLOC_OVERHEAD = 16 };
+enum { LARGE_OVERHEAD = 40 };
 // Cycles are first looked for at this size, which most scripts never reach.
 enum { FIRST_COLLECTION = 32 << 20 };
 
@@ -25,12 +26,30 @@ struct pool_link {
     pool_link *next;
 };
 
-static uint64_t *header_of(const void *block) {
-    return (uint64_t *)block - 1;
+struct large_block {
+    large_block *newer;
+    large_block *older;
+    uint64_t size;
+};
+
+static void link_large(memory_pool *pool, large_block *block) {
+    *(block->newer ? &block->newer->older : &pool->large) = block;
+    if (block->older) {
+        block->older->newer = block;
+    }
+}
+
+static void free_large(engine *engine, large_block *block) {
+    *(block->newer ? &block->newer->older : &engine->pool.large) = block->older;
+    if (block->older) {
+        block->older->newer = block->newer;
+    }
+    engine_account(engine, -(ptrdiff_t)(block->size + LARGE_OVERHEAD));
+    free(block);
 }
 
 static size_t usable_size(const void *block) {
-    return block ? (size_t)*header_of(block) : 0;
+    return block ? (size_t)((const uint64_t *)block)[-1] : 0;
 }
 
 static bool add_slab(engine *engine) {
@@ -82,12 +101,16 @@ static void *resize_large(engine *engine, void *block, size_t size) {
     if (size > had && !limits_allow(engine, size - had)) {
         return NULL;
     }
-    uint64_t *header = realloc(block ? header_of(block) : NULL, sizeof *header + size);
+    large_block *header = realloc(block ? (large_block *)block - 1 : NULL, sizeof *header + size);
     if (!header) {
         return NULL;
     }
-    engine_account(engine, (ptrdiff_t)(size - had) + (block ? 0 : MALLOC_OVERHEAD));
-    *header = size;
+    if (!block) {
+        *header = (large_block){.older = engine->pool.large};
+    }
+    header->size = size;
+    link_large(&engine->pool, header);
+    engine_account(engine, (ptrdiff_t)(size - had) + (block ? 0 : LARGE_OVERHEAD));
     return header + 1;
 }
 
@@ -113,8 +136,7 @@ static void release(JSMallocState *state, void *block) {
         ((pool_link *)block)->next = *list;
         *list = block;
     } else if (block) {
-        engine_account(engine, -(ptrdiff_t)(size + MALLOC_OVERHEAD));
-        free(header_of(block));
+        free_large(engine, (large_block *)block - 1);
     }
 }
 
@@ -164,6 +186,24 @@ void engine_release_shared(void *bytes) {
     }
 }
 
+typedef struct {
+    void *bytes;
+    int count;
+} shared_hold;
+
+static void count_hold(engine *engine, void *bytes, int change) {
+    shared_hold *hold = table_get(&engine->pool.shared, (uintptr_t)bytes);
+    if (!hold) {
+        hold = ll_alloc(1, sizeof *hold);
+        hold->bytes = bytes;
+        table_put(&engine->pool.shared, (uintptr_t)bytes, hold);
+    }
+    hold->count += change;
+    if (hold->count == 0) {
+        free(table_take(&engine->pool.shared, (uintptr_t)bytes));
+    }
+}
+
 static void *allocate_shared(void *engine, size_t size) {
     shared_block *block = limits_allow(engine, size) ? malloc(sizeof *block + size) : NULL;
     if (!block) {
@@ -172,16 +212,17 @@ static void *allocate_shared(void *engine, size_t size) {
     }
     *block = (shared_block){1, (int64_t)size, engine_memory_count(engine)};
     engine_account(engine, (ptrdiff_t)size);
+    count_hold(engine, block->bytes, 1);
     return block->bytes;
 }
 
 static void hold_shared(void *engine, void *bytes) {
-    (void)engine;
+    count_hold(engine, bytes, 1);
     engine_hold_shared(bytes);
 }
 
 static void release_shared(void *engine, void *bytes) {
-    (void)engine;
+    count_hold(engine, bytes, -1);
     engine_release_shared(bytes);
 }
 
@@ -197,7 +238,22 @@ JSRuntime *memory_create_runtime(engine *engine) {
     return runtime;
 }
 
+void memory_abandon(engine *engine) {
+    for (large_block *block = engine->pool.large, *older = NULL; block; block = older) {
+        older = block->older;
+        free_large(engine, block);
+    }
+    for (size_t i = 0; i < engine->pool.shared.capacity; i++) {
+        shared_hold *hold = engine->pool.shared.slots[i].value;
+        while (hold && hold->count-- > 0) {
+            engine_release_shared(hold->bytes);
+        }
+        free(hold);
+    }
+}
+
 void memory_destroy(engine *engine) {
+    table_clear(&engine->pool.shared);
     while (engine->pool.slabs) {
         pool_link *slab = engine->pool.slabs;
         engine->pool.slabs = slab->next;

@@ -46,6 +46,11 @@ static void finalize(JSRuntime *runtime, JSValue value) {
     if (!object) {
         return;
     }
+    JS_SetOpaque(value, NULL);
+    *(object->newer ? &object->newer->older : &object->engine->newest_object) = object->older;
+    if (object->older) {
+        object->older->newer = object->newer;
+    }
     trace(object, (bind_tracer){runtime, NULL});
     for (const bind_class *type = object->type; type; type = type->parent) {
         if (type->finalize) {
@@ -53,6 +58,12 @@ static void finalize(JSRuntime *runtime, JSValue value) {
         }
     }
     js_free_rt(runtime, object);
+}
+
+void objects_abandon(engine *engine) {
+    while (engine->newest_object) {
+        finalize(engine->runtime, engine->newest_object->value);
+    }
 }
 
 static const bind_named *named_of(const bind_class *type) {
@@ -75,7 +86,11 @@ void *objects_create(engine *engine, const bind_class *type, JSValueConst protot
         JS_FreeValue(engine->js, value);
         return NULL;
     }
-    *object = (bind_object){type, engine, value};
+    *object = (bind_object){type, engine, value, NULL, engine->newest_object};
+    if (object->older) {
+        object->older->newer = object;
+    }
+    engine->newest_object = object;
     trace(object, (bind_tracer){0});
     JS_SetOpaque(value, object);
     return object;

@@ -22,9 +22,14 @@ enum { MOST_STACK = 17 << 20, STACK_MARGIN = 3 << 20 };
 
 #define WATCH_INTERVAL (25 * LL_MS)
 // For an unattended script that the counted limits have not caught.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define WALL_LIMIT (40 * LL_SECOND)
+#define WALL_AMOUNT "40 s of real time"
+#else
 #define WALL_LIMIT (7 * LL_SECOND)
-#define WALL_GRACE (300 * LL_MS)
 #define WALL_AMOUNT "7 s of real time"
+#endif
+#define WALL_GRACE (300 * LL_MS)
 
 static void choke_locked(engine *engine) {
     engine->limits.choked = true;
@@ -69,6 +74,19 @@ void stop_recover(engine *engine) {
         limits->choked = false;
         JS_SetMaxStackSize(engine->runtime, limits->stack_bytes);
         pthread_mutex_unlock(&limits->lock);
+    }
+}
+
+static void recover_in_errand(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    stop_recover((engine *)((char *)job - offsetof(engine, limits.recovery)));
+}
+
+void stop_recover_later(engine *engine) {
+    ll_job *job = &engine->limits.recovery;
+    if (!ll_job_is_pending(job) && !ll_loop_is_quitting(engine->options.loop)) {
+        job->run = recover_in_errand;
+        ll_loop_post(engine->options.loop, job, LL_QUEUE_CONTROL);
     }
 }
 

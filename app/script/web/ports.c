@@ -9,6 +9,9 @@ typedef struct {
     bool transferred;
 } port;
 
+// Its half of the channel, its place among the started ones, and a last notice.
+enum { PORT_WEIGHT = 400 };
+
 static const bind_class port_class;
 
 // A started port must outlive the script's references to it, for as long as a message can come.
@@ -125,6 +128,7 @@ static JSValue post_message(const bind_call *call) {
 }
 
 static void finalize_port(void *self) {
+    engine_account(((bind_object *)self)->engine, -PORT_WEIGHT);
     if (((port *)self)->end) {
         channel_close(((port *)self)->end);
     }
@@ -157,6 +161,7 @@ static JSValue new_port(engine *engine, void *end) {
         return JS_EXCEPTION;
     }
     made->end = end;
+    engine_account(engine, PORT_WEIGHT);
     return made->target.object.value;
 }
 
