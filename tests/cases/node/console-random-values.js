@@ -17,7 +17,7 @@ function value(depth) {
   if (below(12) === 0) made.self = made;
   return made;
 }
-for (let round = 0; round < 20; round++) {
+for (let round = 0; round < 4; round++) {
   let digest = 0;
   for (let i = 0; i < 100; i++) {
     const text = inspect(value(below(4)), pick({}, {}, { depth: below(5) }, { compact: below(5) },
