@@ -152,7 +152,7 @@ find_conda() {
 # Takes a folder under .deps, and a package of conda-forge.
 conda_install() {
   say "Installing $2 from conda-forge into .deps/$1"
-  quietly "$(find_conda)" create -y -q -p "$root/.deps/$1" --override-channels -c conda-forge "$2"
+  quietly "$(find_conda)" create -y -p "$root/.deps/$1" --override-channels -c conda-forge "$2"
 }
 
 has_quickjs() {
@@ -183,7 +183,7 @@ install_packaged_quickjs() {
 install_quickjs() {
   has_quickjs || gave_up_on quickjs || install_packaged_quickjs || give_up_on quickjs
   if ! has_quickjs && find_conda >/dev/null; then
-    conda_install quickjs 'quickjs>=2025' || true
+    conda_install quickjs 'quickjs>=2025' || say "That failed, for the reason above."
   fi
   has_quickjs || say "Building without scripts. To run JavaScript, install QuickJS 2025-04-26 or newer" \
     "(Debian 13: libquickjs; Homebrew: quickjs), or put micromamba, mamba or conda on PATH, and run this again."
