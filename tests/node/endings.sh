@@ -75,6 +75,12 @@ expect 3 'too many threads' 'for (;;) new (require("worker_threads").Worker)("",
 expect 3 'runaway memory' 'const all = []; for (;;) all.push(Buffer.alloc(1e7))'
 expect 3 'runaway memory' 'for (;;) require("crypto").pbkdf2("a", "b", 1, 1e7, "sha1", () => {})'
 
+# QuickJS 2025-04-26 cannot read import attributes, so this is no conformance case.
+echo '{ "name": "from JSON" }' >data.json
+if echo 'import "path" with {};' | "$looplab" run --node - 2>/dev/null; then
+    expect 0 'from JSON' 'import data from "./data.json" with { type: "json" }; console.log(data.name)'
+fi
+
 # The stop ends a freeze, and the loop goes on.
 for freeze in 'for (;;);' '(function again() { process.nextTick(again) })()' \
     'require("crypto").pbkdf2Sync("a", "b", 2e9, 8, "sha256")' \
