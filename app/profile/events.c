@@ -51,6 +51,7 @@ static const known_event known_events[] = {
     {.name = "BeginFrame", .kind = EVENT_BEGIN_FRAME},
     {.name = "DrawFrame", .kind = EVENT_DRAW_FRAME},
     {.name = "DroppedFrame", .kind = EVENT_DROPPED_FRAME},
+    {.name = "MissedFrames", .kind = EVENT_MISSED_FRAMES},
     {.name = "RequestMainThreadFrame", .kind = EVENT_REQUEST_MAIN_FRAME},
     {.name = "SetLayerTreeId", .kind = EVENT_LAYER_TREE},
     {.name = "TracingStartedInBrowser", .kind = EVENT_STARTED},

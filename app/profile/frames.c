@@ -14,6 +14,7 @@ enum { USUAL_HZ = 60, HIGHEST_HZ = 1000, REACH = 256 }; // how far back an event
 typedef struct {
     uint64_t number;
     ll_time start;
+    ll_time missed_before; // how much of the time since the last frame the compositor missed
     bool dropped;
     bool drawn;
 } frame;
@@ -22,6 +23,7 @@ typedef struct {
     frame *items;
     size_t count;
     size_t settled; // those before have been drawn or passed over
+    ll_time missed; // since the last frame
     bool awaits_commit;
     bool committed;
 } frames;
@@ -42,7 +44,9 @@ static void follow(frames *all, const trace_entry *event) {
     case EVENT_DROPPED_FRAME:
         if (!known) {
             known = &all->items[all->count++];
-            *known = (frame){.number = event->id, .start = event->start};
+            *known =
+                (frame){.number = event->id, .start = event->start, .missed_before = all->missed};
+            all->missed = 0;
         }
         known->dropped = known->dropped || event->kind == EVENT_DROPPED_FRAME;
         break;
@@ -53,6 +57,9 @@ static void follow(frames *all, const trace_entry *event) {
             all->settled = settles ? (size_t)(known - all->items) + 1 : all->settled;
         }
         all->committed = false;
+        break;
+    case EVENT_MISSED_FRAMES:
+        all->missed = ll_time_min(all->missed + event->end - event->start, event->end);
         break;
     case EVENT_REQUEST_MAIN_FRAME:
         all->awaits_commit = true;
@@ -88,6 +95,20 @@ static double refresh_rate(const frames *all) {
     return hz >= 1 && hz <= HIGHEST_HZ ? hz : USUAL_HZ;
 }
 
+// Idle time ends a freeze, and a vsync that the compositor missed does not.
+static void record_pause(ll_record *record, ll_time from, const frame *next, ll_time interval) {
+    ll_time idle_until = ll_time_max(from, next->start - next->missed_before);
+    if (idle_until - from > interval / 2) {
+        ll_record_add_frames(record, (ll_frame_run){from, idle_until, 1, LL_FRAME_IDLE});
+        from = idle_until;
+    }
+    ll_time missed = next->missed_before ? (next->start - from + interval / 2) / interval : 0;
+    if (missed > 0) {
+        ll_record_add_frames(record,
+                             (ll_frame_run){from, next->start, (uint64_t)missed, LL_FRAME_MISSED});
+    }
+}
+
 static void record_frames(ll_record *record, const frames *all, ll_time interval) {
     ll_time last_end = 0;
     for (size_t i = 0; i + 1 < all->settled; i++) {
@@ -95,9 +116,7 @@ static void record_frames(ll_record *record, const frames *all, ll_time interval
         if (!frame->dropped && !frame->drawn) {
             continue;
         }
-        if (frame->start - last_end > interval / 2) {
-            ll_record_add_frames(record, (ll_frame_run){last_end, frame->start, 1, LL_FRAME_IDLE});
-        }
+        record_pause(record, last_end, frame, interval);
         ll_time next = frame[1].start;
         last_end = next - frame->start < interval * 3 / 2 ? next : frame->start + interval;
         ll_frame_outcome outcome = frame->dropped ? LL_FRAME_DROPPED : LL_FRAME_PRESENTED;

@@ -5,18 +5,18 @@
 #include "loop/memory.h"
 
 static const struct {
-    SDL_Keycode code;
     const char *name;
+    SDL_Keycode code;
     bool edits; // it goes to a text field that has the focus
 } named_keys[] = {
-    {SDLK_ESCAPE, "Escape", false}, {SDLK_BACKSPACE, "Backspace", true},
-    {SDLK_TAB, "Tab", true},        {SDLK_RETURN, "Enter", true},
-    {SDLK_KP_ENTER, "Enter", true}, {SDLK_DELETE, "Delete", true},
-    {SDLK_LEFT, "ArrowLeft", true}, {SDLK_RIGHT, "ArrowRight", true},
-    {SDLK_UP, "ArrowUp", true},     {SDLK_DOWN, "ArrowDown", true},
-    {SDLK_HOME, "Home", true},      {SDLK_END, "End", true},
-    {SDLK_PAGEUP, "PageUp", false}, {SDLK_PAGEDOWN, "PageDown", false},
-    {SDLK_F1, "F1", false},         {SDLK_F11, "F11", false},
+    {"Escape", SDLK_ESCAPE, false}, {"Backspace", SDLK_BACKSPACE, true},
+    {"Tab", SDLK_TAB, true},        {"Enter", SDLK_RETURN, true},
+    {"Enter", SDLK_KP_ENTER, true}, {"Delete", SDLK_DELETE, true},
+    {"ArrowLeft", SDLK_LEFT, true}, {"ArrowRight", SDLK_RIGHT, true},
+    {"ArrowUp", SDLK_UP, true},     {"ArrowDown", SDLK_DOWN, true},
+    {"Home", SDLK_HOME, true},      {"End", SDLK_END, true},
+    {"PageUp", SDLK_PAGEUP, false}, {"PageDown", SDLK_PAGEDOWN, false},
+    {"F1", SDLK_F1, false},         {"F11", SDLK_F11, false},
 };
 
 typedef struct {
@@ -36,7 +36,7 @@ static key identify(const SDL_Keysym *keysym) {
     SDL_Scancode place = keysym->scancode;
     int code = keysym->sym;
     if (place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0 && !(keysym->mod & KMOD_SHIFT)) {
-        code = "1234567890"[place - SDL_SCANCODE_1];
+        code = (unsigned char)"1234567890"[place - SDL_SCANCODE_1];
     } else if (code > 0x7f && place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z) {
         code = 'a' + (int)(place - SDL_SCANCODE_A);
     }

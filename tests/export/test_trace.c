@@ -120,6 +120,26 @@ static void figures_survive_the_round_trip(void **state) {
     }
 }
 
+static void missed_vsyncs_do_not_split_a_freeze(void **state) {
+    (void)state;
+    static const ll_frame_outcome outcomes[] = {LL_FRAME_PRESENTED, LL_FRAME_DROPPED,
+                                                LL_FRAME_MISSED, LL_FRAME_DROPPED,
+                                                LL_FRAME_PRESENTED};
+    ll_track *track = new_page();
+    add_timer(track, "freeze", 0, 100 * LL_MS, 400 * LL_MS);
+    ll_time now = 0;
+    for (size_t i = 0; i < sizeof outcomes / sizeof *outcomes; i++, now += 100 * LL_MS) {
+        ll_record_add_frames(ll_track_record(track),
+                             (ll_frame_run){now, now + 100 * LL_MS, 5, outcomes[i]});
+    }
+    profile loaded = round_trip(ll_track_record(track), "a.json", now);
+    ll_metrics read = ll_record_metrics(loaded.record, loaded.duration);
+    assert_int_equal(read.dropped, 10);
+    assert_int_equal(read.missed, 5);
+    assert_int_equal(read.longest_gap, 320 * LL_MS);
+    ll_record_destroy(loaded.record);
+}
+
 static void a_flood_makes_no_long_task(void **state) {
     (void)state;
     ll_track *track = new_page();
@@ -161,6 +181,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_callback_is_linked_to_its_scheduling),
         FOLDER_TEST(figures_survive_the_round_trip),
+        FOLDER_TEST(missed_vsyncs_do_not_split_a_freeze),
         FOLDER_TEST(a_flood_makes_no_long_task),
         FOLDER_TEST(a_long_run_says_what_it_covers),
     };

@@ -84,12 +84,25 @@ static void write_frame(trace_writer *writer, last_frame *last, ll_frame_run fra
     }
 }
 
-// Frames that the compositor missed are left out: DevTools would blame them on the page.
+// DevTools would blame these on the page, so they go under a name that only looplab reads.
+static void write_missed_frames(trace_writer *writer, const ll_frame_run *run) {
+    double start = trace_time(ll_time_max(run->start, writer->start));
+    double end = trace_time(ll_time_min(run->end, writer->end));
+    if (end > start) {
+        trace_event(writer, "MissedFrames", "looplab", 'X', start,
+                    "\"dur\":%.0f,\"args\":{\"layerTreeId\":1}", end - start);
+    }
+}
+
 static void write_frames(trace_writer *writer, ll_frame_runs runs) {
     last_frame last = {0};
     for (const ll_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
+        if (run->outcome == LL_FRAME_MISSED) {
+            write_missed_frames(writer, run);
+            continue;
+        }
         double interval = (double)(run->end - run->start) / (double)run->count;
-        for (uint64_t i = 0; i < run->count && run->outcome != LL_FRAME_MISSED; i++) {
+        for (uint64_t i = 0; i < run->count; i++) {
             ll_frame_run frame = {run->start + llround((double)i * interval),
                                   run->start + llround((double)(i + 1) * interval), 1,
                                   run->outcome};
