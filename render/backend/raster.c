@@ -83,25 +83,41 @@ static inline uint32_t coverage(const shape *box, double x, double y) {
     return (uint32_t)(larger(covered, 0) * 255 + 0.5);
 }
 
-static void raster_edge(uint32_t *row, int from, int to, const shape *box, double y, uint32_t ink) {
+static void raster_edge(raster_target rows, int from, int to, const shape *box, double y,
+                        uint32_t ink) {
     for (int x = from; x < to; x++) {
-        row[x] = over(scaled(ink, coverage(box, x + 0.5 - box->x, y)), row[x]);
+        uint32_t pixel = scaled(ink, coverage(box, x + 0.5 - box->x, y));
+        for (int row = rows.area.top; row < rows.area.bottom; row++) {
+            row_at(rows, row)[x] = over(pixel, row_at(rows, row)[x]);
+        }
     }
 }
 
-// Between its two ends, a row is covered evenly.
-static void raster_upright(raster_target target, const shape *box, uint32_t ink) {
-    pixel_rect area = target.area;
+// The rows are all covered as the first is, which is evenly between its two ends.
+static void raster_like_rows(raster_target rows, const shape *box, uint32_t ink) {
+    pixel_rect area = rows.area;
+    double down = area.top + 0.5 - box->y;
+    bool in_corner = fabs(down) > box->half_height - box->radius;
+    double even = box->half_width - larger(in_corner ? box->radius : 0, box->stroke);
+    int from = pixel_min(pixel_max(-pixel_at(even - box->x), area.left), area.right);
+    int to = pixel_max(pixel_min(pixel_at(box->x + even), area.right), from);
+    uint32_t pixel = scaled(ink, coverage(box, 0, down));
+    raster_edge(rows, area.left, from, box, down, ink);
     for (int y = area.top; y < area.bottom; y++) {
-        double down = y + 0.5 - box->y;
-        bool in_corner = fabs(down) > box->half_height - box->radius;
-        double even = box->half_width - larger(in_corner ? box->radius : 0, box->stroke);
-        int from = pixel_min(pixel_max(-pixel_at(even - box->x), area.left), area.right);
-        int to = pixel_max(pixel_min(pixel_at(box->x + even), area.right), from);
-        uint32_t *row = row_at(target, y);
-        raster_edge(row, area.left, from, box, down, ink);
-        blend_span(row, from, to, scaled(ink, coverage(box, 0, down)));
-        raster_edge(row, to, area.right, box, down, ink);
+        blend_span(row_at(rows, y), from, to, pixel);
+    }
+    raster_edge(rows, to, area.right, box, down, ink);
+}
+
+// Away from the top and bottom every row is the same, and a timeline is mostly such rows.
+static void raster_upright(raster_target target, const shape *box, uint32_t ink) {
+    double straight = box->half_height - larger(box->radius, box->stroke + 0.5);
+    int straight_end = pixel_min(pixel_at(box->y + straight + 0.5), target.area.bottom);
+    for (raster_target rows = target; rows.area.top < target.area.bottom;
+         rows.area.top = rows.area.bottom) {
+        bool is_straight = fabs(rows.area.top + 0.5 - box->y) <= straight;
+        rows.area.bottom = pixel_max(rows.area.top + 1, is_straight ? straight_end : 0);
+        raster_like_rows(rows, box, ink);
     }
 }
 
