@@ -28,7 +28,6 @@ static bool is_uneventful(const writer *writer, step_kind kind) {
     return (is_inside || kind == STEP_RESUME || is_leaving) && writer->depth > is_leaving;
 }
 
-// A fold that holds whole turns says so in its `detail`, with the name of the last.
 bool fold_takes(writer *writer, step_kind kind, uint32_t hash) {
     fold_state *fold = &writer->fold;
     journal_step *step = writer->step;
@@ -66,6 +65,7 @@ static int opening_rank(const journal_step *step) {
     return step->kind == STEP_IDLE ? 3 : 0;
 }
 
+// A fold that holds whole turns says so in its `detail`, with the name of one.
 static void fold_rounds(writer *writer, uint32_t length) {
     fold_state *fold = &writer->fold;
     journal_step *step = writer->step;

@@ -202,7 +202,7 @@ void jobs_observe(void *context, ll_job_event event, const ll_job *job) {
         if (held) {
             cancel(self, job, held);
         }
-    } else if (job->queue != LL_QUEUE_RENDERING || self->writer.journal->has_page) {
+    } else {
         place(self, event, job, held);
     }
 }

@@ -13,6 +13,7 @@ app_sources += files(
   'view.c',
   'witness.c',
   'words.c',
+  'words_host.c',
   'words_start.c',
   'writer.c',
 )

@@ -46,15 +46,15 @@ static inline player *player_of(session *session) {
 // The wall's time in a window, and the run's for a video.
 ll_time player_now(const session *session);
 // Starts a recording if one is needed. NULL if there is no journal after that much wall time.
-const journal *player_update(player *player, session *session, ll_time patience);
+const journal *player_update(player *self, session *session, ll_time patience);
 // The same, with the patience that an action has: in a window, next to none.
-const journal *player_journal(player *player, session *session);
+const journal *player_journal(player *self, session *session);
 // The script is about to go.
-void player_forget(player *player);
+void player_forget(player *self);
 
-void player_go(player *player, const session *session, size_t step);
-void player_play(player *player, const session *session, bool plays);
+void player_go(player *self, const session *session, size_t step);
+void player_play(player *self, const session *session, bool plays);
 // Takes the steps that are due while it plays.
-void player_follow_time(player *player, const session *session);
+void player_follow_time(player *self, const session *session);
 // Adds the input to the run, at the time of the present step, and goes to where it arrives.
-void player_add_input(player *player, session *session, const page_input *input);
+void player_add_input(player *self, session *session, const page_input *input);

@@ -15,7 +15,9 @@ enum {
 };
 
 void recorder_end(recorder *self, const char *reason) {
-    atomic_compare_exchange_strong(&self->ending, &(const char *){NULL}, reason);
+    if (atomic_compare_exchange_strong(&self->ending, &(const char *){NULL}, reason)) {
+        self->ended_at = ll_clock_now(self->clock);
+    }
 }
 
 static void limit(recorder *self, bool reached, const char *what) {
@@ -262,8 +264,8 @@ static void write_end(recorder *self, const char *cut) {
         writer->now.phase = writer->journal->is_node ? LL_PHASE_EXIT : LL_PHASE_NONE;
     }
     writer->now.time = ll_time_max(writer->now.time, self->idle_since);
-    if (cut == self->witness->cut && cut && !self->diverged) {
-        writer->now.time = ll_time_max(writer->now.time, self->witness->end);
+    if (cut) {
+        writer->now.time = ll_time_max(writer->now.time, self->ended_at + self->skew);
     }
     writer_begin(writer, STEP_END, cut && writer->depth ? writer->latest.line : 0, NULL);
     writer_set_detail(writer, cut && cut != RECORDER_TIME_IS_UP ? cut : "");

@@ -40,6 +40,7 @@ typedef struct {
 
     // Why recording has ended; NULL until then. Any thread may set it.
     _Atomic(const char *) ending;
+    ll_time ended_at;
     bool diverged; // from the witness
     witness *witness;
     size_t events;
@@ -49,6 +50,7 @@ typedef struct {
     uint64_t tasks, microtasks, engine_steps;
     unsigned weight; // of each of those against its limit
 
+    ll_clock *clock; // set before the page first runs
     ll_loop *loop;
     pthread_t thread;
     table jobs; // that the loop holds, by address
@@ -67,47 +69,46 @@ typedef struct {
 // The endings that are no limit.
 extern const char RECORDER_DONE[], RECORDER_TIME_IS_UP[];
 
-void recorder_open(recorder *recorder, record_level level, witness *witness);
+void recorder_open(recorder *self, record_level level, witness *witness);
 // After the page is gone. NULL for a witness, and for a run that went otherwise than the witness.
-journal *recorder_close(recorder *recorder, int status);
+journal *recorder_close(recorder *self, int status);
 // The first reason stands.
-void recorder_end(recorder *recorder, const char *reason);
+void recorder_end(recorder *self, const char *reason);
 
 // ---- On the page's main thread
 
 // NULL for a page that is not being recorded.
 recorder *recorder_of(const page *page);
-void recorder_attach(recorder *recorder, ll_loop *loop);
-bool recorder_is_on(recorder *recorder);
-void recorder_count_engine_steps(recorder *recorder, unsigned count);
+void recorder_attach(recorder *self, ll_loop *loop);
+bool recorder_is_on(recorder *self);
+void recorder_count_engine_steps(recorder *self, unsigned count);
 
 // writer_begin(), after the step that starts the running job, if that is still to come.
-bool recorder_step(recorder *recorder, step_kind kind, uint32_t line, const char *name);
+bool recorder_step(recorder *self, step_kind kind, uint32_t line, const char *name);
 // Gives the running job its step, under the name that it has by now.
-void recorder_reveal(recorder *recorder);
+void recorder_reveal(recorder *self);
 // A ticket for what begins to wait in the present step.
-promise_ticket recorder_ticket(recorder *recorder, const char *name, const char *kind,
-                               uint32_t line);
+promise_ticket recorder_ticket(recorder *self, const char *name, const char *kind, uint32_t line);
 // For one that leaves otherwise than through the microtask queue, or STAY_FOR_GOOD, never.
-void recorder_void_ticket(recorder *recorder, promise_ticket *ticket, uint32_t step);
+void recorder_void_ticket(recorder *self, promise_ticket *ticket, uint32_t step);
 
 // The engine is about to run its oldest job, which was queued in that step. Nothing is known of it
 // until it shows itself, and it may turn out to be none of the script's.
-void recorder_expect_microtask(recorder *recorder, uint32_t queued);
-bool recorder_awaits_name(const recorder *recorder);
+void recorder_expect_microtask(recorder *self, uint32_t queued);
+bool recorder_awaits_name(const recorder *self);
 // Gives the expected microtask its step, and uses up the ticket.
-void recorder_name_microtask(recorder *recorder, promise_ticket *ticket);
-void recorder_end_microtask(recorder *recorder, bool was_real);
+void recorder_name_microtask(recorder *self, promise_ticket *ticket);
+void recorder_end_microtask(recorder *self, bool was_real);
 
 // ---- Between recorder.c and jobs.c
 
 // Holds an event against the witness, or adds it. Returns the witness's, if there is one.
-const witness_event *recorder_witness(recorder *recorder, const char *text, size_t length);
-void recorder_count_task(recorder *recorder, const ll_job *job);
-void recorder_enter(recorder *recorder, running_job job);
-void recorder_leave(recorder *recorder);
-bool recorder_writes(recorder *recorder);
-ll_time recorder_now(const recorder *recorder);
-void jobs_observe(void *recorder, ll_job_event event, const ll_job *job);
+const witness_event *recorder_witness(recorder *self, const char *text, size_t length);
+void recorder_count_task(recorder *self, const ll_job *job);
+void recorder_enter(recorder *self, running_job job);
+void recorder_leave(recorder *self);
+bool recorder_writes(recorder *self);
+ll_time recorder_now(const recorder *self);
+void jobs_observe(void *context, ll_job_event event, const ll_job *job);
 // What the loop still holds stays for good.
-void jobs_close(recorder *recorder);
+void jobs_close(recorder *self);

@@ -40,6 +40,7 @@ static bool advance(recording *self, recorder *recorder, page *page, ll_time unt
 static void drive(recording *self, recorder *recorder, page *page) {
     const recording_setup *setup = &self->setup;
     ll_time give_up = ll_wall_now() + WALL_LIMIT;
+    recorder->clock = page_clock(page);
     for (size_t i = 0; i < setup->input_count && setup->inputs[i].at <= setup->duration; i++) {
         // As in any run, no input overtakes the script.
         if (advance(self, recorder, page, ll_time_max(1, setup->inputs[i].at), give_up)) {
@@ -50,17 +51,14 @@ static void drive(recording *self, recorder *recorder, page *page) {
     bool is_done =
         setup->duration == LL_NEVER || page_is_over(page) || ll_clock_is_quiet(page_clock(page));
     recorder_end(recorder, is_done ? RECORDER_DONE : RECORDER_TIME_IS_UP);
-    if (recorder->level == RECORD_WITNESS) {
-        self->witness.end = ll_clock_now(page_clock(page));
-    }
 }
 
+// A page that is never painted again may still be there to be clicked.
 static bool uses_page(const recording *self) {
-    static const char *const signs[] = {"document", "button", "click", "key"};
+    static const char *const signs[] = {"document", "button", "click"};
     bool uses = self->witness.changes_page || self->setup.input_count > 0;
     for (size_t i = 0; i < LL_COUNT(signs); i++) {
-        const char *found = strstr(self->setup.source->text, signs[i]);
-        uses |= found && (i < 2 || strstr(self->setup.source->text, "addEventListener"));
+        uses |= strstr(self->setup.source->text, signs[i]) != NULL;
     }
     return uses && self->setup.rules == SCRIPT_BROWSER;
 }

@@ -31,6 +31,6 @@ typedef struct recording recording;
 // Goes on in a thread of its own. The inputs are copied.
 recording *recording_start(const recording_setup *setup);
 // Waits until it is done, or for that much wall time. Returns whether it is.
-bool recording_wait(recording *recording, ll_time patience);
+bool recording_wait(recording *self, ll_time patience);
 // Cuts it short if it is not done, and frees it. The journal, if there is one, is the caller's.
-journal *recording_finish(recording *recording);
+journal *recording_finish(recording *self);

@@ -49,7 +49,9 @@ static bool shows_end(const player *self, const session *session) {
 
 static void draw(void *state, session *session, painter *p, rect area, bool wait) {
     player *self = state;
-    const journal *journal = player_update(self, session, wait ? LL_NEVER : 0);
+    // A screenshot in a window is of what is on the screen, and does not hold it up.
+    bool must_wait = wait && !(session->setup.in_window && self->journal);
+    const journal *journal = player_update(self, session, must_wait ? LL_NEVER : 0);
     if (!journal) {
         bool is_slow = session_record_time(session) > NOTICE_DELAY;
         paint_steps_notice(p, area, is_slow ? "Running the script, to record its steps…" : "");

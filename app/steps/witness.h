@@ -19,8 +19,7 @@ typedef struct witness {
     size_t count, capacity;
     size_t text_bytes;
     uint64_t history; // at the end
-    ll_time end;
-    const char *cut; // the limit that ended the run, or NULL
+    const char *cut;  // the limit that ended the run, or NULL
     bool changes_page;
     int status;
 } witness;

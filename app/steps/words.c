@@ -2,10 +2,8 @@
 
 #include "app/steps/phrasing.h"
 
-enum { LONGEST_NAME = 30 };
-
-// Work that holds the stack for this long is worth a word.
-#define NOTABLE (4 * LL_MS)
+// In bytes, so that every sentence fits its label.
+enum { LONGEST_NAME = 24, LONGEST_TITLE = 30 };
 
 hue words_hue(unsigned lane) {
     switch (lane) {
@@ -32,7 +30,7 @@ hue words_hue(unsigned lane) {
 
 label words_name(const char *name, uint32_t line) {
     if (!strchr(name, '(') && !strstr(name, "=>") && strlen(name) <= LONGEST_NAME) {
-        return label_of("%s", name);
+        return label_of("“%s”", name);
     }
     return line ? label_of("the callback from line %u", line) : label_of("the callback");
 }
@@ -45,7 +43,7 @@ static label step_name(const subject *s) {
     return words_name(s->step->name, 0);
 }
 
-static ll_time length_of(const subject *s) {
+ll_time words_length(const subject *s) {
     if (step_is_fold(s->step)) {
         return s->step->time - s->step[-1].time;
     }
@@ -53,18 +51,11 @@ static ll_time length_of(const subject *s) {
     return is_followed ? s->step[1].time - s->step->time : 0;
 }
 
-static uint32_t depth_of(const subject *s) {
+uint32_t words_depth(const subject *s) {
     return s->journal->frames[s->step->frame].depth;
 }
 
-// What the step has put somewhere. Queues count before waiting does.
-typedef struct {
-    const journal_stay *stay;
-    label name; // or how many, if there are several
-    bool is_one;
-} arrival;
-
-static arrival arrival_in(const subject *s) {
+arrival words_arrival(const subject *s) {
     for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
         const journal_stay *stay = NULL;
         size_t count = journal_arrivals(s->journal, lane, s->index, &stay);
@@ -149,9 +140,9 @@ static const journal_stay *withdrawn(const subject *s) {
 }
 
 static headline say_api(const subject *s, hue hue) {
-    arrival come = arrival_in(s);
+    arrival come = words_arrival(s);
     const journal_stay *gone = withdrawn(s);
-    const char *title = strlen(s->step->name) <= LONGEST_NAME ? s->step->name : "Call";
+    const char *title = strlen(s->step->name) <= LONGEST_TITLE ? s->step->name : "Call";
     if (come.stay) {
         return say_queued(s, &come, hue, title);
     }
@@ -174,14 +165,14 @@ static headline say_api(const subject *s, hue hue) {
                    "The change is made at once, but the screen shows none until the next "
                    "frame is painted.");
     }
-    return length_of(s) >= NOTABLE
+    return words_length(s) >= NOTABLE
                ? SAY(hue, title, "The call is synchronous, and holds the stack for %s.",
-                     label_duration(length_of(s)).text)
+                     label_duration(words_length(s)).text)
                : SAY(hue, title, "The call is synchronous: it runs now, on top of its caller.");
 }
 
 static headline say_line(const subject *s, hue hue) {
-    arrival come = arrival_in(s);
+    arrival come = words_arrival(s);
     label title = s->step->line ? label_of("Line %u", s->step->line) : label_of("Running");
     if (joins_microtasks(&come)) {
         return SAY(hue, title.text, "A promise is resolved here, so %s.", joining(&come).text);
@@ -189,9 +180,9 @@ static headline say_line(const subject *s, hue hue) {
     if (come.stay) {
         return say_queued(s, &come, hue, title.text);
     }
-    if (length_of(s) >= NOTABLE) {
+    if (words_length(s) >= NOTABLE) {
         return SAY(hue, title.text, "This holds the stack for %s. Nothing else can run meanwhile.",
-                   label_duration(length_of(s)).text);
+                   label_duration(words_length(s)).text);
     }
     return SAY(hue, title.text,
                "Synchronous code runs on, one statement after another. No queue is "
@@ -205,7 +196,7 @@ static headline say_call(const subject *s, hue hue) {
                    "A promise's executor is not queued: it runs at once, inside new "
                    "Promise.");
     }
-    if (depth_of(s) <= 1) {
+    if (words_depth(s) <= 1) {
         return SAY(hue, "Call", "This is still the same %s: the host now calls %s.",
                    s->step->lane == LL_QUEUE_MICROTASK ? "microtask" : "task", step_name(s).text);
     }
@@ -221,16 +212,16 @@ static headline say_call(const subject *s, hue hue) {
 }
 
 static headline say_return(const subject *s, hue hue) {
-    arrival come = arrival_in(s);
-    const char *value = s->step->detail;
-    label done = s->step->line == 0 && depth_of(s) == 0
+    arrival come = words_arrival(s);
+    const char *value = joins_microtasks(&come) ? "" : s->step->detail;
+    label done = s->step->line == 0 && words_depth(s) == 0
                      ? label_of("The script has run to its end")
                      : label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
     if (joins_microtasks(&come)) {
         return SAY(hue, "Return", "%s. That resolves a promise, so %s.", done.text,
                    joining(&come).text);
     }
-    if (depth_of(s) > 0) {
+    if (words_depth(s) > 0) {
         return SAY(hue, "Return", "%s, and its frame leaves the stack.", done.text);
     }
     return SAY(hue, "Stack empty", "%s. Only with an empty stack can anything queued run.",
@@ -238,7 +229,7 @@ static headline say_return(const subject *s, hue hue) {
 }
 
 static headline say_throw(const subject *s) {
-    arrival come = arrival_in(s);
+    arrival come = words_arrival(s);
     if (joins_microtasks(&come)) {
         return SAY(HUE_BAD, "Throw", "An exception ends %s and rejects a promise, so %s.",
                    step_name(s).text, joining(&come).text);
@@ -248,7 +239,7 @@ static headline say_throw(const subject *s) {
 }
 
 static headline say_await(const subject *s, hue hue) {
-    const char *then = depth_of(s) ? ", and its caller goes on" : "";
+    const char *then = words_depth(s) ? ", and its caller goes on" : "";
     const journal_stay *stay = NULL;
     journal_arrivals(s->journal, LANE_PROMISE, s->index, &stay);
     return stay ? SAY(hue, "await",
@@ -258,94 +249,6 @@ static headline say_await(const subject *s, hue hue) {
                       "Even a ready value suspends %s: the rest of it is queued as a "
                       "microtask%s.",
                       step_name(s).text, then);
-}
-
-static ll_time overdue_by(const subject *s) {
-    const journal_stay *timer = NULL;
-    journal_departures(s->journal, LANE_TIME, s->index, &timer);
-    return timer ? s->step->time - (ll_time)timer->order : 0;
-}
-
-static headline say_arrival(const subject *s) {
-    arrival come = arrival_in(s);
-    unsigned lane = come.stay ? come.stay->lane : LL_QUEUE_PLATFORM;
-    const char *after = depth_of(s) ? " It must wait: the stack is not empty." : "";
-    const char *name = come.stay ? come.name.text : "a task";
-    hue hue = words_hue(lane);
-    switch (lane) {
-    case LL_QUEUE_TIMER:
-        if (overdue_by(s) >= NOTABLE) {
-            return SAY(hue, "Timer due",
-                       "The delay was over %s ago, but the thread was busy. Only now can %s move "
-                       "to the task queue.",
-                       label_duration(overdue_by(s)).text, name);
-        }
-        return SAY(hue, "Timer due", "The delay is over, so %s can move to the task queue.%s", name,
-                   after);
-    case LL_QUEUE_INPUT:
-        return SAY(hue, "Input", "Real input arrives, and is queued as a task.%s", after);
-    case LL_QUEUE_RENDERING:
-        return SAY(hue, "Frame due", "The display is ready for a frame, so rendering is queued.%s",
-                   after);
-    default:
-        return SAY(hue, "Task queued",
-                   "Something has finished outside the script, so %s can join "
-                   "a queue.%s",
-                   name, after);
-    }
-}
-
-static headline say_repeat(const subject *s, hue hue) {
-    label times = label_count(s->step->count, "more time");
-    label length = label_duration(length_of(s));
-    bool is_checkpoint = s->step->lane == LL_QUEUE_MICROTASK || s->step->lane == LL_QUEUE_TICK;
-    bool turns = s->step->detail[0];
-    if (depth_of(s) > s->journal->frames[s->step[-1].frame].depth + s->step->count / 2 + 2) {
-        return SAY(hue, "Deeper", "The same call is made %s. The stack is now %s frames deep.",
-                   times.text, label_number(depth_of(s)).text);
-    }
-    if (turns && is_checkpoint && s->step[-1].lane == s->step->lane &&
-        words_first(s, PLACE_TASKS)) {
-        return SAY(HUE_BAD, "Starvation",
-                   "The same happens %s, for %s. The queue never empties, so "
-                   "no task gets its turn.",
-                   times.text, length.text);
-    }
-    return SAY(hue, "Repeats", "The steps before happen %s, which takes %s.%s", times.text,
-               length.text, turns ? "" : " The stack is never empty.");
-}
-
-static headline say_end(const subject *s) {
-    if (s->step->detail[0]) {
-        return SAY(HUE_BAD, "And so on", "The script goes on, but steps end at the limit of %s.",
-                   s->step->detail);
-    }
-    if (s->step->count) {
-        return SAY(HUE_NEUTRAL, "And so on",
-                   "The script goes on, but steps end at the time asked for.");
-    }
-    if (words_first(s, PLACE_TASKS) || words_first(s, PLACE_MICROTASKS) ||
-        words_first(s, PLACE_TICKS) || (s->journal->is_node && s->journal->status != 0)) {
-        return SAY(s->journal->status ? HUE_BAD : HUE_NEUTRAL, "Exit",
-                   "The process has ended with status %d. Nothing more will run.",
-                   s->journal->status);
-    }
-    return s->journal->is_node
-               ? SAY(HUE_GOOD, "Done", "Nothing is left that keeps the loop alive, so Node exits.")
-               : SAY(HUE_GOOD, "Done",
-                     "The stack and every queue are empty. The loop sleeps until "
-                     "something happens.");
-}
-
-static headline say_output(const subject *s, hue hue) {
-    bool has_line = s->step->logged > s->step[-1].logged;
-    ll_log_level level = has_line ? s->journal->lines[s->step->logged - 1].level : LL_LOG_OUTPUT;
-    if (level == LL_LOG_ERROR) {
-        return SAY(HUE_BAD, "Error", "Nothing has handled this error, so the host reports it.");
-    }
-    return level == LL_LOG_NOTE
-               ? SAY(hue, "Note", "This line of the console is looplab's own, not the script's.")
-               : SAY(hue, "Output", "This line is written by the host, or by another thread.");
 }
 
 headline words_for_step(const journal *journal, size_t step) {
@@ -375,25 +278,26 @@ headline words_for_step(const journal *journal, size_t step) {
         return SAY(hue, "Resume", "Asked for more, %s is back on the stack where it left off.",
                    step_name(s).text);
     case STEP_OUTPUT:
-        return say_output(s, hue);
+        return words_for_output(s, hue);
     case STEP_IDLE:
         return SAY(HUE_NEUTRAL, "Idle", "Nothing can run, so the loop sleeps%s for %s.",
-                   journal->is_node ? " in the poll phase" : "", label_duration(length_of(s)).text);
+                   journal->is_node ? " in the poll phase" : "",
+                   label_duration(words_length(s)).text);
     case STEP_ARRIVAL:
-        return say_arrival(s);
+        return words_for_arrival(s);
     case STEP_PAINT:
         return SAY(HUE_RENDERING, "Paint",
                    "Style, layout and paint: only now does the screen show "
                    "what the script has changed.");
     case STEP_REPEAT:
-        return say_repeat(s, hue);
+        return words_for_repeat(s, hue);
     case STEP_BUSY:
         return SAY(hue, "Busy",
                    "The script computes for %s, in steps too many to show. The stack is "
                    "never empty.",
-                   label_duration(length_of(s)).text);
+                   label_duration(words_length(s)).text);
     default:
-        return say_end(s);
+        return words_for_end(s);
     }
 }
 

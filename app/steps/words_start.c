@@ -87,6 +87,19 @@ static headline start_tick(const subject *s) {
                own_name(s).text);
 }
 
+// A task that was queued earlier and is still there.
+static const journal_stay *overtaken(const subject *s) {
+    const journal_stay *own = NULL;
+    journal_departures(s->journal, s->step->lane, s->index, &own);
+    place_contents tasks = place_look(s->journal, PLACE_TASKS, s->index, PLACE_MOST_LISTED);
+    for (size_t i = 0; own && i < tasks.listed; i++) {
+        if (tasks.stays[i]->order < own->order) {
+            return tasks.stays[i];
+        }
+    }
+    return NULL;
+}
+
 static headline start_in_phase(const subject *s) {
     static const char *const phases[][2] = {
         [LL_PHASE_TIMERS] = {"Timers phase", "The loop has come to its timers, and one is due"},
@@ -100,9 +113,16 @@ static headline start_in_phase(const subject *s) {
                    s->step->detail);
     }
     const char *const *words = phases[s->step->phase];
+    const journal_stay *older = s->step->phase == LL_PHASE_CHECK ? overtaken(s) : NULL;
+    if (older) {
+        return SAY(
+            HUE_TASK, words[0],
+            "After an exception Node stays in this phase, so %s runs before %s, which is older.",
+            own_name(s).text, name_of(older).text);
+    }
     if (s->step->lane == LL_QUEUE_POLL && s->step->name == s->step->detail) {
         const journal_frame *top = &s->journal->frames[s->step->frame];
-        return SAY(HUE_TASK, words[0], "%s: here, \"%s\". %s.", words[1], s->step->name,
+        return SAY(HUE_TASK, words[0], "%s: here, %s. %s.", words[1], own_name(s).text,
                    top->depth ? label_of("So %s runs", words_name(top->name, top->line).text).text
                               : "Node's own code takes it from there");
     }
@@ -112,19 +132,6 @@ static headline start_in_phase(const subject *s) {
                    own_name(s).text, name_of(other).text);
     }
     return SAY(HUE_TASK, words[0], "%s: %s runs.", words[1], own_name(s).text);
-}
-
-// A task that was queued earlier and is still there.
-static const journal_stay *overtaken(const subject *s) {
-    const journal_stay *own = NULL;
-    journal_departures(s->journal, s->step->lane, s->index, &own);
-    place_contents tasks = place_look(s->journal, PLACE_TASKS, s->index, PLACE_MOST_LISTED);
-    for (size_t i = 0; own && i < tasks.listed; i++) {
-        if (tasks.stays[i]->order < own->order) {
-            return tasks.stays[i];
-        }
-    }
-    return NULL;
 }
 
 static const char *reason_to_overtake(const subject *s, const journal_stay *older) {

@@ -104,8 +104,7 @@ static void check_order(const journal *journal, size_t index) {
     }
     if (journal_departures(journal, step->lane, index, &leaving) == 0) {
         // Only the host's own chores, such as Node's `exit`, are in no queue.
-        assert_true(step->phase == LL_PHASE_EXIT || step->lane == LL_QUEUE_RENDERING ||
-                    step->lane == LL_QUEUE_PLATFORM);
+        assert_true(journal->is_node && step->lane == LL_QUEUE_PLATFORM);
         return;
     }
     const journal_stay *first = NULL;

@@ -62,7 +62,6 @@ host_call host_enter(stepper *self, const char *name, const char *callback, bool
     if (top && top->is_host && has_probes) {
         return (host_call){false, 0};
     }
-    // With no frame under it, it is the host that calls itself, or a handler such as `console.log`.
     uint32_t line = top ? top->line : writer->latest.line;
     if (!has_probes) {
         line = begin_traced(self, name);
@@ -71,6 +70,7 @@ host_call host_enter(stepper *self, const char *name, const char *callback, bool
     } else {
         frames_step(self, STEP_API, line, name);
     }
+    // With no frame under it, it is the host that calls itself, or a handler such as `console.log`.
     if (is_optional || writer->depth == 0) {
         writer_make_optional(writer);
     }

@@ -48,7 +48,7 @@ struct stepper {
     script_frame script;
     bool after_statement;   // the latest step is a statement's, and nothing more yet
     const probe_site *call; // that is about to be made
-    char result[48];        // of the function that is about to return
+    char result[32];        // of the function that is about to return
 
     // microtasks.c
     job_marker passed; // the last that the queue gave up
@@ -95,5 +95,5 @@ const char *host_written_name(stepper *self, const char *member);
 
 // microtasks.c
 void microtasks_start(stepper *self);
-void microtasks_mark(void *stepper, bool starts_microtask);
+void microtasks_mark(void *context, bool starts_microtask);
 void microtasks_free(stepper *self);

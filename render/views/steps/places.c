@@ -1,4 +1,6 @@
 // The call stack and the queues. An item that has moved since the step before glides to its place.
+#include <string.h>
+
 #include "render/views/steps/scene.h"
 
 const char *const steps_place_titles[PLACE_COUNT] = {
@@ -57,13 +59,22 @@ static const chip *find(const chip_set *set, uint64_t id) {
     return NULL;
 }
 
-// The name matters most, then the line.
-static const char *remark_that_fits(const painter *p, const steps_item *item, font name,
-                                    font remark, float width) {
-    float wanted = text_width(p, name, item->name);
+typedef struct {
+    const char *name, *remark;
+} chip_words;
+
+// What gives way first is an arrow's empty parameters, then the end of a long name, then the
+// remark.
+static chip_words words_that_fit(const painter *p, const steps_item *item, font name, font remark,
+                                 float width) {
+    static const char ARROW[] = "() => ";
     float left = width - text_width(p, remark, item->remark.text) - 8;
-    return left >= wanted || (left >= width * 0.62F && width > 260) ? item->remark.text
-                                                                    : item->brief_remark.text;
+    const char *text = item->name;
+    if (text_width(p, name, text) > left && strncmp(text, ARROW, strlen(ARROW)) == 0) {
+        text += strlen(ARROW);
+    }
+    bool has_room = left >= fminf(text_width(p, name, text), 16 * 0.6F * name.size);
+    return (chip_words){text, has_room ? item->remark.text : item->brief_remark.text};
 }
 
 static void paint_chip_at(painter *p, const chip *chip, rect box, float size, float opacity) {
@@ -79,9 +90,9 @@ static void paint_chip_at(painter *p, const chip *chip, rect box, float size, fl
     pen name = pen_of(chip->is_solid ? FACE_MONO_BOLD : FACE_MONO, size, ink);
     pen remark = {{FACE_SANS, fmaxf(TEXT_SMALL, size - 3)}, ink, ALIGN_RIGHT};
     rect row = rect_inset(box, 8, 0);
-    const char *words = remark_that_fits(p, item, name.font, remark.font, row.w);
-    rect_cut_right(&row, paint_text(p, row, remark, words) + (*words ? 8 : 0));
-    paint_text(p, row, name, item->name);
+    chip_words words = words_that_fit(p, item, name.font, remark.font, row.w);
+    rect_cut_right(&row, paint_text(p, row, remark, words.remark) + (*words.remark ? 8 : 0));
+    paint_text(p, row, name, words.name);
     if (paint_hover(p, box, item->name) && item->remark.text[0]) {
         tooltip_add(p, item->remark);
     }
