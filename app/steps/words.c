@@ -143,6 +143,11 @@ static headline say_api(const subject *s, hue hue) {
     arrival come = words_arrival(s);
     const journal_stay *gone = withdrawn(s);
     const char *title = strlen(s->step->name) <= LONGEST_TITLE ? s->step->name : "Call";
+    if (come.stay && strncmp(title, "Promise.", 8) == 0 && come.stay->item.name == s->step->name) {
+        return SAY(hue, title, "It subscribes to each of its promises. This one %s.",
+                   joins_microtasks(&come) ? "has already settled, so a microtask is queued"
+                                           : "is still pending");
+    }
     if (come.stay) {
         return say_queued(s, &come, hue, title);
     }

@@ -36,7 +36,8 @@ static const char *hidden_work(const subject *s) {
 }
 
 static headline start_microtask(const subject *s) {
-    bool goes_on = s->step[-1].lane == LL_QUEUE_MICROTASK;
+    const journal_step *before = s->step - (s->step[-1].kind == STEP_ARRIVAL ? 2 : 1);
+    bool goes_on = before->lane == LL_QUEUE_MICROTASK;
     const char *title = goes_on ? "Next microtask" : "Microtask checkpoint";
     const char *verb = is_kind(s, "await") ? "resumes" : "runs";
     const journal_stay *tick = words_first(s, PLACE_TICKS);

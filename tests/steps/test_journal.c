@@ -110,6 +110,19 @@ static void an_await_waits_and_then_is_queued(void **state) {
     journal_destroy(journal);
 }
 
+static void the_jobs_that_promises_make_have_names(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("Promise.all([1]).finally(function done() {});\n"
+                                       "new Promise((resolve) => resolve(Promise.resolve()));",
+                                       SCRIPT_BROWSER);
+    assert_history(journal, PLACE_MICROTASKS,
+                   "Promise.all:1 | Promise.all:1, adopt a promise:2 | "
+                   "adopt a promise:2, done:1 | done:1, resolve:2 | resolve:2 | "
+                   "resolve:2, promise job:1, adopt a promise:1 | promise job:1, adopt a promise:1 "
+                   "| adopt a promise:1 | resolve:1 | -");
+    journal_destroy(journal);
+}
+
 static void a_click_has_a_checkpoint_between_its_listeners(void **state) {
     (void)state;
     script_source *source =
@@ -307,6 +320,7 @@ int main(void) {
         cmocka_unit_test(a_loop_that_awaits_is_not_left_under_the_next_call),
         cmocka_unit_test(a_reaction_is_queued_when_its_promise_settles),
         cmocka_unit_test(an_await_waits_and_then_is_queued),
+        cmocka_unit_test(the_jobs_that_promises_make_have_names),
         cmocka_unit_test(a_click_has_a_checkpoint_between_its_listeners),
         cmocka_unit_test(node_has_ticks_phases_and_a_pool),
         cmocka_unit_test(a_stack_overflow_folds),

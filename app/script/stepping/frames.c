@@ -171,6 +171,9 @@ static void pass_site(stepper *self, script_frame *frame, const probe_site *site
         break;
     case SITE_CALL:
         prepare_call(self, frame, site);
+        if (JS_IsObject(value) && host_written_name(self, "finally")) {
+            self->finally_callback = names_of_function(self, value);
+        }
         break;
     case SITE_RETURN:
         frame->has_result = !step_is_fold(self->writer->step);

@@ -125,8 +125,13 @@ JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call) 
     for (int i = 0; i < call->count && !callback; i++) {
         callback = names_of_function(self, call->arguments[i]);
     }
-    // Most calls without arguments only read something, as performance.now() does.
-    host_call entered = host_enter(self, name_of_call(self, call), callback, call->count == 0);
+    // Most calls without arguments only read something, as performance.now() does. A method that
+    // the script has not named is mostly the host's own call.
+    bool is_unnamed = self->recorder->level == RECORD_PROBES && call->member &&
+                      call->member->kind == BIND_KIND_METHOD &&
+                      !host_written_name(self, call->member->name);
+    host_call entered =
+        host_enter(self, name_of_call(self, call), callback, call->count == 0 || is_unnamed);
     JSValue result = native(call);
     stepper_leave(self, entered);
     return result;

@@ -46,9 +46,10 @@ struct stepper {
     probed_source probed;
     table sites; // by atom
     script_frame script;
-    bool after_statement;   // the latest step is a statement's, and nothing more yet
-    const probe_site *call; // that is about to be made
-    char result[32];        // of the function that is about to return
+    bool after_statement;         // the latest step is a statement's, and nothing more yet
+    const probe_site *call;       // that is about to be made
+    const char *finally_callback; // which reaches `then` only inside a built-in function
+    char result[32];              // of the function that is about to return
 
     // microtasks.c
     job_marker passed; // the last that the queue gave up

@@ -202,12 +202,14 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
             JS_NewCFunctionData(js, react, 1, side, 2, (JSValue[]){arguments[side], holder});
     }
     const char *name = own->names[0] ? own->names[0] : own->names[1];
-    host_call call = {0};
-    if (strcmp(kind, "adopted") != 0) {
-        call = host_enter(self, kind, name, false);
+    name = strcmp(kind, "finally") == 0 ? self->finally_callback : name;
+    bool is_internal = strcmp(kind, "adopted") == 0 ||
+                       (self->recorder->level == RECORD_PROBES && self->writer->depth == 0);
+    host_call call = is_internal ? (host_call){0} : host_enter(self, kind, name, false);
+    if (!name) {
+        name = is_internal ? writer_text(self->writer, "promise job") : kind;
     }
-    own->ticket =
-        recorder_ticket(self->recorder, name ? name : kind, kind, self->writer->latest.line);
+    own->ticket = recorder_ticket(self->recorder, name, kind, self->writer->latest.line);
     JSValue chained = stepper_call_aside(self, *original, promise, 2, handlers);
     stepper_leave(self, call);
     JS_FreeValue(js, handlers[0]);

@@ -103,14 +103,18 @@ static rect between(rect from, rect to, float share) {
                   from.w + (to.w - from.w) * share, from.h + (to.h - from.h) * share};
 }
 
-// What is new in a queue comes from the top of the stack, which has put it there.
+// What is new in a queue comes from the top of the stack, which has put it there, or, for an
+// await, has become it.
 static rect origin_of(const chip *chip, const chip_set *before, const chip_set *now, bool *fades) {
     *fades = false;
     if (find(before, chip->item->id)) {
         return find(before, chip->item->id)->rect;
     }
     *fades = true;
-    rect source = rect_is_empty(now->stack_top) ? before->stack_top : now->stack_top;
+    bool has_left = rect_is_empty(now->stack_top) ||
+                    (!rect_is_empty(before->stack_top) && before->stack_top.y < now->stack_top.y &&
+                     chip->item->hue == HUE_MICROTASK);
+    rect source = has_left ? before->stack_top : now->stack_top;
     bool was_put = chip->item->is_new && chip->item->line && !rect_is_empty(source);
     return was_put ? source : (rect){chip->rect.x, chip->rect.y - 10, chip->rect.w, chip->rect.h};
 }
