@@ -14,5 +14,5 @@
 #define assert_near(a, b, tolerance) assert_float_equal((a), (b), (tolerance))
 
 static inline uint32_t random_below(uint64_t *seed, size_t limit) {
-    return (uint32_t)(hash_mix(++*seed, 0) % limit);
+    return limit > 0 ? (uint32_t)(hash_mix(++*seed, 0) % limit) : 0;
 }

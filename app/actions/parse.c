@@ -121,11 +121,10 @@ char *action_parse(const char *text, action *parsed) {
     size_t length = strcspn(text, "= \t");
     char *name = ll_strndup(text, length);
     const action_row *row = action_named(name);
-    char *error =
-        row ? NULL : ll_format("there is no action \"%.60s\"; looplab --help lists them", name);
     free(name);
-    if (error) {
-        return error;
+    if (!row) {
+        return ll_format("there is no action \"%.*s\"; looplab --help lists them",
+                         length < 60 ? (int)length : 60, text);
     }
     // Spaces may stand around the equals sign, or for it. One space alone is the space key.
     const char *argument = text + length + strspn(text + length, BLANKS);

@@ -57,7 +57,8 @@ static char *write_text(void *text, output *output, fonts *fonts) {
     return NULL;
 }
 
-static bool save_text(session *session, const char *path, char *text) {
+// Takes the text, and frees it.
+static bool save_text(session *session, const char *path, void *text) {
     saver_job job = {path, name_is_numbered(path), write_text, free, text};
     return saver_add(session->saver, &job);
 }

@@ -228,7 +228,8 @@ const char *workloads_inject(workloads *all, way way, ll_time amount, ll_time sl
 }
 
 uint64_t workloads_stop(workloads *all) {
-    return all->stopped = all->injected;
+    all->stopped = all->injected;
+    return all->injected;
 }
 
 void workloads_cancel(workloads *all, uint64_t injected) {

@@ -57,11 +57,11 @@ static int by_order(const void *a, const void *b) {
 
 static void sort_list(ll_list *list) {
     size_t count = 0;
-    ll_job **jobs = ll_alloc(list->count, sizeof *jobs);
+    ll_job **jobs = ll_alloc(list->count, sizeof(ll_job *));
     for (ll_job *job = list->first; job; job = job->next) {
         jobs[count++] = job;
     }
-    qsort(jobs, count, sizeof *jobs, by_order);
+    qsort(jobs, count, sizeof(ll_job *), by_order);
     *list = (ll_list){0};
     for (size_t i = 0; i < count; i++) {
         ll_list_append(list, jobs[i]);

@@ -98,7 +98,7 @@ ll_track *ll_record_open_track(ll_record *record, ll_track_role role, const char
     if (!track) {
         track = ll_track_create(record, role, name);
         record->tracks = ll_reserve(record->tracks, &record->track_capacity,
-                                    record->track_count + 1, sizeof *record->tracks);
+                                    record->track_count + 1, sizeof(ll_track *));
         record->tracks[record->track_count++] = track;
     }
     if (role == LL_TRACK_MAIN && !record->main) {

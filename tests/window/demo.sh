@@ -49,7 +49,7 @@ eventually stands_still "${frame_box[@]}"
 close_window
 holds stats.json '(.work | map(.how)) == ["spin", "long", "starve"] and .frames.dropped > 0'
 holds stats.json '(.interactions | map(.type)) == ["click", "click", "click", "key", "key", "key", "key"]'
-holds stats.json '.long_tasks[0] as $freeze | .interactions[0] | .at_ms + .input_delay_ms >= $freeze.start_ms + $freeze.duration_ms - 0.01'
+holds stats.json '(.interactions[0] | .at_ms + .input_delay_ms) >= (.long_tasks[0] | .start_ms + .duration_ms - 0.01)'
 
 # On one thread, everything freezes; the work ends by itself, and the click's delay is not made up.
 open_window --single-thread --stats stats.json

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A virtual display of the test's own, and a looplab window that fills it. Source it after expect.sh.
-: "${looplab:?}" "${folder:?}"
+: "${looplab:?}" "${tests:?}" "${folder:?}"
 
 for tool in Xvfb xdotool; do
   command -v $tool >/dev/null || skip "there is no $tool"
@@ -21,6 +21,7 @@ started+=($!)
 eventually test -s display.txt
 DISPLAY=:$(cat display.txt)
 export DISPLAY SDL_VIDEODRIVER=x11
+export LSAN_OPTIONS=suppressions=$tests/window/leaks.supp:print_suppressions=0
 unset WAYLAND_DISPLAY
 
 # Y [X WIDTH]: a checksum of that row of pixels, or of a part of it.
