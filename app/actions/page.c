@@ -101,9 +101,16 @@ static void stop(session *session, const action *action) {
     session->shows_help = false;
     free(session->script_error);
     session->script_error = NULL;
-    if (session->page) {
-        page_stop(session->page);
+    if (!session->page) {
+        return;
     }
+    ll_span open[LL_TRACK_DEPTH];
+    size_t depth = ll_track_open_spans(ll_record_main_track(session_record(session)),
+                                       session_record_time(session), open);
+    if (session->script && session->setup.in_window && depth > 0 && open[0].busy > LL_LONG_TASK) {
+        page_note(session->page, "stopped a task after %s", label_duration(open[0].busy).text);
+    }
+    page_stop(session->page);
 }
 
 static void reset(session *session, const action *action) {

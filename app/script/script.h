@@ -30,4 +30,5 @@ void script_free(script_source *source);
 char *script_check(script_source *source, script_rules rules);
 
 // The content of a page that runs a script. Its `config` is the checked source.
+// NULL in a build without QuickJS.
 const page_content *script_content(script_rules rules);

@@ -118,7 +118,10 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
     draw_footer(session, &p, area);
     if (session->script_error) {
         rect_cut_top(&area, HEADER_HEIGHT);
-        paint_error(&p, area, "This does not run. What you see is stale: it is the last good run.",
+        paint_error(&p, area,
+                    session->stale
+                        ? "This does not run. What you see is stale: it is the last good run."
+                        : "This does not run. Esc puts this message away.",
                     session->script_error);
     }
     if (!for_saving && ll_wall_now() < session->toast_until) {

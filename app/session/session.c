@@ -182,5 +182,8 @@ void session_complain(session *session, const char *format, ...) {
 
 int session_status(const session *session) {
     int of_page = session->page ? page_status(session->page) : STATUS_DONE;
+    if (session->script_error && !session->script) {
+        return STATUS_FAILED;
+    }
     return of_page != STATUS_DONE ? of_page : session->status;
 }

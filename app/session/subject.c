@@ -103,7 +103,7 @@ static void forget_subject(session *session) {
 static void set_error(session *session, char *error) {
     free(session->script_error);
     session->script_error = error;
-    session->stale = error != NULL;
+
     bool is_first = !session->page && !session->profile.record;
     if (error && !is_first) {
         if (session->setup.err) {
@@ -157,11 +157,13 @@ void session_open(session *session, const char *name) {
         }
         error = error ? error : run_script(session, script, rules);
     }
-    // A script with an error is watched all the same, so that mending it runs it.
-    if (!error || !session->profile.record) {
+    // With nothing better to watch, a script with an error is watched, so that mending it runs it.
+    bool is_reload = name && session->watched && strcmp(name, session->watched) == 0;
+    if (!error || (!session->script && !session->profile.record)) {
         free(session->watched);
         session->watched = name && strcmp(name, "-") != 0 ? ll_strdup(name) : NULL;
     }
+    session->stale = error && session->script && (is_reload || session->stale);
     set_error(session, error);
     free(path);
 }
@@ -179,6 +181,7 @@ void session_open_text(session *session, const char *name, const char *text) {
         free(session->watched);
         session->watched = NULL;
     }
+    session->stale = error && session->script && !session->watched;
     set_error(session, error);
     session_sync(session);
 }

@@ -75,7 +75,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         .metrics = ll_record_metrics(session_record(session), range.now),
         .script = session_subject_name(session),
         .stale = session->stale,
-        .in_talk = session_stop_count(session) > 1,
+        .offers_tour = session_stop_count(session) < 2 && script_content(SCRIPT_BROWSER),
         .is_profile = !session->page,
         .paused = session->paused,
         .no_compositor = session->setup.single_thread,

@@ -53,14 +53,16 @@ typedef struct {
 
 static drops recent_drops(const live_scene *scene) {
     ll_time now = scene->status.now;
+    // Read from further back, so that a gap is seen from its start.
     ll_frame_runs runs =
-        ll_record_frames(scene->timeline.record, (ll_range){now - AFTERMATH, now, now, 0});
+        ll_record_frames(scene->timeline.record, (ll_range){now - 6 * AFTERMATH, now, now, 0});
     drops found = {0};
     bool in_gap = false;
     ll_time gap_start = 0;
     for (const ll_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
-        if (run->outcome == LL_FRAME_DROPPED) {
-            found.runs += !in_gap;
+        bool is_recent = now - run->end < AFTERMATH;
+        if (run->outcome == LL_FRAME_DROPPED && is_recent) {
+            found.runs += !in_gap || found.runs == 0;
             found.in_last_second = now - run->end < LL_SECOND;
             found.ongoing = found.runs > 1 && now - run->end < 150 * LL_MS;
         }
@@ -69,7 +71,8 @@ static drops recent_drops(const live_scene *scene) {
         in_gap = run->outcome == LL_FRAME_DROPPED || (in_gap && run->outcome == LL_FRAME_MISSED);
         ll_time interval = (run->end - run->start) / (ll_time)run->count;
         gap_start = was_in_gap ? gap_start : run->start;
-        found.longest = ll_time_max(found.longest, in_gap ? run->end + interval - gap_start : 0);
+        found.longest =
+            ll_time_max(found.longest, in_gap && is_recent ? run->end + interval - gap_start : 0);
     }
     free(runs.items);
     return found;

@@ -27,7 +27,7 @@ typedef struct {
     bool stale;      // the file has changed, and no longer runs
     bool is_profile; // a saved trace: there is a record, but no page or loop
     bool paused;
-    bool in_talk;
+    bool offers_tour;
     bool no_compositor;
     double speed;                    // 1 unless in slow motion
     const work_card *work;           // the latest, or NULL

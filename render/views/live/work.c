@@ -118,6 +118,6 @@ void paint_work_panel(painter *p, rect panel, const live_scene *scene) {
     if (scene->work) {
         paint_work(p, area, scene);
     } else {
-        paint_invitation(p, area, !scene->in_talk);
+        paint_invitation(p, area, scene->offers_tour);
     }
 }
