@@ -5,7 +5,6 @@
 #include "app/cli/outputs.h"
 #include "app/export/names.h"
 #include "app/export/video.h"
-#include "app/server/view.h"
 #include "app/session/stats.h"
 
 // The demo never rests, so it runs on for this long after its last action is done.
@@ -200,9 +199,7 @@ void run_headless(const options *options, session *session) {
         video_discard(d.video);
     }
     outputs_write(options, session, shoots_stops);
-    if (wants_summary(options, session) && session->settings.view == VIEW_SERVER) {
-        server_summarise(session, stdout);
-    } else if (wants_summary(options, session)) {
+    if (wants_summary(options, session)) {
         stats_summarise(session, stdout);
     }
     draw_list_free(&d.list);

@@ -79,19 +79,9 @@ static const char *const key_bar[] = {"change-handler", "pool",        "instance
                                       "change-load",    "switch-load", "view",
                                       "shot",           "help",        NULL};
 
-const view server_view = {.panels = panels,
-                          .key_bar = key_bar,
-                          .create = create,
-                          .destroy = destroy,
-                          .draw = draw,
-                          .act = act,
-                          .is_at_rest = is_at_rest,
-                          .page_closes = page_closes,
-                          .add_stats = add_stats};
-
-void server_summarise(session *session, FILE *out) {
-    state *self = session_view_state(session, VIEW_SERVER);
-    server_scene scene = server_lab_scene(self->lab, true);
+static void summarise(void *self, session *session, FILE *out) {
+    (void)session;
+    server_scene scene = server_lab_scene(((state *)self)->lab, true);
     if (scene.count == 0) {
         return;
     }
@@ -110,6 +100,17 @@ void server_summarise(session *session, FILE *out) {
             label_of("%.1f", run->exports.per_second).text, label_wait(run->loop_delay.p99).text);
     }
 }
+
+const view server_view = {.panels = panels,
+                          .key_bar = key_bar,
+                          .create = create,
+                          .destroy = destroy,
+                          .draw = draw,
+                          .act = act,
+                          .is_at_rest = is_at_rest,
+                          .page_closes = page_closes,
+                          .add_stats = add_stats,
+                          .summarise = summarise};
 
 enum {
     HANDLER,

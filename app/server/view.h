@@ -1,12 +1,7 @@
 // The server view's place in a session: its row in the table of views, and its actions.
 #pragma once
 
-#include <stdio.h>
-
 #include "app/session/view.h"
 
 extern const view server_view;
 extern const action_group server_actions;
-
-// The table of runs, as text.
-void server_summarise(session *session, FILE *out);

@@ -103,7 +103,12 @@ char *stats_text(session *session) {
     return text;
 }
 
-void stats_summarise(const session *session, FILE *out) {
+void stats_summarise(session *session, FILE *out) {
+    size_t shown = session->settings.view;
+    if (views[shown]->summarise) {
+        views[shown]->summarise(session_view_state(session, shown), session, out);
+        return;
+    }
     ll_range range = whole_run(session);
     ll_metrics metrics = ll_record_metrics(session_record(session), range.now);
     fprintf(out, "%s at %.4g Hz: %s presented, %s dropped\n", label_duration(range.now).text,

@@ -5,7 +5,7 @@
 
 // JSON, with a final newline. The caller frees it.
 char *stats_text(session *session);
-void stats_summarise(const session *session, FILE *out);
+void stats_summarise(session *session, FILE *out);
 
 // Milliseconds, to the microsecond, with no fraction if there is none.
 json_t *stats_ms(ll_time time);

@@ -37,6 +37,8 @@ typedef struct {
     void (*page_closes)(void *self);
     // Adds its figures to the statistics.
     void (*add_stats)(void *self, session *session, json_t *stats);
+    // Prints its figures, in place of the page's, when `run` is asked for no output.
+    void (*summarise)(void *self, session *session, FILE *out);
 } view;
 
 enum { VIEW_LIVE, VIEW_COMPARE, VIEW_STEPS, VIEW_SERVER, VIEW_COUNT };

@@ -177,6 +177,20 @@ static void add_stats(void *state, session *session, json_t *stats) {
     json_object_set_new(stats, "compare", rows);
 }
 
+static void summarise(void *state, session *session, FILE *out) {
+    static const char ROW[] = "%-20s%15s%8s%13s%19s\n";
+    compare *self = state;
+    update(self, session, true);
+    fprintf(out, ROW, "", "time to finish", "frames", "longest gap", "worst input delay");
+    for (way way = 0; way < (int)WAYS && self->shown.amount > 0; way++) {
+        compare_row row = row_of(&self->shown.trials[way], way);
+        fprintf(out, ROW, row.title,
+                label_duration(ll_time_min(row.work.end, row.now) - row.work.start).text,
+                label_number(row.work.frames).text, label_duration(row.work.longest_gap).text,
+                label_duration(row.worst_input_delay).text);
+    }
+}
+
 static const char *const panels[] = {"all", "timeline", NULL};
 static const char *const key_bar[] = {"change-work", "change-slice", "view", "shot", "help", NULL};
 
@@ -187,4 +201,5 @@ const view compare_view = {.panels = panels,
                            .draw = draw,
                            .act = act,
                            .is_at_rest = is_at_rest,
-                           .add_stats = add_stats};
+                           .add_stats = add_stats,
+                           .summarise = summarise};
