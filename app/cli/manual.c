@@ -1,5 +1,6 @@
 #include "app/cli/manual.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +81,11 @@ void manual_write_help(FILE *out) {
 }
 
 static void roff_heading(FILE *out, const char *title) {
-    fprintf(out, ".SH \"%s\"\n", title);
+    fputs(".SH \"", out);
+    for (; *title; title++) {
+        fputc(toupper((unsigned char)*title), out);
+    }
+    fputs("\"\n", out);
 }
 
 static void roff_entry(FILE *out, const char *term, const char *meaning) {

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
+#include "app/export/names.h"
+#include "app/profile/profile.h"
 #include "app/session/view.h"
 #include "loop/memory.h"
 
@@ -137,6 +140,10 @@ static char *read_word(options *options, const char *word) {
     bool first = options->command == COMMAND_WINDOW && !options->subject && !options->tour;
     if (first && (strcmp(word, "run") == 0 || strcmp(word, "examples") == 0)) {
         options->command = word[0] == 'r' ? COMMAND_RUN : COMMAND_EXAMPLES;
+    } else if (first && strcmp(word, "help") == 0) {
+        options->command = COMMAND_HELP;
+    } else if (name_has_extension(word, ".cues") && !options->cue_file) {
+        options->cue_file = word;
     } else if (!options->subject && !options->tour && strcmp(word, "tour") == 0) {
         options->tour = true;
     } else if (options->subject || options->tour) {
@@ -172,8 +179,45 @@ static char *read_option(options *options, int code, char **arguments) {
     return error;
 }
 
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+// In `--stats order.js`, an option that was taken for a flag would replace the script.
+static bool is_an_input(const options *options, const char *path) {
+    static const char *const extensions[] = {".js", ".mjs", ".cjs", ".cues"};
+    for (size_t i = 0; i < LL_COUNT(extensions); i++) {
+        if (name_has_extension(path, extensions[i])) {
+            return true;
+        }
+    }
+    return is_same_file(path, options->subject) || is_same_file(path, options->cue_file);
+}
+
+// Numbered shots of a script are of its steps, unless something else says what is drawn.
+static void imply_step_view(options *options) {
+    const char *shot = options->outputs[OUTPUT_SHOT];
+    bool implied = options->command == COMMAND_RUN && shot && name_is_numbered(shot) &&
+                   options->subject && !profile_is_named(options->subject) && !options->cue_file;
+    for (size_t i = 0; i < options->opening.count; i++) {
+        const action_row *row = options->opening.items[i].action.row;
+        implied &= row != action_named("view") && row != action_named("panel");
+    }
+    if (implied) {
+        free(read_action(options, &(option_row){.name = "view"}, "steps"));
+    }
+}
+
 static char *check_together(const options *options) {
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        if (options->outputs[i] && is_an_input(options, options->outputs[i])) {
+            return ll_format("an output would be written over \"%s\", which is an input; give the "
+                             "option a file of its own",
+                             options->outputs[i]);
+        }
         for (size_t k = 0; k < i && options->outputs[i]; k++) {
             if (options->outputs[k] && strcmp(options->outputs[k], options->outputs[i]) == 0) {
                 return ll_format("two outputs go to \"%s\"", options->outputs[i]);
@@ -206,6 +250,7 @@ char *options_parse(options *options, int count, char **arguments) {
     for (int i = optind; i < count && !error; i++) {
         error = read_word(options, arguments[i]);
     }
+    imply_step_view(options);
     cue_list_sort(&options->cues);
     cue_list_sort(&options->opening);
     return error ? error : check_together(options);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "app/export/names.h"
 #include "loop/memory.h"
 
 typedef struct {
@@ -30,11 +31,20 @@ static void release(const saver_job *job) {
     }
 }
 
+// Takes an error that names a pattern such as "looplab-%03d.png", which the user never typed.
+static char *name_a_file(char *error, const char *pattern) {
+    char *first = name_with_number(pattern, 1);
+    char *plainer = output_check(first);
+    free(first);
+    free(plainer ? error : NULL);
+    return plainer ? plainer : error;
+}
+
 static void run(slot *slot, fonts *fonts) {
     output file = {0};
     char *saved = NULL;
     char *error = output_open(&file, slot->path);
-    error = error ? error : slot->job.write(slot->job.data, &file, fonts);
+    error = error ? name_a_file(error, slot->path) : slot->job.write(slot->job.data, &file, fonts);
     if (!error && slot->job.keep_old) {
         error = output_commit_new(&file, &saved);
     } else if (!error) {

@@ -19,6 +19,15 @@ expect_refusal 1 missing.js run missing.js
 expect_refusal 1 nowhere run --at 0:click=nowhere
 (unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER && XDG_RUNTIME_DIR=$folder expect_refusal 1 'no display')
 
+# No output takes the place of an input.
+echo mine | tee mine.js >mine.json
+expect_refusal 2 'is an input' run --stats mine.js
+expect_refusal 2 'is an input' run mine.json --trace ./mine.json
+[ "$(cat mine.js mine.json | xargs)" = 'mine mine' ] || fail "an input was replaced"
+
+echo '100ms: long=80ms' >bare.cues
+expect_stats '.long_tasks | length == 1' bare.cues
+
 # An unwritable path is refused before any work is done.
 expect_refusal 1 no/such/folder run --for 24h --stats first.json --shot no/such/folder/a.png
 expect_refusal 1 no/such/folder run --for 24h --at 23h:shot=no/such/folder/a.png

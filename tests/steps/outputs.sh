@@ -22,7 +22,7 @@ has 'console.log<br>pressed'
 
 # With a file for the table, standard output is the script's.
 [ "$("$looplab" run a.js --steps table.md)" = late ] || fail "the script's output is missing"
-"$looplab" run a.js --view steps --size 320x180 --shot 'step%d.png' >/dev/null
+"$looplab" run a.js --size 320x180 --shot 'step%d.png' >/dev/null
 [ "$(find . -name 'step*.png' | wc -l)" -eq $(($(wc -l <table.md) - 2)) ] || fail "not a picture a step"
 "$looplab" run a.js --view steps --size 320x180 --at 0:step=4 --shot one.png >/dev/null
 cmp one.png step4.png
