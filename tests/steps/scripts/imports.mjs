@@ -1,6 +1,6 @@
-// Every form of import, and awaits at the top of a module.
+// Every form of import that QuickJS 2025-04-26 reads, and awaits at the top of a module.
 import './exports.mjs'
-import given, { twice, from, 'a name' as named } from './exports.mjs';
+import given, { twice, from, aName as named } from './exports.mjs';
 import * as all from './exports.mjs'
 export * from './exports.mjs'
 export * as again from './exports.mjs'
