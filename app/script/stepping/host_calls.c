@@ -43,7 +43,7 @@ static uint32_t begin_traced(stepper *self, const char *name) {
     char *trace = JS_IsString(stack) ? bind_string(self->js, stack) : NULL;
     JS_FreeValue(self->js, stack);
     engine_place place = {0};
-    for (const char *at = trace; at && !place.source; at = strchr(at + 1, '\n')) {
+    for (const char *at = trace; at && *at && !place.source; at = strchr(at + 1, '\n')) {
         place = errors_parse_frame(self->engine->sources, 1, at + (*at == '\n'));
     }
     recorder_step(self->recorder, STEP_API, (uint32_t)place.line, name);

@@ -23,7 +23,7 @@ static void paint_segment(painter *p, const steps_scene *scene, rect bar, rect m
     }
     hue_colors colors = paint_hue(p, segment->hue);
     bool has_begun = segment->first <= scene->step;
-    draw_box(p->list, box, gap ? 5 : 0, has_begun ? colors.fill : colors.tint);
+    draw_box(p->list, box, gap > 0 ? 5 : 0, has_begun ? colors.fill : colors.tint);
     pen name = pen_of(FACE_MONO_BOLD, clamp(floorf(bar.h * 0.42F), TEXT_SMALL, 22),
                       has_begun ? p->theme->on_fill : colors.ink);
     // The name keeps clear of the mark.
