@@ -5,33 +5,54 @@ source "$(dirname "$0")/../expect.sh"
 # shellcheck source=tests/window/display.sh
 source "$tests/window/display.sh"
 
-SCRUBBER=618 # a row that only its mark crosses
+# There is a panel inside the margin, so the steps have been recorded.
+has_steps() {
+  [ "$(row 300 22 1)" != "$(row 300 4 1)" ]
+}
 
-differs_from() {
-  [ "$(row $SCRUBBER)" != "$1" ]
+# Y CHECKSUM
+differs() {
+  [ "$(row "$1")" != "$2" ]
 }
 
 is_again() {
-  ! differs_from "$1"
+  ! differs "$@"
 }
 
-echo "button.onclick = function clicked() { console.log('clicked'); };" >a.js
-empty=$(row $SCRUBBER)
-open_window a.js --view steps --panel page --steps table.md
-# The page stands alone, with its button at the top left.
-eventually differs_from "$empty"
-button_row=60
-eventually stands_still $button_row
-xdotool mousemove 90 $button_row click 1 mousemove 1270 2 key p key p
-eventually stands_still $SCRUBBER
-xdotool key Home
-eventually stands_still $SCRUBBER
-first=$(row $SCRUBBER)
+differs_at_the_end() {
+  xdotool key End
+  differs "$@"
+}
+
+cat >a.js <<'JS'
+button.onclick = function clicked() {
+  box.style.cssText = 'height: 200px; background: teal';
+  console.log('clicked');
+};
+JS
+
+# A row that only the scrubber's mark crosses.
+mark=618
+open_window a.js --view steps
+eventually has_steps
+eventually stands_still $mark
+first=$(row $mark)
 xdotool key Next
-eventually differs_from "$first"
+eventually differs $mark "$first"
 xdotool key Prior
-eventually is_again "$first"
+eventually is_again $mark "$first"
 xdotool mousemove 1000 640 click 1 mousemove 1270 2
-eventually differs_from "$first"
+eventually differs $mark "$first"
+xdotool key Home
+eventually is_again $mark "$first"
+close_window
+
+# The page stands alone, with its button at the top left and the box below.
+open_window a.js --view steps --panel page --steps table.md
+eventually has_steps
+eventually stands_still 200
+blank=$(row 200)
+xdotool mousemove 90 80 click 1 mousemove 1270 2
+eventually differs_at_the_end 200 "$blank"
 close_window
 grep -q 'console.log<br>clicked' table.md || fail "the click is not in the run: $(cat table.md)"
