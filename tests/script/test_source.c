@@ -113,6 +113,18 @@ static void unmodelled_names_are_free_to_test_and_to_use(void **state) {
     assert_int_equal(t->status, STATUS_DONE);
 }
 
+static void leaving_an_async_loop_early_is_noted(void **state) {
+    trial *t = *state;
+    trial_run(t, "for await (const _ of (async function* () { yield 1; })());");
+    assert_string_equal(t->err, "");
+    trial_run(t, "for await (const _ of (async function* () { yield 1; })()) break;");
+    assert_contains(t->err, "the order here may differ");
+    trial_run(
+        t, "const own = {[Symbol.asyncIterator]: () => own, next: () => ({}), return: () => ({})};"
+           "for await (const _ of own) break;");
+    assert_contains(t->err, "the order here may differ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(saved_forms_run_like_clean_ones),
@@ -120,6 +132,7 @@ int main(void) {
         TRIAL_TEST(the_kind_of_a_source_is_found),
         TRIAL_TEST(what_is_no_script_is_refused),
         TRIAL_TEST(an_error_is_placed_and_the_page_goes_on),
+        TRIAL_TEST(leaving_an_async_loop_early_is_noted),
         TRIAL_TEST(unmodelled_names_are_free_to_test_and_to_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

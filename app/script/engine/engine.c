@@ -225,6 +225,7 @@ static void keep_builtins(engine *engine) {
         [BUILTIN_SYMBOL] = {"Symbol"},
         [BUILTIN_SYMBOL_FOR] = {"Symbol", "for"},
         [BUILTIN_THEN] = {"Promise", "prototype", "then"},
+        [BUILTIN_WEAK_MAP] = {"WeakMap"},
     };
     for (size_t i = 0; i < BUILTIN_COUNT; i++) {
         JSValue *value = &engine->builtins[i];

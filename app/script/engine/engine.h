@@ -109,6 +109,7 @@ typedef enum {
     BUILTIN_SYMBOL,
     BUILTIN_SYMBOL_FOR,
     BUILTIN_THEN,
+    BUILTIN_WEAK_MAP,
     BUILTIN_COUNT,
 } builtin;
 

@@ -213,7 +213,7 @@ void language_wrap(engine *engine, JSValueConst object, const char *name, bind_n
                    int magic);
 // Puts a constructor in the place of a global one, with the same prototype and static members.
 void language_replace(engine *engine, const char *name, JSValueConst constructor);
-void language_watch_async_loops(engine *engine);
+void language_watch_async_loops(engine *engine, const char *text);
 
 // bind.c
 void bind_start(engine *engine);

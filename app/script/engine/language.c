@@ -162,16 +162,52 @@ static JSValue number_to_locale_string(const bind_call *call) {
 // ---- Leaving a `for await` early. QuickJS calls the iterator's return() but does not wait for it,
 // which no host can mend. So it is noted.
 
-static JSValue close_generator(const bind_call *call) {
-    if (call->count == 0) {
-        engine_note(call->engine,
-                    "after leaving a `for await` early, QuickJS goes on without "
-                    "waiting for the generator to close; V8 waits, so the order here may differ");
+#define EARLY_EXIT_NOTE                                                                       \
+    "after leaving a `for await` early, QuickJS goes on without waiting for the iterator to " \
+    "close; "                                                                                 \
+    "V8 waits, so the order here may differ"
+
+// The latest promise that each generator's next() gave, in a WeakMap.
+static JSValue use_steps(engine *engine, const char *method, int count, JSValueConst *arguments) {
+    JSAtom key = JS_NewAtom(engine->js, method);
+    JSValue result = JS_Invoke(engine->js, *engine_slot(engine, &engine->watches_async_loops), key,
+                               count, arguments);
+    JS_FreeAtom(engine->js, key);
+    if (JS_IsException(result)) {
+        bind_drop_exception(engine->js);
     }
-    return JS_Call(call->js, call->values[0], call->self, call->count, call->arguments);
+    return result;
 }
 
-void language_watch_async_loops(engine *engine) {
+static JSValue step_generator(const bind_call *call) {
+    JSValue promise = JS_Call(call->js, call->values[0], call->self, call->count, call->arguments);
+    if (!JS_IsException(promise)) {
+        JS_FreeValue(call->js, use_steps(call->engine, "set", 2, (JSValue[]){call->self, promise}));
+    }
+    return promise;
+}
+
+// QuickJS also calls this for a generator that has run out, where it changes nothing.
+static JSValue close_generator(const bind_call *call) {
+    JSContext *js = call->js;
+    JSValue step = use_steps(call->engine, "get", 1, (JSValue[]){call->self});
+    if (call->count == 0 && JS_PromiseState(js, step) == JS_PROMISE_FULFILLED) {
+        bind_store(js, &step, JS_PromiseResult(js, step));
+        bind_store(js, &step, JS_GetPropertyStr(js, step, "done"));
+        if (!JS_ToBool(js, step)) {
+            engine_note(call->engine, EARLY_EXIT_NOTE);
+        }
+    }
+    JS_FreeValue(js, step);
+    return JS_Call(js, call->values[0], call->self, call->count, call->arguments);
+}
+
+void language_watch_async_loops(engine *engine, const char *text) {
+    // An iterator that the script wrote itself cannot be watched, so its text has to tell.
+    if (strstr(text, "asyncIterator") && (strstr(text, "return(") || strstr(text, "return:"))) {
+        engine_note(engine,
+                    EARLY_EXIT_NOTE ". It also calls return() when the iterator has run out");
+    }
     JSContext *js = engine->js;
     bool *watching = &engine->watches_async_loops;
     JSAtom key = bind_key(engine, "@@toStringTag");
@@ -181,6 +217,9 @@ void language_watch_async_loops(engine *engine) {
         JSValue tag = JS_IsObject(prototype) ? JS_GetProperty(js, prototype, key) : JS_UNDEFINED;
         *watching = JS_StrictEq(js, tag, wanted);
         if (*watching) {
+            *engine_slot(engine, watching) =
+                JS_CallConstructor(js, engine->builtins[BUILTIN_WEAK_MAP], 0, NULL);
+            language_wrap(engine, prototype, "next", step_generator, 0);
             language_wrap(engine, prototype, "return", close_generator, 0);
         }
         JS_FreeValue(js, tag);

@@ -241,11 +241,13 @@ JSRuntime *memory_create_runtime(engine *engine) {
 void memory_abandon(engine *engine) {
     for (large_block *block = engine->pool.large, *older = NULL; block; block = older) {
         older = block->older;
-        free_large(engine, block);
+        engine_account(engine, -(ptrdiff_t)(block->size + LARGE_OVERHEAD));
+        free(block);
     }
     for (size_t i = 0; i < engine->pool.shared.capacity; i++) {
         shared_hold *hold = engine->pool.shared.slots[i].value;
-        while (hold && hold->count-- > 0) {
+        if (hold) {
+            block_of(hold->bytes)->holders -= hold->count - 1;
             engine_release_shared(hold->bytes);
         }
         free(hold);

@@ -29,7 +29,7 @@ static void remember(engine *engine, const script_source *source, int indent) {
         script_free(copy);
     }
     if (strstr(source->text, "for await")) {
-        language_watch_async_loops(engine);
+        language_watch_async_loops(engine, source->text);
     }
     if (strstr(source->text, "scheduler") && strstr(source->text, "yield")) {
         context_follow_promises(engine);
