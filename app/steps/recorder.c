@@ -259,8 +259,9 @@ void recorder_attach(recorder *self, ll_loop *loop) {
 // The last step's `detail` is the limit that was reached, and its `count` is 1 if time was up.
 static void write_end(recorder *self, const char *cut) {
     writer *writer = &self->writer;
+    writer->now.item = cut ? writer->latest.item : 0;
+    writer->now.lane = cut ? writer->latest.lane : LL_QUEUE_CONTROL;
     if (!cut) {
-        writer->now.item = writer->now.lane = 0;
         writer->now.phase = writer->journal->is_node ? LL_PHASE_EXIT : LL_PHASE_NONE;
     }
     writer->now.time = ll_time_max(writer->now.time, self->idle_since);

@@ -72,8 +72,9 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
                                               "and why?")};
     }
     if (self->is_preview && step + 1 == journal->step_count) {
-        scene->headline = (headline){HUE_NEUTRAL, label_of("One moment"),
-                                     label_of("The rest of the run is still being recorded.")};
+        scene->headline = (headline){
+            HUE_NEUTRAL, label_of("And so on"),
+            label_of("The script goes on, and more of its steps are still being recorded.")};
     }
     self->layout = steps_arrange(&self->run, area, (steps_panel)session->settings.panel);
     paint_steps(p, scene, &self->layout);
@@ -98,7 +99,7 @@ static bool move_by_one(player *self, session *session, bool forwards) {
     if (can_move) {
         player_go(self, session, forwards ? self->step + 1 : self->step - 1);
     }
-    return can_move || session->replaying || (forwards && self->is_preview);
+    return can_move || session->replaying;
 }
 
 static bool act(void *state, session *session, const action *action) {
