@@ -58,7 +58,8 @@ const chromiumApp = [...chromiumCommand(), `--user-data-dir=${path.join(folder, 
 // A peer is its name, its run, and how many times faster looplab should be, if there is a goal.
 const ROWS = [
   ['C: set and fire a million timers', 'ns', 5, inC('looplab', 'timers'), ['libuv', inC('libuv', 'timers'), 2]],
-  ['C: one turn with one task', 'ns', 7, inC('looplab', 'turns'), ['libuv, which also polls', inC('libuv', 'turns'), 4]],
+  ['C: one turn with one task', 'ns', 7, inC('looplab', 'turns'),
+    ['libuv, an idle handle', inC('libuv', 'turns'), 4], ['libuv, uv_async_send', inC('libuv', 'posts')]],
   ['100,000 timers, Node\'s rules', 'ns', 9, byNodeRules('timers'), ['Node', inNode('timers'), 2]],
   ['100,000 timers, browser\'s rules', 'ns', 3, byBrowserRules('timers'),
     ['Node', inNode('timers'), 2], ['Chromium', inChromium('timers')]],
@@ -78,6 +79,7 @@ const ROWS = [
 
 const screen = await openScreen();
 console.log(`Node ${process.version}; ${output(chromiumCommand()[0], '--version').trim()}`);
+console.log('A turn of libuv also polls for I/O. One of looplab also times and records its task.');
 const print = table([40, 11, 25, 11, 9, 7], 'Work', 'looplab', 'Peer', '', 'Faster', 'Goal');
 for (const [work, unit, rounds, run, ...peers] of ROWS.filter(([name]) => isChosen(name))) {
   const [ours, ...theirs] = await medians(rounds, [run, ...peers.map(([, peerRun]) => peerRun)]);

@@ -39,6 +39,25 @@ static size_t turns(void) {
     return taken;
 }
 
+static void post_again(uv_async_t *async) {
+    if (++*(size_t *)async->data < WORK_JOBS) {
+        uv_async_send(async);
+    } else {
+        uv_stop(async->loop);
+    }
+}
+
+// Like ll_loop_post(), and unlike an idle handle, this may be called from any thread.
+static size_t posts(void) {
+    size_t taken = 0;
+    uv_async_t async = {.data = &taken};
+    uv_async_init(uv_default_loop(), &async, post_again);
+    uv_async_send(&async);
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    return taken;
+}
+
 int main(int count, char **arguments) {
-    return work_main(count, arguments, timers, turns);
+    const work kinds[] = {{"timers", timers}, {"turns", turns}, {"posts", posts}, {0}};
+    return work_main(count, arguments, kinds);
 }

@@ -69,5 +69,6 @@ static size_t turns(void) {
 }
 
 int main(int count, char **arguments) {
-    return work_main(count, arguments, timers, turns);
+    const work kinds[] = {{"timers", timers}, {"turns", turns}, {0}};
+    return work_main(count, arguments, kinds);
 }
