@@ -59,9 +59,11 @@ static ll_time next_real_frame(const window *w) {
     if (!display || session->minimised) {
         return between;
     }
-    ll_time on_page = session_record_time(session);
-    ll_time vsync =
-        now - on_page + ll_display_next_vsync(display, ll_time_max(0, on_page - since_tick)) + 1;
+    // Not from a second look at the clock: a nanosecond short of the vsync would leave it unrung.
+    ll_time page_start = session->skew + session->page_origin;
+    ll_time vsync = page_start +
+                    ll_display_next_vsync(display, ll_time_max(0, now - page_start - since_tick)) +
+                    1;
     return vsync > between + w->refresh / 2 ? between : vsync;
 }
 
