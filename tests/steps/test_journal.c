@@ -202,8 +202,11 @@ static void endless_scripts_end_at_a_stated_limit(void **state) {
     journal_destroy(journal);
 
     // What never gets to run is named all the same.
-    journal = preview_of("Promise.resolve().then(function a() {});\n"
-                         "(async function b() { await 0; })();\nfor (;;);");
+    journal =
+        preview_of("Promise.resolve().then(function a() {});\n"
+                   "(async function b() { await 0; })();\n"
+                   "const never = new Promise(() => {}); never.then(function c() {});\nfor (;;);");
+    assert_string_equal(fixture_place(journal, PLACE_WAITING, journal->step_count - 1).text, "c:3");
     assert_string_equal(fixture_place(journal, PLACE_MICROTASKS, journal->step_count - 1).text,
                         "a:1, b:2");
     assert_string_equal(fixture_stack(journal, journal->step_count - 1).text, "main.js");

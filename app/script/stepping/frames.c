@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/script/stepping/internal.h"
-#include "loop/memory.h"
 
 void frames_step(stepper *self, step_kind kind, uint32_t line, const char *name) {
     if (self->after_statement && self->writer->latest.kind == STEP_LINE) {
@@ -38,7 +37,7 @@ static void suspend(stepper *self, script_frame *frame, step_kind kind) {
     pop(self);
     frame->in_await_loop = false;
     if (kind == STEP_AWAIT) {
-        frame->ticket = recorder_ticket(self->recorder, frame->name, "await", frame->line);
+        frame->held.ticket = recorder_ticket(self->recorder, frame->name, "await", frame->line);
     }
 }
 
@@ -84,8 +83,8 @@ static bool begins_job(stepper *self) {
 static void name_job_after(stepper *self, script_frame *frame) {
     if (recorder_awaits_name(self->recorder)) {
         promise_ticket fresh = {{.name = frame->name}, STAY_FOR_GOOD};
-        bool waited = frame->ticket.since != STAY_FOR_GOOD;
-        recorder_name_microtask(self->recorder, waited ? &frame->ticket : &fresh);
+        bool waited = frame->held.ticket.since != STAY_FOR_GOOD;
+        recorder_name_microtask(self->recorder, waited ? &frame->held.ticket : &fresh);
     }
 }
 
@@ -98,7 +97,7 @@ static void bring_to_top(stepper *self, script_frame *frame) {
     if (!begins_job(self)) {
         frames_step(self, STEP_RESUME, frame->line, frame->name);
     }
-    recorder_void_ticket(self->recorder, &frame->ticket, writer_index(self->writer));
+    recorder_void_ticket(self->recorder, &frame->held.ticket, writer_index(self->writer));
     push(self, frame);
 }
 
@@ -107,11 +106,10 @@ static JSValue open_frame(stepper *self, const probe_site *site) {
     if (JS_IsException(object) || !stepper_is_on(self)) {
         return object;
     }
-    script_frame *frame = ll_alloc(1, sizeof *frame);
-    *frame = (script_frame){.name = names_of_site(self, site),
-                            .line = site->line,
-                            .address = (uintptr_t)__builtin_frame_address(0),
-                            .ticket = {.since = STAY_FOR_GOOD}};
+    script_frame *frame = stepper_hold(self, sizeof *frame);
+    frame->name = names_of_site(self, site);
+    frame->line = site->line;
+    frame->address = (uintptr_t)__builtin_frame_address(0);
     JS_SetOpaque(object, frame);
     // What the top frame calls lies further down the C stack than it does.
     const script_frame *top = self->writer->depth ? writer_top(self->writer)->owner : NULL;
@@ -143,8 +141,7 @@ static void close_frame(JSRuntime *runtime, JSValue object) {
     } else if (is_rejected) {
         name_job_after(self, frame);
     }
-    recorder_void_ticket(self->recorder, &frame->ticket, STAY_FOR_GOOD);
-    free(frame);
+    stepper_let_go(self, &frame->held);
 }
 
 static void prepare_call(stepper *self, script_frame *frame, const probe_site *site) {
@@ -250,7 +247,7 @@ void frames_start(stepper *self) {
     JSClassDef frames = {"Frame", close_frame, .exotic = (JSClassExoticMethods *)&probes};
     JS_NewClass(self->engine->runtime, FRAME_CLASS_ID, &frames);
     self->script = (script_frame){.name = writer_text(self->writer, self->recorder->script_name),
-                                  .ticket = {.since = STAY_FOR_GOOD}};
+                                  .held.ticket.since = STAY_FOR_GOOD};
     JSValue object = JS_NewObjectClass(self->js, FRAME_CLASS_ID);
     JS_SetOpaque(object, &self->script);
     JS_DefinePropertyValueStr(self->js, self->engine->global, PROBE_GLOBAL, object, 0);

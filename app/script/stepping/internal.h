@@ -8,8 +8,17 @@
 
 enum { FRAME_CLASS_ID = 220, TICKET_CLASS_ID };
 
+// The start of what a finalizer frees. A runtime may be dropped without its finalizers, so the
+// stepper keeps a list.
+typedef struct ticket_holder ticket_holder;
+struct ticket_holder {
+    promise_ticket ticket;
+    ticket_holder *newer, *older;
+};
+
 // One call of one of the script's functions, from its first probe to its end.
 typedef struct {
+    ticket_holder held;
     const char *name;
     uint32_t line;
     uint32_t depth;      // on the stack, from 1; 0 while it is suspended
@@ -18,7 +27,6 @@ typedef struct {
     bool in_await_loop;  // at its head
     bool is_returning;
     bool has_result;
-    promise_ticket ticket;
 } script_frame;
 
 // Stands in the engine's queue, in front of the jobs that were queued from that step on.
@@ -41,6 +49,7 @@ struct stepper {
     uint64_t steps_owed;
     JSClassID resolve_class, reject_class;
     JSValue to_string;
+    ticket_holder *newest_holder;
 
     // frames.c
     probed_source probed;
@@ -65,6 +74,10 @@ static inline stepper *stepper_of(JSContext *js) {
 // stepper.c
 // Whether steps are being written. If recording has ended, it ends the run.
 bool stepper_is_on(stepper *self);
+// A zeroed struct that starts with a holder, whose ticket does not wait yet.
+void *stepper_hold(stepper *self, size_t size);
+// Frees it. If its ticket still waits, it does so for good.
+void stepper_let_go(stepper *self, ticket_holder *holder);
 // JS_Call(), in a step that the script is not charged for.
 JSValue stepper_call_aside(stepper *self, JSValueConst function, JSValueConst receiver, int count,
                            JSValueConst *arguments);

@@ -121,15 +121,14 @@ void stepper_name_remains(stepper *self) {
 // ---- then
 
 typedef struct {
-    promise_ticket ticket;
+    ticket_holder held;
     const char *names[2]; // of the handlers, for a fulfilled promise and for a rejected one
 } reaction;
 
 static void close_reaction(JSRuntime *runtime, JSValue object) {
     reaction *own = JS_GetOpaque(object, TICKET_CLASS_ID);
     const engine *engine = JS_GetRuntimeOpaque(runtime);
-    recorder_void_ticket(engine->stepper->recorder, &own->ticket, STAY_FOR_GOOD);
-    free(own);
+    stepper_let_go(engine->stepper, &own->held);
 }
 
 // `values` are the handler and the reaction.
@@ -140,11 +139,12 @@ static JSValue react(JSContext *js, JSValueConst receiver, int count, JSValueCon
     reaction *own = JS_GetOpaque(values[1], TICKET_CLASS_ID);
     bool handles = JS_IsFunction(js, values[0]);
     if (recorder_awaits_name(self->recorder)) {
-        journal_item waiting = own->ticket.item;
-        recorder_void_ticket(self->recorder, &own->ticket, self->passed.step);
-        own->ticket.item.name = own->names[is_rejected] ? own->names[is_rejected] : waiting.name;
-        own->ticket.item.kind = handles ? waiting.kind : writer_text(self->writer, "skipped");
-        recorder_name_microtask(self->recorder, &own->ticket);
+        journal_item waiting = own->held.ticket.item;
+        recorder_void_ticket(self->recorder, &own->held.ticket, self->passed.step);
+        own->held.ticket.item.name =
+            own->names[is_rejected] ? own->names[is_rejected] : waiting.name;
+        own->held.ticket.item.kind = handles ? waiting.kind : writer_text(self->writer, "skipped");
+        recorder_name_microtask(self->recorder, &own->held.ticket);
     }
     self->call = NULL;
     if (handles) {
@@ -190,8 +190,7 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
         return JS_IsException(holder) ? holder
                                       : stepper_call_aside(self, *original, promise, 2, arguments);
     }
-    reaction *own = ll_alloc(1, sizeof *own);
-    own->ticket.since = STAY_FOR_GOOD;
+    reaction *own = stepper_hold(self, sizeof *own);
     JS_SetOpaque(holder, own);
     const char *kind = writer_text(self->writer, kind_of_then(self, arguments));
     JSValue handlers[2];
@@ -209,7 +208,7 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
     if (!name) {
         name = is_internal ? writer_text(self->writer, "promise job") : kind;
     }
-    own->ticket = recorder_ticket(self->recorder, name, kind, self->writer->latest.line);
+    own->held.ticket = recorder_ticket(self->recorder, name, kind, self->writer->latest.line);
     JSValue chained = stepper_call_aside(self, *original, promise, 2, handlers);
     stepper_leave(self, call);
     JS_FreeValue(js, handlers[0]);

@@ -24,6 +24,26 @@ bool stepper_is_on(stepper *self) {
     return false;
 }
 
+void *stepper_hold(stepper *self, size_t size) {
+    ticket_holder *holder = ll_alloc(1, size);
+    holder->ticket.since = STAY_FOR_GOOD;
+    holder->older = self->newest_holder;
+    if (holder->older) {
+        holder->older->newer = holder;
+    }
+    self->newest_holder = holder;
+    return holder;
+}
+
+void stepper_let_go(stepper *self, ticket_holder *holder) {
+    recorder_void_ticket(self->recorder, &holder->ticket, STAY_FOR_GOOD);
+    *(holder->newer ? &holder->newer->older : &self->newest_holder) = holder->older;
+    if (holder->older) {
+        holder->older->newer = holder->newer;
+    }
+    free(holder);
+}
+
 JSValue stepper_call_aside(stepper *self, JSValueConst function, JSValueConst receiver, int count,
                            JSValueConst *arguments) {
     self->steps_owed++;
@@ -117,7 +137,11 @@ stepper *stepper_create(engine *engine) {
 
 void stepper_destroy(stepper *self) {
     if (self->script.name) {
-        recorder_void_ticket(self->recorder, &self->script.ticket, STAY_FOR_GOOD);
+        recorder_void_ticket(self->recorder, &self->script.held.ticket, STAY_FOR_GOOD);
+    }
+    for (ticket_holder *holder = self->newest_holder, *older = NULL; holder; holder = older) {
+        older = holder->older;
+        stepper_let_go(self, holder);
     }
     microtasks_free(self);
     probes_free(&self->probed);
