@@ -11,6 +11,7 @@ enum {
     RANK_NORMAL,
     RANK_BACKGROUND_CONTINUATION,
     RANK_BACKGROUND,
+    RANK_CATCH_UP_FRAME,
 };
 
 static const uint8_t ranks[LL_QUEUE_IDLE] = {
@@ -30,13 +31,22 @@ static const uint8_t ranks[LL_QUEUE_IDLE] = {
 
 // This long after the last frame, rendering outranks everything but input.
 #define FRAME_STARVATION (100 * LL_MS)
+// The frame after a late one comes by way of the compositor. Meanwhile any waiting task may start.
+#define FRAME_ROUND_TRIP (200 * LL_US)
 
 // After this many due timers have gone ahead of a task that never had a delay, that task is next.
 enum { TIMERS_IN_A_ROW = 3 };
 
 static int rank_of(const ll_browser_state *state, ll_queue queue, ll_time now) {
-    bool urgent = state->input_awaits_frame || now - state->last_frame_end >= FRAME_STARVATION;
-    return queue == LL_QUEUE_RENDERING && urgent ? RANK_URGENT_FRAME : ranks[queue];
+    if (queue != LL_QUEUE_RENDERING) {
+        return ranks[queue];
+    }
+    ll_time since_frame = now - state->last_frame_end;
+    if (state->input_awaits_frame || since_frame >= FRAME_STARVATION) {
+        return RANK_URGENT_FRAME;
+    }
+    bool on_its_way = state->last_frame_end > 0 && since_frame < FRAME_ROUND_TRIP;
+    return on_its_way ? RANK_CATCH_UP_FRAME : ranks[queue];
 }
 
 static ll_queue best_of(const ll_loop *loop, uint32_t candidates, ll_time now) {

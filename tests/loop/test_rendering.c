@@ -71,6 +71,18 @@ static void missed_frames_are_dropped_and_not_replayed(void **state) {
     assert_int_equal(animation->runs, 107);
 }
 
+static void a_waiting_task_goes_before_the_frame_that_catches_up(void **state) {
+    world *w = *state;
+    probe *animation = world_animate(w);
+    world_run_to(w, 90);
+    int before = animation->runs;
+    for (int i = 0; i < 4; i++) {
+        ll_post_task(w->loop, &world_probe(w, "", 50, NULL)->job, LL_BACKGROUND, 0);
+    }
+    world_run_to(w, 280);
+    assert_int_equal(animation->runs - before, 3);
+}
+
 static void an_idle_page_drops_nothing_and_lets_the_clock_rest(void **state) {
     world *w = *state;
     request_frame(w, "", 0, NULL);
@@ -204,6 +216,7 @@ int main(void) {
         WORLD_TEST(the_steps_come_in_the_standards_order_and_only_at_vsync),
         WORLD_TEST(callbacks_share_a_timestamp_and_nested_ones_wait),
         WORLD_TEST(missed_frames_are_dropped_and_not_replayed),
+        WORLD_TEST(a_waiting_task_goes_before_the_frame_that_catches_up),
         WORLD_TEST(an_idle_page_drops_nothing_and_lets_the_clock_rest),
         WORLD_TEST(input_goes_first_and_is_timed_to_its_paint),
         WORLD_TEST(tasks_are_held_for_the_frame_that_answers_a_click),

@@ -44,7 +44,8 @@ close_window
 [ "$(head -n 2001 out.txt | uniq -c | awk '{ print $1 }' | xargs)" = '2000 1' ] || fail "lines were lost"
 
 if command -v xclip >/dev/null && command -v ffmpeg >/dev/null; then
-  open_window --video pasted.mp4 --size 480x270
+  open_window --video pasted.mp4 --size 480x270 --at 200ms:shot=running.png
+  eventually test -e running.png
   xdotool windowfocus "$window"
   echo "console.log('pasted');" | xclip -selection clipboard >/dev/null 2>&1
   pasted() { xdotool key ctrl+v && sleep 0.2 && grep -q pasted out.txt; }
