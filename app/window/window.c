@@ -1,6 +1,7 @@
 // The compositor's loop: take input until the next frame is due, let time pass, draw, present.
 #include "app/window/window.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -233,8 +234,21 @@ static int conclude(window *w, const options *options) {
     return status;
 }
 
+// If a standard stream is closed, the display's socket would get its number, and the console's
+// text.
+static void fill_closed_streams(void) {
+    int descriptor = 0;
+    do {
+        descriptor = open("/dev/null", O_RDWR);
+    } while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+}
+
 int window_run(const options *options, session_setup *setup) {
     window w = {.end = ll_time_after(options->duration, 1), .stale = true};
+    fill_closed_streams();
     char *error = film_check(options, setup);
     error = error ? error : screen_open(&w.screen, setup->pixels);
     if (error) {

@@ -37,6 +37,8 @@ for reader in 'sleep 600' 'head -c 1'; do
   kill "${started[@]: -2:1}" 2>/dev/null || true
 done
 
+timeout -s KILL 60 "$looplab" flood.js --for 200ms >&- 2>&- || fail "status $? with no standard streams"
+
 # A reader that keeps up gets everything, in order.
 open_window flood.js --stats -
 eventually grep -q finished err.txt
@@ -46,7 +48,7 @@ close_window
 if command -v xclip >/dev/null && command -v ffmpeg >/dev/null; then
   open_window --video pasted.mp4 --size 480x270 --at 200ms:shot=running.png
   eventually test -e running.png
-  xdotool windowfocus "$window"
+  sleep 1 # so that the video has frames
   echo "console.log('pasted');" | xclip -selection clipboard >/dev/null 2>&1
   pasted() { xdotool key ctrl+v && sleep 0.2 && grep -q pasted out.txt; }
   eventually pasted
