@@ -27,6 +27,7 @@ mkfifo unread
 for reader in 'sleep 600' 'head -c 1'; do
   $reader <unread >/dev/null &
   started+=($!)
+  : >err.txt # or the last round's would be found
   "$looplab" flood.js >unread 2>err.txt &
   pid=$!
   started+=("$pid")
@@ -48,7 +49,6 @@ close_window
 if command -v xclip >/dev/null && command -v ffmpeg >/dev/null; then
   open_window --video pasted.mp4 --size 480x270 --at 200ms:shot=running.png
   eventually test -e running.png
-  sleep 1 # so that the video has frames
   echo "console.log('pasted');" | xclip -selection clipboard >/dev/null 2>&1
   pasted() { xdotool key ctrl+v && sleep 0.2 && grep -q pasted out.txt; }
   eventually pasted
