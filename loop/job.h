@@ -63,6 +63,9 @@ struct ll_job {
     ll_job *next;
 };
 
+// The `release` of a job at the start of a block from malloc().
+void ll_job_free(ll_job *job);
+
 // Whether the job is in a queue or waits for its time. Only on the loop's thread.
 static inline bool ll_job_is_pending(const ll_job *job) {
     return job->listed || job->heap_slot != 0;

@@ -100,6 +100,11 @@ typedef struct {
     ll_time longest_gap; // between two presented frames
 } ll_work;
 
+// From its start to its end, or to `now`.
+static inline ll_time ll_work_took(const ll_work *work, ll_time now) {
+    return work->started ? ll_time_min(work->end, now) - work->start : 0;
+}
+
 typedef struct {
     ll_work *items;
     size_t count;

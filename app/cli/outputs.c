@@ -5,7 +5,7 @@
 
 #include "app/export/image.h"
 #include "app/export/names.h"
-#include "app/export/trace.h"
+#include "app/session/saving.h"
 #include "app/session/stats.h"
 #include "app/steps/outputs.h"
 #include "loop/memory.h"
@@ -61,9 +61,7 @@ static char *write_trace(session *session, const char *path) {
         return ll_format("the %s view has runs of its own, and only the live view's makes a trace",
                          view_names[session->settings.view]);
     }
-    const char *name = session_subject_name(session);
-    trace_source source = {session_record(session), session_record_time(session),
-                           name ? name : "demo"};
+    trace_source source = saving_trace_source(session);
     ll_time start = trace_start(source.record);
     if (start > 0) {
         fprintf(stderr, "looplab: the trace covers %s to %s; the record keeps no more\n",

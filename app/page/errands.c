@@ -16,13 +16,9 @@ typedef struct {
     const theme *theme;
 } errand;
 
-static void free_errand(ll_job *job) {
-    free(job);
-}
-
 static errand *new_errand(page *page, void (*run)(ll_loop *, ll_job *), const char *name) {
     errand *errand = ll_alloc(1, sizeof *errand);
-    errand->job = (ll_job){.run = run, .release = free_errand, .name = name, .unref = true};
+    errand->job = (ll_job){.run = run, .release = ll_job_free, .name = name, .unref = true};
     errand->page = page;
     return errand;
 }

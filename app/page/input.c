@@ -85,10 +85,6 @@ static void deliver(ll_loop *loop, ll_job *job) {
     }
 }
 
-static void free_input(ll_job *job) {
-    free(job);
-}
-
 static uint64_t gesture_of(page *page, const page_input *input) {
     uint64_t *open = &page->open_gestures[input->kind];
     uint64_t gesture = input->parts == INPUT_RELEASE && *open ? *open : ++page->last_gesture;
@@ -105,7 +101,7 @@ void page_post_input(page *page, const page_input *input, ll_time at, bool unmea
     job->page = page;
     job->input = *input;
     job->queued = (ll_input){
-        .job = {.run = deliver, .release = free_input, .name = name_of(input)},
+        .job = {.run = deliver, .release = ll_job_free, .name = name_of(input)},
         .at = at,
         .gesture = gesture_of(page, input),
         .continuous = input->kind == INPUT_MOVE || input->kind == INPUT_WHEEL,

@@ -4,7 +4,6 @@
 
 #include "app/export/names.h"
 #include "app/export/screenshot.h"
-#include "app/export/trace.h"
 #include "app/session/stats.h"
 
 static void report(session *session, saver_result result) {
@@ -63,10 +62,14 @@ static bool save_text(session *session, const char *path, void *text) {
     return saver_add(session->saver, &job);
 }
 
-void saving_trace(session *session) {
+trace_source saving_trace_source(const session *session) {
     const char *name = session_subject_name(session);
-    trace_source source = {session_record(session), session_record_time(session),
-                           name ? name : "demo"};
+    return (trace_source){session_record(session), session_record_time(session),
+                          name ? name : "demo"};
+}
+
+void saving_trace(session *session) {
+    trace_source source = saving_trace_source(session);
     follow_up(session, save_text(session, "looplab-%03d.stats.json", stats_text(session)) &&
                            trace_save_later(session->saver, NULL, &source));
 }

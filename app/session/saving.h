@@ -2,9 +2,11 @@
 // With a NULL path, the file gets the first numbered name that is free.
 #pragma once
 
+#include "app/export/trace.h"
 #include "app/session/session.h"
 
 void saving_shot(session *session, const char *path);
+trace_source saving_trace_source(const session *session);
 // The trace and the statistics.
 void saving_trace(session *session);
 void saving_cues(session *session, const char *path);

@@ -49,14 +49,10 @@ static json_t *interactions(ll_record *record, ll_range range) {
     return list;
 }
 
-static ll_time took(const ll_work *work, ll_time now) {
-    return work->started ? ll_time_min(work->end, now) - work->start : 0;
-}
-
 json_t *stats_work(const ll_work *work, ll_time now) {
-    return json_pack("{ss so sI so sb}", "how", work->how, "took_ms", stats_ms(took(work, now)),
-                     "frames", (json_int_t)work->frames, "longest_gap_ms",
-                     stats_ms(work->longest_gap), "finished",
+    return json_pack("{ss so sI so sb}", "how", work->how, "took_ms",
+                     stats_ms(ll_work_took(work, now)), "frames", (json_int_t)work->frames,
+                     "longest_gap_ms", stats_ms(work->longest_gap), "finished",
                      work->end != LL_NEVER && !work->stopped);
 }
 
@@ -126,8 +122,8 @@ void stats_summarise(session *session, FILE *out) {
     for (const ll_work *work = rows.items;
          work < rows.items + rows.count && work < rows.items + WORKS_SHOWN; work++) {
         fprintf(out, "%s: took %s, %s meanwhile, longest gap %s\n", work->how,
-                label_duration(took(work, range.now)).text, label_count(work->frames, "frame").text,
-                label_duration(work->longest_gap).text);
+                label_duration(ll_work_took(work, range.now)).text,
+                label_count(work->frames, "frame").text, label_duration(work->longest_gap).text);
     }
     if (metrics.works > WORKS_SHOWN) {
         fprintf(out, "and %s; --stats lists them\n",

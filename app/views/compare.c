@@ -184,8 +184,7 @@ static void summarise(void *state, session *session, FILE *out) {
     fprintf(out, ROW, "", "time to finish", "frames", "longest gap", "worst input delay");
     for (way way = 0; way < (int)WAYS && self->shown.amount > 0; way++) {
         compare_row row = row_of(&self->shown.trials[way], way);
-        fprintf(out, ROW, row.title,
-                label_duration(ll_time_min(row.work.end, row.now) - row.work.start).text,
+        fprintf(out, ROW, row.title, label_duration(ll_work_took(&row.work, row.now)).text,
                 label_number(row.work.frames).text, label_duration(row.work.longest_gap).text,
                 label_duration(row.worst_input_delay).text);
     }

@@ -61,13 +61,9 @@ static void receive_answer(ll_loop *loop, ll_job *job) {
     (void)job;
 }
 
-static void free_job(ll_job *job) {
-    free(job);
-}
-
 static void answer_main_thread(const workloads *all) {
     ll_job *answer = ll_alloc(1, sizeof *answer);
-    *answer = (ll_job){.run = receive_answer, .release = free_job, .name = "onmessage"};
+    *answer = (ll_job){.run = receive_answer, .release = ll_job_free, .name = "onmessage"};
     ll_loop_post(all->loop, answer, message_queue(all));
 }
 

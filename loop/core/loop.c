@@ -53,6 +53,10 @@ void ll_loop_observe(ll_loop *loop, ll_job_observer *observer, void *context) {
     ll_core_unlock(loop);
 }
 
+void ll_job_free(ll_job *job) {
+    free(job);
+}
+
 ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time now) {
     return (ll_span){.start = now,
                      .queued_at = job->queued_at,

@@ -9,7 +9,7 @@ static const char *const column_names[COLUMN_COUNT][2] = {
     {"Time to", "finish"}, {"Frames", "meanwhile"}, {"Longest", "gap"}, {"Worst input", "delay"}};
 
 static ll_time took(const compare_row *row) {
-    return ll_time_min(row->work.end, row->now) - row->work.start;
+    return ll_work_took(&row->work, row->now);
 }
 
 // Whether a user would feel it: half as slow again, or a pause that counts as long.

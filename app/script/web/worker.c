@@ -226,14 +226,10 @@ static void pass_stop_on(ll_loop *loop, ll_job *job) {
     workers_interrupt(((stop_errand *)job)->scope);
 }
 
-static void free_errand(ll_job *job) {
-    free(job);
-}
-
 void workers_interrupt(scope *scope) {
     for (worker *each = scope->workers; each; each = each->next) {
         stop_errand *errand = ll_alloc(1, sizeof *errand);
-        *errand = (stop_errand){{.run = pass_stop_on, .release = free_errand}, &each->plan.scope};
+        *errand = (stop_errand){{.run = pass_stop_on, .release = ll_job_free}, &each->plan.scope};
         ll_loop_interrupt(each->plan.options.loop, &errand->job);
     }
 }

@@ -47,7 +47,7 @@ static label progress_text(const ll_work *row) {
 
 static void paint_result(painter *p, rect area, const live_scene *scene) {
     const ll_work *row = &scene->work->row;
-    ll_time took = row->started ? ll_time_min(row->end, scene->status.now) - row->start : 0;
+    ll_time took = ll_work_took(row, scene->status.now);
     const figure figures[] = {
         {label_duration(took), row->end == LL_NEVER ? "so far" : "took", HUE_NEUTRAL},
         {label_number(row->frames), row->frames == 1 ? "frame" : "frames", HUE_NEUTRAL},
