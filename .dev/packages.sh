@@ -57,7 +57,7 @@ is_there() {
   case $1 in
     command:*) has "$name" ;;
     library:*) has pkg-config && pkg-config --exists "$name" ;;
-    header:*) has cc && echo "#include <$name>" | cc -E - >/dev/null 2>&1 ;;
+    header:*) has cc && cc -E - <<<"#include <$name>" >/dev/null 2>&1 ;;
     font:*)
       [ -n "$(fc-list "$name" 2>/dev/null)" ] ||
         [ -n "$(find /usr/share/fonts ~/Library/Fonts -iname "$name*" 2>/dev/null)" ]
