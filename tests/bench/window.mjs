@@ -84,6 +84,7 @@ const ROWS = {
   'Esc: a script\'s endless loop': scriptFreeze('for (;;);'),
   'Esc: a loop that catches everything': scriptFreeze('for (;;) try { for (;;); } catch {}'),
   'Esc: endless awaits': scriptFreeze('for (;;) await null;'),
+  'Esc: microtasks that double': scriptFreeze('(function fork() { for (const _ of [1, 2]) Promise.resolve().then(fork); })();'),
   'Esc: a backtracking regular expression': scriptFreeze('/(a+)+$/.test("a".repeat(60) + "!");'),
   'Esc: endless process.nextTick': scriptFreeze('(function tick() { process.nextTick(tick); })();', '--node'),
   'Esc: pbkdf2Sync': scriptFreeze('require("crypto").pbkdf2Sync("a", "b", 5e7, 64, "sha512");', '--node'),
