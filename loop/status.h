@@ -42,6 +42,6 @@ typedef struct {
     bool hidden;
     ll_phase phase;
     uint64_t rounds; // of the phases
-    size_t depth; // of `open`: 0 while idle
+    size_t depth;    // of `open`: 0 while idle
     ll_span open[LL_TRACK_DEPTH];
 } ll_status;
