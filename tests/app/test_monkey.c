@@ -13,11 +13,11 @@ static size_t action_count = 1500;
 static uint64_t seed = 1;
 
 static const action_row *random_row(void) {
-    size_t groups = 0;
-    while (action_groups[groups]) {
-        groups++;
+    // Each group in turn takes the place of the choice so far, with a fair chance.
+    const action_group *group = action_groups[0];
+    for (size_t i = 1; action_groups[i]; i++) {
+        group = random_below(&seed, i + 1) == 0 ? action_groups[i] : group;
     }
-    const action_group *group = action_groups[random_below(&seed, groups)];
     return &group->rows[random_below(&seed, group->count)];
 }
 
