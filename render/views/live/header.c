@@ -110,7 +110,7 @@ static headline at_rest(const live_scene *scene, drops drops) {
                       label_of("the page has a frame for every vsync")};
 }
 
-static headline choose_headline(const live_scene *scene) {
+static headline choose_headline(const live_scene *scene, drops drops) {
     const work_card *work = scene->work;
     if (scene->is_profile) {
         return (headline){HUE_NEUTRAL, label_of("%s", scene->script),
@@ -126,7 +126,6 @@ static headline choose_headline(const live_scene *scene) {
     if (scene->speed < 0.05 && !scene->ended) {
         return narrate(&scene->status);
     }
-    drops drops = recent_drops(scene);
     if (work && work->row.end == LL_NEVER && work->row.started) {
         return (headline){drops.ongoing ? HUE_BAD : HUE_TASK, label_of("%s", work->title),
                           label_of("%s", work->lesson)};
@@ -149,10 +148,10 @@ static figure input_figure(const live_scene *scene) {
 
 void paint_live_header(painter *p, rect area, const live_scene *scene) {
     const ll_metrics *metrics = &scene->metrics;
-    headline headline = choose_headline(scene);
+    drops drops = recent_drops(scene);
+    headline headline = choose_headline(scene, drops);
     figure figures[] = {
-        {label_of("%.0f", metrics->fps), "fps",
-         recent_drops(scene).in_last_second ? HUE_BAD : HUE_NEUTRAL},
+        {label_of("%.0f", metrics->fps), "fps", drops.in_last_second ? HUE_BAD : HUE_NEUTRAL},
         {label_number(metrics->dropped), "frames dropped",
          metrics->dropped ? HUE_BAD : HUE_NEUTRAL},
         input_figure(scene),
