@@ -10,8 +10,9 @@ folder=$(mktemp -d)
 started=() # processes to end with the test
 clean_up() {
   if [ ${#started[@]} -gt 0 ]; then kill "${started[@]}" 2>/dev/null || true; fi
-  chmod -R u+w "$folder"
-  rm -rf "$folder"
+  # Those may still be removing or writing files, which is no failure of the test.
+  chmod -R u+w "$folder" 2>/dev/null || true
+  rm -rf "$folder" || true
 }
 trap clean_up EXIT
 cd "$folder"

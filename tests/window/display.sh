@@ -10,7 +10,7 @@ done
 eventually() {
   local deadline=$((SECONDS + 40))
   until "$@"; do
-    [ $SECONDS -lt $deadline ] || fail "never true: $*"
+    [ $SECONDS -lt $deadline ] || fail "never true: $*; the program said: $(cat err.txt 2>&1)"
     sleep 0.05
   done
 }
