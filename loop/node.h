@@ -45,7 +45,7 @@ uint64_t ll_node_place_in_line(const ll_loop *loop, const ll_job *job);
 
 typedef enum {
     LL_RACE_TIMER_IMMEDIATE, // a 1 ms timer may or may not be due before the next check phase
-    LL_RACE_TIMER_IO,        // I/O completes less than a millisecond before a timer is due
+    LL_RACE_TIMER_IO,        // I/O completes within a millisecond of when a timer is due
     LL_RACE_TIMERS,          // timers set at different times are due within a millisecond
 } ll_race;
 

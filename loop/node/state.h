@@ -52,8 +52,10 @@ typedef struct {
     ll_job chore; // a task of the policy's own
     ll_job *poll_last;
     bool microtasks_first;
-    bool abandoned;     // a throw has put the checkpoint off
-    uint8_t races_told; // a bit for each ll_race
+    bool abandoned;       // a throw has put the checkpoint off
+    uint8_t races_told;   // a bit for each ll_race
+    ll_time off_core;     // see races.c; as the script began
+    ll_time racing_after; // the script did not wait for its timers that are due after this
 } ll_node_state;
 
 // ---- timers.c. With the lock held.
@@ -74,10 +76,16 @@ const ll_job *ll_node_oldest_timer(const ll_loop *loop, ll_time duration);
 // first job without `run`. With the lock, any thread may ask.
 const ll_job *ll_node_timer_at(const ll_loop *loop, size_t place);
 
+// ---- races.c. On the loop's thread.
+
+void ll_node_begin_script(ll_loop *loop);
+// Returns the time before which the phases must not start.
+ll_time ll_node_end_script(ll_loop *loop, ll_time now);
+// Without the lock. Tells the host if the job that is about to run has won a race.
+void ll_node_judge_race(ll_loop *loop, const ll_job *job);
+
 // ---- The others.
 
 void ll_node_checkpoint(ll_loop *loop);
-// Tells the host if the job that is about to run has won a race.
-void ll_node_judge_race(ll_loop *loop, const ll_job *job);
 // With the lock held.
 void ll_node_copy_status(const ll_loop *loop, ll_status *status);

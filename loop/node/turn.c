@@ -123,10 +123,16 @@ static ll_job *step_outside(ll_loop *loop, ll_time now, ll_time *wake) {
     ll_node_state *state = &loop->node;
     if (state->step != LL_AT_BEFORE_EXIT && is_filled(loop, LL_QUEUE_PLATFORM)) {
         enter(loop, LL_AT_SCRIPT);
+        ll_node_begin_script(loop);
         return ll_core_take(loop, LL_QUEUE_PLATFORM);
     }
     if (loop->holds > 0) {
-        start_running(loop, now);
+        ll_time start = state->started ? now : ll_node_end_script(loop, now);
+        if (start > now) {
+            *wake = start;
+        } else {
+            start_running(loop, now);
+        }
         return NULL;
     }
     if (state->step == LL_AT_SCRIPT) {

@@ -40,7 +40,7 @@ expect 5 'exit 1' 'process.on("exit", (code) => { console.log("exit", code); pro
 expect 1 'Error: in the worker' 'new (require("worker_threads").Worker)("throw new Error(\"in the worker\")", { eval: true })'
 echo 'let 1' >broken.js
 expect 1 'broken.js:1:5' 'require("./broken")'
-expect 0 'a race: setImmediate runs before setTimeout' 'setTimeout(() => {}); setImmediate(() => {})'
+expect 0 'a race: setTimeout runs before setImmediate' 'setTimeout(() => {}); setImmediate(() => {})'
 expect 0 'a race: setTimeout runs before setImmediate' 'setTimeout(() => {}); setImmediate(() => {}); console.log()'
 
 # What is not modelled fails by name.

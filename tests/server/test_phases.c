@@ -1,5 +1,6 @@
 // The order of Node's phases and of what runs between their callbacks, and the loop's life.
 #include <string.h>
+#include <time.h>
 
 #include "loop/memory.h"
 #include "tests/server/fixture.h"
@@ -101,7 +102,11 @@ static void note_race(void *context, ll_race race, const ll_job *first, const ll
 static void tells_of_races_and_of_nothing_else(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"timeout 0 t immediate i immediate j", "0it ijt"},
+        {"timeout 0 t immediate i immediate j", "0ti tij"},
+        {"timeout 1 t work 2 timeout 1 u immediate i", "t0ui ui"},
+        {"timeout 1 t pool 0.5 p", "1tp tp"},
+        {"timeout 1 t pool 5 p", "tp"},
+        {"timeout 1 t { immediate i } timeout 1 u", "tui"},
         {"immediate a { timeout 1 t immediate i }", "a0it it"},
         {"timeout 5 t io 4.5 o", "1ot ot"},
         {"timeout 10 a timeout 5 b { timeout 4 c }", "b2ca ca"},
@@ -116,6 +121,23 @@ static void tells_of_races_and_of_nothing_else(void **state) {
         assert_string_equal(fixture_run(f, cases[i][0]), cases[i][1]);
         fixture_destroy(f);
     }
+}
+
+static void lose_the_core(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    fixture_do(((callback *)job)->fixture, "timeout 0 t immediate i");
+    nanosleep(&(struct timespec){.tv_nsec = 30 * LL_MS}, NULL);
+}
+
+static void tells_of_the_race_on_a_busy_machine(void **state) {
+    (void)state;
+    fixture *f = fixture_create(LL_CLOCK_REAL);
+    callback script = {.work.done = {.run = lose_the_core, .name = "script"}, .fixture = f};
+    ll_node_set_hooks(f->loop, &(ll_node_hooks){.context = f, .race = note_race});
+    ll_loop_post(f->loop, &script.work.done, LL_QUEUE_PLATFORM);
+    ll_loop_run(f->loop);
+    assert_string_equal(f->log, "0ti ti");
+    fixture_destroy(f);
 }
 
 static void counts_idle_time_from_the_first_phase(void **state) {
@@ -194,6 +216,7 @@ int main(void) {
         cmocka_unit_test(reports_rejections_last_and_goes_round_again),
         cmocka_unit_test(ends_through_before_exit_and_exit),
         cmocka_unit_test(tells_of_races_and_of_nothing_else),
+        cmocka_unit_test(tells_of_the_race_on_a_busy_machine),
         cmocka_unit_test(counts_idle_time_from_the_first_phase),
         cmocka_unit_test(delays_a_timer_by_the_whole_round),
         cmocka_unit_test(shows_its_phase_and_queues),

@@ -140,6 +140,13 @@ void channel_listen(channel_end *end, const channel_listener *listener) {
     pthread_mutex_unlock(&end->channel->lock);
 }
 
+size_t channel_waiting(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    size_t waiting = end->waiting;
+    pthread_mutex_unlock(&end->channel->lock);
+    return waiting;
+}
+
 message *channel_take(channel_end *end) {
     pthread_mutex_lock(&end->channel->lock);
     message *taken = end->first;

@@ -23,6 +23,8 @@ void channel_pipe(channel_end *end);
 void channel_send(channel_end *end, message *message);
 // NULL stops the listening, as before a transfer. That must happen before the loop is destroyed.
 void channel_listen(channel_end *end, const channel_listener *listener);
+// How many messages there are to take.
+size_t channel_waiting(channel_end *end);
 // The oldest message, or NULL.
 message *channel_take(channel_end *end);
 // Whether the other end has closed, and all that it sent has been taken.

@@ -15,7 +15,6 @@ void node_write(engine *engine, ll_log_level level, const char *text, size_t len
     if (ll_loop_is_quitting(self->loop)) {
         return; // a `finally` after process.exit()
     }
-    self->has_written = true;
     if (self->worker) {
         worker_write(self->worker, engine, level, text, length);
     } else {
@@ -70,6 +69,18 @@ static const engine_host host = {
     .start_timer = start_timer,
 };
 
+static void note_race(void *context, ll_race race, const ll_job *first, const ll_job *second) {
+    static const char *const reasons[] = {
+        [LL_RACE_TIMER_IMMEDIATE] = "it depends on whether the timer's millisecond has passed",
+        [LL_RACE_TIMER_IO] = "the I/O ends within a millisecond of the timer",
+        [LL_RACE_TIMERS] = "the two are due within a millisecond of each other",
+    };
+    const node *self = context;
+    page_note(self->process->page,
+              "a race: %s runs before %s here, but real Node may take either order, since %s",
+              first->name, second->name, reasons[race]);
+}
+
 static void run_script(ll_loop *loop, ll_job *job) {
     node *self = (node *)job;
     scope s;
@@ -92,7 +103,6 @@ static void run_script(ll_loop *loop, ll_job *job) {
     }
     script_free(source);
     scope_end(&s);
-    races_after_script(self);
 }
 
 node *node_create(node_process *process, ll_loop *loop, const script_source *source,
@@ -121,8 +131,9 @@ node *node_create(node_process *process, ll_loop *loop, const script_source *sou
     atomics_install(&s);
     scope_end(&s);
     ll_node_set_hooks(loop,
-                      &(ll_node_hooks){self, ending_before_exit, ending_loop_is_done, races_note});
-    ll_loop_post(loop, &self->start, LL_QUEUE_PLATFORM);
+                      &(ll_node_hooks){self, ending_before_exit, ending_loop_is_done, note_race});
+    // A worker is told what to run by a message, so its script is a callback of the poll phase.
+    ll_loop_post(loop, &self->start, worker ? LL_QUEUE_POLL : LL_QUEUE_PLATFORM);
     return self;
 }
 

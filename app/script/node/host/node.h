@@ -43,9 +43,6 @@ struct node {
     bool is_exiting;
     bool is_dispatching; // a port's event
 
-    ll_job settling;          // the errand that follows the script
-    ll_time short_timers_due; // when the last timer of 1 ms is
-    bool has_written;
     uint64_t ticks;
 
     ll_job wake; // delivers the ports' messages
@@ -73,12 +70,6 @@ void ending_before_exit(void *context);
 void ending_loop_is_done(void *context);
 // process.exit(), once the code is set.
 JSValueConst ending_exit(scope *s);
-
-// ---- races.c
-
-void races_note(void *context, ll_race race, const ll_job *first, const ll_job *second);
-// From the main script's task.
-void races_after_script(node *self);
 
 // ---- require.c and imports.c
 

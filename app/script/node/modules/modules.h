@@ -31,8 +31,6 @@ JSValueConst timer_start(scope *s, timer_kind kind, JSValueConst function, JSVal
 bool timer_clear(scope *s, JSValueConst value);
 void timer_unref(scope *s, JSValueConst value);
 void timers_install(scope *s);
-// How many of that kind keep the loop alive.
-size_t timers_count(engine *engine, timer_kind kind);
 // The names that process.getActiveResourcesInfo() gives to timers.
 JSValueConst timers_active(scope *s);
 

@@ -1,10 +1,10 @@
-// Timers, immediates and ticks. The order in which they run is the loop's business: loop/node.h.
+// Timers and immediates. The order in which they run is the loop's business: loop/node.h.
 #include <math.h>
 
 #include "app/script/engine/callback.h"
 #include "app/script/node/modules/modules.h"
 
-enum { ID_FAMILY = 0, MOST_TICKS = 8000000 };
+enum { ID_FAMILY = 0 };
 
 typedef struct timer_job timer_job;
 
@@ -78,9 +78,6 @@ static void start_job(scope *s, timer *self, int count, JSValueConst *arguments)
     self->job->timer = self;
     count_timer(self, 1);
     schedule(s, self);
-    if (self->kind != TIMER_IMMEDIATE && self->delay < 2) {
-        s->node->short_timers_due = made->job.ready_at;
-    }
 }
 
 static void warn_of_delay(scope *s, double delay, const char *name, const char *problem) {
@@ -243,7 +240,7 @@ static JSValueConst describe(scope *s) {
                         scope_inspect(s, shown, NULL));
 }
 
-size_t timers_count(engine *engine, timer_kind kind) {
+static size_t timers_count(engine *engine, timer_kind kind) {
     return counts_of(engine)->active[kind];
 }
 
@@ -287,25 +284,6 @@ static const node_class timeout_class = {
 static const node_class immediate_class = {
     .bound = {.name = "Immediate", .size = sizeof(timer), .trace = trace},
     .members = immediate_members};
-
-void tick_queue(scope *s, JSValueConst function, int count, JSValueConst *arguments) {
-    if (++s->node->ticks == MOST_TICKS && page_is_unattended(s->node->process->page)) {
-        engine_exceed(s->engine, "it looks like an endless chain of process.nextTick (the limit is "
-                                 "8 million ticks; --for lifts it)");
-    }
-    if (expect_function(s, function, "callback") && !s->node->is_exiting) {
-        callback *made = callback_create(s->engine, sizeof(callback), "process.nextTick", function,
-                                         count, arguments);
-        s->failed = !made;
-        if (made) {
-            ll_node_next_tick(s->node->loop, &made->job);
-        }
-    }
-}
-
-void tick_later(scope *s, native *call, int magic, int count, JSValueConst *captured) {
-    tick_queue(s, define_closure(s, call, magic, count, captured), NO_ARGS);
-}
 
 static JSValueConst queue_microtask(scope *s) {
     if (expect_function(s, scope_argument(s, 0), "callback")) {

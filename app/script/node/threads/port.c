@@ -20,7 +20,6 @@ struct port {
     port *previous;          // the node's list holds a reference, up to the "close" event
     port *next;
     JSValue wrappers; // an array of [event, listener, wrapper], for those added by on()
-    size_t arrivals;  // since the last visit
     bool is_listened_to;
     bool is_started;
     bool is_held; // it keeps the loop alive
@@ -48,7 +47,6 @@ static void wake(port *self) {
 }
 
 static void on_arrival(void *context) {
-    ((port *)context)->arrivals++;
     wake(context);
 }
 
@@ -142,8 +140,7 @@ static bool emit_one(port *self) {
 }
 
 static void visit(port *self) {
-    size_t waiting = self->arrivals;
-    self->arrivals = 0;
+    size_t waiting = self->end ? channel_waiting(self->end) : 0;
     size_t allowed = waiting > MESSAGES_PER_VISIT ? waiting : MESSAGES_PER_VISIT;
     size_t served = 0;
     for (; served < allowed && emit_one(self); served++) {
@@ -181,7 +178,9 @@ void port_drain(scope *s, JSValueConst value) {
 static void start(port *self) {
     if (self->end && !self->is_started) {
         self->is_started = true;
-        wake(self);
+        if (channel_waiting(self->end) > 0) {
+            wake(self);
+        }
     }
 }
 
