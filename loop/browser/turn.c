@@ -22,9 +22,8 @@ static ll_time next_work(const ll_loop *loop, ll_time now) {
     return ll_time_min(ll_core_next_wake(loop), ll_browser_idle_wake(loop));
 }
 
-static ll_time take_turn(ll_loop *loop) {
+static ll_time take_turn(ll_loop *loop, ll_time now) {
     ll_browser_state *state = &loop->browser;
-    ll_time now = ll_loop_now(loop);
 
     // Choose a task queue that has a runnable task, and take its oldest. Rendering is one such
     // task, queued at vsync; idle callbacks are runnable only when nothing else is.

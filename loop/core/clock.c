@@ -1,53 +1,11 @@
-#include "loop/clock.h"
-
-#include <pthread.h>
+// How a clock's time moves: by itself, from event to event, or as far as it is told.
 #include <stdlib.h>
 #include <time.h>
 
+#include "loop/core/seats.h"
 #include "loop/memory.h"
 
-// Deep enough for scripts to recurse as far as they can in a browser, on any platform.
-enum { THREAD_STACK_BYTES = 20 << 20 };
-
-typedef enum { SEAT_EMPTY, SEAT_RUNNING, SEAT_WAITING } seat_state;
-
-struct ll_seat {
-    ll_clock *clock;
-    ll_seat *next;
-    pthread_cond_t turn;
-    seat_state state;
-    ll_time deadline;
-    bool woken;
-    bool minds_alarm;
-    ll_seat *joiner;
-    pthread_t thread;
-    void (*main)(void *);
-    void *argument;
-};
-
-struct ll_clock {
-    pthread_mutex_t lock;
-    pthread_cond_t settled; // what ll_clock_advance() waits on
-    atomic_bool is_virtual;
-    _Atomic ll_time virtual_now;
-    _Atomic ll_time wall_origin;
-    // Before this, nothing else is due, so the running seat moves virtual time without the lock.
-    _Atomic ll_time free_until;
-    _Atomic ll_time alarm_at;
-    ll_time horizon; // nothing at or after it happens yet
-    int running;
-    ll_seat *seats; // oldest first, which breaks ties
-    ll_alarm *ring;
-    void *ring_context;
-};
-
-ll_time ll_wall_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * LL_SECOND + now.tv_nsec;
-}
-
-static void condition_init(pthread_cond_t *condition) {
+void ll_condition_init(pthread_cond_t *condition) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
 #ifndef __APPLE__
@@ -57,7 +15,7 @@ static void condition_init(pthread_cond_t *condition) {
     pthread_condattr_destroy(&attributes);
 }
 
-static void condition_wait(pthread_cond_t *condition, ll_clock *clock, ll_time at_most) {
+void ll_condition_wait(pthread_cond_t *condition, ll_clock *clock, ll_time at_most) {
     ll_time limit = ll_time_min(at_most, 3600 * LL_SECOND);
 #ifdef __APPLE__
     struct timespec span = {limit / LL_SECOND, limit % LL_SECOND};
@@ -72,7 +30,7 @@ static void condition_wait(pthread_cond_t *condition, ll_clock *clock, ll_time a
 ll_clock *ll_clock_create(ll_clock_kind kind) {
     ll_clock *clock = ll_alloc(1, sizeof *clock);
     pthread_mutex_init(&clock->lock, NULL);
-    condition_init(&clock->settled);
+    ll_condition_init(&clock->settled);
     clock->is_virtual = kind == LL_CLOCK_VIRTUAL;
     clock->wall_origin = ll_wall_now();
     clock->alarm_at = LL_NEVER;
@@ -87,7 +45,7 @@ void ll_clock_destroy(ll_clock *clock) {
 }
 
 ll_time ll_clock_now(const ll_clock *clock) {
-    return clock->is_virtual ? clock->virtual_now : ll_wall_now() - clock->wall_origin;
+    return ll_clock_read(clock);
 }
 
 ll_clock_kind ll_clock_kind_of(const ll_clock *clock) {
@@ -109,10 +67,6 @@ static ll_time next_event(const ll_clock *clock) {
     return ll_time_min(seat ? seat->deadline : LL_NEVER, clock->alarm_at);
 }
 
-static void mind_event(ll_clock *clock, ll_time when) {
-    clock->free_until = ll_time_min(clock->free_until, when);
-}
-
 // The alarm counts as a running thread, so that time stands still while the lock is let go.
 static void ring_alarm(ll_clock *clock) {
     clock->alarm_at = LL_NEVER;
@@ -123,8 +77,7 @@ static void ring_alarm(ll_clock *clock) {
     clock->running--;
 }
 
-// With nothing running, moves virtual time to the next event and lets it happen.
-static void dispatch(ll_clock *clock) {
+void ll_clock_dispatch(ll_clock *clock) {
     while (clock->is_virtual && clock->running == 0) {
         ll_time when = next_event(clock);
         if (when >= clock->horizon) {
@@ -174,13 +127,13 @@ void ll_clock_release(ll_clock *clock, ll_clock_kind kind) {
 
 static bool advance_virtual(ll_clock *clock, ll_time until, ll_time give_up) {
     // A seat may be running towards an earlier, further horizon: it must come back for this one.
-    mind_event(clock, until);
-    for (dispatch(clock); clock->running > 0; dispatch(clock)) {
+    ll_clock_mind_event(clock, until);
+    for (ll_clock_dispatch(clock); clock->running > 0; ll_clock_dispatch(clock)) {
         ll_time patience = give_up - ll_wall_now();
         if (patience <= 0) {
             return false;
         }
-        condition_wait(&clock->settled, clock, patience);
+        ll_condition_wait(&clock->settled, clock, patience);
     }
     if (until != LL_NEVER) {
         clock->virtual_now = ll_time_max(clock->virtual_now, until);
@@ -213,7 +166,7 @@ static bool advance_real(ll_clock *clock, ll_time until, ll_time give_up) {
             return now >= until || quiet;
         }
         ll_time sleep = ll_time_min(clock->alarm_at, until) - now;
-        condition_wait(&clock->settled, clock, ll_time_min(sleep, patience));
+        ll_condition_wait(&clock->settled, clock, ll_time_min(sleep, patience));
     }
 }
 
@@ -238,190 +191,9 @@ void ll_clock_set_alarm(ll_clock *clock, ll_alarm *ring, void *context) {
 void ll_clock_arm(ll_clock *clock, ll_time when) {
     pthread_mutex_lock(&clock->lock);
     clock->alarm_at = when;
-    mind_event(clock, when);
+    ll_clock_mind_event(clock, when);
     if (!clock->is_virtual) {
         pthread_cond_signal(&clock->settled);
     }
     pthread_mutex_unlock(&clock->lock);
-}
-
-ll_seat *ll_seat_create(ll_clock *clock) {
-    ll_seat *seat = ll_alloc(1, sizeof *seat);
-    seat->clock = clock;
-    condition_init(&seat->turn);
-    pthread_mutex_lock(&clock->lock);
-    ll_seat **last = &clock->seats;
-    while (*last) {
-        last = &(*last)->next;
-    }
-    *last = seat;
-    pthread_mutex_unlock(&clock->lock);
-    return seat;
-}
-
-void ll_seat_destroy(ll_seat *seat) {
-    ll_clock *clock = seat->clock;
-    pthread_mutex_lock(&clock->lock);
-    ll_seat **link = &clock->seats;
-    while (*link != seat) {
-        link = &(*link)->next;
-    }
-    *link = seat->next;
-    pthread_mutex_unlock(&clock->lock);
-    pthread_cond_destroy(&seat->turn);
-    free(seat);
-}
-
-static void queue_up(ll_seat *seat, ll_time deadline) {
-    seat->state = SEAT_WAITING;
-    seat->deadline = deadline;
-    mind_event(seat->clock, deadline);
-}
-
-static void note_real_lull(ll_clock *clock) {
-    if (clock->running == 0 && clock->horizon == LL_NEVER) {
-        pthread_cond_signal(&clock->settled);
-    }
-}
-
-// The clock may change its kind at any moment of the wait.
-static void await_turn(ll_seat *seat) {
-    ll_clock *clock = seat->clock;
-    for (dispatch(clock); seat->state == SEAT_WAITING; dispatch(clock)) {
-        ll_time left = seat->deadline - ll_clock_now(clock);
-        if (clock->is_virtual) {
-            pthread_cond_wait(&seat->turn, &clock->lock);
-        } else if (left > 0) {
-            note_real_lull(clock);
-            condition_wait(&seat->turn, clock, left);
-        } else {
-            seat->state = SEAT_RUNNING;
-            clock->running++;
-        }
-    }
-}
-
-static void wait_locked(ll_seat *seat, ll_time deadline) {
-    if (!seat->woken) {
-        queue_up(seat, deadline);
-        seat->clock->running--;
-        await_turn(seat);
-    }
-    seat->woken = false;
-}
-
-static void wake_locked(ll_seat *seat) {
-    ll_clock *clock = seat->clock;
-    seat->woken = true;
-    if (seat->state == SEAT_WAITING) {
-        queue_up(seat, ll_time_min(seat->deadline, ll_clock_now(clock)));
-        // The woken thread dispatches for itself: the caller may hold a lock that the alarm takes.
-        if (!clock->is_virtual || (clock->running == 0 && seat->deadline < clock->horizon)) {
-            pthread_cond_signal(&seat->turn);
-        }
-    }
-}
-
-void ll_seat_enter(ll_seat *seat) {
-    pthread_mutex_lock(&seat->clock->lock);
-    if (seat->state == SEAT_EMPTY) {
-        queue_up(seat, ll_clock_now(seat->clock));
-    }
-    await_turn(seat);
-    pthread_mutex_unlock(&seat->clock->lock);
-}
-
-void ll_seat_leave(ll_seat *seat) {
-    ll_clock *clock = seat->clock;
-    pthread_mutex_lock(&clock->lock);
-    seat->state = SEAT_EMPTY;
-    clock->running--;
-    if (seat->joiner) {
-        wake_locked(seat->joiner);
-    }
-    dispatch(clock);
-    note_real_lull(clock);
-    pthread_mutex_unlock(&clock->lock);
-}
-
-static void *run_seated(void *argument) {
-    ll_seat *seat = argument;
-    ll_seat_enter(seat);
-    seat->main(seat->argument);
-    ll_seat_leave(seat);
-    return NULL;
-}
-
-bool ll_seat_spawn(ll_seat *seat, void (*main)(void *), void *argument) {
-    seat->main = main;
-    seat->argument = argument;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
-    // The place in line is taken here, so that it does not depend on when the thread gets going.
-    pthread_mutex_lock(&seat->clock->lock);
-    bool started = pthread_create(&seat->thread, &attributes, run_seated, seat) == 0;
-    if (started) {
-        queue_up(seat, ll_clock_now(seat->clock));
-    }
-    pthread_mutex_unlock(&seat->clock->lock);
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
-void ll_seat_join(ll_seat *seat, ll_seat *waiter) {
-    if (waiter) {
-        pthread_mutex_lock(&seat->clock->lock);
-        seat->joiner = waiter;
-        while (seat->state != SEAT_EMPTY) {
-            wait_locked(waiter, LL_NEVER);
-        }
-        pthread_mutex_unlock(&seat->clock->lock);
-    }
-    pthread_join(seat->thread, NULL);
-}
-
-void ll_seat_wait(ll_seat *seat, ll_time deadline) {
-    pthread_mutex_lock(&seat->clock->lock);
-    wait_locked(seat, deadline);
-    pthread_mutex_unlock(&seat->clock->lock);
-}
-
-void ll_seat_wake(ll_seat *seat) {
-    pthread_mutex_lock(&seat->clock->lock);
-    wake_locked(seat);
-    pthread_mutex_unlock(&seat->clock->lock);
-}
-
-void ll_seat_mind_alarm(ll_seat *seat) {
-    seat->minds_alarm = true;
-}
-
-static void ring_if_minded(ll_seat *seat) {
-    if (seat->minds_alarm && seat->clock->alarm_at <= ll_clock_now(seat->clock)) {
-        ll_clock_advance(seat->clock, ll_clock_now(seat->clock), 0);
-    }
-}
-
-bool ll_seat_spend(ll_seat *seat, ll_time duration, const atomic_bool *stop) {
-    ll_clock *clock = seat->clock;
-    ll_time end = ll_time_after(ll_clock_now(clock), duration);
-    while (!*stop && ll_clock_now(clock) < end) {
-        if (!clock->is_virtual) {
-            ring_if_minded(seat);
-        } else if (end < clock->free_until) {
-            atomic_store_explicit(&clock->virtual_now, end, memory_order_release);
-        } else {
-            ll_seat_wait(seat, end);
-        }
-    }
-    return !*stop;
-}
-
-bool ll_seat_charge(ll_seat *seat, ll_time cost, const atomic_bool *stop) {
-    if (seat->clock->is_virtual) {
-        return ll_seat_spend(seat, cost, stop);
-    }
-    ring_if_minded(seat);
-    return !*stop;
 }

@@ -39,11 +39,14 @@ void ll_heap_insert(ll_heap *heap, ll_heap_entry entry) {
     sift_up(heap, heap->count++, entry);
 }
 
-void ll_heap_remove(ll_heap *heap, ll_job *job) {
+void ll_heap_replace(ll_heap *heap, ll_job *job, ll_heap_entry entry) {
     size_t index = job->heap_slot - 1;
     job->heap_slot = 0;
-    ll_heap_entry last = heap->entries[--heap->count];
     if (index < heap->count) {
-        sift_up(heap, sink_hole(heap, index), last);
+        sift_up(heap, sink_hole(heap, index), entry);
     }
+}
+
+void ll_heap_remove(ll_heap *heap, ll_job *job) {
+    ll_heap_replace(heap, job, heap->entries[--heap->count]);
 }

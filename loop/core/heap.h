@@ -1,4 +1,4 @@
-// The jobs that wait for a time: a four-way heap, ordered by that time and then by arrival.
+// A four-way heap of jobs, ordered by when they are due and then by arrival.
 // The keys lie in the array, so that sifting a million timers stays in the cache.
 #pragma once
 
@@ -30,3 +30,5 @@ static inline ll_time ll_heap_soonest(const ll_heap *heap) {
 
 void ll_heap_insert(ll_heap *heap, ll_heap_entry entry);
 void ll_heap_remove(ll_heap *heap, ll_job *job);
+// Removes the job and inserts the entry, for the cost of one of these.
+void ll_heap_replace(ll_heap *heap, ll_job *job, ll_heap_entry entry);

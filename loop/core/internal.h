@@ -1,17 +1,16 @@
 // The inside of a loop, shared by its core and its policies.
 #pragma once
 
-#include <pthread.h>
-
 #include "loop/browser/state.h"
-#include "loop/core/heap.h"
 #include "loop/core/list.h"
+#include "loop/core/lock.h"
+#include "loop/core/waiting.h"
 #include "loop/loop.h"
 #include "loop/node/state.h"
 
 struct ll_policy {
     // As ll_loop_turn(). It runs one task at most, so that the host's errands get in between.
-    ll_time (*turn)(ll_loop *loop);
+    ll_time (*turn)(ll_loop *loop, ll_time now);
     // Called inside ll_loop_checkpoint(), so never nested.
     void (*checkpoint)(ll_loop *loop);
 };
@@ -28,10 +27,10 @@ struct ll_loop {
     atomic_bool engine_jobs;
 
     // Guards this group. It may be held while the clock or the record is locked, never the reverse.
-    pthread_mutex_t lock;
+    ll_lock lock;
     ll_list queues[LL_QUEUE_COUNT];
     uint32_t filled; // a bit for each queue that is not empty
-    ll_heap waiting;
+    ll_waiting waiting;
     ll_time timer_grain; // if not 0, waiting jobs wake only at its multiples
     uint64_t last_order;
     size_t backlog;
@@ -41,6 +40,7 @@ struct ll_loop {
 
     // The loop's thread alone.
     ll_job *current;
+    ll_time task_ended; // on the real clock, if the last turn ran one; else 0
     bool in_checkpoint;
     bool waived; // the microtask that is running
     ll_microtask_engine engine;
@@ -52,11 +52,11 @@ struct ll_loop {
 };
 
 static inline void ll_core_lock(ll_loop *loop) {
-    pthread_mutex_lock(&loop->lock);
+    ll_lock_take(&loop->lock);
 }
 
 static inline void ll_core_unlock(ll_loop *loop) {
-    pthread_mutex_unlock(&loop->lock);
+    ll_lock_release(&loop->lock);
 }
 
 static inline uint32_t ll_queue_bit(ll_queue queue) {
@@ -67,6 +67,16 @@ static inline void ll_core_notify(const ll_loop *loop, ll_job_event event, const
     if (loop->observer) {
         loop->observer(loop->observer_context, event, job);
     }
+}
+
+// Describes the span in which a job that was just taken will run.
+static inline ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time now) {
+    return (ll_span){.start = now,
+                     .queued_at = job->queued_at,
+                     .waited = ll_time_max(0, now - job->ready_at),
+                     .name = job->name,
+                     .kind = (uint8_t)kind,
+                     .queue = job->queue};
 }
 
 // ---- With the lock held.
@@ -92,8 +102,6 @@ ll_time ll_core_next_wake(const ll_loop *loop);
 
 // ---- Without the lock, on the loop's thread.
 
-// Describes the span in which a job that was just taken will run.
-ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time now);
 // Runs a job that was taken, then releases it unless it is pending again.
 void ll_core_run(ll_loop *loop, ll_job *job);
 // The same, followed by a checkpoint, and recorded as `span`, whose end it fills in.

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "loop/core/internal.h"
+#include "loop/core/seats.h"
 #include "loop/memory.h"
 
 // The least that a task lasts on the virtual clock, so that an endless chain of them moves time.
@@ -13,7 +14,7 @@ ll_loop *ll_loop_create(const ll_policy *policy, ll_clock *clock, ll_track *trac
     loop->clock = clock;
     loop->seat = ll_seat_create(clock);
     loop->track = track;
-    pthread_mutex_init(&loop->lock, NULL);
+
     return loop;
 }
 
@@ -21,8 +22,8 @@ void ll_loop_destroy(ll_loop *loop) {
     ll_loop_clear(loop);
     ll_track_close(loop->track);
     ll_seat_destroy(loop->seat);
-    pthread_mutex_destroy(&loop->lock);
-    free(loop->waiting.entries);
+
+    free(loop->waiting.runs.entries);
     free(loop);
 }
 
@@ -39,7 +40,7 @@ ll_track *ll_loop_track(const ll_loop *loop) {
 }
 
 ll_time ll_loop_now(const ll_loop *loop) {
-    return ll_clock_now(loop->clock);
+    return ll_clock_read(loop->clock);
 }
 
 ll_job *ll_loop_current(const ll_loop *loop) {
@@ -55,15 +56,6 @@ void ll_loop_observe(ll_loop *loop, ll_job_observer *observer, void *context) {
 
 void ll_job_free(ll_job *job) {
     free(job);
-}
-
-ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time now) {
-    return (ll_span){.start = now,
-                     .queued_at = job->queued_at,
-                     .waited = ll_time_max(0, now - job->ready_at),
-                     .name = job->name,
-                     .kind = (uint8_t)kind,
-                     .queue = job->queue};
 }
 
 void ll_core_run(ll_loop *loop, ll_job *job) {
@@ -84,10 +76,11 @@ void ll_core_run_task(ll_loop *loop, ll_job *job, ll_span *span) {
     ll_track_begin(loop->track, span);
     ll_core_run(loop, job);
     ll_loop_checkpoint(loop);
-    bool is_virtual = ll_clock_kind_of(loop->clock) == LL_CLOCK_VIRTUAL;
+    bool is_virtual = loop->clock->is_virtual;
     ll_loop_charge(loop,
                    is_virtual ? ll_time_max(0, span->start + TASK_COST - ll_loop_now(loop)) : 0);
     span->end = ll_loop_now(loop);
+    loop->task_ended = is_virtual ? 0 : span->end;
     ll_track_end(loop->track, span->end);
 }
 
@@ -106,15 +99,20 @@ static void run_errand(ll_loop *loop) {
     }
 }
 
-ll_time ll_loop_turn(ll_loop *loop) {
+static ll_time take_turn(ll_loop *loop, ll_time now) {
+    loop->task_ended = 0;
     if (!loop->has_errands) {
-        return loop->policy->turn(loop);
+        return loop->policy->turn(loop, now);
     }
     if (loop->quitting) {
         return LL_NEVER;
     }
     run_errand(loop);
     return 0;
+}
+
+ll_time ll_loop_turn(ll_loop *loop) {
+    return take_turn(loop, ll_loop_now(loop));
 }
 
 // Returns false if there is nothing left to wait for.
@@ -134,8 +132,11 @@ static bool sleep_until(ll_loop *loop, ll_time deadline) {
 }
 
 void ll_loop_run(ll_loop *loop) {
+    loop->task_ended = 0;
     while (!loop->quitting) {
-        ll_time next = ll_loop_turn(loop);
+        // Reading the clock is much of a turn's cost, so a task starts when the one before it
+        // ended.
+        ll_time next = take_turn(loop, loop->task_ended ? loop->task_ended : ll_loop_now(loop));
         if (next != 0 && !sleep_until(loop, next)) {
             return;
         }

@@ -3,6 +3,7 @@
 // With an engine, the loop's own microtasks stay in its queue, where the inspector sees them, while
 // a ticket keeps their place in the engine's.
 #include "loop/core/internal.h"
+#include "loop/core/seats.h"
 
 // The least that a microtask lasts on the virtual clock.
 #define MICROTASK_COST 100
@@ -44,7 +45,7 @@ static bool any_microtask(const ll_loop *loop) {
 }
 
 static void run_microtask(ll_loop *loop) {
-    bool is_virtual = ll_clock_kind_of(loop->clock) == LL_CLOCK_VIRTUAL;
+    bool is_virtual = loop->clock->is_virtual;
     ll_time start = is_virtual ? ll_loop_now(loop) : 0;
     loop->waived = false;
     if (loop->engine.run_one) {

@@ -50,9 +50,9 @@ void ll_core_enqueue(ll_loop *loop, ll_job *job, ll_queue queue, ll_time now) {
 
 void ll_core_defer(ll_loop *loop, ll_job *job, ll_time now, ll_time when) {
     admit(loop, job, now);
-    ll_heap_insert(&loop->waiting, (ll_heap_entry){when, ++loop->last_order, job});
+    ll_waiting_add(&loop->waiting, (ll_heap_entry){when, ++loop->last_order, job});
     if (!job->listed) {
-        job->ready_at = when;
+
         ll_core_notify(loop, LL_JOB_WAITS, job);
     }
 }
@@ -64,11 +64,11 @@ void ll_core_move(ll_loop *loop, ll_job *job, ll_queue queue) {
 }
 
 void ll_core_remove(ll_loop *loop, ll_job *job) {
+    if (job->heap_slot) {
+        ll_waiting_remove(&loop->waiting, job);
+    }
     if (job->listed) {
         unlink_job(loop, job);
-    }
-    if (job->heap_slot) {
-        ll_heap_remove(&loop->waiting, job);
     }
     loop->backlog--;
     loop->holds -= !job->unref;
@@ -88,10 +88,10 @@ ll_time ll_core_due_by(const ll_loop *loop, ll_time now) {
 
 void ll_core_promote(ll_loop *loop, ll_time now) {
     ll_time due_by = ll_core_due_by(loop, now);
-    while (ll_heap_soonest(&loop->waiting) <= due_by) {
-        ll_heap_entry entry = loop->waiting.entries[0];
+    while (ll_heap_soonest(&loop->waiting.runs) <= due_by) {
+        ll_heap_entry entry = loop->waiting.runs.entries[0];
         ll_job *job = entry.job;
-        ll_heap_remove(&loop->waiting, job);
+        ll_waiting_remove(&loop->waiting, job);
         // A job that waits in a queue as well is an idle callback, and this was its timeout.
         job->timed_out = job->listed;
         if (job->timed_out) {
@@ -102,7 +102,7 @@ void ll_core_promote(ll_loop *loop, ll_time now) {
 }
 
 ll_time ll_core_next_wake(const ll_loop *loop) {
-    ll_time due = ll_heap_soonest(&loop->waiting);
+    ll_time due = ll_heap_soonest(&loop->waiting.runs);
     ll_time grain = loop->timer_grain;
     return grain && due % grain ? ll_time_after(due, grain - due % grain) : due;
 }
@@ -153,7 +153,7 @@ static ll_job *any_pending(ll_loop *loop) {
     if (loop->filled) {
         job = loop->queues[__builtin_ctz(loop->filled)].first;
     } else if (loop->waiting.count) {
-        job = loop->waiting.entries[loop->waiting.count - 1].job;
+        job = loop->waiting.runs.entries[loop->waiting.runs.count - 1].job;
     }
     ll_core_unlock(loop);
     return job;

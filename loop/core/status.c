@@ -17,32 +17,41 @@ static void copy_queue(ll_status_queue *copy, const ll_list *list) {
     }
 }
 
-// Walks the top of the heap in order: the next entry is always a child of one already seen.
-static void copy_waiting(ll_status *status, const ll_heap *heap, ll_time due_by) {
-    size_t frontier[EXAMINED * LL_HEAP_WAYS + 1] = {0};
-    size_t width = heap->count > 0;
-    status->waiting.count = heap->count;
+static void add_waiting(ll_status *status, ll_heap_entry entry, ll_time due_by) {
+    if (entry.job->listed) {
+        status->waiting.count--;
+    } else if (entry.due <= due_by) {
+        status->waiting.count--;
+        status->queues[entry.job->queue].count++;
+        add_job(&status->queues[entry.job->queue], entry.job);
+    } else {
+        add_job(&status->waiting, entry.job);
+    }
+}
+
+// Walks the soonest jobs in order: the next always follows one already seen, or is its child in the
+// heap.
+static void copy_waiting(ll_status *status, const ll_waiting *waiting, ll_time due_by) {
+    const ll_heap *heap = &waiting->runs;
+    ll_heap_entry frontier[EXAMINED * LL_HEAP_WAYS + 1];
+    size_t width = 0;
+    if (heap->count > 0) {
+        frontier[width++] = heap->entries[0];
+    }
+    status->waiting.count = waiting->count;
     for (int seen = 0; seen < EXAMINED && width > 0; seen++) {
         size_t best = 0;
         for (size_t i = 1; i < width; i++) {
-            if (ll_heap_before(&heap->entries[frontier[i]], &heap->entries[frontier[best]])) {
-                best = i;
-            }
+            best = ll_heap_before(&frontier[i], &frontier[best]) ? i : best;
         }
-        const ll_heap_entry *entry = &heap->entries[frontier[best]];
-        size_t child = frontier[best] * LL_HEAP_WAYS + 1;
-        frontier[best] = frontier[--width];
+        const ll_job *job = frontier[best].job;
+        add_waiting(status, frontier[best], due_by);
+        ll_heap_entry follower = ll_waiting_follower(job);
+        frontier[best] = follower.job ? follower : frontier[--width];
+        // A follower's slot lies beyond the heap, so it has no children.
+        size_t child = (size_t)(job->heap_slot - 1) * LL_HEAP_WAYS + 1;
         for (size_t i = child; i < child + LL_HEAP_WAYS && i < heap->count; i++) {
-            frontier[width++] = i;
-        }
-        if (entry->job->listed) {
-            status->waiting.count--;
-        } else if (entry->due <= due_by) {
-            status->waiting.count--;
-            status->queues[entry->job->queue].count++;
-            add_job(&status->queues[entry->job->queue], entry->job);
-        } else {
-            add_job(&status->waiting, entry->job);
+            frontier[width++] = heap->entries[i];
         }
     }
 }

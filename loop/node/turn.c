@@ -227,8 +227,7 @@ static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
     }
 }
 
-static ll_time take_turn(ll_loop *loop) {
-    ll_time now = ll_loop_now(loop);
+static ll_time take_turn(ll_loop *loop, ll_time now) {
     ll_time wake = 0;
     ll_job *job = NULL;
 

@@ -1,3 +1,5 @@
+// The writer leaves marks in a small ring, without a lock. Whoever takes the lock next, a reader or
+// the writer with a full ring, first turns the marks into spans.
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -6,18 +8,36 @@
 #include "loop/record/internal.h"
 #include "loop/record/lane.h"
 
-enum { LONG_TASKS_KEPT = 1 << 15 };
+enum { LONG_TASKS_KEPT = 1 << 15, MARKS = 64 };
+
+typedef enum { MARK_BEGIN, MARK_END, MARK_BEGIN_STRETCH, MARK_END_STRETCH } mark_event;
+
+typedef struct {
+    ll_time at;
+    ll_time queued_at;
+    ll_time waited;
+    const char *name;
+    uint32_t count;
+    uint8_t event; // a mark_event
+    uint8_t kind;
+    uint8_t queue;
+} mark;
 
 struct ll_track {
     ll_record *record;
     ll_track_role role;
     const char *_Atomic name;
-    _Atomic uint32_t
-        counts[LL_TRACK_DEPTH]; // of the open spans; a checkpoint ticks without the lock
+
+    // The writer alone changes these.
+    size_t writer_depth;
+    _Atomic uint32_t counts[LL_TRACK_DEPTH]; // of the open spans
+    _Atomic size_t marks_written;
+    mark marks[MARKS];
 
     pthread_mutex_t lock;
+    _Atomic size_t marks_settled;
     bool closed;
-    size_t depth; // may exceed LL_TRACK_DEPTH
+    size_t depth;
     ll_span open[LL_TRACK_DEPTH];
     ll_time latest;
     ll_lane lanes[LL_TRACK_DEPTH];
@@ -84,92 +104,134 @@ static ll_time not_backwards(ll_track *track, ll_time time) {
     return track->latest = ll_time_max(track->latest, time);
 }
 
-void ll_track_begin(ll_track *track, const ll_span *span) {
-    pthread_mutex_lock(&track->lock);
-    if (track->depth < LL_TRACK_DEPTH) {
-        track->open[track->depth] = (ll_span){.start = not_backwards(track, span->start),
-                                              .queued_at = span->queued_at,
-                                              .waited = span->waited,
-                                              .name = span->name,
-                                              .kind = span->kind,
-                                              .queue = span->queue};
+static void end_at(ll_span *span, ll_time end, uint32_t count) {
+    span->end = ll_time_max(end, span->start);
+    span->busy = span->end - span->start;
+    span->count = count;
+}
+
+static void end_span(ll_track *track, const mark *end) {
+    ll_span *span = &track->open[--track->depth];
+    end_at(span, not_backwards(track, end->at), end->count);
+    ll_lane_append(&track->lanes[track->depth], span);
+    if (track->depth == 0 && span->busy > LL_LONG_TASK) {
+        *(ll_span *)ll_ring_push(&track->long_tasks) = *span;
+        track->blocking += span->busy - LL_LONG_TASK;
     }
-    track->depth++;
-    ll_track_count(track, 1);
-    pthread_mutex_unlock(&track->lock);
+    if (track->depth == 0 && track->stretch_start == LL_NEVER) {
+        ll_delays_add(&track->delays, span->busy);
+    }
+}
+
+static void settle(ll_track *track, const mark *mark) {
+    switch (mark->event) {
+    case MARK_BEGIN:
+        track->open[track->depth++] = (ll_span){.start = not_backwards(track, mark->at),
+                                                .queued_at = mark->queued_at,
+                                                .waited = mark->waited,
+                                                .name = mark->name,
+                                                .kind = mark->kind,
+                                                .queue = mark->queue};
+        break;
+    case MARK_END:
+        end_span(track, mark);
+        break;
+    case MARK_BEGIN_STRETCH:
+        track->stretch_start = mark->at;
+        break;
+    default:
+        ll_delays_add(&track->delays, ll_time_max(0, mark->at - track->stretch_start));
+        track->stretch_start = LL_NEVER;
+    }
+}
+
+static void lock_settled(ll_track *track) {
+    pthread_mutex_lock(&track->lock);
+    size_t written = atomic_load_explicit(&track->marks_written, memory_order_acquire);
+    for (size_t next = track->marks_settled; next != written; next++) {
+        settle(track, &track->marks[next % MARKS]);
+    }
+    atomic_store_explicit(&track->marks_settled, written, memory_order_release);
+}
+
+// Marks are filled in place: copying one that was just put together stalls the processor.
+static mark *next_mark(ll_track *track) {
+    return &track->marks[track->marks_written % MARKS];
+}
+
+static inline void leave_mark(ll_track *track, mark_event event, ll_time at) {
+    mark *mark = next_mark(track);
+    mark->event = (uint8_t)event;
+    mark->at = at;
+    size_t written = track->marks_written + 1;
+    atomic_store_explicit(&track->marks_written, written, memory_order_release);
+    if (written - track->marks_settled == MARKS) {
+        lock_settled(track);
+        pthread_mutex_unlock(&track->lock);
+    }
+}
+
+void ll_track_begin(ll_track *track, const ll_span *span) {
+    if (track->writer_depth++ < LL_TRACK_DEPTH) {
+        mark *mark = next_mark(track);
+        mark->queued_at = span->queued_at;
+        mark->waited = span->waited;
+        mark->name = span->name;
+        mark->kind = span->kind;
+        mark->queue = span->queue;
+        ll_track_count(track, 1);
+        leave_mark(track, MARK_BEGIN, span->start);
+    }
 }
 
 void ll_track_count(ll_track *track, uint32_t count) {
-    if (track->depth <= LL_TRACK_DEPTH) {
-        atomic_store_explicit(&track->counts[track->depth - 1], count, memory_order_relaxed);
-    }
-}
-
-static ll_span span_until(const ll_track *track, size_t depth, ll_time end, bool open) {
-    ll_span span = track->open[depth];
-    span.end = ll_time_max(end, span.start);
-    span.busy = span.end - span.start;
-    span.count = atomic_load_explicit(&track->counts[depth], memory_order_relaxed);
-    span.open = open;
-    return span;
-}
-
-static void count_task(ll_track *track, const ll_span *task) {
-    if (task->busy > LL_LONG_TASK) {
-        *(ll_span *)ll_ring_push(&track->long_tasks) = *task;
-        track->blocking += task->busy - LL_LONG_TASK;
-    }
-    if (track->stretch_start == LL_NEVER) {
-        ll_delays_add(&track->delays, task->busy);
+    if (track->writer_depth <= LL_TRACK_DEPTH) {
+        atomic_store_explicit(&track->counts[track->writer_depth - 1], count, memory_order_relaxed);
     }
 }
 
 void ll_track_end(ll_track *track, ll_time end) {
-    pthread_mutex_lock(&track->lock);
-    size_t depth = --track->depth;
-    if (depth < LL_TRACK_DEPTH) {
-        ll_span span = span_until(track, depth, not_backwards(track, end), false);
-        ll_lane_append(&track->lanes[depth], &span);
-        if (depth == 0) {
-            count_task(track, &span);
-        }
+    if (--track->writer_depth < LL_TRACK_DEPTH) {
+        next_mark(track)->count = track->counts[track->writer_depth];
+        leave_mark(track, MARK_END, end);
     }
-    pthread_mutex_unlock(&track->lock);
 }
 
 void ll_track_begin_stretch(ll_track *track, ll_time start) {
-    pthread_mutex_lock(&track->lock);
-    track->stretch_start = start;
-    pthread_mutex_unlock(&track->lock);
+    leave_mark(track, MARK_BEGIN_STRETCH, start);
 }
 
 void ll_track_end_stretch(ll_track *track, ll_time end) {
-    pthread_mutex_lock(&track->lock);
-    ll_delays_add(&track->delays, ll_time_max(0, end - track->stretch_start));
-    track->stretch_start = LL_NEVER;
-    pthread_mutex_unlock(&track->lock);
+    leave_mark(track, MARK_END_STRETCH, end);
+}
+
+static ll_span open_span(const ll_track *track, size_t depth, ll_time now) {
+    ll_span span = track->open[depth];
+    end_at(&span, now, track->counts[depth]);
+    span.open = true;
+    return span;
 }
 
 // With no task running, the span is empty.
 static ll_span running_task(const ll_track *track, ll_time now) {
-    return track->depth > 0 ? span_until(track, 0, now, true) : (ll_span){0};
+    return track->depth > 0 ? open_span(track, 0, now) : (ll_span){0};
 }
 
 ll_spans ll_track_read(ll_track *track, size_t depth, ll_range range) {
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     ll_spans spans = ll_lane_read(&track->lanes[depth], range);
     if (depth < track->depth && track->open[depth].start <= range.to && range.now >= range.from) {
-        spans.items[spans.count++] = span_until(track, depth, range.now, true);
+        spans.items[spans.count++] = open_span(track, depth, range.now);
     }
     pthread_mutex_unlock(&track->lock);
     return spans;
 }
 
 size_t ll_track_open_spans(ll_track *track, ll_time now, ll_span open[LL_TRACK_DEPTH]) {
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     size_t count = 0;
-    for (; count < track->depth && count < LL_TRACK_DEPTH; count++) {
-        open[count] = span_until(track, count, now, true);
+    for (; count < track->depth; count++) {
+        open[count] = open_span(track, count, now);
     }
     pthread_mutex_unlock(&track->lock);
     return count;
@@ -177,7 +239,7 @@ size_t ll_track_open_spans(ll_track *track, ll_time now, ll_span open[LL_TRACK_D
 
 ll_spans ll_track_long_tasks(ll_track *track, ll_range range) {
     const ll_ring *ring = &track->long_tasks;
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     uint64_t first = ll_ring_after(ring, ring->first, offsetof(ll_span, end), range.from);
     uint64_t end = ll_ring_after(ring, first, offsetof(ll_span, start), range.to);
     ll_spans spans = {ll_alloc(end - first + 1, sizeof *spans.items), end - first};
@@ -193,7 +255,7 @@ ll_spans ll_track_long_tasks(ll_track *track, ll_range range) {
 }
 
 void ll_track_add_metrics(ll_track *track, ll_time now, ll_metrics *metrics) {
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     ll_time excess = ll_time_max(0, running_task(track, now).busy - LL_LONG_TASK);
     metrics->long_tasks = track->long_tasks.end + (excess > 0);
     metrics->blocking = track->blocking + excess;
@@ -204,7 +266,7 @@ void ll_track_add_metrics(ll_track *track, ll_time now, ll_metrics *metrics) {
 
 ll_time ll_track_kept_from(ll_track *track) {
     ll_time from = 0;
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     for (size_t depth = 0; depth < LL_TRACK_DEPTH; depth++) {
         from = ll_time_max(from, ll_lane_kept_from(&track->lanes[depth]));
     }
@@ -213,28 +275,28 @@ ll_time ll_track_kept_from(ll_track *track) {
 }
 
 ll_time ll_track_busy(ll_track *track, ll_time now) {
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     ll_time busy = track->lanes[0].busy + running_task(track, now).busy;
     pthread_mutex_unlock(&track->lock);
     return busy;
 }
 
 ll_time ll_track_last_busy(ll_track *track, ll_time now) {
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     ll_time last = track->depth > 0 ? now : track->latest;
     pthread_mutex_unlock(&track->lock);
     return last;
 }
 
 uint64_t ll_track_tasks(ll_track *track) {
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     uint64_t tasks = track->lanes[0].count;
     pthread_mutex_unlock(&track->lock);
     return tasks;
 }
 
 ll_time ll_track_delay(ll_track *track, double share, ll_time now) {
-    pthread_mutex_lock(&track->lock);
+    lock_settled(track);
     ll_delays delays = track->delays;
     ll_time running = ll_time_max(running_task(track, now).busy, now - track->stretch_start);
     pthread_mutex_unlock(&track->lock);

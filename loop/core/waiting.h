@@ -1,0 +1,22 @@
+// The jobs that wait for a time. Timers are often set in the order in which they fall due. Such a
+// run is linked through its jobs, and only its first has an entry in the heap.
+#pragma once
+
+#include "loop/core/heap.h"
+
+typedef struct {
+    ll_heap runs;
+    ll_job *last; // the end of the newest run, or NULL
+    size_t count;
+} ll_waiting;
+
+// A job that is also in a queue has no links to spare, and is a run by itself.
+void ll_waiting_add(ll_waiting *waiting, ll_heap_entry entry);
+// Call it before the job leaves its queue, if it is in one.
+void ll_waiting_remove(ll_waiting *waiting, ll_job *job);
+
+// The next of the job's run. Its `job` is NULL if there is none.
+static inline ll_heap_entry ll_waiting_follower(const ll_job *job) {
+    ll_job *next = job->listed ? NULL : job->next;
+    return next ? (ll_heap_entry){next->ready_at, next->order, next} : (ll_heap_entry){0};
+}
