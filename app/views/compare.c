@@ -145,9 +145,9 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         for (way way = 0; way < (int)WAYS; way++) {
             rows[way] = row_of(&self->shown.trials[way], way);
         }
-        paint_comparison(
-            p, area,
-            &(comparison){rows, WAYS, LL_COUNT(click_times), session->settings.panel == 0});
+        paint_comparison(p, area,
+                         &(comparison){rows, WAYS, self->shown.amount, self->shown.slice,
+                                       LL_COUNT(click_times), session->settings.panel == 0});
     }
 }
 

@@ -3,6 +3,8 @@
 #include "render/views/timeline/rows.h"
 #include "render/views/widgets/frame.h"
 
+static const float HEADING = 38;
+
 enum { TOOK, FRAMES, GAP, DELAY, COLUMN_COUNT };
 
 static const char *const column_names[COLUMN_COUNT][2] = {
@@ -50,7 +52,7 @@ static void paint_figures(painter *p, rect area, const compare_row *row) {
             rect_inset(rect_middle(rect_cut_left(&area, width), fminf(30, area.h - 2)), 7, 0);
         bool poor = is_poor(row, column);
         label value = value_of(row, column);
-        pen pen = {{poor ? FACE_SANS_BOLD : FACE_SANS, width < 90 ? TEXT_SMALL : TEXT_LARGE},
+        pen pen = {{poor ? FACE_SANS_BOLD : FACE_SANS, width < 90 ? TEXT_BODY : 17},
                    poor ? paint_hue(p, HUE_BAD).ink : p->theme->text,
                    ALIGN_RIGHT};
         if (poor) {
@@ -62,27 +64,57 @@ static void paint_figures(painter *p, rect area, const compare_row *row) {
     }
 }
 
-static void paint_strips(painter *p, const time_axis *axis, rect plot, const compare_row *row) {
-    float finish = row->work.end == LL_NEVER ? rect_right(plot) : axis_x(axis, row->work.end);
-    rect outer = draw_clip(p->list, (rect){plot.x, plot.y, finish - plot.x, plot.h});
-    rect area = rect_inset(plot, 0, clamp(plot.h * 0.08F, 2, 10));
-    ll_track *worker = ll_record_track(row->record, 1);
-    float unit = area.h / 50;
-    paint_frames_row(p, axis, rect_cut_top(&area, floorf(14 * unit)), row->record);
-    rect_cut_top(&area, 3);
-    rect clicks = rect_cut_bottom(&area, fmaxf(9, floorf(11 * unit)));
-    area = (rect){area.x, area.y, finish - area.x, fminf(area.h - 1, 36)};
-    if (worker) {
-        paint_track_row(p, axis, rect_cut_top(&area, 5), ll_record_main_track(row->record));
-        rect_cut_top(&area, 1);
+// A row's three strips, from the top.
+typedef struct {
+    rect frames, thread, clicks;
+} strips;
+
+static strips cut_strips(rect plot) {
+    bool cramped = plot.h < 56;
+    rect area = rect_middle(plot, fminf(plot.h - (cramped ? 4 : 6), 84));
+    strips cut = {.frames = rect_cut_top(&area, floorf(area.h * 0.25F))};
+    rect_cut_top(&area, cramped ? 2 : 3);
+    cut.clicks = (rect){area.x, rect_bottom(area) - 10, area.w, 10};
+    rect_cut_bottom(&area, cramped ? 7 : 11);
+    cut.thread = area;
+    return cut;
+}
+
+// The main thread keeps a strip above it, to show that it is free.
+static void paint_worker(painter *p, const time_axis *axis, rect *strip, const ll_work *work) {
+    rect lane = rect_cut_bottom(strip, fminf(strip->h - 7, fmaxf(16, floorf(strip->h * 0.55F))));
+    rect_cut_bottom(strip, 2);
+    rect bar = axis_span(axis, lane, work->start, work->end, 1);
+    hue_colors colors = paint_hue(p, HUE_TASK);
+    draw_box(p->list, bar, 3, colors.tint);
+    draw_outline(p->list, bar, 3, 1, colors.fill);
+    row_labels labels = {.row = lane};
+    labels_put_inside(p, &labels, bar, pen_of(FACE_MONO_BOLD, TEXT_SMALL, colors.ink),
+                      "on another thread");
+}
+
+static void paint_close_up(painter *p, const time_axis *axis, rect plot, const compare_row *row) {
+    strips strips = cut_strips(plot);
+    rect outer = draw_clip(p->list, plot);
+    paint_frames_row(p, axis, strips.frames, row->record);
+    if (ll_record_track(row->record, 1)) {
+        paint_worker(p, axis, &strips.thread, &row->work);
     }
-    paint_track_row(p, axis, area, worker ? worker : ll_record_main_track(row->record));
-    p->list->clip = rect_intersect(outer, plot);
+    paint_flat_track_row(p, axis, strips.thread, ll_record_main_track(row->record));
+    paint_input_row(p, axis, strips.clicks, row->record, false);
+    p->list->clip = outer;
+}
+
+// Slices are too fine to see here. The bar is as long as the work took, and is made of its frames.
+static void paint_whole_run(painter *p, const time_axis *axis, rect plot, const compare_row *row) {
+    rect area = rect_middle(plot, fminf(plot.h - 8, 42));
+    rect clicks = rect_cut_bottom(&area, 10);
+    rect_cut_bottom(&area, 2);
+    rect bar = axis_span(axis, area, row->work.start, row->work.start + took(row), 1);
+    rect outer = draw_clip(p->list, bar);
+    paint_frames_row(p, axis, bar, row->record);
+    p->list->clip = rect_intersect(outer, rect_inset(plot, -5, 0));
     paint_input_row(p, axis, clicks, row->record, false);
-    if (row->work.end != LL_NEVER) {
-        draw_box(p->list, (rect){finish, plot.y + 4, 3, clicks.y - plot.y - 3}, 1.5F,
-                 p->theme->text);
-    }
     p->list->clip = outer;
 }
 
@@ -91,7 +123,7 @@ static void paint_column_names(painter *p, rect area) {
     pen pen = {{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT};
     for (int column = 0; column < COLUMN_COUNT; column++) {
         rect cell = rect_cut_left(&area, width);
-        cell = (rect){cell.x - 7, cell.y, cell.w, cell.h};
+        cell = (rect){cell.x - 7, cell.y, cell.w, cell.h - 2};
         paint_text(p, rect_cut_top(&cell, cell.h / 2), pen, column_names[column][0]);
         paint_text(p, cell, pen, column_names[column][1]);
     }
@@ -101,81 +133,107 @@ static void paint_legend(painter *p, rect row) {
     static const struct {
         hue hue;
         const char *name;
-    } entries[] = {{HUE_GOOD, "frame"},
-                   {HUE_BAD, "dropped frame"},
-                   {HUE_TASK, "task"},
-                   {HUE_MICROTASK, "microtasks"},
-                   {HUE_RENDERING, "rendering"},
-                   {HUE_INPUT, "click, and its wait"},
-                   {HUE_NEUTRAL, "work finished"}};
+    } entries[] = {{HUE_GOOD, "frame"},          {HUE_BAD, "dropped frame"},
+                   {HUE_TASK, "task"},           {HUE_MICROTASK, "microtasks"},
+                   {HUE_RENDERING, "rendering"}, {HUE_INPUT, "click, and its wait"}};
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
         hue hue = entries[i].hue;
-        rect swatch = rect_middle(rect_cut_left(&row, hue == HUE_NEUTRAL ? 3 : 12),
-                                  hue == HUE_NEUTRAL ? 16 : 12);
+        rect swatch = rect_middle(rect_cut_left(&row, 12), 12);
         if (hue == HUE_BAD) {
             paint_cross(p, rect_center(swatch), 4, paint_hue(p, hue).ink);
         } else {
-            draw_box(p->list, swatch, hue == HUE_INPUT ? 6 : 2,
-                     hue == HUE_NEUTRAL ? p->theme->text : paint_hue(p, hue).fill);
+            draw_box(p->list, swatch, hue == HUE_INPUT ? 6 : 2, paint_hue(p, hue).fill);
         }
         rect_cut_left(&row, 7);
         paint_word(p, &row, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), entries[i].name, 20);
     }
 }
 
-static time_axis shared_axis(const comparison *comparison, rect plot) {
+static time_axis axis_over(const comparison *comparison, ll_time length, rect plot) {
     ll_time start = comparison->rows[0].work.start;
-    ll_time longest = 50 * LL_MS;
+    return (time_axis){start, start + length, LL_NEVER, plot.x, plot.w};
+}
+
+static ll_time longest_run(const comparison *comparison) {
+    ll_time longest = LL_MS;
     for (size_t i = 0; i < comparison->count; i++) {
         longest = ll_time_max(longest, took(&comparison->rows[i]));
     }
-    return (time_axis){start - ll_time_min(start, longest / 50), start + longest + longest / 40,
-                       start + 2 * longest, plot.x, plot.w};
+    return longest;
+}
+
+// Short enough that each slice can be seen, and long enough for a few frames.
+static ll_time close_up_length(const comparison *comparison) {
+    ll_time slice = comparison->slice;
+    ll_time length = ll_time_min(24 * slice, ll_time_max(120 * LL_MS, 5 * slice));
+    return ll_time_max(50 * LL_MS, ll_time_min(length, comparison->amount));
 }
 
 static void paint_title(painter *p, rect area, const comparison *comparison) {
-    const ll_work *work = &comparison->rows[0].work;
-    ll_time slice = work->slice;
-    for (size_t i = 0; i < comparison->count; i++) {
-        slice = ll_time_min(slice, comparison->rows[i].work.slice);
-    }
-    headline headline = {
-        HUE_TASK,
-        label_of("%s of work, %zu ways", label_duration(work->amount).text, comparison->count),
-        label_of("in %s slices where it is sliced, beside an animation, with the same %s",
-                 label_duration(slice).text, label_count(comparison->clicks, "click").text)};
+    headline headline = {HUE_TASK,
+                         label_of("%s of work, %zu ways", label_duration(comparison->amount).text,
+                                  comparison->count),
+                         label_of("slices of %s, beside an animation, with the same %s",
+                                  label_duration(comparison->slice).text,
+                                  label_count(comparison->clicks, "click").text)};
     paint_header(p, area, &headline, NULL, 0);
+}
+
+typedef void row_painter(painter *p, const time_axis *axis, rect plot, const compare_row *row);
+
+// One timeline for each way, on a shared axis.
+static void paint_timelines(painter *p, rect column, const comparison *comparison, ll_time length,
+                            const char *title, row_painter *paint) {
+    rect heading = rect_cut_top(&column, HEADING);
+    time_axis axis = axis_over(comparison, length, column);
+    paint_text(p, rect_cut_top(&heading, HEADING / 2 - 1),
+               pen_of(FACE_SANS_BOLD, TEXT_SMALL, p->theme->text), title);
+    paint_axis(p, &axis, axis.from, heading, column);
+    float pitch = floorf(column.h / (float)comparison->count);
+    for (size_t i = 0; i < comparison->count; i++) {
+        paint(p, &axis, rect_cut_top(&column, pitch), &comparison->rows[i]);
+    }
+}
+
+// The close-up is the lesson. The whole run has a figure too, and so is the first to give way.
+static void paint_plots(painter *p, rect area, const comparison *comparison) {
+    if (area.w >= 520) {
+        paint_timelines(p, rect_cut_right(&area, floorf(area.w * 0.35F)), comparison,
+                        longest_run(comparison), "The whole run", paint_whole_run);
+        rect_cut_right(&area, 28);
+    }
+    ll_time length = close_up_length(comparison);
+    paint_timelines(p, area, comparison, length,
+                    label_of("Close up: the first %s", label_duration(length).text).text,
+                    paint_close_up);
 }
 
 void paint_comparison(painter *p, rect area, const comparison *comparison) {
     if (comparison->with_header) {
         paint_title(p, rect_cut_top(&area, HEADER_HEIGHT), comparison);
     }
-    area = paint_panel(p, area, NULL);
-    area = rect_inset(area, 0, -8);
-    bool narrow = area.w < 1100;
+    area = rect_inset(paint_panel(p, area, NULL), 0, -8);
     if (area.h > 440) {
         paint_legend(p, rect_cut_bottom(&area, 30));
     }
-    rect heading = rect_cut_top(&area, 36);
-    rect names = rect_cut_left(&area, narrow ? 180 : 234);
-    rect figures = rect_cut_right(&area, narrow ? 336 : 384);
-    rect_cut_right(&area, 8);
-    time_axis axis = shared_axis(comparison, area);
-    paint_column_names(p, (rect){figures.x, heading.y, figures.w, heading.h - 2});
-    paint_axis(p, &axis, comparison->rows[0].work.start,
-               (rect){area.x - 20, heading.y + 14, area.w + 20, 20}, area);
-    float pitch = floorf(area.h / (float)comparison->count);
+    bool narrow = area.w < 1100;
+    rect rules = area;
+    rect names = rect_cut_left(&area, narrow ? 180 : 228);
+    rect figures = rect_cut_right(&area, narrow ? 336 : 364);
+    paint_column_names(p, rect_cut_top(&figures, HEADING));
+    rect_cut_top(&names, HEADING);
+    float pitch = floorf(names.h / (float)comparison->count);
     for (const compare_row *row = comparison->rows; row < comparison->rows + comparison->count;
          row++) {
         rect name = rect_cut_top(&names, pitch);
-        draw_box(p->list, (rect){heading.x, name.y, heading.w, 1}, 0, p->theme->rule);
+        draw_box(p->list, (rect){rules.x, name.y, rules.w, 1}, 0, p->theme->rule);
         if (!narrow) {
-            rect cap = rect_cut_left(&name, 50);
+            rect cap = rect_cut_left(&name, 48);
             paint_key_cap(p, &cap, row->key.text);
         }
         paint_text(p, name, pen_of(FACE_SANS_BOLD, 16, p->theme->text), row->title);
-        paint_strips(p, &axis, rect_cut_top(&area, pitch), row);
         paint_figures(p, rect_cut_top(&figures, pitch), row);
     }
+    rect_cut_right(&area, 8);
+    paint_plots(p, area, comparison);
 }

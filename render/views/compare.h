@@ -1,4 +1,5 @@
-// The same work under every way to schedule it: stacked timelines on one axis, with their figures.
+// The same work under every way to schedule it: a close-up of its slices, its whole run, and
+// figures.
 #pragma once
 
 #include "render/views/timeline/axis.h"
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     const compare_row *rows; // all start their work at the same time
     size_t count;
+    ll_time amount, slice;
     size_t clicks;
     bool with_header;
 } comparison;

@@ -115,11 +115,42 @@ static void zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show(v
     session_destroy(session);
 }
 
+static size_t count_boxes(const draw_list *list, float y, color fill, float least_width) {
+    size_t count = 0;
+    float right = 0;
+    for (const draw_item *item = list->items; item < list->items + list->count; item++) {
+        bool crosses = item->rect.y <= y && y < rect_bottom(item->rect);
+        if (item->kind == DRAW_BOX && crosses && item->rect.w >= least_width &&
+            memcmp(&item->color, &fill, sizeof fill) == 0 && item->rect.x >= right + 2) {
+            right = rect_right(item->rect);
+            count++;
+        }
+    }
+    return count;
+}
+
+static void the_comparison_shows_each_slice_and_the_frames_between(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    session_do(session, "view", "compare");
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    color task = theme_dark.hues[HUE_TASK].fill;
+    color rendering = theme_dark.hues[HUE_RENDERING].fill;
+    float sliced = stage_find_text(&list, "MessageChannel")->rect.y;
+    assert_true(count_boxes(&list, sliced, task, 10) >= 20);
+    assert_true(count_boxes(&list, sliced, rendering, 4) >= 6);
+    assert_int_equal(count_boxes(&list, stage_find_text(&list, "One task")->rect.y, task, 10), 1);
+    draw_list_free(&list);
+    session_destroy(session);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
         cmocka_unit_test(a_freeze_keeps_every_click_and_key_in_order),
         cmocka_unit_test(zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show),
+        cmocka_unit_test(the_comparison_shows_each_slice_and_the_frames_between),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

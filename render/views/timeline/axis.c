@@ -23,7 +23,7 @@ ll_range axis_range(const time_axis *axis) {
 
 // 1, 2 or 5 times a power of ten.
 static ll_time tick_step(const time_axis *axis) {
-    double least = 130 * (double)(axis->to - axis->from) / fmax(1, axis->w);
+    double least = fmin(130, 50 + axis->w / 8) * (double)(axis->to - axis->from) / fmax(1, axis->w);
     ll_time step = 1;
     for (int i = 0; (double)step < least; i++) {
         step = i % 3 == 1 ? step * 5 / 2 : step * 2;

@@ -14,6 +14,8 @@ void paint_frame_times_row(painter *p, const time_axis *axis, rect row, ll_recor
 void paint_input_row(painter *p, const time_axis *axis, rect row, ll_record *record, bool named);
 // A thread's tasks and, as far as the height allows, what ran inside them.
 void paint_track_row(painter *p, const time_axis *axis, rect row, ll_track *track);
+// The same in one lane, however high it is.
+void paint_flat_track_row(painter *p, const time_axis *axis, rect row, ll_track *track);
 
 hue span_hue(const ll_span *span);
 label span_name(const ll_span *span);
