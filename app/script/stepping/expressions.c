@@ -311,6 +311,10 @@ static bool parse_unary(parser *p) {
     if (parse_primary(p)) {
         return true;
     }
+    if (lex_is(&first, "import") && lex_is(&p->lex, "(")) {
+        parser_pass(p, BEFORE_IMPORT_CALL, first.start);
+        parser_pass(p, BEFORE_SPECIFIER, p->lex.end);
+    }
     bool is_name = first.kind == LEX_WORD && p->lex.previous_end == first.end;
     parse_chain(p, is_name ? (text_span){first.start, first.end} : (text_span){0}, first.line);
     return false;

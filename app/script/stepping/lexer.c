@@ -14,7 +14,9 @@ static uint32_t blank_length(const char *at) {
     if (starts(at, "\u00a0")) {
         return 2;
     }
-    return starts(at, "\ufeff") ? 3 : isspace((unsigned char)*at) != 0;
+    bool is_wide = *at & 0x80 && (starts(at, "\ufeff") || starts(at, INSERTION_OPENS) ||
+                                  starts(at, INSERTION_CLOSES));
+    return is_wide ? 3 : isspace((unsigned char)*at) != 0;
 }
 
 static uint32_t comment_length(const char *at, bool is_first) {

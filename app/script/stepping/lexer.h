@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// Two kinds of space that nobody types stand around all that looplab puts into a source.
+#define INSERTION_OPENS "\u2000"
+#define INSERTION_CLOSES "\u2001"
+
 typedef enum {
     LEX_END,
     LEX_WORD, // a name or a keyword

@@ -32,7 +32,9 @@ typedef struct {
     bool failed;
     text_span name; // that a function would get if it started at `named_at`
     uint32_t named_at;
-    uint32_t executor_at; // where the argument of `new Promise` starts
+    uint32_t executor_at;  // where the argument of `new Promise` starts
+    landmark_visit *visit; // may be NULL
+    void *visitor;
 } parser;
 
 // probes.c
@@ -41,6 +43,7 @@ size_t parser_add_edit(parser *p, uint32_t at, const char *before, uint32_t site
                        const char *after);
 // The probes from that edit on have turned out to be where the present frame cannot be seen.
 void parser_leave_frame(parser *p, size_t first_edit);
+void parser_pass(parser *p, landmark which, uint32_t at);
 bool parser_accept(parser *p, const char *token);
 void parser_expect(parser *p, const char *token);
 // Whether there is more before that token, which is passed if it has come.

@@ -7,9 +7,6 @@
 #include "loop/memory.h"
 
 #define PROBE_FRAME "$looplab_frame"
-// Two kinds of space that nobody types stand around all that is put in.
-#define OPENING "\u2000"
-#define CLOSING "\u2001"
 
 enum { MOST_NESTING = 600 };
 
@@ -33,6 +30,12 @@ void parser_leave_frame(parser *p, size_t first_edit) {
         if (p->edits[i].depth == p->scope.depth && p->edits[i].site != NO_SITE) {
             p->probed->sites[p->edits[i].site].has_no_frame = true;
         }
+    }
+}
+
+void parser_pass(parser *p, landmark which, uint32_t at) {
+    if (p->visit && !p->failed) {
+        p->visit(p->visitor, which, at);
     }
 }
 
@@ -60,7 +63,7 @@ bool parser_descend(parser *p) {
 }
 
 static void add_edit(strbuf *text, const probed_source *probed, const probe_edit *edit) {
-    strbuf_printf(text, OPENING "%s", edit->before);
+    strbuf_printf(text, INSERTION_OPENS "%s", edit->before);
     if (edit->site != NO_SITE) {
         const probe_site *site = &probed->sites[edit->site];
         bool opens = site->kind == SITE_FUNCTION;
@@ -68,7 +71,7 @@ static void add_edit(strbuf *text, const probed_source *probed, const probe_edit
         strbuf_printf(text, "%s%s[%u]", opens ? "var " PROBE_FRAME "=" : "",
                       is_global ? PROBE_GLOBAL : PROBE_FRAME, edit->site);
     }
-    strbuf_printf(text, "%s" CLOSING, edit->after);
+    strbuf_printf(text, "%s" INSERTION_CLOSES, edit->after);
 }
 
 static char *apply_edits(const parser *p, const char *source) {
@@ -93,13 +96,26 @@ bool probes_insert(const char *text, bool is_module, probed_source *probed) {
                 .scope = {.is_async = is_module},
                 .named_at = UINT32_MAX,
                 .executor_at = UINT32_MAX,
-                .failed = strstr(text, OPENING) || strstr(text, CLOSING)};
+                .failed = strstr(text, INSERTION_OPENS) || strstr(text, INSERTION_CLOSES)};
     parse_script(&p);
     if (p.failed) {
         probes_free(probed);
     } else {
         probed->text = apply_edits(&p, text);
     }
+    free(p.edits);
+    return !p.failed;
+}
+
+bool probes_find_landmarks(const char *text, bool is_module, landmark_visit *visit, void *visitor) {
+    probed_source unused = {0};
+    parser p = {.lex = lex_begin(text),
+                .probed = &unused,
+                .scope = {.is_async = is_module},
+                .visit = visit,
+                .visitor = visitor};
+    parse_script(&p);
+    probes_free(&unused);
     free(p.edits);
     return !p.failed;
 }
@@ -112,10 +128,15 @@ void probes_free(probed_source *probed) {
 
 void probes_remove(char *text) {
     char *kept = text;
-    while (*text) {
-        if (strncmp(text, OPENING, strlen(OPENING)) == 0) {
-            char *end = strstr(text, CLOSING);
-            text = end ? end + strlen(CLOSING) : text + strlen(text);
+    for (unsigned depth = 0; *text;) {
+        if (strncmp(text, INSERTION_OPENS, strlen(INSERTION_OPENS)) == 0) {
+            text += strlen(INSERTION_OPENS);
+            depth++;
+        } else if (strncmp(text, INSERTION_CLOSES, strlen(INSERTION_CLOSES)) == 0) {
+            text += strlen(INSERTION_CLOSES);
+            depth -= depth > 0;
+        } else if (depth > 0) {
+            text++;
         } else {
             *kept++ = *text++;
         }

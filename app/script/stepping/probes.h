@@ -51,5 +51,19 @@ typedef struct {
 // The source must compile. False if it cannot be probed: it nests too deep, or is not understood.
 bool probes_insert(const char *text, bool is_module, probed_source *probed);
 void probes_free(probed_source *probed);
-// Takes the probes out of any part of a probed text, in place.
+
+// The places that engine/mend.c rewrites.
+typedef enum {
+    BEFORE_AWAIT_LOOP, // and before its labels
+    BEFORE_ITERABLE,
+    AFTER_ITERABLE,
+    AFTER_AWAIT_LOOP,
+    BEFORE_IMPORT_CALL,
+    BEFORE_SPECIFIER,
+} landmark;
+typedef void landmark_visit(void *visitor, landmark which, uint32_t at);
+// Visits them in the order of the text, which may have probes. False if it is not understood.
+bool probes_find_landmarks(const char *text, bool is_module, landmark_visit *visit, void *visitor);
+
+// Takes all that was put in, which may nest, out of any part of a text, in place.
 void probes_remove(char *text);

@@ -77,6 +77,9 @@ static void parse_for(parser *p) {
             if (parser_accept(p, "of") && awaits) {
                 parser_add_edit(p, p->lex.start, "", parser_add_site(p, SITE_AWAIT_LOOP, line),
                                 "=");
+                parser_pass(p, BEFORE_ITERABLE, p->lex.start);
+                parse_assignment(p);
+                parser_pass(p, AFTER_ITERABLE, p->lex.previous_end);
             }
         }
     }
@@ -219,17 +222,23 @@ static void parse_statement(parser *p) {
     if (!parser_descend(p)) {
         return;
     }
+    uint32_t start = p->lex.start;
     lexer next = peek(p);
+    // A probe would part a loop from its labels.
+    for (; p->lex.kind == LEX_WORD && lex_is(&next, ":"); next = peek(p)) {
+        p->lex = next;
+        lex_next(&p->lex);
+    }
     if (lex_is(&p->lex, "{")) {
         parse_block(p);
     } else if (at_declaration(p) || lex_is(&p->lex, "class")) {
         parse_declaration(p);
     } else if (at_import(p)) {
         skip_origin(p);
-    } else if (p->lex.kind == LEX_WORD && lex_is(&next, ":")) {
-        p->lex = next;
-        lex_next(&p->lex);
-        parse_statement(p); // a probe would part a loop from its label
+    } else if (lex_is(&p->lex, "for") && lex_is(&next, "await")) {
+        parser_pass(p, BEFORE_AWAIT_LOOP, start);
+        parse_by_keyword(p);
+        parser_pass(p, AFTER_AWAIT_LOOP, p->lex.previous_end);
     } else if (!parse_by_keyword(p)) {
         parse_simple(p);
     }
