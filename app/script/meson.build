@@ -44,6 +44,8 @@ app_dependencies += [zlib, libcrypto, declare_dependency(
 
 script_sources = files(
   'script.c',
+  'engine/async_iterator.c',
+  'engine/await_loop.c',
   'engine/bind.c',
   'engine/callback.c',
   'engine/check.c',
@@ -56,6 +58,8 @@ script_sources = files(
   'engine/language.c',
   'engine/limits.c',
   'engine/memory.c',
+  'engine/mend.c',
+  'engine/modules.c',
   'engine/objects.c',
   'engine/rejections.c',
   'engine/run.c',
@@ -79,6 +83,7 @@ script_sources = files(
   'web/fetch/exchange.c',
   'web/fetch/fetch.c',
   'web/frames.c',
+  'web/imports.c',
   'web/performance/entries.c',
   'web/performance/observer.c',
   'web/performance/performance.c',

@@ -113,16 +113,13 @@ static void unmodelled_names_are_free_to_test_and_to_use(void **state) {
     assert_int_equal(t->status, STATUS_DONE);
 }
 
-static void leaving_an_async_loop_early_is_noted(void **state) {
+static void what_is_mended_keeps_its_text_and_its_columns(void **state) {
     trial *t = *state;
-    trial_run(t, "for await (const _ of (async function* () { yield 1; })());");
-    assert_string_equal(t->err, "");
-    trial_run(t, "for await (const _ of (async function* () { yield 1; })()) break;");
-    assert_contains(t->err, "the order here may differ");
-    trial_run(
-        t, "const own = {[Symbol.asyncIterator]: () => own, next: () => ({}), return: () => ({})};"
-           "for await (const _ of own) break;");
-    assert_contains(t->err, "the order here may differ");
+    trial_run(t, "const f = async () => { for await (const _ of [import('data:,')]) null.x; };\n"
+                 "console.log(String(f)); f();");
+    assert_string_equal(t->out,
+                        "async () => { for await (const _ of [import('data:,')]) null.x; }\n");
+    assert_contains(t->err, "main.js:1:71: Uncaught (in promise) TypeError");
 }
 
 int main(void) {
@@ -132,7 +129,7 @@ int main(void) {
         TRIAL_TEST(the_kind_of_a_source_is_found),
         TRIAL_TEST(what_is_no_script_is_refused),
         TRIAL_TEST(an_error_is_placed_and_the_page_goes_on),
-        TRIAL_TEST(leaving_an_async_loop_early_is_noted),
+        TRIAL_TEST(what_is_mended_keeps_its_text_and_its_columns),
         TRIAL_TEST(unmodelled_names_are_free_to_test_and_to_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -178,6 +178,9 @@ typedef enum { UTF8_WHOLE, UTF8_MALFORMED, UTF8_CUT_SHORT } utf8_state;
 size_t bind_utf8_step(const uint8_t *bytes, size_t length, utf8_state *state);
 // A settled promise: of the value, or, for JS_EXCEPTION, rejected with the pending exception.
 JSValue bind_promise_of(JSContext *js, JSValue value);
+// What `await` makes of a value, which it frees: a promise as it is, and anything else in a new
+// one. An exception is passed through.
+JSValue bind_awaitable(engine *engine, JSValue value);
 // The original `then`.
 JSValue bind_then(engine *engine, JSValueConst promise, JSValueConst fulfilled,
                   JSValueConst rejected);

@@ -26,8 +26,8 @@ static JSModuleDef *pretend_module(JSContext *js, const char *name, void *contex
 }
 
 static fault compile(JSContext *js, script_source *source, source_form form) {
-    known_source known = {source, 0};
-    char *wrapped = form == AS_FUNCTION ? run_wrap(source, "", &known.indent) : NULL;
+    known_source known = {source, form == AS_FUNCTION ? run_wrap_indent("") : 0, NULL};
+    char *wrapped = form == AS_FUNCTION ? run_wrap(source->text, "") : NULL;
     const char *text = wrapped ? wrapped : source->text;
     int flags = form == AS_MODULE ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL;
     JSValue code = JS_Eval(js, text, strlen(text), source->name, flags | JS_EVAL_FLAG_COMPILE_ONLY);

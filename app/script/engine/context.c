@@ -4,8 +4,7 @@
 // the order of the script's.
 //
 // - A herald. `then` and `await` both ask a promise for its constructor. That is the moment to add
-// a
-//   reaction, which will run just before theirs and say what the context was.
+//   a reaction, which will run just before theirs and say what the context was.
 // - A fence. Awaiting what is no promise queues a job at once. A fence is queued whenever the
 //   context changes, and says what it is for the jobs behind it.
 #include "app/script/engine/internal.h"
@@ -125,6 +124,17 @@ void context_follow_promises(engine *engine) {
         bind_define_hidden(engine, promise, statics);
         JS_FreeValue(engine->js, prototype);
     }
+}
+
+JSValue bind_awaitable(engine *engine, JSValue value) {
+    if (!JS_IsException(value)) {
+        engine->contexts.muted++;
+        bind_store(engine->js, &value,
+                   JS_Call(engine->js, engine->builtins[BUILTIN_PROMISE_RESOLVE],
+                           engine->builtins[BUILTIN_PROMISE], 1, &value));
+        engine->contexts.muted--;
+    }
+    return value;
 }
 
 JSValue bind_then(engine *engine, JSValueConst promise, JSValueConst fulfilled,

@@ -25,6 +25,9 @@ typedef struct {
     char *(*resolve_module)(engine *engine, const char *importer, const char *specifier);
     // NULL with an exception. Without the hook: engine_load_module().
     JSModuleDef *(*load_module)(engine *engine, const char *name);
+    // Gives the promise of an import(). `load` is a function for the host to call when the time has
+    // come, which gives a promise of the module. Without the hook, it is called at once.
+    JSValue (*import_later)(engine *engine, const char *specifier, JSValueConst load);
     // Lets the host add to `import.meta`, which has its `url`.
     void (*describe_module)(engine *engine, JSValueConst meta, const script_source *source);
     // What to say of a global that is not defined, to be freed; NULL if there is nothing to say.
@@ -195,6 +198,10 @@ bool engine_take_rejection(engine *engine, uint64_t up_to, JSValue *promise);
 // source's name; see files_path_of(). One that ends in .json exports its value.
 char *engine_resolve_file(engine *engine, const char *importer, const char *specifier);
 JSModuleDef *engine_load_module(engine *engine, const char *name);
+// For a module that is no file. NULL with an exception.
+JSModuleDef *engine_compile_module(engine *engine, const script_source *source);
+// Whether the source that the running script would mean by this has been loaded already.
+bool engine_has_imported(engine *engine, const char *specifier);
 
 // ---- Time
 

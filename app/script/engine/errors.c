@@ -10,6 +10,18 @@
 
 enum { MOST_NOTES = 100, MOST_FRAMES = 10, EXCERPT_COLUMNS = 120 };
 
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+static const char *line_of(const char *text, int number) {
+    for (int line = 1; line < number && *text; line++) {
+        text = next_line(text);
+    }
+    return text;
+}
+
 // A frame is "at name (FILE:LINE:COLUMN)" or "at FILE:LINE:COLUMN".
 engine_place errors_parse_frame(const known_source *sources, size_t count, const char *frame) {
     size_t length = strcspn(frame, "\n");
@@ -25,15 +37,13 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
             int line = (int)strtol(frame + at + size + 1, &end, 10);
             int column = *end == ':' ? (int)strtol(end + 1, NULL, 10) : 1;
             column -= line == 1 ? sources[i].indent : 0;
+            if (sources[i].mended) {
+                column = mend_original_column(line_of(sources[i].mended, line), column);
+            }
             return (engine_place){sources[i].source, line, column > 1 ? column : 1};
         }
     }
     return (engine_place){0};
-}
-
-static const char *next_line(const char *line) {
-    line += strcspn(line, "\n");
-    return *line ? line + 1 : line;
 }
 
 // A property that is a string, to be freed, or NULL. No exception is left.
@@ -138,14 +148,6 @@ void errors_add_place(strbuf *out, engine_place place) {
     }
 }
 
-static const char *line_of(engine_place place) {
-    const char *at = place.source->text;
-    for (int line = 1; line < place.line && *at; line++) {
-        at = next_line(at);
-    }
-    return at;
-}
-
 static bool starts_loop(const char *text) {
     static const char *const heads[] = {"for ", "for(", "while ", "while(", "do ", "do{"};
     for (size_t i = 0; i < LL_COUNT(heads); i++) {
@@ -160,7 +162,7 @@ engine_place errors_nearest_loop(engine_place place) {
     if (!place.source) {
         return place;
     }
-    const char *own = line_of(place);
+    const char *own = line_of(place.source->text, place.line);
     const char *next = next_line(own);
     next += strspn(next, " \t\n");
     return !starts_loop(own + strspn(own, " \t")) && starts_loop(next)
@@ -172,7 +174,7 @@ void errors_add_excerpt(strbuf *out, engine_place place) {
     if (!place.source || !place.line) {
         return;
     }
-    const char *at = line_of(place);
+    const char *at = line_of(place.source->text, place.line);
     // Of a long line, the part around the place. Control characters could steer the terminal.
     int first = place.column > EXCERPT_COLUMNS ? place.column - EXCERPT_COLUMNS / 2 : 1;
     strbuf shown = {0};

@@ -1,146 +1,157 @@
 // Array.fromAsync: a loop with awaits in it, as a machine that goes on where the last one ended.
-// It awaits as often as the standard does, since scripts here count the ticks.
+#include "app/script/engine/async_iterator.h"
 #include "app/script/engine/internal.h"
 
-enum { ITERATOR, NEXT, MAPPER, MAPPER_THIS, RESULT, RESOLVE, REJECT, MACHINE_VALUES };
-typedef enum { GOT_STEP, GOT_ITEM, GOT_MAPPED, GOT_END, STAGES } stage;
-typedef enum { FROM_ASYNC_ITERATOR, FROM_ITERATOR, FROM_ARRAY_LIKE } source_kind;
-
 typedef struct {
-    engine *engine;
-    JSContext *js;
-    JSValue *values;
-    source_kind source;
+    async_iterator source;
+    bool is_array_like; // whose items are awaited, but not the steps that give them
+    JSValue mapper, mapper_this;
+    JSValue result;
+    JSValue resolvers[2];
+    JSValue error; // of the mapper, while the iterator closes
 } machine;
 
+typedef enum { GOT_STEP, GOT_ITEM, GOT_MAPPED, FAILED, MAPPER_FAILED, CLOSED } stage;
+
+static void trace(void *object, bind_tracer *tracer) {
+    machine *self = object;
+    bind_trace(tracer, &self->mapper);
+    bind_trace(tracer, &self->mapper_this);
+    bind_trace(tracer, &self->result);
+    bind_trace(tracer, &self->resolvers[0]);
+    bind_trace(tracer, &self->resolvers[1]);
+    bind_trace(tracer, &self->error);
+}
+
+static const bind_class machine_class = {
+    .name = "FromAsync", .parent = &async_iterator_class, .size = sizeof(machine), .trace = trace};
+
+static JSContext *js_of(const machine *self) {
+    return self->source.object.engine->js;
+}
+
+static void settle(machine *self, JSValue value) {
+    bind_settle(self->source.object.engine, self->resolvers, value);
+}
+
 static bind_native resume;
+static void go_on(machine *self, stage next, JSValueConst value);
 
-static void await(const machine *self, JSValue value, stage next) {
-    engine *engine = self->engine;
-    if (!JS_IsException(value)) {
-        bind_store(self->js, &value,
-                   JS_Call(self->js, engine->builtins[BUILTIN_PROMISE_RESOLVE],
-                           engine->builtins[BUILTIN_PROMISE], 1, &value));
-    }
-    if (JS_IsException(value)) {
-        bind_settle(engine, &self->values[RESOLVE], value);
+// Frees the value, which may be an exception.
+static void await(machine *self, JSValue value, stage fulfilled, stage rejected) {
+    engine *engine = self->source.object.engine;
+    JSValue promise = bind_awaitable(engine, value);
+    if (JS_IsException(promise)) {
+        JSValue error = JS_GetException(engine->js);
+        go_on(self, rejected, error);
+        JS_FreeValue(engine->js, error);
         return;
     }
-    JSValue go_on = bind_callback(engine, resume, (int)(self->source * STAGES + next),
-                                  MACHINE_VALUES, self->values);
-    JS_FreeValue(self->js, bind_then(engine, value, go_on, self->values[REJECT]));
-    JS_FreeValue(self->js, go_on);
-    JS_FreeValue(self->js, value);
+    JSValue *own = &self->source.object.value;
+    JSValue handlers[] = {bind_callback(engine, resume, (int)fulfilled, 1, own),
+                          bind_callback(engine, resume, (int)rejected, 1, own)};
+    JS_FreeValue(engine->js, bind_then(engine, promise, handlers[0], handlers[1]));
+    JS_FreeValue(engine->js, handlers[0]);
+    JS_FreeValue(engine->js, handlers[1]);
+    JS_FreeValue(engine->js, promise);
 }
 
-static void finish(const machine *self) {
-    bind_settle(self->engine, &self->values[RESOLVE], JS_DupValue(self->js, self->values[RESULT]));
+static void take_step(machine *self, JSValueConst step) {
+    JSContext *js = js_of(self);
+    JSValue done =
+        async_iterator_check(js, step) ? JS_GetPropertyStr(js, step, "done") : JS_EXCEPTION;
+    bool ended = JS_ToBool(js, done) > 0;
+    JS_FreeValue(js, done);
+    JSValue item = JS_IsException(done) ? done
+                   : ended              ? JS_DupValue(js, self->result)
+                                        : JS_GetPropertyStr(js, step, "value");
+    if (ended || JS_IsException(item)) {
+        settle(self, item);
+    } else if (self->is_array_like) {
+        await(self, item, GOT_ITEM, FAILED);
+    } else {
+        go_on(self, GOT_ITEM, item);
+        JS_FreeValue(js, item);
+    }
 }
 
-static void take_step(const machine *self, JSValueConst step);
-
-static void advance(const machine *self) {
-    JSValue step = JS_Call(self->js, self->values[NEXT], self->values[ITERATOR], 0, NULL);
-    if (self->source == FROM_ARRAY_LIKE && !JS_IsException(step)) {
+static void advance(machine *self) {
+    if (self->is_array_like) {
+        JSValue step = JS_Call(js_of(self), self->source.next, self->source.iterator, 0, NULL);
         take_step(self, step);
-        JS_FreeValue(self->js, step);
+        JS_FreeValue(js_of(self), step);
     } else {
-        await(self, step, GOT_STEP);
+        await(self, async_iterator_next(&self->source), GOT_STEP, FAILED);
     }
 }
 
-static void keep(const machine *self, JSValueConst item) {
-    bind_push(self->js, &self->values[RESULT], JS_DupValue(self->js, item));
-    advance(self);
-}
-
-static void take_item(const machine *self, JSValueConst item) {
-    JSValueConst mapper = self->values[MAPPER];
-    if (JS_IsUndefined(mapper)) {
-        keep(self, item);
-        return;
-    }
-    JSValue arguments[] = {item,
-                           JS_NewUint32(self->js, bind_length(self->js, self->values[RESULT]))};
-    await(self, JS_Call(self->js, mapper, self->values[MAPPER_THIS], 2, arguments), GOT_MAPPED);
-}
-
-static void take_step(const machine *self, JSValueConst step) {
-    JSValue done = JS_GetPropertyStr(self->js, step, "done");
-    bool ended = JS_ToBool(self->js, done) > 0;
-    JS_FreeValue(self->js, done);
-    JSValue item = JS_IsException(done) ? done : JS_GetPropertyStr(self->js, step, "value");
-    if (JS_IsException(item) || self->source == FROM_ITERATOR ||
-        (self->source == FROM_ARRAY_LIKE && !ended)) {
-        await(self, item, ended ? GOT_END : GOT_ITEM);
-        return;
-    }
-    if (ended) {
-        finish(self);
+static void close_and_fail(machine *self, JSValueConst error) {
+    self->error = JS_DupValue(js_of(self), error);
+    JSValue closing = self->is_array_like ? JS_UNDEFINED : async_iterator_close(&self->source);
+    if (JS_IsUndefined(closing)) {
+        go_on(self, FAILED, error);
     } else {
-        take_item(self, item);
+        await(self, closing, CLOSED, CLOSED);
     }
-    JS_FreeValue(self->js, item);
+}
+
+static void go_on(machine *self, stage next, JSValueConst value) {
+    JSContext *js = js_of(self);
+    if (next == GOT_STEP) {
+        take_step(self, value);
+    } else if (next == GOT_ITEM && !JS_IsUndefined(self->mapper)) {
+        JSValue arguments[] = {value, JS_NewUint32(js, bind_length(js, self->result))};
+        await(self, JS_Call(js, self->mapper, self->mapper_this, 2, arguments), GOT_MAPPED,
+              MAPPER_FAILED);
+    } else if (next == GOT_ITEM || next == GOT_MAPPED) {
+        bind_push(js, &self->result, JS_DupValue(js, value));
+        advance(self);
+    } else if (next == MAPPER_FAILED) {
+        close_and_fail(self, value);
+    } else {
+        settle(self, JS_Throw(js, JS_DupValue(js, next == CLOSED ? self->error : value)));
+    }
 }
 
 static JSValue resume(const bind_call *call) {
-    static void (*const stages[])(const machine *, JSValueConst) = {take_step, take_item, keep};
-    machine self = {call->engine, call->js, call->values, (source_kind)(call->magic / STAGES)};
-    if (call->magic % STAGES == GOT_END) {
-        finish(&self);
-    } else {
-        stages[call->magic % STAGES](&self, bind_argument(call, 0));
-    }
+    go_on(bind_data(call->engine, call->values[0], &machine_class), (stage)call->magic,
+          bind_argument(call, 0));
     return JS_UNDEFINED;
 }
 
-// Calls the method that a well-known symbol names; undefined if there is none.
-static JSValue open_iterator(engine *engine, JSValueConst items, const char *symbol) {
-    JSAtom key = bind_key(engine, symbol);
-    JSValue method = JS_GetProperty(engine->js, items, key);
-    JS_FreeAtom(engine->js, key);
-    if (!JS_IsException(method) && !JS_IsUndefined(method)) {
-        bind_store(engine->js, &method, JS_Call(engine->js, method, items, 0, NULL));
-    }
-    return method;
-}
-
-static JSValue open_source(machine *self, JSValueConst items) {
-    JSValue iterator = open_iterator(self->engine, items, "@@asyncIterator");
-    if (JS_IsUndefined(iterator)) {
-        self->source = FROM_ITERATOR;
-        iterator = open_iterator(self->engine, items, "@@iterator");
-    }
-    if (JS_IsUndefined(iterator)) {
-        self->source = FROM_ARRAY_LIKE;
+static bool open_source(machine *self, JSValueConst items) {
+    engine *engine = self->source.object.engine;
+    int opened = async_iterator_open(&self->source, items);
+    self->is_array_like = opened == 0;
+    if (self->is_array_like) {
         JSValue list =
-            JS_Call(self->js, self->engine->builtins[BUILTIN_ARRAY_FROM], JS_UNDEFINED, 1, &items);
-        iterator = JS_IsException(list) ? list : open_iterator(self->engine, list, "@@iterator");
-        JS_FreeValue(self->js, list);
+            JS_Call(engine->js, engine->builtins[BUILTIN_ARRAY_FROM], JS_UNDEFINED, 1, &items);
+        opened = JS_IsException(list) ? -1 : async_iterator_open(&self->source, list);
+        JS_FreeValue(engine->js, list);
     }
-    return iterator;
+    return opened >= 0;
 }
 
 JSValue language_array_from_async(const bind_call *call) {
     JSContext *js = call->js;
-    JSValue values[MACHINE_VALUES];
-    machine self = {call->engine, js, values, FROM_ASYNC_ITERATOR};
-    JSValue promise = JS_NewPromiseCapability(js, &values[RESOLVE]);
-    if (JS_IsException(promise)) {
-        return promise;
+    machine *self = bind_new(call->engine, &machine_class);
+    if (!self) {
+        return JS_EXCEPTION;
     }
-    values[MAPPER] = JS_DupValue(js, bind_argument(call, 1));
-    values[MAPPER_THIS] = JS_DupValue(js, bind_argument(call, 2));
-    values[RESULT] = JS_NewArray(js);
-    JSValue iterator = values[ITERATOR] = open_source(&self, bind_argument(call, 0));
-    values[NEXT] = JS_IsException(iterator) ? iterator : JS_GetPropertyStr(js, iterator, "next");
-    if (JS_IsException(values[NEXT])) {
-        bind_settle(call->engine, &values[RESOLVE], JS_EXCEPTION);
-    } else {
-        advance(&self);
+    JSValue resolvers[2];
+    JSValue promise = JS_NewPromiseCapability(js, resolvers);
+    if (!JS_IsException(promise)) {
+        self->resolvers[0] = resolvers[0];
+        self->resolvers[1] = resolvers[1];
+        self->mapper = JS_DupValue(js, bind_argument(call, 1));
+        self->mapper_this = JS_DupValue(js, bind_argument(call, 2));
+        self->result = JS_NewArray(js);
+        if (open_source(self, bind_argument(call, 0))) {
+            advance(self);
+        } else {
+            settle(self, JS_EXCEPTION);
+        }
     }
-    for (int i = 0; i < MACHINE_VALUES; i++) {
-        JS_FreeValue(js, values[i]);
-    }
+    bind_release(self);
     return promise;
 }

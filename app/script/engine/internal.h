@@ -77,7 +77,8 @@ typedef struct {
 
 typedef struct {
     script_source *source;
-    int indent; // the columns that a wrapper adds to its first line
+    int indent;   // the columns that a wrapper adds to its first line
+    char *mended; // what was compiled, if mend_source() changed it
 } known_source;
 
 enum { CALLBACK_FAMILIES = 4 };
@@ -123,7 +124,7 @@ struct engine {
     size_t source_count, source_capacity;
     JSValue module_promise;
     strbuf_list notes;
-    bool watches_async_loops;
+    bool has_mended;
 
     ll_time spun; // what this task has been charged for reading the clock
     uint64_t random;
@@ -186,10 +187,22 @@ void rejections_clear(engine *engine);
 void rejections_forget(engine *engine, uint64_t after, JSValueConst reason);
 
 // run.c
-void modules_start(engine *engine);
-// What a source starts with inside the function that engine_compile_function() makes. To be freed.
-char *run_wrap(const script_source *source, const char *parameters, int *indent);
+// Keeps the source for the errors that will point into it. Gives the text to compile, which lasts
+// until a source of the same name is prepared.
+const char *run_prepare(engine *engine, const script_source *source, int indent);
+// NULL if none of that name has been prepared.
+const script_source *run_source_named(const engine *engine, const char *name);
+// The text inside the function that engine_compile_function() makes, to be freed.
+char *run_wrap(const char *text, const char *parameters);
+int run_wrap_indent(const char *parameters);
 void sources_destroy(engine *engine);
+
+// modules.c
+void modules_start(engine *engine);
+// Gives undefined, or the exception.
+JSValue modules_run(engine *engine, const script_source *source);
+// What a mended import() calls, with a function that does the importing, and the specifier.
+bind_native modules_import;
 
 // errors.c
 // "FILE:LINE:COLUMN: ", or less where less is known.
@@ -213,7 +226,12 @@ void language_wrap(engine *engine, JSValueConst object, const char *name, bind_n
                    int magic);
 // Puts a constructor in the place of a global one, with the same prototype and static members.
 void language_replace(engine *engine, const char *name, JSValueConst constructor);
-void language_watch_async_loops(engine *engine, const char *text);
+
+// mend.c, await_loop.c
+// The text to compile in the place of the source's, to be freed; NULL if it needs no change.
+char *mend_source(engine *engine, const script_source *source);
+int mend_original_column(const char *mended_line, int column);
+JSValue await_loop_maker(engine *engine);
 
 // bind.c
 void bind_start(engine *engine);

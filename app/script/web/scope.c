@@ -205,26 +205,6 @@ char *scope_path_of(const url *address) {
                : NULL;
 }
 
-static char *resolve_module(engine *engine, const char *importer, const char *specifier) {
-    JSContext *js = engine_js(engine);
-    if (specifier[0] == '/') {
-        return engine_resolve_file(engine, "", specifier + strspn(specifier, "/"));
-    }
-    if (strncmp(specifier, "./", 2) == 0 || strncmp(specifier, "../", 3) == 0 ||
-        strncmp(specifier, "file:", 5) == 0) {
-        return engine_resolve_file(engine, importer, specifier);
-    }
-    if (strncmp(specifier, "node:", 5) == 0) {
-        JS_ThrowTypeError(js, "'%s' belongs to Node: run the script with --node", specifier);
-    } else {
-        JS_ThrowTypeError(js,
-                          "cannot import '%s': a page imports only files of its own folder, as "
-                          "'./name.js'. For Node's modules, run the script with --node",
-                          specifier);
-    }
-    return NULL;
-}
-
 // ---- Life
 
 static const bind_class navigator_class = {
@@ -268,7 +248,9 @@ static const engine_host host = {
     .uncaught = report_uncaught,
     .rejections = queue_announcement,
     .rejection_handled = rejection_handled,
-    .resolve_module = resolve_module,
+    .resolve_module = web_resolve_module,
+    .load_module = web_load_module,
+    .import_later = web_import_later,
     .explain_global = unmodelled_explain,
     .dispatched = slowness_note_event,
     .checkpoint_after_callback = true,

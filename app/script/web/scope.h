@@ -43,6 +43,11 @@ enum { IDS_OF_TIMERS, IDS_OF_FRAMES, IDS_OF_IDLE_CALLBACKS };
 // clearTimeout and its kin. The magic is the family of ids.
 bind_native timer_cancel;
 
+// imports.c: hooks of the engine's host
+char *web_resolve_module(engine *engine, const char *importer, const char *specifier);
+JSModuleDef *web_load_module(engine *engine, const char *name);
+JSValue web_import_later(engine *engine, const char *specifier, JSValueConst load);
+
 // scheduler.c
 void scheduler_install(engine *engine);
 // What scheduler.yield() inherits in an idle callback.

@@ -12,6 +12,19 @@ const settled = (w) => w.pick([
 
 const gate = (w) => w.some('gate', 'Promise.withResolvers()');
 
+const closer = (w) => w.pick(['', `return() { ${w.log()} return {}; }`, `async return() { ${w.log()} return {}; }`,
+  `return() { ${w.log()} throw 0; }`]);
+const iterable = (w) => w.pick([
+  () => `[${settled(w)}]`,
+  () => `(function* () { try { yield ${settled(w)}; } finally { ${w.log()} } })()`,
+  () => `(async function* () { ${w.log()} yield ${settled(w)}; ${w.pick(['', 'return 1;', 'throw 0;'])} })()`,
+  () => `(async function* () { try { yield 1; } finally { await ${settled(w)}; ${w.log()} } })()`,
+  () => `{ left: 2, [Symbol.asyncIterator]() { return this; }, next() { return { done: !this.left-- }; }, ${closer(w)} }`,
+])();
+const exit = (w) => w.pick([';', 'break;', 'return;', 'return 1;', 'throw 0;']);
+const awaitLoop = (w, more = '') => `for await (const _ of ${iterable(w)}) {\n${w.block()}\n${more}${exit(w)}\n}`;
+const ends = (w) => `() => { ${w.log()} }, () => { ${w.log()} }`;
+
 export default [
   [6, (w) => `queueMicrotask(${w.callback()});`],
   [6, (w) => `Promise.resolve(${settled(w)}).then(${w.callback()});`],
@@ -22,6 +35,8 @@ export default [
   [2, (w) => `(async () => { await ${settled(w)}; throw 0; })().catch(${w.callback()});`],
   [3, (w) => `Promise.${w.pick(['all', 'race', 'any', 'allSettled'])}([${settled(w)}, ${settled(w)}]).then(${w.callback()});`],
   [3, (w) => `${gate(w)}.resolve();`],
-  [1, (w) => `(async () => {\nfor await (const _ of [${settled(w)}]) {\n${w.block()}\n}\n${w.log()}\n})();`],
-  [1, (w) => `(async () => {\nfor await (const _ of (async function* () { ${w.log()} yield ${settled(w)}; ${w.pick(['', 'return 1;'])} })()) {\n${w.block()}\n}\n${w.log()}\n})();`],
+  [3, (w) => `(async () => {\n${awaitLoop(w)}\n${w.log()}\n})().then(${ends(w)});`],
+  [1, (w) => `(async () => {\nfor await (const _ of (async function* () {\n${awaitLoop(w, 'yield;')}\n})()) ${exit(w)}\n})().then(${ends(w)});`],
+  [1, (w) => `(async () => {\nfor await (const _ of (async function* () { yield* ${iterable(w)}; })()) ${exit(w)}\n})().then(${ends(w)});`],
+  [1, (w) => `Array.fromAsync(${iterable(w)}, ${w.pick(['undefined', `() => (${settled(w)})`, '() => { throw 0; }'])}).then(${ends(w)});`],
 ];

@@ -14,7 +14,6 @@
 #include "app/script/web/scope.h"
 #include "loop/memory.h"
 
-#define LOCAL_LATENCY (2 * LL_MS)
 enum { MODELLED_LATENCY_MS = 100 };
 
 // "data:TYPE[;base64],CONTENT"
@@ -166,7 +165,7 @@ static JSValue start(engine *engine, const exchange *request) {
         if (strncmp(request->url, "data:", 5) == 0) {
             ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
         } else {
-            ll_time latency = modelled ? MODELLED_LATENCY_MS * LL_MS : LOCAL_LATENCY;
+            ll_time latency = modelled ? MODELLED_LATENCY_MS * LL_MS : FETCH_LOCAL_LATENCY;
             ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + latency);
         }
     }

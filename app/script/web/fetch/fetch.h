@@ -5,6 +5,9 @@
 #include "app/script/common/pairs.h"
 #include "app/script/common/url.h"
 
+// Of a file or a Blob URL.
+#define FETCH_LOCAL_LATENCY (2 * LL_MS)
+
 // A Request or a Response.
 typedef struct {
     bind_object object;
