@@ -12,8 +12,8 @@ struct ll_display {
     double interval;
     ll_time origin;
     bool ticking;
-    int64_t next;    // the number of the first vsync that has not been judged
-    ll_time rang_at; // which may be well after the vsync that it rang for
+    int64_t next;       // the number of the first vsync that has not been judged
+    ll_time offered_at; // when the page was told of the frame it owes: maybe well after its vsync
     ll_vsync_hook *hook;
     void *context;
 };
@@ -60,15 +60,17 @@ static void ring(void *context, ll_time now) {
     }
     number = number > display->next ? number : display->next;
     ll_time vsync = vsync_time(display, number);
+    bool owed = loop->browser.owes_frame;
     ll_frame_outcome outcome = ll_browser_vsync(loop, vsync);
     // After a late tick, the page has not had its fair time for this frame.
-    if (outcome == LL_FRAME_DROPPED && (double)(now - display->rang_at) < display->interval / 2) {
+    if (outcome == LL_FRAME_DROPPED &&
+        (double)(vsync - display->offered_at) < display->interval / 2) {
         outcome = LL_FRAME_MISSED;
     }
     record_vsyncs(display, number, number, outcome);
-    display->rang_at = now;
+    display->offered_at = owed ? display->offered_at : now;
     display->next = number + 1;
-    display->ticking = loop->browser.owes_frame && !loop->quitting;
+    display->ticking = (loop->browser.owes_frame || loop->browser.committed) && !loop->quitting;
     if (display->ticking) {
         arm(display);
     }

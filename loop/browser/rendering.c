@@ -130,6 +130,7 @@ static void update_the_rendering(ll_loop *loop, ll_job *job) {
     ll_core_lock(loop);
     state->owes_frame = false;
     if (visible) {
+        state->committed_at = state->committed ? state->committed_at : now;
         state->committed = true;
         ll_record_commit(ll_track_record(loop->track));
     }
@@ -156,12 +157,13 @@ ll_frame_outcome ll_browser_vsync(ll_loop *loop, ll_time vsync) {
     ll_browser_state *state = &loop->browser;
     ll_frame_outcome outcome = LL_FRAME_IDLE;
     if (state->committed) {
-        outcome = LL_FRAME_PRESENTED;
+        // A compositor that comes late may find a frame that was not there at the vsync.
+        state->committed = state->committed_at > vsync;
+        outcome = state->committed ? LL_FRAME_DROPPED : LL_FRAME_PRESENTED;
     } else if (state->owes_frame && !state->hidden) {
         // A loop that is still asleep has not been given a processor; its page is not to blame.
         outcome = loop->asleep ? LL_FRAME_MISSED : LL_FRAME_DROPPED;
     }
-    state->committed = false;
     state->last_vsync = vsync;
     offer_frame(loop, vsync);
     return outcome;

@@ -8,9 +8,10 @@ typedef struct {
     // Under the loop's lock.
     ll_display *display;
     bool hidden;
-    bool dirty;         // the document has asked for a frame
-    bool owes_frame;    // the rendering task is queued or running
-    bool committed;     // since the last vsync
+    bool dirty;      // the document has asked for a frame
+    bool owes_frame; // the rendering task is queued or running
+    bool committed;  // a frame that no vsync has presented yet
+    ll_time committed_at;
     ll_time last_vsync; // of those that the page was told of
     ll_time next_vsync; // meaningful while the page wants frames
     ll_time frame_time;

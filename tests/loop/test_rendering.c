@@ -199,6 +199,26 @@ static void a_compositor_that_sleeps_misses_frames_and_the_page_drops_none(void 
     assert_int_equal(world_metrics(w).dropped, 0);
 }
 
+// The compositor looks only when the frame is done, at vsyncs from before that.
+static void a_late_compositor_shows_no_frame_before_its_commit(void **state) {
+    (void)state;
+    world *w = world_create(10);
+    probe *frame = world_probe(w, "", 120, NULL);
+    ll_request_animation_frame(w->loop, &frame->job);
+    world_run_to(w, 1);
+    ll_clock_release(w->clock, LL_CLOCK_REAL);
+    ll_track *track = ll_record_main_track(w->record);
+    while (ll_track_tasks(track) == 0) {
+    }
+    ll_clock_advance(w->clock, LL_NEVER, LL_NEVER);
+    ll_time now = ll_loop_now(w->loop);
+    ll_frame_runs runs = ll_record_frames(w->record, (ll_range){0, now, now, 0});
+    assert_int_equal(runs.items[runs.count - 1].outcome, LL_FRAME_PRESENTED);
+    assert_true(runs.items[runs.count - 1].end >= 120 * LL_MS);
+    free(runs.items);
+    world_destroy(w);
+}
+
 static void quit(probe *self) {
     ll_loop_quit(self->world->loop);
 }
@@ -223,6 +243,7 @@ int main(void) {
         WORLD_TEST(pointer_moves_coalesce_and_wait_for_the_frame),
         WORLD_TEST(a_hidden_page_gets_no_frames_and_slow_timers),
         WORLD_TEST(vsync_follows_a_real_display),
+        cmocka_unit_test(a_late_compositor_shows_no_frame_before_its_commit),
         WORLD_TEST(vsync_stops_with_a_loop_that_quit_owing_a_frame),
         WORLD_TEST(a_compositor_that_sleeps_misses_frames_and_the_page_drops_none),
     };
