@@ -75,6 +75,9 @@ expect 3 'too many threads' 'for (;;) new (require("worker_threads").Worker)("",
 expect 3 'runaway memory' 'const all = []; for (;;) all.push(Buffer.alloc(1e7))'
 expect 3 'runaway memory' 'for (;;) require("crypto").pbkdf2("a", "b", 1, 1e7, "sha1", () => {})'
 
+expect 0 'packed' 'const pack = require("util").promisify(require("zlib").gzip);
+(async () => { for (let i = 0; i < 2500; i++) await pack("a"); console.log("packed") })()'
+
 # QuickJS 2025-04-26 cannot read import attributes, so this is no conformance case.
 echo '{ "name": "from JSON" }' >data.json
 if echo 'import "path" with {};' | "$looplab" run --node - 2>/dev/null; then

@@ -1,6 +1,6 @@
 script_sources += files(
-  'core/bytes.c', 'core/define.c', 'core/errors.c', 'core/generator.c', 'core/promise.c',
-  'core/queue.c', 'core/scope.c', 'core/values.c',
+  'core/bytes.c', 'core/define.c', 'core/errors.c', 'core/generator.c', 'core/names.c',
+  'core/promise.c', 'core/queue.c', 'core/scope.c', 'core/values.c',
   'host/ending.c', 'host/imports.c', 'host/node.c', 'host/registry.c', 'host/require.c',
   'modules/assert.c', 'modules/assert_message.c', 'modules/buffer.c', 'modules/equal.c',
   'modules/events.c', 'modules/events_async.c', 'modules/histogram.c', 'modules/os.c',

@@ -21,13 +21,13 @@ static const struct {
 };
 
 encoding encoding_find(scope *s, JSValueConst name) {
-    const char *text = JS_IsString(name) ? scope_text(s, name, NULL) : "";
-    for (size_t i = 0; i < LL_COUNT(names); i++) {
-        if (strcasecmp(text, names[i].name) == 0) {
-            return names[i].kind;
-        }
+    const char *text = JS_IsString(name) && !s->failed ? JS_ToCString(s->js, name) : NULL;
+    encoding kind = ENCODING_NONE;
+    for (size_t i = 0; text && kind == ENCODING_NONE && i < LL_COUNT(names); i++) {
+        kind = strcasecmp(text, names[i].name) == 0 ? names[i].kind : kind;
     }
-    return ENCODING_NONE;
+    JS_FreeCString(s->js, text);
+    return kind;
 }
 
 encoding encoding_expect(scope *s, JSValueConst name) {
@@ -124,8 +124,8 @@ bool bytes_are(const scope *s, JSValueConst value) {
 
 bytes bytes_of(scope *s, JSValueConst value, encoding kind, const char *name) {
     bytes none = {(uint8_t *)s, 0};
-    modules_get(s,
-                "buffer"); // building it may run script, so it must not happen while bytes are out
+    // Building it may run script, which must not happen while bytes are out.
+    modules_get(s, "buffer");
     if (s->failed) {
         return none;
     }

@@ -117,7 +117,7 @@ JSValueConst scope_string(scope *s, const char *text);
 JSValueConst scope_format(scope *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Frees the text.
 JSValueConst scope_string_from(scope *s, strbuf *text);
-// Symbol[name], or else Symbol.for(name).
+// Symbol[name], or else Symbol.for(name). The name must be a literal.
 JSValueConst scope_symbol(scope *s, const char *name);
 
 // String(value), which lasts as the scope's values do. Never NULL. `length` may be.

@@ -5,15 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/script/node/core/scope.h"
+#include "app/script/node/host/node.h"
 
 static bool can_use(const scope *s, JSValueConst object) {
     return !s->failed && JS_IsObject(object);
-}
-
-JSValueConst scope_get(scope *s, JSValueConst object, const char *name) {
-    return can_use(s, object) ? scope_hold(s, JS_GetPropertyStr(s->js, object, name))
-                              : JS_UNDEFINED;
 }
 
 JSValueConst scope_at(scope *s, JSValueConst object, uint32_t index) {
@@ -31,11 +26,36 @@ static JSAtom key_in(scope *s, JSValueConst object, JSValueConst key) {
     return atom;
 }
 
-JSValueConst scope_lookup(scope *s, JSValueConst object, JSValueConst key) {
-    JSAtom atom = key_in(s, object, key);
+static JSAtom name_in(scope *s, JSValueConst object, const char *name) {
+    if (!can_use(s, object)) {
+        return JS_ATOM_NULL;
+    }
+    JSAtom atom = names_atom(&s->node->names, s->js, name);
+    s->failed = atom == JS_ATOM_NULL;
+    return atom;
+}
+
+// This and the next free the atom.
+static JSValueConst get_by(scope *s, JSValueConst object, JSAtom atom) {
     JSValue value = atom ? JS_GetProperty(s->js, object, atom) : JS_UNDEFINED;
     JS_FreeAtom(s->js, atom);
     return scope_hold(s, value);
+}
+
+static void define_by(scope *s, JSValueConst object, JSAtom atom, JSValueConst value, int flags) {
+    if (atom) {
+        s->failed =
+            JS_DefinePropertyValue(s->js, object, atom, JS_DupValue(s->js, value), flags) < 0;
+        JS_FreeAtom(s->js, atom);
+    }
+}
+
+JSValueConst scope_get(scope *s, JSValueConst object, const char *name) {
+    return get_by(s, object, name_in(s, object, name));
+}
+
+JSValueConst scope_lookup(scope *s, JSValueConst object, JSValueConst key) {
+    return get_by(s, object, key_in(s, object, key));
 }
 
 JSValueConst scope_global(scope *s, const char *name) {
@@ -50,34 +70,23 @@ uint32_t scope_length(scope *s, JSValueConst object) {
 }
 
 void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst value) {
-    if (can_use(s, object)) {
-        s->failed = JS_SetPropertyStr(s->js, object, name, JS_DupValue(s->js, value)) < 0;
-    }
-}
-
-void scope_define(scope *s, JSValueConst object, JSValueConst key, JSValueConst value, int flags) {
-    JSAtom atom = key_in(s, object, key);
+    JSAtom atom = name_in(s, object, name);
     if (atom) {
-        s->failed =
-            JS_DefinePropertyValue(s->js, object, atom, JS_DupValue(s->js, value), flags) < 0;
+        s->failed = JS_SetProperty(s->js, object, atom, JS_DupValue(s->js, value)) < 0;
         JS_FreeAtom(s->js, atom);
     }
 }
 
-static void define_named(scope *s, JSValueConst object, const char *name, JSValueConst value,
-                         int flags) {
-    if (can_use(s, object)) {
-        s->failed =
-            JS_DefinePropertyValueStr(s->js, object, name, JS_DupValue(s->js, value), flags) < 0;
-    }
+void scope_define(scope *s, JSValueConst object, JSValueConst key, JSValueConst value, int flags) {
+    define_by(s, object, key_in(s, object, key), value, flags);
 }
 
 void scope_put(scope *s, JSValueConst object, const char *name, JSValueConst value) {
-    define_named(s, object, name, value, JS_PROP_C_W_E);
+    define_by(s, object, name_in(s, object, name), value, JS_PROP_C_W_E);
 }
 
 void scope_hide(scope *s, JSValueConst object, const char *name, JSValueConst value) {
-    define_named(s, object, name, value, JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE);
+    define_by(s, object, name_in(s, object, name), value, JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE);
 }
 
 void scope_delete(scope *s, JSValueConst object, JSValueConst key) {
@@ -142,7 +151,10 @@ JSValueConst scope_array(scope *s, int count, JSValueConst *items) {
 }
 
 JSValueConst scope_string(scope *s, const char *text) {
-    return s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewString(s->js, text));
+    JSAtom atom = name_in(s, engine_global(s->engine), text);
+    JSValue string = atom ? JS_AtomToString(s->js, atom) : JS_UNDEFINED;
+    JS_FreeAtom(s->js, atom);
+    return scope_hold(s, string);
 }
 
 JSValueConst scope_format(scope *s, const char *format, ...) {
@@ -154,7 +166,7 @@ JSValueConst scope_format(scope *s, const char *format, ...) {
     if (length < 0) {
         return scope_hold(s, JS_ThrowOutOfMemory(s->js));
     }
-    JSValueConst string = scope_string(s, text);
+    JSValueConst string = s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewString(s->js, text));
     free(text);
     return string;
 }
@@ -164,10 +176,17 @@ JSValueConst scope_string_from(scope *s, strbuf *text) {
 }
 
 JSValueConst scope_symbol(scope *s, const char *name) {
-    JSValueConst symbol = scope_get(s, engine_builtin(s->engine, BUILTIN_SYMBOL), name);
-    return JS_IsSymbol(symbol) ? symbol
-                               : scope_invoke(s, engine_builtin(s->engine, BUILTIN_SYMBOL), "for",
-                                              ARGS(scope_string(s, name)));
+    JSValue *kept = engine_slot(s->engine, name);
+    if (JS_IsUndefined(*kept)) {
+        JSValueConst symbols = engine_builtin(s->engine, BUILTIN_SYMBOL);
+        JSValueConst known = scope_get(s, symbols, name);
+        scope_store(s, kept,
+                    JS_IsSymbol(known)
+                        ? known
+                        : scope_call(s, engine_builtin(s->engine, BUILTIN_SYMBOL_FOR), symbols,
+                                     ARGS(scope_string(s, name))));
+    }
+    return *kept;
 }
 
 // The text lives in an ArrayBuffer, so that it is freed as the scope's values are.
@@ -225,7 +244,7 @@ bool scope_is_function(const scope *s, JSValueConst value) {
 }
 
 bool scope_is_string(scope *s, JSValueConst value, const char *text) {
-    return JS_IsString(value) && strcmp(scope_text(s, value, NULL), text) == 0;
+    return JS_IsString(value) && scope_same(s, value, scope_string(s, text));
 }
 
 bool scope_is_instance(scope *s, JSValueConst value, JSValueConst constructor) {

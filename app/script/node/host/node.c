@@ -151,6 +151,7 @@ void node_destroy(node *self) {
     for (size_t i = 0; i < LL_COUNT(held); i++) {
         JS_FreeValue(engine_js(self->engine), held[i]);
     }
+    names_clear(&self->names, engine_js(self->engine));
     engine_destroy(self->engine);
     free(self);
 }

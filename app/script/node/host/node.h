@@ -5,6 +5,7 @@
 
 #include "app/script/node/core/define.h"
 #include "app/script/node/core/errors.h"
+#include "app/script/node/core/names.h"
 #include "loop/node.h"
 #include "loop/pool.h"
 
@@ -30,6 +31,7 @@ struct node {
     const script_source *source;
     ll_loop *loop;
     engine *engine;
+    name_cache names;
 
     JSValue modules;        // those of Node's that have been built, by name
     JSValue files;          // require.cache

@@ -282,11 +282,18 @@ static JSValueConst emit(scope *s) {
     if (JS_IsUndefined(stored)) {
         return is_error ? throw_unhandled(s, scope_argument(s, 1)) : JS_FALSE;
     }
-    // Those that a listener adds or removes make no difference to this round.
-    stored = scope_is_function(s, stored) ? stored : copy_listeners(s, stored, false);
-    size_t mark = s->held_count;
-    for (uint32_t i = 0, count = count_in(s, stored); i < count && !s->failed; i++) {
-        call_listener(s, listener_at(s, stored, i), is_error);
+    if (scope_is_function(s, stored)) {
+        call_listener(s, stored, is_error);
+        return JS_TRUE;
+    }
+    // The scope's hold on them is the copy, so that adding or removing one leaves this round alone.
+    uint32_t count = scope_length(s, stored);
+    size_t first = s->held_count;
+    for (uint32_t i = 0; i < count && scope_goes_on(s); i++) {
+        scope_at(s, stored, i);
+    }
+    for (size_t i = first, mark = s->held_count; i < mark && !s->failed; i++) {
+        call_listener(s, s->held[i], is_error);
         scope_rewind(s, mark);
     }
     return JS_TRUE;

@@ -1,5 +1,5 @@
 // util, with the formatting that the console has.
-#include <string.h>
+#include <stdlib.h>
 
 #include "app/script/node/modules/modules.h"
 
@@ -42,9 +42,13 @@ static JSValueConst default_options(scope *s) {
 // Captured: the original function.
 static JSValueConst call_promisified(scope *s) {
     deferred result = promise_defer(s);
-    JSValueConst arguments = scope_array(s, REST(s, 0));
-    scope_push(s, arguments, promise_callback(s, result));
-    scope_apply(s, s->captured[0], s->self, arguments);
+    JSValueConst *arguments = ll_alloc((size_t)s->count + 1, sizeof(*arguments));
+    for (int i = 0; i < s->count; i++) {
+        arguments[i] = s->arguments[i];
+    }
+    arguments[s->count] = promise_callback(s, result);
+    scope_call(s, s->captured[0], s->self, s->count + 1, arguments);
+    free(arguments);
     JSValueConst error = JS_UNDEFINED;
     if (scope_catch(s, &error)) {
         scope_call(s, result.reject, JS_UNDEFINED, ARGS(error));

@@ -33,6 +33,7 @@ typedef struct {
     bool has_members; // one gzip file may follow another
     bool is_last;     // no more input will come
     bool is_busy;
+    bool has_ended;
     int status;
     size_t produced;
     uint8_t output[OUTPUT_BYTES];
@@ -44,14 +45,17 @@ static void trace(void *data, bind_tracer *tracer) {
     bind_trace(tracer, &self->input);
 }
 
-static void finalize(void *data) {
+static void end_codec(void *data) {
     codec *self = data;
-    (self->deflates ? deflateEnd : inflateEnd)(&self->state);
-    engine_account(self->object.engine, -STATE_BYTES);
+    if (!self->has_ended) {
+        self->has_ended = true;
+        (self->deflates ? deflateEnd : inflateEnd)(&self->state);
+        engine_account(self->object.engine, -STATE_BYTES);
+    }
 }
 
 static const node_class codec_class = {
-    .bound = {.name = "Codec", .size = sizeof(codec), .trace = trace, .finalize = finalize}};
+    .bound = {.name = "Codec", .size = sizeof(codec), .trace = trace, .finalize = end_codec}};
 
 static codec *new_codec(scope *s, int format, JSValueConst options) {
     int level = (int)scope_clamp(s, scope_get(s, options, "level"), -1, Z_BEST_COMPRESSION,
@@ -151,7 +155,8 @@ static JSValueConst after_trip(scope *s) {
     if (self->produced > 0) {
         scope_invoke(s, self->stream, "push", REST(s, 1));
     }
-    if (is_full && !self->is_busy && !scope_truth(s, scope_get(s, self->stream, "destroyed"))) {
+    if (is_full && !self->is_busy && !self->has_ended &&
+        !scope_truth(s, scope_get(s, self->stream, "destroyed"))) {
         return take_trip(s, self, define_closure(s, after_trip, 0, 2, s->captured));
     }
     return scope_call(s, s->captured[1], JS_UNDEFINED, NO_ARGS);
@@ -161,7 +166,7 @@ static JSValueConst after_trip(scope *s) {
 static JSValueConst transform(scope *s) {
     codec *self = s->data;
     const stream *side = stream_of(s, self->stream);
-    if (self->is_busy || !side) {
+    if (self->is_busy || self->has_ended || !side) {
         return throw_error(s, PLAIN_ERROR, NULL, "zlib is in the middle of a write");
     }
     JSValueConst chunk = s->magic ? scope_string(s, "") : scope_argument(s, 0);
@@ -169,6 +174,15 @@ static JSValueConst transform(scope *s) {
     return take_trip(s, self,
                      define_closure(s, after_trip, 0,
                                     ARGS(value_of(self), scope_argument(s, s->magic ? 0 : 2))));
+}
+
+// The collector does not see zlib's memory, and so would come for it too late.
+static JSValueConst destroy_stream(scope *s) {
+    codec *self = s->data;
+    if (!self->is_busy) {
+        end_codec(self);
+    }
+    return stream_default_destroy(s);
 }
 
 static JSValueConst new_stream(scope *s, int format, JSValueConst options) {
@@ -180,6 +194,7 @@ static JSValueConst new_stream(scope *s, int format, JSValueConst options) {
     JSValueConst hooks = scope_object(s);
     scope_put(s, hooks, "transform", define_closure(s, transform, false, ARGS(value_of(self))));
     scope_put(s, hooks, "flush", define_closure(s, transform, true, ARGS(value_of(self))));
+    scope_put(s, hooks, "destroy", define_closure(s, destroy_stream, 0, ARGS(value_of(self))));
     scope_store(s, &self->stream,
                 scope_construct(s, class_constructor(s, &transform_class), ARGS(hooks)));
     return self->stream;
