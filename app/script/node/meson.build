@@ -8,8 +8,8 @@ script_sources += files(
   'modules/timers.c', 'modules/timers_promises.c', 'modules/util.c',
   'pool/crypto.c', 'pool/disk.c', 'pool/fs.c', 'pool/read_stream.c', 'pool/work.c',
   'pool/zlib.c',
-  'stream/destroy.c', 'stream/flow.c', 'stream/from.c', 'stream/iterator.c', 'stream/pipe.c',
-  'stream/pipeline.c', 'stream/readable.c', 'stream/stream.c', 'stream/transform.c',
-  'stream/writable.c',
+  'stream/destroy.c', 'stream/finished.c', 'stream/flow.c', 'stream/from.c', 'stream/iterator.c',
+  'stream/pipe.c', 'stream/pipeline.c', 'stream/pump.c', 'stream/readable.c', 'stream/stream.c',
+  'stream/transform.c', 'stream/writable.c',
   'threads/atomics.c', 'threads/port.c', 'threads/thread.c', 'threads/worker.c',
 )

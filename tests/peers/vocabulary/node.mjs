@@ -69,13 +69,34 @@ function writable(w) {
   const done = () => later(w, w.chance(8) ? "done({ code: 'BAD' });" : 'done();');
   const final = w.chance(30) ? `, final(done) { ${w.log()} ${done()} }` : '';
   const sizes = `highWaterMark: ${w.pick([1, 2, 16])}, objectMode: ${w.chance(50)}`;
-  return watched(w, `new Writable({ ${sizes}, write(chunk, _, done) { ${w.log('String(chunk)')} ${done()} }${final} })`, ['drain', 'finish', 'close']);
+  const writev = w.chance(25) ? `, writev(all, done) { ${w.log('all.length')} ${done()} }` : '';
+  return watched(w, `new Writable({ ${sizes}, write(chunk, _, done) { ${w.log('String(chunk)')} ${done()} }${writev}${final} })`, ['drain', 'finish', 'close']);
 }
 
 function transform(w) {
   const flush = w.chance(40) ? `, flush(done) { ${w.log()} ${later(w, "done(null, 'z');")} }` : '';
   return watched(w, w.chance(30) ? 'new PassThrough()'
     : `new Transform({ highWaterMark: ${w.pick([1, 16])}, transform(chunk, _, done) { ${w.log()} ${later(w, 'done(null, chunk);')} }${flush} })`, ['finish', 'end', 'close']);
+}
+
+// A pipeline with iterables and functions among its stages.
+function stages(w) {
+  const fail = () => (w.chance(10) ? "throw { code: 'BAD' };" : '');
+  const source = w.pick([
+    () => readable(w),
+    () => "['a', Promise.resolve('b')]",
+    () => `${w.pick(['', 'async '])}function* () { try { yield 'a'; ${w.log()} ${fail()} yield 'b'; } finally { ${w.log()} } }`,
+  ]);
+  const middle = w.pick([
+    () => '',
+    () => `${transform(w)}, `,
+    () => `async function* (all) { for await (const chunk of all) { ${w.log()} yield chunk; } ${fail()} }, `,
+  ]);
+  const sink = w.pick([
+    () => writable(w),
+    () => `async (all) => { for await (const chunk of all) ${w.log('String(chunk)')} ${fail()} return 'z'; }`,
+  ]);
+  return `${source()}, ${middle()}${sink()}`;
 }
 
 function interval(w) {
@@ -127,6 +148,7 @@ const streams = [
   [1, (w) => `(async () => {\nconst all = ${readable(w)}[Symbol.asyncIterator]();\nawait all.next();\n${w.block()}\nawait all.return();\n${w.log()}\n})().catch((e) => { ${w.log('e.code')} });`],
   [1, (w) => `${readable(w)}${w.chance(40) ? `.pipe(${transform(w)})` : ''}.pipe(${writable(w)});`],
   [1, (w) => `pipeline(${readable(w)}, ${w.chance(40) ? `${transform(w)}, ` : ''}${writable(w)}, (e) => {\n${w.block('e?.code')}\n});`],
+  [2, (w) => `pipeline(${stages(w)}, (e, value) => {\n${w.block('e?.code', 'value')}\n});`],
   [1, (w) => `finished(${readable(w)}.${w.pick(['resume', 'destroy'])}(), (e) => {\n${w.block('e?.code')}\n});`],
   [1, (w) => `{ const sink = ${writable(w)};\n${w.log("sink.write('ab')", `sink.write('c', ${w.callback()})`)}\nsink.${w.pick(['end', 'end', 'destroy'])}(${w.pick(["'d'", 'null'])}, ${w.callback()}); }`],
 ];

@@ -96,6 +96,20 @@ double expect_integer(scope *s, JSValueConst value, const char *name, double low
     return s->failed ? low : number;
 }
 
+bool option_is_off(scope *s, JSValueConst options, const char *name) {
+    return scope_same(s, scope_get(s, options, name), JS_FALSE);
+}
+
+void refuse_options(scope *s, JSValueConst options, const char *owner, const char *names) {
+    for (int length = 0; *names && JS_IsObject(options); names += length + (names[length] == ' ')) {
+        length = (int)strcspn(names, " ");
+        if (scope_truth(s, scope_lookup(s, options, scope_format(s, "%.*s", length, names)))) {
+            JSValueConst what = scope_format(s, "The option %.*s of %s", length, names, owner);
+            throw_unmodelled(s, scope_text(s, what, NULL));
+        }
+    }
+}
+
 JSValueConst expect_signal(scope *s, JSValueConst options) {
     JSValueConst signal = scope_get(s, options, "signal");
     if (!JS_IsUndefined(signal) && !bind_data(s->engine, signal, &abort_signal_class)) {

@@ -28,6 +28,10 @@ bool expect_options(scope *s, JSValueConst value);
 // These give the value, or an empty or lowest one once the scope has failed.
 const char *expect_string(scope *s, JSValueConst value, const char *name);
 double expect_integer(scope *s, JSValueConst value, const char *name, double low, double high);
+// Whether the option is given as false.
+bool option_is_off(scope *s, JSValueConst options, const char *name);
+// Fails by name if one of these options, which have spaces between them, is set.
+void refuse_options(scope *s, JSValueConst options, const char *owner, const char *names);
 // The `signal` among the options: an AbortSignal, or undefined.
 JSValueConst expect_signal(scope *s, JSValueConst options);
 bool signal_is_aborted(scope *s, JSValueConst signal);

@@ -31,6 +31,10 @@ JSValueConst promise_await(scope *s, JSValueConst value, native *resume, int cou
                         define_closure(s, resume, true, count, captured));
 }
 
+JSValueConst promise_awaited(scope *s) {
+    return s->magic ? scope_throw(s, scope_argument(s, 0)) : scope_argument(s, 0);
+}
+
 JSValueConst promise_finally(scope *s, JSValueConst promise, JSValueConst cleanup) {
     // Node goes through a promise of its own, which costs a microtask on each side.
     deferred inner = promise_defer(s);

@@ -20,6 +20,8 @@ JSValueConst promise_then(scope *s, JSValueConst value, JSValueConst fulfilled,
 // The same, into one closure over `captured`: its magic is true for a rejection.
 JSValueConst promise_await(scope *s, JSValueConst value, native *resume, int count,
                            JSValueConst *captured);
+// In such a closure: the value that was awaited. A rejection is thrown.
+JSValueConst promise_awaited(scope *s);
 // promise.finally(cleanup).
 JSValueConst promise_finally(scope *s, JSValueConst promise, JSValueConst cleanup);
 // A callback in Node's style, (error, value), that settles the promise.

@@ -153,6 +153,7 @@ static JSValueConst make_stream(scope *s) {
     JSValueConst options = scope_object(s);
     scope_put(s, options, "decodeStrings", JS_FALSE);
     scope_put(s, options, "write", define_closure(s, write_out, s->magic, NO_ARGS));
+    scope_put(s, options, "destroy", define_closure(s, stream_undo_destroy, 0, NO_ARGS));
     JSValueConst output = scope_construct(s, class_constructor(s, &writable_class), ARGS(options));
     scope_put(s, output, "fd", number_value(s->magic == LL_LOG_OUTPUT ? 1 : 2));
     scope_put(s, output, "_isStdio", JS_TRUE);

@@ -21,7 +21,7 @@ static JSValueConst check_options(scope *s, JSValueConst delay, JSValueConst opt
 static JSValueConst start(scope *s, timer_kind kind, JSValueConst function, JSValueConst delay,
                           JSValueConst value, JSValueConst options) {
     JSValueConst timer = timer_start(s, kind, function, delay, ARGS(value));
-    if (scope_same(s, scope_get(s, options, "ref"), JS_FALSE)) {
+    if (option_is_off(s, options, "ref")) {
         timer_unref(s, timer);
     }
     return timer;

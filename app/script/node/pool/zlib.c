@@ -239,7 +239,7 @@ static JSValueConst convert_later(scope *s) {
                        define_closure(s, collect, i, ARGS(pieces, callback)));
     }
     scope_invoke(s, converter, "end",
-                 ARGS(stream_as_buffer(s, scope_argument(s, 0), JS_UNDEFINED)));
+                 ARGS(stream_as_buffer(s, scope_argument(s, 0), JS_UNDEFINED, ENCODING_UTF8)));
     return JS_UNDEFINED;
 }
 

@@ -87,6 +87,22 @@ JSValueConst stream_default_destroy(scope *s) {
     return scope_call(s, scope_argument(s, 1), JS_UNDEFINED, ARGS(scope_argument(s, 0)));
 }
 
+JSValueConst stream_undo_destroy(scope *s) {
+    stream *self = stream_of(s, s->self);
+    stream_default_destroy(s);
+    if (self) {
+        self->destroyed = self->closed = self->error_emitted = false;
+        self->ending = self->final_called = self->finished = false;
+        scope_take(s, &self->error);
+    }
+    return JS_UNDEFINED;
+}
+
+JSValueConst stream_was_destroyed(scope *s, const char *method) {
+    return new_error(s, PLAIN_ERROR, "ERR_STREAM_DESTROYED",
+                     "Cannot call %s after a stream was destroyed", method);
+}
+
 void stream_fail(scope *s, stream *self, JSValueConst error, bool in_a_tick) {
     if (self->destroyed) {
         return;

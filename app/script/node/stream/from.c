@@ -56,17 +56,12 @@ static JSValueConst pull(scope *s, source *self, bool wanted) {
     return JS_UNDEFINED;
 }
 
-// What was awaited: the value, or the exception.
-static JSValueConst awaited(scope *s) {
-    return s->magic ? scope_throw(s, scope_argument(s, 0)) : scope_argument(s, 0);
-}
-
 static JSValueConst after_step(scope *s) {
-    return pull(s, s->data, take_step(s, s->data, awaited(s)));
+    return pull(s, s->data, take_step(s, s->data, promise_awaited(s)));
 }
 
 static JSValueConst after_value(scope *s) {
-    return pull(s, s->data, push_value(s, s->data, awaited(s)));
+    return pull(s, s->data, push_value(s, s->data, promise_awaited(s)));
 }
 
 static JSValueConst read_source(scope *s) {
@@ -107,7 +102,7 @@ static JSValueConst close_from(scope *s, source *self, int stage, JSValueConst v
 
 static JSValueConst close_further(scope *s) {
     int stage = (int)scope_number(s, s->captured[3]);
-    return close_from(s, s->data, stage, awaited(s), s->captured);
+    return close_from(s, s->data, stage, promise_awaited(s), s->captured);
 }
 
 // Captured: the callback of _destroy(), and its error.
@@ -155,16 +150,14 @@ JSValueConst readable_from(scope *s) {
         scope_set(s, readable, "_read", define_closure(s, read_whole, 0, ARGS(iterable)));
         return readable;
     }
-    JSValueConst open_async = scope_lookup(s, iterable, scope_symbol(s, "asyncIterator"));
-    JSValueConst open = is_nullish(open_async)
-                            ? scope_lookup(s, iterable, scope_symbol(s, "iterator"))
-                            : open_async;
-    if (is_nullish(open)) {
+    bool is_async = false;
+    JSValueConst open = iterable_opener(s, iterable, &is_async);
+    if (JS_IsUndefined(open)) {
         throw_type_error(s, "iterable", "an instance of Iterable", iterable);
     }
     source *self = class_new(s, &source_class);
     if (self) {
-        self->is_async = !is_nullish(open_async);
+        self->is_async = is_async;
         scope_store(s, &self->stream, readable);
         scope_store(s, &self->iterator, scope_call(s, open, iterable, NO_ARGS));
         scope_set(s, readable, "_read", define_closure(s, read_source, 0, ARGS(value_of(self))));

@@ -40,8 +40,7 @@ static void step(scope *s, generator *self) {
 
 static void clean_up(scope *s, generator *self, bool threw) {
     stream *source = class_data(s, self->slots[SLOT_STREAM], &stream_state_class);
-    bool keeps =
-        scope_same(s, scope_get(s, self->slots[SLOT_OPTIONS], "destroyOnReturn"), JS_FALSE);
+    bool keeps = option_is_off(s, self->slots[SLOT_OPTIONS], "destroyOnReturn");
     bool left_early = !threw && JS_IsUndefined(self->slots[SLOT_OUTCOME]);
     if ((threw || !keeps) && (left_early || source->auto_destroy)) {
         stream_abandon(s, source, JS_NULL);

@@ -93,7 +93,7 @@ JSValueConst readable_pipe(scope *s) {
     }
     scope_store(s, &link->source, value_of(source));
     scope_store(s, &link->target, target);
-    link->ends_target = !scope_same(s, scope_get(s, scope_argument(s, 1), "end"), JS_FALSE) &&
+    link->ends_target = !option_is_off(s, scope_argument(s, 1), "end") &&
                         !scope_truth(s, scope_get(s, target, "_isStdio"));
     scope_push(s, source->pipes, value_of(link));
     for (int event = 0; event < ON_COUNT; event++) {

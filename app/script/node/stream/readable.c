@@ -76,7 +76,7 @@ JSValueConst readable_push(scope *s) {
         return JS_FALSE;
     }
     if (!self->in.object_mode && !JS_IsUndefined(chunk)) {
-        chunk = stream_as_buffer(s, chunk, scope_argument(s, 1));
+        chunk = stream_as_buffer(s, chunk, scope_argument(s, 1), self->default_encoding);
     }
     if (scope_catch(s, &chunk)) {
         stream_fail(s, self, chunk, false);

@@ -21,12 +21,13 @@ void stream_emit(scope *s, stream *self, const char *event, int count, JSValueCo
     emitter_emit(s, self->owner, event, count, arguments);
 }
 
-JSValueConst stream_as_buffer(scope *s, JSValueConst chunk, JSValueConst encoding_name) {
+JSValueConst stream_as_buffer(scope *s, JSValueConst chunk, JSValueConst encoding_name,
+                              encoding otherwise) {
     if (scope_is_instance(s, chunk, class_constructor(s, &buffer_class))) {
         return chunk;
     }
     encoding kind = JS_IsString(chunk) ? encoding_expect(s, encoding_name) : ENCODING_NONE;
-    bytes found = bytes_of(s, chunk, kind, "chunk");
+    bytes found = bytes_of(s, chunk, kind == ENCODING_NONE ? otherwise : kind, "chunk");
     return buffer_copy_of(s, found.data, found.length);
 }
 
@@ -48,18 +49,14 @@ static void init_side(scope *s, stream_side *side, JSValueConst options, const c
                     side->object_mode ? DEFAULT_OBJECTS : DEFAULT_BYTES);
 }
 
-static bool is_not_false(scope *s, JSValueConst options, const char *name) {
-    return !scope_same(s, scope_get(s, options, name), JS_FALSE);
-}
-
 static JSValueConst abort_stream(scope *s) {
     stream *self = s->data;
     return scope_invoke(s, self->owner, "destroy", ARGS(new_abort_error(s, s->captured[1])));
 }
 
 stream *stream_init(scope *s, JSValueConst owner, JSValueConst options, int sides) {
-    static const char *const hooks[] = {"_read",      "_write",     "_final", "_destroy",
-                                        "_construct", "_transform", "_flush"};
+    static const char *const hooks[] = {"_read",    "_write",     "_writev",    "_final",
+                                        "_destroy", "_construct", "_transform", "_flush"};
     stream *self = class_new(s, &stream_state_class);
     if (!self) {
         return NULL;
@@ -67,15 +64,21 @@ stream *stream_init(scope *s, JSValueConst owner, JSValueConst options, int side
     scope_store(s, &self->owner, owner);
     scope_store(s, &self->pipes, scope_array(s, NO_ARGS));
     self->constructed = true;
-    self->auto_destroy = is_not_false(s, options, "autoDestroy");
-    self->emits_close = is_not_false(s, options, "emitClose");
-    self->half_open = is_not_false(s, options, "allowHalfOpen");
-    self->keeps_strings = !is_not_false(s, options, "decodeStrings");
-    if (sides & STREAM_READABLE) {
+    self->auto_destroy = !option_is_off(s, options, "autoDestroy");
+    self->emits_close = !option_is_off(s, options, "emitClose");
+    self->half_open = !option_is_off(s, options, "allowHalfOpen");
+    self->keeps_strings = option_is_off(s, options, "decodeStrings");
+    encoding given = encoding_expect(s, scope_get(s, options, "defaultEncoding"));
+    self->default_encoding = given == ENCODING_NONE ? ENCODING_UTF8 : given;
+    if (sides == (STREAM_READABLE | STREAM_WRITABLE)) {
+        self->ended = self->end_emitted = option_is_off(s, options, "readable");
+        self->ending = self->finished = option_is_off(s, options, "writable");
+    }
+    if (sides & STREAM_READABLE && !self->ended) {
         init_side(s, &self->in, options, "readable");
         self->decoder.kind = encoding_expect(s, scope_get(s, options, "encoding"));
     }
-    if (sides & STREAM_WRITABLE) {
+    if (sides & STREAM_WRITABLE && !self->ending) {
         init_side(s, &self->out, options, "writable");
     }
     for (size_t i = 0; i < LL_COUNT(hooks); i++) {
@@ -83,9 +86,6 @@ stream *stream_init(scope *s, JSValueConst owner, JSValueConst options, int side
         if (scope_is_function(s, hook)) {
             scope_set(s, owner, hooks[i], hook);
         }
-    }
-    if (scope_is_function(s, scope_get(s, options, "writev"))) {
-        throw_unmodelled(s, "A stream's writev()");
     }
     scope_hide(s, owner, DEFINE_STATE, value_of(self));
     emitter_init(s, owner, options);
@@ -175,10 +175,13 @@ static JSValueConst has_instance(scope *s) {
                        scope_same(s, s->self, class_constructor(s, &writable_class))));
 }
 
-static JSValueConst not_implemented(scope *s) {
-    static const char *const names[] = {"_read", "_write", "_transform"};
+JSValueConst stream_not_implemented(scope *s, const char *method) {
     return throw_error(s, PLAIN_ERROR, "ERR_METHOD_NOT_IMPLEMENTED",
-                       "The %s() method is not implemented", names[s->magic]);
+                       "The %s() method is not implemented", method);
+}
+
+static JSValueConst not_implemented(scope *s) {
+    return stream_not_implemented(s, s->magic ? "_transform" : "_read");
 }
 
 static void trace(void *data, bind_tracer *tracer) {
@@ -210,12 +213,12 @@ static void finalize(void *data) {
     METHOD("destroy", stream_destroy), METHOD("_destroy", stream_default_destroy), \
         FLAG("destroyed", destroyed), FLAG("closed", closed), ACCESSOR("errored", get_error, 0)
 
-#define WRITABLE_MEMBERS                                                                         \
-    METHOD("write", writable_write), METHOD("end", writable_end),                                \
-        METHOD_AS("cork", writable_cork, true), METHOD_AS("uncork", writable_cork, false),       \
-        METHOD_AS("_write", not_implemented, 1), ACCESSOR("writable", is_open, STREAM_WRITABLE), \
-        ACCESSOR("writableNeedDrain", needs_drain, 0), FLAG("writableEnded", ending),            \
-        FLAG("writableFinished", finished), FLAG("writableObjectMode", out.object_mode),         \
+#define WRITABLE_MEMBERS                                                                          \
+    METHOD("write", writable_write), METHOD("end", writable_end),                                 \
+        METHOD_AS("cork", writable_cork, true), METHOD_AS("uncork", writable_cork, false),        \
+        METHOD("_write", writable_default_write), ACCESSOR("writable", is_open, STREAM_WRITABLE), \
+        ACCESSOR("writableNeedDrain", needs_drain, 0), FLAG("writableEnded", ending),             \
+        FLAG("writableFinished", finished), FLAG("writableObjectMode", out.object_mode),          \
         NUMBER("writableLength", out.length), NUMBER("writableHighWaterMark", out.high_water_mark)
 
 static const member readable_members[] = {
@@ -223,7 +226,7 @@ static const member readable_members[] = {
     METHOD_AS("push", readable_push, false),
     METHOD_AS("unshift", readable_push, true),
     METHOD("read", readable_read),
-    METHOD_AS("_read", not_implemented, 0),
+    METHOD_AS("_read", not_implemented, false),
     METHOD("setEncoding", readable_set_encoding),
     METHOD("resume", readable_resume),
     METHOD("pause", readable_pause),
@@ -254,7 +257,7 @@ static const member duplex_members[] = {WRITABLE_MEMBERS, {0}};
 static const member transform_members[] = {METHOD("_write", transform_write),
                                            METHOD("_read", transform_read),
                                            METHOD("_final", transform_final),
-                                           METHOD_AS("_transform", not_implemented, 2),
+                                           METHOD_AS("_transform", not_implemented, true),
                                            {0}};
 static const member pass_through_members[] = {METHOD("_transform", transform_pass), {0}};
 

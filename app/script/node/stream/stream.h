@@ -28,8 +28,9 @@ typedef struct {
     bool closed;
     bool close_emitted;
     bool error_emitted;
-    JSValue error;            // or undefined
-    JSValue destroy_callback; // of a destroy() that waits for _construct()
+    encoding default_encoding; // of the strings that it is given
+    JSValue error;             // or undefined
+    JSValue destroy_callback;  // of a destroy() that waits for _construct()
 
     stream_side in; // the readable side
     decoder decoder;
@@ -79,8 +80,10 @@ stream *stream_of(scope *s, JSValueConst value);
 JSValueConst stream_closure(scope *s, stream *self, native *call, JSValueConst value);
 void stream_later(scope *s, stream *self, native *call, JSValueConst value);
 void stream_emit(scope *s, stream *self, const char *event, int count, JSValueConst *arguments);
+JSValueConst stream_not_implemented(scope *s, const char *method);
 // A string or any view becomes a Buffer; the rest throws.
-JSValueConst stream_as_buffer(scope *s, JSValueConst chunk, JSValueConst encoding_name);
+JSValueConst stream_as_buffer(scope *s, JSValueConst chunk, JSValueConst encoding_name,
+                              encoding otherwise);
 
 static inline bool stream_has_failed(const stream *self) {
     return self->destroyed || !JS_IsUndefined(self->error);
@@ -89,6 +92,10 @@ static inline bool stream_has_failed(const stream *self) {
 // ---- destroy.c
 
 native stream_destroy, stream_default_destroy;
+// The _destroy() of the standard streams, which leaves them as good as new.
+native stream_undo_destroy;
+// The error of a method that was called too late.
+JSValueConst stream_was_destroyed(scope *s, const char *method);
 void stream_construct(scope *s, stream *self);
 // Destroys the stream with the error, or emits that if the stream does not destroy itself.
 void stream_fail(scope *s, stream *self, JSValueConst error, bool in_a_tick);
@@ -104,17 +111,24 @@ void readable_announce(scope *s, stream *self);
 void readable_announce_now(scope *s, stream *self);
 void readable_read_more(scope *s, stream *self);
 
-// ---- pipe.c, from.c, iterator.c and pipeline.c
+// ---- pipe.c, from.c, iterator.c, finished.c, pump.c and pipeline.c
 
 native readable_pipe, readable_unpipe, readable_from, readable_iterator, readable_to_array,
     stream_finished, stream_pipeline;
-// Calls back once, when these sides of the stream are done or have failed.
-void stream_watch_end(scope *s, stream *self, int sides, JSValueConst callback);
+// Calls back once, when these sides of the stream are done or have failed. Gives the function that
+// stops the watch.
+JSValueConst stream_watch_end(scope *s, stream *self, int sides, JSValueConst callback);
+JSValueConst stream_premature_close(scope *s);
+// The method that gives a value's iterator, an async one if it has that. Undefined if it has none.
+JSValueConst iterable_opener(scope *s, JSValueConst value, bool *is_async);
+// Writes all that the iterable yields. The callback gets the error, if there is one.
+void stream_pump(scope *s, JSValueConst iterable, stream *target, bool ends_target,
+                 JSValueConst callback);
 
 // ---- writable.c and transform.c
 
-native writable_write, writable_end, writable_cork, transform_write, transform_read,
-    transform_final, transform_pass;
+native writable_write, writable_default_write, writable_end, writable_cork, transform_write,
+    transform_read, transform_final, transform_pass;
 // Goes on with what waited for _construct().
 void writable_start(scope *s, stream *self);
 // Fails the callbacks of what is still buffered.

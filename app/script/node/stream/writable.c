@@ -1,6 +1,8 @@
 // The writable side: one _write() at a time, back pressure, and the way to "finish".
 #include "app/script/node/stream/stream.h"
 
+enum { VALUES_A_WRITE = 3 }; // in the buffer
+
 static void maybe_finish(scope *s, stream *self, bool in_a_tick);
 static void write_buffered(scope *s, stream *self);
 
@@ -10,18 +12,19 @@ static void call_back(scope *s, JSValueConst callback, JSValueConst error) {
     }
 }
 
-static void call_finish_callbacks(scope *s, stream *self, JSValueConst error) {
-    JSValueConst callbacks = scope_take(s, &self->finish_callbacks);
+static void call_each(scope *s, JSValueConst callbacks, JSValueConst error) {
     for (uint32_t i = 0; i < scope_length(s, callbacks); i++) {
         call_back(s, scope_at(s, callbacks, i), error);
     }
 }
 
+static void call_finish_callbacks(scope *s, stream *self, JSValueConst error) {
+    call_each(s, scope_take(s, &self->finish_callbacks), error);
+}
+
 static JSValueConst why_closed(scope *s, const stream *self, const char *method) {
-    return JS_IsUndefined(self->error)
-               ? new_error(s, PLAIN_ERROR, "ERR_STREAM_DESTROYED",
-                           "Cannot call %s after a stream was destroyed", method)
-               : scope_keep(s, self->error);
+    return JS_IsUndefined(self->error) ? stream_was_destroyed(s, method)
+                                       : scope_keep(s, self->error);
 }
 
 static double size_of(scope *s, const stream *self, JSValueConst chunk) {
@@ -103,18 +106,65 @@ static JSValueConst on_written(scope *s) {
     return JS_UNDEFINED;
 }
 
-static void write_now(scope *s, stream *self, JSValueConst chunk, JSValueConst encoding_name,
+// Without an encoding, `chunk` is a list for _writev(), and holds all that is unwritten.
+static void write_now(scope *s, stream *self, JSValueConst chunk, const JSValueConst *coding,
                       JSValueConst callback) {
     JSValueConst written = stream_closure(s, self, on_written, JS_UNDEFINED);
-    self->write_length = size_of(s, self, chunk);
+    self->write_length = coding ? size_of(s, self, chunk) : self->out.length;
     scope_store(s, &self->write_callback, callback);
     self->writing = self->out.is_sync = true;
     if (self->destroyed) {
         call_back(s, written, why_closed(s, self, "write"));
+    } else if (coding) {
+        scope_invoke(s, self->owner, "_write", ARGS(chunk, *coding, written));
     } else {
-        scope_invoke(s, self->owner, "_write", ARGS(chunk, encoding_name, written));
+        scope_invoke(s, self->owner, "_writev", ARGS(chunk, written));
     }
     self->out.is_sync = false;
+}
+
+static bool has_writev(scope *s, const stream *self) {
+    return scope_is_function(s, scope_get(s, self->owner, "_writev"));
+}
+
+static JSValueConst writev_entry(scope *s, JSValueConst chunk, JSValueConst coding) {
+    JSValueConst entry = scope_object(s);
+    scope_put(s, entry, "chunk", chunk);
+    scope_put(s, entry, "encoding", coding);
+    return entry;
+}
+
+JSValueConst writable_default_write(scope *s) {
+    if (!has_writev(s, s->data)) {
+        return stream_not_implemented(s, "_write");
+    }
+    JSValueConst entry = writev_entry(s, scope_argument(s, 0), scope_argument(s, 1));
+    return scope_invoke(s, s->self, "_writev",
+                        ARGS(scope_array(s, ARGS(entry)), scope_argument(s, 2)));
+}
+
+// Captured: an array of callbacks.
+static JSValueConst after_writev(scope *s) {
+    call_each(s, s->captured[0], scope_argument(s, 0));
+    return JS_UNDEFINED;
+}
+
+static void write_together(scope *s, stream *self) {
+    JSValueConst entries = scope_array(s, NO_ARGS);
+    JSValueConst callbacks = scope_array(s, NO_ARGS);
+    self->pending_callbacks++;
+    for (size_t mark = s->held_count; self->out.buffer.count > 0; scope_rewind(s, mark)) {
+        JSValueConst chunk = queue_shift(s, &self->out.buffer);
+        scope_push(s, entries, writev_entry(s, chunk, queue_shift(s, &self->out.buffer)));
+        JSValueConst callback = queue_shift(s, &self->out.buffer);
+        if (!JS_IsUndefined(callback)) {
+            scope_push(s, callbacks, callback);
+        }
+        self->pending_callbacks--;
+    }
+    write_now(s, self, entries, NULL,
+              scope_length(s, callbacks) > 0 ? define_closure(s, after_writev, 0, ARGS(callbacks))
+                                             : JS_UNDEFINED);
 }
 
 static void write_buffered(scope *s, stream *self) {
@@ -122,11 +172,14 @@ static void write_buffered(scope *s, stream *self) {
         return;
     }
     self->draining_buffer = true;
+    if (self->out.buffer.count > VALUES_A_WRITE && !self->writing && has_writev(s, self)) {
+        write_together(s, self);
+    }
     size_t mark = s->held_count;
     while (self->out.buffer.count > 0 && !self->writing && scope_goes_on(s)) {
         JSValueConst chunk = queue_shift(s, &self->out.buffer);
-        JSValueConst encoding_name = queue_shift(s, &self->out.buffer);
-        write_now(s, self, chunk, encoding_name, queue_shift(s, &self->out.buffer));
+        JSValueConst coding = queue_shift(s, &self->out.buffer);
+        write_now(s, self, chunk, &coding, queue_shift(s, &self->out.buffer));
         scope_rewind(s, mark);
     }
     self->draining_buffer = false;
@@ -138,25 +191,24 @@ void writable_start(scope *s, stream *self) {
 }
 
 // Returns the error that refused the chunk, or undefined.
-static JSValueConst accept_chunk(scope *s, stream *self, JSValueConst chunk,
-                                 JSValueConst encoding_name, JSValueConst callback) {
+static JSValueConst accept_chunk(scope *s, stream *self, JSValueConst chunk, JSValueConst coding,
+                                 JSValueConst callback) {
     if (JS_IsNull(chunk)) {
         throw_error(s, TYPE_ERROR, "ERR_STREAM_NULL_VALUES", "May not write null values to stream");
     } else if (self->keeps_strings && JS_IsString(chunk)) {
-        encoding_name = scope_truth(s, encoding_name) ? encoding_name : scope_string(s, "utf8");
+        coding = scope_truth(s, coding) ? coding
+                                        : scope_string(s, encoding_name(self->default_encoding));
     } else if (!self->out.object_mode) {
-        chunk = stream_as_buffer(s, chunk, encoding_name);
-        encoding_name = scope_string(s, "buffer");
+        chunk = stream_as_buffer(s, chunk, coding, self->default_encoding);
+        coding = scope_string(s, "buffer");
     }
     if (s->failed) {
         return JS_UNDEFINED;
     }
     if (self->ending || self->destroyed) {
-        JSValueConst error =
-            self->ending
-                ? new_error(s, PLAIN_ERROR, "ERR_STREAM_WRITE_AFTER_END", "write after end")
-                : new_error(s, PLAIN_ERROR, "ERR_STREAM_DESTROYED",
-                            "Cannot call write after a stream was destroyed");
+        JSValueConst error = self->ending ? new_error(s, PLAIN_ERROR, "ERR_STREAM_WRITE_AFTER_END",
+                                                      "write after end")
+                                          : stream_was_destroyed(s, "write");
         if (scope_is_function(s, callback)) {
             tick_queue(s, callback, ARGS(error));
         }
@@ -167,10 +219,10 @@ static JSValueConst accept_chunk(scope *s, stream *self, JSValueConst chunk,
     self->out.length += size_of(s, self, chunk);
     if (self->writing || self->corked > 0 || !self->constructed || stream_has_failed(self)) {
         queue_push(s, &self->out.buffer, chunk);
-        queue_push(s, &self->out.buffer, encoding_name);
+        queue_push(s, &self->out.buffer, coding);
         queue_push(s, &self->out.buffer, callback);
     } else {
-        write_now(s, self, chunk, encoding_name, callback);
+        write_now(s, self, chunk, &coding, callback);
     }
     return JS_UNDEFINED;
 }
@@ -303,8 +355,7 @@ JSValueConst writable_end(scope *s) {
         error = new_error(s, PLAIN_ERROR, "ERR_STREAM_ALREADY_FINISHED",
                           "Cannot call end after a stream was finished");
     } else if (self->destroyed) {
-        error = new_error(s, PLAIN_ERROR, "ERR_STREAM_DESTROYED",
-                          "Cannot call end after a stream was destroyed");
+        error = stream_was_destroyed(s, "end");
     }
     error = JS_IsUndefined(error) ? self->error : error;
     if (!JS_IsUndefined(callback) && !JS_IsUndefined(error)) {
