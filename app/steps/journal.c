@@ -67,12 +67,18 @@ static void index_lane(lane_index *lane) {
     }
 }
 
+// What arrives between two microtasks is not their task taking another turn.
+static bool begins_turn(const journal_step *step, const journal_step *turn) {
+    bool is_aside = step->kind == STEP_ARRIVAL && step->item != 0;
+    return step->kind == STEP_START || (step->item != turn->item && !is_aside) ||
+           (step->kind == STEP_REPEAT && step->detail[0]);
+}
+
 static void find_turns(journal *journal) {
     size_t capacity = 0;
-    for (uint32_t i = 0; i < journal->step_count; i++) {
-        const journal_step *step = &journal->steps[i];
-        if (i == 0 || step->kind == STEP_START || step->item != step[-1].item ||
-            (step->kind == STEP_REPEAT && step->detail[0])) {
+    for (uint32_t i = 0, first = 0; i < journal->step_count; i++) {
+        if (i == 0 || begins_turn(&journal->steps[i], &journal->steps[first])) {
+            first = i;
             journal->turns = ll_reserve(journal->turns, &capacity, journal->turn_count + 1,
                                         sizeof *journal->turns);
             journal->turns[journal->turn_count++] = (journal_turn){i, 0};

@@ -28,11 +28,20 @@ hue words_hue(unsigned lane) {
     }
 }
 
+// A function without a name goes by its text.
+static bool is_quotable(const char *name) {
+    bool is_text = strstr(name, "=>") || (strstr(name, "function") && strchr(name, '('));
+    return !is_text && strlen(name) <= LONGEST_NAME;
+}
+
 label words_name(const char *name, uint32_t line) {
-    if (!strchr(name, '(') && !strstr(name, "=>") && strlen(name) <= LONGEST_NAME) {
+    if (is_quotable(name)) {
         return label_of("“%s”", name);
     }
-    return line ? label_of("the callback from line %u", line) : label_of("the callback");
+    if (strncmp(name, "async ", 6) == 0) {
+        return label_of("the async function");
+    }
+    return line ? label_of("the callback from line %u", line) : label_of("the function");
 }
 
 const journal_stay *words_first(const subject *s, steps_place place) {
@@ -84,6 +93,10 @@ static headline say_queued(const subject *s, const arrival *come, hue hue, const
     const char *name = come->name.text;
     switch (come->stay->lane) {
     case LANE_TIME:
+        if (strncmp(come->stay->item.kind, "set", 3) != 0) {
+            return SAY(hue, title, "The script goes on, while %s waits outside every queue for %s.",
+                       name, label_duration((ll_time)come->stay->order - s->step->time).text);
+        }
         return SAY(hue, title,
                    "The host starts a timer of %s. Until it is over, %s waits outside "
                    "every queue.",
@@ -139,6 +152,12 @@ static const journal_stay *withdrawn(const subject *s) {
     return stay;
 }
 
+static bool adds_listener(const char *call) {
+    const char *member = strrchr(call, '.') ? strrchr(call, '.') + 1 : call;
+    return strcmp(member, "addEventListener") == 0 || strcmp(member, "on") == 0 ||
+           strcmp(member, "once") == 0 || strncmp(member, "set on", 6) == 0;
+}
+
 static headline say_api(const subject *s, hue hue) {
     arrival come = words_arrival(s);
     const journal_stay *gone = withdrawn(s);
@@ -160,7 +179,7 @@ static headline say_api(const subject *s, hue hue) {
                    "The call is synchronous: the line is written now, and no queue is "
                    "involved.");
     }
-    if (strstr(title, "addEventListener") || strncmp(title, "set on", 6) == 0) {
+    if (adds_listener(title)) {
         return SAY(hue, title,
                    "The listener is only stored. Nothing is queued until the event "
                    "happens.");

@@ -168,6 +168,33 @@ static void node_has_ticks_phases_and_a_pool(void **state) {
     journal_destroy(journal);
 }
 
+static void nodes_exit_has_steps_only_if_it_is_heard(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("process.on('exit', function bye() {});\n"
+                                       "setImmediate(function last() {});",
+                                       SCRIPT_NODE);
+    size_t exit = fixture_find(journal, 0, STEP_RETURN, "last") + 1;
+    assert_says(journal, exit, "emits 'exit'");
+    assert_string_equal(fixture_stack(journal, exit).text, "bye");
+    assert_int_equal(journal->steps[exit + 1].line, 1);
+    assert_int_equal(journal->steps[exit + 2].kind, STEP_END);
+    journal_destroy(journal);
+}
+
+static void a_frame_that_falls_due_between_microtasks_takes_no_turn(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("box.textContent = 'x';\n"
+                                       "queueMicrotask(function a() {});\n"
+                                       "queueMicrotask(function b() {});",
+                                       SCRIPT_BROWSER);
+    size_t arrival = fixture_find(journal, 0, STEP_ARRIVAL, NULL);
+    assert_int_not_equal(journal->steps[arrival].item, 0);
+    for (size_t i = 0; i < journal->turn_count; i++) {
+        assert_int_not_equal(journal->turns[i].first, arrival);
+    }
+    journal_destroy(journal);
+}
+
 static void a_stack_overflow_folds(void **state) {
     (void)state;
     journal *journal = fixture_journal(
@@ -326,6 +353,8 @@ int main(void) {
         cmocka_unit_test(the_jobs_that_promises_make_have_names),
         cmocka_unit_test(a_click_has_a_checkpoint_between_its_listeners),
         cmocka_unit_test(node_has_ticks_phases_and_a_pool),
+        cmocka_unit_test(nodes_exit_has_steps_only_if_it_is_heard),
+        cmocka_unit_test(a_frame_that_falls_due_between_microtasks_takes_no_turn),
         cmocka_unit_test(a_stack_overflow_folds),
         cmocka_unit_test(endless_scripts_end_at_a_stated_limit),
         cmocka_unit_test(computing_folds_until_something_happens),

@@ -62,6 +62,7 @@ host_call host_enter(stepper *self, const char *name, const char *callback, bool
     if (top && top->is_host && has_probes) {
         return (host_call){false, 0};
     }
+    recorder_reveal(self->recorder); // or the latest line would be that of the job before
     uint32_t line = top ? top->line : writer->latest.line;
     if (!has_probes) {
         line = begin_traced(self, name);
@@ -125,11 +126,14 @@ JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call) 
     for (int i = 0; i < call->count && !callback; i++) {
         callback = names_of_function(self, call->arguments[i]);
     }
+    bool is_method = self->recorder->level == RECORD_PROBES && call->member &&
+                     call->member->kind == BIND_KIND_METHOD;
+    if (is_method && self->writer->depth == 0 && !callback) {
+        return native(call); // the host's own call, as when Node emits 'exit'
+    }
     // Most calls without arguments only read something, as performance.now() does. A method that
-    // the script has not named is mostly the host's own call.
-    bool is_unnamed = self->recorder->level == RECORD_PROBES && call->member &&
-                      call->member->kind == BIND_KIND_METHOD &&
-                      !host_written_name(self, call->member->name);
+    // the script has not named is mostly the host's own call too.
+    bool is_unnamed = is_method && !host_written_name(self, call->member->name);
     host_call entered =
         host_enter(self, name_of_call(self, call), callback, call->count == 0 || is_unnamed);
     JSValue result = native(call);
