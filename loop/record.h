@@ -47,10 +47,26 @@ typedef struct {
     size_t count;
 } ll_frame_runs;
 
+// The time for which one frame stayed on screen because the page dropped later ones. It runs to the
+// next presented frame, and takes in the vsyncs that the compositor missed during the freeze.
+typedef struct {
+    ll_time start;
+    ll_time end;
+    ll_time interval; // between two vsyncs
+    uint64_t dropped;
+    bool open; // it goes on
+} ll_gap;
+
+typedef struct {
+    ll_gap *items;
+    size_t count;
+} ll_gaps;
+
 // The main thread has handed the compositor a frame.
 void ll_record_commit(ll_record *record);
 void ll_record_add_frames(ll_record *record, ll_frame_run run);
 ll_frame_runs ll_record_frames(ll_record *record, ll_range range);
+ll_gaps ll_record_gaps(ll_record *record, ll_range range);
 
 // ---- Interactions
 

@@ -1,4 +1,7 @@
-// What became of each refresh interval, kept as runs, so that a long freeze is one entry.
+// What became of each refresh interval, kept as runs, so that a long freeze is one entry; and
+// the gaps that dropped frames leave.
+#include <stdlib.h>
+
 #include "loop/memory.h"
 #include "loop/record/internal.h"
 
@@ -9,11 +12,18 @@ void ll_record_commit(ll_record *record) {
     ll_record_unlock(record);
 }
 
+static ll_time interval_of(const ll_frame_run *run) {
+    return ll_time_max(1, (run->end - run->start) / (ll_time)run->count);
+}
+
+// Following a real display shifts the vsyncs a little, so runs need only nearly touch.
+static bool follows(const ll_frame_run *last, const ll_frame_run *run) {
+    return last && run->start - last->end < interval_of(run) / 2;
+}
+
 static void append_run(ll_ring *frames, ll_frame_run run) {
     ll_frame_run *last = ll_ring_last(frames);
-    // Following a real display shifts the vsyncs a little, so runs need only nearly touch.
-    ll_time slack = (run.end - run.start) / (ll_time)run.count / 2;
-    if (last && run.start - last->end < slack) {
+    if (follows(last, &run)) {
         if (last->outcome == run.outcome) {
             last->end = run.end;
             last->count += run.count;
@@ -24,28 +34,90 @@ static void append_run(ll_ring *frames, ll_frame_run run) {
     *(ll_frame_run *)ll_ring_push(frames) = run;
 }
 
+// Since when, in that range, the thread had worked without a rest by its end.
+static ll_time busy_since(ll_track *track, ll_range range) {
+    ll_spans tasks = ll_track_read(track, 0, range);
+    ll_time since = range.to;
+    for (size_t i = tasks.count; i > 0 && tasks.items[i - 1].end + range.resolution >= since; i--) {
+        since = ll_time_min(since, tasks.items[i - 1].start);
+    }
+    free(tasks.items);
+    return ll_time_max(since, range.from);
+}
+
+// A freeze may have begun while the compositor was late. Of the vsyncs that it missed, those at
+// which the page was already busy would have been dropped anyway.
+static ll_time start_of_gap(const ll_record *record, const ll_frame_run *dropped) {
+    const ll_frame_run *missed = ll_ring_last(&record->frames);
+    if (!follows(missed, dropped) || missed->outcome != LL_FRAME_MISSED || !record->main) {
+        return dropped->start;
+    }
+    ll_time interval = interval_of(missed);
+    ll_time since = busy_since(record->main,
+                               (ll_range){missed->start, missed->end, dropped->end, interval / 8});
+    ll_time free_vsyncs = (since - missed->start) / interval;
+    return ll_time_min(missed->start + free_vsyncs * interval, dropped->start);
+}
+
+// Returns for how long the frame on screen has stayed there, or 0 if that is not the page's doing.
+static ll_time follow_gap(ll_record *record, const ll_frame_run *run) {
+    ll_gap *gap = ll_ring_last(&record->gaps);
+    if (!gap || !gap->open) {
+        if (run->outcome != LL_FRAME_DROPPED) {
+            return run->outcome == LL_FRAME_PRESENTED ? interval_of(run) : 0;
+        }
+        gap = ll_ring_push(&record->gaps);
+        *gap = (ll_gap){.start = start_of_gap(record, run), .interval = interval_of(run)};
+    }
+    gap->open = run->outcome == LL_FRAME_DROPPED || run->outcome == LL_FRAME_MISSED;
+    if (run->outcome == LL_FRAME_IDLE) {
+        return 0;
+    }
+    gap->end = gap->open ? run->end : run->start + interval_of(run);
+    gap->dropped += run->outcome == LL_FRAME_DROPPED ? run->count : 0;
+    return gap->end - gap->start;
+}
+
 void ll_record_add_frames(ll_record *record, ll_frame_run run) {
-    ll_time interval = (run.end - run.start) / (ll_time)run.count;
+    bool presented = run.outcome == LL_FRAME_PRESENTED;
     ll_record_lock(record);
     record->frame_totals[run.outcome] += run.count;
+    ll_time gap = follow_gap(record, &run);
+    if (gap > 0) {
+        record->longest_gap = ll_time_max(record->longest_gap, gap);
+        ll_works_note_gap(record, run.end, gap, presented);
+    }
     if (run.outcome != LL_FRAME_IDLE) {
         append_run(&record->frames, run);
     }
-    bool presented = run.outcome == LL_FRAME_PRESENTED;
-    // A vsync that the machine missed is not the page's fault, unless the page was frozen anyway.
-    if (presented || run.outcome == LL_FRAME_DROPPED ||
-        (run.outcome == LL_FRAME_MISSED && record->gap > 0)) {
-        record->gap += presented ? interval : run.end - run.start;
-        record->longest_gap = ll_time_max(record->longest_gap, record->gap);
-        ll_works_note_gap(record, run.end, presented);
-    }
     if (presented) {
-        ll_interactions_present(record, run.start + interval);
-    }
-    if (presented || run.outcome == LL_FRAME_IDLE) {
-        record->gap = 0;
+        ll_interactions_present(record, run.start + interval_of(&run));
     }
     ll_record_unlock(record);
+}
+
+// An open gap ends at its last vsync, which may be two intervals ago while the compositor is late.
+static void bring_up_to_date(ll_gap *gap, ll_time now) {
+    gap->open &= now - gap->end <= 2 * gap->interval;
+    gap->end = gap->open ? ll_time_max(now, gap->end) : gap->end;
+}
+
+ll_gaps ll_record_gaps(ll_record *record, ll_range range) {
+    const ll_ring *ring = &record->gaps;
+    ll_record_lock(record);
+    uint64_t first = ll_ring_after(ring, ring->first, offsetof(ll_gap, end), range.from);
+    first -= first > ring->first; // which may have grown into the range
+    uint64_t end = ll_ring_after(ring, first, offsetof(ll_gap, start), range.to);
+    ll_gaps gaps = {ll_alloc(end - first, sizeof *gaps.items), 0};
+    for (uint64_t i = first; i < end; i++) {
+        ll_gap gap = *(ll_gap *)ll_ring_at(ring, i);
+        bring_up_to_date(&gap, range.now);
+        if (gap.end > range.from) {
+            gaps.items[gaps.count++] = gap;
+        }
+    }
+    ll_record_unlock(record);
+    return gaps;
 }
 
 static uint64_t first_run_after(const ll_ring *frames, ll_time time) {
@@ -72,8 +144,7 @@ static double frames_per_second(const ll_ring *frames, ll_time now) {
     if (!last) {
         return 0;
     }
-    ll_time interval = (last->end - last->start) / (ll_time)last->count;
-    ll_time to = now - last->end < 2 * interval ? last->end : now;
+    ll_time to = now - last->end < 2 * interval_of(last) ? last->end : now;
     const ll_frame_run *oldest = ll_ring_at(frames, frames->first);
     ll_time from = ll_time_max(to - LL_SECOND, oldest->start);
     double presented = 0;

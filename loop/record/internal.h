@@ -28,7 +28,7 @@ struct ll_record {
     ll_ring frames;
     uint64_t frame_totals[LL_FRAME_MISSED + 1];
     uint64_t commits;
-    ll_time gap; // since a frame was last presented, while the page has owed one
+    ll_ring gaps;
     ll_time longest_gap;
 
     ll_ring interactions;
@@ -71,6 +71,6 @@ void ll_interactions_commit(ll_record *record);
 void ll_interactions_present(ll_record *record, ll_time vsync);
 void ll_interactions_add_metrics(const ll_record *record, ll_metrics *metrics);
 void ll_works_init(ll_record *record);
-void ll_works_note_gap(ll_record *record, ll_time vsync, bool presented);
+void ll_works_note_gap(ll_record *record, ll_time vsync, ll_time gap, bool presented);
 void ll_works_add_metrics(const ll_record *record, ll_metrics *metrics);
 void ll_frames_add_metrics(const ll_record *record, ll_time now, ll_metrics *metrics);

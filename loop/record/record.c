@@ -12,6 +12,7 @@ ll_record *ll_record_create(ll_record_kind kind) {
     record->kind = kind;
     pthread_mutex_init(&record->lock, NULL);
     record->frames = LL_RING(ll_frame_run, ll_record_limit(record, FRAME_RUNS));
+    record->gaps = LL_RING(ll_gap, ll_record_limit(record, FRAME_RUNS / 2));
     record->lines = LL_RING(ll_log_line, LINES);
     ll_interactions_init(record);
     ll_works_init(record);
@@ -28,6 +29,7 @@ void ll_record_destroy(ll_record *record) {
     free(record->tracks);
     free(record->names);
     free(record->frames.bytes);
+    free(record->gaps.bytes);
     free(record->interactions.bytes);
     free(record->works.bytes);
     free(record->lines.bytes);

@@ -59,14 +59,14 @@ void ll_record_end_work(ll_record *record, uint64_t id, ll_time now, bool stoppe
     ll_record_unlock(record);
 }
 
-void ll_works_note_gap(ll_record *record, ll_time vsync, bool presented) {
+void ll_works_note_gap(ll_record *record, ll_time vsync, ll_time gap, bool presented) {
     const ll_ring *ring = &record->works;
     uint64_t id = record->first_unsettled > ring->first ? record->first_unsettled : ring->first;
     for (record->first_unsettled = id; id < ring->end; id++) {
         entry *row = ll_ring_at(ring, id);
         if (!row->settled && vsync > row->work.start) {
-            bool overlaps = vsync - record->gap < row->work.end;
-            row->work.longest_gap = ll_time_max(row->work.longest_gap, overlaps ? record->gap : 0);
+            bool overlaps = vsync - gap < row->work.end;
+            row->work.longest_gap = ll_time_max(row->work.longest_gap, overlaps ? gap : 0);
             row->settled = !overlaps || (presented && vsync >= row->work.end);
         }
         record->first_unsettled += row->settled && id == record->first_unsettled;

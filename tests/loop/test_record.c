@@ -102,6 +102,31 @@ static void a_missed_vsync_does_not_shorten_a_freeze(void **state) {
     assert_int_equal(world_metrics(w).longest_gap, 40 * LL_MS);
 }
 
+// Ten vsyncs are missed, 10 ms apart. The page is busy from 45 ms on, and was for a moment before.
+static void a_freeze_counts_from_its_start_though_the_compositor_missed_that(void **state) {
+    world *w = *state;
+    ll_track *track = ll_record_main_track(w->record);
+    ll_track_begin(track, &(ll_span){.start = 5 * LL_MS});
+    ll_track_end(track, 15 * LL_MS);
+    ll_track_begin(track, &(ll_span){.start = 45 * LL_MS});
+    ll_track_end(track, 70 * LL_MS);
+    ll_track_begin(track, &(ll_span){.start = 70 * LL_MS});
+    ll_record_add_frames(w->record, (ll_frame_run){0, 100 * LL_MS, 10, LL_FRAME_MISSED});
+    ll_record_add_frames(w->record, (ll_frame_run){100 * LL_MS, 120 * LL_MS, 2, LL_FRAME_DROPPED});
+    ll_gaps gaps = ll_record_gaps(w->record, (ll_range){121 * LL_MS, LL_NEVER, 123 * LL_MS, 0});
+    assert_true(gaps.count == 1 && gaps.items[0].open && gaps.items[0].end == 123 * LL_MS);
+    free(gaps.items);
+
+    ll_track_end(track, 125 * LL_MS);
+    ll_record_add_frames(w->record,
+                         (ll_frame_run){120 * LL_MS, 130 * LL_MS, 1, LL_FRAME_PRESENTED});
+    gaps = ll_record_gaps(w->record, (ll_range){0, LL_NEVER, 135 * LL_MS, 0});
+    assert_true(gaps.count == 1 && !gaps.items[0].open && gaps.items[0].dropped == 2);
+    assert_int_equal(gaps.items[0].start, 40 * LL_MS);
+    assert_int_equal(world_metrics(w).longest_gap, 90 * LL_MS);
+    free(gaps.items);
+}
+
 static void console_lines_are_cut_between_characters(void **state) {
     world *w = *state;
     char text[2 * LL_LOG_LINE_BYTES + 4] = "a\n";
@@ -123,6 +148,7 @@ int main(void) {
         WORLD_TEST(loop_delay_is_what_a_timer_would_have_waited),
         WORLD_TEST(inp_takes_each_gestures_worst_and_forgives_one_in_fifty),
         WORLD_TEST(a_missed_vsync_does_not_shorten_a_freeze),
+        WORLD_TEST(a_freeze_counts_from_its_start_though_the_compositor_missed_that),
         WORLD_TEST(console_lines_are_cut_between_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,48 +43,32 @@ static headline narrate(const ll_status *status) {
                       label_of(words[span->kind].detail, span->name)};
 }
 
-// The gaps between frames of late: the longest, how many there were, and whether they still come.
+// The gaps between frames of late.
 typedef struct {
     ll_time longest;
-    size_t runs;
-    bool ongoing;
+    bool keep_coming;
     bool in_last_second;
 } drops;
 
 static drops recent_drops(const live_scene *scene) {
-    ll_time now = scene->status.now;
-    // Read from further back, so that a gap is seen from its start.
-    ll_frame_runs runs =
-        ll_record_frames(scene->timeline.record, (ll_range){now - 6 * AFTERMATH, now, now, 0});
+    ll_time now = scene->timeline.now;
+    ll_gaps gaps = ll_record_gaps(scene->timeline.record, (ll_range){now - AFTERMATH, now, now, 0});
     drops found = {0};
-    bool in_gap = false;
-    ll_time gap_start = 0;
-    for (const ll_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
-        bool is_recent = now - run->end < AFTERMATH;
-        if (run->outcome == LL_FRAME_DROPPED && is_recent) {
-            found.runs += !in_gap || found.runs == 0;
-            found.in_last_second = now - run->end < LL_SECOND;
-            found.ongoing = found.runs > 1 && now - run->end < 150 * LL_MS;
-        }
-        // What the machine missed in the middle of a freeze is part of the freeze.
-        bool was_in_gap = in_gap;
-        in_gap = run->outcome == LL_FRAME_DROPPED || (in_gap && run->outcome == LL_FRAME_MISSED);
-        ll_time interval = (run->end - run->start) / (ll_time)run->count;
-        gap_start = was_in_gap ? gap_start : run->start;
-        found.longest =
-            ll_time_max(found.longest, in_gap && is_recent ? run->end + interval - gap_start : 0);
+    for (const ll_gap *gap = gaps.items; gap < gaps.items + gaps.count; gap++) {
+        found.longest = ll_time_max(found.longest, gap->end - gap->start);
+        found.keep_coming = gaps.count > 1 && now - gap->end < 150 * LL_MS;
+        found.in_last_second = now - gap->end < LL_SECOND;
     }
-    free(runs.items);
+    free(gaps.items);
     return found;
 }
 
 static headline at_rest(const live_scene *scene, drops drops) {
-    if (drops.ongoing) {
+    if (drops.keep_coming) {
         return (headline){HUE_BAD, label_of("Dropping frames"),
                           label_of("the page is not ready at every vsync")};
     }
-    if (drops.runs > 0) {
-
+    if (drops.longest > 0) {
         return (headline){
             HUE_TASK, label_of(scene->paused ? "Paused" : "Running again"),
             label_of("the page stood still for %s", label_duration(drops.longest).text)};
@@ -127,7 +111,7 @@ static headline choose_headline(const live_scene *scene, drops drops) {
         return narrate(&scene->status);
     }
     if (work && work->row.end == LL_NEVER && work->row.started) {
-        return (headline){drops.ongoing ? HUE_BAD : HUE_TASK, label_of("%s", work->title),
+        return (headline){drops.keep_coming ? HUE_BAD : HUE_TASK, label_of("%s", work->title),
                           label_of("%s", work->lesson)};
     }
     return at_rest(scene, drops);

@@ -106,52 +106,23 @@ void paint_frames_row(painter *p, const time_axis *axis, rect row, ll_record *re
     free(runs.items);
 }
 
-// The time for which one frame stayed on screen because later ones were dropped.
-typedef struct {
-    ll_time start, end;
-    ll_time interval;
-    uint64_t dropped;
-    bool open;
-} gap;
-
-// Reads the gap that starts with the run at `*index`, and moves past it. A vsync that the machine
-// missed in the middle of a freeze does not end it.
-static gap read_gap(const ll_frame_runs *runs, size_t *index, ll_time now) {
-    const ll_frame_run *first = &runs->items[*index];
-    gap gap = {first->start, first->start, interval_of(first), 0, false};
-    for (const ll_frame_run *run = first; *index < runs->count; run++, ++*index) {
-        if (run->start - gap.end > gap.interval / 2) {
-            return gap;
-        }
-        if (run->outcome == LL_FRAME_PRESENTED) {
-            gap.end = run->start + interval_of(run);
-            return gap;
-        }
-        gap.end = run->end;
-        gap.dropped += run->outcome == LL_FRAME_DROPPED ? run->count : 0;
-    }
-    gap.open = now - gap.end <= 2 * gap.interval;
-    gap.end = gap.open ? ll_time_max(now, gap.end) : gap.end;
-    return gap;
-}
-
 // Eight frames long reaches the top.
-static rect gap_box(const time_axis *axis, rect row, const gap *gap) {
+static rect gap_box(const time_axis *axis, rect row, const ll_gap *gap) {
     float doublings = log2f((float)(gap->end - gap->start) / (float)gap->interval);
     rect bar =
         rect_cut_bottom(&row, FRAME_BAR + (row.h - FRAME_BAR) * clamp(doublings / 3, 0.1F, 1));
     return axis_span(axis, bar, gap->start, gap->end, SLIVER);
 }
 
-static label gap_label(const gap *gap) {
+static label gap_label(const ll_gap *gap) {
     return label_of("%s%s · %s dropped", label_duration(gap->end - gap->start).text,
                     gap->open ? " and counting" : "", label_number(gap->dropped).text);
 }
 
-static void keep_if_worse(gap worst[GAPS_NAMED], gap added) {
+static void keep_if_worse(ll_gap worst[GAPS_NAMED], ll_gap added) {
     for (size_t i = 0; i < GAPS_NAMED; i++) {
         if (added.dropped > worst[i].dropped) {
-            gap displaced = worst[i];
+            ll_gap displaced = worst[i];
             worst[i] = added;
             added = displaced;
         }
@@ -159,9 +130,9 @@ static void keep_if_worse(gap worst[GAPS_NAMED], gap added) {
 }
 
 static void name_gaps(painter *p, const time_axis *axis, row_labels *labels,
-                      const gap worst[GAPS_NAMED]) {
+                      const ll_gap worst[GAPS_NAMED]) {
     pen pen = {{FACE_SANS_BOLD, TEXT_BODY}, paint_hue(p, HUE_BAD).ink, ALIGN_CENTER};
-    for (const gap *gap = worst; gap < worst + GAPS_NAMED && gap->dropped > 0; gap++) {
+    for (const ll_gap *gap = worst; gap < worst + GAPS_NAMED && gap->dropped > 0; gap++) {
         rect box = gap_box(axis, labels->row, gap);
         rect above_bars = labels->row;
         above_bars.h -= FRAME_BAR;
@@ -181,37 +152,30 @@ static void paint_frame_bar(painter *p, rect cell, const ll_frame_run *run, bool
 }
 
 void paint_frame_times_row(painter *p, const time_axis *axis, rect row, ll_record *record) {
-    // A gap that is partly in view is read whole.
-    ll_range range = axis_range(axis);
-    range.from -= 10 * LL_SECOND;
-    range.to += 10 * LL_SECOND;
-    ll_frame_runs runs = ll_record_frames(record, range);
+    ll_frame_runs runs = ll_record_frames(record, axis_range(axis));
     rect bars = {row.x, rect_bottom(row) - FRAME_BAR, row.w, FRAME_BAR};
     paint_runs(p, axis, bars, runs, LL_FRAME_PRESENTED, paint_frame_bar);
+    free(runs.items);
 
+    ll_gaps gaps = ll_record_gaps(record, axis_range(axis));
     row_labels labels = {.row = row};
-    gap worst[GAPS_NAMED] = {0};
+    ll_gap worst[GAPS_NAMED] = {0};
     rect previous = {0};
-    for (size_t i = 0; i < runs.count;) {
-        if (runs.items[i].outcome != LL_FRAME_DROPPED) {
-            i++;
-            continue;
-        }
-        gap gap = read_gap(&runs, &i, axis->now);
-        rect box = gap_box(axis, row, &gap);
-        bool hidden = box.x < previous.x + 1 && rect_right(box) < rect_right(previous) + 1 &&
-                      box.h <= previous.h;
-        if (gap.end <= axis->from || gap.start >= axis->to || hidden) {
+    for (const ll_gap *gap = gaps.items; gap < gaps.items + gaps.count; gap++) {
+        rect box = gap_box(axis, row, gap);
+        if (box.x < previous.x + 1 && rect_right(box) < rect_right(previous) + 1 &&
+            box.h <= previous.h) {
             continue;
         }
         previous = box;
+        box.w -= box.w >= 8 && !gap->open ? 2 : 0; // gaps in a row must not look like one
         hue_colors bad = paint_hue(p, HUE_BAD);
-        draw_box(p->list, box, 3, box.w < 8 ? bad.fill : bad.tint);
+        draw_box(p->list, box, 3, previous.w < 8 ? bad.fill : bad.tint);
         draw_box(p->list, (rect){box.x, box.y, box.w, 2}, 1, bad.fill);
-        paint_hover(p, box, gap_label(&gap).text);
+        paint_hover(p, box, gap_label(gap).text);
         labels_avoid(&labels, box);
-        keep_if_worse(worst, gap);
+        keep_if_worse(worst, *gap);
     }
     name_gaps(p, axis, &labels, worst);
-    free(runs.items);
+    free(gaps.items);
 }
