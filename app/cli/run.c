@@ -6,6 +6,8 @@
 #include "app/export/names.h"
 #include "app/export/video.h"
 #include "app/session/stats.h"
+#include "app/steps/outputs.h"
+#include "app/views/slow_motion.h"
 
 // The demo never rests, so it runs on for this long after its last action is done.
 #define AFTERMATH LL_SECOND
@@ -19,7 +21,9 @@ typedef struct {
     video *video;
     draw_list list;
     double frame_time; // in run time, of the video's last frame
-    bool failed;
+    slow_motion slow_motion;
+    ll_time steps_limit; // on the page's clock
+    bool failed, met_steps_limit;
 } driver;
 
 static bool add_frame(driver *d) {
@@ -28,21 +32,43 @@ static bool add_frame(driver *d) {
     return !d->failed;
 }
 
-// A video takes a frame just after each vsync, or more often in slow motion.
-static void advance(driver *d, ll_time until) {
+// The page goes no further than its steps do. Cues and a video may, so it is only paused there.
+static void move_to(driver *d, ll_time until) {
     session *session = d->session;
-    while (d->video && !d->failed && !session->quit) {
-        double step =
-            (double)LL_SECOND / session->setup.hz * (session->paused ? 1 : session->settings.speed);
-        if (llround(d->frame_time + step) + 1 > until) {
-            break;
-        }
-        d->frame_time += step;
-        session_advance(session, llround(d->frame_time) + 1, LL_NEVER);
+    ll_time limit = ll_time_after(d->steps_limit, session->page_origin + session->skew);
+    if (limit < until && !session->paused) {
+        session_advance(session, limit, LL_NEVER);
+        session->paused = d->met_steps_limit = true;
+        session_sync(session);
+    }
+    session_advance(session, until, LL_NEVER);
+}
+
+// A video takes a frame just after each vsync, or more often in slow motion. False if the next one
+// does not come by then.
+static bool move_to_next_frame(driver *d, ll_time until) {
+    session *session = d->session;
+    double interval = (double)LL_SECOND / session->setup.hz;
+    if (slow_motion_goes_by_phase(session) && !session->paused) {
+        slow_motion_pass(&d->slow_motion, session, llround(interval), until, LL_NEVER);
+        d->frame_time = (double)session_run_time(session);
+        return session_run_time(session) < until;
+    }
+    double next = d->frame_time + interval * (session->paused ? 1 : session->settings.speed);
+    if (llround(next) + 1 > until) {
+        return false;
+    }
+    d->frame_time = next;
+    move_to(d, llround(next) + 1);
+    return true;
+}
+
+static void advance(driver *d, ll_time until) {
+    while (d->video && !d->failed && !d->session->quit && move_to_next_frame(d, until)) {
         add_frame(d);
     }
     if (!d->failed) {
-        session_advance(session, until, LL_NEVER);
+        move_to(d, until);
     }
 }
 
@@ -180,6 +206,8 @@ void run_headless(const options *options, session *session) {
     if (!open_video(&d)) {
         return;
     }
+    bool wants_steps = options->outputs[OUTPUT_STEPS] || session->settings.view == VIEW_STEPS;
+    d.steps_limit = wants_steps ? steps_find_limit(session) : LL_NEVER;
     session_start_clock(session);
     const char *shot = options->outputs[OUTPUT_SHOT];
     bool shoots_stops = shot && name_is_numbered(shot) && session_stop_count(session) > 1;
@@ -199,6 +227,11 @@ void run_headless(const options *options, session *session) {
         video_discard(d.video);
     }
     outputs_write(options, session, shoots_stops);
+    // Only now, since the outputs of a run that has failed replace no file.
+    if (d.met_steps_limit) {
+        steps_report(session);
+        session->status = session->status == STATUS_DONE ? STATUS_LIMIT : session->status;
+    }
     if (wants_summary(options, session)) {
         stats_summarise(session, stdout);
     }

@@ -75,9 +75,14 @@ static const char *const panels[] = {[SERVER_PANEL_ALL] = "all",
                                      [SERVER_PANEL_HANDLER] = "handler",
                                      [SERVER_PANEL_FIGURES] = "figures",
                                      NULL};
-static const char *const key_bar[] = {"change-handler", "pool",        "instances",
-                                      "change-load",    "switch-load", "view",
-                                      "shot",           "help",        NULL};
+
+static const char *const *key_bar(const session *session) {
+    static const char *const names[] = {"change-handler", "pool",        "instances",
+                                        "change-load",    "switch-load", "view",
+                                        "shot",           "help",        NULL};
+    (void)session;
+    return names;
+}
 
 static void summarise(void *self, session *session, FILE *out) {
     (void)session;

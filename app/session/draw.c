@@ -1,6 +1,5 @@
 // A session's whole picture: its view, and what surrounds and covers it.
 #include "app/session/session.h"
-#include "app/views/live.h"
 #include "render/views/widgets/frame.h"
 
 enum { MOST_HINTS = 96 };
@@ -45,10 +44,7 @@ static key_hint hint_for(const action_row *row, const char *meaning, const char 
 static void draw_key_bar(const session *session, painter *p, rect area) {
     key_hint hints[MOST_HINTS];
     size_t count = 0;
-    const char *const *names = views[session->settings.view]->key_bar;
-    if (session->settings.view == VIEW_LIVE) {
-        names = live_key_bar(session);
-    }
+    const char *const *names = views[session->settings.view]->key_bar(session);
     for (; names[count]; count++) {
         const action_row *row = action_named(names[count]);
         hints[count] = hint_for(row, row->brief, NULL);

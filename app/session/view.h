@@ -18,8 +18,9 @@ typedef struct {
 // Only `panels`, `key_bar` and `draw` are required. Each function gets the state that `create`
 // made.
 typedef struct {
-    const char *const *panels;  // "all", and then those that can stand alone; ends in NULL
-    const char *const *key_bar; // names of actions; ends in NULL
+    const char *const *panels; // "all", and then those that can stand alone; ends in NULL
+    // Names of actions; ends in NULL.
+    const char *const *(*key_bar)(const session *session);
     // When it is first needed.
     void *(*create)(session *session);
     void (*destroy)(void *self);

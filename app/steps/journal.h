@@ -138,6 +138,15 @@ size_t journal_departures(const journal *journal, unsigned lane, size_t step,
 // The phase in which Node serves a task queue.
 ll_phase journal_phase_of(unsigned lane);
 
+static inline const journal_step *journal_end(const journal *journal) {
+    return &journal->steps[journal->step_count - 1];
+}
+
+// The one that the steps end at, or "".
+static inline const char *journal_limit(const journal *journal) {
+    return journal_end(journal)->detail;
+}
+
 static inline const char *journal_line_text(const journal *journal, size_t line) {
     return journal->output + journal->lines[line].start;
 }

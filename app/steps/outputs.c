@@ -7,19 +7,43 @@
 
 enum { MOST_SHOTS = 5000 };
 
-// Says on standard error what the steps lack, since a file has no place for it.
 static const journal *whole_journal(session *session) {
-    const journal *journal = player_update(player_of(session), session, LL_NEVER);
-    const char *limit = journal ? journal->steps[journal->step_count - 1].detail : "";
-    if (*limit) {
-        fprintf(stderr, "looplab: the steps end at the limit of %s\n", limit);
+    return player_update(player_of(session), session, LL_NEVER);
+}
+
+static bool keeps_its_page(const session *session) {
+    for (const cue_cursor *cursor = session->cursors; cursor < session->cursors + CURSOR_COUNT;
+         cursor++) {
+        for (size_t i = cursor->next; i < cursor->end; i++) {
+            if (cursor->list->items[i].action.row->flags & ACTION_OPENS_PAGE) {
+                return false;
+            }
+        }
     }
-    if (journal && !journal->sees_calls) {
+    return session_stop_count(session) < 2;
+}
+
+ll_time steps_find_limit(session *session) {
+    const journal *journal = keeps_its_page(session) ? whole_journal(session) : NULL;
+    return journal && *journal_limit(journal) ? journal_end(journal)->time : LL_NEVER;
+}
+
+void steps_report(session *session) {
+    const journal *journal = whole_journal(session);
+    player *player = player_of(session);
+    if (!journal || player->was_reported) {
+        return;
+    }
+    player->was_reported = true;
+    if (*journal_limit(journal)) {
+        fprintf(stderr, "looplab: the script goes on, but its steps end at the limit of %s\n",
+                journal_limit(journal));
+    }
+    if (!journal->sees_calls) {
         fputs("looplab: following this script's own calls would change what it does, so the steps "
               "show the stack only at calls to the host\n",
               stderr);
     }
-    return journal;
 }
 
 char *steps_save_table(session *session, const char *path) {
@@ -27,6 +51,7 @@ char *steps_save_table(session *session, const char *path) {
     if (!journal) {
         return output_error(path, "there is no script to take steps of");
     }
+    steps_report(session);
     output output;
     char *error = output_open(&output, path);
     if (error) {
@@ -45,6 +70,7 @@ char *steps_save_shots(session *session, const char *pattern,
                          "it sooner with --for",
                          label_number(count).text);
     }
+    steps_report(session);
     char *error = NULL;
     for (size_t step = 0; step < count && !error; step++) {
         player *player = player_of(session);

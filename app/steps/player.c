@@ -141,7 +141,7 @@ static void take_journal(player *self, session *session) {
     self->run.source = &self->source;
     stage_run(self->journal, &self->run);
     size_t last = self->journal->step_count - 1;
-    self->is_preview = self->records_preview && self->journal->steps[last].detail[0];
+    self->is_preview = self->records_preview && *journal_limit(self->journal);
     if (self->is_preview) {
         record(self, session, false);
     }

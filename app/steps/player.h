@@ -15,11 +15,12 @@ typedef struct {
     journal *journal;
     recording *recording;
     bool records_preview, is_preview;
+    bool was_reported; // on standard error
     input_list inputs; // of the latest recording
     input_list added;  // by clicks in this view
     const theme *theme;
     extent viewport;
-    steps_source source;
+    indexed_source source;
     steps_run run;
 
     size_t step;

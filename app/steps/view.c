@@ -54,7 +54,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     const journal *journal = player_update(self, session, must_wait ? LL_NEVER : 0);
     if (!journal) {
         bool is_slow = session_record_time(session) > NOTICE_DELAY;
-        paint_steps_notice(p, area, is_slow ? "Running the script, to record its steps…" : "");
+        paint_notice(p, area, is_slow ? "Running the script, to record its steps…" : "");
         return;
     }
     player_follow_time(self, session);
@@ -172,9 +172,14 @@ static const char *const panels[] = {[STEPS_ALL] = "all",           [STEPS_SOURC
                                      [STEPS_STACK] = "stack",       [STEPS_QUEUES] = "queues",
                                      [STEPS_CONSOLE] = "console",   [STEPS_PAGE] = "page",
                                      [STEPS_TIMELINE] = "timeline", NULL};
-static const char *const key_bar[] = {"back",         "next", "restart", "play",
-                                      "change-speed", "jump", "predict", "view",
-                                      "shot",         "help", NULL};
+
+static const char *const *key_bar(const session *session) {
+    static const char *const names[] = {"back",         "next", "restart", "play",
+                                        "change-speed", "jump", "predict", "view",
+                                        "shot",         "help", NULL};
+    (void)session;
+    return names;
+}
 
 const view steps_view = {.panels = panels,
                          .key_bar = key_bar,

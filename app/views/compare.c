@@ -191,7 +191,13 @@ static void summarise(void *state, session *session, FILE *out) {
 }
 
 static const char *const panels[] = {"all", "timeline", NULL};
-static const char *const key_bar[] = {"change-work", "change-slice", "view", "shot", "help", NULL};
+
+static const char *const *key_bar(const session *session) {
+    static const char *const names[] = {"change-work", "change-slice", "view",
+                                        "shot",        "help",         NULL};
+    (void)session;
+    return names;
+}
 
 const view compare_view = {.panels = panels,
                            .key_bar = key_bar,

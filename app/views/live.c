@@ -3,11 +3,14 @@
 
 #include <stdlib.h>
 
+#include "app/views/slow_motion.h"
 #include "loop/memory.h"
 #include "render/views/live/scene.h"
 
 typedef struct {
     page_picture picture;
+    indexed_source source;
+    int source_scroll;
     live_layout layout; // as last drawn, which is what the pointer is on
     enum { DRAG_NONE, DRAG_PAGE, DRAG_TIMELINE } drag;
     point last;
@@ -18,7 +21,14 @@ static void *create(session *session) {
     return ll_alloc(1, sizeof(live));
 }
 
+static void page_closes(void *state) {
+    live *self = state;
+    source_free(&self->source);
+    self->source_scroll = 0;
+}
+
 static void destroy(void *self) {
+    page_closes(self);
     draw_list_free(&((live *)self)->picture.list);
     free(self);
 }
@@ -59,6 +69,11 @@ static void describe_page(live *self, session *session, live_scene *scene, work_
         page_present(page, session->settings.theme, &self->picture);
         scene->picture = &self->picture;
     }
+    if (session->script && !self->source.lines) {
+        self->source = source_index(session->script->text);
+    }
+    scene->source = session->script ? &self->source : NULL;
+    scene->source_scroll = self->source_scroll;
     scene->work = find_work(page_record(page), scene->status.now, card) ? card : NULL;
     scene->ended = session_script_is_done(session);
     scene->failed = page_status(page) != STATUS_DONE;
@@ -80,6 +95,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         .paused = session->paused,
         .no_compositor = session->setup.single_thread,
         .speed = session->settings.speed,
+        .by_phase = slow_motion_goes_by_phase(session),
         .next_amount = session->settings.work,
         .next_slice = session->settings.slice,
     };
@@ -132,6 +148,9 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     }
     if (self->drag == DRAG_TIMELINE && event->kind == POINTER_MOVE) {
         live_pan(session, (self->last.x - event->at.x) / plot.w);
+    } else if (event->kind == POINTER_WHEEL && rect_contains(self->layout.source, event->at)) {
+        float scroll = (float)self->source_scroll - roundf(3 * event->wheel);
+        self->source_scroll = (int)clamp(scroll, 0, (float)self->source.count);
     } else if (event->kind == POINTER_WHEEL && !(on_page && session->script)) {
         live_zoom(session, pow(1.4, -event->wheel),
                   on_timeline ? clamp((event->at.x - plot.x) / plot.w, 0, 1) : 0.5);
@@ -148,10 +167,9 @@ static bool is_at_rest(void *self, const session *session) {
     return !session->page || session->paused;
 }
 
-static const char *const key_bar[] = {"long", "microtasks", "timeout", "yield", "idle", "worker",
-                                      "stop", "pause",      "view",    "shot",  "help", NULL};
-
-const char *const *live_key_bar(const session *session) {
+static const char *const *key_bar(const session *session) {
+    static const char *const demo[] = {"long", "microtasks", "timeout", "yield", "idle", "worker",
+                                       "stop", "pause",      "view",    "shot",  "help", NULL};
     static const char *const paused[] = {"pause", "zoom", "pan", "change-speed",
                                          "shot",  "help", NULL};
     static const char *const script[] = {"reset", "view", "stop", "pause", "change-speed",
@@ -159,16 +177,13 @@ const char *const *live_key_bar(const session *session) {
     if (!session->page || session->paused) {
         return session->page ? paused : paused + 1;
     }
-    return session->script ? script : key_bar;
+    return session->script ? script : demo;
 }
 
-static const char *const panels[] = {[PANEL_ALL] = "all",
-                                     [PANEL_TIMELINE] = "timeline",
-                                     [PANEL_PAGE] = "page",
-                                     [PANEL_LOOP] = "loop",
-                                     [PANEL_WORK] = "work",
-                                     [PANEL_CONSOLE] = "console",
-                                     NULL};
+static const char *const panels[] = {[PANEL_ALL] = "all",       [PANEL_TIMELINE] = "timeline",
+                                     [PANEL_PAGE] = "page",     [PANEL_LOOP] = "loop",
+                                     [PANEL_WORK] = "work",     [PANEL_CONSOLE] = "console",
+                                     [PANEL_SOURCE] = "source", NULL};
 
 const view live_view = {.panels = panels,
                         .key_bar = key_bar,
@@ -176,4 +191,5 @@ const view live_view = {.panels = panels,
                         .destroy = destroy,
                         .draw = draw,
                         .pointer = pointer,
-                        .is_at_rest = is_at_rest};
+                        .is_at_rest = is_at_rest,
+                        .page_closes = page_closes};

@@ -7,7 +7,6 @@
 
 // The page has the size of its panel here, whichever view is shown.
 extent live_viewport(const session *session);
-const char *const *live_key_bar(const session *session);
 
 // The part of the record that the timeline shows.
 ll_range live_range(const session *session);

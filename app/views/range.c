@@ -1,5 +1,6 @@
 // Which stretch of time the timeline shows.
 #include "app/views/live.h"
+#include "app/views/slow_motion.h"
 #include "loop/metrics.h"
 
 #define USUAL_SPAN (2 * LL_SECOND)
@@ -31,7 +32,8 @@ static ll_time present_edge(const session *session, ll_time now) {
 
 static ll_time usual_span(const session *session, ll_time edge) {
     // In slow motion, what scrolls by in a few seconds.
-    double slowness = fmin(1, session->settings.speed * 2.5);
+    double slowness =
+        fmin(1, session->settings.speed * (slow_motion_goes_by_phase(session) ? 1 : 2.5));
     ll_time span = (ll_time)((double)USUAL_SPAN * slowness);
     if (!session->page) {
         span = edge;

@@ -7,6 +7,7 @@
 
 #include "app/cli/outputs.h"
 #include "app/session/saving.h"
+#include "app/views/slow_motion.h"
 #include "app/window/echo.h"
 #include "app/window/events.h"
 #include "app/window/film.h"
@@ -27,6 +28,7 @@ typedef struct {
     screen screen;
     event_reader reader;
     pacer pacer;
+    slow_motion slow_motion;
     watch watch;
     canvas *canvas;
     draw_list list;
@@ -114,14 +116,12 @@ static void pace_virtual_time(window *w) {
         due = w->stale && !session->minimised ? ll_time_min(due, w->ticked + w->refresh) : due;
     } while (due - ll_wall_now() > LL_MS / 2 && !session->quit);
     ll_time now = ll_wall_now();
-    double speed = session->paused ? 1 : session->settings.speed;
-    ll_time step = (ll_time)((double)ll_time_min(now - w->ticked, 2 * DOZE) * speed);
+    ll_time elapsed = ll_time_min(now - w->ticked, 2 * DOZE);
     w->ticked = now;
     if (session->replaying) {
         session_advance(session, session->replay_end, 3 * VIRTUAL_PATIENCE);
     } else if (!session_runs_in_real_time(session)) {
-        session_advance(session, ll_time_min(session_run_time(session) + step, w->end),
-                        VIRTUAL_PATIENCE);
+        slow_motion_pass(&w->slow_motion, session, elapsed, w->end, VIRTUAL_PATIENCE);
     }
 }
 

@@ -15,7 +15,6 @@ render_sources += files(
   'steps/layout.c',
   'steps/places.c',
   'steps/scrubber.c',
-  'steps/source.c',
   'steps/steps.c',
   'timeline/axis.c',
   'timeline/frames.c',
@@ -27,5 +26,6 @@ render_sources += files(
   'widgets/frame.c',
   'widgets/label.c',
   'widgets/paint.c',
+  'widgets/source.c',
   'widgets/text.c',
 )

@@ -1,7 +1,9 @@
 // The live and compare views, read back from their display lists.
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/views/live.h"
+#include "app/views/slow_motion.h"
 #include "loop/memory.h"
 #include "tests/app/stage.h"
 
@@ -145,12 +147,70 @@ static void the_comparison_shows_each_slice_and_the_frames_between(void **state)
     session_destroy(session);
 }
 
+// Returns for how many frames of the screen the headline was `title`.
+static size_t watch_slowly(session *session, ll_time until, const char *title) {
+    slow_motion motion = {0};
+    draw_list list = {0};
+    size_t frames = 0;
+    while (session_run_time(session) < until) {
+        slow_motion_pass(&motion, session, LL_SECOND / 60, until, LL_NEVER);
+        session_draw(session, &list, true);
+        const draw_item *words = stage_find_text(&list, title);
+        frames += words && words->font.size == TEXT_TITLE;
+    }
+    draw_list_free(&list);
+    return frames;
+}
+
+static void slow_motion_waits_at_each_phase_and_changes_no_time(void **state) {
+    (void)state;
+    static const char *const titles[] = {"Running a task", "Animation frame", "Style", "Layout",
+                                         "Paint"};
+    session *plain = stage_open((extent){1280, 720});
+    session *slow = stage_open((extent){1280, 720});
+    stage_wait(slow, 10);
+    session_do(slow, "speed", "0.01");
+    for (size_t i = 0; i < LL_COUNT(titles); i++) {
+        ll_time until = session_run_time(slow) + LL_SECOND / 60;
+        assert_in_range(watch_slowly(slow, until, titles[i]), 36, 42);
+    }
+    check_picture(slow);
+    ll_time now = session_run_time(slow);
+    session_advance(plain, now, LL_NEVER);
+    ll_range all = {0, now, now, 0};
+    ll_spans expected = ll_track_read(ll_record_main_track(session_record(plain)), 0, all);
+    ll_spans seen = ll_track_read(ll_record_main_track(session_record(slow)), 0, all);
+    assert_true(seen.count == expected.count && seen.count > 10);
+    for (size_t i = 0; i < seen.count; i++) {
+        assert_true(seen.items[i].start == expected.items[i].start &&
+                    seen.items[i].end == expected.items[i].end);
+    }
+    free(seen.items);
+    free(expected.items);
+    session_destroy(plain);
+    session_destroy(slow);
+}
+
+static void a_flood_of_tasks_does_not_stop_slow_motion(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    stage_wait(session, 2);
+    session_do(session, "slice", "0.1ms");
+    session_do(session, "message", "100ms");
+    session_do(session, "speed", "0.01");
+    // 10 ms is 60 frames, and then there are three waits of 36.
+    assert_in_range(watch_slowly(session, 12 * LL_MS, "Running a task"), 140, 180);
+    session_destroy(session);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
         cmocka_unit_test(a_freeze_keeps_every_click_and_key_in_order),
         cmocka_unit_test(zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show),
         cmocka_unit_test(the_comparison_shows_each_slice_and_the_frames_between),
+        cmocka_unit_test(slow_motion_waits_at_each_phase_and_changes_no_time),
+        cmocka_unit_test(a_flood_of_tasks_does_not_stop_slow_motion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,5 +33,19 @@ has 'steps end at the time asked for'
 echo 'process.nextTick(function soon() {});' | "$looplab" run --node - --steps - >table.md
 has '| Tick queue |'
 
+# SCRIPT LIMIT [OPTION...]: the run ends where its steps do, and the old table is replaced.
+is_cut_short() {
+  local status=0
+  "$looplab" run - --steps table.md "${@:3}" <<<"$1" >out.txt 2>err.txt || status=$?
+  [ "$status" -eq 3 ] || fail "the status is $status"
+  [ "$(wc -l <err.txt)" -eq 1 ] || fail "not one message: $(cat err.txt)"
+  grep -qF "limit of $2" err.txt || fail "the limit is not named: $(cat err.txt)"
+  has "limit of $2"
+}
+
+is_cut_short 'setInterval(() => console.log(1), 1000)' 'a minute and 100 tasks'
+[ "$(wc -l <out.txt)" -eq 99 ] || fail "the run went further than its steps"
+is_cut_short '(function again() { setImmediate(again); })()' '100,000 tasks' --node --for 10m
+
 expect_refusal 1 'no script' run --steps table.md
 expect_refusal 2 'the number of a step' run a.js --at 0:step=0

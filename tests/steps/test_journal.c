@@ -20,10 +20,6 @@ static void assert_says(const journal *journal, size_t step, const char *words) 
     }
 }
 
-static const journal_step *last_step(const journal *journal) {
-    return &journal->steps[journal->step_count - 1];
-}
-
 static void plain_calls_push_and_pop(void **state) {
     (void)state;
     journal *journal = fixture_journal("const multiply = (a, b) => a * b;\n"
@@ -223,7 +219,7 @@ static void endless_scripts_end_at_a_stated_limit(void **state) {
     journal *journal = preview_of("setTimeout(function starved() {});\n"
                                   "(function again() { Promise.resolve().then(again); })();");
     assert_says(journal, fixture_find(journal, 0, STEP_REPEAT, NULL), "no task gets its turn");
-    assert_string_equal(last_step(journal)->detail, "1.5 million microtasks");
+    assert_string_equal(journal_end(journal)->detail, "1.5 million microtasks");
     assert_string_equal(fixture_place(journal, PLACE_TASKS, journal->step_count - 1).text,
                         "starved:1");
     journal_destroy(journal);
@@ -240,8 +236,8 @@ static void endless_scripts_end_at_a_stated_limit(void **state) {
     journal_destroy(journal);
 
     journal = preview_of("setInterval(() => console.log('tick'), 1000);");
-    assert_string_equal(last_step(journal)->detail, "a minute and 100 tasks");
-    assert_int_equal(last_step(journal)->logged, 99);
+    assert_string_equal(journal_end(journal)->detail, "a minute and 100 tasks");
+    assert_int_equal(journal_end(journal)->logged, 99);
     journal_destroy(journal);
 }
 
@@ -254,7 +250,7 @@ static void computing_folds_until_something_happens(void **state) {
     size_t log = fixture_find(journal, fixture_find(journal, 0, STEP_BUSY, NULL), STEP_API, NULL);
     assert_true(journal->step_count < 200 && journal->steps[log].logged == 1);
     assert_string_equal(fixture_stack(journal, log).text, "main.js > console.log");
-    assert_true(journal->worst_skew == 0 && last_step(journal)->time > 0);
+    assert_true(journal->worst_skew == 0 && journal_end(journal)->time > 0);
     journal_destroy(journal);
 }
 
@@ -266,7 +262,7 @@ static void stand_ins_for_then_take_no_time(void **state) {
         "  p = p.catch(() => {}).then(() => i % 97 || console.log(performance.now()));\n"
         "}",
         SCRIPT_BROWSER);
-    assert_true(journal->worst_skew == 0 && last_step(journal)->time > 2 * LL_MS);
+    assert_true(journal->worst_skew == 0 && journal_end(journal)->time > 2 * LL_MS);
     journal_destroy(journal);
 }
 
@@ -299,7 +295,7 @@ static void any_of_100000_steps_is_found_by_its_index(void **state) {
                       random_below(&seed, 5000));
     }
     journal *journal = fixture_journal(text.data, SCRIPT_BROWSER);
-    assert_true(journal->step_count > 100000 && last_step(journal)->logged == 14000);
+    assert_true(journal->step_count > 100000 && journal_end(journal)->logged == 14000);
     for (int round = 0; round < 100; round++) {
         size_t step = random_below(&seed, journal->step_count);
         const journal_stay *first = NULL;

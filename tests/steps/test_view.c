@@ -147,12 +147,40 @@ static void no_text_is_small_cut_or_in_anothers_way(void **state) {
     draw_list_free(&list);
 }
 
+static void the_live_view_has_the_source_until_the_page_is_drawn_on(void **state) {
+    (void)state;
+    static const char *const examples[] = {"frames", "nested-timers", "idle-timeout", "race",
+                                           "pool",   "blockers",      "loop-delay"};
+    session *session = stage_open((extent){1280, 720});
+    draw_list list = {0};
+    session_do(session, "speed", "0.01"); // whose label shares a row with Node's round
+    for (size_t i = 0; i < LL_COUNT(examples); i++) {
+        session_do(session, "script", examples[i]);
+        stage_wait(session, 1500);
+        session_draw(session, &list, true);
+        assert_non_null(stage_find_text(&list, "// "));
+        for (const draw_item *item = list.items; item < list.items + list.count; item++) {
+            if (item->kind == DRAW_TEXT && item->rect.x > 170) { // beside the script's own page
+                stage_check_text(&list, item, false);
+            }
+        }
+    }
+    session_do(session, "script", "animation");
+    stage_wait(session, 100);
+    assert_false(shows(session, "// "));
+    session_do(session, "panel", "source");
+    assert_true(shows(session, "// "));
+    draw_list_free(&list);
+    session_destroy(session);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_move_through_the_steps),
         cmocka_unit_test(predict_mode_asks_before_it_tells),
         cmocka_unit_test(the_mouse_scrubs_and_adds_a_click),
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
+        cmocka_unit_test(the_live_view_has_the_source_until_the_page_is_drawn_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

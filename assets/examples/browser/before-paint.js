@@ -1,8 +1,10 @@
 // Microtasks run before the next frame.
-box.style.cssText = 'width: 40px; height: 40px; background: teal';
+box.style.cssText = `
+  width: 40px; height: 40px;
+  background: teal`;
 
 requestAnimationFrame(function frame() {
-  console.log('the frame sees', box.style.width);
+  console.log('it sees', box.style.width);
 });
 
 queueMicrotask(function widen() {

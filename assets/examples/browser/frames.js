@@ -1,6 +1,5 @@
-// A frame's callbacks run together, and many tasks fit between two frames.
-let tasks = 0;
-let frames = 0;
+// Many tasks fit between two frames.
+let tasks = 0, frames = 0;
 
 onmessage = function task() {
   tasks++;
@@ -8,10 +7,10 @@ onmessage = function task() {
   while (performance.now() < end);
   if (frames < 5) postMessage('', '*');
 };
+postMessage('', '*');
 
 requestAnimationFrame(function frame() {
-  console.log(`frame ${++frames}, after ${tasks} tasks`);
+  console.log('frame', ++frames, 'tasks', tasks);
   if (frames < 5) requestAnimationFrame(frame);
   tasks = 0;
 });
-postMessage('', '*');

@@ -1,10 +1,10 @@
-// A busy page is never idle, so give an idle callback a timeout.
-requestIdleCallback(function patient() {
-  console.log('no timeout:', Math.round(performance.now()), 'ms');
-});
-requestIdleCallback(function pressed() {
-  console.log('timeout 300:', Math.round(performance.now()), 'ms');
-}, { timeout: 300 });
+// A busy page is never idle, so set a timeout.
+const say = (name) => () =>
+  console.log(name, Math.round(performance.now()));
+
+requestIdleCallback(say('no timeout, at'));
+requestIdleCallback(say('timeout, at'),
+  { timeout: 300 });
 
 onmessage = function busy() {
   const end = performance.now() + 20;

@@ -1,9 +1,13 @@
 // A real click against a scripted one.
-button.textContent = 'Click me';
-for (const name of ['first', 'second']) {
-  button.addEventListener('click', function listener(event) {
-    console.log(name, event.isTrusted ? 'real' : 'scripted');
-    queueMicrotask(() => console.log('  its microtask'));
+function first() {
+  console.log('first');
+  queueMicrotask(function microtask() {
+    console.log('  its microtask');
   });
 }
+function second() {
+  console.log('second');
+}
+button.addEventListener('click', first);
+button.addEventListener('click', second);
 button.click();

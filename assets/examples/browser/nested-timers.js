@@ -1,10 +1,8 @@
-// From the seventh on, nested timers wait at least 4 ms.
-let last = performance.now();
-
-function hop(number) {
-  const waited = Math.round(performance.now() - last);
-  console.log(`timer ${number} waited ${waited} ms`);
-  last = performance.now();
-  if (number < 9) setTimeout(hop, 0, number + 1);
+// The seventh nested timer waits 4 ms.
+function hop(n, since) {
+  const now = performance.now();
+  const ms = Math.round(now - since);
+  console.log(`timer ${n} waited ${ms} ms`);
+  if (n < 9) setTimeout(hop, 0, n + 1, now);
 }
-setTimeout(hop, 0, 1);
+setTimeout(hop, 0, 1, performance.now());

@@ -1,11 +1,13 @@
 // Priorities, and cancelling.
-const post = (name, options) =>
-  scheduler.postTask(() => console.log(name), options);
+function report() { console.log('report'); }
+function search() { console.log('search'); }
+function list() { console.log('list'); }
+function spin() { console.log('spin'); }
 
-const search = new TaskController();
-post('analytics', { priority: 'background' });
-post('old search', { signal: search.signal })
-  .catch(() => console.log('old search cancelled'));
-post('results');
-post('spinner', { priority: 'user-blocking' });
-search.abort();
+const user = new TaskController();
+scheduler.postTask(report, { priority: 'background' });
+scheduler.postTask(search, { signal: user.signal })
+  .catch(() => console.log('cancelled'));
+scheduler.postTask(list);
+scheduler.postTask(spin, { priority: 'user-blocking' });
+user.abort();

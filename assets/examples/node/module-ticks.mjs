@@ -1,3 +1,7 @@
-// In an ES module, promises go first.
-process.nextTick(() => console.log('tick'));
-queueMicrotask(() => console.log('microtask'));
+// In an ES module, microtasks go first.
+process.nextTick(function tick() {
+  console.log('tick');
+});
+queueMicrotask(function microtask() {
+  console.log('microtask');
+});

@@ -1,9 +1,14 @@
 // The order after an I/O callback.
 const fs = require('node:fs');
 
-fs.readFile(__filename, function read() {
-  setTimeout(() => console.log('timer'));
-  setImmediate(() => console.log('immediate'));
-  queueMicrotask(() => console.log('microtask'));
-  process.nextTick(() => console.log('tick'));
+function timer() { console.log('timer'); }
+function immediate() { console.log('immediate'); }
+function microtask() { console.log('microtask'); }
+function tick() { console.log('tick'); }
+
+fs.stat(__filename, function done() {
+  setTimeout(timer);
+  setImmediate(immediate);
+  queueMicrotask(microtask);
+  process.nextTick(tick);
 });

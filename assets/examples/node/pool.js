@@ -1,8 +1,9 @@
-// The asynchronous call runs on a pool of four threads, so the fifth waits.
+// Four threads, so the fifth job waits.
 const { pbkdf2 } = require('node:crypto');
 
 for (let job = 1; job <= 5; job++) {
-  pbkdf2('secret', 'salt', 600000, 32, 'sha256', function hashed() {
-    console.log(`job ${job} done at`, Math.round(performance.now()), 'ms');
+  pbkdf2('a', 'b', 6e5, 32, 'sha256', () => {
+    const ms = Math.round(performance.now());
+    console.log(`job ${job} done at ${ms} ms`);
   });
 }

@@ -1,3 +1,7 @@
 // A zero timer and an immediate race.
-setTimeout(() => console.log('timer'));
-setImmediate(() => console.log('immediate'));
+setTimeout(function timer() {
+  console.log('timer');
+});
+setImmediate(function immediate() {
+  console.log('immediate');
+});

@@ -1,6 +1,9 @@
 // Ticks go first, unless a microtask runs.
-queueMicrotask(function first() {
-  process.nextTick(() => console.log('inner tick'));
-  queueMicrotask(() => console.log('inner microtask'));
+function tick() { console.log('tick'); }
+function micro() { console.log('micro'); }
+
+queueMicrotask(function outer() {
+  process.nextTick(tick);
+  queueMicrotask(micro);
 });
-process.nextTick(() => console.log('outer tick'));
+process.nextTick(tick);

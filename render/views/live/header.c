@@ -28,11 +28,11 @@ static headline narrate(const ll_status *status) {
         [LL_SPAN_INPUT] = {"Handling input", "%s goes ahead of other tasks"},
         [LL_SPAN_IDLE_CALLBACK] = {"Idle callback", "%s uses the time that is left"},
         [LL_SPAN_RENDERING] = {"Rendering", "a frame is due"},
-        [LL_SPAN_FRAME_CALLBACK] = {"Rendering", "%s runs before style and layout"},
+        [LL_SPAN_FRAME_CALLBACK] = {"Animation frame", "%s runs before style and layout"},
         [LL_SPAN_MICROTASKS] = {"Microtask checkpoint", "it drains before anything else"},
-        [LL_SPAN_STYLE] = {"Rendering", "working out the styles"},
+        [LL_SPAN_STYLE] = {"Style", "working out which rules apply"},
         [LL_SPAN_LAYOUT] = {"Layout", "working out where everything is"},
-        [LL_SPAN_PAINT] = {"Rendering", "painting, for the next vsync"},
+        [LL_SPAN_PAINT] = {"Paint", "the screen shows it at the next vsync"},
     };
     if (status->depth == 0) {
         return (headline){HUE_NEUTRAL, label_of("Idle"),
@@ -107,7 +107,7 @@ static headline choose_headline(const live_scene *scene, drops drops) {
         return (headline){HUE_NEUTRAL, label_of("Page hidden"),
                           label_of("no frames, and timers wake once a second")};
     }
-    if (scene->speed < 0.05 && !scene->ended) {
+    if (scene->by_phase && !scene->ended) {
         return narrate(&scene->status);
     }
     if (work && work->row.end == LL_NEVER && work->row.started) {
@@ -134,8 +134,11 @@ void paint_live_header(painter *p, rect area, const live_scene *scene) {
     const ll_metrics *metrics = &scene->metrics;
     drops drops = recent_drops(scene);
     headline headline = choose_headline(scene, drops);
+    // A page that has nothing to show is not slow.
+    bool needs_no_frames = (scene->ended || metrics->fps == 0) && !drops.in_last_second;
     figure figures[] = {
-        {label_of("%.0f", metrics->fps), "fps", drops.in_last_second ? HUE_BAD : HUE_NEUTRAL},
+        {needs_no_frames ? label_of("–") : label_of("%.0f", metrics->fps), "fps",
+         drops.in_last_second ? HUE_BAD : HUE_NEUTRAL},
         {label_number(metrics->dropped), "frames dropped",
          metrics->dropped ? HUE_BAD : HUE_NEUTRAL},
         input_figure(scene),

@@ -6,6 +6,7 @@
 #include "render/views/widgets/console.h"
 
 static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216;
+static const float NARROW = 1100;
 
 static rect inside(rect panel) {
     return (rect){panel.x + MARGIN, panel.y + 38, panel.w - 2 * MARGIN, panel.h - 38 - MARGIN};
@@ -17,23 +18,49 @@ static rect cut_column(rect *row, float width) {
     return column;
 }
 
+// The page, the loop, and at the side the work or a script's console.
 static void arrange_page_row(live_layout *layout, const live_scene *scene, rect row) {
-    bool narrow = row.w < 1100;
-    rect side = narrow && !scene->script
-                    ? (rect){0}
-                    : cut_column(&row, fmaxf(narrow ? 220 : SIDE_WIDTH, row.w * 0.22F));
+    bool narrow = row.w < NARROW;
+    if (scene->script || !narrow) {
+        *(scene->script ? &layout->console : &layout->work) =
+            cut_column(&row, fmaxf(narrow ? 220 : SIDE_WIDTH, row.w * 0.22F));
+    }
     layout->loop = cut_column(&row, fmaxf(narrow ? 360 : LOOP_WIDTH, row.w * 0.38F));
     layout->page = row;
     layout->viewport = inside(row);
-    if (!scene->script) {
-        layout->work = side;
-        return;
+}
+
+// Most scripts only log. Until one draws something, its code and its console have the page's room.
+static void arrange_without_page(live_layout *layout, const live_scene *scene, rect row) {
+    bool shows_source = row.w >= NARROW;
+    float width = floorf(row.w * (shows_source || scene->picture ? 0.44F : 0.38F));
+    layout->console =
+        cut_column(&row, scene->picture ? fminf(width, row.w - BARE_PAGE - LOOP_WIDTH) : width);
+    if (scene->picture) {
+        layout->page = rect_cut_left(&row, BARE_PAGE);
+        rect_cut_left(&row, PANEL_GAP);
     }
-    // Most scripts only log. Until one draws something, its console has the page's room.
-    float spare = scene->picture->widest < BARE_PAGE - 2 * MARGIN ? row.w - BARE_PAGE : 0;
-    layout->page.w -= spare;
-    layout->loop.x -= spare;
-    layout->console = (rect){side.x - spare, side.y, side.w + spare, side.h};
+    layout->loop = row;
+    if (shows_source) {
+        rect column = layout->console;
+        column.h = rect_bottom(cut_column(&layout->timeline, column.w)) - column.y;
+        float wanted = source_height(scene->source, column.w - 2 * MARGIN) + 38 + MARGIN / 2;
+        layout->source = rect_cut_top(&column, floorf(clamp(wanted, row.h / 2, column.h - 170)));
+        rect_cut_top(&column, PANEL_GAP);
+        layout->console = column;
+    }
+}
+
+// A script's page gives room to work only while there is some to see.
+static void make_room_for_work(live_layout *layout, const live_scene *scene) {
+    const work_card *work = scene->work;
+    bool works =
+        work && (work->row.end == LL_NEVER || scene->status.now - work->row.end < 3 * LL_SECOND);
+    rect *giver = layout->source.h > layout->console.h ? &layout->source : &layout->console;
+    if (works && giver->h > WORK_HEIGHT + 100) {
+        layout->work = rect_cut_top(giver, WORK_HEIGHT);
+        rect_cut_top(giver, PANEL_GAP);
+    }
 }
 
 static void arrange_all(live_layout *layout, const live_scene *scene, rect area) {
@@ -46,26 +73,20 @@ static void arrange_all(live_layout *layout, const live_scene *scene, rect area)
     rect_cut_bottom(&area, PANEL_GAP);
     if (scene->picture) {
         arrange_page_row(layout, scene, area);
-    } else {
-        layout->console = cut_column(&area, floorf(area.w * 0.38F));
-        layout->loop = area;
     }
-    const work_card *work = scene->work;
-    bool works =
-        work && (work->row.end == LL_NEVER || scene->status.now - work->row.end < 3 * LL_SECOND);
-    if (scene->script && works && layout->console.h > WORK_HEIGHT + 100) {
-        layout->work = rect_cut_top(&layout->console, WORK_HEIGHT);
-        rect_cut_top(&layout->console, PANEL_GAP);
+    if (scene->source && (!scene->picture || scene->picture->widest < BARE_PAGE - 2 * MARGIN)) {
+        arrange_without_page(layout, scene, area);
+    }
+    if (scene->script) {
+        make_room_for_work(layout, scene);
     }
 }
 
 live_layout live_arrange(const live_scene *scene, rect area, live_panel only) {
     live_layout layout = {0};
-    rect *const panels[] = {[PANEL_PAGE] = &layout.page,
-                            [PANEL_LOOP] = &layout.loop,
-                            [PANEL_WORK] = &layout.work,
-                            [PANEL_CONSOLE] = &layout.console,
-                            [PANEL_TIMELINE] = &layout.timeline};
+    rect *const panels[] = {[PANEL_PAGE] = &layout.page,     [PANEL_LOOP] = &layout.loop,
+                            [PANEL_WORK] = &layout.work,     [PANEL_CONSOLE] = &layout.console,
+                            [PANEL_SOURCE] = &layout.source, [PANEL_TIMELINE] = &layout.timeline};
     if (only == PANEL_ALL) {
         arrange_all(&layout, scene, area);
     } else {
@@ -79,16 +100,36 @@ static void paint_console_panel(painter *p, rect panel, const live_scene *scene)
     rect area = paint_panel(p, panel, "Console");
     ll_log_lines lines =
         ll_record_last_lines(scene->timeline.record, (size_t)(area.h / TEXT_SMALL) + 1);
-    paint_console(p, area, area.w > 400 ? TEXT_LARGE : TEXT_BODY, lines.items, lines.count,
-                  lines.count);
+    if (lines.count == 0) {
+        paint_notice(p, area, "Nothing has been logged");
+    }
+    paint_console(p, area, area.w > 400 && area.h > 150 ? TEXT_LARGE : TEXT_BODY, lines.items,
+                  lines.count, lines.count);
     free(lines.items);
 }
 
-static void paint_pace(painter *p, rect panel, const live_scene *scene) {
-    label pace = label_of(scene->paused ? "paused" : "1/%.3g speed", 1 / scene->speed);
+static void paint_source_panel(painter *p, rect panel, const live_scene *scene) {
+    rect area = paint_panel(p, panel, scene->source ? scene->script : "Source");
+    area.h += 8;
+    if (scene->source) {
+        paint_source(p, area, scene->source, &(source_look){.scroll = scene->source_scroll});
+    } else {
+        paint_notice(p, area, "Drop a script on the window to see it here");
+    }
+}
+
+rect paint_pace(painter *p, rect panel, const live_scene *scene) {
     rect row = panel_title_row(panel);
-    row = rect_cut_right(&row, chip_width(p, pace.text, true));
-    paint_chip(p, &row, HUE_NEUTRAL, true, pace.text);
+    if (scene->paused || scene->speed < 1) {
+        label pace = scene->paused
+                         ? label_of("paused")
+                         : label_of(scene->by_phase ? "1/%.0f, phase by phase" : "1/%.3g speed",
+                                    1 / scene->speed);
+        rect chip = rect_cut_right(&row, chip_width(p, pace.text, true));
+        paint_chip(p, &chip, HUE_NEUTRAL, true, pace.text);
+        rect_cut_right(&row, PANEL_GAP);
+    }
+    return row;
 }
 
 void paint_live(painter *p, const live_scene *scene, const live_layout *layout) {
@@ -101,8 +142,8 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
     if (!rect_is_empty(layout->loop)) {
         (scene->picture ? paint_loop_panel : paint_node_panel)(p, layout->loop, scene);
     }
-    if (!rect_is_empty(layout->loop) && (scene->paused || scene->speed < 1)) {
-        paint_pace(p, layout->loop, scene);
+    if (!rect_is_empty(layout->source)) {
+        paint_source_panel(p, layout->source, scene);
     }
     if (!rect_is_empty(layout->work)) {
         paint_work_panel(p, layout->work, scene);

@@ -4,6 +4,7 @@
 #include "loop/memory.h"
 #include "render/views/live/queues.h"
 #include "render/views/live/scene.h"
+#include "render/views/timeline/rows.h"
 
 enum { PHASE_TASK, PHASE_MICROTASKS, PHASE_RENDERING, PHASE_IDLE, PHASE_COUNT };
 
@@ -59,10 +60,27 @@ static void paint_phase_row(painter *p, rect row, const live_scene *scene) {
     const ll_status *status = &scene->status;
     phases[status->depth ? phase_of(status->open, &status->open[status->depth - 1]) : PHASE_IDLE]
         .current = true;
-    if (scene->speed < 1) {
+    if (scene->speed < 1 && !scene->by_phase) {
         add_afterglow(phases, scene);
     }
     paint_phases(p, row, phases, PHASE_COUNT);
+}
+
+static void paint_rendering_row(painter *p, rect row, const ll_status *status) {
+    static const struct {
+        const char *name;
+        ll_span_kind kind;
+    } steps[] = {{"rAF", LL_SPAN_FRAME_CALLBACK},
+                 {"Style", LL_SPAN_STYLE},
+                 {"Layout", LL_SPAN_LAYOUT},
+                 {"Paint", LL_SPAN_PAINT}};
+    bool renders = status->depth > 1 && status->open[0].kind == LL_SPAN_RENDERING;
+    phase_pill pills[LL_COUNT(steps)];
+    for (size_t i = 0; i < LL_COUNT(steps); i++) {
+        pills[i] = (phase_pill){steps[i].name, span_hue(&(ll_span){.kind = steps[i].kind}),
+                                renders && status->open[1].kind == steps[i].kind, 0};
+    }
+    paint_phases(p, row, pills, LL_COUNT(pills));
 }
 
 static bool holds_any(const ll_status *status, size_t row) {
@@ -76,8 +94,13 @@ static bool holds_any(const ll_status *status, size_t row) {
 void paint_loop_panel(painter *p, rect panel, const live_scene *scene) {
     const ll_status *status = &scene->status;
     rect area = paint_panel(p, panel, "Event loop");
+    paint_pace(p, panel, scene);
     area.h += 6;
     paint_phase_row(p, rect_cut_top(&area, clamp(area.h * 0.13F, 28, 44)), scene);
+    if (scene->by_phase) {
+        rect_cut_top(&area, 6);
+        paint_rendering_row(p, rect_cut_top(&area, clamp(area.h * 0.12F, 24, 40)), status);
+    }
     rect_cut_top(&area, clamp(area.h * 0.04F, 2, 14));
     size_t all = LL_COUNT(rows) + 2;
     float pitch = clamp(floorf(area.h / (float)all), 22, 44);

@@ -44,8 +44,7 @@ static void paint_remark(painter *p, rect panel, const live_scene *scene) {
 void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene) {
     rect room = paint_panel(p, panel, "Page");
     if (!scene->picture) {
-        paint_text(p, room, (pen){{FACE_SANS, TEXT_LARGE}, p->theme->muted, ALIGN_CENTER},
-                   "Node has no page");
+        paint_notice(p, room, "Node has no page");
         return;
     }
     paint_remark(p, panel, scene);

@@ -6,6 +6,7 @@
 #include "render/draw/picture.h"
 #include "render/views/timeline/timeline.h"
 #include "render/views/widgets/frame.h"
+#include "render/views/widgets/source.h"
 
 // Injected work, with the words for it.
 typedef struct {
@@ -13,16 +14,17 @@ typedef struct {
     const char *title;
     const char *lesson;
     label code;
-
 } work_card;
 
 typedef struct {
     timeline timeline; // and through it the record
     ll_status status;
     ll_metrics metrics;
-    const page_picture *picture; // NULL under Node's rules
-    const char *script;          // its name; NULL for the demo
-    bool ended;                  // the script has nothing left to do
+    const page_picture *picture;  // NULL under Node's rules
+    const char *script;           // its name; NULL for the demo
+    const indexed_source *source; // NULL for the demo too
+    int source_scroll;            // in lines
+    bool ended;                   // the script has nothing left to do
     bool failed;
     bool stale;      // the file has changed, and no longer runs
     bool is_profile; // a saved trace: there is a record, but no page or loop
@@ -30,6 +32,7 @@ typedef struct {
     bool offers_tour;
     bool no_compositor;
     double speed;                    // 1 unless in slow motion
+    bool by_phase;                   // which then waits as each phase begins
     const work_card *work;           // the latest, or NULL
     ll_time next_amount, next_slice; // what a key would inject
 } live_scene;
@@ -40,12 +43,13 @@ typedef enum {
     PANEL_PAGE,
     PANEL_LOOP,
     PANEL_WORK,
-    PANEL_CONSOLE
+    PANEL_CONSOLE,
+    PANEL_SOURCE,
 } live_panel;
 
 // Empty rectangles are left out.
 typedef struct {
-    rect header, page, loop, work, console, timeline;
+    rect header, page, loop, work, console, source, timeline;
     rect viewport; // the page's own corner and size; its panel may show only a part
 } live_layout;
 
@@ -54,6 +58,8 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout);
 
 // Its parts.
 void paint_live_header(painter *p, rect area, const live_scene *scene);
+// At the right of the loop panel's title, unless time runs as usual. Returns the rest of that row.
+rect paint_pace(painter *p, rect panel, const live_scene *scene);
 void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene);
 void paint_loop_panel(painter *p, rect panel, const live_scene *scene);
 void paint_work_panel(painter *p, rect panel, const live_scene *scene);

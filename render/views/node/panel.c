@@ -78,7 +78,7 @@ static label describe_place(const ll_status *status) {
 static void paint_inspector(painter *p, rect panel, const live_scene *scene) {
     const ll_status *status = &scene->status;
     rect area = paint_panel(p, panel, "Event loop");
-    rect title = panel_title_row(panel);
+    rect title = paint_pace(p, panel, scene);
     rect_cut_left(&title, 100);
     paint_text(p, title, (pen){{FACE_SANS, TEXT_BODY}, p->theme->muted, ALIGN_RIGHT},
                describe_place(status).text);
@@ -111,7 +111,11 @@ void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
     }
     draw_list small = {0};
     draw_list_begin(&small, (extent){panel.w / scale, panel.h / scale}, (color){0});
-    painter inner = {.list = &small, .ruler = p->ruler, .theme = p->theme, .pointer = NO_POINTER};
+    painter inner = {.list = &small,
+                     .ruler = p->ruler,
+                     .theme = p->theme,
+                     .pointer = NO_POINTER,
+                     .is_bare = p->is_bare};
     paint_inspector(&inner, small.clip, scene);
     draw_list_append(p->list, &small, 0, small.count, (point){panel.x, panel.y}, scale);
     draw_list_free(&small);

@@ -111,18 +111,6 @@ static void arrange_outputs(const steps_run *run, rect area, float gap, steps_la
     layout->console = area;
 }
 
-// About what the whole source takes at a size that reads well.
-static float source_height(const steps_source *source, float width) {
-    enum { ENOUGH_LINES = 60 };
-    float size = clamp((width - 70) / (0.6F * (float)source->columns), 17, 26);
-    float columns = (width - 70) / (0.6F * size) + 0.5F;
-    float rows = 0;
-    for (size_t i = 0; i < source->count && i < ENOUGH_LINES; i++) {
-        rows += fmaxf(1, ceilf((float)source->lines[i].columns / columns));
-    }
-    return TITLE + FOOT + 1.5F * size * rows;
-}
-
 // The console and the page go under the source if it leaves room, or if the queues have none.
 static void arrange_body(const steps_run *run, rect area, float gap, steps_layout *layout) {
     column columns[2];
@@ -135,7 +123,8 @@ static void arrange_body(const steps_run *run, rect area, float gap, steps_layou
     float outputs = floorf(fminf(TITLE + FOOT + 24 * lines, area.h * 0.32F));
     float queues = area.h - (run->has_phases ? PHASES_HEIGHT + gap : 0) - gap;
     float spare_right = queues - wanted_height(columns, TEXT_BODY, gap);
-    float spare_left = area.h - gap - source_height(run->source, layout->source.w);
+    float spare_left =
+        area.h - gap - TITLE - FOOT - source_height(run->source, layout->source.w - 2 * PADDING);
     float panels = fmaxf((float)columns[0].count, (float)columns[1].count);
     float least = panels * (TITLE + FOOT + gap + 2 * steps_item_pitch(TEXT_SMALL)) - gap;
     bool goes_left = spare_left >= outputs || queues - outputs < least;

@@ -3,8 +3,8 @@
 
 #include "loop/record.h"
 #include "loop/status.h"
-#include "render/views/steps/source.h"
 #include "render/views/widgets/frame.h"
+#include "render/views/widgets/source.h"
 
 // Where an item can be seen.
 typedef enum {
@@ -64,7 +64,7 @@ typedef struct {
 // What holds for the whole run, so that nothing jumps about from step to step.
 typedef struct {
     const char *title;
-    const steps_source *source;
+    const indexed_source *source;
     size_t peaks[PLACE_COUNT]; // the most items in each place; 0 leaves it out
     size_t console_peak;
     bool has_page, has_phases;
@@ -104,8 +104,6 @@ typedef struct {
 
 steps_layout steps_arrange(const steps_run *run, rect area, steps_panel panel);
 void paint_steps(painter *p, const steps_scene *scene, const steps_layout *layout);
-// In place of the view, until there are steps.
-void paint_steps_notice(painter *p, rect area, const char *text);
 // The step that a place on the scrubber stands for.
 size_t steps_at(const steps_run *run, const steps_layout *layout, float x);
 

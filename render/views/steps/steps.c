@@ -14,10 +14,6 @@ rect paint_steps_panel(painter *p, rect panel, const char *title, const char *re
     return room;
 }
 
-void paint_steps_notice(painter *p, rect area, const char *text) {
-    paint_text(p, area, (pen){{FACE_SANS, TEXT_TITLE}, p->theme->muted, ALIGN_CENTER}, text);
-}
-
 static void paint_counter(painter *p, rect *area, const steps_scene *scene) {
     pen quiet = {{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT};
     label total = label_number(scene->run->step_count);
@@ -88,8 +84,7 @@ static void paint_console_panel(painter *p, rect panel, const steps_scene *scene
 static void paint_page(painter *p, const steps_scene *scene, const steps_layout *layout) {
     rect room = paint_steps_panel(p, layout->page, "Page", scene->page ? "click it" : NULL);
     if (!scene->page) {
-        paint_text(p, room, (pen){{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_CENTER},
-                   scene->run->has_page ? "not painted yet" : "this script has none");
+        paint_notice(p, room, scene->run->has_page ? "not painted yet" : "this script has none");
         return;
     }
     rect outer = draw_clip(p->list, room);

@@ -12,9 +12,14 @@ rect timeline_plot(rect panel) {
     return plot;
 }
 
+// Thin rows stand closer together.
+static float gap_after(float height) {
+    return height < 2 * THREAD_ROW ? 4 : ROW_GAP;
+}
+
 static rect next_row(painter *p, rect *plot, float height, const char *name) {
     rect row = rect_cut_top(plot, floorf(height));
-    rect_cut_top(plot, ROW_GAP);
+    rect_cut_top(plot, gap_after(height));
     rect outer = p->list->clip;
     p->list->clip = (rect){row.x - NAMES, row.y - ROW_GAP, NAMES, row.h + 2 * ROW_GAP};
     paint_text(p, (rect){row.x - NAMES, row.y, NAMES - 6, row.h},
@@ -70,14 +75,15 @@ static void paint_browser_rows(painter *p, const time_axis *axis, rect plot, ll_
 }
 
 static void paint_node_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
-    float share = count_other_threads(record) > 0 ? 0.26F : 0.6F;
-    paint_track_row(p, axis, next_row(p, &plot, clamp(plot.h * share, 44, 130), "Main thread"),
+    float others = (float)count_other_threads(record);
+    float pitch = THREAD_ROW + gap_after(THREAD_ROW);
+    float main = others > 0 ? fminf(fmaxf(plot.h * 0.26F, 44), plot.h - others * pitch) : plot.h;
+    paint_track_row(p, axis, next_row(p, &plot, clamp(main, THREAD_ROW + 3, 130), "Main thread"),
                     ll_record_main_track(record));
-    float threads = fminf((float)count_other_threads(record),
-                          floorf((plot.h + ROW_GAP) / (THREAD_ROW + ROW_GAP)));
+    float threads = fminf(others, floorf((plot.h + gap_after(THREAD_ROW)) / pitch));
     if (threads > 0) {
         paint_other_threads(p, axis, &plot, record, (size_t)threads,
-                            fminf(40, (plot.h + ROW_GAP) / threads - ROW_GAP));
+                            clamp((plot.h + ROW_GAP) / threads - ROW_GAP, THREAD_ROW, 40));
     }
 }
 

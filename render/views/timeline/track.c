@@ -238,8 +238,12 @@ static void paint_in_lanes(painter *p, const time_axis *axis, rect row, float la
         paint_parts(p, axis, row, track, 1, false);
     }
     for (const ll_span *task = tasks.items; task < tasks.items + tasks.count; task++) {
+        rect bar = bar_of(axis, labels.row, task);
+        if (bar.w >= OPENS_AT) {
+            labels_avoid(&labels, bar);
+        }
         if (!is_long_task(track, task)) {
-            name_span(p, &labels, bar_of(axis, labels.row, task), task);
+            name_span(p, &labels, bar, task);
         }
     }
     if (is_main_track(track)) {

@@ -17,6 +17,11 @@ rect panel_title_row(rect area) {
     return (rect){area.x + MARGIN, area.y + 9, area.w - 2 * MARGIN, CHIP_HEIGHT};
 }
 
+void paint_notice(painter *p, rect room, const char *text) {
+    float size = room.w > 400 ? TEXT_LARGE : TEXT_SMALL;
+    paint_text(p, room, (pen){{FACE_SANS, size}, p->theme->muted, ALIGN_CENTER}, text);
+}
+
 static font chip_font(bool solid) {
     return (font){solid ? FACE_MONO_BOLD : FACE_MONO, TEXT_SMALL};
 }

@@ -65,6 +65,8 @@ void paint_paragraph(painter *p, rect *area, pen pen, float line_height, const c
 rect paint_panel(painter *p, rect area, const char *title);
 // The line of a panel's title, for what stands to the right of it.
 rect panel_title_row(rect area);
+// In the middle of a panel that has nothing to show.
+void paint_notice(painter *p, rect room, const char *text);
 
 float chip_width(const painter *p, const char *text, bool solid);
 // A queued item; `solid` if it is running. Moves `*row` past it.

@@ -1,4 +1,5 @@
 // Text that fits: cut with an ellipsis, or wrapped.
+#include <ctype.h>
 #include <string.h>
 
 #include "render/views/widgets/paint.h"
@@ -40,6 +41,11 @@ static size_t fitting_prefix(const painter *p, font font, const char *text, size
     return character_start(text, fits);
 }
 
+// As in "4 ms", which stays on one line.
+static bool is_before_unit(const char *space) {
+    return isdigit((unsigned char)space[-1]) && strncmp(space, " ms", 3) == 0;
+}
+
 size_t text_line_length(const painter *p, font font, const char *text, float width) {
     size_t length = strnlen(text, LONGEST_LINE);
     const char *newline = memchr(text, '\n', length);
@@ -49,7 +55,7 @@ size_t text_line_length(const painter *p, font font, const char *text, float wid
         return length + (newline != NULL);
     }
     for (size_t space = fits; space > fits / 3; space--) {
-        if (text[space] == ' ') {
+        if (text[space] == ' ' && !is_before_unit(text + space)) {
             return space + 1;
         }
     }

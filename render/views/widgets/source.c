@@ -1,4 +1,4 @@
-#include "render/views/steps/source.h"
+#include "render/views/widgets/source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +12,8 @@ static uint32_t columns_of(char byte) {
     return byte == '\t' ? 2 : (byte & 0xc0) != 0x80;
 }
 
-steps_source source_index(const char *text) {
-    steps_source source = {.text = text};
+indexed_source source_index(const char *text) {
+    indexed_source source = {.text = text};
     size_t capacity = 0;
     code_state state = CODE_PLAIN;
     for (const char *at = text; *at || source.count == 0;) {
@@ -30,9 +30,21 @@ steps_source source_index(const char *text) {
     return source;
 }
 
-void source_free(steps_source *source) {
+void source_free(indexed_source *source) {
     free(source->lines);
-    *source = (steps_source){0};
+    *source = (indexed_source){0};
+}
+
+float source_height(const indexed_source *source, float width) {
+    enum { ENOUGH_LINES = 60 };
+    static const float GUTTER = 46, ADVANCE = 0.6F;
+    float size = clamp((width - GUTTER) / (ADVANCE * (float)source->columns), 17, 26);
+    float columns = (width - GUTTER) / (ADVANCE * size) + 0.5F;
+    float rows = 0;
+    for (size_t i = 0; i < source->count && i < ENOUGH_LINES; i++) {
+        rows += fmaxf(1, ceilf((float)source->lines[i].columns / columns));
+    }
+    return LINE_SPACING * size * rows;
 }
 
 typedef struct {
@@ -41,7 +53,7 @@ typedef struct {
     size_t rows;
 } metrics;
 
-static metrics measure(const painter *p, rect area, const steps_source *source, float size) {
+static metrics measure(const painter *p, rect area, const indexed_source *source, float size) {
     metrics m = {.size = size, .pitch = floorf(size * LINE_SPACING)};
     m.advance = text_width(p, (font){FACE_MONO, size}, "0");
     m.gutter = ceilf(m.advance * (floorf(log10f((float)source->count)) + 1) * 0.9F + size + 10);
@@ -98,7 +110,7 @@ static uint32_t find_break(const char *text, uint32_t length, uint32_t columns, 
     return length;
 }
 
-static size_t wrap(const steps_source *source, size_t index, uint32_t columns,
+static size_t wrap(const indexed_source *source, size_t index, uint32_t columns,
                    piece pieces[MOST_ROWS_A_LINE]) {
     const source_line *line = &source->lines[index];
     piece rest = {source->text + line->start, line->length, 0, line->state};
@@ -121,7 +133,7 @@ static size_t wrap(const steps_source *source, size_t index, uint32_t columns,
 }
 
 // Counts no further than `most`.
-static size_t rows_of(const steps_source *source, size_t first, size_t end, uint32_t columns,
+static size_t rows_of(const indexed_source *source, size_t first, size_t end, uint32_t columns,
                       size_t most) {
     piece pieces[MOST_ROWS_A_LINE];
     size_t rows = 0;
@@ -132,7 +144,7 @@ static size_t rows_of(const steps_source *source, size_t first, size_t end, uint
 }
 
 // Best is all of it with no line wrapped; then all of it; then a size that is easy to read.
-static metrics choose_size(const painter *p, rect area, const steps_source *source) {
+static metrics choose_size(const painter *p, rect area, const indexed_source *source) {
     metrics wrapped = {0};
     metrics scrolled = {0};
     for (int size = (int)LARGEST; size >= (int)TEXT_SMALL; size--) {
@@ -150,7 +162,7 @@ static metrics choose_size(const painter *p, rect area, const steps_source *sour
 }
 
 // It moves in jumps of a third of the panel, so the text mostly stands still.
-static size_t first_line(const steps_source *source, const metrics *m, const source_look *look) {
+static size_t first_line(const indexed_source *source, const metrics *m, const source_look *look) {
     size_t focus = look->focus > 0 && look->focus <= source->count ? look->focus - 1 : 0;
     size_t jump = m->rows / 3 + 1;
     size_t first = focus / jump > 0 ? (focus / jump - 1) * jump : 0;
@@ -198,7 +210,7 @@ static void paint_scroll_bar(painter *p, rect area, float from, float to) {
     draw_box(p->list, (rect){rect_right(area) + 7, area.y + top, 3, height}, 1.5F, p->theme->rule);
 }
 
-void paint_source(painter *p, rect area, const steps_source *source, const source_look *look) {
+void paint_source(painter *p, rect area, const indexed_source *source, const source_look *look) {
     metrics m = choose_size(p, area, source);
     size_t first = first_line(source, &m, look);
     size_t line = first;

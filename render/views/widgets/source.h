@@ -15,10 +15,12 @@ typedef struct {
     source_line *lines;
     size_t count;
     uint32_t columns; // of the longest line
-} steps_source;
+} indexed_source;
 
-steps_source source_index(const char *text);
-void source_free(steps_source *source);
+indexed_source source_index(const char *text);
+void source_free(indexed_source *source);
+// About what all of it takes at that width, at a size that reads well.
+float source_height(const indexed_source *source, float width);
 
 // Lines count from 1, and 0 is none.
 typedef struct {
@@ -35,4 +37,4 @@ typedef struct {
 } source_look;
 
 // The text is as large as lets all of it fit. If none does, it is scrolled to the focus.
-void paint_source(painter *p, rect area, const steps_source *source, const source_look *look);
+void paint_source(painter *p, rect area, const indexed_source *source, const source_look *look);
