@@ -166,6 +166,23 @@ bool channel_is_finished(channel_end *end) {
     return finished;
 }
 
+event *channel_event_for(engine *engine, message *message) {
+    JSValue ports;
+    JSValue data = message_read(engine, message, &ports);
+    event *event =
+        JS_IsException(data) ? NULL : event_create(engine, &message_event_class, "message", 0);
+    if (!event) {
+        JS_FreeValue(engine_js(engine), data);
+        JS_FreeValue(engine_js(engine), ports);
+        return NULL;
+    }
+    event_set(event, MESSAGE_DATA, data);
+    if (JS_IsObject(ports)) {
+        event_set(event, MESSAGE_PORTS, ports);
+    }
+    return event;
+}
+
 void channel_close(channel_end *end) {
     pthread_mutex_lock(&end->channel->lock);
     end->closed = true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/script/common/clone.h"
+#include "app/script/common/events.h"
 
 typedef struct channel_end channel_end;
 
@@ -27,6 +28,8 @@ void channel_listen(channel_end *end, const channel_listener *listener);
 size_t channel_waiting(channel_end *end);
 // The oldest message, or NULL.
 message *channel_take(channel_end *end);
+// The `message` event for a message, which it takes over. NULL with an exception.
+event *channel_event_for(engine *engine, message *message);
 // Whether the other end has closed, and all that it sent has been taken.
 bool channel_is_finished(channel_end *end);
 // Gives the end up, with what it has not taken.

@@ -176,6 +176,13 @@ JSValue event_set_handler(const bind_call *call) {
 
 // ---- Dispatch
 
+static JSValue call_function(engine *engine, JSValueConst function, JSValueConst self, int count,
+                             JSValueConst *arguments) {
+    const engine_host *host = engine_setup(engine)->host;
+    return (host->call_listener ? host->call_listener : engine_call)(engine, function, self, count,
+                                                                     arguments);
+}
+
 // The global `onerror` is given the event's fields, and cancels it with true; any other, with
 // false.
 static void call_handler(event *event, JSValueConst handler) {
@@ -187,8 +194,8 @@ static void call_handler(event *event, JSValueConst handler) {
     for (unsigned i = 0; is_onerror && i < ERROR_FIELDS; i++) {
         fields[i] = event_field(event, i);
     }
-    JSValue result = engine_call(engine, handler, self, is_onerror ? ERROR_FIELDS : 1,
-                                 is_onerror ? fields : &event->object.value);
+    JSValue result = call_function(engine, handler, self, is_onerror ? ERROR_FIELDS : 1,
+                                   is_onerror ? fields : &event->object.value);
     if (JS_IsBool(result) && JS_ToBool(engine_js(engine), result) == is_onerror) {
         event_cancel(event);
     }
@@ -204,14 +211,15 @@ static void call_listener(event *event, const event_listener *listener) {
     if (callable && listener->handler) {
         call_handler(event, callback);
     } else if (callable) {
-        engine_invoke(engine, callback, event->current->object.value, 1, &event->object.value);
+        JS_FreeValue(js, call_function(engine, callback, event->current->object.value, 1,
+                                       &event->object.value));
     } else if (!listener->handler) {
         engine_enter(engine);
         JSValue method = JS_GetPropertyStr(js, callback, "handleEvent");
         if (JS_IsException(method)) {
             engine_report_exception(engine);
         } else {
-            engine_invoke(engine, method, callback, 1, &event->object.value);
+            JS_FreeValue(js, call_function(engine, method, callback, 1, &event->object.value));
         }
         JS_FreeValue(js, method);
         engine_leave(engine);

@@ -36,6 +36,9 @@ typedef struct {
     void (*write)(engine *engine, ll_log_level level, const char *text, size_t length);
     // Queues the job of AbortSignal.timeout(). Without the hook, it waits for LL_QUEUE_TIMER.
     void (*start_timer)(engine *engine, ll_job *job, ll_time delay);
+    // Calls an EventTarget's listener. Without the hook: engine_call().
+    JSValue (*call_listener)(engine *engine, JSValueConst function, JSValueConst self, int count,
+                             JSValueConst *arguments);
     // A trusted event of an input task, whose dispatch began at that time, has been through its
     // listeners.
     void (*dispatched)(engine *engine, struct event *event, ll_time began);

@@ -1,6 +1,6 @@
 // requestAnimationFrame and requestIdleCallback.
 #include "app/script/engine/callback.h"
-#include "app/script/web/performance/timeline.h"
+#include "app/script/web/performance.h"
 #include "app/script/web/scope.h"
 
 static callback *create(const bind_call *call, void (*run)(ll_loop *loop, ll_job *job)) {

@@ -38,30 +38,13 @@ static void stop_listening(port *self) {
     }
 }
 
-event *ports_event_for(engine *engine, message *message) {
-    JSValue ports;
-    JSValue data = message_read(engine, message, &ports);
-    event *event =
-        JS_IsException(data) ? NULL : event_create(engine, &message_event_class, "message", 0);
-    if (!event) {
-        JS_FreeValue(engine_js(engine), data);
-        JS_FreeValue(engine_js(engine), ports);
-        return NULL;
-    }
-    event_set(event, MESSAGE_DATA, data);
-    if (JS_IsObject(ports)) {
-        event_set(event, MESSAGE_PORTS, ports);
-    }
-    return event;
-}
-
 static void receive(void *context) {
     port *self = context;
     message *next = channel_take(self->end);
     if (next) {
         JSValue held = bind_value(self);
         engine *engine = self->target.object.engine;
-        event_fire(&self->target, ports_event_for(engine, next));
+        event_fire(&self->target, channel_event_for(engine, next));
         JS_FreeValue(engine_js(engine), held);
     } else if (channel_is_finished(self->end)) {
         stop_listening(self);

@@ -7,7 +7,7 @@
 #include "app/script/common/common.h"
 #include "app/script/engine/callback.h"
 #include "app/script/web/fetch/fetch.h"
-#include "app/script/web/performance/timeline.h"
+#include "app/script/web/performance.h"
 #include "loop/memory.h"
 
 event_target *web_window(engine *engine) {

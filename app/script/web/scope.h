@@ -57,8 +57,6 @@ JSValue scheduler_background_state(engine *engine);
 void ports_install(engine *engine);
 // postMessage(value, transfer). The end is read after the value, whose getters may set it to NULL.
 JSValue ports_post(const bind_call *call, channel_end *const *end);
-// The event for a message, which it frees. NULL with an exception.
-event *ports_event_for(engine *engine, message *message);
 
 // worker.c, worker_scope.c
 extern const bind_class worker_class;

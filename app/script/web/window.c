@@ -5,7 +5,7 @@
 #include "app/script/common/common.h"
 #include "app/script/engine/callback.h"
 #include "app/script/web/dom/dom.h"
-#include "app/script/web/performance/timeline.h"
+#include "app/script/web/performance.h"
 #include "app/script/web/scope.h"
 #include "loop/memory.h"
 
@@ -34,7 +34,7 @@ static void deliver(ll_loop *loop, ll_job *job) {
     (void)loop;
     posted_message *task = (posted_message *)job;
     engine *engine = task->callback.engine;
-    event *event = ports_event_for(engine, task->message);
+    event *event = channel_event_for(engine, task->message);
     task->message = NULL;
     if (event) {
         event_set(event, MESSAGE_ORIGIN, JS_NewString(engine_js(engine), PAGE_ORIGIN));

@@ -46,7 +46,7 @@ static void receive_message(void *context) {
     if (next && self->terminated) {
         message_free(next);
     } else if (next) {
-        event_fire(&self->target, ports_event_for(self->target.object.engine, next));
+        event_fire(&self->target, channel_event_for(self->target.object.engine, next));
     }
 }
 

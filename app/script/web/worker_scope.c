@@ -52,7 +52,7 @@ static void receive(void *context) {
     scope *self = context;
     message *next = channel_take(self->to_parent);
     if (next) {
-        event_fire(self->global, ports_event_for(self->engine, next));
+        event_fire(self->global, channel_event_for(self->engine, next));
     }
 }
 

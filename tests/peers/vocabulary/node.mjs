@@ -3,8 +3,6 @@
 // A program leaves nothing to chance that it can help. It works past a short timer, or a single trip
 // to the pool, as soon as it has asked for one, so that it is due whenever the loop next looks. What
 // takes an unknown number of turns starts a new act, once all before it is over.
-//
-// No `for await` is left early: QuickJS does not wait for the iterator to close (docs/node.md).
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -130,6 +128,7 @@ const loop = [
 const events = [
   [2, (w) => `${emitter(w)}.${w.pick(['on', 'once', 'prependListener'])}('x', ${listener(w)});`],
   [3, (w) => `${emitter(w)}.emit('x');`],
+  [1, (w) => `(async () => {\nfor await (const _ of on(${emitter(w)}, 'x')) break;\n${w.block()}\n})();`],
   [1, (w) => asyncBlock(w, `once(${emitter(w)}, 'x', ${options(w)})`)],
   [1, (w) => `(async () => {\nconst all = on(${emitter(w)}, 'x');\nawait all.next();\n${w.block()}\nawait all.return();\n${w.log()}\n})();`],
 ];
@@ -144,7 +143,7 @@ const ports = [
 const streams = [
   [2, (w) => `${readable(w)}.on('data', ${listener(w, 'String(value)')});`],
   [1, (w) => `${readable(w)}.on('readable', function () { for (let chunk; (chunk = this.read(${w.pick(['', '1'])})) !== null;) ${w.log('String(chunk)')} });`],
-  [2, (w) => `(async () => {\nfor await (const chunk of ${readable(w)}) {\n${w.block('String(chunk)')}\n${w.pick(['', '', 'await null;'])}\n}\n${w.log()}\n})().catch((e) => { ${w.log('e.code')} });`],
+  [2, (w) => `(async () => {\nfor await (const chunk of ${readable(w)}) {\n${w.block('String(chunk)')}\n${w.pick(['', '', 'await null;', 'break;', "throw { code: 'BAD' };"])}\n}\n${w.log()}\n})().catch((e) => { ${w.log('e.code')} });`],
   [1, (w) => `(async () => {\nconst all = ${readable(w)}[Symbol.asyncIterator]();\nawait all.next();\n${w.block()}\nawait all.return();\n${w.log()}\n})().catch((e) => { ${w.log('e.code')} });`],
   [1, (w) => `${readable(w)}${w.chance(40) ? `.pipe(${transform(w)})` : ''}.pipe(${writable(w)});`],
   [1, (w) => `pipeline(${readable(w)}, ${w.chance(40) ? `${transform(w)}, ` : ''}${writable(w)}, (e) => {\n${w.block('e?.code')}\n});`],
@@ -159,6 +158,7 @@ const openings = [
   (w) => `crypto.pbkdf2('a', 'b', 1000, 8, 'sha256', ${w.callback()})`,
   (w) => `zlib.gzip('text', ${w.callback()})`,
   (w) => `(async () => { const all = timers.setInterval(5); await all.next(); await all.return();\n${w.block()}\n})()`,
+  (w) => `(async () => { for await (const _ of timers.setInterval(5)) {\n${w.block()}\nbreak; }\n${w.log()}\n})()`,
   (w) => `new Worker('', { eval: true }).on('exit', ${w.callback()})`,
   (w) => `{\n${w.block()}\n}`,
 ];

@@ -42,7 +42,7 @@ void define_accessor(scope *s, JSValueConst object, JSValueConst key, JSValueCon
 // A property that is made when it is first read, by calling `make`.
 void define_lazily(scope *s, JSValueConst object, const char *name, native *make, int magic);
 
-// The function finds the values in `captured`.
+// The function finds the values in `captured`, and may replace them.
 JSValueConst define_closure(scope *s, native *call, int magic, int count, JSValueConst *captured);
 JSValueConst define_name(scope *s, JSValueConst function, const char *name);
 

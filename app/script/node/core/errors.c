@@ -4,12 +4,22 @@
 #include <string.h>
 
 #include "app/script/common/abort.h"
+#include "app/script/node/core/define.h"
+
+JSValueConst error_to_string(scope *s) {
+    return scope_format(s, "%s [%s]: %s", scope_text(s, scope_get(s, s->self, "name"), NULL),
+                        scope_text(s, scope_get(s, s->self, "code"), NULL),
+                        scope_text(s, scope_get(s, s->self, "message"), NULL));
+}
 
 JSValueConst make_error(scope *s, error_kind kind, const char *code, JSValueConst message) {
     JSValueConst error =
         scope_construct(s, engine_builtin(s->engine, (builtin)kind), ARGS(message));
     if (code) {
         scope_put(s, error, "code", scope_string(s, code));
+    }
+    if (code && strncmp(code, "ERR_", 4) == 0) {
+        scope_hide(s, error, "toString", define_closure(s, error_to_string, 0, NO_ARGS));
     }
     return error;
 }

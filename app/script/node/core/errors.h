@@ -14,6 +14,8 @@ JSValueConst make_error(scope *s, error_kind kind, const char *code, JSValueCons
 #define new_error(s, kind, code, ...) make_error(s, kind, code, scope_format(s, __VA_ARGS__))
 #define throw_error(s, ...) scope_throw(s, new_error(s, __VA_ARGS__))
 
+native error_to_string; // "Name [CODE]: message"
+
 // "The "name" argument must be `expected`. Received ..."
 JSValueConst new_type_error(scope *s, const char *name, const char *expected, JSValueConst value);
 #define throw_type_error(s, ...) scope_throw(s, new_type_error(s, __VA_ARGS__))

@@ -77,20 +77,34 @@ static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejectio
     scope_return(&s, JS_UNDEFINED);
 }
 
-static JSValueConst throw_again(scope *s) {
+void ending_uncaught(engine *engine, JSValueConst error) {
+    handle_uncaught(engine, error, false);
+}
+
+static JSValueConst throw_now(scope *s) {
     return scope_throw(s, s->captured[0]);
 }
 
-// What an EventTarget's listener throws, Node throws again from a tick.
-void ending_uncaught(engine *engine, JSValueConst error) {
+static JSValueConst throw_later(scope *s) {
+    tick_later(s, throw_now, 0, ARGS(scope_argument(s, 0)));
+    return JS_UNDEFINED;
+}
+
+// What a listener throws, or its promise is rejected with, Node throws again from a tick.
+JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst self, int count,
+                             JSValueConst *arguments) {
     scope s;
     scope_begin(&s, engine);
-    if (s.node->is_dispatching) {
-        tick_later(&s, throw_again, 0, ARGS(error));
-    } else {
-        handle_uncaught(engine, error, false);
+    JSValueConst result = scope_call(&s, function, self, count, arguments);
+    if (scope_is_function(&s, scope_get(&s, result, "then"))) {
+        scope_invoke(&s, result, "then",
+                     ARGS(JS_UNDEFINED, define_closure(&s, throw_later, 0, NO_ARGS)));
     }
-    scope_return(&s, JS_UNDEFINED);
+    if (scope_catch(&s, &result)) {
+        tick_later(&s, throw_now, 0, ARGS(result));
+    }
+    scope_end(&s);
+    return JS_UNDEFINED;
 }
 
 void ending_rejection_handled(engine *engine, JSValueConst promise) {

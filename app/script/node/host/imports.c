@@ -156,6 +156,34 @@ JSModuleDef *imports_load(engine *engine, const char *name) {
     return module;
 }
 
+// Node's loader reads files at once, but goes through async functions before a module runs and
+// after.
+enum { TICKS_TO_RUN = 3, TICKS_TO_SETTLE = 3 };
+
+static JSValueConst delayed(scope *s, JSValueConst value, int ticks) {
+    for (; ticks > 0; ticks--) {
+        value = promise_then(s, value, JS_UNDEFINED, JS_UNDEFINED);
+    }
+    return value;
+}
+
+// Captured: the function that loads, the resolve and the reject.
+static JSValueConst load_now(scope *s) {
+    JSValueConst loaded = promise_of(s, scope_call(s, s->captured[0], JS_UNDEFINED, NO_ARGS));
+    promise_then(s, delayed(s, loaded, TICKS_TO_SETTLE), s->captured[1], s->captured[2]);
+    return JS_UNDEFINED;
+}
+
+JSValue imports_later(engine *engine, const char *specifier, JSValueConst load) {
+    scope s;
+    scope_begin(&s, engine);
+    int ticks = engine_has_imported(engine, specifier) ? 0 : TICKS_TO_RUN;
+    deferred result = promise_defer(&s);
+    promise_await(&s, delayed(&s, JS_UNDEFINED, ticks), load_now,
+                  ARGS(load, result.resolve, result.reject));
+    return scope_return(&s, result.promise);
+}
+
 void imports_describe(engine *engine, JSValueConst meta, const script_source *source) {
     scope s;
     scope_begin(&s, engine);

@@ -63,10 +63,12 @@ static const engine_host host = {
     .rejection_handled = ending_rejection_handled,
     .resolve_module = imports_resolve,
     .load_module = imports_load,
+    .import_later = imports_later,
     .describe_module = imports_describe,
     .explain_global = explain_global,
     .write = write_console,
     .start_timer = start_timer,
+    .call_listener = ending_call_listener,
 };
 
 static void note_race(void *context, ll_race race, const ll_job *first, const ll_job *second) {

@@ -43,7 +43,6 @@ struct node {
     double descriptors_made;
     JSValue exit_code;
     bool is_exiting;
-    bool is_dispatching; // a port's event
 
     uint64_t ticks;
 
@@ -66,6 +65,8 @@ void node_write(engine *engine, ll_log_level level, const char *text, size_t len
 // ---- ending.c: uncaught errors, rejections and the exit
 
 void ending_uncaught(engine *engine, JSValueConst error);
+JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst self, int count,
+                             JSValueConst *arguments);
 void ending_rejections(engine *engine);
 void ending_rejection_handled(engine *engine, JSValueConst promise);
 void ending_before_exit(void *context);
@@ -89,6 +90,7 @@ const char *require_folder_of(scope *s, const char *path);
 
 char *imports_resolve(engine *engine, const char *importer, const char *specifier);
 JSModuleDef *imports_load(engine *engine, const char *name);
+JSValue imports_later(engine *engine, const char *specifier, JSValueConst load);
 void imports_describe(engine *engine, JSValueConst meta, const script_source *source);
 
 // ---- registry.c

@@ -49,6 +49,9 @@ static const struct {
 } globals[] = {
     {"Buffer", "buffer"},
     {"performance", "perf_hooks"},
+    {"PerformanceEntry", "perf_hooks"},
+    {"PerformanceMark", "perf_hooks"},
+    {"PerformanceMeasure", "perf_hooks"},
     {"PerformanceObserver", "perf_hooks"},
     {"MessageChannel", "worker_threads"},
     {"MessagePort", "worker_threads"},

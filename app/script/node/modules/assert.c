@@ -45,11 +45,6 @@ static JSValueConst construct_error(scope *s) {
     return new_failure(s, &f, JS_UNDEFINED);
 }
 
-static JSValueConst error_to_string(scope *s) {
-    return scope_format(s, "AssertionError [ERR_ASSERTION]: %s",
-                        scope_text(s, scope_get(s, s->self, "message"), NULL));
-}
-
 // The call of `assert` on the line where the script is.
 static JSValueConst describe_falsy(scope *s) {
     engine_place place = engine_here(s->engine);

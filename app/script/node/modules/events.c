@@ -2,7 +2,8 @@
 #include "app/script/node/modules/events.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "app/script/common/events.h"
 
 enum { ADD_FIRST = 1, ADD_ONCE = 2, DEFAULT_MAX_LISTENERS = 10, EMIT_MAX_ARGUMENTS = 3 };
 
@@ -97,24 +98,26 @@ static void warn_of_leak(scope *s, JSValueConst event, JSValueConst list) {
         inspect_options brief = scope_inspector(s)->defaults;
         brief.depth = -1;
         scope_set(s, list, "warned", JS_TRUE);
-        process_warn(
+        JSValueConst warning = process_warn(
             s, "MaxListenersExceededWarning",
             scope_format(s,
                          "Possible EventEmitter memory leak detected. %u %s listeners added to %s. "
                          "MaxListeners is %g. Use emitter.setMaxListeners() to increase limit",
                          count, scope_text(s, event, NULL), scope_inspect(s, s->self, &brief),
                          most));
+        scope_put(s, warning, "emitter", s->self);
+        scope_put(s, warning, "type", event);
+        scope_put(s, warning, "count", number_value(count));
     }
 }
 
 // Captured: the emitter, the event, the listener, and an array that holds this wrapper until it
 // fires.
 static JSValueConst fire_once(scope *s) {
-    JSValueConst wrapper = scope_at(s, s->captured[3], 0);
+    JSValueConst wrapper = scope_at(s, scope_take(s, &s->captured[3]), 0);
     if (JS_IsUndefined(wrapper)) {
         return JS_UNDEFINED;
     }
-    scope_set(s, s->captured[3], "length", number_value(0));
     scope_invoke(s, s->captured[0], "removeListener", ARGS(s->captured[1], wrapper));
     return scope_call(s, s->captured[2], s->captured[0], REST(s, 0));
 }
@@ -250,23 +253,38 @@ static JSValueConst throw_unhandled(scope *s, JSValueConst value) {
     return scope_throw(s, error);
 }
 
-// Captured: the emitter, and in the tick that follows the rejection, its reason.
+// Captured: the emitter, and an array of the reason followed by emit()'s arguments.
 static JSValueConst report_rejection(scope *s) {
-    if (!s->magic) {
-        tick_later(s, report_rejection, true, ARGS(s->captured[0], scope_argument(s, 0)));
-    } else {
-        emitter_emit(s, s->captured[0], "error", ARGS(s->captured[1]));
+    JSValueConst emitter = s->captured[0];
+    JSValueConst handler = scope_lookup(s, emitter, scope_symbol(s, "nodejs.rejection"));
+    if (scope_is_function(s, handler)) {
+        return scope_apply(s, handler, emitter, s->captured[1]);
     }
+    // The listeners for "error" must not be caught in their turn.
+    JSValueConst captures = scope_symbol(s, "kCapture");
+    JSValueConst error = JS_UNDEFINED;
+    scope_define(s, emitter, captures, JS_FALSE, JS_PROP_C_W_E);
+    emitter_emit(s, emitter, "error", ARGS(scope_at(s, s->captured[1], 0)));
+    bool threw = scope_catch(s, &error);
+    scope_define(s, emitter, captures, JS_TRUE, JS_PROP_C_W_E);
+    return threw ? scope_throw(s, error) : JS_UNDEFINED;
+}
+
+// Captured likewise, but for the reason.
+static JSValueConst on_rejected(scope *s) {
+    scope_invoke(s, s->captured[1], "unshift", ARGS(scope_argument(s, 0)));
+    tick_later(s, report_rejection, 0, 2, s->captured);
     return JS_UNDEFINED;
 }
 
-static void call_listener(scope *s, JSValueConst listener, bool is_error) {
+static void call_listener(scope *s, JSValueConst listener) {
     JSValueConst result = scope_call(s, listener, s->self, REST(s, 1));
-    if (JS_IsObject(result) && !is_error &&
+    if (JS_IsObject(result) &&
         scope_truth(s, scope_lookup(s, s->self, scope_symbol(s, "kCapture"))) &&
         scope_is_function(s, scope_get(s, result, "then"))) {
-        scope_invoke(s, result, "then",
-                     ARGS(JS_UNDEFINED, define_closure(s, report_rejection, false, ARGS(s->self))));
+        JSValueConst caught =
+            define_closure(s, on_rejected, 0, ARGS(s->self, scope_array(s, REST(s, 0))));
+        scope_invoke(s, result, "then", ARGS(JS_UNDEFINED, caught));
     }
 }
 
@@ -283,7 +301,7 @@ static JSValueConst emit(scope *s) {
         return is_error ? throw_unhandled(s, scope_argument(s, 1)) : JS_FALSE;
     }
     if (scope_is_function(s, stored)) {
-        call_listener(s, stored, is_error);
+        call_listener(s, stored);
         return JS_TRUE;
     }
     // The scope's hold on them is the copy, so that adding or removing one leaves this round alone.
@@ -293,7 +311,7 @@ static JSValueConst emit(scope *s) {
         scope_at(s, stored, i);
     }
     for (size_t i = first, mark = s->held_count; i < mark && !s->failed; i++) {
-        call_listener(s, s->held[i], is_error);
+        call_listener(s, s->held[i]);
         scope_rewind(s, mark);
     }
     return JS_TRUE;
@@ -318,6 +336,9 @@ static JSValueConst set_max_listeners(scope *s) {
 }
 
 static JSValueConst ask_emitter(scope *s) {
+    if (bind_data(s->engine, scope_argument(s, 0), &event_target_class)) {
+        return throw_unmodelled(s, "Asking for an EventTarget's listeners");
+    }
     return scope_invoke(s, scope_argument(s, 0), s->magic ? "listeners" : "listenerCount",
                         REST(s, 1));
 }
@@ -360,9 +381,9 @@ JSValueConst events_module(scope *s) {
     JSValueConst exports = class_constructor(s, &emitter_class);
     scope_put(s, exports, "EventEmitter", exports);
     scope_put(s, exports, "errorMonitor", scope_symbol(s, "events.errorMonitor"));
+    scope_put(s, exports, "captureRejectionSymbol", scope_symbol(s, "nodejs.rejection"));
     scope_put(s, exports, "captureRejections", JS_FALSE);
     scope_put(s, exports, "defaultMaxListeners", number_value(DEFAULT_MAX_LISTENERS));
-    define_unmodelled(s, exports, "events",
-                      "addAbortListener EventEmitterAsyncResource captureRejectionSymbol=");
+    define_unmodelled(s, exports, "events", "addAbortListener EventEmitterAsyncResource");
     return exports;
 }

@@ -163,6 +163,7 @@ JSValueConst events_once(scope *s) {
 }
 
 JSValueConst events_on(scope *s) {
+    refuse_options(s, scope_argument(s, 2), "events.on", "highWaterMark lowWaterMark");
     subscription *self = subscribe(s, false);
     if (!self) {
         return JS_UNDEFINED;

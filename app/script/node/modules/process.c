@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/script/node/stream/stream.h"
+#include "app/script/node/threads/threads.h"
 
 enum { PROCESS_ID = 4242 };
 
@@ -29,8 +30,8 @@ static JSValueConst queue_warning(scope *s, JSValueConst name, JSValueConst warn
     return warning;
 }
 
-void process_warn(scope *s, const char *name, JSValueConst message) {
-    queue_warning(s, scope_string(s, name), message);
+JSValueConst process_warn(scope *s, const char *name, JSValueConst message) {
+    return queue_warning(s, scope_string(s, name), message);
 }
 
 static JSValueConst emit_warning(scope *s) {
@@ -44,6 +45,9 @@ static JSValueConst emit_warning(scope *s) {
                                          scope_argument(s, 0));
     if (JS_IsString(code)) {
         scope_set(s, warning, "code", code);
+    }
+    if (JS_IsString(scope_get(s, type, "detail"))) {
+        scope_set(s, warning, "detail", scope_get(s, type, "detail"));
     }
     return JS_UNDEFINED;
 }
@@ -114,10 +118,13 @@ static JSValueConst cpu_usage(scope *s) {
     return usage;
 }
 
-// QuickJS's own figures, which are smaller than V8's.
+// QuickJS's own figures, which are smaller than V8's. With a true magic it is rss().
 static JSValueConst memory_usage(scope *s) {
     JSMemoryUsage memory;
     JS_ComputeMemoryUsage(JS_GetRuntime(s->js), &memory);
+    if (s->magic) {
+        return number_value((double)memory.malloc_size);
+    }
     JSValueConst usage = scope_object(s);
     scope_put(s, usage, "rss", number_value((double)memory.malloc_size));
     scope_put(s, usage, "heapTotal", number_value((double)memory.malloc_size));
@@ -176,8 +183,26 @@ static const member members[] = {
     {0},
 };
 static const member hrtime_members[] = {METHOD_AS("bigint", high_resolution_time, true), {0}};
+static const member memory_members[] = {METHOD_AS("rss", memory_usage, true), {0}};
 
 static const node_class process_class = {.bound = {.name = "process"}, .parent = &emitter_class};
+
+static JSValueConst make_environment(scope *s) {
+    JSValueConst environment = scope_object(s);
+    const char *pool_size = getenv("UV_THREADPOOL_SIZE");
+    if (pool_size) {
+        scope_put(s, environment, "UV_THREADPOOL_SIZE", scope_string(s, pool_size));
+    }
+    return environment;
+}
+
+static JSValueConst make_arguments(scope *s) {
+    const script_source *source = s->node->source;
+    JSValueConst file = scope_string(s, source->path ? source->path : source->name);
+    JSValueConst first = scope_array(s, ARGS(scope_string(s, "node"), file));
+    return s->node->worker ? scope_invoke(s, first, "concat", ARGS(worker_given(s, "argv")))
+                           : first;
+}
 
 static void add_facts(scope *s, JSValueConst process) {
     static const char *const facts[][2] = {{"title", "node"},     {"version", "v24.16.0"},
@@ -187,22 +212,15 @@ static void add_facts(scope *s, JSValueConst process) {
         scope_put(s, process, facts[i][0], scope_string(s, facts[i][1]));
     }
     JSValueConst versions = scope_object(s);
-    JSValueConst environment = scope_object(s);
-    const script_source *source = s->node->source;
-    const char *pool_size = getenv("UV_THREADPOOL_SIZE");
-    scope_put(s, versions, "node", scope_string(s, "24.16.0"));
-    if (pool_size) {
-        scope_put(s, environment, "UV_THREADPOOL_SIZE", scope_string(s, pool_size));
-    }
     JSValueConst release = scope_object(s);
+    scope_put(s, versions, "node", scope_string(s, "24.16.0"));
+    scope_put(s, versions, "uv", scope_string(s, "1.52.1"));
     scope_put(s, release, "name", scope_string(s, "node"));
     scope_put(s, process, "release", release);
     scope_put(s, process, "versions", versions);
-    scope_put(s, process, "env", environment);
+    scope_put(s, process, "env", s->node->worker ? worker_given(s, "env") : make_environment(s));
     scope_put(s, process, "pid", number_value(PROCESS_ID));
-    scope_put(s, process, "argv",
-              scope_array(s, ARGS(scope_string(s, "node"),
-                                  scope_string(s, source->path ? source->path : source->name))));
+    scope_put(s, process, "argv", make_arguments(s));
     scope_put(s, process, "execArgv", scope_array(s, NO_ARGS));
 }
 
@@ -214,6 +232,7 @@ JSValueConst process_module(scope *s) {
     scope_define(s, process, scope_symbol(s, "toStringTag"), scope_string(s, "process"), 0);
     define_members(s, process, members);
     define_members(s, scope_get(s, process, "hrtime"), hrtime_members);
+    define_members(s, scope_get(s, process, "memoryUsage"), memory_members);
     define_lazily(s, process, "stdout", make_stream, LL_LOG_OUTPUT);
     define_lazily(s, process, "stderr", make_stream, LL_LOG_ERROR);
     define_unmodelled(

@@ -103,17 +103,18 @@ static JSValueConst callbackify(scope *s) {
     return define_closure(s, call_callbackified, 0, ARGS(scope_argument(s, 0)));
 }
 
-// Captured: the function, and an array that holds the warning until it is given.
+// Captured: the function, the warning until it is given, and its code.
 static JSValueConst call_deprecated(scope *s) {
-    if (scope_length(s, s->captured[1]) > 0) {
-        process_warn(s, "DeprecationWarning", scope_invoke(s, s->captured[1], "pop", NO_ARGS));
+    JSValueConst message = scope_take(s, &s->captured[1]);
+    if (!JS_IsUndefined(message)) {
+        scope_set(s, process_warn(s, "DeprecationWarning", message), "code", s->captured[2]);
     }
     return scope_call(s, s->captured[0], s->self, REST(s, 0));
 }
 
 static JSValueConst deprecate(scope *s) {
-    JSValueConst warning = scope_array(s, ARGS(scope_argument(s, 1)));
-    return define_closure(s, call_deprecated, 0, ARGS(scope_argument(s, 0), warning));
+    return define_closure(s, call_deprecated, 0,
+                          ARGS(scope_argument(s, 0), scope_argument(s, 1), scope_argument(s, 2)));
 }
 
 static JSValueConst inherits(scope *s) {

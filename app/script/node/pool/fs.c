@@ -111,6 +111,9 @@ static JSValueConst read_file(scope *s) {
     encoding kind = encoding_expect(s, fs_option(s, options, "encoding"));
     JSValueConst signal = expect_signal(s, options);
     fs_expect_reading(s, fs_option(s, options, "flag"));
+    if (JS_IsNumber(scope_argument(s, 0))) {
+        throw_unmodelled(s, "fs.readFile of a descriptor");
+    }
     if (s->magic == FORM_SYNC) {
         JSValueConst path = disk_run(s, DISK_OPEN, scope_argument(s, 0), JS_UNDEFINED);
         double size = size_in(s, disk_run(s, DISK_STAT, path, JS_UNDEFINED));
@@ -136,11 +139,15 @@ static JSValueConst call_once(scope *s, disk_call call) {
     JSValueConst promise = JS_UNDEFINED;
     JSValueConst callback = form_callback(s, &promise);
     JSValueConst options = scope_argument(s, 1);
-    if (scope_truth(s, scope_get(s, options, "withFileTypes")) ||
-        scope_truth(s, scope_get(s, options, "recursive"))) {
-        throw_unmodelled(s, "fs.readdir with withFileTypes or recursive");
+    refuse_options(s, options, "fs", "withFileTypes recursive bigint");
+    JSValueConst result = disk_run(s, call, scope_argument(s, 0), callback);
+    JSValueConst error = JS_UNDEFINED;
+    if (s->magic == FORM_SYNC && scope_catch(s, &error) &&
+        !(option_is_off(s, options, "throwIfNoEntry") &&
+          scope_is_string(s, scope_get(s, error, "code"), "ENOENT"))) {
+        scope_throw(s, error);
     }
-    return form_result(s, disk_run(s, call, scope_argument(s, 0), callback), promise);
+    return form_result(s, result, promise);
 }
 
 static JSValueConst stat_file(scope *s) {
@@ -272,6 +279,26 @@ static JSValueConst read_part(scope *s) {
                                  : JS_UNDEFINED;
 }
 
+// Captured: the resolve and the reject.
+static JSValueConst settle_read(scope *s) {
+    bool failed = scope_truth(s, scope_argument(s, 0));
+    JSValueConst result = scope_object(s);
+    scope_put(s, result, "bytesRead", scope_argument(s, 1));
+    scope_put(s, result, "buffer", scope_argument(s, 2));
+    return scope_call(s, s->captured[failed], JS_UNDEFINED,
+                      ARGS(failed ? s->arguments[0] : result));
+}
+
+// util.promisify(fs.read). Captured: fs.read.
+static JSValueConst promise_read(scope *s) {
+    deferred result = promise_defer(s);
+    JSValueConst arguments = scope_array(s, REST(s, 0));
+    scope_push(s, arguments,
+               define_closure(s, settle_read, 0, ARGS(result.resolve, result.reject)));
+    scope_apply(s, s->captured[0], JS_UNDEFINED, arguments);
+    return promise_of(s, result.promise);
+}
+
 // Scripts that study the loop write to standard output this way, past the console.
 static JSValueConst write_standard(scope *s) {
     double descriptor = scope_number(s, scope_argument(s, 0));
@@ -323,6 +350,11 @@ JSValueConst fs_module(scope *s) {
     define_members(s, promises, promise_members);
     scope_put(s, constants, "F_OK", number_value(0));
     scope_put(s, constants, "R_OK", number_value(4));
+    scope_put(s, constants, "W_OK", number_value(2));
+    scope_put(s, constants, "X_OK", number_value(1));
+    JSValueConst read = scope_get(s, exports, "read");
+    scope_define(s, read, scope_symbol(s, PROMISIFY_CUSTOM),
+                 define_closure(s, promise_read, 0, ARGS(read)), JS_PROP_CONFIGURABLE);
     scope_put(s, promises, "constants", constants);
     scope_put(s, exports, "constants", constants);
     scope_put(s, exports, "promises", promises);

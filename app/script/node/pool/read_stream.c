@@ -110,6 +110,7 @@ static JSValueConst construct(scope *s) {
         scope_put(s, options, passed[i], fs_option(s, given, passed[i]));
     }
     scope_put(s, options, "autoDestroy", fs_option(s, given, "autoClose"));
+    refuse_options(s, given, "fs.createReadStream", "fd fs");
     fs_expect_reading(s, fs_option(s, given, "flags"));
     scope_put(s, s->self, "fd", JS_NULL);
     scope_put(s, s->self, "path", scope_string(s, path_argument(s, scope_argument(s, 0))));

@@ -60,6 +60,9 @@ static const node_class codec_class = {
 static codec *new_codec(scope *s, int format, JSValueConst options) {
     int level = (int)scope_clamp(s, scope_get(s, options, "level"), -1, Z_BEST_COMPRESSION,
                                  Z_DEFAULT_COMPRESSION);
+    refuse_options(
+        s, options, "zlib",
+        "windowBits memLevel strategy dictionary chunkSize flush finishFlush maxOutputLength info");
     codec *self = class_new(s, &codec_class);
     if (!self) {
         return NULL;
@@ -197,6 +200,7 @@ static JSValueConst new_stream(scope *s, int format, JSValueConst options) {
     scope_put(s, hooks, "destroy", define_closure(s, destroy_stream, 0, ARGS(value_of(self))));
     scope_store(s, &self->stream,
                 scope_construct(s, class_constructor(s, &transform_class), ARGS(hooks)));
+    define_unmodelled(s, self->stream, "zlib's stream", "flush params reset close");
     return self->stream;
 }
 

@@ -94,4 +94,5 @@ void atomics_install(scope *s) {
     scope_hide(s, atomics, "wait", define_name(s, define_closure(s, wait_at, 0, NO_ARGS), "wait"));
     scope_hide(s, atomics, "notify",
                define_name(s, define_closure(s, notify_at, 0, NO_ARGS), "notify"));
+    define_unmodelled(s, atomics, "Atomics", "waitAsync");
 }

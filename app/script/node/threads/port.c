@@ -59,12 +59,6 @@ static port *port_of(ll_job *job) {
     return (port *)((char *)job - offsetof(port, closing));
 }
 
-static void dispatch(port *self, event *made) {
-    self->node->is_dispatching = true;
-    event_fire(&self->target, made);
-    self->node->is_dispatching = false;
-}
-
 static void part(port *self) {
     if (self->closed_end) {
         channel_close(self->closed_end);
@@ -76,7 +70,7 @@ static void emit_close(ll_loop *loop, ll_job *job) {
     (void)loop;
     port *self = port_of(job);
     part(self);
-    dispatch(self, event_create(self->node->engine, &event_class, "close", 0));
+    event_fire(&self->target, event_create(self->node->engine, &event_class, "close", 0));
 }
 
 static void forget(ll_job *job) {
@@ -121,21 +115,7 @@ static bool emit_one(port *self) {
     if (!arrived) {
         return false;
     }
-    JSValue ports = JS_UNDEFINED;
-    JSValue data = message_read(engine, arrived, &ports);
-    event *made =
-        JS_IsException(data) ? NULL : event_create(engine, &message_event_class, "message", 0);
-    if (!made) {
-        JS_FreeValue(engine_js(engine), data);
-        JS_FreeValue(engine_js(engine), ports);
-        engine_report_exception(engine);
-        return true;
-    }
-    event_set(made, MESSAGE_DATA, data);
-    if (!JS_IsUndefined(ports)) {
-        event_set(made, MESSAGE_PORTS, ports);
-    }
-    dispatch(self, made);
+    event_fire(&self->target, channel_event_for(engine, arrived));
     return true;
 }
 

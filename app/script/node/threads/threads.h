@@ -30,6 +30,11 @@ void worker_set_exit_code(worker_thread *self, int code);
 // Ends and joins the threads that this one has started.
 void workers_end_all(node *parent);
 
+// ---- worker.c
+
+// A worker's "workerData", "parentPort", "env" or "argv". Null on the main thread.
+JSValueConst worker_given(scope *s, const char *name);
+
 // ---- Between thread.c and worker.c
 
 struct worker_thread {
@@ -38,7 +43,7 @@ struct worker_thread {
     worker_thread *sibling;
     JSValue object; // the Worker, in the parent's engine
     script_source *source;
-    message *data;    // workerData, until the thread reads it
+    message *data;    // for worker_given(), until the thread reads it
     channel_end *end; // parentPort's, likewise
     ll_loop *loop;
     int id;

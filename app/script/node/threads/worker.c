@@ -40,6 +40,55 @@ static JSValueConst forward_message(scope *s) {
     return JS_UNDEFINED;
 }
 
+// Listening for messages keeps the loop alive, even after unref(). The magic says that one is
+// added.
+static JSValueConst follow_listeners(scope *s) {
+    if (scope_is_string(s, scope_argument(s, 0), "message") &&
+        emitter_count(s, s->captured[0], "message") == 0) {
+        scope_invoke(s, ((worker *)s->data)->port, s->magic ? "ref" : "unref", NO_ARGS);
+    }
+    return JS_UNDEFINED;
+}
+
+// A copy of the object whose values are strings.
+static JSValueConst as_strings(scope *s, JSValueConst object, JSValueConst copy) {
+    JSValueConst keys = scope_keys(s, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
+    for (uint32_t i = 0; i < scope_length(s, keys); i++) {
+        const char *text = scope_text(s, scope_lookup(s, object, scope_at(s, keys, i)), NULL);
+        scope_define(s, copy, scope_at(s, keys, i), scope_string(s, text), JS_PROP_C_W_E);
+    }
+    return copy;
+}
+
+// What the worker starts with, as worker_given() has it.
+static JSValueConst gather_given(scope *s, JSValueConst options) {
+    JSValueConst environment = scope_get(s, options, "env");
+    if (is_nullish(environment)) {
+        environment = scope_get(s, modules_get(s, "process"), "env");
+    }
+    JSValueConst given = scope_object(s);
+    scope_put(s, given, "workerData", scope_get(s, options, "workerData"));
+    scope_put(s, given, "env", as_strings(s, environment, scope_object(s)));
+    scope_put(s, given, "argv",
+              as_strings(s, scope_get(s, options, "argv"), scope_array(s, NO_ARGS)));
+    return given;
+}
+
+JSValueConst worker_given(scope *s, const char *name) {
+    worker_thread *thread = s->node->worker;
+    JSValue *given = engine_slot(s->engine, &worker_class.construct);
+    if (thread && thread->end && !s->failed) {
+        channel_end *end = thread->end;
+        message *data = thread->data;
+        thread->end = NULL;
+        thread->data = NULL;
+        JSValueConst parent_port = port_open(s, end);
+        scope_store(s, given, scope_hold(s, message_read(s->engine, data, NULL)));
+        scope_put(s, *given, "parentPort", parent_port);
+    }
+    return thread ? scope_get(s, *given, name) : JS_NULL;
+}
+
 // A script that cannot be loaded or compiled fails in its thread, as it does in Node.
 static script_source *load_source(scope *s, JSValueConst given, bool is_code) {
     size_t length = 0;
@@ -72,15 +121,10 @@ static script_source *load_source(scope *s, JSValueConst given, bool is_code) {
 static JSValueConst construct(scope *s) {
     worker *self = s->data;
     JSValueConst options = scope_argument(s, 1);
-    static const char *const refused[] = {"stdin", "stdout", "stderr"};
-    for (size_t i = 0; i < LL_COUNT(refused); i++) {
-        if (scope_truth(s, scope_get(s, options, refused[i]))) {
-            throw_unmodelled(s, "A worker's own stdin, stdout or stderr");
-        }
-    }
+    refuse_options(s, options, "a Worker", "stdin stdout stderr");
     modules_get(s, "events");
     emitter_init(s, s->self, JS_UNDEFINED);
-    JSValueConst data = scope_get(s, options, "workerData");
+    JSValueConst data = gather_given(s, options);
     JSValueConst transferred = scope_get(s, options, "transferList");
     channel_end *outside = NULL;
     channel_end *inside = NULL;
@@ -89,6 +133,10 @@ static JSValueConst construct(scope *s) {
     emitter_listen(s, self->port, "on", "message",
                    define_closure(s, forward_message, 0, ARGS(s->self)));
     scope_invoke(s, self->port, "unref", NO_ARGS);
+    emitter_listen(s, s->self, "on", "newListener",
+                   define_closure(s, follow_listeners, true, ARGS(s->self)));
+    emitter_listen(s, s->self, "on", "removeListener",
+                   define_closure(s, follow_listeners, false, ARGS(s->self)));
     script_source *source =
         load_source(s, scope_argument(s, 0), scope_truth(s, scope_get(s, options, "eval")));
     message *written = source && !s->failed ? message_write(s->engine, data, transferred) : NULL;
@@ -109,6 +157,7 @@ static JSValueConst change_ref(scope *s) {
     worker *self = s->data;
     if (self->thread) {
         worker_keep_alive(self->thread, s->magic);
+        scope_invoke(s, self->port, s->magic ? "ref" : "unref", NO_ARGS);
     }
     return JS_UNDEFINED;
 }
@@ -154,18 +203,10 @@ static const member functions[] = {METHOD("receiveMessageOnPort", port_receive),
 JSValueConst worker_threads_module(scope *s) {
     worker_thread *thread = s->node->worker;
     JSValueConst exports = scope_object(s);
-    JSValueConst parent_port = JS_NULL;
-    JSValueConst data = JS_NULL;
-    if (thread && thread->end && !s->failed) {
-        parent_port = port_open(s, thread->end);
-        data = scope_hold(s, message_read(s->engine, thread->data, NULL));
-        thread->end = NULL;
-        thread->data = NULL;
-    }
     scope_put(s, exports, "isMainThread", bool_value(!thread));
     scope_put(s, exports, "threadId", number_value(thread ? thread->id : 0));
-    scope_put(s, exports, "parentPort", parent_port);
-    scope_put(s, exports, "workerData", data);
+    scope_put(s, exports, "parentPort", worker_given(s, "parentPort"));
+    scope_put(s, exports, "workerData", worker_given(s, "workerData"));
     scope_put(s, exports, "Worker", class_constructor(s, &worker_class));
     scope_put(s, exports, "MessagePort", class_constructor(s, &port_class));
     scope_put(s, exports, "MessageChannel", class_constructor(s, &channel_class));

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/script/web/performance/timeline.h"
+#include "app/script/web/performance.h"
 #include "loop/memory.h"
 
 // A frame is followed from its first task of this length, and lists those.

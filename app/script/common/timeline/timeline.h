@@ -1,4 +1,5 @@
-// The performance timeline: its entries, and the observers that are told of them.
+// The performance timeline: its entries, and the observers that are told of them. Node has marks
+// and measures alone.
 #pragma once
 
 #include "app/script/common/events.h"
@@ -49,15 +50,11 @@ JSValue entries_find(const bind_call *call, JSValueConst list);
         BIND_METHOD_MAGIC("getEntriesByName", 1, find, FIND_BY_NAME)
 
 // observer.c
-void observers_install(engine *engine);
+extern const bind_class observer_class, entry_list_class;
 // Keeps the entry, and queues it for its observers. It stays the caller's too.
 void timeline_add(entry *entry);
 // The entries of a type that are kept, for bind_length() and bind_push().
 JSValue *timeline_kept(engine *engine, entry_type type);
 
-// performance.c
-void performance_install(engine *engine);
-
-// slowness.c: long tasks, long animation frames and event timing
-void slowness_note_task(engine *engine, const ll_span *task);
-void slowness_note_event(engine *engine, event *event, ll_time began);
+// user_timing.c: the members of `performance` that both hosts have
+extern const bind_member performance_members[];

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/script/web/performance/timeline.h"
+#include "app/script/common/timeline/timeline.h"
 #include "loop/memory.h"
 
 const char *const entry_type_names[] = {

@@ -2,11 +2,12 @@
 #include <math.h>
 
 #include "app/script/common/clone.h"
-#include "app/script/web/performance/timeline.h"
+#include "app/script/common/timeline/timeline.h"
 #include "loop/memory.h"
 
 static double read_now(engine *engine) {
-    return performance_ms(engine_read_clock(engine));
+    ll_time time = engine_read_clock(engine);
+    return engine_is_web(engine) ? performance_ms(time) : ll_time_to_ms(time);
 }
 
 static JSValue now(const bind_call *call) {
@@ -145,7 +146,7 @@ static JSValue find(const bind_call *call) {
     return found;
 }
 
-static const bind_member members[] = {
+const bind_member performance_members[] = {
     BIND_METHOD("now", 0, now),
     BIND_GETTER("timeOrigin", get_time_origin),
     BIND_METHOD("mark", 1, mark),
@@ -155,24 +156,3 @@ static const bind_member members[] = {
     ENTRY_FINDERS(find),
     {0},
 };
-
-static const bind_class performance_class = {
-    .name = "Performance",
-    .parent = &event_target_class,
-    .members = members,
-    .unmodelled =
-        "clearResourceTimings eventCounts interactionCount measureUserAgentSpecificMemory "
-        "memory navigation setResourceTimingBufferSize timing",
-};
-
-void performance_install(engine *engine) {
-    bind_expose(engine, (const bind_class *const[]){&performance_class, &entry_class, NULL});
-    for (size_t type = 0; type < ENTRY_TYPES; type++) {
-        if (entry_classes[type].name) {
-            bind_expose(engine, (const bind_class *const[]){&entry_classes[type], NULL});
-        }
-    }
-    observers_install(engine);
-    bind_put(engine_js(engine), engine_global(engine), "performance",
-             bind_instance(engine, &performance_class));
-}

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/script/common/timeline/timeline.h"
 #include "app/script/engine/callback.h"
-#include "app/script/web/performance/timeline.h"
 
 // Event Timing's thresholds, in milliseconds.
 enum { USUAL_THRESHOLD = 104, LEAST_THRESHOLD = 16 };
@@ -24,8 +24,6 @@ typedef struct {
     JSValue kept[ENTRY_TYPES];
     bool delivery_queued;
 } timeline;
-
-static const bind_class observer_class;
 
 static void release_timeline(engine *engine, void *state) {
     timeline *self = state;
@@ -56,7 +54,7 @@ static void trace_list(void *self, bind_tracer *tracer) {
     bind_trace(tracer, &((entry_list *)self)->entries);
 }
 
-static const bind_class list_class = {
+const bind_class entry_list_class = {
     .name = "PerformanceObserverEntryList",
     .size = sizeof(entry_list),
     .members = (const bind_member[]){ENTRY_FINDERS(find_in_list), {0}},
@@ -72,7 +70,7 @@ static void deliver(ll_loop *loop, ll_job *job) {
     JSValue observers = JS_DupValue(js, all->observers);
     for (uint32_t i = 0, count = bind_length(js, observers); i < count; i++) {
         observer *each = bind_data_at(engine, observers, i, &observer_class);
-        entry_list *list = JS_IsObject(each->records) ? bind_new(engine, &list_class) : NULL;
+        entry_list *list = JS_IsObject(each->records) ? bind_new(engine, &entry_list_class) : NULL;
         if (list) {
             list->entries = each->records;
             each->records = JS_UNDEFINED;
@@ -94,7 +92,9 @@ static void offer(observer *self, entry *entry) {
     bind_push(engine_js(engine), &self->records, bind_value(entry));
     if (!all->delivery_queued) {
         all->delivery_queued = true;
-        callback_post(engine, LL_QUEUE_PLATFORM, "PerformanceObserver", deliver, 0, NULL);
+        // Node calls its observers from an immediate.
+        callback_post(engine, engine_is_web(engine) ? LL_QUEUE_PLATFORM : LL_QUEUE_CHECK,
+                      "PerformanceObserver", deliver, 0, NULL);
     }
 }
 
@@ -112,6 +112,10 @@ void timeline_add(entry *entry) {
     }
 }
 
+static unsigned first_type(const engine *engine) {
+    return engine_is_web(engine) ? 0 : ENTRY_MARK;
+}
+
 // Types that a browser does not know are skipped too, with a warning.
 static bool add_type(engine *engine, JSValue value, unsigned *types) {
     char *name = bind_string(engine_js(engine), value);
@@ -119,7 +123,7 @@ static bool add_type(engine *engine, JSValue value, unsigned *types) {
     if (!name) {
         return false;
     }
-    unsigned type = 0;
+    unsigned type = first_type(engine);
     while (type < ENTRY_TYPES && strcmp(name, entry_type_names[type]) != 0) {
         type++;
     }
@@ -212,7 +216,7 @@ static JSValue take_records(const bind_call *call) {
 
 static JSValue supported_types(const bind_call *call) {
     JSValue names = JS_UNDEFINED;
-    for (size_t i = 0; i < ENTRY_TYPES; i++) {
+    for (size_t i = first_type(call->engine); i < ENTRY_TYPES; i++) {
         bind_push(call->js, &names, JS_NewString(call->js, entry_type_names[i]));
     }
     return names;
@@ -231,7 +235,7 @@ static void trace_observer(void *self, bind_tracer *tracer) {
     bind_trace(tracer, &((observer *)self)->records);
 }
 
-static const bind_class observer_class = {
+const bind_class observer_class = {
     .name = "PerformanceObserver",
     .size = sizeof(observer),
     .construct = construct,
@@ -242,7 +246,3 @@ static const bind_class observer_class = {
     .statics = (const bind_member[]){BIND_GETTER("supportedEntryTypes", supported_types), {0}},
     .trace = trace_observer,
 };
-
-void observers_install(engine *engine) {
-    bind_expose(engine, (const bind_class *const[]){&observer_class, &list_class, NULL});
-}
