@@ -101,6 +101,10 @@ ll_clock *page_clock(const page *page) {
     return page->clock;
 }
 
+double page_hz(const page *page) {
+    return page->setup.hz;
+}
+
 ll_display *page_display(const page *page) {
     return page->display;
 }

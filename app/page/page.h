@@ -29,6 +29,7 @@ page *page_create(const page_setup *setup);
 void page_destroy(page *page);
 
 ll_clock *page_clock(const page *page);
+double page_hz(const page *page);
 // NULL for a page that does not render.
 ll_display *page_display(const page *page);
 // With `shares_thread`. As ll_loop_turn().

@@ -33,6 +33,13 @@ void saving_finish(session *session) {
     }
 }
 
+void saving_release_record(session *session) {
+    if (session->record_is_lent) {
+        saving_finish(session);
+    }
+    session->record_is_lent = false;
+}
+
 // Without a window nobody minds the wait, and then no file is ever refused.
 static void follow_up(session *session, bool accepted) {
     if (!accepted) {
@@ -70,6 +77,7 @@ trace_source saving_trace_source(const session *session) {
 
 void saving_trace(session *session) {
     trace_source source = saving_trace_source(session);
+    session->record_is_lent = true;
     follow_up(session, save_text(session, "looplab-%03d.stats.json", stats_text(session)) &&
                            trace_save_later(session->saver, NULL, &source));
 }

@@ -57,6 +57,7 @@ session *session_create(const session_setup *setup, char **error) {
 }
 
 void session_destroy(session *session) {
+    saving_finish(session);
     session_close_page(session);
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         if (session->view_states[i]) {

@@ -111,7 +111,10 @@ struct session {
     char toast[1024];
     hue toast_hue;
     ll_time toast_until; // in wall time
+
+    // ---- saving.c
     saver *saver;
+    bool record_is_lent; // to a trace that may still be on its way to the disk
 };
 
 // ---- session.c

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cues/assets.h"
+#include "app/export/names.h"
 #include "app/page/demo.h"
 #include "app/session/saving.h"
 #include "app/session/session.h"
@@ -26,7 +27,7 @@ bool session_script_is_done(const session *session) {
 }
 
 double session_hz(const session *session) {
-    return session->page ? session->setup.hz : session->profile.hz;
+    return session->page ? page_hz(session->page) : session->profile.hz;
 }
 
 const char *session_subject_name(const session *session) {
@@ -37,7 +38,7 @@ const char *session_subject_name(const session *session) {
 }
 
 void session_close_page(session *session) {
-    saving_finish(session); // a trace on its way to the disk reads the record
+    saving_release_record(session);
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         if (session->view_states[i] && views[i]->page_closes) {
             views[i]->page_closes(session->view_states[i]);
@@ -149,6 +150,8 @@ void session_open(session *session, const char *name) {
     char *error = NULL;
     if (path && profile_is_named(path)) {
         error = open_profile(session, path);
+    } else if (path && name_has_extension(path, ".cues")) {
+        error = ll_format("%s: a talk is opened at the start: looplab --cues FILE", path);
     } else {
         script_source *script = path ? assets_open_script(path, rules, &error) : NULL;
         if (script && assets_is_example(name, NULL)) {

@@ -210,7 +210,7 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
         on_drop(reader, &event->drop);
         break;
     case SDL_RENDER_DEVICE_RESET:
-        screen_connect(reader->screen, reader->screen->wants_vsync);
+        screen_reconnect(reader->screen, reader->screen->wants_vsync);
         break;
     default:
         break;

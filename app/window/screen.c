@@ -47,10 +47,12 @@ static void disconnect(screen *screen) {
     screen->needs_everything = true;
 }
 
+// The window lasts until the process ends. SDL wakes itself through a second connection to an X
+// server, and if the window is destroyed before that message arrives, Xlib ends the program.
 void screen_close(screen *screen) {
     disconnect(screen);
-    SDL_DestroyWindow(screen->window);
-    SDL_Quit();
+    SDL_HideWindow(screen->window);
+    signal(SIGTERM, SIG_DFL);
 }
 
 int screen_refresh_rate(const screen *screen) {
@@ -59,19 +61,45 @@ int screen_refresh_rate(const screen *screen) {
     return display >= 0 && SDL_GetCurrentDisplayMode(display, &mode) == 0 ? mode.refresh_rate : 0;
 }
 
-void screen_connect(screen *screen, bool wants_vsync) {
-    disconnect(screen);
-    screen->wants_vsync = wants_vsync;
-    // An X server that knows no refresh rate has no vsync and no GPU either: Xvfb, VNC. There,
-    // sending the changed rectangles is far cheaper than OpenGL in software.
-    if (driver_is("x11") && screen_refresh_rate(screen) == 0 &&
-        !SDL_GetHint(SDL_HINT_RENDER_DRIVER)) {
-        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-    } else {
-        screen->renderer =
-            SDL_CreateRenderer(screen->window, -1, wants_vsync ? SDL_RENDERER_PRESENTVSYNC : 0);
+// Mesa draws OpenGL in software where there is no GPU, as in most virtual machines.
+static bool draws_in_software(SDL_Renderer *renderer) {
+    enum { GL_RENDERER_NAME = 0x1f01 };
+    SDL_RendererInfo info;
+    if (SDL_GetRendererInfo(renderer, &info) != 0 || strncmp(info.name, "opengl", 6) != 0) {
+        return false;
     }
+    const char *(*get_string)(unsigned) = SDL_GL_GetProcAddress("glGetString");
+    const char *name = get_string ? get_string(GL_RENDERER_NAME) : NULL;
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}
+
+static void create_renderer(screen *screen) {
+    screen->renderer =
+        SDL_CreateRenderer(screen->window, -1, screen->wants_vsync ? SDL_RENDERER_PRESENTVSYNC : 0);
+}
+
+void screen_connect(screen *screen, bool wants_vsync) {
+    screen->wants_vsync = wants_vsync;
+    // An X server takes the changed rectangles far more cheaply than OpenGL in software draws them.
+    // One that knows no refresh rate, such as Xvfb or VNC, has no GPU to ask about.
+    bool may_send = driver_is("x11") && !SDL_GetHint(SDL_HINT_RENDER_DRIVER);
+    if (!may_send || screen_refresh_rate(screen) > 0) {
+        create_renderer(screen);
+    }
+    if (may_send && (!screen->renderer || draws_in_software(screen->renderer))) {
+        disconnect(screen);
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    }
+    screen->needs_everything = true;
     SDL_ShowWindow(screen->window);
+}
+
+void screen_reconnect(screen *screen, bool wants_vsync) {
+    screen->wants_vsync = wants_vsync;
+    if (screen->renderer) {
+        disconnect(screen);
+        create_renderer(screen);
+    }
 }
 
 extent screen_points(const screen *screen) {
@@ -161,8 +189,8 @@ void screen_present(screen *screen, const canvas_frame *frame) {
         (screen->renderer ? present_on_texture : present_on_surface)(screen, frame, rects, count);
     free(rects);
     screen->needs_everything = !shown;
-    if (!shown && screen->renderer) {
-        screen_connect(screen, screen->wants_vsync);
+    if (!shown) {
+        screen_reconnect(screen, screen->wants_vsync);
     }
 }
 

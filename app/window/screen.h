@@ -16,12 +16,15 @@ typedef struct screen {
 
 // Returns NULL, or why there can be no window, which the caller frees.
 char *screen_open(screen *screen, pixel_size size);
+// Once in a process.
 void screen_close(screen *screen);
 
 // Of the display that the window is on; 0 if it does not say.
 int screen_refresh_rate(const screen *screen);
-// Chooses how to present. Call it before the first frame, and again if the renderer is lost.
+// Chooses how to present, and shows the window.
 void screen_connect(screen *screen, bool wants_vsync);
+// Replaces the renderer, if there is one: after it was lost, or to change whether it waits.
+void screen_reconnect(screen *screen, bool wants_vsync);
 // More than its size in points, on a HiDPI display.
 pixel_size screen_pixels(screen *screen);
 extent screen_points(const screen *screen);

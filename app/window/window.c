@@ -11,7 +11,7 @@
 #include "app/window/echo.h"
 #include "app/window/events.h"
 #include "app/window/film.h"
-#include "app/window/pacer.h"
+#include "app/window/refresh.h"
 #include "app/window/watch.h"
 
 // SDL waits in whole milliseconds, so the clock sleeps the last of a wait.
@@ -27,14 +27,13 @@ typedef struct {
     session *session;
     screen screen;
     event_reader reader;
-    pacer pacer;
+    refresh refresh;
     slow_motion slow_motion;
     watch watch;
     canvas *canvas;
     draw_list list;
-    ll_time end;     // in run time
-    ll_time refresh; // the display's interval, or a guess
-    ll_time ticked;  // in wall time, like `drawn`: when the session was last advanced
+    ll_time end;    // in run time
+    ll_time ticked; // in wall time, like `drawn`: when the session was last advanced
     ll_time drawn;
     bool stale; // something has happened that the picture may not show
     bool full_screen;
@@ -57,7 +56,7 @@ static ll_time next_real_frame(const window *w) {
     const session *session = w->session;
     ll_time since_tick = ll_wall_now() - w->ticked;
     ll_time now = session_run_time(session);
-    ll_time between = now - since_tick + (session->minimised ? DOZE : w->refresh);
+    ll_time between = now - since_tick + (session->minimised ? DOZE : w->refresh.interval);
     ll_display *display = page_display(session->page);
     if (!display || session->minimised) {
         return between;
@@ -67,7 +66,7 @@ static ll_time next_real_frame(const window *w) {
     ll_time vsync = page_start +
                     ll_display_next_vsync(display, ll_time_max(0, now - page_start - since_tick)) +
                     1;
-    return vsync > between + w->refresh / 2 ? between : vsync;
+    return vsync > between + w->refresh.interval / 2 ? between : vsync;
 }
 
 // With --single-thread, the page works while the window would otherwise wait. Returns how long it
@@ -99,7 +98,7 @@ static void follow_real_time(window *w) {
             until = until >= frame
                         ? ll_time_max(frame, ll_time_min(session_run_time(session), w->end))
                         : until;
-            session_advance(session, until, FINE_WAIT + w->refresh);
+            session_advance(session, until, FINE_WAIT + w->refresh.interval);
             is_due = until >= frame;
         }
     }
@@ -110,10 +109,11 @@ static void follow_real_time(window *w) {
 static void pace_virtual_time(window *w) {
     session *session = w->session;
     bool dozes = (session->paused || !session->page) && session_is_at_rest(session) && !w->stale;
-    ll_time due = w->ticked + (dozes || session->minimised ? DOZE : w->refresh);
+    ll_time due = w->ticked + (dozes || session->minimised ? DOZE : w->refresh.interval);
     do {
         take_events(w, due - ll_wall_now() + LL_MS / 2);
-        due = w->stale && !session->minimised ? ll_time_min(due, w->ticked + w->refresh) : due;
+        due = w->stale && !session->minimised ? ll_time_min(due, w->ticked + w->refresh.interval)
+                                              : due;
     } while (due - ll_wall_now() > LL_MS / 2 && !session->quit);
     ll_time now = ll_wall_now();
     ll_time elapsed = ll_time_min(now - w->ticked, 2 * DOZE);
@@ -136,6 +136,7 @@ static void follow_settings(window *w) {
         w->title = title;
         SDL_SetWindowTitle(w->screen.window, title.text);
     }
+    refresh_follow(&w->refresh, &w->screen, session);
     pixel_size pixels = session->setup.pixels = screen_pixels(&w->screen);
     session->setup.size = (extent){(float)pixels.width, (float)pixels.height};
     session_sync(session);
@@ -148,11 +149,7 @@ static void draw(window *w) {
     canvas_frame frame = canvas_draw(w->canvas, &w->list, session->setup.pixels);
     ll_time began = w->drawn = ll_wall_now();
     screen_present(&w->screen, &frame);
-    if (pacer_saw_refresh(&w->pacer, began, ll_wall_now()) && session_runs_in_real_time(session) &&
-        page_display(session->page)) {
-        ll_display_align(page_display(session->page), session_record_time(session),
-                         w->refresh * 2 / 5);
-    }
+    refresh_note_present(&w->refresh, session, began);
 }
 
 static void take_turn(window *w) {
@@ -168,24 +165,12 @@ static void take_turn(window *w) {
     bool toast_shows = w->drawn < session->toast_until;
     w->stale |= !was_at_rest || toast_shows || session->last_action != last_action;
     // A page faster than the display has vsyncs that are not drawn.
-    bool too_soon = session->setup.hz * (double)w->refresh > 1.1 * (double)LL_SECOND &&
-                    w->ticked - w->drawn < w->refresh / 2;
+    bool too_soon = session_hz(session) * (double)w->refresh.interval > 1.1 * (double)LL_SECOND &&
+                    w->ticked - w->drawn < w->refresh.interval / 2;
     if (w->stale && !session->minimised && !too_soon && !session->quit) {
         draw(w);
         w->stale = false;
     }
-}
-
-static void connect_display(window *w, const options *options, session_setup *setup) {
-    int rate = screen_refresh_rate(&w->screen);
-    setup->hz = options->hz == 0 && rate > 0 ? rate : setup->hz;
-    w->refresh = LL_SECOND / (rate > 0 ? rate : 60);
-    // Waiting for a display that is slower than the page would make the page miss its vsyncs.
-    bool wants_vsync = rate >= setup->hz - 0.5;
-    double refreshes = rate / setup->hz;
-    w->pacer.refresh = wants_vsync && fabs(refreshes - round(refreshes)) < 0.01 ? w->refresh : 0;
-    screen_connect(&w->screen, wants_vsync);
-    setup->pixels = screen_pixels(&w->screen);
 }
 
 // A script with an error still gets its window, so that it can be mended there.
@@ -256,7 +241,9 @@ int window_run(const options *options, session_setup *setup) {
         free(error);
         return STATUS_FAILED;
     }
-    connect_display(&w, options, setup);
+    w.refresh.sets_page_rate = options->hz == 0;
+    refresh_start(&w.refresh, &w.screen, setup);
+    setup->pixels = screen_pixels(&w.screen);
     echo out;
     echo err;
     bool shared = echo_can_share(setup->out, setup->err);
