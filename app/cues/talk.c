@@ -102,12 +102,18 @@ static char *read_line(reader *r, const char *text) {
     return *text ? read_action(r, text) : NULL;
 }
 
+static bool starts_comment(const char *line, const char *mark) {
+    return mark > line && strchr(BLANKS, mark[-1]) && strchr(BLANKS, mark[1]);
+}
+
 // A comment may end a line, but in a caption a # is just a character.
 static void trim_end(char *line) {
     char *end = line + strlen(line);
-    for (char *mark = strchr(line, '#'); mark && !strcasestr(line, "caption");
-         mark = strchr(mark + 1, '#')) {
-        if (mark > line && strchr(BLANKS, mark[-1]) && strchr(BLANKS, mark[1])) {
+    const char *caption = strcasestr(line, "caption");
+    bool is_caption = caption && (caption == line || strchr(": \t", caption[-1]));
+    const char *words = is_caption && caption < line + strcspn(line, "=") ? caption : end;
+    for (char *mark = line; (mark = strchr(mark, '#')) && mark < words; mark++) {
+        if (starts_comment(line, mark)) {
             end = mark;
             break;
         }

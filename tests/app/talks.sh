@@ -3,7 +3,7 @@
 # shellcheck source=tests/expect.sh
 source "$(dirname "$0")/../expect.sh"
 
-printf '%s\n' '# A talk' 'caption=Sự kiện #1' '200ms: long=100ms # a comment' '' next 'theme=light' \
+printf '%s\n' '# A talk' 'caption=Sự kiện #1' '200ms: long=100ms # a comment on the caption' '' next 'theme=light' \
   '100ms: long=300ms' '150ms click' 'next: reset' >talk.cues
 expect_stats '.long_tasks | map(.duration_ms) == [100]' --cues talk.cues --for 2s
 expect_stats '.long_tasks | map(.start_ms) == [200, 1100]' --cues talk.cues --for 2s --at 1s:next
