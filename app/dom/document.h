@@ -56,10 +56,22 @@ typedef struct {
 typedef struct {
     dom_mark items[DOM_MAX_MARKS];
     size_t count;
+    struct dom_motions *motions; // see dom_carry_on()
 } dom_marks;
+
+void dom_marks_free(dom_marks *marks);
 
 // Begins the list anew, at the viewport's size and transparent, to lie on the theme's `panel`.
 bool dom_paint(dom_document *document, draw_list *list, dom_marks *marks);
+
+// Lets the picture zoom out, when boxes lie beyond the viewport's right edge.
+void dom_allow_overview(dom_document *document);
+// From the picture to the viewport.
+point dom_point_under(const dom_document *document, point in_picture);
+
+// Any thread. A browser's compositor plays transitions of transform and opacity by itself, however
+// busy the page is. This moves a copy of a painted list on to a later time, in milliseconds.
+void dom_carry_on(const dom_marks *marks, draw_list *copy, double time);
 
 // ---- Geometry, as of the last layout
 

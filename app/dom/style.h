@@ -73,6 +73,10 @@ typedef enum {
     CSS_TRANSFORM,
     CSS_ORIGIN_X,
     CSS_ORIGIN_Y,
+    CSS_TRANSITION_PROPERTY,
+    CSS_TRANSITION_DURATION,
+    CSS_TRANSITION_TIMING_FUNCTION,
+    CSS_TRANSITION_DELAY,
     CSS_PROPERTY_COUNT,
 } css_property;
 
@@ -112,4 +116,4 @@ const char *dom_style_name(const dom_node *element, size_t index);
 bool dom_style_depends_on_layout(const char *name);
 // As getComputedStyle(), once style is up to date, and layout if the value depends on it. The
 // caller frees it. NULL if not modelled.
-char *dom_style_computed(const dom_node *element, const char *name);
+char *dom_style_computed(dom_node *element, const char *name);

@@ -33,6 +33,7 @@ struct compositor {
     size_t trail_count;
     float widest;
     bool typing;
+    ll_time vsync, earlier_vsync; // a frame that is on time shows the page as of the earlier
 
     frame frames[3];
 };
@@ -50,6 +51,7 @@ compositor *compositor_create(bool on_main_thread) {
 void compositor_destroy(compositor *self) {
     for (size_t i = 0; i < LL_COUNT(self->frames); i++) {
         draw_list_free(&self->frames[i].list);
+        dom_marks_free(&self->frames[i].marks);
     }
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -141,6 +143,8 @@ void compositor_vsync(void *context, ll_time vsync, ll_frame_outcome outcome) {
     compositor *self = context;
     bool presented = outcome == LL_FRAME_PRESENTED;
     pthread_mutex_lock(&self->lock);
+    self->earlier_vsync = self->vsync;
+    self->vsync = vsync;
     if (presented && self->has_commit) {
         latch(self);
     }
@@ -183,6 +187,9 @@ void compositor_present(compositor *self, const theme *theme, page_picture *pict
         picture->tracers[picture->tracer_count++].moved_at = trail->moved_at;
     }
     draw_list_append(list, source, copied, source->count - copied, (point){0, 0}, 1);
+    if (copied == 0 && list->count == source->count && !self->on_main_thread) {
+        dom_carry_on(&self->presented->marks, list, ll_time_to_ms(self->earlier_vsync));
+    }
     pthread_mutex_unlock(&self->lock);
 }
 

@@ -66,6 +66,7 @@ static dom_node *find_target(page *page, page_input *input) {
     if (input->target[0]) {
         return aim(page, input);
     }
+    input->at = dom_point_under(page->document, input->at);
     return page->setup.ruler ? dom_hit_test(page->document, input->at) : NULL;
 }
 

@@ -9,11 +9,12 @@ const body = document.body;
 const html = document.documentElement;
 const pool = [document, body, outer, button, box, window];
 const events = ('click mousedown pointerdown pointerup pointerenter pointerleave focus blur focusout input ' +
-  'beforeinput change keydown keypress keyup submit scroll wheel').split(' ');
+  'beforeinput change keydown keypress keyup submit scroll wheel transitionrun transitionend transitioncancel').split(' ');
 const plain = [undefined, null, true, 0, 1, -1, 1e300, NaN, 2n, Symbol('s'), '', 'a', 'div', 'input', 'id', 'class',
   'style', 'type', 'checkbox', 'onclick', 'throw 1', '(', '*', 'li:nth-child(2) b', 'beforebegin', 'afterend', '10px',
   'display:flex;overflow:auto;height:9px', '\ud800\0', '<form><label>x<input type=radio name=a></label><input><button id=button>',
-  '<ul><li onclick="this.remove()"><b>t</b><li>', '<style>* { margin: 1px }</style>', {}, [],
+  '<ul><li onclick="this.remove()"><b>t</b><li>', '<style>* { margin: 1px; transition: 20ms }</style>', 'scale(0)',
+  {}, [],
   { childList: true, subtree: true, attributeOldValue: true, characterData: true }, { top: 5, bubbles: true }];
 
 let depth = 0;

@@ -27,6 +27,7 @@ int fixture_tear_down(void **state) {
     fixture *f = *state;
     dom_document_destroy(f->document);
     draw_list_free(&f->list);
+    dom_marks_free(&f->marks);
     free(f);
     return 0;
 }

@@ -150,8 +150,8 @@ static void what_is_not_modelled_is_named(void **state) {
 }
 
 static void a_listener_that_would_wait_for_ever_is_told(void **state) {
-    expect(state, "box.ontransitionend = () => {};", STATUS_DONE, "",
-           "never fires \"transitionend\"");
+    expect(state, "box.onanimationend = () => {};", STATUS_DONE, "",
+           "never fires \"animationend\"");
 }
 
 static void garbage_goes_and_what_can_be_reached_stays(void **state) {

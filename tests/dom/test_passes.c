@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "app/dom/paint/brush.h"
+#include "app/dom/transition.h"
 #include "tests/dom/fixture.h"
 
 static void passes_rest_when_clean(void **state) {
@@ -160,6 +161,49 @@ static void the_deepest_nest_of_flex_boxes_is_laid_out(void **state) {
     assert_string_equal(draw_item_text(&f->list, fixture_find(f, DRAW_TEXT)), "deep");
 }
 
+static void ignore_event(void *context, const dom_transition_event *event) {
+    (void)context;
+    (void)event;
+}
+
+static void a_painted_frame_carries_on_transform_and_opacity_alone(void **state) {
+    fixture *f = *state;
+    dom_node *box = dom_add(f->body, "div", NULL,
+                            "position: absolute; inset: 0; width: 40px; height: 20px;"
+                            "background: red; transition: 1s linear");
+    fixture_render(f);
+    dom_style_add(box, "transform: translateX(400px) scale(3); opacity: 0; top: 100px");
+    dom_advance_transitions(f->document, 5000, ignore_event, NULL);
+    fixture_render(f);
+    assert_true(dom_commit_transitions(f->document));
+    assert_rect(fixture_find(f, DRAW_BOX)->rect, 0, 0, 40, 20);
+    dom_carry_on(&f->marks, &f->list, 5500);
+    assert_rect(fixture_find(f, DRAW_BOX)->rect, 180, -10, 80, 40);
+    assert_int_equal(fixture_find(f, DRAW_BOX)->color.a, 127);
+
+    dom_advance_transitions(f->document, 6000, ignore_event, NULL);
+    fixture_render(f);
+    assert_false(dom_commit_transitions(f->document));
+    assert_rect(dom_bounding_rect(box), 360, 80, 120, 60);
+}
+
+static void the_picture_zooms_out_to_a_box_beyond_the_edge(void **state) {
+    fixture *f = *state;
+    dom_set_viewport(f->document, (extent){400, 300});
+    dom_allow_overview(f->document);
+    dom_node *box = dom_add(f->body, "div", NULL,
+                            "position: absolute; top: 0; left: 380px; width: 60px; height: 60px;"
+                            "background: red");
+    fixture_render(f);
+    assert_rect(fixture_find(f, DRAW_BOX)->rect, 380, 0, 60, 60);
+    dom_style_set(box, "left", "900px");
+    fixture_render(f);
+    assert_rect(fixture_find(f, DRAW_BOX)->rect, 300, 0, 20, 20);
+    assert_rect(dom_bounding_rect(box), 900, 0, 60, 60);
+    assert_ptr_equal(dom_hit_test(f->document, dom_point_under(f->document, (point){310, 10})),
+                     box);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(passes_rest_when_clean),
@@ -172,6 +216,8 @@ int main(void) {
         FIXTURE_TEST(marks_give_items_and_keep_room_for_fields),
         FIXTURE_TEST(a_field_keeps_the_end_of_its_text_in_view),
         FIXTURE_TEST(the_deepest_nest_of_flex_boxes_is_laid_out),
+        FIXTURE_TEST(a_painted_frame_carries_on_transform_and_opacity_alone),
+        FIXTURE_TEST(the_picture_zooms_out_to_a_box_beyond_the_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -209,8 +209,12 @@ void css_block_copy(css_block *copy, const css_block *block) {
     }
 }
 
+const css_declaration *css_block_find(const css_block *block, css_span name) {
+    return find(block, css_find_property(name), name);
+}
+
 char *css_block_get(const css_block *block, css_span name) {
-    const css_declaration *item = find(block, css_find_property(name), name);
+    const css_declaration *item = css_block_find(block, name);
     const css_shorthand *shorthand = item ? NULL : css_find_shorthand(name);
     if (!shorthand) {
         return ll_strdup(item ? item->text : "");

@@ -15,8 +15,6 @@ typedef struct {
     computed_style style;
 } cascade;
 
-static const float largest_font = 10000;
-
 static void set_keyword(computed_style *style, css_property property, css_keyword keyword) {
     style->keywords[(int)property - STYLE_FIRST_KEYWORD] = (uint8_t)keyword;
 }
@@ -30,6 +28,7 @@ static computed_style initial_style(void) {
                             .color.source = COLOR_READABLE,
                             .origin_x.percent = 50,
                             .origin_y.percent = 50,
+                            .rendered = true,
                             .opacity = 1,
                             .z_index = NAN};
     for (int i = 0; i < STYLE_LENGTHS; i++) {
@@ -50,33 +49,9 @@ static computed_style initial_style(void) {
     return style;
 }
 
-// Where a property lives in a computed style, for inherit and initial.
 static void copy_property(computed_style *to, const computed_style *from, css_property property) {
-    if (property <= CSS_FLEX_BASIS) {
-        to->lengths[property] = from->lengths[property];
-    } else if (property >= CSS_BORDER_TOP_COLOR && property <= CSS_BORDER_LEFT_COLOR) {
-        size_t side = property - CSS_BORDER_TOP_COLOR;
-        to->border_colors[side] = from->border_colors[side];
-    } else if (css_properties[property].takes == 0) {
-        set_keyword(to, property, style_keyword(from, property));
-    } else if (property == CSS_FONT_SIZE) {
-        to->font.size = from->font.size;
-    } else if (property == CSS_FONT_WEIGHT) {
-        to->font_weight = from->font_weight;
-    } else if (property == CSS_FONT_FAMILY) {
-        to->font.face = from->font.face;
-    } else if (property == CSS_LINE_HEIGHT) {
-        to->line_height = from->line_height;
-        to->line_factor = from->line_factor;
-    } else if (property == CSS_COLOR) {
-        to->color = from->color;
-    } else if (property == CSS_BACKGROUND_COLOR) {
-        to->background = from->background;
-    } else if (property == CSS_BORDER_RADIUS) {
-        to->radius = from->radius;
-    } else if (property == CSS_OPACITY) {
-        to->opacity = from->opacity;
-    }
+    style_slot slot = style_slot_of(property);
+    memcpy((char *)to + slot.offset, (const char *)from + slot.offset, slot.size);
 }
 
 static style_length compute_length(const cascade *c, const css_value *value) {
@@ -111,7 +86,7 @@ static void compute_font(cascade *c, const css_declaration *declaration) {
     const css_value *value = &declaration->value;
     bool number = value->kind == VALUE_NUMBER;
     if (declaration->property == CSS_FONT_SIZE) {
-        style->font.size = clamp(compute_font_size(c, value), 0, largest_font);
+        style->font.size = clamp(compute_font_size(c, value), 0, STYLE_LARGEST_FONT);
     } else if (declaration->property == CSS_FONT_WEIGHT) {
         bool bold = !number && (value->keyword == KW_BOLD || value->keyword == KW_BOLDER);
         style->font_weight = number ? value->number : bold ? 700 : 400;
@@ -153,9 +128,9 @@ static void compute_rest(cascade *c, const css_declaration *declaration) {
         style->z_index = value->kind == VALUE_NUMBER ? value->number : NAN;
         break;
     case CSS_TRANSFORM:
-        style->transformed =
-            value->kind == VALUE_TEXT &&
+        if (value->kind == VALUE_TEXT) {
             css_parse_transform(css_span_of(declaration->text), &c->scale, &style->transform, NULL);
+        }
         break;
     case CSS_ORIGIN_X:
         style->origin_x = compute_length(c, value);
@@ -171,8 +146,9 @@ static void compute_rest(cascade *c, const css_declaration *declaration) {
 static void compute_property(cascade *c, css_property property) {
     const css_declaration *declaration = c->winners[property];
     if (!declaration) {
-        if (property >= CSS_FONT_SIZE && property <= CSS_LIST_STYLE_TYPE) {
+        if (style_inherits(property)) {
             copy_property(&c->style, c->parent, property);
+            c->style.moving |= c->parent->moving & style_bit(property);
         }
         return;
     }
@@ -215,6 +191,7 @@ static void adjust(computed_style *style, const computed_style *parent, const do
         display = style->was_inline ? KW_BLOCK : display;
     }
     set_keyword(style, CSS_DISPLAY, display);
+    style->rendered = parent->rendered && display != KW_NONE;
 }
 
 // A tag's defaults weigh 0. Of equal weights, the later wins.
@@ -275,7 +252,7 @@ static void compute(cascade *c, dom_node *element) {
         tree_is_html(element) ? c->initial.font.size : dom_html(document)->style->font.size;
     compute_property(c, CSS_FONT_SIZE);
     c->scale.em = c->style.font.size;
-    for (css_property property = 0; property < CSS_PROPERTY_COUNT; property++) {
+    for (css_property property = 0; property < CSS_TRANSITION_PROPERTY; property++) {
         if (property != CSS_FONT_SIZE) {
             compute_property(c, property);
         }
@@ -302,9 +279,9 @@ static bool same_layout(const computed_style *a, const computed_style *b) {
 // Whether children that say `inherit` nowhere would compute the same.
 static bool same_heritage(const computed_style *a, const computed_style *b) {
     return memcmp(a->keywords, b->keywords, sizeof a->keywords) == 0 &&
-           memcmp(&a->color, &b->color, sizeof a->color) == 0 && a->font.face == b->font.face &&
-           a->font.size == b->font.size && a->font_weight == b->font_weight &&
-           same_number(a->line_height, b->line_height) &&
+           a->rendered == b->rendered && memcmp(&a->color, &b->color, sizeof a->color) == 0 &&
+           a->font.face == b->font.face && a->font.size == b->font.size &&
+           a->font_weight == b->font_weight && same_number(a->line_height, b->line_height) &&
            same_number(a->line_factor, b->line_factor);
 }
 
@@ -318,15 +295,34 @@ static bool holds_out_of_flow(const dom_node *element) {
     return false;
 }
 
+static void update_transitions(cascade *c, dom_node *element) {
+    css_timing_list lists[TIMING_LISTS] = {0};
+    for (css_property property = CSS_TRANSITION_PROPERTY; property <= CSS_TRANSITION_DELAY;
+         property++) {
+        const css_declaration *winner = c->winners[property];
+        if (winner && winner->value.kind == VALUE_INHERIT) {
+            winner = css_cascaded(element->parent, css_properties[property].name);
+        }
+        bool listed = winner && winner->value.kind == VALUE_TEXT;
+        lists[property - CSS_TRANSITION_PROPERTY] = listed ? winner->text : NULL;
+    }
+    css_update_transitions(element, &c->style, lists);
+}
+
 // Returns whether its children must follow.
 static bool restyle(cascade *c, dom_node *element) {
     uint8_t old_row = element->defaults_row;
     element->defaults_row = defaults_row(element);
     compute(c, element);
     computed_style *old = element->style;
+    if (old && (element->transitions || c->winners[CSS_TRANSITION_DURATION] ||
+                c->winners[CSS_TRANSITION_DELAY])) {
+        update_transitions(c, element);
+    }
     bool inherited_changed = !old || !same_heritage(old, &c->style);
     if (!old || old_row != element->defaults_row || !same_layout(old, &c->style) ||
-        (old->transformed != c->style.transformed && holds_out_of_flow(element))) {
+        (style_is_transformed(old) != style_is_transformed(&c->style) &&
+         holds_out_of_flow(element))) {
         tree_invalidate_layout(element);
     }
     element->style = old ? old : ll_alloc(1, sizeof *old);

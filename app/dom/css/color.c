@@ -311,7 +311,7 @@ color css_color_in(css_color value, const theme *theme) {
     if (value.source == COLOR_THEMED) {
         memcpy(&value.rgba, (const char *)theme + value.offset, sizeof value.rgba);
     }
-    return value.rgba;
+    return value.source == COLOR_READABLE ? (color){0, 0, 0, 0xff} : value.rgba;
 }
 
 void css_write_color(css_writer *out, color value) {

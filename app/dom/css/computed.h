@@ -12,6 +12,8 @@ enum {
     STYLE_KEYWORDS = CSS_LIST_STYLE_TYPE + 1 - STYLE_FIRST_KEYWORD,
 };
 
+enum { STYLE_LARGEST_FONT = 10000 };
+
 // `px` is NaN for auto.
 typedef struct {
     float px, percent;
@@ -29,7 +31,8 @@ typedef struct {
     bool basis_is_share; // flex-basis is a percentage, even 0%
     bool was_inline;     // before being positioned made it a block
     // The rest needs no layout.
-    bool transformed;
+    bool rendered;       // in the document, and not inside `display: none`
+    uint16_t moving;     // the inherited properties that a transition is changing, by style_bit()
     bool moved_or_sized; // by more than the defaults of its tag
     css_color color, background, border_colors[SIDE_COUNT];
     style_length radius, origin_x, origin_y;
@@ -37,6 +40,26 @@ typedef struct {
     float z_index; // NaN for auto
     css_transform transform;
 } computed_style;
+
+// Where a property lives in a computed style.
+typedef struct {
+    size_t offset, size;
+} style_slot;
+
+style_slot style_slot_of(css_property property);
+
+static inline bool style_inherits(css_property property) {
+    return property >= CSS_FONT_SIZE && property <= CSS_LIST_STYLE_TYPE;
+}
+
+// 0 for a property that is not inherited.
+static inline uint16_t style_bit(css_property property) {
+    return style_inherits(property) ? (uint16_t)(1U << (property - CSS_FONT_SIZE)) : 0;
+}
+
+static inline bool style_is_transformed(const computed_style *style) {
+    return style->transform.count > 0;
+}
 
 static inline css_keyword style_keyword(const computed_style *style, css_property property) {
     return style->keywords[(int)property - STYLE_FIRST_KEYWORD];

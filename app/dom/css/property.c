@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#include "app/dom/css/transform.h"
+#include "app/dom/css/computed.h"
+#include "app/dom/css/timing.h"
 
 #define OFFSET TAKES_LENGTH | TAKES_NEGATIVE, "auto"
 #define SIZE TAKES_LENGTH, "auto fit-content"
@@ -79,6 +80,10 @@ const css_property_info css_properties[CSS_PROPERTY_COUNT] = {
     // A browser has only the shorthand, so no name can reach these two.
     [CSS_ORIGIN_X] = {"", TAKES_LENGTH | TAKES_NEGATIVE, "left center right"},
     [CSS_ORIGIN_Y] = {"", TAKES_LENGTH | TAKES_NEGATIVE, "top center bottom"},
+    [CSS_TRANSITION_PROPERTY] = {"transition-property", TAKES_TIMING, ""},
+    [CSS_TRANSITION_DURATION] = {"transition-duration", TAKES_TIMING, ""},
+    [CSS_TRANSITION_TIMING_FUNCTION] = {"transition-timing-function", TAKES_TIMING, ""},
+    [CSS_TRANSITION_DELAY] = {"transition-delay", TAKES_TIMING, ""},
 };
 
 // Hints to a browser's own machinery: keeping the text is all there is to model.
@@ -99,8 +104,7 @@ static const char cosmetic[] =
     "overflow-wrap overscroll-behavior perspective resize scroll-behavior scrollbar-color "
     "scrollbar-width stroke tab-size text-decoration text-decoration-color text-decoration-line "
     "text-indent text-overflow text-rendering text-shadow text-transform text-wrap "
-    "transform-style transition transition-delay transition-duration transition-property "
-    "transition-timing-function vertical-align word-break word-spacing word-wrap";
+    "transform-style transition-behavior vertical-align word-break word-spacing word-wrap";
 
 static const char unmodelled[] =
     "align-content all aspect-ratio block-size border-block border-inline clear column-count "
@@ -149,6 +153,10 @@ static bool try_keyword(css_span text, const char *keywords, css_value *value, c
 
 bool css_try_value(css_property property, css_span text, css_value *value, css_writer *out) {
     unsigned takes = css_properties[property].takes;
+    if (takes & TAKES_TIMING) {
+        value->kind = VALUE_TEXT;
+        return css_parse_timing_list(property, text, out);
+    }
     if (text.length == 0 || (text.start[0] == '-' && !(takes & (TAKES_NEGATIVE | TAKES_TEXT)))) {
         return false;
     }
@@ -180,12 +188,13 @@ static bool word_may_be_valid(css_span word) {
     static const char functions[] =
         "var env calc min max clamp url color color-mix light-dark hwb lab lch oklab oklch "
         "linear-gradient radial-gradient conic-gradient repeating-linear-gradient "
-        "skew skewX skewY matrix3d perspective rotate3d scale3d scaleZ";
+        "skew skewX skewY matrix3d perspective rotate3d scaleZ linear";
     static const char keywords[] =
         "grid inline-grid table inline-table table-row table-cell contents sticky row-reverse "
         "column-reverse wrap-reverse baseline justify break-spaces collapse min-content "
         "max-content fit-content content stretch x-small xx-small xxx-large double groove ridge "
-        "inset outset square circle lower-alpha upper-alpha lower-roman upper-roman revert";
+        "inset outset square circle lower-alpha upper-alpha lower-roman upper-roman revert "
+        "allow-discrete";
     css_span name;
     css_span rest;
     float number = 0;
@@ -205,7 +214,8 @@ bool css_may_be_valid(css_property property, css_span text) {
             return true;
         }
     }
-    return property == CSS_BORDER_RADIUS && count > 1;
+    return (property == CSS_BORDER_RADIUS && count > 1) ||
+           (property == CSS_TRANSFORM && count > CSS_MAX_STEPS);
 }
 
 css_outcome css_parse_value(css_property property, css_span text, css_value *value,
@@ -213,8 +223,8 @@ css_outcome css_parse_value(css_property property, css_span text, css_value *val
     css_outcome outcome = CSS_APPLIED;
     css_write_begin(out);
     if (css_span_among(text, "inherit initial unset")) {
-        bool inherited = property >= CSS_FONT_SIZE && property <= CSS_LIST_STYLE_TYPE;
-        bool inherits = css_span_is(text, "inherit") || (inherited && css_span_is(text, "unset"));
+        bool inherits = css_span_is(text, "inherit") ||
+                        (style_inherits(property) && css_span_is(text, "unset"));
         value->kind = inherits ? VALUE_INHERIT : VALUE_INITIAL;
     } else if (css_try_value(property, text, value, out)) {
         return out->overflowed ? CSS_UNMODELLED : CSS_APPLIED;

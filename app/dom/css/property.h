@@ -10,6 +10,7 @@ enum {
     TAKES_COLOR = 8,
     TAKES_TRANSFORM = 16,
     TAKES_TEXT = 32,
+    TAKES_TIMING = 64,
 };
 
 typedef struct {

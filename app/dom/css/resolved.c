@@ -78,13 +78,11 @@ static void write_box_length(css_writer *out, const dom_node *element, css_prope
 // Scripts read a browser's black text, whatever the theme draws.
 static void write_color(css_writer *out, const dom_node *element, css_color value) {
     value = value.source == COLOR_CURRENT ? element->style->color : value;
-    css_write_color(out, value.source == COLOR_READABLE
-                             ? (color){0, 0, 0, 0xff}
-                             : css_color_in(value, element->document->theme));
+    css_write_color(out, css_color_in(value, element->document->theme));
 }
 
 static void write_transform(css_writer *out, const dom_node *element) {
-    if (!element->style->transformed || !tree_is_displayed(element)) {
+    if (!style_is_transformed(element->style) || !tree_is_displayed(element)) {
         css_write(out, "none");
         return;
     }
@@ -130,10 +128,14 @@ static void write_other(css_writer *out, const dom_node *element, css_property p
     }
 }
 
-static void write_property(css_writer *out, const dom_node *element, css_property property) {
+static void write_property(css_writer *out, dom_node *element, css_property property) {
     const computed_style *style = element->style;
     if (property <= CSS_FLEX_BASIS) {
         write_box_length(out, element, property);
+    } else if (property >= CSS_TRANSITION_PROPERTY) {
+        const css_declaration *list = css_cascaded(element, css_properties[property].name);
+        css_write_computed_timing_list(
+            property, list && list->value.kind == VALUE_TEXT ? list->text : NULL, out);
     } else if (css_properties[property].takes == 0) {
         css_write(out, "%s", css_keyword_names[style_keyword(style, property)]);
     } else if (property == CSS_COLOR || property == CSS_BACKGROUND_COLOR) {
@@ -145,8 +147,7 @@ static void write_property(css_writer *out, const dom_node *element, css_propert
     }
 }
 
-static void write_shorthand(css_writer *out, const dom_node *element,
-                            const css_shorthand *shorthand) {
+static void write_shorthand(css_writer *out, dom_node *element, const css_shorthand *shorthand) {
     css_writer parts[4];
     const char *texts[4] = {"", "", "", ""};
     for (size_t i = 0; i < css_shorthand_parts(shorthand); i++) {
@@ -165,11 +166,13 @@ bool dom_style_depends_on_layout(const char *name) {
            property == CSS_TRANSFORM || property == CSS_ORIGIN_X;
 }
 
-char *dom_style_computed(const dom_node *element, const char *name) {
+char *dom_style_computed(dom_node *element, const char *name) {
     css_property property = css_find_property(css_span_of(name));
     const css_shorthand *shorthand = css_find_shorthand(css_span_of(name));
-    if (property == CSS_PROPERTY_COUNT && !shorthand) {
-        return NULL;
+    dom_selector_begin_search(element->document);
+    if (property == CSS_PROPERTY_COUNT && !shorthand && element->connected) {
+        const css_declaration *declared = css_cascaded(element, name);
+        return declared || name[0] == '-' ? ll_strdup(declared ? declared->text : "") : NULL;
     }
     css_writer out;
     css_write_begin(&out);

@@ -107,3 +107,29 @@ void css_sheet_clear(css_sheet *sheet) {
     free(sheet->rules);
     *sheet = (css_sheet){0};
 }
+
+static const css_declaration *own_winner(dom_node *element, css_span name) {
+    const css_sheet *sheet = &element->document->sheet;
+    const css_declaration *winner = css_block_find(&element->inline_style, name);
+    uint32_t best = winner ? UINT32_MAX : 1;
+    for (size_t i = 0; i < sheet->count; i++) {
+        const css_declaration *offered = css_block_find(&sheet->rules[i].block, name);
+        uint32_t weight = offered ? dom_selector_match(sheet->rules[i].selector, element, NULL) : 0;
+        if (weight >= best) {
+            best = weight;
+            winner = offered;
+        }
+    }
+    return winner;
+}
+
+const css_declaration *css_cascaded(dom_node *element, const char *name) {
+    bool custom = strncmp(name, "--", 2) == 0;
+    for (; element && element->kind == DOM_ELEMENT; element = element->parent) {
+        const css_declaration *winner = own_winner(element, css_span_of(name));
+        if (winner ? strcmp(winner->text, "inherit") != 0 : !custom) {
+            return winner;
+        }
+    }
+    return NULL;
+}

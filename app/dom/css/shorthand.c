@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/dom/css/property.h"
+#include "app/dom/css/timing.h"
 #include "loop/memory.h"
 
 static bool fits(css_property property, css_span word) {
@@ -147,6 +148,11 @@ static const css_shorthand shorthands[] = {
     {"flex", expand_flex, 3, {CSS_FLEX_GROW, CSS_FLEX_SHRINK, CSS_FLEX_BASIS}},
     {"font", expand_font, 4, {CSS_FONT_WEIGHT, CSS_FONT_SIZE, CSS_LINE_HEIGHT, CSS_FONT_FAMILY}},
     {"transform-origin", expand_origin, 2, {CSS_ORIGIN_X, CSS_ORIGIN_Y}},
+    {"transition",
+     css_expand_transition,
+     4,
+     {CSS_TRANSITION_PROPERTY, CSS_TRANSITION_DURATION, CSS_TRANSITION_TIMING_FUNCTION,
+      CSS_TRANSITION_DELAY}},
 };
 
 const css_shorthand *css_find_shorthand(css_span name) {
@@ -164,6 +170,10 @@ size_t css_shorthand_parts(const css_shorthand *shorthand) {
 
 void css_write_shorthand(css_writer *out, const css_shorthand *shorthand,
                          const char *const texts[]) {
+    if (shorthand->expand == css_expand_transition) {
+        css_write_transition(out, texts);
+        return;
+    }
     size_t count = css_shorthand_parts(shorthand);
     while (shorthand->expand == expand_sides && count > 1 &&
            strcmp(texts[count - 1], texts[stand_in(count - 1)]) == 0) {

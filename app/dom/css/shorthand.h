@@ -8,6 +8,7 @@ enum { CSS_MAX_LONGHANDS = 12 };
 typedef struct {
     css_span texts[CSS_MAX_LONGHANDS]; // of each longhand; empty for its initial value
     css_writer normal;                 // of the whole
+    css_writer composed;               // holds those of `texts` that are no piece of the shorthand
 } css_expansion;
 
 typedef struct css_shorthand css_shorthand;

@@ -1,34 +1,36 @@
-// Two-dimensional transforms.
+// Two-dimensional transforms. They stay lists of steps, since percentages wait for the size of the
+// box, and a transition goes step by step.
 #pragma once
 
+#include "app/dom/css/affine.h"
 #include "app/dom/css/value.h"
 
-// (x, y) goes to (a x + c y + e, b x + d y + f), as with CSS's matrix().
-typedef struct {
-    double a, b, c, d, e, f;
-} affine;
+typedef enum {
+    STEP_MOVE,
+    STEP_SCALE,
+    STEP_TURN,
+    STEP_TURN_X,
+    STEP_TURN_Y,
+    STEP_MATRIX
+} css_step_kind;
 
-// Percentages wait for the size of the box.
+enum { CSS_MAX_STEPS = 8, CSS_STEP_TERMS = 6 };
+
 typedef struct {
-    affine matrix;
-    point per_width, per_height;
+    css_step_kind kind;
+    // Of a move: x and y in pixels, then in percent. Of a scale: x and y. Of a turn: degrees.
+    float terms[CSS_STEP_TERMS];
+} css_step;
+
+// Zeroed, it is `none`.
+typedef struct {
+    uint32_t count;
+    css_step steps[CSS_MAX_STEPS];
 } css_transform;
-
-static inline affine affine_translation(double x, double y) {
-    return (affine){1, 0, 0, 1, x, y};
-}
-
-static inline point affine_apply(affine m, point p) {
-    return (point){(float)(m.a * p.x + m.c * p.y + m.e), (float)(m.b * p.x + m.d * p.y + m.f)};
-}
-
-// `inner` acts first.
-affine affine_multiply(affine outer, affine inner);
-// The upright rectangle around the transformed one.
-rect affine_bounds(affine m, rect area);
-// The point that goes to `p`; not finite if the plane is flattened.
-point affine_undo(affine m, point p);
 
 bool css_parse_transform(css_span span, const css_scale *scale, css_transform *transform,
                          css_writer *out);
 affine css_transform_for(const css_transform *transform, extent size);
+bool css_transforms_blend(const css_transform *from, const css_transform *to);
+css_transform css_blend_transforms(const css_transform *from, const css_transform *to, double share,
+                                   extent size);

@@ -158,6 +158,6 @@ bool css_parse_color(css_span span, css_color *parsed, css_writer *out);
 
 // All but its percentage.
 float css_length_px(css_length length, const css_scale *scale);
-// For a literal or a themed colour.
+// For any but the current colour. The default for text is a browser's black.
 color css_color_in(css_color value, const theme *theme);
 void css_write_color(css_writer *out, color value);

@@ -140,8 +140,8 @@ static void place_block(layout *pass, dom_node *element, placement inner, point 
     inner.origin = (point){at.x, at.y + box->content_drop};
     inner.containing =
         (extent){box->size.w - layout_across(box->inset), box->size.h - layout_down(box->inset)};
-    inner.fixed = style->transformed ? padding : inner.fixed;
-    if (style->transformed || style_keyword(style, CSS_POSITION) != KW_STATIC) {
+    inner.fixed = style_is_transformed(style) ? padding : inner.fixed;
+    if (style_is_transformed(style) || style_keyword(style, CSS_POSITION) != KW_STATIC) {
         inner.absolute = padding;
     }
     bounds content = nothing;

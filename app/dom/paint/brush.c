@@ -1,20 +1,9 @@
-// A display list holds only turned rectangles, so a matrix is taken apart into a turn and two
-// scales. That is exact for all but a shear.
+// A display list holds only turned rectangles, so everything is drawn in its matrix's pose.
 #include "app/dom/paint/brush.h"
 
-typedef struct {
-    float x, y, angle;
-} pose;
-
-// Beyond this, one letter would fill the page.
-static const float largest_text = 1000;
-
-static pose pose_of(affine m) {
-    if (m.b == 0 && m.c == 0 && (m.a >= 0 || m.d >= 0)) {
-        return (pose){(float)fabs(m.a), (float)fabs(m.d), 0};
-    }
-    double x = hypot(m.a, m.b);
-    return (pose){(float)x, (float)(fabs(m.a * m.d - m.b * m.c) / x), (float)atan2(m.b, m.a)};
+// Beyond the largest, one letter would fill the page.
+bool brush_can_draw(font font) {
+    return font.size >= 1 && font.size <= 1000;
 }
 
 bool brush_reaches(const brush *b, rect area) {
@@ -27,10 +16,8 @@ void brush_shape(const brush *b, rect area, float radius, float stroke, color co
     if (color.a == 0 || !brush_reaches(b, area)) {
         return;
     }
-    pose p = pose_of(b->view.matrix);
-    point center = affine_apply(b->view.matrix, rect_center(area));
-    extent size = {area.w * p.x, area.h * p.y};
-    rect shown = {center.x - size.w / 2, center.y - size.h / 2, size.w, size.h};
+    pose p = affine_pose(b->view.matrix);
+    rect shown = affine_place(b->view.matrix, p, area);
     float scale = fminf(p.x, p.y);
     color = color_fade(color, b->view.opacity);
     b->list->clip = b->view.clip;
@@ -47,10 +34,10 @@ void brush_text(const brush *b, point baseline, float width, font font, color co
     if (!brush_reaches(b, (rect){baseline.x, baseline.y - font.size, width, font.size * 1.3F})) {
         return;
     }
-    pose p = pose_of(b->view.matrix);
+    pose p = affine_pose(b->view.matrix);
     float scale = fminf(p.x, p.y);
     font.size *= scale;
-    if (font.size < 1 || font.size > largest_text) {
+    if (!brush_can_draw(font)) {
         return;
     }
     b->list->clip = b->view.clip;

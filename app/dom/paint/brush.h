@@ -9,6 +9,7 @@ typedef struct {
     view view;
 } brush;
 
+bool brush_can_draw(font font);
 bool brush_reaches(const brush *b, rect area);
 // With a stroke of 0 the shape is filled.
 void brush_shape(const brush *b, rect area, float radius, float stroke, color color);

@@ -16,15 +16,16 @@ static size_t test_hit(void *context, dom_node *node, const view *view) {
     }
     // What the audience sees can be clicked.
     placeholder shown = walk_placeholder(node, view);
-    if (rect_contains(node->box.page, affine_undo(view->matrix, h->at)) ||
-        (shown.exists && rect_contains(shown.area, affine_undo(shown.matrix, h->at)))) {
+    if (rect_contains(node->box.page, affine_apply(affine_invert(view->matrix), h->at)) ||
+        (shown.exists &&
+         rect_contains(shown.area, affine_apply(affine_invert(shown.matrix), h->at)))) {
         h->found = node;
     }
     return 0;
 }
 
 dom_node *dom_hit_test(dom_document *document, point at) {
-    hit h = {at, dom_html(document)};
+    hit h = {{at.x * tree_zoom(document), at.y * tree_zoom(document)}, dom_html(document)};
     walk_document(document, &(walk_visitor){.context = &h, .enter = test_hit});
     return h.found;
 }
@@ -45,7 +46,8 @@ static rect client_box(const dom_node *element) {
 }
 
 static bool is_offset_parent(const dom_node *element) {
-    return style_keyword(element->style, CSS_POSITION) != KW_STATIC || element->style->transformed;
+    return style_keyword(element->style, CSS_POSITION) != KW_STATIC ||
+           style_is_transformed(element->style);
 }
 
 dom_sizes dom_measure(const dom_node *element) {

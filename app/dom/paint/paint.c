@@ -6,11 +6,14 @@
 
 #include "app/dom/layout/layout.h"
 #include "app/dom/paint/brush.h"
+#include "app/dom/paint/motion.h"
+#include "app/dom/paint/overview.h"
 
 typedef struct {
     draw_list *list;
     dom_marks *marks;
     const dom_node *canvas_source;
+    float wanted_width; // to show all that was met
 } painter;
 
 enum { NO_MARK = DOM_MAX_MARKS };
@@ -133,9 +136,8 @@ static void paint_list_marker(const brush *b, const dom_node *element) {
     }
 }
 
-// Labelled with the element's id, in the one face whose width needs no ruler.
+// Labelled with the element's id.
 static void paint_placeholder(brush b, const dom_node *element, placeholder shown) {
-    const float advance = 0.6F;
     const hue_colors *colors = &b.theme->hues[HUE_RENDERING];
     rect area = shown.area;
     b.view.matrix = shown.matrix;
@@ -148,9 +150,9 @@ static void paint_placeholder(brush b, const dom_node *element, placeholder show
         brush_shape(&b, area, fmaxf(6, radius_of(element, area)), 0, fill);
     }
     b.view.ground = fill;
-    font font = {FACE_MONO, 14};
+    font font = {FACE_MONO, tree_role(element) == ROLE_BUTTON ? 14 : 14 / b.view.zoom};
     size_t length = strlen(dom_id(element));
-    float width = (float)length * font.size * advance;
+    float width = walk_mono_width(font, length);
     if (width + 8 <= area.w && font.size + 4 <= area.h) {
         point center = rect_center(area);
         brush_text(&b, (point){center.x - width / 2, center.y + font_baseline_drop(font)}, width,
@@ -221,6 +223,11 @@ static size_t enter(void *context, dom_node *node, const view *view) {
     rect bounds =
         shown.exists ? affine_bounds(shown.matrix, shown.area) : affine_bounds(view->matrix, area);
     size_t mark = add_mark(p, node, bounds, view->clip);
+    if (layout_display(node) != KW_INLINE && style_keyword(node->style, CSS_POSITION) != KW_FIXED) {
+        p->wanted_width =
+            fmaxf(p->wanted_width, overview_width_for(node->document, bounds, view->clip));
+    }
+    motion_begin(p->marks, node, view, shown.exists ? shown.area : area, p->list->count);
     if (shown.exists) {
         paint_placeholder(b, node, shown);
     } else if (brush_reaches(&b, (rect){area.x, area.y, area.w + 1, area.h + 1})) {
@@ -234,8 +241,9 @@ static size_t enter(void *context, dom_node *node, const view *view) {
     return mark;
 }
 
-static void leave(void *context, size_t slot) {
+static void leave(void *context, const dom_node *element, size_t slot) {
     painter *p = context;
+    motion_end(p->marks, element, p->list->count);
     if (slot != NO_MARK) {
         p->marks->items[slot].count = p->list->count - p->marks->items[slot].first;
     }
@@ -251,22 +259,34 @@ static void paint_scrollbar(draw_list *list, const dom_node *html) {
     }
 }
 
+// Returns the width that it would have liked to show.
+static float paint_page(dom_document *document, draw_list *list, dom_marks *marks) {
+    draw_list_begin(list, document->viewport, (color){0});
+    marks->count = 0;
+    motion_forget(marks);
+    const dom_node *html = dom_html(document);
+    if (!html || !tree_is_displayed(html)) {
+        return 0;
+    }
+    rect screen = list->clip;
+    painter p = {list, marks, walk_canvas_source(document), 0};
+    draw_box(list, screen, 0, walk_background(p.canvas_source));
+    walk_document(document, &(walk_visitor){&p, enter, leave});
+    list->clip = screen;
+    overview_paint_edge(document, list);
+    paint_scrollbar(list, html);
+    return p.wanted_width;
+}
+
 bool dom_paint(dom_document *document, draw_list *list, dom_marks *marks) {
     if (!document->needs_paint) {
         return false;
     }
     document->needs_paint = false;
-    draw_list_begin(list, document->viewport, (color){0});
-    marks->count = 0;
-    const dom_node *html = dom_html(document);
-    if (!html || !tree_is_displayed(html)) {
-        return true;
+    float wanted_width = paint_page(document, list, marks);
+    if (wanted_width > fmaxf(document->shown_width, document->viewport.w)) {
+        document->shown_width = wanted_width;
+        paint_page(document, list, marks);
     }
-    rect screen = list->clip;
-    painter p = {list, marks, walk_canvas_source(document)};
-    draw_box(list, screen, 0, walk_background(p.canvas_source));
-    walk_document(document, &(walk_visitor){&p, enter, leave});
-    list->clip = screen;
-    paint_scrollbar(list, html);
     return true;
 }

@@ -33,7 +33,7 @@ const dom_node *walk_canvas_source(const dom_document *document) {
     return body && tree_is_displayed(body) && walk_background(html).a == 0 ? body : html;
 }
 
-static affine transform_within(const computed_style *style, rect area) {
+affine walk_transform_within(const computed_style *style, rect area) {
     double x = area.x + style_resolve(style->origin_x, area.w);
     double y = area.y + style_resolve(style->origin_y, area.h);
     affine own = css_transform_for(&style->transform, (extent){area.w, area.h});
@@ -42,12 +42,13 @@ static affine transform_within(const computed_style *style, rect area) {
 }
 
 static bool is_transformed(const dom_node *element) {
-    return element->style->transformed && layout_display(element) != KW_INLINE;
+    return style_is_transformed(element->style) && layout_display(element) != KW_INLINE;
 }
 
-static view screen_view(const dom_document *document) {
+static view screen_view(const dom_document *document, float zoom) {
     point scroll = dom_html(document)->scroll;
-    return (view){.matrix = affine_translation(-scroll.x, -scroll.y),
+    return (view){.matrix = {zoom, 0, 0, zoom, -scroll.x * zoom, -scroll.y * zoom},
+                  .zoom = zoom,
                   .clip = {0, 0, document->viewport.w, document->viewport.h},
                   .opacity = 1,
                   .ground = document->theme->panel};
@@ -57,12 +58,14 @@ static view screen_view(const dom_document *document) {
 static view own_view(const dom_node *element, view outer) {
     const computed_style *style = element->style;
     if (style_keyword(style, CSS_POSITION) == KW_FIXED && !outer.pinned) {
-        outer.matrix = affine_translation(0, 0);
-        outer.clip = screen_view(element->document).clip;
+        extent viewport = element->document->viewport;
+        outer.matrix = (affine){outer.zoom, 0, 0, outer.zoom, 0, 0};
+        outer.clip = affine_bounds(outer.matrix, (rect){0, 0, viewport.w, viewport.h});
     }
     outer.untransformed = outer.matrix;
     if (is_transformed(element)) {
-        outer.matrix = affine_multiply(outer.matrix, transform_within(style, element->box.page));
+        outer.matrix =
+            affine_multiply(outer.matrix, walk_transform_within(style, element->box.page));
         outer.pinned = true;
     }
     outer.opacity *= style->opacity;
@@ -87,7 +90,7 @@ view walk_inner_view(const dom_node *element, view own) {
 
 view walk_view_of(const dom_node *element) {
     return own_view(element, tree_is_html(element)
-                                 ? screen_view(element->document)
+                                 ? screen_view(element->document, 1)
                                  : walk_inner_view(element->parent, walk_view_of(element->parent)));
 }
 
@@ -118,12 +121,14 @@ placeholder walk_placeholder(const dom_node *element, const view *view) {
     if (!(style->moved_or_sized && paints_nothing(element)) && !coloured) {
         return (placeholder){0};
     }
-    area.w = layout_is_auto(element, CSS_WIDTH) && (flat || area.w == 0) ? SIDE : area.w;
-    area.h = flat ? SIDE : area.h;
+    area.w =
+        layout_is_auto(element, CSS_WIDTH) && (flat || area.w == 0) ? SIDE / view->zoom : area.w;
+    area.h = flat ? SIDE / view->zoom : area.h;
     affine matrix = view->untransformed;
-    return (placeholder){
-        true, area,
-        is_transformed(element) ? affine_multiply(matrix, transform_within(style, area)) : matrix};
+    return (placeholder){true, area,
+                         is_transformed(element)
+                             ? affine_multiply(matrix, walk_transform_within(style, area))
+                             : matrix};
 }
 
 static void defer(walk *w, dom_node *element, const view *own) {
@@ -135,9 +140,9 @@ static void defer(walk *w, dom_node *element, const view *own) {
     w->count++;
 }
 
-static void leave(const walk *w, size_t token) {
+static void leave(const walk *w, const dom_node *element, size_t token) {
     if (w->visitor->leave) {
-        w->visitor->leave(w->visitor->context, token);
+        w->visitor->leave(w->visitor->context, element, token);
     }
 }
 
@@ -160,7 +165,7 @@ static void walk_children(walk *w, dom_node *parent, const view *own) {
         } else {
             size_t token = w->visitor->enter(w->visitor->context, child, &next);
             walk_children(w, child, &next);
-            leave(w, token);
+            leave(w, child, token);
         }
     }
 }
@@ -189,14 +194,15 @@ static void walk_layer(walk *w, layer current) {
         walk_layer(w, w->layers[i]);
     }
     w->count = start;
-    leave(w, token);
+    leave(w, current.element, token);
 }
 
 void walk_document(dom_document *document, const walk_visitor *visitor) {
     dom_node *html = dom_html(document);
     if (html && tree_is_displayed(html)) {
         walk w = {.visitor = visitor};
-        walk_layer(&w, (layer){.element = html, .view = walk_view_of(html)});
+        walk_layer(&w, (layer){.element = html,
+                               .view = own_view(html, screen_view(document, tree_zoom(document)))});
         free(w.layers);
     }
 }

@@ -32,6 +32,10 @@ static void set_connected(dom_node *top, bool connected) {
     dom_document *document = top->document;
     for (dom_node *node = top; node; node = dom_following(node, top)) {
         tree_unindex_id(node);
+        if (node->style && !connected) {
+            css_cancel_transitions(node);
+            node->style->rendered = false;
+        }
         node->connected = connected;
         node->scroll = (point){0, 0};
         tree_index_id(node);

@@ -23,6 +23,7 @@ void dom_document_destroy(dom_document *document) {
     document->mutated = NULL;
     document->report = NULL;
     dom_replace_children(document->root, NULL);
+    css_timeline_clear(&document->timeline);
     dom_release(document->root);
 }
 
@@ -83,6 +84,7 @@ extent dom_viewport(const dom_document *document) {
 void dom_set_viewport(dom_document *document, extent viewport) {
     if (viewport.w != document->viewport.w || viewport.h != document->viewport.h) {
         document->viewport = viewport;
+        document->shown_width = 0;
         document->restyle_all = true; // for vw and vh
         tree_invalidate_layout(document->root);
         media_changed(document);

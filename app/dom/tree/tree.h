@@ -5,6 +5,7 @@
 #include "app/dom/css/computed.h"
 #include "app/dom/css/sheet.h"
 #include "app/dom/css/tags.h"
+#include "app/dom/css/transition.h"
 #include "app/dom/document.h"
 #include "app/dom/layout/box.h"
 #include "app/dom/mutation.h"
@@ -39,7 +40,8 @@ struct dom_node {
     dom_node *id_previous, *id_next; // in its bucket, while it is connected
     char *value;                     // of a field, once it is set or typed
     css_block inline_style;
-    computed_style *style; // from its first style pass on
+    computed_style *style;       // from its first style pass on
+    css_transition *transitions; // in the order of their events
     point scroll;
     layout_box box;
 };
@@ -52,10 +54,13 @@ struct dom_document {
     size_t text_bytes;
     uint64_t element_moves, label_changes;
     css_sheet sheet;
+    css_timeline timeline;
     uint64_t selector_tests; // in the present search
     dom_status refusal;
     dom_node *focused, *pressed, *hovered; // connected, or NULL
     extent viewport;
+    bool allows_overview;
+    float shown_width; // by the picture, if it is more than the viewport's
     const theme *theme;
 
     bool restyle_all, needs_layout, needs_paint;
@@ -96,6 +101,12 @@ void tree_index_id(dom_node *element);
 void tree_unindex_id(dom_node *element);
 dom_status tree_copy_attributes(dom_node *copy, const dom_node *element);
 void tree_free_attributes(dom_node *element);
+
+// From the viewport to the picture.
+static inline float tree_zoom(const dom_document *document) {
+    float width = document->viewport.w;
+    return document->shown_width > width && width > 0 ? width / document->shown_width : 1;
+}
 
 static inline tag_role tree_role(const dom_node *element) {
     return tag_table[element->defaults_row].role;

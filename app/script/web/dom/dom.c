@@ -22,6 +22,9 @@ void *web_dom_install(engine *engine) {
     dom_node *body = dom_body(world->document);
     dom_add(dom_add(body, "div", "outer", NULL), "button", "button", NULL);
     dom_add(body, "div", "box", NULL);
+    // As in a console, the script meets a page that has a style already, to transition from.
+    dom_update_style(world->document);
+    dom_allow_overview(world->document);
     dom_on_mutation(world->document, wrapper_follow_tree, world);
     dom_on_report(world->document, outcome_report, world);
 
@@ -70,6 +73,18 @@ void web_dom_input(void *self, const page_input *input, dom_node *target) {
     world->input.arrival = NULL;
 }
 
+// The last step that runs script. Returns whether style and layout must run again.
+static bool finish_frame(world *world) {
+    if (resizes_deliver(world)) {
+        return true;
+    }
+    // Anything that scrolled since LL_STEP_SCROLL was too late for this frame.
+    if (dom_commit_transitions(world->document) || world->scrolled.count > 0) {
+        ll_request_rendering(engine_loop(world->engine));
+    }
+    return false;
+}
+
 bool web_dom_render(void *self, ll_render_step step) {
     world *world = self;
     if (step == LL_STEP_RESIZE) {
@@ -79,10 +94,11 @@ bool web_dom_render(void *self, ll_render_step step) {
         window_announce_scrolling(world);
     } else if (step == LL_STEP_MEDIA_QUERIES) {
         window_announce_media(world);
-    } else if (step == LL_STEP_RESIZE_OBSERVERS && world->scrolled.count > 0) {
-        ll_request_rendering(engine_loop(world->engine)); // it scrolled too late for this frame
+    } else if (step == LL_STEP_ANIMATIONS) {
+        double now = ll_time_to_ms(ll_frame_time(engine_loop(world->engine)));
+        dom_advance_transitions(world->document, now, ui_event_fire_transition, world);
     }
-    return step == LL_STEP_RESIZE_OBSERVERS && resizes_deliver(world);
+    return step == LL_STEP_RESIZE_OBSERVERS && finish_frame(world);
 }
 
 void web_dom_visibility_changed(void *self) {

@@ -17,9 +17,7 @@ static JSValue read_property(style_object *self, const char *name) {
     }
     dom_update_style(world->document);
     char *text = dom_style_computed(element, name);
-    text = text ? text : dom_style_get(element, name);
-    if (!*text && dom_is_connected(element) && name[0] != '-') {
-        free(text);
+    if (!text) {
         char *what = ll_format("The computed value of %s", name);
         bind_unmodelled(world->engine, what);
         free(what);

@@ -139,6 +139,15 @@ static const bind_member input_members[] = {
 static const bind_member submit_members[] = {EVENT_FIELD("submitter", SUBMIT_SUBMITTER, FIELD_ANY),
                                              {0}};
 
+enum { TRANSITION_PROPERTY, TRANSITION_ELAPSED, TRANSITION_PSEUDO };
+
+static const bind_member transition_members[] = {
+    EVENT_FIELD("propertyName", TRANSITION_PROPERTY, FIELD_STRING),
+    NUMBER("elapsedTime", TRANSITION_ELAPSED),
+    EVENT_FIELD("pseudoElement", TRANSITION_PSEUDO, FIELD_STRING),
+    {0},
+};
+
 #define KIND(title, base, table, missing)                                                \
     {                                                                                    \
         .name = (title), .parent = &(base), .construct = event_construct, .required = 1, \
@@ -157,6 +166,19 @@ const bind_class keyboard_event_class =
 const bind_class focus_event_class = KIND("FocusEvent", ui_event_class, focus_members, NULL);
 const bind_class input_event_class = KIND("InputEvent", ui_event_class, input_members, NULL);
 const bind_class submit_event_class = KIND("SubmitEvent", event_class, submit_members, NULL);
+
+static const bind_class transition_event_class =
+    KIND("TransitionEvent", event_class, transition_members, NULL);
+
+void ui_event_fire_transition(void *context, const dom_transition_event *happened) {
+    world *world = context;
+    event *made = event_create(world->engine, &transition_event_class, happened->type,
+                               EVENT_BUBBLES | EVENT_CANCELABLE);
+    ui_event_set(made, TRANSITION_PROPERTY,
+                 made ? JS_NewString(world->js, happened->property) : JS_NULL);
+    ui_event_set_number(made, TRANSITION_ELAPSED, happened->elapsed);
+    ui_event_fire(world, happened->element, made);
+}
 
 static const bind_member handlers[] = {
     EVENT_HANDLER("onbeforeinput"),
@@ -186,6 +208,10 @@ static const bind_member handlers[] = {
     EVENT_HANDLER("onresize"),
     EVENT_HANDLER("onscroll"),
     EVENT_HANDLER("onsubmit"),
+    EVENT_HANDLER("ontransitioncancel"),
+    EVENT_HANDLER("ontransitionend"),
+    EVENT_HANDLER("ontransitionrun"),
+    EVENT_HANDLER("ontransitionstart"),
     EVENT_HANDLER("onwheel"),
     // Never fired, but a script that sets one is told.
     EVENT_HANDLER("onanimationend"),
@@ -195,7 +221,6 @@ static const bind_member handlers[] = {
     EVENT_HANDLER("ondrop"),
     EVENT_HANDLER("onpaste"),
     EVENT_HANDLER("onscrollend"),
-    EVENT_HANDLER("ontransitionend"),
     {0},
 };
 
@@ -204,7 +229,7 @@ void ui_events_note_if_never_fired(world *world, const char *type) {
         "animationend animationiteration animationstart auxclick contextmenu copy cut drag dragend "
         "dragenter dragleave dragover dragstart drop fullscreenchange gotpointercapture "
         "lostpointercapture mousewheel paste scrollend selectionchange selectstart touchend "
-        "touchmove touchstart transitioncancel transitionend transitionrun transitionstart";
+        "touchmove touchstart";
     if (dom_words_include(types, type)) {
         engine_note(world->engine, "looplab never fires \"%s\" events", type);
     }
@@ -214,8 +239,9 @@ void ui_events_install(world *world) {
     world_extend(world, &html_element_class, handlers);
     world_extend(world, &document_class, handlers);
     world_extend_window(world, handlers);
-    bind_expose(world->engine, (const bind_class *const[]){
-                                   &ui_event_class, &mouse_event_class, &pointer_event_class,
-                                   &wheel_event_class, &keyboard_event_class, &focus_event_class,
-                                   &input_event_class, &submit_event_class, NULL});
+    bind_expose(world->engine,
+                (const bind_class *const[]){
+                    &ui_event_class, &mouse_event_class, &pointer_event_class, &wheel_event_class,
+                    &keyboard_event_class, &focus_event_class, &input_event_class,
+                    &submit_event_class, &transition_event_class, NULL});
 }

@@ -1,6 +1,7 @@
 // The kinds of event that a user's input makes, and how to send them to a node.
 #pragma once
 
+#include "app/dom/transition.h"
 #include "app/script/web/dom/world.h"
 
 extern const bind_class mouse_event_class, pointer_event_class, wheel_event_class,
@@ -48,6 +49,8 @@ void ui_event_set(event *event, unsigned slot, JSValue value);
 void ui_event_set_number(event *event, unsigned slot, double number);
 // Gives the event up. Returns false if it was canceled.
 bool ui_event_fire(world *world, dom_node *target, event *event);
+// Its context is the world.
+dom_transition_listener ui_event_fire_transition;
 // Tells a script that listens for an event of a browser's that looplab does not fire.
 void ui_events_note_if_never_fired(world *world, const char *type);
 // As ui_event_fire(), for a plain Event.
