@@ -133,6 +133,7 @@ static void input_is_stamped_when_it_arrives(void **state) {
 static void what_is_not_modelled_is_named(void **state) {
     static const char *const cases[][2] = {
         {"box.animate([]);", "Element.animate is not modelled"},
+        {"box.webkitMatchesSelector('p');", "Element.webkitMatchesSelector is not modelled"},
         {"box.style.display = 'grid';", "\"display: grid\" is not modelled"},
         {"box.innerHTML = '<canvas></canvas>';", "\"<canvas>\" is not modelled"},
         {"box.querySelector('p:has(b)');", "\"p:has(b)\" is not modelled"},
@@ -150,8 +151,13 @@ static void what_is_not_modelled_is_named(void **state) {
 }
 
 static void a_listener_that_would_wait_for_ever_is_told(void **state) {
+    expect(state, "addEventListener('popstate', () => {});", STATUS_DONE, "", "never fires");
     expect(state, "box.onanimationend = () => {};", STATUS_DONE, "",
            "never fires \"animationend\"");
+}
+
+static void a_css_property_that_is_unknown_is_named_when_read(void **state) {
+    expect(state, "getComputedStyle(box).scrollSnapType;", STATUS_DONE, "", "scrollSnapType");
 }
 
 static void garbage_goes_and_what_can_be_reached_stays(void **state) {
@@ -212,6 +218,7 @@ int main(void) {
         FIXTURE_TEST(input_is_stamped_when_it_arrives),
         FIXTURE_TEST(what_is_not_modelled_is_named),
         FIXTURE_TEST(a_listener_that_would_wait_for_ever_is_told),
+        FIXTURE_TEST(a_css_property_that_is_unknown_is_named_when_read),
         FIXTURE_TEST(garbage_goes_and_what_can_be_reached_stays),
         FIXTURE_TEST(a_runaway_tree_ends_the_run),
         FIXTURE_TEST(an_exponential_selector_ends_the_run),

@@ -162,11 +162,26 @@ const bind_class document_class = {
     .parent = &node_class,
     .members = members,
     .unmodelled =
-        "URL adoptNode adoptedStyleSheets all bgColor caretPositionFromPoint characterSet close "
-        "compatMode contentType cookie createAttribute createElementNS createEvent "
-        "createNodeIterator createRange createTreeWalker currentScript designMode dir doctype "
-        "documentURI domain elementsFromPoint evaluate execCommand exitFullscreen exitPointerLock "
-        "fonts forms fullscreenElement fullscreenEnabled getAnimations getSelection images "
-        "implementation importNode lastModified links location open pointerLockElement referrer "
-        "scripts startViewTransition styleSheets timeline",
+        "URL activeViewTransition adoptNode adoptedStyleSheets alinkColor all anchors applets "
+        "ariaNotify bgColor browsingTopics captureEvents caretPositionFromPoint "
+        "caretRangeFromPoint characterSet charset clear close compatMode contentType cookie "
+        "createAttribute createAttributeNS createCDATASection createElementNS createEvent "
+        "createExpression createNSResolver createNodeIterator createProcessingInstruction "
+        "createRange createTreeWalker currentScript customElementRegistry designMode dir "
+        "doctype documentURI domain elementsFromPoint embeds evaluate execCommand "
+        "exitFullscreen exitPictureInPicture exitPointerLock featurePolicy fgColor fonts forms "
+        "fragmentDirective fullscreen fullscreenElement fullscreenEnabled getAnimations "
+        "getElementsByTagNameNS getSelection hasPrivateToken hasRedemptionRecord "
+        "hasStorageAccess hasUnpartitionedCookieAccess images implementation importNode "
+        "inputEncoding lastModified linkColor links location moveBefore onbeforecopy "
+        "onbeforecut onbeforepaste onfreeze onfullscreenchange onfullscreenerror "
+        "onpointerlockchange onpointerlockerror onprerenderingchange onresume onsearch "
+        "onwebkitfullscreenchange onwebkitfullscreenerror open pictureInPictureElement "
+        "pictureInPictureEnabled plugins pointerLockElement prerendering queryCommandEnabled "
+        "queryCommandIndeterm queryCommandState queryCommandSupported queryCommandValue "
+        "referrer releaseEvents requestStorageAccess rootElement scripts startViewTransition "
+        "styleSheets timeline vlinkColor wasDiscarded webkitCancelFullScreen "
+        "webkitCurrentFullScreenElement webkitExitFullscreen webkitFullscreenElement "
+        "webkitFullscreenEnabled webkitHidden webkitIsFullScreen webkitVisibilityState "
+        "xmlEncoding xmlStandalone xmlVersion",
 };

@@ -9,6 +9,25 @@ static JSValue find_global(engine *engine, const char *name) {
     return element ? wrap(world, element) : JS_UNINITIALIZED;
 }
 
+const bind_member *world_members_from(world *world, const char *prefix, const char *words,
+                                      bind_member model) {
+    size_t count = 1;
+    for (const char *at = words; (at = strchr(at, ' ')); at++) {
+        count++;
+    }
+    size_t size = (count + 1) * sizeof model + count * strlen(prefix) + strlen(words) + 1;
+    bind_member *members = engine_state(world->engine, words, size, NULL);
+    char *name = (char *)&members[count + 1];
+    for (size_t i = 0; i < count; i++) {
+        size_t length = strcspn(words, " ");
+        members[i] = model;
+        members[i].name = name;
+        name = stpncpy(stpcpy(name, prefix), words, length) + 1;
+        words += length + 1;
+    }
+    return members;
+}
+
 void *web_dom_install(engine *engine) {
     world *world = world_of(engine);
     world->engine = engine;
@@ -29,6 +48,7 @@ void *web_dom_install(engine *engine) {
     dom_on_report(world->document, outcome_report, world);
 
     node_install(world);
+    element_install(world);
     insertion_install(world);
     lists_install(world);
     tokens_install(world);
@@ -37,6 +57,7 @@ void *web_dom_install(engine *engine) {
     tags_install(world);
     window_install(world);
     ui_events_install(world);
+    handlers_install(world);
     bind_expose(engine,
                 (const bind_class *const[]){&mutation_observer_class, &mutation_record_class,
                                             &resize_observer_class, &resize_entry_class, NULL});

@@ -78,22 +78,26 @@ static JSValue get_local_name(const bind_call *call) {
 // ---- Reflection
 
 typedef struct {
-    char text[24];
+    char text[32];
 } attribute_name;
 
 static attribute_name reflected(const bind_call *call) {
     static const char *const renamed[][2] = {{"className", "class"},
                                              {"htmlFor", "for"},
                                              {"defaultValue", "value"},
-                                             {"defaultChecked", "checked"},
-                                             {"ariaLabel", "aria-label"}};
+                                             {"defaultChecked", "checked"}};
     const char *member = call->member->name;
     for (size_t i = 0; i < LL_COUNT(renamed); i++) {
         member = strcmp(member, renamed[i][0]) == 0 ? renamed[i][1] : member;
     }
     attribute_name name = {{0}};
-    for (size_t i = 0; member[i]; i++) {
-        name.text[i] = (char)tolower((unsigned char)member[i]);
+    char *out = name.text;
+    if (strncmp(member, "aria", 4) == 0) {
+        out = stpcpy(out, "aria-");
+        member += 4;
+    }
+    for (; *member; member++) {
+        *out++ = (char)tolower((unsigned char)*member);
     }
     return name;
 }
@@ -124,6 +128,19 @@ JSValue reflect_set_flag(const bind_call *call) {
     attribute_name name = reflected(call);
     return element_set_attribute(world_in(call), node_of(call), name.text,
                                  JS_ToBool(call->js, bind_argument(call, 0)) ? "" : NULL);
+}
+
+static JSValue get_nullable(const bind_call *call) {
+    attribute_name name = reflected(call);
+    return string_or_null(call->js, dom_attribute(node_of(call), name.text));
+}
+
+static JSValue set_nullable(const bind_call *call) {
+    attribute_name name = reflected(call);
+    JSValueConst value = bind_argument(call, 0);
+    return JS_IsNull(value) || JS_IsUndefined(value)
+               ? element_set_attribute(world_in(call), node_of(call), name.text, NULL)
+               : set_to_argument(call, name.text, 0);
 }
 
 static JSValue get_tab_index(const bind_call *call) {
@@ -180,13 +197,14 @@ static const bind_member element_members[] = {
     BIND_GETTER("localName", get_local_name),
     REFLECT_TEXT("id"),
     REFLECT_TEXT("className"),
-    REFLECT_TEXT("role"),
-    REFLECT_TEXT("ariaLabel"),
+
     {0},
 };
 
 static const bind_member html_members[] = {
     REFLECT_TEXT("title"),          REFLECT_TEXT("lang"),
+    REFLECT_TEXT("autocapitalize"), REFLECT_TEXT("enterKeyHint"),
+    REFLECT_TEXT("inputMode"),      REFLECT_TEXT("nonce"),
     REFLECT_FLAG("hidden"),         BIND_ACCESSOR("tabIndex", get_tab_index, reflect_set_text, -1),
     BIND_METHOD("click", 0, click), BIND_METHOD("focus", 0, focus),
     BIND_METHOD("blur", 0, blur),   {0},
@@ -197,11 +215,18 @@ const bind_class element_class = {
     .parent = &node_class,
     .members = element_members,
     .unmodelled =
-        "animate assignedSlot attachShadow attributes checkVisibility computedStyleMap "
-        "getAnimations getAttributeNS getAttributeNode getClientRects getElementsByTagNameNS "
-        "getHTML hasAttributeNS moveBefore namespaceURI part removeAttributeNS removeAttributeNode "
-        "requestFullscreen requestPointerLock scrollIntoViewIfNeeded setAttributeNS "
-        "setAttributeNode setHTML setHTMLUnsafe shadowRoot slot startViewTransition",
+        "activeViewTransition animate ariaActionsElements ariaActiveDescendantElement "
+        "ariaControlsElements ariaDescribedByElements ariaDetailsElements "
+        "ariaErrorMessageElements ariaFlowToElements ariaLabelledByElements ariaNotify "
+        "assignedSlot attachShadow attributes checkVisibility computedStyleMap currentCSSZoom "
+        "customElementRegistry elementTiming getAnimations getAttributeNS getAttributeNode "
+        "getAttributeNodeNS getClientRects getElementsByTagNameNS getHTML hasAttributeNS "
+        "moveBefore namespaceURI onbeforecopy onbeforecut onbeforepaste onfullscreenchange "
+        "onfullscreenerror onsearch onwebkitfullscreenchange onwebkitfullscreenerror part "
+        "prefix pseudo removeAttributeNS removeAttributeNode requestFullscreen "
+        "requestPointerLock scrollIntoViewIfNeeded setAttributeNS setAttributeNode "
+        "setAttributeNodeNS setHTML setHTMLUnsafe shadowRoot slot startViewTransition "
+        "webkitMatchesSelector webkitRequestFullScreen webkitRequestFullscreen",
 };
 
 const bind_class html_element_class = {
@@ -209,6 +234,22 @@ const bind_class html_element_class = {
     .parent = &element_class,
     .members = html_members,
     .unmodelled =
-        "accessKey attachInternals attributeStyleMap autofocus contentEditable dir draggable "
-        "hidePopover inert isContentEditable outerText popover showPopover togglePopover",
+        "accessKey attachInternals attributeStyleMap autocorrect autofocus contentEditable dir "
+        "draggable editContext focusGroup focusGroupStart hidePopover inert isContentEditable "
+        "outerText popover showPopover spellcheck togglePopover translate virtualKeyboardPolicy "
+        "writingSuggestions",
 };
+
+void element_install(world *world) {
+    static const char accessibility[] =
+        "ariaAtomic ariaAutoComplete ariaBrailleLabel ariaBrailleRoleDescription ariaBusy "
+        "ariaChecked ariaColCount ariaColIndex ariaColIndexText ariaColSpan ariaCurrent "
+        "ariaDescription ariaDisabled ariaExpanded ariaHasPopup ariaHidden ariaInvalid "
+        "ariaKeyShortcuts ariaLabel ariaLevel ariaLive ariaModal ariaMultiLine "
+        "ariaMultiSelectable ariaOrientation ariaPlaceholder ariaPosInSet ariaPressed "
+        "ariaReadOnly ariaRelevant ariaRequired ariaRoleDescription ariaRowCount ariaRowIndex "
+        "ariaRowIndexText ariaRowSpan ariaSelected ariaSetSize ariaSort ariaValueMax "
+        "ariaValueMin ariaValueNow ariaValueText role";
+    bind_member model = BIND_ACCESSOR(NULL, get_nullable, set_nullable, 0);
+    world_extend(world, &element_class, world_members_from(world, "", accessibility, model));
+}

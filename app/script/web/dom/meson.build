@@ -4,6 +4,7 @@ script_sources += files(
   'dom.c',
   'element.c',
   'geometry.c',
+  'handlers.c',
   'held.c',
   'insertion.c',
   'keyboard.c',

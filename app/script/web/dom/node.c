@@ -202,8 +202,13 @@ const bind_class node_class = {
     .size = sizeof(node_object),
     .members = node_members,
     .statics = node_statics,
-    .unmodelled = "baseURI compareDocumentPosition isDefaultNamespace isEqualNode "
-                  "lookupNamespaceURI lookupPrefix normalize",
+    .unmodelled =
+        "ATTRIBUTE_NODE CDATA_SECTION_NODE DOCUMENT_POSITION_CONTAINED_BY "
+        "DOCUMENT_POSITION_CONTAINS DOCUMENT_POSITION_DISCONNECTED DOCUMENT_POSITION_FOLLOWING "
+        "DOCUMENT_POSITION_IMPLEMENTATION_SPECIFIC DOCUMENT_POSITION_PRECEDING "
+        "DOCUMENT_TYPE_NODE ENTITY_NODE ENTITY_REFERENCE_NODE NOTATION_NODE "
+        "PROCESSING_INSTRUCTION_NODE baseURI compareDocumentPosition isDefaultNamespace "
+        "isEqualNode lookupNamespaceURI lookupPrefix normalize",
     .trace = wrapper_trace,
     .finalize = wrapper_finalize,
 };
@@ -219,13 +224,13 @@ const bind_class text_class = {
     .name = "Text",
     .parent = &character_data_class,
     .construct = construct,
-    .unmodelled = "splitText wholeText",
+    .unmodelled = "assignedSlot splitText wholeText",
 };
 
 const bind_class comment_class = {
     .name = "Comment", .parent = &character_data_class, .construct = construct};
 const bind_class fragment_class = {.name = "DocumentFragment",
-                                   .unmodelled = "getElementById",
+                                   .unmodelled = "getElementById moveBefore",
                                    .parent = &node_class,
                                    .construct = construct};
 

@@ -2,8 +2,10 @@
 // would make it behave differently, and one note for what only looks different.
 #include "app/script/web/dom/world.h"
 
-static const char unmodelled_tags[] = "audio canvas details dialog embed iframe link math object "
-                                      "script select slot svg template video";
+static const char unmodelled_tags[] =
+    "area audio base canvas col colgroup datalist details dialog embed font frame frameset "
+    "iframe link map marquee math meter object optgroup option script select slot source "
+    "svg template track video";
 static const char unmodelled_inputs[] =
     "color date datetime-local file image month range time week";
 

@@ -58,8 +58,12 @@ static JSValue get_named(void *data, const char *member) {
         return JS_NewString(self->part.owner->world->js, listed);
     }
     char *name = css_name(member);
-    JSValue value =
-        member[0] != '-' && dom_style_knows(name) ? read_property(self, name) : JS_UNINITIALIZED;
+    bool known = member[0] != '-' && dom_style_knows(name);
+    JSValue value = known ? read_property(self, name) : JS_UNINITIALIZED;
+    // Chromium has hundreds more. The language itself asks any object for these two.
+    if (!known && index < 0 && strcmp(member, "then") != 0 && strcmp(member, "toJSON") != 0) {
+        outcome_report(self->part.owner->world, CSS_IGNORED, member);
+    }
     free(name);
     return value;
 }

@@ -202,6 +202,7 @@ static const bind_class token_list_class = {
     .name = "DOMTokenList",
     NODE_PART,
     .members = token_members,
+    .unmodelled = "supports",
     .named = &(const bind_named){.get = get_indexed},
 };
 

@@ -1,7 +1,5 @@
-// The classes of UI events, and the `on...` properties that go with them.
+// The classes of UI events.
 #include "app/script/web/dom/ui_events.h"
-
-#include "app/dom/selector.h"
 
 event *ui_event_create(world *world, const bind_class *kind, const char *type, unsigned flags) {
     event *made = event_create(world->engine, kind, type, flags);
@@ -154,21 +152,30 @@ static const bind_member transition_members[] = {
         .members = (table), .unmodelled = (missing)                                      \
     }
 
-static const bind_class ui_event_class = KIND("UIEvent", event_class, ui_members, "initUIEvent");
-const bind_class mouse_event_class = KIND("MouseEvent", ui_event_class, mouse_members,
-                                          "getModifierState initMouseEvent layerX layerY");
-const bind_class pointer_event_class = KIND("PointerEvent", mouse_event_class, pointer_members,
-                                            "getCoalescedEvents getPredictedEvents");
+static const bind_class ui_event_class =
+    KIND("UIEvent", event_class, ui_members, "initUIEvent pseudoTarget sourceCapabilities");
+const bind_class mouse_event_class =
+    KIND("MouseEvent", ui_event_class, mouse_members,
+         "fromElement getModifierState initMouseEvent layerX layerY toElement");
+const bind_class pointer_event_class =
+    KIND("PointerEvent", mouse_event_class, pointer_members,
+         "altitudeAngle azimuthAngle getCoalescedEvents getPredictedEvents "
+         "persistentDeviceId tangentialPressure tiltX tiltY twist");
 const bind_class wheel_event_class =
-    KIND("WheelEvent", mouse_event_class, wheel_members, "wheelDelta wheelDeltaX wheelDeltaY");
+    KIND("WheelEvent", mouse_event_class, wheel_members,
+         "DOM_DELTA_LINE DOM_DELTA_PAGE DOM_DELTA_PIXEL momentum wheelDelta "
+         "wheelDeltaX wheelDeltaY");
 const bind_class keyboard_event_class =
-    KIND("KeyboardEvent", ui_event_class, keyboard_members, "getModifierState");
+    KIND("KeyboardEvent", ui_event_class, keyboard_members,
+         "DOM_KEY_LOCATION_LEFT DOM_KEY_LOCATION_NUMPAD DOM_KEY_LOCATION_RIGHT "
+         "DOM_KEY_LOCATION_STANDARD getModifierState initKeyboardEvent");
 const bind_class focus_event_class = KIND("FocusEvent", ui_event_class, focus_members, NULL);
-const bind_class input_event_class = KIND("InputEvent", ui_event_class, input_members, NULL);
+const bind_class input_event_class =
+    KIND("InputEvent", ui_event_class, input_members, "dataTransfer getTargetRanges");
 const bind_class submit_event_class = KIND("SubmitEvent", event_class, submit_members, NULL);
 
 static const bind_class transition_event_class =
-    KIND("TransitionEvent", event_class, transition_members, NULL);
+    KIND("TransitionEvent", event_class, transition_members, "animation pseudoTarget");
 
 void ui_event_fire_transition(void *context, const dom_transition_event *happened) {
     world *world = context;
@@ -180,65 +187,7 @@ void ui_event_fire_transition(void *context, const dom_transition_event *happene
     ui_event_fire(world, happened->element, made);
 }
 
-static const bind_member handlers[] = {
-    EVENT_HANDLER("onbeforeinput"),
-    EVENT_HANDLER("onblur"),
-    EVENT_HANDLER("onchange"),
-    EVENT_HANDLER("onclick"),
-    EVENT_HANDLER("ondblclick"),
-    EVENT_HANDLER("onfocus"),
-    EVENT_HANDLER("oninput"),
-    EVENT_HANDLER("onkeydown"),
-    EVENT_HANDLER("onkeypress"),
-    EVENT_HANDLER("onkeyup"),
-    EVENT_HANDLER("onmousedown"),
-    EVENT_HANDLER("onmouseenter"),
-    EVENT_HANDLER("onmouseleave"),
-    EVENT_HANDLER("onmousemove"),
-    EVENT_HANDLER("onmouseout"),
-    EVENT_HANDLER("onmouseover"),
-    EVENT_HANDLER("onmouseup"),
-    EVENT_HANDLER("onpointerdown"),
-    EVENT_HANDLER("onpointerenter"),
-    EVENT_HANDLER("onpointerleave"),
-    EVENT_HANDLER("onpointermove"),
-    EVENT_HANDLER("onpointerout"),
-    EVENT_HANDLER("onpointerover"),
-    EVENT_HANDLER("onpointerup"),
-    EVENT_HANDLER("onresize"),
-    EVENT_HANDLER("onscroll"),
-    EVENT_HANDLER("onsubmit"),
-    EVENT_HANDLER("ontransitioncancel"),
-    EVENT_HANDLER("ontransitionend"),
-    EVENT_HANDLER("ontransitionrun"),
-    EVENT_HANDLER("ontransitionstart"),
-    EVENT_HANDLER("onwheel"),
-    // Never fired, but a script that sets one is told.
-    EVENT_HANDLER("onanimationend"),
-    EVENT_HANDLER("oncontextmenu"),
-    EVENT_HANDLER("ondragover"),
-    EVENT_HANDLER("ondragstart"),
-    EVENT_HANDLER("ondrop"),
-    EVENT_HANDLER("onpaste"),
-    EVENT_HANDLER("onscrollend"),
-    {0},
-};
-
-void ui_events_note_if_never_fired(world *world, const char *type) {
-    static const char types[] =
-        "animationend animationiteration animationstart auxclick contextmenu copy cut drag dragend "
-        "dragenter dragleave dragover dragstart drop fullscreenchange gotpointercapture "
-        "lostpointercapture mousewheel paste scrollend selectionchange selectstart touchend "
-        "touchmove touchstart";
-    if (dom_words_include(types, type)) {
-        engine_note(world->engine, "looplab never fires \"%s\" events", type);
-    }
-}
-
 void ui_events_install(world *world) {
-    world_extend(world, &html_element_class, handlers);
-    world_extend(world, &document_class, handlers);
-    world_extend_window(world, handlers);
     bind_expose(world->engine,
                 (const bind_class *const[]){
                     &ui_event_class, &mouse_event_class, &pointer_event_class, &wheel_event_class,

@@ -51,7 +51,7 @@ void ui_event_set_number(event *event, unsigned slot, double number);
 bool ui_event_fire(world *world, dom_node *target, event *event);
 // Its context is the world.
 dom_transition_listener ui_event_fire_transition;
-// Tells a script that listens for an event of a browser's that looplab does not fire.
-void ui_events_note_if_never_fired(world *world, const char *type);
 // As ui_event_fire(), for a plain Event.
 bool ui_event_fire_plain(world *world, dom_node *target, const char *type, unsigned flags);
+// The `changed` hook of nodes and of the window.
+void handlers_note_if_never_fired(event_target *target, JSAtom type, bool handler);

@@ -89,7 +89,6 @@ struct world {
     // Wrappers that nothing else may hold until the present call has put their nodes in a tree.
     held_list in_transit;
     // What the tree has refused during the present call.
-
     char *refused;
     char *noted[MAX_NOTED];
     size_t noted_count;
@@ -175,16 +174,20 @@ long string_index(const char *name);
 // ---- Each of these adds its classes and members.
 
 void node_install(world *world);
+void element_install(world *world);
 void insertion_install(world *world);
-
 void lists_install(world *world);
 void tokens_install(world *world);
 void style_install(world *world);
 void geometry_install(world *world);
 void tags_install(world *world);
-
 void window_install(world *world);
 void ui_events_install(world *world);
+void handlers_install(world *world);
+
+// A table of members like `model`, named by the prefix and each word of a constant list.
+const bind_member *world_members_from(world *world, const char *prefix, const char *words,
+                                      bind_member model);
 
 // Adds members to the prototype of a class.
 static inline void world_extend(world *world, const bind_class *type, const bind_member *members) {

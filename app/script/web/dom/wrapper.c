@@ -12,17 +12,7 @@ static JSValue event_parent(event_target *target, const event *event) {
                                      : JS_DupValue(self->world->js, self->parent_value);
 }
 
-static void listeners_changed(event_target *target, JSAtom type, bool handler) {
-    (void)handler;
-    world *world = ((node_object *)target)->world;
-    const char *name = JS_AtomToCString(world->js, type);
-    if (name) {
-        ui_events_note_if_never_fired(world, name);
-    }
-    JS_FreeCString(world->js, name);
-}
-
-static const event_target_hooks node_hooks = {event_parent, listeners_changed};
+static const event_target_hooks node_hooks = {event_parent, handlers_note_if_never_fired};
 
 static void attach(node_object *self, node_object *parent) {
     self->parent = parent;
