@@ -95,6 +95,10 @@ void dom_on_report(dom_document *document, dom_reporter *report, void *context);
 
 // Names are CSS's own, such as "background-color". An empty value removes the property.
 css_outcome dom_style_set(dom_node *element, const char *name, const char *value);
+// The same without looking up a name.
+void dom_style_set_longhand(dom_node *element, css_property property, const char *value);
+// "" for those that a browser lacks.
+const char *dom_longhand_name(css_property property);
 // Adds "name: value; ..." to what is there, and returns the gravest outcome.
 css_outcome dom_style_add(dom_node *element, const char *css);
 

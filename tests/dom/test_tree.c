@@ -1,5 +1,6 @@
 // Ownership and limits, and two seeded properties: no text upsets a parser, and a document that
 // was changed step by step paints exactly as a fresh copy of it does.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -244,6 +245,23 @@ static void no_text_upsets_a_parser(void **state) {
     }
 }
 
+static void numbers_are_read_and_written_as_the_c_library_would(void **state) {
+    fixture *f = *state;
+    uint32_t random = 1;
+    for (int i = 0; i < 20000; i++) {
+        random = random * 1103515245U + 12345U;
+        char given[48];
+        char wanted[48];
+        double number = ((double)(random >> 8) - 8e6) / pow(i % 2 ? 10 : 4, i % 13);
+        snprintf(given, sizeof given, i % 5 ? "%.9gpx" : "%.3Epx", number);
+        snprintf(wanted, sizeof wanted, "%gpx", strtof(given, NULL) + 0.0F);
+        dom_style_set_longhand(f->body, CSS_LEFT, given);
+        char *read = dom_style_get(f->body, "left");
+        assert_string_equal(read, wanted);
+        free(read);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_held_node_outlives_its_parent_and_its_document),
@@ -251,6 +269,7 @@ int main(void) {
         FIXTURE_TEST(styles_are_sorted_by_what_is_lost),
         FIXTURE_TEST(updating_equals_starting_afresh),
         FIXTURE_TEST(no_text_upsets_a_parser),
+        FIXTURE_TEST(numbers_are_read_and_written_as_the_c_library_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

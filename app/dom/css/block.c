@@ -94,9 +94,10 @@ static bool holds(const css_declaration *item, css_span text) {
 }
 
 void css_block_put(css_edit *edit, css_property property, css_value value, const char *text) {
-    if (!holds(find_longhand(edit->block, property), css_span_of(text))) {
+    css_span span = css_span_of(text);
+    if (!holds(find_longhand(edit->block, property), span)) {
         detach(edit, property);
-        store(edit, property, css_span_of(""), css_span_of(text))->value = value;
+        store(edit, property, css_span_of(""), span)->value = value;
     }
 }
 
@@ -105,7 +106,7 @@ static void remove_longhand(css_edit *edit, css_property property) {
     erase(edit, find_longhand(edit->block, property));
 }
 
-static css_outcome set_longhand(css_edit *edit, css_property property, css_span text) {
+css_outcome css_block_set_longhand(css_edit *edit, css_property property, css_span text) {
     if (text.length == 0) {
         remove_longhand(edit, property);
         return CSS_APPLIED;
@@ -141,8 +142,8 @@ static css_outcome set_shorthand(css_edit *edit, const css_shorthand *shorthand,
     for (size_t i = 0; i < shorthand->count; i++) {
         css_property property = shorthand->longhands[i];
         if (expansion.texts[i].length == 0 ||
-            set_longhand(edit, property, expansion.texts[i]) != CSS_APPLIED) {
-            set_longhand(edit, property, css_span_of("initial"));
+            css_block_set_longhand(edit, property, expansion.texts[i]) != CSS_APPLIED) {
+            css_block_set_longhand(edit, property, css_span_of("initial"));
         }
         find_longhand(edit->block, property)->origin = shorthand;
     }
@@ -153,7 +154,7 @@ css_outcome css_block_set(css_edit *edit, css_span name, css_span text) {
     text = css_trim(text);
     css_property property = css_find_property(name);
     if (property < CSS_PROPERTY_COUNT) {
-        return set_longhand(edit, property, text);
+        return css_block_set_longhand(edit, property, text);
     }
     const css_shorthand *shorthand = css_find_shorthand(name);
     if (shorthand) {

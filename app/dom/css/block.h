@@ -33,6 +33,7 @@ void css_block_clear(css_block *block);
 void css_block_copy(css_block *copy, const css_block *block);
 // An empty value removes the property.
 css_outcome css_block_set(css_edit *edit, css_span name, css_span text);
+css_outcome css_block_set_longhand(css_edit *edit, css_property property, css_span text);
 // Takes a value that is already read, with its normal form.
 void css_block_put(css_edit *edit, css_property property, css_value value, const char *text);
 // Reads "name: value; ...", and returns the gravest outcome. The reporter may be NULL.

@@ -279,7 +279,7 @@ static bool parse_name(css_span span, css_color *parsed, css_writer *out) {
     for (size_t i = 0; i < LL_COUNT(named); i++) {
         if (named[i].name[0] == (span.start[0] | 0x20) && css_span_is(span, named[i].name)) {
             parsed->rgba = from_rgb(named[i].rgb);
-            css_write(out, "%s", named[i].name);
+            css_write_text(out, named[i].name);
             return true;
         }
     }

@@ -147,7 +147,7 @@ static bool try_keyword(css_span text, const char *keywords, css_value *value, c
     while (!css_span_is(text, css_keyword_names[value->keyword])) {
         value->keyword++;
     }
-    css_write(out, "%s", css_keyword_names[value->keyword]);
+    css_write_text(out, css_keyword_names[value->keyword]);
     return true;
 }
 

@@ -1,10 +1,8 @@
 // Splitting CSS text, and reading numbers, lengths and angles from it.
 #include "app/dom/css/value.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "loop/memory.h"
@@ -96,31 +94,59 @@ void css_write(css_writer *out, const char *format, ...) {
 }
 
 void css_write_text(css_writer *out, const char *text) {
-    if (out && !out->overflowed) {
-        out->overflowed = strlen(text) >= sizeof out->text - out->length;
-        out->length = out->overflowed ? out->length
-                                      : (size_t)(stpcpy(out->text + out->length, text) - out->text);
+    if (!out || out->overflowed) {
+        return;
     }
+    size_t length = out->length;
+    while (*text && length < sizeof out->text - 1) {
+        out->text[length++] = *text++;
+    }
+    out->text[length] = '\0';
+    out->length = length;
+    out->overflowed = *text != '\0';
 }
 
-// Animations write numbers all the time, and printf() is slow at fractions even when there is none.
+// As "%g" would, which is most of the cost of an animation's write to a style.
 static void write_dimension(css_writer *out, float number, const char *unit) {
-    if (fabsf(number) < 1e6F && number == (float)(int)number) {
-        css_write(out, "%d%s", (int)number, unit);
-    } else {
+    double scaled = fabsf(number);
+    if (!out || scaled >= 999999 || (scaled < 0.001 && scaled > 0)) {
         css_write(out, "%g%s", number, unit);
+        return;
     }
+    int decimals = 0;
+    for (; scaled < 1e5 && scaled != (int)scaled; decimals++) {
+        scaled *= 10;
+    }
+    long digits = lrint(scaled);
+    for (; decimals > 0 && digits % 10 == 0; decimals--) {
+        digits /= 10;
+    }
+    char text[16] = {0};
+    char *start = &text[sizeof text - 1];
+    for (; digits > 0 || decimals >= 0; digits /= 10) {
+        *--start = (char)('0' + digits % 10);
+        if (--decimals == 0) {
+            *--start = '.';
+        }
+    }
+    css_write_text(out, number < 0 ? "-" : "");
+    css_write_text(out, start);
+    css_write_text(out, unit);
 }
 
 css_span css_span_of(const char *text) {
     return (css_span){text, strlen(text)};
 }
 
+static bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
 css_span css_trim(css_span span) {
-    while (span.length > 0 && isspace((unsigned char)span.start[0])) {
+    while (span.length > 0 && is_space(span.start[0])) {
         span = (css_span){span.start + 1, span.length - 1};
     }
-    while (span.length > 0 && isspace((unsigned char)span.start[span.length - 1])) {
+    while (span.length > 0 && is_space(span.start[span.length - 1])) {
         span.length--;
     }
     return span;
@@ -161,9 +187,12 @@ static size_t piece_length(css_span span, const char *stops) {
     char quote = 0;
     for (size_t i = 0; i < span.length; i++) {
         char c = span.start[i];
+        if ((lowered(c) >= 'a' && lowered(c) <= 'z') || (c >= '0' && c <= '9')) {
+            continue;
+        }
         if (quote) {
             quote = c == quote ? '\0' : quote;
-        } else if (depth == 0 && !isalnum((unsigned char)c) && strchr(stops, c)) {
+        } else if (depth == 0 && strchr(stops, c)) {
             return i;
         } else if (c == '"' || c == '\'') {
             quote = c;
@@ -197,35 +226,44 @@ bool css_split_call(css_span span, css_span *name, css_span *arguments) {
     return true;
 }
 
-static size_t skip_digits(css_span span, size_t at) {
-    while (at < span.length && isdigit((unsigned char)span.start[at])) {
-        at++;
+// Adds the digits from `*at` on to the end of a number, and returns how many there were.
+static size_t read_digits(css_span span, size_t *at, double *number) {
+    size_t first = *at;
+    for (; *at < span.length && span.start[*at] >= '0' && span.start[*at] <= '9'; ++*at) {
+        *number = *number * 10 + (span.start[*at] - '0');
     }
-    return at;
+    return *at - first;
 }
 
-static size_t skip_one_of(css_span span, size_t at, const char *set) {
-    return at + (at < span.length && strchr(set, span.start[at]));
+static bool skip(css_span span, size_t *at, char wanted) {
+    bool found = *at < span.length && lowered(span.start[*at]) == wanted;
+    *at += found;
+    return found;
 }
 
-// strtod() alone would also take hexadecimal, "inf" and "nan".
+static double read_sign(css_span span, size_t *at) {
+    return !skip(span, at, '+') && skip(span, at, '-') ? -1 : 1;
+}
+
+// strtod() would also take hexadecimal, "inf" and "nan", and is slow.
 bool css_parse_dimension(css_span span, float *number, css_span *unit) {
-    size_t end = skip_digits(span, skip_one_of(span, 0, "+-"));
-    end = skip_digits(span, skip_one_of(span, end, "."));
-    char digits[64];
-    if (end == 0 || !isdigit((unsigned char)span.start[end - 1])) {
+    enum { LONGEST = 64 };
+    size_t end = 0;
+    double value = 0;
+    double sign = read_sign(span, &end);
+    size_t whole = read_digits(span, &end, &value);
+    bool has_point = skip(span, &end, '.');
+    size_t decimals = read_digits(span, &end, &value);
+    if ((has_point ? decimals : whole) == 0 || end >= LONGEST) {
         return false;
     }
-    if (skip_one_of(span, end, "eE") > end) {
-        size_t exponent = skip_one_of(span, end + 1, "+-");
-        end = skip_digits(span, exponent) > exponent ? skip_digits(span, exponent) : end;
-    }
-    if (end >= sizeof digits) {
-        return false;
-    }
-    memcpy(digits, span.start, end);
-    digits[end] = '\0';
-    *number = clamp(strtof(digits, NULL), -largest, largest) + 0.0F;
+    size_t after = end;
+    double exponent = 0;
+    double direction = skip(span, &after, 'e') ? read_sign(span, &after) : 0;
+    end = direction != 0 && read_digits(span, &after, &exponent) > 0 ? after : end;
+    double shift = direction * exponent - (double)decimals;
+    value = shift == 0 || value == 0 ? value : value / pow(10, -shift);
+    *number = (float)(sign * (value < largest ? value : largest)) + 0.0F;
     *unit = (css_span){span.start + end, span.length - end};
     return true;
 }

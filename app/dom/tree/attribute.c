@@ -187,14 +187,31 @@ static void end_edit(dom_node *element) {
 }
 
 css_outcome dom_style_set(dom_node *element, const char *name, const char *value) {
-    if (*value && !tree_has_room(element->document, strlen(name) + strlen(value))) {
-        return CSS_TOO_LARGE;
+    css_outcome outcome = CSS_TOO_LARGE;
+    if (!*value || tree_has_room(element->document, strlen(name) + strlen(value))) {
+        css_edit edit = begin_edit(element);
+        outcome = css_block_set(&edit, css_span_of(name), css_span_of(value));
+        end_edit(element);
     }
-    css_edit edit = begin_edit(element);
-    css_outcome outcome = css_block_set(&edit, css_span_of(name), css_span_of(value));
-    end_edit(element);
     tree_report(element->document, outcome, css_span_of(name), css_span_of(value));
     return outcome;
+}
+
+void dom_style_set_longhand(dom_node *element, css_property property, const char *value) {
+    css_span text = css_trim(css_span_of(value));
+    css_outcome outcome = CSS_TOO_LARGE;
+    if (text.length == 0 || tree_has_room(element->document, text.length)) {
+        css_edit edit = begin_edit(element);
+        outcome = css_block_set_longhand(&edit, property, text);
+        end_edit(element);
+    }
+    if (outcome != CSS_APPLIED) {
+        tree_report(element->document, outcome, css_span_of(dom_longhand_name(property)), text);
+    }
+}
+
+const char *dom_longhand_name(css_property property) {
+    return css_properties[property].name;
 }
 
 css_outcome dom_style_add(dom_node *element, const char *css) {

@@ -31,7 +31,9 @@ static JSValue refuse_writing(style_object *self) {
                       "A computed style is read-only.");
 }
 
-static JSValue write_property(style_object *self, const char *name, JSValueConst value) {
+// Without a name, it is the longhand.
+static JSValue write_property(style_object *self, const char *name, css_property longhand,
+                              JSValueConst value) {
     world *world = self->part.owner->world;
     if (self->computed) {
         return refuse_writing(self);
@@ -40,7 +42,11 @@ static JSValue write_property(style_object *self, const char *name, JSValueConst
     if (!text && !JS_IsNull(value)) {
         return JS_EXCEPTION;
     }
-    dom_style_set(self->part.owner->node, name, text ? text : "");
+    if (name) {
+        dom_style_set(self->part.owner->node, name, text ? text : "");
+    } else {
+        dom_style_set_longhand(self->part.owner->node, longhand, text ? text : "");
+    }
     JS_FreeCString(world->js, text);
     return outcome_of(world, DOM_OK);
 }
@@ -75,7 +81,7 @@ static bool set_named(void *data, const char *member, JSValueConst value) {
     char *name = css_name(member);
     bool done = true;
     if (member[0] != '-' && dom_style_knows(name)) {
-        done = !JS_IsException(write_property(self, name, value));
+        done = !JS_IsException(write_property(self, name, 0, value));
     } else {
         outcome_report(world, CSS_IGNORED, member);
         done = JS_DefinePropertyValueStr(world->js, self->part.object.value, member,
@@ -93,10 +99,10 @@ static JSValue on_property(const bind_call *call) {
     if (!name) {
         return JS_EXCEPTION;
     }
-    JSValue result = call->magic == SET ? write_property(call->data, name, call->arguments[1])
+    JSValue result = call->magic == SET ? write_property(call->data, name, 0, call->arguments[1])
                                         : read_property(call->data, name);
     if (call->magic == REMOVE && !JS_IsException(result) &&
-        JS_IsException(write_property(call->data, name, JS_NULL))) {
+        JS_IsException(write_property(call->data, name, 0, JS_NULL))) {
         bind_store(call->js, &result, JS_EXCEPTION);
     }
     free(name);
@@ -175,12 +181,38 @@ static JSValue get_computed_style(const bind_call *call) {
     return style->part.object.value;
 }
 
+static JSValue get_longhand(const bind_call *call) {
+    return read_property(call->data, dom_longhand_name((css_property)call->magic));
+}
+
+static JSValue set_longhand(const bind_call *call) {
+    return write_property(call->data, NULL, (css_property)call->magic, bind_argument(call, 0));
+}
+
+// What animations write has accessors of its own, which spares them the search by name.
+static void install_longhands(world *world) {
+    static const bind_member members[] = {
+        BIND_ACCESSOR("transform", get_longhand, set_longhand, CSS_TRANSFORM),
+        BIND_ACCESSOR("opacity", get_longhand, set_longhand, CSS_OPACITY),
+        BIND_ACCESSOR("top", get_longhand, set_longhand, CSS_TOP),
+        BIND_ACCESSOR("left", get_longhand, set_longhand, CSS_LEFT),
+        BIND_ACCESSOR("width", get_longhand, set_longhand, CSS_WIDTH),
+        BIND_ACCESSOR("height", get_longhand, set_longhand, CSS_HEIGHT),
+        BIND_ACCESSOR("marginLeft", get_longhand, set_longhand, CSS_MARGIN_LEFT),
+        BIND_ACCESSOR("color", get_longhand, set_longhand, CSS_COLOR),
+        BIND_ACCESSOR("backgroundColor", get_longhand, set_longhand, CSS_BACKGROUND_COLOR),
+        {0},
+    };
+    world_extend(world, &style_class, members);
+}
+
 void style_install(world *world) {
     static const bind_member elements[] = {BIND_ACCESSOR("style", get_style, set_style, 0), {0}};
     static const bind_member globals[] = {BIND_METHOD("getComputedStyle", 1, get_computed_style),
                                           {0}};
     world_extend(world, &html_element_class, elements);
     world_extend_window(world, globals);
+    install_longhands(world);
     list_make_iterable(world, &style_class, false);
     bind_expose(world->engine, (const bind_class *const[]){&style_class, NULL});
 }
