@@ -117,6 +117,23 @@ static void zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show(v
     session_destroy(session);
 }
 
+static void a_late_machine_is_not_called_smooth(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    stage_wait(session, 500);
+    assert_shows(session, "Running smoothly");
+    session_do(session, "hide", NULL);
+    stage_wait(session, 300);
+    ll_record_add_frames(session_record(session),
+                         (ll_frame_run){600 * LL_MS, 800 * LL_MS, 12, LL_FRAME_MISSED});
+    session_do(session, "hide", NULL);
+    stage_wait(session, 100);
+    assert_shows(session, "Missing vsyncs");
+    stage_wait(session, 1000);
+    assert_shows(session, "Running smoothly");
+    session_destroy(session);
+}
+
 static size_t count_boxes(const draw_list *list, float y, color fill, float least_width) {
     size_t count = 0;
     float right = 0;
@@ -208,6 +225,7 @@ int main(void) {
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
         cmocka_unit_test(a_freeze_keeps_every_click_and_key_in_order),
         cmocka_unit_test(zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show),
+        cmocka_unit_test(a_late_machine_is_not_called_smooth),
         cmocka_unit_test(the_comparison_shows_each_slice_and_the_frames_between),
         cmocka_unit_test(slow_motion_waits_at_each_phase_and_changes_no_time),
         cmocka_unit_test(a_flood_of_tasks_does_not_stop_slow_motion),

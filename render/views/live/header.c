@@ -63,6 +63,20 @@ static drops recent_drops(const live_scene *scene) {
     return found;
 }
 
+static double share_missed_in_last_second(const live_scene *scene) {
+    ll_time now = scene->timeline.now;
+    ll_range second = {now - LL_SECOND, now, now, 0};
+    ll_frame_runs runs = ll_record_frames(scene->timeline.record, second);
+    ll_time missed = 0;
+    for (const ll_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
+        if (run->outcome == LL_FRAME_MISSED) {
+            missed += run->end - ll_time_max(run->start, second.from);
+        }
+    }
+    free(runs.items);
+    return (double)missed / LL_SECOND;
+}
+
 static headline at_rest(const live_scene *scene, drops drops) {
     if (drops.keep_coming) {
         return (headline){HUE_BAD, label_of("Dropping frames"),
@@ -86,6 +100,10 @@ static headline at_rest(const live_scene *scene, drops drops) {
     if (scene->paused) {
         return (headline){HUE_NEUTRAL, label_of("Paused"),
                           label_of("zoom and pan the timeline, and point at anything")};
+    }
+    if (share_missed_in_last_second(scene) > 0.1) {
+        return (headline){HUE_TASK, label_of("Missing vsyncs"),
+                          label_of("this machine is late, not the page")};
     }
     if (scene->script) {
         return (headline){HUE_GOOD, label_of("Running"), label_of("%s", scene->script)};
