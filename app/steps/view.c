@@ -122,6 +122,9 @@ static bool act(void *state, session *session, const action *action) {
     if (row == action_named("span") && session->cue_time == LL_NEVER && !session->replaying) {
         session_do(session, "step", "end"); // the End key
     }
+    if (row == action_named("panel") && !action->text && !self->run.has_page) {
+        session->settings.panel += session->settings.panel + 1 == STEPS_PAGE;
+    }
     self->plays &= row != action_named("stop");
     return false;
 }

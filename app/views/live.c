@@ -162,6 +162,32 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     self->last = event->at;
 }
 
+static bool has_content(const session *session, size_t panel) {
+    switch (panel) {
+    case PANEL_PAGE:
+        return session->page && page_display(session->page);
+    case PANEL_LOOP:
+        return session->page;
+    case PANEL_WORK:
+        return session->page && !session->script;
+    case PANEL_CONSOLE:
+    case PANEL_SOURCE:
+        return session->script;
+    default:
+        return true;
+    }
+}
+
+// Going from panel to panel passes over those that would be empty.
+static bool act(void *self, session *session, const action *action) {
+    (void)self;
+    while (action->row == action_named("panel") && !action->text &&
+           !has_content(session, session->settings.panel + 1)) {
+        session->settings.panel++;
+    }
+    return false;
+}
+
 static bool is_at_rest(void *self, const session *session) {
     (void)self;
     return !session->page || session->paused;
@@ -190,6 +216,7 @@ const view live_view = {.panels = panels,
                         .create = create,
                         .destroy = destroy,
                         .draw = draw,
+                        .act = act,
                         .pointer = pointer,
                         .is_at_rest = is_at_rest,
                         .page_closes = page_closes};

@@ -60,6 +60,11 @@ static inline rect rect_intersect(rect a, rect b) {
                   fmaxf(0, fminf(rect_bottom(a), rect_bottom(b)) - y)};
 }
 
+// Scaled, and then moved.
+static inline rect rect_place(rect r, point offset, float scale) {
+    return (rect){r.x * scale + offset.x, r.y * scale + offset.y, r.w * scale, r.h * scale};
+}
+
 // Layout by cutting: each takes a strip off one side of `*r`, and returns it.
 static inline rect rect_cut_top(rect *r, float height) {
     height = clamp(height, 0, r->h);

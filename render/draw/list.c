@@ -79,16 +79,12 @@ draw_item *draw_text(draw_list *list, point baseline, float width, font font, co
     return add_text(list, item, text);
 }
 
-static rect place(rect r, point offset, float scale) {
-    return (rect){r.x * scale + offset.x, r.y * scale + offset.y, r.w * scale, r.h * scale};
-}
-
 void draw_list_append(draw_list *list, const draw_list *source, size_t first, size_t count,
                       point offset, float scale) {
     for (size_t i = first; i < first + count; i++) {
         draw_item item = source->items[i];
-        item.rect = place(item.rect, offset, scale);
-        item.clip = rect_intersect(list->clip, place(item.clip, offset, scale));
+        item.rect = rect_place(item.rect, offset, scale);
+        item.clip = rect_intersect(list->clip, rect_place(item.clip, offset, scale));
         item.radius *= scale;
         item.stroke *= scale;
         item.font.size *= scale;

@@ -134,6 +134,26 @@ static void a_late_machine_is_not_called_smooth(void **state) {
     session_destroy(session);
 }
 
+static void nothing_empty_takes_up_room(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    session_do(session, "worker", "100ms");
+    stage_wait(session, 200);
+    assert_shows(session, "Worker");
+    stage_wait(session, 3000);
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    assert_null(stage_find_text(&list, "Worker"));
+    draw_list_free(&list);
+    static const char *const titles[] = {"Timeline", "Page", "Event loop", "A worker",
+                                         "Running smoothly"};
+    for (size_t i = 0; i < LL_COUNT(titles); i++) {
+        session_do(session, "panel", NULL);
+        assert_shows(session, titles[i]);
+    }
+    session_destroy(session);
+}
+
 static size_t count_boxes(const draw_list *list, float y, color fill, float least_width) {
     size_t count = 0;
     float right = 0;
@@ -226,6 +246,7 @@ int main(void) {
         cmocka_unit_test(a_freeze_keeps_every_click_and_key_in_order),
         cmocka_unit_test(zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show),
         cmocka_unit_test(a_late_machine_is_not_called_smooth),
+        cmocka_unit_test(nothing_empty_takes_up_room),
         cmocka_unit_test(the_comparison_shows_each_slice_and_the_frames_between),
         cmocka_unit_test(slow_motion_waits_at_each_phase_and_changes_no_time),
         cmocka_unit_test(a_flood_of_tasks_does_not_stop_slow_motion),

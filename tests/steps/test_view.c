@@ -109,6 +109,17 @@ static void the_mouse_scrubs_and_adds_a_click(void **state) {
     session_destroy(session);
 }
 
+static void an_error_stays_in_sight_in_a_small_console(void **state) {
+    (void)state;
+    session *session = open_steps(NULL);
+    session_open_text(session, "a.js",
+                      "button.onclick = () => { const some = 1, more = 2, words = 3; }; null.x;");
+    session_do(session, "text-size", "1.5");
+    session_do(session, "step", "end");
+    assert_true(shows(session, "a.js:1"));
+    session_destroy(session);
+}
+
 // A name may be shortened, but no sentence, and no line of these scripts.
 static void check_picture(session *session, draw_list *list) {
     const steps_layout *layout = &player_of(session)->layout;
@@ -179,6 +190,7 @@ int main(void) {
         cmocka_unit_test(keys_move_through_the_steps),
         cmocka_unit_test(predict_mode_asks_before_it_tells),
         cmocka_unit_test(the_mouse_scrubs_and_adds_a_click),
+        cmocka_unit_test(an_error_stays_in_sight_in_a_small_console),
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
         cmocka_unit_test(the_live_view_has_the_source_until_the_page_is_drawn_on),
     };

@@ -3,7 +3,7 @@ box.style.cssText = 'width: 60px; height: 60px; margin-top: 40px; ' +
   'border-radius: 12px; background: #56b4e9';
 
 requestAnimationFrame(function slide(time) {
-  const x = 200 + 200 * Math.sin(time / 400);
+  const x = (innerWidth - 100) * (1 + Math.sin(time / 400)) / 2;
   box.style.transform = `translateX(${x}px)`;
   requestAnimationFrame(slide);
 });

@@ -7,6 +7,7 @@
 
 static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216;
 static const float NARROW = 1100;
+static const extent AMPLE = {520, 340}, AMPLE_AND_WIDE = {720, 380};
 
 static rect inside(rect panel) {
     return (rect){panel.x + MARGIN, panel.y + 38, panel.w - 2 * MARGIN, panel.h - 38 - MARGIN};
@@ -132,6 +133,24 @@ rect paint_pace(painter *p, rect panel, const live_scene *scene) {
     return row;
 }
 
+typedef void panel_painter(painter *p, rect panel, const live_scene *scene);
+
+// With more room than it can use, as when it stands alone, a panel is drawn larger.
+static void paint_enlarged(painter *p, rect panel, extent ample, panel_painter *paint,
+                           const live_scene *scene) {
+    float scale = fminf(panel.w / ample.w, panel.h / ample.h);
+    if (scale < 1.25F) {
+        paint(p, panel, scene);
+        return;
+    }
+    draw_list small = {0};
+    draw_list_begin(&small, (extent){panel.w / scale, panel.h / scale}, (color){0});
+    painter inner = {&small, p->ruler, p->theme, NO_POINTER, .is_bare = p->is_bare};
+    paint(&inner, small.clip, scene);
+    draw_list_append(p->list, &small, 0, small.count, (point){panel.x, panel.y}, scale);
+    draw_list_free(&small);
+}
+
 void paint_live(painter *p, const live_scene *scene, const live_layout *layout) {
     if (!rect_is_empty(layout->header)) {
         paint_live_header(p, layout->header, scene);
@@ -140,16 +159,17 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_page_panel(p, layout->page, layout->viewport, scene);
     }
     if (!rect_is_empty(layout->loop)) {
-        (scene->picture ? paint_loop_panel : paint_node_panel)(p, layout->loop, scene);
+        paint_enlarged(p, layout->loop, scene->picture ? AMPLE : AMPLE_AND_WIDE,
+                       scene->picture ? paint_loop_panel : paint_node_panel, scene);
     }
     if (!rect_is_empty(layout->source)) {
         paint_source_panel(p, layout->source, scene);
     }
     if (!rect_is_empty(layout->work)) {
-        paint_work_panel(p, layout->work, scene);
+        paint_enlarged(p, layout->work, AMPLE, paint_work_panel, scene);
     }
     if (!rect_is_empty(layout->console)) {
-        paint_console_panel(p, layout->console, scene);
+        paint_enlarged(p, layout->console, AMPLE_AND_WIDE, paint_console_panel, scene);
     }
     if (!rect_is_empty(layout->timeline)) {
         paint_timeline(p, layout->timeline, &scene->timeline);

@@ -3,16 +3,18 @@
 
 #include "render/views/live/scene.h"
 
-// The word stands above the box's track, where no trail can run into it.
-static void mark_frozen_boxes(painter *p, rect viewport, const live_scene *scene) {
-    pen pen = {{FACE_SANS_BOLD, TEXT_BODY}, paint_hue(p, HUE_BAD).ink, ALIGN_RIGHT};
-    for (size_t i = 0; i < scene->picture->tracer_count; i++) {
-        if (scene->status.now - scene->picture->tracers[i].moved_at > LL_LONG_TASK) {
-            rect box = scene->picture->tracers[i].rect;
-            box = (rect){viewport.x + box.x, viewport.y + box.y, box.w, box.h};
-            draw_outline(p->list, rect_inset(box, -2, -2), 9, 2.5F, paint_hue(p, HUE_BAD).fill);
-            float right = clamp(rect_right(box) + 4, viewport.x + 240, rect_right(viewport));
-            paint_text(p, (rect){viewport.x, box.y - 26, right - viewport.x, 20}, pen, "frozen");
+// The word stands above the box's track, where no trail can run into it, and clear of its title.
+static void mark_frozen_boxes(painter *p, point corner, float scale, const live_scene *scene) {
+    const page_picture *picture = scene->picture;
+    hue_colors bad = paint_hue(p, HUE_BAD);
+    pen pen = {{FACE_SANS_BOLD, TEXT_BODY * scale}, bad.ink, ALIGN_RIGHT};
+    for (size_t i = 0; i < picture->tracer_count; i++) {
+        if (scene->status.now - picture->tracers[i].moved_at > LL_LONG_TASK) {
+            rect box = picture->tracers[i].rect;
+            rect word = {0, box.y - 26, clamp(rect_right(box) + 4, 240, picture->list.size.w), 20};
+            draw_outline(p->list, rect_place(rect_inset(box, -2, -2), corner, scale), 9 * scale,
+                         2.5F * scale, bad.fill);
+            paint_text(p, rect_place(word, corner, scale), pen, "frozen");
         }
     }
 }
@@ -49,14 +51,19 @@ void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *s
     }
     paint_remark(p, panel, scene);
     const draw_list *page = &scene->picture->list;
+    // A paused page cannot lay itself out for a panel that has changed its size.
+    float scale = scene->paused && page->count > 0
+                      ? fminf(viewport.w / page->size.w, viewport.h / page->size.h)
+                      : 1;
+    point corner = {viewport.x, viewport.y};
     rect outer = draw_clip(p->list, room);
-    draw_list_append(p->list, page, 0, page->count, (point){viewport.x, viewport.y}, 1);
+    draw_list_append(p->list, page, 0, page->count, corner, scale);
     if (scene->status.hidden) {
         draw_box(p->list, room, 0, color_fade(p->theme->panel, 0.85F));
         paint_text(p, room, (pen){{FACE_SANS_BOLD, TEXT_TITLE}, p->theme->text, ALIGN_CENTER},
                    "Hidden");
     } else if (scene_busy(scene) > LL_LONG_TASK) {
-        mark_frozen_boxes(p, viewport, scene);
+        mark_frozen_boxes(p, corner, scale, scene);
     }
     p->list->clip = outer;
 }

@@ -7,7 +7,6 @@
 #include "render/views/node/gauge.h"
 
 static const float PILL_WIDTH = 88, RETURN_WIDTH = 18;
-static const extent AMPLE = {760, 400};
 
 static const struct {
     const char *name;
@@ -75,7 +74,7 @@ static label describe_place(const ll_status *status) {
                                           label_number(status->rounds).text);
 }
 
-static void paint_inspector(painter *p, rect panel, const live_scene *scene) {
+void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
     const ll_status *status = &scene->status;
     rect area = paint_panel(p, panel, "Event loop");
     rect title = paint_pace(p, panel, scene);
@@ -100,23 +99,4 @@ static void paint_inspector(painter *p, rect panel, const live_scene *scene) {
     left.w -= 10;
     paint_phase_rows(p, left, pitch, status);
     paint_between_rows(p, area, pitch, status);
-}
-
-// With more room than it can use, as when it stands alone, it is drawn larger.
-void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
-    float scale = fminf(panel.w / AMPLE.w, panel.h / AMPLE.h);
-    if (scale < 1.1F) {
-        paint_inspector(p, panel, scene);
-        return;
-    }
-    draw_list small = {0};
-    draw_list_begin(&small, (extent){panel.w / scale, panel.h / scale}, (color){0});
-    painter inner = {.list = &small,
-                     .ruler = p->ruler,
-                     .theme = p->theme,
-                     .pointer = NO_POINTER,
-                     .is_bare = p->is_bare};
-    paint_inspector(&inner, small.clip, scene);
-    draw_list_append(p->list, &small, 0, small.count, (point){panel.x, panel.y}, scale);
-    draw_list_free(&small);
 }

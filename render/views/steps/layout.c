@@ -81,7 +81,7 @@ static void arrange_places(const steps_run *run, rect area, float gap, float lar
     column columns[2];
     split(run, columns);
     if (run->has_phases) {
-        layout->phases = rect_cut_top(&area, PHASES_HEIGHT);
+        layout->phases = rect_cut_top(&area, PHASES_HEIGHT + layout->title_size - TEXT_BODY);
         rect_cut_top(&area, gap);
     }
     float width = floorf((area.w - gap) / 2);
@@ -153,7 +153,7 @@ static void arrange_alone(const steps_run *run, rect area, steps_panel panel,
 }
 
 steps_layout steps_arrange(const steps_run *run, rect area, steps_panel panel) {
-    steps_layout layout = {0};
+    steps_layout layout = {.title_size = panel == STEPS_ALL ? TEXT_BODY : 20};
     bool is_cramped = area.h < CRAMPED;
     float gap = is_cramped ? 8 : PANEL_GAP;
     if (panel == STEPS_ALL) {

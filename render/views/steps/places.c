@@ -1,6 +1,7 @@
 // The call stack and the queues. An item that has moved since the step before glides to its place.
 #include <string.h>
 
+#include "loop/memory.h"
 #include "render/views/steps/scene.h"
 
 const char *const steps_place_titles[PLACE_COUNT] = {
@@ -8,6 +9,17 @@ const char *const steps_place_titles[PLACE_COUNT] = {
     [PLACE_MICROTASKS] = "Microtasks", [PLACE_TASKS] = "Tasks",     [PLACE_FRAME] = "Next frame",
     [PLACE_IDLE] = "Idle callbacks",
 };
+
+const char *steps_short_name(const char *name) {
+    static const char *const openings[] = {"() => { ", "function () { ", "function() { ", "() => "};
+    for (size_t i = 0; i < LL_COUNT(openings); i++) {
+        size_t length = strlen(openings[i]);
+        if (strncmp(name, openings[i], length) == 0 && !strchr("{}", name[length])) {
+            return name + length;
+        }
+    }
+    return name;
+}
 
 typedef struct {
     const steps_item *item;
@@ -63,16 +75,13 @@ typedef struct {
     const char *name, *remark;
 } chip_words;
 
-// What gives way first is an arrow's empty parameters, then the end of a long name, then the
+// What gives way first is a function's opening, then the end of a long name, then the
 // remark.
 static chip_words words_that_fit(const painter *p, const steps_item *item, font name, font remark,
                                  float width) {
-    static const char ARROW[] = "() => ";
     float left = width - text_width(p, remark, item->remark.text) - 8;
-    const char *text = item->name;
-    if (text_width(p, name, text) > left && strncmp(text, ARROW, strlen(ARROW)) == 0) {
-        text += strlen(ARROW);
-    }
+    const char *text =
+        text_width(p, name, item->name) > left ? steps_short_name(item->name) : item->name;
     bool has_room = left >= fminf(text_width(p, name, text), 16 * 0.6F * name.size);
     return (chip_words){text, has_room ? item->remark.text : item->brief_remark.text};
 }
@@ -127,7 +136,7 @@ static void paint_frames(painter *p, const steps_scene *scene, const steps_layou
         }
         label more = label_of("+%s more", label_number(now->hidden[place]).text);
         const char *note = place == PLACE_STACK ? scene->run->stack_note : NULL;
-        rect room = paint_steps_panel(p, layout->places[place], steps_place_titles[place],
+        rect room = paint_steps_panel(p, layout, layout->places[place], steps_place_titles[place],
                                       now->hidden[place] ? more.text : note);
         float height = steps_item_pitch(layout->item_size) - 4;
         bool was_empty = scene->glide >= 1 || scene->before.lists[place].count == 0;
@@ -135,7 +144,7 @@ static void paint_frames(painter *p, const steps_scene *scene, const steps_layou
             paint_text(p,
                        place == PLACE_STACK ? rect_cut_bottom(&room, height)
                                             : rect_cut_top(&room, height),
-                       pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted),
+                       pen_of(FACE_SANS, layout->title_size - 1, p->theme->muted),
                        place == PLACE_WAITING ? "nothing" : "empty");
         }
     }

@@ -20,6 +20,9 @@ typedef enum {
 
 extern const char *const steps_place_titles[PLACE_COUNT];
 
+// A nameless function's text without its opening, for where there is little room.
+const char *steps_short_name(const char *name);
+
 typedef enum {
     STEPS_ALL,
     STEPS_SOURCE,
@@ -100,6 +103,7 @@ typedef struct {
     rect viewport; // where the page is drawn
     float page_scale;
     float item_size; // of their text
+    float title_size;
 } steps_layout;
 
 steps_layout steps_arrange(const steps_run *run, rect area, steps_panel panel);
@@ -111,7 +115,8 @@ size_t steps_at(const steps_run *run, const steps_layout *layout, float x);
 
 // The room under a panel's title, which is tighter than in other views: there are many here.
 rect steps_panel_room(rect panel);
-rect paint_steps_panel(painter *p, rect panel, const char *title, const char *remark);
+rect paint_steps_panel(painter *p, const steps_layout *layout, rect panel, const char *title,
+                       const char *remark);
 float steps_item_pitch(float size);
 void paint_places(painter *p, const steps_scene *scene, const steps_layout *layout);
 void paint_scrubber(painter *p, const steps_scene *scene, const steps_layout *layout);

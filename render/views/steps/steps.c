@@ -3,13 +3,15 @@
 #include "render/views/steps/scene.h"
 #include "render/views/widgets/console.h"
 
-rect paint_steps_panel(painter *p, rect panel, const char *title, const char *remark) {
+rect paint_steps_panel(painter *p, const steps_layout *layout, rect panel, const char *title,
+                       const char *remark) {
     rect room = steps_panel_room(panel);
     rect row = {room.x, panel.y + 6, room.w, 22};
     paint_panel(p, panel, NULL);
-    paint_word(p, &row, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->muted), title, 8);
+    paint_word(p, &row, pen_of(FACE_SANS_BOLD, layout->title_size, p->theme->muted), title, 8);
     if (remark) {
-        paint_text(p, row, (pen){{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT}, remark);
+        paint_text(p, row, (pen){{FACE_SANS, layout->title_size - 1}, p->theme->muted, ALIGN_RIGHT},
+                   remark);
     }
     return room;
 }
@@ -49,7 +51,7 @@ static void paint_sentence(painter *p, rect area, const steps_scene *scene) {
     paint_paragraph(p, &area, words, pitch, sentence);
 }
 
-static void paint_source_panel(painter *p, rect panel, const steps_scene *scene) {
+static void paint_source_panel(painter *p, const steps_scene *scene, const steps_layout *layout) {
     source_mark marks[PLACE_COUNT * STEPS_LISTED + 1] = {
         {scene->now.line, scene->hue, MARK_RUNNING}};
     source_look look = {scene->focus_line, scene->scroll, marks, 1};
@@ -60,8 +62,8 @@ static void paint_source_panel(painter *p, rect panel, const steps_scene *scene)
                 item->line, item->hue, place == PLACE_STACK ? MARK_CALLER : MARK_QUEUED};
         }
     }
-    paint_source(p, paint_steps_panel(p, panel, scene->run->title, NULL), scene->run->source,
-                 &look);
+    paint_source(p, paint_steps_panel(p, layout, layout->source, scene->run->title, NULL),
+                 scene->run->source, &look);
 }
 
 static void paint_node_phases(painter *p, rect row, ll_phase phase) {
@@ -73,8 +75,8 @@ static void paint_node_phases(painter *p, rect row, ll_phase phase) {
     paint_phases(p, row, pills, LL_COUNT(pills));
 }
 
-static void paint_console_panel(painter *p, rect panel, const steps_scene *scene) {
-    rect room = paint_steps_panel(p, panel, "Console", NULL);
+static void paint_console_panel(painter *p, const steps_scene *scene, const steps_layout *layout) {
+    rect room = paint_steps_panel(p, layout, layout->console, "Console", NULL);
     float rows = clamp((float)scene->run->console_peak, 3, room.h > 300 ? 14 : 8);
     float size = clamp(floorf(fminf(room.h / rows / 1.45F, room.w / 16)), TEXT_SMALL,
                        room.h > 300 ? 32 : 20);
@@ -82,7 +84,7 @@ static void paint_console_panel(painter *p, rect panel, const steps_scene *scene
 }
 
 static void paint_page(painter *p, const steps_scene *scene, const steps_layout *layout) {
-    rect room = paint_steps_panel(p, layout->page, "Page", scene->page ? "click it" : NULL);
+    rect room = paint_steps_panel(p, layout, layout->page, "Page", scene->page ? "click it" : NULL);
     if (!scene->page) {
         paint_notice(p, room, scene->run->has_page ? "not painted yet" : "this script has none");
         return;
@@ -98,13 +100,13 @@ void paint_steps(painter *p, const steps_scene *scene, const steps_layout *layou
         paint_sentence(p, layout->header, scene);
     }
     if (!rect_is_empty(layout->source)) {
-        paint_source_panel(p, layout->source, scene);
+        paint_source_panel(p, scene, layout);
     }
     if (!rect_is_empty(layout->phases)) {
         paint_node_phases(p, layout->phases, scene->phase);
     }
     if (!rect_is_empty(layout->console)) {
-        paint_console_panel(p, layout->console, scene);
+        paint_console_panel(p, scene, layout);
     }
     if (!rect_is_empty(layout->page)) {
         paint_page(p, scene, layout);

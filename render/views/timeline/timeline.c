@@ -28,23 +28,37 @@ static rect next_row(painter *p, rect *plot, float height, const char *name) {
     return row;
 }
 
-static size_t count_other_threads(ll_record *record) {
+// The threads beside the main one that have worked since some time.
+typedef struct {
+    ll_record *record;
+    ll_time since, now;
+} threads;
+
+// From `*index` on; NULL past the last.
+static ll_track *next_thread(const threads *set, size_t *index) {
+    for (ll_track *track = NULL; (track = ll_record_track(set->record, (*index)++));) {
+        if (track != ll_record_main_track(set->record) &&
+            ll_track_last_busy(track, set->now) >= set->since) {
+            return track;
+        }
+    }
+    return NULL;
+}
+
+static size_t count_threads(const threads *set) {
     size_t count = 0;
-    while (ll_record_track(record, count)) {
+    for (size_t index = 0; next_thread(set, &index);) {
         count++;
     }
-    return count > 0 ? count - 1 : 0;
+    return count;
 }
 
 // Threads that have no room are counted in the last row.
-static void paint_other_threads(painter *p, const time_axis *axis, rect *plot, ll_record *record,
+static void paint_other_threads(painter *p, const time_axis *axis, rect *plot, const threads *set,
                                 size_t rows, float height) {
-    size_t left = count_other_threads(record);
-    for (size_t index = 0; rows > 0 && left > 0; index++) {
-        ll_track *track = ll_record_track(record, index);
-        if (track == ll_record_main_track(record)) {
-            continue;
-        }
+    size_t left = count_threads(set);
+    ll_track *track = NULL;
+    for (size_t index = 0; rows > 0 && left > 0 && (track = next_thread(set, &index));) {
         if (rows == 1 && left > 1) {
             pen pen = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
             paint_text(p, rect_inset(next_row(p, plot, height, "…"), 6, 0), pen,
@@ -59,31 +73,34 @@ static void paint_other_threads(painter *p, const time_axis *axis, rect *plot, l
 
 static void paint_browser_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
     float room_for_threads = floorf((plot.h - 130) / (THREAD_ROW + ROW_GAP));
-    float threads = fminf((float)count_other_threads(record), fmaxf(1, room_for_threads));
+    // A worker that has scrolled out of sight gives its row back.
+    threads workers = {record, axis->from, axis->now};
+    float rows = fminf((float)count_threads(&workers), fmaxf(1, room_for_threads));
     float thread_height = clamp(plot.h * 0.07F, THREAD_ROW, 40);
-    thread_height = threads * thread_height > plot.h / 3 ? THREAD_ROW : thread_height;
-    float room = plot.h - threads * (thread_height + ROW_GAP) - 3 * ROW_GAP;
+    thread_height = rows * thread_height > plot.h / 3 ? THREAD_ROW : thread_height;
+    float room = plot.h - rows * (thread_height + ROW_GAP) - 3 * ROW_GAP;
     paint_frames_row(p, axis, next_row(p, &plot, clamp(room * 0.13F, 16, 80), "Frames"), record);
     paint_input_row(p, axis, next_row(p, &plot, clamp(room * 0.21F, 20, 110), "Input"), record,
                     true);
     rect main = next_row(p, &plot, clamp(room * 0.3F, room > 130 ? 44 : 24, 200), "Main thread");
     paint_track_row(p, axis, main, ll_record_main_track(record));
-    paint_other_threads(p, axis, &plot, record, (size_t)threads, thread_height);
+    paint_other_threads(p, axis, &plot, &workers, (size_t)rows, thread_height);
     if (plot.h >= 16) {
         paint_frame_times_row(p, axis, next_row(p, &plot, plot.h, "Frame time"), record);
     }
 }
 
 static void paint_node_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
-    float others = (float)count_other_threads(record);
+    threads all = {record, 0, axis->now};
+    float others = (float)count_threads(&all);
     float pitch = THREAD_ROW + gap_after(THREAD_ROW);
     float main = others > 0 ? fminf(fmaxf(plot.h * 0.26F, 44), plot.h - others * pitch) : plot.h;
     paint_track_row(p, axis, next_row(p, &plot, clamp(main, THREAD_ROW + 3, 130), "Main thread"),
                     ll_record_main_track(record));
-    float threads = fminf(others, floorf((plot.h + gap_after(THREAD_ROW)) / pitch));
-    if (threads > 0) {
-        paint_other_threads(p, axis, &plot, record, (size_t)threads,
-                            clamp((plot.h + ROW_GAP) / threads - ROW_GAP, THREAD_ROW, 40));
+    float rows = fminf(others, floorf((plot.h + gap_after(THREAD_ROW)) / pitch));
+    if (rows > 0) {
+        paint_other_threads(p, axis, &plot, &all, (size_t)rows,
+                            clamp((plot.h + ROW_GAP) / rows - ROW_GAP, THREAD_ROW, 40));
     }
 }
 

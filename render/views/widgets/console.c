@@ -1,5 +1,7 @@
 #include "render/views/widgets/console.h"
 
+#include <string.h>
+
 static pen line_pen(const painter *p, const ll_log_line *line, float size, bool fresh) {
     static const hue hues[] = {[LL_LOG_OUTPUT] = HUE_MICROTASK,
                                [LL_LOG_WARNING] = HUE_TASK,
@@ -13,20 +15,39 @@ static pen line_pen(const painter *p, const ll_log_line *line, float size, bool 
                   plain ? p->theme->text : paint_hue(p, hues[line->level]).ink);
 }
 
+static bool is_caret(const ll_log_line *line) {
+    return line->level != LL_LOG_OUTPUT && strcmp(line->text + strspn(line->text, " \t"), "^") == 0;
+}
+
+// An error's line of source has a caret under it. Wrapped, that would point at nothing, and the two
+// would push the message out of sight.
+static bool is_left_out(const painter *p, const ll_log_line *lines, size_t count, size_t index,
+                        float size, float width) {
+    size_t caret = index + !is_caret(&lines[index]);
+    return caret < count && is_caret(&lines[caret]) &&
+           (caret == 0 || text_width(p, (font){FACE_MONO, size}, lines[caret - 1].text) > width);
+}
+
 void paint_console(painter *p, rect area, float size, const ll_log_line *lines, size_t count,
                    size_t fresh) {
     float line_height = floorf(size * 1.45F);
     size_t first = count;
     for (float used = 0; first > 0; first--) {
+        if (is_left_out(p, lines, count, first - 1, size, area.w)) {
+            continue;
+        }
         const ll_log_line *line = &lines[first - 1];
         font font = line_pen(p, line, size, first > fresh).font;
-        used += line_height * fmaxf(1, (float)text_line_count(p, font, line->text, area.w));
-        if (used > area.h && first < count) {
+        float height = line_height * fmaxf(1, (float)text_line_count(p, font, line->text, area.w));
+        if (used > 0 && used + height > area.h) {
             break;
         }
+        used += height;
     }
     for (size_t i = first; i < count; i++) {
         const char *text = lines[i].text[0] ? lines[i].text : " ";
-        paint_paragraph(p, &area, line_pen(p, &lines[i], size, i >= fresh), line_height, text);
+        if (!is_left_out(p, lines, count, i, size, area.w)) {
+            paint_paragraph(p, &area, line_pen(p, &lines[i], size, i >= fresh), line_height, text);
+        }
     }
 }
