@@ -34,7 +34,7 @@ void ll_node_threw(ll_loop *loop);
 
 // Queues a job for the end of a poll phase: the present one, unless the job has run in it. That is
 // where libuv serves the handles that were woken, after the pool's completions. A loop has one such
-// job, which must last as long as the loop runs.
+// job at a time, which must last as long as the loop runs.
 void ll_node_post_last(ll_loop *loop, ll_job *job);
 
 // For an observer, of a task that has just been queued: a number that is higher the later the phase
@@ -47,6 +47,8 @@ typedef enum {
     LL_RACE_TIMER_IMMEDIATE, // a 1 ms timer may or may not be due before the next check phase
     LL_RACE_TIMER_IO,        // I/O completes within a millisecond of when a timer is due
     LL_RACE_TIMERS,          // timers set at different times are due within a millisecond
+    LL_RACE_IO_IMMEDIATE,    // short work on the pool may or may not be done by the next poll phase
+    LL_RACE_STALL,           // a timer falls due during ll_node_may_stall()
 } ll_race;
 
 // Each may be NULL.
@@ -56,12 +58,15 @@ typedef struct {
     void (*before_exit)(void *context);
     // It did not. Runs as a task, after which Node's queues are emptied and the hooks forgotten.
     void (*exit)(void *context);
-    // Real Node could run these two in either order; here `first` goes first. Called between
-    // tasks, once for each kind of race. It must not call the loop.
-    void (*race)(void *context, ll_race race, const ll_job *first, const ll_job *second);
+    // Real Node could run these two in either order; here `first` goes first. Called once for
+    // each kind of race, with the jobs' names. It must not call the loop.
+    void (*race)(void *context, ll_race race, const char *first, const char *second);
 } ll_node_hooks;
 
 void ll_node_set_hooks(ll_loop *loop, const ll_node_hooks *hooks);
+
+// Real Node may lose up to this much time here, which looplab does not. It changes no order.
+void ll_node_may_stall(ll_loop *loop, ll_time duration);
 
 // Since the phases began to go round, so both are 0 during the main script.
 typedef struct {

@@ -173,7 +173,11 @@ static pool_thread *free_thread(ll_pool *pool) {
 
 static void run_done(ll_loop *loop, ll_job *job) {
     ll_job *done = &((trip *)job)->work->done;
+    uint64_t trips = loop->node.races.trips;
     done->run(loop, done);
+    if (loop->node.hooks.race && loop->node.races.trips == trips) {
+        ll_node_judge_trip(loop, job, ((trip *)job)->submitted_at);
+    }
 }
 
 static void end_trip(ll_job *job) {
@@ -196,6 +200,7 @@ void ll_pool_submit(ll_pool *pool, ll_loop *loop, ll_pool_work *work) {
     trip->loop = loop;
     trip->submitted_at = ll_loop_now(loop);
     work->trips++;
+    loop->node.races.trips++;
     ll_loop_hold(loop);
     ll_core_notify(loop, LL_JOB_WAITS, &trip->job);
 

@@ -19,15 +19,16 @@ static ll_time time_off_core(void) {
 }
 
 void ll_node_begin_script(ll_loop *loop) {
-    loop->node.off_core = time_off_core();
-    loop->node.racing_after = LL_NEVER;
+    loop->node.races.off_core = time_off_core();
+    loop->node.races.racing_after = LL_NEVER;
 }
 
 ll_time ll_node_end_script(ll_loop *loop, ll_time now) {
     ll_node_state *state = &loop->node;
-    if (state->racing_after == LL_NEVER) {
+    if (state->races.racing_after == LL_NEVER) {
         bool is_real = ll_clock_kind_of(loop->clock) == LL_CLOCK_REAL;
-        state->racing_after = now - (is_real ? time_off_core() - state->off_core + SLOWNESS : 0);
+        state->races.racing_after =
+            now - (is_real ? time_off_core() - state->races.off_core + SLOWNESS : 0);
     }
     ll_time due = 0;
     for (const ll_job *timer = ll_node_oldest_timer(loop, LL_MS); timer && timer->run;
@@ -40,7 +41,8 @@ ll_time ll_node_end_script(ll_loop *loop, ll_time now) {
 // What waits for the first round, if the script itself did not work until the timer was due.
 static const ll_job *beaten_at_start(ll_loop *loop, const ll_job *timer) {
     const ll_node_state *state = &loop->node;
-    if (state->rounds > 0 || timer->period != LL_MS || timer->ready_at <= state->racing_after) {
+    if (state->rounds > 0 || timer->period != LL_MS ||
+        timer->ready_at <= state->races.racing_after) {
         return NULL;
     }
     ll_core_lock(loop);
@@ -80,10 +82,49 @@ static const ll_job *beaten_by_timer(const ll_loop *loop, const ll_job *winner) 
     return NULL;
 }
 
-void ll_node_judge_race(ll_loop *loop, const ll_job *job) {
+void ll_node_may_stall(ll_loop *loop, ll_time duration) {
+    ll_node_races *races = &loop->node.races;
+    races->stalled_at = ll_loop_now(loop);
+    races->stalled_until = races->stalled_at + duration;
+    ll_core_lock(loop);
+    races->stalled_order = loop->last_order;
+    ll_core_unlock(loop);
+}
+
+// A timer from before the stall, which a timers phase would have found due if that had lasted.
+static const ll_job *beaten_for_lack_of_stall(const ll_loop *loop, const ll_job *winner) {
+    const ll_node_races *races = &loop->node.races;
+    if (winner->ready_at > races->stalled_until || loop->node.timers.due_by <= races->stalled_at ||
+        (ll_node_is_timer(winner) && winner->order <= races->stalled_order)) {
+        return NULL;
+    }
+    for (size_t place = 0; place <= LL_HEAP_WAYS; place++) {
+        const ll_job *timer = ll_node_timer_at(loop, place);
+        if (timer && timer->order <= races->stalled_order && !timer->unref &&
+            timer->ready_at > winner->ready_at && timer->ready_at <= races->stalled_until) {
+            return timer;
+        }
+    }
+    return NULL;
+}
+
+static void tell(ll_loop *loop, ll_race race, const char *first, const char *second) {
     ll_node_state *state = &loop->node;
-    // The timer that is about to run has left its list, but the list is still there.
-    if (state->timers.by_expiry.count == 0) {
+    uint8_t bit = (uint8_t)(1U << race);
+    if (!(state->races.told & bit)) {
+        state->races.told |= bit;
+        state->hooks.race(state->hooks.context, race, first, second);
+    }
+}
+
+void ll_node_judge_race(ll_loop *loop, const ll_job *job) {
+    ll_node_races *races = &loop->node.races;
+    if (job->queue == LL_QUEUE_CHECK) {
+        races->immediate = job->name;
+        races->immediate_polled_at = races->polled_at;
+    }
+    // A timer that is about to run has left its list, but the list is still there.
+    if (loop->node.timers.by_expiry.count == 0) {
         return;
     }
     ll_race race = LL_RACE_TIMERS;
@@ -94,17 +135,31 @@ void ll_node_judge_race(ll_loop *loop, const ll_job *job) {
     } else if (job->queue == LL_QUEUE_POLL) {
         race = LL_RACE_TIMER_IO;
         loser = beaten_by_io(loop, job);
-    } else if (job->queue == LL_QUEUE_TIMER || job->queue == LL_QUEUE_TIMER_LISTS) {
-        loser = beaten_at_start(loop, job);
-        if (loser) {
-            race = loser->queue == LL_QUEUE_CHECK ? LL_RACE_TIMER_IMMEDIATE : LL_RACE_TIMER_IO;
-        } else {
-            loser = beaten_by_timer(loop, job);
-        }
+    } else if (!ll_node_is_timer(job)) {
+        return;
+    } else if ((loser = beaten_at_start(loop, job))) {
+        race = loser->queue == LL_QUEUE_CHECK ? LL_RACE_TIMER_IMMEDIATE : LL_RACE_TIMER_IO;
+    } else {
+        loser = beaten_by_timer(loop, job);
     }
-    uint8_t bit = (uint8_t)(1U << race);
-    if (loser && !(state->races_told & bit)) {
-        state->races_told |= bit;
-        state->hooks.race(state->hooks.context, race, job, loser);
+    if (!loser) {
+        race = LL_RACE_STALL;
+        loser = beaten_for_lack_of_stall(loop, job);
+    }
+    if (loser) {
+        tell(loop, race, job->name, loser->name);
+    }
+}
+
+// Whether a poll phase finds short work done is up to the system's scheduler.
+void ll_node_judge_trip(ll_loop *loop, const ll_job *completion, ll_time submitted_at) {
+    const ll_node_state *state = &loop->node;
+    const ll_job *waiting = loop->queues[LL_QUEUE_CHECK].first;
+    if (state->races.immediate_polled_at > submitted_at &&
+        completion->ready_at - submitted_at < LL_MS) {
+        tell(loop, LL_RACE_IO_IMMEDIATE, state->races.immediate, completion->name);
+    } else if (waiting && waiting->order <= state->batch &&
+               state->races.polled_at - submitted_at < 2 * LL_MS) {
+        tell(loop, LL_RACE_IO_IMMEDIATE, completion->name, waiting->name);
     }
 }

@@ -33,6 +33,19 @@ typedef struct {
     uint64_t checked; // timers up to this order have been through a timers phase
 } ll_node_timers;
 
+typedef struct {
+    uint8_t told;         // a bit for each ll_race
+    ll_time off_core;     // see races.c; as the script began
+    ll_time racing_after; // the script did not wait for its timers that are due after this
+    ll_time stalled_at;
+    ll_time stalled_until;
+    uint64_t stalled_order; // the jobs up to this were queued before the stall
+    ll_time polled_at;      // when the last poll phase took its events
+    const char *immediate;  // the name of the last that ran
+    ll_time immediate_polled_at;
+    uint64_t trips; // to the pool
+} ll_node_races;
+
 // Guarded by the loop's lock, where other threads read it.
 typedef struct {
     ll_node_step step;
@@ -52,11 +65,14 @@ typedef struct {
     ll_job chore; // a task of the policy's own
     ll_job *poll_last;
     bool microtasks_first;
-    bool abandoned;       // a throw has put the checkpoint off
-    uint8_t races_told;   // a bit for each ll_race
-    ll_time off_core;     // see races.c; as the script began
-    ll_time racing_after; // the script did not wait for its timers that are due after this
+    bool abandoned; // a throw has put the checkpoint off
+    ll_node_races races;
 } ll_node_state;
+
+// Of a job that was just taken.
+static inline bool ll_node_is_timer(const ll_job *job) {
+    return job->queue == LL_QUEUE_TIMER || job->queue == LL_QUEUE_TIMER_LISTS;
+}
 
 // ---- timers.c. With the lock held.
 
@@ -83,6 +99,8 @@ void ll_node_begin_script(ll_loop *loop);
 ll_time ll_node_end_script(ll_loop *loop, ll_time now);
 // Without the lock. Tells the host if the job that is about to run has won a race.
 void ll_node_judge_race(ll_loop *loop, const ll_job *job);
+// The same for work on the pool whose completion has run, and has asked for no more.
+void ll_node_judge_trip(ll_loop *loop, const ll_job *completion, ll_time submitted_at);
 
 // ---- The others.
 

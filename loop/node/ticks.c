@@ -5,8 +5,13 @@
 // The least that a tick lasts on the virtual clock.
 #define TICK_COST 100
 
+// Nothing measures a tick's wait, and reading the clock would be a fifth of its cost. So it takes
+// the time of the job that queued it.
 void ll_node_next_tick(ll_loop *loop, ll_job *job) {
-    ll_loop_post(loop, job, LL_QUEUE_TICK);
+    ll_time now = loop->current ? loop->current->ready_at : ll_loop_now(loop);
+    ll_core_lock(loop);
+    ll_core_enqueue(loop, job, LL_QUEUE_TICK, now);
+    ll_core_unlock(loop);
 }
 
 void ll_node_microtasks_first(ll_loop *loop) {
@@ -25,8 +30,8 @@ void ll_node_threw(ll_loop *loop) {
     ll_core_lock(loop);
     const ll_job *immediate = loop->queues[LL_QUEUE_CHECK].first;
     const ll_job *sibling = ll_node_oldest_timer(loop, job->period);
-    bool is_timer = job->queue == LL_QUEUE_TIMER || job->queue == LL_QUEUE_TIMER_LISTS;
-    state->abandoned = !is_timer || (sibling && sibling->ready_at <= state->timers.due_by);
+    state->abandoned =
+        !ll_node_is_timer(job) || (sibling && sibling->ready_at <= state->timers.due_by);
     if (job->queue == LL_QUEUE_CHECK && immediate && immediate->order > state->batch) {
         state->batch = loop->last_order;
     }

@@ -196,6 +196,7 @@ static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
         return serve(loop, ll_queue_bit(LL_QUEUE_PENDING), LL_AT_POLL_WAIT);
     case LL_AT_POLL_WAIT:
         *wake = wait_for_events(loop, now);
+        state->races.polled_at = now;
         enter(loop, *wake ? LL_AT_POLL_WAIT : LL_AT_POLL);
         return NULL;
     case LL_AT_POLL:

@@ -42,12 +42,15 @@ echo 'let 1' >broken.js
 expect 1 'broken.js:1:5' 'require("./broken")'
 expect 0 'a race: setTimeout runs before setImmediate' 'setTimeout(() => {}); setImmediate(() => {})'
 expect 0 'a race: setTimeout runs before setImmediate' 'setTimeout(() => {}); setImmediate(() => {}); console.log()'
+expect 0 "first output takes" 'setTimeout(() => {}, 3); setImmediate(() => {}); console.log()'
+expect 0 'ab: open' 'require("stream/promises").pipeline(["a", "b"], process.stdout).then(() => process.stdout.write(": open"))'
 
 # What is not modelled fails by name.
 expect 1 'node:http is not modelled' 'require("http")'
 expect 1 'main.js:1:17: Uncaught' 'import net from "node:net"'
 expect 1 'fs.writeFileSync is not modelled' 'require("fs").writeFileSync("made", "")'
 expect 0 'process.stdin is not modelled' 'try { process.stdin } catch {}'
+expect 1 'The option windowBits of zlib is not modelled' 'require("zlib").gzipSync("a", { windowBits: 9 })'
 expect 1 'without --node' 'document.title'
 expect 1 'in ES module scope' 'import "node:fs"; require("fs")'
 

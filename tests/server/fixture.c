@@ -139,6 +139,8 @@ static void do_other(fixture *f, const char **text) {
         ll_loop_set_unref(f->loop, &read_letter(f, text)->work.done, true);
     } else if (accept_word(text, "ref")) {
         ll_loop_set_unref(f->loop, &read_letter(f, text)->work.done, false);
+    } else if (accept_word(text, "stall")) {
+        ll_node_may_stall(f->loop, read_time(text));
     } else if (accept_word(text, "work")) {
         ll_loop_spend(f->loop, read_time(text));
     } else {

@@ -4,7 +4,7 @@
 //
 // A callback is a letter, which it logs as it starts, and may have a body. Times are milliseconds.
 //   timeout MS | interval MS | io MS | pool MS | immediate | tick | micro | pending | close, LETTER
-//   clear | refresh | unref | ref, LETTER;  work MS;  interrupt
+//   clear | refresh | unref | ref, LETTER;  work MS;  stall MS;  interrupt
 #pragma once
 
 #include <setjmp.h>

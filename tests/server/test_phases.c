@@ -92,10 +92,10 @@ static void ends_through_before_exit_and_exit(void **state) {
     fixture_destroy(f);
 }
 
-static void note_race(void *context, ll_race race, const ll_job *first, const ll_job *second) {
+static void note_race(void *context, ll_race race, const char *first, const char *second) {
     fixture_log(context, (char)('0' + race));
-    fixture_log(context, first->name[0]);
-    fixture_log(context, second->name[0]);
+    fixture_log(context, first[0]);
+    fixture_log(context, second[0]);
     fixture_log(context, ' ');
 }
 
@@ -105,6 +105,17 @@ static void tells_of_races_and_of_nothing_else(void **state) {
         {"timeout 0 t immediate i immediate j", "0ti tij"},
         {"timeout 1 t work 2 timeout 1 u immediate i", "t0ui ui"},
         {"timeout 1 t pool 0.5 p", "1tp tp"},
+        {"pool 0.1 p immediate i", "ip3ip "},
+        {"pool 0.1 p immediate i work 0.5", "p3pi i"},
+        {"pool 0.1 p immediate i work 5", "pi"},
+        {"pool 0.1 p { pool 0.1 q } immediate i", "ipq"},
+        {"io 1 a { pool 0.1 p immediate i }", "aip"},
+        {"timeout 3 t immediate i stall 5", "4it it"},
+        {"timeout 3 t stall 5 timeout 1 u", "4ut ut"},
+        {"stall 5 timeout 3 t immediate i", "it"},
+        {"timeout 3 t timeout 1 u stall 5", "ut"},
+        {"timeout 3 t immediate i { stall 5 } immediate j", "ijt"},
+        {"timeout 9 t immediate i stall 5", "it"},
         {"timeout 1 t pool 5 p", "tp"},
         {"timeout 1 t { immediate i } timeout 1 u", "tui"},
         {"immediate a { timeout 1 t immediate i }", "a0it it"},

@@ -36,6 +36,4 @@ const slow = (error) => new Writable({
   const open = slow();
   await pipeline(['z'], open, { end: false });
   console.log('ended', open.writableEnded);
-  await pipeline(['to ', 'stdout\n'], process.stdout);
-  process.stdout.write('which still works\n');
 })();

@@ -10,10 +10,17 @@
 // Counting references frees most things. The search for cycles can wait until this much is in use.
 enum { FIRST_COLLECTION = 64 << 20 };
 
+// Node sets up its streams when they are first written to.
+#define FIRST_OUTPUT_TIME (5 * LL_MS)
+
 void node_write(engine *engine, ll_log_level level, const char *text, size_t length) {
     node *self = engine_setup(engine)->state;
     if (ll_loop_is_quitting(self->loop)) {
         return; // a `finally` after process.exit()
+    }
+    if (!self->has_written) {
+        self->has_written = true;
+        ll_node_may_stall(self->loop, FIRST_OUTPUT_TIME);
     }
     if (self->worker) {
         worker_write(self->worker, engine, level, text, length);
@@ -71,16 +78,19 @@ static const engine_host host = {
     .call_listener = ending_call_listener,
 };
 
-static void note_race(void *context, ll_race race, const ll_job *first, const ll_job *second) {
+static void note_race(void *context, ll_race race, const char *first, const char *second) {
     static const char *const reasons[] = {
         [LL_RACE_TIMER_IMMEDIATE] = "it depends on whether the timer's millisecond has passed",
         [LL_RACE_TIMER_IO] = "the I/O ends within a millisecond of the timer",
         [LL_RACE_TIMERS] = "the two are due within a millisecond of each other",
+        [LL_RACE_IO_IMMEDIATE] = "it depends on how soon a thread of the pool gets to run",
+        [LL_RACE_STALL] =
+            "Node's first output takes some milliseconds, in which the timer may fall due",
     };
     const node *self = context;
     page_note(self->process->page,
               "a race: %s runs before %s here, but real Node may take either order, since %s",
-              first->name, second->name, reasons[race]);
+              first, second, reasons[race]);
 }
 
 static void run_script(ll_loop *loop, ll_job *job) {
@@ -134,8 +144,11 @@ node *node_create(node_process *process, ll_loop *loop, const script_source *sou
     scope_end(&s);
     ll_node_set_hooks(loop,
                       &(ll_node_hooks){self, ending_before_exit, ending_loop_is_done, note_race});
-    // A worker is told what to run by a message, so its script is a callback of the poll phase.
-    ll_loop_post(loop, &self->start, worker ? LL_QUEUE_POLL : LL_QUEUE_PLATFORM);
+    if (worker) {
+        ll_node_post_last(loop, &self->start); // it is told what to run by a message to a port
+    } else {
+        ll_loop_post(loop, &self->start, LL_QUEUE_PLATFORM);
+    }
     return self;
 }
 

@@ -44,6 +44,7 @@ struct node {
     JSValue exit_code;
     bool is_exiting;
 
+    bool has_written;
     uint64_t ticks;
 
     ll_job wake; // delivers the ports' messages

@@ -115,6 +115,7 @@ void modules_install_globals(scope *s) {
         define_lazily(s, global, globals[i].name, make_global, (int)i);
     }
     define_unmodelled(s, global, "",
-                      "fetch WebSocket BroadcastChannel ReadableStream WritableStream "
+                      "fetch Headers Request Response FormData WebSocket BroadcastChannel "
+                      "ReadableStream WritableStream "
                       "TransformStream navigator=");
 }

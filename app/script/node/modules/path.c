@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/script/common/url.h"
 #include "app/script/node/modules/modules.h"
 
 // Without ".", repeated slashes or a last slash; ".." is kept only at the start of a relative path.
@@ -192,10 +193,13 @@ static JSValueConst file_url_to_path(scope *s) {
 }
 
 static JSValueConst path_to_file_url(scope *s) {
-    JSValueConst escaped = scope_call(s, scope_global(s, "encodeURI"), JS_UNDEFINED,
-                                      ARGS(resolve_all(s, ARGS(scope_argument(s, 0)))));
-    return scope_construct(s, scope_global(s, "URL"),
-                           ARGS(scope_format(s, "file://%s", scope_text(s, escaped, NULL))));
+    const char *given = expect_string(s, scope_argument(s, 0), "path");
+    const char *path = scope_text(s, resolve_all(s, ARGS(scope_argument(s, 0))), NULL);
+    bool is_folder = strlen(path) > 1 && *given && given[strlen(given) - 1] == '/';
+    char *address = url_of_file(path);
+    JSValueConst text = scope_format(s, "%s%s", address, is_folder ? "/" : "");
+    free(address);
+    return scope_construct(s, scope_global(s, "URL"), ARGS(text));
 }
 
 static const member url_members[] = {

@@ -228,6 +228,10 @@ static JSValueConst get_field(scope *s) {
     return fields[s->magic];
 }
 
+static JSValueConst access_field(scope *s) {
+    return s->count > 0 ? throw_unmodelled(s, "Setting a timer's own fields") : get_field(s);
+}
+
 // Node prints its lists and its ids as well.
 static JSValueConst describe(scope *s) {
     static const char *const names[] = {"_idleTimeout", "_onTimeout", "_repeat", "_destroyed"};
@@ -264,16 +268,17 @@ static void trace(void *data, bind_tracer *tracer) {
 #define SHARED_MEMBERS                                                         \
     METHOD_AS("ref", change_ref, false), METHOD_AS("unref", change_ref, true), \
         METHOD("hasRef", has_ref), METHOD("@@dispose", close_self),            \
-        METHOD("@@" INSPECT_CUSTOM, describe), ACCESSOR("_destroyed", get_field, FIELD_DESTROYED)
+        METHOD("@@" INSPECT_CUSTOM, describe),                                 \
+        ACCESSOR("_destroyed", access_field, FIELD_DESTROYED)
 
 static const member timeout_members[] = {
     SHARED_MEMBERS,
     METHOD("refresh", refresh),
     METHOD("close", close_self),
     METHOD("@@toPrimitive", to_number),
-    ACCESSOR("_idleTimeout", get_field, FIELD_DELAY),
-    ACCESSOR("_onTimeout", get_field, FIELD_FUNCTION),
-    ACCESSOR("_repeat", get_field, FIELD_REPEAT),
+    ACCESSOR("_idleTimeout", access_field, FIELD_DELAY),
+    ACCESSOR("_onTimeout", access_field, FIELD_FUNCTION),
+    ACCESSOR("_repeat", access_field, FIELD_REPEAT),
     {0},
 };
 static const member immediate_members[] = {SHARED_MEMBERS, {0}};

@@ -12,6 +12,7 @@ typedef struct {
     JSValue signal;
     JSValue listeners[ON_COUNT];
     int sides;
+    bool has_finished; // which a standard stream forgets
 } watch;
 
 static void trace(void *data, bind_tracer *tracer) {
@@ -60,6 +61,7 @@ static JSValueConst on_event(scope *s) {
     const stream *target = watched(s, self);
     int sides = self->sides;
     JSValueConst error = JS_UNDEFINED;
+    self->has_finished |= s->magic == ON_FINISH;
     if (s->magic == ON_END || s->magic == ON_FINISH) {
         bool all_done = (target->end_emitted || !(sides & STREAM_READABLE)) &&
                         (target->finished || !(sides & STREAM_WRITABLE));
@@ -70,7 +72,8 @@ static JSValueConst on_event(scope *s) {
         error = scope_argument(s, 0);
     } else if (s->magic == ON_ABORT) {
         error = new_abort_error(s, self->signal);
-    } else if (s->magic == ON_CLOSE && JS_IsUndefined(target->error) && !are_done(target, sides)) {
+    } else if (s->magic == ON_CLOSE && JS_IsUndefined(target->error) &&
+               !are_done(target, sides & ~(self->has_finished ? STREAM_WRITABLE : 0))) {
         error = stream_premature_close(s);
     } else {
         error = scope_keep(s, target->error);

@@ -16,6 +16,7 @@ typedef struct {
     node *parent;
     message *error;
     ll_log_level level;
+    bool asks_receipt;
     size_t length;
     char text[];
 } notice;
@@ -44,10 +45,37 @@ static void send_notice(notice *self) {
     ll_loop_post(self->parent->loop, &self->job, LL_QUEUE_POLL);
 }
 
+static outlet *outlet_for(worker_thread *self, ll_log_level level) {
+    return &self->outlets[level != LL_LOG_OUTPUT];
+}
+
+// As in Node, a worker's next output waits until its own loop has heard that the last has arrived.
 static void print_output(ll_loop *loop, ll_job *job) {
     (void)loop;
     const notice *self = (notice *)job;
     node_write(self->parent->engine, self->level, self->text, self->length);
+    if (self->asks_receipt) {
+        ll_loop_post(self->from->loop, &outlet_for(self->from, self->level)->receipt,
+                     LL_QUEUE_POLL);
+    }
+}
+
+static void send_held(outlet *self, bool asks_receipt) {
+    for (ll_job *job = self->first, *next = NULL; job; job = next) {
+        next = job->next;
+        ((notice *)job)->asks_receipt = asks_receipt && !next;
+        send_notice((notice *)job);
+    }
+    self->first = self->last = NULL;
+}
+
+static void take_receipt(ll_loop *loop, ll_job *job) {
+    outlet *self = (outlet *)job;
+    self->is_waiting = self->first != NULL;
+    if (!self->is_waiting) {
+        ll_loop_unhold(loop);
+    }
+    send_held(self, true);
 }
 
 void worker_write(worker_thread *self, engine *engine, ll_log_level level, const char *text,
@@ -55,7 +83,20 @@ void worker_write(worker_thread *self, engine *engine, ll_log_level level, const
     notice *output = new_notice(self, engine, "worker's output", print_output, length);
     output->level = level;
     memcpy(output->text, text, length);
-    send_notice(output);
+    outlet *out = outlet_for(self, level);
+    *(out->last ? &out->last->next : &out->first) = &output->job;
+    out->last = &output->job;
+    if (!out->is_waiting) {
+        out->is_waiting = true;
+        ll_loop_hold(self->loop);
+        send_held(out, true);
+    }
+}
+
+static void send_all_held(worker_thread *self) {
+    for (size_t i = 0; i < LL_COUNT(self->outlets); i++) {
+        send_held(&self->outlets[i], false);
+    }
 }
 
 // An error comes as a pair: the value, and the properties that cloning it loses.
@@ -81,6 +122,7 @@ void worker_announce(scope *s) {
 }
 
 void worker_report_error(scope *s, JSValueConst error) {
+    send_all_held(s->node->worker);
     JSValueConst properties = scope_object(s);
     JSValueConst keys = scope_keys(s, error, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
     for (uint32_t i = 0; i < scope_length(s, keys); i++) {
@@ -112,6 +154,7 @@ static void run_thread(void *context) {
                                    self->parent->engine);
         ll_loop_run(self->loop);
         ll_loop_quit(self->loop);
+        send_all_held(self);
         node_destroy(inside);
     }
     ll_loop_post(self->parent->loop, &self->ended, LL_QUEUE_POLL);
@@ -182,6 +225,9 @@ worker_thread *worker_spawn(scope *s, JSValueConst object, script_source *source
         .is_unref = true};
     self->loop = ll_loop_create(&ll_node_policy, ll_loop_clock(parent->loop),
                                 ll_record_open_track(record, LL_TRACK_WORKER, "Worker"));
+    for (size_t i = 0; i < LL_COUNT(self->outlets); i++) {
+        self->outlets[i].receipt = (ll_job){.run = take_receipt, .name = "output written"};
+    }
     parent->children = self;
     if (++parent->process->workers > MAX_WORKERS ||
         !ll_seat_spawn(ll_loop_seat(self->loop), run_thread, self)) {

@@ -37,6 +37,13 @@ JSValueConst worker_given(scope *s, const char *name);
 
 // ---- Between thread.c and worker.c
 
+// A worker's standard output or error.
+typedef struct {
+    ll_job receipt;       // posted by the parent
+    ll_job *first, *last; // what waits for it
+    bool is_waiting;
+} outlet;
+
 struct worker_thread {
     ll_job ended; // posted to the parent when the thread has nothing more to do
     node *parent;
@@ -46,6 +53,7 @@ struct worker_thread {
     message *data;    // for worker_given(), until the thread reads it
     channel_end *end; // parentPort's, likewise
     ll_loop *loop;
+    outlet outlets[2];
     int id;
     int exit_code;
     bool is_unref;

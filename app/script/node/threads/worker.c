@@ -28,6 +28,9 @@ void worker_emit(scope *s, JSValueConst object, const char *event, JSValueConst 
         scope_invoke(s, self->port, "close", NO_ARGS);
     }
     emitter_emit(s, object, event, !is_online, &value);
+    if (is_exit) {
+        scope_invoke(s, object, "removeAllListeners", NO_ARGS);
+    }
 }
 
 void worker_forget_thread(engine *engine, JSValueConst object) {
