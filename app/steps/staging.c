@@ -1,5 +1,6 @@
 #include "app/steps/staging.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "app/steps/places.h"
@@ -152,13 +153,11 @@ static void stage_console(const journal *journal, size_t step, steps_scene *scen
     for (size_t i = first; i < end; i++) {
         ll_log_line *line = &scene->console[i - first];
         const char *text = journal_line_text(journal, i);
-        size_t length = strnlen(text, sizeof line->text - 1);
-        while (length > 0 && (text[length] & 0xc0) == 0x80) {
-            length--;
-        }
         line->level = journal->lines[i].level;
-        memcpy(line->text, text, length);
-        line->text[length] = '\0';
+        snprintf(line->text, sizeof line->text, "%.*s", (int)sizeof line->text - 1, text);
+        if (strnlen(text, sizeof line->text) == sizeof line->text) {
+            utf8_end_in_ellipsis(line->text, sizeof line->text);
+        }
     }
 }
 

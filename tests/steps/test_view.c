@@ -120,6 +120,13 @@ static void an_error_stays_in_sight_in_a_small_console(void **state) {
     session_destroy(session);
 }
 
+static void a_backtick_in_a_regular_expression_opens_no_template(void **state) {
+    (void)state;
+    indexed_source source = source_index("text.split(/[`']/);\nconst half = size / 2, t = `/\n`;");
+    assert_true(source.lines[1].state == CODE_PLAIN && source.lines[2].state == CODE_TEMPLATE);
+    source_free(&source);
+}
+
 // A name may be shortened, but no sentence, and no line of these scripts.
 static void check_picture(session *session, draw_list *list) {
     const steps_layout *layout = &player_of(session)->layout;
@@ -191,6 +198,7 @@ int main(void) {
         cmocka_unit_test(predict_mode_asks_before_it_tells),
         cmocka_unit_test(the_mouse_scrubs_and_adds_a_click),
         cmocka_unit_test(an_error_stays_in_sight_in_a_small_console),
+        cmocka_unit_test(a_backtick_in_a_regular_expression_opens_no_template),
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
         cmocka_unit_test(the_live_view_has_the_source_until_the_page_is_drawn_on),
     };

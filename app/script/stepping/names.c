@@ -4,19 +4,9 @@
 #include <string.h>
 
 #include "app/script/stepping/internal.h"
+#include "render/views/widgets/label.h"
 
 enum { LONGEST_NAME = 56 };
-
-static size_t character_start(const char *text, size_t index) {
-    while (index > 0 && (text[index] & 0xc0) == 0x80) {
-        index--;
-    }
-    return index;
-}
-
-static void end_in_ellipsis(char *text, size_t size) {
-    memcpy(text + character_start(text, size - sizeof "…"), "…", sizeof "…");
-}
 
 const char *names_of_text(stepper *self, const char *text, size_t length) {
     char name[LONGEST_NAME];
@@ -33,7 +23,7 @@ const char *names_of_text(stepper *self, const char *text, size_t length) {
         }
     }
     if (used == sizeof name) {
-        end_in_ellipsis(name, sizeof name);
+        utf8_end_in_ellipsis(name, sizeof name);
     } else {
         name[used] = '\0';
     }
@@ -112,7 +102,7 @@ void names_of_value(stepper *self, JSValueConst value, char *text, size_t size) 
     int shown = (int)(line < size ? line : size);
     if ((size_t)snprintf(text, size, "%s%.*s%s", quote, shown, plain ? plain : "",
                          plain && plain[line] ? "…'" : quote) >= size) {
-        end_in_ellipsis(text, size);
+        utf8_end_in_ellipsis(text, size);
     }
     JS_FreeCString(self->js, plain);
 }

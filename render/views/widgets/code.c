@@ -20,9 +20,8 @@ typedef struct {
 
 static const char KEYWORDS[] =
     " async await break case catch class const continue default delete do else export extends "
-    "false "
-    "finally for from function if import in instanceof let new null of return static super switch "
-    "this throw true try typeof undefined var void while yield ";
+    "false finally for from function if import in instanceof let new null of return static super "
+    "switch this throw true try typeof undefined var void while yield ";
 
 static bool is_word_byte(char byte) {
     return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || byte & 0x80;
@@ -69,6 +68,14 @@ static token_kind scan_word(scanner *s, bool is_member) {
     return s->at < s->end && *s->at == '(' ? TOKEN_CALL : TOKEN_PLAIN;
 }
 
+// After an operand, a slash divides.
+static bool expects_operand(const char *line, const char *at) {
+    while (at > line && at[-1] == ' ') {
+        at--;
+    }
+    return at == line || strchr("(,=:[!&|?{;>", at[-1]);
+}
+
 static token_kind scan(scanner *s, const char *line) {
     if (s->state == CODE_COMMENT || (s->state == CODE_PLAIN && skip(s, "/*"))) {
         s->state = skip_through(s, "*/", false) ? CODE_PLAIN : CODE_COMMENT;
@@ -81,6 +88,11 @@ static token_kind scan(scanner *s, const char *line) {
     if (skip(s, "//")) {
         s->at = s->end;
         return TOKEN_COMMENT;
+    }
+    if (*s->at == '/' && expects_operand(line, s->at)) {
+        s->at++;
+        skip_through(s, "/", true);
+        return TOKEN_STRING;
     }
     if (skip(s, "'") || skip(s, "\"")) {
         skip_through(s, s->at[-1] == '"' ? "\"" : "'", true);

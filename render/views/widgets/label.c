@@ -3,13 +3,28 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+size_t utf8_character_start(const char *text, size_t index) {
+    while (index > 0 && (text[index] & 0xc0) == 0x80) {
+        index--;
+    }
+    return index;
+}
+
+void utf8_end_in_ellipsis(char *text, size_t size) {
+    memcpy(text + utf8_character_start(text, size - sizeof "…"), "…", sizeof "…");
+}
 
 label label_of(const char *format, ...) {
     label result;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
+    int length = vsnprintf(result.text, sizeof result.text, format, arguments);
     va_end(arguments);
+    if (length >= (int)sizeof result.text) {
+        utf8_end_in_ellipsis(result.text, sizeof result.text);
+    }
     return result;
 }
 

@@ -1,11 +1,18 @@
 // Short texts by value, so that views format figures without buffers.
 #pragma once
 
+#include <stddef.h>
+
 #include "loop/time.h"
 
 typedef struct {
     char text[160];
 } label;
+
+// Where the UTF-8 character that has this byte begins.
+size_t utf8_character_start(const char *text, size_t index);
+// For a buffer that has been filled to its size with text that did not fit.
+void utf8_end_in_ellipsis(char *text, size_t size);
 
 label label_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // To three digits or so, in the unit that suits: "40 µs", "4.1 ms", "267 ms", "12.5 s".

@@ -116,20 +116,22 @@ static size_t wrap(const indexed_source *source, size_t index, uint32_t columns,
     piece rest = {source->text + line->start, line->length, 0, line->state};
     uint32_t indent = (uint32_t)strspn(rest.text, " ") + WRAP_INDENT;
     context in = {0};
-    size_t count = 0;
-    do {
-        piece *next = &pieces[count++];
+    for (size_t count = 1;; count++) {
+        piece *next = &pieces[count - 1];
         *next = rest;
         if (count < MOST_ROWS_A_LINE && line->columns > columns) {
             next->length = find_break(rest.text, rest.length, columns - rest.indent, &in);
+        }
+        // The last piece is not read: in a minified file it is nearly all of it.
+        if (next->length == rest.length) {
+            return count;
         }
         rest.state = code_skip_line(next->text, next->length, next->state);
         rest.state = in.in_comment ? CODE_COMMENT : in.quote ? CODE_TEMPLATE : rest.state;
         rest.text += next->length;
         rest.length -= next->length;
         rest.indent = indent < columns / 2 ? indent : WRAP_INDENT;
-    } while (rest.length > 0);
-    return count;
+    }
 }
 
 // Counts no further than `most`.

@@ -17,13 +17,6 @@ float text_width(const painter *p, font font, const char *text) {
     return width_of(p, font, text, strnlen(text, LONGEST_LINE));
 }
 
-static size_t character_start(const char *text, size_t index) {
-    while (index > 0 && (text[index] & 0xc0) == 0x80) {
-        index--;
-    }
-    return index;
-}
-
 static size_t fitting_prefix(const painter *p, font font, const char *text, size_t length,
                              float width) {
     if (width_of(p, font, text, length) <= width + 0.01F) {
@@ -32,13 +25,13 @@ static size_t fitting_prefix(const painter *p, font font, const char *text, size
     size_t fits = 0;
     for (size_t too_long = length; too_long - fits > 1;) {
         size_t middle = (fits + too_long) / 2;
-        if (width_of(p, font, text, character_start(text, middle)) <= width) {
+        if (width_of(p, font, text, utf8_character_start(text, middle)) <= width) {
             fits = middle;
         } else {
             too_long = middle;
         }
     }
-    return character_start(text, fits);
+    return utf8_character_start(text, fits);
 }
 
 // As in "4 ms", which stays on one line.
@@ -49,7 +42,7 @@ static bool is_before_unit(const char *space) {
 size_t text_line_length(const painter *p, font font, const char *text, float width) {
     size_t length = strnlen(text, LONGEST_LINE);
     const char *newline = memchr(text, '\n', length);
-    length = newline ? (size_t)(newline - text) : character_start(text, length);
+    length = newline ? (size_t)(newline - text) : utf8_character_start(text, length);
     size_t fits = fitting_prefix(p, font, text, length, width);
     if (fits == length && (newline || !text[length])) {
         return length + (newline != NULL);
