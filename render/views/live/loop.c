@@ -69,7 +69,7 @@ static void paint_phase_row(painter *p, rect row, const live_scene *scene) {
 static void paint_rendering_row(painter *p, rect row, const ll_status *status) {
     static const struct {
         const char *name;
-        ll_span_kind kind;
+        uint8_t kind; // an ll_span_kind
     } steps[] = {{"rAF", LL_SPAN_FRAME_CALLBACK},
                  {"Style", LL_SPAN_STYLE},
                  {"Layout", LL_SPAN_LAYOUT},
