@@ -101,6 +101,7 @@ void dom_scroll_wheel(dom_node *target, float down);
 // NULL if nothing has the focus.
 dom_node *dom_focused(const dom_document *document);
 void dom_set_focus(dom_document *document, dom_node *element);
+// As of the last style pass.
 bool dom_is_focusable(dom_node *element);
 // What a press on `target` gives the focus to, or NULL.
 dom_node *dom_focus_target(dom_node *target);
@@ -117,6 +118,13 @@ const char *dom_value(dom_node *field);
 dom_status dom_set_value(dom_node *field, const char *value);
 bool dom_is_checked(dom_node *element);
 void dom_set_checked(dom_node *element, bool checked);
+
+typedef struct {
+    double value, max;
+} dom_gauge;
+
+// The value lies between 0 and the maximum, which is positive.
+dom_gauge dom_progress(dom_node *element);
 
 typedef enum { DOM_EDIT_NONE, DOM_EDIT_INSERT, DOM_EDIT_DELETE } dom_edit;
 

@@ -3,8 +3,9 @@
 
 #include "app/dom/node.h"
 
-// A fragment, which the caller owns. NULL past a limit, which dom_refusal() then names.
-dom_node *dom_parse_markup(dom_document *document, const char *markup);
+// A fragment that is meant to go into `context`, and that the caller owns. NULL past a limit, which
+// dom_refusal() then names.
+dom_node *dom_parse_markup(const dom_node *context, const char *markup);
 
 typedef enum {
     MARKUP_INNER,

@@ -19,6 +19,7 @@ app_sources += files(
   'css/transform.c',
   'css/transition.c',
   'css/value.c',
+  'css/variables.c',
   'layout/box.c',
   'layout/flex.c',
   'layout/flow.c',

@@ -95,6 +95,8 @@ void dom_on_report(dom_document *document, dom_reporter *report, void *context);
 
 // Names are CSS's own, such as "background-color". An empty value removes the property.
 css_outcome dom_style_set(dom_node *element, const char *name, const char *value);
+css_outcome dom_style_set_ranked(dom_node *element, const char *name, const char *value,
+                                 bool important);
 // The same without looking up a name.
 void dom_style_set_longhand(dom_node *element, css_property property, const char *value);
 // "" for those that a browser lacks.
@@ -113,6 +115,7 @@ void dom_style_set_translate(dom_node *element, point by);
 bool dom_style_knows(const char *name);
 // The value as it was set, or "". The caller frees it.
 char *dom_style_get(const dom_node *element, const char *name);
+bool dom_style_is_important(const dom_node *element, const char *name);
 // As cssText. The caller frees it.
 char *dom_style_text(const dom_node *element);
 // The name of each property that is set; NULL past the last.

@@ -40,7 +40,7 @@ static void limits_refuse_and_then_recover(void **state) {
     }
     assert_int_equal(added, DOM_MAX_NODES - 4);
     assert_int_equal(dom_refusal(f->document), DOM_TOO_MANY_NODES);
-    assert_null(dom_parse_markup(f->document, "<b></b>"));
+    assert_null(dom_parse_markup(f->body, "<b></b>"));
     assert_int_equal(dom_set_text(f->body, ""), DOM_OK);
 
     char *text = memset(ll_alloc(DOM_MAX_TEXT / 2 + 1, 1), 'x', DOM_MAX_TEXT / 2);
@@ -142,7 +142,7 @@ static void change_something(fixture *f, uint64_t *seed) {
     if (kind < 8) {
         dom_style_add(element, PICK(seed, styles));
     } else if (kind < 12) {
-        dom_node *fragment = dom_parse_markup(f->document, PICK(seed, pieces));
+        dom_node *fragment = dom_parse_markup(f->body, PICK(seed, pieces));
         assert_int_equal(dom_insert(element, fragment, dom_first_child(element)), DOM_OK);
         dom_release(fragment);
     } else if (kind == 12) {
@@ -215,8 +215,8 @@ static void no_text_upsets_a_parser(void **state) {
         "@media ", "min-width", "style=",
     };
     static const char *const names[] = {
-        "width", "color",  "transform",  "border",           "font",
-        "flex",  "margin", "background", "transform-origin", "font-size"};
+        "--a",  "transition", "width",  "color",      "transform",        "border",
+        "font", "flex",       "margin", "background", "transform-origin", "font-size"};
     fixture *f = *state;
     uint64_t seed = 1;
     for (int round = 0; round < 20000; round++) {
@@ -225,7 +225,7 @@ static void no_text_upsets_a_parser(void **state) {
         for (size_t count = draw(&seed, 12); count > 0; count--) {
             end = stpcpy(end, PICK(&seed, words));
         }
-        dom_node *fragment = dom_parse_markup(f->document, text);
+        dom_node *fragment = dom_parse_markup(f->body, text);
         assert_int_equal(dom_replace_children(f->body, fragment), DOM_OK);
         dom_release(fragment);
         dom_style_set(f->body, PICK(&seed, names), text);

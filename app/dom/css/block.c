@@ -5,9 +5,10 @@
 #include <string.h>
 
 #include "app/dom/css/property.h"
+#include "app/dom/css/variables.h"
 #include "loop/memory.h"
 
-enum { DECLARATION_COST = 16 };
+enum { DECLARATION_COST = 16 }; // also the room for its punctuation and "!important"
 
 static size_t cost(const css_declaration *declaration) {
     return DECLARATION_COST + strlen(declaration->text) +
@@ -22,10 +23,15 @@ bool css_declaration_is_listed(const css_declaration *declaration) {
     return declaration->name || !declaration->origin;
 }
 
+static bool is_named(const css_declaration *item, css_span name) {
+    return css_span_is(name, item->name) &&
+           (!css_is_custom(name) || memcmp(name.start, item->name, name.length) == 0);
+}
+
 static css_declaration *find(const css_block *block, css_property property, css_span name) {
     for (size_t i = 0; i < block->count; i++) {
         css_declaration *item = &block->items[i];
-        if (item->property == property && (!item->name || css_span_is(name, item->name))) {
+        if (item->property == property && (!item->name || is_named(item, name))) {
             return item;
         }
     }
@@ -84,21 +90,30 @@ static css_declaration *store(css_edit *edit, css_property property, css_span na
         *item = (css_declaration){.property = property};
         item->name = property == CSS_PROPERTY_COUNT ? ll_strndup(name.start, name.length) : NULL;
     }
+    item->important = edit->important;
     item->text = ll_strndup(text.start, text.length);
     block->bytes += cost(item);
     return item;
 }
 
-static bool holds(const css_declaration *item, css_span text) {
-    return item && strncmp(item->text, text.start, text.length) == 0 && !item->text[text.length];
+static bool holds(const css_edit *edit, const css_declaration *item, css_span text) {
+    return item && item->important == edit->important &&
+           strncmp(item->text, text.start, text.length) == 0 && !item->text[text.length];
 }
 
 void css_block_put(css_edit *edit, css_property property, css_value value, const char *text) {
     css_span span = css_span_of(text);
-    if (!holds(find_longhand(edit->block, property), span)) {
+    if (!holds(edit, find_longhand(edit->block, property), span)) {
         detach(edit, property);
         store(edit, property, css_span_of(""), span)->value = value;
     }
+}
+
+static void put_pending(css_edit *edit, css_property property, css_span text,
+                        const css_shorthand *part_of) {
+    char *copy = ll_strndup(text.start, text.length);
+    css_block_put(edit, property, (css_value){.kind = VALUE_PENDING, .part_of = part_of}, copy);
+    free(copy);
 }
 
 static void remove_longhand(css_edit *edit, css_property property) {
@@ -114,6 +129,10 @@ css_outcome css_block_set_longhand(css_edit *edit, css_property property, css_sp
     css_value value;
     css_writer normal;
     css_outcome outcome = css_parse_value(property, text, &value, &normal);
+    if ((outcome != CSS_APPLIED || value.kind == VALUE_TEXT) && css_mentions_variable(text)) {
+        put_pending(edit, property, text, NULL);
+        return CSS_APPLIED;
+    }
     if (outcome == CSS_APPLIED || outcome == CSS_COSMETIC) {
         css_block_put(edit, property, value, normal.text);
     }
@@ -130,9 +149,11 @@ static css_outcome set_shorthand(css_edit *edit, const css_shorthand *shorthand,
     css_expansion expansion;
     css_outcome outcome = css_expand(shorthand, text, &expansion);
     css_span name = css_span_of(shorthand->name);
-    css_span normal = css_span_of(expansion.normal.text);
+    bool pending = outcome != CSS_APPLIED && css_mentions_variable(text);
+    css_span normal = pending ? text : css_span_of(expansion.normal.text);
+    outcome = pending ? CSS_APPLIED : outcome;
     if ((outcome != CSS_APPLIED && outcome != CSS_COSMETIC) ||
-        holds(find(edit->block, CSS_PROPERTY_COUNT, name), normal)) {
+        holds(edit, find(edit->block, CSS_PROPERTY_COUNT, name), normal)) {
         return outcome;
     }
     for (size_t i = 0; i < shorthand->count; i++) {
@@ -141,8 +162,10 @@ static css_outcome set_shorthand(css_edit *edit, const css_shorthand *shorthand,
     store(edit, CSS_PROPERTY_COUNT, name, normal)->origin = shorthand;
     for (size_t i = 0; i < shorthand->count; i++) {
         css_property property = shorthand->longhands[i];
-        if (expansion.texts[i].length == 0 ||
-            css_block_set_longhand(edit, property, expansion.texts[i]) != CSS_APPLIED) {
+        if (pending) {
+            put_pending(edit, property, text, shorthand);
+        } else if (expansion.texts[i].length == 0 ||
+                   css_block_set_longhand(edit, property, expansion.texts[i]) != CSS_APPLIED) {
             css_block_set_longhand(edit, property, css_span_of("initial"));
         }
         find_longhand(edit->block, property)->origin = shorthand;
@@ -161,6 +184,7 @@ css_outcome css_block_set(css_edit *edit, css_span name, css_span text) {
         return set_shorthand(edit, shorthand, text);
     }
     css_declaration *old = find(edit->block, property, name);
+    edit->set_custom |= css_is_custom(name);
     if (text.length == 0) {
         erase(edit, old);
         return CSS_APPLIED;
@@ -169,7 +193,7 @@ css_outcome css_block_set(css_edit *edit, css_span name, css_span text) {
         return CSS_TOO_LARGE;
     }
     css_outcome outcome = css_classify_other(name);
-    if ((outcome == CSS_APPLIED || outcome == CSS_COSMETIC) && !holds(old, text)) {
+    if ((outcome == CSS_APPLIED || outcome == CSS_COSMETIC) && !holds(edit, old, text)) {
         store(edit, property, name, text);
     }
     // Turning off what is never drawn loses nothing.
@@ -180,7 +204,8 @@ css_outcome css_block_parse(css_edit *edit, css_span text, css_reporter *report,
     css_outcome gravest = CSS_APPLIED;
     for (css_span rest; (rest = css_take(&text, ";")).length > 0;) {
         css_span name = css_take(&rest, ":");
-        css_span value = css_take(&rest, "!"); // drops !important
+        css_span value = css_take(&rest, "!");
+        edit->important = css_span_is(css_trim(rest), "important");
         css_outcome outcome = value.length > 0 ? css_block_set(edit, name, value) : CSS_IGNORED;
         if (report && outcome != CSS_APPLIED) {
             report(context, outcome, name, value);
@@ -245,7 +270,8 @@ char *css_block_text(const css_block *block) {
         const css_declaration *item = &block->items[i];
         if (css_declaration_is_listed(item)) {
             end = stpcpy(stpcpy(end, end > text ? " " : ""), css_declaration_name(item));
-            end = stpcpy(stpcpy(stpcpy(end, ": "), item->text), ";");
+            end = stpcpy(stpcpy(stpcpy(end, ": "), item->text),
+                         item->important ? " !important;" : ";");
         }
     }
     return text;

@@ -6,6 +6,7 @@
 // A shorthand is kept as its longhands, and, until one of them changes, as itself too.
 typedef struct {
     css_property property; // CSS_PROPERTY_COUNT for a shorthand, or what is kept only as text
+    bool important;
     css_value value;
     char *name; // only without a property
     char *text;
@@ -27,7 +28,16 @@ typedef struct {
     css_block *block;
     void (*before_change)(void *context);
     void *context;
+    bool important;  // of what is set next
+    bool set_custom; // a custom property has been set or removed
 } css_edit;
+
+#define CSS_INLINE UINT32_MAX
+
+// `match` is 0 for a tag's defaults, what dom_selector_match() gave, or CSS_INLINE.
+static inline uint64_t css_weight(const css_declaration *declaration, uint32_t match) {
+    return (uint64_t)declaration->important << 32 | match;
+}
 
 void css_block_clear(css_block *block);
 void css_block_copy(css_block *copy, const css_block *block);

@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "app/dom/css/property.h"
+#include "app/dom/css/variables.h"
 #include "app/dom/tree/tree.h"
 #include "loop/memory.h"
 
 typedef struct {
     const css_declaration *winners[CSS_PROPERTY_COUNT];
-    uint32_t weights[CSS_PROPERTY_COUNT]; // of each winner
+    uint64_t weights[CSS_PROPERTY_COUNT]; // of each winner
+    dom_node *element;
     const computed_style *parent;
     computed_style initial;
     css_scale scale;
@@ -143,6 +145,14 @@ static void compute_rest(cascade *c, const css_declaration *declaration) {
     }
 }
 
+// A page may give one of the theme's names a value of its own.
+static bool needs_variables(const cascade *c, css_property property) {
+    const css_value *value = &c->winners[property]->value;
+    return value->kind == VALUE_PENDING ||
+           (value->kind == VALUE_COLOR && value->color.source == COLOR_THEMED &&
+            c->weights[property] > 0 && c->element->document->has_variables);
+}
+
 static void compute_property(cascade *c, css_property property) {
     const css_declaration *declaration = c->winners[property];
     if (!declaration) {
@@ -151,6 +161,12 @@ static void compute_property(cascade *c, css_property property) {
             c->style.moving |= c->parent->moving & style_bit(property);
         }
         return;
+    }
+    css_declaration resolved;
+    css_writer text;
+    if (needs_variables(c, property)) {
+        resolved = css_resolve(c->element, declaration, &text);
+        declaration = &resolved;
     }
     const css_value *value = &declaration->value;
     if (value->kind == VALUE_INHERIT || value->kind == VALUE_INITIAL) {
@@ -195,9 +211,10 @@ static void adjust(computed_style *style, const computed_style *parent, const do
 }
 
 // A tag's defaults weigh 0. Of equal weights, the later wins.
-static void offer(cascade *c, const css_block *block, uint32_t weight) {
+static void offer(cascade *c, const css_block *block, uint32_t match) {
     for (size_t i = 0; i < block->count; i++) {
         css_property property = block->items[i].property;
+        uint64_t weight = css_weight(&block->items[i], match);
         if (property < CSS_PROPERTY_COUNT && weight >= c->weights[property]) {
             c->weights[property] = weight;
             c->winners[property] = &block->items[i];
@@ -231,6 +248,7 @@ static uint8_t defaults_row(dom_node *element) {
 static void compute(cascade *c, dom_node *element) {
     dom_document *document = element->document;
     c->parent = element->parent->style ? element->parent->style : &c->initial;
+    c->element = element;
     c->style = c->initial;
     memset(c->winners, 0, sizeof c->winners);
     memset(c->weights, 0, sizeof c->weights);
@@ -245,7 +263,7 @@ static void compute(cascade *c, dom_node *element) {
             offer(c, &rule->block, weight);
         }
     }
-    offer(c, &element->inline_style, UINT32_MAX);
+    offer(c, &element->inline_style, CSS_INLINE);
 
     c->scale.em = c->parent->font.size;
     c->scale.rem =
@@ -296,15 +314,10 @@ static bool holds_out_of_flow(const dom_node *element) {
 }
 
 static void update_transitions(cascade *c, dom_node *element) {
-    css_timing_list lists[TIMING_LISTS] = {0};
-    for (css_property property = CSS_TRANSITION_PROPERTY; property <= CSS_TRANSITION_DELAY;
-         property++) {
-        const css_declaration *winner = c->winners[property];
-        if (winner && winner->value.kind == VALUE_INHERIT) {
-            winner = css_cascaded(element->parent, css_properties[property].name);
-        }
-        bool listed = winner && winner->value.kind == VALUE_TEXT;
-        lists[property - CSS_TRANSITION_PROPERTY] = listed ? winner->text : NULL;
+    css_timing_list lists[TIMING_LISTS];
+    css_writer texts[TIMING_LISTS];
+    for (css_property i = 0; i < (css_property)TIMING_LISTS; i++) {
+        lists[i] = css_timing_list_of(element, c->winners[CSS_TRANSITION_PROPERTY + i], &texts[i]);
     }
     css_update_transitions(element, &c->style, lists);
 }

@@ -130,7 +130,7 @@ css_property css_find_property(css_span name) {
 }
 
 css_outcome css_classify_other(css_span name) {
-    if ((name.length > 2 && memcmp(name.start, "--", 2) == 0) || css_span_among(name, hints)) {
+    if (css_is_custom(name) || css_span_among(name, hints)) {
         return CSS_APPLIED;
     }
     if (css_span_among(name, cosmetic) || (name.length > 8 && !memcmp(name.start, "-webkit-", 8))) {
@@ -163,7 +163,8 @@ bool css_try_value(css_property property, css_span text, css_value *value, css_w
     if (try_keyword(text, css_properties[property].keywords, value, out)) {
         return true;
     }
-    if (takes & TAKES_NUMBER && css_parse_number(text, &value->number, out)) {
+    if (takes & TAKES_NUMBER && (property == CSS_OPACITY ? css_parse_factor : css_parse_number)(
+                                    text, &value->number, out)) {
         value->kind = VALUE_NUMBER;
         return true;
     }

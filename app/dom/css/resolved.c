@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/dom/css/property.h"
+#include "app/dom/css/variables.h"
 #include "app/dom/layout/layout.h"
 #include "loop/memory.h"
 
@@ -133,9 +134,9 @@ static void write_property(css_writer *out, dom_node *element, css_property prop
     if (property <= CSS_FLEX_BASIS) {
         write_box_length(out, element, property);
     } else if (property >= CSS_TRANSITION_PROPERTY) {
-        const css_declaration *list = css_cascaded(element, css_properties[property].name);
-        css_write_computed_timing_list(
-            property, list && list->value.kind == VALUE_TEXT ? list->text : NULL, out);
+        css_writer room;
+        const css_declaration *winner = css_cascaded(element, css_properties[property].name);
+        css_write_computed_timing_list(property, css_timing_list_of(element, winner, &room), out);
     } else if (css_properties[property].takes == 0) {
         css_write(out, "%s", css_keyword_names[style_keyword(style, property)]);
     } else if (property == CSS_COLOR || property == CSS_BACKGROUND_COLOR) {
@@ -167,19 +168,24 @@ bool dom_style_depends_on_layout(const char *name) {
 }
 
 char *dom_style_computed(dom_node *element, const char *name) {
+    if (!element->connected) {
+        return ll_strdup("");
+    }
     css_property property = css_find_property(css_span_of(name));
     const css_shorthand *shorthand = css_find_shorthand(css_span_of(name));
-    dom_selector_begin_search(element->document);
-    if (property == CSS_PROPERTY_COUNT && !shorthand && element->connected) {
-        const css_declaration *declared = css_cascaded(element, name);
-        return declared || name[0] == '-' ? ll_strdup(declared ? declared->text : "") : NULL;
-    }
     css_writer out;
     css_write_begin(&out);
-    if (element->connected && shorthand) {
+    dom_selector_begin_search(element->document);
+    if (shorthand) {
         write_shorthand(&out, element, shorthand);
-    } else if (element->connected) {
+    } else if (property < CSS_PROPERTY_COUNT) {
         write_property(&out, element, property);
+    } else {
+        const css_declaration *declared = css_cascaded(element, name);
+        if (!declared && name[0] != '-') {
+            return NULL;
+        }
+        css_substitute(element, css_span_of(declared ? declared->text : ""), &out);
     }
     return ll_strdup(out.text);
 }

@@ -48,3 +48,6 @@ struct dom_selector {
     bool sees_siblings; // a change to one element can change what its siblings match
     bool sees_state;    // focus, hover or press
 };
+
+// Counts one test against the limit of the present search.
+bool css_may_test(dom_document *document);

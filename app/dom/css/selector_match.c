@@ -26,7 +26,7 @@ void dom_selector_begin_search(dom_document *document) {
     document->selector_tests = 0;
 }
 
-static bool may_test(dom_document *document) {
+bool css_may_test(dom_document *document) {
     if (++document->selector_tests == MAX_SEARCH_TESTS) {
         tree_report(document, CSS_TOO_LARGE, css_span_of("a selector"),
                     css_span_of("over 50 million tests in one search"));
@@ -75,7 +75,8 @@ static bool test_position(selector_test *test, const dom_node *element) {
         position = test->position + (test->counting & NTH_FROM_END ? -1 : 1);
     } else {
         for (const dom_node *at = element; (at = counted_sibling(at, test->counting));) {
-            if (!may_test(element->document) || (++position > test->offset && test->step <= 0)) {
+            if (!css_may_test(element->document) ||
+                (++position > test->offset && test->step <= 0)) {
                 return false;
             }
         }
@@ -128,7 +129,7 @@ static bool passes(selector_test *test, dom_node *element, const dom_node *scope
 
 static verdict match_from(selector_test *test, dom_node *element, const dom_node *scope) {
     for (;; test--) {
-        if (!may_test(element->document)) {
+        if (!css_may_test(element->document)) {
             return FAILS_EVERYWHERE;
         }
         if (!passes(test, element, scope)) {

@@ -40,6 +40,14 @@ static void add_rule(dom_document *document, css_span head, css_span body) {
     css_sheet *sheet = &document->sheet;
     bool unmodelled = false;
     dom_selector *selector = dom_selector_parse(head.start, head.length, &unmodelled);
+    css_span others = head;
+    css_span first = css_take(&others, ",");
+    if (!selector && unmodelled && others.length > 0) { // the rest of a list still counts
+        for (; first.length > 0 && sheet->count < MAX_RULES; first = css_take(&others, ",")) {
+            add_rule(document, first, body);
+        }
+        return;
+    }
     if (!selector) {
         tree_report(document, unmodelled ? CSS_COSMETIC : CSS_IGNORED, head, css_span_of(""));
         return;
@@ -50,7 +58,9 @@ static void add_rule(dom_document *document, css_span head, css_span body) {
     sheet->rules = ll_reserve(sheet->rules, &sheet->capacity, sheet->count + 1, sizeof(css_rule));
     css_rule *rule = &sheet->rules[sheet->count++];
     *rule = (css_rule){.selector = selector};
-    css_block_parse(&(css_edit){.block = &rule->block}, body, tree_report, document);
+    css_edit edit = {.block = &rule->block};
+    css_block_parse(&edit, body, tree_report, document);
+    document->has_variables |= edit.set_custom;
     sheet->sees_siblings |= selector->sees_siblings;
     sheet->sees_state |= selector->sees_state;
 }
@@ -106,30 +116,4 @@ void css_sheet_clear(css_sheet *sheet) {
     }
     free(sheet->rules);
     *sheet = (css_sheet){0};
-}
-
-static const css_declaration *own_winner(dom_node *element, css_span name) {
-    const css_sheet *sheet = &element->document->sheet;
-    const css_declaration *winner = css_block_find(&element->inline_style, name);
-    uint32_t best = winner ? UINT32_MAX : 1;
-    for (size_t i = 0; i < sheet->count; i++) {
-        const css_declaration *offered = css_block_find(&sheet->rules[i].block, name);
-        uint32_t weight = offered ? dom_selector_match(sheet->rules[i].selector, element, NULL) : 0;
-        if (weight >= best) {
-            best = weight;
-            winner = offered;
-        }
-    }
-    return winner;
-}
-
-const css_declaration *css_cascaded(dom_node *element, const char *name) {
-    bool custom = strncmp(name, "--", 2) == 0;
-    for (; element && element->kind == DOM_ELEMENT; element = element->parent) {
-        const css_declaration *winner = own_winner(element, css_span_of(name));
-        if (winner ? strcmp(winner->text, "inherit") != 0 : !custom) {
-            return winner;
-        }
-    }
-    return NULL;
 }

@@ -21,5 +21,3 @@ typedef struct {
 // Reads the style elements again if it is stale.
 void css_sheet_refresh(dom_document *document);
 void css_sheet_clear(css_sheet *sheet);
-// The declaration that decides a property which computed styles do not hold, or NULL.
-const css_declaration *css_cascaded(dom_node *element, const char *name);

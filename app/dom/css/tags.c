@@ -25,7 +25,8 @@ const tag_defaults tag_table[] = {
     [TAG_CHECKBOX] = {"", TICK("3px"), ROLE_CHECKBOX, {9, 9}},
     [TAG_RADIO] = {"", TICK("50%"), ROLE_CHECKBOX, {9, 9}},
     [TAG_PUSH_INPUT] = {"", BUTTON "padding: 6px 14px", ROLE_PUSH_INPUT, {0, 18}},
-    {.tags = "div html section article main header footer nav aside form dl dt figcaption address",
+    {.tags = "div html section article main header footer nav aside form dl dt figcaption address "
+             "center fieldset hgroup legend menu search summary",
      .css = "display: block"},
     {.tags = "li", .css = "display: list-item"},
     {.tags = "p", .css = "display: block; margin: 1em 0"},

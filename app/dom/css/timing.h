@@ -1,8 +1,8 @@
 // The `transition` properties: four lists side by side, which say what moves and how.
 #pragma once
 
+#include "app/dom/css/block.h"
 #include "app/dom/css/easing.h"
-#include "app/dom/css/shorthand.h"
 
 // In the order of their properties, from CSS_TRANSITION_PROPERTY on.
 enum { TIMING_PROPERTY, TIMING_DURATION, TIMING_EASING, TIMING_DELAY, TIMING_LISTS };
@@ -15,6 +15,9 @@ typedef struct {
 // A valid list as a declaration holds it, or NULL for the initial value.
 typedef const char *css_timing_list;
 
+// From the declaration that wins for the element, if any. The list may be kept in `room`.
+css_timing_list css_timing_list_of(dom_node *element, const css_declaration *winner,
+                                   css_writer *room);
 bool css_parse_timing_list(css_property property, css_span text, css_writer *out);
 void css_write_computed_timing_list(css_property property, css_timing_list list, css_writer *out);
 // False if the lists do not name the property.

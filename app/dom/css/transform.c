@@ -35,7 +35,7 @@ static bool read_argument(char role, css_span span, const css_scale *scale, css_
         valid = css_parse_length(span, &length, out);
         number = css_length_px(length, scale);
     } else if (step->kind == STEP_SCALE || step->kind == STEP_MATRIX) {
-        valid = css_parse_number(span, &number, out);
+        valid = css_parse_factor(span, &number, out);
     } else {
         valid = css_parse_angle(span, &radians, out);
         number = (float)(radians * 180 / M_PI);

@@ -216,6 +216,10 @@ css_span css_take(css_span *rest, const char *stops) {
     return piece;
 }
 
+bool css_is_custom(css_span name) {
+    return name.length > 2 && memcmp(name.start, "--", 2) == 0;
+}
+
 bool css_split_call(css_span span, css_span *name, css_span *arguments) {
     const char *open = memchr(span.start, '(', span.length);
     if (!open || span.start[span.length - 1] != ')') {
@@ -273,6 +277,16 @@ bool css_parse_number(css_span span, float *number, css_writer *out) {
     if (!css_parse_dimension(span, number, &unit) || unit.length > 0) {
         return false;
     }
+    write_dimension(out, *number, "");
+    return true;
+}
+
+bool css_parse_factor(css_span span, float *number, css_writer *out) {
+    bool percent = span.length > 0 && span.start[span.length - 1] == '%';
+    if (!css_parse_number((css_span){span.start, span.length - percent}, number, NULL)) {
+        return false;
+    }
+    *number /= percent ? 100 : 1;
     write_dimension(out, *number, "");
     return true;
 }

@@ -101,7 +101,8 @@ typedef enum {
     VALUE_NUMBER,
     VALUE_LENGTH,
     VALUE_COLOR,
-    VALUE_TEXT, // a transform or a font family, read from the declaration's text
+    VALUE_TEXT,    // a transform or a font family, read from the declaration's text
+    VALUE_PENDING, // its text mentions a variable
 } css_value_kind;
 
 typedef struct {
@@ -111,6 +112,7 @@ typedef struct {
         float number;
         css_length length;
         css_color color;
+        const struct css_shorthand *part_of; // if pending, and the text is that shorthand's
     };
 } css_value;
 
@@ -142,6 +144,8 @@ bool css_span_among(css_span span, const char *words);
 // Takes the next piece off `rest`, up to one of `stops` outside brackets and quotes. Empty pieces
 // are passed over, so an empty result is the end.
 css_span css_take(css_span *rest, const char *stops);
+// Whether it names a custom property.
+bool css_is_custom(css_span name);
 // Splits "name(arguments)".
 bool css_split_call(css_span span, css_span *name, css_span *arguments);
 
@@ -152,6 +156,8 @@ bool css_split_call(css_span span, css_span *name, css_span *arguments);
 // Leaves the unit in `unit`.
 bool css_parse_dimension(css_span span, float *number, css_span *unit);
 bool css_parse_number(css_span span, float *number, css_writer *out);
+// A number, or a percentage of 1.
+bool css_parse_factor(css_span span, float *number, css_writer *out);
 bool css_parse_length(css_span span, css_length *length, css_writer *out);
 bool css_parse_angle(css_span span, double *radians, css_writer *out);
 bool css_parse_color(css_span span, css_color *parsed, css_writer *out);

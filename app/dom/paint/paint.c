@@ -99,17 +99,12 @@ static void paint_label(brush inner, dom_node *element) {
                prompt ? color_mix(inner.view.ground, ink, 0.62F) : ink, label, strlen(label));
 }
 
-static float number_attribute(dom_node *element, const char *name, float fallback) {
-    const char *text = dom_attribute(element, name);
-    return text ? strtof(text, NULL) : fallback;
-}
-
 static void paint_control(const brush *b, dom_node *element) {
     rect area = element->box.page;
     color accent = b->theme->hues[HUE_RENDERING].fill;
     if (tree_role(element) == ROLE_PROGRESS) {
-        float share = number_attribute(element, "value", 0) / number_attribute(element, "max", 1);
-        area.w *= clamp(known_or(share, 0), 0, 1);
+        dom_gauge gauge = dom_progress(element);
+        area.w *= (float)(gauge.value / gauge.max);
         brush_shape(b, area, radius_of(element, area), 0, accent);
     } else if (tree_role(element) != ROLE_CHECKBOX) {
         paint_label((brush){b->list, b->theme, walk_inner_view(element, b->view)}, element);

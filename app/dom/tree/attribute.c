@@ -103,6 +103,10 @@ static void announce(dom_node *element, const char *name) {
     }
 }
 
+static void variables_changed(dom_node *element) {
+    element->document->has_variables = element->subtree_needs_style = true;
+}
+
 static void clear_style(dom_node *element) {
     element->document->text_bytes -= element->inline_style.bytes;
     css_block_clear(&element->inline_style);
@@ -111,8 +115,11 @@ static void clear_style(dom_node *element) {
 static void parse_style(dom_node *element, const char *css) {
     dom_document *document = element->document;
     clear_style(element);
-    css_block_parse(&(css_edit){.block = &element->inline_style}, css_span_of(css), tree_report,
-                    document);
+    css_edit edit = {.block = &element->inline_style};
+    css_block_parse(&edit, css_span_of(css), tree_report, document);
+    if (edit.set_custom || document->has_variables) { // the old style may have set some
+        variables_changed(element);
+    }
     document->text_bytes += element->inline_style.bytes;
 }
 
@@ -182,16 +189,26 @@ static css_edit begin_edit(dom_node *element) {
     return (css_edit){&element->inline_style, before_style_change, element};
 }
 
-static void end_edit(dom_node *element) {
+static void end_edit(const css_edit *edit) {
+    dom_node *element = edit->context;
+    if (edit->set_custom && !edit->before_change) {
+        variables_changed(element);
+    }
     element->document->text_bytes += element->inline_style.bytes;
 }
 
 css_outcome dom_style_set(dom_node *element, const char *name, const char *value) {
+    return dom_style_set_ranked(element, name, value, false);
+}
+
+css_outcome dom_style_set_ranked(dom_node *element, const char *name, const char *value,
+                                 bool important) {
     css_outcome outcome = CSS_TOO_LARGE;
     if (!*value || tree_has_room(element->document, strlen(name) + strlen(value))) {
         css_edit edit = begin_edit(element);
+        edit.important = important;
         outcome = css_block_set(&edit, css_span_of(name), css_span_of(value));
-        end_edit(element);
+        end_edit(&edit);
     }
     tree_report(element->document, outcome, css_span_of(name), css_span_of(value));
     return outcome;
@@ -203,7 +220,7 @@ void dom_style_set_longhand(dom_node *element, css_property property, const char
     if (text.length == 0 || tree_has_room(element->document, text.length)) {
         css_edit edit = begin_edit(element);
         outcome = css_block_set_longhand(&edit, property, text);
-        end_edit(element);
+        end_edit(&edit);
     }
     if (outcome != CSS_APPLIED) {
         tree_report(element->document, outcome, css_span_of(dom_longhand_name(property)), text);
@@ -221,7 +238,7 @@ css_outcome dom_style_add(dom_node *element, const char *css) {
     }
     css_edit edit = begin_edit(element);
     css_outcome outcome = css_block_parse(&edit, css_span_of(css), tree_report, document);
-    end_edit(element);
+    end_edit(&edit);
     return outcome;
 }
 
@@ -240,7 +257,7 @@ char *dom_style_text(const dom_node *element) {
 static void put(dom_node *element, css_property property, css_value value, const char *text) {
     css_edit edit = begin_edit(element);
     css_block_put(&edit, property, value, text);
-    end_edit(element);
+    end_edit(&edit);
 }
 
 void dom_style_set_px(dom_node *element, css_property property, float px) {
@@ -265,6 +282,11 @@ bool dom_style_knows(const char *name) {
 
 char *dom_style_get(const dom_node *element, const char *name) {
     return css_block_get(&element->inline_style, css_span_of(name));
+}
+
+bool dom_style_is_important(const dom_node *element, const char *name) {
+    const css_declaration *declared = css_block_find(&element->inline_style, css_span_of(name));
+    return declared && declared->important;
 }
 
 const char *dom_style_name(const dom_node *element, size_t index) {

@@ -45,7 +45,9 @@ void dom_set_focus(dom_document *document, dom_node *element) {
 }
 
 bool dom_is_focusable(dom_node *element) {
-    return element->connected && !dom_is_disabled(element) &&
+    const computed_style *style = element->style;
+    bool unseen = style && (!style->rendered || style_keyword(style, CSS_VISIBILITY) != KW_VISIBLE);
+    return element->connected && !unseen && !dom_is_disabled(element) &&
            (dom_has_tag_among(element, "button input textarea") ||
             dom_attribute(element, "tabindex") ||
             (dom_has_tag(element, "a") && dom_attribute(element, "href")));
@@ -96,6 +98,13 @@ void dom_set_checked(dom_node *element, bool checked) {
     element->checked = checked;
     element->checked_is_set = true;
     tree_invalidate_matches(element);
+}
+
+dom_gauge dom_progress(dom_node *element) {
+    const char *value = dom_attribute(element, "value");
+    const char *max = dom_attribute(element, "max");
+    double most = max && strtod(max, NULL) > 0 ? strtod(max, NULL) : 1;
+    return (dom_gauge){fmin(fmax(value ? strtod(value, NULL) : 0, 0), most), most};
 }
 
 static bool is_full(dom_node *field) {

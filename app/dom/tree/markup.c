@@ -30,6 +30,7 @@ typedef struct {
     const char *at;
     dom_node *open; // the element that is being filled, or the fragment
     dom_status status;
+    const dom_node *context; // that the fragment stands for
 } parser;
 
 bool dom_holds_raw_text(const dom_node *element) {
@@ -170,7 +171,7 @@ static void read_start_tag(parser *p) {
     if (css_span_among(css_span_of(tag), block_tags)) {
         close_nearest(p, "p", "button td th");
     }
-    if (strcmp(tag, "tr") == 0 && dom_has_tag(p->open, "table") &&
+    if (strcmp(tag, "tr") == 0 && dom_has_tag(p->open->parent ? p->open : p->context, "table") &&
         add(p, DOM_ELEMENT, ll_strdup("tbody"))) {
         p->open = p->open->last;
     }
@@ -219,12 +220,13 @@ static void read_next(parser *p) {
     }
 }
 
-dom_node *dom_parse_markup(dom_document *document, const char *markup) {
+dom_node *dom_parse_markup(const dom_node *context, const char *markup) {
+    dom_document *document = context->document;
     dom_node *fragment = dom_create(document, DOM_FRAGMENT, "");
     if (!fragment) {
         return NULL;
     }
-    parser p = {markup, fragment, DOM_OK};
+    parser p = {markup, fragment, DOM_OK, context};
     while (*p.at && p.status == DOM_OK) {
         read_next(&p);
     }

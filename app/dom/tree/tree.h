@@ -63,6 +63,7 @@ struct dom_document {
     float shown_width; // by the picture, if it is more than the viewport's
     const theme *theme;
 
+    bool has_variables; // a custom property has been set, anywhere
     bool restyle_all, needs_layout, needs_paint;
     uint32_t layout_count; // a box that was placed by another layout than the last is not displayed
     css_block *defaults;   // for each row of tag_table, parsed when it is first needed

@@ -132,8 +132,11 @@ static void follow_click(world *world, dom_node *actor, click_source source) {
     } else if (dom_has_tag(actor, "label")) {
         dom_node *control = NULL;
         input_hold(&control, labelled_by(actor));
+        page_force_layout(world->page);
         if (control && dom_is_focusable(control)) {
             activation_focus(world, control);
+        }
+        if (control && dom_has_tag_among(control, "button input textarea")) {
             activation_click(world, control, source);
         }
         dom_release(control);

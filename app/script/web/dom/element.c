@@ -157,6 +157,7 @@ static JSValue click(const bind_call *call) {
 }
 
 static JSValue focus(const bind_call *call) {
+    page_force_layout(world_in(call)->page);
     if (dom_is_focusable(node_of(call))) {
         activation_focus(world_in(call), node_of(call));
     }

@@ -32,8 +32,13 @@ static JSValue refuse_writing(style_object *self) {
 }
 
 // Without a name, it is the longhand.
-static JSValue write_property(style_object *self, const char *name, css_property longhand,
-                              JSValueConst value) {
+typedef struct {
+    const char *name;
+    css_property longhand;
+    bool important;
+} destination;
+
+static JSValue write_property(style_object *self, destination to, JSValueConst value) {
     world *world = self->part.owner->world;
     if (self->computed) {
         return refuse_writing(self);
@@ -42,10 +47,10 @@ static JSValue write_property(style_object *self, const char *name, css_property
     if (!text && !JS_IsNull(value)) {
         return JS_EXCEPTION;
     }
-    if (name) {
-        dom_style_set(self->part.owner->node, name, text ? text : "");
+    if (to.name) {
+        dom_style_set_ranked(self->part.owner->node, to.name, text ? text : "", to.important);
     } else {
-        dom_style_set_longhand(self->part.owner->node, longhand, text ? text : "");
+        dom_style_set_longhand(self->part.owner->node, to.longhand, text ? text : "");
     }
     JS_FreeCString(world->js, text);
     return outcome_of(world, DOM_OK);
@@ -81,7 +86,7 @@ static bool set_named(void *data, const char *member, JSValueConst value) {
     char *name = css_name(member);
     bool done = true;
     if (member[0] != '-' && dom_style_knows(name)) {
-        done = !JS_IsException(write_property(self, name, 0, value));
+        done = !JS_IsException(write_property(self, (destination){.name = name}, value));
     } else {
         outcome_report(world, CSS_IGNORED, member);
         done = JS_DefinePropertyValueStr(world->js, self->part.object.value, member,
@@ -92,19 +97,29 @@ static bool set_named(void *data, const char *member, JSValueConst value) {
     return done;
 }
 
-typedef enum { GET, SET, REMOVE } operation;
+typedef enum { GET, GET_PRIORITY, SET, REMOVE } operation;
+
+static JSValue operate(const bind_call *call, const char *name) {
+    style_object *self = call->data;
+    if (call->magic == GET_PRIORITY) {
+        bool important = !self->computed && dom_style_is_important(self->part.owner->node, name);
+        return JS_NewString(call->js, important ? "important" : "");
+    }
+    destination to = {.name = name, .important = JS_ToBool(call->js, bind_argument(call, 2))};
+    if (call->magic == SET) {
+        return write_property(self, to, call->arguments[1]);
+    }
+    JSValue old = read_property(self, name);
+    if (call->magic == REMOVE && !JS_IsException(old) &&
+        JS_IsException(write_property(self, to, JS_NULL))) {
+        bind_store(call->js, &old, JS_EXCEPTION);
+    }
+    return old;
+}
 
 static JSValue on_property(const bind_call *call) {
     char *name = string_argument(call, 0);
-    if (!name) {
-        return JS_EXCEPTION;
-    }
-    JSValue result = call->magic == SET ? write_property(call->data, name, 0, call->arguments[1])
-                                        : read_property(call->data, name);
-    if (call->magic == REMOVE && !JS_IsException(result) &&
-        JS_IsException(write_property(call->data, name, 0, JS_NULL))) {
-        bind_store(call->js, &result, JS_EXCEPTION);
-    }
+    JSValue result = name ? operate(call, name) : JS_EXCEPTION;
     free(name);
     return result;
 }
@@ -144,6 +159,7 @@ static JSValue get_length(const bind_call *call) {
 
 static const bind_member style_members[] = {
     BIND_METHOD_MAGIC("getPropertyValue", 1, on_property, GET),
+    BIND_METHOD_MAGIC("getPropertyPriority", 1, on_property, GET_PRIORITY),
     BIND_METHOD_MAGIC("setProperty", 2, on_property, SET),
     BIND_METHOD_MAGIC("removeProperty", 1, on_property, REMOVE),
     BIND_ACCESSOR("cssText", get_text, set_text, 0),
@@ -156,7 +172,7 @@ static const bind_class style_class = {
     .size = sizeof(style_object),
     .trace = node_part_trace,
     .members = style_members,
-    .unmodelled = "getPropertyPriority item parentRule",
+    .unmodelled = "item parentRule",
     .named = &(const bind_named){.get = get_named, .set = set_named},
 };
 
@@ -186,7 +202,8 @@ static JSValue get_longhand(const bind_call *call) {
 }
 
 static JSValue set_longhand(const bind_call *call) {
-    return write_property(call->data, NULL, (css_property)call->magic, bind_argument(call, 0));
+    return write_property(call->data, (destination){.longhand = (css_property)call->magic},
+                          bind_argument(call, 0));
 }
 
 // What animations write has accessors of its own, which spares them the search by name.

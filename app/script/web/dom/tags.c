@@ -29,6 +29,10 @@ static JSValue get_value_as_number(const bind_call *call) {
                          dom_input_is(node_of(call), "number") && *value && !*end ? number : NAN);
 }
 
+static JSValue get_progress(const bind_call *call) {
+    return JS_NewFloat64(call->js, dom_progress(node_of(call)).value);
+}
+
 static JSValue get_checked(const bind_call *call) {
     return JS_NewBool(call->js, dom_is_checked(node_of(call)));
 }
@@ -75,7 +79,7 @@ static const bind_member input_members[] = {
 };
 static const bind_member textarea_members[] = {FIELD, {0}};
 static const bind_member progress_members[] = {
-    REFLECT_NUMBER("value", 0), REFLECT_NUMBER("max", 1), {0}};
+    BIND_ACCESSOR("value", get_progress, reflect_set_text, 0), REFLECT_NUMBER("max", 1), {0}};
 static const bind_member label_members[] = {REFLECT_TEXT("htmlFor"), {0}};
 static const bind_member link_members[] = {
     REFLECT_TEXT("href"), REFLECT_TEXT("target"), REFLECT_TEXT("rel"), {0}};
