@@ -80,6 +80,14 @@ static void every_api_reads_inside(void **state) {
     assert_string_equal(t->out, "own\n2 application/json { a: 1 }\nown\nw\n");
 }
 
+static void a_worker_reads_from_its_own_folder(void **state) {
+    trial *t = *state;
+    furnish();
+    trial_write("deep/worker.js", "importScripts('own.js'); console.log(location.pathname);");
+    trial_run(t, "new Worker('deep/worker.js');");
+    assert_string_equal(t->out, "own\n/deep/worker.js\n");
+}
+
 static void pasted_code_reads_nothing(void **state) {
     trial *t = *state;
     furnish();
@@ -104,6 +112,7 @@ int main(void) {
         TRIAL_TEST(only_the_folder_can_be_read),
         TRIAL_TEST(no_api_reads_outside),
         TRIAL_TEST(every_api_reads_inside),
+        TRIAL_TEST(a_worker_reads_from_its_own_folder),
         TRIAL_TEST(pasted_code_reads_nothing),
         TRIAL_TEST(any_other_address_gets_a_modelled_answer),
     };

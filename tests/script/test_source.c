@@ -41,6 +41,35 @@ static void a_syntax_error_has_its_line_and_a_caret(void **state) {
     assert_fault("import a from './a.js';\nlet = = 1;", SCRIPT_BROWSER, "a.js:2:", false);
 }
 
+static void what_was_pasted_from_elsewhere_is_named(void **state) {
+    (void)state;
+    static const char *const rows[][2] = {
+        {"<script>\nf();\n</script>", "between <script> and"},
+        {"f();\n</script>", "between <script> and"},
+        {"<!-- page -->\n<button>Go</button>", "This is HTML"},
+        {"const a = <div>x</div>;", "JSX"},
+        {"```js\nf();\n```", "a.js:1:1: SyntaxError: unexpected ```. This is Markdown"},
+        {"Try this:\n```js\nf();\n```", "Markdown"},
+        {"f('é', “a”);", "curly quotes"},
+        {"f('a’);\ng();", "curly quotes"},
+        {"f(…a);", "typographic"},
+        {"a\u200b = 1;", "invisible"},
+        {"const a: number = 1;", "TypeScript"},
+        {"function f(a?: string) {}", "TypeScript"},
+        {"const f = async (): Promise<void> => {};", "TypeScript"},
+        {"new Promise<void>((done) => done());", "TypeScript"},
+        {"function f<T>(a) {}", "TypeScript"},
+        {"interface A {}", "TypeScript"},
+        {"f(a as B);", "TypeScript"},
+        {"using a = f();", "no `using`"},
+        {"f('“a”', '<script>', {a: b} 1);", "expecting ','\n"},
+    };
+    for (size_t i = 0; i < LL_COUNT(rows); i++) {
+        assert_fault(rows[i][0], SCRIPT_BROWSER, rows[i][1], false);
+    }
+    assert_fault("f('“a”', '<script>');\n/*\n```\n*/", SCRIPT_BROWSER, "", false);
+}
+
 static void the_kind_of_a_source_is_found(void **state) {
     (void)state;
     assert_fault("", SCRIPT_BROWSER, "", false);
@@ -86,6 +115,7 @@ static void an_error_is_placed_and_the_page_goes_on(void **state) {
         {"\nnew WebSocket('');", "main.js:2:5: Uncaught ReferenceError: WebSocket is not modelled"},
         {"\nnavigator.clipboard;", "main.js:2:10: Navigator.clipboard is not modelled"},
         {"\nwindow.indexedDB.open();", "main.js:2:7: indexedDB is not modelled"},
+        {"\n(function f() { f(); })();", "Uncaught RangeError: Maximum call stack size exceeded"},
         {"\nrequire('fs');", "run the script with --node"},
         {"\nimport('node:fs');", "run the script with --node"},
     };
@@ -113,6 +143,14 @@ static void unmodelled_names_are_free_to_test_and_to_use(void **state) {
     assert_int_equal(t->status, STATUS_DONE);
 }
 
+static void a_failed_import_that_is_caught_is_no_error(void **state) {
+    trial *t = *state;
+    trial_run(t, "for (const body of ['throw 1', 'await 0; throw 2'])"
+                 "  import(`data:text/javascript,${body}`).catch(console.log);");
+    assert_string_equal(t->out, "1\n2\n");
+    assert_string_equal(t->err, "");
+}
+
 static void what_is_mended_keeps_its_text_and_its_columns(void **state) {
     trial *t = *state;
     trial_run(t, "const f = async () => { for await (const _ of [import('data:,')]) null.x; };\n"
@@ -126,9 +164,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(saved_forms_run_like_clean_ones),
         TRIAL_TEST(a_syntax_error_has_its_line_and_a_caret),
+        TRIAL_TEST(what_was_pasted_from_elsewhere_is_named),
         TRIAL_TEST(the_kind_of_a_source_is_found),
         TRIAL_TEST(what_is_no_script_is_refused),
         TRIAL_TEST(an_error_is_placed_and_the_page_goes_on),
+        TRIAL_TEST(a_failed_import_that_is_caught_is_no_error),
         TRIAL_TEST(what_is_mended_keeps_its_text_and_its_columns),
         TRIAL_TEST(unmodelled_names_are_free_to_test_and_to_use),
     };

@@ -86,7 +86,7 @@ static JSValue slice(const bind_call *call) {
     return part ? part->object.value : JS_EXCEPTION;
 }
 
-static JSValue content_of(blob *source, blob_reading how) {
+JSValue blob_content(blob *source, blob_reading how) {
     JSContext *js = engine_js(source->object.engine);
     const char *bytes = strbuf_text(&source->bytes);
     size_t length = source->bytes.length;
@@ -115,7 +115,7 @@ static void finish_reading(ll_loop *loop, ll_job *job) {
     reading *self = (reading *)job;
     callback *task = &self->callback;
     blob *source = bind_data(task->engine, task->arguments[2], &blob_class);
-    bind_settle(task->engine, task->arguments, content_of(source, self->how));
+    bind_settle(task->engine, task->arguments, blob_content(source, self->how));
 }
 
 JSValue blob_read(blob *source, blob_reading how, const char *name, ll_time delay) {

@@ -20,6 +20,7 @@ bool blob_append(blob *to, JSValueConst part);
 blob *blob_at(engine *engine, const char *address);
 
 typedef enum { READ_TEXT, READ_JSON, READ_BUFFER, READ_BYTES, READ_BLOB } blob_reading;
+JSValue blob_content(blob *source, blob_reading how);
 // A promise of the content, which a task of that name settles; in a browser, after the delay.
 JSValue blob_read(blob *source, blob_reading how, const char *name, ll_time delay);
 

@@ -73,6 +73,7 @@ typedef enum {
 #define EVENT_HANDLER(name) BIND_ACCESSOR(name, event_get_handler, event_set_handler, 0)
 
 bind_native event_construct, event_get_field, event_get_handler, event_set_handler;
+bind_native event_get_current; // window.event
 
 // A trusted event, stamped with the present time. NULL with an exception.
 event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);

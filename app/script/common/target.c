@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "app/script/common/abort.h"
+#include "app/script/engine/table.h"
 #include "loop/memory.h"
 
 struct event_listener {
@@ -9,11 +10,70 @@ struct event_listener {
     event_target *target; // NULL once it is removed
     event_listener *previous;
     event_listener *next;
+    uint64_t key; // in the index
+    event_listener *same_key;
     JSAtom type;
     JSValue callback;
     bool capture, once, passive, handler;
     int holders; // the list, and each dispatch that is about to call it
 };
+
+// ---- The index of all an engine's listeners, by what makes two of them the same
+
+enum { INDEX_WEIGHT = 4 * sizeof(table_slot) };
+
+static void release_index(engine *engine, void *index) {
+    (void)engine;
+    table_clear(index);
+}
+
+static table *index_of(const event_target *target) {
+    return engine_state(target->object.engine, &event_target_class, sizeof(table), release_index);
+}
+
+// A handler's function is no part of it, since a new one takes its place.
+static uint64_t key_of(const event_target *target, const event_listener *listener) {
+    uint64_t function = listener->handler ? 0 : (uintptr_t)JS_VALUE_GET_PTR(listener->callback);
+    return ((uintptr_t)target * 0xff51afd7ed558ccdU + function) * 0xc4ceb9fe1a85ec53U +
+           listener->type;
+}
+
+static event_listener *find_listener(const event_target *target, const event_listener *like) {
+    JSContext *js = engine_js(target->object.engine);
+    event_listener *each = table_get(index_of(target), key_of(target, like));
+    while (each && !(each->target == target && each->type == like->type &&
+                     each->handler == like->handler && each->capture == like->capture &&
+                     (like->handler || JS_StrictEq(js, each->callback, like->callback)))) {
+        each = each->same_key;
+    }
+    return each;
+}
+
+static void add_to_index(event_listener *listener) {
+    table *index = index_of(listener->target);
+    listener->key = key_of(listener->target, listener);
+    listener->same_key = table_get(index, listener->key);
+    table_put(index, listener->key, listener);
+    engine_account(listener->target->object.engine, INDEX_WEIGHT);
+}
+
+// When the engine ends, the index is emptied before the targets go.
+static void remove_from_index(const event_listener *listener) {
+    table *index = index_of(listener->target);
+    event_listener *first = table_take(index, listener->key);
+    for (event_listener **link = &first; *link; link = &(*link)->same_key) {
+        if (*link == listener) {
+            *link = listener->same_key;
+            break;
+        }
+    }
+    if (first) {
+        table_put(index, listener->key, first);
+    }
+    engine_account(listener->target->object.engine, -INDEX_WEIGHT);
+}
+
+// ---- Listeners
 
 static void let_go(JSRuntime *runtime, event_listener *listener) {
     if (--listener->holders == 0) {
@@ -33,6 +93,7 @@ static void unlink_listener(event_listener *listener) {
     event_target *target = listener->target;
     *(listener->previous ? &listener->previous->next : &target->first) = listener->next;
     *(listener->next ? &listener->next->previous : &target->last) = listener->previous;
+    remove_from_index(listener);
     listener->target = NULL;
     abort_watch_end(&listener->watch);
 }
@@ -50,17 +111,6 @@ static void listener_aborted(abort_watch *watch, JSValueConst reason) {
     remove_listener((event_listener *)watch);
 }
 
-static event_listener *find_listener(const event_target *target, const event_listener *like) {
-    JSContext *js = engine_js(target->object.engine);
-    event_listener *listener = target->first;
-    while (listener && !(listener->type == like->type && listener->handler == like->handler &&
-                         listener->capture == like->capture &&
-                         (like->handler || JS_StrictEq(js, listener->callback, like->callback)))) {
-        listener = listener->next;
-    }
-    return listener;
-}
-
 static JSValue add_listener(event_target *target, const event_listener *like,
                             abort_signal *signal) {
     JSContext *js = engine_js(target->object.engine);
@@ -76,6 +126,7 @@ static JSValue add_listener(event_target *target, const event_listener *like,
     listener->previous = target->last;
     *(target->last ? &target->last->next : &target->first) = listener;
     target->last = listener;
+    add_to_index(listener);
     if (signal) {
         listener->watch.aborted = listener_aborted;
         abort_watch_start(&listener->watch, signal);
@@ -281,12 +332,24 @@ static void find_path(event *event, event_target *target) {
     JS_FreeValue(engine_js(engine), next);
 }
 
+static event **dispatched_in(engine *engine) {
+    return engine_state(engine, &event_class, sizeof(event *), NULL);
+}
+
+JSValue event_get_current(const bind_call *call) {
+    const event *current = *dispatched_in(call->engine);
+    return current ? bind_value(current) : JS_UNDEFINED;
+}
+
 bool event_dispatch(event_target *target, event *event) {
     engine *engine = event->object.engine;
     const engine_host *host = engine_setup(engine)->host;
     const ll_job *task = ll_loop_current(engine_loop(engine));
     bool timed = host->dispatched && event->trusted && task && task->queue == LL_QUEUE_INPUT;
     ll_time began = timed ? ll_loop_now(engine_loop(engine)) : 0;
+    struct event **current = dispatched_in(engine);
+    struct event *outer = *current;
+    *current = event;
     event->dispatching = true;
     bind_store(engine_js(engine), &event->target, bind_value(target));
     event_target *alone = target;
@@ -309,6 +372,7 @@ bool event_dispatch(event_target *target, event *event) {
     if (event->path != &alone) {
         free(event->path);
     }
+    *current = outer;
     event->path = NULL;
     event->current = NULL;
     event->phase = 0;

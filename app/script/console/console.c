@@ -108,7 +108,7 @@ static bool close_group(call *c) {
     return true;
 }
 
-// As in Node when its output is no terminal: what was printed stays.
+// As in Node when its output is no terminal, and no profiler is attached.
 static bool do_nothing(call *c) {
     (void)c;
     return true;
@@ -237,7 +237,8 @@ static const struct {
     {"count", count, LL_LOG_OUTPUT},           {"countReset", reset_count, LL_LOG_OUTPUT},
     {"group", open_group, LL_LOG_OUTPUT},      {"groupCollapsed", open_group, LL_LOG_OUTPUT},
     {"groupEnd", close_group, LL_LOG_OUTPUT},  {"table", log_table, LL_LOG_OUTPUT},
-    {"dirxml", log_arguments, LL_LOG_OUTPUT},
+    {"dirxml", log_arguments, LL_LOG_OUTPUT},  {"timeStamp", do_nothing, LL_LOG_OUTPUT},
+    {"profile", do_nothing, LL_LOG_OUTPUT},    {"profileEnd", do_nothing, LL_LOG_OUTPUT},
 };
 
 // The methods find the console through a buffer over it that no script can reach, since they are

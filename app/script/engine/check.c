@@ -56,6 +56,10 @@ static bool is_before(engine_place a, engine_place b) {
 // What is no classic script may be a module, with imports or a top-level await. If it is neither,
 // the reading that got further is the likelier to be meant.
 static fault find_fault(JSContext *js, script_source *source, script_rules rules) {
+    const char *fence = hints_opening_fence(source->text);
+    if (fence) {
+        return (fault){ll_strdup("SyntaxError: unexpected ```"), errors_place_at(source, fence)};
+    }
     if (source->module) {
         return compile(js, source, AS_MODULE);
     }
@@ -85,6 +89,8 @@ char *script_check(script_source *source, script_rules rules) {
     if (found.message) {
         errors_add_place(&text, found.place);
         strbuf_add(&text, found.message);
+        const char *hint = hints_explain(found.place);
+        strbuf_printf(&text, hint ? ". %s" : "", hint);
         errors_add_excerpt(&text, found.place);
     }
     free(found.message);

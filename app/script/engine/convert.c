@@ -153,7 +153,9 @@ uint8_t *bind_bytes(engine *engine, JSValueConst value, size_t *length) {
     }
     size_t offset = 0;
     size_t whole = 0;
-    JSValue buffer = view_range(engine, value, &offset, length);
+    JSValue buffer = kind == KIND_TYPED_ARRAY
+                         ? JS_GetTypedArrayBuffer(js, value, &offset, length, NULL)
+                         : view_range(engine, value, &offset, length);
     uint8_t *bytes = JS_IsException(buffer) ? NULL : JS_GetArrayBuffer(js, &whole, buffer);
     JS_FreeValue(js, buffer);
     return bytes ? bytes + offset : NULL;
@@ -194,8 +196,10 @@ JSValue bind_decode(JSContext *js, const void *bytes, size_t length) {
     strbuf mended = {0};
     size_t copied = 0;
     for (size_t at = 0; at < length;) {
-        utf8_state state;
-        size_t step = bind_utf8_step((const uint8_t *)text + at, length - at, &state);
+        utf8_state state = UTF8_WHOLE;
+        size_t step = (uint8_t)text[at] < 0x80
+                          ? 1
+                          : bind_utf8_step((const uint8_t *)text + at, length - at, &state);
         if (state != UTF8_WHOLE) {
             strbuf_append(&mended, text + copied, at - copied);
             strbuf_add(&mended, "\xef\xbf\xbd");

@@ -190,6 +190,9 @@ static void end_checkpoint(void *context) {
         engine->called = false;
     }
     engine_set_context(engine, JS_UNDEFINED);
+    if (JS_IsObject(engine->kept_alive)) {
+        bind_store(engine->js, &engine->kept_alive, JS_UNDEFINED);
+    }
     bool any = (engine->new_rejections && engine->oldest_rejection) || engine->handled_late;
     engine->new_rejections = engine->handled_late = false;
     if (any && engine->options.host->rejections) {
@@ -225,7 +228,7 @@ static void keep_builtins(engine *engine) {
         [BUILTIN_SYMBOL] = {"Symbol"},
         [BUILTIN_SYMBOL_FOR] = {"Symbol", "for"},
         [BUILTIN_THEN] = {"Promise", "prototype", "then"},
-        [BUILTIN_WEAK_MAP] = {"WeakMap"},
+        [BUILTIN_WEAK_REF] = {"WeakRef"},
     };
     for (size_t i = 0; i < BUILTIN_COUNT; i++) {
         JSValue *value = &engine->builtins[i];
@@ -254,7 +257,7 @@ static ll_time console_now(void *context) {
 engine *engine_create(const engine_options *options) {
     engine *engine = ll_alloc(1, sizeof *engine);
     engine->options = *options;
-    engine->module_promise = JS_UNDEFINED;
+    engine->module_promise = engine->kept_alive = JS_UNDEFINED;
     limits_start(engine);
     engine->runtime = memory_create_runtime(engine);
     JS_SetRuntimeOpaque(engine->runtime, engine);
@@ -314,6 +317,7 @@ void engine_destroy(engine *engine) {
         JS_FreeValue(js, engine->builtins[i]);
     }
     JS_FreeValue(js, engine->module_promise);
+    JS_FreeValue(js, engine->kept_alive);
     JS_FreeValue(js, engine->global);
     free_runtime(engine);
 

@@ -12,7 +12,7 @@
 typedef struct engine engine;
 struct event;
 
-// What differs between hosts. Every hook may be NULL.
+// What differs between hosts. Every hook but `import_later` may be NULL.
 typedef struct {
     // Nothing caught this. Without the hook, it goes to engine_print_error().
     void (*uncaught)(engine *engine, JSValueConst error);
@@ -26,7 +26,7 @@ typedef struct {
     // NULL with an exception. Without the hook: engine_load_module().
     JSModuleDef *(*load_module)(engine *engine, const char *name);
     // Gives the promise of an import(). `load` is a function for the host to call when the time has
-    // come, which gives a promise of the module. Without the hook, it is called at once.
+    // come, which gives a promise of the module.
     JSValue (*import_later)(engine *engine, const char *specifier, JSValueConst load);
     // Lets the host add to `import.meta`, which has its `url`.
     void (*describe_module)(engine *engine, JSValueConst meta, const script_source *source);
@@ -115,7 +115,7 @@ typedef enum {
     BUILTIN_SYMBOL,
     BUILTIN_SYMBOL_FOR,
     BUILTIN_THEN,
-    BUILTIN_WEAK_MAP,
+    BUILTIN_WEAK_REF,
     BUILTIN_COUNT,
 } builtin;
 

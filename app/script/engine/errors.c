@@ -82,6 +82,16 @@ engine_place errors_place_at(const script_source *source, const char *character)
     return place;
 }
 
+const char *errors_character_at(engine_place place) {
+    const char *at = line_of(place.source->text, place.line);
+    for (int column = 1; column < place.column && *at && *at != '\n'; column++) {
+        do {
+            at++;
+        } while ((*at & 0xc0) == 0x80);
+    }
+    return at;
+}
+
 // The `throw` that is the only one that could have thrown the value. With `literal`, only one that
 // is followed by that text counts.
 static engine_place only_throw(engine *engine, const char *literal) {
@@ -197,8 +207,11 @@ void errors_add_excerpt(strbuf *out, engine_place place) {
     strbuf_free(&shown);
 }
 
-// QuickJS says "'name' is not defined".
+// Better words for two of QuickJS's messages: "stack overflow" and "'name' is not defined".
 static char *explain(engine *engine, const char *message) {
+    if (strcmp(message, "stack overflow") == 0) {
+        return ll_strdup("Maximum call stack size exceeded");
+    }
     const char *end = message[0] == '\'' ? strchr(message + 1, '\'') : NULL;
     if (!end || strcmp(end, "' is not defined") != 0 || !engine->options.host->explain_global) {
         return NULL;

@@ -8,10 +8,10 @@ typedef struct {
     JSValue mapper, mapper_this;
     JSValue result;
     JSValue resolvers[2];
-    JSValue error; // of the mapper, while the iterator closes
+    JSValue error; // while the iterator closes
 } machine;
 
-typedef enum { GOT_STEP, GOT_ITEM, GOT_MAPPED, FAILED, MAPPER_FAILED, CLOSED } stage;
+typedef enum { GOT_STEP, GOT_ITEM, GOT_MAPPED, FAILED, CLOSED } stage;
 
 static void trace(void *object, bind_tracer *tracer) {
     machine *self = object;
@@ -85,11 +85,12 @@ static void advance(machine *self) {
     }
 }
 
+// V8 closes the iterator even if it is the one that failed, which the standard does not.
 static void close_and_fail(machine *self, JSValueConst error) {
     self->error = JS_DupValue(js_of(self), error);
     JSValue closing = self->is_array_like ? JS_UNDEFINED : async_iterator_close(&self->source);
     if (JS_IsUndefined(closing)) {
-        go_on(self, FAILED, error);
+        go_on(self, CLOSED, error);
     } else {
         await(self, closing, CLOSED, CLOSED);
     }
@@ -101,15 +102,14 @@ static void go_on(machine *self, stage next, JSValueConst value) {
         take_step(self, value);
     } else if (next == GOT_ITEM && !JS_IsUndefined(self->mapper)) {
         JSValue arguments[] = {value, JS_NewUint32(js, bind_length(js, self->result))};
-        await(self, JS_Call(js, self->mapper, self->mapper_this, 2, arguments), GOT_MAPPED,
-              MAPPER_FAILED);
+        await(self, JS_Call(js, self->mapper, self->mapper_this, 2, arguments), GOT_MAPPED, FAILED);
     } else if (next == GOT_ITEM || next == GOT_MAPPED) {
         bind_push(js, &self->result, JS_DupValue(js, value));
         advance(self);
-    } else if (next == MAPPER_FAILED) {
+    } else if (next == FAILED) {
         close_and_fail(self, value);
     } else {
-        settle(self, JS_Throw(js, JS_DupValue(js, next == CLOSED ? self->error : value)));
+        settle(self, JS_Throw(js, JS_DupValue(js, self->error)));
     }
 }
 

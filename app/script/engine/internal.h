@@ -11,6 +11,7 @@ typedef enum { USE_MEMORY, USE_STEPS, USE_CALLBACKS, USE_MICROTASKS, USE_OUTPUT,
 
 typedef struct {
     _Atomic int64_t used[USE_COUNT];
+    _Atomic ll_time running_time;
     bool unattended;
     double time_origin;
     _Atomic uint64_t engines;
@@ -25,7 +26,6 @@ typedef struct {
     size_t stack_bytes;
     pthread_t thread;
     pthread_t watchdog;
-    ll_time real_time, processor_time; // the watchdog's alone
     bool watched;
     pthread_mutex_t lock;
     pthread_cond_t dismissal;
@@ -123,6 +123,7 @@ struct engine {
     known_source *sources;
     size_t source_count, source_capacity;
     JSValue module_promise;
+    JSValue kept_alive; // a Set of the WeakRefs' targets that were seen since the last checkpoint
     strbuf_list notes;
     bool has_mended;
 
@@ -212,12 +213,22 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
 engine_place errors_place_in_stack(engine *engine, JSValueConst error);
 // The place of a character of the source's text.
 engine_place errors_place_at(const script_source *source, const char *character);
+const char *errors_character_at(engine_place place);
 // A jump back to the head of a loop is placed by QuickJS in the statement before it.
 engine_place errors_nearest_loop(engine_place place);
 // The line of source and a caret under the place.
 void errors_add_excerpt(strbuf *out, engine_place place);
 
-// time.c, language.c, from_async.c
+// hints.c
+// Where the text opens with a Markdown fence, or NULL. That compiles, as templates that call
+// each other.
+const char *hints_opening_fence(const char *text);
+// The likely cause of a syntax error, or NULL.
+const char *hints_explain(engine_place place);
+
+// time.c, language.c, locale.c, from_async.c
+enum { LOCALE_DAY = 1, LOCALE_TIME = 2 }; // the magic of locale_date
+bind_native locale_number, locale_date;
 bind_native language_array_from_async;
 void time_install(engine *engine);
 void language_install(engine *engine);

@@ -1,5 +1,4 @@
 // Small parts of the language, as V8 has it, that QuickJS lacks and tutorials use.
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +21,12 @@ static void copy_members(JSContext *js, JSValueConst to, JSValueConst from) {
     js_free(js, keys);
 }
 
+static JSValue prototype_of_global(engine *engine, const char *name) {
+    JSValue value = JS_GetPropertyStr(engine->js, engine->global, name);
+    bind_store(engine->js, &value, JS_GetPropertyStr(engine->js, value, "prototype"));
+    return value;
+}
+
 void language_wrap(engine *engine, JSValueConst object, const char *name, bind_native *wrapper,
                    int magic) {
     JSValue original = JS_GetPropertyStr(engine->js, object, name);
@@ -34,7 +39,7 @@ void language_wrap(engine *engine, JSValueConst object, const char *name, bind_n
 void language_replace(engine *engine, const char *name, JSValueConst constructor) {
     JSContext *js = engine->js;
     JSValue original = JS_GetPropertyStr(js, engine->global, name);
-    JSValue prototype = JS_GetPropertyStr(js, original, "prototype");
+    JSValue prototype = prototype_of_global(engine, name);
     copy_members(js, constructor, original);
     JS_DefinePropertyValueStr(js, prototype, "constructor", JS_DupValue(js, constructor), HIDDEN);
     JS_DefinePropertyValueStr(js, engine->global, name, JS_DupValue(js, constructor), HIDDEN);
@@ -106,65 +111,66 @@ static void install_errors(engine *engine) {
     JS_FreeValue(js, base);
 }
 
-// ---- Number.prototype.toLocaleString, in en-US
-
-static bool read_digits(const bind_call *call, double *least, double *most) {
-    JSValueConst options = bind_argument(call, 1);
-    *least = 0;
-    *most = NAN;
-    if (!bind_number_option(call->js, options, "minimumFractionDigits", least) ||
-        !bind_number_option(call->js, options, "maximumFractionDigits", most)) {
-        return false;
-    }
-    *most = isnan(*most) ? fmax(*least, 3) : *most;
-    if (!(*least >= 0 && *least <= *most && *most <= 100)) {
-        JS_ThrowRangeError(call->js, "The number of fraction digits is out of range.");
-        return false;
-    }
-    JSValue style = bind_option(call->js, options, "style");
-    if (!JS_IsUndefined(bind_argument(call, 0)) || !JS_IsUndefined(style)) {
-        engine_note(call->engine, "toLocaleString writes plain numbers in en-US only");
-    }
-    JS_FreeValue(call->js, style);
-    return !JS_IsException(style);
+// QuickJS throws these for a stack overflow and for a string that is too long.
+static void rename_internal_errors(engine *engine) {
+    JSContext *js = engine->js;
+    JSAtom name = JS_NewAtom(js, "InternalError");
+    JSValue own = prototype_of_global(engine, "InternalError");
+    JSValue range = prototype_of_global(engine, "RangeError");
+    JS_SetPrototype(js, own, range);
+    copy_members(js, own, range);
+    JS_DeleteProperty(js, engine->global, name, 0);
+    JS_FreeValue(js, range);
+    JS_FreeValue(js, own);
+    JS_FreeAtom(js, name);
 }
 
-static JSValue number_to_locale_string(const bind_call *call) {
-    double number = 0;
-    double least = 0;
-    double most = 0;
-    if (JS_ToFloat64(call->js, &number, call->self) < 0 || !read_digits(call, &least, &most)) {
-        return JS_EXCEPTION;
+// ---- WeakRef. Its target lives at least to the end of the checkpoint; QuickJS frees it at once.
+
+static void keep_alive(engine *engine, JSValueConst target) {
+    JSValue *kept = &engine->kept_alive;
+    if (!JS_IsObject(*kept)) {
+        *kept = JS_CallConstructor(engine->js, engine->builtins[BUILTIN_SET], 0, NULL);
     }
-    if (!isfinite(number)) {
-        return JS_NewString(call->js, isnan(number) ? "NaN" : number < 0 ? "-∞" : "∞");
-    }
-    // Halves round away from zero, where printf would round them to even.
-    char digits[512];
-    double nudged =
-        most < 10 && fabs(number) < 1e5 ? nextafter(fabs(number), INFINITY) : fabs(number);
-    size_t end = (size_t)snprintf(digits, sizeof digits, "%.*f", (int)most, nudged);
-    size_t whole = strspn(digits, "0123456789");
-    while (end > whole + 1 + (size_t)least && digits[end - 1] == '0') {
-        end--;
-    }
-    strbuf text = {0};
-    strbuf_add(&text, signbit(number) ? "-" : "");
-    for (size_t i = 0; i < whole; i++) {
-        strbuf_printf(&text, i > 0 && (whole - i) % 3 == 0 ? ",%c" : "%c", digits[i]);
-    }
-    if (end > whole + 1) {
-        strbuf_printf(&text, ".%.*s", (int)(end - whole - 1), digits + whole + 1);
-    }
-    return inspect_result(call->js, &text, true);
+    JSValue set = JS_Call(engine->js, engine->builtins[BUILTIN_SET_ADD], *kept, 1, &target);
+    JS_FreeValue(engine->js, set);
 }
+
+static JSValue construct_weak_reference(JSContext *js, JSValueConst target, int count,
+                                        JSValueConst *arguments) {
+    engine *engine = engine_of(js);
+    JSValue made =
+        JS_CallConstructor2(js, engine->builtins[BUILTIN_WEAK_REF], target, count, arguments);
+    if (!JS_IsException(made)) {
+        keep_alive(engine, arguments[0]);
+    }
+    return made;
+}
+
+static JSValue dereference(const bind_call *call) {
+    JSValue target = JS_Call(call->js, call->values[0], call->self, 0, NULL);
+    if (JS_IsObject(target)) {
+        keep_alive(call->engine, target);
+    }
+    return target;
+}
+
+static void install_weak_references(engine *engine) {
+    JSValue constructor = JS_NewCFunction2(engine->js, construct_weak_reference, "WeakRef", 1,
+                                           JS_CFUNC_constructor, 0);
+    language_replace(engine, "WeakRef", constructor);
+    JSValue prototype = prototype_of_global(engine, "WeakRef");
+    language_wrap(engine, prototype, "deref", dereference, 0);
+    JS_FreeValue(engine->js, prototype);
+    JS_FreeValue(engine->js, constructor);
+}
+
+// ---- Installing
 
 static void add_to(engine *engine, const char *global, bool to_prototype,
                    const bind_member *members) {
-    JSValue object = JS_GetPropertyStr(engine->js, engine->global, global);
-    if (to_prototype) {
-        bind_store(engine->js, &object, JS_GetPropertyStr(engine->js, object, "prototype"));
-    }
+    JSValue object = to_prototype ? prototype_of_global(engine, global)
+                                  : JS_GetPropertyStr(engine->js, engine->global, global);
     bind_define_hidden(engine, object, members);
     JS_FreeValue(engine->js, object);
 }
@@ -174,9 +180,17 @@ void language_install(engine *engine) {
                                         {0}};
     static const bind_member array[] = {BIND_METHOD("fromAsync", 0, language_array_from_async),
                                         {0}};
-    static const bind_member number[] = {BIND_METHOD("toLocaleString", 0, number_to_locale_string),
-                                         {0}};
+    static const bind_member number[] = {BIND_METHOD("toLocaleString", 0, locale_number), {0}};
+    static const bind_member date[] = {
+        BIND_METHOD_MAGIC("toLocaleString", 0, locale_date, LOCALE_DAY | LOCALE_TIME),
+        BIND_METHOD_MAGIC("toLocaleDateString", 0, locale_date, LOCALE_DAY),
+        BIND_METHOD_MAGIC("toLocaleTimeString", 0, locale_date, LOCALE_TIME),
+        {0},
+    };
     install_errors(engine);
+    rename_internal_errors(engine);
+    install_weak_references(engine);
+    add_to(engine, "Date", true, date);
     add_to(engine, "Error", false, error);
     add_to(engine, "Array", false, array);
     add_to(engine, "Number", true, number);

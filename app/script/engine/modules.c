@@ -16,7 +16,9 @@ static JSValue compile_module(engine *engine, const script_source *source) {
                              JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
     JSValue meta = JS_IsException(module) ? module : JS_GetImportMeta(js, JS_VALUE_GET_PTR(module));
     if (!JS_IsException(meta)) {
-        char *address = url_of_file(source->path ? source->path : source->name);
+        bool is_url = !source->path && strchr(source->name, ':');
+        char *address = is_url ? ll_strdup(source->name)
+                               : url_of_file(source->path ? source->path : source->name);
         bind_put(js, meta, "url", JS_NewString(js, address));
         free(address);
         if (engine->options.host->describe_module) {
@@ -172,8 +174,24 @@ bool engine_module_is_pending(const engine *engine) {
 
 // ---- import()
 
+// The module's body has a rejected promise of its own, as in report_failure().
+static JSValue forget_failure(const bind_call *call) {
+    int64_t after = 0;
+    JS_ToInt64(call->js, &after, call->values[0]);
+    rejections_forget(call->engine, (uint64_t)after, bind_argument(call, 0));
+    return JS_UNDEFINED;
+}
+
 static JSValue load_now(const bind_call *call) {
-    return JS_Call(call->js, call->values[0], JS_UNDEFINED, 1, &call->values[1]);
+    JSContext *js = call->js;
+    JSValue after = JS_NewInt64(js, (int64_t)engine_last_rejection(call->engine));
+    JSValue promise = JS_Call(js, call->values[0], JS_UNDEFINED, 1, &call->values[1]);
+    if (!JS_IsException(promise)) {
+        JSValue failed = bind_callback(call->engine, forget_failure, 0, 1, &after);
+        JS_FreeValue(js, bind_then(call->engine, promise, JS_UNDEFINED, failed));
+        JS_FreeValue(js, failed);
+    }
+    return promise;
 }
 
 JSValue modules_import(const bind_call *call) {
@@ -184,10 +202,8 @@ JSValue modules_import(const bind_call *call) {
     if (!specifier) {
         return bind_promise_of(js, JS_EXCEPTION);
     }
-    const engine_host *host = engine->options.host;
     JSValue load = bind_callback(engine, load_now, 0, 2, values);
-    JSValue promise = host->import_later ? host->import_later(engine, specifier, load)
-                                         : JS_Call(js, load, JS_UNDEFINED, 0, NULL);
+    JSValue promise = engine->options.host->import_later(engine, specifier, load);
     JS_FreeValue(js, load);
     JS_FreeValue(js, values[1]);
     free(specifier);

@@ -23,13 +23,13 @@ enum { MOST_STACK = 17 << 20, STACK_MARGIN = 3 << 20 };
 #define WATCH_INTERVAL (25 * LL_MS)
 // For an unattended script that the counted limits have not caught.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define WALL_LIMIT (40 * LL_SECOND)
-#define WALL_AMOUNT "40 s of real time"
+#define TIME_LIMIT (40 * LL_SECOND)
+#define TIME_AMOUNT "40 s of running"
 #else
-#define WALL_LIMIT (7 * LL_SECOND)
-#define WALL_AMOUNT "7 s of real time"
+#define TIME_LIMIT (7 * LL_SECOND)
+#define TIME_AMOUNT "7 s of running"
 #endif
-#define WALL_GRACE (300 * LL_MS)
+#define TIME_GRACE (300 * LL_MS)
 
 static void choke_locked(engine *engine) {
     engine->limits.choked = true;
@@ -44,7 +44,7 @@ void stop_choke(engine *engine) {
 
 bool engine_is_stopping(engine *engine) {
     if (engine->limits.overdue && !engine->limits.cause) {
-        limits_run_out_of_time(engine, WALL_AMOUNT);
+        limits_run_out_of_time(engine, TIME_AMOUNT);
     }
     return engine->limits.cause || ll_loop_interrupted(engine->options.loop);
 }
@@ -107,32 +107,31 @@ static int poll_script(JSRuntime *runtime, void *context) {
     return 1;
 }
 
-// Whether the engine's thread has had much of a processor since the last look. It has not if it is
-// held up by a video being drawn, or by a slow reader of its output, and that is not held against
-// it.
-static bool has_been_working(engine_limits *limits, ll_time interval) {
+// How long the engine's thread has been on a processor. macOS has no clock for another thread's.
+static ll_time processor_time(const engine_limits *limits) {
 #ifdef __APPLE__
     (void)limits;
-    return interval > 0;
+    return ll_wall_now();
 #else
     clockid_t clock;
-    struct timespec used;
-    if (pthread_getcpuclockid(limits->thread, &clock) != 0 || clock_gettime(clock, &used) != 0) {
-        return true;
+    struct timespec used = {0};
+    if (pthread_getcpuclockid(limits->thread, &clock) == 0) {
+        clock_gettime(clock, &used);
     }
-    ll_time before = limits->processor_time;
-    limits->processor_time = used.tv_sec * LL_SECOND + used.tv_nsec;
-    return limits->processor_time - before > interval / 50;
+    return used.tv_sec * LL_SECOND + used.tv_nsec;
 #endif
 }
 
-static void inspect_engine(engine *engine, ll_time interval) {
+// On the virtual clock only the work of the page's own threads counts. So neither a busy machine,
+// nor a video being drawn, nor a slow reader of the output changes how a run ends.
+static ll_time count_running_time(engine *engine, ll_time passed, ll_time worked) {
+    bool is_real = ll_clock_kind_of(ll_loop_clock(engine->options.loop)) == LL_CLOCK_REAL;
+    ll_time share = !is_real ? worked : engine->options.parent ? 0 : passed;
+    return engine->limits.budget->running_time += share;
+}
+
+static void inspect_engine(engine *engine, ll_time late) {
     engine_limits *limits = &engine->limits;
-    if (ll_clock_kind_of(ll_loop_clock(engine->options.loop)) == LL_CLOCK_REAL ||
-        has_been_working(limits, interval)) {
-        limits->real_time += interval;
-    }
-    ll_time late = limits->real_time - WALL_LIMIT;
     if (limits->budget->unattended && late > 0) {
         limits->overdue = true;
     }
@@ -145,8 +144,8 @@ static void inspect_engine(engine *engine, ll_time interval) {
         limits->choked = was_choked;
     }
     // It sleeps, or is inside one long built-in.
-    if (limits->overdue && late > WALL_GRACE && !ll_loop_is_quitting(engine->options.loop)) {
-        char *cause = ll_format("%s: stopped: it looks endless (the limit is " WALL_AMOUNT
+    if (limits->overdue && late > TIME_GRACE && !ll_loop_is_quitting(engine->options.loop)) {
+        char *cause = ll_format("%s: stopped: it looks endless (the limit is " TIME_AMOUNT
                                 "; --for lifts it)",
                                 engine->options.source->name);
         page_end(engine->options.page, STATUS_LIMIT, cause);
@@ -159,10 +158,13 @@ static void *watch(void *context) {
     engine *engine = context;
     engine_limits *limits = &engine->limits;
     pthread_mutex_lock(&limits->lock);
-    for (ll_time last = ll_wall_now(); !limits->dismissed;) {
+    for (ll_time last = ll_wall_now(), last_work = processor_time(limits); !limits->dismissed;) {
         ll_time now = ll_wall_now();
-        inspect_engine(engine, now - last);
+        ll_time work = processor_time(limits);
+        inspect_engine(engine,
+                       count_running_time(engine, now - last, work - last_work) - TIME_LIMIT);
         last = now;
+        last_work = work;
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         ll_time nanoseconds = until.tv_nsec + WATCH_INTERVAL;

@@ -77,7 +77,6 @@ static void run_import(ll_loop *loop, ll_job *job) {
         bind_settle(engine, task->arguments, loading);
         return;
     }
-    engine_mark_handled(engine, loading);
     ll_loop_checkpoint(loop);
     JSValue chained = bind_then(engine, loading, task->arguments[0], task->arguments[1]);
     if (JS_IsException(chained)) {

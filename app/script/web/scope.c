@@ -188,7 +188,7 @@ static void rejection_handled(engine *engine, JSValueConst promise) {
 
 bool scope_parse_url(engine *engine, JSValueConst address, url *result) {
     char *text = bind_string(engine_js(engine), address);
-    bool valid = text && url_parse(result, text, PAGE_ORIGIN "/");
+    bool valid = text && url_parse(result, text, scope_of(engine)->address);
     if (text && !valid) {
         JS_ThrowTypeError(engine_js(engine), "Failed to parse URL from %s", text);
     }
@@ -209,8 +209,10 @@ char *scope_path_of(const url *address) {
 
 static const bind_class navigator_class = {
     .name = "Navigator",
-    .unmodelled = "clipboard connection credentials geolocation gpu locks mediaDevices permissions "
-                  "sendBeacon serviceWorker share storage userActivation vibrate wakeLock",
+    .unmodelled =
+        "clipboard connection cookieEnabled credentials deviceMemory geolocation gpu "
+        "languages locks maxTouchPoints mediaDevices permissions platform sendBeacon "
+        "serviceWorker share storage userActivation userAgentData vendor vibrate wakeLock",
 };
 
 static JSValue is_input_pending(const bind_call *call) {
@@ -272,7 +274,7 @@ void scope_open(scope *scope, engine_options options, const bind_class *global_c
     bind_define(engine, global, NULL, timer_members);
     bind_put(js, global, "self", JS_DupValue(js, global));
     bind_put(js, global, "navigator", new_navigator(engine));
-    bind_put(js, global, "location", url_new_location(engine, PAGE_ORIGIN "/"));
+    bind_put(js, global, "location", url_new_location(engine, scope->address));
     bind_put(js, global, "origin", JS_NewString(js, PAGE_ORIGIN));
     bind_put(js, global, "isSecureContext", JS_TRUE);
     bind_put(js, global, "crossOriginIsolated", JS_FALSE);

@@ -10,6 +10,7 @@ typedef struct worker worker;
 typedef struct {
     engine *engine;
     event_target *global;
+    const char *address; // that relative ones start from
     bool hidden;
     bool reporting; // an error, so that one thrown by its listeners fires no other event
     JSValue (*find_named)(engine *engine, const char *name);
@@ -31,7 +32,7 @@ void scope_close(scope *scope);
 // error to the worker's parent, or else logs `text`. The fields are ErrorEvent's.
 void scope_report(scope *scope, event_target *target, JSValueConst fields[ERROR_FIELDS],
                   JSValueConst text);
-// Resolves an address against the page's. False with a TypeError.
+// Resolves an address against the scope's. False with a TypeError.
 bool scope_parse_url(engine *engine, JSValueConst address, url *result);
 // The path of the file that a URL would stand for, to be freed; NULL for any other site's.
 char *scope_path_of(const url *address);
@@ -66,7 +67,8 @@ typedef struct {
     engine_options options;
     script_source *script;
     char *name;
-    scope scope; // the worker thread's
+    char *address; // of its file; NULL without one
+    scope scope;   // the worker thread's
 } worker_plan;
 // NULL with `*error`, or else with an exception.
 script_source *worker_load_script(engine *engine, JSValueConst given, char **error);

@@ -9,18 +9,18 @@
 #include "loop/memory.h"
 
 static const char web_globals[] =
-    " Animation AudioContext Audio BroadcastChannel CSS CSSStyleSheet CanvasRenderingContext2D"
-    " CompressionStream DOMMatrix DOMParser DecompressionStream EventSource File FileReader"
-    " FontFace FormData HTMLCanvasElement IDBKeyRange Image ImageData IntersectionObserver Intl"
-    " KeyframeEffect MediaRecorder MediaSource Notification Observable OffscreenCanvas Option"
-    " Path2D PaymentRequest RTCPeerConnection Range ReadableStream ReportingObserver ServiceWorker"
-    " SharedWorker SpeechSynthesisUtterance Temporal TextDecoderStream TextEncoderStream"
-    " TransformStream TreeWalker URLPattern WebAssembly WebGLRenderingContext WebSocket"
-    " WebTransport WritableStream XMLHttpRequest XMLSerializer blur caches close confirm "
-    "cookieStore"
-    " createImageBitmap customElements focus getSelection history indexedDB moveTo navigation open"
-    " print prompt resizeTo screen showOpenFilePicker showSaveFilePicker speechSynthesis stop"
-    " trustedTypes visualViewport ";
+    " Animation AsyncDisposableStack Audio AudioContext BroadcastChannel CSS CSSStyleSheet"
+    " CanvasRenderingContext2D CompressionStream DOMMatrix DOMParser DecompressionStream"
+    " DisposableStack EventSource File FileReader FontFace FormData HTMLCanvasElement IDBKeyRange"
+    " Image ImageData IntersectionObserver Intl KeyframeEffect MediaRecorder MediaSource"
+    " Notification Observable OffscreenCanvas Option Path2D PaymentRequest ProgressEvent"
+    " RTCPeerConnection Range ReadableStream ReportingObserver ServiceWorker SharedWorker"
+    " SpeechSynthesisUtterance Temporal TextDecoderStream TextEncoderStream TransformStream"
+    " TreeWalker URLPattern WebAssembly WebGLRenderingContext WebSocket WebTransport"
+    " WritableStream XMLHttpRequest XMLSerializer blur caches close confirm cookieStore"
+    " createImageBitmap customElements focus getSelection history indexedDB moveTo navigation"
+    " open print prompt resizeTo screen showOpenFilePicker showSaveFilePicker speechSynthesis"
+    " stop trustedTypes visualViewport ";
 
 // Browsers give a worker these too.
 static const char worker_globals[] = " requestAnimationFrame cancelAnimationFrame ";

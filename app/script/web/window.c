@@ -108,7 +108,14 @@ static JSValue alert(const bind_call *call) {
     return JS_UNDEFINED;
 }
 
+// A script may use the name for itself.
+static JSValue replace_event(const bind_call *call) {
+    bind_put(call->js, call->self, "event", JS_DupValue(call->js, bind_argument(call, 0)));
+    return JS_UNDEFINED;
+}
+
 static const bind_member members[] = {
+    BIND_ACCESSOR("event", event_get_current, replace_event, 0),
     BIND_METHOD("postMessage", 1, post_message),
     BIND_METHOD("alert", 0, alert),
     EVENT_HANDLER("onload"),
@@ -152,6 +159,7 @@ static void run_script(ll_loop *loop, ll_job *job) {
 static void *start(page *page, const void *config) {
     static const char *const own_names[] = {"window", "top", "parent", "frames"};
     window *self = ll_alloc(1, sizeof *self);
+    self->scope.address = PAGE_ORIGIN "/";
     self->scope.workers_alive = &self->workers_alive;
     scope_open(&self->scope,
                (engine_options){.page = page, .loop = page_loop(page), .source = config},

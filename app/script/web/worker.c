@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/script/common/blob.h"
+#include "app/script/common/common.h"
 #include "app/script/engine/callback.h"
 #include "app/script/engine/files.h"
 #include "app/script/web/fetch/fetch.h"
@@ -119,6 +120,7 @@ static bool start_thread(worker *self) {
     ll_loop *own = engine_loop(engine);
     plan->options = *engine_setup(engine);
     plan->options.parent = engine;
+    plan->scope.address = plan->address ? plan->address : parent->address;
     plan->scope.workers_alive = parent->workers_alive;
     ll_track *track =
         ll_record_open_track(page_record(plan->options.page), LL_TRACK_WORKER, "Worker");
@@ -153,6 +155,18 @@ static bool read_options(const bind_call *call, worker_plan *plan, bool *module)
     return choice >= 0;
 }
 
+static char *address_of(const script_source *script) {
+    if (!script->path) {
+        return NULL;
+    }
+    const char *inside = script->path + strlen(script->folder);
+    strbuf address = {0};
+    strbuf_add(&address, PAGE_ORIGIN "/");
+    inside += *inside == '/';
+    url_encode(&address, inside, strlen(inside), "%?#\\");
+    return address.data;
+}
+
 static JSValue construct(const bind_call *call) {
     worker *self = call->data;
     bool module = false;
@@ -172,6 +186,7 @@ static JSValue construct(const bind_call *call) {
         return JS_EXCEPTION;
     }
     self->plan.script->module = module;
+    self->plan.address = address_of(self->plan.script);
     if (++*scope_of(call->engine)->workers_alive > MOST_WORKERS || !start_thread(self)) {
         engine_exceed(call->engine, "too many workers (the limit is 64 at one time)");
         return JS_ThrowRangeError(call->js, "Too many workers");
@@ -195,6 +210,7 @@ static JSValue terminate(const bind_call *call) {
 static void finalize(void *self) {
     script_free(((worker *)self)->plan.script);
     free(((worker *)self)->plan.name);
+    free(((worker *)self)->plan.address);
 }
 
 static const bind_member members[] = {

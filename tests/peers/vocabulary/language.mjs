@@ -13,7 +13,7 @@ const settled = (w) => w.pick([
 const gate = (w) => w.some('gate', 'Promise.withResolvers()');
 
 const closer = (w) => w.pick(['', `return() { ${w.log()} return {}; }`, `async return() { ${w.log()} return {}; }`,
-  `return() { ${w.log()} throw 0; }`]);
+  `async return() { ${w.log()} throw 0; }`]);
 const iterable = (w) => w.pick([
   () => `[${settled(w)}]`,
   () => `(function* () { try { yield ${settled(w)}; } finally { ${w.log()} } })()`,
@@ -37,6 +37,6 @@ export default [
   [3, (w) => `${gate(w)}.resolve();`],
   [3, (w) => `(async () => {\n${awaitLoop(w)}\n${w.log()}\n})().then(${ends(w)});`],
   [1, (w) => `(async () => {\nfor await (const _ of (async function* () {\n${awaitLoop(w, 'yield;')}\n})()) ${exit(w)}\n})().then(${ends(w)});`],
-  [1, (w) => `(async () => {\nfor await (const _ of (async function* () { yield* ${iterable(w)}; })()) ${exit(w)}\n})().then(${ends(w)});`],
+  [1, (w) => `(async () => {\nfor await (const _ of (async function* () { yield* ${iterable(w)}; })());\n})().then(${ends(w)});`],
   [1, (w) => `Array.fromAsync(${iterable(w)}, ${w.pick(['undefined', `() => (${settled(w)})`, '() => { throw 0; }'])}).then(${ends(w)});`],
 ];

@@ -81,6 +81,7 @@ const openings = [
   [1, (w) => `new ResizeObserver((_, self) => { self.disconnect();\n${w.block()}\n}).observe(button);
 requestAnimationFrame(${w.callback()});`],
   [1, (w) => `requestIdleCallback(${w.callback()});`],
+  [1, (w) => `import('data:text/javascript,//${w.below(1e9)}').then(${w.callback()});`],
   [1, (w) => `fetch('data:,').then((response) => response.text()).then(${w.callback()});`],
   [1, (w) => `requestIdleCallback(() => { ${w.log()} });\n${w.block()}`],
   [1, (w) => `setTimeout(${w.callback()}, 60);\nscheduler.postTask(${w.callback()}, { delay: 30 });\n${w.block()}`],

@@ -203,14 +203,17 @@ static JSValue consume(const bind_call *call) {
         return bind_promise_of(call->js, JS_Throw(call->js, JS_DupValue(call->js, signal->reason)));
     }
     self->used = JS_IsObject(self->body);
-    blob *source = self->used ? bind_data(call->engine, self->body, &blob_class)
-                              : blob_create(call->engine, "", 0, "");
-    JSValue promise =
-        source ? blob_read(source, (blob_reading)call->magic, "read body", 0) : JS_EXCEPTION;
-    if (source && !self->used) {
-        bind_release(source);
+    if (self->used) {
+        return blob_read(bind_data(call->engine, self->body, &blob_class),
+                         (blob_reading)call->magic, "read body", 0);
     }
-    return promise;
+    blob *empty = blob_create(call->engine, "", 0, "");
+    if (!empty) {
+        return JS_EXCEPTION;
+    }
+    JSValue content = blob_content(empty, (blob_reading)call->magic);
+    bind_release(empty);
+    return bind_promise_of(call->js, content);
 }
 
 static JSValue clone_exchange(const bind_call *call) {
