@@ -116,6 +116,7 @@ static void an_error_is_placed_and_the_page_goes_on(void **state) {
         {"\nnavigator.clipboard;", "main.js:2:10: Navigator.clipboard is not modelled"},
         {"\nwindow.indexedDB.open();", "main.js:2:7: indexedDB is not modelled"},
         {"\n(function f() { f(); })();", "Uncaught RangeError: Maximum call stack size exceeded"},
+        {"class E extends Error {}\nthrow new E('own');", "main.js:2:12: Uncaught Error: own"},
         {"\nrequire('fs');", "run the script with --node"},
         {"\nimport('node:fs');", "run the script with --node"},
     };

@@ -54,8 +54,13 @@ static const char *const endless[] = {
     "say('hung'); (function again() { Promise.resolve().then(again); })();",
     "say('hung'); (function twice() { queueMicrotask(twice); queueMicrotask(twice); })();",
     "(async () => { for (;;) await (async () => hang())().catch(say); })();",
+    "(async () => { await null; hang(); })().catch(say);",
     "for (;;) new Promise(hang).catch(say);",
     "say('hung'); /(a+)+$/.test('a'.repeat(60) + 'b');",
+    "function* all() { try { for (;;) yield; } finally { say('caught'); } }"
+    "(async () => { for await (const _ of all()) hang(); })().catch(say);",
+    "self.hang = hang; import('data:text/javascript,hang()').catch(say);",
+    "self.hang = hang; import('data:text/javascript,queueMicrotask(hang)').then(say, say);",
     "setInterval(hang);",
     "scheduler.postTask(hang).catch(say);",
     "onclick = box.onclick = hang; box.click();",

@@ -82,6 +82,9 @@ static JSValue call_constructor(JSContext *js, JSValueConst target, int count,
 static JSValue call_callback(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
                              int magic, JSValue *data) {
     engine *engine = engine_of(js);
+    if (engine_is_stopping(engine)) {
+        return engine_throw_stop(engine); // QuickJS checks no stack before this kind of function
+    }
     bind_call call = {engine, js, self, NULL, count, arguments, magic, NULL, data + 1};
     return call_native(engine->entries[JS_VALUE_GET_INT(data[0])].call, &call);
 }

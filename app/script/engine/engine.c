@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/language.h"
 #include "app/script/stepping/stepper.h"
 #include "loop/memory.h"
 
@@ -242,6 +243,9 @@ static void keep_builtins(engine *engine) {
 static void write_console(void *context, ll_log_level level, const char *text, size_t length) {
     engine *engine = context;
     const engine_host *host = engine->options.host;
+    if (engine_is_stopping(engine)) {
+        return; // choking does not reach the console's methods, as in `catch(console.error)`
+    }
     host_call call =
         engine->stepper ? stepper_enter_console(engine->stepper, level) : (host_call){0};
     (host->write ? host->write : engine_log)(engine, level, text, length);

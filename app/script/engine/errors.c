@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/language.h"
 #include "app/script/stepping/stepper.h"
 #include "loop/memory.h"
 
@@ -46,8 +47,7 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
     return (engine_place){0};
 }
 
-// A property that is a string, to be freed, or NULL. No exception is left.
-static char *text_property(JSContext *js, JSValueConst object, const char *name) {
+char *errors_text_property(JSContext *js, JSValueConst object, const char *name) {
     JSValue value = JS_IsObject(object) ? JS_GetPropertyStr(js, object, name) : JS_UNDEFINED;
     char *text = JS_IsString(value) ? bind_string(js, value) : NULL;
     JS_FreeValue(js, value);
@@ -62,7 +62,7 @@ static bool is_frame(const char *line) {
 }
 
 engine_place errors_place_in_stack(engine *engine, JSValueConst error) {
-    char *stack = text_property(engine->js, error, "stack");
+    char *stack = errors_text_property(engine->js, error, "stack");
     engine_place place = {0};
     for (const char *line = stack; line && *line && !place.source; line = next_line(line)) {
         if (is_frame(line)) {
@@ -223,9 +223,9 @@ static char *explain(engine *engine, const char *message) {
 }
 
 char *engine_describe_error(engine *engine, JSValueConst error) {
-    char *stack = text_property(engine->js, error, "stack");
-    char *name = stack ? text_property(engine->js, error, "name") : NULL;
-    char *message = name ? text_property(engine->js, error, "message") : NULL;
+    char *stack = errors_text_property(engine->js, error, "stack");
+    char *name = stack ? errors_text_property(engine->js, error, "name") : NULL;
+    char *message = name ? errors_text_property(engine->js, error, "message") : NULL;
     char *explanation = message ? explain(engine, message) : NULL;
     strbuf text = {0};
     bool done = true;
@@ -247,7 +247,7 @@ char *engine_describe_error(engine *engine, JSValueConst error) {
 }
 
 static void add_frames(engine *engine, strbuf *out, JSValueConst error) {
-    char *stack = text_property(engine->js, error, "stack");
+    char *stack = errors_text_property(engine->js, error, "stack");
     size_t start = out->length;
     int count = 0;
     for (const char *line = stack; line && *line && count < MOST_FRAMES; line = next_line(line)) {

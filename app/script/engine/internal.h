@@ -208,6 +208,8 @@ bind_native modules_import;
 // errors.c
 // "FILE:LINE:COLUMN: ", or less where less is known.
 void errors_add_place(strbuf *out, engine_place place);
+// A property that is a string, to be freed, or NULL. No exception is left.
+char *errors_text_property(JSContext *js, JSValueConst object, const char *name);
 // Reads the place in one line of a stack trace, among these sources.
 engine_place errors_parse_frame(const known_source *sources, size_t count, const char *frame);
 engine_place errors_place_in_stack(engine *engine, JSValueConst error);
@@ -226,23 +228,8 @@ const char *hints_opening_fence(const char *text);
 // The likely cause of a syntax error, or NULL.
 const char *hints_explain(engine_place place);
 
-// time.c, language.c, locale.c, from_async.c
-enum { LOCALE_DAY = 1, LOCALE_TIME = 2 }; // the magic of locale_date
-bind_native locale_number, locale_date;
-bind_native language_array_from_async;
+// time.c
 void time_install(engine *engine);
-void language_install(engine *engine);
-// Puts a native in the place of a method, which it finds as its first value.
-void language_wrap(engine *engine, JSValueConst object, const char *name, bind_native *wrapper,
-                   int magic);
-// Puts a constructor in the place of a global one, with the same prototype and static members.
-void language_replace(engine *engine, const char *name, JSValueConst constructor);
-
-// mend.c, await_loop.c
-// The text to compile in the place of the source's, to be freed; NULL if it needs no change.
-char *mend_source(engine *engine, const script_source *source);
-int mend_original_column(const char *mended_line, int column);
-JSValue await_loop_maker(engine *engine);
 
 // bind.c
 void bind_start(engine *engine);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/language.h"
 #include "app/script/source.h"
 #include "app/script/stepping/stepper.h"
 #include "loop/memory.h"

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/language.h"
 
 // A reading costs a share of what the task has already paid for readings. So a busy-wait ends after
 // some thousands of them, and overshoots by at most 20 us, or 1/4096 of a long wait.

@@ -52,7 +52,7 @@ typedef struct {
 bool probes_insert(const char *text, bool is_module, probed_source *probed);
 void probes_free(probed_source *probed);
 
-// The places that engine/mend.c rewrites.
+// The places that engine/language/mend.c rewrites.
 typedef enum {
     BEFORE_AWAIT_LOOP, // and before its labels
     BEFORE_ITERABLE,

@@ -151,8 +151,14 @@ bool exchange_read_request(exchange *self, const bind_call *call) {
 }
 
 static JSValue construct_request(const bind_call *call) {
-    return begin(call->data) && exchange_read_request(call->data, call) ? JS_UNDEFINED
-                                                                        : JS_EXCEPTION;
+    exchange *self = call->data;
+    if (!begin(self) || !exchange_read_request(self, call)) {
+        return JS_EXCEPTION;
+    }
+    if (JS_IsUndefined(self->signal)) {
+        self->signal = bind_instance(call->engine, &abort_signal_class);
+    }
+    return JS_IsException(self->signal) ? JS_EXCEPTION : JS_UNDEFINED;
 }
 
 static bool read_response(exchange *self, JSValueConst body, const char *type,

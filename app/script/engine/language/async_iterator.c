@@ -1,4 +1,4 @@
-#include "app/script/engine/async_iterator.h"
+#include "app/script/engine/language/async_iterator.h"
 
 #include "app/script/engine/internal.h"
 

@@ -1,7 +1,8 @@
 // What a mended `for await` runs on; see mend.c. QuickJS is given an iterator without a return(),
 // so closing the real one is left to the code around the loop.
-#include "app/script/engine/async_iterator.h"
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/async_iterator.h"
+#include "app/script/engine/language/language.h"
 #include "loop/memory.h"
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/language.h"
 #include "app/script/stepping/lexer.h"
 #include "app/script/stepping/probes.h"
 

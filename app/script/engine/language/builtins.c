@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/language.h"
+#include "loop/memory.h"
 
 enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE };
 
@@ -49,8 +51,20 @@ void language_replace(engine *engine, const char *name, JSValueConst constructor
 
 // ---- Stack traces, which in V8 open with the error's name and message
 
-// The first of the frames is that of the native function which is running. Frees them.
-static bool set_stack(engine *engine, JSValueConst error, JSValue frames) {
+// The newline before the frames to show. Those up to the function's are left out; or, if it has
+// none, the first, which is that of the native function that is running.
+static const char *frames_below(JSContext *js, const char *lines, JSValueConst function) {
+    char *name = errors_text_property(js, function, "name");
+    char *frame = name && *name ? ll_format("    at %s (", name) : NULL;
+    const char *found = frame ? strstr(lines, frame) : NULL;
+    free(frame);
+    free(name);
+    lines = found ? found : lines;
+    return lines + strcspn(lines, "\n");
+}
+
+// Frees the frames.
+static bool set_stack(engine *engine, JSValueConst error, JSValue frames, JSValueConst maker) {
     JSContext *js = engine->js;
     char *lines = bind_string(js, frames);
     JS_FreeValue(js, frames);
@@ -59,7 +73,7 @@ static bool set_stack(engine *engine, JSValueConst error, JSValue frames) {
     strbuf text = {0};
     bool done = !JS_IsException(title) && inspect_string_of(js, &text, title);
     if (done) {
-        const char *callers = lines + strcspn(lines, "\n");
+        const char *callers = frames_below(js, lines, maker);
         strbuf_append(&text, callers, strlen(callers) - (*callers != '\0'));
     }
     JSValue stack = inspect_result(js, &text, done);
@@ -73,8 +87,10 @@ static JSValue capture_stack_trace(const bind_call *call) {
     if (!JS_IsObject(bind_argument(call, 0))) {
         return JS_ThrowTypeError(call->js, "Invalid argument");
     }
-    return set_stack(call->engine, call->arguments[0], engine_stack(call->engine)) ? JS_UNDEFINED
-                                                                                   : JS_EXCEPTION;
+    return set_stack(call->engine, call->arguments[0], engine_stack(call->engine),
+                     bind_argument(call, 1))
+               ? JS_UNDEFINED
+               : JS_EXCEPTION;
 }
 
 static JSValue construct_error(JSContext *js, JSValueConst target, int count,
@@ -84,7 +100,7 @@ static JSValue construct_error(JSContext *js, JSValueConst target, int count,
     JSValue error = JS_CallConstructor2(js, original, JS_IsUndefined(target) ? original : target,
                                         count, arguments);
     if (!JS_IsException(error) &&
-        !set_stack(engine, error, JS_GetPropertyStr(js, error, "stack"))) {
+        !set_stack(engine, error, JS_GetPropertyStr(js, error, "stack"), target)) {
         bind_drop_exception(js); // a subclass's `name` may not be ready yet
     }
     return error;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/language.h"
 
 // ---- Numbers
 

@@ -1,6 +1,7 @@
 // Array.fromAsync: a loop with awaits in it, as a machine that goes on where the last one ended.
-#include "app/script/engine/async_iterator.h"
 #include "app/script/engine/internal.h"
+#include "app/script/engine/language/async_iterator.h"
+#include "app/script/engine/language/language.h"
 
 typedef struct {
     async_iterator source;
