@@ -57,8 +57,7 @@ static const char *const endless[] = {
     "(async () => { await null; hang(); })().catch(say);",
     "for (;;) new Promise(hang).catch(say);",
     "say('hung'); /(a+)+$/.test('a'.repeat(60) + 'b');",
-    "function* all() { try { for (;;) yield; } finally { say('caught'); } }"
-    "(async () => { for await (const _ of all()) hang(); })().catch(say);",
+    "for await (const _ of (function* () { try { yield; } finally { say('x'); } })()) hang();",
     "self.hang = hang; import('data:text/javascript,hang()').catch(say);",
     "self.hang = hang; import('data:text/javascript,queueMicrotask(hang)').then(say, say);",
     "setInterval(hang);",

@@ -90,7 +90,9 @@ char *script_check(script_source *source, script_rules rules) {
         errors_add_place(&text, found.place);
         strbuf_add(&text, found.message);
         const char *hint = hints_explain(found.place);
-        strbuf_printf(&text, hint ? ". %s" : "", hint);
+        if (hint) {
+            strbuf_printf(&text, ". %s", hint);
+        }
         errors_add_excerpt(&text, found.place);
     }
     free(found.message);

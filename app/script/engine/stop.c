@@ -127,7 +127,7 @@ static ll_time processor_time(const engine_limits *limits) {
 static ll_time count_running_time(engine *engine, ll_time passed, ll_time worked) {
     bool is_real = ll_clock_kind_of(ll_loop_clock(engine->options.loop)) == LL_CLOCK_REAL;
     ll_time share = !is_real ? worked : engine->options.parent ? 0 : passed;
-    return engine->limits.budget->running_time += share;
+    return atomic_fetch_add(&engine->limits.budget->running_time, share) + share;
 }
 
 static void inspect_engine(engine *engine, ll_time late) {
