@@ -10,10 +10,13 @@ const turn = setImmediate;
 
 const modules = ('assert buffer console crypto events fs fs/promises module os path perf_hooks process stream ' +
   'stream/promises timers timers/promises url util worker_threads zlib').split(' ').map((name) => require(name));
-const { Readable, Writable, PassThrough } = require('stream');
+const { Readable, Writable, PassThrough, pipeline } = require('stream');
 const makers = [
   () => new Readable({ read: meddle, destroy: below(2) ? meddle : undefined, objectMode: !below(2) }),
   () => new Writable({ write: meddle, final: meddle, construct: below(4) ? undefined : meddle }),
+  () => new Writable({ writev: meddle, highWaterMark: 1 }),
+  () => pipeline(function* () { yield* [argument(), 'a', meddle()]; }, new Writable({ write: meddle, objectMode: true }), meddle),
+  () => pipeline(Readable.from('ab'), async function* (all) { yield* all; }, async () => meddle(), meddle),
   () => new PassThrough({ highWaterMark: 1 }),
   () => Readable.from([1, 'a', Promise.resolve(2)]),
   () => require('fs').createReadStream(__filename, { highWaterMark: 999 }),
@@ -31,7 +34,7 @@ const makers = [
 ];
 const plain = [undefined, null, true, 0, 1, 3, -1, 70, 1e300, NaN, 2n, Symbol('s'), '', 'a', '%s%o%j', '\ud800\0', 'utf8', 'hex',
   'utf16le', 'sha1', 'data', 'error', 'close', 'end', 'readable', 'message', 'removeListener', __filename, __dirname, /a/];
-const pool = makers.map((make) => make());
+const pool = [];
 
 // Not these: they end the run, silence it, or change the language underneath this script.
 const spared = new Set(['constructor', 'exit', 'exitCode', 'inherits', 'super_', 'prototype', 'Worker', 'Blob',
@@ -111,4 +114,5 @@ function round() {
 
 // The steps get at `process` too, so its own emit() is what keeps errors from ending the run.
 Object.defineProperty(process, 'emit', { value: () => true, writable: false, configurable: false });
+for (const make of makers) pool.push(make());
 round();
