@@ -145,6 +145,7 @@ void worker_report_error(scope *s, JSValueConst error) {
 
 void worker_set_exit_code(worker_thread *self, int code) {
     self->exit_code = code;
+    self->has_exited = true;
 }
 
 static void run_thread(void *context) {
@@ -154,7 +155,9 @@ static void run_thread(void *context) {
                                    self->parent->engine);
         ll_loop_run(self->loop);
         ll_loop_quit(self->loop);
-        send_all_held(self);
+        if (self->has_exited) {
+            send_all_held(self);
+        }
         node_destroy(inside);
     }
     ll_loop_post(self->parent->loop, &self->ended, LL_QUEUE_POLL);
@@ -181,6 +184,12 @@ static void free_thread(worker_thread *self) {
     }
     if (self->end) {
         channel_close(self->end);
+    }
+    for (size_t i = 0; i < LL_COUNT(self->outlets); i++) {
+        for (ll_job *lost = self->outlets[i].first, *next = NULL; lost; lost = next) {
+            next = lost->next;
+            release_notice(lost);
+        }
     }
     ll_loop_destroy(self->loop);
     script_free(self->source);

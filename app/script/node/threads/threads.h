@@ -56,6 +56,7 @@ struct worker_thread {
     outlet outlets[2];
     int id;
     int exit_code;
+    bool has_exited; // by itself: one that is terminated loses the output that it holds back
     bool is_unref;
 };
 
