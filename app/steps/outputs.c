@@ -36,7 +36,8 @@ void steps_report(session *session) {
     }
     player->was_reported = true;
     if (*journal_limit(journal)) {
-        fprintf(stderr, "looplab: the script goes on, but its steps end at the limit of %s\n",
+        fprintf(stderr,
+                "looplab: the steps are cut short, since the script goes on past the limit of %s\n",
                 journal_limit(journal));
     }
     if (!journal->sees_calls) {

@@ -4,6 +4,9 @@
 #include <string.h>
 
 const char RECORDER_DONE[] = "done", RECORDER_TIME_IS_UP[] = "time is up";
+const char RECORDER_TOO_SLOW[] = "20 s of real time";
+static const char TOO_MANY_MICROTASKS[] = "1.5 million microtasks";
+static const char TOO_MANY_CALLS[] = "250 million calls and jumps";
 
 enum {
     MOST_TASKS = 100000,
@@ -71,7 +74,7 @@ const witness_event *recorder_witness(recorder *self, const char *text, size_t l
 
 static void count_microtask(recorder *self) {
     self->history = witness_mix(self->history, 0);
-    limit(self, ++self->microtasks * self->weight >= MOST_MICROTASKS, "1.5 million microtasks");
+    limit(self, ++self->microtasks * self->weight >= MOST_MICROTASKS, TOO_MANY_MICROTASKS);
 }
 
 // A script that is still running task after task at the horizon is taken to be endless.
@@ -91,8 +94,7 @@ void recorder_count_task(recorder *self, const ll_job *job) {
 
 void recorder_count_engine_steps(recorder *self, unsigned count) {
     self->engine_steps += count;
-    limit(self, self->engine_steps * self->weight >= MOST_ENGINE_STEPS,
-          "250 million calls and jumps");
+    limit(self, self->engine_steps * self->weight >= MOST_ENGINE_STEPS, TOO_MANY_CALLS);
 }
 
 // ---- Steps
@@ -282,6 +284,9 @@ journal *recorder_close(recorder *self, int status) {
     if (self->level == RECORD_WITNESS) {
         witness->history = self->history;
         witness->cut = cut;
+        bool was_busy =
+            cut == TOO_MANY_MICROTASKS || cut == TOO_MANY_CALLS || cut == RECORDER_TOO_SLOW;
+        witness->busy_until = was_busy ? self->ended_at : 0;
         witness->status = status;
     } else if (!cut) {
         self->diverged |= self->history != witness->history || status != witness->status;

@@ -68,6 +68,8 @@ typedef struct {
 
 // The endings that are no limit.
 extern const char RECORDER_DONE[], RECORDER_TIME_IS_UP[];
+// The limit that whoever drives the page watches.
+extern const char RECORDER_TOO_SLOW[];
 
 void recorder_open(recorder *self, record_level level, witness *witness);
 // After the page is gone. NULL for a witness, and for a run that went otherwise than the witness.

@@ -31,26 +31,42 @@ static bool advance(recording *self, recorder *recorder, page *page, ll_time unt
                     ll_time give_up) {
     while (!recorder->ending && !ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
         if (self->cancelled || ll_wall_now() > give_up) {
-            recorder_end(recorder, "20 s of real time");
+            recorder_end(recorder, RECORDER_TOO_SLOW);
         }
     }
     return !recorder->ending;
 }
 
+// Once the witness has met a limit in endless work, there is no need to do all of that again. A
+// tenth of what followed its last task, log or input shows as much.
+static ll_time enough_of_witness(const recording *self) {
+    const witness *witness = &self->witness;
+    if (!witness->busy_until) {
+        return LL_NEVER;
+    }
+    ll_time last = witness->count ? witness->events[witness->count - 1].time : 0;
+    for (size_t i = 0; i < self->setup.input_count; i++) {
+        ll_time at = self->setup.inputs[i].at;
+        last = at < witness->busy_until ? ll_time_max(last, at) : last;
+    }
+    return last + ll_time_max(0, witness->busy_until - last) / 10;
+}
+
 static void drive(recording *self, recorder *recorder, page *page) {
     const recording_setup *setup = &self->setup;
     ll_time give_up = ll_wall_now() + WALL_LIMIT;
+    ll_time end = ll_time_min(setup->duration, enough_of_witness(self));
     recorder->clock = page_clock(page);
-    for (size_t i = 0; i < setup->input_count && setup->inputs[i].at <= setup->duration; i++) {
+    for (size_t i = 0; i < setup->input_count && setup->inputs[i].at <= end; i++) {
         // As in any run, no input overtakes the script.
         if (advance(self, recorder, page, ll_time_max(1, setup->inputs[i].at), give_up)) {
             page_post_input(page, &setup->inputs[i].input, setup->inputs[i].at, false);
         }
     }
-    advance(self, recorder, page, ll_time_after(setup->duration, 1), give_up);
-    bool is_done =
-        setup->duration == LL_NEVER || page_is_over(page) || ll_clock_is_quiet(page_clock(page));
-    recorder_end(recorder, is_done ? RECORDER_DONE : RECORDER_TIME_IS_UP);
+    advance(self, recorder, page, ll_time_after(end, 1), give_up);
+    bool is_done = end == LL_NEVER || page_is_over(page) || ll_clock_is_quiet(page_clock(page));
+    const char *cut = end < setup->duration ? self->witness.cut : RECORDER_TIME_IS_UP;
+    recorder_end(recorder, is_done ? RECORDER_DONE : cut);
 }
 
 // A page that is never painted again may still be there to be clicked.

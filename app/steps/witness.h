@@ -18,8 +18,9 @@ typedef struct witness {
     witness_event *events;
     size_t count, capacity;
     size_t text_bytes;
-    uint64_t history; // at the end
-    const char *cut;  // the limit that ended the run, or NULL
+    uint64_t history;   // at the end
+    const char *cut;    // the limit that ended the run, or NULL
+    ll_time busy_until; // when it was cut, if that was in the middle of work; else 0
     bool changes_page;
     int status;
 } witness;

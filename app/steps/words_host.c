@@ -58,7 +58,8 @@ headline words_for_repeat(const subject *s, hue hue) {
 
 headline words_for_end(const subject *s) {
     if (s->step->detail[0]) {
-        return SAY(HUE_BAD, "And so on", "The script goes on, but steps end at the limit of %s.",
+        return SAY(HUE_BAD, "And so on",
+                   "Steps end here, since the script goes on past the limit of %s.",
                    s->step->detail);
     }
     if (s->step->count) {

@@ -53,16 +53,30 @@ static size_t count_threads(const threads *set) {
     return count;
 }
 
-// Threads that have no room are counted in the last row.
+// Threads that have no row of their own share the last, as stripes if they are few enough.
+static void paint_remaining_threads(painter *p, const time_axis *axis, rect row, const threads *set,
+                                    size_t index, size_t count) {
+    float pitch = floorf((row.h + 1) / (float)count);
+    if (pitch < 4) {
+        paint_text(p, rect_inset(row, 6, 0), pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted),
+                   "not shown");
+        return;
+    }
+    row.h = pitch - 1;
+    for (ll_track *track = NULL; count-- > 0 && (track = next_thread(set, &index));
+         row.y += pitch) {
+        paint_track_row(p, axis, row, track);
+    }
+}
+
 static void paint_other_threads(painter *p, const time_axis *axis, rect *plot, const threads *set,
                                 size_t rows, float height) {
     size_t left = count_threads(set);
     ll_track *track = NULL;
     for (size_t index = 0; rows > 0 && left > 0 && (track = next_thread(set, &index));) {
         if (rows == 1 && left > 1) {
-            pen pen = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
-            paint_text(p, rect_inset(next_row(p, plot, height, "…"), 6, 0), pen,
-                       label_of("%s not shown", label_count(left, "thread").text).text);
+            rect row = next_row(p, plot, height, label_count(left, "thread").text);
+            paint_remaining_threads(p, axis, row, set, index - 1, left);
             return;
         }
         paint_track_row(p, axis, next_row(p, plot, height, ll_track_name(track)), track);
