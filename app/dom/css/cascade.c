@@ -297,9 +297,10 @@ static bool same_layout(const computed_style *a, const computed_style *b) {
 // Whether children that say `inherit` nowhere would compute the same.
 static bool same_heritage(const computed_style *a, const computed_style *b) {
     return memcmp(a->keywords, b->keywords, sizeof a->keywords) == 0 &&
-           a->rendered == b->rendered && memcmp(&a->color, &b->color, sizeof a->color) == 0 &&
-           a->font.face == b->font.face && a->font.size == b->font.size &&
-           a->font_weight == b->font_weight && same_number(a->line_height, b->line_height) &&
+           a->rendered == b->rendered && a->moving == b->moving &&
+           memcmp(&a->color, &b->color, sizeof a->color) == 0 && a->font.face == b->font.face &&
+           a->font.size == b->font.size && a->font_weight == b->font_weight &&
+           same_number(a->line_height, b->line_height) &&
            same_number(a->line_factor, b->line_factor);
 }
 

@@ -92,21 +92,40 @@ static void apply(change *c, const css_transition *transition) {
 
 static bool is_unchanged(const change *c, css_property property) {
     style_slot slot = style_slot_of(property);
-    return memcmp((char *)c->style + slot.offset, (char *)c->element->style + slot.offset,
+    return !(c->style->moving & style_bit(property)) &&
+           memcmp((char *)c->style + slot.offset, (char *)c->element->style + slot.offset,
                   slot.size) == 0;
+}
+
+// Where the element's transition of that property is linked, or else the end of its list.
+static css_transition **link_of(dom_node *element, css_property property) {
+    css_transition **link = &element->transitions;
+    while (*link && (*link)->property != property) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+// The transition that an inherited value comes from, or NULL.
+static const css_transition *inherited_transition(const change *c, css_property property) {
+    const css_transition *found = NULL;
+    for (dom_node *above = c->element->parent;
+         above && !found && c->style->moving & style_bit(property); above = above->parent) {
+        found = *link_of(above, property);
+    }
+    return found;
 }
 
 static void update_property(change *c, css_property property) {
     dom_document *document = c->element->document;
-    css_transition **link = &c->element->transitions;
-    while (*link && (*link)->property != property) {
-        link = &(*link)->next;
-    }
+    css_transition **link = link_of(c->element, property);
     css_transition *old = *link;
     if (!old && is_unchanged(c, property)) {
         return;
     }
-    css_transition wanted = {.property = property, .to = blend_read(c->style, property)};
+    const css_transition *above = inherited_transition(c, property);
+    css_transition wanted = {.property = property,
+                             .to = above ? above->to : blend_read(c->style, property)};
     bool listed = css_find_timing(c->lists, property, &wanted.timing);
     if (old && listed && blend_same(property, &old->to, &wanted.to, document->theme)) {
         apply(c, old);
@@ -116,8 +135,8 @@ static void update_property(change *c, css_property property) {
         return;
     }
     wanted.from = old ? present_value(c, old) : blend_read(c->element->style, property);
-    // What it inherits from a transition above, it simply follows.
-    bool follows = c->style->moving & style_bit(property);
+    // A transition above is one change, as it starts. Its later frames are simply inherited.
+    bool follows = c->style->moving & style_bit(property) && !(above && above->phase == PHASE_NEW);
     if (listed && !follows && wanted.timing.duration + wanted.timing.delay > 0 &&
         !blend_same(property, &wanted.from, &wanted.to, document->theme) &&
         blend_possible(property, &wanted.from, &wanted.to) && css_timeline_has_room(document)) {

@@ -94,6 +94,13 @@ async function frames(count) {
   for (const el of [a, b]) el.ontransitionend = () => ended++;
   while (ended < 3) await frame();
 
+  await begin('inherited', 'color: red; transition: color 20ms');
+  a.innerHTML = '<i id=i><b id=own style="transition: color 150ms"></b></i>';
+  a.offsetWidth;
+  a.style.color = 'blue';
+  while ((await next(box, 'transitionend')).target !== own);
+  await frames(2);
+
   await begin('what cannot move', 'transition: all 20ms');
   a.style.cssText += 'height: 9px; display: flex; text-align: right';
   b.style.cssText += 'border-radius: 2px';
