@@ -11,9 +11,11 @@ typedef struct {
 
 typedef void dom_transition_listener(void *context, const dom_transition_event *event);
 
+// Each of these returns whether they need another frame.
+
 // A frame's "update animations and send events", at its time in milliseconds. The listener may
 // change the tree.
-void dom_advance_transitions(dom_document *document, double now, dom_transition_listener *listener,
+bool dom_advance_transitions(dom_document *document, double now, dom_transition_listener *listener,
                              void *context);
-// After the frame's last style pass. Returns whether they need another frame.
+// After the frame's last style pass, which a frame that the user has stopped may not reach.
 bool dom_commit_transitions(dom_document *document);

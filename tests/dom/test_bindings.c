@@ -160,6 +160,35 @@ static void a_css_property_that_is_unknown_is_named_when_read(void **state) {
     expect(state, "getComputedStyle(box).scrollSnapType;", STATUS_DONE, "", "scrollSnapType");
 }
 
+#define SLIDING_BOX                                                                       \
+    "outer.remove(); box.style = 'width: 9px; height: 9px; background: red; transition: " \
+    "transform 1s "                                                                       \
+    "linear';"                                                                            \
+    "box.ontransitionend = () => console.log('arrived');"                                 \
+    "box.offsetWidth; box.style.transform = 'translateX(600px)';"
+
+static void a_transform_moves_on_while_the_page_is_blocked(void **state) {
+    run r;
+    start(&r, state, SLIDING_BOX "setTimeout(() => { while (performance.now() < 900); }, 100);");
+    wait_ms(&r, 510);
+    page_picture picture = {0};
+    page_present(r.page, &theme_dark, &picture);
+    assert_int_equal(picture.list.count, 1);
+    assert_float_equal(picture.list.items[0].rect.x, 300, 25);
+    draw_list_free(&picture.list);
+    finish(&r, STATUS_DONE, "arrived\n", NULL);
+}
+
+static void a_transition_outlasts_a_frame_that_is_stopped(void **state) {
+    run r;
+    start(&r, state,
+          SLIDING_BOX
+          "setTimeout(requestAnimationFrame, 100, () => { for (;;) performance.now(); });");
+    wait_ms(&r, 300);
+    page_stop(r.page);
+    finish(&r, STATUS_DONE, "arrived\n", NULL);
+}
+
 static void garbage_goes_and_what_can_be_reached_stays(void **state) {
     expect(state,
            "box.innerHTML = '<p><b></b></p>'; box.firstChild.mark = 'kept';"
@@ -219,6 +248,8 @@ int main(void) {
         FIXTURE_TEST(what_is_not_modelled_is_named),
         FIXTURE_TEST(a_listener_that_would_wait_for_ever_is_told),
         FIXTURE_TEST(a_css_property_that_is_unknown_is_named_when_read),
+        FIXTURE_TEST(a_transform_moves_on_while_the_page_is_blocked),
+        FIXTURE_TEST(a_transition_outlasts_a_frame_that_is_stopped),
         FIXTURE_TEST(garbage_goes_and_what_can_be_reached_stays),
         FIXTURE_TEST(a_runaway_tree_ends_the_run),
         FIXTURE_TEST(an_exponential_selector_ends_the_run),

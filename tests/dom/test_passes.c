@@ -174,8 +174,9 @@ static void a_painted_frame_carries_on_transform_and_opacity_alone(void **state)
     fixture_render(f);
     dom_style_add(box, "transform: translateX(400px) scale(3); opacity: 0; top: 100px");
     dom_advance_transitions(f->document, 5000, ignore_event, NULL);
-    fixture_render(f);
+    dom_update_style(f->document);
     assert_true(dom_commit_transitions(f->document));
+    fixture_render(f);
     assert_rect(fixture_find(f, DRAW_BOX)->rect, 0, 0, 40, 20);
     dom_carry_on(&f->marks, &f->list, 5500);
     assert_rect(fixture_find(f, DRAW_BOX)->rect, 180, -10, 80, 40);

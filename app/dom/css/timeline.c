@@ -86,25 +86,48 @@ void css_timeline_clear(css_timeline *timeline) {
     send_events(timeline, NULL, NULL);
 }
 
-void dom_advance_transitions(dom_document *document, double now, dom_transition_listener *listener,
-                             void *context) {
+// From an element to the next that has transitions, in tree order. NULL stands for both ends.
+static dom_node *next_moving(const dom_document *document, dom_node *element) {
+    if (document->timeline.running == 0) {
+        return NULL;
+    }
+    do {
+        element = dom_following(element ? element : document->root, document->root);
+    } while (element && !element->transitions);
+    return element;
+}
+
+// A transition's time counts from the first frame that knows of it.
+static void start_clocks(dom_document *document) {
     css_timeline *timeline = &document->timeline;
-    timeline->now = now;
-    timeline->in_frame = true;
-    dom_node *root = timeline->running > 0 ? document->root : NULL;
-    for (dom_node *element = root; element; element = dom_following(element, root)) {
+    for (dom_node *element = NULL;
+         timeline->some_unstarted && (element = next_moving(document, element));) {
         for (css_transition *at = element->transitions; at; at = at->next) {
-            at->start = start_of(at, now);
+            at->start = start_of(at, timeline->now);
+        }
+    }
+    timeline->some_unstarted = false;
+}
+
+bool dom_advance_transitions(dom_document *document, double now, dom_transition_listener *listener,
+                             void *context) {
+    bool go_on = false;
+    document->timeline.now = now;
+    start_clocks(document);
+    for (dom_node *element = NULL; (element = next_moving(document, element));) {
+        for (css_transition *at = element->transitions; at; at = at->next) {
             tell_progress(element, at);
+            go_on |= at->phase != PHASE_ENDED;
             if (at->phase != PHASE_DELAYED) {
                 tree_invalidate_style(element);
             }
         }
     }
-    send_events(timeline, listener, context);
+    send_events(&document->timeline, listener, context);
+    return go_on;
 }
 
 bool dom_commit_transitions(dom_document *document) {
-    document->timeline.in_frame = false;
+    start_clocks(document);
     return document->timeline.running > 0 || document->timeline.event_count > 0;
 }

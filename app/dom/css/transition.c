@@ -66,7 +66,8 @@ static void shorten_reversal(css_transition *fresh, const css_transition *old, d
 static css_transition *start(change *c, const css_transition *model, const css_transition *old) {
     css_transition *fresh = ll_alloc(1, sizeof *fresh);
     *fresh = *model;
-    fresh->start = c->timeline->in_frame ? c->timeline->now : NAN;
+    fresh->start = NAN;
+    c->timeline->some_unstarted = true;
     fresh->origin = fresh->from;
     fresh->shortening = 1;
     if (old && old->phase != PHASE_ENDED &&

@@ -11,7 +11,7 @@ typedef struct css_transition {
     struct css_transition *next;
     css_property property;
     css_timing timing;
-    double start;    // of its delay, in milliseconds; NaN until a frame has begun
+    double start;    // of its delay, in milliseconds; NaN until its first frame
     css_phase phase; // as its events have told
     style_value from, to;
     // A change back to `origin` is a reversal, which takes only as long as the way that was gone.
@@ -22,7 +22,7 @@ typedef struct css_transition {
 // Zero it to start.
 typedef struct {
     double now; // the time of the latest frame
-    bool in_frame;
+    bool some_unstarted;
     size_t running;
     dom_transition_event *events; // each holds its element
     size_t event_count, event_capacity;

@@ -117,7 +117,9 @@ bool web_dom_render(void *self, ll_render_step step) {
         window_announce_media(world);
     } else if (step == LL_STEP_ANIMATIONS) {
         double now = ll_time_to_ms(ll_frame_time(engine_loop(world->engine)));
-        dom_advance_transitions(world->document, now, ui_event_fire_transition, world);
+        if (dom_advance_transitions(world->document, now, ui_event_fire_transition, world)) {
+            ll_request_rendering(engine_loop(world->engine));
+        }
     }
     return step == LL_STEP_RESIZE_OBSERVERS && finish_frame(world);
 }
