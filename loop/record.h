@@ -18,7 +18,7 @@ void ll_record_destroy(ll_record *record);
 // A copy of a name, cut to a length fit for a label, that lasts as long as the record.
 const char *ll_record_intern(ll_record *record, const char *name);
 
-// The first main track is the page's own: long tasks and loop delay are counted there.
+// The first main track is the page's own, and gives the loop delay. Long tasks count on each.
 ll_track *ll_record_open_track(ll_record *record, ll_track_role role, const char *name);
 // In the order of opening; NULL past the last.
 ll_track *ll_record_track(ll_record *record, size_t index);
@@ -100,6 +100,8 @@ ll_interactions ll_record_interactions(ll_record *record, ll_range range);
 
 // Tasks of the page's main thread that last over LL_LONG_TASK, the running one included.
 ll_spans ll_record_long_tasks(ll_record *record, ll_range range);
+// The same of every main track, as the metrics count them. Only a trace can have several.
+ll_spans ll_record_all_long_tasks(ll_record *record, ll_range range);
 
 // ---- Injected work
 

@@ -34,7 +34,12 @@ typedef enum {
     EVENT_MARK,        // only shows that the trace lasts until then
 } event_kind;
 
-typedef enum { THREAD_OTHER, THREAD_MAIN, THREAD_WORKER } event_thread;
+typedef enum {
+    THREAD_OTHER,
+    THREAD_MAIN,
+    THREAD_OFF_DUTY, // the main thread of a process that has the page at another time
+    THREAD_WORKER,
+} event_thread;
 
 typedef struct {
     ll_time start, end; // on the trace's clock, until the record is built

@@ -9,14 +9,16 @@
 #include "app/profile/events.h"
 #include "loop/memory.h"
 
-enum { MOST_HOURS = 24, MOST_WORKERS = 64 };
+enum { MOST_HOURS = 24, MOST_WORKERS = 64, MOST_HOSTS = 256 };
 
 typedef struct {
     trace_entries all;
-    bool names_page;    // recorded by DevTools, and not by another tracing tool
-    uint64_t frame;     // the page's
-    int64_t process;    // at the start
-    ll_time started_at; // LL_NEVER if the trace does not say
+    bool names_page;           // recorded by DevTools, and not by another tracing tool
+    uint64_t frame;            // the page's
+    int64_t process;           // at the start
+    ll_time started_at;        // LL_NEVER if the trace does not say
+    int64_t hosts[MOST_HOSTS]; // the processes that have the page at some time
+    size_t host_count;
 } trace;
 
 bool profile_is_named(const char *path) {
@@ -127,6 +129,37 @@ static size_t next_move(const trace *trace, size_t from, int64_t process) {
     return from;
 }
 
+static bool is_host(const trace *trace, int64_t process) {
+    size_t i = 0;
+    while (i < trace->host_count && trace->hosts[i] != process) {
+        i++;
+    }
+    return i < trace->host_count;
+}
+
+static void find_hosts(trace *trace) {
+    int64_t process = trace->process;
+    for (size_t move = 0; move < trace->all.count && trace->host_count < MOST_HOSTS;) {
+        if (!is_host(trace, process)) {
+            trace->hosts[trace->host_count++] = process;
+        }
+        move = next_move(trace, move, process);
+        process = move < trace->all.count ? trace->all.items[move].group : process;
+    }
+}
+
+// The main track has one task at a time: `running` is its latest, which may outlast a move.
+static event_thread role_of_main_work(const trace_entry *entry, int64_t process,
+                                      trace_entry *running) {
+    if (entry->process != (entry->start < running->end ? running->process : process)) {
+        return THREAD_OFF_DUTY;
+    }
+    if (entry->kind == EVENT_TASK && entry->end > running->end) {
+        *running = *entry;
+    }
+    return THREAD_MAIN;
+}
+
 // The new page may come in the middle of a task, and that may be a long one.
 static bool begins_move(const trace_entry *entry, const trace_entry *move) {
     return entry == move || (entry->kind == EVENT_TASK && entry->role == THREAD_MAIN &&
@@ -139,12 +172,14 @@ static bool is_about_layers(const trace_entry *entry, const trace_entry *layers)
            entry->group == layers->group;
 }
 
-// Keeps the events of the page's process of the moment, and marks those about the page's layer
-// tree. Returns when the last of any process ended.
+// Keeps the events of the page's process of the moment and the main threads of its other hosts, and
+// marks those about the page's layer tree. Returns when the last of any process ended.
 static ll_time keep_page(trace *trace) {
     trace_entries *all = &trace->all;
     qsort(all->items, all->count, sizeof *all->items, by_time);
+    find_hosts(trace);
     int64_t process = trace->process;
+    trace_entry running = {0};
     trace_entry layers = {.group = -1}; // an old page stays on screen until the new one has its own
     size_t move = next_move(trace, 0, process);
     size_t kept = 0;
@@ -158,6 +193,9 @@ static ll_time keep_page(trace *trace) {
         entry->of_page_layers = is_about_layers(entry, &layers);
         if (entry->kind == EVENT_LAYER_TREE && is_about_page(trace, entry, process)) {
             layers = *entry;
+        } else if (is_work(entry) && entry->role == THREAD_MAIN && is_host(trace, entry->process)) {
+            entry->role = (uint8_t)role_of_main_work(entry, process, &running);
+            all->items[kept++] = *entry;
         } else if (entry->process == process || entry->of_page_layers || entry->phase == 'e') {
             entry->role = entry->process == process ? entry->role : THREAD_OTHER;
             all->items[kept++] = *entry;
@@ -169,6 +207,10 @@ static ll_time keep_page(trace *trace) {
 
 static bool is_main_work(const trace_entry *entry) {
     return is_work(entry) && entry->role == THREAD_MAIN;
+}
+
+static bool is_off_duty(const trace_entry *entry) {
+    return entry->role == THREAD_OFF_DUTY;
 }
 
 static bool is_of_workers(const trace_entry *entry) {
@@ -198,19 +240,43 @@ static int by_thread_and_time(const void *left, const void *right) {
     return same_thread(left, right) ? by_time(left, right) : by_thread(left, right);
 }
 
-static void add_workers(ll_record *record, trace_entries entries) {
-    qsort(entries.items, entries.count, sizeof *entries.items, by_thread_and_time);
-    size_t workers = 0;
-    for (size_t first = 0, end = 0; first < entries.count && workers++ < MOST_WORKERS;
-         first = end) {
-        const char *name = "Worker";
-        for (; end < entries.count && same_thread(&entries.items[first], &entries.items[end]);
-             end++) {
-            const trace_entry *entry = &entries.items[end];
-            name = entry->kind == EVENT_WORKER && entry->text ? entry->text : name;
+// Of entries that are in order of their threads.
+static size_t count_first_thread(const trace_entry *entries, const trace_entry *end) {
+    size_t count = 0;
+    while (entries + count < end && same_thread(entries, entries + count)) {
+        count++;
+    }
+    return count;
+}
+
+static void add_worker(ll_record *record, const trace_entry *entries, size_t count) {
+    const char *name = "Worker";
+    for (size_t i = 0; i < count; i++) {
+        name = entries[i].kind == EVENT_WORKER && entries[i].text ? entries[i].text : name;
+    }
+    profile_add_tasks(ll_record_open_track(record, LL_TRACK_WORKER, name), entries, count);
+}
+
+// DevTools counts its long tasks as the page's. Without one it is not worth a track.
+static void add_off_duty(ll_record *record, const trace_entry *entries, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (entries[i].kind == EVENT_TASK && entries[i].end - entries[i].start > LL_LONG_TASK) {
+            profile_add_tasks(ll_record_open_track(record, LL_TRACK_MAIN, "Other page"), entries,
+                              count);
+            return;
         }
-        profile_add_tasks(ll_record_open_track(record, LL_TRACK_WORKER, name),
-                          entries.items + first, end - first);
+    }
+}
+
+// Frees the entries.
+static void add_threads(ll_record *record, trace_entries entries, size_t most,
+                        void (*add)(ll_record *, const trace_entry *, size_t)) {
+    qsort(entries.items, entries.count, sizeof *entries.items, by_thread_and_time);
+    const trace_entry *end = entries.items + entries.count;
+    for (const trace_entry *first = entries.items; first < end && most > 0; most--) {
+        size_t count = count_first_thread(first, end);
+        add(record, first, count);
+        first += count;
     }
     free(entries.items);
 }
@@ -222,7 +288,8 @@ static ll_time find_origin(const trace *trace) {
     bool has_main = false;
     for (size_t i = 0; i < trace->all.count; i++) {
         const trace_entry *entry = &trace->all.items[i];
-        bool is_task = entry->kind == EVENT_TASK && entry->role == THREAD_MAIN;
+        bool is_task =
+            entry->kind == EVENT_TASK && (entry->role == THREAD_MAIN || is_off_duty(entry));
         has_main = has_main || is_task || (trace->names_page && entry->role == THREAD_MAIN);
         if (entry->start > 0 && (is_task || (is_timing(entry) && entry->group != 0))) {
             origin = ll_time_min(origin, entry->start);
@@ -236,7 +303,8 @@ static void fill_record(const trace_entries *all, profile *loaded) {
     profile_add_tasks(ll_record_open_track(loaded->record, LL_TRACK_MAIN, "Main thread"),
                       picked.items, picked.count);
     free(picked.items);
-    add_workers(loaded->record, pick(all, is_of_workers));
+    add_threads(loaded->record, pick(all, is_off_duty), MOST_HOSTS, add_off_duty);
+    add_threads(loaded->record, pick(all, is_of_workers), MOST_WORKERS, add_worker);
     picked = pick(all, is_of_frames);
     loaded->hz = profile_add_frames(loaded->record, picked.items, picked.count);
     free(picked.items);

@@ -20,7 +20,7 @@ static ll_range whole_run(const session *session) {
 
 static json_t *long_tasks(ll_record *record, ll_range range) {
     json_t *list = json_array();
-    ll_spans tasks = ll_record_long_tasks(record, range);
+    ll_spans tasks = ll_record_all_long_tasks(record, range);
     for (const ll_span *task = tasks.items; task < tasks.items + tasks.count; task++) {
         json_array_append_new(list, json_pack("{so so}", "start_ms", stats_ms(task->start),
                                               "duration_ms", stats_ms(task->busy)));

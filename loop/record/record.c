@@ -129,14 +129,42 @@ ll_spans ll_record_long_tasks(ll_record *record, ll_range range) {
     return main ? ll_track_long_tasks(main, range) : (ll_spans){0};
 }
 
+static int by_start(const void *left, const void *right) {
+    const ll_span *a = left;
+    const ll_span *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+ll_spans ll_record_all_long_tasks(ll_record *record, ll_range range) {
+    ll_spans all = {0};
+    size_t capacity = 0;
+    ll_track *track = NULL;
+    for (size_t i = 0; (track = ll_record_track(record, i)); i++) {
+        bool counts = ll_track_role_of(track) == LL_TRACK_MAIN;
+        ll_spans own = counts ? ll_track_long_tasks(track, range) : (ll_spans){0};
+        if (own.count > 0) {
+            all.items = ll_reserve(all.items, &capacity, all.count + own.count, sizeof *all.items);
+            memcpy(all.items + all.count, own.items, own.count * sizeof *own.items);
+            all.count += own.count;
+        }
+        if (own.count > 0 && all.count > own.count) {
+            qsort(all.items, all.count, sizeof *all.items, by_start);
+        }
+        free(own.items);
+    }
+    return all;
+}
+
 ll_metrics ll_record_metrics(ll_record *record, ll_time now) {
     ll_metrics metrics = {0};
     ll_record_lock(record);
     ll_frames_add_metrics(record, now, &metrics);
     ll_interactions_add_metrics(record, &metrics);
     ll_works_add_metrics(record, &metrics);
-    if (record->main) {
-        ll_track_add_metrics(record->main, now, &metrics);
+    for (size_t i = 0; i < record->track_count; i++) {
+        if (ll_track_role_of(record->tracks[i]) == LL_TRACK_MAIN) {
+            ll_track_add_metrics(record->tracks[i], now, &metrics);
+        }
     }
     ll_record_unlock(record);
     return metrics;

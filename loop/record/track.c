@@ -257,8 +257,8 @@ ll_spans ll_track_long_tasks(ll_track *track, ll_range range) {
 void ll_track_add_metrics(ll_track *track, ll_time now, ll_metrics *metrics) {
     lock_settled(track);
     ll_time excess = ll_time_max(0, running_task(track, now).busy - LL_LONG_TASK);
-    metrics->long_tasks = track->long_tasks.end + (excess > 0);
-    metrics->blocking = track->blocking + excess;
+    metrics->long_tasks += track->long_tasks.end + (excess > 0);
+    metrics->blocking += track->blocking + excess;
     metrics->listed_from = ll_time_max(
         metrics->listed_from, ll_ring_kept_from(&track->long_tasks, offsetof(ll_span, start)));
     pthread_mutex_unlock(&track->lock);

@@ -135,8 +135,10 @@ static void the_page_is_followed_to_another_process(void **state) {
            "{'frame':'ad','parent':'top','processId':3},{'frame':'top','processId':1}]}}},"
            "{'name':'CommitLoad','ph':'X','pid':2,'ts':210000,'args':{'data':{'frame':'top'}}}"
            "," TASK(1, 1000, 51000) TASK(2, 200000, 52000) TASK(2, 300000, 54000)
-               TASK(1, 400000, 58000) TASK(3, 1000, 900000);
-    assert_int_equal(blocking_time_of(events), (1 + 2 + 4) * LL_MS);
+               TASK(1, 310000, 58000) TASK(1, 190000, 66000) TASK(2, 2000, 82000)
+                   TASK(3, 1000, 900000);
+    // Both of its processes count at all times, as in DevTools, even where their tasks overlap.
+    assert_int_equal(blocking_time_of(events), (1 + 2 + 4 + 8 + 16 + 32) * LL_MS);
 }
 
 static void without_devtools_the_busiest_page_is_taken(void **state) {

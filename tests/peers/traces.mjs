@@ -70,12 +70,15 @@ const RECORDED = {
     await page.reload();
     await page.evaluate(`${HELPERS}; requestAnimationFrame(animate); setTimeout(() => busy(150), 200);`);
   },
-  // A long task of the old page after the new one has come is counted by DevTools alone.
   'to another process': async (page) => {
     await page.evaluate('requestAnimationFrame(animate); setTimeout(() => busy(90), 50);');
     await pause(300);
     await page.goto(`data:text/html,<div id=box></div><script>${encodeURIComponent(HELPERS)};
       requestAnimationFrame(animate); setTimeout(() => busy(150), 200);</script>`);
+  },
+  'both pages busy at once': async (page) => {
+    await page.evaluate('onpagehide = () => busy(200); setInterval(() => busy(60), 100);');
+    await page.goto(`data:text/html,<script>${encodeURIComponent(HELPERS)}; busy(120);</script>`);
   },
 };
 
