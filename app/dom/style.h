@@ -94,9 +94,7 @@ typedef void dom_reporter(void *context, css_outcome outcome, const char *what);
 void dom_on_report(dom_document *document, dom_reporter *report, void *context);
 
 // Names are CSS's own, such as "background-color". An empty value removes the property.
-css_outcome dom_style_set(dom_node *element, const char *name, const char *value);
-css_outcome dom_style_set_ranked(dom_node *element, const char *name, const char *value,
-                                 bool important);
+css_outcome dom_style_set(dom_node *element, const char *name, const char *value, bool important);
 // The same without looking up a name.
 void dom_style_set_longhand(dom_node *element, css_property property, const char *value);
 // "" for those that a browser lacks.

@@ -197,7 +197,7 @@ static void the_picture_zooms_out_to_a_box_beyond_the_edge(void **state) {
                             "background: red");
     fixture_render(f);
     assert_rect(fixture_find(f, DRAW_BOX)->rect, 380, 0, 60, 60);
-    dom_style_set(box, "left", "900px");
+    dom_style_set(box, "left", "900px", false);
     fixture_render(f);
     assert_rect(fixture_find(f, DRAW_BOX)->rect, 300, 0, 20, 20);
     assert_rect(dom_bounding_rect(box), 900, 0, 60, 60);

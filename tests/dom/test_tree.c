@@ -55,12 +55,12 @@ static void limits_refuse_and_then_recover(void **state) {
 static void styles_are_sorted_by_what_is_lost(void **state) {
     fixture *f = *state;
     assert_int_equal(dom_style_add(f->body, "margin: 0 auto; will-change: left"), CSS_APPLIED);
-    assert_int_equal(dom_style_set(f->body, "left", "10"), CSS_IGNORED);
-    assert_int_equal(dom_style_set(f->body, "box-shadow", "0 0 1px"), CSS_COSMETIC);
-    assert_int_equal(dom_style_set(f->body, "transform", "skew(1deg)"), CSS_COSMETIC);
-    assert_int_equal(dom_style_set(f->body, "display", "grid"), CSS_UNMODELLED);
-    assert_int_equal(dom_style_set(f->body, "width", "min(1px, 2%)"), CSS_UNMODELLED);
-    assert_int_equal(dom_style_set(f->body, "float", "left"), CSS_UNMODELLED);
+    assert_int_equal(dom_style_set(f->body, "left", "10", false), CSS_IGNORED);
+    assert_int_equal(dom_style_set(f->body, "box-shadow", "0 0 1px", false), CSS_COSMETIC);
+    assert_int_equal(dom_style_set(f->body, "transform", "skew(1deg)", false), CSS_COSMETIC);
+    assert_int_equal(dom_style_set(f->body, "display", "grid", false), CSS_UNMODELLED);
+    assert_int_equal(dom_style_set(f->body, "width", "min(1px, 2%)", false), CSS_UNMODELLED);
+    assert_int_equal(dom_style_set(f->body, "float", "left", false), CSS_UNMODELLED);
 }
 
 static const char *const styles[] = {
@@ -228,7 +228,7 @@ static void no_text_upsets_a_parser(void **state) {
         dom_node *fragment = dom_parse_markup(f->body, text);
         assert_int_equal(dom_replace_children(f->body, fragment), DOM_OK);
         dom_release(fragment);
-        dom_style_set(f->body, PICK(&seed, names), text);
+        dom_style_set(f->body, PICK(&seed, names), text, false);
         dom_style_add(f->body, text);
         dom_media_matches(f->document, text, strlen(text));
         bool unmodelled = false;

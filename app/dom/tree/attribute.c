@@ -197,12 +197,7 @@ static void end_edit(const css_edit *edit) {
     element->document->text_bytes += element->inline_style.bytes;
 }
 
-css_outcome dom_style_set(dom_node *element, const char *name, const char *value) {
-    return dom_style_set_ranked(element, name, value, false);
-}
-
-css_outcome dom_style_set_ranked(dom_node *element, const char *name, const char *value,
-                                 bool important) {
+css_outcome dom_style_set(dom_node *element, const char *name, const char *value, bool important) {
     css_outcome outcome = CSS_TOO_LARGE;
     if (!*value || tree_has_room(element->document, strlen(name) + strlen(value))) {
         css_edit edit = begin_edit(element);

@@ -16,3 +16,6 @@ const table = document.createElement('table');
 table.innerHTML = '<tr><td>1<tr><td>2';
 table.firstChild.insertAdjacentHTML('beforeend', '<tr><td>3');
 console.log(table.innerHTML);
+
+box.innerHTML = '<p id=first></p><input name=second>';
+console.log(box.children.first.tagName, box.children.second.tagName, box.children.third, box.childNodes.first);

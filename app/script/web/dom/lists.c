@@ -96,9 +96,25 @@ static JSValue item_at(node_list *list, size_t index) {
                             : bind_value(list->fixed.items[index].object);
 }
 
+// Only an HTMLCollection has these. Null if there is none.
+static JSValue item_named(node_list *list, const char *name) {
+    if (list->part.object.type != &collection_class || !*name) {
+        return JS_NULL;
+    }
+    forget_if_stale(list);
+    dom_node *at = next_item(list, NULL);
+    for (; at && strcmp(dom_id(at), name) != 0; at = next_item(list, at)) {
+        const char *own = dom_attribute(at, "name");
+        if (own && strcmp(own, name) == 0) {
+            break;
+        }
+    }
+    return wrap(list->part.owner->world, at);
+}
+
 static JSValue get_named(void *self, const char *name) {
     long index = string_index(name);
-    JSValue item = index < 0 ? JS_NULL : item_at(self, (size_t)index);
+    JSValue item = index < 0 ? item_named(self, name) : item_at(self, (size_t)index);
     return JS_IsNull(item) ? JS_UNINITIALIZED : item;
 }
 

@@ -48,7 +48,7 @@ static JSValue write_property(style_object *self, destination to, JSValueConst v
         return JS_EXCEPTION;
     }
     if (to.name) {
-        dom_style_set_ranked(self->part.owner->node, to.name, text ? text : "", to.important);
+        dom_style_set(self->part.owner->node, to.name, text ? text : "", to.important);
     } else {
         dom_style_set_longhand(self->part.owner->node, to.longhand, text ? text : "");
     }
