@@ -179,11 +179,29 @@ static char *read_option(options *options, int code, char **arguments) {
     return error;
 }
 
-static bool is_same_file(const char *a, const char *b) {
+static bool is_same_node(const char *a, const char *b, mode_t type) {
     struct stat first;
     struct stat second;
-    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && (first.st_mode & S_IFMT) == type &&
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static const char *last_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// However the two are spelled, and also if there is no such file yet.
+static bool is_same_file(const char *a, const char *b) {
+    if (!b || strcmp(last_name_of(a), last_name_of(b)) != 0) {
+        return b && is_same_node(a, b, S_IFREG);
+    }
+    char *first = ll_format("%.*s.", (int)(last_name_of(a) - a), a);
+    char *second = ll_format("%.*s.", (int)(last_name_of(b) - b), b);
+    bool same = is_same_node(first, second, S_IFDIR) || is_same_node(a, b, S_IFREG);
+    free(first);
+    free(second);
+    return same;
 }
 
 // In `--stats order.js`, an option that was taken for a flag would replace the script.
@@ -194,7 +212,8 @@ static bool is_an_input(const options *options, const char *path) {
             return true;
         }
     }
-    return is_same_file(path, options->subject) || is_same_file(path, options->cue_file);
+    return strcmp(path, "-") != 0 &&
+           (is_same_file(path, options->subject) || is_same_file(path, options->cue_file));
 }
 
 // Numbered shots of a script are of its steps, unless something else says what is drawn.
@@ -219,7 +238,7 @@ static char *check_together(const options *options) {
                              options->outputs[i]);
         }
         for (size_t k = 0; k < i && options->outputs[i]; k++) {
-            if (options->outputs[k] && strcmp(options->outputs[k], options->outputs[i]) == 0) {
+            if (is_same_file(options->outputs[i], options->outputs[k])) {
                 return ll_format("two outputs go to \"%s\"", options->outputs[i]);
             }
         }

@@ -136,7 +136,8 @@ static void build(demo *demo) {
         demo->lanes[i].box = add(demo, "div", lanes[i].tracer.id, "border-radius: 7px");
         dom_style_add(demo->lanes[i].box, lanes[i].css);
     }
-    demo->button = add(demo, "button", "button", "font-weight: bold; border-radius: 8px");
+    demo->button =
+        add(demo, "button", "button", "padding: 0; font-weight: bold; border-radius: 8px");
     demo->field = add(demo, "input", "field", "padding: 0 12px; border-radius: 8px");
     dom_set_attribute(demo->field, "placeholder", "Type here");
     demo->handle = add(demo, "div", "handle",

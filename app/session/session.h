@@ -74,14 +74,15 @@ struct session {
     bool minimised;
     bool input_is_late; // it may have waited for a frozen window
     bool clock_started;
+    bool record_is_lent; // to a trace that may still be on its way to the disk
     int status;
 
     // ---- subject.c. There is a page, or else a saved trace.
     page *page;
     script_source *script; // NULL for the demo
     script_rules script_rules;
-    char *script_error; // why the file, as it is now, does not run
     bool stale;         // what runs is older than the file
+    char *script_error; // why the file, as it is now, does not run
     char *watched;      // the file to reload; NULL if there is none
     profile profile;
     extent viewport;
@@ -114,7 +115,6 @@ struct session {
 
     // ---- saving.c
     saver *saver;
-    bool record_is_lent; // to a trace that may still be on its way to the disk
 };
 
 // ---- session.c

@@ -13,6 +13,7 @@ expect_refusal 2 WIDTHxHEIGHT run --size 1280
 expect_refusal 2 'from 1 to 1000' run --hz 0
 expect_refusal 2 'no panel' run --view compare --panel console
 expect_refusal 2 'two outputs' run --stats - --trace -
+expect_refusal 2 'two outputs' run --stats ./new.json --trace new.json
 expect_refusal 2 'only one script' run a.js b.js
 expect_refusal 2 '.png or .svg' run --shot a.jpg
 expect_refusal 1 missing.js run missing.js

@@ -62,7 +62,7 @@ static void check_status(world *w, const schedule *expected) {
     assert_int_equal(status.waiting.count, expected->count);
     assert_int_equal(status.waiting.listed,
                      expected->count < LL_STATUS_LISTED ? expected->count : LL_STATUS_LISTED);
-    for (size_t i = 0; i < status.waiting.listed; i++) {
+    for (size_t i = 0; i < expected->count && i < LL_STATUS_LISTED; i++) {
         assert_int_equal(status.waiting.jobs[i].line, expected->items[i].timer->job.line);
     }
 }
