@@ -1,5 +1,6 @@
 // `performance`: the clock, and User Timing's marks and measures.
 #include <math.h>
+#include <stdlib.h>
 
 #include "app/script/common/clone.h"
 #include "app/script/common/timeline/timeline.h"
@@ -16,6 +17,28 @@ static JSValue now(const bind_call *call) {
 
 static JSValue get_time_origin(const bind_call *call) {
     return JS_NewFloat64(call->js, engine_time_origin(call->engine));
+}
+
+// An object that has the time of the latest mark of each name.
+static JSValue *mark_times(engine *engine) {
+    static const char key = 0;
+    JSValue *times = engine_slot(engine, &key);
+    if (!JS_IsObject(*times)) {
+        *times = JS_NewObjectProto(engine_js(engine), JS_NULL);
+    }
+    return times;
+}
+
+// Undefined forgets it.
+static void set_mark_time(engine *engine, JSValueConst name, JSValue time) {
+    JSContext *js = engine_js(engine);
+    JSAtom key = JS_ValueToAtom(js, name);
+    if (JS_IsUndefined(time)) {
+        JS_DeleteProperty(js, *mark_times(engine), key, 0);
+    } else {
+        JS_DefinePropertyValue(js, *mark_times(engine), key, time, JS_PROP_C_W_E);
+    }
+    JS_FreeAtom(js, key);
 }
 
 // Makes the entry that the call names, with a copy of the options' `detail`.
@@ -35,6 +58,9 @@ static JSValue add_entry(const bind_call *call, entry_type type, double start, d
     if (made) {
         bind_put(js, made->object.value, "detail", JS_DupValue(js, detail));
         timeline_add(made);
+    }
+    if (made && type == ENTRY_MARK) {
+        set_mark_time(call->engine, name, JS_NewFloat64(js, start));
     }
     JS_FreeValue(js, detail);
     JS_FreeValue(js, name);
@@ -65,21 +91,14 @@ static bool read_time(engine *engine, JSValue value, double *time) {
         return JS_IsUndefined(value) ||
                (JS_ToFloat64(js, time, value) == 0 && check_time(js, *time));
     }
-    bind_store(js, &value, JS_ToString(js, value));
-    JSValueConst marks = *timeline_kept(engine, ENTRY_MARK);
-    const entry *found = NULL;
-    for (uint32_t i = bind_length(js, marks); i-- > 0 && !found;) {
-        const entry *each = entry_at(engine, marks, i);
-        found = JS_StrictEq(js, each->name, value) ? each : NULL;
-    }
-    const char *name = found || JS_IsException(value) ? NULL : JS_ToCString(js, value);
-    if (name) {
+    char *name = bind_string(js, value);
+    JS_FreeValue(js, value);
+    JSValue found = name ? JS_GetPropertyStr(js, *mark_times(engine), name) : JS_EXCEPTION;
+    if (JS_IsUndefined(found)) {
         bind_throw(engine, "SyntaxError", "The mark '%s' does not exist.", name);
     }
-    *time = found ? found->start : *time;
-    JS_FreeCString(js, name);
-    JS_FreeValue(js, value);
-    return found != NULL;
+    free(name);
+    return JS_IsNumber(found) && JS_ToFloat64(js, time, found) == 0;
 }
 
 static JSValue measure(const bind_call *call) {
@@ -125,6 +144,11 @@ static JSValue clear(const bind_call *call) {
         }
     }
     bind_store(js, kept, others);
+    if (call->magic == ENTRY_MARK && JS_IsString(name)) {
+        set_mark_time(call->engine, name, JS_UNDEFINED);
+    } else if (call->magic == ENTRY_MARK) {
+        bind_store(js, mark_times(call->engine), JS_UNDEFINED);
+    }
     JS_FreeValue(js, name);
     return JS_UNDEFINED;
 }
