@@ -15,6 +15,7 @@ typedef struct clone_hooks {
     // Each takes the parcel over: one makes an object of it, the other is for an unread message.
     JSValue (*unpack)(engine *engine, void *parcel);
     void (*discard)(void *parcel);
+    bool is_plain; // in place of all these: it is cloned as an ordinary object is
 } clone_hooks;
 
 // `transfer` is undefined, a list, or a dictionary with a `transfer` list. NULL with an exception.

@@ -208,6 +208,10 @@ static const clone_hooks *hooks_of(const bind_object *object) {
 
 static bool write_bound(writer *out, bind_object *object) {
     const clone_hooks *hooks = hooks_of(object);
+    if (hooks && hooks->is_plain) {
+        put_tag(out, TAG_OBJECT);
+        return write_properties(out, object->value);
+    }
     if (hooks && hooks->copy) {
         return put_parcel(out, TAG_PARCEL, hooks, hooks->copy(object));
     }

@@ -2,7 +2,8 @@ script_sources += files(
   'core/bytes.c', 'core/define.c', 'core/errors.c', 'core/generator.c', 'core/names.c',
   'core/promise.c', 'core/queue.c', 'core/scope.c', 'core/values.c',
   'host/ending.c', 'host/imports.c', 'host/node.c', 'host/registry.c', 'host/require.c',
-  'modules/assert.c', 'modules/assert_message.c', 'modules/buffer.c', 'modules/equal.c',
+  'modules/assert.c', 'modules/assert_message.c', 'modules/buffer.c', 'modules/environment.c',
+  'modules/equal.c',
   'modules/events.c', 'modules/events_async.c', 'modules/histogram.c', 'modules/os.c',
   'modules/path.c', 'modules/perf_hooks.c', 'modules/process.c', 'modules/ticks.c',
   'modules/timers.c', 'modules/timers_promises.c', 'modules/util.c',
@@ -11,5 +12,5 @@ script_sources += files(
   'stream/destroy.c', 'stream/finished.c', 'stream/flow.c', 'stream/from.c', 'stream/iterator.c',
   'stream/pipe.c', 'stream/pipeline.c', 'stream/pump.c', 'stream/readable.c', 'stream/stream.c',
   'stream/transform.c', 'stream/writable.c',
-  'threads/atomics.c', 'threads/port.c', 'threads/thread.c', 'threads/worker.c',
+  'threads/atomics.c', 'threads/port.c', 'threads/thread.c', 'threads/thrown.c', 'threads/worker.c',
 )

@@ -90,6 +90,13 @@ static JSValueConst throw_later(scope *s) {
     return JS_UNDEFINED;
 }
 
+void ending_throw_from_tick(scope *s) {
+    JSValueConst error = JS_UNDEFINED;
+    if (scope_catch(s, &error)) {
+        tick_later(s, throw_now, 0, ARGS(error));
+    }
+}
+
 // What a listener throws, or its promise is rejected with, Node throws again from a tick.
 JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst self, int count,
                              JSValueConst *arguments) {
@@ -100,9 +107,7 @@ JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst
         scope_invoke(&s, result, "then",
                      ARGS(JS_UNDEFINED, define_closure(&s, throw_later, 0, NO_ARGS)));
     }
-    if (scope_catch(&s, &result)) {
-        tick_later(&s, throw_now, 0, ARGS(result));
-    }
+    ending_throw_from_tick(&s);
     scope_end(&s);
     return JS_UNDEFINED;
 }

@@ -114,6 +114,9 @@ static void run_script(ll_loop *loop, ll_job *job) {
         engine_run(self->engine, source);
     }
     script_free(source);
+    if (self->worker) {
+        ending_throw_from_tick(&s); // Node runs a worker's script in a port's listener
+    }
     scope_end(&s);
 }
 

@@ -66,6 +66,8 @@ void node_write(engine *engine, ll_log_level level, const char *text, size_t len
 // ---- ending.c: uncaught errors, rejections and the exit
 
 void ending_uncaught(engine *engine, JSValueConst error);
+// Takes the scope's exception, if it has one, and throws it again from a tick.
+void ending_throw_from_tick(scope *s);
 JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst self, int count,
                              JSValueConst *arguments);
 void ending_rejections(engine *engine);

@@ -14,6 +14,8 @@ native assert_module, buffer_module, crypto_module, events_module, fs_module, mo
 
 // process.emit(). False if nothing listens.
 bool process_emit(scope *s, const char *event, int count, JSValueConst *arguments);
+// A new process.env.
+JSValueConst process_environment(scope *s);
 // process.emitWarning(). Gives the warning, which is emitted from a tick.
 JSValueConst process_warn(scope *s, const char *name, JSValueConst message);
 

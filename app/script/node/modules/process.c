@@ -1,6 +1,5 @@
 // process. It tells nothing of the real machine: its environment is empty, and its ids are fixed.
 #include <math.h>
-#include <stdlib.h>
 
 #include "app/script/node/stream/stream.h"
 #include "app/script/node/threads/threads.h"
@@ -187,15 +186,6 @@ static const member memory_members[] = {METHOD_AS("rss", memory_usage, true), {0
 
 static const node_class process_class = {.bound = {.name = "process"}, .parent = &emitter_class};
 
-static JSValueConst make_environment(scope *s) {
-    JSValueConst environment = scope_object(s);
-    const char *pool_size = getenv("UV_THREADPOOL_SIZE");
-    if (pool_size) {
-        scope_put(s, environment, "UV_THREADPOOL_SIZE", scope_string(s, pool_size));
-    }
-    return environment;
-}
-
 static JSValueConst make_arguments(scope *s) {
     const script_source *source = s->node->source;
     JSValueConst file = scope_string(s, source->path ? source->path : source->name);
@@ -218,7 +208,7 @@ static void add_facts(scope *s, JSValueConst process) {
     scope_put(s, release, "name", scope_string(s, "node"));
     scope_put(s, process, "release", release);
     scope_put(s, process, "versions", versions);
-    scope_put(s, process, "env", s->node->worker ? worker_given(s, "env") : make_environment(s));
+    scope_put(s, process, "env", process_environment(s));
     scope_put(s, process, "pid", number_value(PROCESS_ID));
     scope_put(s, process, "argv", make_arguments(s));
     scope_put(s, process, "execArgv", scope_array(s, NO_ARGS));

@@ -99,19 +99,12 @@ static void send_all_held(worker_thread *self) {
     }
 }
 
-// An error comes as a pair: the value, and the properties that cloning it loses.
 static void emit_event(ll_loop *loop, ll_job *job) {
     (void)loop;
     notice *self = (notice *)job;
     scope s;
     scope_begin(&s, self->parent->engine);
-    JSValueConst pair =
-        self->error ? scope_hold(&s, message_read(s.engine, self->error, NULL)) : JS_UNDEFINED;
-    JSValueConst error = scope_at(&s, pair, 0);
-    if (JS_IsObject(error)) {
-        scope_invoke(&s, engine_builtin(s.engine, BUILTIN_OBJECT), "assign",
-                     ARGS(error, scope_at(&s, pair, 1)));
-    }
+    JSValueConst error = self->error ? thrown_read(&s, self->error) : JS_UNDEFINED;
     worker_emit(&s, self->from->object, self->error ? "error" : "online", error);
     self->error = NULL;
     scope_end(&s);
@@ -123,23 +116,11 @@ void worker_announce(scope *s) {
 
 void worker_report_error(scope *s, JSValueConst error) {
     send_all_held(s->node->worker);
-    JSValueConst properties = scope_object(s);
-    JSValueConst keys = scope_keys(s, error, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
-    for (uint32_t i = 0; i < scope_length(s, keys); i++) {
-        JSValueConst value = scope_lookup(s, error, scope_at(s, keys, i));
-        if (!JS_IsObject(value) && !JS_IsSymbol(value)) {
-            scope_define(s, properties, scope_at(s, keys, i), value, JS_PROP_C_W_E);
-        }
-    }
-    JSValueConst pair = scope_array(s, ARGS(error, properties));
-    message *written = s->failed ? NULL : message_write(s->engine, pair, JS_UNDEFINED);
+    message *written = thrown_write(s, error);
     if (written) {
         notice *report = new_notice(s->node->worker, s->engine, "worker error", emit_event, 0);
         report->error = written;
         send_notice(report);
-    } else {
-        bind_drop_exception(s->js);
-        engine_print_error(s->engine, "Uncaught", error);
     }
 }
 

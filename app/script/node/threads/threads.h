@@ -30,6 +30,13 @@ void worker_set_exit_code(worker_thread *self, int code);
 // Ends and joins the threads that this one has started.
 void workers_end_all(node *parent);
 
+// ---- thrown.c: what a worker has thrown
+
+// NULL if the scope has failed.
+message *thrown_write(scope *s, JSValueConst value);
+// Frees the message.
+JSValueConst thrown_read(scope *s, message *written);
+
 // ---- worker.c
 
 // A worker's "workerData", "parentPort", "env" or "argv". Null on the main thread.
