@@ -9,6 +9,7 @@
 #include "app/cli/run.h"
 #include "app/cues/assets.h"
 #include "app/export/image.h"
+#include "app/export/video.h"
 #include "app/window/window.h"
 #include "loop/memory.h"
 
@@ -100,6 +101,8 @@ static int start(const options *options) {
     session_setup setup = setup_from(options, &talk);
     const char *shot = options->outputs[OUTPUT_SHOT];
     error = shot ? image_check_format(shot, setup.pixels) : NULL;
+    const char *film = options->outputs[OUTPUT_VIDEO];
+    error = film && !error ? video_check_format(film, options->transparent, setup.pixels) : error;
     int status = error ? STATUS_USAGE : STATUS_FAILED;
     error = error ? error : outputs_check(options, &setup);
     if (error) {

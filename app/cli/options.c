@@ -204,16 +204,39 @@ static bool is_same_file(const char *a, const char *b) {
     return same;
 }
 
-// In `--stats order.js`, an option that was taken for a flag would replace the script.
 static bool is_an_input(const options *options, const char *path) {
-    static const char *const extensions[] = {".js", ".mjs", ".cjs", ".cues"};
-    for (size_t i = 0; i < LL_COUNT(extensions); i++) {
-        if (name_has_extension(path, extensions[i])) {
-            return true;
+    // In `--stats order.js`, an option that was taken for a flag would replace the script.
+    return name_has_extension(path, ".js") || name_has_extension(path, ".mjs") ||
+           name_has_extension(path, ".cjs") ||
+           (strcmp(path, "-") != 0 &&
+            (is_same_file(path, options->subject) || is_same_file(path, options->cue_file)));
+}
+
+// The first file to be written that is an input, or NULL.
+static const char *endangered_input(const options *options) {
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        const char *path = options->outputs[i];
+        if (path && (is_an_input(options, path) || name_has_extension(path, ".cues"))) {
+            return path;
         }
     }
-    return strcmp(path, "-") != 0 &&
-           (is_same_file(path, options->subject) || is_same_file(path, options->cue_file));
+    for (size_t i = 0; i < options->cues.count; i++) {
+        const action *action = &options->cues.items[i].action;
+        if (action->row == action_named("save-cues") && action->text &&
+            is_an_input(options, action->text)) {
+            return action->text;
+        }
+    }
+    return NULL;
+}
+
+static bool may_have_script(const options *options) {
+    bool may =
+        options->command != COMMAND_RUN || options->subject || options->cue_file || options->tour;
+    for (size_t i = 0; i < options->cues.count; i++) {
+        may |= options->cues.items[i].action.row == action_named("script");
+    }
+    return may;
 }
 
 // Numbered shots of a script are of its steps, unless something else says what is drawn.
@@ -231,12 +254,16 @@ static void imply_step_view(options *options) {
 }
 
 static char *check_together(const options *options) {
+    const char *input = endangered_input(options);
+    if (input) {
+        return ll_format("an output would be written over \"%s\", which is an input; give the "
+                         "option a file of its own",
+                         input);
+    }
+    if (options->outputs[OUTPUT_STEPS] && !may_have_script(options)) {
+        return ll_strdup("--steps needs a script");
+    }
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        if (options->outputs[i] && is_an_input(options, options->outputs[i])) {
-            return ll_format("an output would be written over \"%s\", which is an input; give the "
-                             "option a file of its own",
-                             options->outputs[i]);
-        }
         for (size_t k = 0; k < i && options->outputs[i]; k++) {
             if (is_same_file(options->outputs[i], options->outputs[k])) {
                 return ll_format("two outputs go to \"%s\"", options->outputs[i]);

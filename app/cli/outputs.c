@@ -15,6 +15,8 @@ static char *check_cues(const cue_list *cues, pixel_size size) {
     for (const cue *cue = cues->items; cue && cue < cues->items + cues->count && !error; cue++) {
         if (cue->action.row == action_named("shot") && cue->action.text) {
             error = image_check(cue->action.text, size);
+        } else if (cue->action.row == action_named("save-cues") && cue->action.text) {
+            error = output_check(cue->action.text);
         }
     }
     return error;

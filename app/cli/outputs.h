@@ -4,7 +4,7 @@
 #include "app/cli/options.h"
 #include "app/session/session.h"
 
-// Before any work is done: every output, and every screenshot that a cue names.
+// Before any work is done: every output, and every file that a cue names.
 char *outputs_check(const options *options, const session_setup *setup);
 // The picture as it is now, under that name, or with that number in a name with %d.
 char *outputs_write_shot(session *session, const char *pattern, unsigned number);

@@ -76,17 +76,21 @@ static char *error_from(const video *video, char *reason) {
     return error;
 }
 
-static char *check(const video_options *options, const format *format, fonts *fonts) {
-    const char *reason = NULL;
+char *video_check_format(const char *path, bool transparent, pixel_size size) {
+    const format *format = format_of(path);
     if (!format) {
-        reason = "a video's name must end in .mp4, .webm or .gif";
-    } else if (options->transparent && !format->transparent_arguments) {
-        reason = "of the video formats, only .webm can be transparent";
-    } else {
-        reason = fonts_check(fonts);
+        return output_error(path, "a video's name must end in .mp4, .webm or .gif");
     }
+    if (transparent && !format->transparent_arguments) {
+        return output_error(path, "of the video formats, only .webm can be transparent");
+    }
+    return image_check_size(path, size);
+}
+
+static char *check(const video_options *options, fonts *fonts) {
+    const char *reason = fonts_check(fonts);
     return reason ? output_error(options->path, reason)
-                  : image_check_size(options->path, options->size);
+                  : video_check_format(options->path, options->transparent, options->size);
 }
 
 static char *start_encoder(video *video, const video_options *options) {
@@ -110,7 +114,7 @@ static char *start_encoder(video *video, const video_options *options) {
 
 char *video_open(video **opened, const video_options *options, fonts *fonts) {
     const format *format = format_of(options->path);
-    char *error = check(options, format, fonts);
+    char *error = check(options, fonts);
     if (error || !format) {
         return error;
     }

@@ -14,6 +14,9 @@ typedef struct {
     bool transparent; // the lists' background is; only WebM can keep that
 } video_options;
 
+// What is wrong with the request itself, whatever the machine.
+char *video_check_format(const char *path, bool transparent, pixel_size size);
+
 // Checks the options and starts ffmpeg, so call it before any work is done. Sets `*opened` only on
 // success. The fonts must outlive the video.
 char *video_open(video **opened, const video_options *options, fonts *fonts);

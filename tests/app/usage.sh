@@ -16,6 +16,8 @@ expect_refusal 2 'two outputs' run --stats - --trace -
 expect_refusal 2 'two outputs' run --stats ./new.json --trace new.json
 expect_refusal 2 'only one script' run a.js b.js
 expect_refusal 2 '.png or .svg' run --shot a.jpg
+expect_refusal 2 '.mp4, .webm or .gif' run --video a.avi
+expect_refusal 2 'only .webm' run --video a.mp4 --transparent
 expect_refusal 1 missing.js run missing.js
 expect_refusal 1 nowhere run --at 0:click=nowhere
 (unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER && XDG_RUNTIME_DIR=$folder expect_refusal 1 'no display')
@@ -23,6 +25,7 @@ expect_refusal 1 nowhere run --at 0:click=nowhere
 # No output takes the place of an input.
 echo mine | tee mine.js >mine.json
 expect_refusal 2 'is an input' run --stats mine.js
+expect_refusal 2 'is an input' run mine.js --at 0:save-cues=mine.js
 expect_refusal 2 'is an input' run mine.json --trace ./mine.json
 [ "$(cat mine.js mine.json | xargs)" = 'mine mine' ] || fail "an input was replaced"
 
@@ -32,6 +35,7 @@ expect_stats '.long_tasks | length == 1' bare.cues
 # An unwritable path is refused before any work is done.
 expect_refusal 1 no/such/folder run --for 24h --stats first.json --shot no/such/folder/a.png
 expect_refusal 1 no/such/folder run --for 24h --at 23h:shot=no/such/folder/a.png
+expect_refusal 1 no/such/folder run --for 24h --stats first.json --at 23h:save-cues=no/such/folder/a.cues
 [ ! -e first.json ] || fail "a refused run left a file"
 if "$looplab" run >/dev/full 2>err.txt; then fail "a full disk went unnoticed"; fi
 

@@ -47,5 +47,5 @@ is_cut_short 'setInterval(() => console.log(1), 1000)' 'a minute and 100 tasks'
 [ "$(wc -l <out.txt)" -eq 99 ] || fail "the run went further than its steps"
 is_cut_short '(function again() { setImmediate(again); })()' '100,000 tasks' --node --for 10m
 
-expect_refusal 1 'no script' run --steps table.md
+expect_refusal 2 'needs a script' run --steps table.md
 expect_refusal 2 'the number of a step' run a.js --at 0:step=0
