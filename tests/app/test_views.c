@@ -240,12 +240,39 @@ static void a_flood_of_tasks_does_not_stop_slow_motion(void **state) {
     session_destroy(session);
 }
 
+static bool has_dark_ground(session *session) {
+    draw_list list = {0};
+    session_draw(session, &list, false);
+    bool found = false;
+    for (const draw_item *item = list.items; item < list.items + list.count; item++) {
+        found |= item->kind == DRAW_BOX && item->rect.h > 200 &&
+                 memcmp(&item->color, &theme_dark.panel, sizeof(color)) == 0;
+    }
+    draw_list_free(&list);
+    return found;
+}
+
+static void a_frozen_page_keeps_its_ground_when_the_theme_changes(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    stage_wait(session, 100);
+    session_do(session, "long", "500ms");
+    stage_wait(session, 100);
+    session_do(session, "theme", "light");
+    stage_wait(session, 100);
+    assert_true(has_dark_ground(session));
+    stage_wait(session, 500);
+    assert_false(has_dark_ground(session));
+    session_destroy(session);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
         cmocka_unit_test(a_freeze_keeps_every_click_and_key_in_order),
         cmocka_unit_test(zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show),
         cmocka_unit_test(a_late_machine_is_not_called_smooth),
+        cmocka_unit_test(a_frozen_page_keeps_its_ground_when_the_theme_changes),
         cmocka_unit_test(nothing_empty_takes_up_room),
         cmocka_unit_test(the_comparison_shows_each_slice_and_the_frames_between),
         cmocka_unit_test(slow_motion_waits_at_each_phase_and_changes_no_time),

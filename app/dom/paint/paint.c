@@ -256,7 +256,7 @@ static void paint_scrollbar(draw_list *list, const dom_node *html) {
 
 // Returns the width that it would have liked to show.
 static float paint_page(dom_document *document, draw_list *list, dom_marks *marks) {
-    draw_list_begin(list, document->viewport, (color){0});
+    draw_list_begin(list, document->viewport, document->theme->panel);
     marks->count = 0;
     motion_forget(marks);
     const dom_node *html = dom_html(document);

@@ -57,6 +57,11 @@ void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *s
                       : 1;
     point corner = {viewport.x, viewport.y};
     rect outer = draw_clip(p->list, room);
+    // Nor can it follow a change of theme, and its text reads only on the ground it was painted
+    // for.
+    if (memcmp(&page->background, &p->theme->panel, sizeof(color)) != 0) {
+        draw_box(p->list, room, 0, page->background);
+    }
     draw_list_append(p->list, page, 0, page->count, corner, scale);
     if (scene->status.hidden) {
         draw_box(p->list, room, 0, color_fade(p->theme->panel, 0.85F));
