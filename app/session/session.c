@@ -22,9 +22,14 @@ settings session_first_settings(const session *session) {
                       .rules = session->setup.rules};
 }
 
-static void perform_all(session *session, const cue_list *cues) {
+// The theme goes before the page, whose first task may ask for it or never end. The other options
+// depend on what the page is.
+static void perform_opening(session *session, bool before_page) {
+    const cue_list *cues = session->setup.opening;
     for (size_t i = 0; cues && i < cues->count; i++) {
-        session_perform(session, &cues->items[i].action);
+        if ((cues->items[i].action.row == action_named("theme")) == before_page) {
+            session_perform(session, &cues->items[i].action);
+        }
     }
 }
 
@@ -44,6 +49,7 @@ session *session_create(const session_setup *setup, char **error) {
     if (setup->rules == SCRIPT_NODE) {
         session_do(session, "rules", "node"); // for the log
     }
+    perform_opening(session, true);
     session_do(session, setup->subject ? "script" : "demo", setup->subject);
     if (!session->page && !session->profile.record) {
         *error = session->script_error;
@@ -51,7 +57,7 @@ session *session_create(const session_setup *setup, char **error) {
         session_destroy(session);
         return NULL;
     }
-    perform_all(session, setup->opening);
+    perform_opening(session, false);
     session_enter_stop(session);
     return session;
 }

@@ -58,15 +58,19 @@ static void reopen_page(session *session, size_t opening) {
         subject--;
     }
     session->settings = session_first_settings(session);
-    // The subject comes first, since a view may need it.
-    for (size_t i = 0; i < subject; i++) {
-        if (log[i].action.row == action_named("rules")) {
+    // The page starts with its rules and theme. The rest comes after it, since a view may need it.
+    const action_row *theme_row = action_named("theme");
+    for (size_t i = 0; i < opening; i++) {
+        const action_row *row = log[i].action.row;
+        if (row == theme_row || (row == action_named("rules") && i < subject)) {
             session_perform(session, &log[i].action);
         }
     }
     session_perform(session, &log[subject].action);
     for (size_t i = 0; i < opening; i++) {
-        if ((log[i].action.row->flags & (ACTION_SETTING | ACTION_OPENS_PAGE)) == ACTION_SETTING) {
+        const action_row *row = log[i].action.row;
+        if (row != theme_row &&
+            (row->flags & (ACTION_SETTING | ACTION_OPENS_PAGE)) == ACTION_SETTING) {
             session_perform(session, &log[i].action);
         }
     }

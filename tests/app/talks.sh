@@ -34,6 +34,13 @@ cmp first.json second.json
 expect_stats '(.interactions | length) == 4 and (.work | map(.how)) == ["long", "yield"]' --cues "$tests/app/format-1.cues"
 
 has_scripts || exit 0
+
+# A script starts in the theme that was asked for, and does so again on going back.
+echo 'document.body.append(matchMedia("(prefers-color-scheme: light)").matches)' >scheme.js
+printf 'caption=One\nnext: demo\n' >scheme.cues
+"$looplab" run scheme.js --theme light --cues scheme.cues --at 1s:shot=first.svg --at 1s:next --at 2s:back \
+  --for 3s --shot second.svg
+[ "$(grep -l '>true<' first.svg second.svg | wc -l)" -eq 2 ] || fail "a script started in the wrong theme"
 "$looplab" run tour --size 480x270 --shot 'tour%02d.png' >tour.txt 2>notes.txt || fail "the tour failed: $(cat notes.txt)"
 [ "$(find . -name 'tour*.png' | wc -l)" -eq $(($(grep -c '^next' "$tests/../assets/tour.cues") + 1)) ] || fail "the tour ended early"
 for example in $("$looplab" examples | awk '/^  /{print $1}'); do

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../expect.sh"
 source "$tests/window/display.sh"
 
 # A video is refused at the start, not after the talk.
-expect_refusal 1 '.mp4, .webm or .gif' --video talk.avi
+expect_refusal 2 '.mp4, .webm or .gif' --video talk.avi
 expect_refusal 1 'must be a file' --video talk.mp4 - </dev/null
 
 # Time that the whole program slept through is not the page's fault.
