@@ -54,7 +54,7 @@ static inline bool style_inherits(css_property property) {
 
 // 0 for a property that is not inherited.
 static inline uint16_t style_bit(css_property property) {
-    return style_inherits(property) ? (uint16_t)(1U << (property - CSS_FONT_SIZE)) : 0;
+    return (uint16_t)(style_inherits(property) ? 1U << (property - CSS_FONT_SIZE) : 0);
 }
 
 static inline bool style_is_transformed(const computed_style *style) {
