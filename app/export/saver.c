@@ -57,12 +57,14 @@ static void run(slot *slot, fonts *fonts) {
     slot->result = (saver_result){saved, error};
 }
 
+// Below the page and the window, but not last: at the lowest priority, a file would take seconds
+// while injected work fills every core.
 static void step_back(void) {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
 #if defined(__linux__)
-    setpriority(PRIO_PROCESS, 0, 19); // on Linux, of this thread alone
+    setpriority(PRIO_PROCESS, 0, 5); // on Linux, of this thread alone
 #elif defined(__APPLE__)
     pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0);
 #endif
