@@ -79,6 +79,7 @@ static void record(player *self, const session *session, bool is_preview) {
     ll_time end = session->setup.duration;
     bool has_end = !session->setup.in_window && end != LL_NEVER && end > session->page_origin;
     self->records_preview = is_preview;
+    self->recording_since = ll_wall_now();
     self->recording = recording_start(
         &(recording_setup){.source = session->script,
                            .rules = session->script_rules,

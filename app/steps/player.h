@@ -14,6 +14,7 @@ typedef struct {
     // The journal stays on show while another is being recorded for the same script.
     journal *journal;
     recording *recording;
+    ll_time recording_since; // in wall time
     bool records_preview, is_preview;
     bool was_reported; // on standard error
     input_list inputs; // of the latest recording

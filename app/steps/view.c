@@ -47,13 +47,21 @@ static bool shows_end(const player *self, const session *session) {
            session_stop_count(session) < 2 && session->cue_time == LL_NEVER;
 }
 
+// Recording can take many seconds, so in an open window a screenshot is of what is on the screen.
+static ll_time patience_for_saving(const player *self, const session *session) {
+    if (!session->setup.in_window) {
+        return LL_NEVER;
+    }
+    ll_time for_first_steps = session->quit ? LL_NEVER : NOTICE_DELAY;
+    return self->journal ? 0 : for_first_steps;
+}
+
 static void draw(void *state, session *session, painter *p, rect area, bool wait) {
     player *self = state;
-    // A screenshot in a window is of what is on the screen, and does not hold it up.
-    bool must_wait = wait && !(session->setup.in_window && self->journal);
-    const journal *journal = player_update(self, session, must_wait ? LL_NEVER : 0);
+    const journal *journal =
+        player_update(self, session, wait ? patience_for_saving(self, session) : 0);
     if (!journal) {
-        bool is_slow = session_record_time(session) > NOTICE_DELAY;
+        bool is_slow = ll_wall_now() - self->recording_since >= NOTICE_DELAY;
         paint_notice(p, area, is_slow ? "Running the script, to record its steps…" : "");
         return;
     }

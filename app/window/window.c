@@ -202,6 +202,7 @@ static void show_session(window *w) {
     while (!session->quit && session_run_time(session) < w->end) {
         take_turn(w);
     }
+    session->quit = true;
     if (session->page) {
         ll_clock_hold(page_clock(session->page));
     }

@@ -56,3 +56,11 @@ xdotool mousemove 90 80 click 1 mousemove 1270 2
 eventually differs_at_the_end 200 "$blank"
 close_window
 grep -q 'console.log<br>clicked' table.md || fail "the click is not in the run: $(cat table.md)"
+
+# This takes until the limit on real time to record, and neither a screenshot nor closing waits.
+echo 'for (;;) "x".repeat(1e6).split("y");' >slow.js
+open_window slow.js --view steps
+xdotool key s
+eventually test -e looplab-001.png
+if has_steps; then fail "the screenshot waited for the steps"; fi
+close_window
