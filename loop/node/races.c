@@ -30,12 +30,8 @@ ll_time ll_node_end_script(ll_loop *loop, ll_time now) {
         state->races.racing_after =
             now - (is_real ? time_off_core() - state->races.off_core + SLOWNESS : 0);
     }
-    ll_time due = 0;
-    for (const ll_job *timer = ll_node_oldest_timer(loop, LL_MS); timer && timer->run;
-         timer = timer->next) {
-        due = timer->queued_at + LL_MS;
-    }
-    return due;
+    const ll_job *timer = ll_node_newest_timer(loop, LL_MS);
+    return timer ? timer->queued_at + LL_MS : 0;
 }
 
 // What waits for the first round, if the script itself did not work until the timer was due.

@@ -86,8 +86,9 @@ ll_time ll_node_timers_wake(ll_loop *loop);
 
 // Starts the next period of the interval whose callback has just returned, if there is one.
 void ll_node_rearm(ll_loop *loop);
-// The oldest timer of that duration, or NULL.
+// The oldest timer of that duration, and the newest; NULL if there is none.
 const ll_job *ll_node_oldest_timer(const ll_loop *loop, ll_time duration);
+const ll_job *ll_node_newest_timer(const ll_loop *loop, ll_time duration);
 // The first timer of the list at this place in the heap of lists, or NULL. The list ends before the
 // first job without `run`. With the lock, any thread may ask.
 const ll_job *ll_node_timer_at(const ll_loop *loop, size_t place);

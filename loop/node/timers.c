@@ -288,6 +288,11 @@ const ll_job *ll_node_oldest_timer(const ll_loop *loop, ll_time duration) {
     return list ? first_timer(list) : NULL;
 }
 
+const ll_job *ll_node_newest_timer(const ll_loop *loop, ll_time duration) {
+    const ll_timer_list *list = find_list(&loop->node.timers, duration);
+    return list && first_timer(list) ? list->closing.previous : NULL;
+}
+
 const ll_job *ll_node_timer_at(const ll_loop *loop, size_t place) {
     const ll_node_timers *timers = &loop->node.timers;
     return place < timers->by_expiry.count ? first_timer(list_at(timers, place)) : NULL;
