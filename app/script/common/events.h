@@ -13,6 +13,8 @@ typedef struct {
     JSValue (*parent)(event_target *target, const event *event);
     // A listener, or an `on...` handler, was added or removed.
     void (*changed)(event_target *target, JSAtom type, bool handler);
+    // Stands in for event_dispatch() when a script calls dispatchEvent().
+    bool (*dispatch)(event_target *target, event *event);
 } event_target_hooks;
 
 // A class of targets has `event_target_class` as an ancestor, and starts its struct with this.

@@ -221,7 +221,9 @@ static JSValue dispatch_event(const bind_call *call) {
                           "The event is already being dispatched.");
     }
     event->trusted = false;
-    return JS_NewBool(call->js, event_dispatch(call->data, event));
+    const event_target_hooks *hooks = ((event_target *)call->data)->hooks;
+    return JS_NewBool(call->js, hooks && hooks->dispatch ? hooks->dispatch(call->data, event)
+                                                         : event_dispatch(call->data, event));
 }
 
 static void trace_target(void *self, bind_tracer *tracer) {

@@ -146,7 +146,7 @@ static void follow_click(world *world, dom_node *actor, click_source source) {
     }
 }
 
-static bool fire_click(world *world, dom_node *target, click_source source) {
+static event *create_click(world *world, click_source source) {
     event *made = source == CLICK_BY_POINTER
                       ? pointer_create_click(world)
                       : ui_event_create(world, &pointer_event_class, "click", UI_ORDINARY);
@@ -155,16 +155,16 @@ static bool fire_click(world *world, dom_node *target, click_source source) {
         ui_event_set_number(made, POINTER_ID, -1);
         ui_event_set_number(made, UI_WHICH, 1);
     }
-    return ui_event_fire(world, target, made);
+    return made;
 }
 
 // A box is ticked before the listeners run, and unticked again if they cancel.
-static void click_box(world *world, dom_node *box, click_source source) {
+static void click_box(world *world, dom_node *box, event *click) {
     bool was = dom_is_checked(box);
     dom_node *cleared = NULL;
     input_hold(&cleared, activation_check(box, !was || dom_input_is(box, "radio")));
     bool changed = was != dom_is_checked(box);
-    if (!fire_click(world, box, source)) {
+    if (!ui_event_fire(world, box, click)) {
         activation_check(cleared ? cleared : box, cleared || was);
     } else if (changed && dom_is_connected(box)) {
         ui_event_fire_plain(world, box, "input", EVENT_BUBBLES | EVENT_COMPOSED);
@@ -173,24 +173,48 @@ static void click_box(world *world, dom_node *box, click_source source) {
     dom_release(cleared);
 }
 
+static dom_node *actor_of(dom_node *target) {
+    return activation_nearest(target, "a button input label textarea");
+}
+
+// Gives the event up.
+static void activate(world *world, dom_node *target, event *click, click_source source) {
+    dom_node *actor = NULL;
+    input_hold(&actor, actor_of(target));
+    bool reaches_actor = actor && click && (actor == target || click->flags & EVENT_BUBBLES);
+    if (dom_input_is(target, "checkbox radio")) {
+        click_box(world, target, click);
+    } else if (ui_event_fire(world, target, click) && reaches_actor && !dom_is_disabled(actor)) {
+        follow_click(world, actor, source);
+    }
+    dom_release(actor);
+}
+
 void activation_click(world *world, dom_node *target, click_source source) {
     node_object *object = wrap_object(world, target);
     if (!object) {
         engine_report_exception(world->engine);
         return;
     }
-    dom_node *actor = NULL;
-    input_hold(&actor, activation_nearest(target, "a button input label textarea"));
-    bool blocked = object->clicking || (actor && dom_is_disabled(actor));
-    if (!blocked) {
+    dom_node *actor = actor_of(target);
+    if (!object->clicking && !(actor && dom_is_disabled(actor))) {
         object->clicking = source != CLICK_BY_POINTER || dom_has_tag(target, "label");
-        if (dom_input_is(target, "checkbox radio")) {
-            click_box(world, target, source);
-        } else if (fire_click(world, target, source) && actor) {
-            follow_click(world, actor, source);
-        }
+        activate(world, target, create_click(world, source), source);
         object->clicking = false;
     }
-    dom_release(actor);
     bind_release(object);
+}
+
+bool activation_dispatch(event_target *target, event *event) {
+    engine *engine = target->object.engine;
+    JSAtom click = JS_NewAtom(engine_js(engine), "click");
+    bool is_click =
+        event->type == click && bind_data(engine, event->object.value, &mouse_event_class);
+    JS_FreeAtom(engine_js(engine), click);
+    if (!is_click) {
+        return event_dispatch(target, event);
+    }
+    bind_value(event);
+    activate(world_of(engine), ((node_object *)target)->node, event, CLICK_BY_SCRIPT);
+    return !event->canceled;
 }

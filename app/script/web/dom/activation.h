@@ -6,6 +6,8 @@
 typedef enum { CLICK_BY_SCRIPT, CLICK_BY_KEY, CLICK_BY_POINTER } click_source;
 
 void activation_click(world *world, dom_node *target, click_source source);
+// The `dispatch` hook of nodes.
+bool activation_dispatch(event_target *target, event *event);
 // Moves the focus, with its events. NULL takes it away.
 void activation_focus(world *world, dom_node *element);
 // Checking a radio button clears the others of its name. Returns the one that it cleared, or NULL.

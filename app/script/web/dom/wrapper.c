@@ -1,5 +1,5 @@
 // One wrapper for each node that a script has seen, kept in a tree that mirrors the real one.
-#include "app/script/web/dom/ui_events.h"
+#include "app/script/web/dom/activation.h"
 
 world *world_of(engine *engine) {
     return engine_state(engine, &node_class, sizeof(world), NULL);
@@ -12,7 +12,8 @@ static JSValue event_parent(event_target *target, const event *event) {
                                      : JS_DupValue(self->world->js, self->parent_value);
 }
 
-static const event_target_hooks node_hooks = {event_parent, handlers_note_if_never_fired};
+static const event_target_hooks node_hooks = {event_parent, handlers_note_if_never_fired,
+                                              activation_dispatch};
 
 static void attach(node_object *self, node_object *parent) {
     self->parent = parent;
