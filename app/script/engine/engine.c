@@ -215,6 +215,7 @@ static void keep_builtins(engine *engine) {
         [BUILTIN_SYNTAX_ERROR] = {"SyntaxError"},
         [BUILTIN_TYPE_ERROR] = {"TypeError"},
         [BUILTIN_URI_ERROR] = {"URIError"},
+        [BUILTIN_AGGREGATE_ERROR] = {"AggregateError"},
         [BUILTIN_ERROR_TO_STRING] = {"Error", "prototype", "toString"},
         [BUILTIN_FREEZE] = {"Object", "freeze"},
         [BUILTIN_KEYS] = {"Object", "keys"},

@@ -93,12 +93,20 @@ static JSValue capture_stack_trace(const bind_call *call) {
                : JS_EXCEPTION;
 }
 
+static void define_message(JSContext *js, JSValueConst error, const char *message) {
+    JS_DefinePropertyValueStr(js, error, "message", JS_NewString(js, message), HIDDEN);
+}
+
 static JSValue construct_error(JSContext *js, JSValueConst target, int count,
                                JSValueConst *arguments, int which) {
     engine *engine = engine_of(js);
     JSValueConst original = engine->builtins[which];
     JSValue error = JS_CallConstructor2(js, original, JS_IsUndefined(target) ? original : target,
                                         count, arguments);
+    if (which == BUILTIN_AGGREGATE_ERROR && !JS_IsException(error) &&
+        (count < 2 || JS_IsUndefined(arguments[1]))) {
+        define_message(js, error, ""); // see name_rejection_of_all()
+    }
     if (!JS_IsException(error) &&
         !set_stack(engine, error, JS_GetPropertyStr(js, error, "stack"), target)) {
         bind_drop_exception(js); // a subclass's `name` may not be ready yet
@@ -109,10 +117,11 @@ static JSValue construct_error(JSContext *js, JSValueConst target, int count,
 static void install_errors(engine *engine) {
     JSContext *js = engine->js;
     JSValue base = JS_UNDEFINED;
-    for (int which = BUILTIN_ERROR; which <= BUILTIN_URI_ERROR; which++) {
+    for (int which = BUILTIN_ERROR; which <= BUILTIN_AGGREGATE_ERROR; which++) {
         JSValue own_name = JS_GetPropertyStr(js, engine->builtins[which], "name");
         char *name = bind_string(js, own_name);
-        JSValue constructor = JS_NewCFunctionMagic(js, construct_error, name, 1,
+        JSValue constructor = JS_NewCFunctionMagic(js, construct_error, name,
+                                                   which == BUILTIN_AGGREGATE_ERROR ? 2 : 1,
                                                    JS_CFUNC_constructor_or_func_magic, which);
         language_replace(engine, name, constructor);
         if (which == BUILTIN_ERROR) {
@@ -139,6 +148,13 @@ static void rename_internal_errors(engine *engine) {
     JS_FreeValue(js, range);
     JS_FreeValue(js, own);
     JS_FreeAtom(js, name);
+}
+
+// QuickJS gives the error of Promise.any no message, so it inherits V8's.
+static void name_rejection_of_all(engine *engine) {
+    JSValue prototype = prototype_of_global(engine, "AggregateError");
+    define_message(engine->js, prototype, "All promises were rejected");
+    JS_FreeValue(engine->js, prototype);
 }
 
 // ---- WeakRef. Its target lives at least to the end of the checkpoint; QuickJS frees it at once.
@@ -205,6 +221,7 @@ void language_install(engine *engine) {
     };
     install_errors(engine);
     rename_internal_errors(engine);
+    name_rejection_of_all(engine);
     install_weak_references(engine);
     add_to(engine, "Date", true, date);
     add_to(engine, "Error", false, error);
