@@ -44,6 +44,8 @@ ll_record *page_record(const page *page);
 dom_document *page_document(const page *page);
 // Brings style and layout up to date now, and shows that on the timeline if there was work to do.
 void page_force_layout(page *page);
+// How long that has taken, in all.
+ll_time page_forced_layout_time(const page *page);
 
 // An element whose presented positions the compositor shows as a trail. Add them in painting order.
 typedef struct {

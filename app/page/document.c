@@ -67,12 +67,18 @@ dom_document *page_document(const page *page) {
 
 void page_force_layout(page *page) {
     if (page->setup.ruler && dom_needs_layout(page->document)) {
+        ll_time began = ll_loop_now(page->loop);
         ll_loop_begin_span(page->loop, LL_SPAN_LAYOUT, "forced layout");
         dom_update_style(page->document);
         dom_update_layout(page->document, page->setup.ruler);
         ll_loop_charge(page->loop, FORCED_LAYOUT_COST);
         ll_loop_end_span(page->loop);
+        page->forced_layout_time += ll_loop_now(page->loop) - began;
     }
+}
+
+ll_time page_forced_layout_time(const page *page) {
+    return page->forced_layout_time;
 }
 
 void page_add_tracer(page *page, const page_tracer *tracer) {

@@ -22,6 +22,7 @@ struct page {
     // The main thread's.
     void *self; // the content's state
     dom_document *document;
+    ll_time forced_layout_time;
     bool before_paint; // in a rendering update, which will show a change without being asked
 
     // The compositor's.

@@ -94,6 +94,7 @@ script_sources = files(
   'web/ports.c',
   'web/scheduler.c',
   'web/scope.c',
+  'web/script_timing.c',
   'web/slowness.c',
   'web/storage.c',
   'web/timers.c',

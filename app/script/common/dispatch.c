@@ -111,8 +111,12 @@ static event **dispatched_in(engine *engine) {
     return engine_state(engine, &event_class, sizeof(event *), NULL);
 }
 
+const event *event_current(engine *engine) {
+    return *dispatched_in(engine);
+}
+
 JSValue event_get_current(const bind_call *call) {
-    const event *current = *dispatched_in(call->engine);
+    const event *current = event_current(call->engine);
     return current ? bind_value(current) : JS_UNDEFINED;
 }
 

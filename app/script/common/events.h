@@ -76,6 +76,8 @@ typedef enum {
 
 bind_native event_construct, event_get_field, event_get_handler, event_set_handler;
 bind_native event_get_current; // window.event
+// The innermost event that is being dispatched, or NULL.
+const event *event_current(engine *engine);
 
 // A trusted event, stamped with the present time. NULL with an exception.
 event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);

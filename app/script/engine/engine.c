@@ -63,10 +63,21 @@ JSValue *engine_slot(engine *engine, const void *key) {
 
 // ---- Calls
 
-void engine_enter(engine *engine) {
+static void step_in(engine *engine) {
     if (engine->depth++ == 0) {
         stop_recover(engine);
     }
+}
+
+static void enter_for(engine *engine, JSValueConst function) {
+    step_in(engine);
+    if (engine->tells_entries && engine->depth == 1) {
+        engine->options.host->entered(engine, function);
+    }
+}
+
+void engine_enter(engine *engine) {
+    enter_for(engine, JS_UNDEFINED);
 }
 
 static void step_out(engine *engine) {
@@ -91,7 +102,7 @@ void engine_leave(engine *engine) {
 
 JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int count,
                    JSValueConst *arguments) {
-    engine_enter(engine);
+    enter_for(engine, function);
     engine->called = true;
     JSValue result = JS_Call(engine->js, function, self, count, arguments);
     engine_show_microtasks(engine);
@@ -102,7 +113,7 @@ JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int
 JSValue engine_call(engine *engine, JSValueConst function, JSValueConst self, int count,
                     JSValueConst *arguments) {
     // Browsers report the exception before the checkpoint, though Web IDL has it the other way.
-    engine_enter(engine);
+    enter_for(engine, function);
     JSValue result = engine_try(engine, function, self, count, arguments);
     if (JS_IsException(result)) {
         engine_report_exception(engine);
@@ -157,7 +168,7 @@ static bool any_microtask(void *context) {
 
 static void run_microtask(void *context) {
     engine *engine = context;
-    engine_enter(engine);
+    step_in(engine);
     limits_use(engine, USE_MICROTASKS, 1);
     if ((engine->stepper ? stepper_run_microtask(engine->stepper) : context_run_microtask(engine)) <
         0) {
@@ -193,6 +204,9 @@ static void end_checkpoint(void *context) {
     engine_set_context(engine, JS_UNDEFINED);
     if (JS_IsObject(engine->kept_alive)) {
         bind_store(engine->js, &engine->kept_alive, JS_UNDEFINED);
+    }
+    if (engine->tells_entries) {
+        engine->options.host->checkpoint_ended(engine);
     }
     bool any = (engine->new_rejections && engine->oldest_rejection) || engine->handled_late;
     engine->new_rejections = engine->handled_late = false;

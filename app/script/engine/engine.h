@@ -42,6 +42,10 @@ typedef struct {
     // A trusted event of an input task, whose dispatch began at that time, has been through its
     // listeners.
     void (*dispatched)(engine *engine, struct event *event, ll_time began);
+    // The host is about to call a function, or undefined, on an empty stack; and a checkpoint has
+    // ended. Neither is told until a source could read the performance timeline.
+    void (*entered)(engine *engine, JSValueConst function);
+    void (*checkpoint_ended)(engine *engine);
     // HTML's rule: a checkpoint whenever the call stack empties. Otherwise they are the loop's.
     bool checkpoint_after_callback;
 } engine_host;

@@ -90,8 +90,9 @@ struct engine {
     JSValue global;
     JSValue builtins[BUILTIN_COUNT];
     console *console;
-    int depth;   // of calls into script
-    bool called; // since the last checkpoint
+    int depth;          // of calls into script
+    bool called;        // since the last checkpoint
+    bool tells_entries; // to the host's `entered` and `checkpoint_ended`
     memory_pool pool;
     engine_limits limits;
     engine_contexts contexts;

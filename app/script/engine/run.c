@@ -40,7 +40,15 @@ static known_source *remember(engine *engine, const script_source *source) {
     return known;
 }
 
+// Timing every callback has a cost, which a script that cannot see the result does not pay.
+static void watch_for_timeline(engine *engine, const script_source *source) {
+    engine->tells_entries |=
+        engine->options.host->entered && !engine->options.parent &&
+        (strstr(source->text, "PerformanceObserver") || strstr(source->text, "getEntries"));
+}
+
 const char *run_prepare(engine *engine, const script_source *source, int indent) {
+    watch_for_timeline(engine, source);
     if (strstr(source->text, "scheduler") && strstr(source->text, "yield")) {
         context_follow_promises(engine);
     }
@@ -89,6 +97,7 @@ JSValue engine_evaluate(engine *engine, const script_source *source) {
 }
 
 void engine_run(engine *engine, const script_source *source) {
+    watch_for_timeline(engine, source);
     engine_enter(engine);
     if (JS_IsException(engine_evaluate(engine, source))) {
         engine_report_exception(engine);

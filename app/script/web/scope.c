@@ -255,6 +255,8 @@ static const engine_host host = {
     .import_later = web_import_later,
     .explain_global = unmodelled_explain,
     .dispatched = slowness_note_event,
+    .entered = script_timing_begin,
+    .checkpoint_ended = script_timing_end,
     .checkpoint_after_callback = true,
 };
 

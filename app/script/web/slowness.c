@@ -6,8 +6,6 @@
 #include "app/script/web/performance.h"
 #include "loop/memory.h"
 
-// A frame is followed from its first task of this length, and lists those.
-#define NOTABLE_TASK (5 * LL_MS)
 enum { MOST_WAITING_EVENTS = 1000 };
 
 // An event that has been handled, and whose frame is still to come.
@@ -19,13 +17,13 @@ typedef struct {
     bool cancelable;
 } handled_event;
 
+// It is followed from its first notable task.
 typedef struct {
     bool open;
     ll_time start;
     ll_time first_input;
     ll_time longest;
     ll_time blocking; // of all tasks but the longest
-    JSValue scripts;
 } long_frame;
 
 typedef struct {
@@ -47,7 +45,6 @@ static void release(engine *engine, void *state) {
     slowness *self = state;
     forget_events(engine_js(engine), self);
     free(self->events);
-    JS_FreeValue(engine_js(engine), self->frame.scripts);
 }
 
 static slowness *slowness_of(engine *engine) {
@@ -137,30 +134,7 @@ static ll_time excess(ll_time duration) {
     return ll_time_max(0, duration - LL_LONG_TASK);
 }
 
-// A script is a whole task here, named after what queued it.
-static void add_script(engine *engine, long_frame *frame, const ll_span *task) {
-    JSContext *js = engine_js(engine);
-    const char *name = task->kind == LL_SPAN_RENDERING ? "FrameRequestCallback" : task->name;
-    const char *type = task->kind == LL_SPAN_INPUT           ? "event-listener"
-                       : name && strcmp(name, "script") == 0 ? "classic-script"
-                                                             : "user-callback";
-    JSValue script = JS_NewObject(js);
-    bind_put(js, script, "name", JS_NewString(js, "script"));
-    bind_put(js, script, "entryType", JS_NewString(js, "script"));
-    put_time(js, script, "startTime", task->start);
-    put_time(js, script, "executionStart", task->start);
-    put_time(js, script, "duration", (task->end - task->start) / LL_MS * LL_MS);
-    strbuf invoker = {0};
-    bool is_timer = name && strncmp(name, "set", 3) == 0;
-    strbuf_printf(&invoker, "%s%s", is_timer ? "TimerHandler:" : "", name ? name : "");
-    bind_put(js, script, "invoker", inspect_result(js, &invoker, true));
-    bind_put(js, script, "invokerType", JS_NewString(js, type));
-    bind_put(js, script, "sourceURL", JS_NewString(js, engine_setup(engine)->source->name));
-    bind_put(js, script, "sourceFunctionName", JS_NewString(js, ""));
-    bind_push(js, &frame->scripts, script);
-}
-
-static void add_task(engine *engine, long_frame *frame, const ll_span *task) {
+static void add_task(long_frame *frame, const ll_span *task) {
     ll_time duration = task->end - task->start;
     if (!frame->open) {
         *frame = (long_frame){.open = true, .start = task->start};
@@ -172,15 +146,13 @@ static void add_task(engine *engine, long_frame *frame, const ll_span *task) {
         frame->blocking += excess(ll_time_min(duration, frame->longest));
         frame->longest = ll_time_max(duration, frame->longest);
     }
-    if (duration > NOTABLE_TASK) {
-        add_script(engine, frame, task);
-    }
 }
 
 // The time spent rendering counts as part of the longest task.
 static void end_frame(engine *engine, long_frame *frame, const ll_span *last) {
     JSContext *js = engine_js(engine);
     ll_time duration = last->end - frame->start;
+    JSValue scripts = script_timing_take(engine);
     bool rendered = last->kind == LL_SPAN_RENDERING;
     entry *made = duration > LL_LONG_TASK
                       ? create_named(engine, ENTRY_LONG_FRAME, entry_type_names[ENTRY_LONG_FRAME],
@@ -195,18 +167,37 @@ static void end_frame(engine *engine, long_frame *frame, const ll_span *last) {
         put_time(js, object, "firstUIEventTimestamp", frame->first_input);
         put_time(js, object, "blockingDuration",
                  frame->blocking + excess(frame->longest + rendering));
-        bind_put(js, object, "scripts",
-                 JS_IsObject(frame->scripts) ? JS_DupValue(js, frame->scripts) : JS_NewArray(js));
+        bind_put(js, object, "scripts", JS_DupValue(js, scripts));
         publish(made);
     }
-    JS_FreeValue(js, frame->scripts);
+    JS_FreeValue(js, scripts);
     *frame = (long_frame){0};
+}
+
+// ---- Long Tasks
+
+// A page has no frames in it, so the culprit is always its own window.
+static JSValue create_attribution(engine *engine) {
+    static const bind_class attribution_class = {.name = "TaskAttributionTiming",
+                                                 .parent = &entry_class};
+    static const char *const of_frames[] = {"containerSrc", "containerId", "containerName"};
+    JSContext *js = engine_js(engine);
+    JSValue list = JS_NewArray(js);
+    entry *made = entry_create_part(engine, &attribution_class, "taskattribution", "unknown", 0, 0);
+    if (made) {
+        bind_put(js, made->object.value, "containerType", JS_NewString(js, "window"));
+        for (size_t i = 0; i < LL_COUNT(of_frames); i++) {
+            bind_put(js, made->object.value, of_frames[i], JS_NewString(js, ""));
+        }
+        bind_push(js, &list, made->object.value);
+    }
+    return list;
 }
 
 void slowness_note_task(engine *engine, const ll_span *task) {
     slowness *self = slowness_of(engine);
     ll_time duration = task->end - task->start;
-    if (duration <= NOTABLE_TASK && !self->frame.open && self->event_count == 0) {
+    if (duration <= NOTABLE_WORK && !self->frame.open && self->event_count == 0) {
         return;
     }
     entry *made = duration >= LL_LONG_TASK
@@ -214,11 +205,10 @@ void slowness_note_task(engine *engine, const ll_span *task) {
                                      floor(ll_time_to_ms(duration)))
                       : NULL;
     if (made) {
-        bind_put(engine_js(engine), made->object.value, "attribution",
-                 JS_NewArray(engine_js(engine)));
+        bind_put(engine_js(engine), made->object.value, "attribution", create_attribution(engine));
         publish(made);
     }
-    add_task(engine, &self->frame, task);
+    add_task(&self->frame, task);
     if (task->kind == LL_SPAN_RENDERING || !ll_frame_is_coming(engine_loop(engine))) {
         end_frame(engine, &self->frame, task);
         publish_events(engine, self, task->end);

@@ -44,17 +44,35 @@ const bind_class entry_classes[] = {
     [ENTRY_MEASURE] = {.name = "PerformanceMeasure", .parent = &entry_class},
 };
 
-entry *entry_create(engine *engine, entry_type type, JSValueConst name, double start,
-                    double duration) {
+static entry *create(engine *engine, const bind_class *kind, const char *type, JSValueConst name,
+                     double start, double duration) {
     JSContext *js = engine_js(engine);
-    entry *made = bind_new(engine, &entry_classes[type == ENTRY_FIRST_INPUT ? ENTRY_EVENT : type]);
+    entry *made = bind_new(engine, kind);
     if (made) {
-        *made = (entry){made->object, type, JS_DupValue(js, name), start, duration};
+        *made = (entry){made->object, ENTRY_TYPES, JS_DupValue(js, name), start, duration};
         bind_put(js, made->object.value, "name", JS_DupValue(js, name));
-        bind_put(js, made->object.value, "entryType", JS_NewString(js, entry_type_names[type]));
+        bind_put(js, made->object.value, "entryType", JS_NewString(js, type));
         bind_put(js, made->object.value, "startTime", JS_NewFloat64(js, start));
         bind_put(js, made->object.value, "duration", JS_NewFloat64(js, duration));
     }
+    return made;
+}
+
+entry *entry_create(engine *engine, entry_type type, JSValueConst name, double start,
+                    double duration) {
+    entry *made = create(engine, &entry_classes[type == ENTRY_FIRST_INPUT ? ENTRY_EVENT : type],
+                         entry_type_names[type], name, start, duration);
+    if (made) {
+        made->type = type;
+    }
+    return made;
+}
+
+entry *entry_create_part(engine *engine, const bind_class *kind, const char *type, const char *name,
+                         double start, double duration) {
+    JSValue text = JS_NewString(engine_js(engine), name);
+    entry *made = create(engine, kind, type, text, start, duration);
+    JS_FreeValue(engine_js(engine), text);
     return made;
 }
 

@@ -38,6 +38,9 @@ extern const bind_class entry_classes[ENTRY_TYPES];
 // NULL with an exception.
 entry *entry_create(engine *engine, entry_type type, JSValueConst name, double start,
                     double duration);
+// One that is a part of another, and never on the timeline itself.
+entry *entry_create_part(engine *engine, const bind_class *kind, const char *type, const char *name,
+                         double start, double duration);
 // Borrowed from an array of entries.
 entry *entry_at(engine *engine, JSValueConst list, uint32_t index);
 // getEntries(), getEntriesByType() and getEntriesByName() over an array, by the call's magic.
