@@ -1,4 +1,5 @@
 // assert, and assert.strict.
+#include <ctype.h>
 #include <string.h>
 
 #include "app/script/node/modules/modules.h"
@@ -45,7 +46,7 @@ static JSValueConst construct_error(scope *s) {
     return new_failure(s, &f, JS_UNDEFINED);
 }
 
-// The call of `assert` on the line where the script is.
+// The text of the call that the script is in. QuickJS's place is that of its bracket.
 static JSValueConst describe_falsy(scope *s) {
     engine_place place = engine_here(s->engine);
     const char *line = place.source ? place.source->text : NULL;
@@ -53,15 +54,18 @@ static JSValueConst describe_falsy(scope *s) {
         line = strchr(line, '\n');
         line += line != NULL;
     }
-    const char *call = NULL;
     const char *line_end = line ? line + strcspn(line, "\n") : NULL;
-    for (const char *at = line; at && (at = strstr(at, "assert")) && at < line_end; at++) {
-        call = !call || at < line + place.column ? at : call;
+    const char *end = line;
+    for (int column = 1; end < line_end && (column < place.column || *end != '(');) {
+        column += (*++end & 0xc0) != 0x80;
     }
-    if (!call) {
+    if (end == line_end) {
         return JS_UNDEFINED;
     }
-    const char *end = call + strcspn(call, "(\n");
+    const char *call = end;
+    while (call > line && (isalnum((unsigned char)call[-1]) || strchr("._$", call[-1]))) {
+        call--;
+    }
     for (int depth = 0; end < line_end && (depth += (*end == '(') - (*end == ')')) > 0;) {
         end++;
     }
