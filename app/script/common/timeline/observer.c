@@ -17,11 +17,13 @@ typedef struct {
     JSValue records; // an array, or undefined
     unsigned types;  // a bit for each
     double threshold;
+    bool is_owed_dropped_count; // from observe() to its next call
 } observer;
 
 typedef struct {
     JSValue observers; // an array of those that observe anything
     JSValue kept[ENTRY_TYPES];
+    uint32_t dropped[ENTRY_TYPES]; // for lack of room
     bool delivery_queued;
 } timeline;
 
@@ -61,6 +63,21 @@ const bind_class entry_list_class = {
     .trace = trace_list,
 };
 
+// A browser's third argument to the callback.
+static JSValue take_callback_options(observer *self, const timeline *all) {
+    JSContext *js = engine_js(self->object.engine);
+    JSValue options = JS_NewObject(js);
+    uint32_t dropped = 0;
+    for (unsigned type = 0; type < ENTRY_TYPES; type++) {
+        dropped += self->types & 1U << type ? all->dropped[type] : 0;
+    }
+    if (self->is_owed_dropped_count) {
+        bind_put(js, options, "droppedEntriesCount", JS_NewUint32(js, dropped));
+    }
+    self->is_owed_dropped_count = false;
+    return JS_IsException(options) ? JS_UNDEFINED : options;
+}
+
 static void deliver(ll_loop *loop, ll_job *job) {
     (void)loop;
     engine *engine = ((callback *)job)->engine;
@@ -74,8 +91,10 @@ static void deliver(ll_loop *loop, ll_job *job) {
         if (list) {
             list->entries = each->records;
             each->records = JS_UNDEFINED;
-            engine_invoke(engine, each->callback, each->object.value, 2,
-                          (JSValue[]){list->object.value, each->object.value});
+            JSValue options = take_callback_options(each, all);
+            engine_invoke(engine, each->callback, each->object.value, engine_is_web(engine) ? 3 : 2,
+                          (JSValue[]){list->object.value, each->object.value, options});
+            JS_FreeValue(js, options);
             bind_release(list);
         }
     }
@@ -103,10 +122,12 @@ void timeline_add(entry *entry) {
     JSContext *js = engine_js(engine);
     timeline *all = timeline_of(engine);
     JSValue *kept = &all->kept[entry->type];
-    if ((entry->type >= ENTRY_MARK || bind_length(js, *kept) < MOST_KEPT) &&
-        (entry->type != ENTRY_EVENT || entry->duration >= USUAL_THRESHOLD)) {
+    bool is_wanted = entry->type != ENTRY_EVENT || entry->duration >= USUAL_THRESHOLD;
+    bool has_room = entry->type >= ENTRY_MARK || bind_length(js, *kept) < MOST_KEPT;
+    if (is_wanted && has_room) {
         bind_push(js, kept, bind_value(entry));
     }
+    all->dropped[entry->type] += is_wanted && !has_room;
     for (uint32_t i = 0, count = bind_length(js, all->observers); i < count; i++) {
         offer(bind_data_at(engine, all->observers, i, &observer_class), entry);
     }
@@ -179,6 +200,7 @@ static JSValue observe(const bind_call *call) {
     if (!self->types) {
         bind_push(call->js, &all->observers, bind_value(self));
     }
+    self->is_owed_dropped_count = true;
     self->types = single ? self->types | types : types;
     if (types & 1U << ENTRY_EVENT) {
         self->threshold = fmax(threshold, LEAST_THRESHOLD);
