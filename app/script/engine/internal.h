@@ -78,7 +78,7 @@ typedef struct {
 typedef struct {
     script_source *source;
     int indent;   // the columns that a wrapper adds to its first line
-    char *mended; // what was compiled, if mend_source() changed it
+    char *mended; // what was compiled, if mend_source() or the probes changed it
 } known_source;
 
 enum { CALLBACK_FAMILIES = 4 };

@@ -54,11 +54,12 @@ const char *run_prepare(engine *engine, const script_source *source, int indent)
     }
     script_source probed = engine->stepper ? stepper_probe(engine->stepper, source) : *source;
     char *mended = mend_source(engine, &probed);
+    mended = mended || probed.text == source->text ? mended : ll_strdup(probed.text);
     known_source *known = remember(engine, source);
     free(known->mended);
     known->mended = mended;
     known->indent = indent;
-    return mended ? mended : probed.text;
+    return mended ? mended : source->text;
 }
 
 void sources_destroy(engine *engine) {
