@@ -22,12 +22,7 @@ static JSValue encode(const bind_call *call) {
     }
     strbuf_append(&text, given ? given : "", length);
     JS_FreeCString(call->js, given);
-    // QuickJS writes half a surrogate pair as if it were a character.
-    for (size_t i = 0; i + 2 < text.length; i++) {
-        if ((uint8_t)text.data[i] == 0xed && (uint8_t)text.data[i + 1] >= 0xa0) {
-            memcpy(&text.data[i], (const uint8_t[]){0xef, 0xbf, 0xbd}, 3);
-        }
-    }
+    utf8_replace_surrogates(text.data, text.length);
     JSValue bytes = bind_new_bytes(call->js, text.data, text.length);
     strbuf_free(&text);
     return bytes;

@@ -40,6 +40,7 @@ static bool print(call *c) {
         c->text = indented;
     }
     strbuf_append(&c->text, "\n", 1);
+    utf8_replace_surrogates(c->text.data, c->text.length);
     self->host.write(self->host.context, c->level, c->text.data, c->text.length);
     return true;
 }

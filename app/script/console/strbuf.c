@@ -167,3 +167,11 @@ void strbuf_list_free(strbuf_list *list) {
     free(list->items);
     *list = (strbuf_list){0};
 }
+
+void utf8_replace_surrogates(char *text, size_t length) {
+    for (size_t i = 0; i + 2 < length; i++) {
+        if ((unsigned char)text[i] == 0xed && (unsigned char)text[i + 1] >= 0xa0) {
+            memcpy(text + i, (const unsigned char[]){0xef, 0xbf, 0xbd}, 3);
+        }
+    }
+}

@@ -45,3 +45,7 @@ typedef struct {
 // The list takes the text over.
 void strbuf_list_push(strbuf_list *list, strbuf text);
 void strbuf_list_free(strbuf_list *list);
+
+// QuickJS writes half a surrogate pair as if it were a character, which is no UTF-8. This makes
+// each U+FFFD, as a browser and Node do when text leaves them.
+void utf8_replace_surrogates(char *text, size_t length);

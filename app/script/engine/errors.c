@@ -273,6 +273,7 @@ char *engine_format_error(engine *engine, const char *prefix, JSValueConst error
     add_frames(engine, &text, error);
     strbuf_add(&text, "\n");
     free(description);
+    utf8_replace_surrogates(text.data, text.length);
     return text.data;
 }
 

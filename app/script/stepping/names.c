@@ -22,6 +22,7 @@ const char *names_of_text(stepper *self, const char *text, size_t length) {
             name[used++] = ' ';
         }
     }
+    utf8_replace_surrogates(name, used);
     if (used == sizeof name) {
         utf8_end_in_ellipsis(name, sizeof name);
     } else {
@@ -104,6 +105,7 @@ void names_of_value(stepper *self, JSValueConst value, char *text, size_t size) 
                          plain && plain[line] ? "…'" : quote) >= size) {
         utf8_end_in_ellipsis(text, size);
     }
+    utf8_replace_surrogates(text, strlen(text));
     JS_FreeCString(self->js, plain);
 }
 

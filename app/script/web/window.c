@@ -102,6 +102,7 @@ static JSValue alert(const bind_call *call) {
     }
     engine_note(call->engine, "alert() is logged; a browser would block until it is dismissed");
     char *line = ll_format("%s\n", text);
+    utf8_replace_surrogates(line, strlen(line));
     engine_log(call->engine, LL_LOG_OUTPUT, line, strlen(line));
     free(line);
     free(text);

@@ -53,14 +53,9 @@ const char *encoding_name(encoding kind) {
 
 // ---- From text. Each function writes at most two bytes for each that it reads, and three more.
 
-// The engine writes a lone surrogate as if it were a character; Node writes U+FFFD.
 static size_t from_utf8(uint8_t *out, const char *text, size_t length) {
     memcpy(out, text, length);
-    for (uint8_t *at = out; (at = memchr(at, 0xed, (size_t)(out + length - at))); at += 3) {
-        if (at[1] >= 0xa0) {
-            memcpy(at, (const uint8_t[]){0xef, 0xbf, 0xbd}, 3);
-        }
-    }
+    utf8_replace_surrogates((char *)out, length);
     return length;
 }
 
