@@ -56,6 +56,7 @@ script_sources = files(
   'engine/language/async_iterator.c',
   'engine/language/await_loop.c',
   'engine/language/builtins.c',
+  'engine/language/collation.c',
   'engine/language/from_async.c',
   'engine/language/locale.c',
   'engine/language/mend.c',

@@ -227,4 +227,8 @@ void language_install(engine *engine) {
     add_to(engine, "Error", false, error);
     add_to(engine, "Array", false, array);
     add_to(engine, "Number", true, number);
+    // Not as a member, which would be a step of its own in every comparison of a sort.
+    JSValue strings = prototype_of_global(engine, "String");
+    language_wrap(engine, strings, "localeCompare", locale_compare, 0);
+    JS_FreeValue(engine->js, strings);
 }

@@ -12,8 +12,11 @@ void language_wrap(engine *engine, JSValueConst object, const char *name, bind_n
 // Puts a constructor in the place of a global one, with the same prototype and static members.
 void language_replace(engine *engine, const char *name, JSValueConst constructor);
 
-// from_async.c, locale.c
-bind_native language_array_from_async, locale_number, locale_date;
+// from_async.c, locale.c, collation.c
+bind_native language_array_from_async, locale_number, locale_date, locale_compare;
+// How many of a call's locale and its options, which follow it, are not followed. -1 with an
+// exception.
+int locale_count_unknown(const bind_call *call, int locale_index, int options_followed);
 enum { LOCALE_DAY = 1, LOCALE_TIME = 2 }; // the magic of locale_date
 
 // mend.c

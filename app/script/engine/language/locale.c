@@ -6,6 +6,22 @@
 #include "app/script/engine/internal.h"
 #include "app/script/engine/language/language.h"
 
+int locale_count_unknown(const bind_call *call, int locale_index, int options_followed) {
+    JSValueConst locale = bind_argument(call, locale_index);
+    JSValueConst options = bind_argument(call, locale_index + 1);
+    char *name = JS_IsString(locale) ? bind_string(call->js, locale) : NULL;
+    bool is_other = name && strcmp(name, "en-US") != 0 && strcmp(name, "en") != 0;
+    free(name);
+    JSValue keys = JS_IsObject(options) ? JS_Call(call->js, call->engine->builtins[BUILTIN_KEYS],
+                                                  JS_UNDEFINED, 1, &options)
+                                        : JS_UNDEFINED;
+    int count = (int)bind_length(call->js, keys);
+    JS_FreeValue(call->js, keys);
+    return JS_IsException(keys)
+               ? -1
+               : is_other + (count > options_followed ? count - options_followed : 0);
+}
+
 // ---- Numbers
 
 static bool read_digits(const bind_call *call, double *least, double *most) {
@@ -81,25 +97,15 @@ static bool read_fields(const bind_call *call, int fields[FIELDS]) {
 
 // Of the options, only `hour12` is followed. False with an exception.
 static bool read_clock_style(const bind_call *call, bool *has_twelve_hours) {
-    JSValueConst locale = bind_argument(call, 0);
-    JSValueConst options = bind_argument(call, 1);
-    char *name = JS_IsString(locale) ? bind_string(call->js, locale) : NULL;
-    bool is_other = name && strcmp(name, "en-US") != 0 && strcmp(name, "en") != 0;
-    free(name);
-    JSValue keys = JS_IsObject(options) ? JS_Call(call->js, call->engine->builtins[BUILTIN_KEYS],
-                                                  JS_UNDEFINED, 1, &options)
-                                        : JS_UNDEFINED;
-    uint32_t count = bind_length(call->js, keys);
-    JS_FreeValue(call->js, keys);
     *has_twelve_hours = true;
-    if (JS_IsException(keys) || !bind_bool_option(call->js, options, "hour12", has_twelve_hours)) {
-        return false;
-    }
-    if (is_other || count > !*has_twelve_hours) {
+    int others = bind_bool_option(call->js, bind_argument(call, 1), "hour12", has_twelve_hours)
+                     ? locale_count_unknown(call, 0, !*has_twelve_hours)
+                     : -1;
+    if (others > 0) {
         engine_note(call->engine, "%s writes in en-US only, with no option but hour12",
                     call->member->name);
     }
-    return true;
+    return others >= 0;
 }
 
 JSValue locale_date(const bind_call *call) {
