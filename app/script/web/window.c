@@ -115,7 +115,24 @@ static JSValue replace_event(const bind_call *call) {
     return JS_UNDEFINED;
 }
 
+// `name` and `status` hold strings, even for a script that declares them with `var`.
+static JSValue get_text(const bind_call *call) {
+    JSValueConst text = *engine_slot(call->engine, call->member);
+    return JS_IsString(text) ? JS_DupValue(call->js, text) : JS_NewString(call->js, "");
+}
+
+static JSValue set_text(const bind_call *call) {
+    JSValue text = JS_ToString(call->js, bind_argument(call, 0));
+    if (JS_IsException(text)) {
+        return text;
+    }
+    bind_store(call->js, engine_slot(call->engine, call->member), text);
+    return JS_UNDEFINED;
+}
+
 static const bind_member members[] = {
+    BIND_ACCESSOR("name", get_text, set_text, 0),
+    BIND_ACCESSOR("status", get_text, set_text, 0),
     BIND_ACCESSOR("event", event_get_current, replace_event, 0),
     BIND_METHOD("postMessage", 1, post_message),
     BIND_METHOD("alert", 0, alert),
@@ -173,7 +190,6 @@ static void *start(page *page, const void *config) {
     for (size_t i = 0; i < LL_COUNT(own_names); i++) {
         bind_put(js, global, own_names[i], JS_DupValue(js, global));
     }
-    bind_put(js, global, "name", JS_NewString(js, ""));
     storage_install(engine);
     self->dom = web_dom_install(engine);
 
