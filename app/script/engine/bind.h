@@ -189,6 +189,8 @@ JSValue bind_then(engine *engine, JSValueConst promise, JSValueConst fulfilled,
 void bind_settle(engine *engine, JSValueConst resolvers[2], JSValue value);
 // A copy of String(value), to be freed. It ends at the first zero character.
 char *bind_string(JSContext *js, JSValueConst value);
+// A property that is a string, to be freed, or NULL. No exception is left.
+char *bind_text_property(JSContext *js, JSValueConst object, const char *name);
 // The `length` of an array that the bindings made.
 uint32_t bind_length(JSContext *js, JSValueConst array);
 // Adds to the end of such an array, which is made if the slot holds none.

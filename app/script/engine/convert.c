@@ -52,6 +52,16 @@ char *bind_string(JSContext *js, JSValueConst value) {
     return copy;
 }
 
+char *bind_text_property(JSContext *js, JSValueConst object, const char *name) {
+    JSValue value = JS_IsObject(object) ? JS_GetPropertyStr(js, object, name) : JS_UNDEFINED;
+    char *text = JS_IsString(value) ? bind_string(js, value) : NULL;
+    JS_FreeValue(js, value);
+    if (!text) {
+        bind_drop_exception(js);
+    }
+    return text;
+}
+
 JSValue bind_option(JSContext *js, JSValueConst options, const char *name) {
     if (JS_IsUndefined(options) || JS_IsNull(options)) {
         return JS_UNDEFINED;

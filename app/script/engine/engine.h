@@ -182,6 +182,8 @@ engine_place engine_place_of(engine *engine, JSValueConst error);
 char *engine_describe_error(engine *engine, JSValueConst error);
 // Where the script is now. It takes microseconds, so it is not for every call.
 engine_place engine_here(engine *engine);
+// Into the text of the place's source, which it must have.
+const char *engine_character_at(engine_place place);
 // The frames of the call stack, as an error made now would have them.
 JSValue engine_stack(engine *engine);
 // Logs "FILE:LINE:COLUMN: `prefix` Error: message" with the source line, a caret and the stack, as

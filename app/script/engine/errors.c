@@ -47,22 +47,12 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
     return (engine_place){0};
 }
 
-char *errors_text_property(JSContext *js, JSValueConst object, const char *name) {
-    JSValue value = JS_IsObject(object) ? JS_GetPropertyStr(js, object, name) : JS_UNDEFINED;
-    char *text = JS_IsString(value) ? bind_string(js, value) : NULL;
-    JS_FreeValue(js, value);
-    if (!text) {
-        bind_drop_exception(js);
-    }
-    return text;
-}
-
 static bool is_frame(const char *line) {
     return strncmp(line, "    at ", 7) == 0;
 }
 
 engine_place errors_place_in_stack(engine *engine, JSValueConst error) {
-    char *stack = errors_text_property(engine->js, error, "stack");
+    char *stack = bind_text_property(engine->js, error, "stack");
     engine_place place = {0};
     for (const char *line = stack; line && *line && !place.source; line = next_line(line)) {
         if (is_frame(line)) {
@@ -82,7 +72,7 @@ engine_place errors_place_at(const script_source *source, const char *character)
     return place;
 }
 
-const char *errors_character_at(engine_place place) {
+const char *engine_character_at(engine_place place) {
     const char *at = line_of(place.source->text, place.line);
     for (int column = 1; column < place.column && *at && *at != '\n'; column++) {
         do {
@@ -223,9 +213,9 @@ static char *explain(engine *engine, const char *message) {
 }
 
 char *engine_describe_error(engine *engine, JSValueConst error) {
-    char *stack = errors_text_property(engine->js, error, "stack");
-    char *name = stack ? errors_text_property(engine->js, error, "name") : NULL;
-    char *message = name ? errors_text_property(engine->js, error, "message") : NULL;
+    char *stack = bind_text_property(engine->js, error, "stack");
+    char *name = stack ? bind_text_property(engine->js, error, "name") : NULL;
+    char *message = name ? bind_text_property(engine->js, error, "message") : NULL;
     char *explanation = message ? explain(engine, message) : NULL;
     strbuf text = {0};
     bool done = true;
@@ -247,7 +237,7 @@ char *engine_describe_error(engine *engine, JSValueConst error) {
 }
 
 static void add_frames(engine *engine, strbuf *out, JSValueConst error) {
-    char *stack = errors_text_property(engine->js, error, "stack");
+    char *stack = bind_text_property(engine->js, error, "stack");
     size_t start = out->length;
     int count = 0;
     for (const char *line = stack; line && *line && count < MOST_FRAMES; line = next_line(line)) {

@@ -61,7 +61,7 @@ const char *hints_explain(engine_place place) {
     if (hints_opening_fence(text) || strstr(text, "\n```")) {
         return "This is Markdown. Give only the code between the lines of ```";
     }
-    const char *at = errors_character_at(place);
+    const char *at = engine_character_at(place);
     char *line = line_around(text, at);
     const char *hint = NULL;
     if (matches(line, HERE "(<|/script)") &&

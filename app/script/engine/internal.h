@@ -209,14 +209,11 @@ bind_native modules_import;
 // errors.c
 // "FILE:LINE:COLUMN: ", or less where less is known.
 void errors_add_place(strbuf *out, engine_place place);
-// A property that is a string, to be freed, or NULL. No exception is left.
-char *errors_text_property(JSContext *js, JSValueConst object, const char *name);
 // Reads the place in one line of a stack trace, among these sources.
 engine_place errors_parse_frame(const known_source *sources, size_t count, const char *frame);
 engine_place errors_place_in_stack(engine *engine, JSValueConst error);
 // The place of a character of the source's text.
 engine_place errors_place_at(const script_source *source, const char *character);
-const char *errors_character_at(engine_place place);
 // A jump back to the head of a loop is placed by QuickJS in the statement before it.
 engine_place errors_nearest_loop(engine_place place);
 // The line of source and a caret under the place.

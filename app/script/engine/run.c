@@ -54,7 +54,9 @@ const char *run_prepare(engine *engine, const script_source *source, int indent)
     }
     script_source probed = engine->stepper ? stepper_probe(engine->stepper, source) : *source;
     char *mended = mend_source(engine, &probed);
-    mended = mended || probed.text == source->text ? mended : ll_strdup(probed.text);
+    if (!mended && probed.text != source->text) {
+        mended = ll_strdup(probed.text); // errors' columns are worked out from it
+    }
     known_source *known = remember(engine, source);
     free(known->mended);
     known->mended = mended;

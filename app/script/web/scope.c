@@ -65,7 +65,6 @@ void scope_report(scope *scope, event_target *target, JSValueConst fields[ERROR_
         pass_to_parent(scope, fields, text);
     } else if (unhandled) {
         char *lines = bind_string(engine_js(scope->engine), text);
-        utf8_replace_surrogates(lines, lines ? strlen(lines) : 0);
         log_failure(scope->engine, lines ? lines : "");
         free(lines);
     }

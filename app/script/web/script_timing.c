@@ -1,6 +1,5 @@
 // PerformanceScriptTiming: which callbacks made a frame long. Each is timed from its call to the
 // end of the checkpoint after it, and named as Chromium names it.
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,15 +51,13 @@ static const struct {
 };
 
 static void name_target(engine *engine, strbuf *name, const event_target *target) {
-    const node_object *element = bind_data(engine, target->object.value, &element_class);
-    if (element) {
-        for (const char *at = dom_tag(element->node); *at; at++) {
-            strbuf_printf(name, "%c", toupper((unsigned char)*at));
-        }
-        const char *id = dom_attribute(element->node, "id");
-        strbuf_printf(name, "%s%s", id ? "#" : "", id ? id : "");
-    } else if (bind_data(engine, target->object.value, &document_class)) {
-        strbuf_add(name, "#document");
+    const node_object *node = bind_data(engine, target->object.value, &node_class);
+    if (node) {
+        char *own = node_name(node->node);
+        const char *id =
+            dom_kind_of(node->node) == DOM_ELEMENT ? dom_attribute(node->node, "id") : NULL;
+        strbuf_printf(name, "%s%s%s", own, id ? "#" : "", id ? id : "");
+        free(own);
     } else {
         bool is_window =
             JS_StrictEq(engine_js(engine), target->object.value, engine_global(engine));
@@ -93,17 +90,6 @@ static const char *name_invoker(engine *engine, strbuf *name, const char *job) {
     return "user-callback";
 }
 
-static JSValue name_of(JSContext *js, JSValueConst function) {
-    JSValue name = JS_IsObject(function) ? JS_GetPropertyStr(js, function, "name") : JS_UNDEFINED;
-    if (JS_IsException(name)) {
-        bind_drop_exception(js);
-    }
-    if (!JS_IsString(name)) {
-        bind_store(js, &name, JS_NewString(js, ""));
-    }
-    return name;
-}
-
 // ---- Entries
 
 static double whole_ms(ll_time time) {
@@ -131,7 +117,9 @@ static void add_entry(engine *engine, const scripts *ran, ll_time duration) {
     bind_put(js, object, "forcedStyleAndLayoutDuration", JS_NewFloat64(js, whole_ms(forced)));
     bind_put(js, object, "pauseDuration", JS_NewInt32(js, 0));
     bind_put(js, object, "sourceURL", JS_NewString(js, engine_setup(engine)->source->name));
-    bind_put(js, object, "sourceFunctionName", name_of(js, ran->function));
+    char *function = bind_text_property(js, ran->function, "name");
+    bind_put(js, object, "sourceFunctionName", JS_NewString(js, function ? function : ""));
+    free(function);
     bind_put(js, object, "sourceCharPosition", JS_NewInt32(js, -1)); // the standard's "unknown"
     bind_push(js, &scripts_of(engine)->ended, object);
 }

@@ -54,7 +54,7 @@ void language_replace(engine *engine, const char *name, JSValueConst constructor
 // The newline before the frames to show. Those up to the function's are left out; or, if it has
 // none, the first, which is that of the native function that is running.
 static const char *frames_below(JSContext *js, const char *lines, JSValueConst function) {
-    char *name = errors_text_property(js, function, "name");
+    char *name = bind_text_property(js, function, "name");
     char *frame = name && *name ? ll_format("    at %s (", name) : NULL;
     const char *found = frame ? strstr(lines, frame) : NULL;
     free(frame);

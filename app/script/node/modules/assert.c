@@ -49,21 +49,18 @@ static JSValueConst construct_error(scope *s) {
 // The text of the call that the script is in. QuickJS's place is that of its bracket.
 static JSValueConst describe_falsy(scope *s) {
     engine_place place = engine_here(s->engine);
-    const char *line = place.source ? place.source->text : NULL;
-    for (int i = 1; line && i < place.line; i++) {
-        line = strchr(line, '\n');
-        line += line != NULL;
+    if (!place.source) {
+        return JS_UNDEFINED;
     }
-    const char *line_end = line ? line + strcspn(line, "\n") : NULL;
-    const char *end = line;
-    for (int column = 1; end < line_end && (column < place.column || *end != '(');) {
-        column += (*++end & 0xc0) != 0x80;
-    }
+    const char *end = engine_character_at(place);
+    const char *line_end = end + strcspn(end, "\n");
+    end += strcspn(end, "(\n");
     if (end == line_end) {
         return JS_UNDEFINED;
     }
     const char *call = end;
-    while (call > line && (isalnum((unsigned char)call[-1]) || strchr("._$", call[-1]))) {
+    while (call > place.source->text &&
+           (isalnum((unsigned char)call[-1]) || strchr("._$", call[-1]))) {
         call--;
     }
     for (int depth = 0; end < line_end && (depth += (*end == '(') - (*end == ')')) > 0;) {

@@ -24,19 +24,23 @@ static JSValue get_type(const bind_call *call) {
     return JS_NewInt32(call->js, (int)dom_kind_of(node_of(call)));
 }
 
-static JSValue get_name(const bind_call *call) {
+char *node_name(const dom_node *node) {
     static const char *const names[] = {[DOM_TEXT] = "#text",
                                         [DOM_COMMENT] = "#comment",
                                         [DOM_DOCUMENT] = "#document",
                                         [DOM_FRAGMENT] = "#document-fragment"};
-    if (dom_kind_of(node_of(call)) != DOM_ELEMENT) {
-        return JS_NewString(call->js, names[dom_kind_of(node_of(call))]);
+    if (dom_kind_of(node) != DOM_ELEMENT) {
+        return ll_strdup(names[dom_kind_of(node)]);
     }
-    char *name = ll_strdup(dom_tag(node_of(call)));
+    char *name = ll_strdup(dom_tag(node));
     for (char *c = name; *c; c++) {
         *c = (char)toupper((unsigned char)*c);
     }
-    return string_taking(call->js, name);
+    return name;
+}
+
+static JSValue get_name(const bind_call *call) {
+    return string_taking(call->js, node_name(node_of(call)));
 }
 
 static JSValue get_connected(const bind_call *call) {

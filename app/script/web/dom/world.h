@@ -111,6 +111,8 @@ struct world {
 
 extern const bind_class node_class, character_data_class, text_class, comment_class, fragment_class,
     document_class, element_class, html_element_class;
+// Its `nodeName`, to be freed.
+char *node_name(const dom_node *node);
 
 // ---- wrapper.c
 
