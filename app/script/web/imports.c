@@ -78,10 +78,12 @@ static void run_import(ll_loop *loop, ll_job *job) {
         return;
     }
     ll_loop_checkpoint(loop);
+    engine_enter(engine); // so that what the importer does next is timed as a script
     JSValue chained = bind_then(engine, loading, task->arguments[0], task->arguments[1]);
     if (JS_IsException(chained)) {
         engine_report_exception(engine);
     }
+    engine_leave(engine);
     JS_FreeValue(js, chained);
     JS_FreeValue(js, loading);
 }

@@ -45,8 +45,8 @@ static const struct {
     {"yield", "resolve-promise", "Scheduler.yield.then"},
     {"fetch", "resolve-promise", "Window.fetch.then"},
     {"read body", "resolve-promise", "Response.then"},
-    {"read blob", "resolve-promise", "Blob.then"},
-    {"import", "resolve-promise", "Promise.resolve"},
+    {"read blob", "resolve-promise", "Promise.resolve"},
+    {"import", "resolve-promise", "import.then"},
     {"rendering", "user-callback", "ResizeObserverCallback"},
 };
 

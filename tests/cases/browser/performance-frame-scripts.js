@@ -31,7 +31,11 @@ async function task() {
   port1.onmessage = function receive() { burn(60); fetch('data:,').then(fetched); };
   port2.postMessage(0);
 }
-function fetched() {
+async function fetched() {
+  burn(60);
+  await new Blob(['text']).text();
+  burn(60);
+  await import('data:text/javascript,');
   burn(60);
   new ResizeObserver(function resized() { burn(60); then(function last() { burn(60); }); }).observe(box);
 }
