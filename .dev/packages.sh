@@ -16,6 +16,11 @@ build     library:fontconfig      libfontconfig-dev     fontconfig
 build     library:libpng          libpng-dev            libpng
 build     library:jansson         libjansson-dev        jansson
 build     library:zlib            zlib1g-dev            -
+build     library:libutf8proc     libutf8proc-dev       utf8proc
+build     library:harfbuzz        libharfbuzz-dev       harfbuzz
+build     library:fribidi         libfribidi-dev        fribidi
+build     library:gumbo           libgumbo-dev          gumbo-parser
+build     library:libjpeg         libjpeg-dev           jpeg-turbo
 build     library:libcrypto       libssl-dev            openssl@3
 build?    font:Inter              fonts-inter           font-inter
 build?    font:JetBrainsMono      fonts-jetbrains-mono  font-jetbrains-mono

@@ -1,6 +1,6 @@
 # Each folder adds to these.
 render_sources = files('draw/list.c', 'draw/theme.c')
-render_dependencies = [loop]
+render_dependencies = [loop, dependency('libutf8proc', include_type: 'system')]
 
 subdir('backend')
 subdir('views')

@@ -6,8 +6,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "app/export/names.h"
-#include "app/profile/profile.h"
+#include "app/base/file_name.h"
+#include "app/trace/read/profile.h"
 #include "app/session/view.h"
 #include "loop/memory.h"
 

@@ -1,7 +1,7 @@
 // The command line. One table gives the parser, the help, the manual page and the completions.
 #pragma once
 
-#include "app/cues/talk.h"
+#include "app/session/cues/talk.h"
 
 typedef enum {
     COMMAND_WINDOW,

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 
 #include "app/export/image.h"
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "app/session/saving.h"
 #include "app/session/stats.h"
-#include "app/steps/outputs.h"
+#include "app/views/steps/outputs.h"
 #include "loop/memory.h"
 
 static char *check_cues(const cue_list *cues, pixel_size size) {

@@ -3,7 +3,7 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "loop/memory.h"
 #include "render/backend/svg.h"
 

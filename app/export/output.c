@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "loop/memory.h"
 
 enum { MOST_LINKS = 40, NEW_FILE_MODE = 0666 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "loop/memory.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "app/export/image.h"
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "loop/memory.h"
 
 typedef struct {

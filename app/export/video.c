@@ -8,7 +8,7 @@
 
 #include "app/export/ffmpeg.h"
 #include "app/export/image.h"
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "loop/memory.h"
 
 // Browsers slow down a GIF whose frames last under 20 ms.

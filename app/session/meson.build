@@ -9,3 +9,6 @@ app_sources += files(
   'trial.c',
   'view.c',
 )
+
+subdir('actions')
+subdir('cues')

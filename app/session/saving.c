@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "app/export/screenshot.h"
 #include "app/session/stats.h"
 

@@ -2,7 +2,7 @@
 // With a NULL path, the file gets the first numbered name that is free.
 #pragma once
 
-#include "app/export/trace.h"
+#include "app/trace/write/trace.h"
 #include "app/session/session.h"
 
 void saving_shot(session *session, const char *path);

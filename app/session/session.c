@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "app/session/saving.h"
-#include "app/views/live.h"
+#include "app/views/live/live.h"
 #include "loop/memory.h"
 
 enum { MOST_LOGGED = 500000 };

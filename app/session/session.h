@@ -6,10 +6,10 @@
 // and stamps the log. *Run time*, which `--at` and `--for` speak of, also goes on during a pause.
 #pragma once
 
-#include "app/cues/talk.h"
+#include "app/session/cues/talk.h"
 #include "app/export/saver.h"
-#include "app/page/page.h"
-#include "app/profile/profile.h"
+#include "app/model/page/page.h"
+#include "app/trace/read/profile.h"
 #include "app/session/view.h"
 #include "render/backend/shape.h"
 

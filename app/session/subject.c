@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/cues/assets.h"
-#include "app/export/names.h"
-#include "app/page/demo.h"
+#include "app/session/cues/assets.h"
+#include "app/base/file_name.h"
+#include "app/model/page/demo.h"
 #include "app/session/saving.h"
 #include "app/session/session.h"
-#include "app/views/live.h"
+#include "app/views/live/live.h"
 #include "loop/memory.h"
 
 // A page gets this long to begin its first task, so that no action overtakes its script.

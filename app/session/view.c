@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "app/server/view.h"
+#include "app/views/server/view.h"
 #include "app/session/session.h"
 
 extern const view live_view, compare_view, steps_view;

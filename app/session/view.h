@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "app/actions/action.h"
+#include "app/session/actions/action.h"
 #include "render/views/widgets/paint.h"
 
 // The mouse, in the view's logical units.

@@ -1,6 +1,4 @@
-app_sources += files(
-  'compare.c',
-  'live.c',
-  'range.c',
-  'slow_motion.c',
-)
+subdir('compare')
+subdir('live')
+subdir('server')
+subdir('steps')

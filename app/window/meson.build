@@ -1,1 +1,10 @@
-app_sources += files('echo.c', 'events.c', 'film.c', 'pacer.c', 'refresh.c', 'screen.c', 'watch.c', 'window.c')
+app_sources += files(
+  'echo.c',
+  'events.c',
+  'film.c',
+  'pacer.c',
+  'refresh.c',
+  'screen.c',
+  'watch.c',
+  'window.c',
+)

@@ -7,7 +7,7 @@
 
 #include "app/cli/outputs.h"
 #include "app/session/saving.h"
-#include "app/views/slow_motion.h"
+#include "app/views/live/slow_motion.h"
 #include "app/window/echo.h"
 #include "app/window/events.h"
 #include "app/window/film.h"

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/views/live.h"
-#include "app/views/slow_motion.h"
+#include "app/views/live/live.h"
+#include "app/views/live/slow_motion.h"
 #include "loop/memory.h"
 #include "tests/app/stage.h"
 

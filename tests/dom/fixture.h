@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-#include "app/dom/document.h"
-#include "app/dom/style.h"
+#include "app/model/dom/document.h"
+#include "app/model/dom/style.h"
 
 typedef struct {
     text_ruler ruler;

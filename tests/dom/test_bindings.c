@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/dom/node.h"
-#include "app/page/page.h"
-#include "app/script/script.h"
+#include "app/model/dom/node.h"
+#include "app/model/page/page.h"
+#include "app/model/script/script.h"
 #include "loop/memory.h"
 #include "tests/dom/fixture.h"
 

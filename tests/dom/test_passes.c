@@ -2,8 +2,8 @@
 // Geometry that scripts can read is checked against Chromium, in the conformance cases.
 #include <stdio.h>
 
-#include "app/dom/paint/brush.h"
-#include "app/dom/transition.h"
+#include "app/model/dom/paint/brush.h"
+#include "app/model/dom/transition.h"
 #include "tests/dom/fixture.h"
 
 static void passes_rest_when_clean(void **state) {

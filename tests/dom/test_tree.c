@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/dom/markup.h"
-#include "app/dom/media.h"
-#include "app/dom/selector.h"
+#include "app/model/dom/markup.h"
+#include "app/model/dom/media.h"
+#include "app/model/dom/selector.h"
 #include "loop/memory.h"
 #include "tests/dom/fixture.h"
 

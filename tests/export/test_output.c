@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/export/names.h"
+#include "app/base/file_name.h"
 #include "app/export/output.h"
 #include "loop/memory.h"
 #include "tests/export/folder.h"

@@ -4,8 +4,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "app/profile/profile.h"
-#include "app/profile/splitter.h"
+#include "app/trace/read/profile.h"
+#include "app/trace/read/splitter.h"
 #include "loop/memory.h"
 #include "loop/metrics.h"
 #include "tests/export/folder.h"

@@ -3,7 +3,7 @@
 //   test_bindings MONKEY.JS [SEEDS]
 #include <stdlib.h>
 
-#include "app/script/engine/table.h"
+#include "app/base/table.h"
 #include "loop/memory.h"
 #include "tests/script/trial.h"
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/script/engine/files.h"
+#include "app/model/script/engine/files.h"
 #include "loop/memory.h"
 #include "tests/script/trial.h"
 

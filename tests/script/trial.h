@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-#include "app/page/page.h"
-#include "app/script/script.h"
+#include "app/model/page/page.h"
+#include "app/model/script/script.h"
 
 typedef struct {
     char root[256];   // a temporary folder

@@ -1,9 +1,9 @@
 // The modelled server: against real Node, against arithmetic, and through its lab.
 #include <math.h>
 
-#include "app/server/lab.h"
-#include "app/server/run.h"
-#include "app/server/stats.h"
+#include "app/views/server/lab.h"
+#include "app/model/server/run.h"
+#include "app/views/server/stats.h"
 #include "loop/memory.h"
 #include "tests/server/fixture.h"
 

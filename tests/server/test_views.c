@@ -2,7 +2,7 @@
 // the picture and clear of every other.
 #include <string.h>
 
-#include "app/server/lab.h"
+#include "app/views/server/lab.h"
 #include "loop/memory.h"
 #include "render/views/node/panel.h"
 #include "render/views/widgets/frame.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/script/console/strbuf.h"
+#include "app/base/strbuf.h"
 
 script_source *fixture_source(const char *text, script_rules rules) {
     char *error = NULL;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/steps/words.h"
+#include "app/views/steps/narration.h"
 #include "loop/memory.h"
 #include "render/backend/fonts.h"
 #include "tests/steps/fixture.h"

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/script/console/strbuf.h"
-#include "app/steps/markdown.h"
-#include "app/steps/words.h"
+#include "app/base/strbuf.h"
+#include "app/views/steps/markdown.h"
+#include "app/views/steps/narration.h"
 #include "tests/steps/fixture.h"
 
 static void assert_history(const journal *journal, steps_place place, const char *expected) {

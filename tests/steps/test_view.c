@@ -1,7 +1,7 @@
 // The step view in a session: its actions, and what it draws.
 #include <string.h>
 
-#include "app/steps/player.h"
+#include "app/views/steps/player.h"
 #include "loop/memory.h"
 #include "tests/app/stage.h"
 

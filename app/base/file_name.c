@@ -1,0 +1,43 @@
+#include "app/base/file_name.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "loop/memory.h"
+
+enum { MOST_WIDTH_DIGITS = 2 };
+
+static const char *find_number(const char *pattern) {
+    for (const char *at = pattern; (at = strchr(at, '%')); at++) {
+        size_t digits = strspn(at + 1, "0123456789");
+        if (digits <= MOST_WIDTH_DIGITS && at[1 + digits] == 'd') {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+bool name_is_numbered(const char *pattern) {
+    return find_number(pattern) != NULL;
+}
+
+char *name_with_number(const char *pattern, unsigned number) {
+    const char *at = find_number(pattern);
+    if (!at) {
+        return ll_strdup(pattern);
+    }
+    int width = (int)strtol(at + 1, NULL, 10);
+    return ll_format("%.*s%0*u%s", (int)(at - pattern), pattern, width, number,
+                     strchr(at, 'd') + 1);
+}
+
+bool name_has_extension(const char *name, const char *extension) {
+    const char *stop = strrchr(name, '.');
+    return stop && strcasecmp(stop, extension) == 0;
+}
+
+bool name_lacks_extension(const char *name) {
+    const char *stop = strrchr(name, '.');
+    return !stop || strchr(stop, '/');
+}

@@ -1,7 +1,0 @@
-// A track's spans as the events that Chromium would have recorded for them.
-#pragma once
-
-#include "app/export/trace/events.h"
-
-// As events of the writer's thread.
-void trace_write_tasks(trace_writer *writer, ll_track *track);

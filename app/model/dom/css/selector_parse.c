@@ -1,0 +1,268 @@
+// Reads selectors.
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/dom/css/selector.h"
+#include "app/model/dom/css/value.h"
+#include "loop/memory.h"
+
+enum { MAX_TESTS = 1000, MAX_NESTING = 16 };
+
+typedef struct {
+    const char *at;
+    size_t tests, nesting;
+    bool unmodelled;
+} parser;
+
+static bool skip_space(parser *p) {
+    size_t length = strspn(p->at, CSS_SPACE);
+    p->at += length;
+    return length > 0;
+}
+
+static bool eat(parser *p, char expected) {
+    bool found = *p->at == expected;
+    p->at += found;
+    return found;
+}
+
+static bool in_name(char c) {
+    return isalnum((unsigned char)c) || c == '-' || c == '_' || (c & 0x80);
+}
+
+// NULL if there is none. A backslash takes the next character as it is.
+static char *read_name(parser *p, bool lowered) {
+    const char *end = p->at;
+    while (in_name(*end) || (*end == '\\' && end[1])) {
+        end += *end == '\\' ? 2 : 1;
+    }
+    if (end == p->at || isdigit((unsigned char)*p->at)) {
+        return NULL;
+    }
+    char *name = ll_alloc((size_t)(end - p->at) + 1, 1);
+    for (char *out = name; p->at < end; p->at++) {
+        eat(p, '\\');
+        *out++ = (char)(lowered ? tolower((unsigned char)*p->at) : *p->at);
+    }
+    return name;
+}
+
+static bool read_attribute(parser *p, selector_test *test) {
+    test->kind = TEST_ATTRIBUTE;
+    skip_space(p);
+    test->name = read_name(p, true);
+    skip_space(p);
+    if (*p->at && strchr("=~|^$*", *p->at)) {
+        test->comparison = *p->at++;
+        if (test->comparison != '=' && !eat(p, '=')) {
+            return false;
+        }
+        skip_space(p);
+        const char *close = *p->at == '"' || *p->at == '\'' ? strchr(p->at + 1, *p->at) : NULL;
+        test->value =
+            close ? ll_strndup(p->at + 1, (size_t)(close - p->at) - 1) : read_name(p, false);
+        p->at = close ? close + 1 : p->at;
+        skip_space(p);
+    }
+    return test->name && (test->value || !test->comparison) && eat(p, ']');
+}
+
+// A signed number, of which either part may be missing; 1 without digits.
+static long read_term(parser *p, bool *has_digits) {
+    long sign = eat(p, '-') ? -1 : 1;
+    p->at += sign > 0 && *p->at == '+';
+    skip_space(p);
+    *has_digits = isdigit((unsigned char)*p->at);
+    long value = *has_digits ? 0 : 1;
+    for (; isdigit((unsigned char)*p->at); p->at++) {
+        value = value > DOM_MAX_NODES ? value : value * 10 + (*p->at - '0');
+    }
+    return sign * value;
+}
+
+// an+b
+static bool read_formula(parser *p, selector_test *test) {
+    bool valid = true;
+    skip_space(p);
+    if (strncmp(p->at, "odd", 3) == 0 || strncmp(p->at, "even", 4) == 0) {
+        test->step = 2;
+        test->offset = *p->at == 'o';
+        p->at += 4 - test->offset;
+    } else {
+        test->offset = read_term(p, &valid);
+        if (eat(p, 'n')) {
+            test->step = test->offset;
+            skip_space(p);
+            valid = true;
+            test->offset = *p->at == '+' || *p->at == '-' ? read_term(p, &valid) : 0;
+        }
+    }
+    skip_space(p);
+    return valid;
+}
+
+static dom_selector *read_list(parser *p);
+
+static bool read_pseudo(parser *p, selector_test *test) {
+    static const struct {
+        const char *name;
+        selector_test_kind kind;
+        unsigned counting;
+    } classes[] = {
+        {"first-child", TEST_NTH, 0},
+        {"nth-child", TEST_NTH, 0},
+        {"last-child", TEST_NTH, NTH_FROM_END},
+        {"nth-last-child", TEST_NTH, NTH_FROM_END},
+        {"first-of-type", TEST_NTH, NTH_OF_TYPE},
+        {"nth-of-type", TEST_NTH, NTH_OF_TYPE},
+        {"last-of-type", TEST_NTH, NTH_OF_TYPE | NTH_FROM_END},
+        {"nth-last-of-type", TEST_NTH, NTH_OF_TYPE | NTH_FROM_END},
+        {"only-child", TEST_ONLY_CHILD, 0},
+        {"is", TEST_IS, 0},
+        {"where", TEST_WHERE, 0},
+        {"not", TEST_NOT, 0},
+        {"empty", TEST_EMPTY, 0},
+        {"root", TEST_ROOT, 0},
+        {"scope", TEST_SCOPE, 0},
+        {"checked", TEST_CHECKED, 0},
+        {"disabled", TEST_DISABLED, 0},
+        {"enabled", TEST_ENABLED, 0},
+        {"focus", TEST_FOCUS, 0},
+        {"hover", TEST_HOVER, 0},
+        {"active", TEST_ACTIVE, 0},
+    };
+    eat(p, ':');
+    test->name = read_name(p, true);
+    size_t row = 0;
+    while (test->name && row < LL_COUNT(classes) && strcmp(classes[row].name, test->name) != 0) {
+        row++;
+    }
+    if (!test->name || row == LL_COUNT(classes)) {
+        p->unmodelled = test->name != NULL;
+        return false;
+    }
+    test->kind = classes[row].kind;
+    test->counting = classes[row].counting;
+    test->offset = 1;
+    if (test->kind >= TEST_IS && test->kind <= TEST_NOT) {
+        test->inner = eat(p, '(') ? read_list(p) : NULL;
+        return test->inner && eat(p, ')');
+    }
+    return strncmp(test->name, "nth", 3) != 0 ||
+           (eat(p, '(') && read_formula(p, test) && eat(p, ')'));
+}
+
+static void test_class(selector_test *test, char *name) {
+    test->kind = TEST_ATTRIBUTE;
+    test->name = ll_strdup("class");
+    test->comparison = '~';
+    test->value = name;
+}
+
+static bool read_test(parser *p, selector_test *test) {
+    if (eat(p, '#')) {
+        test->kind = TEST_ID;
+        return (test->value = read_name(p, false)) != NULL;
+    }
+    if (eat(p, '.')) {
+        test_class(test, read_name(p, false));
+        return test->value != NULL;
+    }
+    if (eat(p, '[')) {
+        return read_attribute(p, test);
+    }
+    if (eat(p, ':')) {
+        return read_pseudo(p, test);
+    }
+    test->kind = eat(p, '*') ? TEST_ANY : TEST_TAG;
+    return test->combinator && (test->kind == TEST_ANY || (test->name = read_name(p, true)));
+}
+
+static selector_test *add_test(dom_selector *selector, char combinator) {
+    selector->tests = ll_reserve(selector->tests, &selector->capacity, selector->count + 1,
+                                 sizeof(selector_test));
+    selector->tests[selector->count] = (selector_test){.combinator = combinator};
+    return &selector->tests[selector->count++];
+}
+
+static void note_dependencies(dom_selector *selector, const selector_test *test) {
+    selector->sees_siblings |= test->combinator == '+' || test->combinator == '~' ||
+                               test->kind == TEST_NTH || test->kind == TEST_ONLY_CHILD ||
+                               test->kind == TEST_EMPTY ||
+                               (test->inner && test->inner->sees_siblings);
+    selector->sees_state |= test->kind >= TEST_FOCUS || (test->inner && test->inner->sees_state);
+}
+
+static dom_selector *read_list(parser *p) {
+    dom_selector *selector = ll_alloc(1, sizeof *selector);
+    bool valid = ++p->nesting <= MAX_NESTING;
+    skip_space(p);
+    for (char combinator = ','; valid;) {
+        selector_test *test = add_test(selector, combinator);
+        valid = ++p->tests <= MAX_TESTS && read_test(p, test);
+        note_dependencies(selector, test);
+        combinator = skip_space(p) ? ' ' : '\0';
+        if (!*p->at || *p->at == ')') {
+            break;
+        }
+        if (strchr(",>+~", *p->at)) {
+            combinator = *p->at++;
+            skip_space(p);
+        }
+    }
+    p->nesting--;
+    if (!valid) {
+        dom_selector_free(selector);
+    }
+    return valid ? selector : NULL;
+}
+
+dom_selector *dom_selector_parse(const char *text, size_t length, bool *unmodelled) {
+    char *copy = ll_strndup(text, length);
+    parser p = {.at = copy};
+    dom_selector *selector = read_list(&p);
+    if (*p.at) {
+        dom_selector_free(selector);
+        selector = NULL;
+    }
+    *unmodelled = p.unmodelled;
+    free(copy);
+    return selector;
+}
+
+dom_selector *dom_selector_for(dom_selector_kind kind, const char *text) {
+    dom_selector *selector = ll_alloc(1, sizeof *selector);
+    if (kind == SELECT_CLASSES) {
+        css_span rest = css_span_of(text);
+        for (css_span word; (word = css_take(&rest, CSS_SPACE)).length > 0;) {
+            test_class(add_test(selector, selector->count > 0 ? '\0' : ','),
+                       ll_strndup(word.start, word.length));
+        }
+    } else if (kind == SELECT_NAME) {
+        *add_test(selector, ',') = (selector_test){.kind = TEST_ATTRIBUTE,
+                                                   .combinator = ',',
+                                                   .comparison = '=',
+                                                   .name = ll_strdup("name"),
+                                                   .value = ll_strdup(text)};
+    } else {
+        *add_test(selector, ',') =
+            (selector_test){.kind = strcmp(text, "*") == 0 ? TEST_ANY : TEST_TAG,
+                            .combinator = ',',
+                            .name = ll_strdup(text)};
+    }
+    return selector;
+}
+
+void dom_selector_free(dom_selector *selector) {
+    if (!selector) {
+        return;
+    }
+    for (size_t i = 0; i < selector->count; i++) {
+        free(selector->tests[i].name);
+        free(selector->tests[i].value);
+        dom_selector_free(selector->tests[i].inner);
+    }
+    free(selector->tests);
+    free(selector);
+}

@@ -1,0 +1,119 @@
+// Reads style sheets. Only rules whose @media holds now are kept, so a new viewport or theme has
+// them read again.
+#include "app/model/dom/css/sheet.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/dom/media.h"
+#include "app/model/dom/tree/tree.h"
+#include "loop/memory.h"
+
+enum { MAX_RULES = 4096, MAX_NESTING = 8 };
+
+static void blank_comments(char *text) {
+    while ((text = strstr(text, "/*"))) {
+        const char *close = strstr(text + 2, "*/");
+        memset(text, ' ', close ? (size_t)(close + 2 - text) : strlen(text));
+    }
+}
+
+// Takes "head { body }" off `rest`.
+static bool take_rule(css_span *rest, css_span *head, css_span *body) {
+    const char *open = memchr(rest->start, '{', rest->length);
+    if (!open) {
+        return false;
+    }
+    const char *end = rest->start + rest->length;
+    const char *close = open + 1;
+    for (size_t depth = 1; close < end && (*close != '}' || --depth > 0); close++) {
+        depth += *close == '{';
+    }
+    *head = css_trim((css_span){rest->start, (size_t)(open - rest->start)});
+    *body = (css_span){open + 1, (size_t)(close - open) - 1};
+    close += close < end;
+    *rest = (css_span){close, (size_t)(end - close)};
+    return true;
+}
+
+static void add_rule(dom_document *document, css_span head, css_span body) {
+    css_sheet *sheet = &document->sheet;
+    bool unmodelled = false;
+    dom_selector *selector = dom_selector_parse(head.start, head.length, &unmodelled);
+    css_span others = head;
+    css_span first = css_take(&others, ",");
+    if (!selector && unmodelled && others.length > 0) { // the rest of a list still counts
+        for (; first.length > 0 && sheet->count < MAX_RULES; first = css_take(&others, ",")) {
+            add_rule(document, first, body);
+        }
+        return;
+    }
+    if (!selector) {
+        tree_report(document, unmodelled ? CSS_COSMETIC : CSS_IGNORED, head, css_span_of(""));
+        return;
+    }
+    if (memchr(body.start, '{', body.length)) {
+        tree_report(document, CSS_UNMODELLED, css_span_of("a rule inside a rule"), css_span_of(""));
+    }
+    sheet->rules = ll_reserve(sheet->rules, &sheet->capacity, sheet->count + 1, sizeof(css_rule));
+    css_rule *rule = &sheet->rules[sheet->count++];
+    *rule = (css_rule){.selector = selector};
+    css_edit edit = {.block = &rule->block};
+    css_block_parse(&edit, body, tree_report, document);
+    document->has_variables |= edit.set_custom;
+    sheet->sees_siblings |= selector->sees_siblings;
+    sheet->sees_state |= selector->sees_state;
+}
+
+static void read_rules(dom_document *document, css_span text, size_t nesting) {
+    css_span head;
+    css_span body;
+    while (take_rule(&text, &head, &body)) {
+        if (document->sheet.count == MAX_RULES || nesting == MAX_NESTING) {
+            tree_report(document, CSS_TOO_LARGE, head, css_span_of(""));
+            return;
+        }
+        css_span query = head;
+        css_span keyword = css_take(&query, CSS_SPACE);
+        if (keyword.length == 0 || keyword.start[0] != '@') {
+            add_rule(document, head, body);
+            continue;
+        }
+        dom_media_answer answer = css_span_is(keyword, "@media")
+                                      ? dom_media_matches(document, query.start, query.length)
+                                      : MEDIA_UNMODELLED;
+        if (answer == MEDIA_YES) {
+            read_rules(document, body, nesting + 1);
+        } else if (answer == MEDIA_UNMODELLED) {
+            bool cosmetic = css_span_among(keyword, "@keyframes @font-face");
+            tree_report(document, cosmetic ? CSS_COSMETIC : CSS_UNMODELLED, head, css_span_of(""));
+        }
+    }
+}
+
+void css_sheet_refresh(dom_document *document) {
+    if (!document->sheet.stale) {
+        return;
+    }
+    css_sheet_clear(&document->sheet);
+    for (dom_node *at = document->root; at; at = dom_following(at, document->root)) {
+        if (dom_has_tag(at, "style")) {
+            char *text = tree_gather_text(at, true);
+            blank_comments(text);
+            read_rules(document, css_span_of(text), 0);
+            free(text);
+            document->sheet.sources++;
+        }
+    }
+    document->restyle_all = true;
+    tree_invalidate_paint(document);
+}
+
+void css_sheet_clear(css_sheet *sheet) {
+    for (size_t i = 0; i < sheet->count; i++) {
+        dom_selector_free(sheet->rules[i].selector);
+        css_block_clear(&sheet->rules[i].block);
+    }
+    free(sheet->rules);
+    *sheet = (css_sheet){0};
+}

@@ -1,0 +1,23 @@
+// The rules of all the document's style elements, as one list in order.
+#pragma once
+
+#include "app/model/dom/css/block.h"
+#include "app/model/dom/css/selector.h"
+
+typedef struct {
+    dom_selector *selector;
+    css_block block;
+} css_rule;
+
+// Zero it to start.
+typedef struct {
+    css_rule *rules;
+    size_t count, capacity;
+    size_t sources;                 // style elements
+    bool stale;                     // one has come, gone or changed
+    bool sees_siblings, sees_state; // as any of the selectors does
+} css_sheet;
+
+// Reads the style elements again if it is stale.
+void css_sheet_refresh(dom_document *document);
+void css_sheet_clear(css_sheet *sheet);

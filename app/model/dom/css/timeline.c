@@ -1,0 +1,133 @@
+// The clock of transitions, and their events, after CSS Transitions 2, section 4. Events wait for
+// the next frame. There they go in tree order, as in Chromium, and not by when each fell due.
+#include <stdlib.h>
+
+#include "app/model/dom/tree/tree.h"
+#include "loop/memory.h"
+
+enum { MAX_RUNNING = 50000, MAX_EVENTS = 1000000 };
+
+bool css_timeline_has_room(dom_document *document) {
+    const css_timeline *timeline = &document->timeline;
+    bool has_room = timeline->running < MAX_RUNNING && timeline->event_count < MAX_EVENTS;
+    if (!has_room) {
+        tree_report(document, CSS_TOO_LARGE, css_span_of("transition"),
+                    css_span_of("over 50,000 at once, or a million events in a frame"));
+    }
+    return has_room;
+}
+
+static double start_of(const css_transition *transition, double now) {
+    return isnan(transition->start) ? now : transition->start;
+}
+
+double css_transition_age(const css_transition *transition, double now) {
+    return now - start_of(transition, now) - transition->timing.delay;
+}
+
+static void tell(dom_node *element, const css_transition *transition, const char *type,
+                 double age) {
+    // One radius stands for the four that a browser has.
+    static const char *const corners[] = {"border-bottom-left-radius", "border-bottom-right-radius",
+                                          "border-top-left-radius", "border-top-right-radius"};
+    bool round = transition->property == CSS_BORDER_RADIUS;
+    css_timeline *timeline = &element->document->timeline;
+    double elapsed = fmin(fmax(age, 0), transition->timing.duration) / 1000;
+    for (size_t i = 0; i < (round ? LL_COUNT(corners) : 1); i++) {
+        const char *name = round ? corners[i] : css_transition_name(transition->property);
+        timeline->events = ll_reserve(timeline->events, &timeline->event_capacity,
+                                      timeline->event_count + 1, sizeof *timeline->events);
+        timeline->events[timeline->event_count++] =
+            (dom_transition_event){dom_retain(element), type, name, elapsed};
+    }
+}
+
+static void tell_progress(dom_node *element, css_transition *transition) {
+    double age = css_transition_age(transition, element->document->timeline.now);
+    const css_timing *timing = &transition->timing;
+    if (transition->phase == PHASE_NEW) {
+        tell(element, transition, "transitionrun", -timing->delay);
+        transition->phase = PHASE_DELAYED;
+    }
+    if (transition->phase == PHASE_DELAYED && age >= 0) {
+        tell(element, transition, "transitionstart", -timing->delay);
+        transition->phase = PHASE_ACTIVE;
+    }
+    if (transition->phase == PHASE_ACTIVE && age >= timing->duration) {
+        tell(element, transition, "transitionend", timing->duration);
+        transition->phase = PHASE_ENDED;
+    }
+}
+
+void css_timeline_tell_cancel(dom_node *element, css_transition *transition) {
+    double age = css_transition_age(transition, element->document->timeline.now);
+    tell_progress(element, transition);
+    if (transition->phase != PHASE_ENDED) {
+        tell(element, transition, "transitioncancel", age);
+    }
+}
+
+// Without a listener, they are thrown away.
+static void send_events(css_timeline *timeline, dom_transition_listener *listener, void *context) {
+    dom_transition_event *events = timeline->events;
+    size_t count = timeline->event_count;
+    timeline->events = NULL;
+    timeline->event_count = timeline->event_capacity = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (listener) {
+            listener(context, &events[i]);
+        }
+        dom_release(events[i].element);
+    }
+    free(events);
+}
+
+void css_timeline_clear(css_timeline *timeline) {
+    send_events(timeline, NULL, NULL);
+}
+
+// From an element to the next that has transitions, in tree order. NULL stands for both ends.
+static dom_node *next_moving(const dom_document *document, dom_node *element) {
+    if (document->timeline.running == 0) {
+        return NULL;
+    }
+    do {
+        element = dom_following(element ? element : document->root, document->root);
+    } while (element && !element->transitions);
+    return element;
+}
+
+// A transition's time counts from the first frame that knows of it.
+static void start_clocks(dom_document *document) {
+    css_timeline *timeline = &document->timeline;
+    for (dom_node *element = NULL;
+         timeline->some_unstarted && (element = next_moving(document, element));) {
+        for (css_transition *at = element->transitions; at; at = at->next) {
+            at->start = start_of(at, timeline->now);
+        }
+    }
+    timeline->some_unstarted = false;
+}
+
+bool dom_advance_transitions(dom_document *document, double now, dom_transition_listener *listener,
+                             void *context) {
+    bool go_on = false;
+    document->timeline.now = now;
+    start_clocks(document);
+    for (dom_node *element = NULL; (element = next_moving(document, element));) {
+        for (css_transition *at = element->transitions; at; at = at->next) {
+            tell_progress(element, at);
+            go_on |= at->phase != PHASE_ENDED;
+            if (at->phase != PHASE_DELAYED) {
+                tree_invalidate_style(element);
+            }
+        }
+    }
+    send_events(&document->timeline, listener, context);
+    return go_on;
+}
+
+bool dom_commit_transitions(dom_document *document) {
+    start_clocks(document);
+    return document->timeline.running > 0 || document->timeline.event_count > 0;
+}

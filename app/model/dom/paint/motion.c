@@ -1,0 +1,132 @@
+// A painted frame takes along a copy of its transitions of transform and opacity, so that another
+// thread can move and fade its items. What was not painted, being invisible then, stays unseen.
+#include "app/model/dom/paint/motion.h"
+
+#include <stdlib.h>
+
+#include "app/model/dom/paint/brush.h"
+#include "loop/memory.h"
+
+enum { MAX_MOTIONS = 1024 };
+
+typedef struct {
+    const dom_node *element; // only while it is being painted
+    size_t first, end;       // its items
+    affine outer;
+    rect area, clip;
+    computed_style style;
+    css_transition transition;
+} motion;
+
+// An element comes before those inside it.
+struct dom_motions {
+    double time;
+    motion *items;
+    size_t count, capacity;
+};
+
+void dom_marks_free(dom_marks *marks) {
+    if (marks->motions) {
+        free(marks->motions->items);
+        free(marks->motions);
+    }
+}
+
+void motion_forget(dom_marks *marks) {
+    if (marks->motions) {
+        marks->motions->count = 0;
+    }
+}
+
+static bool is_composited(const dom_node *element, const css_transition *transition) {
+    return transition->property == CSS_OPACITY ||
+           (transition->property == CSS_TRANSFORM &&
+            style_keyword(element->style, CSS_DISPLAY) != KW_INLINE);
+}
+
+void motion_begin(dom_marks *marks, const dom_node *element, const view *view, rect area,
+                  size_t first) {
+    for (const css_transition *at = element->transitions; at; at = at->next) {
+        struct dom_motions *all = marks->motions ? marks->motions : ll_alloc(1, sizeof *all);
+        marks->motions = all;
+        all->time = element->document->timeline.now;
+        if (is_composited(element, at) && all->count < MAX_MOTIONS) {
+            all->items = ll_reserve(all->items, &all->capacity, all->count + 1, sizeof *all->items);
+            all->items[all->count++] = (motion){
+                element, first, first, view->untransformed, area, view->clip, *element->style, *at};
+        }
+    }
+}
+
+void motion_end(dom_marks *marks, const dom_node *element, size_t end) {
+    size_t count = element->transitions && marks->motions ? marks->motions->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (marks->motions->items[i].element == element) {
+            marks->motions->items[i].end = end;
+        }
+    }
+}
+
+static void move_item(draw_item *item, affine by) {
+    affine turn = {
+        cosf(item->angle), sinf(item->angle), -sinf(item->angle), cosf(item->angle), 0, 0};
+    pose p = affine_pose(affine_multiply(by, turn));
+    float scale = fminf(p.x, p.y);
+    if (item->kind == DRAW_TEXT) {
+        point start = affine_apply(by, (point){item->rect.x, item->rect.y});
+        item->rect = (rect){start.x, start.y, item->rect.w * scale, item->rect.h * scale};
+        item->font.size *= scale;
+    } else {
+        item->rect = affine_place(by, p, item->rect);
+    }
+    item->angle = p.angle;
+    item->radius *= scale;
+    item->stroke *= scale;
+}
+
+static bool can_be_drawn(const draw_item *item) {
+    rect area = item->rect;
+    return fabsf(area.x) + fabsf(area.y) + area.w + area.h < 1e7F &&
+           (item->kind != DRAW_TEXT || brush_can_draw(item->font));
+}
+
+static void move(const motion *m, const computed_style *later, draw_item *items) {
+    affine was = affine_multiply(m->outer, walk_transform_within(&m->style, m->area));
+    affine is = affine_multiply(m->outer, walk_transform_within(later, m->area));
+    affine by = affine_multiply(is, affine_invert(was));
+    for (size_t i = m->first; i < m->end; i++) {
+        draw_item moved = items[i];
+        move_item(&moved, by);
+        if (moved.clip.w < m->clip.w || moved.clip.h < m->clip.h) { // made inside, so it goes along
+            moved.clip = rect_intersect(m->clip, affine_bounds(by, moved.clip));
+        }
+        if (can_be_drawn(&moved)) {
+            items[i] = moved;
+        } else {
+            items[i].color.a = 0;
+        }
+    }
+}
+
+static void fade(const motion *m, float opacity, draw_item *items) {
+    for (size_t i = m->first; i < m->end && m->style.opacity > 0; i++) {
+        items[i].color.a =
+            (uint8_t)fminf(0xff, (float)items[i].color.a * opacity / m->style.opacity);
+    }
+}
+
+void dom_carry_on(const dom_marks *marks, draw_list *copy, double time) {
+    const struct dom_motions *all = marks->motions;
+    for (size_t i = all && time > all->time ? all->count : 0; i-- > 0;) {
+        const motion *m = &all->items[i];
+        computed_style later = m->style;
+        style_value value = css_transition_value(&m->transition, time,
+                                                 &(blend_context){.size = {m->area.w, m->area.h}});
+        blend_write(&later, m->transition.property, &value);
+        if (m->transition.property == CSS_OPACITY) {
+            fade(m, later.opacity, copy->items);
+        } else {
+            move(m, &later, copy->items);
+        }
+    }
+}

@@ -1,0 +1,246 @@
+// Changes to the shape of a tree. Each is checked first, then done by splice(), which tells the
+// observer in the same portions as the DOM standard does.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/dom/tree/tree.h"
+#include "loop/memory.h"
+
+// Holds a reference on each.
+typedef struct {
+    dom_node **items;
+    size_t count, capacity;
+} node_list;
+
+static node_list list_between(dom_node *first, const dom_node *end) {
+    node_list list = {0};
+    for (dom_node *node = first; node != end; node = node->next) {
+        list.items = ll_reserve(list.items, &list.capacity, list.count + 1, sizeof(dom_node *));
+        list.items[list.count++] = dom_retain(node);
+    }
+    return list;
+}
+
+static void list_free(node_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        dom_release(list->items[i]);
+    }
+    free(list->items);
+}
+
+static void set_connected(dom_node *top, bool connected) {
+    dom_document *document = top->document;
+    for (dom_node *node = top; node; node = dom_following(node, top)) {
+        tree_unindex_id(node);
+        if (node->style && !connected) {
+            css_cancel_transitions(node);
+            node->style->rendered = false;
+        }
+        node->connected = connected;
+        node->scroll = (point){0, 0};
+        tree_index_id(node);
+        document->focused = document->focused == node ? NULL : document->focused;
+        document->pressed = document->pressed == node ? NULL : document->pressed;
+        document->hovered = document->hovered == node ? NULL : document->hovered;
+        document->sheet.stale |= dom_has_tag(node, "style");
+    }
+}
+
+static void unlink_child(dom_node *node) {
+    dom_node *parent = node->parent;
+    *(node->previous ? &node->previous->next : &parent->first) = node->next;
+    *(node->next ? &node->next->previous : &parent->last) = node->previous;
+    node->parent = node->previous = node->next = NULL;
+    if (node->connected) {
+        set_connected(node, false);
+    }
+    node->references--;
+    parent->child_count--;
+    parent->element_count -= node->kind == DOM_ELEMENT;
+    parent->document->element_moves += node->kind == DOM_ELEMENT;
+}
+
+static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
+    node->parent = parent;
+    node->next = before;
+    node->previous = before ? before->previous : parent->last;
+    *(node->previous ? &node->previous->next : &parent->first) = node;
+    *(before ? &before->previous : &parent->last) = node;
+    node->references++;
+    parent->child_count++;
+    parent->element_count += node->kind == DOM_ELEMENT;
+    parent->document->element_moves += node->kind == DOM_ELEMENT;
+    if (parent->connected) {
+        set_connected(node, true);
+    }
+}
+
+static void content_changed(const dom_node *parent) {
+    parent->document->sheet.stale |= parent->connected && dom_has_tag(parent, "style");
+    css_sheet_refresh(parent->document);
+}
+
+// Puts `added`, which have no parent, in the place of the children from `first` up to `end`.
+static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes added) {
+    node_list removed = list_between(first, end);
+    if (removed.count == 0 && added.count == 0) {
+        return;
+    }
+    dom_node *previous = first ? first->previous : parent->last;
+    for (size_t i = 0; i < removed.count; i++) {
+        unlink_child(removed.items[i]);
+    }
+    for (size_t i = 0; i < added.count; i++) {
+        link_child(parent, added.items[i], end);
+        added.items[i]->subtree_needs_style = true;
+        tree_invalidate_style(added.items[i]);
+    }
+    parent->subtree_needs_style |= parent->document->sheet.sees_siblings;
+    parent->child_changes++;
+
+    tree_invalidate_style(parent);
+    tree_invalidate_layout(parent);
+    tree_notify((dom_mutation){.kind = DOM_CHILDREN_CHANGED,
+                               .target = parent,
+                               .added = added,
+                               .removed = {removed.items, removed.count},
+                               .previous = previous,
+                               .next = end});
+    content_changed(parent);
+    list_free(&removed);
+}
+
+// Takes a node from its parent, or the children from a fragment.
+static node_list take(dom_node *node) {
+    if (!node) {
+        return (node_list){0};
+    }
+    bool fragment = node->kind == DOM_FRAGMENT;
+    dom_node *first = fragment ? node->first : node;
+    dom_node *end = fragment ? NULL : node->next;
+    node_list taken = list_between(first, end);
+    if (first && first->parent) {
+        splice(first->parent, first, end, (dom_nodes){0});
+    }
+    return taken;
+}
+
+static void put(dom_node *parent, dom_node *first, dom_node *end, node_list *taken) {
+    splice(parent, first, end, (dom_nodes){taken->items, taken->count});
+    list_free(taken);
+}
+
+static size_t height(const dom_node *node) {
+    size_t tallest = 0;
+    for (const dom_node *child = node->first; child; child = child->next) {
+        size_t below = height(child);
+        tallest = below > tallest ? below : tallest;
+    }
+    return tallest + (node->kind != DOM_FRAGMENT);
+}
+
+// The document holds one element, and `leaving` is about to make room.
+static bool document_takes(const dom_node *root, const dom_node *node, const dom_node *leaving) {
+    const dom_node *html = dom_element_from(root->first);
+    return node->kind == DOM_COMMENT || (node->kind == DOM_ELEMENT && (!html || html == leaving));
+}
+
+static dom_status check(const dom_node *parent, const dom_node *node, const dom_node *child,
+                        const dom_node *leaving) {
+    if (parent->kind == DOM_TEXT || parent->kind == DOM_COMMENT || dom_contains(node, parent)) {
+        return DOM_BAD_HIERARCHY;
+    }
+    if (child && child->parent != parent) {
+        return DOM_NOT_A_CHILD;
+    }
+    if (node->kind == DOM_DOCUMENT ||
+        (parent->kind == DOM_DOCUMENT && !document_takes(parent, node, leaving))) {
+        return DOM_BAD_HIERARCHY;
+    }
+    size_t depth = height(node);
+    do {
+        depth += parent->kind == DOM_ELEMENT;
+    } while ((parent = parent->parent));
+    return depth > DOM_MAX_DEPTH ? DOM_TOO_DEEP : DOM_OK;
+}
+
+dom_status dom_insert(dom_node *parent, dom_node *node, dom_node *before) {
+    dom_status status = check(parent, node, before, NULL);
+    if (status == DOM_OK) {
+        before = before == node ? node->next : before;
+        node_list taken = take(node);
+        put(parent, before, before, &taken);
+    }
+    return status;
+}
+
+dom_status dom_replace(dom_node *parent, dom_node *node, dom_node *old) {
+    dom_status status = check(parent, node, old, old);
+    if (status == DOM_OK) {
+        dom_node *after = old->next;
+        node_list taken = take(node);
+        bool itself = node == old;
+        put(parent, itself ? after : old, itself ? after : old->next, &taken);
+    }
+    return status;
+}
+
+dom_status dom_replace_children(dom_node *parent, dom_node *node) {
+    dom_status status = node ? check(parent, node, NULL, NULL) : DOM_OK;
+    if (status == DOM_OK) {
+        node_list taken = take(node);
+        put(parent, parent->first, NULL, &taken);
+    }
+    return status;
+}
+
+void dom_remove(dom_node *node) {
+    if (node->parent) {
+        splice(node->parent, node, node->next, (dom_nodes){0});
+    }
+}
+
+dom_status dom_set_text(dom_node *node, const char *text) {
+    dom_document *document = node->document;
+    if (node->kind == DOM_TEXT || node->kind == DOM_COMMENT) {
+        if (!tree_has_room(document, strlen(text))) {
+            return DOM_TOO_MUCH_TEXT;
+        }
+        tree_notify((dom_mutation){.kind = DOM_DATA_CHANGES, .target = node});
+        tree_store(document, &node->data, text);
+        text_layout_free(node->text);
+        node->text = NULL;
+        tree_invalidate_layout(node);
+        content_changed(node->parent ? node->parent : node);
+        return DOM_OK;
+    }
+    dom_node *child = *text ? dom_create(document, DOM_TEXT, text) : NULL;
+    dom_status status = *text && !child ? document->refusal : dom_replace_children(node, child);
+    dom_release(child);
+    return status;
+}
+
+dom_node *dom_clone(dom_node *node, bool deep) {
+    dom_document *document = node->document;
+    dom_node *copy = dom_create(document, node->kind, node->data);
+    if (!copy) {
+        return NULL;
+    }
+    dom_status status = tree_copy_attributes(copy, node);
+    for (dom_node *child = node->first; deep && child && status == DOM_OK; child = child->next) {
+        dom_node *child_copy = dom_clone(child, true);
+        if (child_copy) {
+            link_child(copy, child_copy, NULL);
+            copy->child_needs_style = true;
+            dom_release(child_copy);
+        } else {
+            status = document->refusal;
+        }
+    }
+    if (status != DOM_OK) {
+        document->refusal = status;
+        dom_release(copy);
+        return NULL;
+    }
+    return copy;
+}

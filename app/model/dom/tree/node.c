@@ -1,0 +1,208 @@
+// The life of a node, and ways to read the tree.
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/dom/tree/tree.h"
+#include "loop/memory.h"
+
+const char *dom_status_text(dom_status status) {
+    static const char *const texts[] = {
+        [DOM_OK] = "done",
+        [DOM_BAD_HIERARCHY] = "the node cannot be put there",
+        [DOM_NOT_A_CHILD] = "the node is not a child of this node",
+        [DOM_TOO_DEEP] = "looplab's page nests at most 256 nodes deep",
+        [DOM_TOO_MANY_NODES] = "looplab's page holds at most 250,000 nodes",
+        [DOM_TOO_MUCH_TEXT] = "looplab's page holds at most 48 MiB of text",
+        [DOM_TOO_MANY_ATTRIBUTES] = "an element of looplab's page holds at most 256 attributes",
+    };
+    return texts[status];
+}
+
+bool tree_has_room(const dom_document *document, size_t bytes) {
+    return document->text_bytes + bytes <= DOM_MAX_TEXT;
+}
+
+void tree_store(dom_document *document, char **slot, const char *text) {
+    char *old = *slot;
+    *slot = text ? ll_strdup(text) : NULL;
+    document->text_bytes += text ? strlen(text) : 0;
+    document->text_bytes -= old ? strlen(old) : 0;
+    free(old);
+}
+
+dom_node *dom_create(dom_document *document, dom_kind kind, const char *data) {
+    if (document->nodes >= DOM_MAX_NODES || !tree_has_room(document, strlen(data))) {
+        document->refusal =
+            document->nodes >= DOM_MAX_NODES ? DOM_TOO_MANY_NODES : DOM_TOO_MUCH_TEXT;
+        return NULL;
+    }
+    document->nodes++;
+    dom_node *node = ll_alloc(1, sizeof *node);
+    node->kind = kind;
+    node->references = 1;
+    node->document = document;
+    tree_store(document, &node->data, data);
+    if (kind == DOM_ELEMENT) {
+        for (char *c = node->data; *c; c++) {
+            *c = (char)tolower((unsigned char)*c);
+        }
+        node->tag_row = (uint8_t)tag_find(node->data);
+        node->needs_style = true;
+    }
+    return node;
+}
+
+dom_status dom_refusal(const dom_document *document) {
+    return document->refusal;
+}
+
+double dom_fullness(const dom_document *document) {
+    return fmax((double)document->nodes / DOM_MAX_NODES,
+                (double)document->text_bytes / DOM_MAX_TEXT);
+}
+
+dom_node *dom_retain(dom_node *node) {
+    node->references++;
+    return node;
+}
+
+void dom_release(dom_node *node) {
+    if (!node || --node->references > 0) {
+        return;
+    }
+    for (dom_node *child = node->first, *next; child; child = next) {
+        next = child->next;
+        child->parent = child->previous = child->next = NULL;
+        dom_release(child);
+    }
+    dom_document *document = node->document;
+    tree_free_attributes(node);
+    tree_store(document, &node->data, NULL);
+    tree_store(document, &node->value, NULL);
+    text_layout_free(node->text);
+    free(node->style);
+    free(node);
+    if (--document->nodes == 0) {
+        tree_free_document(document);
+    }
+}
+
+dom_node *dom_add(dom_node *parent, const char *tag, const char *id, const char *css) {
+    dom_node *element = dom_create(parent->document, DOM_ELEMENT, tag);
+    bool added = element && dom_set_attribute(element, "id", id) == DOM_OK &&
+                 dom_set_attribute(element, "style", css) == DOM_OK &&
+                 dom_insert(parent, element, NULL) == DOM_OK;
+    dom_release(element);
+    return added ? parent->last : NULL;
+}
+
+void *dom_wrapper(const dom_node *node) {
+    return node->wrapper;
+}
+
+void dom_set_wrapper(dom_node *node, void *wrapper) {
+    node->wrapper = wrapper;
+}
+
+dom_kind dom_kind_of(const dom_node *node) {
+    return node->kind;
+}
+
+dom_document *dom_owner(const dom_node *node) {
+    return node->document;
+}
+
+const char *dom_tag(const dom_node *node) {
+    return node->kind == DOM_ELEMENT ? node->data : "";
+}
+
+bool dom_has_tag(const dom_node *node, const char *tag) {
+    return strcmp(dom_tag(node), tag) == 0;
+}
+
+bool dom_has_tag_among(const dom_node *node, const char *tags) {
+    return css_span_among(css_span_of(dom_tag(node)), tags);
+}
+
+size_t dom_child_count(const dom_node *node, bool elements_only) {
+    return elements_only ? node->element_count : node->child_count;
+}
+
+dom_node *dom_parent(const dom_node *node) {
+    return node->parent;
+}
+
+dom_node *dom_first_child(const dom_node *node) {
+    return node->first;
+}
+
+dom_node *dom_last_child(const dom_node *node) {
+    return node->last;
+}
+
+dom_node *dom_previous(const dom_node *node) {
+    return node->previous;
+}
+
+dom_node *dom_next(const dom_node *node) {
+    return node->next;
+}
+
+dom_node *dom_element_from(dom_node *node) {
+    while (node && node->kind != DOM_ELEMENT) {
+        node = node->next;
+    }
+    return node;
+}
+
+dom_node *dom_element_back_from(dom_node *node) {
+    while (node && node->kind != DOM_ELEMENT) {
+        node = node->previous;
+    }
+    return node;
+}
+
+dom_node *dom_following(const dom_node *node, const dom_node *root) {
+    if (node->first) {
+        return node->first;
+    }
+    while (node != root && !node->next) {
+        node = node->parent;
+    }
+    return node == root ? NULL : node->next;
+}
+
+bool dom_contains(const dom_node *ancestor, const dom_node *node) {
+    while (node && node != ancestor) {
+        node = node->parent;
+    }
+    return node != NULL;
+}
+
+bool dom_is_connected(const dom_node *node) {
+    return node->connected;
+}
+
+const char *dom_data(const dom_node *node) {
+    return node->data;
+}
+
+char *tree_gather_text(const dom_node *node, bool children_only) {
+    size_t length = 0;
+    for (const dom_node *at = node; at; at = dom_following(at, node)) {
+        length += at->kind == DOM_TEXT ? strlen(at->data) : 0;
+    }
+    char *text = ll_alloc(length + 1, 1);
+    char *end = text;
+    for (const dom_node *at = node; at; at = dom_following(at, node)) {
+        if (at->kind == DOM_TEXT && (!children_only || at->parent == node)) {
+            end = stpcpy(end, at->data);
+        }
+    }
+    return text;
+}
+
+char *dom_text(const dom_node *node) {
+    return node->kind == DOM_COMMENT ? ll_strdup(node->data) : tree_gather_text(node, false);
+}

@@ -1,0 +1,6 @@
+subdir('dom')
+subdir('page')
+subdir('script')
+subdir('server')
+subdir('steps')
+subdir('workload')

@@ -1,0 +1,90 @@
+// Joins the element tree to the loop's rendering update and to the compositor.
+#include "app/model/page/internal.h"
+
+// On the virtual clock; a little more than in a frame, since nothing is batched.
+#define FORCED_LAYOUT_COST (150 * LL_US)
+
+static void ask_for_frame(void *context) {
+    page *page = context;
+    if (!page->before_paint) {
+        ll_request_rendering(page->loop);
+    }
+}
+
+static void paint(page *page) {
+    const draw_list *picture = compositor_paint(page->compositor, page->document);
+    if (page->setup.watcher) {
+        page->setup.watcher->painted(page->setup.watcher, picture);
+    }
+}
+
+static bool render(void *context, ll_render_step step) {
+    page *page = context;
+    text_ruler *ruler = page->setup.ruler;
+    page->before_paint = step != LL_STEP_PAINT;
+    switch (step) {
+    case LL_STEP_STYLE:
+        return ruler && dom_update_style(page->document);
+    case LL_STEP_LAYOUT:
+        return ruler && dom_update_layout(page->document, ruler);
+    case LL_STEP_PAINT:
+        if (ruler) {
+            // Only an interrupted frame, or an observer's last word, leaves anything to do here.
+            dom_update_style(page->document);
+            dom_update_layout(page->document, ruler);
+            paint(page);
+        }
+        return false;
+    default:
+        return page->setup.content->render && page->setup.content->render(page->self, step);
+    }
+}
+
+static void task_ended(void *context, const ll_span *task) {
+    const page *page = context;
+    page->setup.content->task_ended(page->self, task);
+}
+
+void page_open_document(page *page) {
+    page->document = dom_document_create(page->setup.viewport);
+    dom_set_theme(page->document, page->setup.theme);
+    dom_on_dirty(page->document, ask_for_frame, page);
+    ll_document_hooks hooks = {page, render, page->setup.content->task_ended ? task_ended : NULL};
+    ll_set_document(page->loop, &hooks);
+}
+
+void page_show_document(page *page) {
+    if (page->setup.ruler) {
+        dom_update_layout(page->document, page->setup.ruler);
+        paint(page);
+        compositor_show_now(page->compositor);
+    }
+}
+
+dom_document *page_document(const page *page) {
+    return page->document;
+}
+
+void page_force_layout(page *page) {
+    if (page->setup.ruler && dom_needs_layout(page->document)) {
+        ll_time began = ll_loop_now(page->loop);
+        ll_loop_begin_span(page->loop, LL_SPAN_LAYOUT, "forced layout");
+        dom_update_style(page->document);
+        dom_update_layout(page->document, page->setup.ruler);
+        ll_loop_charge(page->loop, FORCED_LAYOUT_COST);
+        ll_loop_end_span(page->loop);
+        page->forced_layout_time += ll_loop_now(page->loop) - began;
+    }
+}
+
+ll_time page_forced_layout_time(const page *page) {
+    return page->forced_layout_time;
+}
+
+void page_add_tracer(page *page, const page_tracer *tracer) {
+    compositor_add_tracer(page->compositor, tracer);
+}
+
+void page_present(page *page, const theme *theme, page_picture *picture) {
+    compositor_present(page->compositor, theme, picture);
+}

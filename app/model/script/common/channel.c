@@ -1,0 +1,197 @@
+#include "app/model/script/common/channel.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "loop/memory.h"
+
+typedef struct channel channel;
+
+struct channel_end {
+    channel *channel;
+    channel_end *other;
+    message *first;
+    message *last;
+    channel_listener listener; // its loop is NULL while there is none
+    unsigned generation;       // of the listener
+    size_t waiting;            // messages
+    size_t notices;            // for this listener, queued or running
+    bool piped;
+    bool closed;
+    bool knows_other_closed;
+};
+
+struct channel {
+    pthread_mutex_t lock;
+    atomic_size_t holders; // the open ends, and the notices on their way
+    channel_end ends[2];
+};
+
+// The task that tells a listener. The message stays in the end, which may be transferred meanwhile.
+typedef struct {
+    ll_job job;
+    channel_end *end;
+    unsigned generation;
+} notice;
+
+static void let_go(channel *channel) {
+    if (--channel->holders == 0) {
+        pthread_mutex_destroy(&channel->lock);
+        free(channel);
+    }
+}
+
+static void notify(channel_end *end);
+
+// The other end's closing counts as one more message. With the lock, as are the next two.
+static size_t news_for(const channel_end *end) {
+    return end->waiting + (end->other->closed && !end->knows_other_closed);
+}
+
+static void announce(channel_end *end) {
+    if (!end->piped || end->notices == 0) {
+        notify(end);
+    }
+}
+
+static void catch_up(channel_end *end) {
+    while (end->notices < news_for(end)) {
+        notify(end);
+    }
+}
+
+static void run_notice(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    const notice *self = (notice *)job;
+    channel_end *end = self->end;
+    pthread_mutex_lock(&end->channel->lock);
+    channel_listener listener = end->listener;
+    if (end->generation == self->generation) {
+        end->knows_other_closed = end->other->closed && end->waiting == 0;
+        pthread_mutex_unlock(&end->channel->lock);
+        listener.ready(listener.context);
+        pthread_mutex_lock(&end->channel->lock);
+    }
+    if (end->generation == self->generation && end->piped) {
+        end->notices--;
+        catch_up(end);
+    }
+    pthread_mutex_unlock(&end->channel->lock);
+}
+
+static void release_notice(ll_job *job) {
+    let_go(((notice *)job)->end->channel);
+    free(job);
+}
+
+static void notify(channel_end *end) {
+    if (end->listener.loop) {
+        notice *self = ll_alloc(1, sizeof *self);
+        self->job =
+            (ll_job){.run = run_notice, .release = release_notice, .name = end->listener.name};
+        self->end = end;
+        self->generation = end->generation;
+        end->notices++;
+        end->channel->holders++;
+        ll_loop_post(end->listener.loop, &self->job, end->listener.queue);
+    }
+}
+
+void channel_create(channel_end **one, channel_end **other) {
+    channel *made = ll_alloc(1, sizeof *made);
+    pthread_mutex_init(&made->lock, NULL);
+    made->holders = 2;
+    *one = &made->ends[0];
+    *other = &made->ends[1];
+    **one = (channel_end){.channel = made, .other = *other};
+    **other = (channel_end){.channel = made, .other = *one};
+}
+
+void channel_pipe(channel_end *end) {
+    end->piped = end->other->piped = true;
+}
+
+void channel_send(channel_end *end, message *message) {
+    channel_end *to = end->other;
+    pthread_mutex_lock(&end->channel->lock);
+    // An end that is sent to itself could never be reached again.
+    bool open = !to->closed && !message_carries(message, to);
+    if (open) {
+        *(to->last ? message_next(to->last) : &to->first) = message;
+        to->last = message;
+        to->waiting++;
+        announce(to);
+    }
+    pthread_mutex_unlock(&end->channel->lock);
+    if (!open) {
+        message_free(message);
+    }
+}
+
+void channel_listen(channel_end *end, const channel_listener *listener) {
+    pthread_mutex_lock(&end->channel->lock);
+    end->listener = listener ? *listener : (channel_listener){0};
+    end->generation++;
+    end->notices = 0;
+    end->knows_other_closed = false;
+    for (size_t news = listener ? news_for(end) : 0; news > 0; news--) {
+        announce(end);
+    }
+    pthread_mutex_unlock(&end->channel->lock);
+}
+
+size_t channel_waiting(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    size_t waiting = end->waiting;
+    pthread_mutex_unlock(&end->channel->lock);
+    return waiting;
+}
+
+message *channel_take(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    message *taken = end->first;
+    if (taken) {
+        end->waiting--;
+        end->first = *message_next(taken);
+        end->last = end->first ? end->last : NULL;
+    }
+    pthread_mutex_unlock(&end->channel->lock);
+    return taken;
+}
+
+bool channel_is_finished(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    bool finished = end->other->closed && !end->first;
+    pthread_mutex_unlock(&end->channel->lock);
+    return finished;
+}
+
+event *channel_event_for(engine *engine, message *message) {
+    JSValue ports;
+    JSValue data = message_read(engine, message, &ports);
+    event *event =
+        JS_IsException(data) ? NULL : event_create(engine, &message_event_class, "message", 0);
+    if (!event) {
+        JS_FreeValue(engine_js(engine), data);
+        JS_FreeValue(engine_js(engine), ports);
+        return NULL;
+    }
+    event_set(event, MESSAGE_DATA, data);
+    if (JS_IsObject(ports)) {
+        event_set(event, MESSAGE_PORTS, ports);
+    }
+    return event;
+}
+
+void channel_close(channel_end *end) {
+    pthread_mutex_lock(&end->channel->lock);
+    end->closed = true;
+    end->listener = (channel_listener){0};
+    end->generation++;
+    announce(end->other);
+    pthread_mutex_unlock(&end->channel->lock);
+    for (message *unread = NULL; (unread = channel_take(end));) {
+        message_free(unread);
+    }
+    let_go(end->channel);
+}

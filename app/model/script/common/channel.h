@@ -1,0 +1,36 @@
+// Two entangled ends that carry messages between loops, or within one. It lies under MessagePort
+// and Worker. An end is used by one thread at a time, and keeps what arrives until it is taken.
+#pragma once
+
+#include "app/model/script/common/clone.h"
+#include "app/model/script/common/events.h"
+
+typedef struct channel_end channel_end;
+
+typedef struct {
+    ll_loop *loop;
+    ll_queue queue;
+    const char *name; // of the tasks
+    // A task for each message, and one when the other end has closed. There may be nothing to take.
+    void (*ready)(void *context);
+    void *context;
+} channel_listener;
+
+void channel_create(channel_end **one, channel_end **other);
+// For a new channel that is to work as Chromium's ports do: only the first message queues a task as
+// it is sent. Those that follow it get theirs when a task of that end has run.
+void channel_pipe(channel_end *end);
+// To the other end. If that has closed, the message is freed.
+void channel_send(channel_end *end, message *message);
+// NULL stops the listening, as before a transfer. That must happen before the loop is destroyed.
+void channel_listen(channel_end *end, const channel_listener *listener);
+// How many messages there are to take.
+size_t channel_waiting(channel_end *end);
+// The oldest message, or NULL.
+message *channel_take(channel_end *end);
+// The `message` event for a message, which it takes over. NULL with an exception.
+event *channel_event_for(engine *engine, message *message);
+// Whether the other end has closed, and all that it sent has been taken.
+bool channel_is_finished(channel_end *end);
+// Gives the end up, with what it has not taken.
+void channel_close(channel_end *end);

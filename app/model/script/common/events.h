@@ -1,0 +1,96 @@
+// Events and their targets, as the DOM standard dispatches them.
+#pragma once
+
+#include "app/model/script/engine/bind.h"
+
+typedef struct event event;
+typedef struct event_target event_target;
+typedef struct event_listener event_listener;
+
+// Each may be NULL.
+typedef struct {
+    // The next target outwards, as a new reference; anything but a target ends the path.
+    JSValue (*parent)(event_target *target, const event *event);
+    // A listener, or an `on...` handler, was added or removed.
+    void (*changed)(event_target *target, JSAtom type, bool handler);
+    // Stands in for event_dispatch() when a script calls dispatchEvent().
+    bool (*dispatch)(event_target *target, event *event);
+} event_target_hooks;
+
+// A class of targets has `event_target_class` as an ancestor, and starts its struct with this.
+struct event_target {
+    bind_object object;
+    const event_target_hooks *hooks; // may be NULL
+    event_listener *first;
+    event_listener *last;
+};
+
+enum { EVENT_BUBBLES = 1, EVENT_CANCELABLE = 2, EVENT_COMPOSED = 4 };
+enum { EVENT_SLOTS = 28 };
+
+struct event {
+    bind_object object;
+    JSAtom type;
+    unsigned flags;
+    int phase;
+    bool trusted;
+    bool canceled;
+    bool stopped;
+    bool stopped_at_once;
+    bool passive;
+    bool dispatching;
+    double time_stamp; // in milliseconds
+    JSValue target;
+    event_target *current;
+    event_target **path;
+    size_t path_length;
+    uint32_t filled; // which slots hold a value
+    JSValue slots[EVENT_SLOTS];
+};
+
+extern const bind_class event_target_class;
+extern const bind_class event_class;
+extern const bind_class custom_event_class;
+extern const bind_class message_event_class;
+extern const bind_class error_event_class;
+
+enum { MESSAGE_DATA, MESSAGE_ORIGIN, MESSAGE_LAST_ID, MESSAGE_SOURCE, MESSAGE_PORTS };
+enum { ERROR_MESSAGE, ERROR_FILE, ERROR_LINE, ERROR_COLUMN, ERROR_VALUE, ERROR_FIELDS };
+
+// A kind of event is a class under `event_class` with `.construct = event_construct` and a row for
+// each field. A field lives in a slot, which must differ from its ancestors'. It is read from the
+// constructor's dictionary, and until it is set it is null, undefined, 0, false, "" or [].
+typedef enum {
+    FIELD_ANY,
+    FIELD_OPTIONAL,
+    FIELD_NUMBER,
+    FIELD_BOOL,
+    FIELD_STRING,
+    FIELD_LIST,
+} event_field_kind;
+
+#define EVENT_FIELD(name, slot, kind) \
+    BIND_ACCESSOR(name, event_get_field, NULL, (kind)*EVENT_SLOTS + (slot))
+// A row for a target's class, such as EVENT_HANDLER("onclick").
+#define EVENT_HANDLER(name) BIND_ACCESSOR(name, event_get_handler, event_set_handler, 0)
+
+bind_native event_construct, event_get_field, event_get_handler, event_set_handler;
+bind_native event_get_current; // window.event
+// The innermost event that is being dispatched, or NULL.
+const event *event_current(engine *engine);
+
+// A trusted event, stamped with the present time. NULL with an exception.
+event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);
+void event_set(event *event, unsigned slot, JSValue value);
+// The field's value, or undefined if it was never set.
+JSValueConst event_field(const event *event, unsigned slot);
+void event_cancel(event *event);
+// Returns false if the event was canceled. With no script on the stack, as for real input, there is
+// a checkpoint after each listener. The event stays the caller's.
+bool event_dispatch(event_target *target, event *event);
+// Dispatches an event and gives it up. It may be NULL, from a creation that failed.
+bool event_fire(event_target *target, event *event);
+
+size_t event_count_listeners(const event_target *target, const char *type);
+// The type that a value names. JS_ATOM_NULL with an exception.
+JSAtom event_type_of(JSContext *js, JSValueConst value);

@@ -1,0 +1,306 @@
+// URL and URLSearchParams. A setter writes the URL out with the part changed, and parses it again.
+#include "app/model/script/common/url.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/common/blob.h"
+#include "app/model/script/common/pairs.h"
+#include "loop/memory.h"
+
+typedef struct {
+    bind_object object;
+    url url;
+    JSValue params; // undefined until it is asked for
+} url_object;
+
+typedef struct {
+    pairs list;
+    JSValue owner; // the URL whose query it is, or undefined
+} search_params;
+
+// Besides the url_parts.
+enum { HREF = URL_PARTS, ORIGIN, HOST_AND_PORT };
+
+// ---- URLSearchParams
+
+static char *decode_form(const char *text, size_t length) {
+    char *spaced = ll_strndup(text, length);
+    for (char *at = spaced; (at = strchr(at, '+'));) {
+        *at = ' ';
+    }
+    char *decoded = url_decode(spaced, NULL);
+    free(spaced);
+    return decoded;
+}
+
+static void read_query(pairs *list, const char *query) {
+    pairs_clear(list);
+    for (const char *at = query ? query : ""; *(at += strspn(at, "&")); at += strcspn(at, "&")) {
+        size_t length = strcspn(at, "=&");
+        const char *rest = at + length + (at[length] == '=');
+        char *name = decode_form(at, length);
+        char *value = decode_form(rest, strcspn(rest, "&"));
+        pairs_append(list, name, value);
+        free(name);
+        free(value);
+    }
+}
+
+static void encode_form(strbuf *out, const char *text) {
+    for (size_t length = 0; *text; text += length + (text[length] == ' ')) {
+        length = strcspn(text, " ");
+        url_encode(out, text, length, "!\"#$%&'()+,/:;<=>?@[\\]^`{|}~");
+        strbuf_add(out, text[length] ? "+" : "");
+    }
+}
+
+static strbuf write_query(const pairs *list) {
+    strbuf out = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        strbuf_add(&out, i > 0 ? "&" : "");
+        encode_form(&out, list->items[i].name);
+        strbuf_add(&out, "=");
+        encode_form(&out, list->items[i].value);
+    }
+    return out;
+}
+
+static void update_owner(pairs *list) {
+    url_object *owner = bind_data(list->object.engine, ((search_params *)list)->owner, &url_class);
+    free(owner->url.parts[URL_QUERY]);
+    owner->url.parts[URL_QUERY] = write_query(list).data;
+}
+
+static JSValue construct_params(const bind_call *call) {
+    JSValueConst from = bind_argument(call, 0);
+    if (JS_IsObject(from) || JS_IsUndefined(from)) {
+        return JS_IsUndefined(from) || pairs_fill(call->data, from) ? JS_UNDEFINED : JS_EXCEPTION;
+    }
+    char *query = bind_string(call->js, from);
+    if (!query) {
+        return JS_EXCEPTION;
+    }
+    read_query(call->data, query + (query[0] == '?'));
+    free(query);
+    return JS_UNDEFINED;
+}
+
+static JSValue params_to_string(const bind_call *call) {
+    strbuf text = write_query(call->data);
+    return inspect_result(call->js, &text, true);
+}
+
+static JSValue get_size(const bind_call *call) {
+    return JS_NewInt64(call->js, (int64_t)((pairs *)call->data)->count);
+}
+
+static void trace_params(void *self, bind_tracer *tracer) {
+    bind_trace(tracer, &((search_params *)self)->owner);
+}
+
+static const bind_member params_members[] = {
+    PAIRS_MEMBERS,
+    BIND_METHOD("getAll", 1, pairs_find_all),
+    BIND_METHOD("sort", 0, pairs_sort),
+    BIND_METHOD("toString", 0, params_to_string),
+    BIND_GETTER("size", get_size),
+    {0},
+};
+
+const bind_class search_params_class = {
+    .name = "URLSearchParams",
+    .size = sizeof(search_params),
+    .construct = construct_params,
+    .members = params_members,
+    .trace = trace_params,
+    .finalize = pairs_finalize,
+};
+
+// ---- URL
+
+// 1 if the arguments are a URL, 0 if not, and -1 with an exception.
+static int parse_arguments(const bind_call *call, url *result) {
+    bool based = !JS_IsUndefined(bind_argument(call, 1));
+    char *text = bind_string(call->js, call->arguments[0]);
+    char *base = text && based ? bind_string(call->js, call->arguments[1]) : NULL;
+    int outcome = !text || (based && !base) ? -1 : url_parse(result, text, base);
+    free(text);
+    free(base);
+    return outcome;
+}
+
+static JSValue construct_url(const bind_call *call) {
+    int outcome = parse_arguments(call, &((url_object *)call->data)->url);
+    return outcome > 0 ? JS_UNDEFINED
+           : outcome   ? JS_EXCEPTION
+                       : JS_ThrowTypeError(call->js, "Invalid URL");
+}
+
+static JSValue parse_url(const bind_call *call) {
+    url_object *made = bind_new(call->engine, &url_class);
+    int outcome = made ? parse_arguments(call, &made->url) : -1;
+    bool asks_whether = call->magic;
+    if (outcome > 0 && !asks_whether) {
+        return made->object.value;
+    }
+    if (made) {
+        bind_release(made);
+    }
+    return outcome < 0 ? JS_EXCEPTION : asks_whether ? JS_NewBool(call->js, outcome) : JS_NULL;
+}
+
+static char *text_of_part(const url *url, int which) {
+    char *const *parts = url->parts;
+    if (which == HREF || which == ORIGIN) {
+        return which == HREF ? url_text(url) : url_origin(url);
+    }
+    const char *part = parts[which == HOST_AND_PORT ? URL_HOST : which];
+    if (!part || !*part) {
+        return ll_strdup("");
+    }
+    if (which == HOST_AND_PORT && parts[URL_PORT]) {
+        return ll_format("%s:%s", part, parts[URL_PORT]);
+    }
+    return ll_format(which == URL_SCHEME     ? "%s:"
+                     : which == URL_QUERY    ? "?%s"
+                     : which == URL_FRAGMENT ? "#%s"
+                                             : "%s",
+                     part);
+}
+
+static JSValue get_part(const bind_call *call) {
+    char *text = text_of_part(&((url_object *)call->data)->url, call->magic);
+    JSValue value = JS_NewString(call->js, text);
+    free(text);
+    return value;
+}
+
+static char *text_with_part(url changed, int which, const char *value) {
+    static const char *const escaped[HOST_AND_PORT + 1] = {
+        [URL_USER] = "/?#@:", [URL_PASSWORD] = "/?#@", [URL_PATH] = "?#", [URL_QUERY] = "#"};
+    value += value[0] == (which == URL_QUERY ? '?' : '#') &&
+             (which == URL_QUERY || which == URL_FRAGMENT);
+    strbuf part = {0};
+    strbuf_add(&part, which == URL_PATH && value[0] != '/' ? "/" : "");
+    url_encode(&part, value, strcspn(value, which == URL_SCHEME ? ":" : ""),
+               escaped[which] ? escaped[which] : "");
+    if (which == HOST_AND_PORT && strchr(value, ':')) {
+        changed.parts[URL_PORT] = NULL;
+    }
+    which = which == HOST_AND_PORT ? URL_HOST : which;
+    if (part.length > 0 || (which != URL_SCHEME && which != URL_HOST)) {
+        changed.parts[which] = part.length > 0 ? part.data : NULL;
+    }
+    char *text = url_text(&changed);
+    strbuf_free(&part);
+    return text;
+}
+
+static JSValue set_part(const bind_call *call) {
+    url_object *self = call->data;
+    char *value = bind_string(call->js, bind_argument(call, 0));
+    if (!value) {
+        return JS_EXCEPTION;
+    }
+    char *text =
+        call->magic == HREF ? ll_strdup(value) : text_with_part(self->url, call->magic, value);
+    url parsed;
+    bool valid = url_parse(&parsed, text, NULL);
+    free(text);
+    free(value);
+    if (valid) {
+        url_free(&self->url);
+        self->url = parsed;
+    }
+    pairs *params = bind_data(call->engine, self->params, &search_params_class);
+    if (params) {
+        read_query(params, self->url.parts[URL_QUERY]);
+    }
+    return valid || call->magic != HREF ? JS_UNDEFINED : JS_ThrowTypeError(call->js, "Invalid URL");
+}
+
+static JSValue get_params(const bind_call *call) {
+    url_object *self = call->data;
+    if (JS_IsUndefined(self->params)) {
+        search_params *params = bind_new(call->engine, &search_params_class);
+        if (!params) {
+            return JS_EXCEPTION;
+        }
+        read_query(&params->list, self->url.parts[URL_QUERY]);
+        params->owner = bind_value(self);
+        params->list.changed = update_owner;
+        self->params = params->list.object.value;
+    }
+    return JS_DupValue(call->js, self->params);
+}
+
+static void trace_url(void *self, bind_tracer *tracer) {
+    bind_trace(tracer, &((url_object *)self)->params);
+}
+
+static void finalize_url(void *self) {
+    url_free(&((url_object *)self)->url);
+}
+
+#define URL_MEMBERS(set)                                                                         \
+    BIND_ACCESSOR("href", get_part, set, HREF), BIND_ACCESSOR("origin", get_part, NULL, ORIGIN), \
+        BIND_ACCESSOR("protocol", get_part, set, URL_SCHEME),                                    \
+        BIND_ACCESSOR("host", get_part, set, HOST_AND_PORT),                                     \
+        BIND_ACCESSOR("hostname", get_part, set, URL_HOST),                                      \
+        BIND_ACCESSOR("port", get_part, set, URL_PORT),                                          \
+        BIND_ACCESSOR("pathname", get_part, set, URL_PATH),                                      \
+        BIND_ACCESSOR("search", get_part, set, URL_QUERY),                                       \
+        BIND_ACCESSOR("hash", get_part, set, URL_FRAGMENT),                                      \
+        BIND_METHOD_MAGIC("toString", 0, get_part, HREF)
+
+static const bind_member url_members[] = {
+    URL_MEMBERS(set_part),
+    BIND_ACCESSOR("username", get_part, set_part, URL_USER),
+    BIND_ACCESSOR("password", get_part, set_part, URL_PASSWORD),
+    BIND_GETTER("searchParams", get_params),
+    BIND_METHOD_MAGIC("toJSON", 0, get_part, HREF),
+    {0},
+};
+
+static const bind_member url_statics[] = {
+    BIND_METHOD("parse", 1, parse_url),
+    BIND_METHOD_MAGIC("canParse", 1, parse_url, true),
+    BIND_METHOD("createObjectURL", 1, blob_create_url),
+    BIND_METHOD("revokeObjectURL", 1, blob_revoke_url),
+    {0},
+};
+
+const bind_class url_class = {
+    .name = "URL",
+    .shown = "href origin protocol username password host hostname port pathname search "
+             "searchParams hash",
+    .size = sizeof(url_object),
+    .construct = construct_url,
+    .required = 1,
+    .members = url_members,
+    .statics = url_statics,
+    .trace = trace_url,
+    .finalize = finalize_url,
+};
+
+static JSValue navigate(const bind_call *call) {
+    return bind_unmodelled(call->engine, "Changing the location");
+}
+
+const bind_class location_class = {
+    .name = "Location",
+    .shown = "href",
+    .size = sizeof(url_object),
+    .members = (const bind_member[]){URL_MEMBERS(navigate), {0}},
+    .unmodelled = "assign reload replace",
+    .finalize = finalize_url,
+};
+
+JSValue url_new_location(engine *engine, const char *address) {
+    url_object *made = bind_new(engine, &location_class);
+    if (made && !url_parse(&made->url, address, NULL)) {
+        url_parse(&made->url, "about:blank", NULL);
+    }
+    return made ? made->object.value : JS_EXCEPTION;
+}

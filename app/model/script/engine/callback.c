@@ -1,0 +1,134 @@
+#include "app/model/script/engine/callback.h"
+
+#include <stdlib.h>
+
+#include "app/model/script/engine/internal.h"
+#include "loop/memory.h"
+
+enum { MOST_CALLBACKS = 1500000 };
+
+// Ids are handed out in order, so they are kept in runs, which a busy page fills and empties in
+// turn.
+enum { RUN_LENGTH = 64 };
+
+typedef struct {
+    callback *callbacks[RUN_LENGTH];
+    int count;
+} id_run;
+
+static uint64_t key_of(unsigned family, uint32_t id) {
+    return (uint64_t)family << 32 | id / RUN_LENGTH;
+}
+
+static void unregister(const callback *self) {
+    engine *engine = self->engine;
+    id_run *run = table_get(&engine->callbacks, key_of(self->family, self->id));
+    run->callbacks[self->id % RUN_LENGTH] = NULL;
+    if (--run->count == 0) {
+        free(table_take(&engine->callbacks, key_of(self->family, self->id)));
+        engine_account(engine, -(ptrdiff_t)sizeof *run);
+    }
+}
+
+callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
+                          int count, JSValueConst *arguments) {
+    JSContext *js = engine->js;
+    if (engine->callback_count >= MOST_CALLBACKS) {
+        engine_exceed(
+            engine, "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
+    }
+    count = count > 0 ? count : 0;
+    callback *self = js_mallocz(js, size + (size_t)count * sizeof(JSValue));
+    if (!self) {
+        return NULL;
+    }
+    self->job.run = callback_run;
+    self->job.release = callback_release;
+    self->job.name = name;
+    self->engine = engine;
+    self->function = JS_DupValue(js, function);
+    self->self = JS_UNDEFINED;
+    self->arguments = (JSValue *)((char *)self + size);
+    self->count = count;
+    for (int i = 0; i < count; i++) {
+        self->arguments[i] = JS_DupValue(js, arguments[i]);
+    }
+    engine->callback_count++;
+    return self;
+}
+
+callback *callback_for_promise(engine *engine, size_t size, const char *name, JSValueConst value,
+                               JSValue *promise) {
+    JSValue arguments[3] = {[2] = value};
+    *promise = JS_NewPromiseCapability(engine->js, arguments);
+    if (JS_IsException(*promise)) {
+        return NULL;
+    }
+    callback *self = callback_create(engine, size, name, JS_UNDEFINED, 3, arguments);
+    JS_FreeValue(engine->js, arguments[0]);
+    JS_FreeValue(engine->js, arguments[1]);
+    if (!self) {
+        bind_store(engine->js, promise, JS_EXCEPTION);
+    }
+    return self;
+}
+
+void callback_post(engine *engine, ll_queue queue, const char *name,
+                   void (*run)(ll_loop *loop, ll_job *job), int count, JSValueConst *values) {
+    callback *task = callback_create(engine, sizeof *task, name, JS_UNDEFINED, count, values);
+    if (task) {
+        task->job.run = run;
+        ll_loop_post(engine->options.loop, &task->job, queue);
+    } else {
+        bind_drop_exception(engine->js);
+    }
+}
+
+void callback_run(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    callback *self = (callback *)job;
+    engine_invoke(self->engine, self->function, self->self, self->count, self->arguments);
+}
+
+void callback_release(ll_job *job) {
+    callback *self = (callback *)job;
+    engine *engine = self->engine;
+    JSContext *js = engine->js;
+    if (self->id) {
+        unregister(self);
+    }
+    if (self->finish) {
+        self->finish(self);
+    }
+    for (int i = 0; i < self->count; i++) {
+        JS_FreeValue(js, self->arguments[i]);
+    }
+    JS_FreeValue(js, self->function);
+    JS_FreeValue(js, self->self);
+    js_free(js, self);
+    engine->callback_count--;
+}
+
+uint32_t callback_register(callback *callback, unsigned family) {
+    engine *engine = callback->engine;
+    uint32_t *id = &engine->last_id[family];
+    do {
+        *id = *id % INT32_MAX + 1;
+    } while (callback_find(engine, family, *id));
+    callback->id = *id;
+    callback->family = family;
+    id_run *run = table_get(&engine->callbacks, key_of(family, *id));
+    if (!run) {
+        run = ll_alloc(1, sizeof *run);
+        engine_account(engine, sizeof *run);
+        table_put(&engine->callbacks, key_of(family, *id), run);
+    }
+    run->callbacks[*id % RUN_LENGTH] = callback;
+    run->count++;
+    return *id;
+}
+
+callback *callback_find(engine *engine, unsigned family, uint32_t id) {
+    const id_run *run = table_get(&engine->callbacks, key_of(family, id));
+    return run ? run->callbacks[id % RUN_LENGTH] : NULL;
+}

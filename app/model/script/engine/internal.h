@@ -1,0 +1,244 @@
+// What an engine holds, and what its files call in one another.
+#pragma once
+
+#include <pthread.h>
+
+#include "app/model/script/engine/bind.h"
+#include "app/base/table.h"
+
+// What the threads of one page have used between them.
+typedef enum { USE_MEMORY, USE_STEPS, USE_CALLBACKS, USE_MICROTASKS, USE_OUTPUT, USE_COUNT } use;
+
+typedef struct {
+    _Atomic int64_t used[USE_COUNT];
+    _Atomic ll_time running_time;
+    bool unattended;
+    double time_origin;
+    _Atomic uint64_t engines;
+} page_budget;
+
+typedef struct {
+    page_budget *budget;
+    int64_t unshared[USE_COUNT]; // not yet added to the budget
+    char *cause;                 // of the limit that was met
+    bool announced;
+
+    size_t stack_bytes;
+    pthread_t thread;
+    pthread_t watchdog;
+    bool watched;
+    pthread_mutex_t lock;
+    pthread_cond_t dismissal;
+    bool dismissed;
+    ll_job recovery;
+    atomic_bool choked;
+    atomic_bool overdue;
+} engine_limits;
+
+typedef struct {
+    bool following;
+    int muted; // while the engine itself asks a promise for its constructor
+    JSValue current;
+    JSValue at_head; // of the microtasks that are next to run
+    JSValue at_tail; // of those that were queued last
+    JSValue next;    // of the next microtask alone, or uninitialised
+    size_t fences;
+    enum { RAN_SCRIPT, RAN_FENCE, RAN_HERALD } ran;
+} engine_contexts;
+
+typedef struct engine_module_state engine_module_state;
+struct engine_module_state {
+    void (*release)(engine *engine, void *state);
+    engine_module_state *older;
+    max_align_t state[];
+};
+
+enum { POOL_GRAIN = 16, POOL_SIZES = 48 };
+
+typedef struct pool_link pool_link;
+typedef struct large_block large_block;
+typedef struct {
+    pool_link *free[POOL_SIZES]; // by how many grains a block takes
+    pool_link *slabs;            // newest first
+    size_t size;                 // of all slabs
+    char *end;                   // of the newest
+    size_t left;                 // before that
+    large_block *large;
+    table shared; // how often the runtime holds each shared block
+} memory_pool;
+
+typedef struct rejection rejection;
+
+typedef struct {
+    const bind_member *member;
+    const bind_class *type;
+    bind_native *call;
+} bind_entry;
+
+typedef struct {
+    script_source *source;
+    int indent;   // the columns that a wrapper adds to its first line
+    char *mended; // what was compiled, if mend_source() or the probes changed it
+} known_source;
+
+enum { CALLBACK_FAMILIES = 4 };
+
+struct engine {
+    engine_options options;
+    JSRuntime *runtime;
+    JSContext *js;
+    JSValue global;
+    JSValue builtins[BUILTIN_COUNT];
+    console *console;
+    int depth;          // of calls into script
+    bool called;        // since the last checkpoint
+    bool tells_entries; // to the host's `entered` and `checkpoint_ended`
+    memory_pool pool;
+    engine_limits limits;
+    engine_contexts contexts;
+    struct stepper *stepper; // NULL unless the page is being recorded step by step
+
+    table states;
+    engine_module_state *newest_state;
+
+    table classes;
+    table callback_entries; // by the address of a bind_callback()'s native
+    bind_entry *entries;    // by the magic number of each native function
+    size_t entry_count, entry_capacity;
+    bind_object *newest_object;
+    bind_object *global_data;
+    JSValue global_holder; // the bound object whose struct that is
+
+    table callbacks;
+    uint32_t last_id[CALLBACK_FAMILIES];
+    size_t callback_count;
+
+    table rejections; // by promise
+    rejection *oldest_rejection, *newest_rejection;
+    uint64_t rejection_count;
+    bool new_rejections;
+    JSValue taken_reason; // of the last one taken, and where it was rejected
+    engine_place taken_place;
+    bool handled_late;
+
+    known_source *sources;
+    size_t source_count, source_capacity;
+    JSValue module_promise;
+    JSValue kept_alive; // a Set of the WeakRefs' targets that were seen since the last checkpoint
+    strbuf_list notes;
+    bool has_mended;
+
+    ll_time spun; // what this task has been charged for reading the clock
+    uint64_t random;
+};
+
+static inline uint64_t engine_key_of(JSValueConst object) {
+    return (uintptr_t)JS_VALUE_GET_PTR(object);
+}
+
+// Tells the inspector whether any wait. Call it before time passes.
+static inline void engine_show_microtasks(const engine *engine) {
+    ll_loop_note_engine_jobs(engine->options.loop, JS_IsJobPending(engine->runtime));
+}
+
+// limits.c
+void limits_start(engine *engine);
+// Whether that much more memory may be taken. If not, the limit has been met.
+bool limits_allow(engine *engine, size_t bytes);
+// Blames whatever has come nearest to its own limit.
+void limits_run_out_of_time(engine *engine, const char *how_long);
+void limits_destroy(engine *engine);
+void limits_share(engine *engine, use what);
+// Ends the page if a limit was met. The error, if it has a place, says where.
+void limits_announce(engine *engine, JSValueConst error);
+
+static inline void limits_use(engine *engine, use what, int64_t amount) {
+    enum { BATCH = 1 << 16 };
+    engine->limits.unshared[what] += amount;
+    if (engine->limits.unshared[what] > BATCH || engine->limits.unshared[what] < -BATCH) {
+        limits_share(engine, what);
+    }
+}
+
+// memory.c
+JSRuntime *memory_create_runtime(engine *engine);
+// Gives up all that the runtime holds, without its help.
+void memory_abandon(engine *engine);
+void memory_destroy(engine *engine);
+
+// stop.c
+void stop_start(engine *engine);
+void stop_dismiss(engine *engine);
+void stop_choke(engine *engine);
+// Lets script run again if the stop is over.
+void stop_recover(engine *engine);
+// The same before the next task, which may call built-ins before it enters script.
+void stop_recover_later(engine *engine);
+
+// context.c
+void context_start(engine *engine);
+void context_follow_promises(engine *engine);
+// JS_ExecutePendingJob(), for the next of the script's own microtasks, in its context.
+int context_run_microtask(engine *engine);
+void context_destroy(engine *engine);
+
+// rejections.c
+void rejections_start(engine *engine);
+void rejections_clear(engine *engine);
+// Drops those with this reason, among the ones numbered above `after`.
+void rejections_forget(engine *engine, uint64_t after, JSValueConst reason);
+
+// run.c
+// Keeps the source for the errors that will point into it. Gives the text to compile, which lasts
+// until a source of the same name is prepared.
+const char *run_prepare(engine *engine, const script_source *source, int indent);
+// NULL if none of that name has been prepared.
+const script_source *run_source_named(const engine *engine, const char *name);
+// The text inside the function that engine_compile_function() makes, to be freed.
+char *run_wrap(const char *text, const char *parameters);
+int run_wrap_indent(const char *parameters);
+void sources_destroy(engine *engine);
+
+// modules.c
+void modules_start(engine *engine);
+// Gives undefined, or the exception.
+JSValue modules_run(engine *engine, const script_source *source);
+// What a mended import() calls, with a function that does the importing, and the specifier.
+bind_native modules_import;
+
+// errors.c
+// "FILE:LINE:COLUMN: ", or less where less is known.
+void errors_add_place(strbuf *out, engine_place place);
+// Reads the place in one line of a stack trace, among these sources.
+engine_place errors_parse_frame(const known_source *sources, size_t count, const char *frame);
+engine_place errors_place_in_stack(engine *engine, JSValueConst error);
+// The place of a character of the source's text.
+engine_place errors_place_at(const script_source *source, const char *character);
+// A jump back to the head of a loop is placed by QuickJS in the statement before it.
+engine_place errors_nearest_loop(engine_place place);
+// The line of source and a caret under the place.
+void errors_add_excerpt(strbuf *out, engine_place place);
+
+// hints.c
+// Where the text opens with a Markdown fence, or NULL. That compiles, as templates that call
+// each other.
+const char *hints_opening_fence(const char *text);
+// The likely cause of a syntax error, or NULL.
+const char *hints_explain(engine_place place);
+
+// time.c
+void time_install(engine *engine);
+
+// bind.c
+void bind_start(engine *engine);
+void bind_destroy(engine *engine);
+
+// show.c
+extern const bind_member show_members[];
+
+// objects.c
+enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID }; // past QuickJS's own, and the same in every runtime
+void objects_start(engine *engine);
+// Finalizes them all, for a runtime that is to be abandoned.
+void objects_abandon(engine *engine);
+void *objects_create(engine *engine, const bind_class *type, JSValueConst prototype);

@@ -1,0 +1,222 @@
+// Modules and their imports. The engine knows each by its source's name, which is what stack traces
+// show.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/common/url.h"
+#include "app/model/script/engine/files.h"
+#include "app/model/script/engine/internal.h"
+#include "app/model/script/source.h"
+#include "loop/memory.h"
+
+static JSValue compile_module(engine *engine, const script_source *source) {
+    JSContext *js = engine->js;
+    const char *text = run_prepare(engine, source, 0);
+    JSValue module = JS_Eval(js, text, strlen(text), source->name,
+                             JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
+    JSValue meta = JS_IsException(module) ? module : JS_GetImportMeta(js, JS_VALUE_GET_PTR(module));
+    if (!JS_IsException(meta)) {
+        bool is_url = !source->path && strchr(source->name, ':');
+        char *address = is_url ? ll_strdup(source->name)
+                               : url_of_file(source->path ? source->path : source->name);
+        bind_put(js, meta, "url", JS_NewString(js, address));
+        free(address);
+        if (engine->options.host->describe_module) {
+            engine->options.host->describe_module(engine, meta, source);
+        }
+    }
+    JS_FreeValue(js, meta);
+    return module;
+}
+
+char *engine_resolve_file(engine *engine, const char *importer, const char *specifier) {
+    const script_source *page = engine->options.source;
+    const script_source *from = run_source_named(engine, importer);
+    char *base = from && from->path ? source_folder_of(from->path) : NULL;
+    char *path = strncmp(specifier, "file://", 7) == 0 ? url_decode(specifier + 7, NULL)
+                                                       : ll_strdup(specifier);
+    char *error = NULL;
+    char *name = files_name_script(page, base, path, &error);
+    if (!name) {
+        JS_ThrowTypeError(engine->js, "%s", error);
+    }
+    free(error);
+    free(path);
+    free(base);
+    return name;
+}
+
+static int export_json(JSContext *js, JSModuleDef *module) {
+    JSValue meta = JS_GetImportMeta(js, module);
+    JSValue value = JS_GetPropertyStr(js, meta, "value");
+    JS_FreeValue(js, meta);
+    return JS_SetModuleExport(js, module, "default", value);
+}
+
+static JSModuleDef *load_json(JSContext *js, const script_source *source) {
+    JSValue value = JS_ParseJSON(js, source->text, source->length, source->name);
+    JSModuleDef *module =
+        JS_IsException(value) ? NULL : JS_NewCModule(js, source->name, export_json);
+    if (module) {
+        JSValue meta = JS_GetImportMeta(js, module);
+        bind_put(js, meta, "value", JS_DupValue(js, value));
+        JS_FreeValue(js, meta);
+        JS_AddModuleExport(js, module, "default");
+    }
+    JS_FreeValue(js, value);
+    return module;
+}
+
+JSModuleDef *engine_compile_module(engine *engine, const script_source *source) {
+    JSValue module = compile_module(engine, source);
+    JS_FreeValue(engine->js, module);
+    return JS_IsException(module) ? NULL : JS_VALUE_GET_PTR(module);
+}
+
+JSModuleDef *engine_load_module(engine *engine, const char *name) {
+    const script_source *page = engine->options.source;
+    char *error = NULL;
+    script_source *source = files_load_script(page, NULL, files_path_of(page, name), &error);
+    JSModuleDef *loaded = NULL;
+    if (!source) {
+        JS_ThrowTypeError(engine->js, "%s", error);
+    } else if (source_has_extension(name, ".json")) {
+        loaded = load_json(engine->js, source);
+    } else {
+        loaded = engine_compile_module(engine, source);
+    }
+    script_free(source);
+    free(error);
+    return loaded;
+}
+
+// A static import fails before any script runs, so its error is given the place of its specifier.
+static void blame_import(engine *engine, const char *importer, const char *specifier) {
+    JSContext *js = engine->js;
+    const script_source *source = run_source_named(engine, importer);
+    const char *found = source ? strstr(source->text, specifier) : NULL;
+    while (found && *found && (found == source->text || !strchr("'\"`", found[-1]))) {
+        found = strstr(found + 1, specifier);
+    }
+    if (!found) {
+        return;
+    }
+    engine_place place = errors_place_at(source, found - 1);
+    JSValue error = JS_GetException(js);
+    char *stack = ll_format("    at %s:%d:%d\n", importer, place.line, place.column);
+    JS_DefinePropertyValueStr(js, error, "stack", JS_NewString(js, stack),
+                              JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
+    free(stack);
+    JS_Throw(js, error);
+}
+
+static char *resolve_name(engine *engine, const char *importer, const char *specifier) {
+    const engine_host *host = engine->options.host;
+    return (host->resolve_module ? host->resolve_module : engine_resolve_file)(engine, importer,
+                                                                               specifier);
+}
+
+static char *resolve(JSContext *js, const char *importer, const char *specifier, void *context) {
+    engine *engine = context;
+    char *name = resolve_name(engine, importer, specifier);
+    if (!name) {
+        blame_import(engine, importer, specifier);
+    }
+    char *copy = name ? js_strdup(js, name) : NULL;
+    free(name);
+    return copy;
+}
+
+static JSModuleDef *load(JSContext *js, const char *name, void *context) {
+    (void)js;
+    engine *engine = context;
+    const engine_host *host = engine->options.host;
+    return (host->load_module ? host->load_module : engine_load_module)(engine, name);
+}
+
+void modules_start(engine *engine) {
+    JS_SetModuleLoaderFunc(engine->runtime, resolve, load, engine);
+}
+
+// A module's body is an async function to QuickJS, whose own promise is rejected too.
+static JSValue report_failure(const bind_call *call) {
+    rejections_forget(call->engine, 0, bind_argument(call, 0));
+    JS_Throw(call->js, JS_DupValue(call->js, bind_argument(call, 0)));
+    engine_report_exception(call->engine);
+    return JS_UNDEFINED;
+}
+
+JSValue modules_run(engine *engine, const script_source *source) {
+    JSContext *js = engine->js;
+    JSValue module = compile_module(engine, source);
+    JSValue promise = JS_IsException(module) ? module : JS_EvalFunction(js, module);
+    if (JS_IsException(promise)) {
+        return promise;
+    }
+    bind_store(js, &engine->module_promise, promise);
+    if (JS_PromiseState(js, promise) == JS_PROMISE_REJECTED) {
+        JSValue error = JS_PromiseResult(js, promise);
+        rejections_forget(engine, 0, error);
+        return JS_Throw(js, error);
+    }
+    if (JS_PromiseState(js, promise) == JS_PROMISE_PENDING) {
+        JSValue report = bind_callback(engine, report_failure, 0, 0, NULL);
+        JS_FreeValue(js, bind_then(engine, promise, JS_UNDEFINED, report));
+        JS_FreeValue(js, report);
+    }
+    return JS_UNDEFINED;
+}
+
+bool engine_module_is_pending(const engine *engine) {
+    return JS_IsObject(engine->module_promise) &&
+           JS_PromiseState(engine->js, engine->module_promise) == JS_PROMISE_PENDING;
+}
+
+// ---- import()
+
+// The module's body has a rejected promise of its own, as in report_failure().
+static JSValue forget_failure(const bind_call *call) {
+    int64_t after = 0;
+    JS_ToInt64(call->js, &after, call->values[0]);
+    rejections_forget(call->engine, (uint64_t)after, bind_argument(call, 0));
+    return JS_UNDEFINED;
+}
+
+static JSValue load_now(const bind_call *call) {
+    JSContext *js = call->js;
+    JSValue after = JS_NewInt64(js, (int64_t)engine_last_rejection(call->engine));
+    JSValue promise = JS_Call(js, call->values[0], JS_UNDEFINED, 1, &call->values[1]);
+    if (!JS_IsException(promise)) {
+        JSValue failed = bind_callback(call->engine, forget_failure, 0, 1, &after);
+        JS_FreeValue(js, bind_then(call->engine, promise, JS_UNDEFINED, failed));
+        JS_FreeValue(js, failed);
+    }
+    return promise;
+}
+
+JSValue modules_import(const bind_call *call) {
+    engine *engine = call->engine;
+    JSContext *js = call->js;
+    JSValue values[] = {bind_argument(call, 0), JS_ToString(js, bind_argument(call, 1))};
+    char *specifier = bind_string(js, values[1]);
+    if (!specifier) {
+        return bind_promise_of(js, JS_EXCEPTION);
+    }
+    JSValue load = bind_callback(engine, load_now, 0, 2, values);
+    JSValue promise = engine->options.host->import_later(engine, specifier, load);
+    JS_FreeValue(js, load);
+    JS_FreeValue(js, values[1]);
+    free(specifier);
+    return promise;
+}
+
+bool engine_has_imported(engine *engine, const char *specifier) {
+    const script_source *importer = engine_here(engine).source;
+    char *name = resolve_name(engine, importer ? importer->name : "", specifier);
+    bool known = name && run_source_named(engine, name);
+    if (!name) {
+        bind_drop_exception(engine->js);
+    }
+    free(name);
+    return known;
+}

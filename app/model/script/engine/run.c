@@ -1,0 +1,109 @@
+// Compiling and running sources, and keeping them for the errors that will point into them.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/engine/internal.h"
+#include "app/model/script/engine/language/language.h"
+#include "app/model/script/source.h"
+#include "app/model/script/stepping/stepper.h"
+#include "loop/memory.h"
+
+static known_source *find_known(const engine *engine, const char *name) {
+    for (size_t i = 0; i < engine->source_count; i++) {
+        if (strcmp(engine->sources[i].source->name, name) == 0) {
+            return &engine->sources[i];
+        }
+    }
+    return NULL;
+}
+
+const script_source *run_source_named(const engine *engine, const char *name) {
+    const known_source *known = find_known(engine, name);
+    return known ? known->source : NULL;
+}
+
+static known_source *remember(engine *engine, const script_source *source) {
+    known_source *known = find_known(engine, source->name);
+    script_source *copy = source_copy(source);
+    if (!known) {
+        engine->sources = ll_reserve(engine->sources, &engine->source_capacity,
+                                     ++engine->source_count, sizeof *engine->sources);
+        known = &engine->sources[engine->source_count - 1];
+        *known = (known_source){.source = copy};
+        return known;
+    }
+    // Places may point to the old one.
+    script_source old = *known->source;
+    *known->source = *copy;
+    *copy = old;
+    script_free(copy);
+    return known;
+}
+
+// Timing every callback has a cost, which a script that cannot see the result does not pay.
+static void watch_for_timeline(engine *engine, const script_source *source) {
+    engine->tells_entries |=
+        engine->options.host->entered && !engine->options.parent &&
+        (strstr(source->text, "PerformanceObserver") || strstr(source->text, "getEntries"));
+}
+
+const char *run_prepare(engine *engine, const script_source *source, int indent) {
+    watch_for_timeline(engine, source);
+    if (strstr(source->text, "scheduler") && strstr(source->text, "yield")) {
+        context_follow_promises(engine);
+    }
+    script_source probed = engine->stepper ? stepper_probe(engine->stepper, source) : *source;
+    char *mended = mend_source(engine, &probed);
+    if (!mended && probed.text != source->text) {
+        mended = ll_strdup(probed.text); // errors' columns are worked out from it
+    }
+    known_source *known = remember(engine, source);
+    free(known->mended);
+    known->mended = mended;
+    known->indent = indent;
+    return mended ? mended : source->text;
+}
+
+void sources_destroy(engine *engine) {
+    for (size_t i = 0; i < engine->source_count; i++) {
+        script_free(engine->sources[i].source);
+        free(engine->sources[i].mended);
+    }
+    free(engine->sources);
+}
+
+int run_wrap_indent(const char *parameters) {
+    return (int)(strlen("(function () {") + strlen(parameters));
+}
+
+char *run_wrap(const char *text, const char *parameters) {
+    return ll_format("(function (%s) {%s\n})", parameters, text);
+}
+
+JSValue engine_compile_function(engine *engine, const script_source *source,
+                                const char *parameters) {
+    char *text = run_wrap(run_prepare(engine, source, run_wrap_indent(parameters)), parameters);
+    JSValue function = JS_Eval(engine->js, text, strlen(text), source->name, JS_EVAL_TYPE_GLOBAL);
+    free(text);
+    return function;
+}
+
+JSValue engine_evaluate(engine *engine, const script_source *source) {
+    engine->called = true;
+    if (source->module) {
+        return modules_run(engine, source);
+    }
+    const char *text = run_prepare(engine, source, 0);
+    JSValue result = JS_Eval(engine->js, text, strlen(text), source->name, JS_EVAL_TYPE_GLOBAL);
+    JS_FreeValue(engine->js, result);
+    return JS_IsException(result) ? result : JS_UNDEFINED;
+}
+
+void engine_run(engine *engine, const script_source *source) {
+    watch_for_timeline(engine, source);
+    engine_enter(engine);
+    if (JS_IsException(engine_evaluate(engine, source))) {
+        engine_report_exception(engine);
+    }
+    engine_leave(engine);
+}

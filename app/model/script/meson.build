@@ -1,0 +1,16 @@
+app_sources += files('source.c')
+
+script_sources = files('script.c')
+subdir('quickjs')
+if not have_scripts
+  app_sources += files('absent.c')
+  subdir_done()
+endif
+
+subdir('console')
+subdir('engine')
+subdir('common')
+subdir('web')
+subdir('node')
+subdir('stepping')
+app_sources += script_sources

@@ -1,0 +1,128 @@
+#include "app/model/script/node/core/scope.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_ARGUMENTS = 65535 };
+
+void scope_begin(scope *s, engine *engine) {
+    memset(s, 0, offsetof(scope, first_held));
+    s->node = engine_setup(engine)->state;
+    s->engine = engine;
+    s->js = engine_js(engine);
+    s->self = JS_UNDEFINED;
+    s->held = s->first_held;
+    s->held_capacity = SCOPE_INLINE;
+}
+
+JSValue scope_return(scope *s, JSValueConst result) {
+    JSValue owned = s->failed ? JS_EXCEPTION : JS_DupValue(s->js, result);
+    scope_rewind(s, 0);
+    if (s->held != s->first_held) {
+        free(s->held);
+    }
+    return owned;
+}
+
+void scope_end(scope *s) {
+    if (s->failed) {
+        engine_report_exception(s->engine);
+    }
+    scope_return(s, JS_UNDEFINED);
+}
+
+JSValueConst scope_hold(scope *s, JSValue value) {
+    if (!JS_VALUE_HAS_REF_COUNT(value)) {
+        s->failed |= JS_IsException(value);
+        return JS_IsException(value) ? JS_UNDEFINED : value;
+    }
+    if (s->held_count == s->held_capacity) {
+        JSValue *larger = ll_alloc(s->held_capacity *= 2, sizeof(JSValue));
+        memcpy(larger, s->held, s->held_count * sizeof(JSValue));
+        if (s->held != s->first_held) {
+            free(s->held);
+        }
+        s->held = larger;
+    }
+    return s->held[s->held_count++] = value;
+}
+
+JSValueConst scope_keep(scope *s, JSValueConst value) {
+    return scope_hold(s, JS_DupValue(s->js, value));
+}
+
+void scope_rewind(scope *s, size_t mark) {
+    while (s->held_count > mark) {
+        JS_FreeValue(s->js, s->held[--s->held_count]);
+    }
+}
+
+bool scope_goes_on(scope *s) {
+    if (!s->failed && engine_is_stopping(s->engine)) {
+        scope_hold(s, engine_throw_stop(s->engine));
+    }
+    return !s->failed;
+}
+
+void scope_store(scope *s, JSValue *slot, JSValueConst value) {
+    bind_store(s->js, slot, JS_DupValue(s->js, value));
+}
+
+JSValueConst scope_take(scope *s, JSValue *slot) {
+    JSValue value = *slot;
+    *slot = JS_UNDEFINED;
+    return scope_hold(s, value);
+}
+
+JSValueConst scope_throw(scope *s, JSValueConst error) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, JS_Throw(s->js, JS_DupValue(s->js, error)));
+}
+
+bool scope_catch(scope *s, JSValueConst *error) {
+    if (!s->failed || engine_is_stopping(s->engine)) {
+        return false;
+    }
+    s->failed = false;
+    *error = scope_hold(s, JS_GetException(s->js));
+    return true;
+}
+
+JSValueConst scope_call(scope *s, JSValueConst function, JSValueConst self, int count,
+                        JSValueConst *arguments) {
+    if (s->failed) {
+        return JS_UNDEFINED;
+    }
+    JSValue callee = JS_DupValue(s->js, function);
+    JSValue result = engine_try(s->engine, callee, self, count, arguments);
+    JS_FreeValue(s->js, callee);
+    return scope_hold(s, result);
+}
+
+JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSValueConst array) {
+    uint32_t count = scope_length(s, array);
+    if (count > MAX_ARGUMENTS) {
+        return scope_hold(s, JS_ThrowRangeError(s->js, "too many arguments"));
+    }
+    JSValue *arguments = ll_alloc(count + 1, sizeof(JSValue));
+    for (uint32_t i = 0; i < count; i++) {
+        arguments[i] = scope_at(s, array, i);
+    }
+    JSValueConst result = scope_call(s, function, self, (int)count, arguments);
+    free(arguments);
+    return result;
+}
+
+JSValueConst scope_invoke(scope *s, JSValueConst object, const char *method, int count,
+                          JSValueConst *arguments) {
+    JSValueConst function = scope_get(s, object, method);
+    if (!s->failed && !scope_is_function(s, function)) {
+        return scope_hold(s, JS_ThrowTypeError(s->js, "%s is not a function", method));
+    }
+    return scope_call(s, function, object, count, arguments);
+}
+
+JSValueConst scope_construct(scope *s, JSValueConst constructor, int count,
+                             JSValueConst *arguments) {
+    return s->failed ? JS_UNDEFINED
+                     : scope_hold(s, JS_CallConstructor(s->js, constructor, count, arguments));
+}

@@ -1,0 +1,262 @@
+// A scope's properties and conversions.
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/node/host/node.h"
+
+static bool can_use(const scope *s, JSValueConst object) {
+    return !s->failed && JS_IsObject(object);
+}
+
+JSValueConst scope_at(scope *s, JSValueConst object, uint32_t index) {
+    return can_use(s, object) ? scope_hold(s, JS_GetPropertyUint32(s->js, object, index))
+                              : JS_UNDEFINED;
+}
+
+// JS_ATOM_NULL if there is nothing to be done with the object.
+static JSAtom key_in(scope *s, JSValueConst object, JSValueConst key) {
+    if (!can_use(s, object)) {
+        return JS_ATOM_NULL;
+    }
+    JSAtom atom = JS_ValueToAtom(s->js, key);
+    s->failed = atom == JS_ATOM_NULL;
+    return atom;
+}
+
+static JSAtom name_in(scope *s, JSValueConst object, const char *name) {
+    if (!can_use(s, object)) {
+        return JS_ATOM_NULL;
+    }
+    JSAtom atom = names_atom(&s->node->names, s->js, name);
+    s->failed = atom == JS_ATOM_NULL;
+    return atom;
+}
+
+// This and the next free the atom.
+static JSValueConst get_by(scope *s, JSValueConst object, JSAtom atom) {
+    JSValue value = atom ? JS_GetProperty(s->js, object, atom) : JS_UNDEFINED;
+    JS_FreeAtom(s->js, atom);
+    return scope_hold(s, value);
+}
+
+static void define_by(scope *s, JSValueConst object, JSAtom atom, JSValueConst value, int flags) {
+    if (atom) {
+        s->failed =
+            JS_DefinePropertyValue(s->js, object, atom, JS_DupValue(s->js, value), flags) < 0;
+        JS_FreeAtom(s->js, atom);
+    }
+}
+
+JSValueConst scope_get(scope *s, JSValueConst object, const char *name) {
+    return get_by(s, object, name_in(s, object, name));
+}
+
+JSValueConst scope_lookup(scope *s, JSValueConst object, JSValueConst key) {
+    return get_by(s, object, key_in(s, object, key));
+}
+
+JSValueConst scope_global(scope *s, const char *name) {
+    return scope_get(s, engine_global(s->engine), name);
+}
+
+uint32_t scope_length(scope *s, JSValueConst object) {
+    if (JS_IsString(object) && !s->failed) {
+        return (uint32_t)scope_number(s, JS_GetPropertyStr(s->js, object, "length"));
+    }
+    return (uint32_t)scope_clamp(s, scope_get(s, object, "length"), 0, UINT32_MAX, 0);
+}
+
+void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst value) {
+    JSAtom atom = name_in(s, object, name);
+    if (atom) {
+        s->failed = JS_SetProperty(s->js, object, atom, JS_DupValue(s->js, value)) < 0;
+        JS_FreeAtom(s->js, atom);
+    }
+}
+
+void scope_define(scope *s, JSValueConst object, JSValueConst key, JSValueConst value, int flags) {
+    define_by(s, object, key_in(s, object, key), value, flags);
+}
+
+void scope_put(scope *s, JSValueConst object, const char *name, JSValueConst value) {
+    define_by(s, object, name_in(s, object, name), value, JS_PROP_C_W_E);
+}
+
+void scope_hide(scope *s, JSValueConst object, const char *name, JSValueConst value) {
+    define_by(s, object, name_in(s, object, name), value, JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE);
+}
+
+void scope_delete(scope *s, JSValueConst object, JSValueConst key) {
+    JSAtom atom = key_in(s, object, key);
+    if (atom) {
+        s->failed = JS_DeleteProperty(s->js, object, atom, 0) < 0;
+        JS_FreeAtom(s->js, atom);
+    }
+}
+
+bool scope_has_own(scope *s, JSValueConst object, JSValueConst key) {
+    JSAtom atom = key_in(s, object, key);
+    int found = atom ? JS_GetOwnProperty(s->js, NULL, object, atom) : 0;
+    JS_FreeAtom(s->js, atom);
+    s->failed |= found < 0;
+    return found > 0;
+}
+
+void scope_push(scope *s, JSValueConst array, JSValueConst value) {
+    scope_define(s, array, number_value(scope_length(s, array)), value, JS_PROP_C_W_E);
+}
+
+JSValueConst scope_keys(scope *s, JSValueConst object, int flags) {
+    JSValueConst keys = scope_array(s, NO_ARGS);
+    JSPropertyEnum *found = NULL;
+    uint32_t count = 0;
+    if (can_use(s, object)) {
+        s->failed = JS_GetOwnPropertyNames(s->js, &found, &count, object, flags) < 0;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bind_put_index(s->js, keys, i, JS_AtomToValue(s->js, found[i].atom));
+        JS_FreeAtom(s->js, found[i].atom);
+    }
+    js_free(s->js, found);
+    return keys;
+}
+
+JSValueConst scope_prototype(scope *s, JSValueConst object) {
+    return can_use(s, object) ? scope_hold(s, JS_GetPrototype(s->js, object)) : JS_UNDEFINED;
+}
+
+void scope_inherit(scope *s, JSValueConst object, JSValueConst prototype) {
+    if (can_use(s, object) && JS_IsObject(prototype)) {
+        s->failed = JS_SetPrototype(s->js, object, prototype) < 0;
+    }
+}
+
+JSValueConst scope_object(scope *s) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewObject(s->js));
+}
+
+JSValueConst scope_dictionary(scope *s) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewObjectProto(s->js, JS_NULL));
+}
+
+JSValueConst scope_array(scope *s, int count, JSValueConst *items) {
+    JSValueConst array = s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewArray(s->js));
+    for (int i = 0; i < count; i++) {
+        scope_define(s, array, number_value(i), items[i], JS_PROP_C_W_E);
+    }
+    return array;
+}
+
+JSValueConst scope_string(scope *s, const char *text) {
+    JSAtom atom = name_in(s, engine_global(s->engine), text);
+    JSValue string = atom ? JS_AtomToString(s->js, atom) : JS_UNDEFINED;
+    JS_FreeAtom(s->js, atom);
+    return scope_hold(s, string);
+}
+
+JSValueConst scope_format(scope *s, const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        return scope_hold(s, JS_ThrowOutOfMemory(s->js));
+    }
+    JSValueConst string = s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewString(s->js, text));
+    free(text);
+    return string;
+}
+
+JSValueConst scope_string_from(scope *s, strbuf *text) {
+    return scope_hold(s, inspect_result(s->js, text, !s->failed));
+}
+
+JSValueConst scope_symbol(scope *s, const char *name) {
+    JSValue *kept = engine_slot(s->engine, name);
+    if (JS_IsUndefined(*kept)) {
+        JSValueConst symbols = engine_builtin(s->engine, BUILTIN_SYMBOL);
+        JSValueConst known = scope_get(s, symbols, name);
+        scope_store(s, kept,
+                    JS_IsSymbol(known)
+                        ? known
+                        : scope_call(s, engine_builtin(s->engine, BUILTIN_SYMBOL_FOR), symbols,
+                                     ARGS(scope_string(s, name))));
+    }
+    return *kept;
+}
+
+// The text lives in an ArrayBuffer, so that it is freed as the scope's values are.
+static const char *keep_text(scope *s, strbuf *text, size_t *length) {
+    size_t size = 0;
+    const uint8_t *kept = NULL;
+    if (!s->failed) {
+        const uint8_t *bytes = (const uint8_t *)strbuf_text(text);
+        JSValueConst copy = scope_hold(s, JS_NewArrayBufferCopy(s->js, bytes, text->length + 1));
+        kept = s->failed ? NULL : JS_GetArrayBuffer(s->js, &size, copy);
+    }
+    if (length) {
+        *length = kept ? size - 1 : 0;
+    }
+    strbuf_free(text);
+    return kept ? (const char *)kept : "";
+}
+
+const char *scope_text(scope *s, JSValueConst value, size_t *length) {
+    strbuf text = {0};
+    s->failed = s->failed || !inspect_string_of(s->js, &text, value);
+    return keep_text(s, &text, length);
+}
+
+const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *options) {
+    strbuf text = {0};
+    s->failed = s->failed || !inspect_value(scope_inspector(s), &text, value, options);
+    return keep_text(s, &text, NULL);
+}
+
+double scope_number(scope *s, JSValueConst value) {
+    double number = 0;
+    s->failed = s->failed || JS_ToFloat64(s->js, &number, value) < 0;
+    return s->failed ? 0 : number;
+}
+
+double scope_clamp(scope *s, JSValueConst value, double low, double high, double otherwise) {
+    if (JS_IsUndefined(value)) {
+        return otherwise;
+    }
+    double number = scope_number(s, value);
+    return fmax(low, fmin(isnan(number) ? 0 : trunc(number), high));
+}
+
+bool scope_truth(const scope *s, JSValueConst value) {
+    return JS_ToBool(s->js, value) > 0;
+}
+
+bool scope_same(const scope *s, JSValueConst a, JSValueConst b) {
+    return JS_StrictEq(s->js, a, b);
+}
+
+bool scope_is_function(const scope *s, JSValueConst value) {
+    return JS_IsFunction(s->js, value);
+}
+
+bool scope_is_string(scope *s, JSValueConst value, const char *text) {
+    return JS_IsString(value) && scope_same(s, value, scope_string(s, text));
+}
+
+bool scope_is_instance(scope *s, JSValueConst value, JSValueConst constructor) {
+    int found = s->failed ? 0 : JS_IsInstanceOf(s->js, value, constructor);
+    s->failed |= found < 0;
+    return found > 0;
+}
+
+inspector *scope_inspector(const scope *s) {
+    return console_inspector(engine_console(s->engine));
+}
+
+value_kind scope_kind(const scope *s, JSValueConst value) {
+    return kind_of(engine_kinds(s->engine), value);
+}

@@ -1,0 +1,195 @@
+// ES modules. Node's own modules and CommonJS files are imported through a stand-in, whose default
+// export is the whole of their exports.
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/engine/files.h"
+#include "app/model/script/node/modules/modules.h"
+#include "app/model/script/source.h"
+
+static const char *real_path_of(scope *s, const char *name) {
+    const script_source *page = s->node->process->source;
+    JSValueConst path = scope_format(s, "%s", files_path_of(page, name));
+    char *real = path_resolve(path_cwd(s), scope_text(s, path, NULL));
+    path = scope_string(s, real);
+    free(real);
+    return scope_text(s, path, NULL);
+}
+
+char *imports_resolve(engine *engine, const char *importer, const char *specifier) {
+    scope s;
+    scope_begin(&s, engine);
+    char *name = NULL;
+    if (modules_include(specifier)) {
+        modules_get(&s, specifier); // fails here, where the importer is known
+        name = s.failed ? NULL
+                        : ll_format("%s%s",
+                                    strncmp(specifier, "node:", 5) == 0 ? "" : "node:", specifier);
+    } else if (strncmp(specifier, "file:", 5) == 0) {
+        name = engine_resolve_file(engine, importer, specifier);
+    } else {
+        JSValueConst path = require_resolve(&s, require_folder_of(&s, real_path_of(&s, importer)),
+                                            specifier, false);
+        if (JS_IsUndefined(path)) {
+            throw_error(&s, PLAIN_ERROR, "ERR_MODULE_NOT_FOUND",
+                        "Cannot find module '%s' under the script's folder", specifier);
+        }
+        name = s.failed ? NULL : engine_resolve_file(engine, importer, scope_text(&s, path, NULL));
+    }
+    scope_return(&s, JS_UNDEFINED);
+    return name;
+}
+
+static size_t identifier_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$') {
+        length++;
+    }
+    return length;
+}
+
+static void add_name(scope *s, JSValueConst names, const char *text) {
+    text += strspn(text, " \t\n");
+    scope_define(s, names, scope_format(s, "%.*s", (int)identifier_length(text), text), JS_TRUE,
+                 JS_PROP_C_W_E);
+}
+
+// A file's exports must be named before it runs. Like Node, this goes by the look of its text:
+// `exports.name`, and the keys in `module.exports = {...}`.
+static JSValueConst names_in_text(scope *s, const char *text) {
+    JSValueConst names = scope_dictionary(s);
+    size_t mark = s->held_count;
+    while ((text = strstr(text, "exports")) && !s->failed) {
+        text += strlen("exports");
+        if (*text == '.') {
+            add_name(s, names, text + 1);
+        }
+        text += strspn(text, " =");
+        int depth = 0;
+        for (bool is_open = *text == '{'; is_open && *text; text++) {
+            depth += (strchr("{[(", *text) != NULL) - (strchr("}])", *text) != NULL);
+            if (depth == 1 && (*text == '{' || *text == ',')) {
+                add_name(s, names, text + 1);
+            }
+            is_open = depth > 0;
+            scope_rewind(s, mark);
+        }
+    }
+    return names;
+}
+
+// All but the data that fails when it is read.
+static JSValueConst names_in_module(scope *s, JSValueConst exports) {
+    JSValueConst names = scope_dictionary(s);
+    JSValueConst keys = scope_keys(s, exports, JS_GPN_STRING_MASK);
+    for (uint32_t i = 0; i < scope_length(s, keys); i++) {
+        JSValueConst key = scope_at(s, keys, i);
+        JSValueConst found = scope_invoke(s, engine_builtin(s->engine, BUILTIN_OBJECT),
+                                          "getOwnPropertyDescriptor", ARGS(exports, key));
+        if (scope_truth(s, scope_get(s, found, "enumerable")) ||
+            scope_is_function(s, scope_get(s, found, "value"))) {
+            scope_define(s, names, key, JS_TRUE, JS_PROP_C_W_E);
+        }
+    }
+    return names;
+}
+
+// The stand-in's own import.meta, which no script sees, remembers its names.
+static int run_stand_in(JSContext *js, JSModuleDef *module) {
+    scope s;
+    scope_begin(&s, engine_of(js));
+    JSValueConst meta = scope_hold(&s, JS_GetImportMeta(js, module));
+    JSValueConst names = scope_get(&s, meta, "names");
+    const char *source = scope_text(&s, scope_get(&s, meta, "source"), NULL);
+    JSValueConst exports =
+        source[0] == '/' ? require_file(&s, source, JS_UNDEFINED) : modules_get(&s, source);
+    for (uint32_t i = 0; i < scope_length(&s, names); i++) {
+        const char *name = scope_text(&s, scope_at(&s, names, i), NULL);
+        JSValueConst value = strcmp(name, "default") == 0 ? exports : scope_get(&s, exports, name);
+        s.failed = s.failed || JS_SetModuleExport(js, module, name, JS_DupValue(js, value)) < 0;
+    }
+    return JS_IsException(scope_return(&s, JS_UNDEFINED)) ? -1 : 0;
+}
+
+static JSModuleDef *make_stand_in(scope *s, const char *name, const char *source,
+                                  JSValueConst names) {
+    scope_put(s, names, "default", JS_TRUE);
+    scope_delete(s, names, scope_string(s, ""));
+    names = scope_keys(s, names, JS_GPN_STRING_MASK);
+    JSModuleDef *module = s->failed ? NULL : JS_NewCModule(s->js, name, run_stand_in);
+    if (!module) {
+        return NULL;
+    }
+    JSValueConst meta = scope_hold(s, JS_GetImportMeta(s->js, module));
+    scope_put(s, meta, "names", names);
+    scope_put(s, meta, "source", scope_string(s, source));
+    for (uint32_t i = 0; i < scope_length(s, names); i++) {
+        JS_AddModuleExport(s->js, module, scope_text(s, scope_at(s, names, i), NULL));
+    }
+    return s->failed ? NULL : module;
+}
+
+static JSModuleDef *load_file(scope *s, const char *name) {
+    char *problem = NULL;
+    script_source *source =
+        files_load_script(s->node->process->source, NULL, real_path_of(s, name), &problem);
+    JSModuleDef *module = NULL;
+    if (source && !source_has_extension(name, ".json") && !require_is_module(s, source)) {
+        module = make_stand_in(s, name, source->path, names_in_text(s, source->text));
+    } else if (!s->failed) {
+        module = engine_load_module(s->engine, name);
+    }
+    script_free(source);
+    free(problem);
+    return module;
+}
+
+JSModuleDef *imports_load(engine *engine, const char *name) {
+    scope s;
+    scope_begin(&s, engine);
+    JSModuleDef *module =
+        strncmp(name, "node:", 5) == 0
+            ? make_stand_in(&s, name, name, names_in_module(&s, modules_get(&s, name)))
+            : load_file(&s, name);
+    scope_return(&s, JS_UNDEFINED);
+    return module;
+}
+
+// Node's loader reads files at once, but goes through async functions before a module runs and
+// after.
+enum { TICKS_TO_RUN = 3, TICKS_TO_SETTLE = 3 };
+
+static JSValueConst delayed(scope *s, JSValueConst value, int ticks) {
+    for (; ticks > 0; ticks--) {
+        value = promise_then(s, value, JS_UNDEFINED, JS_UNDEFINED);
+    }
+    return value;
+}
+
+// Captured: the function that loads, the resolve and the reject.
+static JSValueConst load_now(scope *s) {
+    JSValueConst loaded = promise_of(s, scope_call(s, s->captured[0], JS_UNDEFINED, NO_ARGS));
+    promise_then(s, delayed(s, loaded, TICKS_TO_SETTLE), s->captured[1], s->captured[2]);
+    return JS_UNDEFINED;
+}
+
+JSValue imports_later(engine *engine, const char *specifier, JSValueConst load) {
+    scope s;
+    scope_begin(&s, engine);
+    int ticks = engine_has_imported(engine, specifier) ? 0 : TICKS_TO_RUN;
+    deferred result = promise_defer(&s);
+    promise_await(&s, delayed(&s, JS_UNDEFINED, ticks), load_now,
+                  ARGS(load, result.resolve, result.reject));
+    return scope_return(&s, result.promise);
+}
+
+void imports_describe(engine *engine, JSValueConst meta, const script_source *source) {
+    scope s;
+    scope_begin(&s, engine);
+    scope_put(&s, meta, "dirname", scope_string(&s, require_folder_of(&s, source->path)));
+    scope_put(&s, meta, "filename", scope_string(&s, source->path ? source->path : source->name));
+    scope_put(&s, meta, "main", bool_value(strcmp(source->name, s.node->source->name) == 0));
+    define_unmodelled(&s, meta, "import.meta", "resolve");
+    scope_end(&s);
+}

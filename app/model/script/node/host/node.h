@@ -1,0 +1,106 @@
+// One thread of a Node process: the main thread or a worker, with its loop and its engine.
+#pragma once
+
+#include <pthread.h>
+
+#include "app/model/script/node/core/define.h"
+#include "app/model/script/node/core/errors.h"
+#include "app/model/script/node/core/names.h"
+#include "loop/node.h"
+#include "loop/pool.h"
+
+typedef struct worker_thread worker_thread;
+typedef struct port port;
+typedef struct waiter waiter;
+
+// What the threads of a process share.
+typedef struct {
+    page *page;
+    const script_source *source;
+    _Atomic(ll_pool *) pool; // made when it is first needed, so that the script can still size it
+    atomic_int last_thread_id;
+    atomic_int workers;
+    pthread_mutex_t lock;
+    waiter *waiters; // in Atomics.wait(), oldest first
+} node_process;
+
+struct node {
+    ll_job start;
+    node_process *process;
+    worker_thread *worker; // NULL on the main thread
+    const script_source *source;
+    ll_loop *loop;
+    engine *engine;
+    name_cache names;
+
+    JSValue modules;        // those of Node's that have been built, by name
+    JSValue files;          // require.cache
+    JSValue main_module;    // require.main
+    JSValue process_object; // undefined until it is first used, and so has no listeners
+    JSValue streams[2];     // process.stdout and process.stderr, likewise
+    JSValue handled_late;   // an array of promises for "rejectionHandled", or undefined
+    JSValue descriptors;    // the files that fs.open() has opened, or undefined
+    double descriptors_made;
+    JSValue exit_code;
+    bool is_exiting;
+
+    bool has_written;
+    uint64_t ticks;
+
+    ll_job wake; // delivers the ports' messages
+    port *first_port;
+    port *last_port;
+    worker_thread *children;
+};
+
+// ---- node.c
+
+// On the thread that will run it. Queues the script as the loop's first task.
+node *node_create(node_process *process, ll_loop *loop, const script_source *source,
+                  worker_thread *worker, engine *parent);
+// On the same thread, once the loop has quit.
+void node_destroy(node *self);
+// To standard output or error; a worker's goes by way of its parent.
+void node_write(engine *engine, ll_log_level level, const char *text, size_t length);
+
+// ---- ending.c: uncaught errors, rejections and the exit
+
+void ending_uncaught(engine *engine, JSValueConst error);
+// Takes the scope's exception, if it has one, and throws it again from a tick.
+void ending_throw_from_tick(scope *s);
+JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst self, int count,
+                             JSValueConst *arguments);
+void ending_rejections(engine *engine);
+void ending_rejection_handled(engine *engine, JSValueConst promise);
+void ending_before_exit(void *context);
+void ending_loop_is_done(void *context);
+// process.exit(), once the code is set.
+JSValueConst ending_exit(scope *s);
+
+// ---- require.c and imports.c
+
+// Runs the source as the main CommonJS module.
+void require_main(scope *s, const script_source *source);
+// The exports of a CommonJS or JSON file, which is run if it has not been.
+JSValueConst require_file(scope *s, const char *path, JSValueConst parent);
+// The real path that a specifier means, or undefined. With `guesses`, as require() does: it may
+// lack its extension, or name a folder.
+JSValueConst require_resolve(scope *s, const char *folder, const char *specifier, bool guesses);
+// Whether the file is an ES module, by its name, its package.json or its syntax.
+bool require_is_module(scope *s, script_source *source);
+// The folder of a script's file, or the current one if it has none.
+const char *require_folder_of(scope *s, const char *path);
+
+char *imports_resolve(engine *engine, const char *importer, const char *specifier);
+JSModuleDef *imports_load(engine *engine, const char *name);
+JSValue imports_later(engine *engine, const char *specifier, JSValueConst load);
+void imports_describe(engine *engine, JSValueConst meta, const script_source *source);
+
+// ---- registry.c
+
+// Whether the word is among these, which have spaces between them.
+bool words_include(const char *words, const char *word);
+// Whether this is one of Node's modules, modelled or not. "node:" may lead the name.
+bool modules_include(const char *name);
+JSValueConst modules_get(scope *s, const char *name);
+void modules_install_globals(scope *s);

@@ -1,0 +1,362 @@
+// Buffer: a Uint8Array that knows encodings.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/node/core/bytes.h"
+#include "app/model/script/node/modules/modules.h"
+
+enum { INSPECT_MAX_BYTES = 50 };
+
+static JSValueConst new_buffer(scope *s, JSValueConst from, JSValueConst offset,
+                               JSValueConst length) {
+    modules_get(s, "buffer");
+    JSValueConst prototype = class_prototype(s, &buffer_class);
+    JSValue view = s->failed
+                       ? JS_UNDEFINED
+                       : JS_NewTypedArray(s->js, ARGS(from, offset, length), JS_TYPED_ARRAY_UINT8);
+    JSValueConst buffer = scope_hold(s, view);
+    scope_inherit(s, buffer, prototype);
+    return buffer;
+}
+
+JSValueConst buffer_allocate(scope *s, size_t length, bytes *room) {
+    JSValueConst buffer = new_buffer(s, number_value((double)length), JS_UNDEFINED, JS_UNDEFINED);
+    if (room) {
+        *room = bytes_of(s, buffer, ENCODING_NONE, "buffer");
+    }
+    return buffer;
+}
+
+JSValueConst buffer_copy_of(scope *s, const void *data, size_t length) {
+    bytes room;
+    JSValueConst buffer = buffer_allocate(s, length, &room);
+    if (room.length > 0) {
+        memcpy(room.data, data, room.length);
+    }
+    return buffer;
+}
+
+JSValueConst buffer_or_string(scope *s, bytes from, encoding kind) {
+    return kind == ENCODING_NONE ? buffer_copy_of(s, from.data, from.length)
+                                 : bytes_to_string(s, from, kind);
+}
+
+static bytes view_of(scope *s, JSValueConst value, const char *name) {
+    if (scope_kind(s, value) != KIND_TYPED_ARRAY) {
+        throw_type_error(s, name, "an instance of Buffer or Uint8Array", value);
+    }
+    return bytes_of(s, value, ENCODING_NONE, name);
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+// Offsets are read before the bytes are, since reading one may run script.
+static size_t offset_argument(scope *s, int index, double otherwise) {
+    return (size_t)scope_clamp(s, scope_argument(s, index), 0, INT32_MAX, otherwise);
+}
+
+static bytes part_of(bytes whole, size_t start, size_t end) {
+    end = smaller(end, whole.length);
+    start = smaller(start, end);
+    return (bytes){whole.data + start, end - start};
+}
+
+JSValueConst buffer_concat(scope *s, JSValueConst list, JSValueConst length) {
+    if (scope_kind(s, list) != KIND_ARRAY) {
+        return throw_type_error(s, "list", "an instance of Array", list);
+    }
+    uint32_t count = scope_length(s, list);
+    size_t total = 0;
+    size_t mark = s->held_count;
+    for (uint32_t i = 0; i < count && !s->failed; i++) {
+        total += view_of(s, scope_at(s, list, i), "list").length;
+        scope_rewind(s, mark);
+    }
+    bytes room;
+    total = (size_t)scope_clamp(s, length, 0, UINT32_MAX, (double)total);
+    JSValueConst buffer = buffer_allocate(s, total, &room);
+    mark = s->held_count;
+    for (uint32_t i = 0; i < count && !s->failed; i++) {
+        bytes piece = part_of(view_of(s, scope_at(s, list, i), "list"), 0, room.length);
+        memcpy(room.data, piece.data, piece.length);
+        room = part_of(room, piece.length, room.length);
+        scope_rewind(s, mark);
+    }
+    return buffer;
+}
+
+static JSValueConst concat(scope *s) {
+    return buffer_concat(s, scope_argument(s, 0), scope_argument(s, 1));
+}
+
+static JSValueConst from(scope *s) {
+    JSValueConst value = scope_argument(s, 0);
+    if (JS_IsString(value)) {
+        JSValueConst name = JS_IsString(scope_argument(s, 1)) ? s->arguments[1] : JS_UNDEFINED;
+        bytes encoded = bytes_of(s, value, encoding_expect(s, name), "string");
+        return buffer_copy_of(s, encoded.data, encoded.length);
+    }
+    if (scope_is_string(s, scope_get(s, value, "type"), "Buffer")) {
+        value = scope_get(s, value, "data");
+    }
+    if (!bytes_are(s, value) && JS_IsUndefined(scope_get(s, value, "length"))) {
+        return throw_type_error(
+            s, "value", "of type string or an instance of Buffer, ArrayBuffer, or Array", value);
+    }
+    return new_buffer(s, value, scope_argument(s, 1), scope_argument(s, 2));
+}
+
+// A string, a byte or a view, as the bytes that it stands for.
+static JSValueConst pattern_of(scope *s, JSValueConst value, JSValueConst encoding_name) {
+    if (JS_IsString(value) || bytes_are(s, value)) {
+        bytes found = bytes_of(s, value, encoding_expect(s, encoding_name), "value");
+        return buffer_copy_of(s, found.data, found.length);
+    }
+    return new_buffer(s, scope_array(s, ARGS(value)), JS_UNDEFINED, JS_UNDEFINED);
+}
+
+static void fill_with(scope *s, JSValueConst buffer, JSValueConst with, size_t start, size_t end) {
+    bytes room = part_of(view_of(s, buffer, "buffer"), start, end);
+    bytes pattern = view_of(s, with, "value");
+    size_t filled = smaller(pattern.length, room.length);
+    memcpy(room.data, pattern.data, filled);
+    for (; filled > 0 && filled < room.length; filled *= 2) {
+        memcpy(room.data + filled, room.data, smaller(filled, room.length - filled));
+    }
+    if (filled == 0 && !s->failed) {
+        memset(room.data, 0, room.length);
+    }
+}
+
+// An encoding may stand in the place of any of the offsets that come before it.
+static JSValueConst trailing_encoding(scope *s) {
+    bool has_one = s->count > 1 && JS_IsString(s->arguments[s->count - 1]);
+    return has_one ? s->arguments[--s->count] : JS_UNDEFINED;
+}
+
+static JSValueConst fill(scope *s) {
+    JSValueConst pattern = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
+    size_t start = offset_argument(s, 1, 0);
+    fill_with(s, s->self, pattern, start, offset_argument(s, 2, INT32_MAX));
+    return s->self;
+}
+
+static JSValueConst allocate(scope *s) {
+    JSValueConst size = scope_argument(s, 0);
+    size = JS_IsNumber(size) ? number_value(trunc(scope_number(s, size))) : size;
+    JSValueConst buffer =
+        buffer_allocate(s, (size_t)expect_integer(s, size, "size", 0, 0x1p53 - 1), NULL);
+    if (!JS_IsUndefined(scope_argument(s, 1))) {
+        fill_with(s, buffer, pattern_of(s, s->arguments[1], scope_argument(s, 2)), 0, SIZE_MAX);
+    }
+    return buffer;
+}
+
+static JSValueConst construct(scope *s) {
+    return JS_IsNumber(scope_argument(s, 0)) ? allocate(s) : from(s);
+}
+
+static JSValueConst byte_length(scope *s) {
+    encoding kind = encoding_find(s, scope_argument(s, 1));
+    return number_value((double)bytes_of(s, scope_argument(s, 0), kind, "string").length);
+}
+
+static JSValueConst is_buffer(scope *s) {
+    return bool_value(
+        scope_is_instance(s, scope_argument(s, 0), class_constructor(s, &buffer_class)));
+}
+
+static JSValueConst is_encoding(scope *s) {
+    return bool_value(encoding_find(s, scope_argument(s, 0)) != ENCODING_NONE);
+}
+
+static JSValueConst to_string(scope *s) {
+    encoding kind = encoding_expect(s, scope_argument(s, 0));
+    size_t start = offset_argument(s, 1, 0);
+    size_t end = offset_argument(s, 2, INT32_MAX);
+    return bytes_to_string(s, part_of(view_of(s, s->self, "this"), start, end), kind);
+}
+
+static JSValueConst to_json(scope *s) {
+    JSValueConst json = scope_object(s);
+    scope_put(s, json, "type", scope_string(s, "Buffer"));
+    scope_put(s, json, "data", scope_invoke(s, scope_global(s, "Array"), "from", ARGS(s->self)));
+    return json;
+}
+
+static JSValueConst describe(scope *s) {
+    bytes self = view_of(s, s->self, "this");
+    strbuf text = {0};
+    strbuf_add(&text, "<Buffer ");
+    inspect_bytes(&text, self.data, self.length, INSPECT_MAX_BYTES);
+    strbuf_add(&text, ">");
+    return scope_string_from(s, &text);
+}
+
+static JSValueConst slice(scope *s) {
+    return scope_invoke(s, s->self, "subarray", REST(s, 0));
+}
+
+enum { COMPARE_TWO, COMPARE_WITH_SELF, EQUALS };
+
+static JSValueConst compare(scope *s) {
+    bool has_two = s->magic == COMPARE_TWO;
+    bytes a = view_of(s, has_two ? scope_argument(s, 0) : s->self, "buf1");
+    bytes b = view_of(s, scope_argument(s, has_two), has_two ? "buf2" : "otherBuffer");
+    int order = memcmp(a.data, b.data, smaller(a.length, b.length));
+    order = order != 0 ? (order > 0) - (order < 0) : (a.length > b.length) - (a.length < b.length);
+    return s->magic == EQUALS ? bool_value(order == 0) : number_value(order);
+}
+
+static JSValueConst move_bytes(bytes to, bytes from_bytes) {
+    size_t count = smaller(to.length, from_bytes.length);
+    memmove(to.data, from_bytes.data, count);
+    return number_value((double)count);
+}
+
+static JSValueConst copy(scope *s) {
+    size_t to = offset_argument(s, 1, 0);
+    size_t start = offset_argument(s, 2, 0);
+    size_t end = offset_argument(s, 3, INT32_MAX);
+    bytes target = part_of(view_of(s, scope_argument(s, 0), "target"), to, SIZE_MAX);
+    return move_bytes(target, part_of(view_of(s, s->self, "source"), start, end));
+}
+
+static JSValueConst write_text(scope *s) {
+    expect_string(s, scope_argument(s, 0), "string");
+    JSValueConst name = trailing_encoding(s);
+    JSValueConst encoded = pattern_of(s, scope_argument(s, 0), name);
+    bool is_utf8 = encoding_expect(s, name) <= ENCODING_UTF8;
+    size_t start = offset_argument(s, 1, 0);
+    size_t end = start + offset_argument(s, 2, INT32_MAX);
+    bytes room = part_of(view_of(s, s->self, "this"), start, end);
+    bytes text = view_of(s, encoded, "string");
+    while (is_utf8 && room.length > 0 && room.length < text.length &&
+           (text.data[room.length] & 0xc0) == 0x80) {
+        room.length--; // whole characters only
+    }
+    return move_bytes(room, text);
+}
+
+static JSValueConst index_of(scope *s) {
+    JSValueConst pattern = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
+    double offset = scope_clamp(s, scope_argument(s, 1), INT32_MIN, INT32_MAX, 0);
+    bytes self = view_of(s, s->self, "this");
+    bytes wanted = view_of(s, pattern, "value");
+    offset = offset < 0 ? fmax(offset + (double)self.length, 0) : offset;
+    bytes rest = part_of(self, (size_t)offset, SIZE_MAX);
+    const uint8_t *found = memmem(rest.data, rest.length, wanted.data, wanted.length);
+    return s->magic ? bool_value(found) : number_value(found ? (double)(found - self.data) : -1);
+}
+
+// Numbers go through a DataView. Captured: the name of its method, and the byte order. The magic is
+// twice the size, and one more for a write.
+static JSValueConst access_number(scope *s) {
+    bool writes = s->magic & 1;
+    int size = s->magic / 2;
+    JSValueConst given = scope_argument(s, writes);
+    double last = (double)view_of(s, s->self, "this").length - size;
+    double offset =
+        expect_integer(s, JS_IsUndefined(given) ? number_value(0) : given, "offset", 0, last);
+    JSValueConst view =
+        scope_construct(s, scope_global(s, "DataView"),
+                        ARGS(scope_get(s, s->self, "buffer"), scope_get(s, s->self, "byteOffset")));
+    const char *method = scope_text(s, s->captured[0], NULL);
+    if (!writes) {
+        return scope_invoke(s, view, method, ARGS(number_value(offset), s->captured[1]));
+    }
+    JSValueConst value = scope_argument(s, 0);
+    if (strstr(method, "setUint") || strstr(method, "setInt")) {
+        double span = ldexp(1, 8 * size);
+        double low = strstr(method, "Uint") ? 0 : -span / 2;
+        expect_integer(s, number_value(trunc(scope_number(s, value))), "value", low,
+                       low + span - 1);
+    }
+    scope_invoke(s, view, method, ARGS(number_value(offset), value, s->captured[1]));
+    return number_value(offset + size);
+}
+
+static void define_numbers(scope *s, JSValueConst prototype) {
+    static const struct {
+        const char *name, *in_view;
+        int size;
+    } types[] = {
+        {"UInt8", "Uint8", 1},         {"Uint8", "Uint8", 1},         {"Int8", "Int8", 1},
+        {"UInt16", "Uint16", 2},       {"Uint16", "Uint16", 2},       {"Int16", "Int16", 2},
+        {"UInt32", "Uint32", 4},       {"Uint32", "Uint32", 4},       {"Int32", "Int32", 4},
+        {"Float", "Float32", 4},       {"Double", "Float64", 8},      {"BigInt64", "BigInt64", 8},
+        {"BigUInt64", "BigUint64", 8}, {"BigUint64", "BigUint64", 8},
+    };
+    for (size_t i = 0; i < 4 * LL_COUNT(types); i++) {
+        bool writes = i & 1;
+        bool is_little = i & 2;
+        int size = types[i / 4].size;
+        JSValueConst method = scope_format(s, "%s%s", writes ? "set" : "get", types[i / 4].in_view);
+        JSValueConst name = scope_format(s, "%s%s%s", writes ? "write" : "read", types[i / 4].name,
+                                         size == 1   ? ""
+                                         : is_little ? "LE"
+                                                     : "BE");
+        scope_define(s, prototype, name,
+                     define_closure(s, access_number, 2 * size + writes,
+                                    ARGS(method, bool_value(is_little))),
+                     JS_PROP_C_W_E);
+    }
+}
+
+static const member members[] = {
+    METHOD("toString", to_string),
+    METHOD("toJSON", to_json),
+    METHOD("@@" INSPECT_CUSTOM, describe),
+    METHOD("slice", slice),
+    METHOD("fill", fill),
+    METHOD("copy", copy),
+    METHOD("write", write_text),
+    METHOD_AS("compare", compare, COMPARE_WITH_SELF),
+    METHOD_AS("equals", compare, EQUALS),
+    METHOD_AS("indexOf", index_of, false),
+    METHOD_AS("includes", index_of, true),
+    {0},
+};
+
+static const member statics[] = {
+    METHOD("from", from),
+    METHOD("alloc", allocate),
+    METHOD("allocUnsafe", allocate),
+    METHOD("allocUnsafeSlow", allocate),
+    METHOD("concat", concat),
+    METHOD("byteLength", byte_length),
+    METHOD("isBuffer", is_buffer),
+    METHOD("isEncoding", is_encoding),
+    METHOD_AS("compare", compare, COMPARE_TWO),
+    {0},
+};
+
+const node_class buffer_class = {
+    .bound = {.name = "Buffer"},
+    .construct = construct,
+    .members = members,
+    .statics = statics,
+    .unmodelled = "lastIndexOf swap16 swap32 swap64 readIntLE readIntBE readUIntLE readUIntBE "
+                  "writeIntLE writeIntBE writeUIntLE writeUIntBE",
+};
+
+JSValueConst buffer_module(scope *s) {
+    JSValueConst constructor = class_constructor(s, &buffer_class);
+    JSValueConst parent = scope_global(s, "Uint8Array");
+    scope_inherit(s, constructor, parent);
+    scope_inherit(s, class_prototype(s, &buffer_class), scope_get(s, parent, "prototype"));
+    define_numbers(s, class_prototype(s, &buffer_class));
+    JSValueConst exports = scope_object(s);
+    scope_put(s, exports, "Buffer", constructor);
+    static const char *const shared[] = {"atob", "btoa", "Blob"};
+    for (size_t i = 0; i < LL_COUNT(shared); i++) {
+        scope_put(s, exports, shared[i], scope_global(s, shared[i]));
+    }
+    define_unmodelled(
+        s, exports, "buffer",
+        "SlowBuffer transcode isUtf8 isAscii resolveObjectURL File kMaxLength= constants=");
+    return exports;
+}

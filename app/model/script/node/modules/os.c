@@ -1,0 +1,45 @@
+// os. The machine is a model, the same everywhere, so that a run repeats and gives nothing away.
+#include "app/model/script/node/modules/modules.h"
+
+enum { PROCESSORS = 4 };
+
+static JSValueConst parallelism(scope *s) {
+    (void)s;
+    return number_value(PROCESSORS);
+}
+
+static JSValueConst processors(scope *s) {
+    JSValueConst all = scope_array(s, NO_ARGS);
+    for (int i = 0; i < PROCESSORS; i++) {
+        JSValueConst one = scope_object(s);
+        scope_put(s, one, "model", scope_string(s, "looplab's modelled processor"));
+        scope_push(s, all, one);
+    }
+    return all;
+}
+
+static JSValueConst fact(scope *s) {
+    static const char *const facts[] = {"linux", "Linux", "x64", "LE", "localhost"};
+    return scope_string(s, facts[s->magic]);
+}
+
+static const member members[] = {
+    METHOD("availableParallelism", parallelism),
+    METHOD("cpus", processors),
+    METHOD_AS("platform", fact, 0),
+    METHOD_AS("type", fact, 1),
+    METHOD_AS("arch", fact, 2),
+    METHOD_AS("endianness", fact, 3),
+    METHOD_AS("hostname", fact, 4),
+    {0},
+};
+
+JSValueConst os_module(scope *s) {
+    JSValueConst exports = scope_object(s);
+    define_members(s, exports, members);
+    scope_put(s, exports, "EOL", scope_string(s, "\n"));
+    define_unmodelled(s, exports, "os",
+                      "freemem getPriority homedir loadavg networkInterfaces release setPriority "
+                      "tmpdir totalmem userInfo uptime version machine constants= devNull=");
+    return exports;
+}

@@ -1,0 +1,235 @@
+// process. It tells nothing of the real machine: its environment is empty, and its ids are fixed.
+#include <math.h>
+
+#include "app/model/script/node/stream/stream.h"
+#include "app/model/script/node/threads/threads.h"
+
+enum { PROCESS_ID = 4242 };
+
+// Where process.hrtime() stands when the page starts, as on a machine that has been up a while.
+#define BOOT_TIME (1000 * LL_SECOND)
+
+bool process_emit(scope *s, const char *event, int count, JSValueConst *arguments) {
+    JSValueConst process = s->node->process_object;
+    return JS_IsObject(process) && emitter_emit(s, process, event, count, arguments);
+}
+
+static JSValueConst emit_warning_now(scope *s) {
+    process_emit(s, "warning", ARGS(s->captured[0]));
+    return JS_UNDEFINED;
+}
+
+static JSValueConst queue_warning(scope *s, JSValueConst name, JSValueConst warning) {
+    modules_get(s, "process");
+    if (JS_IsString(warning)) {
+        warning = make_error(s, PLAIN_ERROR, NULL, warning);
+        scope_hide(s, warning, "name", JS_IsString(name) ? name : scope_string(s, "Warning"));
+    }
+    tick_later(s, emit_warning_now, 0, ARGS(warning));
+    return warning;
+}
+
+JSValueConst process_warn(scope *s, const char *name, JSValueConst message) {
+    return queue_warning(s, scope_string(s, name), message);
+}
+
+static JSValueConst emit_warning(scope *s) {
+    JSValueConst type = scope_argument(s, 1);
+    JSValueConst code = JS_IsObject(type) ? scope_get(s, type, "code") : scope_argument(s, 2);
+    if (!JS_IsString(scope_argument(s, 0)) && scope_kind(s, scope_argument(s, 0)) != KIND_ERROR) {
+        throw_type_error(s, "warning", "of type string or an instance of Error",
+                         scope_argument(s, 0));
+    }
+    JSValueConst warning = queue_warning(s, JS_IsObject(type) ? scope_get(s, type, "type") : type,
+                                         scope_argument(s, 0));
+    if (JS_IsString(code)) {
+        scope_set(s, warning, "code", code);
+    }
+    if (JS_IsString(scope_get(s, type, "detail"))) {
+        scope_set(s, warning, "detail", scope_get(s, type, "detail"));
+    }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst print_warning(scope *s) {
+    size_t length = 0;
+    const char *text = scope_text(
+        s, scope_format(s, "(node:%d) %s\n", PROCESS_ID, scope_text(s, scope_argument(s, 0), NULL)),
+        &length);
+    if (!s->failed) {
+        node_write(s->engine, LL_LOG_WARNING, text, length);
+    }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst next_tick(scope *s) {
+    tick_queue(s, scope_argument(s, 0), REST(s, 1));
+    return JS_UNDEFINED;
+}
+
+static JSValueConst access_exit_code(scope *s) {
+    if (s->count > 0) {
+        JSValueConst code = s->arguments[0];
+        if (JS_IsString(code) && scope_truth(s, code) && !isnan(scope_number(s, code))) {
+            code = number_value(scope_number(s, code));
+        }
+        code = is_nullish(code)
+                   ? JS_UNDEFINED
+                   : number_value(expect_integer(s, code, "code", INT32_MIN, INT32_MAX));
+        s->node->exit_code = s->failed ? s->node->exit_code : code;
+    }
+    return s->node->exit_code;
+}
+
+static JSValueConst exit_process(scope *s) {
+    access_exit_code(s);
+    return s->failed ? JS_UNDEFINED : ending_exit(s);
+}
+
+static JSValueConst high_resolution_time(scope *s) {
+    JSValueConst since = scope_argument(s, 0);
+    ll_time now = BOOT_TIME + engine_read_clock(s->engine);
+    if (s->magic) {
+        return scope_hold(s, JS_NewBigInt64(s->js, now));
+    }
+    if (!JS_IsUndefined(since) && scope_kind(s, since) != KIND_ARRAY) {
+        throw_type_error(s, "time", "an instance of Array", since);
+    }
+    ll_time whole_seconds = now / LL_SECOND;
+    double seconds = (double)whole_seconds - scope_clamp(s, scope_at(s, since, 0), 0, INFINITY, 0);
+    double nanoseconds =
+        (double)(now % LL_SECOND) - scope_clamp(s, scope_at(s, since, 1), 0, INFINITY, 0);
+    bool borrows = nanoseconds < 0;
+    return scope_array(
+        s, ARGS(number_value(seconds - borrows), number_value(nanoseconds + borrows * 1e9)));
+}
+
+static JSValueConst uptime(scope *s) {
+    return number_value(ll_time_to_ms(engine_read_clock(s->engine)) / 1000);
+}
+
+static JSValueConst cpu_usage(scope *s) {
+    ll_time busy = ll_track_busy(ll_loop_track(s->node->loop), engine_read_clock(s->engine));
+    double before = scope_clamp(s, scope_get(s, scope_argument(s, 0), "user"), 0, INFINITY, 0);
+    JSValueConst usage = scope_object(s);
+    scope_put(s, usage, "user", number_value(trunc(ll_time_to_ms(busy) * 1000) - before));
+    scope_put(s, usage, "system", number_value(0));
+    return usage;
+}
+
+// QuickJS's own figures, which are smaller than V8's. With a true magic it is rss().
+static JSValueConst memory_usage(scope *s) {
+    JSMemoryUsage memory;
+    JS_ComputeMemoryUsage(JS_GetRuntime(s->js), &memory);
+    if (s->magic) {
+        return number_value((double)memory.malloc_size);
+    }
+    JSValueConst usage = scope_object(s);
+    scope_put(s, usage, "rss", number_value((double)memory.malloc_size));
+    scope_put(s, usage, "heapTotal", number_value((double)memory.malloc_size));
+    scope_put(s, usage, "heapUsed", number_value((double)memory.memory_used_size));
+    scope_put(s, usage, "external", number_value((double)memory.binary_object_size));
+    scope_put(s, usage, "arrayBuffers", number_value((double)memory.binary_object_size));
+    return usage;
+}
+
+static JSValueConst current_folder(scope *s) {
+    return scope_string(s, path_cwd(s));
+}
+
+static JSValueConst get_builtin_module(scope *s) {
+    const char *name = expect_string(s, scope_argument(s, 0), "id");
+    return modules_include(name) ? modules_get(s, name) : JS_UNDEFINED;
+}
+
+static JSValueConst write_out(scope *s) {
+    JSValueConst chunk = scope_argument(s, 0);
+    bool is_text = JS_IsString(chunk);
+    bytes given = bytes_of(
+        s, chunk, is_text ? encoding_expect(s, scope_argument(s, 1)) : ENCODING_NONE, "chunk");
+    if (!s->failed) {
+        node_write(s->engine, (ll_log_level)s->magic, (const char *)given.data, given.length);
+    }
+    return scope_call(s, scope_argument(s, 2), JS_UNDEFINED, NO_ARGS);
+}
+
+// As when the output is a file: each write is done when it returns.
+static JSValueConst make_stream(scope *s) {
+    modules_get(s, "stream");
+    JSValueConst options = scope_object(s);
+    scope_put(s, options, "decodeStrings", JS_FALSE);
+    scope_put(s, options, "write", define_closure(s, write_out, s->magic, NO_ARGS));
+    scope_put(s, options, "destroy", define_closure(s, stream_undo_destroy, 0, NO_ARGS));
+    JSValueConst output = scope_construct(s, class_constructor(s, &writable_class), ARGS(options));
+    scope_put(s, output, "fd", number_value(s->magic == LL_LOG_OUTPUT ? 1 : 2));
+    scope_put(s, output, "_isStdio", JS_TRUE);
+    scope_store(s, &s->node->streams[s->magic != LL_LOG_OUTPUT], output);
+    return output;
+}
+
+static const member members[] = {
+    METHOD("nextTick", next_tick),
+    METHOD("exit", exit_process),
+    ACCESSOR("exitCode", access_exit_code, 0),
+    METHOD("emitWarning", emit_warning),
+    METHOD_AS("hrtime", high_resolution_time, false),
+    METHOD("uptime", uptime),
+    METHOD("cpuUsage", cpu_usage),
+    METHOD("memoryUsage", memory_usage),
+    METHOD("cwd", current_folder),
+    METHOD("getActiveResourcesInfo", timers_active),
+    METHOD("getBuiltinModule", get_builtin_module),
+    {0},
+};
+static const member hrtime_members[] = {METHOD_AS("bigint", high_resolution_time, true), {0}};
+static const member memory_members[] = {METHOD_AS("rss", memory_usage, true), {0}};
+
+static const node_class process_class = {.bound = {.name = "process"}, .parent = &emitter_class};
+
+static JSValueConst make_arguments(scope *s) {
+    const script_source *source = s->node->source;
+    JSValueConst file = scope_string(s, source->path ? source->path : source->name);
+    JSValueConst first = scope_array(s, ARGS(scope_string(s, "node"), file));
+    return s->node->worker ? scope_invoke(s, first, "concat", ARGS(worker_given(s, "argv")))
+                           : first;
+}
+
+static void add_facts(scope *s, JSValueConst process) {
+    static const char *const facts[][2] = {{"title", "node"},     {"version", "v24.16.0"},
+                                           {"platform", "linux"}, {"arch", "x64"},
+                                           {"argv0", "node"},     {"execPath", "node"}};
+    for (size_t i = 0; i < LL_COUNT(facts); i++) {
+        scope_put(s, process, facts[i][0], scope_string(s, facts[i][1]));
+    }
+    JSValueConst versions = scope_object(s);
+    JSValueConst release = scope_object(s);
+    scope_put(s, versions, "node", scope_string(s, "24.16.0"));
+    scope_put(s, versions, "uv", scope_string(s, "1.52.1"));
+    scope_put(s, release, "name", scope_string(s, "node"));
+    scope_put(s, process, "release", release);
+    scope_put(s, process, "versions", versions);
+    scope_put(s, process, "env", process_environment(s));
+    scope_put(s, process, "pid", number_value(PROCESS_ID));
+    scope_put(s, process, "argv", make_arguments(s));
+    scope_put(s, process, "execArgv", scope_array(s, NO_ARGS));
+}
+
+JSValueConst process_module(scope *s) {
+    modules_get(s, "events");
+    JSValueConst process = class_instance(s, &process_class);
+    emitter_init(s, process, JS_UNDEFINED);
+    add_facts(s, process);
+    scope_define(s, process, scope_symbol(s, "toStringTag"), scope_string(s, "process"), 0);
+    define_members(s, process, members);
+    define_members(s, scope_get(s, process, "hrtime"), hrtime_members);
+    define_members(s, scope_get(s, process, "memoryUsage"), memory_members);
+    define_lazily(s, process, "stdout", make_stream, LL_LOG_OUTPUT);
+    define_lazily(s, process, "stderr", make_stream, LL_LOG_ERROR);
+    define_unmodelled(
+        s, process, "process",
+        "abort binding chdir dlopen getuid kill loadEnvFile resourceUsage umask "
+        "setUncaughtExceptionCaptureCallback _getActiveHandles _getActiveRequests stdin= report=");
+    emitter_listen(s, process, "on", "warning", define_closure(s, print_warning, 0, NO_ARGS));
+    scope_store(s, &s->node->process_object, process);
+    return process;
+}

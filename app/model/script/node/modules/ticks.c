@@ -1,0 +1,24 @@
+// process.nextTick(), and the ticks that Node's own modules queue.
+#include "app/model/script/engine/callback.h"
+#include "app/model/script/node/modules/modules.h"
+
+enum { MOST_TICKS = 8000000 };
+
+void tick_queue(scope *s, JSValueConst function, int count, JSValueConst *arguments) {
+    if (++s->node->ticks == MOST_TICKS && page_is_unattended(s->node->process->page)) {
+        engine_exceed(s->engine, "it looks like an endless chain of process.nextTick (the limit is "
+                                 "8 million ticks; --for lifts it)");
+    }
+    if (expect_function(s, function, "callback") && !s->node->is_exiting) {
+        callback *made = callback_create(s->engine, sizeof(callback), "process.nextTick", function,
+                                         count, arguments);
+        s->failed = !made;
+        if (made) {
+            ll_node_next_tick(s->node->loop, &made->job);
+        }
+    }
+}
+
+void tick_later(scope *s, native *call, int magic, int count, JSValueConst *captured) {
+    tick_queue(s, define_closure(s, call, magic, count, captured), NO_ARGS);
+}

@@ -1,0 +1,339 @@
+// Timers and immediates. The order in which they run is the loop's business: loop/node.h.
+#include <math.h>
+
+#include "app/model/script/engine/callback.h"
+#include "app/model/script/node/modules/modules.h"
+
+enum { ID_FAMILY = 0 };
+
+typedef struct timer_job timer_job;
+
+// A Timeout or an Immediate. It outlives its job, and refresh() gives it a new one.
+typedef struct {
+    bind_object object;
+    timer_job *job;    // NULL once it is over
+    JSValue function;  // undefined once it is cleared
+    JSValue arguments; // an array, or undefined
+    double delay;
+    timer_kind kind;
+    bool is_unref;
+    uint32_t id; // 0 until it is used as a number
+} timer;
+
+struct timer_job {
+    callback callback; // its `self` keeps the timer alive
+    timer *timer;
+};
+
+typedef struct {
+    size_t active[TIMER_IMMEDIATE + 1]; // by kind, of those that keep the loop alive
+    bool warned_of_negative;
+    bool warned_of_nan;
+} timer_counts;
+
+static const node_class timeout_class;
+static const node_class immediate_class;
+
+static timer_counts *counts_of(engine *engine) {
+    return engine_state(engine, &timeout_class.members, sizeof(timer_counts), NULL);
+}
+
+static void count_timer(timer *self, int change) {
+    if (self->job && !self->is_unref) {
+        counts_of(self->object.engine)->active[self->kind] += (size_t)change;
+    }
+}
+
+static void finish_job(callback *done) {
+    timer *self = ((timer_job *)done)->timer;
+    if (self && self->job == (timer_job *)done) {
+        count_timer(self, -1);
+        self->job = NULL;
+    }
+}
+
+static void schedule(scope *s, timer *self) {
+    ll_job *job = &self->job->callback.job;
+    ll_time delay = ll_time_from_ms(self->delay);
+    if (self->kind == TIMER_IMMEDIATE) {
+        ll_node_set_immediate(s->node->loop, job);
+    } else {
+        (self->kind == TIMER_ONCE ? ll_node_set_timeout : ll_node_set_interval)(s->node->loop, job,
+                                                                                delay);
+    }
+}
+
+static void start_job(scope *s, timer *self, int count, JSValueConst *arguments) {
+    static const char *const names[] = {"setTimeout", "setInterval", "setImmediate"};
+    callback *made = callback_create(s->engine, sizeof(timer_job), names[self->kind],
+                                     self->function, count, arguments);
+    if (!made) {
+        s->failed = true;
+        return;
+    }
+    made->self = bind_value(self);
+    made->finish = finish_job;
+    made->job.unref = self->is_unref;
+    self->job = (timer_job *)made;
+    self->job->timer = self;
+    count_timer(self, 1);
+    schedule(s, self);
+}
+
+static void warn_of_delay(scope *s, double delay, const char *name, const char *problem) {
+    process_warn(s, name,
+                 scope_format(s, "%s %s.\nTimeout duration was set to 1.",
+                              scope_text(s, number_value(delay), NULL), problem));
+}
+
+static double checked_delay(scope *s, JSValueConst given) {
+    double delay = JS_IsUndefined(given) ? 1 : scope_number(s, given);
+    if (delay >= 0 && delay <= INT32_MAX) {
+        return fmax(delay, 1);
+    }
+    timer_counts *counts = counts_of(s->engine);
+    bool *warned = isnan(delay) ? &counts->warned_of_nan : &counts->warned_of_negative;
+    if (delay > 0) {
+        warn_of_delay(s, delay, "TimeoutOverflowWarning",
+                      "does not fit into a 32-bit signed integer");
+    } else if (!*warned) {
+        *warned = true;
+        warn_of_delay(s, delay, isnan(delay) ? "TimeoutNaNWarning" : "TimeoutNegativeWarning",
+                      isnan(delay) ? "is not a number" : "is a negative number");
+    }
+    return 1;
+}
+
+JSValueConst timer_start(scope *s, timer_kind kind, JSValueConst function, JSValueConst delay,
+                         int count, JSValueConst *arguments) {
+    double milliseconds = expect_function(s, function, "callback") ? checked_delay(s, delay) : 0;
+    JSValueConst kept =
+        count > 0 && kind != TIMER_IMMEDIATE ? scope_array(s, count, arguments) : JS_UNDEFINED;
+    timer *self = class_new(s, kind == TIMER_IMMEDIATE ? &immediate_class : &timeout_class);
+    if (!self) {
+        return JS_UNDEFINED;
+    }
+    self->kind = kind;
+    self->delay = milliseconds;
+    self->function = JS_DupValue(s->js, function);
+    self->arguments = JS_DupValue(s->js, kept);
+    start_job(s, self, count, arguments);
+    return value_of(self);
+}
+
+static JSValueConst set_timer(scope *s) {
+    bool has_delay = s->magic != TIMER_IMMEDIATE;
+    return timer_start(s, (timer_kind)s->magic, scope_argument(s, 0),
+                       scope_argument(s, has_delay ? 1 : -1), REST(s, 1 + has_delay));
+}
+
+static timer *timer_in(scope *s, JSValueConst value) {
+    timer *self = class_data(s, value, &timeout_class);
+    return self ? self : class_data(s, value, &immediate_class);
+}
+
+bool timer_clear(scope *s, JSValueConst value) {
+    timer *self = timer_in(s, value);
+    if (!self) {
+        return false;
+    }
+    scope_take(s, &self->function);
+    timer_job *job = self->job;
+    if (job) {
+        finish_job(&job->callback);
+        ll_loop_cancel(s->node->loop, &job->callback.job);
+    }
+    return job != NULL;
+}
+
+static JSValueConst clear_timeout(scope *s) {
+    JSValueConst given = scope_argument(s, 0);
+    if (JS_IsNumber(given) || JS_IsString(given)) {
+        callback *found =
+            callback_find(s->engine, ID_FAMILY, (uint32_t)scope_clamp(s, given, 0, UINT32_MAX, 0));
+        given = found ? scope_keep(s, found->self) : JS_UNDEFINED;
+    }
+    if (class_data(s, given, s->magic ? &immediate_class : &timeout_class)) {
+        timer_clear(s, given);
+    }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst close_self(scope *s) {
+    timer_clear(s, s->self);
+    return s->self;
+}
+
+static void set_unref(scope *s, timer *self, bool unref) {
+    count_timer(self, -1);
+    self->is_unref = unref;
+    count_timer(self, 1);
+    if (self->job) {
+        ll_loop_set_unref(s->node->loop, &self->job->callback.job, unref);
+    }
+}
+
+void timer_unref(scope *s, JSValueConst value) {
+    timer *self = timer_in(s, value);
+    if (self) {
+        set_unref(s, self, true);
+    }
+}
+
+static JSValueConst change_ref(scope *s) {
+    set_unref(s, s->data, s->magic);
+    return s->self;
+}
+
+static JSValueConst has_ref(scope *s) {
+    const timer *self = s->data;
+    bool has_started = !self->job || self->job->callback.job.running;
+    return bool_value(!self->is_unref && !(self->kind == TIMER_IMMEDIATE && has_started));
+}
+
+// Called with the timer's own arguments.
+static JSValueConst restart(scope *s) {
+    start_job(s, s->data, REST(s, 0));
+    return JS_UNDEFINED;
+}
+
+static JSValueConst refresh(scope *s) {
+    timer *self = s->data;
+    if (self->job) {
+        schedule(s, self);
+    } else if (!JS_IsUndefined(self->function)) {
+        self->id = 0;
+        scope_apply(s, define_closure(s, restart, 0, ARGS(s->self)), JS_UNDEFINED, self->arguments);
+    }
+    return s->self;
+}
+
+static JSValueConst to_number(scope *s) {
+    timer *self = s->data;
+    if (self->id == 0 && self->job) {
+        self->id = callback_register(&self->job->callback, ID_FAMILY);
+    }
+    return number_value(self->id);
+}
+
+enum { FIELD_DELAY, FIELD_FUNCTION, FIELD_REPEAT, FIELD_DESTROYED };
+
+static JSValueConst get_field(scope *s) {
+    const timer *self = s->data;
+    bool is_cleared = JS_IsUndefined(self->function);
+    JSValueConst fields[] = {number_value(is_cleared ? -1 : self->delay),
+                             is_cleared ? JS_NULL : self->function,
+                             self->kind == TIMER_REPEATING ? number_value(self->delay) : JS_NULL,
+                             bool_value(!self->job)};
+    return fields[s->magic];
+}
+
+static JSValueConst access_field(scope *s) {
+    return s->count > 0 ? throw_unmodelled(s, "Setting a timer's own fields") : get_field(s);
+}
+
+// Node prints its lists and its ids as well.
+static JSValueConst describe(scope *s) {
+    static const char *const names[] = {"_idleTimeout", "_onTimeout", "_repeat", "_destroyed"};
+    JSValueConst shown = scope_object(s);
+    bool is_immediate = ((timer *)s->data)->kind == TIMER_IMMEDIATE;
+    for (s->magic = is_immediate ? FIELD_DESTROYED : 0; s->magic <= FIELD_DESTROYED; s->magic++) {
+        scope_put(s, shown, names[s->magic], get_field(s));
+    }
+    return scope_format(s, "%s %s", is_immediate ? "Immediate" : "Timeout",
+                        scope_inspect(s, shown, NULL));
+}
+
+static size_t timers_count(engine *engine, timer_kind kind) {
+    return counts_of(engine)->active[kind];
+}
+
+JSValueConst timers_active(scope *s) {
+    JSValueConst names = scope_array(s, NO_ARGS);
+    for (timer_kind kind = TIMER_ONCE; kind <= TIMER_IMMEDIATE; kind++) {
+        JSValueConst name = scope_string(s, kind == TIMER_IMMEDIATE ? "Immediate" : "Timeout");
+        for (size_t i = 0; i < timers_count(s->engine, kind); i++) {
+            scope_push(s, names, name);
+        }
+    }
+    return names;
+}
+
+static void trace(void *data, bind_tracer *tracer) {
+    timer *self = data;
+    bind_trace(tracer, &self->function);
+    bind_trace(tracer, &self->arguments);
+}
+
+#define SHARED_MEMBERS                                                         \
+    METHOD_AS("ref", change_ref, false), METHOD_AS("unref", change_ref, true), \
+        METHOD("hasRef", has_ref), METHOD("@@dispose", close_self),            \
+        METHOD("@@" INSPECT_CUSTOM, describe),                                 \
+        ACCESSOR("_destroyed", access_field, FIELD_DESTROYED)
+
+static const member timeout_members[] = {
+    SHARED_MEMBERS,
+    METHOD("refresh", refresh),
+    METHOD("close", close_self),
+    METHOD("@@toPrimitive", to_number),
+    ACCESSOR("_idleTimeout", access_field, FIELD_DELAY),
+    ACCESSOR("_onTimeout", access_field, FIELD_FUNCTION),
+    ACCESSOR("_repeat", access_field, FIELD_REPEAT),
+    {0},
+};
+static const member immediate_members[] = {SHARED_MEMBERS, {0}};
+
+static const node_class timeout_class = {
+    .bound = {.name = "Timeout", .size = sizeof(timer), .trace = trace},
+    .members = timeout_members};
+static const node_class immediate_class = {
+    .bound = {.name = "Immediate", .size = sizeof(timer), .trace = trace},
+    .members = immediate_members};
+
+static JSValueConst queue_microtask(scope *s) {
+    if (expect_function(s, scope_argument(s, 0), "callback")) {
+        engine_queue_microtask(s->engine, s->arguments[0]);
+    }
+    return JS_UNDEFINED;
+}
+
+static const member functions[] = {
+    METHOD_AS("setTimeout", set_timer, TIMER_ONCE),
+    METHOD_AS("setInterval", set_timer, TIMER_REPEATING),
+    METHOD_AS("setImmediate", set_timer, TIMER_IMMEDIATE),
+    METHOD_AS("clearTimeout", clear_timeout, false),
+    METHOD_AS("clearInterval", clear_timeout, false),
+    METHOD_AS("clearImmediate", clear_timeout, true),
+    {0},
+};
+static const member other_globals[] = {METHOD("queueMicrotask", queue_microtask), {0}};
+
+// Captured: the name of the function.
+static JSValueConst find_promise_form(scope *s) {
+    return scope_lookup(s, modules_get(s, "timers/promises"), s->captured[0]);
+}
+
+static JSValueConst make_promises(scope *s) {
+    return modules_get(s, "timers/promises");
+}
+
+JSValueConst timers_module(scope *s) {
+    JSValueConst exports = scope_object(s);
+    define_members(s, exports, functions);
+    for (size_t i = 0; i <= TIMER_IMMEDIATE; i += TIMER_IMMEDIATE) {
+        JSValueConst name = scope_string(s, functions[i].name);
+        define_accessor(s, scope_lookup(s, exports, name), scope_symbol(s, PROMISIFY_CUSTOM),
+                        define_closure(s, find_promise_form, 0, ARGS(name)), JS_PROP_CONFIGURABLE);
+    }
+    define_lazily(s, exports, "promises", make_promises, 0);
+    return exports;
+}
+
+void timers_install(scope *s) {
+    JSValueConst exports = modules_get(s, "timers");
+    for (const member *function = functions; function->name; function++) {
+        scope_put(s, engine_global(s->engine), function->name,
+                  scope_get(s, exports, function->name));
+    }
+    define_members(s, engine_global(s->engine), other_globals);
+}

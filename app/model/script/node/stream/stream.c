@@ -1,0 +1,340 @@
+// The classes of the stream module, their constructors and their properties.
+#include "app/model/script/node/stream/stream.h"
+
+#include <string.h>
+
+enum { DEFAULT_BYTES = 64 * 1024, DEFAULT_OBJECTS = 16 };
+
+stream *stream_of(scope *s, JSValueConst value) {
+    return class_data(s, value, &readable_class);
+}
+
+JSValueConst stream_closure(scope *s, stream *self, native *call, JSValueConst value) {
+    return define_closure(s, call, 0, ARGS(value_of(self), value));
+}
+
+void stream_later(scope *s, stream *self, native *call, JSValueConst value) {
+    tick_later(s, call, 0, ARGS(value_of(self), value));
+}
+
+void stream_emit(scope *s, stream *self, const char *event, int count, JSValueConst *arguments) {
+    emitter_emit(s, self->owner, event, count, arguments);
+}
+
+JSValueConst stream_as_buffer(scope *s, JSValueConst chunk, JSValueConst encoding_name,
+                              encoding otherwise) {
+    if (scope_is_instance(s, chunk, class_constructor(s, &buffer_class))) {
+        return chunk;
+    }
+    encoding kind = JS_IsString(chunk) ? encoding_expect(s, encoding_name) : ENCODING_NONE;
+    bytes found = bytes_of(s, chunk, kind == ENCODING_NONE ? otherwise : kind, "chunk");
+    return buffer_copy_of(s, found.data, found.length);
+}
+
+// The option for both sides, or else the one for this side, such as "readableObjectMode".
+static JSValueConst side_option(scope *s, JSValueConst options, const char *side,
+                                const char *name) {
+    JSValueConst value = scope_get(s, options, name);
+    return !is_nullish(value)
+               ? value
+               : scope_lookup(s, options,
+                              scope_format(s, "%s%c%s", side, name[0] - 'a' + 'A', name + 1));
+}
+
+static void init_side(scope *s, stream_side *side, JSValueConst options, const char *name) {
+    side->exists = side->is_sync = true;
+    side->object_mode = scope_truth(s, side_option(s, options, name, "objectMode"));
+    side->high_water_mark =
+        scope_clamp(s, side_option(s, options, name, "highWaterMark"), 0, 0x1p53,
+                    side->object_mode ? DEFAULT_OBJECTS : DEFAULT_BYTES);
+}
+
+static JSValueConst abort_stream(scope *s) {
+    stream *self = s->data;
+    return scope_invoke(s, self->owner, "destroy", ARGS(new_abort_error(s, s->captured[1])));
+}
+
+stream *stream_init(scope *s, JSValueConst owner, JSValueConst options, int sides) {
+    static const char *const hooks[] = {"_read",    "_write",     "_writev",    "_final",
+                                        "_destroy", "_construct", "_transform", "_flush"};
+    stream *self = class_new(s, &stream_state_class);
+    if (!self) {
+        return NULL;
+    }
+    scope_store(s, &self->owner, owner);
+    scope_store(s, &self->pipes, scope_array(s, NO_ARGS));
+    self->constructed = true;
+    self->auto_destroy = !option_is_off(s, options, "autoDestroy");
+    self->emits_close = !option_is_off(s, options, "emitClose");
+    self->half_open = !option_is_off(s, options, "allowHalfOpen");
+    self->keeps_strings = option_is_off(s, options, "decodeStrings");
+    encoding given = encoding_expect(s, scope_get(s, options, "defaultEncoding"));
+    self->default_encoding = given == ENCODING_NONE ? ENCODING_UTF8 : given;
+    if (sides == (STREAM_READABLE | STREAM_WRITABLE)) {
+        self->ended = self->end_emitted = option_is_off(s, options, "readable");
+        self->ending = self->finished = option_is_off(s, options, "writable");
+    }
+    if (sides & STREAM_READABLE && !self->ended) {
+        init_side(s, &self->in, options, "readable");
+        self->decoder.kind = encoding_expect(s, scope_get(s, options, "encoding"));
+    }
+    if (sides & STREAM_WRITABLE && !self->ending) {
+        init_side(s, &self->out, options, "writable");
+    }
+    for (size_t i = 0; i < LL_COUNT(hooks); i++) {
+        JSValueConst hook = scope_get(s, options, hooks[i] + 1);
+        if (scope_is_function(s, hook)) {
+            scope_set(s, owner, hooks[i], hook);
+        }
+    }
+    scope_hide(s, owner, DEFINE_STATE, value_of(self));
+    emitter_init(s, owner, options);
+    JSValueConst signal = expect_signal(s, options);
+    if (signal_is_aborted(s, signal)) {
+        scope_call(s, stream_closure(s, self, abort_stream, signal), JS_UNDEFINED, NO_ARGS);
+    }
+    signal_listen(s, signal, stream_closure(s, self, abort_stream, signal), true);
+    stream_construct(s, self);
+    return s->failed ? NULL : self;
+}
+
+static JSValueConst construct_plain(scope *s) {
+    emitter_init(s, s->self, scope_argument(s, 0));
+    return JS_UNDEFINED;
+}
+
+static JSValueConst construct_readable(scope *s) {
+    stream_init(s, s->self, scope_argument(s, 0), STREAM_READABLE);
+    return JS_UNDEFINED;
+}
+
+static JSValueConst construct_writable(scope *s) {
+    stream_init(s, s->self, scope_argument(s, 0), STREAM_WRITABLE);
+    return JS_UNDEFINED;
+}
+
+static JSValueConst construct_duplex(scope *s) {
+    stream_init(s, s->self, scope_argument(s, 0), STREAM_READABLE | STREAM_WRITABLE);
+    return JS_UNDEFINED;
+}
+
+static JSValueConst construct_transform(scope *s) {
+    stream *self = stream_init(s, s->self, scope_argument(s, 0), STREAM_READABLE | STREAM_WRITABLE);
+    if (self) {
+        self->in.is_sync = false;
+    }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst get_flag(scope *s) {
+    return bool_value(*(const bool *)((const char *)s->data + s->magic));
+}
+
+static JSValueConst get_number(scope *s) {
+    return number_value(*(const double *)((const char *)s->data + s->magic));
+}
+
+static JSValueConst get_error(scope *s) {
+    const stream *self = s->data;
+    return JS_IsUndefined(self->error) ? JS_NULL : self->error;
+}
+
+static JSValueConst is_open(scope *s) {
+    const stream *self = s->data;
+    return bool_value(!stream_has_failed(self) &&
+                      !(s->magic == STREAM_READABLE ? self->end_emitted : self->ending));
+}
+
+static JSValueConst get_flowing(scope *s) {
+    const stream *self = s->data;
+    return self->flow == FLOW_UNDECIDED ? JS_NULL : bool_value(self->flow == FLOW_FLOWING);
+}
+
+static JSValueConst is_paused(scope *s) {
+    const stream *self = s->data;
+    return bool_value(self->paused || self->flow == FLOW_PAUSED);
+}
+
+static JSValueConst get_encoding(scope *s) {
+    const stream *self = s->data;
+    return self->decoder.kind ? scope_string(s, encoding_name(self->decoder.kind)) : JS_NULL;
+}
+
+static JSValueConst needs_drain(scope *s) {
+    const stream *self = s->data;
+    return bool_value(self->needs_drain && !self->destroyed && !self->ending);
+}
+
+// A Duplex inherits from Readable alone, but counts as a Writable too.
+static JSValueConst has_instance(scope *s) {
+    const stream *found = stream_of(s, scope_argument(s, 0));
+    JSValueConst inherits =
+        scope_invoke(s, scope_get(s, s->self, "prototype"), "isPrototypeOf", REST(s, 0));
+    return bool_value(scope_truth(s, inherits) ||
+                      (found && found->out.exists &&
+                       scope_same(s, s->self, class_constructor(s, &writable_class))));
+}
+
+JSValueConst stream_not_implemented(scope *s, const char *method) {
+    return throw_error(s, PLAIN_ERROR, "ERR_METHOD_NOT_IMPLEMENTED",
+                       "The %s() method is not implemented", method);
+}
+
+static JSValueConst not_implemented(scope *s) {
+    return stream_not_implemented(s, s->magic ? "_transform" : "_read");
+}
+
+static void trace(void *data, bind_tracer *tracer) {
+    stream *self = data;
+    JSValue *values[] = {&self->owner,
+                         &self->error,
+                         &self->destroy_callback,
+                         &self->pipes,
+                         &self->write_callback,
+                         &self->finish_callbacks,
+                         &self->transform_callback};
+    for (size_t i = 0; i < LL_COUNT(values); i++) {
+        bind_trace(tracer, values[i]);
+    }
+    queue_trace(&self->in.buffer, tracer);
+    queue_trace(&self->out.buffer, tracer);
+}
+
+static void finalize(void *data) {
+    stream *self = data;
+    queue_finalize(&self->in.buffer);
+    queue_finalize(&self->out.buffer);
+}
+
+#define FLAG(name, field) ACCESSOR(name, get_flag, offsetof(stream, field))
+#define NUMBER(name, field) ACCESSOR(name, get_number, offsetof(stream, field))
+
+#define COMMON_MEMBERS                                                             \
+    METHOD("destroy", stream_destroy), METHOD("_destroy", stream_default_destroy), \
+        FLAG("destroyed", destroyed), FLAG("closed", closed), ACCESSOR("errored", get_error, 0)
+
+#define WRITABLE_MEMBERS                                                                          \
+    METHOD("write", writable_write), METHOD("end", writable_end),                                 \
+        METHOD_AS("cork", writable_cork, true), METHOD_AS("uncork", writable_cork, false),        \
+        METHOD("_write", writable_default_write), ACCESSOR("writable", is_open, STREAM_WRITABLE), \
+        ACCESSOR("writableNeedDrain", needs_drain, 0), FLAG("writableEnded", ending),             \
+        FLAG("writableFinished", finished), FLAG("writableObjectMode", out.object_mode),          \
+        NUMBER("writableLength", out.length), NUMBER("writableHighWaterMark", out.high_water_mark)
+
+static const member readable_members[] = {
+    COMMON_MEMBERS,
+    METHOD_AS("push", readable_push, false),
+    METHOD_AS("unshift", readable_push, true),
+    METHOD("read", readable_read),
+    METHOD_AS("_read", not_implemented, false),
+    METHOD("setEncoding", readable_set_encoding),
+    METHOD("resume", readable_resume),
+    METHOD("pause", readable_pause),
+    METHOD("isPaused", is_paused),
+    METHOD("on", readable_on),
+    METHOD("addListener", readable_on),
+    METHOD_AS("removeListener", readable_off, false),
+    METHOD_AS("off", readable_off, false),
+    METHOD_AS("removeAllListeners", readable_off, true),
+    METHOD("pipe", readable_pipe),
+    METHOD("unpipe", readable_unpipe),
+    METHOD("@@asyncIterator", readable_iterator),
+    METHOD("iterator", readable_iterator),
+    METHOD("toArray", readable_to_array),
+    ACCESSOR("readable", is_open, STREAM_READABLE),
+    ACCESSOR("readableFlowing", get_flowing, 0),
+    ACCESSOR("readableEncoding", get_encoding, 0),
+    FLAG("readableEnded", end_emitted),
+    FLAG("readableObjectMode", in.object_mode),
+    NUMBER("readableLength", in.length),
+    NUMBER("readableHighWaterMark", in.high_water_mark),
+    {0},
+};
+static const member readable_statics[] = {METHOD("from", readable_from), {0}};
+static const member writable_members[] = {COMMON_MEMBERS, WRITABLE_MEMBERS, {0}};
+static const member writable_statics[] = {METHOD("@@hasInstance", has_instance), {0}};
+static const member duplex_members[] = {WRITABLE_MEMBERS, {0}};
+static const member transform_members[] = {METHOD("_write", transform_write),
+                                           METHOD("_read", transform_read),
+                                           METHOD("_final", transform_final),
+                                           METHOD_AS("_transform", not_implemented, true),
+                                           {0}};
+static const member pass_through_members[] = {METHOD("_transform", transform_pass), {0}};
+
+const node_class stream_state_class = {
+    .bound = {.name = "StreamState", .size = sizeof(stream), .trace = trace, .finalize = finalize}};
+
+const node_class stream_class = {
+    .bound = {.name = "Stream"}, .parent = &emitter_class, .construct = construct_plain};
+
+const node_class readable_class = {
+    .bound = {.name = "Readable"},
+    .parent = &stream_class,
+    .construct = construct_readable,
+    .members = readable_members,
+    .statics = readable_statics,
+    .state = &stream_state_class,
+    .unmodelled =
+        "wrap compose map filter forEach reduce some every find flatMap drop take _readableState=",
+};
+
+const node_class writable_class = {
+    .bound = {.name = "Writable"},
+    .parent = &stream_class,
+    .construct = construct_writable,
+    .members = writable_members,
+    .statics = writable_statics,
+    .state = &stream_state_class,
+    .unmodelled = "setDefaultEncoding _writableState=",
+};
+
+const node_class duplex_class = {
+    .bound = {.name = "Duplex"},
+    .parent = &readable_class,
+    .construct = construct_duplex,
+    .members = duplex_members,
+    .state = &stream_state_class,
+    .unmodelled = "setDefaultEncoding _writableState=",
+};
+
+const node_class transform_class = {
+    .bound = {.name = "Transform"},
+    .parent = &duplex_class,
+    .construct = construct_transform,
+    .members = transform_members,
+    .state = &stream_state_class,
+};
+
+const node_class pass_through_class = {
+    .bound = {.name = "PassThrough"},
+    .parent = &transform_class,
+    .construct = construct_transform,
+    .members = pass_through_members,
+    .state = &stream_state_class,
+};
+
+static const member functions[] = {
+    METHOD("pipeline", stream_pipeline), METHOD("finished", stream_finished), {0}};
+static const member promise_functions[] = {METHOD_AS("pipeline", stream_pipeline, FORM_PROMISE),
+                                           METHOD_AS("finished", stream_finished, FORM_PROMISE),
+                                           {0}};
+
+JSValueConst stream_module(scope *s) {
+    static const node_class *const classes[] = {&stream_class,    &readable_class,
+                                                &writable_class,  &duplex_class,
+                                                &transform_class, &pass_through_class};
+    modules_get(s, "events");
+    JSValueConst exports = class_constructor(s, &stream_class);
+    for (size_t i = 0; i < LL_COUNT(classes); i++) {
+        scope_put(s, exports, classes[i]->bound.name, class_constructor(s, classes[i]));
+    }
+    JSValueConst promises = scope_object(s);
+    define_members(s, exports, functions);
+    define_members(s, promises, promise_functions);
+    scope_put(s, exports, "promises", promises);
+    define_unmodelled(
+        s, exports, "stream",
+        "addAbortSignal compose duplexPair isDisturbed isErrored isReadable isWritable "
+        "getDefaultHighWaterMark setDefaultHighWaterMark fromWeb toWeb");
+    return exports;
+}

@@ -1,0 +1,356 @@
+// MessagePort and MessageChannel.
+//
+// To libuv each port is a handle that can be woken. One visit in the poll phase goes through all of
+// them in the order they were made, and empties each before it turns to the next.
+#include "app/model/script/common/events.h"
+#include "app/model/script/node/threads/threads.h"
+
+// A port whose listener feeds it gives way after this many, if fewer were waiting.
+enum { MESSAGES_PER_VISIT = 1000 };
+
+// What it takes to wake another thread, which thereby gets its turn on the virtual clock.
+#define CROSSING_COST (20 * LL_US)
+
+struct port {
+    event_target target;
+    ll_job closing;
+    node *node;
+    channel_end *end;        // NULL once it is closed or transferred
+    channel_end *closed_end; // the other port learns of a close only in the close phase
+    port *previous;          // the node's list holds a reference, up to the "close" event
+    port *next;
+    JSValue wrappers; // an array of [event, listener, wrapper], for those added by on()
+    bool is_listened_to;
+    bool is_started;
+    bool is_held; // it keeps the loop alive
+};
+
+static void hold_loop(port *self, bool holds) {
+    holds &= self->end != NULL;
+    if (holds != self->is_held) {
+        self->is_held = holds;
+        (holds ? ll_loop_hold : ll_loop_unhold)(self->node->loop);
+    }
+}
+
+static void visit_ports(ll_loop *loop, ll_job *job);
+
+// Only a port that keeps the loop alive makes it wait for the visit.
+static void wake(port *self) {
+    ll_job *job = &self->node->wake;
+    if (!ll_job_is_pending(job)) {
+        job->run = visit_ports;
+        job->name = "message";
+        job->unref = true;
+        ll_node_post_last(self->node->loop, job);
+    }
+}
+
+static void on_arrival(void *context) {
+    wake(context);
+}
+
+static void watch_end(port *self) {
+    channel_listen(self->end, &(channel_listener){self->node->loop, LL_QUEUE_CONTROL, "message",
+                                                  on_arrival, self});
+}
+
+static port *port_of(ll_job *job) {
+    return (port *)((char *)job - offsetof(port, closing));
+}
+
+static void part(port *self) {
+    if (self->closed_end) {
+        channel_close(self->closed_end);
+        self->closed_end = NULL;
+    }
+}
+
+static void emit_close(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    port *self = port_of(job);
+    part(self);
+    event_fire(&self->target, event_create(self->node->engine, &event_class, "close", 0));
+}
+
+static void forget(ll_job *job) {
+    port *self = port_of(job);
+    part(self);
+    *(self->previous ? &self->previous->next : &self->node->first_port) = self->next;
+    *(self->next ? &self->next->previous : &self->node->last_port) = self->previous;
+    bind_release(self);
+}
+
+// Gives up the port's end, and has it emit "close".
+static void *detach(void *data) {
+    port *self = data;
+    channel_end *end = self->end;
+    channel_listen(end, NULL);
+    self->end = NULL;
+    hold_loop(self, false);
+    self->closing = (ll_job){.run = emit_close, .release = forget, .name = "close"};
+    ll_loop_post(self->node->loop, &self->closing, LL_QUEUE_CLOSE);
+    return end;
+}
+
+static void close_port(port *self) {
+    if (self->end) {
+        self->closed_end = detach(self);
+    }
+}
+
+void ports_close_all(node *self) {
+    for (port *open = self->first_port, *next = NULL; open; open = next) {
+        next = open->next;
+        close_port(open);
+    }
+}
+
+// Returns false if nothing was waiting.
+static bool emit_one(port *self) {
+    engine *engine = self->node->engine;
+    message *arrived = self->end && self->is_started && !engine_is_stopping(engine)
+                           ? channel_take(self->end)
+                           : NULL;
+    if (!arrived) {
+        return false;
+    }
+    event_fire(&self->target, channel_event_for(engine, arrived));
+    return true;
+}
+
+static void visit(port *self) {
+    size_t waiting = self->end ? channel_waiting(self->end) : 0;
+    size_t allowed = waiting > MESSAGES_PER_VISIT ? waiting : MESSAGES_PER_VISIT;
+    size_t served = 0;
+    for (; served < allowed && emit_one(self); served++) {
+        ll_loop_checkpoint(self->node->loop);
+        if (served == 1 && self->end) {
+            channel_listen(self->end,
+                           NULL); // a busy port needs no word of what it is about to take
+        }
+    }
+    if (served > 1 && self->end) {
+        watch_end(self);
+    }
+    if (self->end && (served == allowed || engine_is_stopping(self->node->engine))) {
+        wake(self);
+    } else if (self->end && channel_is_finished(self->end)) {
+        close_port(self);
+    }
+}
+
+static void visit_ports(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    const node *self = (node *)((char *)job - offsetof(node, wake));
+    const port *last = self->last_port; // those made meanwhile wait for the next visit
+    for (port *open = self->first_port; open; open = open == last ? NULL : open->next) {
+        visit(open);
+    }
+}
+
+void port_drain(scope *s, JSValueConst value) {
+    port *self = class_data(s, value, &port_class);
+    while (self && emit_one(self)) {
+    }
+}
+
+static void start(port *self) {
+    if (self->end && !self->is_started) {
+        self->is_started = true;
+        if (channel_waiting(self->end) > 0) {
+            wake(self);
+        }
+    }
+}
+
+// The first listener for messages starts the port and keeps the loop alive, until the last goes.
+static void listeners_changed(event_target *target, JSAtom type, bool is_handler) {
+    (void)type;
+    (void)is_handler;
+    port *self = (port *)target;
+    bool listens = event_count_listeners(target, "message") > 0;
+    if (listens != self->is_listened_to) {
+        self->is_listened_to = listens;
+        self->is_started &= listens;
+        hold_loop(self, listens);
+        if (listens) {
+            start(self);
+        }
+    }
+}
+
+JSValueConst port_open(scope *s, channel_end *end) {
+    static const event_target_hooks hooks = {.changed = listeners_changed};
+    port *self = class_new(s, &port_class);
+    if (!self) {
+        channel_close(end);
+        return JS_UNDEFINED;
+    }
+    self->target.hooks = &hooks;
+    self->node = s->node;
+    self->end = end;
+    self->previous = s->node->last_port;
+    *(self->previous ? &self->previous->next : &s->node->first_port) = self;
+    s->node->last_port = self;
+    watch_end(self);
+    scope_store(s, &self->wrappers, scope_array(s, NO_ARGS));
+    return bind_value(self);
+}
+
+static JSValueConst post_message(scope *s) {
+    port *self = s->data;
+    message *written = message_write(s->engine, scope_argument(s, 0), scope_argument(s, 1));
+    s->failed = !written;
+    if (written && self->end) {
+        channel_send(self->end, written);
+    } else if (written) {
+        message_free(written);
+    }
+    if (s->node->worker) {
+        ll_loop_charge(s->node->loop, CROSSING_COST);
+    }
+    return JS_UNDEFINED;
+}
+
+JSValueConst port_receive(scope *s) {
+    port *self = class_data(s, scope_argument(s, 0), &port_class);
+    if (!self) {
+        return throw_type_error(s, "port", "a MessagePort instance", scope_argument(s, 0));
+    }
+    message *arrived = self->end ? channel_take(self->end) : NULL;
+    JSValueConst result = arrived ? scope_object(s) : JS_UNDEFINED;
+    if (arrived) {
+        scope_put(s, result, "message", scope_hold(s, message_read(s->engine, arrived, NULL)));
+    }
+    return result;
+}
+
+static JSValueConst start_port(scope *s) {
+    start(s->data);
+    return JS_UNDEFINED;
+}
+
+static JSValueConst close_method(scope *s) {
+    if (scope_is_function(s, scope_argument(s, 0))) {
+        scope_invoke(s, s->self, "once", ARGS(scope_string(s, "close"), s->arguments[0]));
+    }
+    close_port(s->data);
+    return JS_UNDEFINED;
+}
+
+static JSValueConst change_ref(scope *s) {
+    hold_loop(s->data, s->magic);
+    return JS_UNDEFINED;
+}
+
+static JSValueConst has_ref(scope *s) {
+    return bool_value(((port *)s->data)->is_held);
+}
+
+// ---- The emitter's methods, whose listeners get the data in place of the event
+
+// Captured: the port, the event and the listener. With a true magic it is for once only.
+static JSValueConst unwrap_event(scope *s) {
+    const event *fired = bind_data(s->engine, scope_argument(s, 0), &message_event_class);
+    JSValueConst listener = scope_keep(s, s->captured[2]);
+    if (s->magic) {
+        scope_invoke(s, s->captured[0], "off", ARGS(s->captured[1], listener));
+    }
+    return scope_call(s, listener, s->self,
+                      ARGS(fired ? fired->slots[MESSAGE_DATA] : scope_argument(s, 0)));
+}
+
+static JSValueConst add_listener(scope *s) {
+    port *self = s->data;
+    JSValueConst type = scope_argument(s, 0);
+    JSValueConst listener = scope_argument(s, 1);
+    expect_function(s, listener, "listener");
+    JSValueConst wrapper = define_closure(s, unwrap_event, s->magic, ARGS(s->self, type, listener));
+    scope_push(s, self->wrappers, scope_array(s, ARGS(type, listener, wrapper)));
+    scope_invoke(s, s->self, "addEventListener", ARGS(type, wrapper));
+    return s->self;
+}
+
+// With a true magic it removes all, of one event or of any.
+static JSValueConst remove_listener(scope *s) {
+    port *self = s->data;
+    for (uint32_t i = scope_length(s, self->wrappers); i-- > 0 && !s->failed;) {
+        JSValueConst entry = scope_at(s, self->wrappers, i);
+        JSValueConst type = scope_at(s, entry, 0);
+        if ((s->count == 0 || scope_same(s, type, s->arguments[0])) &&
+            (s->magic || scope_same(s, scope_at(s, entry, 1), scope_argument(s, 1)))) {
+            scope_invoke(s, self->wrappers, "splice", ARGS(number_value(i), number_value(1)));
+            scope_invoke(s, s->self, "removeEventListener", ARGS(type, scope_at(s, entry, 2)));
+        }
+    }
+    return s->self;
+}
+
+static JSValueConst listener_count(scope *s) {
+    return number_value(
+        (double)event_count_listeners(s->data, scope_text(s, scope_argument(s, 0), NULL)));
+}
+
+static bool is_detached(const void *data) {
+    return ((const port *)data)->end == NULL;
+}
+
+static JSValue unpack(engine *engine, void *parcel) {
+    scope s;
+    scope_begin(&s, engine);
+    return scope_return(&s, port_open(&s, parcel));
+}
+
+static void discard(void *parcel) {
+    channel_close(parcel);
+}
+
+static void trace(void *data, bind_tracer *tracer) {
+    bind_trace(tracer, &((port *)data)->wrappers);
+}
+
+static const clone_hooks transfer = {
+    .detach = detach, .is_detached = is_detached, .unpack = unpack, .discard = discard};
+static const bind_member handlers[] = {
+    EVENT_HANDLER("onmessage"), EVENT_HANDLER("onmessageerror"), {0}};
+
+static const member members[] = {
+    METHOD("postMessage", post_message),
+    METHOD("start", start_port),
+    METHOD("close", close_method),
+    METHOD_AS("ref", change_ref, true),
+    METHOD_AS("unref", change_ref, false),
+    METHOD("hasRef", has_ref),
+    METHOD_AS("on", add_listener, false),
+    METHOD_AS("addListener", add_listener, false),
+    METHOD_AS("once", add_listener, true),
+    METHOD_AS("off", remove_listener, false),
+    METHOD_AS("removeListener", remove_listener, false),
+    METHOD_AS("removeAllListeners", remove_listener, true),
+    METHOD("listenerCount", listener_count),
+    {0},
+};
+
+const node_class port_class = {
+    .bound = {.name = "MessagePort",
+              .parent = &event_target_class,
+              .size = sizeof(port),
+              .members = handlers,
+              .trace = trace,
+              .clone = &transfer},
+    .members = members,
+    .unmodelled = "emit eventNames getMaxListeners setMaxListeners",
+};
+
+static JSValueConst construct_channel(scope *s) {
+    channel_end *one = NULL;
+    channel_end *other = NULL;
+    channel_create(&one, &other);
+    scope_put(s, s->self, "port1", port_open(s, one));
+    scope_put(s, s->self, "port2", port_open(s, other));
+    return JS_UNDEFINED;
+}
+
+const node_class channel_class = {.bound = {.name = "MessageChannel"},
+                                  .construct = construct_channel};

@@ -1,0 +1,76 @@
+// Ports and workers: what the rest of Node's bindings see of them, and they of each other.
+#pragma once
+
+#include "app/model/script/common/channel.h"
+#include "app/model/script/node/modules/modules.h"
+
+// ---- port.c
+
+extern const node_class port_class, channel_class;
+
+// A MessagePort that takes the end over.
+JSValueConst port_open(scope *s, channel_end *end);
+// Emits all that has arrived, with no checkpoint in between.
+void port_drain(scope *s, JSValueConst value);
+native port_receive; // receiveMessageOnPort()
+void ports_close_all(node *self);
+
+// ---- atomics.c
+
+void atomics_install(scope *s);
+
+// ---- thread.c: the worker's side
+
+// Says that it is online.
+void worker_announce(scope *s);
+void worker_write(worker_thread *self, engine *engine, ll_log_level level, const char *text,
+                  size_t length);
+void worker_report_error(scope *s, JSValueConst error);
+void worker_set_exit_code(worker_thread *self, int code);
+// Ends and joins the threads that this one has started.
+void workers_end_all(node *parent);
+
+// ---- thrown.c: what a worker has thrown
+
+// NULL if the scope has failed.
+message *thrown_write(scope *s, JSValueConst value);
+// Frees the message.
+JSValueConst thrown_read(scope *s, message *written);
+
+// ---- worker.c
+
+// A worker's "workerData", "parentPort", "env" or "argv". Null on the main thread.
+JSValueConst worker_given(scope *s, const char *name);
+
+// ---- Between thread.c and worker.c
+
+// A worker's standard output or error.
+typedef struct {
+    ll_job receipt;       // posted by the parent
+    ll_job *first, *last; // what waits for it
+    bool is_waiting;
+} outlet;
+
+struct worker_thread {
+    ll_job ended; // posted to the parent when the thread has nothing more to do
+    node *parent;
+    worker_thread *sibling;
+    JSValue object; // the Worker, in the parent's engine
+    script_source *source;
+    message *data;    // for worker_given(), until the thread reads it
+    channel_end *end; // parentPort's, likewise
+    ll_loop *loop;
+    outlet outlets[2];
+    int id;
+    int exit_code;
+    bool has_exited; // by itself: one that is terminated loses the output that it holds back
+    bool is_unref;
+};
+
+// Takes the three over. NULL if the scope has failed.
+worker_thread *worker_spawn(scope *s, JSValueConst object, script_source *source, message *data,
+                            channel_end *end);
+void worker_keep_alive(worker_thread *self, bool keeps);
+void worker_forget_thread(engine *engine, JSValueConst object);
+// In the parent: "online", "error" or "exit".
+void worker_emit(scope *s, JSValueConst object, const char *event, JSValueConst value);

@@ -1,0 +1,254 @@
+// The script's call stack, from its probes. Each probe says which frame is running, so a frame that
+// has left or come back unannounced is put right by the next one.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/stepping/internal.h"
+
+void frames_step(stepper *self, step_kind kind, uint32_t line, const char *name) {
+    if (self->after_statement && self->writer->latest.kind == STEP_LINE) {
+        writer_make_optional(self->writer);
+    }
+    self->after_statement = false;
+    recorder_step(self->recorder, kind, line, name);
+}
+
+static void set_line(stepper *self, script_frame *frame, uint32_t line) {
+    frame->line = line;
+    writer_set_line(self->writer, line);
+}
+
+static void push(stepper *self, script_frame *frame) {
+    writer_push(self->writer, (live_frame){.name = frame->name, .owner = frame});
+    frame->depth = (uint32_t)self->writer->depth;
+    set_line(self, frame, frame->line);
+}
+
+static void pop(stepper *self) {
+    script_frame *frame = writer_top(self->writer)->owner;
+    if (frame) {
+        frame->depth = 0;
+    }
+    writer_pop(self->writer);
+}
+
+static void suspend(stepper *self, script_frame *frame, step_kind kind) {
+    frames_step(self, kind, frame->line, frame->name);
+    pop(self);
+    frame->in_await_loop = false;
+    if (kind == STEP_AWAIT) {
+        frame->held.ticket = recorder_ticket(self->recorder, frame->name, "await", frame->line);
+    }
+}
+
+static void finish(stepper *self, script_frame *frame, bool has_thrown) {
+    writer *writer = self->writer;
+    self->after_statement = false;
+    if (!has_thrown || writer->latest.kind != STEP_THROW) {
+        bool to_caller = frame->depth > 1 && !has_thrown;
+        recorder_step(self->recorder, has_thrown ? STEP_THROW : STEP_RETURN,
+                      to_caller ? writer->stack[frame->depth - 2].line : frame->line, frame->name);
+        writer_set_detail(writer, frame->has_result && !has_thrown ? self->result : "");
+    }
+    writer->step->count += writer->step->kind == STEP_THROW;
+    pop(self);
+}
+
+void frames_unwind(stepper *self, size_t depth) {
+    while (self->writer->depth > depth) {
+        script_frame *frame = writer_top(self->writer)->owner;
+        if (frame && frame->has_await_loop) {
+            suspend(self, frame, STEP_AWAIT);
+        } else if (frame) {
+            // A script that has not come to its last probe has thrown, or, in Node, returned.
+            finish(self, frame, frame == &self->script && !frame->is_returning);
+        } else {
+            pop(self);
+        }
+    }
+}
+
+void stepper_stack_is_empty(stepper *self) {
+    if (self->writer->depth > 0 && self->recorder->level == RECORD_PROBES && stepper_is_on(self)) {
+        frames_unwind(self, 0);
+    }
+}
+
+// The first frame of a job comes with the step that starts the job.
+static bool begins_job(stepper *self) {
+    recorder_reveal(self->recorder);
+    return self->writer->depth == 0 && self->writer->latest.kind == STEP_START;
+}
+
+static void name_job_after(stepper *self, script_frame *frame) {
+    if (recorder_awaits_name(self->recorder)) {
+        promise_ticket fresh = {{.name = frame->name}, STAY_FOR_GOOD};
+        bool waited = frame->held.ticket.since != STAY_FOR_GOOD;
+        recorder_name_microtask(self->recorder, waited ? &frame->held.ticket : &fresh);
+    }
+}
+
+static void bring_to_top(stepper *self, script_frame *frame) {
+    if (frame->depth) {
+        frames_unwind(self, frame->depth);
+        return;
+    }
+    name_job_after(self, frame);
+    if (!begins_job(self)) {
+        frames_step(self, STEP_RESUME, frame->line, frame->name);
+    }
+    recorder_void_ticket(self->recorder, &frame->held.ticket, writer_index(self->writer));
+    push(self, frame);
+}
+
+static JSValue open_frame(stepper *self, const probe_site *site) {
+    JSValue object = JS_NewObjectClass(self->js, FRAME_CLASS_ID);
+    if (JS_IsException(object) || !stepper_is_on(self)) {
+        return object;
+    }
+    script_frame *frame = stepper_hold(self, sizeof *frame);
+    frame->name = names_of_site(self, site);
+    frame->line = site->line;
+    frame->address = (uintptr_t)__builtin_frame_address(0);
+    JS_SetOpaque(object, frame);
+    // What the top frame calls lies further down the C stack than it does.
+    const script_frame *top = self->writer->depth ? writer_top(self->writer)->owner : NULL;
+    if (top && top->in_await_loop && top->address && frame->address >= top->address) {
+        frames_unwind(self, top->depth - 1);
+    }
+    name_job_after(self, frame);
+    if (!begins_job(self)) {
+        frames_step(self, STEP_CALL, site->line, frame->name);
+    }
+    self->call = NULL;
+    push(self, frame);
+    return object;
+}
+
+static void close_frame(JSRuntime *runtime, JSValue object) {
+    script_frame *frame = JS_GetOpaque(object, FRAME_CLASS_ID);
+    stepper *self = ((engine *)JS_GetRuntimeOpaque(runtime))->stepper;
+    if (!frame || frame == &self->script) {
+        return;
+    }
+    bool is_on = stepper_is_on(self);
+    bool has_thrown = !self->is_released && JS_HasException(self->js);
+    // An await that is rejected throws before any probe. Otherwise a suspended frame is garbage.
+    bool is_rejected = !frame->depth && has_thrown && recorder_awaits_name(self->recorder);
+    if (is_on && (frame->depth || is_rejected)) {
+        bring_to_top(self, frame);
+        finish(self, frame, has_thrown);
+    } else if (is_rejected) {
+        name_job_after(self, frame);
+    }
+    stepper_let_go(self, &frame->held);
+}
+
+static void prepare_call(stepper *self, script_frame *frame, const probe_site *site) {
+    if (self->writer->latest.kind != STEP_LINE) {
+        recorder_step(self->recorder, STEP_LINE, site->line, NULL);
+        writer_make_optional(self->writer);
+    }
+    self->call = site;
+    set_line(self, frame, site->line);
+}
+
+static void pass_site(stepper *self, script_frame *frame, const probe_site *site,
+                      JSValueConst value) {
+    frame->in_await_loop = site->kind == SITE_AWAIT_LOOP;
+    frame->has_await_loop |= frame->in_await_loop;
+    switch (site->kind) {
+    case SITE_STATEMENT:
+        recorder_step(self->recorder, STEP_LINE, site->line, NULL);
+        set_line(self, frame, site->line);
+        self->after_statement = true;
+        self->call = NULL;
+        frame->has_result = false;
+        frame->is_returning = site->is_return;
+        break;
+    case SITE_CALL:
+        prepare_call(self, frame, site);
+        if (JS_IsObject(value) && host_written_name(self, "finally")) {
+            self->finally_callback = names_of_function(self, value);
+        }
+        break;
+    case SITE_RETURN:
+        frame->has_result = !step_is_fold(self->writer->step);
+        if (frame->has_result) {
+            names_of_value(self, value, self->result, sizeof self->result);
+        }
+        frame->line = site->line;
+        break;
+    case SITE_AWAIT:
+    case SITE_YIELD:
+        frame->line = site->line;
+        suspend(self, frame, site->kind == SITE_AWAIT ? STEP_AWAIT : STEP_YIELD);
+        break;
+    case SITE_END:
+        frame->line = 0;
+        finish(self, frame, false);
+        break;
+    default:
+        break;
+    }
+}
+
+static const probe_site *site_of(stepper *self, JSAtom atom) {
+    probe_site *site = table_get(&self->sites, atom);
+    const char *key = site ? NULL : JS_AtomToCString(self->js, atom);
+    if (key) {
+        char *end = NULL;
+        size_t index = strtoul(key, &end, 10);
+        if (end > key && !*end && index < self->probed.count) {
+            site = &self->probed.sites[index];
+            table_put(&self->sites, atom, site);
+        }
+        JS_FreeCString(self->js, key);
+    }
+    return site;
+}
+
+static JSValue probe(JSContext *js, JSValueConst object, JSAtom atom, JSValueConst value) {
+    stepper *self = stepper_of(js);
+    const probe_site *site = site_of(self, atom);
+    script_frame *frame = JS_GetOpaque(object, FRAME_CLASS_ID);
+    if (site && site->kind == SITE_FUNCTION) {
+        return open_frame(self, site);
+    }
+    if (!site || !frame) {
+        return JS_UNDEFINED;
+    }
+    if (!stepper_is_on(self)) {
+        name_job_after(self, frame);
+    } else if (site->has_no_frame) {
+        self->call = site;
+    } else {
+        bring_to_top(self, frame);
+        pass_site(self, frame, site, value);
+    }
+    return JS_UNDEFINED;
+}
+
+static JSValue read_probe(JSContext *js, JSValueConst object, JSAtom atom, JSValueConst receiver) {
+    (void)receiver;
+    return probe(js, object, atom, JS_UNDEFINED);
+}
+
+static int write_probe(JSContext *js, JSValueConst object, JSAtom atom, JSValueConst value,
+                       JSValueConst receiver, int flags) {
+    (void)receiver, (void)flags;
+    JS_FreeValue(js, probe(js, object, atom, value));
+    return true;
+}
+
+void frames_start(stepper *self) {
+    static const JSClassExoticMethods probes = {.get_property = read_probe,
+                                                .set_property = write_probe};
+    JSClassDef frames = {"Frame", close_frame, .exotic = (JSClassExoticMethods *)&probes};
+    JS_NewClass(self->engine->runtime, FRAME_CLASS_ID, &frames);
+    self->script = (script_frame){.name = writer_text(self->writer, self->recorder->script_name),
+                                  .held.ticket.since = STAY_FOR_GOOD};
+    JSValue object = JS_NewObjectClass(self->js, FRAME_CLASS_ID);
+    JS_SetOpaque(object, &self->script);
+    JS_DefinePropertyValueStr(self->js, self->engine->global, PROBE_GLOBAL, object, 0);
+}

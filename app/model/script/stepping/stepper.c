@@ -1,0 +1,150 @@
+// A stepper's life, and how it keeps out of the script's time.
+//
+// The engine charges virtual time whenever it has taken so many steps, and each call is one. Probes
+// make no calls, but the stand-ins for `then` and its handlers make one each. Those are owed: when
+// the engine next asks, it is early by that many, and is made to ask again after exactly that many.
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/stepping/internal.h"
+#include "loop/memory.h"
+
+bool stepper_is_on(stepper *self) {
+    if (self->is_released) {
+        return false;
+    }
+    if (recorder_is_on(self->recorder)) {
+        return self->recorder->level != RECORD_WITNESS;
+    }
+    if (!self->has_last_marker) {
+        self->has_last_marker = true;
+        microtasks_mark(self, false);
+        ll_loop_quit(self->recorder->loop);
+    }
+    return false;
+}
+
+void *stepper_hold(stepper *self, size_t size) {
+    ticket_holder *holder = ll_alloc(1, size);
+    holder->ticket.since = STAY_FOR_GOOD;
+    holder->older = self->newest_holder;
+    if (holder->older) {
+        holder->older->newer = holder;
+    }
+    self->newest_holder = holder;
+    return holder;
+}
+
+void stepper_let_go(stepper *self, ticket_holder *holder) {
+    recorder_void_ticket(self->recorder, &holder->ticket, STAY_FOR_GOOD);
+    *(holder->newer ? &holder->newer->older : &self->newest_holder) = holder->older;
+    if (holder->older) {
+        holder->older->newer = holder->newer;
+    }
+    free(holder);
+}
+
+JSValue stepper_call_aside(stepper *self, JSValueConst function, JSValueConst receiver, int count,
+                           JSValueConst *arguments) {
+    self->steps_owed++;
+    return JS_Call(self->js, function, receiver, count, arguments);
+}
+
+static JSValue do_nothing(JSContext *js, JSValueConst receiver, int count, JSValueConst *arguments,
+                          int magic, JSValue *values) {
+    (void)js, (void)receiver, (void)count, (void)arguments, (void)magic, (void)values;
+    return JS_UNDEFINED;
+}
+
+bool stepper_takes_poll(stepper *self, unsigned steps_per_poll) {
+    if (self->steps_owed == 0 || !stepper_is_on(self)) {
+        recorder_count_engine_steps(self->recorder, steps_per_poll);
+        stepper_is_on(self);
+        return false;
+    }
+    uint64_t repaid = self->steps_owed < steps_per_poll ? self->steps_owed : steps_per_poll;
+    self->steps_owed -= repaid;
+    for (uint64_t i = repaid; i < steps_per_poll; i++) {
+        if (JS_IsException(JS_Call(self->js, self->nothing, JS_UNDEFINED, 0, NULL))) {
+            bind_drop_exception(self->js); // the stack is all but full
+        }
+    }
+    return true;
+}
+
+void stepper_replace(stepper *self, JSValueConst object, const char *name, int length,
+                     JSCFunctionData *function) {
+    JSContext *js = self->js;
+    JSValue prototype = JS_GetPropertyStr(js, object, "prototype");
+    JSValue original = JS_GetPropertyStr(js, prototype, name);
+    JSValue stand_in = JS_NewCFunctionData(js, function, length, 0, 1, &original);
+    JS_DefinePropertyValueStr(js, stand_in, "name", JS_NewString(js, name), JS_PROP_CONFIGURABLE);
+    JS_SetPropertyStr(js, prototype, name, stand_in);
+    JS_FreeValue(js, original);
+    JS_FreeValue(js, prototype);
+}
+
+script_source stepper_probe(stepper *self, const script_source *source) {
+    script_source probed = *source;
+    if (self->recorder->level != RECORD_PROBES || self->probed.text ||
+        strcmp(source->text, self->engine->options.source->text) != 0) {
+        return probed;
+    }
+    if (probes_insert(source->text, source->module, &self->probed)) {
+        probed.text = self->probed.text;
+        probed.length = strlen(probed.text);
+    } else {
+        self->recorder->diverged = true;
+        recorder_end(self->recorder, RECORDER_DONE);
+    }
+    return probed;
+}
+
+static void release(engine *engine, void *state) {
+    (void)state;
+    stepper *self = engine->stepper;
+    self->is_released = true;
+    self->recorder->step_began = NULL;
+    JS_FreeValue(self->js, self->nothing);
+    JS_FreeValue(self->js, self->to_string);
+}
+
+stepper *stepper_create(engine *engine) {
+    recorder *recorder = engine->options.parent ? NULL : recorder_of(engine->options.page);
+    if (!recorder) {
+        return NULL;
+    }
+    stepper *self = ll_alloc(1, sizeof *self);
+    *self = (stepper){.engine = engine,
+                      .js = engine->js,
+                      .recorder = recorder,
+                      .writer = &recorder->writer,
+                      .nothing = JS_NewCFunctionData(engine->js, do_nothing, 0, 0, 0, NULL),
+                      .to_string = JS_UNDEFINED};
+    engine_state(engine, self, 1, release);
+    recorder_attach(recorder, engine->options.loop);
+    if (recorder->level != RECORD_WITNESS) {
+        recorder->step_began = microtasks_mark;
+        recorder->engine = self;
+        names_start(self);
+        microtasks_start(self);
+    }
+    if (recorder->level == RECORD_PROBES) {
+        frames_start(self);
+    }
+    return self;
+}
+
+void stepper_destroy(stepper *self) {
+    if (self->script.name) {
+        recorder_void_ticket(self->recorder, &self->script.held.ticket, STAY_FOR_GOOD);
+    }
+    for (ticket_holder *holder = self->newest_holder, *older = NULL; holder; holder = older) {
+        older = holder->older;
+        stepper_let_go(self, holder);
+    }
+    microtasks_free(self);
+    probes_free(&self->probed);
+    table_clear(&self->sites);
+    free(self);
+}

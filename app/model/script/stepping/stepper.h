@@ -1,0 +1,39 @@
+// The engine's side of recording steps. An engine has a stepper only if its page is being recorded,
+// and calls these only then.
+#pragma once
+
+#include "app/model/script/engine/bind.h"
+
+typedef struct stepper stepper;
+
+// NULL if the engine is not to be recorded.
+stepper *stepper_create(engine *engine);
+// After the runtime, whose finalizers use it.
+void stepper_destroy(stepper *self);
+
+// What to compile for a source, whose texts it borrows. The page's own gets probes.
+script_source stepper_probe(stepper *self, const script_source *source);
+
+typedef struct {
+    bool is_shown;
+    size_t depth; // of the stack before it
+} host_call;
+
+// Makes a call to the host.
+JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call);
+// Around a write by the console.
+host_call stepper_enter_console(stepper *self, ll_log_level level);
+void stepper_leave(stepper *self, host_call call);
+// The outermost call into script has returned.
+void stepper_stack_is_empty(stepper *self);
+
+// In place of context_run_microtask().
+int stepper_run_microtask(stepper *self);
+// The next job to be queued is queueMicrotask()'s, for this callback.
+void stepper_label_microtask(stepper *self, JSValueConst callback);
+// The engine is choked, and its jobs will never run. Learns what they were.
+void stepper_name_remains(stepper *self);
+
+// The engine asks whether to go on, as it does every so many steps. True if it asks early, on
+// account of steps that the stepper took, and nothing is to be charged.
+bool stepper_takes_poll(stepper *self, unsigned steps_per_poll);

@@ -1,0 +1,9 @@
+app_sources += files(
+  'fold.c',
+  'jobs.c',
+  'journal.c',
+  'recorder.c',
+  'recording.c',
+  'witness.c',
+  'writer.c',
+)

@@ -1,0 +1,163 @@
+#include "app/model/steps/recording.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "app/model/steps/recorder.h"
+#include "loop/memory.h"
+#include "render/backend/fonts.h"
+
+// How long after its last input a script may go on running tasks; see recorder_count_task().
+#define HORIZON (60 * LL_SECOND)
+// For each run, against what no count catches: slow built-ins, and workers.
+#define WALL_LIMIT (20 * LL_SECOND)
+#define WATCH_INTERVAL (5 * LL_MS)
+#define WAIT_INTERVAL (200 * LL_US)
+
+enum { PREVIEW_WEIGHT = 100 };
+
+struct recording {
+    recording_setup setup;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool cancelled, done;
+    fonts *fonts;
+    witness witness;
+    journal *journal;
+};
+
+static bool advance(recording *self, recorder *recorder, page *page, ll_time until,
+                    ll_time give_up) {
+    while (!recorder->ending && !ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
+        if (self->cancelled || ll_wall_now() > give_up) {
+            recorder_end(recorder, RECORDER_TOO_SLOW);
+        }
+    }
+    return !recorder->ending;
+}
+
+// Once the witness has met a limit in endless work, there is no need to do all of that again. A
+// tenth of what followed its last task, log or input shows as much.
+static ll_time enough_of_witness(const recording *self) {
+    const witness *witness = &self->witness;
+    if (!witness->busy_until) {
+        return LL_NEVER;
+    }
+    ll_time last = witness->count ? witness->events[witness->count - 1].time : 0;
+    for (size_t i = 0; i < self->setup.input_count; i++) {
+        ll_time at = self->setup.inputs[i].at;
+        last = at < witness->busy_until ? ll_time_max(last, at) : last;
+    }
+    return last + ll_time_max(0, witness->busy_until - last) / 10;
+}
+
+static void drive(recording *self, recorder *recorder, page *page) {
+    const recording_setup *setup = &self->setup;
+    ll_time give_up = ll_wall_now() + WALL_LIMIT;
+    ll_time end = ll_time_min(setup->duration, enough_of_witness(self));
+    recorder->clock = page_clock(page);
+    for (size_t i = 0; i < setup->input_count && setup->inputs[i].at <= end; i++) {
+        // As in any run, no input overtakes the script.
+        if (advance(self, recorder, page, ll_time_max(1, setup->inputs[i].at), give_up)) {
+            page_post_input(page, &setup->inputs[i].input, setup->inputs[i].at, false);
+        }
+    }
+    advance(self, recorder, page, ll_time_after(end, 1), give_up);
+    bool is_done = end == LL_NEVER || page_is_over(page) || ll_clock_is_quiet(page_clock(page));
+    const char *cut = end < setup->duration ? self->witness.cut : RECORDER_TIME_IS_UP;
+    recorder_end(recorder, is_done ? RECORDER_DONE : cut);
+}
+
+// A page that is never painted again may still be there to be clicked.
+static bool uses_page(const recording *self) {
+    static const char *const signs[] = {"document", "button", "click"};
+    bool uses = self->witness.changes_page || self->setup.input_count > 0;
+    for (size_t i = 0; i < LL_COUNT(signs); i++) {
+        uses |= strstr(self->setup.source->text, signs[i]) != NULL;
+    }
+    return uses && self->setup.rules == SCRIPT_BROWSER;
+}
+
+static journal *run(recording *self, record_level level) {
+    const recording_setup *setup = &self->setup;
+    recorder *recorder = ll_alloc(1, sizeof *recorder);
+    recorder_open(recorder, level, &self->witness);
+    const char *slash = strrchr(setup->source->name, '/');
+    recorder->weight = setup->is_preview ? PREVIEW_WEIGHT : 1;
+    recorder->script_name = slash ? slash + 1 : setup->source->name;
+    recorder->writer.journal->is_node = setup->rules == SCRIPT_NODE;
+    recorder->writer.journal->has_page = uses_page(self);
+    if (setup->duration == LL_NEVER) {
+        recorder->horizon =
+            HORIZON + (setup->input_count ? setup->inputs[setup->input_count - 1].at : 0);
+    }
+    page *page = page_create(&(page_setup){.content = script_content(setup->rules),
+                                           .config = setup->source,
+                                           .hz = setup->hz,
+                                           .viewport = setup->viewport,
+                                           .theme = setup->theme,
+                                           .ruler = fonts_ruler(self->fonts),
+                                           .watcher = &recorder->watcher});
+    int status = STATUS_FAILED;
+    if (page) {
+        drive(self, recorder, page);
+        status = page_status(page);
+        page_destroy(page);
+    }
+    journal *journal = recorder_close(recorder, status);
+    free(recorder);
+    return journal;
+}
+
+static void *record(void *context) {
+    recording *self = context;
+    self->fonts = fonts_create();
+    run(self, RECORD_WITNESS);
+    if (!self->cancelled && !self->setup.without_probes) {
+        self->journal = run(self, RECORD_PROBES);
+    }
+    if (!self->cancelled && !self->journal) {
+        self->journal = run(self, RECORD_HOST_CALLS);
+    }
+    witness_free(&self->witness);
+    fonts_destroy(self->fonts);
+    self->done = true;
+    return NULL;
+}
+
+recording *recording_start(const recording_setup *setup) {
+    recording *self = ll_alloc(1, sizeof *self);
+    timed_input *inputs = ll_alloc(setup->input_count + 1, sizeof *inputs);
+    for (size_t i = 0; i < setup->input_count; i++) {
+        inputs[i] = setup->inputs[i];
+    }
+    self->setup = *setup;
+    self->setup.inputs = inputs;
+    self->has_thread = pthread_create(&self->thread, NULL, record, self) == 0;
+    if (!self->has_thread) {
+        record(self);
+    }
+    return self;
+}
+
+bool recording_wait(recording *self, ll_time patience) {
+    ll_time give_up = ll_time_after(ll_wall_now(), patience);
+    while (!self->done && ll_wall_now() < give_up) {
+        nanosleep(&(struct timespec){.tv_nsec = WAIT_INTERVAL}, NULL);
+    }
+    return self->done;
+}
+
+journal *recording_finish(recording *self) {
+    bool was_done = self->done;
+    self->cancelled = true;
+    if (self->has_thread) {
+        pthread_join(self->thread, NULL);
+    }
+    journal *journal = was_done ? self->journal : NULL;
+    journal_destroy(was_done ? NULL : self->journal);
+    free((void *)self->setup.inputs);
+    free(self);
+    return journal;
+}

@@ -1,7 +1,0 @@
-// The built-in page: three moving boxes, a button, a text field and a box to drag.
-#pragma once
-
-#include "app/page/content.h"
-
-// Takes no config.
-extern const page_content demo_content;

@@ -1,3 +1,0 @@
-script_sources += files(
-  'console.c', 'contents.c', 'errors.c', 'format.c', 'inspect.c', 'inspector.c', 'kind.c',
-  'layout.c', 'names.c', 'primitives.c', 'strbuf.c', 'table.c', 'walk.c')

@@ -1,0 +1,169 @@
+// The actions that drive the page: input, stopping, pausing, and what it runs.
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "app/session/actions/input.h"
+#include "app/session/session.h"
+#include "loop/memory.h"
+
+static void post(session *session, const page_input *input) {
+    if (!session->page || !page_display(session->page)) {
+        session_complain(session, "there is no page to take input");
+        return;
+    }
+    page_post_input(session->page, input, session_action_time(session),
+                    session->input_is_late && session->cue_time == LL_NEVER);
+}
+
+static bool read_place(const char *text, point *share) {
+    char *end = NULL;
+    share->x = strtof(text, &end) / 100;
+    if (end == text || strncmp(end, "%,", 2) != 0) {
+        return false;
+    }
+    share->y = strtof(end + 2, &end) / 100;
+    return strcmp(end, "%") == 0 && fabsf(share->x) <= 100 && fabsf(share->y) <= 100;
+}
+
+static const char *check_place(const char *text) {
+    point share;
+    bool fits = strchr(text, '%') ? read_place(text, &share)
+                                  : strlen(text) < sizeof((page_input){0}).target;
+    return fits ? NULL : "give an element's id, or a place in the page such as 50%,25%";
+}
+
+static page_input pointer_input(const action *action, extent viewport) {
+    unsigned parts = (unsigned)action->row->variant;
+    page_input input = {.kind = parts ? INPUT_BUTTON : INPUT_MOVE, .parts = parts};
+    point share;
+    if (action->text && read_place(action->text, &share)) {
+        input.at = (point){share.x * viewport.w, share.y * viewport.h};
+    } else {
+        const char *id = action->text ? action->text + (action->text[0] == '#') : "button";
+        snprintf(input.target, sizeof input.target, "%s", id);
+    }
+    return input;
+}
+
+static void use_pointer(session *session, const action *action) {
+    page_input input = pointer_input(action, session->viewport);
+    post(session, &input);
+}
+
+// As KeyboardEvent.key, or NULL.
+static const char *key_named(const char *text) {
+    static const char *const names[] = {
+        "Enter",     "Backspace",  "Tab",     "Escape",    "Delete", "Home",    "End",
+        "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "PageUp", "PageDown"};
+    size_t characters = 0;
+    for (const char *byte = text; *byte; byte++) {
+        characters += (*byte & 0xc0) != 0x80;
+    }
+    for (size_t i = 0; i < LL_COUNT(names); i++) {
+        if (strcasecmp(text, names[i]) == 0) {
+            return names[i];
+        }
+    }
+    if (strcasecmp(text, "Space") == 0) {
+        return " ";
+    }
+    return characters == 1 && strlen(text) <= 4 ? text : NULL;
+}
+
+static const char *check_key(const char *text) {
+    return key_named(text) ? NULL
+                           : "give one character, or a name such as Enter, Space or ArrowLeft";
+}
+
+static page_input key_input(const action *action) {
+    page_input input = {.kind = INPUT_KEY, .parts = INPUT_PRESS | INPUT_RELEASE};
+    snprintf(input.key, sizeof input.key, "%s", key_named(action->text));
+    return input;
+}
+
+static void press_key(session *session, const action *action) {
+    page_input input = key_input(action);
+    post(session, &input);
+}
+
+bool action_as_input(const action *action, extent viewport, page_input *input) {
+    bool is_key = action->row->run == press_key;
+    if (is_key || action->row->run == use_pointer) {
+        *input = is_key ? key_input(action) : pointer_input(action, viewport);
+        return true;
+    }
+    return false;
+}
+
+static void stop(session *session, const action *action) {
+    (void)action;
+    session->shows_help = false;
+    free(session->script_error);
+    session->script_error = NULL;
+    if (!session->page) {
+        return;
+    }
+    ll_span open[LL_TRACK_DEPTH];
+    size_t depth = ll_track_open_spans(ll_record_main_track(session_record(session)),
+                                       session_record_time(session), open);
+    if (session->script && session->setup.in_window && depth > 0 && open[0].busy > LL_LONG_TASK) {
+        page_note(session->page, "stopped a task after %s", label_duration(open[0].busy).text);
+    }
+    page_stop(session->page);
+}
+
+static void reset(session *session, const action *action) {
+    (void)action;
+    session_restart_page(session);
+}
+
+static void toggle_pause(session *session, const action *action) {
+    (void)action;
+    session->paused = !session->paused;
+    session->settings.timeline_end = session->paused ? session->settings.timeline_end : LL_NEVER;
+}
+
+static void hide(session *session, const action *action) {
+    (void)action;
+    session->hidden = !session->hidden;
+}
+
+static void open_script(session *session, const action *action) {
+    session_open(session, action->text);
+}
+
+static void set_rules(session *session, const action *action) {
+    session->settings.rules = (script_rules)action->choice;
+}
+
+static const char *const rules[] = {[SCRIPT_BROWSER] = "browser", [SCRIPT_NODE] = "node", NULL};
+
+#define POINTER(parts)                                                                      \
+    .run = use_pointer, .variant = (parts), .argument = ARGUMENT_TEXT, .placeholder = "ID", \
+    .check = check_place
+
+static const action_row rows[] = {
+    {"click", "a real click; the button, if no id is given", POINTER(INPUT_PRESS | INPUT_RELEASE),
+     .flags = ACTION_ON_PAGE | ACTION_OPTIONAL},
+    {"press", "the mouse button goes down", POINTER(INPUT_PRESS), .flags = ACTION_ON_PAGE},
+    {"move", "the pointer moves", POINTER(0), .flags = ACTION_ON_PAGE},
+    {"release", "the mouse button comes up", POINTER(INPUT_RELEASE), .flags = ACTION_ON_PAGE},
+    {"key", "a real key press", press_key, ACTION_ON_PAGE, 0, ARGUMENT_TEXT, "KEY",
+     .check = check_key},
+    {"stop", "stop the task and all work", stop, ACTION_ON_PAGE, .keys = {{"Escape", NULL}},
+     .key_label = "Esc", .brief = "stop"},
+    {"reset", "start the page anew", reset, ACTION_ON_PAGE | ACTION_OPENS_PAGE,
+     .keys = {{"Backspace", NULL}}, .brief = "reset"},
+    {"pause", "pause, or go on", toggle_pause, .keys = {{" ", NULL}}, .key_label = "Space",
+     .brief = "pause"},
+    {"hide", "hide the page, or show it", hide, ACTION_ON_PAGE, .keys = {{"h", NULL}}},
+    {"script", "run a script or an example", open_script, ACTION_SETTING | ACTION_OPENS_PAGE, 0,
+     ARGUMENT_TEXT, "FILE"},
+    {"demo", "run the built-in demo", open_script, ACTION_SETTING | ACTION_OPENS_PAGE,
+     .keys = {{NULL, NULL}}},
+    {"rules", "the rules for the next script", set_rules, ACTION_SETTING, 0, ARGUMENT_CHOICE,
+     .choices = rules},
+};
+
+const action_group page_actions = {"Page", rows, LL_COUNT(rows)};

@@ -1,0 +1,103 @@
+#include "app/session/cues/assets.h"
+
+#include <SDL_filesystem.h>
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "loop/memory.h"
+
+static const char *const folders[] = {[SCRIPT_BROWSER] = "browser", [SCRIPT_NODE] = "node"};
+
+// Beside the program in a build folder, else where it is installed.
+char *assets_path(const char *name) {
+    char *base = SDL_GetBasePath();
+    char *beside = ll_format("%sassets", base ? base : "");
+    char *path = access(beside, F_OK) == 0
+                     ? ll_format("%s/%s", beside, name)
+                     : ll_format("%s" LOOPLAB_DATA_FROM_BIN "/%s", base ? base : "", name);
+    free(beside);
+    SDL_free(base);
+    return path;
+}
+
+static char *example_path(const char *name, script_rules *rules) {
+    static const char *const extensions[] = {".js", ".mjs"};
+    for (size_t i = 0; i < LL_COUNT(folders) * LL_COUNT(extensions) && !strchr(name, '/'); i++) {
+        char *relative = ll_format("examples/%s/%s%s", folders[i / 2], name, extensions[i % 2]);
+        char *path = assets_path(relative);
+        free(relative);
+        if (access(path, F_OK) == 0) {
+            *rules = (script_rules)(i / 2);
+            return path;
+        }
+        free(path);
+    }
+    return NULL;
+}
+
+static char *file_path(const char *name, const char *folder) {
+    return folder && name[0] != '/' ? ll_format("%s/%s", folder, name) : ll_strdup(name);
+}
+
+char *assets_find_script(const char *name, const char *folder, script_rules *rules) {
+    char *file = file_path(name, folder);
+    char *example = access(file, F_OK) == 0 ? NULL : example_path(name, rules);
+    if (example) {
+        free(file);
+    }
+    return example ? example : file;
+}
+
+bool assets_is_example(const char *name, const char *folder) {
+    script_rules rules = SCRIPT_BROWSER;
+    char *file = file_path(name, folder);
+    char *found = assets_find_script(name, folder, &rules);
+    bool is_example = strcmp(file, found) != 0;
+    free(file);
+    free(found);
+    return is_example;
+}
+
+script_source *assets_open_script(const char *path, script_rules rules, char **error) {
+    script_source *source = script_load(path, error);
+    *error = source ? script_check(source, rules) : *error;
+    if (*error) {
+        script_free(source);
+        return NULL;
+    }
+    return source;
+}
+
+static void list_example(FILE *out, const char *folder, const char *file) {
+    char *path = ll_format("%s/%s", folder, file);
+    char *error = NULL;
+    script_source *source = file[0] == '.' ? NULL : script_load(path, &error);
+    if (source && strncmp(source->text, "// ", 3) == 0) {
+        const char *summary = source->text + 3;
+        fprintf(out, "  %-22.*s %.*s\n", (int)strcspn(file, "."), file, (int)strcspn(summary, "\n"),
+                summary);
+    }
+    script_free(source);
+    free(error);
+    free(path);
+}
+
+void assets_list_examples(FILE *out) {
+    for (size_t rules = 0; rules < LL_COUNT(folders); rules++) {
+        char *relative = ll_format("examples/%s", folders[rules]);
+        char *folder = assets_path(relative);
+        struct dirent **entries = NULL;
+        int count = scandir(folder, &entries, NULL, alphasort);
+        fputs(rules == SCRIPT_NODE ? "\nBy Node's rules:\n" : "By the browser's rules:\n", out);
+        for (int i = 0; i < count; i++) {
+            list_example(out, folder, entries[i]->d_name);
+            free(entries[i]);
+        }
+        free(entries);
+        free(folder);
+        free(relative);
+    }
+    fputs("\nOpen one by its name: looplab --view steps order\n", out);
+}

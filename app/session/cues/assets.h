@@ -1,0 +1,19 @@
+// The files that come with the program: the tour and the example scripts. Paths are the caller's to
+// free.
+#pragma once
+
+#include <stdio.h>
+
+#include "app/model/script/script.h"
+
+char *assets_path(const char *name);
+// Each example's name, and its first line.
+void assets_list_examples(FILE *out);
+
+// Whether `name` means an example: it does if there is one, and no such file in `folder`.
+// A NULL folder is the working one.
+bool assets_is_example(const char *name, const char *folder);
+// The path that `name` means. An example brings its own rules.
+char *assets_find_script(const char *name, const char *folder, script_rules *rules);
+// Loads and checks it. NULL, with `*error`, if it cannot run.
+script_source *assets_open_script(const char *path, script_rules rules, char **error);

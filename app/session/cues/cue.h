@@ -1,0 +1,23 @@
+// An action at a time, and lists of them: from `--at`, from a cue file, or logged for a replay.
+#pragma once
+
+#include "app/session/actions/action.h"
+
+typedef struct {
+    ll_time at;
+    size_t order; // of adding
+    action action;
+    char *argument; // owned; the action's `text`
+} cue;
+
+// Zero it to start.
+typedef struct {
+    cue *items;
+    size_t count, capacity;
+} cue_list;
+
+void cue_list_add(cue_list *list, ll_time at, const action *action);
+// By time, keeping the order of cues at one time.
+void cue_list_sort(cue_list *list);
+void cue_list_truncate(cue_list *list, size_t count);
+void cue_list_free(cue_list *list);

@@ -1,0 +1,24 @@
+// Cue files: a talk as plain text. docs/talks.md has the format.
+#pragma once
+
+#include <stdio.h>
+
+#include "app/session/cues/cue.h"
+#include "app/model/script/script.h"
+
+// Each stop's times count from when it is reached. Zero it for no talk.
+typedef struct talk {
+    cue_list *stops;
+    size_t count, capacity;
+} talk;
+
+// Errors start with FILE:LINE:COLUMN, and the caller frees them. Every script that the talk names
+// is checked now, and found relative to the cue file.
+char *talk_load(talk *talk, const char *path, script_rules rules);
+// The same for text in memory, which it changes. Scripts are looked for in `folder`.
+char *talk_parse(talk *talk, const char *name, const char *folder, char *text, script_rules rules);
+void talk_free(talk *talk);
+
+// Writes cues as a file that talk_load() reads back. If it lies `elsewhere` than in the working
+// folder, scripts are named by their whole paths.
+void talk_write(FILE *file, const cue_list *cues, bool elsewhere);

@@ -1,0 +1,2 @@
+subdir('read')
+subdir('write')

@@ -1,0 +1,136 @@
+// Which frames were presented and which dropped. The dropped ones are those of DevTools' Frames
+// track:
+// - a frame that the compositor drew without the main thread's part is dropped;
+// - a frame counts only once a later one is settled;
+// - a draw settles its frame, unless the compositor is waiting for the main thread's commit.
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/trace/read/events.h"
+#include "loop/memory.h"
+
+enum { USUAL_HZ = 60, HIGHEST_HZ = 1000, REACH = 256 }; // how far back an event finds its frame
+
+typedef struct {
+    uint64_t number;
+    ll_time start;
+    ll_time missed_before; // how much of the time since the last frame the compositor missed
+    bool dropped;
+    bool drawn;
+} frame;
+
+typedef struct {
+    frame *items;
+    size_t count;
+    size_t settled; // those before have been drawn or passed over
+    ll_time missed; // since the last frame
+    bool awaits_commit;
+    bool committed;
+} frames;
+
+static frame *find_unsettled(const frames *all, uint64_t number) {
+    for (size_t i = all->count; i > all->settled && all->count - i < REACH; i--) {
+        if (all->items[i - 1].number == number) {
+            return &all->items[i - 1];
+        }
+    }
+    return NULL;
+}
+
+static void follow(frames *all, const trace_entry *event) {
+    frame *known = find_unsettled(all, event->id);
+    switch (event->kind) {
+    case EVENT_BEGIN_FRAME:
+    case EVENT_DROPPED_FRAME:
+        if (!known) {
+            known = &all->items[all->count++];
+            *known =
+                (frame){.number = event->id, .start = event->start, .missed_before = all->missed};
+            all->missed = 0;
+        }
+        known->dropped = known->dropped || event->kind == EVENT_DROPPED_FRAME;
+        break;
+    case EVENT_DRAW_FRAME:
+        if (known) {
+            known->drawn = true;
+            bool settles = all->committed || !all->awaits_commit;
+            all->settled = settles ? (size_t)(known - all->items) + 1 : all->settled;
+        }
+        all->committed = false;
+        break;
+    case EVENT_MISSED_FRAMES:
+        all->missed = ll_time_min(all->missed + event->end - event->start, event->end);
+        break;
+    case EVENT_REQUEST_MAIN_FRAME:
+        all->awaits_commit = true;
+        break;
+    default: // a commit
+        all->awaits_commit = false;
+        all->committed = true;
+    }
+}
+
+static int compare_times(const void *a, const void *b) {
+    return PROFILE_COMPARE(*(const ll_time *)a, *(const ll_time *)b);
+}
+
+// From the middle half of the gaps between consecutive frames, to a whole number.
+static double refresh_rate(const frames *all) {
+    ll_time *gaps = ll_alloc(all->count, sizeof *gaps);
+    size_t count = 0;
+    for (size_t i = 1; i < all->count; i++) {
+        if (all->items[i].number == all->items[i - 1].number + 1) {
+            gaps[count++] = all->items[i].start - all->items[i - 1].start;
+        }
+    }
+    qsort(gaps, count, sizeof *gaps, compare_times);
+    double sum = 0;
+    double used = 0;
+    for (size_t i = count / 4; i < count - count / 4; i++) {
+        sum += (double)gaps[i];
+        used++;
+    }
+    free(gaps);
+    double hz = sum > 0 ? round((double)LL_SECOND * used / sum) : 0;
+    return hz >= 1 && hz <= HIGHEST_HZ ? hz : USUAL_HZ;
+}
+
+// Idle time ends a freeze, and a vsync that the compositor missed does not.
+static void record_pause(ll_record *record, ll_time from, const frame *next, ll_time interval) {
+    ll_time idle_until = ll_time_max(from, next->start - next->missed_before);
+    if (idle_until - from > interval / 2) {
+        ll_record_add_frames(record, (ll_frame_run){from, idle_until, 1, LL_FRAME_IDLE});
+        from = idle_until;
+    }
+    ll_time missed = next->missed_before ? (next->start - from + interval / 2) / interval : 0;
+    if (missed > 0) {
+        ll_record_add_frames(record,
+                             (ll_frame_run){from, next->start, (uint64_t)missed, LL_FRAME_MISSED});
+    }
+}
+
+static void record_frames(ll_record *record, const frames *all, ll_time interval) {
+    ll_time last_end = 0;
+    for (size_t i = 0; i + 1 < all->settled; i++) {
+        const frame *frame = &all->items[i];
+        if (!frame->dropped && !frame->drawn) {
+            continue;
+        }
+        record_pause(record, last_end, frame, interval);
+        ll_time next = frame[1].start;
+        last_end = next - frame->start < interval * 3 / 2 ? next : frame->start + interval;
+        ll_frame_outcome outcome = frame->dropped ? LL_FRAME_DROPPED : LL_FRAME_PRESENTED;
+        ll_record_add_frames(record, (ll_frame_run){frame->start, last_end, 1, outcome});
+    }
+}
+
+double profile_add_frames(ll_record *record, const trace_entry *entries, size_t count) {
+    frames all = {.items = ll_alloc(count, sizeof *all.items)};
+    for (size_t i = 0; i < count; i++) {
+        follow(&all, &entries[i]);
+    }
+    double hz = refresh_rate(&all);
+    record_frames(record, &all, llround((double)LL_SECOND / hz));
+    free(all.items);
+    return hz;
+}

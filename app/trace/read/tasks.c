@@ -1,0 +1,142 @@
+// A thread's events as spans. Chromium's RunTask says nothing of what the task was, so its kind and
+// name come from what ran inside it. Only the steps that looplab's own timeline has become
+// children.
+#include <string.h>
+
+#include "app/trace/read/events.h"
+#include "loop/job.h"
+#include "loop/memory.h"
+
+// An event, then all that lie inside it.
+typedef struct {
+    const trace_entry *first, *end;
+} subtree;
+
+static subtree subtree_at(const trace_entry *first, const trace_entry *limit) {
+    const trace_entry *end = first + 1;
+    while (end < limit && end->start < first->end) {
+        end++;
+    }
+    return (subtree){first, end};
+}
+
+static ll_time length_of(const trace_entry *entry) {
+    return entry->end - entry->start;
+}
+
+static bool is_input(const trace_entry *entry) {
+    static const char *const prefixes[] = {"click", "dblclick", "auxclick",    "contextmenu",
+                                           "key",   "mouse",    "pointer",     "touch",
+                                           "wheel", "input",    "beforeinput", "textInput"};
+    for (size_t i = 0; entry->kind == EVENT_DISPATCH && i < LL_COUNT(prefixes); i++) {
+        if (strncmp(entry->text, prefixes[i], strlen(prefixes[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The longest of the named events inside, whose kinds lie between these two. NULL if there is none.
+static const trace_entry *longest_in(subtree tree, event_kind first_kind, event_kind last_kind) {
+    const trace_entry *longest = NULL;
+    for (const trace_entry *at = tree.first + 1; at < tree.end; at++) {
+        if (at->kind >= first_kind && at->kind <= last_kind && at->text &&
+            (!longest || length_of(at) > length_of(longest))) {
+            longest = at;
+        }
+    }
+    return longest;
+}
+
+// A function names what called it only if it did a fair share of the work.
+static const char *name_of(subtree tree) {
+    const trace_entry *call = longest_in(tree, EVENT_CALL, EVENT_CALL);
+    bool is_callback = tree.first->kind != EVENT_DISPATCH && tree.first->queue != LL_QUEUE_PLATFORM;
+    return call && (is_callback || length_of(call) > length_of(tree.first) / 2) ? call->text
+                                                                                : tree.first->text;
+}
+
+static bool updates_the_rendering(subtree task) {
+    for (const trace_entry *at = task.first; at < task.end; at++) {
+        if (at->kind == EVENT_MAIN_FRAME || at->kind == EVENT_FRAME_CALLBACK) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ll_span describe_task(subtree task) {
+    const trace_entry *main = longest_in(task, EVENT_CALLBACK, EVENT_CALL);
+    // Input that has waited for a frame is handled in the frame's task.
+    bool mostly_input = main && is_input(main) && length_of(main) > length_of(task.first) / 2;
+    if (!mostly_input && updates_the_rendering(task)) {
+        return (ll_span){
+            .kind = LL_SPAN_RENDERING, .queue = LL_QUEUE_RENDERING, .name = "rendering"};
+    }
+    main = main ? main : longest_in(task, EVENT_MICROTASKS, EVENT_COMMIT);
+    if (!main) {
+        return (ll_span){.kind = LL_SPAN_TASK, .queue = LL_QUEUE_PLATFORM, .name = "task"};
+    }
+    if (is_input(main)) {
+        return (ll_span){.kind = LL_SPAN_INPUT, .queue = LL_QUEUE_INPUT, .name = main->text};
+    }
+    return (ll_span){.kind =
+                         main->kind == EVENT_IDLE_CALLBACK ? LL_SPAN_IDLE_CALLBACK : LL_SPAN_TASK,
+                     .queue = main->queue,
+                     .name = name_of(subtree_at(main, task.end))};
+}
+
+// LL_SPAN_KIND_COUNT if the event makes no span of its own.
+static ll_span_kind child_kind(const trace_entry *entry, ll_span_kind parent) {
+    switch (entry->kind) {
+    case EVENT_FRAME_CALLBACK:
+        return LL_SPAN_FRAME_CALLBACK;
+    case EVENT_DISPATCH:
+        return parent == LL_SPAN_RENDERING && is_input(entry) ? LL_SPAN_INPUT : LL_SPAN_KIND_COUNT;
+    case EVENT_MICROTASKS:
+        return LL_SPAN_MICROTASKS;
+    case EVENT_STYLE:
+        return LL_SPAN_STYLE;
+    case EVENT_LAYOUT:
+        return LL_SPAN_LAYOUT;
+    case EVENT_PAINT:
+    case EVENT_COMMIT:
+        return LL_SPAN_PAINT;
+    default:
+        return LL_SPAN_KIND_COUNT;
+    }
+}
+
+static void add_span(ll_track *track, subtree tree, ll_span span, ll_time limit, size_t depth) {
+    ll_time end = ll_time_min(tree.first->end, limit);
+    span.start = span.queued_at = ll_time_min(tree.first->start, end);
+    ll_track_begin(track, &span);
+    if (span.kind == LL_SPAN_MICROTASKS && tree.first->group > 0) {
+        ll_track_count(track, (uint32_t)ll_time_min(tree.first->group, UINT32_MAX));
+    }
+    for (const trace_entry *at = tree.first + 1; at < tree.end && depth + 1 < LL_TRACK_DEPTH;) {
+        ll_span_kind kind = child_kind(at, span.kind);
+        if (kind == LL_SPAN_KIND_COUNT || kind == span.kind) {
+            at++;
+            continue;
+        }
+        subtree child = subtree_at(at, tree.end);
+        const char *name = kind == LL_SPAN_FRAME_CALLBACK ? name_of(child) : at->text;
+        add_span(track, child, (ll_span){.kind = (uint8_t)kind, .queue = at->queue, .name = name},
+                 end, depth + 1);
+        at = child.end;
+    }
+    ll_track_end(track, end);
+}
+
+void profile_add_tasks(ll_track *track, const trace_entry *entries, size_t count) {
+    for (const trace_entry *at = entries; at < entries + count;) {
+        if (at->kind != EVENT_TASK) { // its task began before the recording
+            at++;
+            continue;
+        }
+        subtree task = subtree_at(at, entries + count);
+        add_span(track, task, describe_task(task), LL_NEVER, 0);
+        at = task.end;
+    }
+}

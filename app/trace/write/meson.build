@@ -1,0 +1,5 @@
+app_sources += files(
+  'events.c',
+  'tasks.c',
+  'trace.c',
+)

@@ -1,0 +1,5 @@
+app_sources += files(
+  'range.c',
+  'slow_motion.c',
+  'view.c',
+)

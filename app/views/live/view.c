@@ -1,0 +1,222 @@
+// The live view: the page as it runs, or a saved trace.
+#include "app/views/live/live.h"
+
+#include <stdlib.h>
+
+#include "app/views/live/slow_motion.h"
+#include "loop/memory.h"
+#include "render/views/live/scene.h"
+
+typedef struct {
+    page_picture picture;
+    indexed_source source;
+    int source_scroll;
+    live_layout layout; // as last drawn, which is what the pointer is on
+    enum { DRAG_NONE, DRAG_PAGE, DRAG_TIMELINE } drag;
+    point last;
+} live;
+
+static void *create(session *session) {
+    (void)session;
+    return ll_alloc(1, sizeof(live));
+}
+
+static void page_closes(void *state) {
+    live *self = state;
+    source_free(&self->source);
+    self->source_scroll = 0;
+}
+
+static void destroy(void *self) {
+    page_closes(self);
+    draw_list_free(&((live *)self)->picture.list);
+    free(self);
+}
+
+extent live_viewport(const session *session) {
+    page_picture picture = {0};
+    live_scene scene = {.picture = &picture,
+                        .script = session->script ? session->script->name : NULL};
+    bool alone = session->settings.view == VIEW_LIVE && session->settings.panel == PANEL_PAGE;
+    rect viewport =
+        live_arrange(&scene, session_view_area(session, alone), alone ? PANEL_PAGE : PANEL_ALL)
+            .viewport;
+    return (extent){viewport.w, viewport.h};
+}
+
+// What is running matters most; else the latest.
+static bool find_work(ll_record *record, ll_time now, work_card *card) {
+    ll_works works = ll_record_works(record, (ll_range){0, now, now, 0});
+    const ll_work *chosen = NULL;
+    for (const ll_work *work = works.items; work < works.items + works.count; work++) {
+        bool keeps = chosen && chosen->started && chosen->end == LL_NEVER &&
+                     !(work->started && work->end == LL_NEVER);
+        chosen = keeps ? chosen : work;
+    }
+    if (chosen) {
+        const way_info *way = &ways[way_named(chosen->how)];
+        label slice = label_of("%g", ll_time_to_ms(chosen->slice));
+        *card = (work_card){*chosen, way->title, way->lesson, label_of(way->code, slice.text)};
+    }
+    free(works.items);
+    return chosen != NULL;
+}
+
+static void describe_page(live *self, session *session, live_scene *scene, work_card *card) {
+    page *page = session->page;
+    ll_loop_status(page_loop(page), &scene->status);
+    if (page_display(page)) {
+        page_present(page, session->settings.theme, &self->picture);
+        scene->picture = &self->picture;
+    }
+    if (session->script && !self->source.lines) {
+        self->source = source_index(session->script->text);
+    }
+    scene->source = session->script ? &self->source : NULL;
+    scene->source_scroll = self->source_scroll;
+    scene->work = find_work(page_record(page), scene->status.now, card) ? card : NULL;
+    scene->ended = session_script_is_done(session);
+    scene->failed = page_status(page) != STATUS_DONE;
+    scene->timeline.has_frames = scene->picture != NULL;
+}
+
+static void draw(void *state, session *session, painter *p, rect area, bool wait) {
+    (void)wait;
+    live *self = state;
+    ll_range range = live_range(session);
+    work_card card;
+    live_scene scene = {
+        .timeline = {session_record(session), range.from, range.to, range.now, true},
+        .metrics = ll_record_metrics(session_record(session), range.now),
+        .script = session_subject_name(session),
+        .stale = session->stale,
+        .offers_tour = session_stop_count(session) < 2 && script_content(SCRIPT_BROWSER),
+        .is_profile = !session->page,
+        .paused = session->paused,
+        .no_compositor = session->setup.single_thread,
+        .speed = session->settings.speed,
+        .by_phase = slow_motion_goes_by_phase(session),
+        .next_amount = session->settings.work,
+        .next_slice = session->settings.slice,
+    };
+    if (session->page) {
+        describe_page(self, session, &scene, &card);
+    }
+    self->layout = live_arrange(&scene, area, (live_panel)session->settings.panel);
+    paint_live(p, &scene, &self->layout);
+}
+
+// A logged click names its element, so that it hits the same one at any size.
+static void log_pointer(session *session, const char *name, point at, bool by_id) {
+    char id[64];
+    label place = label_of("%.2f%%,%.2f%%", at.x / session->viewport.w * 100,
+                           at.y / session->viewport.h * 100);
+    session_log(session, name, by_id && page_element_at(session->page, at, id) ? id : place.text);
+}
+
+static void point_at_page(live *self, session *session, const pointer_event *event) {
+    static const struct {
+        page_input_kind kind;
+        unsigned parts;
+        const char *action;
+    } kinds[] = {[POINTER_MOVE] = {INPUT_MOVE, 0, "move"},
+                 [POINTER_PRESS] = {INPUT_BUTTON, INPUT_PRESS, "press"},
+                 [POINTER_RELEASE] = {INPUT_BUTTON, INPUT_RELEASE, "release"},
+                 [POINTER_WHEEL] = {INPUT_WHEEL, 0, NULL}};
+    page_input input = {
+        .kind = kinds[event->kind].kind,
+        .parts = kinds[event->kind].parts,
+        .modifiers = event->modifiers,
+        .at = {event->at.x - self->layout.viewport.x, event->at.y - self->layout.viewport.y},
+        .wheel = -event->wheel * 100};
+    page_post_input(session->page, &input, session_action_time(session), session->input_is_late);
+    if (self->drag == DRAG_PAGE && kinds[event->kind].action) {
+        log_pointer(session, kinds[event->kind].action, input.at, event->kind != POINTER_MOVE);
+    }
+}
+
+static void pointer(void *state, session *session, const pointer_event *event) {
+    live *self = state;
+    rect plot = timeline_plot(self->layout.timeline);
+    bool on_page =
+        session->page &&
+        rect_contains(rect_intersect(self->layout.viewport, self->layout.page), event->at);
+    bool on_timeline = rect_contains(self->layout.timeline, event->at);
+    if (event->kind == POINTER_PRESS) {
+        self->drag = on_timeline ? DRAG_TIMELINE : DRAG_NONE;
+        self->drag = on_page ? DRAG_PAGE : self->drag;
+    }
+    if (self->drag == DRAG_TIMELINE && event->kind == POINTER_MOVE) {
+        live_pan(session, (self->last.x - event->at.x) / plot.w);
+    } else if (event->kind == POINTER_WHEEL && rect_contains(self->layout.source, event->at)) {
+        float scroll = (float)self->source_scroll - roundf(3 * event->wheel);
+        self->source_scroll = (int)clamp(scroll, 0, (float)self->source.count);
+    } else if (event->kind == POINTER_WHEEL && !(on_page && session->script)) {
+        live_zoom(session, pow(1.4, -event->wheel),
+                  on_timeline ? clamp((event->at.x - plot.x) / plot.w, 0, 1) : 0.5);
+    } else if (session->page &&
+               (self->drag == DRAG_PAGE || (on_page && event->kind != POINTER_RELEASE))) {
+        point_at_page(self, session, event);
+    }
+    self->drag = event->kind == POINTER_RELEASE ? DRAG_NONE : self->drag;
+    self->last = event->at;
+}
+
+static bool has_content(const session *session, size_t panel) {
+    switch (panel) {
+    case PANEL_PAGE:
+        return session->page && page_display(session->page);
+    case PANEL_LOOP:
+        return session->page;
+    case PANEL_WORK:
+        return session->page && !session->script;
+    case PANEL_CONSOLE:
+    case PANEL_SOURCE:
+        return session->script;
+    default:
+        return true;
+    }
+}
+
+// Going from panel to panel passes over those that would be empty.
+static bool act(void *self, session *session, const action *action) {
+    (void)self;
+    while (action->row == action_named("panel") && !action->text &&
+           !has_content(session, session->settings.panel + 1)) {
+        session->settings.panel++;
+    }
+    return false;
+}
+
+static bool is_at_rest(void *self, const session *session) {
+    (void)self;
+    return !session->page || session->paused;
+}
+
+static const char *const *key_bar(const session *session) {
+    static const char *const demo[] = {"long", "microtasks", "timeout", "yield", "idle", "worker",
+                                       "stop", "pause",      "view",    "shot",  "help", NULL};
+    static const char *const paused[] = {"pause", "zoom", "pan", "change-speed",
+                                         "shot",  "help", NULL};
+    static const char *const script[] = {"reset", "view", "stop", "pause", "change-speed",
+                                         "long",  "zoom", "shot", "help",  NULL};
+    if (!session->page || session->paused) {
+        return session->page ? paused : paused + 1;
+    }
+    return session->script ? script : demo;
+}
+
+static const char *const panels[] = {[PANEL_ALL] = "all",       [PANEL_TIMELINE] = "timeline",
+                                     [PANEL_PAGE] = "page",     [PANEL_LOOP] = "loop",
+                                     [PANEL_WORK] = "work",     [PANEL_CONSOLE] = "console",
+                                     [PANEL_SOURCE] = "source", NULL};
+
+const view live_view = {.panels = panels,
+                        .key_bar = key_bar,
+                        .create = create,
+                        .destroy = destroy,
+                        .draw = draw,
+                        .act = act,
+                        .pointer = pointer,
+                        .is_at_rest = is_at_rest,
+                        .page_closes = page_closes};

@@ -1,0 +1,254 @@
+#include "app/views/server/lab.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/session/actions/action.h"
+#include "app/model/server/run.h"
+#include "loop/memory.h"
+
+// Exports that are rare enough for one instance to cope with them.
+enum { RARE_RATE = 5, LADDER = SERVER_MOST_RUNS - 1 };
+
+static const double pool_sizes[LADDER] = {4, 16, 64, 256};
+static const double instance_counts[LADDER] = {1, 2, 4, 8};
+static const double loads[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000};
+
+// The runs of one comparison.
+typedef struct {
+    server_topic topic;
+    server_setup setups[SERVER_MOST_RUNS];
+    size_t count;
+    server_run *runs[SERVER_MOST_RUNS];
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool stop;
+    atomic_bool done;
+} study;
+
+struct server_lab {
+    server_setup setup;
+    server_topic topic;
+    unsigned last_rate;
+    study *shown;
+    size_t chosen;
+    study *coming;
+};
+
+static void *run_study(void *argument) {
+    study *study = argument;
+    for (size_t i = 0; i < study->count && !study->stop; i++) {
+        study->runs[i] = server_run_create(&study->setups[i], &study->stop);
+    }
+    study->done = true;
+    return NULL;
+}
+
+static void await_study(study *study) {
+    if (study->has_thread) {
+        pthread_join(study->thread, NULL);
+        study->has_thread = false;
+    }
+}
+
+static void destroy_study(study *study) {
+    if (!study) {
+        return;
+    }
+    study->stop = true;
+    await_study(study);
+    for (size_t i = 0; i < study->count; i++) {
+        if (study->runs[i]) {
+            server_run_destroy(study->runs[i]);
+        }
+    }
+    free(study);
+}
+
+server_lab *server_lab_create(void) {
+    server_lab *lab = ll_alloc(1, sizeof *lab);
+    server_lab_reset(lab);
+    return lab;
+}
+
+void server_lab_destroy(server_lab *lab) {
+    destroy_study(lab->coming);
+    destroy_study(lab->shown);
+    free(lab);
+}
+
+void server_lab_reset(server_lab *lab) {
+    lab->setup = server_default_setup;
+    lab->topic = SERVER_BY_HANDLER;
+    lab->last_rate = RARE_RATE;
+}
+
+void server_lab_set_handler(server_lab *lab, server_handler handler) {
+    lab->setup.handler = handler;
+    lab->topic = SERVER_BY_HANDLER;
+}
+
+void server_lab_set_pool_size(server_lab *lab, unsigned size) {
+    lab->setup.pool_size = size;
+    lab->topic = SERVER_BY_POOL_SIZE;
+}
+
+void server_lab_set_instances(server_lab *lab, unsigned count) {
+    lab->setup.instances = count;
+    lab->topic = SERVER_BY_INSTANCES;
+}
+
+void server_lab_set_clients(server_lab *lab, unsigned count) {
+    lab->setup.clients = count;
+    lab->setup.rate = 0;
+}
+
+void server_lab_set_rate(server_lab *lab, unsigned per_second) {
+    lab->setup.rate = lab->last_rate = per_second;
+}
+
+void server_lab_set_seed(server_lab *lab, unsigned seed) {
+    lab->setup.seed = seed;
+}
+
+// A false cure is over when the speaker turns to something else.
+static void turn_to(server_lab *lab, server_topic topic) {
+    if (lab->topic != topic && lab->topic == SERVER_BY_POOL_SIZE) {
+        lab->setup.pool_size = server_default_setup.pool_size;
+    } else if (lab->topic != topic && lab->topic == SERVER_BY_INSTANCES) {
+        lab->setup.instances = server_default_setup.instances;
+    }
+}
+
+void server_lab_step_handler(server_lab *lab, bool forward) {
+    turn_to(lab, SERVER_BY_HANDLER);
+    unsigned step = forward ? 1 : SERVER_HANDLER_COUNT - 1;
+    server_lab_set_handler(lab, (lab->setup.handler + step) % SERVER_HANDLER_COUNT);
+}
+
+// After the last rung comes the first.
+static unsigned next_rung(const double *rungs, unsigned value) {
+    double next = action_step(rungs, LADDER, value, true);
+    return (unsigned)(next > value ? next : rungs[0]);
+}
+
+void server_lab_try_pool(server_lab *lab) {
+    turn_to(lab, SERVER_BY_POOL_SIZE);
+    lab->setup.handler = SERVER_BLOCKING;
+    server_lab_set_pool_size(lab, next_rung(pool_sizes, lab->setup.pool_size));
+}
+
+void server_lab_try_instances(server_lab *lab) {
+    turn_to(lab, SERVER_BY_INSTANCES);
+    lab->setup.handler = SERVER_BLOCKING;
+    server_lab_set_rate(lab, lab->setup.rate ? lab->setup.rate : RARE_RATE);
+    server_lab_set_instances(lab, next_rung(instance_counts, lab->setup.instances));
+}
+
+void server_lab_step_load(server_lab *lab, bool up) {
+    if (lab->setup.rate) {
+        double rate = action_step(loads, LL_COUNT(loads), lab->setup.rate, up);
+        server_lab_set_rate(lab, (unsigned)fmin(rate, SERVER_MOST_RATE));
+    } else {
+        server_lab_set_clients(
+            lab, (unsigned)action_step(loads, LL_COUNT(loads), lab->setup.clients, up));
+    }
+}
+
+void server_lab_switch_load(server_lab *lab) {
+    lab->setup.rate = lab->setup.rate ? 0 : lab->last_rate;
+}
+
+static void add_setup(study *plan, server_setup setup, unsigned value) {
+    *(plan->topic == SERVER_BY_POOL_SIZE ? &setup.pool_size : &setup.instances) = value;
+    plan->setups[plan->count++] = setup;
+}
+
+// Fills in the setups, and returns the place of the chosen one among them.
+static size_t plan_study(const server_lab *lab, study *plan) {
+    plan->topic = lab->topic;
+    if (lab->topic == SERVER_BY_HANDLER) {
+        for (; plan->count < SERVER_HANDLER_COUNT; plan->count++) {
+            plan->setups[plan->count] = lab->setup;
+            plan->setups[plan->count].handler = (server_handler)plan->count;
+        }
+        return lab->setup.handler;
+    }
+    bool by_pool = lab->topic == SERVER_BY_POOL_SIZE;
+    const double *rungs = by_pool ? pool_sizes : instance_counts;
+    unsigned value = by_pool ? lab->setup.pool_size : lab->setup.instances;
+    size_t chosen = 0;
+    for (; chosen < LADDER && rungs[chosen] < value; chosen++) {
+        add_setup(plan, lab->setup, (unsigned)rungs[chosen]);
+    }
+    add_setup(plan, lab->setup, value);
+    for (size_t i = chosen; i < LADDER; i++) {
+        if (rungs[i] > value) {
+            add_setup(plan, lab->setup, (unsigned)rungs[i]);
+        }
+    }
+    return chosen;
+}
+
+static bool follows_plan(const study *made, const study *plan) {
+    return made && made->topic == plan->topic &&
+           memcmp(made->setups, plan->setups, sizeof plan->setups) == 0;
+}
+
+static void start_study(server_lab *lab, const study *plan) {
+    study *study = lab->coming = ll_alloc(1, sizeof *study);
+    study->topic = plan->topic;
+    study->count = plan->count;
+    memcpy(study->setups, plan->setups, sizeof plan->setups);
+    study->has_thread = pthread_create(&study->thread, NULL, run_study, study) == 0;
+    if (!study->has_thread) {
+        run_study(study);
+    }
+}
+
+static bool is_whole(const study *study) {
+    for (size_t i = 0; i < study->count; i++) {
+        if (!study->runs[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A study that is no longer wanted is told to stop, and cleared away once it has.
+static void catch_up(server_lab *lab, const study *plan, bool wait) {
+    if (lab->coming && !follows_plan(lab->coming, plan)) {
+        lab->coming->stop = true;
+    }
+    if (lab->coming && lab->coming->stop && (wait || lab->coming->done)) {
+        destroy_study(lab->coming);
+        lab->coming = NULL;
+    }
+    if (!lab->coming && !follows_plan(lab->shown, plan)) {
+        start_study(lab, plan);
+    }
+    if (lab->coming && !lab->coming->stop && (wait || lab->coming->done)) {
+        await_study(lab->coming);
+        if (is_whole(lab->coming)) {
+            destroy_study(lab->shown);
+            lab->shown = lab->coming;
+            lab->coming = NULL;
+        }
+    }
+}
+
+server_scene server_lab_scene(server_lab *lab, bool wait) {
+    study plan = {0};
+    size_t chosen = plan_study(lab, &plan);
+    catch_up(lab, &plan, wait);
+    server_scene scene = {.outdated = !follows_plan(lab->shown, &plan)};
+    lab->chosen = scene.outdated ? lab->chosen : chosen;
+    if (lab->shown) {
+        scene.topic = lab->shown->topic;
+        scene.count = lab->shown->count;
+        scene.chosen = lab->chosen;
+        memcpy(scene.runs, lab->shown->runs, sizeof scene.runs);
+    }
+    return scene;
+}

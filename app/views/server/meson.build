@@ -1,0 +1,5 @@
+app_sources += files(
+  'lab.c',
+  'stats.c',
+  'view.c',
+)

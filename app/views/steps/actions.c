@@ -1,0 +1,123 @@
+// The actions of the step view. Each brings that view up if another is shown.
+#include <stdlib.h>
+#include <strings.h>
+
+#include "app/session/actions/input.h"
+#include "app/views/steps/player.h"
+#include "app/views/steps/narration.h"
+#include "loop/memory.h"
+
+// NULL if the view cannot be shown. Going back a cue replays steps of scripts that are gone.
+static player *bring_up(session *session) {
+    if (session->settings.view != VIEW_STEPS && !session->replaying) {
+        session_do(session, "view", view_names[VIEW_STEPS]);
+    }
+    return session->settings.view == VIEW_STEPS ? player_of(session) : NULL;
+}
+
+// From 0. SIZE_MAX is the end.
+static bool read_step(const char *text, size_t *step) {
+    char *end = NULL;
+    *step = strtoul(text, &end, 10) - 1;
+    return strcasecmp(text, "end") == 0 || (*text > '0' && *text <= '9' && !*end);
+}
+
+static const char *check_step(const char *text) {
+    size_t step = 0;
+    return read_step(text, &step) ? NULL : "give the number of a step, from 1, or \"end\"";
+}
+
+static void go_to(session *session, const action *action) {
+    player *player = bring_up(session);
+    size_t step = 0;
+    if (player && (!action->text || read_step(action->text, &step))) {
+        player->plays = false;
+        player_go(player, session, step);
+    }
+}
+
+static void jump(session *session, const action *action) {
+    player *player = bring_up(session);
+    const journal *journal = player ? player_journal(player, session) : NULL;
+    if (!journal) {
+        return;
+    }
+    player_follow_time(player, session);
+    bool forwards = action->choice == 0;
+    size_t step = player->step;
+    while (forwards ? step + 1 < journal->step_count : step > 0) {
+        step = forwards ? step + 1 : step - 1;
+        if (journal->steps[step].kind == STEP_START) {
+            break;
+        }
+    }
+    // In predict mode it stops short, to ask.
+    bool asks = session->settings.predicts && !player->asks && forwards && step > player->step &&
+                words_can_ask(journal, step - 1);
+    player->plays = false;
+    player_go(player, session, step - asks);
+    player->asks = asks;
+}
+
+static void play(session *session, const action *action) {
+    (void)action;
+    player *player = bring_up(session);
+    if (player) {
+        player_journal(player, session);
+        player_follow_time(player, session);
+        player_play(player, session, !player->plays);
+    }
+}
+
+static void set_pace(session *session, const action *action) {
+    player_follow_time(player_of(session), session);
+    player_of(session)->pace = action->number;
+}
+
+static void predict(session *session, const action *action) {
+    session->settings.predicts = action->text ? action->choice : !session->settings.predicts;
+    session_say(session, session->settings.predicts ? "Predict mode: what is to come is hidden"
+                                                    : "Predict mode is off");
+}
+
+static void click_now(session *session, const action *given) {
+    player *player = bring_up(session);
+    action click = *given;
+    click.row = action_named("click");
+    page_input input;
+    if (!player || !player_journal(player, session)) {
+        return;
+    }
+    if (player->journal->is_node) {
+        session_complain(session, "there is no page to take input");
+    } else if (action_as_input(&click, player->viewport, &input)) {
+        player_add_input(player, session, &input);
+    }
+}
+
+static const char *check_place(const char *text) {
+    return action_named("click")->check(text);
+}
+
+static const char *const sides[] = {"next", "back", NULL};
+static const char *const switches[] = {"off", "on", NULL};
+
+static const action_row rows[] = {
+    {"step", "go to a step: its number, or end", go_to, ACTION_SETTING, 0, ARGUMENT_TEXT, "N|end",
+     .check = check_step},
+    {"restart", "the first step", go_to, ACTION_SETTING, .keys = {{"Home", NULL}},
+     .brief = "restart"},
+    {"jump", "the next task; with Shift, the last", jump, ACTION_ON_PAGE | ACTION_REPEATS, 0,
+     ARGUMENT_CHOICE, .choices = sides, .keys = {{"n", "next"}, {"Shift+n", "back"}},
+     .brief = "next task"},
+    {"play", "play the steps, or pause", play, ACTION_ON_PAGE, .key_label = "Space",
+     .brief = "play"},
+    {"pace", "steps a second, when they play", set_pace, ACTION_SETTING, 0, ARGUMENT_NUMBER,
+     .least = 0.1, .most = 1000},
+    {"predict", "hide what is to come, for a guess", predict, ACTION_SETTING | ACTION_OPTIONAL, 0,
+     ARGUMENT_CHOICE, .choices = switches, .keys = {{"q", NULL}}, .brief = "predict"},
+    {"click-now", "add a click to the run, at this step", click_now,
+     ACTION_ON_PAGE | ACTION_OPTIONAL, 0, ARGUMENT_TEXT, "ID", .check = check_place},
+};
+
+const action_group steps_actions = {"Steps", rows, LL_COUNT(rows)};

@@ -1,0 +1,331 @@
+#include <string.h>
+
+#include "app/views/steps/phrasing.h"
+
+// In bytes, so that every sentence fits its label.
+enum { LONGEST_NAME = 24, LONGEST_TITLE = 30 };
+
+hue words_hue(unsigned lane) {
+    switch (lane) {
+    case LL_QUEUE_CONTROL:
+    case LANE_WORK:
+    case LANE_TIME:
+    case LANE_PROMISE:
+        return HUE_NEUTRAL;
+    case LL_QUEUE_MICROTASK:
+        return HUE_MICROTASK;
+    case LL_QUEUE_TICK:
+        return HUE_LAYOUT;
+    case LL_QUEUE_INPUT:
+        return HUE_INPUT;
+    case LL_QUEUE_RENDERING:
+    case LL_QUEUE_FRAME:
+        return HUE_RENDERING;
+    case LL_QUEUE_IDLE:
+        return HUE_GOOD;
+    default:
+        return HUE_TASK;
+    }
+}
+
+// A function without a name goes by its text.
+static bool is_quotable(const char *name) {
+    bool is_text = strstr(name, "=>") || (strstr(name, "function") && strchr(name, '('));
+    return !is_text && strlen(name) <= LONGEST_NAME;
+}
+
+label words_name(const char *name, uint32_t line) {
+    if (is_quotable(name)) {
+        return label_of("“%s”", name);
+    }
+    if (strncmp(name, "async ", 6) == 0) {
+        return label_of("the async function");
+    }
+    return line ? label_of("the callback from line %u", line) : label_of("the function");
+}
+
+const journal_stay *words_first(const subject *s, steps_place place) {
+    return place_look(s->journal, place, s->index, 1).stays[0];
+}
+
+static label step_name(const subject *s) {
+    return words_name(s->step->name, 0);
+}
+
+ll_time words_length(const subject *s) {
+    if (step_is_fold(s->step)) {
+        return s->step->time - s->step[-1].time;
+    }
+    bool is_followed = s->step->kind != STEP_END && !step_is_fold(s->step + 1);
+    return is_followed ? s->step[1].time - s->step->time : 0;
+}
+
+uint32_t words_depth(const subject *s) {
+    return s->journal->frames[s->step->frame].depth;
+}
+
+arrival words_arrival(const subject *s) {
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
+        const journal_stay *stay = NULL;
+        size_t count = journal_arrivals(s->journal, lane, s->index, &stay);
+        if (count > 0) {
+            return (arrival){stay,
+                             count > 1 ? label_count(count, "callback")
+                                       : words_name(stay->item.name, stay->item.line),
+                             count == 1};
+        }
+    }
+    return (arrival){0};
+}
+
+static label joining(const arrival *come) {
+    if (come->is_one && strcmp(come->stay->item.kind, "adopt") == 0) {
+        return label_of("a microtask is queued to tie it to the promise it was given");
+    }
+    return label_of("%s %s the microtask queue", come->name.text, come->is_one ? "joins" : "join");
+}
+
+static bool joins_microtasks(const arrival *come) {
+    return come->stay && come->stay->lane == LL_QUEUE_MICROTASK;
+}
+
+static headline say_queued(const subject *s, const arrival *come, hue hue, const char *title) {
+    const char *name = come->name.text;
+    switch (come->stay->lane) {
+    case LANE_TIME:
+        if (strncmp(come->stay->item.kind, "set", 3) != 0) {
+            return SAY(hue, title, "The script goes on, while %s waits outside every queue for %s.",
+                       name, label_duration((ll_time)come->stay->order - s->step->time).text);
+        }
+        return SAY(hue, title,
+                   "The host starts a timer of %s. Until it is over, %s waits outside "
+                   "every queue.",
+                   label_duration((ll_time)come->stay->order - s->step->time).text, name);
+    case LANE_WORK:
+        return SAY(hue, title,
+                   "The work goes to the thread pool, and the script goes on without it.");
+    case LANE_PROMISE:
+        return SAY(hue, title,
+                   "The promise is still pending, so nothing is queued yet: %s waits "
+                   "for it.",
+                   name);
+    case LL_QUEUE_MICROTASK:
+        return strstr(" then catch finally ", s->step->name)
+                   ? SAY(hue, title,
+                         "The promise has already settled, so %s at once. It does not "
+                         "run yet.",
+                         joining(come).text)
+                   : SAY(hue, title, "Now %s, to run as soon as the stack is empty.",
+                         joining(come).text);
+    case LL_QUEUE_TICK:
+        return SAY(hue, title,
+                   "Now %s is in the tick queue, which Node serves as soon as the stack "
+                   "is empty.",
+                   name);
+    case LL_QUEUE_FRAME:
+        return SAY(hue, title,
+                   "This is no task: %s waits for the next frame, to run just before "
+                   "its paint.",
+                   name);
+    case LL_QUEUE_IDLE:
+        return SAY(hue, title, "Now %s waits until the loop has nothing better to do.", name);
+    case LL_QUEUE_ZERO_TIMER:
+        return SAY(hue, title,
+                   "With no delay, %s is a task at once. It still cannot run until the "
+                   "stack is empty.",
+                   name);
+    case LL_QUEUE_CHECK:
+        return SAY(hue, title, "Now %s waits for the check phase, which follows the poll phase.",
+                   name);
+    default:
+        return SAY(hue, title,
+                   "This queues a task. It cannot run until the stack and the microtask "
+                   "queue are empty.");
+    }
+}
+
+static const journal_stay *withdrawn(const subject *s) {
+    const journal_stay *stay = NULL;
+    for (unsigned lane = 0; lane < LANE_PROMISE && !stay; lane++) {
+        journal_departures(s->journal, lane, s->index, &stay);
+    }
+    return stay;
+}
+
+static bool adds_listener(const char *call) {
+    const char *member = strrchr(call, '.') ? strrchr(call, '.') + 1 : call;
+    return strcmp(member, "addEventListener") == 0 || strcmp(member, "on") == 0 ||
+           strcmp(member, "once") == 0 || strncmp(member, "set on", 6) == 0;
+}
+
+static headline say_api(const subject *s, hue hue) {
+    arrival come = words_arrival(s);
+    const journal_stay *gone = withdrawn(s);
+    const char *title = strlen(s->step->name) <= LONGEST_TITLE ? s->step->name : "Call";
+    if (come.stay && strncmp(title, "Promise.", 8) == 0 && come.stay->item.name == s->step->name) {
+        return SAY(hue, title, "It subscribes to each of its promises. This one %s.",
+                   joins_microtasks(&come) ? "has already settled, so a microtask is queued"
+                                           : "is still pending");
+    }
+    if (come.stay) {
+        return say_queued(s, &come, hue, title);
+    }
+    if (gone) {
+        return SAY(hue, title, "This cancels %s, which will never run.",
+                   words_name(gone->item.name, gone->item.line).text);
+    }
+    if (s->step->logged > s->step[-1].logged) {
+        return SAY(hue, title,
+                   "The call is synchronous: the line is written now, and no queue is "
+                   "involved.");
+    }
+    if (adds_listener(title)) {
+        return SAY(hue, title,
+                   "The listener is only stored. Nothing is queued until the event "
+                   "happens.");
+    }
+    if (strncmp(title, "set ", 4) == 0 && s->journal->has_page) {
+        return SAY(hue, title,
+                   "The change is made at once, but the screen shows none until the next "
+                   "frame is painted.");
+    }
+    return words_length(s) >= NOTABLE
+               ? SAY(hue, title, "The call is synchronous, and holds the stack for %s.",
+                     label_duration(words_length(s)).text)
+               : SAY(hue, title, "The call is synchronous: it runs now, on top of its caller.");
+}
+
+static headline say_line(const subject *s, hue hue) {
+    arrival come = words_arrival(s);
+    label title = s->step->line ? label_of("Line %u", s->step->line) : label_of("Running");
+    if (joins_microtasks(&come)) {
+        return SAY(hue, title.text, "A promise is resolved here, so %s.", joining(&come).text);
+    }
+    if (come.stay) {
+        return say_queued(s, &come, hue, title.text);
+    }
+    if (words_length(s) >= NOTABLE) {
+        return SAY(hue, title.text, "This holds the stack for %s. Nothing else can run meanwhile.",
+                   label_duration(words_length(s)).text);
+    }
+    return SAY(hue, title.text,
+               "Synchronous code runs on, one statement after another. No queue is "
+               "looked at.");
+}
+
+static headline say_call(const subject *s, hue hue) {
+    const journal_frame *caller = &s->journal->frames[s->journal->frames[s->step->frame].caller];
+    if (strcmp(s->step->name, "Promise executor") == 0) {
+        return SAY(hue, "Call",
+                   "A promise's executor is not queued: it runs at once, inside new "
+                   "Promise.");
+    }
+    if (words_depth(s) <= 1) {
+        return SAY(hue, "Call", "This is still the same %s: the host now calls %s.",
+                   s->step->lane == LL_QUEUE_MICROTASK ? "microtask" : "task", step_name(s).text);
+    }
+    if (caller->is_host) {
+        return SAY(hue, "Call",
+                   "No queue is involved: %s calls %s at once, so the stack is not "
+                   "empty in between.",
+                   words_name(caller->name, 0).text, step_name(s).text);
+    }
+    return SAY(hue, "Call",
+               "A call puts %s on top of the stack. Its caller waits until it is done.",
+               step_name(s).text);
+}
+
+static headline say_return(const subject *s, hue hue) {
+    arrival come = words_arrival(s);
+    const char *value = joins_microtasks(&come) ? "" : s->step->detail;
+    label done = s->step->line == 0 && words_depth(s) == 0
+                     ? label_of("The script has run to its end")
+                     : label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
+    if (joins_microtasks(&come)) {
+        return SAY(hue, "Return", "%s. That resolves a promise, so %s.", done.text,
+                   joining(&come).text);
+    }
+    if (words_depth(s) > 0) {
+        return SAY(hue, "Return", "%s, and its frame leaves the stack.", done.text);
+    }
+    return SAY(hue, "Stack empty", "%s. Only with an empty stack can anything queued run.",
+               done.text);
+}
+
+static headline say_throw(const subject *s) {
+    arrival come = words_arrival(s);
+    if (joins_microtasks(&come)) {
+        return SAY(HUE_BAD, "Throw", "An exception ends %s and rejects a promise, so %s.",
+                   step_name(s).text, joining(&come).text);
+    }
+    return SAY(HUE_BAD, "Throw", "An exception that %s does not catch takes %s off the stack.",
+               step_name(s).text, label_count(s->step->count, "frame").text);
+}
+
+static headline say_await(const subject *s, hue hue) {
+    const char *then = words_depth(s) ? ", and its caller goes on" : "";
+    const journal_stay *stay = NULL;
+    journal_arrivals(s->journal, LANE_PROMISE, s->index, &stay);
+    return stay ? SAY(hue, "await",
+                      "The promise is pending, so %s leaves the stack to wait for it%s.",
+                      step_name(s).text, then)
+                : SAY(hue, "await",
+                      "Even a ready value suspends %s: the rest of it is queued as a "
+                      "microtask%s.",
+                      step_name(s).text, then);
+}
+
+headline words_for_step(const journal *journal, size_t step) {
+    const subject *s = &(subject){journal, step, &journal->steps[step]};
+    hue hue = words_hue(s->step->lane);
+    switch ((step_kind)s->step->kind) {
+    case STEP_READY:
+        return SAY(HUE_NEUTRAL, "Ready", "Nothing has run yet. The script itself waits as a task.");
+    case STEP_START:
+        return words_for_start(s);
+    case STEP_LINE:
+        return say_line(s, hue);
+    case STEP_CALL:
+        return say_call(s, hue);
+    case STEP_API:
+        return say_api(s, hue);
+    case STEP_RETURN:
+        return say_return(s, hue);
+    case STEP_THROW:
+        return say_throw(s);
+    case STEP_AWAIT:
+        return say_await(s, hue);
+    case STEP_YIELD:
+        return SAY(hue, "yield", "Now %s leaves the stack, until it is asked for its next value.",
+                   step_name(s).text);
+    case STEP_RESUME:
+        return SAY(hue, "Resume", "Asked for more, %s is back on the stack where it left off.",
+                   step_name(s).text);
+    case STEP_OUTPUT:
+        return words_for_output(s, hue);
+    case STEP_IDLE:
+        return SAY(HUE_NEUTRAL, "Idle", "Nothing can run, so the loop sleeps%s for %s.",
+                   journal->is_node ? " in the poll phase" : "",
+                   label_duration(words_length(s)).text);
+    case STEP_ARRIVAL:
+        return words_for_arrival(s);
+    case STEP_PAINT:
+        return SAY(HUE_RENDERING, "Paint",
+                   "Style, layout and paint: only now does the screen show "
+                   "what the script has changed.");
+    case STEP_REPEAT:
+        return words_for_repeat(s, hue);
+    case STEP_BUSY:
+        return SAY(hue, "Busy",
+                   "The script computes for %s, in steps too many to show. The stack is "
+                   "never empty.",
+                   label_duration(words_length(s)).text);
+    default:
+        return words_for_end(s);
+    }
+}
+
+bool words_can_ask(const journal *journal, size_t step) {
+    return step > 0 && step + 1 < journal->step_count &&
+           journal->steps[step + 1].kind == STEP_START;
+}

@@ -1,0 +1,132 @@
+#include "app/views/steps/places.h"
+
+#include <string.h>
+
+steps_place place_of(unsigned lane) {
+    switch (lane) {
+    case LL_QUEUE_CONTROL:
+    case LL_QUEUE_TIMER_LISTS:
+        return PLACE_COUNT;
+    case LL_QUEUE_MICROTASK:
+        return PLACE_MICROTASKS;
+    case LL_QUEUE_TICK:
+        return PLACE_TICKS;
+    case LL_QUEUE_FRAME:
+        return PLACE_FRAME;
+    case LL_QUEUE_IDLE:
+        return PLACE_IDLE;
+    default:
+        return lane < LL_QUEUE_COUNT ? PLACE_TASKS : PLACE_WAITING;
+    }
+}
+
+bool place_is_shown(const journal *journal, steps_place place) {
+    bool used = place == PLACE_STACK || place == PLACE_WAITING || place == PLACE_MICROTASKS ||
+                place == PLACE_TASKS || (place == PLACE_TICKS && journal->is_node);
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
+        used |= place_of(lane) == place && journal_peak(journal, lane) > 0;
+    }
+    return used;
+}
+
+static unsigned browser_rank(unsigned lane) {
+    if (lane == LL_QUEUE_BACKGROUND_CONTINUATION || lane == LL_QUEUE_BACKGROUND) {
+        return LL_QUEUE_COUNT + lane;
+    }
+    return lane == LL_QUEUE_RENDERING || lane > LL_QUEUE_VISIBLE ? LL_QUEUE_VISIBLE : lane;
+}
+
+// Node's tasks have their phases in their order.
+static unsigned rank_of(const journal *journal, const journal_stay *stay) {
+    if (place_of(stay->lane) != PLACE_TASKS) {
+        return stay->lane;
+    }
+    return journal->is_node ? 0 : browser_rank(stay->lane);
+}
+
+static bool goes_first(const journal *journal, const journal_stay *a, const journal_stay *b) {
+    unsigned rank = rank_of(journal, a);
+    unsigned other = rank_of(journal, b);
+    return rank != other ? rank < other : a->order < b->order;
+}
+
+static void insert(const journal *journal, place_contents *contents, const journal_stay *stay,
+                   size_t room) {
+    size_t at = contents->listed;
+    for (; at > 0 && goes_first(journal, stay, contents->stays[at - 1]); at--) {
+        if (at < room) {
+            contents->stays[at] = contents->stays[at - 1];
+        }
+    }
+    if (at < room) {
+        contents->stays[at] = stay;
+    }
+    contents->listed += contents->listed < room;
+}
+
+place_contents place_look(const journal *journal, steps_place place, size_t step, size_t room) {
+    place_contents contents = {0};
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
+        const journal_stay *stays[PLACE_MOST_LISTED];
+        size_t count = place_of(lane) == place ? journal_list(journal, lane, step, stays, room) : 0;
+        for (size_t i = 0; i < count && i < room; i++) {
+            insert(journal, &contents, stays[i], room);
+        }
+        contents.count += count;
+    }
+    return contents;
+}
+
+static const char *queue_word(const journal *journal, const journal_stay *stay) {
+    static const char *const phases[] = {[LL_PHASE_TIMERS] = "timers",
+                                         [LL_PHASE_PENDING] = "pending",
+                                         [LL_PHASE_POLL] = "poll",
+                                         [LL_PHASE_CHECK] = "check",
+                                         [LL_PHASE_CLOSE] = "close"};
+    static const char *const queues[LL_QUEUE_COUNT] = {
+        [LL_QUEUE_INPUT] = "input",
+        [LL_QUEUE_BLOCKING_CONTINUATION] = "user-blocking",
+        [LL_QUEUE_BLOCKING] = "user-blocking",
+        [LL_QUEUE_VISIBLE] = "user-visible",
+        [LL_QUEUE_BACKGROUND_CONTINUATION] = "background",
+        [LL_QUEUE_BACKGROUND] = "background",
+        [LL_QUEUE_ZERO_TIMER] = "timer",
+        [LL_QUEUE_TIMER] = "timer",
+    };
+    if (journal->is_node && strcmp(stay->item.kind, "script") != 0) {
+        return phases[journal_phase_of(stay->lane)];
+    }
+    return queues[stay->lane] ? queues[stay->lane] : stay->item.kind;
+}
+
+static label what_it_is(const journal *journal, const journal_stay *stay, size_t step) {
+    ll_time left = (ll_time)stay->order - journal->steps[step].time;
+    switch (place_of(stay->lane)) {
+    case PLACE_WAITING:
+        if (stay->lane == LANE_TIME) {
+            return left > 0 ? label_of("in %s", label_duration(left).text) : label_of("due");
+        }
+        return label_of("%s", stay->lane == LANE_WORK ? "thread pool" : "promise");
+    case PLACE_TASKS:
+        return label_of("%s", queue_word(journal, stay));
+    case PLACE_MICROTASKS:
+        return label_of("%s", strcmp(stay->item.kind, "queueMicrotask") ? stay->item.kind : "");
+    default:
+        return (label){""};
+    }
+}
+
+label place_remark(const journal *journal, const journal_stay *stay, size_t step, bool brief) {
+    label what = what_it_is(journal, stay, step);
+    if (brief && stay->item.line) {
+        bool has_delay = stay->lane == LANE_TIME && strncmp(what.text, "in ", 3) == 0;
+        what = label_of("%s", stay->lane == LANE_TIME ? what.text + (has_delay ? 3 : 0) : "");
+    }
+    if (strcmp(what.text, stay->item.name) == 0) {
+        what.text[0] = '\0';
+    }
+    if (!stay->item.line) {
+        return what;
+    }
+    return label_of("%s%sline %u", what.text, what.text[0] ? ", " : "", stay->item.line);
+}

@@ -1,0 +1,232 @@
+#include "app/views/steps/player.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/session/actions/input.h"
+#include "app/views/steps/scene.h"
+#include "app/views/steps/narration.h"
+#include "loop/memory.h"
+
+#define ACTION_PATIENCE (30 * LL_MS)
+// A click after the end comes this much later, as one by hand would.
+#define CLICK_DELAY (100 * LL_MS)
+
+ll_time player_now(const session *session) {
+    return session->setup.in_window ? ll_wall_now() : session_run_time(session);
+}
+
+// ---- The run's inputs: what the page has been given, what cues are yet to give it, and clicks
+// here
+
+static void add_input(input_list *list, ll_time at, const page_input *input) {
+    list->items = ll_reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
+    size_t place = list->count++;
+    for (; place > 0 && list->items[place - 1].at > at; place--) {
+        list->items[place] = list->items[place - 1];
+    }
+    list->items[place] = (timed_input){ll_time_max(0, at), *input};
+}
+
+static void add_cues(input_list *list, const cue *cues, size_t first, size_t end, ll_time origin,
+                     extent viewport) {
+    for (size_t i = first; i < end && !(cues[i].action.row->flags & ACTION_OPENS_PAGE); i++) {
+        page_input input;
+        if (action_as_input(&cues[i].action, viewport, &input)) {
+            add_input(list, cues[i].at + origin, &input);
+        }
+    }
+}
+
+static input_list gather_inputs(const player *self, const session *session) {
+    input_list list = {0};
+    const cue_list *log = &session->log;
+    size_t first = log->count;
+    while (first > 0 && !(log->items[first - 1].action.row->flags & ACTION_OPENS_PAGE)) {
+        first--;
+    }
+    add_cues(&list, log->items, first, log->count, -session->page_origin, self->viewport);
+    for (size_t i = CURSOR_STOP; i < CURSOR_COUNT; i++) {
+        const cue_cursor *cursor = &session->cursors[i];
+        add_cues(&list, cursor->list ? cursor->list->items : NULL, cursor->next, cursor->end,
+                 cursor->origin - session->skew - session->page_origin, self->viewport);
+    }
+    for (size_t i = 0; i < self->added.count; i++) {
+        add_input(&list, self->added.items[i].at, &self->added.items[i].input);
+    }
+    return list;
+}
+
+// On the real clock a cue is done a little after its time, which is no reason to record again.
+static bool are_alike(const input_list *a, const input_list *b) {
+    bool alike = a->count == b->count;
+    for (size_t i = 0; alike && i < a->count; i++) {
+        alike = llabs(a->items[i].at - b->items[i].at) < 50 * LL_MS;
+    }
+    return alike;
+}
+
+// ---- The journal
+
+static void stop_recording(player *self) {
+    if (self->recording) {
+        journal_destroy(recording_finish(self->recording));
+        self->recording = NULL;
+    }
+}
+
+static void record(player *self, const session *session, bool is_preview) {
+    ll_time end = session->setup.duration;
+    bool has_end = !session->setup.in_window && end != LL_NEVER && end > session->page_origin;
+    self->records_preview = is_preview;
+    self->recording_since = ll_wall_now();
+    self->recording = recording_start(
+        &(recording_setup){.source = session->script,
+                           .rules = session->script_rules,
+                           .hz = session->setup.hz,
+                           .viewport = self->viewport,
+                           .theme = self->theme,
+                           .inputs = self->inputs.items,
+                           .input_count = self->inputs.count,
+                           .duration = has_end ? end - session->page_origin : LL_NEVER,
+                           .is_preview = is_preview});
+}
+
+static void record_if_stale(player *self, const session *session) {
+    bool is_first = !self->journal && !self->recording;
+    self->viewport = is_first ? session->viewport : self->viewport;
+    input_list inputs = gather_inputs(self, session);
+    bool needs_colours =
+        self->theme != session->settings.theme && self->journal && self->journal->has_page;
+    if (!is_first && !needs_colours && are_alike(&inputs, &self->inputs)) {
+        free(inputs.items);
+        return;
+    }
+    stop_recording(self);
+    free(self->inputs.items);
+    self->inputs = inputs;
+    self->theme = session->settings.theme;
+    record(self, session, session->setup.in_window && !self->journal);
+}
+
+static size_t arrival_of_input(const journal *journal, ll_time at, size_t otherwise) {
+    for (size_t i = 0; i < journal->stay_count; i++) {
+        const journal_stay *stay = &journal->stays[i];
+        if (stay->lane == LL_QUEUE_INPUT && journal->steps[stay->from].time >= at) {
+            return stay->from;
+        }
+    }
+    return otherwise;
+}
+
+// Many steps can share one instant, and those before the click are not to be skipped.
+static void meet_input(player *self, session *session) {
+    size_t arrival = arrival_of_input(self->journal, self->seeks_input, self->step);
+    if (arrival <= self->step + 2) {
+        player_go(self, session, arrival);
+        self->shown_from = self->step - (self->step > 0);
+    } else {
+        session_say(session, "The click arrives at step %zu", arrival + 1);
+    }
+    self->seeks_input = LL_NEVER;
+}
+
+static void take_journal(player *self, session *session) {
+    journal_destroy(self->journal);
+    self->journal = recording_finish(self->recording);
+    self->recording = NULL;
+    if (!self->source.lines) {
+        self->source = source_index(session->script->text);
+    }
+    self->run.title = session_subject_name(session);
+    self->run.source = &self->source;
+    stage_run(self->journal, &self->run);
+    size_t last = self->journal->step_count - 1;
+    self->is_preview = self->records_preview && *journal_limit(self->journal);
+    if (self->is_preview) {
+        record(self, session, false);
+    }
+    self->step = self->wanted < last ? self->wanted : last;
+    self->shown_from = self->step;
+    if (self->seeks_input != LL_NEVER && !self->is_preview) {
+        meet_input(self, session);
+    }
+}
+
+const journal *player_update(player *self, session *session, ll_time patience) {
+    if (!session->script) {
+        return NULL;
+    }
+    record_if_stale(self, session);
+    while (self->recording && recording_wait(self->recording, patience)) {
+        take_journal(self, session);
+    }
+    return self->journal;
+}
+
+const journal *player_journal(player *self, session *session) {
+    ll_time patience = self->journal ? 0 : ACTION_PATIENCE;
+    return player_update(self, session, session->setup.in_window ? patience : LL_NEVER);
+}
+
+void player_forget(player *self) {
+    stop_recording(self);
+    journal_destroy(self->journal);
+    source_free(&self->source);
+    free(self->inputs.items);
+    free(self->added.items);
+    double pace = self->pace;
+    memset(self, 0, sizeof *self);
+    self->pace = pace;
+    self->seeks_input = LL_NEVER;
+}
+
+// ---- Moving
+
+void player_go(player *self, const session *session, size_t step) {
+    size_t last = self->journal ? self->journal->step_count - 1 : SIZE_MAX;
+    self->shown_from = self->step;
+    self->wanted = step;
+    self->step = step < last ? step : last;
+    self->moved_at = player_now(session);
+    self->has_moved = true;
+    self->asks = false;
+    self->scroll = 0;
+    self->is_settled = false;
+}
+
+void player_play(player *self, const session *session, bool plays) {
+    bool is_at_end = self->journal && self->step + 1 == self->journal->step_count;
+    if (plays) {
+        player_go(self, session, is_at_end ? 0 : self->step + (self->journal != NULL));
+    }
+    self->plays = plays;
+}
+
+// In predict mode, playing stops at each question.
+void player_follow_time(player *self, const session *session) {
+    ll_time interval = (ll_time)((double)LL_SECOND / self->pace);
+    ll_time now = player_now(session);
+    // A window that was away for a while does not catch up.
+    ll_time due = self->moved_at + interval;
+    due = session->setup.in_window ? ll_time_max(due, now - 100 * LL_MS) : due;
+    for (; self->plays && self->journal && due <= now; due += interval) {
+        if (session->settings.predicts && words_can_ask(self->journal, self->step)) {
+            self->asks = true;
+        } else {
+            player_go(self, session, self->step + 1);
+            self->moved_at = due;
+        }
+        self->plays = !self->asks && self->step + 1 < self->journal->step_count;
+    }
+}
+
+void player_add_input(player *self, session *session, const page_input *input) {
+    const journal_step *step = &self->journal->steps[self->step];
+    bool is_over = step->kind == STEP_END && !step->detail[0] && !step->count;
+    self->seeks_input = step->time + (is_over ? CLICK_DELAY : 1);
+    self->plays = false;
+    self->is_settled = false;
+    add_input(&self->added, self->seeks_input, input);
+    player_journal(self, session);
+}

@@ -1,0 +1,62 @@
+// The step view's state: a journal of the session's script, kept up to date, and a place in it.
+#pragma once
+
+#include "app/session/session.h"
+#include "app/model/steps/recording.h"
+#include "render/views/steps/scene.h"
+
+typedef struct {
+    timed_input *items;
+    size_t count, capacity;
+} input_list;
+
+typedef struct {
+    // The journal stays on show while another is being recorded for the same script.
+    journal *journal;
+    recording *recording;
+    ll_time recording_since; // in wall time
+    bool records_preview, is_preview;
+    bool was_reported; // on standard error
+    input_list inputs; // of the latest recording
+    input_list added;  // by clicks in this view
+    const theme *theme;
+    extent viewport;
+    indexed_source source;
+    steps_run run;
+
+    size_t step;
+    size_t wanted;     // may lie past the end of the journal that there is so far
+    size_t shown_from; // the step before the last move
+    bool has_moved;
+    bool asks;           // predict mode has stopped before this step's successor
+    ll_time seeks_input; // when the click came that the next journal is to open at, or LL_NEVER
+    ll_time moved_at;    // see player_now()
+    bool plays;
+    double pace; // steps a second
+    int scroll;
+
+    steps_scene scene;
+    steps_layout layout; // as last drawn, which is what the pointer is on
+    bool scrubs;
+    bool is_settled; // what was last drawn is final
+} player;
+
+static inline player *player_of(session *session) {
+    return session_view_state(session, VIEW_STEPS);
+}
+
+// The wall's time in a window, and the run's for a video.
+ll_time player_now(const session *session);
+// Starts a recording if one is needed. NULL if there is no journal after that much wall time.
+const journal *player_update(player *self, session *session, ll_time patience);
+// The same, with the patience that an action has: in a window, next to none.
+const journal *player_journal(player *self, session *session);
+// The script is about to go.
+void player_forget(player *self);
+
+void player_go(player *self, const session *session, size_t step);
+void player_play(player *self, const session *session, bool plays);
+// Takes the steps that are due while it plays.
+void player_follow_time(player *self, const session *session);
+// Adds the input to the run, at the time of the present step, and goes to where it arrives.
+void player_add_input(player *self, session *session, const page_input *input);

@@ -1,0 +1,204 @@
+// The step view: draws the player's step, and gives next, back, pause and speed its own meanings.
+#include <stdlib.h>
+
+#include "app/views/steps/player.h"
+#include "app/views/steps/scene.h"
+#include "app/views/steps/narration.h"
+#include "loop/memory.h"
+
+#define GLIDE_TIME (380 * LL_MS)
+// Most scripts are recorded within this, and so never show the notice.
+#define NOTICE_DELAY (300 * LL_MS)
+
+static void *create(session *session) {
+    (void)session;
+    player *self = ll_alloc(1, sizeof *self);
+    self->pace = 1;
+    self->seeks_input = LL_NEVER;
+    return self;
+}
+
+static void page_closes(void *self) {
+    player_forget(self);
+}
+
+static void destroy(void *self) {
+    player_forget(self);
+    free(self);
+}
+
+static const char *refusal(const session *session) {
+    return session->script ? NULL
+                           : "the step view needs a script: name one, or drop one on the window";
+}
+
+static float glide_of(const player *self, const session *session, bool for_saving) {
+    if (for_saving && (session->setup.in_window || session->setup.is_still)) {
+        return 1;
+    }
+    double length = fmin(GLIDE_TIME, self->plays ? 0.7 * LL_SECOND / self->pace : INFINITY);
+    double share = (double)(player_now(session) - self->moved_at) / length;
+    return self->shown_from == self->step || self->scrubs ? 1 : clamp((float)share, 0, 1);
+}
+
+// A picture of a whole run, with no word of which step, is of its end, as in the other views.
+static bool shows_end(const player *self, const session *session) {
+    return session->setup.is_still && !session->setup.in_window && !self->has_moved &&
+           session_stop_count(session) < 2 && session->cue_time == LL_NEVER;
+}
+
+// Recording can take many seconds, so in an open window a screenshot is of what is on the screen.
+static ll_time patience_for_saving(const player *self, const session *session) {
+    if (!session->setup.in_window) {
+        return LL_NEVER;
+    }
+    ll_time for_first_steps = session->quit ? LL_NEVER : NOTICE_DELAY;
+    return self->journal ? 0 : for_first_steps;
+}
+
+static void draw(void *state, session *session, painter *p, rect area, bool wait) {
+    player *self = state;
+    const journal *journal =
+        player_update(self, session, wait ? patience_for_saving(self, session) : 0);
+    if (!journal) {
+        bool is_slow = ll_wall_now() - self->recording_since >= NOTICE_DELAY;
+        paint_notice(p, area, is_slow ? "Running the script, to record its steps…" : "");
+        return;
+    }
+    player_follow_time(self, session);
+    steps_scene *scene = &self->scene;
+    size_t step = shows_end(self, session) ? journal->step_count - 1 : self->step;
+    stage_step(journal, step, self->shown_from, scene);
+    scene->run = &self->run;
+    scene->glide = glide_of(self, session, wait);
+    scene->scroll = self->scroll;
+    scene->hides_future = session->settings.predicts;
+    scene->pace = self->plays ? label_of("%g a second", self->pace) : (label){""};
+    if (self->asks && session->settings.predicts) {
+        scene->headline = (headline){HUE_NEUTRAL, label_of("What runs next?"),
+                                     label_of("The stack is empty. Which item does the loop take, "
+                                              "and why?")};
+    }
+    if (self->is_preview && step + 1 == journal->step_count) {
+        scene->headline = (headline){
+            HUE_NEUTRAL, label_of("And so on"),
+            label_of("The script goes on, and more of its steps are still being recorded.")};
+    }
+    self->layout = steps_arrange(&self->run, area, (steps_panel)session->settings.panel);
+    paint_steps(p, scene, &self->layout);
+    self->is_settled |= !wait && scene->glide >= 1 && !self->recording;
+    self->is_settled &= !self->recording;
+}
+
+// Without a journal yet, a press of the clicker must not skip the whole script.
+static bool move_by_one(player *self, session *session, bool forwards) {
+    const journal *journal = player_journal(self, session);
+    player_follow_time(self, session);
+    self->plays = false;
+    if (!journal) {
+        return forwards || session->replaying;
+    }
+    if (session->settings.predicts && forwards != self->asks &&
+        words_can_ask(journal, self->step)) {
+        self->asks = forwards;
+        return true;
+    }
+    bool can_move = forwards ? self->step + 1 < journal->step_count : self->step > 0;
+    if (can_move) {
+        player_go(self, session, forwards ? self->step + 1 : self->step - 1);
+    }
+    return can_move || session->replaying;
+}
+
+static bool act(void *state, session *session, const action *action) {
+    static const double paces[] = {0.25, 0.5, 1, 2, 4, 8, 16, 60, 250, 1000};
+    player *self = state;
+    const action_row *row = action->row;
+    if (row == action_named("next") || row == action_named("back")) {
+        return move_by_one(self, session, row == action_named("next"));
+    }
+    if (row == action_named("pause")) {
+        action_named("play")->run(session, action);
+        return true;
+    }
+    if (row == action_named("change-speed")) {
+        player_follow_time(self, session);
+        self->pace = action_step(paces, LL_COUNT(paces), self->pace, action->choice);
+        session_say(session, "%g step%s a second", self->pace, self->pace == 1 ? "" : "s");
+        return true;
+    }
+    if (row == action_named("span") && session->cue_time == LL_NEVER && !session->replaying) {
+        session_do(session, "step", "end"); // the End key
+    }
+    if (row == action_named("panel") && !action->text && !self->run.has_page) {
+        session->settings.panel += session->settings.panel + 1 == STEPS_PAGE;
+    }
+    self->plays &= row != action_named("stop");
+    return false;
+}
+
+static void turn_wheel(player *self, session *session, const pointer_event *event) {
+    int notches = (int)(event->wheel > 0 ? ceilf(event->wheel) : floorf(event->wheel));
+    if (rect_contains(self->layout.source, event->at)) {
+        float lines = (float)self->source.count;
+        float focus = (float)self->scene.focus_line;
+        self->scroll = (int)clamp((float)(self->scroll - 3 * notches), -focus, lines - focus);
+    } else if ((int64_t)self->step - notches >= 0) {
+        session_do(session, "step", label_of("%zu", self->step + 1 - (size_t)notches).text);
+    }
+}
+
+static void pointer(void *state, session *session, const pointer_event *event) {
+    player *self = state;
+    const steps_layout *layout = &self->layout;
+    if (!self->journal) {
+        return;
+    }
+    if (event->kind == POINTER_WHEEL) {
+        turn_wheel(self, session, event);
+        return;
+    }
+    bool presses = event->kind == POINTER_PRESS;
+    self->scrubs = presses ? rect_contains(layout->timeline, event->at)
+                           : self->scrubs && event->kind == POINTER_MOVE;
+    size_t step = self->scrubs ? steps_at(&self->run, layout, event->at.x) : self->step;
+    if (step != self->step) {
+        session_do(session, "step", label_of("%zu", step + 1).text);
+        self->shown_from = self->step;
+    }
+    if (presses && self->scene.page && rect_contains(layout->viewport, event->at)) {
+        float x = (event->at.x - layout->viewport.x) / layout->page_scale / self->viewport.w;
+        float y = (event->at.y - layout->viewport.y) / layout->page_scale / self->viewport.h;
+        session_do(session, "click-now", label_of("%.2f%%,%.2f%%", x * 100, y * 100).text);
+    }
+}
+
+static bool is_at_rest(void *state, const session *session) {
+    (void)session;
+    const player *self = state;
+    return self->is_settled && !self->plays;
+}
+
+static const char *const panels[] = {[STEPS_ALL] = "all",           [STEPS_SOURCE] = "source",
+                                     [STEPS_STACK] = "stack",       [STEPS_QUEUES] = "queues",
+                                     [STEPS_CONSOLE] = "console",   [STEPS_PAGE] = "page",
+                                     [STEPS_TIMELINE] = "timeline", NULL};
+
+static const char *const *key_bar(const session *session) {
+    static const char *const names[] = {"back",         "next", "restart", "play",
+                                        "change-speed", "jump", "predict", "view",
+                                        "shot",         "help", NULL};
+    (void)session;
+    return names;
+}
+
+const view steps_view = {.panels = panels,
+                         .key_bar = key_bar,
+                         .create = create,
+                         .destroy = destroy,
+                         .refusal = refusal,
+                         .draw = draw,
+                         .act = act,
+                         .pointer = pointer,
+                         .is_at_rest = is_at_rest,
+                         .page_closes = page_closes};
