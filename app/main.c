@@ -7,9 +7,9 @@
 #include "app/cli/manual.h"
 #include "app/cli/outputs.h"
 #include "app/cli/run.h"
-#include "app/session/cues/assets.h"
 #include "app/export/image.h"
 #include "app/export/video.h"
+#include "app/session/cues/assets.h"
 #include "app/window/window.h"
 #include "loop/memory.h"
 

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 
 #include "app/base/file_name.h"
-#include "app/trace/read/profile.h"
 #include "app/session/view.h"
+#include "app/trace/read/profile.h"
 #include "loop/memory.h"
 
 enum { FIRST_ROW = 256, MOST_ROWS = 32, SMALLEST_SIDE = 90, LONGEST_SIDE = 8192 };

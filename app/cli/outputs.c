@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "app/export/image.h"
 #include "app/base/file_name.h"
+#include "app/export/image.h"
 #include "app/session/saving.h"
 #include "app/session/stats.h"
 #include "app/views/steps/outputs.h"

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "app/cli/outputs.h"
 #include "app/base/file_name.h"
+#include "app/cli/outputs.h"
 #include "app/export/video.h"
 #include "app/session/stats.h"
-#include "app/views/steps/outputs.h"
 #include "app/views/live/slow_motion.h"
+#include "app/views/steps/outputs.h"
 
 // The demo never rests, so it runs on for this long after its last action is done.
 #define AFTERMATH LL_SECOND

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "app/export/image.h"
 #include "app/base/file_name.h"
+#include "app/export/image.h"
 #include "loop/memory.h"
 
 typedef struct {

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/base/file_name.h"
 #include "app/export/ffmpeg.h"
 #include "app/export/image.h"
-#include "app/base/file_name.h"
 #include "loop/memory.h"
 
 // Browsers slow down a GIF whose frames last under 20 ms.

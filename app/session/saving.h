@@ -2,8 +2,8 @@
 // With a NULL path, the file gets the first numbered name that is free.
 #pragma once
 
-#include "app/trace/write/trace.h"
 #include "app/session/session.h"
+#include "app/trace/write/trace.h"
 
 void saving_shot(session *session, const char *path);
 trace_source saving_trace_source(const session *session);

@@ -6,11 +6,11 @@
 // and stamps the log. *Run time*, which `--at` and `--for` speak of, also goes on during a pause.
 #pragma once
 
-#include "app/session/cues/talk.h"
 #include "app/export/saver.h"
 #include "app/model/page/page.h"
-#include "app/trace/read/profile.h"
+#include "app/session/cues/talk.h"
 #include "app/session/view.h"
+#include "app/trace/read/profile.h"
 #include "render/backend/shape.h"
 
 typedef struct {

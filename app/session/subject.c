@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/session/cues/assets.h"
 #include "app/base/file_name.h"
 #include "app/model/page/demo.h"
+#include "app/session/cues/assets.h"
 #include "app/session/saving.h"
 #include "app/session/session.h"
 #include "app/views/live/live.h"

@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
-#include "app/views/server/view.h"
 #include "app/session/session.h"
+#include "app/views/server/view.h"
 
 extern const view live_view, compare_view, steps_view;
 

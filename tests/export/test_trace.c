@@ -1,10 +1,10 @@
-// Traces of records built here, read back by jansson and by app/trace/read. What DevTools itself makes
-// of them is checked by tests/peers/traces.mjs.
+// Traces of records built here, read back by jansson and by app/trace/read. What DevTools itself
+// makes of them is checked by tests/peers/traces.mjs.
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "app/trace/write/trace.h"
 #include "app/trace/read/profile.h"
+#include "app/trace/write/trace.h"
 #include "loop/job.h"
 #include "loop/metrics.h"
 #include "tests/export/folder.h"

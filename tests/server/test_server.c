@@ -1,8 +1,8 @@
 // The modelled server: against real Node, against arithmetic, and through its lab.
 #include <math.h>
 
-#include "app/views/server/lab.h"
 #include "app/model/server/run.h"
+#include "app/views/server/lab.h"
 #include "app/views/server/stats.h"
 #include "loop/memory.h"
 #include "tests/server/fixture.h"

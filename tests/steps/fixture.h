@@ -1,8 +1,8 @@
 // Journals of scripts, and their steps as short texts to compare.
 #pragma once
 
-#include "app/views/steps/places.h"
 #include "app/model/steps/recording.h"
+#include "app/views/steps/places.h"
 #include "tests/testing.h"
 
 script_source *fixture_source(const char *text, script_rules rules);

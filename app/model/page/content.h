@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-#include "app/model/page/input.h"
+#include "app/base/input.h"
+#include "app/base/status.h"
 #include "loop/browser.h"
 #include "render/draw/list.h"
 #include "render/draw/theme.h"
@@ -12,9 +13,6 @@
 typedef struct page page;
 typedef struct dom_document dom_document;
 typedef struct dom_node dom_node;
-
-// The program's exit statuses.
-typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_LIMIT } exit_status;
 
 // Only `policy`, `start` and `destroy` are required.
 typedef struct {

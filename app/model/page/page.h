@@ -2,8 +2,8 @@
 // This is the compositor's side of it; content.h is the main thread's.
 #pragma once
 
+#include "app/base/ways.h"
 #include "app/model/page/content.h"
-#include "app/model/workload/ways.h"
 #include "loop/display.h"
 #include "render/draw/picture.h"
 

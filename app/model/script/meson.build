@@ -1,5 +1,3 @@
-app_sources += files('source.c')
-
 script_sources = files('script.c')
 subdir('quickjs')
 if not have_scripts

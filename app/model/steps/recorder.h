@@ -1,6 +1,6 @@
 // Watches one page on the virtual clock: its loop's jobs, its console and its paints. The script's
-// engine tells it the rest; see app/model/script/stepping. The clock lets one thread run at a time, so
-// there is no lock.
+// engine tells it the rest; see app/model/script/stepping. The clock lets one thread run at a time,
+// so there is no lock.
 #pragma once
 
 #include <pthread.h>

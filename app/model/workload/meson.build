@@ -1,1 +1,3 @@
-app_sources += files('ways.c', 'workloads.c')
+app_sources += files(
+  'workloads.c',
+)

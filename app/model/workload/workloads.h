@@ -2,7 +2,7 @@
 // thread, and the next is queued with the loop's ordinary calls.
 #pragma once
 
-#include "app/model/workload/ways.h"
+#include "app/base/ways.h"
 #include "loop/loop.h"
 
 typedef struct workloads workloads;

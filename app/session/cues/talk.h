@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "app/session/cues/cue.h"
 #include "app/model/script/script.h"
+#include "app/session/cues/cue.h"
 
 // Each stop's times count from when it is reached. Zero it for no talk.
 typedef struct talk {

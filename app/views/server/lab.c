@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/session/actions/action.h"
 #include "app/model/server/run.h"
+#include "app/session/actions/action.h"
 #include "loop/memory.h"
 
 // Exports that are rare enough for one instance to cope with them.

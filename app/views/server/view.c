@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "app/views/server/lab.h"
 #include "app/model/server/run.h"
-#include "app/views/server/stats.h"
 #include "app/session/session.h"
+#include "app/views/server/lab.h"
+#include "app/views/server/stats.h"
 #include "loop/memory.h"
 #include "loop/pool.h"
 #include "render/views/node/gauge.h"

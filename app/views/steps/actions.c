@@ -3,8 +3,8 @@
 #include <strings.h>
 
 #include "app/session/actions/input.h"
-#include "app/views/steps/player.h"
 #include "app/views/steps/narration.h"
+#include "app/views/steps/player.h"
 #include "loop/memory.h"
 
 // NULL if the view cannot be shown. Going back a cue replays steps of scripts that are gone.

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "app/views/steps/places.h"
 #include "app/views/steps/narration.h"
+#include "app/views/steps/places.h"
 
 // Of a longer list, a cell has the first few and how many are left.
 enum { CELL_ITEMS = 8 };

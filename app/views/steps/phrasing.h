@@ -1,8 +1,8 @@
 // One step with its surroundings, for the files that put steps into words.
 #pragma once
 
-#include "app/views/steps/places.h"
 #include "app/views/steps/narration.h"
+#include "app/views/steps/places.h"
 
 typedef struct {
     const journal *journal;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "app/session/actions/input.h"
-#include "app/views/steps/scene.h"
 #include "app/views/steps/narration.h"
+#include "app/views/steps/scene.h"
 #include "loop/memory.h"
 
 #define ACTION_PATIENCE (30 * LL_MS)

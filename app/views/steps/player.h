@@ -1,8 +1,8 @@
 // The step view's state: a journal of the session's script, kept up to date, and a place in it.
 #pragma once
 
-#include "app/session/session.h"
 #include "app/model/steps/recording.h"
+#include "app/session/session.h"
 #include "render/views/steps/scene.h"
 
 typedef struct {

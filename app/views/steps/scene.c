@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/views/steps/places.h"
 #include "app/views/steps/narration.h"
+#include "app/views/steps/places.h"
 
 // A recursion deeper than this is one item with a count.
 enum { FRAMES_UNFOLDED = 6 };

@@ -1,9 +1,9 @@
 // The step view: draws the player's step, and gives next, back, pause and speed its own meanings.
 #include <stdlib.h>
 
+#include "app/views/steps/narration.h"
 #include "app/views/steps/player.h"
 #include "app/views/steps/scene.h"
-#include "app/views/steps/narration.h"
 #include "loop/memory.h"
 
 #define GLIDE_TIME (380 * LL_MS)

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/common/message.h"
 #include "app/base/table.h"
+#include "app/model/script/common/message.h"
 #include "loop/memory.h"
 
 enum { DEEPEST = 2500 };

@@ -1,6 +1,6 @@
 // EventTarget: its listeners and its `on...` handlers.
-#include "app/model/script/common/listener.h"
 #include "app/base/table.h"
+#include "app/model/script/common/listener.h"
 
 // ---- The index of all an engine's listeners, by what makes two of them the same
 

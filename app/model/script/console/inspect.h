@@ -2,8 +2,8 @@
 // A function that returns false has left an exception pending, from a getter or the like.
 #pragma once
 
-#include "app/model/script/console/kind.h"
 #include "app/base/strbuf.h"
+#include "app/model/script/console/kind.h"
 
 // The name of the registered symbol under which an object describes itself.
 #define INSPECT_CUSTOM "nodejs.util.inspect.custom"

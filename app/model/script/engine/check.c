@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/source.h"
 #include "app/model/script/engine/internal.h"
-#include "app/model/script/source.h"
 #include "loop/memory.h"
 
 typedef enum { AS_SCRIPT, AS_FUNCTION, AS_MODULE } source_form;

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/model/script/source.h"
+#include "app/base/source.h"
 #include "loop/memory.h"
 
 // What follows the folder in a path that lies under it, or NULL.

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/source.h"
 #include "app/model/script/common/url.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/engine/internal.h"
-#include "app/model/script/source.h"
 #include "loop/memory.h"
 
 static JSValue compile_module(engine *engine, const script_source *source) {

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/source.h"
 #include "app/model/script/engine/internal.h"
 #include "app/model/script/engine/language/language.h"
-#include "app/model/script/source.h"
 #include "app/model/script/stepping/stepper.h"
 #include "loop/memory.h"
 

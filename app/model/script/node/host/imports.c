@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/source.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/node/modules/modules.h"
-#include "app/model/script/source.h"
 
 static const char *real_path_of(scope *s, const char *name) {
     const script_source *page = s->node->process->source;

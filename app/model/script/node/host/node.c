@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "app/base/source.h"
 #include "app/model/script/common/common.h"
 #include "app/model/script/node/modules/modules.h"
 #include "app/model/script/node/threads/threads.h"
-#include "app/model/script/source.h"
 
 // Counting references frees most things. The search for cycles can wait until this much is in use.
 enum { FIRST_COLLECTION = 64 << 20 };

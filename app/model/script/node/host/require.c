@@ -3,9 +3,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "app/base/source.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/node/modules/modules.h"
-#include "app/model/script/source.h"
 
 static const char *own_text(scope *s, char *text) {
     const char *kept = scope_text(s, scope_string(s, text ? text : ""), NULL);

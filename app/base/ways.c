@@ -1,4 +1,4 @@
-#include "app/model/workload/ways.h"
+#include "app/base/ways.h"
 
 #include <string.h>
 

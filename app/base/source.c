@@ -1,5 +1,5 @@
 // Reading a script, and making the text that people save fit for the engine.
-#include "app/model/script/source.h"
+#include "app/base/source.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -10,6 +10,8 @@ enum { INPUT_PRESS = 1, INPUT_RELEASE = 2 };
 
 enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 2, MODIFIER_ALT = 4, MODIFIER_META = 8 };
 
+enum { ELEMENT_ID_BYTES = 64 };
+
 typedef enum { INPUT_BUTTON, INPUT_MOVE, INPUT_WHEEL, INPUT_KEY } page_input_kind;
 
 typedef struct {
