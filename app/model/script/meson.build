@@ -7,6 +7,7 @@ endif
 
 subdir('console')
 subdir('engine')
+subdir('bind')
 subdir('common')
 subdir('web')
 subdir('node')

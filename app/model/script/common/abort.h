@@ -1,8 +1,8 @@
 // AbortController and AbortSignal, and how C follows a signal.
 #pragma once
 
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/events.h"
-#include "app/model/script/engine/callback.h"
 
 typedef struct abort_signal abort_signal;
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/clone.h"
 #include "app/model/script/common/common.h"
-#include "app/model/script/engine/callback.h"
 #include "loop/memory.h"
 
 static void add_bytes(blob *to, const void *bytes, size_t length) {

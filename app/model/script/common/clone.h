@@ -1,7 +1,7 @@
 // Structured cloning. A message is a value written out, which belongs to no engine or thread.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 typedef struct message message;
 

@@ -1,7 +1,7 @@
 // The globals that browsers and Node share.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 // EventTarget, Event, CustomEvent, MessageEvent, AbortController, AbortSignal, DOMException,
 // structuredClone, queueMicrotask, TextEncoder, TextDecoder, atob, btoa, URL, URLSearchParams, Blob

@@ -1,7 +1,7 @@
 // Events and their targets, as the DOM standard dispatches them.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 typedef struct event event;
 typedef struct event_target event_target;

@@ -1,7 +1,7 @@
 // An ordered list of names and values: what URLSearchParams and Headers both are.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 typedef struct {
     char *name;

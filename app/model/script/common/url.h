@@ -1,7 +1,7 @@
 // URLs, by the URL standard's rules for the schemes that scripts meet. Hosts are only lower-cased.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 typedef enum {
     URL_SCHEME,

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "app/base/table.h"
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 // What the threads of one page have used between them.
 typedef enum { USE_MEMORY, USE_STEPS, USE_CALLBACKS, USE_MICROTASKS, USE_OUTPUT, USE_COUNT } use;

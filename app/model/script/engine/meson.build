@@ -1,9 +1,6 @@
 script_sources += files(
-  'bind.c',
-  'callback.c',
   'check.c',
   'context.c',
-  'convert.c',
   'engine.c',
   'errors.c',
   'files.c',
@@ -18,10 +15,8 @@ script_sources += files(
   'limits.c',
   'memory.c',
   'modules.c',
-  'objects.c',
   'rejections.c',
   'run.c',
-  'show.c',
   'stop.c',
   'time.c',
 )

@@ -2,7 +2,7 @@
 // and calls these only then.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 typedef struct stepper stepper;
 

@@ -1,5 +1,5 @@
 // requestAnimationFrame and requestIdleCallback.
-#include "app/model/script/engine/callback.h"
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/web/performance.h"
 #include "app/model/script/web/scope.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/engine/callback.h"
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/web/fetch/fetch.h"
 #include "app/model/script/web/scope.h"
 #include "loop/memory.h"

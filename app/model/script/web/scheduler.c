@@ -1,7 +1,7 @@
 // Prioritized Task Scheduling: scheduler.postTask(), scheduler.yield(), and the signals that steer
 // them.
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/abort.h"
-#include "app/model/script/engine/callback.h"
 #include "app/model/script/web/scope.h"
 
 static const char *const priority_names[] = {[LL_USER_BLOCKING] = "user-blocking",

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/common.h"
-#include "app/model/script/engine/callback.h"
 #include "app/model/script/web/fetch/fetch.h"
 #include "app/model/script/web/performance.h"
 #include "loop/memory.h"

@@ -1,5 +1,5 @@
 // setTimeout and setInterval. When they fire is the loop's rule; see loop/browser/timers.c.
-#include "app/model/script/engine/callback.h"
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/web/scope.h"
 
 static void fire(ll_loop *loop, ll_job *job) {

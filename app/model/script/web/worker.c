@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/blob.h"
 #include "app/model/script/common/common.h"
-#include "app/model/script/engine/callback.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/web/fetch/fetch.h"
 #include "app/model/script/web/scope.h"

@@ -1,7 +1,7 @@
 // A worker, from inside: its thread, and its global scope.
 #include <stdlib.h>
 
-#include "app/model/script/engine/callback.h"
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/web/scope.h"
 
 // What starting a worker takes on the virtual clock.

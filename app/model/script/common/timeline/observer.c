@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/timeline/timeline.h"
-#include "app/model/script/engine/callback.h"
 
 // Event Timing's thresholds, in milliseconds.
 enum { USUAL_THRESHOLD = 104, LEAST_THRESHOLD = 16 };

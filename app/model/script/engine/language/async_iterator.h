@@ -2,7 +2,7 @@
 // standard takes, since scripts here count them.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 typedef struct {
     bind_object object;

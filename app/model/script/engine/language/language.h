@@ -2,7 +2,7 @@
 // it.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 // builtins.c
 void language_install(engine *engine);

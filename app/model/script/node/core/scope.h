@@ -5,8 +5,8 @@
 // marks it as failed; from then on nothing has an effect and every result is undefined.
 #pragma once
 
+#include "app/model/script/bind/bind.h"
 #include "app/model/script/console/inspect.h"
-#include "app/model/script/engine/bind.h"
 #include "loop/memory.h"
 
 typedef struct node node;

@@ -1,5 +1,5 @@
 // process.nextTick(), and the ticks that Node's own modules queue.
-#include "app/model/script/engine/callback.h"
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/node/modules/modules.h"
 
 enum { MOST_TICKS = 8000000 };

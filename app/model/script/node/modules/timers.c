@@ -1,7 +1,7 @@
 // Timers and immediates. The order in which they run is the loop's business: loop/node.h.
 #include <math.h>
 
-#include "app/model/script/engine/callback.h"
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/node/modules/modules.h"
 
 enum { ID_FAMILY = 0 };

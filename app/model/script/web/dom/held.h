@@ -1,7 +1,7 @@
 // A list of bound objects, with a reference to each. A zeroed one is empty.
 #pragma once
 
-#include "app/model/script/engine/bind.h"
+#include "app/model/script/bind/bind.h"
 
 typedef struct {
     JSValue value;

@@ -7,9 +7,9 @@
 #include <strings.h>
 
 #include "app/base/source.h"
+#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/abort.h"
 #include "app/model/script/common/common.h"
-#include "app/model/script/engine/callback.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/web/scope.h"
 #include "loop/memory.h"

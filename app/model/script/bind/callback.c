@@ -1,4 +1,4 @@
-#include "app/model/script/engine/callback.h"
+#include "app/model/script/bind/callback.h"
 
 #include <stdlib.h>
 
