@@ -1,5 +1,5 @@
 # Each folder adds to these.
-render_sources = files('draw/list.c', 'draw/theme.c')
+render_sources = files('draw/bitmap.c', 'draw/list.c', 'draw/theme.c')
 render_dependencies = [loop, dependency('libutf8proc', include_type: 'system')]
 
 subdir('backend')

@@ -76,8 +76,16 @@ static uint64_t fingerprint(const draw_list *list, const draw_item *item, const 
     uint64_t hash = hash_bytes(item->font.face, geometry, sizeof geometry);
     hash = hash_bytes(hash, &shape->bounds, sizeof shape->bounds);
     hash = hash_bytes(hash, &item->color, sizeof item->color);
-    return item->kind == DRAW_TEXT ? hash_bytes(hash, draw_item_text(list, item), item->text_length)
-                                   : hash;
+    if (item->kind == DRAW_TEXT) {
+        return hash_bytes(hash, draw_item_text(list, item), item->text_length);
+    }
+    if (item->kind == DRAW_BITMAP) {
+        return hash_bytes(hash, &item->bitmap->id, sizeof item->bitmap->id);
+    }
+    if (item->kind == DRAW_POLYGON) {
+        return hash_bytes(hash, draw_item_points(list, item), item->point_count * sizeof(point));
+    }
+    return hash;
 }
 
 static void add_to_tiles(canvas *canvas, size_t index, uint64_t hash) {
@@ -126,6 +134,11 @@ static void repaint(canvas *canvas, const draw_list *list, const band *band, pix
             raster_text(target, shape, item->color,
                         fonts_pen(canvas->fonts, item->font.face, draw_item_text(list, item),
                                   item->text_length));
+        } else if (item->kind == DRAW_POLYGON) {
+            raster_polygon(target, shape, draw_item_points(list, item), item->point_count,
+                           item->color);
+        } else if (item->kind == DRAW_BITMAP) {
+            raster_bitmap(target, shape, item->bitmap, item->color.a);
         } else {
             raster_shape(target, shape, item->color);
         }

@@ -1,7 +1,10 @@
 render_sources += files(
   'canvas.c',
   'fonts.c',
+  'png_file.c',
+  'polygon.c',
   'raster.c',
+  'resample.c',
   'shape.c',
   'svg.c',
   'text/cluster.c',
@@ -11,5 +14,7 @@ render_sources += files(
 )
 render_dependencies += [
   dependency('SDL2_ttf', version: '>= 2.0.18', include_type: 'system'),
+  dependency('libcrypto', include_type: 'system'),
+  dependency('libpng', include_type: 'system'),
   dependency('fontconfig', include_type: 'system'),
 ]

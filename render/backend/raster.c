@@ -1,32 +1,11 @@
 #include "render/backend/raster.h"
 
-// Loops of a fixed length are the ones that compilers turn into vector code at -O2.
-enum { BLOCK = 8 };
-
-// Multiplies all four channels by `factor` / 255, rounding, two at a time.
-static inline uint32_t scaled(uint32_t pixel, uint32_t factor) {
-    uint32_t even = (pixel & 0xff00ff) * factor + 0x800080;
-    uint32_t odd = (pixel >> 8 & 0xff00ff) * factor + 0x800080;
-    return ((even + (even >> 8 & 0xff00ff)) >> 8 & 0xff00ff) |
-           ((odd + (odd >> 8 & 0xff00ff)) & 0xff00ff00);
-}
-
-static inline uint32_t over(uint32_t top, uint32_t bottom) {
-    return top + scaled(bottom, 0xff - (top >> 24));
-}
-
-static uint32_t premultiplied(color c) {
-    return scaled(0xff000000 | (uint32_t)c.r << 16 | (uint32_t)c.g << 8 | c.b, c.a);
-}
-
-static uint32_t *row_at(raster_target target, int y) {
-    return target.pixels + (ptrdiff_t)y * target.stride;
-}
+#include "render/backend/blend.h"
 
 static void fill_span(uint32_t *row, int from, int to, uint32_t pixel) {
     uint32_t *at = row + from;
-    for (; row + to - at >= BLOCK; at += BLOCK) {
-        for (size_t i = 0; i < BLOCK; i++) {
+    for (; row + to - at >= BLEND_BLOCK; at += BLEND_BLOCK) {
+        for (size_t i = 0; i < BLEND_BLOCK; i++) {
             at[i] = pixel;
         }
     }
@@ -40,20 +19,21 @@ static void blend_span(uint32_t *row, int from, int to, uint32_t pixel) {
         fill_span(row, from, to, pixel);
     } else if (pixel != 0) {
         uint32_t *at = row + from;
-        for (; row + to - at >= BLOCK; at += BLOCK) {
-            for (size_t i = 0; i < BLOCK; i++) {
-                at[i] = over(pixel, at[i]);
+        for (; row + to - at >= BLEND_BLOCK; at += BLEND_BLOCK) {
+            for (size_t i = 0; i < BLEND_BLOCK; i++) {
+                at[i] = blend_over(pixel, at[i]);
             }
         }
         for (; at < row + to; at++) {
-            *at = over(pixel, *at);
+            *at = blend_over(pixel, *at);
         }
     }
 }
 
 void raster_clear(raster_target target, color color) {
     for (int y = target.area.top; y < target.area.bottom; y++) {
-        fill_span(row_at(target, y), target.area.left, target.area.right, premultiplied(color));
+        fill_span(raster_row(target, y), target.area.left, target.area.right,
+                  blend_premultiply(color));
     }
 }
 
@@ -86,9 +66,9 @@ static inline uint32_t coverage(const shape *box, double x, double y) {
 static void raster_edge(raster_target rows, int from, int to, const shape *box, double y,
                         uint32_t ink) {
     for (int x = from; x < to; x++) {
-        uint32_t pixel = scaled(ink, coverage(box, x + 0.5 - box->x, y));
+        uint32_t pixel = blend_scale(ink, coverage(box, x + 0.5 - box->x, y));
         for (int row = rows.area.top; row < rows.area.bottom; row++) {
-            row_at(rows, row)[x] = over(pixel, row_at(rows, row)[x]);
+            raster_row(rows, row)[x] = blend_over(pixel, raster_row(rows, row)[x]);
         }
     }
 }
@@ -101,10 +81,10 @@ static void raster_like_rows(raster_target rows, const shape *box, uint32_t ink)
     double even = box->half_width - larger(in_corner ? box->radius : 0, box->stroke);
     int from = pixel_min(pixel_max(-pixel_at(even - box->x), area.left), area.right);
     int to = pixel_max(pixel_min(pixel_at(box->x + even), area.right), from);
-    uint32_t pixel = scaled(ink, coverage(box, 0, down));
+    uint32_t pixel = blend_scale(ink, coverage(box, 0, down));
     raster_edge(rows, area.left, from, box, down, ink);
     for (int y = area.top; y < area.bottom; y++) {
-        blend_span(row_at(rows, y), from, to, pixel);
+        blend_span(raster_row(rows, y), from, to, pixel);
     }
     raster_edge(rows, to, area.right, box, down, ink);
 }
@@ -131,18 +111,18 @@ static void raster_turned(raster_target target, const shape *box, uint32_t ink) 
         double reach = (box->half_height + 1) / fabs(sine);
         int from = pixel_max(pixel_at(middle - reach), target.area.left);
         int to = pixel_min(pixel_at(middle + reach) + 1, target.area.right);
-        uint32_t *row = row_at(target, y);
+        uint32_t *row = raster_row(target, y);
         for (int x = from; x < to; x++) {
             double across = x + 0.5 - box->x;
             uint32_t covered =
                 coverage(box, across * cosine + down * sine, down * cosine - across * sine);
-            row[x] = over(scaled(ink, covered), row[x]);
+            row[x] = blend_over(blend_scale(ink, covered), row[x]);
         }
     }
 }
 
 void raster_shape(raster_target target, const shape *shape, color color) {
-    (shape->angle == 0 ? raster_upright : raster_turned)(target, shape, premultiplied(color));
+    (shape->angle == 0 ? raster_upright : raster_turned)(target, shape, blend_premultiply(color));
 }
 
 // ---- Text
@@ -150,10 +130,10 @@ void raster_shape(raster_target target, const shape *shape, color color) {
 static inline uint32_t glyph_pixel(const glyph *glyph, int x, int y, uint32_t ink) {
     const uint8_t *at = glyph->values + (y * glyph->width + x) * glyph->channels;
     if (glyph->channels == 1) {
-        return scaled(ink, *at);
+        return blend_scale(ink, *at);
     }
     uint32_t own = (uint32_t)at[3] << 24 | (uint32_t)at[2] << 16 | (uint32_t)at[1] << 8 | at[0];
-    return scaled(own, ink >> 24);
+    return blend_scale(own, ink >> 24);
 }
 
 static void raster_glyph(raster_target target, const glyph *glyph, int left, int top,
@@ -161,9 +141,9 @@ static void raster_glyph(raster_target target, const glyph *glyph, int left, int
     pixel_rect area = pixel_rect_intersect(
         target.area, (pixel_rect){left, top, left + glyph->width, top + glyph->height});
     for (int y = area.top; y < area.bottom; y++) {
-        uint32_t *row = row_at(target, y);
+        uint32_t *row = raster_row(target, y);
         for (int x = area.left; x < area.right; x++) {
-            row[x] = over(glyph_pixel(glyph, x - left, y - top, ink), row[x]);
+            row[x] = blend_over(glyph_pixel(glyph, x - left, y - top, ink), row[x]);
         }
     }
 }
@@ -215,13 +195,13 @@ static void raster_turned_text(raster_target target, const shape *text, text_pen
         double left = pen.x * text->em + glyph->x + 0.5;
         double top = glyph->y + 0.5;
         for (int y = area.top; y < area.bottom; y++) {
-            uint32_t *row = row_at(target, y);
+            uint32_t *row = raster_row(target, y);
             for (int x = area.left; x < area.right; x++) {
                 double across = x + 0.5 - text->x;
                 double down = y + 0.5 - text->y;
-                row[x] = over(glyph_sample(glyph, across * cosine + down * sine - left,
-                                           down * cosine - across * sine - top, ink),
-                              row[x]);
+                row[x] = blend_over(glyph_sample(glyph, across * cosine + down * sine - left,
+                                                 down * cosine - across * sine - top, ink),
+                                    row[x]);
             }
         }
     }
@@ -246,5 +226,5 @@ static void raster_upright_text(raster_target target, const shape *text, text_pe
 
 void raster_text(raster_target target, const shape *shape, color color, text_pen pen) {
     (shape->angle == 0 ? raster_upright_text : raster_turned_text)(target, shape, pen,
-                                                                   premultiplied(color));
+                                                                   blend_premultiply(color));
 }

@@ -55,6 +55,17 @@ static shape place_box(const draw_item *item, double scale) {
     return box;
 }
 
+// The length is rounded by itself, so that a bitmap keeps its size wherever it is put.
+static interval place_pixels(float start, float length, double scale) {
+    double from = nearest(limit(start * scale, -FAR, FAR));
+    return (interval){from, from + nearest(limit(length * scale, 1, 2 * FAR))};
+}
+
+static shape place_bitmap(const draw_item *item, double scale) {
+    return box_between(place_pixels(item->rect.x, item->rect.w, scale),
+                       place_pixels(item->rect.y, item->rect.h, scale));
+}
+
 static shape place_line(const draw_item *item, double scale) {
     double run = item->rect.w * scale;
     double rise = item->rect.h * scale;
@@ -126,10 +137,20 @@ shape shape_place(const draw_item *item, double scale, pixel_size size) {
         return (shape){0};
     }
     shape placed;
-    if (item->kind == DRAW_TEXT) {
+    switch (item->kind) {
+    case DRAW_TEXT:
         placed = place_text(item, scale);
-    } else {
-        placed = item->kind == DRAW_LINE ? place_line(item, scale) : place_box(item, scale);
+        break;
+    case DRAW_LINE:
+        placed = place_line(item, scale);
+        break;
+    case DRAW_BITMAP:
+        placed = place_bitmap(item, scale);
+        break;
+    default:
+        placed = place_box(item, scale);
+    }
+    if (item->kind != DRAW_TEXT) {
         placed.bounds = shape_bounds(&placed);
     }
     rect clip = item->clip;
@@ -140,4 +161,12 @@ shape shape_place(const draw_item *item, double scale, pixel_size size) {
                                                     pixel_at(rect_bottom(clip) * scale + 0.5)});
     placed.bounds = pixel_rect_intersect(placed.bounds, placed.clip);
     return placed;
+}
+
+pixel_point shape_point(const shape *box, point fraction) {
+    double x = (2.0 * fraction.x - 1) * box->half_width;
+    double y = (2.0 * fraction.y - 1) * box->half_height;
+    double cosine = cos(box->angle);
+    double sine = sin(box->angle);
+    return (pixel_point){box->x + x * cosine - y * sine, box->y + x * sine + y * cosine};
 }

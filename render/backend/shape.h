@@ -3,7 +3,7 @@
 //
 // Tops, bottoms and baselines move to whole pixels. Sides do so only if they lie on whole logical
 // units: a layout stays crisp at any scale, and what slides sideways does so smoothly. Nothing is
-// thinner than a pixel.
+// thinner than a pixel. A bitmap always lies on whole pixels.
 #pragma once
 
 #include "render/draw/list.h"
@@ -11,6 +11,10 @@
 typedef struct {
     int width, height;
 } pixel_size;
+
+typedef struct {
+    double x, y;
+} pixel_point;
 
 // Right and bottom are just outside.
 typedef struct {
@@ -55,3 +59,6 @@ typedef struct {
 // The largest at which the whole list fits.
 double shape_scale(const draw_list *list, pixel_size size);
 shape shape_place(const draw_item *item, double scale, pixel_size size);
+
+// Where a polygon's point falls, given the shape of its area.
+pixel_point shape_point(const shape *box, point fraction);

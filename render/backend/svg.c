@@ -2,7 +2,12 @@
 // cut into pieces within which they cannot differ, and each piece is told where it starts.
 #include "render/backend/svg.h"
 
+#include <openssl/evp.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "loop/memory.h"
+#include "render/backend/png_file.h"
 
 static void write_escaped(FILE *file, const char *text) {
     for (; *text; text++) {
@@ -32,6 +37,18 @@ static void write_turn(FILE *file, const shape *shape) {
     }
 }
 
+static void write_polygon(FILE *file, const shape *box, const point *points, size_t count,
+                          color color) {
+    fputs("<polygon points=\"", file);
+    for (size_t i = 0; i < count; i++) {
+        pixel_point at = shape_point(box, points[i]);
+        fprintf(file, "%s%.2f,%.2f", i > 0 ? " " : "", at.x, at.y);
+    }
+    fputc('"', file);
+    write_color(file, "fill", color);
+    fputs("/>\n", file);
+}
+
 // SVG strokes along the middle of an edge, and an outline lies inside its edges.
 static void write_shape(FILE *file, const shape *box, color color) {
     double inset = box->stroke / 2;
@@ -50,6 +67,36 @@ static void write_shape(FILE *file, const shape *box, color color) {
     write_color(file, box->stroke > 0 ? "stroke" : "fill", color);
     write_turn(file, box);
     fputs("/>\n", file);
+}
+
+static void write_png_base64(FILE *file, const bitmap *bitmap) {
+    char *png = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&png, &length);
+    if (!memory) {
+        return;
+    }
+    png_file_write(memory, bitmap->pixels, (pixel_size){bitmap->width, bitmap->height}, true);
+    fclose(memory);
+    unsigned char *base64 = ll_alloc(length / 3 + 2, 4);
+    fwrite(base64, 1, (size_t)EVP_EncodeBlock(base64, (unsigned char *)png, (int)length), file);
+    free(base64);
+    free(png);
+}
+
+// Slide programs know only the older xlink:href.
+static void write_bitmap(FILE *file, const shape *box, const bitmap *bitmap, uint8_t opacity) {
+    fputs("<image", file);
+    write_number(file, "x", box->x - box->half_width);
+    write_number(file, "y", box->y - box->half_height);
+    write_number(file, "width", 2 * box->half_width);
+    write_number(file, "height", 2 * box->half_height);
+    write_number(file, "opacity", opacity / 255.0);
+    fputs(" preserveAspectRatio=\"none\" xmlns:xlink=\"http://www.w3.org/1999/xlink\""
+          " xlink:href=\"data:image/png;base64,",
+          file);
+    write_png_base64(file, bitmap);
+    fputs("\"/>\n", file);
 }
 
 static bool is_letter(const cluster *cluster) {
@@ -159,6 +206,11 @@ void svg_write(FILE *file, const draw_list *list, pixel_size size, fonts *fonts)
             write_text(
                 file, &shape, item->color,
                 fonts_pen(fonts, item->font.face, draw_item_text(list, item), item->text_length));
+        } else if (item->kind == DRAW_POLYGON) {
+            write_polygon(file, &shape, draw_item_points(list, item), item->point_count,
+                          item->color);
+        } else if (item->kind == DRAW_BITMAP) {
+            write_bitmap(file, &shape, item->bitmap, item->color.a);
         } else {
             write_shape(file, &shape, item->color);
         }

@@ -5,17 +5,27 @@
 
 #include "loop/memory.h"
 
+static void release_bitmaps(draw_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        bitmap_release(list->items[i].bitmap);
+    }
+}
+
 void draw_list_begin(draw_list *list, extent size, color background) {
+    release_bitmaps(list);
     list->size = size;
     list->background = background;
     list->clip = (rect){0, 0, size.w, size.h};
     list->count = 0;
     list->text_length = 0;
+    list->point_count = 0;
 }
 
 void draw_list_free(draw_list *list) {
+    release_bitmaps(list);
     free(list->items);
     free(list->text);
+    free(list->points);
     *list = (draw_list){0};
 }
 
@@ -32,6 +42,7 @@ static draw_item *add(draw_list *list, draw_item item) {
     }
     list->items = ll_reserve(list->items, &list->capacity, list->count + 1, sizeof item);
     list->items[list->count] = item;
+    bitmap_retain(item.bitmap);
     return &list->items[list->count++];
 }
 
@@ -43,6 +54,21 @@ static draw_item *add_text(draw_list *list, draw_item item, const char *text) {
         list->text = ll_reserve(list->text, &list->text_capacity, list->text_length, 1);
         memcpy(list->text + item.text_start, text, item.text_length);
         list->text[list->text_length - 1] = '\0';
+    }
+    return added;
+}
+
+static draw_item *add_polygon(draw_list *list, draw_item item, const point *points) {
+    item.point_start = (uint32_t)list->point_count;
+    draw_item *added = add(list, item);
+    if (added) {
+        list->point_count += item.point_count;
+        list->points =
+            ll_reserve(list->points, &list->point_capacity, list->point_count, sizeof *points);
+        for (size_t i = 0; i < item.point_count; i++) {
+            list->points[item.point_start + i] =
+                (point){clamp(points[i].x, 0, 1), clamp(points[i].y, 0, 1)};
+        }
     }
     return added;
 }
@@ -79,6 +105,19 @@ draw_item *draw_text(draw_list *list, point baseline, float width, font font, co
     return add_text(list, item, text);
 }
 
+draw_item *draw_polygon(draw_list *list, rect area, const point *points, size_t count,
+                        color color) {
+    draw_item item = shape(list, DRAW_POLYGON, area, color);
+    item.point_count = (uint32_t)count;
+    return count < 3 || rect_is_empty(area) ? NULL : add_polygon(list, item, points);
+}
+
+draw_item *draw_bitmap(draw_list *list, rect area, bitmap *bitmap) {
+    draw_item item = shape(list, DRAW_BITMAP, area, (color)RGB(0xffffff));
+    item.bitmap = bitmap;
+    return !bitmap || rect_is_empty(area) ? NULL : add(list, item);
+}
+
 void draw_list_append(draw_list *list, const draw_list *source, size_t first, size_t count,
                       point offset, float scale) {
     for (size_t i = first; i < first + count; i++) {
@@ -90,6 +129,8 @@ void draw_list_append(draw_list *list, const draw_list *source, size_t first, si
         item.font.size *= scale;
         if (item.kind == DRAW_TEXT) {
             add_text(list, item, draw_item_text(source, &item));
+        } else if (item.kind == DRAW_POLYGON) {
+            add_polygon(list, item, draw_item_points(source, &item));
         } else {
             add(list, item);
         }

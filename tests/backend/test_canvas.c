@@ -133,6 +133,68 @@ static void turned_text_has_the_same_ink(void **state) {
     assert_near(turned.x, 100 - upright.y, 0.3);
 }
 
+static void polygons_cover_their_area(void **state) {
+    fixture *f = *state;
+    const point triangle[] = {{0.5F, 0}, {1, 1}, {0, 1}};
+    draw_item *item = draw_polygon(begin(f), (rect){20, 20, 60, 60}, triangle, 3, white);
+    ink upright = draw(f, 100);
+    assert_near(upright.area, 60 * 60 / 2.0, 0.5);
+    assert_near(upright.y, 60, 0.05);
+    item->angle = (float)M_PI / 2;
+    assert_near(draw(f, 100).x, 40, 0.05);
+    const point frame[] = {{0, 0},       {1, 0},       {1, 1},       {0, 1},       {0, 0},
+                           {0.2F, 0.2F}, {0.2F, 0.8F}, {0.8F, 0.8F}, {0.8F, 0.2F}, {0.2F, 0.2F}};
+    draw_polygon(begin(f), (rect){10, 10, 50, 50}, frame, LL_COUNT(frame), white);
+    ink hollow = draw(f, 100);
+    assert_near(hollow.area, 50 * 50 - 30 * 30, 0);
+    assert_int_equal(hollow.partly_covered, 0);
+}
+
+static bitmap *noise(int width, int height, uint64_t seed) {
+    bitmap *made = bitmap_create(width, height);
+    for (int i = 0; i < width * height; i++) {
+        made->pixels[i] = 0xff000000 | (uint32_t)random_below(&seed, 1 << 24);
+    }
+    return made;
+}
+
+static void a_bitmap_of_its_own_size_is_copied(void **state) {
+    fixture *f = *state;
+    bitmap *source = noise(60, 45, 1);
+    draw_clip(begin(f), (rect){0, 0, 100, 30});
+    draw_bitmap(&f->list, (rect){-2.1F, 10.2F, 40, 30}, source);
+    bitmap_release(source); // the list keeps it
+    assert_near(draw(f, 150).area, 57 * 30, 0);
+    for (int y = 0; y < 30; y++) {
+        assert_memory_equal(&f->frame.pixels[(15 + y) * 150], &source->pixels[y * 60 + 3],
+                            57 * sizeof(uint32_t));
+    }
+}
+
+static void a_scaled_bitmap_is_filtered(void **state) {
+    fixture *f = *state;
+    bitmap *stripes = bitmap_create(1000, 1000);
+    for (int i = 0; i < 1000 * 1000; i++) {
+        stripes->pixels[i] = (i + i / 1000) % 2 ? 0xffffffff : 0xff000000;
+    }
+    draw_bitmap(begin(f), (rect){0, 0, 100, 100}, stripes);
+    for (int side = 7; side < 300; side += 41) {
+        assert_near(draw(f, side).area, side * side, 0);
+        for (int i = 0; i < side * side; i++) {
+            assert_in_range(f->frame.pixels[i] & 0xff, 0x78, 0x88);
+        }
+    }
+    bitmap_release(stripes);
+    bitmap *pair = bitmap_create(2, 1);
+    pair->pixels[1] = 0xffffffff;
+    draw_bitmap(begin(f), (rect){0, 0, 100, 100}, pair);
+    bitmap_release(pair);
+    draw(f, 100);
+    for (int x = 0; x < 100; x++) {
+        assert_near(pixel(f, x, 50) >> 24, 255 * clamp(((float)x - 24.5F) / 50, 0, 1), 1.5);
+    }
+}
+
 static float random_length(uint64_t *seed, size_t most) {
     static const float odd[] = {0, -5, 1e-9F, 1e9F, -1e9F, 3e37F, INFINITY, NAN};
     float length = (float)random_below(seed, most * 4) / 4;
@@ -148,13 +210,24 @@ static void add_random_item(draw_list *list, uint64_t seed) {
     color paint = {(uint8_t)(seed * 7), (uint8_t)(seed * 13), 99, seed % 3 ? 0xff : 0x70};
     list->clip = seed % 5 ? (rect){0, 0, 100, 100} : (rect){n[6], n[7], 50, 50};
     draw_item *item = NULL;
-    switch (random_below(&seed, 4)) {
+    switch (random_below(&seed, 6)) {
     case 0:
         item = draw_box(list, area, n[4] / 4, paint);
         break;
     case 1:
         item = draw_outline(list, area, n[4] / 4, n[5] / 8, paint);
         break;
+    case 4: {
+        const point corners[] = {{n[4] / 40, 0}, {1, n[5] / 40}, {n[6] / 40, 1}, {0, n[7] / 40}};
+        item = draw_polygon(list, area, corners, LL_COUNT(corners), paint);
+        break;
+    }
+    case 3: {
+        bitmap *source = noise(1 + (int)random_below(&seed, 60), 1 + (int)(seed % 9), seed);
+        item = draw_bitmap(list, area, source);
+        bitmap_release(source);
+        break;
+    }
     case 2:
         item = draw_line(list, (point){n[0], n[1]}, (point){n[2], seed % 2 ? n[1] : n[3]}, n[5] / 8,
                          paint);
@@ -229,6 +302,9 @@ int main(void) {
         cmocka_unit_test(colours_blend_premultiplied),
         cmocka_unit_test(huge_shapes_are_clipped),
         cmocka_unit_test(turned_text_has_the_same_ink),
+        cmocka_unit_test(polygons_cover_their_area),
+        cmocka_unit_test(a_bitmap_of_its_own_size_is_copied),
+        cmocka_unit_test(a_scaled_bitmap_is_filtered),
         cmocka_unit_test(uploading_the_changes_equals_a_full_redraw),
         cmocka_unit_test(only_what_changed_is_reported),
     };
