@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/strbuf.h"
 #include "app/model/dom/markup.h"
 #include "app/model/dom/media.h"
 #include "app/model/dom/selector.h"
@@ -40,7 +41,7 @@ static void limits_refuse_and_then_recover(void **state) {
     }
     assert_int_equal(added, DOM_MAX_NODES - 4);
     assert_int_equal(dom_refusal(f->document), DOM_TOO_MANY_NODES);
-    assert_null(dom_parse_markup(f->body, "<b></b>"));
+    assert_null(dom_parse_markup(f->document, "body", "<b></b>"));
     assert_int_equal(dom_set_text(f->body, ""), DOM_OK);
 
     char *text = memset(ll_alloc(DOM_MAX_TEXT / 2 + 1, 1), 'x', DOM_MAX_TEXT / 2);
@@ -49,6 +50,34 @@ static void limits_refuse_and_then_recover(void **state) {
     assert_null(dom_clone(f->body, true));
     free(text);
     dom_set_text(f->body, "");
+    assert_true(dom_fullness(f->document) < 1e-4);
+}
+
+static dom_status refusal_of(fixture *f, const char *start, const char *format, int times) {
+    strbuf markup = {0};
+    strbuf_add(&markup, start);
+    for (int i = 0; i < times; i++) {
+        strbuf_printf(&markup, format, i);
+    }
+    dom_node *fragment = dom_parse_markup(f->document, "div", strbuf_text(&markup));
+    dom_status status = fragment ? DOM_OK : dom_refusal(f->document);
+    dom_release(fragment);
+    strbuf_free(&markup);
+    return status;
+}
+
+// Gumbo alone would take minutes for the large ones, and abort on those with foreign content.
+static void markup_is_refused_at_the_limits_of_the_tree(void **state) {
+    fixture *f = *state;
+    assert_int_equal(refusal_of(f, "", "<div>%d", DOM_MAX_DEPTH - 1), DOM_OK);
+    assert_int_equal(refusal_of(f, "", "<div>%d", 300000), DOM_TOO_DEEP);
+    assert_int_equal(refusal_of(f, "<table>", "<b id=%d>", 300000), DOM_TOO_DEEP);
+    assert_int_equal(refusal_of(f, "", "<li class=a>%d", 2000), DOM_OK);
+    assert_int_equal(refusal_of(f, "<a", " a%d", 300000), DOM_TOO_MANY_ATTRIBUTES);
+    assert_int_equal(refusal_of(f, "<table><svg><select><title><select><tr>", "", 0),
+                     DOM_FOREIGN_MARKUP);
+    assert_int_equal(refusal_of(f, "<table><math><th><mo><select></table>", "", 0),
+                     DOM_FOREIGN_MARKUP);
     assert_true(dom_fullness(f->document) < 1e-4);
 }
 
@@ -142,7 +171,7 @@ static void change_something(fixture *f, uint64_t *seed) {
     if (kind < 8) {
         dom_style_add(element, PICK(seed, styles));
     } else if (kind < 12) {
-        dom_node *fragment = dom_parse_markup(f->body, PICK(seed, pieces));
+        dom_node *fragment = dom_parse_markup(f->document, "body", PICK(seed, pieces));
         assert_int_equal(dom_insert(element, fragment, dom_first_child(element)), DOM_OK);
         dom_release(fragment);
     } else if (kind == 12) {
@@ -225,7 +254,7 @@ static void no_text_upsets_a_parser(void **state) {
         for (size_t count = draw(&seed, 12); count > 0; count--) {
             end = stpcpy(end, PICK(&seed, words));
         }
-        dom_node *fragment = dom_parse_markup(f->body, text);
+        dom_node *fragment = dom_parse_markup(f->document, "body", text);
         assert_int_equal(dom_replace_children(f->body, fragment), DOM_OK);
         dom_release(fragment);
         dom_style_set(f->body, PICK(&seed, names), text, false);
@@ -266,6 +295,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_held_node_outlives_its_parent_and_its_document),
         FIXTURE_TEST(limits_refuse_and_then_recover),
+        FIXTURE_TEST(markup_is_refused_at_the_limits_of_the_tree),
         FIXTURE_TEST(styles_are_sorted_by_what_is_lost),
         FIXTURE_TEST(updating_equals_starting_afresh),
         FIXTURE_TEST(no_text_upsets_a_parser),

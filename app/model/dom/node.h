@@ -31,6 +31,7 @@ typedef enum {
     DOM_OK,
     DOM_BAD_HIERARCHY, // a node inside itself, or inside one that holds no children
     DOM_NOT_A_CHILD,
+    DOM_FOREIGN_MARKUP, // SVG or MathML, which are not modelled
     DOM_TOO_DEEP,
     DOM_TOO_MANY_NODES,
     DOM_TOO_MUCH_TEXT,

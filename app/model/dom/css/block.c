@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/model/dom/css/property.h"
-#include "app/model/dom/css/variables.h"
 #include "loop/memory.h"
 
 enum { DECLARATION_COST = 16 }; // also the room for its punctuation and "!important"
@@ -129,7 +128,7 @@ css_outcome css_block_set_longhand(css_edit *edit, css_property property, css_sp
     css_value value;
     css_writer normal;
     css_outcome outcome = css_parse_value(property, text, &value, &normal);
-    if ((outcome != CSS_APPLIED || value.kind == VALUE_TEXT) && css_mentions_variable(text)) {
+    if ((outcome != CSS_APPLIED || value.kind == VALUE_TEXT) && css_find_variable(text)) {
         put_pending(edit, property, text, NULL);
         return CSS_APPLIED;
     }
@@ -149,7 +148,7 @@ static css_outcome set_shorthand(css_edit *edit, const css_shorthand *shorthand,
     css_expansion expansion;
     css_outcome outcome = css_expand(shorthand, text, &expansion);
     css_span name = css_span_of(shorthand->name);
-    bool pending = outcome != CSS_APPLIED && css_mentions_variable(text);
+    bool pending = outcome != CSS_APPLIED && css_find_variable(text);
     css_span normal = pending ? text : css_span_of(expansion.normal.text);
     outcome = pending ? CSS_APPLIED : outcome;
     if ((outcome != CSS_APPLIED && outcome != CSS_COSMETIC) ||

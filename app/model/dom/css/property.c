@@ -6,32 +6,32 @@
 #include "app/model/dom/css/computed.h"
 #include "app/model/dom/css/timing.h"
 
-#define OFFSET TAKES_LENGTH | TAKES_NEGATIVE, "auto"
-#define SIZE TAKES_LENGTH, "auto fit-content"
-#define LINE_WIDTH TAKES_LENGTH, "thin medium thick"
-#define LINE_STYLE 0, "none hidden solid dashed dotted"
-#define OVERFLOW 0, "visible hidden clip scroll auto"
+#define OFFSET_VALUES TAKES_LENGTH | TAKES_NEGATIVE, "auto"
+#define SIZE_VALUES TAKES_LENGTH, "auto fit-content"
+#define LINE_WIDTH_VALUES TAKES_LENGTH, "thin medium thick"
+#define LINE_STYLE_VALUES 0, "none hidden solid dashed dotted"
+#define OVERFLOW_VALUES 0, "visible hidden clip scroll auto"
 #define ALIGNMENTS "normal start end flex-start flex-end center stretch"
 
 const css_property_info css_properties[CSS_PROPERTY_COUNT] = {
-    [CSS_TOP] = {"top", OFFSET},
-    [CSS_RIGHT] = {"right", OFFSET},
-    [CSS_BOTTOM] = {"bottom", OFFSET},
-    [CSS_LEFT] = {"left", OFFSET},
-    [CSS_MARGIN_TOP] = {"margin-top", OFFSET},
-    [CSS_MARGIN_RIGHT] = {"margin-right", OFFSET},
-    [CSS_MARGIN_BOTTOM] = {"margin-bottom", OFFSET},
-    [CSS_MARGIN_LEFT] = {"margin-left", OFFSET},
+    [CSS_TOP] = {"top", OFFSET_VALUES},
+    [CSS_RIGHT] = {"right", OFFSET_VALUES},
+    [CSS_BOTTOM] = {"bottom", OFFSET_VALUES},
+    [CSS_LEFT] = {"left", OFFSET_VALUES},
+    [CSS_MARGIN_TOP] = {"margin-top", OFFSET_VALUES},
+    [CSS_MARGIN_RIGHT] = {"margin-right", OFFSET_VALUES},
+    [CSS_MARGIN_BOTTOM] = {"margin-bottom", OFFSET_VALUES},
+    [CSS_MARGIN_LEFT] = {"margin-left", OFFSET_VALUES},
     [CSS_PADDING_TOP] = {"padding-top", TAKES_LENGTH, ""},
     [CSS_PADDING_RIGHT] = {"padding-right", TAKES_LENGTH, ""},
     [CSS_PADDING_BOTTOM] = {"padding-bottom", TAKES_LENGTH, ""},
     [CSS_PADDING_LEFT] = {"padding-left", TAKES_LENGTH, ""},
-    [CSS_BORDER_TOP_WIDTH] = {"border-top-width", LINE_WIDTH},
-    [CSS_BORDER_RIGHT_WIDTH] = {"border-right-width", LINE_WIDTH},
-    [CSS_BORDER_BOTTOM_WIDTH] = {"border-bottom-width", LINE_WIDTH},
-    [CSS_BORDER_LEFT_WIDTH] = {"border-left-width", LINE_WIDTH},
-    [CSS_WIDTH] = {"width", SIZE},
-    [CSS_HEIGHT] = {"height", SIZE},
+    [CSS_BORDER_TOP_WIDTH] = {"border-top-width", LINE_WIDTH_VALUES},
+    [CSS_BORDER_RIGHT_WIDTH] = {"border-right-width", LINE_WIDTH_VALUES},
+    [CSS_BORDER_BOTTOM_WIDTH] = {"border-bottom-width", LINE_WIDTH_VALUES},
+    [CSS_BORDER_LEFT_WIDTH] = {"border-left-width", LINE_WIDTH_VALUES},
+    [CSS_WIDTH] = {"width", SIZE_VALUES},
+    [CSS_HEIGHT] = {"height", SIZE_VALUES},
     [CSS_MIN_WIDTH] = {"min-width", TAKES_LENGTH, "auto"},
     [CSS_MIN_HEIGHT] = {"min-height", TAKES_LENGTH, "auto"},
     [CSS_MAX_WIDTH] = {"max-width", TAKES_LENGTH, "none"},
@@ -41,16 +41,16 @@ const css_property_info css_properties[CSS_PROPERTY_COUNT] = {
     [CSS_FLEX_BASIS] = {"flex-basis", TAKES_LENGTH, "auto"},
     [CSS_FLEX_GROW] = {"flex-grow", TAKES_NUMBER, ""},
     [CSS_FLEX_SHRINK] = {"flex-shrink", TAKES_NUMBER, ""},
-    [CSS_BORDER_TOP_STYLE] = {"border-top-style", LINE_STYLE},
-    [CSS_BORDER_RIGHT_STYLE] = {"border-right-style", LINE_STYLE},
-    [CSS_BORDER_BOTTOM_STYLE] = {"border-bottom-style", LINE_STYLE},
-    [CSS_BORDER_LEFT_STYLE] = {"border-left-style", LINE_STYLE},
+    [CSS_BORDER_TOP_STYLE] = {"border-top-style", LINE_STYLE_VALUES},
+    [CSS_BORDER_RIGHT_STYLE] = {"border-right-style", LINE_STYLE_VALUES},
+    [CSS_BORDER_BOTTOM_STYLE] = {"border-bottom-style", LINE_STYLE_VALUES},
+    [CSS_BORDER_LEFT_STYLE] = {"border-left-style", LINE_STYLE_VALUES},
     [CSS_DISPLAY] = {"display", 0,
                      "inline none block inline-block list-item flow-root flex inline-flex"},
     [CSS_POSITION] = {"position", 0, "static relative absolute fixed"},
     [CSS_BOX_SIZING] = {"box-sizing", 0, "content-box border-box"},
-    [CSS_OVERFLOW_X] = {"overflow-x", OVERFLOW},
-    [CSS_OVERFLOW_Y] = {"overflow-y", OVERFLOW},
+    [CSS_OVERFLOW_X] = {"overflow-x", OVERFLOW_VALUES},
+    [CSS_OVERFLOW_Y] = {"overflow-y", OVERFLOW_VALUES},
     [CSS_FLEX_DIRECTION] = {"flex-direction", 0, "row column"},
     [CSS_FLEX_WRAP] = {"flex-wrap", 0, "nowrap wrap"},
     [CSS_JUSTIFY_CONTENT] = {"justify-content", 0,

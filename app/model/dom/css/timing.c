@@ -5,23 +5,11 @@
 #include <string.h>
 
 #include "app/model/dom/css/property.h"
-#include "app/model/dom/css/variables.h"
 
 static const char *const initial_items[TIMING_LISTS] = {"all", "0s", "ease", "0s"};
 
 static css_span list_or_initial(const char *list, int which) {
     return css_span_of(list && strcmp(list, "initial") != 0 ? list : initial_items[which]);
-}
-
-css_timing_list css_timing_list_of(dom_node *element, const css_declaration *winner,
-                                   css_writer *room) {
-    if (winner && winner->value.kind == VALUE_INHERIT) {
-        winner = css_cascaded(dom_parent(element), css_declaration_name(winner));
-    }
-    if (winner && winner->value.kind == VALUE_PENDING) {
-        return css_resolve(element, winner, room).value.kind == VALUE_TEXT ? room->text : NULL;
-    }
-    return winner && winner->value.kind == VALUE_TEXT ? winner->text : NULL;
 }
 
 static bool parse_time(css_span span, double *ms, css_writer *out) {

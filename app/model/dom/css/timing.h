@@ -15,9 +15,6 @@ typedef struct {
 // A valid list as a declaration holds it, or NULL for the initial value.
 typedef const char *css_timing_list;
 
-// From the declaration that wins for the element, if any. The list may be kept in `room`.
-css_timing_list css_timing_list_of(dom_node *element, const css_declaration *winner,
-                                   css_writer *room);
 bool css_parse_timing_list(css_property property, css_span text, css_writer *out);
 void css_write_computed_timing_list(css_property property, css_timing_list list, css_writer *out);
 // False if the lists do not name the property.

@@ -220,6 +220,10 @@ bool css_is_custom(css_span name) {
     return name.length > 2 && memcmp(name.start, "--", 2) == 0;
 }
 
+const char *css_find_variable(css_span text) {
+    return memmem(text.start, text.length, "var(", 4);
+}
+
 bool css_split_call(css_span span, css_span *name, css_span *arguments) {
     const char *open = memchr(span.start, '(', span.length);
     if (!open || span.start[span.length - 1] != ')') {

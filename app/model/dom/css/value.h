@@ -146,6 +146,8 @@ bool css_span_among(css_span span, const char *words);
 css_span css_take(css_span *rest, const char *stops);
 // Whether it names a custom property.
 bool css_is_custom(css_span name);
+// Where its first var() starts, or NULL.
+const char *css_find_variable(css_span text);
 // Splits "name(arguments)".
 bool css_split_call(css_span span, css_span *name, css_span *arguments);
 

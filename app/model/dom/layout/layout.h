@@ -52,6 +52,11 @@ float layout_flow(layout *pass, const layout_frame *frame);
 float layout_text_alone(layout *pass, dom_node *text, rect area);
 float layout_flex(layout *pass, const layout_frame *frame, float containing_height);
 
+// ---- measure.c
+
+// Also false inside an ancestor that was moved here since the last layout.
+bool layout_has_box(const dom_node *element);
+
 // ---- text.c
 
 text_layout *layout_words(layout *pass, dom_node *text);

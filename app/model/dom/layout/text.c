@@ -16,22 +16,6 @@ typedef struct {
     word_gap gap;
 } cutter;
 
-void text_layout_free(text_layout *text) {
-    if (text) {
-        free(text->text);
-        free(text->words);
-        free(text->runs);
-        free(text);
-    }
-}
-
-size_t text_character_start(const char *text, size_t at) {
-    for (int step = 0; step < 3 && at > 0 && (text[at] & 0xc0) == 0x80; step++) {
-        at--;
-    }
-    return at;
-}
-
 static void end_word(cutter *c, word_gap next_gap) {
     text_layout *out = c->out;
     size_t length = c->length - c->word_start;
@@ -56,7 +40,8 @@ static void end_word(cutter *c, word_gap next_gap) {
 
 static void add_byte(cutter *c, char byte) {
     size_t length = c->length - c->word_start;
-    if (length >= LONGEST_WORD + 4 || (length >= LONGEST_WORD && (byte & 0xc0) != 0x80)) {
+    if (length >= LONGEST_WORD + 4 ||
+        (length >= LONGEST_WORD && utf8proc_utf8class[(uint8_t)byte] > 0)) {
         end_word(c, GAP_NONE);
     }
     c->out->text[c->length++] = byte;

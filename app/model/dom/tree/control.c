@@ -1,4 +1,5 @@
 // Focus, and the state of buttons, text fields and checkboxes.
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,13 +108,18 @@ dom_gauge dom_progress(dom_node *element) {
     return (dom_gauge){fmin(fmax(value ? strtod(value, NULL) : 0, 0), most), most};
 }
 
+// `maxlength` counts UTF-16 code units.
 static bool is_full(dom_node *field) {
     const char *limit = dom_attribute(field, "maxlength");
-    long characters = 0;
-    for (const char *c = dom_value(field); limit && *c; c++) {
-        characters += (*c & 0xc0) != 0x80;
+    if (!limit || !isdigit((unsigned char)*limit)) {
+        return false;
     }
-    return limit && characters >= strtol(limit, NULL, 10);
+    long units = 0;
+    for (const char *at = dom_value(field); *at; at++) {
+        int bytes = utf8proc_utf8class[(uint8_t)*at]; // 0 inside a character
+        units += (bytes > 0) + (bytes == 4);
+    }
+    return units >= strtol(limit, NULL, 10);
 }
 
 dom_edit dom_edit_for_key(dom_node *element, const char *key) {

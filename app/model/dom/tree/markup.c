@@ -1,237 +1,213 @@
-// Reads well-formed HTML, with the end tags that people leave out. Misnested
-// tags are closed where a browser would rearrange them.
+// Parses HTML with gumbo, and copies its tree into nodes.
+//
+// Gumbo has no limits, and takes quadratic time for deep nesting or many attributes. Its one hook
+// is the allocator, so that is where the limits are checked, and where a parse is abandoned.
 #include "app/model/dom/markup.h"
 
-#include <ctype.h>
+#include <gumbo.h>
+#include <setjmp.h>
+#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/queue.h>
 
+#include "app/base/strbuf.h"
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
-static const char block_tags[] =
-    "address article aside blockquote dd div dl dt figure footer form h1 "
-    "h2 h3 h4 h5 h6 header hr li main nav ol p pre section table ul";
-
-static const struct {
-    const char *name, *text;
-} entities[] = {
-    {"&amp;", "&"},    {"&lt;", "<"},    {"&gt;", ">"},     {"&nbsp;", "\u00a0"}, {"&quot;", "\""},
-    {"&apos;", "'"},   {"&copy;", "©"},  {"&reg;", "®"},    {"&deg;", "°"},       {"&micro;", "µ"},
-    {"&middot;", "·"}, {"&times;", "×"}, {"&divide;", "÷"}, {"&plusmn;", "±"},    {"&laquo;", "«"},
-    {"&raquo;", "»"},  {"&ndash;", "–"}, {"&mdash;", "—"},  {"&lsquo;", "‘"},     {"&rsquo;", "’"},
-    {"&ldquo;", "“"},  {"&rdquo;", "”"}, {"&bull;", "•"},   {"&hellip;", "…"},    {"&euro;", "€"},
-    {"&pound;", "£"},  {"&larr;", "←"},  {"&uarr;", "↑"},   {"&rarr;", "→"},      {"&darr;", "↓"},
-    {"&le;", "≤"},     {"&ge;", "≥"},    {"&ne;", "≠"},     {"&check;", "✓"},     {"&hearts;", "♥"},
+enum {
+    MAX_BYTES = 8 * DOM_MAX_TEXT,
+    // An attribute takes three: itself, its name and its value.
+    MAX_BLOCKS_PER_NODE = 4 * DOM_MAX_ATTRIBUTES,
+    // Gumbo puts a document and an html element above the fragment.
+    MAX_ANCESTORS = DOM_MAX_DEPTH + 2,
 };
 
+typedef struct block {
+    LIST_ENTRY(block) link;
+    size_t size;
+    alignas(max_align_t) char data[];
+} block;
+
 typedef struct {
-    const char *at;
-    dom_node *open; // the element that is being filled, or the fragment
+    LIST_HEAD(, block) blocks;
+    size_t bytes, count;
+    size_t nodes, count_at_last_node;
+    const GumboNode *newest; // the last block that has the size of a node
     dom_status status;
-    const dom_node *context; // that the fragment stands for
-} parser;
+    jmp_buf abandon;
+} parser_heap;
 
-bool dom_holds_raw_text(const dom_node *element) {
-    return dom_has_tag_among(element, "style script");
+static _Noreturn void abandon(parser_heap *heap, dom_status status) {
+    heap->status = status;
+    longjmp(heap->abandon, 1);
 }
 
-static char *put_character(char *out, unsigned long code) {
-    if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) {
-        code = 0xfffd;
-    }
-    int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)((extra > 0 ? 0xff80UL >> extra : 0) | code >> 6 * extra);
-    while (extra-- > 0) {
-        *out++ = (char)(0x80 | (code >> 6 * extra & 0x3f));
-    }
-    return out;
+// Text or a list of pointers may have that size too, but neither starts with so small a number.
+static bool is_node(const GumboNode *candidate) {
+    return candidate && candidate->type > GUMBO_NODE_DOCUMENT &&
+           candidate->type <= GUMBO_NODE_TEMPLATE;
 }
 
-// Returns what follows the entity, or NULL if there is none here.
-static const char *decode_entity(dom_document *document, const char *at, char **out) {
-    bool hex = at[1] == '#' && tolower((unsigned char)at[2]) == 'x';
-    if (at[1] == '#' && (hex ? isxdigit((unsigned char)at[3]) : isdigit((unsigned char)at[2]))) {
-        char *end = NULL;
-        *out = put_character(*out, strtoul(at + 2 + hex, &end, hex ? 16 : 10));
-        return end + (*end == ';');
+static void check_node(parser_heap *heap, const GumboNode *node) {
+    heap->count_at_last_node = heap->count;
+    if (++heap->nodes > DOM_MAX_NODES) {
+        abandon(heap, DOM_TOO_MANY_NODES);
     }
-    size_t length = 1;
-    while (isalnum((unsigned char)at[length])) {
-        length++;
-    }
-    if (length == 1 || at[length++] != ';') {
-        return NULL;
-    }
-    for (size_t i = 0; i < LL_COUNT(entities); i++) {
-        if (strncmp(at, entities[i].name, length) == 0) {
-            *out = stpcpy(*out, entities[i].text);
-            return at + length;
-        }
-    }
-    tree_report(document, CSS_COSMETIC, (css_span){at, length}, css_span_of(""));
-    return NULL;
-}
-
-// In place: no entity is shorter than what it stands for.
-static char *decode(dom_document *document, char *text) {
-    char *out = text;
-    for (const char *at = text; *at;) {
-        const char *after = *at == '&' ? decode_entity(document, at, &out) : NULL;
-        if (!after) {
-            *out++ = *at++;
-        }
-        at = after ? after : at;
-    }
-    *out = '\0';
-    return text;
-}
-
-static char *take_until(parser *p, const char *end) {
-    end = end ? end : strchr(p->at, '\0');
-    char *text = ll_strndup(p->at, (size_t)(end - p->at));
-    p->at = end;
-    return text;
-}
-
-static char *take_name(parser *p) {
-    char *name = take_until(p, p->at + 1 + strcspn(p->at + 1, CSS_SPACE "/>="));
-    for (char *c = name; *c; c++) {
-        *c = (char)tolower((unsigned char)*c);
-    }
-    return name;
-}
-
-static void skip_past(parser *p, const char *mark) {
-    const char *found = strstr(p->at, mark);
-    p->at = found ? found + strlen(mark) : strchr(p->at, '\0');
-}
-
-// Frees `data`. Returns the node, or NULL.
-static dom_node *add(parser *p, dom_kind kind, char *data) {
-    dom_document *document = p->open->document;
-    dom_node *node = dom_create(document, kind, data);
-    p->status = node ? dom_insert(p->open, node, NULL) : document->refusal;
-    dom_release(node);
-    free(data);
-    return p->status == DOM_OK ? p->open->last : NULL;
-}
-
-static char *take_value(parser *p) {
-    p->at += strspn(p->at, CSS_SPACE);
-    if (*p->at != '=') {
-        return ll_strdup("");
-    }
-    p->at += 1 + strspn(p->at + 1, CSS_SPACE);
-    if (*p->at != '"' && *p->at != '\'') {
-        return take_until(p, p->at + strcspn(p->at, CSS_SPACE ">"));
-    }
-    char quote = *p->at++;
-    char *value = take_until(p, strchr(p->at, quote));
-    p->at += *p->at == quote;
-    return value;
-}
-
-static void read_attributes(parser *p, dom_node *element) {
-    while (*(p->at += strspn(p->at, CSS_SPACE "/")) && *p->at != '>' && p->status == DOM_OK) {
-        char *name = take_name(p);
-        char *value = decode(element->document, take_value(p));
-        if (!dom_attribute(element, name)) {
-            p->status = dom_set_attribute(element, name, value);
-        }
-        free(name);
-        free(value);
-    }
-    skip_past(p, ">");
-}
-
-// Closes the nearest open element among `tags`, unless one of `barriers` is nearer.
-static void close_nearest(parser *p, const char *tags, const char *barriers) {
-    for (dom_node *at = p->open; at->parent; at = at->parent) {
-        if (dom_has_tag_among(at, tags)) {
-            p->open = at->parent;
-            return;
-        }
-        if (dom_has_tag_among(at, barriers)) {
-            return;
+    for (size_t ancestors = 0; (node = node->parent);) {
+        if (++ancestors > MAX_ANCESTORS) {
+            abandon(heap, DOM_TOO_DEEP);
         }
     }
 }
 
-static void read_start_tag(parser *p) {
-    static const char *const siblings[] = {"li", "dt dd", "td th", "tr"};
-    p->at++;
-    char *tag = take_name(p);
-    for (size_t i = 0; i < LL_COUNT(siblings); i++) {
-        if (css_span_among(css_span_of(tag), siblings[i])) {
-            close_nearest(p, siblings[i], "ul ol dl table");
-        }
+static void *allocate(void *context, size_t size) {
+    parser_heap *heap = context;
+    // Some misnested foreign content fails gumbo's own assertions, so it gets no further.
+    if (heap->newest && heap->newest->type == GUMBO_NODE_ELEMENT &&
+        heap->newest->v.element.tag_namespace != GUMBO_NAMESPACE_HTML) {
+        abandon(heap, DOM_FOREIGN_MARKUP);
     }
-    if (css_span_among(css_span_of(tag), block_tags)) {
-        close_nearest(p, "p", "button td th");
+    // By the time that gumbo asks for another node, it has filled in the one before.
+    if (size == sizeof(GumboNode) && is_node(heap->newest)) {
+        check_node(heap, heap->newest);
     }
-    if (strcmp(tag, "tr") == 0 && dom_has_tag(p->open->parent ? p->open : p->context, "table") &&
-        add(p, DOM_ELEMENT, ll_strdup("tbody"))) {
-        p->open = p->open->last;
+    if (heap->count > heap->count_at_last_node + MAX_BLOCKS_PER_NODE) {
+        abandon(heap, DOM_TOO_MANY_ATTRIBUTES);
     }
-    dom_node *element = add(p, DOM_ELEMENT, tag);
-    if (!element) {
+    if (heap->bytes + size > MAX_BYTES) {
+        abandon(heap, DOM_TOO_MUCH_TEXT);
+    }
+    block *added = ll_alloc(1, sizeof *added + size);
+    added->size = size;
+    LIST_INSERT_HEAD(&heap->blocks, added, link);
+    heap->bytes += size;
+    heap->count++;
+    if (size == sizeof(GumboNode)) {
+        heap->newest = (const void *)added->data;
+    }
+    return added->data;
+}
+
+static void deallocate(void *context, void *data) {
+    parser_heap *heap = context;
+    if (!data) {
         return;
     }
-    read_attributes(p, element);
-    p->open = tree_is_void(element) ? p->open : element;
-    p->at += *p->at == '\n' && dom_has_tag_among(element, "pre textarea");
-    if (dom_has_tag_among(element, "style script textarea title") && p->status == DOM_OK) {
-        char *end_tag = ll_format("</%s", element->data);
-        char *text = take_until(p, strcasestr(p->at, end_tag));
-        p->status = dom_set_text(
-            element, dom_holds_raw_text(element) ? text : decode(element->document, text));
-        free(text);
-        free(end_tag);
+    if (data == heap->newest) {
+        heap->newest = NULL;
     }
+    block *freed = (void *)((char *)data - offsetof(block, data));
+    LIST_REMOVE(freed, link);
+    heap->bytes -= freed->size;
+    heap->count--;
+    free(freed);
 }
 
-static bool starts_tag(const char *at) {
-    return at[0] == '<' && (at[1] == '!' || isalpha((unsigned char)at[at[1] == '/' ? 2 : 1]));
-}
-
-static void read_next(parser *p) {
-    if (!starts_tag(p->at)) {
-        const char *end = p->at;
-        do {
-            end = strchr(end + 1, '<');
-        } while (end && !starts_tag(end));
-        add(p, DOM_TEXT, decode(p->open->document, take_until(p, end)));
-    } else if (strncmp(p->at, "<!--", 4) == 0) {
-        p->at += 4;
-        add(p, DOM_COMMENT, take_until(p, strstr(p->at, "-->")));
-        skip_past(p, "-->");
-    } else if (p->at[1] == '!') {
-        skip_past(p, ">");
-    } else if (p->at[1] == '/') {
-        p->at += 2;
-        char *tag = take_name(p);
-        close_nearest(p, tag, "");
-        free(tag);
-        skip_past(p, ">");
-    } else {
-        read_start_tag(p);
-    }
-}
-
-dom_node *dom_parse_markup(const dom_node *context, const char *markup) {
-    dom_document *document = context->document;
-    dom_node *fragment = dom_create(document, DOM_FRAGMENT, "");
-    if (!fragment) {
+// NULL past a limit. The result lasts as long as the heap's blocks.
+static const GumboOutput *parse(parser_heap *heap, const char *context_tag, const char *markup) {
+    GumboOptions options = kGumboDefaultOptions;
+    options.allocator = allocate;
+    options.deallocator = deallocate;
+    options.userdata = heap;
+    options.max_errors = 0;
+    options.fragment_context = gumbo_tag_enum(context_tag);
+    if (setjmp(heap->abandon)) {
         return NULL;
     }
-    parser p = {markup, fragment, DOM_OK, context};
-    while (*p.at && p.status == DOM_OK) {
-        read_next(&p);
+    return gumbo_parse_with_options(&options, markup, strlen(markup));
+}
+
+// The caller frees it.
+static char *tag_of(const GumboElement *element) {
+    if (element->tag != GUMBO_TAG_UNKNOWN) {
+        return ll_strdup(gumbo_normalized_tagname(element->tag));
     }
-    if (p.status != DOM_OK) {
-        document->refusal = p.status;
+    // The source of a tag also holds any "</>" that was dropped before it.
+    const char *source = element->original_tag.data;
+    while (strncmp(source, "</>", 3) == 0) {
+        source += 3;
+    }
+    return ll_strndup(source + 1, strcspn(source + 1, CSS_SPACE "/>"));
+}
+
+static bool is_element(const GumboNode *source) {
+    return source->type == GUMBO_NODE_ELEMENT || source->type == GUMBO_NODE_TEMPLATE;
+}
+
+static bool is_text(const GumboVector *nodes, size_t index) {
+    const GumboNode *source = index < nodes->length ? nodes->data[index] : NULL;
+    return source && !is_element(source) && source->type != GUMBO_NODE_COMMENT;
+}
+
+// Gumbo leaves text that it moved out of a table in pieces, which are joined here.
+static dom_node *take_text(dom_document *document, const GumboVector *nodes, size_t *index) {
+    strbuf text = {0};
+    for (; is_text(nodes, *index); ++*index) {
+        strbuf_add(&text, ((const GumboNode *)nodes->data[*index])->v.text.text);
+    }
+    dom_node *node = dom_create(document, DOM_TEXT, strbuf_text(&text));
+    strbuf_free(&text);
+    return node;
+}
+
+static dom_node *create_like(dom_document *document, const GumboNode *source) {
+    if (source->type == GUMBO_NODE_COMMENT) {
+        return dom_create(document, DOM_COMMENT, source->v.text.text);
+    }
+    char *tag = tag_of(&source->v.element);
+    dom_node *element = dom_create(document, DOM_ELEMENT, tag);
+    free(tag);
+    return element;
+}
+
+static dom_status copy_attributes(dom_node *element, const GumboVector *attributes) {
+    dom_status status = DOM_OK;
+    for (size_t i = 0; i < attributes->length && status == DOM_OK; i++) {
+        const GumboAttribute *attribute = attributes->data[i];
+        status = dom_set_attribute(element, attribute->name, attribute->value);
+    }
+    return status;
+}
+
+static dom_status copy_children(dom_node *parent, const GumboVector *children) {
+    dom_status status = DOM_OK;
+    for (size_t i = 0; i < children->length && status == DOM_OK;) {
+        const GumboNode *source = children->data[i];
+        dom_node *node = is_text(children, i) ? take_text(parent->document, children, &i)
+                                              : create_like(parent->document, children->data[i++]);
+        status = node ? dom_insert(parent, node, NULL) : parent->document->refusal;
+        if (status == DOM_OK && is_element(source)) {
+            status = copy_attributes(node, &source->v.element.attributes);
+        }
+        if (status == DOM_OK && is_element(source)) {
+            status = copy_children(node, &source->v.element.children);
+        }
+        dom_release(node);
+    }
+    return status;
+}
+
+static dom_status parse_into(dom_node *fragment, const char *context_tag, const char *markup) {
+    if (strlen(markup) > DOM_MAX_TEXT) {
+        return DOM_TOO_MUCH_TEXT;
+    }
+    parser_heap heap = {0};
+    const GumboOutput *output = parse(&heap, context_tag, markup);
+    dom_status status =
+        output ? copy_children(fragment, &output->root->v.element.children) : heap.status;
+    for (block *at = LIST_FIRST(&heap.blocks), *next = NULL; at; at = next) {
+        next = LIST_NEXT(at, link);
+        free(at);
+    }
+    return status;
+}
+
+dom_node *dom_parse_markup(dom_document *document, const char *context_tag, const char *markup) {
+    dom_node *fragment = dom_create(document, DOM_FRAGMENT, "");
+    dom_status status = fragment ? parse_into(fragment, context_tag, markup) : document->refusal;
+    if (status != DOM_OK) {
+        document->refusal = status;
         dom_release(fragment);
         return NULL;
     }

@@ -11,6 +11,7 @@ const char *dom_status_text(dom_status status) {
         [DOM_OK] = "done",
         [DOM_BAD_HIERARCHY] = "the node cannot be put there",
         [DOM_NOT_A_CHILD] = "the node is not a child of this node",
+        [DOM_FOREIGN_MARKUP] = "Markup with <svg> or <math>",
         [DOM_TOO_DEEP] = "looplab's page nests at most 256 nodes deep",
         [DOM_TOO_MANY_NODES] = "looplab's page holds at most 250,000 nodes",
         [DOM_TOO_MUCH_TEXT] = "looplab's page holds at most 48 MiB of text",
@@ -60,6 +61,15 @@ dom_status dom_refusal(const dom_document *document) {
 double dom_fullness(const dom_document *document) {
     return fmax((double)document->nodes / DOM_MAX_NODES,
                 (double)document->text_bytes / DOM_MAX_TEXT);
+}
+
+void text_layout_free(text_layout *text) {
+    if (text) {
+        free(text->text);
+        free(text->words);
+        free(text->runs);
+        free(text);
+    }
 }
 
 dom_node *dom_retain(dom_node *node) {

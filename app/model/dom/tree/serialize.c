@@ -1,127 +1,141 @@
 // Writes a tree as markup, or as the text that it shows.
 #include <string.h>
 
+#include "app/base/strbuf.h"
 #include "app/model/dom/markup.h"
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
-typedef struct {
-    char *text;
-    size_t length, capacity;
-} writer;
+static const char void_tags[] = "area base basefont bgsound br col embed frame hr img input keygen "
+                                "link meta param source track wbr";
+static const char raw_text_tags[] = "iframe noembed noframes plaintext script style xmp";
 
-static void put_bytes(writer *out, const char *bytes, size_t length) {
-    out->text = ll_reserve(out->text, &out->capacity, out->length + length + 1, 1);
-    memcpy(out->text + out->length, bytes, length);
-    out->text[out->length += length] = '\0';
+static char *take_text(strbuf *text) {
+    return text->data ? text->data : ll_strdup("");
 }
 
-static void put(writer *out, const char *before, const char *text, const char *after) {
-    put_bytes(out, before, strlen(before));
-    put_bytes(out, text, strlen(text));
-    put_bytes(out, after, strlen(after));
-}
-
-static const struct {
-    const char *name, *text;
-} entities[] = {
-    {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&nbsp;", "\u00a0"}, {"&quot;", "\""}};
-
-// Escapes the first `count` entities.
-static void put_escaped(writer *out, const char *text, size_t count) {
+static void add_escaped(strbuf *out, const char *text, bool in_attribute) {
+    static const char *const entities[][2] = {
+        {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\u00a0", "&nbsp;"}, {"\"", "&quot;"}};
+    size_t count = LL_COUNT(entities) - !in_attribute;
     while (*text) {
         size_t row = 0;
-        while (row < count && strncmp(text, entities[row].text, strlen(entities[row].text)) != 0) {
+        while (row < count && strncmp(text, entities[row][0], strlen(entities[row][0])) != 0) {
             row++;
         }
-        size_t length =
-            row < count ? strlen(entities[row].text) : 1 + strcspn(text + 1, "&<>\"\xc2");
-        put_bytes(out, row < count ? entities[row].name : text,
-                  row < count ? strlen(entities[row].name) : length);
-        text += length;
+        if (row < count) {
+            strbuf_add(out, entities[row][1]);
+            text += strlen(entities[row][0]);
+        } else {
+            size_t plain = 1 + strcspn(text + 1, "&<>\"\u00a0");
+            strbuf_append(out, text, plain);
+            text += plain;
+        }
     }
 }
 
-static void put_node(writer *out, dom_node *node, dom_markup_kind kind) {
-    bool itself = kind != MARKUP_INNER;
-    if (itself && node->kind == DOM_TEXT) {
-        put_escaped(out, node->data, node->parent && dom_holds_raw_text(node->parent) ? 0 : 4);
-    } else if (itself && node->kind == DOM_COMMENT) {
-        put(out, "<!--", node->data, "-->");
+static void add_node(strbuf *out, dom_node *node, dom_markup_kind kind);
+
+static void add_children(strbuf *out, const dom_node *parent) {
+    for (dom_node *child = parent->first; child; child = child->next) {
+        add_node(out, child, MARKUP_OUTER);
     }
-    itself &= node->kind == DOM_ELEMENT;
-    if (itself) {
-        put(out, "<", node->data, "");
-        for (size_t i = 0; i < node->attribute_count; i++) {
-            put(out, " ", node->attributes[i].name, "=\"");
-            put_escaped(out, dom_attribute(node, node->attributes[i].name), 5);
-            put(out, "\"", "", "");
-        }
-        put(out, ">", "", "");
+}
+
+static void add_element(strbuf *out, dom_node *element, dom_markup_kind kind) {
+    strbuf_printf(out, "<%s", element->data);
+    for (size_t i = 0; i < element->attribute_count; i++) {
+        strbuf_printf(out, " %s=\"", element->attributes[i].name);
+        add_escaped(out, dom_attribute(element, element->attributes[i].name), true);
+        strbuf_add(out, "\"");
     }
-    if (tree_is_void(node)) {
+    strbuf_add(out, ">");
+    if (dom_has_tag_among(element, void_tags)) {
         return;
     }
-    bool elided = kind == MARKUP_OUTLINE && node->element_count > 0;
-    put(out, elided ? "…" : "", "", "");
-    for (dom_node *child = node->first; child && !elided; child = child->next) {
-        put_node(out, child, MARKUP_OUTER);
+    if (kind == MARKUP_OUTLINE && element->element_count > 0) {
+        strbuf_add(out, "…");
+    } else {
+        add_children(out, element);
     }
-    if (itself) {
-        put(out, "</", node->data, ">");
+    strbuf_printf(out, "</%s>", element->data);
+}
+
+static void add_node(strbuf *out, dom_node *node, dom_markup_kind kind) {
+    if (node->kind == DOM_ELEMENT) {
+        add_element(out, node, kind);
+    } else if (node->kind == DOM_COMMENT) {
+        strbuf_printf(out, "<!--%s-->", node->data);
+    } else if (node->parent && dom_has_tag_among(node->parent, raw_text_tags)) {
+        strbuf_add(out, node->data);
+    } else {
+        add_escaped(out, node->data, false);
     }
 }
 
 char *dom_markup(dom_node *node, dom_markup_kind kind) {
-    writer out = {0};
-    put_bytes(&out, "", 0);
-    put_node(&out, node, kind);
-    return out.text;
+    strbuf out = {0};
+    if (kind != MARKUP_INNER) {
+        add_node(&out, node, kind);
+    } else if (!dom_has_tag_among(node, void_tags)) {
+        add_children(&out, node);
+    }
+    return take_text(&out);
 }
+
+// ---- innerText
 
 typedef struct {
-    writer out;
-    int newlines; // owed before the next character, if there is one
-    bool space;   // likewise
-} reading;
+    strbuf text;
+    // Written before the next character, if there is one.
+    size_t pending_newlines;
+    bool pending_space;
+} text_collector;
 
-static void read_character(reading *r, char c) {
-    bool starts_line = r->out.length == 0 || r->out.text[r->out.length - 1] == '\n';
-    if (r->newlines > 0 && r->out.length > 0) {
-        put_bytes(&r->out, "\n\n", (size_t)r->newlines);
-    } else if (r->space && !starts_line && c != '\n') {
-        put_bytes(&r->out, " ", 1);
+static void collect_character(text_collector *out, char c) {
+    strbuf *text = &out->text;
+    bool starts_line = text->length == 0 || text->data[text->length - 1] == '\n';
+    if (out->pending_newlines > 0 && text->length > 0) {
+        strbuf_repeat(text, "\n", out->pending_newlines);
+    } else if (out->pending_space && !starts_line && c != '\n') {
+        strbuf_add(text, " ");
     }
-    put_bytes(&r->out, &c, 1);
-    r->newlines = 0;
-    r->space = false;
+    strbuf_append(text, &c, 1);
+    out->pending_newlines = 0;
+    out->pending_space = false;
 }
 
-static void read_words(reading *r, const char *text, css_keyword mode) {
+static void collect_text(text_collector *out, const char *text, css_keyword mode) {
     for (; *text; text++) {
         if (mode == KW_PRE || mode == KW_PRE_WRAP || !strchr(CSS_SPACE, *text) ||
             (mode == KW_PRE_LINE && *text == '\n')) {
-            read_character(r, *text);
+            collect_character(out, *text);
         } else {
-            r->space = true;
+            out->pending_space = true;
         }
     }
 }
 
-static void read_children(reading *r, const dom_node *parent) {
+static void require_newlines(text_collector *out, const dom_node *element) {
+    css_keyword display = style_keyword(element->style, CSS_DISPLAY);
+    bool is_inline =
+        display == KW_INLINE || display == KW_INLINE_BLOCK || display == KW_INLINE_FLEX;
+    size_t count = dom_has_tag(element, "p") ? 2 : !is_inline;
+    if (count > out->pending_newlines) {
+        out->pending_newlines = count;
+    }
+}
+
+static void collect_children(text_collector *out, const dom_node *parent) {
     for (const dom_node *child = parent->first; child; child = child->next) {
         if (child->kind == DOM_TEXT && style_keyword(parent->style, CSS_VISIBILITY) == KW_VISIBLE) {
-            read_words(r, child->data, style_keyword(parent->style, CSS_WHITE_SPACE));
+            collect_text(out, child->data, style_keyword(parent->style, CSS_WHITE_SPACE));
         } else if (tree_is_displayed(child) && tree_role(child) == ROLE_BREAK) {
-            read_character(r, '\n');
+            collect_character(out, '\n');
         } else if (tree_is_displayed(child)) {
-            css_keyword display = style_keyword(child->style, CSS_DISPLAY);
-            bool in_line =
-                display == KW_INLINE || display == KW_INLINE_BLOCK || display == KW_INLINE_FLEX;
-            int around = dom_has_tag(child, "p") ? 2 : !in_line;
-            r->newlines = around > r->newlines ? around : r->newlines;
-            read_children(r, child);
-            r->newlines = around > r->newlines ? around : r->newlines;
+            require_newlines(out, child);
+            collect_children(out, child);
+            require_newlines(out, child);
         }
     }
 }
@@ -130,8 +144,7 @@ char *dom_rendered_text(const dom_node *element) {
     if (!tree_is_displayed(element)) {
         return dom_text(element);
     }
-    reading r = {0};
-    put_bytes(&r.out, "", 0);
-    read_children(&r, element);
-    return r.out.text;
+    text_collector out = {0};
+    collect_children(&out, element);
+    return take_text(&out.text);
 }

@@ -3,12 +3,12 @@
 
 #include "app/model/dom/css/block.h"
 #include "app/model/dom/css/computed.h"
-#include "app/model/dom/css/sheet.h"
 #include "app/model/dom/css/tags.h"
-#include "app/model/dom/css/transition.h"
 #include "app/model/dom/document.h"
-#include "app/model/dom/layout/box.h"
 #include "app/model/dom/mutation.h"
+#include "app/model/dom/tree/box.h"
+#include "app/model/dom/tree/sheet.h"
+#include "app/model/dom/tree/timeline.h"
 
 typedef struct {
     char *name;
@@ -117,11 +117,6 @@ static inline tag_role tree_role(const dom_node *element) {
 static inline bool tree_is_displayed(const dom_node *element) {
     return element->connected && element->style &&
            element->box.placed_by == element->document->layout_count;
-}
-
-static inline bool tree_is_void(const dom_node *node) {
-    return dom_has_tag_among(node,
-                             "area base br col embed hr img input link meta source track wbr");
 }
 
 static inline bool tree_is_html(const dom_node *node) {

@@ -100,7 +100,7 @@ static JSValue write_markup(const bind_call *call) {
         free(text);
     }
     strbuf_add(&markup, call->magic ? "\n" : "");
-    dom_node *nodes = dom_parse_markup(node_of(call), strbuf_text(&markup));
+    dom_node *nodes = dom_parse_markup(world->document, "body", strbuf_text(&markup));
     strbuf_free(&markup);
     if (!nodes) {
         return outcome_of(world, dom_refusal(world->document));

@@ -160,10 +160,13 @@ static JSValue put_content(const bind_call *call, place where, content kind, cha
     world *world = world_in(call);
     dom_node *self = node_of(call);
     const dom_node *context = is_beside(where) && dom_parent(self) ? dom_parent(self) : self;
-    bool raw = kind == AS_TEXT || (!is_beside(where) && *text && dom_holds_raw_text(self));
-    dom_node *node = raw                ? dom_create(world->document, DOM_TEXT, text)
-                     : kind == AS_LINES ? parse_lines(world->document, text)
-                                        : dom_parse_markup(context, text);
+    bool as_body =
+        dom_kind_of(context) != DOM_ELEMENT || (where != INSIDE && dom_has_tag(context, "html"));
+    dom_node *node =
+        kind == AS_TEXT ? dom_create(world->document, DOM_TEXT, text)
+        : kind == AS_LINES
+            ? parse_lines(world->document, text)
+            : dom_parse_markup(world->document, as_body ? "body" : dom_tag(context), text);
     free(text);
     if (!node) {
         return outcome_of(world, dom_refusal(world->document));

@@ -71,6 +71,8 @@ JSValue outcome_of(world *world, dom_status status) {
         result = bind_throw(world->engine,
                             status == DOM_NOT_A_CHILD ? "NotFoundError" : "HierarchyRequestError",
                             "%s", dom_status_text(status));
+    } else if (status == DOM_FOREIGN_MARKUP) {
+        result = bind_unmodelled(world->engine, dom_status_text(status));
     } else if (status != DOM_OK) {
         engine_exceed(world->engine, dom_status_text(status));
         result = JS_ThrowRangeError(world->js, "the page is too large");

@@ -1,7 +1,5 @@
 // Reads style sheets. Only rules whose @media holds now are kept, so a new viewport or theme has
 // them read again.
-#include "app/model/dom/css/sheet.h"
-
 #include <stdlib.h>
 #include <string.h>
 

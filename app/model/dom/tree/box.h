@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <utf8proc.h>
 
 #include "app/model/dom/css/computed.h"
 #include "render/draw/text.h"
@@ -81,8 +82,14 @@ typedef struct {
 
 // Accepts NULL.
 void text_layout_free(text_layout *text);
+
 // Steps back from a byte of UTF-8 to the first of its character.
-size_t text_character_start(const char *text, size_t at);
+static inline size_t text_character_start(const char *text, size_t at) {
+    while (at > 0 && utf8proc_utf8class[(uint8_t)text[at]] == 0) {
+        at--;
+    }
+    return at;
+}
 
 // They give a 16 px font the 18 px line that it has in Chromium, whatever the face.
 static inline float font_ascent(font font) {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "app/model/dom/css/property.h"
-#include "app/model/dom/css/variables.h"
 #include "app/model/dom/layout/layout.h"
+#include "app/model/dom/style/variables.h"
 #include "loop/memory.h"
 
 static void write_length(css_writer *out, style_length length, const char *automatic) {

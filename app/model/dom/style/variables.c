@@ -1,6 +1,6 @@
 // Nothing is kept: each use looks through the rules, from the element upwards. Only pages that have
 // variables pay for them.
-#include "app/model/dom/css/variables.h"
+#include "app/model/dom/style/variables.h"
 
 #include <string.h>
 
@@ -8,14 +8,6 @@
 #include "app/model/dom/tree/tree.h"
 
 enum { MAX_USES = 64 }; // in one value, which also ends a cycle
-
-static const char *find_variable(css_span text) {
-    return memmem(text.start, text.length, "var(", 4);
-}
-
-bool css_mentions_variable(css_span text) {
-    return find_variable(text) != NULL;
-}
 
 static const css_declaration *own_winner(dom_node *element, css_span name) {
     const css_sheet *sheet = &element->document->sheet;
@@ -49,7 +41,7 @@ const css_declaration *css_cascaded(dom_node *element, const char *name) {
 
 // A variable that has no value is left as it is, and may then be one of the theme's.
 static void substitute(dom_node *element, css_span text, size_t *uses, css_writer *out) {
-    for (const char *at; (at = find_variable(text)) && ++*uses <= MAX_USES;) {
+    for (const char *at; (at = css_find_variable(text)) && ++*uses <= MAX_USES;) {
         const char *end = text.start + text.length;
         css_write(out, "%.*s", (int)(at - text.start), text.start);
         text = (css_span){at + 4, (size_t)(end - at) - 4};
@@ -109,4 +101,15 @@ css_declaration css_resolve(dom_node *element, const css_declaration *declaratio
     tree_report(element->document, outcome == CSS_UNMODELLED ? CSS_COSMETIC : outcome,
                 css_span_of(shorthand ? shorthand->name : css_properties[property].name), text);
     return resolved;
+}
+
+css_timing_list css_timing_list_of(dom_node *element, const css_declaration *winner,
+                                   css_writer *room) {
+    if (winner && winner->value.kind == VALUE_INHERIT) {
+        winner = css_cascaded(dom_parent(element), css_declaration_name(winner));
+    }
+    if (winner && winner->value.kind == VALUE_PENDING) {
+        return css_resolve(element, winner, room).value.kind == VALUE_TEXT ? room->text : NULL;
+    }
+    return winner && winner->value.kind == VALUE_TEXT ? winner->text : NULL;
 }

@@ -1,4 +1,4 @@
-// Running transitions, which transition.c starts and applies, and timeline.c moves and tells of.
+// The document's running transitions. The style pass starts them, and each frame moves their clock.
 #pragma once
 
 #include "app/model/dom/css/blend.h"
@@ -28,23 +28,15 @@ typedef struct {
     size_t event_count, event_capacity;
 } css_timeline;
 
-// ---- transition.c
-
-// `style` is about to replace the element's. Starts and cancels transitions for the difference, and
-// writes their present values into it.
-void css_update_transitions(dom_node *element, computed_style *style,
-                            const css_timing_list lists[TIMING_LISTS]);
-void css_cancel_transitions(dom_node *element);
-style_value css_transition_value(const css_transition *transition, double now,
-                                 const blend_context *context);
-// What its events call the property.
-const char *css_transition_name(css_property property);
-
-// ---- timeline.c
-
-// Milliseconds since its delay was over.
-double css_transition_age(const css_transition *transition, double now);
 // False, with a report, past the limit.
 bool css_timeline_has_room(dom_document *document);
-void css_timeline_tell_cancel(dom_node *element, css_transition *transition);
+style_value css_transition_value(const css_transition *transition, double now,
+                                 const blend_context *context);
+// From 0 to 1, after easing.
+double css_transition_progress(const css_transition *transition, double now);
+// What its events call the property.
+const char *css_transition_name(css_property property);
+// Unlinks and frees it, and queues `transitioncancel` unless it has ended.
+void css_remove_transition(dom_node *element, css_transition **link);
+void css_cancel_transitions(dom_node *element);
 void css_timeline_clear(css_timeline *timeline);

@@ -1,7 +1,9 @@
 // The clock of transitions, and their events, after CSS Transitions 2, section 4. Events wait for
 // the next frame. There they go in tree order, as in Chromium, and not by when each fell due.
+#include <assert.h>
 #include <stdlib.h>
 
+#include "app/model/dom/css/property.h"
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
@@ -21,12 +23,31 @@ static double start_of(const css_transition *transition, double now) {
     return isnan(transition->start) ? now : transition->start;
 }
 
-double css_transition_age(const css_transition *transition, double now) {
+// Milliseconds since its delay was over.
+static double active_time(const css_transition *transition, double now) {
     return now - start_of(transition, now) - transition->timing.delay;
 }
 
-static void tell(dom_node *element, const css_transition *transition, const char *type,
-                 double age) {
+const char *css_transition_name(css_property property) {
+    return property == CSS_ORIGIN_X ? "transform-origin" : css_properties[property].name;
+}
+
+double css_transition_progress(const css_transition *transition, double now) {
+    double age = active_time(transition, now);
+    if (age < 0 || age >= transition->timing.duration) {
+        return age >= 0;
+    }
+    return css_ease(&transition->timing.easing, age / transition->timing.duration);
+}
+
+style_value css_transition_value(const css_transition *transition, double now,
+                                 const blend_context *context) {
+    return blend_values(transition->property, &transition->from, &transition->to,
+                        css_transition_progress(transition, now), context);
+}
+
+static void queue_event(dom_node *element, const css_transition *transition, const char *type,
+                        double age) {
     // One radius stands for the four that a browser has.
     static const char *const corners[] = {"border-bottom-left-radius", "border-bottom-right-radius",
                                           "border-top-left-radius", "border-top-right-radius"};
@@ -42,28 +63,40 @@ static void tell(dom_node *element, const css_transition *transition, const char
     }
 }
 
-static void tell_progress(dom_node *element, css_transition *transition) {
-    double age = css_transition_age(transition, element->document->timeline.now);
+static void queue_due_events(dom_node *element, css_transition *transition) {
+    double age = active_time(transition, element->document->timeline.now);
     const css_timing *timing = &transition->timing;
     if (transition->phase == PHASE_NEW) {
-        tell(element, transition, "transitionrun", -timing->delay);
+        queue_event(element, transition, "transitionrun", -timing->delay);
         transition->phase = PHASE_DELAYED;
     }
     if (transition->phase == PHASE_DELAYED && age >= 0) {
-        tell(element, transition, "transitionstart", -timing->delay);
+        queue_event(element, transition, "transitionstart", -timing->delay);
         transition->phase = PHASE_ACTIVE;
     }
     if (transition->phase == PHASE_ACTIVE && age >= timing->duration) {
-        tell(element, transition, "transitionend", timing->duration);
+        queue_event(element, transition, "transitionend", timing->duration);
         transition->phase = PHASE_ENDED;
     }
 }
 
-void css_timeline_tell_cancel(dom_node *element, css_transition *transition) {
-    double age = css_transition_age(transition, element->document->timeline.now);
-    tell_progress(element, transition);
+void css_remove_transition(dom_node *element, css_transition **link) {
+    css_transition *transition = *link;
+    css_timeline *timeline = &element->document->timeline;
+    queue_due_events(element, transition);
     if (transition->phase != PHASE_ENDED) {
-        tell(element, transition, "transitioncancel", age);
+        queue_event(element, transition, "transitioncancel",
+                    active_time(transition, timeline->now));
+    }
+    *link = transition->next;
+    assert(timeline->running > 0);
+    timeline->running--;
+    free(transition);
+}
+
+void css_cancel_transitions(dom_node *element) {
+    while (element->transitions) {
+        css_remove_transition(element, &element->transitions);
     }
 }
 
@@ -116,7 +149,7 @@ bool dom_advance_transitions(dom_document *document, double now, dom_transition_
     start_clocks(document);
     for (dom_node *element = NULL; (element = next_moving(document, element));) {
         for (css_transition *at = element->transitions; at; at = at->next) {
-            tell_progress(element, at);
+            queue_due_events(element, at);
             go_on |= at->phase != PHASE_ENDED;
             if (at->phase != PHASE_DELAYED) {
                 tree_invalidate_style(element);

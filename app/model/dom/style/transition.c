@@ -1,9 +1,9 @@
 // Starting, replacing and reversing transitions, after CSS Transitions 1, section 3.
-#include <stdlib.h>
+#include "app/model/dom/style/transition.h"
+
 #include <string.h>
 
 #include "app/model/dom/css/property.h"
-#include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
 // One style change of one element.
@@ -15,48 +15,14 @@ typedef struct {
     css_transition *started; // by name
 } change;
 
-const char *css_transition_name(css_property property) {
-    return property == CSS_ORIGIN_X ? "transform-origin" : css_properties[property].name;
-}
-
-static double share_of_way(const css_transition *transition, double now) {
-    double age = css_transition_age(transition, now);
-    if (age < 0 || age >= transition->timing.duration) {
-        return age >= 0;
-    }
-    return css_ease(&transition->timing.easing, age / transition->timing.duration);
-}
-
-style_value css_transition_value(const css_transition *transition, double now,
-                                 const blend_context *context) {
-    return blend_values(transition->property, &transition->from, &transition->to,
-                        share_of_way(transition, now), context);
-}
-
 static style_value present_value(const change *c, const css_transition *transition) {
     blend_context context = {c->element->document->theme, c->style->color, c->element->box.size};
     return css_transition_value(transition, c->timeline->now, &context);
 }
 
-static void drop(dom_node *element, css_transition **link) {
-    css_transition *transition = *link;
-    if (transition->phase != PHASE_ENDED) {
-        css_timeline_tell_cancel(element, transition);
-    }
-    *link = transition->next;
-    element->document->timeline.running--;
-    free(transition);
-}
-
-void css_cancel_transitions(dom_node *element) {
-    while (element->transitions) {
-        drop(element, &element->transitions);
-    }
-}
-
 static void shorten_reversal(css_transition *fresh, const css_transition *old, double now) {
     fresh->shortening =
-        fmin(1, fabs(share_of_way(old, now) * old->shortening + 1 - old->shortening));
+        fmin(1, fabs(css_transition_progress(old, now) * old->shortening + 1 - old->shortening));
     fresh->origin = old->to;
     fresh->timing.duration *= fresh->shortening;
     fresh->timing.delay *= fresh->timing.delay < 0 ? fresh->shortening : 1;
@@ -131,7 +97,7 @@ static void update_property(change *c, css_property property) {
     if (old && listed && blend_same(property, &old->to, &wanted.to, document->theme)) {
         apply(c, old);
         if (old->phase == PHASE_ENDED) {
-            drop(c->element, link);
+            css_remove_transition(c->element, link);
         }
         return;
     }
@@ -144,7 +110,7 @@ static void update_property(change *c, css_property property) {
         apply(c, start(c, &wanted, old));
     }
     if (old) {
-        drop(c->element, link);
+        css_remove_transition(c->element, link);
     }
 }
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "app/model/dom/css/property.h"
-#include "app/model/dom/css/variables.h"
-#include "app/model/dom/tree/tree.h"
+#include "app/model/dom/style/transition.h"
+#include "app/model/dom/style/variables.h"
 #include "loop/memory.h"
 
 typedef struct {
