@@ -24,16 +24,8 @@ loop_sources = files(
   'node/ticks.c',
   'node/timers.c',
   'node/turn.c',
-  'record/console.c',
-  'record/delay.c',
-  'record/frames.c',
-  'record/interactions.c',
-  'record/lane.c',
-  'record/record.c',
-  'record/ring.c',
-  'record/track.c',
-  'record/works.c',
 )
+subdir('record')
 
 loop_dependencies = [dependency('threads'), math]
 loop_library = static_library('looplab', loop_sources,
@@ -42,7 +34,7 @@ loop_library = static_library('looplab', loop_sources,
 loop = declare_dependency(link_with: loop_library, include_directories: root,
   dependencies: loop_dependencies)
 
-install_headers('browser.h', 'clock.h', 'display.h', 'job.h', 'loop.h', 'memory.h', 'metrics.h',
-  'node.h', 'pool.h', 'record.h', 'status.h', 'time.h', 'track.h', subdir: 'looplab/loop')
+install_headers('browser.h', 'calls.h', 'clock.h', 'display.h', 'job.h', 'loop.h', 'memory.h',
+  'metrics.h', 'node.h', 'pool.h', 'record.h', 'status.h', 'time.h', 'track.h', subdir: 'looplab/loop')
 import('pkgconfig').generate(loop_library, subdirs: 'looplab',
   description: 'The JavaScript event loop, by the browser\'s or Node\'s rules')

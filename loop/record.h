@@ -1,6 +1,6 @@
-// The record of one page: its threads' tracks, its frames, interactions, long tasks, injected work
-// and console. It is bounded: old entries give way, while the totals in metrics.h cover the whole
-// run.
+// The record of one page: its threads' tracks, its frames, interactions, long tasks, measures,
+// screenshots, injected work and console. It is bounded: old entries give way, while the totals in
+// metrics.h cover the whole run.
 //
 // Any thread may call these. Readers return copies, oldest first, whose `items` the caller frees.
 #pragma once
@@ -25,6 +25,23 @@ ll_track *ll_record_track(ll_record *record, size_t index);
 // NULL until one is opened.
 ll_track *ll_record_main_track(ll_record *record);
 
+// ---- What is not known
+
+// What the source of the record did not tell. A figure of 0 then means nothing.
+enum {
+    // Where tasks begin and end. Those on the tracks are inferred from the work that was seen, so
+    // the real ones may be longer, and more of them long.
+    LL_MISSING_TASKS = 1,
+    LL_MISSING_FRAMES = 2,
+    LL_MISSING_INTERACTIONS = 4,
+    LL_MISSING_STACKS = 8,
+    LL_MISSING_END = 16, // whoever wrote it did not finish, so anything may have been lost
+};
+
+// Replaces the set, which is empty at first.
+void ll_record_set_missing(ll_record *record, unsigned missing);
+unsigned ll_record_missing(ll_record *record);
+
 // ---- Frames
 
 typedef enum {
@@ -32,6 +49,11 @@ typedef enum {
     LL_FRAME_PRESENTED,
     LL_FRAME_DROPPED, // the page owed one and had committed none
     LL_FRAME_MISSED,  // the compositor or the machine was late, not the page
+    // In these the compositor presented a frame of its own, as it does for a CSS animation.
+    LL_FRAME_COMPOSITED, // the page was free, and had nothing new
+    LL_FRAME_FROZEN,     // the page was in a long task. DevTools counts it as presented
+    LL_FRAME_PARTIAL,    // the page's part was late. DevTools counts it as dropped
+    LL_FRAME_OUTCOME_COUNT,
 } ll_frame_outcome;
 
 // Consecutive refresh intervals that each ended in the same way.
@@ -41,6 +63,15 @@ typedef struct {
     uint64_t count;
     ll_frame_outcome outcome;
 } ll_frame_run;
+
+static inline ll_time ll_frame_interval(const ll_frame_run *run) {
+    return ll_time_max(1, (run->end - run->start) / (ll_time)run->count);
+}
+
+// Whether the page kept an old frame on screen because it was busy.
+static inline bool ll_frame_is_late(ll_frame_outcome outcome) {
+    return outcome == LL_FRAME_DROPPED || outcome == LL_FRAME_PARTIAL || outcome == LL_FRAME_FROZEN;
+}
 
 typedef struct {
     ll_frame_run *items;
@@ -54,6 +85,7 @@ typedef struct {
     ll_time end;
     ll_time interval; // between two vsyncs
     uint64_t dropped;
+    uint64_t frozen;
     bool open; // it goes on
 } ll_gap;
 
@@ -102,6 +134,35 @@ ll_interactions ll_record_interactions(ll_record *record, ll_range range);
 ll_spans ll_record_long_tasks(ll_record *record, ll_range range);
 // The same of every main track, as the metrics count them. Only a trace can have several.
 ll_spans ll_record_all_long_tasks(ll_record *record, ll_range range);
+
+// ---- performance.measure()
+
+enum { LL_MEASURE_LANES = 8 };
+
+typedef struct {
+    size_t lanes;      // that hold any. Measures that overlap lie in different lanes
+    uint64_t left_out; // because no lane was free
+} ll_measure_use;
+
+// Best in the order of their starts, or of their ends. The name is copied.
+void ll_record_add_measure(ll_record *record, const char *name, ll_time start, ll_time end);
+ll_measure_use ll_record_measure_use(ll_record *record);
+ll_spans ll_record_measures(ll_record *record, size_t lane, ll_range range);
+
+// ---- Screenshots
+
+typedef struct {
+    ll_time at;
+    unsigned char *jpeg;
+    size_t length;
+} ll_screenshot;
+
+// Copies the bytes. Past 8 MB in a live record, or 48 MB in a whole one, it thins them out.
+void ll_record_add_screenshot(ll_record *record, ll_time at, const void *jpeg, size_t length);
+// How many were taken by that time.
+size_t ll_record_screenshots_until(ll_record *record, ll_time time);
+// In order of time. The caller frees `jpeg`, which is NULL past the last.
+ll_screenshot ll_record_screenshot(ll_record *record, size_t index);
 
 // ---- Injected work
 

@@ -1,4 +1,6 @@
 // Clicks and keys from arrival to paint, and INP (w3c/event-timing, web-vitals).
+#include <stdlib.h>
+
 #include "loop/memory.h"
 #include "loop/record/internal.h"
 
@@ -71,7 +73,7 @@ static void rank(ll_worst_interaction worst[LL_WORST_KEPT], ll_worst_interaction
     worst[slot] = added;
 }
 
-static void conclude(ll_record *record, uint64_t id, ll_time painted) {
+static void set_painted(ll_record *record, uint64_t id, ll_time painted) {
     ll_interaction *input = ll_ring_at(&record->interactions, id);
     input->painted = ll_time_max(painted, input->handled);
     if (!input->unmeasured) {
@@ -87,7 +89,7 @@ void ll_record_finish_input(ll_record *record, uint64_t id, ll_time now, bool ne
     if (input) {
         input->handled = ll_time_max(now, input->started);
         if (!needs_frame) {
-            conclude(record, id, now);
+            set_painted(record, id, now);
         }
     }
     ll_record_unlock(record);
@@ -114,7 +116,7 @@ void ll_interactions_present(ll_record *record, ll_time vsync) {
     for (uint64_t id = first_unpainted(record); id < record->interactions.end; id++) {
         const entry *input = ll_ring_at(&record->interactions, id);
         if (input->committed && input->interaction.painted == LL_NEVER) {
-            conclude(record, id, vsync);
+            set_painted(record, id, vsync);
         }
     }
 }
@@ -156,14 +158,33 @@ ll_interactions ll_record_interactions(ll_record *record, ll_range range) {
     return list;
 }
 
+// One interaction in fifty is ignored as an outlier.
+static ll_time inp_of(const ll_worst_interaction worst[LL_WORST_KEPT], uint64_t count) {
+    ll_time inp = worst[count / 50 < LL_WORST_KEPT ? count / 50 : LL_WORST_KEPT - 1].duration;
+    return (inp + INP_GRAIN / 2) / INP_GRAIN * INP_GRAIN;
+}
+
 void ll_interactions_add_metrics(const ll_record *record, ll_metrics *metrics) {
-    // One interaction in fifty is let off as an outlier.
-    uint64_t index = record->interaction_count / 50;
-    ll_time inp = record->worst[index < LL_WORST_KEPT ? index : LL_WORST_KEPT - 1].duration;
-    metrics->inp = (inp + INP_GRAIN / 2) / INP_GRAIN * INP_GRAIN;
+    metrics->inp = inp_of(record->worst, record->interaction_count);
     metrics->interactions = record->interaction_count;
     metrics->worst_input_delay = record->worst_input_delay;
     metrics->listed_from =
         ll_time_max(metrics->listed_from,
                     ll_ring_kept_from(&record->interactions, offsetof(ll_interaction, at)));
+}
+
+void ll_interactions_add_metrics_in(ll_record *record, ll_range range, ll_metrics *metrics) {
+    ll_worst_interaction worst[LL_WORST_KEPT] = {0};
+    ll_interactions list = ll_record_interactions(record, range);
+    for (size_t i = 0; i < list.count; i++) {
+        const ll_interaction *input = &list.items[i];
+        if (input->painted != LL_NEVER && !input->unmeasured) {
+            metrics->interactions++;
+            metrics->worst_input_delay =
+                ll_time_max(metrics->worst_input_delay, input->started - input->at);
+            rank(worst, (ll_worst_interaction){input->gesture, input->painted - input->at});
+        }
+    }
+    free(list.items);
+    metrics->inp = inp_of(worst, metrics->interactions);
 }

@@ -3,8 +3,10 @@
 
 #include <pthread.h>
 
+#include "loop/calls.h"
 #include "loop/metrics.h"
-#include "loop/record/ring.h"
+#include "loop/record/intern.h"
+#include "loop/record/lane.h"
 
 // INP needs no more of the worst interactions than this (web-vitals).
 enum { LL_WORST_KEPT = 10 };
@@ -22,11 +24,11 @@ struct ll_record {
     size_t track_count, track_capacity;
     ll_track *main;
 
-    char **names; // a hash set
-    size_t name_count, name_capacity;
+    unsigned missing;
+    ll_intern_set names, functions, stacks;
 
     ll_ring frames;
-    uint64_t frame_totals[LL_FRAME_MISSED + 1];
+    uint64_t frame_totals[LL_FRAME_OUTCOME_COUNT];
     uint64_t commits;
     ll_ring gaps;
     ll_time longest_gap;
@@ -40,8 +42,20 @@ struct ll_record {
     ll_ring works;
     uint64_t first_unsettled;
 
+    ll_lane measures[LL_MEASURE_LANES];
+    ll_measure_use measure_use;
+
+    ll_screenshot *screenshots;
+    size_t screenshot_count, screenshot_capacity, screenshot_bytes;
+
     ll_ring lines;
 };
+
+// A track's changes of stack. The record's lock guards it.
+typedef struct {
+    ll_ring changes; // each begins with its time
+    ll_time credit_from;
+} ll_stack_log;
 
 static inline void ll_record_lock(ll_record *record) {
     pthread_mutex_lock(&record->lock);
@@ -62,6 +76,8 @@ ll_track *ll_track_create(ll_record *record, ll_track_role role, const char *nam
 void ll_track_destroy(ll_track *track);
 // Takes a closed track over.
 bool ll_track_reopen(ll_track *track, ll_track_role role, const char *name);
+ll_stack_log *ll_track_stack_log(ll_track *track);
+void ll_stack_log_init(ll_stack_log *log, const ll_record *record);
 ll_spans ll_track_long_tasks(ll_track *track, ll_range range);
 void ll_track_add_metrics(ll_track *track, ll_time now, ll_metrics *metrics);
 
@@ -74,3 +90,7 @@ void ll_works_init(ll_record *record);
 void ll_works_note_gap(ll_record *record, ll_time vsync, ll_time gap, bool presented);
 void ll_works_add_metrics(const ll_record *record, ll_metrics *metrics);
 void ll_frames_add_metrics(const ll_record *record, ll_time now, ll_metrics *metrics);
+
+// With the record unlocked.
+void ll_frames_add_metrics_in(ll_record *record, ll_range range, ll_metrics *metrics);
+void ll_interactions_add_metrics_in(ll_record *record, ll_range range, ll_metrics *metrics);

@@ -5,7 +5,8 @@
 #include "loop/memory.h"
 #include "loop/record/internal.h"
 
-enum { FRAME_RUNS = 1 << 16, LINES = 1 << 10, NAMES = 1 << 16, NAME_BYTES = 80 };
+enum { FRAME_RUNS = 1 << 16, LINES = 1 << 10, NAME_BYTES = 80 };
+enum { NAMES = 1 << 16, FUNCTIONS = 1 << 16, STACKS = 1 << 18 };
 
 ll_record *ll_record_create(ll_record_kind kind) {
     ll_record *record = ll_alloc(1, sizeof *record);
@@ -14,6 +15,12 @@ ll_record *ll_record_create(ll_record_kind kind) {
     record->frames = LL_RING(ll_frame_run, ll_record_limit(record, FRAME_RUNS));
     record->gaps = LL_RING(ll_gap, ll_record_limit(record, FRAME_RUNS / 2));
     record->lines = LL_RING(ll_log_line, LINES);
+    record->names.limit = ll_record_limit(record, NAMES);
+    record->functions.limit = ll_record_limit(record, FUNCTIONS);
+    record->stacks.limit = ll_record_limit(record, STACKS);
+    for (size_t i = 0; i < LL_MEASURE_LANES; i++) {
+        ll_lane_init(&record->measures[i], kind);
+    }
     ll_interactions_init(record);
     ll_works_init(record);
     return record;
@@ -23,11 +30,17 @@ void ll_record_destroy(ll_record *record) {
     for (size_t i = 0; i < record->track_count; i++) {
         ll_track_destroy(record->tracks[i]);
     }
-    for (size_t i = 0; i < record->name_capacity; i++) {
-        free(record->names[i]);
+    for (size_t i = 0; i < LL_MEASURE_LANES; i++) {
+        free(record->measures[i].entries.bytes);
     }
+    for (size_t i = 0; i < record->screenshot_count; i++) {
+        free(record->screenshots[i].jpeg);
+    }
+    ll_intern_free(&record->names);
+    ll_intern_free(&record->functions);
+    ll_intern_free(&record->stacks);
     free(record->tracks);
-    free(record->names);
+    free(record->screenshots);
     free(record->frames.bytes);
     free(record->gaps.bytes);
     free(record->interactions.bytes);
@@ -47,56 +60,41 @@ size_t ll_record_fit_text(const char *text, size_t length, size_t room) {
     return room;
 }
 
-static char **name_slot(char **names, size_t capacity, const char *name, size_t length) {
-    size_t hash = 0;
-    for (size_t i = 0; i < length; i++) {
-        hash = (hash ^ (unsigned char)name[i]) * 16777619U;
-    }
-    for (;; hash++) {
-        char **slot = &names[hash & (capacity - 1)];
-        if (!*slot || (strncmp(*slot, name, length) == 0 && (*slot)[length] == '\0')) {
-            return slot;
-        }
-    }
-}
-
-static void grow_names(ll_record *record) {
-    size_t capacity = record->name_capacity ? record->name_capacity * 2 : 64;
-    char **names = ll_alloc(capacity, sizeof *names);
-    for (size_t i = 0; i < record->name_capacity; i++) {
-        char *name = record->names[i];
-        if (name) {
-            *name_slot(names, capacity, name, strlen(name)) = name;
-        }
-    }
-    free(record->names);
-    record->names = names;
-    record->name_capacity = capacity;
-}
-
 const char *ll_record_intern(ll_record *record, const char *name) {
     size_t length = ll_record_fit_text(name, strnlen(name, NAME_BYTES + 1), NAME_BYTES);
     ll_record_lock(record);
-    if (record->name_count * 2 >= record->name_capacity) {
-        grow_names(record);
-    }
-    char **slot = name_slot(record->names, record->name_capacity, name, length);
-    if (!*slot && record->name_count < ll_record_limit(record, NAMES)) {
-        *slot = ll_strndup(name, length);
-        record->name_count++;
-    }
-    const char *kept = *slot ? *slot : "(too many names)";
+    const char *kept = ll_intern(&record->names, name, length);
     ll_record_unlock(record);
-    return kept;
+    return kept ? kept : "(too many names)";
+}
+
+void ll_record_set_missing(ll_record *record, unsigned missing) {
+    ll_record_lock(record);
+    record->missing = missing;
+    ll_record_unlock(record);
+}
+
+unsigned ll_record_missing(ll_record *record) {
+    ll_record_lock(record);
+    unsigned missing = record->missing;
+    ll_record_unlock(record);
+    return missing;
+}
+
+static ll_track *reuse_closed_track(const ll_record *record, ll_track_role role, const char *name) {
+    for (size_t i = 0; i < record->track_count; i++) {
+        if (ll_track_reopen(record->tracks[i], role, name)) {
+            return record->tracks[i];
+        }
+    }
+    return NULL;
 }
 
 ll_track *ll_record_open_track(ll_record *record, ll_track_role role, const char *name) {
     name = ll_record_intern(record, name);
     ll_record_lock(record);
-    ll_track *track = NULL;
-    for (size_t i = 0; i < record->track_count && !track && record->kind == LL_RECORD_LIVE; i++) {
-        track = ll_track_reopen(record->tracks[i], role, name) ? record->tracks[i] : NULL;
-    }
+    ll_track *track =
+        record->kind == LL_RECORD_LIVE ? reuse_closed_track(record, role, name) : NULL;
     if (!track) {
         track = ll_track_create(record, role, name);
         record->tracks = ll_reserve(record->tracks, &record->track_capacity,
@@ -132,7 +130,7 @@ ll_spans ll_record_long_tasks(ll_record *record, ll_range range) {
 static int by_start(const void *left, const void *right) {
     const ll_span *a = left;
     const ll_span *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    return LL_COMPARE(a->start, b->start);
 }
 
 ll_spans ll_record_all_long_tasks(ll_record *record, ll_range range) {
@@ -158,6 +156,7 @@ ll_spans ll_record_all_long_tasks(ll_record *record, ll_range range) {
 ll_metrics ll_record_metrics(ll_record *record, ll_time now) {
     ll_metrics metrics = {0};
     ll_record_lock(record);
+    metrics.missing = record->missing;
     ll_frames_add_metrics(record, now, &metrics);
     ll_interactions_add_metrics(record, &metrics);
     ll_works_add_metrics(record, &metrics);
@@ -167,5 +166,19 @@ ll_metrics ll_record_metrics(ll_record *record, ll_time now) {
         }
     }
     ll_record_unlock(record);
+    return metrics;
+}
+
+ll_metrics ll_record_metrics_in(ll_record *record, ll_range range) {
+    ll_metrics metrics = {.missing = ll_record_missing(record)};
+    ll_frames_add_metrics_in(record, range, &metrics);
+    ll_interactions_add_metrics_in(record, range, &metrics);
+    ll_spans tasks = ll_record_all_long_tasks(record, range);
+    metrics.long_tasks = tasks.count;
+    for (size_t i = 0; i < tasks.count; i++) {
+        ll_time from = ll_time_max(tasks.items[i].start + LL_LONG_TASK, range.from);
+        metrics.blocking += ll_time_max(0, ll_time_min(tasks.items[i].end, range.to) - from);
+    }
+    free(tasks.items);
     return metrics;
 }

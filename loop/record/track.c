@@ -1,12 +1,12 @@
 // The writer leaves marks in a small ring, without a lock. Whoever takes the lock next, a reader or
 // the writer with a full ring, first turns the marks into spans.
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "loop/memory.h"
 #include "loop/record/delay.h"
 #include "loop/record/internal.h"
-#include "loop/record/lane.h"
 
 enum { LONG_TASKS_KEPT = 1 << 15, MARKS = 64 };
 
@@ -35,7 +35,7 @@ struct ll_track {
     mark marks[MARKS];
 
     pthread_mutex_t lock;
-    _Atomic size_t marks_settled;
+    _Atomic size_t marks_applied;
     bool closed;
     size_t depth;
     ll_span open[LL_TRACK_DEPTH];
@@ -45,6 +45,8 @@ struct ll_track {
     ll_time blocking;
     ll_time stretch_start; // LL_NEVER while each task is its own stretch
     ll_delays delays;
+
+    ll_stack_log stacks;
 };
 
 ll_track *ll_track_create(ll_record *record, ll_track_role role, const char *name) {
@@ -58,6 +60,7 @@ ll_track *ll_track_create(ll_record *record, ll_track_role role, const char *nam
     }
     track->long_tasks = LL_RING(ll_span, ll_record_limit(record, LONG_TASKS_KEPT));
     track->stretch_start = LL_NEVER;
+    ll_stack_log_init(&track->stacks, record);
     return track;
 }
 
@@ -66,6 +69,7 @@ void ll_track_destroy(ll_track *track) {
         free(track->lanes[depth].entries.bytes);
     }
     free(track->long_tasks.bytes);
+    free(track->stacks.changes.bytes);
     pthread_mutex_destroy(&track->lock);
     free(track);
 }
@@ -99,6 +103,10 @@ ll_track_role ll_track_role_of(const ll_track *track) {
     return track->role;
 }
 
+ll_stack_log *ll_track_stack_log(ll_track *track) {
+    return &track->stacks;
+}
+
 // When the clock changes its kind, a thread may have read a time slightly ahead of it.
 static ll_time not_backwards(ll_track *track, ll_time time) {
     return track->latest = ll_time_max(track->latest, time);
@@ -123,7 +131,7 @@ static void end_span(ll_track *track, const mark *end) {
     }
 }
 
-static void settle(ll_track *track, const mark *mark) {
+static void apply_mark(ll_track *track, const mark *mark) {
     switch (mark->event) {
     case MARK_BEGIN:
         track->open[track->depth++] = (ll_span){.start = not_backwards(track, mark->at),
@@ -145,13 +153,13 @@ static void settle(ll_track *track, const mark *mark) {
     }
 }
 
-static void lock_settled(ll_track *track) {
+static void lock_and_apply(ll_track *track) {
     pthread_mutex_lock(&track->lock);
     size_t written = atomic_load_explicit(&track->marks_written, memory_order_acquire);
-    for (size_t next = track->marks_settled; next != written; next++) {
-        settle(track, &track->marks[next % MARKS]);
+    for (size_t next = track->marks_applied; next != written; next++) {
+        apply_mark(track, &track->marks[next % MARKS]);
     }
-    atomic_store_explicit(&track->marks_settled, written, memory_order_release);
+    atomic_store_explicit(&track->marks_applied, written, memory_order_release);
 }
 
 // Marks are filled in place: copying one that was just put together stalls the processor.
@@ -159,14 +167,14 @@ static mark *next_mark(ll_track *track) {
     return &track->marks[track->marks_written % MARKS];
 }
 
-static inline void leave_mark(ll_track *track, mark_event event, ll_time at) {
+static inline void publish_mark(ll_track *track, mark_event event, ll_time at) {
     mark *mark = next_mark(track);
     mark->event = (uint8_t)event;
     mark->at = at;
     size_t written = track->marks_written + 1;
     atomic_store_explicit(&track->marks_written, written, memory_order_release);
-    if (written - track->marks_settled == MARKS) {
-        lock_settled(track);
+    if (written - track->marks_applied == MARKS) {
+        lock_and_apply(track);
         pthread_mutex_unlock(&track->lock);
     }
 }
@@ -180,7 +188,7 @@ void ll_track_begin(ll_track *track, const ll_span *span) {
         mark->kind = span->kind;
         mark->queue = span->queue;
         ll_track_count(track, 1);
-        leave_mark(track, MARK_BEGIN, span->start);
+        publish_mark(track, MARK_BEGIN, span->start);
     }
 }
 
@@ -191,18 +199,19 @@ void ll_track_count(ll_track *track, uint32_t count) {
 }
 
 void ll_track_end(ll_track *track, ll_time end) {
+    assert(track->writer_depth > 0);
     if (--track->writer_depth < LL_TRACK_DEPTH) {
         next_mark(track)->count = track->counts[track->writer_depth];
-        leave_mark(track, MARK_END, end);
+        publish_mark(track, MARK_END, end);
     }
 }
 
 void ll_track_begin_stretch(ll_track *track, ll_time start) {
-    leave_mark(track, MARK_BEGIN_STRETCH, start);
+    publish_mark(track, MARK_BEGIN_STRETCH, start);
 }
 
 void ll_track_end_stretch(ll_track *track, ll_time end) {
-    leave_mark(track, MARK_END_STRETCH, end);
+    publish_mark(track, MARK_END_STRETCH, end);
 }
 
 static ll_span open_span(const ll_track *track, size_t depth, ll_time now) {
@@ -218,7 +227,8 @@ static ll_span running_task(const ll_track *track, ll_time now) {
 }
 
 ll_spans ll_track_read(ll_track *track, size_t depth, ll_range range) {
-    lock_settled(track);
+    assert(depth < LL_TRACK_DEPTH);
+    lock_and_apply(track);
     ll_spans spans = ll_lane_read(&track->lanes[depth], range);
     if (depth < track->depth && track->open[depth].start <= range.to && range.now >= range.from) {
         spans.items[spans.count++] = open_span(track, depth, range.now);
@@ -228,7 +238,7 @@ ll_spans ll_track_read(ll_track *track, size_t depth, ll_range range) {
 }
 
 size_t ll_track_open_spans(ll_track *track, ll_time now, ll_span open[LL_TRACK_DEPTH]) {
-    lock_settled(track);
+    lock_and_apply(track);
     size_t count = 0;
     for (; count < track->depth; count++) {
         open[count] = open_span(track, count, now);
@@ -239,7 +249,7 @@ size_t ll_track_open_spans(ll_track *track, ll_time now, ll_span open[LL_TRACK_D
 
 ll_spans ll_track_long_tasks(ll_track *track, ll_range range) {
     const ll_ring *ring = &track->long_tasks;
-    lock_settled(track);
+    lock_and_apply(track);
     uint64_t first = ll_ring_after(ring, ring->first, offsetof(ll_span, end), range.from);
     uint64_t end = ll_ring_after(ring, first, offsetof(ll_span, start), range.to);
     ll_spans spans = {ll_alloc(end - first + 1, sizeof *spans.items), end - first};
@@ -255,18 +265,20 @@ ll_spans ll_track_long_tasks(ll_track *track, ll_range range) {
 }
 
 void ll_track_add_metrics(ll_track *track, ll_time now, ll_metrics *metrics) {
-    lock_settled(track);
+    lock_and_apply(track);
     ll_time excess = ll_time_max(0, running_task(track, now).busy - LL_LONG_TASK);
     metrics->long_tasks += track->long_tasks.end + (excess > 0);
     metrics->blocking += track->blocking + excess;
     metrics->listed_from = ll_time_max(
         metrics->listed_from, ll_ring_kept_from(&track->long_tasks, offsetof(ll_span, start)));
+    metrics->listed_from =
+        ll_time_max(metrics->listed_from, ll_ring_kept_from(&track->stacks.changes, 0));
     pthread_mutex_unlock(&track->lock);
 }
 
 ll_time ll_track_kept_from(ll_track *track) {
     ll_time from = 0;
-    lock_settled(track);
+    lock_and_apply(track);
     for (size_t depth = 0; depth < LL_TRACK_DEPTH; depth++) {
         from = ll_time_max(from, ll_lane_kept_from(&track->lanes[depth]));
     }
@@ -275,28 +287,28 @@ ll_time ll_track_kept_from(ll_track *track) {
 }
 
 ll_time ll_track_busy(ll_track *track, ll_time now) {
-    lock_settled(track);
+    lock_and_apply(track);
     ll_time busy = track->lanes[0].busy + running_task(track, now).busy;
     pthread_mutex_unlock(&track->lock);
     return busy;
 }
 
 ll_time ll_track_last_busy(ll_track *track, ll_time now) {
-    lock_settled(track);
+    lock_and_apply(track);
     ll_time last = track->depth > 0 ? now : track->latest;
     pthread_mutex_unlock(&track->lock);
     return last;
 }
 
 uint64_t ll_track_tasks(ll_track *track) {
-    lock_settled(track);
+    lock_and_apply(track);
     uint64_t tasks = track->lanes[0].count;
     pthread_mutex_unlock(&track->lock);
     return tasks;
 }
 
 ll_time ll_track_delay(ll_track *track, double share, ll_time now) {
-    lock_settled(track);
+    lock_and_apply(track);
     ll_delays delays = track->delays;
     ll_time running = ll_time_max(running_task(track, now).busy, now - track->stretch_start);
     pthread_mutex_unlock(&track->lock);

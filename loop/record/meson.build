@@ -1,0 +1,15 @@
+loop_sources += files(
+  'calls.c',
+  'console.c',
+  'delay.c',
+  'frames.c',
+  'interactions.c',
+  'intern.c',
+  'lane.c',
+  'measures.c',
+  'record.c',
+  'ring.c',
+  'screenshots.c',
+  'track.c',
+  'works.c',
+)
