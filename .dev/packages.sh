@@ -22,6 +22,7 @@ build     library:fribidi         libfribidi-dev        fribidi
 build     library:gumbo           libgumbo-dev          gumbo-parser
 build     library:libjpeg         libjpeg-dev           jpeg-turbo
 build     library:libcrypto       libssl-dev            openssl@3
+build     library:libcurl         libcurl4-openssl-dev  -
 build?    font:Inter              fonts-inter           font-inter
 build?    font:JetBrainsMono      fonts-jetbrains-mono  font-jetbrains-mono
 test      library:cmocka          libcmocka-dev         cmocka
@@ -29,16 +30,23 @@ test      command:jq              jq                    jq
 test?     command:Xvfb            xvfb                  -
 test?     command:xdotool         xdotool               -
 test?     command:xclip           xclip                 -
+test?     command:setxkbmap       x11-xkb-utils         -
 test?     command:ffmpeg          ffmpeg                ffmpeg
+test?     command:rsvg-convert    librsvg2-bin          librsvg
+test?     browser:                chromium              -
+test?     font:NotoSansArabic     fonts-noto-core       -
 lint      command:clang-format    clang-format          clang-format
 lint      command:clang-tidy      clang-tidy            llvm
 lint      command:shellcheck      shellcheck            shellcheck
 lint      library:libuv           libuv1-dev            libuv
 bench     library:libuv           libuv1-dev            libuv
-bench?    command:chromium        chromium              -
+npm?      command:npm             npm                   node
 package   command:dpkg-shlibdeps  dpkg-dev              -
 pictures  command:ffmpeg          ffmpeg                ffmpeg
 '
+
+# Homebrew keeps clang-tidy off PATH. It comes last, so that its clang replaces no compiler.
+if brew=$(command -v brew); then PATH=$PATH:${brew%/bin/brew}/opt/llvm/bin; fi
 
 say() {
   echo "dev: $*" >&2
@@ -63,6 +71,10 @@ is_there() {
     command:*) has "$name" ;;
     library:*) has pkg-config && pkg-config --exists "$name" ;;
     header:*) has cc && cc -E - <<<"#include <$name>" >/dev/null 2>&1 ;;
+    browser:*)
+      has chromium || has chromium-browser || has google-chrome || has microsoft-edge ||
+        compgen -G '/Applications/*Chrom*.app' >/dev/null
+      ;;
     font:*)
       [ -n "$(fc-list "$name" 2>/dev/null)" ] ||
         [ -n "$(find /usr/share/fonts ~/Library/Fonts -iname "$name*" 2>/dev/null)" ]
@@ -83,6 +95,21 @@ installer() {
   else
     echo none
   fi
+}
+
+apt_update() {
+  [ -z "${apt_is_updated:-}" ] || return 0
+  apt_is_updated=yes
+  as_root apt-get update -qq >&2 || say "Could not update the package lists; trying with the old ones."
+}
+
+# Takes a package, and the least that the first number of its version may be.
+apt_offers() {
+  [ "$(installer)" = apt ] || return 1
+  apt_update
+  local version
+  version=$(LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]*:\)\{0,1\}\([0-9]*\).*/\2/p')
+  [ "${version:-0}" -ge "$2" ]
 }
 
 apt_install() {
@@ -141,7 +168,7 @@ install_for() {
 
   if [ "$how" = apt ] && [ -n "$required$optional" ]; then
     say "Missing:$required$optional"
-    as_root apt-get update -qq >&2 || say "Could not update the package lists; trying with the old ones."
+    apt_update
   fi
   # shellcheck disable=SC2086 # lists of words; bash 3.2 takes an empty array for an unset one
   {
@@ -156,58 +183,12 @@ find_conda() {
 
 # Takes a folder under .deps, and a package of conda-forge.
 conda_install() {
+  find_conda >/dev/null || return 1
   say "Installing $2 from conda-forge into .deps/$1"
   quietly "$(find_conda)" create -y -p "$root/.deps/$1" --override-channels -c conda-forge "$2"
 }
 
-has_quickjs() {
-  local prefix
-  for prefix in "$root/.deps/quickjs" /usr /usr/local /opt/homebrew /home/linuxbrew/.linuxbrew; do
-    # Versions before 2025-04-26 lack this tag.
-    if grep -qs JS_TAG_SHORT_BIG_INT "$prefix/include/quickjs/quickjs.h"; then return 0; fi
-  done
-  return 1
-}
-
-apt_has_quickjs() {
-  [ "$(installer)" = apt ] && apt-cache madison libquickjs 2>/dev/null | grep -qE '\| *(202[5-9]|20[3-9])'
-}
-
-can_get_quickjs() {
-  has_quickjs || apt_has_quickjs || has brew || find_conda >/dev/null
-}
-
-install_packaged_quickjs() {
-  if apt_has_quickjs; then
-    apt_install libquickjs
-  else
-    has brew && brew_install quickjs
-  fi
-}
-
-install_quickjs() {
-  has_quickjs || gave_up_on quickjs || install_packaged_quickjs || give_up_on quickjs
-  if ! has_quickjs && find_conda >/dev/null; then
-    conda_install quickjs 'quickjs>=2025' || say "That failed, for the reason above."
-  fi
-  has_quickjs || say "Building without scripts. To run JavaScript, install QuickJS 2025-04-26 or newer" \
-    "(Debian 13: libquickjs; Homebrew: quickjs), or put micromamba, mamba or conda on PATH, and run this again."
-}
-
-# Node 24, and what drives Chromium.
-install_peers() {
-  if ! node --version 2>/dev/null | grep -q '^v24\.'; then
-    if [ ! -x "$root/.deps/node/bin/node" ]; then
-      find_conda >/dev/null || {
-        say "This needs Node 24 on PATH, or micromamba, mamba or conda to fetch it."
-        exit 1
-      }
-      conda_install node nodejs=24
-    fi
-    export PATH=$root/.deps/node/bin:$PATH
-  fi
-  if [ ! -d "$root/tests/peers/node_modules" ]; then
-    say "Installing tests/peers/package.json with npm"
-    (cd "$root/tests/peers" && quietly npm install --no-package-lock)
-  fi
-}
+# shellcheck source=.dev/quickjs.sh
+source "$root/.dev/quickjs.sh"
+# shellcheck source=.dev/node.sh
+source "$root/.dev/node.sh"

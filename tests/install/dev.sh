@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # What ./dev asks of each kind of system, with stand-ins for the package managers and build tools.
+# shellcheck disable=SC2016 # the stand-ins expand their own text
 # shellcheck source=tests/expect.sh
 source "$(dirname "$0")/../expect.sh"
 
 # NAME BODY: a command that notes how it was called.
 mock() {
-  # shellcheck disable=SC2016 # for the mock to expand
   printf '#!/bin/sh\necho "%s $*" >>"$HOME/calls"\n%s\n' "$1" "${2:-}" >"system/bin/$1"
   chmod +x "system/bin/$1"
 }
@@ -15,7 +15,7 @@ new_system() {
   rm -rf system
   mkdir -p system/bin 'system/my talk'
   cp -R "$tests/../dev" "$tests/../.dev" 'system/my talk'
-  for tool in bash cat dirname env grep mkdir touch; do ln -s "$(command -v $tool)" system/bin; done
+  for tool in bash cat dirname env grep head mkdir mv rm sed touch; do ln -s "$(command -v $tool)" system/bin; done
   mock id "echo $1"
   for tool in cc ninja find; do mock $tool; done
   mock meson 'mkdir -p build && touch build/build.ninja'
@@ -62,6 +62,32 @@ mock brew
 dev_build
 called '^brew install .*sdl2 sdl2_ttf' || fail "Homebrew was not asked for SDL"
 called '^apt-get|-dev' && fail "Debian's tools or names were used: $(cat system/calls)"
+
+# Homebrew keeps clang-tidy where PATH does not lead.
+mkdir -p system/opt/llvm/bin
+mock clang-tidy
+mv system/bin/clang-tidy system/opt/llvm/bin
+root=$folder/system/my\ talk PATH=$folder/system/bin bash -c 'source "$root/.dev/packages.sh"; has clang-tidy' ||
+  fail "Homebrew's clang-tidy is not found"
+
+# With no package of QuickJS, Debian's source comes from the mirror in use. Elsewhere, its author's does.
+if ! grep -qs JS_TAG_SHORT_BIG_INT {/usr,/usr/local,/opt/homebrew,/home/linuxbrew/.linuxbrew}/include/quickjs/quickjs.h; then
+  for mirror in http://mirror.example/debian/ ''; do
+    new_system 0
+    touch system/installed
+    mkdir -p 'system/my talk/subprojects/packagefiles'
+    mock apt-cache
+    mock apt-get "case \"\$*\" in indextargets*) echo $mirror ;;
+      *' source '*) cat sources.list >>\"\$HOME/calls\"; touch quickjs_1.orig.tar.xz ;; esac"
+    mock meson 'case $1 in
+      subprojects) mkdir subprojects/quickjs-2 && echo JS_TAG_SHORT_BIG_INT >subprojects/quickjs-2/quickjs.h ;;
+      setup) mkdir -p build && touch build/build.ninja ;; esac'
+    dev_build || fail "$(cat err.txt)"
+    called "^meson subprojects download .* quickjs${mirror:+-debian}$" || fail "$(cat system/calls)"
+    [ -z "$mirror" ] || called "^deb-src .* $mirror trixie" || fail "another mirror was used"
+    grep 'without scripts' err.txt && fail "the source was not taken"
+  done
+fi
 
 new_system 1000
 dev_build && fail "it went on without SDL"
