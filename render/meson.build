@@ -2,6 +2,9 @@
 render_sources = files('draw/bitmap.c', 'draw/list.c', 'draw/theme.c')
 render_dependencies = [loop, dependency('libutf8proc', include_type: 'system')]
 
+render_sources += files('draw/jpeg.c')
+render_dependencies += dependency('libjpeg', include_type: 'system')
+
 subdir('backend')
 subdir('views')
 

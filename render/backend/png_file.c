@@ -8,19 +8,18 @@
 // Flat colour compresses well even so, and higher levels take several times as long.
 enum { COMPRESSION_LEVEL = 4 };
 
-// PNG's colours are not premultiplied.
-static void convert_row(const uint32_t *pixels, int width, bool with_alpha, png_byte *row) {
-    for (int x = 0; x < width; x++) {
+void pixels_to_bytes(const uint32_t *pixels, size_t count, bool with_alpha, uint8_t *bytes) {
+    for (size_t x = 0; x < count; x++) {
         uint32_t alpha = pixels[x] >> 24;
         for (int shift = 16; shift >= 0; shift -= 8) {
             uint32_t value = pixels[x] >> shift & 0xff;
             if (alpha > 0 && alpha < 0xff) {
                 value = (value * 0xff + alpha / 2) / alpha;
             }
-            *row++ = (png_byte)value;
+            *bytes++ = (uint8_t)value;
         }
         if (with_alpha) {
-            *row++ = (png_byte)alpha;
+            *bytes++ = (uint8_t)alpha;
         }
     }
 }
@@ -42,7 +41,7 @@ static bool encode(png_struct *png, png_info *info, const uint32_t *pixels, pixe
     png_set_compression_level(png, COMPRESSION_LEVEL);
     png_write_info(png, info);
     for (ptrdiff_t y = 0; y < size.height; y++) {
-        convert_row(pixels + y * size.width, size.width, with_alpha, row);
+        pixels_to_bytes(pixels + y * size.width, (size_t)size.width, with_alpha, row);
         png_write_row(png, row);
     }
     png_write_end(png, info);
