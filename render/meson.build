@@ -1,5 +1,5 @@
 # Each folder adds to these.
-render_sources = files('draw/bitmap.c', 'draw/list.c', 'draw/theme.c')
+render_sources = files('draw/bitmap.c', 'draw/list.c', 'draw/theme.c', 'draw/utf8.c')
 render_dependencies = [loop, dependency('libutf8proc', include_type: 'system')]
 
 render_sources += files('draw/jpeg.c')

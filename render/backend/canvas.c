@@ -131,9 +131,9 @@ static void repaint(canvas *canvas, const draw_list *list, const band *band, pix
             continue;
         }
         if (item->kind == DRAW_TEXT) {
-            raster_text(target, shape, item->color,
-                        fonts_pen(canvas->fonts, item->font.face, draw_item_text(list, item),
-                                  item->text_length));
+            raster_text(target, shape, item->color, canvas->fonts,
+                        fonts_set_line(canvas->fonts, item->font.face, draw_item_text(list, item),
+                                       item->text_length));
         } else if (item->kind == DRAW_POLYGON) {
             raster_polygon(target, shape, draw_item_points(list, item), item->point_count,
                            item->color);

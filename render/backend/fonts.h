@@ -1,10 +1,10 @@
-// Sets text on a line, for measuring and for both back ends. Proportional text is kerned, digits
-// are all as wide as a zero so that figures do not jitter, and there are no ligatures.
+// The fonts of one thread: for measuring text, and for drawing it in both back ends.
 //
 // One instance serves one thread at a time. It loads nothing until it is first used.
 #pragma once
 
 #include "render/backend/text/glyph.h"
+#include "render/backend/text/line.h"
 
 typedef struct fonts fonts;
 
@@ -20,24 +20,9 @@ const char *fonts_check(fonts *fonts);
 
 // ---- For back ends
 
-// Walks along a line. Lengths are in ems.
-typedef struct {
-    fonts *fonts;
-    font_face face;
-    const char *text, *end;
-    float width; // so far
-    // The cluster that fonts_next() has just set.
-    cluster cluster;
-    typeface *typeface; // NULL if there is no font
-    float x;
-    bool spaced; // it is not where its font alone would put it
-} text_pen;
+// Each result is valid until that function, or the ruler, is next called.
+const text_line *fonts_set_line(fonts *fonts, font_face face, const char *text, size_t length);
+const glyph *fonts_glyph(fonts *fonts, const typeface *typeface, uint32_t id, float em, int shift);
 
-text_pen fonts_pen(fonts *fonts, font_face face, const char *text, size_t length);
-bool fonts_next(text_pen *pen);
-
-enum { GLYPH_SHIFTS = 4 };
-
-// The pen's cluster with an em of so many pixels, moved right by `shift` / GLYPH_SHIFTS of one.
-// Valid until the next call.
-const glyph *fonts_glyph(const text_pen *pen, float em, int shift);
+// The name of the face's own font, or NULL if there is no font.
+const char *fonts_family(fonts *fonts, font_face face);

@@ -9,11 +9,14 @@ render_sources += files(
   'svg.c',
   'text/cluster.c',
   'text/glyph.c',
+  'text/line.c',
   'text/memo.c',
   'text/typeface.c',
 )
 render_dependencies += [
-  dependency('SDL2_ttf', version: '>= 2.0.18', include_type: 'system'),
+  dependency('freetype2', include_type: 'system'),
+  dependency('fribidi', version: '>= 1.0', include_type: 'system'),
+  dependency('harfbuzz', version: '>= 2.6', include_type: 'system'),
   dependency('libcrypto', include_type: 'system'),
   dependency('libpng', include_type: 'system'),
   dependency('fontconfig', include_type: 'system'),

@@ -122,7 +122,11 @@ static void raster_turned(raster_target target, const shape *box, uint32_t ink) 
 }
 
 void raster_shape(raster_target target, const shape *shape, color color) {
-    (shape->angle == 0 ? raster_upright : raster_turned)(target, shape, blend_premultiply(color));
+    if (shape->angle == 0) {
+        raster_upright(target, shape, blend_premultiply(color));
+    } else {
+        raster_turned(target, shape, blend_premultiply(color));
+    }
 }
 
 // ---- Text
@@ -132,8 +136,7 @@ static inline uint32_t glyph_pixel(const glyph *glyph, int x, int y, uint32_t in
     if (glyph->channels == 1) {
         return blend_scale(ink, *at);
     }
-    uint32_t own = (uint32_t)at[3] << 24 | (uint32_t)at[2] << 16 | (uint32_t)at[1] << 8 | at[0];
-    return blend_scale(own, ink >> 24);
+    return blend_scale(*(const uint32_t *)at, ink >> 24);
 }
 
 static void raster_glyph(raster_target target, const glyph *glyph, int left, int top,
@@ -172,59 +175,61 @@ static uint32_t glyph_sample(const glyph *glyph, double x, double y, uint32_t in
     return (even >> 8 & 0xff00ff) | (odd & 0xff00ff00);
 }
 
-// The pixels that the pen's cluster can reach, whichever way it is turned.
-static pixel_rect glyph_reach(const shape *text, const text_pen *pen, double cosine, double sine) {
-    double middle = (pen->x + pen->width) / 2 * text->em;
-    double reach = ((pen->width - pen->x) / 2 + 1.5) * text->em + 2;
-    double x = text->x + middle * cosine;
-    double y = text->y + middle * sine;
-    return (pixel_rect){pixel_at(x - reach), pixel_at(y - reach), pixel_at(x + reach),
-                        pixel_at(y + reach)};
-}
+// No glyph is taken to reach further than this from its origin, in ems.
+#define GLYPH_REACH 3
 
-static void raster_turned_text(raster_target target, const shape *text, text_pen pen,
-                               uint32_t ink) {
+static void raster_turned_glyph(raster_target target, const shape *text, fonts *fonts,
+                                const typeface *typeface, const placed_glyph *placed,
+                                uint32_t ink) {
+    const glyph *glyph = fonts_glyph(fonts, typeface, placed->id, (float)text->em, 0);
     double cosine = cos(text->angle);
     double sine = sin(text->angle);
-    while (fonts_next(&pen) && pen.typeface) {
-        pixel_rect area = pixel_rect_intersect(target.area, glyph_reach(text, &pen, cosine, sine));
-        if (pixel_rect_is_empty(area)) {
-            continue;
+    double left = placed->x * text->em + glyph->x;
+    double top = placed->y * text->em + glyph->y;
+    double along = left + glyph->width / 2.0;
+    double below = top + glyph->height / 2.0;
+    double reach = hypot(glyph->width, glyph->height) / 2 + 2;
+    pixel_rect area = pixel_rect_intersect(
+        target.area, pixels_around(text->x + along * cosine - below * sine,
+                                   text->y + along * sine + below * cosine, reach, reach));
+    for (int y = area.top; y < area.bottom; y++) {
+        uint32_t *row = raster_row(target, y);
+        for (int x = area.left; x < area.right; x++) {
+            double across = x + 0.5 - text->x;
+            double down = y + 0.5 - text->y;
+            row[x] = blend_over(glyph_sample(glyph, across * cosine + down * sine - left - 0.5,
+                                             down * cosine - across * sine - top - 0.5, ink),
+                                row[x]);
         }
-        const glyph *glyph = fonts_glyph(&pen, (float)text->em, 0);
-        double left = pen.x * text->em + glyph->x + 0.5;
-        double top = glyph->y + 0.5;
-        for (int y = area.top; y < area.bottom; y++) {
-            uint32_t *row = raster_row(target, y);
-            for (int x = area.left; x < area.right; x++) {
-                double across = x + 0.5 - text->x;
-                double down = y + 0.5 - text->y;
-                row[x] = blend_over(glyph_sample(glyph, across * cosine + down * sine - left,
-                                                 down * cosine - across * sine - top, ink),
-                                    row[x]);
+    }
+}
+
+static void raster_upright_glyph(raster_target target, const shape *text, fonts *fonts,
+                                 const typeface *typeface, const placed_glyph *placed,
+                                 uint32_t ink) {
+    double x = text->x + placed->x * text->em + 0.5 / GLYPH_SHIFTS;
+    double reach = GLYPH_REACH * text->em + 2;
+    if (x - reach > target.area.right || x + reach < target.area.left) {
+        return;
+    }
+    int left = pixel_at(x);
+    int shift = pixel_min(pixel_at((x - left) * GLYPH_SHIFTS), GLYPH_SHIFTS - 1);
+    const glyph *glyph = fonts_glyph(fonts, typeface, placed->id, (float)text->em, shift);
+    int baseline = pixel_at(text->y + placed->y * text->em + 0.5);
+    raster_glyph(target, glyph, left + glyph->x, baseline + glyph->y, ink);
+}
+
+void raster_text(raster_target target, const shape *text, color color, fonts *fonts,
+                 const text_line *line) {
+    uint32_t ink = blend_premultiply(color);
+    for (size_t i = 0; i < line->run_count; i++) {
+        const text_run *run = &line->runs[i];
+        for (uint32_t at = run->first_glyph; at < run->end_glyph; at++) {
+            if (text->angle == 0) {
+                raster_upright_glyph(target, text, fonts, run->typeface, &line->glyphs[at], ink);
+            } else {
+                raster_turned_glyph(target, text, fonts, run->typeface, &line->glyphs[at], ink);
             }
         }
     }
-}
-
-static void raster_upright_text(raster_target target, const shape *text, text_pen pen,
-                                uint32_t ink) {
-    while (fonts_next(&pen) && pen.typeface) {
-        double x = text->x + pen.x * text->em + 0.5 / GLYPH_SHIFTS;
-        // No glyph is taken to hang over by more than two ems.
-        if (x - 2 * text->em > target.area.right) {
-            break;
-        }
-        if (text->x + (pen.width + 2) * text->em >= target.area.left) {
-            int left = pixel_at(x);
-            const glyph *glyph =
-                fonts_glyph(&pen, (float)text->em, pixel_at((x - left) * GLYPH_SHIFTS));
-            raster_glyph(target, glyph, left + glyph->x, pixel_at(text->y) + glyph->y, ink);
-        }
-    }
-}
-
-void raster_text(raster_target target, const shape *shape, color color, text_pen pen) {
-    (shape->angle == 0 ? raster_upright_text : raster_turned_text)(target, shape, pen,
-                                                                   blend_premultiply(color));
 }

@@ -21,4 +21,5 @@ void raster_shape(raster_target target, const shape *shape, color color);
 void raster_polygon(raster_target target, const shape *box, const point *points, size_t count,
                     color color);
 void raster_bitmap(raster_target target, const shape *box, const bitmap *bitmap, uint8_t opacity);
-void raster_text(raster_target target, const shape *shape, color color, text_pen pen);
+void raster_text(raster_target target, const shape *text, color color, fonts *fonts,
+                 const text_line *line);

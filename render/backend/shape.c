@@ -92,11 +92,6 @@ static shape place_line(const draw_item *item, double scale) {
     return line;
 }
 
-static pixel_rect pixels_around(double x, double y, double reach_x, double reach_y) {
-    return (pixel_rect){pixel_at(x - reach_x), pixel_at(y - reach_y), -pixel_at(-x - reach_x),
-                        -pixel_at(-y - reach_y)};
-}
-
 static pixel_rect shape_bounds(const shape *box) {
     if (box->angle == 0) {
         return pixels_around(box->x, box->y, box->half_width, box->half_height);
@@ -114,10 +109,10 @@ static shape place_text(const draw_item *item, double scale) {
                   .em = limit(item->font.size * scale, 0, LARGEST_EM)};
     // Room for overhangs, stacked accents and descenders.
     double half_width = item->rect.w * scale / 2 + text.em / 2 + 1;
-    double half_height = text.em * 0.9 + 1;
+    double half_height = text.em + 1;
     if (item->angle == 0) {
         text.y = nearest(text.y);
-        text.bounds = pixels_around(text.x + item->rect.w * scale / 2, text.y - text.em * 0.4,
+        text.bounds = pixels_around(text.x + item->rect.w * scale / 2, text.y - text.em * 0.35,
                                     half_width, half_height);
     } else {
         double reach = 2 * (half_width + half_height);

@@ -44,6 +44,11 @@ static inline int pixel_at(double coordinate) {
     return coordinate > -FAR ? (int)((coordinate < FAR ? coordinate : FAR) + FAR) - FAR : -FAR;
 }
 
+static inline pixel_rect pixels_around(double x, double y, double reach_x, double reach_y) {
+    return (pixel_rect){pixel_at(x - reach_x), pixel_at(y - reach_y), -pixel_at(-x - reach_x),
+                        -pixel_at(-y - reach_y)};
+}
+
 // In pixels.
 typedef struct {
     double x, y; // the centre; for text, where the baseline starts

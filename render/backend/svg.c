@@ -2,9 +2,11 @@
 // cut into pieces within which they cannot differ, and each piece is told where it starts.
 #include "render/backend/svg.h"
 
+#include <ctype.h>
 #include <openssl/evp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "loop/memory.h"
 #include "render/backend/png_file.h"
@@ -99,41 +101,72 @@ static void write_bitmap(FILE *file, const shape *box, const bitmap *bitmap, uin
     fputs("\"/>\n", file);
 }
 
-static bool is_letter(const cluster *cluster) {
-    uint32_t code = cluster->codes[0];
-    return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || (code >= 0xc0 && code < 0x590) ||
-           (code >= 0x1e00 && code < 0x2000);
+static bool is_ascii_sign(uint32_t code) {
+    return code < 0x80 && !isalpha((int)code);
 }
 
 // Programming ligatures are made of punctuation, and the common ones start with an f.
-static bool starts_piece(const text_pen *before, const text_pen *pen) {
-    if (pen->cluster.codes[0] == ' ') {
-        return false;
-    }
-    return pen->spaced || pen->typeface != before->typeface || before->cluster.codes[0] == 'f' ||
-           !is_letter(&before->cluster) || !is_letter(&pen->cluster);
+static bool starts_piece(const uint32_t *code) {
+    return code[0] != ' ' && (code[-1] == 'f' || is_ascii_sign(code[-1]) || is_ascii_sign(code[0]));
 }
 
-static void write_text(FILE *file, const shape *text, color color, text_pen pen) {
-    fprintf(file, "<text class=\"face%d\"", (int)pen.face);
-    write_number(file, "y", text->y);
-    write_number(file, "font-size", text->em);
-    write_color(file, "fill", color);
-    write_turn(file, text);
-    fputc('>', file);
-    bool in_piece = false;
-    for (text_pen before = pen; fonts_next(&pen); before = pen) {
-        if (!in_piece || starts_piece(&before, &pen)) {
-            fputs(in_piece ? "</tspan><tspan" : "<tspan", file);
-            write_number(file, "x", text->x + pen.x * text->em);
-            fputc('>', file);
-            in_piece = true;
-        }
-        char utf8[CLUSTER_BYTES];
-        cluster_to_utf8(&pen.cluster, utf8);
-        write_escaped(file, utf8);
+static void write_piece(FILE *file, const text_line *line, const text_run *run, double x,
+                        uint32_t start, uint32_t end) {
+    fputs("<tspan", file);
+    write_number(file, "x", x);
+    if (run->is_fallback) {
+        fputs(" style=\"font-variant-ligatures: normal; font-family: '", file);
+        write_escaped(file, run->typeface->family);
+        fputs("', sans-serif\"", file);
     }
-    fputs(in_piece ? "</tspan></text>\n" : "</text>\n", file);
+    fputc('>', file);
+    // Viewers agree on these marks for an embedding, and not on the `direction` property. The
+    // U+200F at its end keeps a last space inside it.
+    if (run->right_to_left) {
+        fputs("&#x202b;", file);
+    }
+    for (uint32_t i = start; i < end; i++) {
+        uint8_t utf8[5] = {0};
+        utf8proc_encode_char((int32_t)line->codes[i], utf8);
+        write_escaped(file, (const char *)utf8);
+    }
+    fputs(run->right_to_left ? "&#x200f;&#x202c;</tspan>" : "</tspan>", file);
+}
+
+static void write_run(FILE *file, const shape *text, const text_line *line, const text_run *run) {
+    uint32_t start = run->start;
+    float x = run->x;
+    for (uint32_t i = run->first_glyph; i < run->end_glyph && !run->right_to_left; i++) {
+        const placed_glyph *glyph = &line->glyphs[i];
+        if (i == run->first_glyph && is_ascii_sign(line->codes[start])) {
+            x = glyph->x; // a digit stands in the middle of its room
+        } else if (glyph->start > start && starts_piece(&line->codes[glyph->start])) {
+            write_piece(file, line, run, text->x + x * text->em, start, glyph->start);
+            start = glyph->start;
+            x = glyph->x;
+        }
+    }
+    write_piece(file, line, run, text->x + x * text->em, start, run->end);
+}
+
+// A viewer would order the runs of one element again, so each from right to left has its own.
+static void write_text(FILE *file, const shape *text, const draw_item *item,
+                       const text_line *line) {
+    for (size_t i = 0; i < line->run_count; i++) {
+        const text_run *run = &line->runs[i];
+        if (i == 0 || run->right_to_left || run[-1].right_to_left) {
+            fprintf(file, "%s<text class=\"face%d\"", i > 0 ? "</text>" : "", (int)item->font.face);
+            write_number(file, "y", text->y);
+            write_number(file, "font-size", text->em);
+            write_color(file, "fill", item->color);
+            write_turn(file, text);
+            fputc('>', file);
+        }
+        write_run(file, text, line, run);
+    }
+    if (line->run_count > 0) {
+        fputs("</text>\n", file);
+    }
 }
 
 // Names the fonts that the text was measured in.
@@ -149,10 +182,9 @@ static void write_styles(FILE *file, fonts *fonts) {
     };
     fputs("<style>\n", file);
     for (font_face face = 0; face < FACE_COUNT; face++) {
-        text_pen pen = fonts_pen(fonts, face, "a", 1);
-        fonts_next(&pen);
+        const char *family = fonts_family(fonts, face);
         fprintf(file, ".face%d { font-family: '", (int)face);
-        write_escaped(file, pen.typeface ? typeface_family(pen.typeface) : "");
+        write_escaped(file, family ? family : "");
         fprintf(file,
                 "', %s; font-weight: %d; font-variant-ligatures: none; "
                 "text-rendering: geometricPrecision; white-space: pre }\n",
@@ -203,9 +235,9 @@ void svg_write(FILE *file, const draw_list *list, pixel_size size, fonts *fonts)
             begin_clip(file, clip, i);
         }
         if (item->kind == DRAW_TEXT) {
-            write_text(
-                file, &shape, item->color,
-                fonts_pen(fonts, item->font.face, draw_item_text(list, item), item->text_length));
+            write_text(file, &shape, item,
+                       fonts_set_line(fonts, item->font.face, draw_item_text(list, item),
+                                      item->text_length));
         } else if (item->kind == DRAW_POLYGON) {
             write_polygon(file, &shape, draw_item_points(list, item), item->point_count,
                           item->color);

@@ -1,6 +1,7 @@
 // How layout learns the size of text, without knowing who draws it.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum { FACE_SANS, FACE_SANS_BOLD, FACE_MONO, FACE_MONO_BOLD, FACE_COUNT } font_face;
@@ -16,6 +17,10 @@ typedef struct text_ruler text_ruler;
 struct text_ruler {
     float (*width)(text_ruler *ruler, font font, const char *text, size_t length);
 };
+
+static inline bool font_is_proportional(font_face face) {
+    return face == FACE_SANS || face == FACE_SANS_BOLD;
+}
 
 // How far below the middle of a line its baseline lies, so that capitals look centred.
 static inline float font_baseline_drop(font font) {

@@ -1,87 +1,76 @@
 #include "render/backend/text/glyph.h"
 
-#include <SDL_surface.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
 
-#include "loop/memory.h"
-#include "render/backend/shape.h"
+#include "render/backend/hash.h"
+#include "render/backend/raster.h"
 
-enum { OVERSAMPLING = 4, FINE_ENOUGH_EM = 256 };
+// Outlines are loaded at one size and then scaled, since FreeType rounds most sizes.
+enum { OUTLINE_EM = 1024, SUBPIXELS = 64, FIXED_ONE = 0x10000 };
 
-static const uint32_t *row_of(const SDL_Surface *surface, int y) {
-    return (const uint32_t *)surface->pixels + y * (surface->pitch / 4);
-}
-
-static pixel_rect inked_part(const SDL_Surface *surface) {
-    pixel_rect ink = {surface->w, surface->h, 0, 0};
-    for (int y = 0; y < surface->h; y++) {
-        const uint32_t *row = row_of(surface, y);
-        for (int x = 0; x < surface->w; x++) {
-            if (row[x] >> 24) {
-                ink = (pixel_rect){pixel_min(ink.left, x), pixel_min(ink.top, y),
-                                   pixel_max(ink.right, x + 1), y + 1};
-            }
-        }
+// Returns by how much the rendered picture is still to be scaled, or 0 if there is none.
+static double render(FT_Face face, uint32_t id, double em, int shift) {
+    double remaining = 1;
+    FT_Error error = 0;
+    if (FT_HAS_COLOR(face) && FT_HAS_FIXED_SIZES(face)) {
+        error = FT_Select_Size(face, face->num_fixed_sizes - 1);
+        remaining =
+            em * SUBPIXELS / (double)face->available_sizes[face->num_fixed_sizes - 1].y_ppem;
+    } else {
+        FT_Fixed scale = lround(em / OUTLINE_EM * FIXED_ONE);
+        error = FT_Set_Pixel_Sizes(face, 0, OUTLINE_EM);
+        FT_Set_Transform(face, &(FT_Matrix){scale, 0, 0, scale},
+                         &(FT_Vector){shift * SUBPIXELS / GLYPH_SHIFTS, 0});
     }
-    return ink;
-}
-
-// How much of pixel `at` lies between `from` and `to`.
-static float overlap(int at, float from, float to) {
-    float low = (float)at > from ? (float)at : from;
-    float high = (float)at + 1 < to ? (float)at + 1 : to;
-    return high - low;
-}
-
-// The mean of a square of the picture, which is empty outside `ink`.
-static void average(const SDL_Surface *surface, pixel_rect ink, rect square, int channels,
-                    uint8_t *values) {
-    float sums[4] = {0};
-    int right = pixel_min(ink.right, (int)rect_right(square) + 1);
-    int bottom = pixel_min(ink.bottom, (int)rect_bottom(square) + 1);
-    for (int y = pixel_max(ink.top, (int)square.y); y < bottom; y++) {
-        float height = overlap(y, square.y, rect_bottom(square));
-        for (int x = pixel_max(ink.left, (int)square.x); x < right; x++) {
-            uint32_t pixel = row_of(surface, y)[x];
-            float alpha = (float)(pixel >> 24) * height * overlap(x, square.x, rect_right(square));
-            sums[channels - 1] += alpha;
-            for (int c = 0; c < channels - 1; c++) {
-                sums[c] += alpha * (float)(pixel >> 8 * c & 0xff) / 255;
-            }
-        }
+    if (error || FT_Load_Glyph(face, id, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_COLOR)) {
+        return 0;
     }
-    for (int c = 0; c < channels; c++) {
-        float mean = sums[c] / (square.w * square.h) + 0.5F;
-        values[c] = (uint8_t)pixel_max(0, pixel_min((int)mean, 0xff));
+    return remaining;
+}
+
+static void copy_rows(uint8_t *to, const FT_Bitmap *from, size_t row_bytes) {
+    for (ptrdiff_t y = 0; y < from->rows; y++, to += row_bytes) {
+        memcpy(to, from->buffer + y * from->pitch, row_bytes);
     }
 }
 
-static glyph *reduce(const typeface_picture *picture, pixel_rect ink, float em, float shift) {
-    float step = picture->em / em;
-    point origin = {(float)picture->origin_x - shift * step, (float)picture->origin_y};
-    glyph layout = {.x = (int)floorf(((float)ink.left - origin.x) / step),
-                    .y = (int)floorf(((float)ink.top - origin.y) / step),
-                    .channels = picture->colored ? 4 : 1};
-    layout.width = (int)ceilf(((float)ink.right - origin.x) / step) - layout.x;
-    layout.height = (int)ceilf(((float)ink.bottom - origin.y) / step) - layout.y;
-    glyph *reduced = ll_alloc(1, sizeof layout + glyph_bytes(&layout));
-    *reduced = layout;
-    uint8_t *values = reduced->values;
-    for (int y = layout.y; y < layout.y + layout.height; y++) {
-        for (int x = layout.x; x < layout.x + layout.width; x++) {
-            rect square = {origin.x + (float)x * step, origin.y + (float)y * step, step, step};
-            average(picture->surface, ink, square, layout.channels, values);
-            values += layout.channels;
-        }
+static void copy_colors(glyph *to, const FT_Bitmap *from) {
+    bitmap *source = bitmap_create((int)from->width, (int)from->rows);
+    if (source) {
+        copy_rows((uint8_t *)source->pixels, from, 4 * (size_t)from->width);
+        raster_target target = {(uint32_t *)to->values, to->width, {0, 0, to->width, to->height}};
+        shape whole = {.x = to->width / 2.0,
+                       .y = to->height / 2.0,
+                       .half_width = to->width / 2.0,
+                       .half_height = to->height / 2.0};
+        raster_bitmap(target, &whole, source, 0xff);
+        bitmap_release(source);
     }
-    return reduced;
 }
 
-glyph *glyph_create(typeface *typeface, const cluster *cluster, float em, float shift) {
-    float factor = floorf(clamp(FINE_ENOUGH_EM / em, 1, OVERSAMPLING));
-    typeface_picture picture = typeface_render(typeface, cluster, (int)ceilf(em * factor));
-    pixel_rect ink = picture.surface ? inked_part(picture.surface) : (pixel_rect){0};
-    glyph *created =
-        pixel_rect_is_empty(ink) ? ll_alloc(1, sizeof *created) : reduce(&picture, ink, em, shift);
-    SDL_FreeSurface(picture.surface);
-    return created;
+const glyph *glyph_find(memo *cache, const typeface *typeface, uint32_t id, float em, int shift) {
+    uint64_t key = hash_mix((uintptr_t)typeface, (uint64_t)id * GLYPH_SHIFTS + (uint64_t)shift);
+    memo_entry *entry = memo_find(cache, hash_bytes(key, &em, sizeof em));
+    if (entry->value) {
+        return entry->value;
+    }
+    double scale = render(typeface->drawer, id, em, shift);
+    FT_GlyphSlot slot = typeface->drawer->glyph;
+    bool colored = slot->bitmap.pixel_mode == FT_PIXEL_MODE_BGRA;
+    glyph layout = {.channels = colored ? 4 : 1};
+    if (colored || (slot->bitmap.pixel_mode == FT_PIXEL_MODE_GRAY && scale == 1)) {
+        layout.x = (int)lround(slot->bitmap_left * scale);
+        layout.y = (int)lround(-slot->bitmap_top * scale);
+        layout.width = (int)lround(slot->bitmap.width * scale);
+        layout.height = (int)lround(slot->bitmap.rows * scale);
+    }
+    glyph *made = memo_allocate(cache, entry, sizeof layout + glyph_bytes(&layout));
+    *made = layout;
+    if (glyph_bytes(made) > 0 && colored) {
+        copy_colors(made, &slot->bitmap);
+    } else if (glyph_bytes(made) > 0) {
+        copy_rows(made->values, &slot->bitmap, (size_t)made->width);
+    }
+    return made;
 }

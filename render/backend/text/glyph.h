@@ -1,18 +1,20 @@
-// A cluster as pixels. It is drawn several times too large and averaged down, which gives any size
-// and any place between two pixels, where SDL2_ttf has only whole ones.
+// A glyph as pixels: unhinted, at any size and any place between two pixels.
 #pragma once
 
 #include "render/backend/text/typeface.h"
 
 typedef struct {
-    int x, y; // of the top left pixel, from where the baseline starts
+    int x, y; // of the top left pixel, from the glyph's origin
     int width, height;
-    int channels; // 1: coverage. 4: blue, green, red and alpha, premultiplied
-    uint8_t values[];
+    int channels; // 1: coverage. 4: premultiplied ARGB
+    _Alignas(uint32_t) uint8_t values[];
 } glyph;
 
-// `em` is in pixels, and `shift` is the part of a pixel to move right by. The caller frees.
-glyph *glyph_create(typeface *typeface, const cluster *cluster, float em, float shift);
+enum { GLYPH_SHIFTS = 4 };
+
+// The glyph with an em of so many pixels, moved right by `shift` / GLYPH_SHIFTS of one. Valid until
+// the cache is next used.
+const glyph *glyph_find(memo *cache, const typeface *typeface, uint32_t id, float em, int shift);
 
 static inline size_t glyph_bytes(const glyph *glyph) {
     return (size_t)glyph->width * (size_t)glyph->height * (size_t)glyph->channels;

@@ -1,5 +1,5 @@
-// A cache of fixed size, from fingerprints to small values. It forgets everything when it is full:
-// what a picture needs is a small part of it, and comes back within a frame.
+// A cache of fixed size, from fingerprints to blocks of memory. It forgets everything when it is
+// full: what a picture needs is a small part of it, and comes back within a frame.
 #pragma once
 
 #include <stdbool.h>
@@ -8,19 +8,18 @@
 
 typedef struct {
     uint64_t key;
-    void *owned; // freed when the entry is forgotten
-    float number;
-    uint16_t index;
-    bool known;
+    void *value; // NULL if the key is new
 } memo_entry;
 
 // Zero it to start.
 typedef struct {
     memo_entry *entries;
     size_t count;
-    size_t owned_bytes; // the caller adds to this, and it too can fill the cache
+    size_t bytes;
 } memo;
 
-// The entry for a key, valid until the next call. The caller fills in one that is not `known`.
+// The entry for a key, valid until the next call.
 memo_entry *memo_find(memo *memo, uint64_t key);
+// Gives a new entry its value, zeroed, for the caller to fill.
+void *memo_allocate(memo *memo, memo_entry *entry, size_t bytes);
 void memo_free(memo *memo);

@@ -5,13 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-size_t utf8_character_start(const char *text, size_t index) {
-    while (index > 0 && (text[index] & 0xc0) == 0x80) {
-        index--;
-    }
-    return index;
-}
-
 void utf8_end_in_ellipsis(char *text, size_t size) {
     memcpy(text + utf8_character_start(text, size - sizeof "…"), "…", sizeof "…");
 }
@@ -39,13 +32,17 @@ label label_duration(ll_time duration) {
     if (ms < 9999.5) {
         return label_of("%.0f ms", ms);
     }
-    return ms < 600000 ? label_of("%.1f s", ms / 1000) : label_of("%.0f min", ms / 60000);
+    if (ms < 600000) {
+        return label_of("%.1f s", ms / 1000);
+    }
+    return label_of("%.0f min", ms / 60000);
 }
 
 label label_number(uint64_t number) {
-    return number < 1000
-               ? label_of("%" PRIu64, number)
-               : label_of("%s,%03" PRIu64, label_number(number / 1000).text, number % 1000);
+    if (number < 1000) {
+        return label_of("%" PRIu64, number);
+    }
+    return label_of("%s,%03" PRIu64, label_number(number / 1000).text, number % 1000);
 }
 
 label label_count(uint64_t count, const char *noun) {

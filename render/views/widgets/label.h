@@ -4,13 +4,12 @@
 #include <stddef.h>
 
 #include "loop/time.h"
+#include "render/draw/utf8.h"
 
 typedef struct {
     char text[160];
 } label;
 
-// Where the UTF-8 character that has this byte begins.
-size_t utf8_character_start(const char *text, size_t index);
 // For a buffer that has been filled to its size with text that did not fit.
 void utf8_end_in_ellipsis(char *text, size_t size);
 

@@ -1,5 +1,6 @@
 // Text that fits: cut with an ellipsis, or wrapped.
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "render/views/widgets/paint.h"
@@ -31,7 +32,11 @@ static size_t fitting_prefix(const painter *p, font font, const char *text, size
             too_long = middle;
         }
     }
-    return utf8_character_start(text, fits);
+    size_t whole = 0;
+    for (size_t next = 0; next <= fits; next += utf8_grapheme_length(text + next, length - next)) {
+        whole = next;
+    }
+    return whole;
 }
 
 // As in "4 ms", which stays on one line.
@@ -42,7 +47,11 @@ static bool is_before_unit(const char *space) {
 size_t text_line_length(const painter *p, font font, const char *text, float width) {
     size_t length = strnlen(text, LONGEST_LINE);
     const char *newline = memchr(text, '\n', length);
-    length = newline ? (size_t)(newline - text) : utf8_character_start(text, length);
+    if (newline) {
+        length = (size_t)(newline - text);
+    } else if (length == LONGEST_LINE && utf8_character_start(text, length) > 0) {
+        length = utf8_character_start(text, length);
+    }
     size_t fits = fitting_prefix(p, font, text, length, width);
     if (fits == length && (newline || !text[length])) {
         return length + (newline != NULL);
@@ -52,7 +61,7 @@ size_t text_line_length(const painter *p, font font, const char *text, float wid
             return space + 1;
         }
     }
-    return fits > 0 ? fits : 1;
+    return fits > 0 ? fits : utf8_grapheme_length(text, length);
 }
 
 size_t text_line_count(const painter *p, font font, const char *text, float width) {
@@ -92,8 +101,29 @@ void paint_word(painter *p, rect *row, pen pen, const char *text, float gap) {
     rect_cut_left(row, paint_text(p, *row, pen, text) + gap);
 }
 
+// A line has its paragraph's direction, whichever letter it starts with.
+static void paint_paragraph_line(painter *p, rect area, pen pen, bool right_to_left,
+                                 const char *text, size_t length) {
+    char marked[LONGEST_LINE];
+    length = length < LONGEST_LINE ? length : LONGEST_LINE;
+    if (right_to_left != utf8_is_right_to_left(text, length)) {
+        snprintf(marked, sizeof marked, "%s%.*s", right_to_left ? "\u200f" : "\u200e", (int)length,
+                 text);
+        text = marked;
+        length = strlen(marked);
+    }
+    if (right_to_left && pen.align == ALIGN_LEFT) {
+        pen.align = ALIGN_RIGHT;
+    }
+    paint_line(p, area, pen, text, length);
+}
+
 void paint_paragraph(painter *p, rect *area, pen pen, float line_height, const char *text) {
-    while (*text && area->h >= line_height) {
+    bool right_to_left = false;
+    for (const char *first = text; *text && area->h >= line_height;) {
+        if (font_is_proportional(pen.font.face) && (text == first || text[-1] == '\n')) {
+            right_to_left = utf8_is_right_to_left(text, strcspn(text, "\n"));
+        }
         rect line = rect_cut_top(area, line_height);
         size_t length = text_line_length(p, pen.font, text, line.w);
         size_t shown = length - (text[length - 1] == ' ' || text[length - 1] == '\n');
@@ -101,7 +131,7 @@ void paint_paragraph(painter *p, rect *area, pen pen, float line_height, const c
         if (area->h < line_height) {
             shown = strcspn(text, "\n");
         }
-        paint_line(p, line, pen, text, shown < LONGEST_LINE ? shown : LONGEST_LINE);
+        paint_paragraph_line(p, line, pen, right_to_left, text, shown);
         text += length;
     }
 }
