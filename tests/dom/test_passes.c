@@ -205,6 +205,29 @@ static void the_picture_zooms_out_to_a_box_beyond_the_edge(void **state) {
                      box);
 }
 
+// Every point of the coloured side lies on the ring, within 45 degrees of where the top has turned.
+static void a_round_border_keeps_its_coloured_side_in_place(void **state) {
+    fixture *f = *state;
+    dom_add(f->body, "div", NULL,
+            "position: absolute; left: 50px; top: 50px; width: 80px; height: 80px;"
+            "border: 10px solid transparent; border-top-color: blue; border-radius: 50%;"
+            "transform: rotate(90deg)");
+    fixture_render(f);
+    assert_int_equal(f->list.count, 1);
+    const draw_item *side = fixture_find(f, DRAW_POLYGON);
+    assert_non_null(side);
+    assert_true(side->point_count > 16);
+    double widest = 0;
+    for (size_t i = 0; i < side->point_count; i++) {
+        point at = f->list.points[side->point_start + i];
+        double x = side->rect.x + at.x * side->rect.w - 100;
+        double y = side->rect.y + at.y * side->rect.h - 100;
+        assert_float_equal(hypot(x, y), (i < side->point_count / 2 ? 50 : 40), 0.01);
+        widest = fmax(widest, fabs(atan2(y, x)));
+    }
+    assert_float_equal(widest, M_PI / 4, 0.001);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(passes_rest_when_clean),
@@ -218,6 +241,7 @@ int main(void) {
         FIXTURE_TEST(a_field_keeps_the_end_of_its_text_in_view),
         FIXTURE_TEST(the_deepest_nest_of_flex_boxes_is_laid_out),
         FIXTURE_TEST(a_painted_frame_carries_on_transform_and_opacity_alone),
+        FIXTURE_TEST(a_round_border_keeps_its_coloured_side_in_place),
         FIXTURE_TEST(the_picture_zooms_out_to_a_box_beyond_the_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

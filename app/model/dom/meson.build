@@ -37,6 +37,7 @@ app_sources += files(
   'layout/resolved.c',
   'layout/text.c',
   'layout/widths.c',
+  'paint/border.c',
   'paint/brush.c',
   'paint/geometry.c',
   'paint/motion.c',

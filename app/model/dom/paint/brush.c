@@ -1,5 +1,7 @@
-// A display list holds only turned rectangles, so everything is drawn in its matrix's pose.
+// A display list cannot shear a box or text, so those are only scaled and turned.
 #include "app/model/dom/paint/brush.h"
+
+#include <assert.h>
 
 // Beyond the largest, one letter would fill the page.
 bool brush_can_draw(font font) {
@@ -27,6 +29,21 @@ void brush_shape(const brush *b, rect area, float radius, float stroke, color co
     if (item) {
         item->angle = p.angle;
     }
+}
+
+void brush_polygon(const brush *b, rect area, const point *points, size_t count, color color) {
+    assert(count <= BRUSH_MAX_POINTS);
+    if (color.a == 0 || !brush_reaches(b, area)) {
+        return;
+    }
+    rect shown = affine_bounds(b->view.matrix, area);
+    point fractions[BRUSH_MAX_POINTS];
+    for (size_t i = 0; i < count; i++) {
+        point at = affine_apply(b->view.matrix, points[i]);
+        fractions[i] = (point){(at.x - shown.x) / shown.w, (at.y - shown.y) / shown.h};
+    }
+    b->list->clip = b->view.clip;
+    draw_polygon(b->list, shown, fractions, count, color_fade(color, b->view.opacity));
 }
 
 void brush_text(const brush *b, point baseline, float width, font font, color color,

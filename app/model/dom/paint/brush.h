@@ -3,6 +3,8 @@
 
 #include "app/model/dom/paint/walk.h"
 
+enum { BRUSH_MAX_POINTS = 160 };
+
 typedef struct {
     draw_list *list;
     const theme *theme;
@@ -13,6 +15,8 @@ bool brush_can_draw(font font);
 bool brush_reaches(const brush *b, rect area);
 // With a stroke of 0 the shape is filled.
 void brush_shape(const brush *b, rect area, float radius, float stroke, color color);
+// The points lie inside `area`.
+void brush_polygon(const brush *b, rect area, const point *points, size_t count, color color);
 void brush_text(const brush *b, point baseline, float width, font font, color color,
                 const char *text, size_t length);
 

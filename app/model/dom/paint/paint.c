@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/model/dom/layout/layout.h"
-#include "app/model/dom/paint/brush.h"
+#include "app/model/dom/paint/border.h"
 #include "app/model/dom/paint/motion.h"
 #include "app/model/dom/paint/overview.h"
 
@@ -19,13 +19,13 @@ typedef struct {
 enum { NO_MARK = DOM_MAX_MARKS };
 
 // A clip is always square, so a bar that fills the height of a rounded track takes on its corners.
-static float radius_of(const dom_node *element, rect area) {
+static extent radii_of(const dom_node *element, rect area) {
     const dom_node *track = element->parent;
     if (element->style->radius.px == 0 && element->style->radius.percent == 0 && track->style &&
         tree_clips(track) && area.h >= tree_padding_box(track).h) {
         element = track;
     }
-    return fmaxf(0, style_resolve(element->style->radius, fminf(area.w, area.h)));
+    return border_radii(element->style->radius, area);
 }
 
 static color border_color(const brush *b, const computed_style *style, int side) {
@@ -38,42 +38,43 @@ static color border_color(const brush *b, const computed_style *style, int side)
     return css_color_in(value, b->theme);
 }
 
-static void paint_borders(const brush *b, const dom_node *element, rect area) {
-    const computed_style *style = element->style;
-    const style_length *widths = &style->lengths[CSS_BORDER_TOP_WIDTH];
-    bool uniform = true;
-    for (int side = 1; side < SIDE_COUNT; side++) {
-        uniform &=
-            widths[side].px == widths[0].px &&
-            memcmp(&style->border_colors[side], &style->border_colors[0], sizeof(css_color)) == 0;
+static void paint_borders(const brush *b, const computed_style *style, rect area, extent radii) {
+    float widths[SIDE_COUNT];
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        widths[side] = style->lengths[CSS_BORDER_TOP_WIDTH + side].px;
     }
-    if (uniform && widths[0].px > 0) {
-        brush_shape(b, area, radius_of(element, area), widths[0].px, border_color(b, style, 0));
+    if (layout_across(widths) + layout_down(widths) == 0) {
+        return;
     }
-    rect (*const cuts[SIDE_COUNT])(rect *, float) = {rect_cut_top, rect_cut_right, rect_cut_bottom,
-                                                     rect_cut_left};
-    for (int side = 0; side < SIDE_COUNT && !uniform; side++) {
-        brush_shape(b, cuts[side](&area, widths[side].px), 0, 0, border_color(b, style, side));
+    color colors[SIDE_COUNT];
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        colors[side] = border_color(b, style, side);
     }
+    border_paint(b, area, radii, widths, colors);
+}
+
+static void paint_outline(const brush *b, rect area, extent radii, float width, color ink) {
+    border_paint(b, area, radii, (float[]){width, width, width, width},
+                 (color[]){ink, ink, ink, ink});
 }
 
 static void paint_box(const brush *b, const dom_node *element, rect area, bool has_background) {
     const dom_document *document = element->document;
-    float radius = radius_of(element, area);
+    extent radii = radii_of(element, area);
     color background = has_background ? walk_background(element) : (color){0};
     if (element == document->pressed) {
         background = color_mix(background, b->theme->hues[HUE_INPUT].fill, 0.4F);
     }
-    brush_shape(b, area, radius, 0, background);
+    border_fill_box(b, area, radii, background);
     // A dark box that stood out from a browser's white would be lost on a dark ground.
     if (background.a == 0xff && element->style->background.source == COLOR_LITERAL &&
         !b->view.ground_is_own && b->theme != &theme_light &&
         background.r + background.g + background.b < 150) {
-        brush_shape(b, area, radius, 1, b->theme->muted);
+        paint_outline(b, area, radii, 1, b->theme->muted);
     }
-    paint_borders(b, element, area);
+    paint_borders(b, element->style, area, radii);
     if (element == document->focused && layout_is_control(element)) {
-        brush_shape(b, area, radius, 2, b->theme->hues[HUE_INPUT].ink);
+        paint_outline(b, area, radii, 2, b->theme->hues[HUE_INPUT].ink);
     }
 }
 
@@ -105,11 +106,11 @@ static void paint_control(const brush *b, dom_node *element) {
     if (tree_role(element) == ROLE_PROGRESS) {
         dom_gauge gauge = dom_progress(element);
         area.w *= (float)(gauge.value / gauge.max);
-        brush_shape(b, area, radius_of(element, area), 0, accent);
+        border_fill_box(b, area, radii_of(element, area), accent);
     } else if (tree_role(element) != ROLE_CHECKBOX) {
         paint_label((brush){b->list, b->theme, walk_inner_view(element, b->view)}, element);
     } else if (dom_is_checked(element)) {
-        brush_shape(b, area, radius_of(element, area), 0, accent);
+        border_fill_box(b, area, radii_of(element, area), accent);
     }
 }
 
@@ -141,8 +142,11 @@ static void paint_placeholder(brush b, const dom_node *element, placeholder show
         paint_box(&b, element, area, true);
     } else {
         bool large = fminf(area.w, area.h) > 160;
-        fill = fill.a > 0 ? fill : large ? colors->tint : colors->fill;
-        brush_shape(&b, area, fmaxf(6, radius_of(element, area)), 0, fill);
+        if (fill.a == 0) {
+            fill = large ? colors->tint : colors->fill;
+        }
+        extent radii = radii_of(element, area);
+        border_fill_box(&b, area, radii.w > 6 ? radii : (extent){6, 6}, fill);
     }
     b.view.ground = fill;
     font font = {FACE_MONO, tree_role(element) == ROLE_BUTTON ? 14 : 14 / b.view.zoom};
