@@ -21,7 +21,7 @@ static int fail(int status, const char *prefix, char *error) {
 
 static bool names_shot(const cue_list *cues) {
     for (size_t i = 0; i < cues->count; i++) {
-        if (cues->items[i].action.row == action_named("shot")) {
+        if (action_is(&cues->items[i].action, "shot")) {
             return true;
         }
     }
@@ -75,8 +75,8 @@ static int run_without_window(const options *options, const session_setup *setup
         return fail(STATUS_FAILED, "", error);
     }
     // An option that the subject refuses, such as a view that needs a script, is wrong usage.
-    int status = session->status != STATUS_DONE ? STATUS_USAGE : STATUS_DONE;
-    const char *no_fonts = setup->is_seen ? fonts_check(session->fonts) : NULL;
+    int status = session_has_failed(session) ? STATUS_USAGE : STATUS_DONE;
+    const char *no_fonts = setup->is_seen ? fonts_check(session_fonts(session)) : NULL;
     if (no_fonts) {
         status = fail(STATUS_FAILED, "looplab: ", ll_strdup(no_fonts));
     }

@@ -10,6 +10,7 @@ app_dependencies = [
 # A folder includes only those before it.
 subdir('base')
 subdir('trace')
+app_sources += files('trace/subject.c')
 subdir('export')
 subdir('model')
 subdir('real')

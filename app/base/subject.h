@@ -12,6 +12,7 @@
 #include "app/base/source.h"
 #include "app/base/status.h"
 #include "app/base/ways.h"
+#include "loop/display.h"
 #include "loop/record.h"
 #include "loop/status.h"
 #include "render/draw/picture.h"
@@ -34,7 +35,9 @@ typedef struct {
     bool shares_thread; // with the caller, who gives it turns
 
     // For real engines.
-    double cpu_slowdown;          // 1 is full speed
+    double cpu_slowdown; // 1 is full speed
+    // What the cues will click, so that it is found before a freeze. Ends in NULL, or is NULL.
+    const char *const *targets;
     const char *const *arguments; // the program's own; ends in NULL, or is NULL
 } subject_setup;
 
@@ -80,16 +83,19 @@ typedef struct {
     int status;          // the exit status so far
     bool is_over;        // it has come to its end, as a Node script does
     bool is_quiet;       // it has nothing left to do, unless input comes
+    bool is_stopping;    // it has been told to stop, and has not yet
     bool is_typing;      // keys go to a text field
     const char *engine;  // "Chromium 156.0"; NULL for the model
     const char *trouble; // what the user must be told: it crashed, or was given up. May be NULL
 } subject_state;
 
-// Only `state` and `destroy` are required.
+// Only `state`, `perform` and `destroy` are required, and `advance` if it runs.
 typedef struct {
     subject_state (*state)(subject *self);
     // Ends whatever is running, and frees the record.
     void (*destroy)(subject *self);
+    // Another of the same, from the start, as a subject_opener gives. This one is destroyed next.
+    subject *(*start_again)(subject *self, const subject_setup *setup, char **error);
     void (*adjust)(subject *self, const subject_conditions *conditions);
     // As ll_clock_advance(). A subject's time starts at 0, and stands until this or PACE_REAL.
     bool (*advance)(subject *self, ll_time until, ll_time patience);
@@ -120,6 +126,7 @@ struct subject {
     script_rules rules;
     // It may be replaced during a call to the subject, so it is not kept across one.
     ll_record *record;
+    ll_display *display; // its vsync, which the window keeps in step with; may be NULL
 };
 
 // Starts one. NULL, with `*error` for the caller to free, if it cannot.

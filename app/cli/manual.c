@@ -47,19 +47,20 @@ static void write_tables(FILE *out, const typesetter *set) {
     }
     set->heading(out, "Options");
     for (const option_row *row = option_rows; row->name; row++) {
-        set->entry(out, label_of(row->value ? "--%s %s" : "--%s", row->name, row->value).text,
-                   row->help);
+        set->entry(
+            out, label_of(row->value ? "--%s %s" : "--%s", row->name, option_value(row).text).text,
+            row->help);
     }
-    for (const action_group *const *group = action_groups; *group; group++) {
-        write_actions(out, set, *group);
+    for (size_t i = 0; action_group_at(i); i++) {
+        write_actions(out, set, action_group_at(i));
     }
     set->heading(out, "Panels of each view");
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
+    for (size_t i = 0; views[i]; i++) {
         label names = label_of("%s", views[i]->panels[0]);
         for (const char *const *panel = views[i]->panels + 1; *panel; panel++) {
             names = label_of("%s, %s", names.text, *panel);
         }
-        set->entry(out, view_names[i], names.text);
+        set->entry(out, views[i]->name, names.text);
     }
     set->heading(out, "Notes");
     fputs(NOTES, out);
@@ -110,7 +111,10 @@ static bool takes_file(const option_row *row) {
 
 // With spaces between; empty if the value is not one of a few words.
 static label choices_of(const option_row *row) {
-    label words = label_of("%s", row->value && strchr(row->value, '|') ? row->value : "");
+    label words = option_value(row);
+    if (!strchr(words.text, '|')) {
+        return (label){""};
+    }
     for (char *bar = strchr(words.text, '|'); bar; bar = strchr(bar, '|')) {
         *bar = ' ';
     }

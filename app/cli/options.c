@@ -116,7 +116,7 @@ const option_row option_rows[] = {
     {"clock", "real|virtual", "real in a window and virtual in run, unless given", read_clock, 0},
     {"single-thread", NULL, "no compositor: the whole window freezes", read_flag,
      FLAG_SINGLE_THREAD},
-    {"view", "live|compare|steps|server", "what is drawn", read_action, 0},
+    {"view", "NAME", "what is drawn", read_action, 0},
     {"panel", "NAME", "one panel of the view, laid out for the whole image", read_action, 1},
     {"span", "FROM..TO", "the time that the timeline shows", read_action, 0},
     {"theme", "dark|light", "the colours", read_action, 0},
@@ -135,6 +135,25 @@ const option_row option_rows[] = {
     {"version", NULL, "print the version", read_command, COMMAND_VERSION},
     {NULL, NULL, NULL, NULL, 0},
 };
+
+label option_value(const option_row *row) {
+    const action_row *action = row->read == read_action ? action_named(row->name) : NULL;
+    if (!action || action->argument != ARGUMENT_CHOICE) {
+        return label_of("%s", row->value ? row->value : "");
+    }
+    char *choices = action_placeholder(action);
+    label value = label_of("%s", choices);
+    free(choices);
+    return value;
+}
+
+const char *options_output_name(output_kind kind) {
+    const option_row *row = option_rows;
+    while (row->read != read_file || row->variant != (int)kind) {
+        row++;
+    }
+    return row->name;
+}
 
 static char *read_word(options *options, const char *word) {
     bool first = options->command == COMMAND_WINDOW && !options->subject && !options->tour;
@@ -164,7 +183,7 @@ static char *read_option(options *options, int code, char **arguments) {
     }
     if (code < FIRST_ROW && optopt >= FIRST_ROW) {
         const option_row *row = &option_rows[optopt - FIRST_ROW];
-        return row->value ? ll_format("--%s needs a value: %s", row->name, row->value)
+        return row->value ? ll_format("--%s needs a value: %s", row->name, option_value(row).text)
                           : ll_format("--%s takes no value", row->name);
     }
     if (code < FIRST_ROW) {
@@ -222,8 +241,7 @@ static const char *endangered_input(const options *options) {
     }
     for (size_t i = 0; i < options->cues.count; i++) {
         const action *action = &options->cues.items[i].action;
-        if (action->row == action_named("save-cues") && action->text &&
-            is_an_input(options, action->text)) {
+        if (action_is(action, "save-cues") && action->text && is_an_input(options, action->text)) {
             return action->text;
         }
     }
@@ -234,13 +252,14 @@ static bool may_have_script(const options *options) {
     bool may =
         options->command != COMMAND_RUN || options->subject || options->cue_file || options->tour;
     for (size_t i = 0; i < options->cues.count; i++) {
-        may |= options->cues.items[i].action.row == action_named("script");
+        may |= action_is(&options->cues.items[i].action, "script");
     }
     return may;
 }
 
-// Numbered shots of a script are of its steps, unless something else says what is drawn.
-static void imply_step_view(options *options) {
+// Numbered shots of a script are of the first view that has slides, unless something else says what
+// is drawn.
+static void imply_view(options *options) {
     const char *shot = options->outputs[OUTPUT_SHOT];
     bool implied = options->command == COMMAND_RUN && shot && name_is_numbered(shot) &&
                    options->subject && !profile_is_named(options->subject) && !options->cue_file;
@@ -248,8 +267,11 @@ static void imply_step_view(options *options) {
         const action_row *row = options->opening.items[i].action.row;
         implied &= row != action_named("view") && row != action_named("panel");
     }
-    if (implied) {
-        free(read_action(options, &(option_row){.name = "view"}, "steps"));
+    for (const view *const *view = views; *view && implied; view++) {
+        if ((*view)->show_slide) {
+            free(read_action(options, &(option_row){.name = "view"}, (*view)->name));
+            implied = false;
+        }
     }
 }
 
@@ -296,7 +318,7 @@ char *options_parse(options *options, int count, char **arguments) {
     for (int i = optind; i < count && !error; i++) {
         error = read_word(options, arguments[i]);
     }
-    imply_step_view(options);
+    imply_view(options);
     cue_list_sort(&options->cues);
     cue_list_sort(&options->opening);
     return error ? error : check_together(options);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/session/cues/talk.h"
+#include "render/views/widgets/label.h"
 
 typedef enum {
     COMMAND_WINDOW,
@@ -51,6 +52,10 @@ struct option_row {
 
 // Ends in a row with no name.
 extern const option_row option_rows[];
+
+// "FILE", "TIME" or "a|b"; empty if it takes none.
+label option_value(const option_row *row);
+const char *options_output_name(output_kind kind);
 
 // Returns NULL, or one line on what is wrong, which the caller frees. Free the options either way.
 char *options_parse(options *options, int count, char **arguments);

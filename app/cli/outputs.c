@@ -7,15 +7,14 @@
 #include "app/export/image.h"
 #include "app/session/saving.h"
 #include "app/session/stats.h"
-#include "app/views/steps/outputs.h"
 #include "loop/memory.h"
 
 static char *check_cues(const cue_list *cues, pixel_size size) {
     char *error = NULL;
     for (const cue *cue = cues->items; cue && cue < cues->items + cues->count && !error; cue++) {
-        if (cue->action.row == action_named("shot") && cue->action.text) {
+        if (action_is(&cue->action, "shot") && cue->action.text) {
             error = image_check(cue->action.text, size);
-        } else if (cue->action.row == action_named("save-cues") && cue->action.text) {
+        } else if (action_is(&cue->action, "save-cues") && cue->action.text) {
             error = output_check(cue->action.text);
         }
     }
@@ -40,10 +39,28 @@ char *outputs_write_shot(session *session, const char *pattern, unsigned number)
     draw_list list = {0};
     session_draw(session, &list, true);
     char *path = name_with_number(pattern, number);
-    char *error = image_save(path, &list, session->setup.pixels, session->fonts);
+    char *error = image_save(path, &list, session_window(session)->pixels, session_fonts(session));
     free(path);
     draw_list_free(&list);
     return error;
+}
+
+static char *write_shots(session *session, const char *pattern) {
+    const view *view = session_settings(session)->view;
+    if (!view->show_slide || !name_is_numbered(pattern)) {
+        return outputs_write_shot(session, pattern, 1);
+    }
+    char *error = NULL;
+    void *state = session_view_state(session, view);
+    for (unsigned i = 0; !error && view->show_slide(state, session, i, &error); i++) {
+        error = outputs_write_shot(session, pattern, i + 1);
+    }
+    return error;
+}
+
+const view *outputs_view(const options *options, session *session) {
+    return options->outputs[OUTPUT_STEPS] ? view_named(options_output_name(OUTPUT_STEPS))
+                                          : session_settings(session)->view;
 }
 
 static char *write_stats(session *session, const char *path) {
@@ -59,9 +76,10 @@ static char *write_stats(session *session, const char *path) {
 }
 
 static char *write_trace(session *session, const char *path) {
-    if (views[session->settings.view]->add_stats) {
+    const view *view = session_settings(session)->view;
+    if (view->has_own_runs) {
         return ll_format("the %s view has runs of its own, and only the live view's makes a trace",
-                         view_names[session->settings.view]);
+                         view->name);
     }
     trace_source source = saving_trace_source(session);
     ll_time start = trace_start(source.record);
@@ -75,7 +93,7 @@ static char *write_trace(session *session, const char *path) {
 void outputs_report(session *session, char *error) {
     if (error) {
         session_complain(session, "%s", error);
-        session->status = session->status == STATUS_DONE ? STATUS_FAILED : session->status;
+        session_fail(session, STATUS_FAILED);
     }
     free(error);
 }
@@ -92,6 +110,7 @@ bool outputs_may_write(session *session, const char *path) {
 }
 
 void outputs_write(const options *options, session *session, bool shot_is_done) {
+    session_settle(session, LL_NEVER);
     fflush(stdout);
     // Decided at once, since one output that fails is no reason to withhold the others.
     const char *paths[OUTPUT_COUNT] = {0};
@@ -100,14 +119,12 @@ void outputs_write(const options *options, session *session, bool shot_is_done) 
         paths[i] = wanted ? options->outputs[i] : NULL;
     }
     if (paths[OUTPUT_SHOT] && !shot_is_done) {
-        bool every_step =
-            session->settings.view == VIEW_STEPS && name_is_numbered(paths[OUTPUT_SHOT]);
-        outputs_report(
-            session, every_step ? steps_save_shots(session, paths[OUTPUT_SHOT], outputs_write_shot)
-                                : outputs_write_shot(session, paths[OUTPUT_SHOT], 1));
+        outputs_report(session, write_shots(session, paths[OUTPUT_SHOT]));
     }
     if (paths[OUTPUT_STEPS]) {
-        outputs_report(session, steps_save_table(session, paths[OUTPUT_STEPS]));
+        const view *view = outputs_view(options, session);
+        outputs_report(session,
+                       view->save(session_view_state(session, view), session, paths[OUTPUT_STEPS]));
     }
     if (paths[OUTPUT_TRACE]) {
         outputs_report(session, write_trace(session, paths[OUTPUT_TRACE]));

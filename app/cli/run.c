@@ -5,9 +5,8 @@
 #include "app/base/file_name.h"
 #include "app/cli/outputs.h"
 #include "app/export/video.h"
+#include "app/session/slow_motion.h"
 #include "app/session/stats.h"
-#include "app/views/live/slow_motion.h"
-#include "app/views/steps/outputs.h"
 
 // The demo never rests, so it runs on for this long after its last action is done.
 #define AFTERMATH LL_SECOND
@@ -22,9 +21,14 @@ typedef struct {
     draw_list list;
     double frame_time; // in run time, of the video's last frame
     slow_motion slow_motion;
-    ll_time steps_limit; // on the page's clock
-    bool failed, met_steps_limit;
+    ll_time view_limit; // on the page's clock
+    bool failed, met_view_limit;
 } driver;
+
+// The user's script or page comes to rest by itself, which the demo never does.
+static bool is_users_own(session *session) {
+    return session_subject(session)->name && session_can(session, SUBJECT_RUNS);
+}
 
 static bool add_frame(driver *d) {
     session_draw(d->session, &d->list, true);
@@ -32,14 +36,15 @@ static bool add_frame(driver *d) {
     return !d->failed;
 }
 
-// The page goes no further than its steps do. Cues and a video may, so it is only paused there.
+// The page goes no further than the view can show. Cues and a video may, so it is only paused
+// there.
 static void move_to(driver *d, ll_time until) {
     session *session = d->session;
-    ll_time limit = ll_time_after(d->steps_limit, session->page_origin + session->skew);
-    if (limit < until && !session->paused) {
+    ll_time limit = ll_time_after(d->view_limit, session_subject_origin(session));
+    if (limit < until && !session_is_paused(session)) {
         session_advance(session, limit, LL_NEVER);
-        session->paused = d->met_steps_limit = true;
-        session_sync(session);
+        session_set_paused(session, true);
+        d->met_view_limit = true;
     }
     session_advance(session, until, LL_NEVER);
 }
@@ -48,13 +53,14 @@ static void move_to(driver *d, ll_time until) {
 // does not come by then.
 static bool move_to_next_frame(driver *d, ll_time until) {
     session *session = d->session;
-    double interval = (double)LL_SECOND / session->setup.hz;
-    if (slow_motion_goes_by_phase(session) && !session->paused) {
+    double interval = (double)LL_SECOND / session_window(session)->hz;
+    if (slow_motion_goes_by_phase(session) && !session_is_paused(session)) {
         slow_motion_pass(&d->slow_motion, session, llround(interval), until, LL_NEVER);
         d->frame_time = (double)session_run_time(session);
         return session_run_time(session) < until;
     }
-    double next = d->frame_time + interval * (session->paused ? 1 : session->settings.speed);
+    double next = d->frame_time +
+                  interval * (session_is_paused(session) ? 1 : session_settings(session)->speed);
     if (llround(next) + 1 > until) {
         return false;
     }
@@ -64,7 +70,8 @@ static bool move_to_next_frame(driver *d, ll_time until) {
 }
 
 static void advance(driver *d, ll_time until) {
-    while (d->video && !d->failed && !d->session->quit && move_to_next_frame(d, until)) {
+    while (d->video && !d->failed && !session_window(d->session)->quit &&
+           move_to_next_frame(d, until)) {
         add_frame(d);
     }
     if (!d->failed) {
@@ -78,9 +85,9 @@ typedef struct {
     ll_time last_end; // in run time
 } work_state;
 
-static work_state look_at_work(const session *session) {
-    work_state state = {.last_end = session->last_action};
-    ll_time now = session_record_time(session);
+static work_state look_at_work(session *session) {
+    work_state state = {.last_end = session_last_action(session)};
+    ll_time now = session_state(session).now;
     ll_works works =
         ll_record_works(session_record(session), (ll_range){now - AFTERMATH, now, now, 0});
     for (const ll_work *work = works.items; work < works.items + works.count; work++) {
@@ -97,7 +104,7 @@ static work_state look_at_work(const session *session) {
 }
 
 static bool is_going(const driver *d) {
-    return !d->failed && !d->session->quit;
+    return !d->failed && !session_window(d->session)->quit;
 }
 
 static void run_through_cues(driver *d) {
@@ -112,12 +119,12 @@ static void run_through_cues(driver *d) {
 // Returns the name of work that had to be given up on, or NULL.
 static const char *run_through_work(driver *d, ll_time limit) {
     session *session = d->session;
-    for (work_state work = look_at_work(session); work.busy && is_going(d) && !session->paused;
-         work = look_at_work(session)) {
-        if (work.endless && session_run_time(session) - session->last_action >= limit) {
+    for (work_state work = look_at_work(session);
+         work.busy && is_going(d) && !session_is_paused(session); work = look_at_work(session)) {
+        if (work.endless && session_run_time(session) - session_last_action(session) >= limit) {
             return work.endless;
         }
-        advance(d, session_run_time(session) + (session->script ? LL_MS : POLL_STEP));
+        advance(d, session_run_time(session) + (is_users_own(session) ? LL_MS : POLL_STEP));
     }
     return NULL;
 }
@@ -126,9 +133,9 @@ static const char *run_through_work(driver *d, ll_time limit) {
 static void run_through_stop(driver *d) {
     session *session = d->session;
     run_through_cues(d);
-    if (session->page && !run_through_work(d, 2 * AFTERMATH)) {
-        ll_time hold =
-            (ll_time)((double)AFTERMATH * (session->script ? 2 : 1) * session->settings.speed);
+    if (session_can(session, SUBJECT_RUNS) && !run_through_work(d, 2 * AFTERMATH)) {
+        ll_time hold = (ll_time)((double)AFTERMATH * (is_users_own(session) ? 2 : 1) *
+                                 session_settings(session)->speed);
         advance(d, look_at_work(session).last_end + hold + 1);
     }
 }
@@ -136,18 +143,20 @@ static void run_through_stop(driver *d) {
 static void run_to_the_end(driver *d) {
     session *session = d->session;
     run_through_cues(d);
-    const char *endless = session->page ? run_through_work(d, ENDLESS_LIMIT) : NULL;
+    const char *endless =
+        session_can(session, SUBJECT_RUNS) ? run_through_work(d, ENDLESS_LIMIT) : NULL;
     if (endless) {
+        session_fail(session, STATUS_LIMIT);
         session_complain(
             session, "%s was still running after 10 s; end it with --at TIME:stop or --for TIME",
             endless);
-        session->status = STATUS_LIMIT;
-    } else if (!session->script) {
+
+    } else if (!is_users_own(session)) {
         advance(d, look_at_work(session).last_end + AFTERMATH + 1);
     } else if (!d->video) {
         advance(d, LL_NEVER);
     } else {
-        while (is_going(d) && !session->paused && !session_script_is_done(session)) {
+        while (is_going(d) && !session_is_paused(session) && !session_is_done(session)) {
             advance(d, session_run_time(session) + POLL_STEP);
         }
         add_frame(d);
@@ -156,7 +165,7 @@ static void run_to_the_end(driver *d) {
 
 static bool cues_drive_the_talk(const options *options) {
     for (size_t i = 0; i < options->cues.count; i++) {
-        if (options->cues.items[i].action.row == action_named("next")) {
+        if (action_is(&options->cues.items[i].action, "next")) {
             return true;
         }
     }
@@ -170,35 +179,35 @@ static void run_talk(driver *d, const char *shots) {
         run_through_stop(d);
         if (shots) {
             outputs_report(session,
-                           outputs_write_shot(session, shots, (unsigned)session->stop + 1));
+                           outputs_write_shot(session, shots, (unsigned)session_stop(session) + 1));
         }
-        if (session->stop + 1 == session_stop_count(session)) {
+        if (session_stop(session) + 1 == session_stop_count(session)) {
             return;
         }
         session_next_stop(session);
-        session_sync(session);
+        session_continue_replay(session, LL_NEVER);
     }
 }
 
 static bool open_video(driver *d) {
-    const session_setup *setup = &d->session->setup;
+    const session_setup *setup = session_setup_of(d->session);
     ll_time duration = d->options->duration;
     video_options video = {
         d->options->outputs[OUTPUT_VIDEO], setup->pixels, setup->hz,
         duration == LL_NEVER ? 0 : (uint64_t)(ll_time_to_ms(duration) * setup->hz / 1000),
         setup->transparent};
     outputs_report(d->session,
-                   video.path ? video_open(&d->video, &video, d->session->fonts) : NULL);
+                   video.path ? video_open(&d->video, &video, session_fonts(d->session)) : NULL);
     return d->video || !video.path;
 }
 
-static bool wants_summary(const options *options, const session *session) {
+static bool wants_summary(const options *options, session *session) {
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         if (options->outputs[i]) {
             return false;
         }
     }
-    return !session->script && session_stop_count(session) < 2;
+    return !is_users_own(session) && session_stop_count(session) < 2;
 }
 
 void run_headless(const options *options, session *session) {
@@ -206,8 +215,9 @@ void run_headless(const options *options, session *session) {
     if (!open_video(&d)) {
         return;
     }
-    bool wants_steps = options->outputs[OUTPUT_STEPS] || session->settings.view == VIEW_STEPS;
-    d.steps_limit = wants_steps ? steps_find_limit(session) : LL_NEVER;
+    const view *view = outputs_view(options, session);
+    void *state = session_view_state(session, view);
+    d.view_limit = view->find_limit ? view->find_limit(state, session) : LL_NEVER;
     session_start_clock(session);
     const char *shot = options->outputs[OUTPUT_SHOT];
     bool shoots_stops = shot && name_is_numbered(shot) && session_stop_count(session) > 1;
@@ -218,9 +228,7 @@ void run_headless(const options *options, session *session) {
     } else {
         advance(&d, options->duration + 1);
     }
-    if (session->page) {
-        ll_clock_hold(page_clock(session->page));
-    }
+    session_stop_clock(session);
     if (d.video && outputs_may_write(session, options->outputs[OUTPUT_VIDEO])) {
         outputs_report(session, video_finish(d.video));
     } else {
@@ -228,9 +236,9 @@ void run_headless(const options *options, session *session) {
     }
     outputs_write(options, session, shoots_stops);
     // Only now, since the outputs of a run that has failed replace no file.
-    if (d.met_steps_limit) {
-        steps_report(session);
-        session->status = session->status == STATUS_DONE ? STATUS_LIMIT : session->status;
+    if (d.met_view_limit) {
+        view->report_limit(state, session);
+        session_fail(session, STATUS_LIMIT);
     }
     if (wants_summary(options, session)) {
         stats_summarise(session, stdout);

@@ -1,21 +1,22 @@
 // A session's whole picture: its view, and what surrounds and covers it.
-#include "app/session/session.h"
+#include "app/session/internal.h"
 #include "render/views/widgets/frame.h"
 
 enum { MOST_HINTS = 96 };
 
-// What the layouts need at the usual text size. One panel of the live view needs less, so it grows.
-static const extent WHOLE_VIEW = {1280, 720}, LIVE_PANEL = {1024, 320};
+// What the layouts need at the usual text size.
+static const extent WHOLE_VIEW = {1280, 720};
 
 static extent fit_around(const session *session, extent least, double text_size) {
-    extent size = session->setup.size;
+    extent size = session->window.size;
     float scale = fminf(size.w / least.w, size.h / least.h) * (float)text_size;
     return (extent){size.w / scale, size.h / scale};
 }
 
 static extent logical_size(const session *session, bool panel_alone) {
-    bool grows = panel_alone && session->settings.view == VIEW_LIVE;
-    return fit_around(session, grows ? LIVE_PANEL : WHOLE_VIEW, session->settings.text_size);
+    extent panel = session->settings.view->panel_size;
+    return fit_around(session, panel_alone && panel.w > 0 ? panel : WHOLE_VIEW,
+                      session->settings.text_size);
 }
 
 extent session_logical_size(const session *session) {
@@ -41,15 +42,15 @@ static key_hint hint_for(const action_row *row, const char *meaning, const char 
     return (key_hint){label_of("%s", action_key_label(row, buffer)), meaning, group};
 }
 
-static void draw_key_bar(const session *session, painter *p, rect area) {
+static void draw_key_bar(session *session, painter *p, rect area) {
     key_hint hints[MOST_HINTS];
     size_t count = 0;
-    const char *const *names = views[session->settings.view]->key_bar(session);
+    const char *const *names = session->settings.view->key_bar(session);
     for (; names[count]; count++) {
         const action_row *row = action_named(names[count]);
         hints[count] = hint_for(row, row->brief, NULL);
     }
-    if (session->page && page_is_typing(session->page)) {
+    if (session_is_typing(session)) {
         hints[0] = (key_hint){label_of("Alt"), "with a key acts while you type", NULL};
         hints[1] = (key_hint){label_of("Esc"), "stops, and leaves the field", NULL};
         count = 2;
@@ -60,11 +61,11 @@ static void draw_key_bar(const session *session, painter *p, rect area) {
 static void draw_help(painter *p, rect area) {
     key_hint hints[MOST_HINTS];
     size_t count = 0;
-    for (const action_group *const *group = action_groups; *group; group++) {
-        for (const action_row *row = (*group)->rows; row < (*group)->rows + (*group)->count;
-             row++) {
+    const action_group *group = NULL;
+    for (size_t i = 0; (group = action_group_at(i)); i++) {
+        for (const action_row *row = group->rows; row < group->rows + group->count; row++) {
             if (row->keys[0].key && count < MOST_HINTS) {
-                hints[count++] = hint_for(row, row->help, (*group)->title);
+                hints[count++] = hint_for(row, row->help, group->title);
             }
         }
     }
@@ -73,13 +74,14 @@ static void draw_help(painter *p, rect area) {
                "guided talk: looplab tour");
 }
 
-static void draw_footer(const session *session, painter *p, rect view_area) {
+static void draw_footer(session *session, painter *p, rect view_area) {
     rect footer = {view_area.x, rect_bottom(view_area), view_area.w,
                    floorf(p->list->size.h) - rect_bottom(view_area)};
     if (footer.h >= CAPTION_HEIGHT) {
         size_t stops = session_stop_count(session);
         paint_caption(p, footer, session->settings.caption,
-                      stops > 1 ? label_of("%zu / %zu", session->stop + 1, stops).text : "");
+                      stops > 1 ? label_of("%zu / %zu", session_stop(session) + 1, stops).text
+                                : "");
     } else if (footer.h >= KEY_BAR_HEIGHT) {
         draw_key_bar(session, p, footer);
     }
@@ -87,50 +89,44 @@ static void draw_footer(const session *session, painter *p, rect view_area) {
 
 void session_draw(session *session, draw_list *list, bool for_saving) {
     const settings *settings = &session->settings;
-    if (session->blank && !for_saving) {
+    if (session->window.blank && !for_saving) {
         draw_list_begin(list, session_logical_size(session), (color){0, 0, 0, 0xff});
         return;
     }
     // The help is always laid out at the usual size, or it would not fit.
-    extent size =
-        session->shows_help ? fit_around(session, WHOLE_VIEW, 1) : session_logical_size(session);
+    extent size = session->window.shows_help ? fit_around(session, WHOLE_VIEW, 1)
+                                             : session_logical_size(session);
     draw_list_begin(
         list, size,
         color_fade(settings->theme->background, !(for_saving && session->setup.transparent)));
     painter p = {list,
                  fonts_ruler(session->fonts),
                  settings->theme,
-                 for_saving ? NO_POINTER : session->pointer,
+                 for_saving ? NO_POINTER : session->window.pointer,
                  {.count = 0}};
     p.is_bare = list->background.a == 0 && settings->panel != 0;
     rect whole = {0, 0, floorf(size.w), floorf(size.h)};
-    if (session->shows_help) {
+    if (session->window.shows_help) {
         draw_help(&p, whole);
         return;
     }
     rect area = session_view_area(session, settings->panel != 0);
-    views[settings->view]->draw(session_view_state(session, settings->view), session, &p, area,
-                                for_saving);
+    settings->view->draw(views_shown_state(session), session, &p, area, for_saving);
     draw_footer(session, &p, area);
-    if (session->script_error) {
+    if (session->open.error) {
         rect_cut_top(&area, HEADER_HEIGHT);
         paint_error(&p, area,
-                    session->stale
+                    session->open.stale
                         ? "This does not run. What you see is stale: it is the last good run."
                         : "This does not run. Esc puts this message away.",
-                    session->script_error);
+                    session->open.error);
     }
-    if (!for_saving && ll_wall_now() < session->toast_until) {
-        paint_toast(&p, whole, session->toast_hue, session->toast);
+    if (!for_saving && session_had_message(session, ll_wall_now())) {
+        paint_toast(&p, whole, session->toast.hue, session->toast.text);
     }
     paint_tooltip(&p);
 }
 
-bool session_is_at_rest(session *session) {
-    const view *view = views[session->settings.view];
-    if (session->blank || session->shows_help) {
-        return true;
-    }
-    return !view->is_at_rest ||
-           view->is_at_rest(session_view_state(session, session->settings.view), session);
+bool session_had_message(const session *session, ll_time wall_time) {
+    return wall_time < session->toast.until;
 }

@@ -1,13 +1,13 @@
 app_sources += files(
   'draw.c',
+  'opening.c',
   'saving.c',
   'session.c',
+  'slow_motion.c',
   'stats.c',
   'stops.c',
-  'subject.c',
   'time.c',
-  'trial.c',
-  'view.c',
+  'views.c',
 )
 
 subdir('actions')

@@ -4,6 +4,7 @@
 
 #include "app/base/file_name.h"
 #include "app/export/screenshot.h"
+#include "app/session/internal.h"
 #include "app/session/stats.h"
 
 static void report(session *session, saver_result result) {
@@ -53,7 +54,7 @@ static void follow_up(session *session, bool accepted) {
 void saving_shot(session *session, const char *path) {
     draw_list list = {0};
     session_draw(session, &list, true);
-    follow_up(session, screenshot_take(session->saver, path, &list, session->setup.pixels));
+    follow_up(session, screenshot_take(session->saver, path, &list, session->window.pixels));
     draw_list_free(&list);
 }
 
@@ -71,7 +72,7 @@ static bool save_text(session *session, const char *path, void *text) {
 
 trace_source saving_trace_source(const session *session) {
     const char *name = session_subject_name(session);
-    return (trace_source){session_record(session), session_record_time(session),
+    return (trace_source){session_record(session), session_state(session).now,
                           name ? name : "demo"};
 }
 
@@ -83,17 +84,20 @@ void saving_trace(session *session) {
 }
 
 void saving_cues(session *session, const char *path) {
-    if (session->log_overflowed || (session->script && !session->script->path)) {
-        session_complain(session, session->log_overflowed
-                                      ? "this run has too many actions to be saved"
-                                      : "a cue file can only name a script that is a file");
+    const script_source *script = session_subject(session)->source;
+    if (session->history.log_overflowed) {
+        session_complain(session, "this run has too many actions to be saved");
+        return;
+    }
+    if (script && !script->path) {
+        session_complain(session, "a cue file can only name a script that is a file");
         return;
     }
     char *text = NULL;
     size_t length = 0;
     FILE *memory = open_memstream(&text, &length);
     if (memory) {
-        talk_write(memory, &session->log, path && strchr(path, '/'));
+        talk_write(memory, &session->history.log, path && strchr(path, '/'));
         fclose(memory);
         follow_up(session, save_text(session, path ? path : "looplab-%03d.cues", text));
     }

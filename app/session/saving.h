@@ -15,5 +15,3 @@ void saving_cues(session *session, const char *path);
 void saving_poll(session *session);
 // The same, after waiting for them all.
 void saving_finish(session *session);
-// Waits only if something that is being saved reads the record.
-void saving_release_record(session *session);

@@ -1,25 +1,29 @@
 // A session's life, and the one door that every action goes through.
-#include "app/session/session.h"
-
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "app/session/internal.h"
 #include "app/session/saving.h"
-#include "app/views/live/live.h"
 #include "loop/memory.h"
-
-enum { MOST_LOGGED = 500000 };
 
 #define TOAST_TIME (4 * LL_SECOND)
 
-settings session_first_settings(const session *session) {
-    return (settings){.theme = &theme_dark,
+void settings_restore(session *session, bool wholly) {
+    settings first = {.view = views[0],
+                      .theme = &theme_dark,
                       .text_size = 1,
                       .work = 600 * LL_MS,
                       .slice = 5 * LL_MS,
                       .speed = 1,
                       .timeline_end = LL_NEVER,
                       .rules = session->setup.rules};
+    if (!wholly) {
+        first.theme = session->settings.theme;
+        first.text_size = session->settings.text_size;
+        first.rules = session->settings.rules;
+    }
+    session->settings = first;
+    views_reset(session);
 }
 
 // The theme goes before the page, whose first task may ask for it or never end. The other options
@@ -27,7 +31,7 @@ settings session_first_settings(const session *session) {
 static void perform_opening(session *session, bool before_page) {
     const cue_list *cues = session->setup.opening;
     for (size_t i = 0; cues && i < cues->count; i++) {
-        if ((cues->items[i].action.row == action_named("theme")) == before_page) {
+        if (action_is(&cues->items[i].action, "theme") == before_page) {
             session_perform(session, &cues->items[i].action);
         }
     }
@@ -36,71 +40,74 @@ static void perform_opening(session *session, bool before_page) {
 session *session_create(const session_setup *setup, char **error) {
     session *session = ll_alloc(1, sizeof *session);
     session->setup = *setup;
-    session->settings = session_first_settings(session);
-    session->cue_time = LL_NEVER;
-    session->pointer = NO_POINTER;
+    session->window = (window_state){setup->size, setup->pixels, setup->hz, NO_POINTER};
+    session->view_states = ll_alloc(view_index(NULL), sizeof *session->view_states);
     session->fonts = fonts_create();
-    session->page_fonts = fonts_create();
     session->saver = saver_create();
-    session->marks = ll_alloc(session_stop_count(session), sizeof *session->marks);
-    session->cursors[CURSOR_OPTIONS] =
+    session->history.marks = ll_alloc(session_stop_count(session), sizeof(stop_mark));
+    session->clock.cue_time = LL_NEVER;
+    session->clock.cursors[CURSOR_OPTIONS] =
         (cue_cursor){setup->cues, 0, setup->cues ? setup->cues->count : 0, 0};
+    settings_restore(session, true);
 
+    session->history.is_planned = true;
     if (setup->rules == SCRIPT_NODE) {
         session_do(session, "rules", "node"); // for the log
     }
     perform_opening(session, true);
     session_do(session, setup->subject ? "script" : "demo", setup->subject);
-    if (!session->page && !session->profile.record) {
-        *error = session->script_error;
-        session->script_error = NULL;
+    if (!session->open.subject) {
+        *error = ll_strdup(session->open.error);
         session_destroy(session);
         return NULL;
     }
     perform_opening(session, false);
-    session_enter_stop(session);
+    session->history.is_planned = false;
+    history_enter_stop(session);
     return session;
 }
 
 void session_destroy(session *session) {
     saving_finish(session);
-    session_close_page(session);
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
-        if (session->view_states[i]) {
-            views[i]->destroy(session->view_states[i]);
-        }
-    }
+    opening_close(session);
+    views_destroy(session);
     saver_destroy(session->saver);
-    if (session->profile.record) {
-        ll_record_destroy(session->profile.record);
-    }
-    script_free(session->script);
-    cue_list_free(&session->log);
     fonts_destroy(session->fonts);
-    fonts_destroy(session->page_fonts);
-    free(session->script_error);
-    free(session->watched);
-    free(session->marks);
+    cue_list_free(&session->history.log);
+    free(session->history.marks);
+    free(session->open.error);
+    free(session->open.watched);
     free(session);
 }
 
-static void log_action(session *session, const action *action) {
-    cue_list *log = &session->log;
-    session->log_overflowed |= log->count == MOST_LOGGED;
-    if (!session->replaying && !session->log_overflowed) {
-        ll_time latest = log->count ? log->items[log->count - 1].at : 0;
-        cue_list_add(log, ll_time_max(latest, session->page_origin + session_action_time(session)),
-                     action);
-    }
+const session_setup *session_setup_of(const session *session) {
+    return &session->setup;
+}
+
+settings *session_settings(session *session) {
+    return &session->settings;
+}
+
+window_state *session_window(session *session) {
+    return &session->window;
+}
+
+fonts *session_fonts(const session *session) {
+    return session->fonts;
 }
 
 void session_perform(session *session, const action *action) {
-    const view *view = views[session->settings.view];
-    session->last_action = session_run_time(session);
-    bool kept = view->act &&
-                view->act(session_view_state(session, session->settings.view), session, action);
-    if (kept || action->row->flags & (ACTION_SETTING | ACTION_ON_PAGE)) {
-        log_action(session, action);
+    const view *view = session->settings.view;
+    unsigned flags = action->row->flags;
+    session->clock.last_action = session_run_time(session);
+    // Work is for watching, so it brings the page back.
+    if (flags & ACTION_GIVES_WORK && view->has_own_runs && !session_is_cued(session)) {
+        session_show(session, views[0]);
+        view = views[0];
+    }
+    bool kept = view->act && view->act(views_shown_state(session), session, action);
+    if (kept || flags & (ACTION_SETTING | ACTION_ON_PAGE)) {
+        history_add(session, action);
     }
     if (!kept) {
         action->row->run(session, action);
@@ -123,48 +130,28 @@ void session_do(session *session, const char *name, const char *argument) {
 }
 
 void session_log(session *session, const char *name, const char *argument) {
-    call_by_name(session, name, argument, log_action);
-}
-
-void session_point(session *session, pointer_event event) {
-    const view *view = views[session->settings.view];
-    event.at = session->pointer;
-    bool covered = session->blank || session->shows_help;
-    if (view->pointer && (!covered || event.kind == POINTER_RELEASE)) {
-        view->pointer(session_view_state(session, session->settings.view), session, &event);
-    }
-    session->shows_help &= event.kind != POINTER_PRESS;
+    call_by_name(session, name, argument, history_add);
 }
 
 void session_sync(session *session) {
-    if (view_refusal(session->settings.view, session)) {
-        session->settings.view = VIEW_LIVE;
-        session->settings.panel = 0;
-    }
-    page *page = session->page;
-    if (!page) {
+    if (!session->open.subject) {
         return;
     }
-    extent viewport = live_viewport(session);
-    if (viewport.w != session->viewport.w || viewport.h != session->viewport.h ||
-        session->page_theme != session->settings.theme) {
-        session->viewport = viewport;
-        session->page_theme = session->settings.theme;
-        page_set_look(page, viewport, session->page_theme);
+    if (view_refusal(session->settings.view, session)) {
+        session->settings.view = views[0];
+        session->settings.panel = 0;
     }
-    page_set_hidden(page, session->hidden || session->minimised);
-    bool is_real = ll_clock_kind_of(page_clock(page)) == LL_CLOCK_REAL;
-    if (session_runs_in_real_time(session) && !is_real) {
-        ll_clock_release(page_clock(page), LL_CLOCK_REAL);
-    } else if (!session_runs_in_real_time(session) && (is_real || session->paused)) {
-        ll_clock_hold(page_clock(page));
-    }
+    opening_adjust_subject(session);
+}
+
+static bool is_repeating(const session *session) {
+    return session->history.replaying || session->history.restoring;
 }
 
 static void toast(session *session, hue hue, const char *format, va_list arguments) {
-    vsnprintf(session->toast, sizeof session->toast, format, arguments);
-    session->toast_hue = hue;
-    session->toast_until = session->replaying ? 0 : ll_wall_now() + TOAST_TIME;
+    vsnprintf(session->toast.text, sizeof session->toast.text, format, arguments);
+    session->toast.hue = hue;
+    session->toast.until = is_repeating(session) ? 0 : ll_wall_now() + TOAST_TIME;
 }
 
 void session_say(session *session, const char *format, ...) {
@@ -175,22 +162,37 @@ void session_say(session *session, const char *format, ...) {
 }
 
 void session_complain(session *session, const char *format, ...) {
+    // It was said the first time, or it was true of no subject but the present one.
+    if (is_repeating(session)) {
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     toast(session, HUE_BAD, format, arguments);
     va_end(arguments);
     if (session->setup.err) {
-        fprintf(session->setup.err, "looplab: %s\n", session->toast);
+        fprintf(session->setup.err, "looplab: %s\n", session->toast.text);
     }
-    if (!session->setup.in_window && session->status == STATUS_DONE) {
-        session->status = STATUS_FAILED;
+    if (!session->setup.in_window) {
+        session_fail(session, STATUS_FAILED);
     }
 }
 
-int session_status(const session *session) {
-    int of_page = session->page ? page_status(session->page) : STATUS_DONE;
-    if (session->script_error && !session->script) {
+void session_fail(session *session, int status) {
+    if (session->status == STATUS_DONE) {
+        session->status = status;
+    }
+}
+
+bool session_has_failed(const session *session) {
+    return session->status != STATUS_DONE;
+}
+
+int session_status(session *session) {
+    const subject *subject = session->open.subject;
+    if (session->open.error && !(subject && subject->source)) {
         return STATUS_FAILED;
     }
-    return of_page != STATUS_DONE ? of_page : session->status;
+    int of_subject = subject ? session_state(session).status : STATUS_DONE;
+    return of_subject != STATUS_DONE ? of_subject : session->status;
 }

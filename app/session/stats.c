@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/session/internal.h"
 #include "loop/memory.h"
 #include "loop/metrics.h"
 
@@ -14,7 +15,7 @@ json_t *stats_ms(ll_time time) {
 }
 
 static ll_range whole_run(const session *session) {
-    ll_time now = session_record_time(session);
+    ll_time now = session_state(session).now;
     return (ll_range){-1, now, now, 0};
 }
 
@@ -79,7 +80,7 @@ char *stats_text(session *session) {
     ll_metrics metrics = ll_record_metrics(record, range.now);
     json_t *stats = json_pack(
         "{so so s{sI sI sI} so so so so so so}", "duration_ms", stats_ms(range.now), "refresh_hz",
-        number(session_hz(session)), "frames", "presented", (json_int_t)metrics.presented,
+        number(session_state(session).hz), "frames", "presented", (json_int_t)metrics.presented,
         "dropped", (json_int_t)metrics.dropped, "missed", (json_int_t)metrics.missed, "long_tasks",
         long_tasks(record, range), "total_blocking_ms", stats_ms(metrics.blocking), "interactions",
         interactions(record, range), "inp_ms",
@@ -88,9 +89,13 @@ char *stats_text(session *session) {
     if (metrics.listed_from > 0) {
         json_object_set_new(stats, "lists_complete_from_ms", stats_ms(metrics.listed_from));
     }
-    size_t shown = session->settings.view;
-    if (views[shown]->add_stats) {
-        views[shown]->add_stats(session_view_state(session, shown), session, stats);
+    subject *subject = session_subject(session);
+    if (subject->type->add_stats) {
+        subject->type->add_stats(subject, stats);
+    }
+    const view *view = session->settings.view;
+    if (view->add_stats) {
+        view->add_stats(views_shown_state(session), session, stats);
     }
     char *json = json_dumps(stats, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     char *text = ll_format("%s\n", json);
@@ -100,15 +105,15 @@ char *stats_text(session *session) {
 }
 
 void stats_summarise(session *session, FILE *out) {
-    size_t shown = session->settings.view;
-    if (views[shown]->summarise) {
-        views[shown]->summarise(session_view_state(session, shown), session, out);
+    const view *view = session->settings.view;
+    if (view->summarise) {
+        view->summarise(views_shown_state(session), session, out);
         return;
     }
     ll_range range = whole_run(session);
     ll_metrics metrics = ll_record_metrics(session_record(session), range.now);
     fprintf(out, "%s at %.4g Hz: %s presented, %s dropped\n", label_duration(range.now).text,
-            session_hz(session), label_count(metrics.presented, "frame").text,
+            session_state(session).hz, label_count(metrics.presented, "frame").text,
             label_number(metrics.dropped).text);
     fprintf(out, "%s, %s of blocking time\n", label_count(metrics.long_tasks, "long task").text,
             label_duration(metrics.blocking).text);

@@ -1,70 +1,117 @@
 // Moves a session through time, performing each cue when it is due.
-#include "app/session/session.h"
+#include "app/session/internal.h"
 
 void session_start_clock(session *session) {
-    session->clock_started = true;
+    session->clock.started = true;
     session_sync(session);
 }
 
-ll_time session_play_time(const session *session) {
-    return session->page_origin + (session->page ? ll_clock_now(page_clock(session->page)) : 0);
+void session_stop_clock(session *session) {
+    session->clock.started = false;
+    session_sync(session);
 }
 
-ll_time session_run_time(const session *session) {
-    return session_play_time(session) + session->skew;
+bool session_is_paused(const session *session) {
+    return session->clock.paused;
 }
 
-ll_time session_action_time(const session *session) {
-    ll_time run_time = ll_time_min(session->cue_time, session_run_time(session));
-    return ll_time_max(0, run_time - session->skew - session->page_origin);
+void session_set_paused(session *session, bool paused) {
+    session->clock.paused = paused;
+    session_sync(session);
+}
+
+static bool subject_runs(const session *session) {
+    return session->open.subject && session_can(session, SUBJECT_RUNS);
 }
 
 bool session_runs_in_real_time(const session *session) {
-    return session->setup.clock == LL_CLOCK_REAL && session->clock_started && session->page &&
-           !session->paused && session->settings.speed == 1 &&
-           (!session->replaying || session->setup.shares_thread);
+    if (!session->clock.started || session->clock.paused || !subject_runs(session)) {
+        return false;
+    }
+    if (!session_can(session, SUBJECT_VIRTUAL_TIME)) {
+        return true;
+    }
+    return session->setup.clock == LL_CLOCK_REAL && session->settings.speed == 1 &&
+           (!session->history.replaying || session->setup.shares_thread);
 }
+
+ll_time session_play_time(const session *session) {
+    return session->clock.subject_origin + (subject_runs(session) ? session_state(session).now : 0);
+}
+
+ll_time session_run_time(const session *session) {
+    return session_play_time(session) + session->clock.skew;
+}
+
+ll_time session_subject_origin(const session *session) {
+    return session->clock.subject_origin + session->clock.skew;
+}
+
+ll_time session_last_action(const session *session) {
+    return session->clock.last_action;
+}
+
+bool session_is_cued(const session *session) {
+    return session->clock.cue_time != LL_NEVER;
+}
+
+ll_time clock_action_time(const session *session) {
+    ll_time run_time = ll_time_min(session->clock.cue_time, session_run_time(session));
+    return ll_time_max(0, run_time - session_subject_origin(session));
+}
+
+// ---- Cues
 
 static ll_time next_time(const cue_cursor *cursor) {
-    return cursor->next < cursor->end ? cursor->origin + cursor->list->items[cursor->next].at
-                                      : LL_NEVER;
+    if (cursor->next == cursor->end) {
+        return LL_NEVER;
+    }
+    return cursor->origin + cursor->list->items[cursor->next].at;
 }
 
+// During a replay the other cues wait.
 static size_t next_cursor(const session *session) {
-    size_t first = 0;
-    for (size_t i = 1; i < CURSOR_COUNT && !session->replaying; i++) {
-        first = next_time(&session->cursors[i]) < next_time(&session->cursors[first]) ? i : first;
+    const cue_cursor *cursors = session->clock.cursors;
+    size_t first = CURSOR_REPLAY;
+    for (size_t i = first + 1; i < CURSOR_COUNT && !session->history.replaying; i++) {
+        if (next_time(&cursors[i]) < next_time(&cursors[first])) {
+            first = i;
+        }
     }
     return first;
 }
 
 ll_time session_next_cue(const session *session) {
-    ll_time cue = next_time(&session->cursors[next_cursor(session)]);
-    return ll_time_min(cue, session->replaying ? session->replay_end : LL_NEVER);
+    ll_time cue = next_time(&session->clock.cursors[next_cursor(session)]);
+    return session->history.replaying ? ll_time_min(cue, session->history.replay_end) : cue;
 }
 
 static bool let_time_pass(session *session, ll_time until, ll_time patience) {
-    if (session->page && !session->paused) {
-        ll_time on_page = until == LL_NEVER ? until : until - session->skew - session->page_origin;
-        return ll_clock_advance(page_clock(session->page), on_page, patience);
+    subject *subject = session->open.subject;
+    if (subject_runs(session) && !session->clock.paused) {
+        ll_time on_its_clock = until == LL_NEVER ? until : until - session_subject_origin(session);
+        return subject->type->advance(subject, on_its_clock, patience);
     }
     if (until != LL_NEVER) {
-        session->skew += ll_time_max(0, until - session_run_time(session));
+        session->clock.skew += ll_time_max(0, until - session_run_time(session));
     }
     return true;
 }
 
 static void perform_next_cue(session *session, ll_time at) {
-    cue_cursor *cursor = &session->cursors[next_cursor(session)];
+    size_t source = next_cursor(session);
+    cue_cursor *cursor = &session->clock.cursors[source];
     if (next_time(cursor) > at) {
-        session_end_replay(session);
+        history_end_replay(session);
         return;
     }
     // Performing it may move the log that it lies in.
     action action = cursor->list->items[cursor->next++].action;
-    session->cue_time = at;
+    session->clock.cue_time = at;
+    session->history.is_planned = source == CURSOR_STOP;
     session_perform(session, &action);
-    session->cue_time = LL_NEVER;
+    session->history.is_planned = false;
+    session->clock.cue_time = LL_NEVER;
 }
 
 bool session_advance(session *session, ll_time until, ll_time patience) {
@@ -75,9 +122,38 @@ bool session_advance(session *session, ll_time until, ll_time patience) {
                            ll_time_max(0, give_up - ll_wall_now()))) {
             return false;
         }
-        if (cue > until || cue == LL_NEVER || session->quit) {
+        if (cue > until || cue == LL_NEVER || session->window.quit) {
             return true;
         }
         perform_next_cue(session, cue);
     }
+}
+
+// False if it comes to a cue that opens a page.
+static bool visit_cursor(cue_cursor cursor, ll_time subject_origin, cue_visitor *visit,
+                         void *context) {
+    for (; cursor.next < cursor.end; cursor.next++) {
+        const action *action = &cursor.list->items[cursor.next].action;
+        if (action->row->flags & ACTION_OPENS_PAGE) {
+            return false;
+        }
+        if (visit) {
+            visit(context, next_time(&cursor) - subject_origin, action);
+        }
+    }
+    return true;
+}
+
+bool session_visit_cues(const session *session, cue_visitor *visit, void *context) {
+    const cue_list *log = &session->history.log;
+    cue_cursor done = {log, log->count, log->count, session->clock.skew};
+    while (done.next > 0 && !(log->items[done.next - 1].action.row->flags & ACTION_OPENS_PAGE)) {
+        done.next--;
+    }
+    ll_time origin = session_subject_origin(session);
+    bool stays = visit_cursor(done, origin, visit, context);
+    for (size_t i = CURSOR_STOP; i < CURSOR_COUNT; i++) {
+        stays &= visit_cursor(session->clock.cursors[i], origin, visit, context);
+    }
+    return stays;
 }

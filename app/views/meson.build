@@ -1,3 +1,7 @@
+app_sources += files(
+  'table.c',
+)
+
 subdir('compare')
 subdir('live')
 subdir('server')

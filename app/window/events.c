@@ -43,10 +43,6 @@ static key identify(const SDL_Keysym *keysym) {
     return (key){code >= ' ' && code < 0x7f ? label_of("%c", code) : (label){""}, true, false};
 }
 
-static bool is_typing(const session *session) {
-    return session->page && session->settings.view == VIEW_LIVE && page_is_typing(session->page);
-}
-
 static bool act_on_key(session *session, const char *name, bool repeated) {
     action action;
     if (!action_for_key(name, &action)) {
@@ -56,19 +52,20 @@ static bool act_on_key(session *session, const char *name, bool repeated) {
         return true;
     }
     // As with slides, the clicker first brings a blank screen back.
-    bool is_clicker = action.row == action_named("next") || action.row == action_named("back");
-    if (session->blank && is_clicker) {
-        session->blank = false;
+    bool is_clicker = action_is(&action, "next") || action_is(&action, "back");
+    if (session_window(session)->blank && is_clicker) {
+        session_window(session)->blank = false;
         return true;
     }
-    session->shows_help &= action.row == action_named("help") || action.row == action_named("shot");
+    session_window(session)->shows_help &= action_is(&action, "help") || action_is(&action, "shot");
     session_perform(session, &action);
     return true;
 }
 
 // A key that means nothing to looplab is the script's.
 static void give_to_page(session *session, const char *name) {
-    if (session->page && page_display(session->page) && (is_typing(session) || session->script)) {
+    if (session_can(session, SUBJECT_HAS_PAGE) &&
+        (session_is_typing(session) || session_subject(session)->name)) {
         session_do(session, "key", name);
     }
 }
@@ -93,14 +90,14 @@ static bool on_key(event_reader *reader, const SDL_KeyboardEvent *event) {
     key key = identify(&event->keysym);
     const char *name = key.name.text;
     uint16_t held = event->keysym.mod;
-    bool typing = is_typing(session) && !(held & KMOD_LALT);
+    bool typing = session_is_typing(session) && !(held & KMOD_LALT);
     if (held & (KMOD_CTRL | KMOD_GUI) && !(held & KMOD_RALT)) {
         if (strcmp(name, "v") == 0 && !event->repeat) {
             paste(reader);
         }
         return act_on_key(session, label_of("Ctrl+%s", name).text, event->repeat);
     }
-    if (strcmp(name, "Escape") == 0 && is_typing(session)) {
+    if (strcmp(name, "Escape") == 0 && session_is_typing(session)) {
         give_to_page(session, name);
     }
     // What a punctuation key or a shifted digit types depends on the layout, so its text decides.
@@ -124,7 +121,7 @@ static void on_text(event_reader *reader, const char *text) {
             length++;
         }
         label character = label_of("%.*s", length, text);
-        if (is_typing(reader->session) ||
+        if (session_is_typing(reader->session) ||
             !act_on_key(reader->session, character.text, reader->key_repeats)) {
             give_to_page(reader->session, character.text);
         }
@@ -139,7 +136,7 @@ static unsigned modifiers(void) {
 
 static void move_pointer(event_reader *reader, int x, int y) {
     float scale = session_logical_size(reader->session).w / screen_points(reader->screen).w;
-    reader->session->pointer = (point){(float)x * scale, (float)y * scale};
+    session_window(reader->session)->pointer = (point){(float)x * scale, (float)y * scale};
 }
 
 static void send_pointer(session *session, pointer_event event) {
@@ -150,10 +147,10 @@ static void send_pointer(session *session, pointer_event event) {
 static void on_window_event(event_reader *reader, const SDL_WindowEvent *event) {
     session *session = reader->session;
     if (event->event == SDL_WINDOWEVENT_LEAVE) {
-        session->pointer = NO_POINTER;
+        session_window(session)->pointer = NO_POINTER;
     }
-    session->quit |= event->event == SDL_WINDOWEVENT_CLOSE;
-    session->minimised =
+    session_window(session)->quit |= event->event == SDL_WINDOWEVENT_CLOSE;
+    session_window(session)->minimised =
         SDL_GetWindowFlags(reader->screen->window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN);
     reader->screen->needs_everything |=
         event->event == SDL_WINDOWEVENT_EXPOSED || event->event == SDL_WINDOWEVENT_SIZE_CHANGED;
@@ -173,7 +170,7 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
     session *session = reader->session;
     switch (event->type) {
     case SDL_QUIT:
-        session->quit = true;
+        session_window(session)->quit = true;
         break;
     case SDL_KEYDOWN:
         reader->key_repeats = event->key.repeat;

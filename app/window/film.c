@@ -25,7 +25,9 @@ char *film_check(const options *options, const session_setup *setup) {
 }
 
 static ll_time replayable_time(session *live, ll_time first_text_at) {
-    ll_time logged = live->log_overflowed ? live->log.items[live->log.count - 1].at : LL_NEVER;
+    bool is_whole = true;
+    const cue_list *log = session_history(live, &is_whole);
+    ll_time logged = is_whole ? LL_NEVER : log->items[log->count - 1].at;
     ll_time end = ll_time_min(first_text_at, logged);
     if (end != LL_NEVER) {
         session_complain(live, "the video ends at %s: %s", label_duration(end).text,
@@ -45,18 +47,22 @@ void film_again(const options *options, session *live, ll_time first_text_at, bo
     }
     struct options film = {.duration = replayable_time(live, first_text_at),
                            .outputs[OUTPUT_VIDEO] = options->outputs[OUTPUT_VIDEO]};
-    session_setup setup = live->setup;
+    bool is_whole = true;
+    session_setup setup = *session_setup_of(live);
+    setup.size = session_window(live)->size;
+    setup.pixels = session_window(live)->pixels;
+    setup.hz = session_window(live)->hz;
     setup.clock = LL_CLOCK_VIRTUAL;
     setup.in_window = setup.shares_thread = false;
     setup.out = NULL;
-    setup.cues = &live->log;
+    setup.cues = session_history(live, &is_whole);
     setup.opening = NULL;
     setup.talk = NULL;
     char *error = NULL;
     session *again = session_create(&setup, &error);
     if (again) {
         run_headless(&film, again);
-        live->status = live->status == STATUS_DONE ? again->status : live->status;
+        session_fail(live, session_has_failed(again) ? STATUS_FAILED : STATUS_DONE);
         session_destroy(again);
     }
     outputs_report(live, error);

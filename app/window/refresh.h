@@ -18,4 +18,4 @@ void refresh_start(refresh *refresh, screen *screen, session_setup *setup);
 // Before each frame.
 void refresh_follow(refresh *refresh, screen *screen, session *session);
 // Takes the wall time at which a present began that has just returned.
-void refresh_note_present(refresh *refresh, const session *session, ll_time began);
+void refresh_note_present(refresh *refresh, session *session, ll_time began);

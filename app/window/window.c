@@ -7,7 +7,8 @@
 
 #include "app/cli/outputs.h"
 #include "app/session/saving.h"
-#include "app/views/live/slow_motion.h"
+#include "app/session/slow_motion.h"
+#include "app/trace/read/profile.h"
 #include "app/window/echo.h"
 #include "app/window/events.h"
 #include "app/window/film.h"
@@ -48,21 +49,22 @@ static void take_events(window *w, ll_time wait) {
         events_handle(&w->reader, &event);
         w->stale = true;
     }
-    w->session->input_is_late = false;
+    session_window(w->session)->input_is_late = false;
 }
 
 // In run time: the page's next vsync, or a moment to draw in between if those are few.
 static ll_time next_real_frame(const window *w) {
-    const session *session = w->session;
+    session *session = w->session;
     ll_time since_tick = ll_wall_now() - w->ticked;
     ll_time now = session_run_time(session);
-    ll_time between = now - since_tick + (session->minimised ? DOZE : w->refresh.interval);
-    ll_display *display = page_display(session->page);
-    if (!display || session->minimised) {
+    ll_time between =
+        now - since_tick + (session_window(session)->minimised ? DOZE : w->refresh.interval);
+    ll_display *display = session_subject(session)->display;
+    if (!display || session_window(session)->minimised) {
         return between;
     }
     // Not from a second look at the clock: a nanosecond short of the vsync would leave it unrung.
-    ll_time page_start = session->skew + session->page_origin;
+    ll_time page_start = session_subject_origin(session);
     ll_time vsync = page_start +
                     ll_display_next_vsync(display, ll_time_max(0, now - page_start - since_tick)) +
                     1;
@@ -73,18 +75,18 @@ static ll_time next_real_frame(const window *w) {
 // has nothing to do.
 static ll_time lend_thread(window *w) {
     session *session = w->session;
-    if (!session->setup.shares_thread) {
+    if (!session_setup_of(session)->shares_thread || !session_subject(session)->type->take_turn) {
         return LL_NEVER;
     }
     ll_time before = ll_wall_now();
-    ll_time next = page_take_turn(session->page);
-    session->input_is_late = ll_wall_now() - before > UNNOTICED;
-    return next - session_record_time(session);
+    ll_time next = session_subject(session)->type->take_turn(session_subject(session));
+    session_window(session)->input_is_late = ll_wall_now() - before > UNNOTICED;
+    return next - session_state(session).now;
 }
 
 static void follow_real_time(window *w) {
     session *session = w->session;
-    for (bool is_due = false; !is_due && !session->quit;) {
+    for (bool is_due = false; !is_due && !session_window(session)->quit;) {
         ll_time rest = lend_thread(w);
         ll_time frame = ll_time_min(next_real_frame(w), w->end);
         ll_time wait = ll_time_min(
@@ -108,18 +110,21 @@ static void follow_real_time(window *w) {
 // Slow motion, a pause, a replay and the virtual clock: the wall says how far to go for each frame.
 static void pace_virtual_time(window *w) {
     session *session = w->session;
-    bool dozes = (session->paused || !session->page) && session_is_at_rest(session) && !w->stale;
-    ll_time due = w->ticked + (dozes || session->minimised ? DOZE : w->refresh.interval);
+    bool dozes = (session_is_paused(session) || !session_can(session, SUBJECT_RUNS)) &&
+                 session_is_at_rest(session) && !w->stale;
+    ll_time due =
+        w->ticked + (dozes || session_window(session)->minimised ? DOZE : w->refresh.interval);
     do {
         take_events(w, due - ll_wall_now() + LL_MS / 2);
-        due = w->stale && !session->minimised ? ll_time_min(due, w->ticked + w->refresh.interval)
-                                              : due;
-    } while (due - ll_wall_now() > LL_MS / 2 && !session->quit);
+        due = w->stale && !session_window(session)->minimised
+                  ? ll_time_min(due, w->ticked + w->refresh.interval)
+                  : due;
+    } while (due - ll_wall_now() > LL_MS / 2 && !session_window(session)->quit);
     ll_time now = ll_wall_now();
     ll_time elapsed = ll_time_min(now - w->ticked, 2 * DOZE);
     w->ticked = now;
-    if (session->replaying) {
-        session_advance(session, session->replay_end, 3 * VIRTUAL_PATIENCE);
+    if (session_is_replaying(session)) {
+        session_continue_replay(session, 3 * VIRTUAL_PATIENCE);
     } else if (!session_runs_in_real_time(session)) {
         slow_motion_pass(&w->slow_motion, session, elapsed, w->end, VIRTUAL_PATIENCE);
     }
@@ -127,8 +132,8 @@ static void pace_virtual_time(window *w) {
 
 static void follow_settings(window *w) {
     session *session = w->session;
-    if (session->full_screen != w->full_screen) {
-        screen_set_full(&w->screen, w->full_screen = session->full_screen);
+    if (session_window(session)->full_screen != w->full_screen) {
+        screen_set_full(&w->screen, w->full_screen = session_window(session)->full_screen);
     }
     const char *name = session_subject_name(session);
     label title = label_of(name ? "looplab: %s" : "looplab", name);
@@ -137,8 +142,8 @@ static void follow_settings(window *w) {
         SDL_SetWindowTitle(w->screen.window, title.text);
     }
     refresh_follow(&w->refresh, &w->screen, session);
-    pixel_size pixels = session->setup.pixels = screen_pixels(&w->screen);
-    session->setup.size = (extent){(float)pixels.width, (float)pixels.height};
+    pixel_size pixels = session_window(session)->pixels = screen_pixels(&w->screen);
+    session_window(session)->size = (extent){(float)pixels.width, (float)pixels.height};
     session_sync(session);
 }
 
@@ -146,7 +151,7 @@ static void draw(window *w) {
     session *session = w->session;
     follow_settings(w);
     session_draw(session, &w->list, false);
-    canvas_frame frame = canvas_draw(w->canvas, &w->list, session->setup.pixels);
+    canvas_frame frame = canvas_draw(w->canvas, &w->list, session_window(session)->pixels);
     ll_time began = w->drawn = ll_wall_now();
     screen_present(&w->screen, &frame);
     refresh_note_present(&w->refresh, session, began);
@@ -154,20 +159,22 @@ static void draw(window *w) {
 
 static void take_turn(window *w) {
     session *session = w->session;
-    ll_time last_action = session->last_action;
+    ll_time last_action = session_last_action(session);
     bool was_at_rest = session_is_at_rest(session);
     (session_runs_in_real_time(session) ? follow_real_time : pace_virtual_time)(w);
     saving_poll(session);
-    if (watch_was_saved(&w->watch, session->watched, w->ticked)) {
+    if (watch_was_saved(&w->watch, session_watched_file(session), w->ticked)) {
         session_do(session, "script", w->watch.path);
         w->stale = w->was_reloaded = true;
     }
-    bool toast_shows = w->drawn < session->toast_until;
-    w->stale |= !was_at_rest || toast_shows || session->last_action != last_action;
+    bool toast_shows = session_had_message(session, w->drawn);
+    w->stale |= !was_at_rest || toast_shows || session_last_action(session) != last_action;
     // A page faster than the display has vsyncs that are not drawn.
-    bool too_soon = session_hz(session) * (double)w->refresh.interval > 1.1 * (double)LL_SECOND &&
-                    w->ticked - w->drawn < w->refresh.interval / 2;
-    if (w->stale && !session->minimised && !too_soon && !session->quit) {
+    bool too_soon =
+        session_state(session).hz * (double)w->refresh.interval > 1.1 * (double)LL_SECOND &&
+        w->ticked - w->drawn < w->refresh.interval / 2;
+    if (w->stale && !session_window(session)->minimised && !too_soon &&
+        !session_window(session)->quit) {
         draw(w);
         w->stale = false;
     }
@@ -188,24 +195,22 @@ static session *open_session(session_setup *setup, char **error) {
 
 static void show_session(window *w) {
     session *session = w->session;
-    const char *no_fonts = fonts_check(session->fonts);
+    const char *no_fonts = fonts_check(session_fonts(session));
     if (no_fonts) {
-        fprintf(session->setup.err, "looplab: %s\n", no_fonts);
+        fprintf(session_setup_of(session)->err, "looplab: %s\n", no_fonts);
     }
     w->reader = (event_reader){.session = session, .screen = &w->screen, .first_text_at = LL_NEVER};
-    w->canvas = canvas_create(session->fonts);
+    w->canvas = canvas_create(session_fonts(session));
     SDL_StartTextInput();
     // The first frame loads fonts and glyphs, and the page's clock waits for it.
     draw(w);
     session_start_clock(session);
     w->ticked = ll_wall_now();
-    while (!session->quit && session_run_time(session) < w->end) {
+    while (!session_window(session)->quit && session_run_time(session) < w->end) {
         take_turn(w);
     }
-    session->quit = true;
-    if (session->page) {
-        ll_clock_hold(page_clock(session->page));
-    }
+    session_window(session)->quit = true;
+    session_stop_clock(session);
     canvas_destroy(w->canvas);
     draw_list_free(&w->list);
     free(w->watch.path);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-session *stage_open(extent size) {
+static session *open_session(extent size, bool in_window) {
     session_setup setup = {.clock = LL_CLOCK_VIRTUAL,
                            .hz = 60,
-                           .in_window = true,
+                           .in_window = in_window,
                            .is_seen = true,
                            .size = size,
                            .pixels = {320, 180}};
@@ -14,6 +14,14 @@ session *stage_open(extent size) {
     assert_non_null(opened);
     session_start_clock(opened);
     return opened;
+}
+
+session *stage_open(extent size) {
+    return open_session(size, true);
+}
+
+session *stage_open_headless(extent size) {
+    return open_session(size, false);
 }
 
 void stage_wait(session *session, double ms) {

@@ -5,6 +5,8 @@
 #include "tests/testing.h"
 
 session *stage_open(extent size);
+// As `run` would: it waits for what a view computes, and keeps the run's time.
+session *stage_open_headless(extent size);
 void stage_wait(session *session, double ms);
 // The first text that is drawn and starts so, or NULL.
 const draw_item *stage_find_text(const draw_list *list, const char *start);

@@ -14,9 +14,9 @@ static uint64_t seed = 1;
 
 static const action_row *random_row(void) {
     // Each group in turn takes the place of the choice so far, with a fair chance.
-    const action_group *group = action_groups[0];
-    for (size_t i = 1; action_groups[i]; i++) {
-        group = random_below(&seed, i + 1) == 0 ? action_groups[i] : group;
+    const action_group *group = action_group_at(0);
+    for (size_t i = 1; action_group_at(i); i++) {
+        group = random_below(&seed, i + 1) == 0 ? action_group_at(i) : group;
     }
     return &group->rows[random_below(&seed, group->count)];
 }
@@ -34,13 +34,14 @@ static void press_key(session *session) {
     for (size_t times = random_below(&seed, 40) == 0 ? 12 : 1; times > 0; times--) {
         session_perform(session, &action);
     }
-    session->quit = false;
+    session_window(session)->quit = false;
 }
 
 static void use_mouse(session *session) {
     extent size = session_logical_size(session);
-    session->pointer = (point){(float)random_below(&seed, (size_t)size.w + 40) - 20,
-                               (float)random_below(&seed, (size_t)size.h + 40) - 20};
+    session_window(session)->pointer =
+        (point){(float)random_below(&seed, (size_t)size.w + 40) - 20,
+                (float)random_below(&seed, (size_t)size.h + 40) - 20};
     session_point(session, (pointer_event){.kind = random_below(&seed, 4),
                                            .wheel = (float)random_below(&seed, 7) - 3});
 }
@@ -61,8 +62,8 @@ static void act(session *session, draw_list *list) {
     } else if (choice < 77) {
         open_something(session);
     } else if (choice < 80) {
-        session->setup.size = (extent){(float)(90 + random_below(&seed, 4000)),
-                                       (float)(90 + random_below(&seed, 2200))};
+        session_window(session)->size = (extent){(float)(90 + random_below(&seed, 4000)),
+                                                 (float)(90 + random_below(&seed, 2200))};
         session_sync(session);
     } else if (choice < 90) {
         session_draw(session, list, false);
@@ -73,7 +74,8 @@ static void act(session *session, draw_list *list) {
 
 // Whatever state the monkey has left, clicks made in the thick of work must all arrive.
 static void audit_clicks(session *session, draw_list *list) {
-    session->paused = session->blank = session->shows_help = false;
+    session_set_paused(session, false);
+    session_window(session)->blank = session_window(session)->shows_help = false;
     session_do(session, "view", "live");
     session_do(session, "panel", "all");
     session_do(session, "demo", NULL);

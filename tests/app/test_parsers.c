@@ -44,12 +44,10 @@ static void check_keys(const action_row *row) {
 
 static void each_key_and_each_name_has_one_meaning(void **state) {
     (void)state;
-    for (const action_group *const *group = action_groups; *group; group++) {
-        for (const action_row *row = (*group)->rows; row < (*group)->rows + (*group)->count;
-             row++) {
-            assert_ptr_equal(action_named(row->name), row);
-            check_keys(row);
-        }
+    const action_row *row = NULL;
+    for (size_t i = 0; (row = action_row_at(i)); i++) {
+        assert_ptr_equal(action_named(row->name), row);
+        check_keys(row);
     }
 }
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/views/live/live.h"
-#include "app/views/live/slow_motion.h"
+#include "app/session/slow_motion.h"
+#include "app/views/live/range.h"
 #include "loop/memory.h"
 #include "tests/app/stage.h"
 
@@ -12,7 +12,7 @@ static void check_picture(session *session) {
     session_draw(session, &list, true);
     for (const draw_item *item = list.items; item < list.items + list.count; item++) {
         if (item->kind == DRAW_TEXT) {
-            stage_check_text(&list, item, session->settings.text_size > 1);
+            stage_check_text(&list, item, session_settings(session)->text_size > 1);
         }
     }
     draw_list_free(&list);
@@ -46,7 +46,7 @@ static void no_text_is_small_cut_or_in_anothers_way(void **state) {
             session_do(session, "panel", NULL);
             stage_wait(session, 50);
             check_picture(session);
-        } while (session->settings.panel != 0);
+        } while (session_settings(session)->panel != 0);
         session_do(session, "view", "compare");
         check_picture(session);
         session_do(session, "help", NULL);
@@ -77,12 +77,12 @@ static void a_freeze_keeps_every_click_and_key_in_order(void **state) {
     assert_shows(session, "2 clicks not handled yet");
     assert_shows(session, "Click me");
     session_do(session, "click", "field");
-    assert_true(page_is_typing(session->page));
+    assert_true(session_is_typing(session));
     const char *const keys[] = {"ế", "x", "Backspace", "4", "Escape"};
     for (size_t i = 0; i < LL_COUNT(keys); i++) {
         session_do(session, "key", keys[i]);
     }
-    assert_false(page_is_typing(session->page));
+    assert_false(session_is_typing(session));
     session_do(session, "stop", NULL);
     stage_wait(session, 50);
     assert_shows(session, "Clicked 2 times");
@@ -111,7 +111,7 @@ static void zoomed_out_the_worst_frame_stays_and_zoomed_in_a_frames_parts_show(v
     draw_list list = {0};
     session_draw(session, &list, false);
     rect paint = stage_find_text(&list, "paint")->rect;
-    session->pointer = (point){paint.x, paint.y - 4};
+    session_window(session)->pointer = (point){paint.x, paint.y - 4};
     assert_shows(session, "Ran for 0.16 ms");
     draw_list_free(&list);
     session_destroy(session);

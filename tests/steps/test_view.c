@@ -12,8 +12,7 @@ static const char LISTENER[] = "// Bấm nút, rồi xem thứ tự\n"
                                "setTimeout(function later() {}, 500);\n";
 
 static session *open_steps(const char *example) {
-    session *session = stage_open((extent){1280, 720});
-    session->setup.in_window = false; // so that it waits for its journal, and keeps the run's time
+    session *session = stage_open_headless((extent){1280, 720});
     if (example) {
         session_do(session, "script", example);
     } else {
@@ -54,7 +53,8 @@ static void keys_move_through_the_steps(void **state) {
     session_do(session, "pace", "10");
     session_do(session, "pause", NULL);
     stage_wait(session, 250);
-    assert_true(shows(session, "step 4 of") && !session->paused && !session_is_at_rest(session));
+    assert_true(shows(session, "step 4 of") && !session_is_paused(session) &&
+                !session_is_at_rest(session));
     stage_wait(session, 5000);
     draw_list list = {0};
     session_draw(session, &list, false);
@@ -78,7 +78,7 @@ static void predict_mode_asks_before_it_tells(void **state) {
 }
 
 static void press(session *session, point at) {
-    const view *view = views[VIEW_STEPS];
+    const view *view = &steps_view;
     view->pointer(player_of(session), session, &(pointer_event){POINTER_PRESS, .at = at});
     view->pointer(player_of(session), session, &(pointer_event){POINTER_RELEASE, .at = at});
 }
@@ -155,9 +155,9 @@ static void no_text_is_small_cut_or_in_anothers_way(void **state) {
         session_do(session, "caption", i % 2 ? "A caption takes some of the room." : NULL);
         for (size_t step = 0; step < player->journal->step_count; step++) {
             player->step = player->shown_from = step;
-            session->settings.panel = 0;
+            session_settings(session)->panel = 0;
             check_picture(session, &list);
-            session->settings.panel = step % STEPS_TIMELINE + 1;
+            session_settings(session)->panel = step % STEPS_TIMELINE + 1;
             check_picture(session, &list);
         }
         session_destroy(session);

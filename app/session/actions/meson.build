@@ -1,9 +1,7 @@
 app_sources += files(
   'page.c',
-  'parse.c',
   'stage.c',
   'table.c',
   'talk.c',
-  'timeline.c',
   'work.c',
 )

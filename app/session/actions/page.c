@@ -2,18 +2,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 #include "app/session/actions/input.h"
-#include "app/session/session.h"
+#include "app/session/internal.h"
 #include "loop/memory.h"
 
 static void post(session *session, const page_input *input) {
-    if (!session->page || !page_display(session->page)) {
-        session_complain(session, "there is no page to take input");
-        return;
+    const char *refusal =
+        session_command(session, (subject_command){COMMAND_INPUT, .input = *input});
+    if (refusal) {
+        session_complain(session, "%s", refusal);
     }
-    page_post_input(session->page, input, session_action_time(session),
-                    session->input_is_late && session->cue_time == LL_NEVER);
 }
 
 static bool read_place(const char *text, point *share) {
@@ -47,7 +47,7 @@ static page_input pointer_input(const action *action, extent viewport) {
 }
 
 static void use_pointer(session *session, const action *action) {
-    page_input input = pointer_input(action, session->viewport);
+    page_input input = pointer_input(action, session_viewport(session));
     post(session, &input);
 }
 
@@ -56,10 +56,6 @@ static const char *key_named(const char *text) {
     static const char *const names[] = {
         "Enter",     "Backspace",  "Tab",     "Escape",    "Delete", "Home",    "End",
         "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "PageUp", "PageDown"};
-    size_t characters = 0;
-    for (const char *byte = text; *byte; byte++) {
-        characters += (*byte & 0xc0) != 0x80;
-    }
     for (size_t i = 0; i < LL_COUNT(names); i++) {
         if (strcasecmp(text, names[i]) == 0) {
             return names[i];
@@ -68,7 +64,9 @@ static const char *key_named(const char *text) {
     if (strcasecmp(text, "Space") == 0) {
         return " ";
     }
-    return characters == 1 && strlen(text) <= 4 ? text : NULL;
+    utf8proc_int32_t character = 0;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &character);
+    return length > 0 && !text[length] ? text : NULL;
 }
 
 static const char *check_key(const char *text) {
@@ -98,35 +96,27 @@ bool action_as_input(const action *action, extent viewport, page_input *input) {
 
 static void stop(session *session, const action *action) {
     (void)action;
-    session->shows_help = false;
-    free(session->script_error);
-    session->script_error = NULL;
-    if (!session->page) {
-        return;
-    }
-    ll_span open[LL_TRACK_DEPTH];
-    size_t depth = ll_track_open_spans(ll_record_main_track(session_record(session)),
-                                       session_record_time(session), open);
-    if (session->script && session->setup.in_window && depth > 0 && open[0].busy > LL_LONG_TASK) {
-        page_note(session->page, "stopped a task after %s", label_duration(open[0].busy).text);
-    }
-    page_stop(session->page);
+    session->window.shows_help = false;
+    opening_dismiss_error(session);
+    session_command(session, (subject_command){COMMAND_STOP});
 }
 
 static void reset(session *session, const action *action) {
     (void)action;
-    session_restart_page(session);
+    session_restart_subject(session);
 }
 
 static void toggle_pause(session *session, const action *action) {
     (void)action;
-    session->paused = !session->paused;
-    session->settings.timeline_end = session->paused ? session->settings.timeline_end : LL_NEVER;
+    session_set_paused(session, !session_is_paused(session));
+    if (!session_is_paused(session)) {
+        session->settings.timeline_end = LL_NEVER;
+    }
 }
 
 static void hide(session *session, const action *action) {
     (void)action;
-    session->hidden = !session->hidden;
+    session->open.hidden = !session->open.hidden;
 }
 
 static void open_script(session *session, const action *action) {
@@ -151,8 +141,8 @@ static const action_row rows[] = {
     {"release", "the mouse button comes up", POINTER(INPUT_RELEASE), .flags = ACTION_ON_PAGE},
     {"key", "a real key press", press_key, ACTION_ON_PAGE, 0, ARGUMENT_TEXT, "KEY",
      .check = check_key},
-    {"stop", "stop the task and all work", stop, ACTION_ON_PAGE, .keys = {{"Escape", NULL}},
-     .key_label = "Esc", .brief = "stop"},
+    {"stop", "stop the task and all work", stop, ACTION_ON_PAGE | ACTION_LASTS,
+     .keys = {{"Escape", NULL}}, .key_label = "Esc", .brief = "stop"},
     {"reset", "start the page anew", reset, ACTION_ON_PAGE | ACTION_OPENS_PAGE,
      .keys = {{"Backspace", NULL}}, .brief = "reset"},
     {"pause", "pause, or go on", toggle_pause, .keys = {{" ", NULL}}, .key_label = "Space",
@@ -162,8 +152,8 @@ static const action_row rows[] = {
      ARGUMENT_TEXT, "FILE"},
     {"demo", "run the built-in demo", open_script, ACTION_SETTING | ACTION_OPENS_PAGE,
      .keys = {{NULL, NULL}}},
-    {"rules", "the rules for the next script", set_rules, ACTION_SETTING, 0, ARGUMENT_CHOICE,
-     .choices = rules},
+    {"rules", "the rules for the next script", set_rules, ACTION_SETTING | ACTION_LASTS, 0,
+     ARGUMENT_CHOICE, .choices = rules},
 };
 
 const action_group page_actions = {"Page", rows, LL_COUNT(rows)};

@@ -2,37 +2,42 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/session/internal.h"
 #include "app/session/saving.h"
-#include "app/session/session.h"
 #include "loop/memory.h"
 
+static const view *next_view(session *session) {
+    const view *next = session->settings.view;
+    do {
+        next = views[view_index(next) + 1];
+        next = next ? next : views[0];
+    } while (view_refusal(next, session));
+    return next;
+}
+
 static void set_view(session *session, const action *action) {
-    size_t next = action->text ? (size_t)action->choice : (session->settings.view + 1) % VIEW_COUNT;
-    while (!action->text && view_refusal(next, session)) {
-        next = (next + 1) % VIEW_COUNT;
-    }
+    const view *next = action->text ? views[action->choice] : next_view(session);
     if (view_refusal(next, session)) {
         session_complain(session, "%s", view_refusal(next, session));
-        return;
+    } else if (next != session->settings.view) {
+        session->settings.view = next;
+        session->settings.panel = 0;
     }
-    session->settings.panel = next == session->settings.view ? session->settings.panel : 0;
-    session->settings.view = next;
 }
 
 static void set_panel(session *session, const action *action) {
-    const view *view = views[session->settings.view];
+    const view *view = session->settings.view;
     size_t *panel = &session->settings.panel;
     if (!action->text) {
         *panel = view->panels[*panel + 1] ? *panel + 1 : 0;
     } else if (!view_find_panel(view, action->text, panel)) {
-        session_complain(session, "the %s view has no panel \"%s\"",
-                         view_names[session->settings.view], action->text);
+        session_complain(session, "the %s view has no panel \"%s\"", view->name, action->text);
     }
 }
 
 static const char *check_panel(const char *text) {
     size_t panel = 0;
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
+    for (size_t i = 0; views[i]; i++) {
         if (view_find_panel(views[i], text, &panel)) {
             return NULL;
         }
@@ -52,11 +57,17 @@ static void set_text_size(session *session, const action *action) {
                                  : action->number;
 }
 
+static void restore_defaults(session *session, const action *action) {
+    (void)action;
+    settings_restore(session, false);
+}
+
 enum { BLANK, HELP, FULL_SCREEN, QUIT };
 
 static void toggle(session *session, const action *action) {
-    bool *const flags[] = {&session->blank, &session->shows_help, &session->full_screen,
-                           &session->quit};
+    window_state *window = &session->window;
+    bool *const flags[] = {&window->blank, &window->shows_help, &window->full_screen,
+                           &window->quit};
     *flags[action->row->variant] = !*flags[action->row->variant];
 }
 
@@ -73,16 +84,18 @@ static const char *const themes[] = {"dark", "light", NULL};
 
 static const action_row rows[] = {
     {"view", "the next view", set_view, ACTION_SETTING | ACTION_OPTIONAL, 0, ARGUMENT_CHOICE,
-     .choices = view_names, .keys = {{"Tab", NULL}}, .brief = "view"},
+     .choice_at = view_name_at, .keys = {{"Tab", NULL}}, .brief = "view"},
     {"panel", "one panel alone", set_panel, ACTION_SETTING | ACTION_OPTIONAL, 0, ARGUMENT_TEXT,
      "NAME", .check = check_panel, .keys = {{"p", NULL}}},
-    {"theme", "dark or light", set_theme, ACTION_SETTING | ACTION_OPTIONAL, 0, ARGUMENT_CHOICE,
-     .choices = themes, .keys = {{"d", NULL}}},
-    {"text-size", "the size of everything: 1 is usual", set_text_size, ACTION_SETTING, 0,
-     ARGUMENT_NUMBER, .least = 0.75, .most = 1.5},
-    {"change-text-size", "larger or smaller text", set_text_size, ACTION_SETTING, 1,
+    {"theme", "dark or light", set_theme, ACTION_SETTING | ACTION_LASTS | ACTION_OPTIONAL, 0,
+     ARGUMENT_CHOICE, .choices = themes, .keys = {{"d", NULL}}},
+    {"text-size", "the size of everything: 1 is usual", set_text_size,
+     ACTION_SETTING | ACTION_LASTS, 0, ARGUMENT_NUMBER, .least = 0.75, .most = 1.5},
+    {"change-text-size", "larger or smaller text", set_text_size, ACTION_SETTING | ACTION_LASTS, 1,
      ARGUMENT_CHOICE, .choices = action_directions,
      .keys = {{"+", "more"}, {"=", "more"}, {"-", "less"}}, .key_label = "+ -"},
+    {"defaults", "all settings as at first, but for theme and text size", restore_defaults,
+     .flags = ACTION_SETTING},
     {"full-screen", "full screen", toggle, 0, FULL_SCREEN, .keys = {{"f", NULL}, {"F11", NULL}}},
     {"blank", "blank the screen", toggle, 0, BLANK, .keys = {{"b", NULL}, {".", NULL}},
      .key_label = "B ."},

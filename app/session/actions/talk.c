@@ -14,7 +14,7 @@ static void back(session *session, const action *action) {
 }
 
 static void set_caption(session *session, const action *action) {
-    snprintf(session->settings.caption, sizeof session->settings.caption, "%s",
+    snprintf(session_settings(session)->caption, CAPTION_BYTES, "%s",
              action->text ? action->text : "");
 }
 

@@ -1,16 +1,18 @@
 // The actions that give the page work.
-#include "app/session/session.h"
+#include "app/session/internal.h"
 #include "loop/memory.h"
 
 #define MOST_WORK_MS 600e3
 
 static void inject(session *session, const action *action) {
-    way chosen = (way)action->row->variant;
-    ll_time amount = action->text ? action->time : session->settings.work;
-    amount = action->row->argument == ARGUMENT_NONE ? LL_NEVER : amount;
-    const char *refusal = session->page
-                              ? page_inject(session->page, chosen, amount, session->settings.slice)
-                              : "a saved trace cannot be given work";
+    subject_command work = {COMMAND_WORK, .way = (way)action->row->variant,
+                            .amount = session->settings.work, .slice = session->settings.slice};
+    if (action->row->argument == ARGUMENT_NONE) {
+        work.amount = LL_NEVER;
+    } else if (action->text) {
+        work.amount = action->time;
+    }
+    const char *refusal = session_command(session, work);
     if (refusal) {
         session_complain(session, "%s: %s", action->row->name, refusal);
     }
@@ -40,12 +42,14 @@ static void step_amount(session *session, const action *action) {
     announce(session);
 }
 
+enum { GIVES_WORK = ACTION_ON_PAGE | ACTION_GIVES_WORK };
+
 #define WORK(way) \
     .run = inject, .variant = (way), .argument = ARGUMENT_TIME, .least = 0.001, .most = MOST_WORK_MS
-#define SLICED(way) WORK(way), .flags = ACTION_ON_PAGE | ACTION_OPTIONAL
+#define SLICED(way) WORK(way), .flags = GIVES_WORK | ACTION_OPTIONAL
 
 static const action_row rows[] = {
-    {"long", "one long task", WORK(WAY_LONG), .flags = ACTION_ON_PAGE,
+    {"long", "one long task", WORK(WAY_LONG), .flags = GIVES_WORK,
      .keys = {{"1", "40ms"}, {"2", "100ms"}, {"3", "250ms"}, {"4", "1000ms"}, {"5", "3000ms"}},
      .key_label = "1-5", .brief = "long task"},
     {"microtasks", "slices, by microtasks", SLICED(WAY_MICROTASKS), .keys = {{"m", NULL}},
@@ -59,11 +63,10 @@ static const action_row rows[] = {
     {"idle", "slices, by idle callbacks", SLICED(WAY_IDLE), .keys = {{"i", NULL}}, .brief = "idle"},
     {"worker", "the work in a worker", SLICED(WAY_WORKER), .keys = {{"w", NULL}},
      .brief = "worker"},
-    {"heavy-frames", "work in every frame", WORK(WAY_HEAVY_FRAMES), .flags = ACTION_ON_PAGE,
+    {"heavy-frames", "work in every frame", WORK(WAY_HEAVY_FRAMES), .flags = GIVES_WORK,
      .keys = {{"r", "25ms"}}},
-    {"spin", "a task that never ends", inject, ACTION_ON_PAGE, WAY_SPIN, .keys = {{"l", NULL}}},
-    {"starve", "microtasks that never end", inject, ACTION_ON_PAGE, WAY_STARVE,
-     .keys = {{"x", NULL}}},
+    {"spin", "a task that never ends", inject, GIVES_WORK, WAY_SPIN, .keys = {{"l", NULL}}},
+    {"starve", "microtasks that never end", inject, GIVES_WORK, WAY_STARVE, .keys = {{"x", NULL}}},
     {"work", "how much work the keys inject", set_amount, ACTION_SETTING, 0, ARGUMENT_TIME,
      .least = 0.001, .most = MOST_WORK_MS},
     {"slice", "how long a slice is", set_amount, ACTION_SETTING, 1, ARGUMENT_TIME, .least = 0.05,

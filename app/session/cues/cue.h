@@ -1,13 +1,14 @@
 // An action at a time, and lists of them: from `--at`, from a cue file, or logged for a replay.
 #pragma once
 
-#include "app/session/actions/action.h"
+#include "app/session/cues/action.h"
 
 typedef struct {
     ll_time at;
     size_t order; // of adding
     action action;
-    char *argument; // owned; the action's `text`
+    char *argument;  // owned; the action's `text`
+    bool is_planned; // in the log: it came from the talk or the options, or it outlasts its stop
 } cue;
 
 // Zero it to start.

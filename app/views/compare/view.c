@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "app/model/page/demo.h"
+#include "app/model/page/page.h"
 #include "app/session/stats.h"
 #include "loop/memory.h"
 #include "loop/metrics.h"
@@ -44,16 +45,10 @@ static void end_trials(trials *set) {
     *set = (trials){0};
 }
 
-static void *create(session *session) {
-    (void)session;
-    return ll_alloc(1, sizeof(compare));
-}
-
-static void destroy(void *state) {
+static void release(void *state) {
     compare *self = state;
     end_trials(&self->shown);
     end_trials(&self->coming);
-    free(self);
 }
 
 static ll_work work_of(const trial *trial) {
@@ -82,13 +77,13 @@ static void take_step(trial *trial, const trials *set, way way) {
     trial->until += trial->until / 4 + 200 * LL_MS;
 }
 
-static bool run_trials(trials *set, const session *session, ll_time patience) {
+static bool run_trials(trials *set, session *session, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), patience);
     for (way way = 0; way < (int)WAYS; way++) {
         trial *trial = &set->trials[way];
         if (!trial->page) {
             page_setup setup = {.content = &demo_content,
-                                .hz = session->setup.hz,
+                                .hz = session_window(session)->hz,
                                 .viewport = {500, 300},
                                 .theme = &theme_dark};
             *trial = (struct trial){.page = page_create(&setup), .until = START};
@@ -105,18 +100,19 @@ static bool run_trials(trials *set, const session *session, ll_time patience) {
     return true;
 }
 
-static bool is_for(const trials *set, const session *session) {
-    return set->amount == session->settings.work && set->slice == session->settings.slice;
+static bool is_for(const trials *set, session *session) {
+    return set->amount == session_settings(session)->work &&
+           set->slice == session_settings(session)->slice;
 }
 
-static void update(compare *self, const session *session, bool wait) {
+static void update(compare *self, session *session, bool wait) {
     if (is_for(&self->shown, session)) {
         return;
     }
     if (!is_for(&self->coming, session)) {
         end_trials(&self->coming);
-        self->coming.amount = session->settings.work;
-        self->coming.slice = session->settings.slice;
+        self->coming.amount = session_settings(session)->work;
+        self->coming.slice = session_settings(session)->slice;
     }
     if (run_trials(&self->coming, session, wait ? LL_NEVER : WINDOW_PATIENCE)) {
         end_trials(&self->shown);
@@ -147,20 +143,12 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         }
         paint_comparison(p, area,
                          &(comparison){rows, WAYS, self->shown.amount, self->shown.slice,
-                                       LL_COUNT(click_times), session->settings.panel == 0});
+                                       LL_COUNT(click_times),
+                                       session_settings(session)->panel == 0});
     }
 }
 
-// Work is for watching, so it brings the page back.
-static bool act(void *state, session *session, const action *action) {
-    (void)state;
-    if (action->row->run == action_named("long")->run && session->cue_time == LL_NEVER) {
-        session_do(session, "view", view_names[VIEW_LIVE]);
-    }
-    return false;
-}
-
-static bool is_at_rest(void *state, const session *session) {
+static bool is_at_rest(void *state, session *session) {
     return is_for(&((compare *)state)->shown, session);
 }
 
@@ -192,19 +180,20 @@ static void summarise(void *state, session *session, FILE *out) {
 
 static const char *const panels[] = {"all", "timeline", NULL};
 
-static const char *const *key_bar(const session *session) {
+static const char *const *key_bar(session *session) {
     static const char *const names[] = {"change-work", "change-slice", "view",
                                         "shot",        "help",         NULL};
     (void)session;
     return names;
 }
 
-const view compare_view = {.panels = panels,
+const view compare_view = {.name = "compare",
+                           .panels = panels,
                            .key_bar = key_bar,
-                           .create = create,
-                           .destroy = destroy,
+                           .state_size = sizeof(compare),
+                           .release = release,
                            .draw = draw,
-                           .act = act,
+                           .has_own_runs = true,
                            .is_at_rest = is_at_rest,
                            .add_stats = add_stats,
                            .summarise = summarise};

@@ -1,5 +1,5 @@
 app_sources += files(
+  'actions.c',
   'range.c',
-  'slow_motion.c',
   'view.c',
 )

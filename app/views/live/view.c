@@ -1,9 +1,10 @@
 // The live view: the page as it runs, or a saved trace.
-#include "app/views/live/live.h"
+#include "app/views/live/range.h"
 
 #include <stdlib.h>
 
-#include "app/views/live/slow_motion.h"
+#include "app/model/script/script.h"
+#include "app/session/slow_motion.h"
 #include "loop/memory.h"
 #include "render/views/live/scene.h"
 
@@ -16,28 +17,24 @@ typedef struct {
     point last;
 } live;
 
-static void *create(session *session) {
-    (void)session;
-    return ll_alloc(1, sizeof(live));
-}
-
-static void page_closes(void *state) {
+static void subject_closes(void *state) {
     live *self = state;
     source_free(&self->source);
     self->source_scroll = 0;
 }
 
-static void destroy(void *self) {
-    page_closes(self);
+static void release(void *self) {
+    subject_closes(self);
     draw_list_free(&((live *)self)->picture.list);
-    free(self);
 }
 
-extent live_viewport(const session *session) {
+// The page has the size of its panel here, whichever view is shown.
+static extent page_size(session *session, unsigned abilities, bool is_demo) {
+    (void)abilities;
     page_picture picture = {0};
-    live_scene scene = {.picture = &picture,
-                        .script = session->script ? session->script->name : NULL};
-    bool alone = session->settings.view == VIEW_LIVE && session->settings.panel == PANEL_PAGE;
+    live_scene scene = {.picture = &picture, .script = is_demo ? NULL : ""};
+    bool alone =
+        session_settings(session)->view->is_live && session_settings(session)->panel == PANEL_PAGE;
     rect viewport =
         live_arrange(&scene, session_view_area(session, alone), alone ? PANEL_PAGE : PANEL_ALL)
             .viewport;
@@ -63,20 +60,20 @@ static bool find_work(ll_record *record, ll_time now, work_card *card) {
 }
 
 static void describe_page(live *self, session *session, live_scene *scene, work_card *card) {
-    page *page = session->page;
-    ll_loop_status(page_loop(page), &scene->status);
-    if (page_display(page)) {
-        page_present(page, session->settings.theme, &self->picture);
+    subject *subject = session_subject(session);
+    subject->type->loop_status(subject, &scene->status);
+    if (subject_can(subject, SUBJECT_HAS_PAGE)) {
+        subject->type->present(subject, session_settings(session)->theme, &self->picture);
         scene->picture = &self->picture;
     }
-    if (session->script && !self->source.lines) {
-        self->source = source_index(session->script->text);
+    if (subject->source && !self->source.lines) {
+        self->source = source_index(subject->source->text);
     }
-    scene->source = session->script ? &self->source : NULL;
+    scene->source = subject->source ? &self->source : NULL;
     scene->source_scroll = self->source_scroll;
-    scene->work = find_work(page_record(page), scene->status.now, card) ? card : NULL;
-    scene->ended = session_script_is_done(session);
-    scene->failed = page_status(page) != STATUS_DONE;
+    scene->work = find_work(subject->record, scene->status.now, card) ? card : NULL;
+    scene->ended = session_is_done(session);
+    scene->failed = session_state(session).status != STATUS_DONE;
     scene->timeline.has_frames = scene->picture != NULL;
 }
 
@@ -89,29 +86,31 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         .timeline = {session_record(session), range.from, range.to, range.now, true},
         .metrics = ll_record_metrics(session_record(session), range.now),
         .script = session_subject_name(session),
-        .stale = session->stale,
+        .stale = session_is_stale(session),
         .offers_tour = session_stop_count(session) < 2 && script_content(SCRIPT_BROWSER),
-        .is_profile = !session->page,
-        .paused = session->paused,
-        .no_compositor = session->setup.single_thread,
-        .speed = session->settings.speed,
+        .is_profile = !session_can(session, SUBJECT_RUNS),
+        .paused = session_is_paused(session),
+        .no_compositor = session_setup_of(session)->single_thread,
+        .speed = session_settings(session)->speed,
         .by_phase = slow_motion_goes_by_phase(session),
-        .next_amount = session->settings.work,
-        .next_slice = session->settings.slice,
+        .next_amount = session_settings(session)->work,
+        .next_slice = session_settings(session)->slice,
     };
-    if (session->page) {
+    if (session_can(session, SUBJECT_RUNS)) {
         describe_page(self, session, &scene, &card);
     }
-    self->layout = live_arrange(&scene, area, (live_panel)session->settings.panel);
+    self->layout = live_arrange(&scene, area, (live_panel)session_settings(session)->panel);
     paint_live(p, &scene, &self->layout);
 }
 
 // A logged click names its element, so that it hits the same one at any size.
 static void log_pointer(session *session, const char *name, point at, bool by_id) {
-    char id[64];
-    label place = label_of("%.2f%%,%.2f%%", at.x / session->viewport.w * 100,
-                           at.y / session->viewport.h * 100);
-    session_log(session, name, by_id && page_element_at(session->page, at, id) ? id : place.text);
+    subject *subject = session_subject(session);
+    char id[ELEMENT_ID_BYTES];
+    label place = label_of("%.2f%%,%.2f%%", at.x / session_viewport(session).w * 100,
+                           at.y / session_viewport(session).h * 100);
+    bool has_id = by_id && subject->type->element_at && subject->type->element_at(subject, at, id);
+    session_log(session, name, has_id ? id : place.text);
 }
 
 static void point_at_page(live *self, session *session, const pointer_event *event) {
@@ -129,7 +128,7 @@ static void point_at_page(live *self, session *session, const pointer_event *eve
         .modifiers = event->modifiers,
         .at = {event->at.x - self->layout.viewport.x, event->at.y - self->layout.viewport.y},
         .wheel = -event->wheel * 100};
-    page_post_input(session->page, &input, session_action_time(session), session->input_is_late);
+    session_command(session, (subject_command){COMMAND_INPUT, .input = input});
     if (self->drag == DRAG_PAGE && kinds[event->kind].action) {
         log_pointer(session, kinds[event->kind].action, input.at, event->kind != POINTER_MOVE);
     }
@@ -139,7 +138,7 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     live *self = state;
     rect plot = timeline_plot(self->layout.timeline);
     bool on_page =
-        session->page &&
+        session_can(session, SUBJECT_RUNS) &&
         rect_contains(rect_intersect(self->layout.viewport, self->layout.page), event->at);
     bool on_timeline = rect_contains(self->layout.timeline, event->at);
     if (event->kind == POINTER_PRESS) {
@@ -151,10 +150,10 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     } else if (event->kind == POINTER_WHEEL && rect_contains(self->layout.source, event->at)) {
         float scroll = (float)self->source_scroll - roundf(3 * event->wheel);
         self->source_scroll = (int)clamp(scroll, 0, (float)self->source.count);
-    } else if (event->kind == POINTER_WHEEL && !(on_page && session->script)) {
+    } else if (event->kind == POINTER_WHEEL && !(on_page && session_subject(session)->name)) {
         live_zoom(session, pow(1.4, -event->wheel),
                   on_timeline ? clamp((event->at.x - plot.x) / plot.w, 0, 1) : 0.5);
-    } else if (session->page &&
+    } else if (session_can(session, SUBJECT_RUNS) &&
                (self->drag == DRAG_PAGE || (on_page && event->kind != POINTER_RELEASE))) {
         point_at_page(self, session, event);
     }
@@ -162,17 +161,18 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     self->last = event->at;
 }
 
-static bool has_content(const session *session, size_t panel) {
+static bool has_content(session *session, size_t panel) {
     switch (panel) {
     case PANEL_PAGE:
-        return session->page && page_display(session->page);
+        return session_can(session, SUBJECT_HAS_PAGE);
     case PANEL_LOOP:
-        return session->page;
+        return session_can(session, SUBJECT_RUNS);
     case PANEL_WORK:
-        return session->page && !session->script;
+        return !session_subject(session)->name;
     case PANEL_CONSOLE:
+        return session_can(session, SUBJECT_RUNS) && session_subject(session)->name;
     case PANEL_SOURCE:
-        return session->script;
+        return session_subject(session)->source;
     default:
         return true;
     }
@@ -181,29 +181,29 @@ static bool has_content(const session *session, size_t panel) {
 // Going from panel to panel passes over those that would be empty.
 static bool act(void *self, session *session, const action *action) {
     (void)self;
-    while (action->row == action_named("panel") && !action->text &&
-           !has_content(session, session->settings.panel + 1)) {
-        session->settings.panel++;
+    while (action_is(action, "panel") && !action->text &&
+           !has_content(session, session_settings(session)->panel + 1)) {
+        session_settings(session)->panel++;
     }
     return false;
 }
 
-static bool is_at_rest(void *self, const session *session) {
+static bool is_at_rest(void *self, session *session) {
     (void)self;
-    return !session->page || session->paused;
+    return !session_can(session, SUBJECT_RUNS) || session_is_paused(session);
 }
 
-static const char *const *key_bar(const session *session) {
+static const char *const *key_bar(session *session) {
     static const char *const demo[] = {"long", "microtasks", "timeout", "yield", "idle", "worker",
                                        "stop", "pause",      "view",    "shot",  "help", NULL};
     static const char *const paused[] = {"pause", "zoom", "pan", "change-speed",
                                          "shot",  "help", NULL};
     static const char *const script[] = {"reset", "view", "stop", "pause", "change-speed",
                                          "long",  "zoom", "shot", "help",  NULL};
-    if (!session->page || session->paused) {
-        return session->page ? paused : paused + 1;
+    if (!session_can(session, SUBJECT_RUNS) || session_is_paused(session)) {
+        return session_can(session, SUBJECT_RUNS) ? paused : paused + 1;
     }
-    return session->script ? script : demo;
+    return session_subject(session)->name ? script : demo;
 }
 
 static const char *const panels[] = {[PANEL_ALL] = "all",       [PANEL_TIMELINE] = "timeline",
@@ -211,12 +211,17 @@ static const char *const panels[] = {[PANEL_ALL] = "all",       [PANEL_TIMELINE]
                                      [PANEL_WORK] = "work",     [PANEL_CONSOLE] = "console",
                                      [PANEL_SOURCE] = "source", NULL};
 
-const view live_view = {.panels = panels,
+const view live_view = {.name = "live",
+                        .panels = panels,
+                        .actions = &timeline_actions,
                         .key_bar = key_bar,
-                        .create = create,
-                        .destroy = destroy,
+                        .state_size = sizeof(live),
+                        .release = release,
+                        .subject_closes = subject_closes,
                         .draw = draw,
+                        .is_at_rest = is_at_rest,
+                        .panel_size = {1024, 320},
                         .act = act,
                         .pointer = pointer,
-                        .is_at_rest = is_at_rest,
-                        .page_closes = page_closes};
+                        .is_live = true,
+                        .page_size = page_size};

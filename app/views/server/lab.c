@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/model/server/run.h"
-#include "app/session/actions/action.h"
+#include "app/session/cues/action.h"
 #include "loop/memory.h"
 
 // Exports that are rare enough for one instance to cope with them.

@@ -1,5 +1,4 @@
-#include "app/views/server/view.h"
-
+// The server view: the lab's runs, and the actions that change them.
 #include <stdlib.h>
 
 #include "app/model/server/run.h"
@@ -12,51 +11,41 @@
 #include "render/views/server/parts.h"
 
 typedef struct {
-    const session *session;
     server_lab *lab;
     bool outdated; // what was drawn last
 } state;
 
-static void *create(session *session) {
-    state *self = ll_alloc(1, sizeof *self);
-    *self = (state){session, server_lab_create(), true};
-    return self;
+extern const view server_view;
+
+static void init(void *self) {
+    *(state *)self = (state){server_lab_create(), true};
 }
 
-static void destroy(void *self) {
+static void release(void *self) {
     server_lab_destroy(((state *)self)->lab);
-    free(self);
 }
 
 static void draw(void *context, session *session, painter *p, rect area, bool wait) {
     state *self = context;
     server_scene scene = server_lab_scene(self->lab, wait);
     self->outdated = scene.outdated;
-    paint_server(p, area, &scene, (server_panel)session->settings.panel);
+    paint_server(p, area, &scene, (server_panel)session_settings(session)->panel);
 }
 
-static bool is_at_rest(void *self, const session *session) {
+static bool is_at_rest(void *self, session *session) {
     (void)session;
     return !((state *)self)->outdated;
 }
 
-// Going back a cue opens the page anew, and then repeats every setting from the start.
-static void page_closes(void *context) {
-    state *self = context;
-    if (self->session->replaying) {
-        server_lab_reset(self->lab);
-    }
+static void reset(void *self) {
+    server_lab_reset(((state *)self)->lab);
+    ((state *)self)->outdated = true;
 }
 
 static bool act(void *self, session *session, const action *action) {
     (void)self;
-    if (session->replaying) {
-        return false;
-    }
-    if (action->row == action_named("reset")) {
+    if (action_is(action, "reset") && !session_is_replaying(session)) {
         session_do(session, "reset-server", NULL);
-    } else if (action->row->run == action_named("long")->run && session->cue_time == LL_NEVER) {
-        session_do(session, "view", view_names[VIEW_LIVE]);
     }
     return false;
 }
@@ -76,7 +65,7 @@ static const char *const panels[] = {[SERVER_PANEL_ALL] = "all",
                                      [SERVER_PANEL_FIGURES] = "figures",
                                      NULL};
 
-static const char *const *key_bar(const session *session) {
+static const char *const *key_bar(session *session) {
     static const char *const names[] = {"change-handler", "pool",        "instances",
                                         "change-load",    "switch-load", "view",
                                         "shot",           "help",        NULL};
@@ -105,17 +94,6 @@ static void summarise(void *self, session *session, FILE *out) {
             label_of("%.1f", run->exports.per_second).text, label_wait(run->loop_delay.p99).text);
     }
 }
-
-const view server_view = {.panels = panels,
-                          .key_bar = key_bar,
-                          .create = create,
-                          .destroy = destroy,
-                          .draw = draw,
-                          .act = act,
-                          .is_at_rest = is_at_rest,
-                          .page_closes = page_closes,
-                          .add_stats = add_stats,
-                          .summarise = summarise};
 
 enum {
     HANDLER,
@@ -167,12 +145,10 @@ static void apply(server_lab *lab, const action *action) {
 
 // A change to the server is for watching, so it brings up the view.
 static void change(session *session, const action *action) {
-    state *self = session_view_state(session, VIEW_SERVER);
+    state *self = session_view_state(session, &server_view);
     apply(self->lab, action);
     self->outdated = true;
-    if (session->settings.view != VIEW_SERVER) {
-        session_do(session, "view", view_names[VIEW_SERVER]);
-    }
+    session_show(session, &server_view);
 }
 
 static const char *const turns[] = {"back", "next", NULL};
@@ -202,4 +178,17 @@ static const action_row rows[] = {
     {"reset-server", "the server as it was at first", SETTING(RESET)},
 };
 
-const action_group server_actions = {"Server", rows, LL_COUNT(rows)};
+const view server_view = {.name = "server",
+                          .panels = panels,
+                          .actions = &(const action_group){"Server", rows, LL_COUNT(rows)},
+                          .key_bar = key_bar,
+                          .state_size = sizeof(state),
+                          .init = init,
+                          .release = release,
+                          .reset = reset,
+                          .draw = draw,
+                          .is_at_rest = is_at_rest,
+                          .act = act,
+                          .has_own_runs = true,
+                          .add_stats = add_stats,
+                          .summarise = summarise};

@@ -7,12 +7,12 @@
 #include "app/views/steps/player.h"
 #include "loop/memory.h"
 
-// NULL if the view cannot be shown. Going back a cue replays steps of scripts that are gone.
+// NULL if the view cannot be shown.
 static player *bring_up(session *session) {
-    if (session->settings.view != VIEW_STEPS && !session->replaying) {
-        session_do(session, "view", view_names[VIEW_STEPS]);
+    if (!session_is_replaying(session)) {
+        session_show(session, &steps_view);
     }
-    return session->settings.view == VIEW_STEPS ? player_of(session) : NULL;
+    return session_settings(session)->view == &steps_view ? player_of(session) : NULL;
 }
 
 // From 0. SIZE_MAX is the end.
@@ -52,8 +52,8 @@ static void jump(session *session, const action *action) {
         }
     }
     // In predict mode it stops short, to ask.
-    bool asks = session->settings.predicts && !player->asks && forwards && step > player->step &&
-                words_can_ask(journal, step - 1);
+    bool asks = session_settings(session)->predicts && !player->asks && forwards &&
+                step > player->step && words_can_ask(journal, step - 1);
     player->plays = false;
     player_go(player, session, step - asks);
     player->asks = asks;
@@ -75,9 +75,11 @@ static void set_pace(session *session, const action *action) {
 }
 
 static void predict(session *session, const action *action) {
-    session->settings.predicts = action->text ? action->choice : !session->settings.predicts;
-    session_say(session, session->settings.predicts ? "Predict mode: what is to come is hidden"
-                                                    : "Predict mode is off");
+    session_settings(session)->predicts =
+        action->text ? action->choice : !session_settings(session)->predicts;
+    session_say(session, session_settings(session)->predicts
+                             ? "Predict mode: what is to come is hidden"
+                             : "Predict mode is off");
 }
 
 static void click_now(session *session, const action *given) {
@@ -103,9 +105,9 @@ static const char *const sides[] = {"next", "back", NULL};
 static const char *const switches[] = {"off", "on", NULL};
 
 static const action_row rows[] = {
-    {"step", "go to a step: its number, or end", go_to, ACTION_SETTING, 0, ARGUMENT_TEXT, "N|end",
+    {"step", "go to a step: its number, or end", go_to, ACTION_ON_PAGE, 0, ARGUMENT_TEXT, "N|end",
      .check = check_step},
-    {"restart", "the first step", go_to, ACTION_SETTING, .keys = {{"Home", NULL}},
+    {"restart", "the first step", go_to, ACTION_ON_PAGE, .keys = {{"Home", NULL}},
      .brief = "restart"},
     {"jump", "the next task; with Shift, the last", jump, ACTION_ON_PAGE | ACTION_REPEATS, 0,
      ARGUMENT_CHOICE, .choices = sides, .keys = {{"n", "next"}, {"Shift+n", "back"}},

@@ -11,26 +11,17 @@ static const journal *whole_journal(session *session) {
     return player_update(player_of(session), session, LL_NEVER);
 }
 
-static bool keeps_its_page(const session *session) {
-    for (const cue_cursor *cursor = session->cursors; cursor < session->cursors + CURSOR_COUNT;
-         cursor++) {
-        for (size_t i = cursor->next; i < cursor->end; i++) {
-            if (cursor->list->items[i].action.row->flags & ACTION_OPENS_PAGE) {
-                return false;
-            }
-        }
-    }
-    return session_stop_count(session) < 2;
-}
-
-ll_time steps_find_limit(session *session) {
-    const journal *journal = keeps_its_page(session) ? whole_journal(session) : NULL;
+ll_time steps_find_limit(void *self, session *session) {
+    (void)self;
+    bool keeps_its_page =
+        session_visit_cues(session, NULL, NULL) && session_stop_count(session) < 2;
+    const journal *journal = keeps_its_page ? whole_journal(session) : NULL;
     return journal && *journal_limit(journal) ? journal_end(journal)->time : LL_NEVER;
 }
 
-void steps_report(session *session) {
+void steps_report(void *self, session *session) {
     const journal *journal = whole_journal(session);
-    player *player = player_of(session);
+    player *player = self;
     if (!journal || player->was_reported) {
         return;
     }
@@ -47,12 +38,12 @@ void steps_report(session *session) {
     }
 }
 
-char *steps_save_table(session *session, const char *path) {
+char *steps_save_table(void *self, session *session, const char *path) {
     const journal *journal = whole_journal(session);
     if (!journal) {
         return output_error(path, "there is no script to take steps of");
     }
-    steps_report(session);
+    steps_report(self, session);
     output output;
     char *error = output_open(&output, path);
     if (error) {
@@ -62,23 +53,18 @@ char *steps_save_table(session *session, const char *path) {
     return output_commit(&output);
 }
 
-char *steps_save_shots(session *session, const char *pattern,
-                       char *(*save_shot)(struct session *session, const char *pattern,
-                                          unsigned number)) {
+bool steps_show_slide(void *self, session *session, size_t index, char **error) {
+    player *player = self;
     size_t count = whole_journal(session)->step_count;
     if (count > MOST_SHOTS) {
-        return ll_format("the script has %s steps, and at most 5,000 are saved as pictures; end "
-                         "it sooner with --for",
-                         label_number(count).text);
+        *error = ll_format("the script has %s steps, and at most 5,000 are saved as pictures; end "
+                           "it sooner with --for",
+                           label_number(count).text);
+        return false;
     }
-    steps_report(session);
-    char *error = NULL;
-    for (size_t step = 0; step < count && !error; step++) {
-        player *player = player_of(session);
-        player_go(player, session, step);
-        player->shown_from = step;
-        player->plays = false;
-        error = save_shot(session, pattern, (unsigned)step + 1);
-    }
-    return error;
+    steps_report(self, session);
+    player_go(player, session, index);
+    player->shown_from = player->step;
+    player->plays = false;
+    return index < count;
 }

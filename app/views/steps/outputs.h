@@ -1,16 +1,10 @@
-// What the command line can ask of the steps. Errors are as in app/export/output.h.
+// What the command line can ask of the steps: the hooks of app/session/view.h.
 #pragma once
 
 #include "app/session/session.h"
 
-// The time on the page's clock at which the script's steps meet a limit. LL_NEVER if they meet
-// none, or if a cue is yet to open another page.
-ll_time steps_find_limit(session *session);
+ll_time steps_find_limit(void *self, session *session);
 // Says once on standard error what the steps lack, since a file has no place for it.
-void steps_report(session *session);
-
-char *steps_save_table(session *session, const char *path);
-// A picture of every step, under a name with %d.
-char *steps_save_shots(session *session, const char *pattern,
-                       char *(*save_shot)(struct session *session, const char *pattern,
-                                          unsigned number));
+void steps_report(void *self, session *session);
+char *steps_save_table(void *self, session *session, const char *path);
+bool steps_show_slide(void *self, session *session, size_t index, char **error);

@@ -12,8 +12,8 @@
 // A click after the end comes this much later, as one by hand would.
 #define CLICK_DELAY (100 * LL_MS)
 
-ll_time player_now(const session *session) {
-    return session->setup.in_window ? ll_wall_now() : session_run_time(session);
+ll_time player_now(session *session) {
+    return session_setup_of(session)->in_window ? ll_wall_now() : session_run_time(session);
 }
 
 // ---- The run's inputs: what the page has been given, what cues are yet to give it, and clicks
@@ -28,29 +28,22 @@ static void add_input(input_list *list, ll_time at, const page_input *input) {
     list->items[place] = (timed_input){ll_time_max(0, at), *input};
 }
 
-static void add_cues(input_list *list, const cue *cues, size_t first, size_t end, ll_time origin,
-                     extent viewport) {
-    for (size_t i = first; i < end && !(cues[i].action.row->flags & ACTION_OPENS_PAGE); i++) {
-        page_input input;
-        if (action_as_input(&cues[i].action, viewport, &input)) {
-            add_input(list, cues[i].at + origin, &input);
-        }
+typedef struct {
+    input_list *list;
+    extent viewport;
+} input_gatherer;
+
+static void add_if_input(void *context, ll_time at, const action *action) {
+    const input_gatherer *gatherer = context;
+    page_input input;
+    if (action_as_input(action, gatherer->viewport, &input)) {
+        add_input(gatherer->list, at, &input);
     }
 }
 
-static input_list gather_inputs(const player *self, const session *session) {
+static input_list gather_inputs(const player *self, session *session) {
     input_list list = {0};
-    const cue_list *log = &session->log;
-    size_t first = log->count;
-    while (first > 0 && !(log->items[first - 1].action.row->flags & ACTION_OPENS_PAGE)) {
-        first--;
-    }
-    add_cues(&list, log->items, first, log->count, -session->page_origin, self->viewport);
-    for (size_t i = CURSOR_STOP; i < CURSOR_COUNT; i++) {
-        const cue_cursor *cursor = &session->cursors[i];
-        add_cues(&list, cursor->list ? cursor->list->items : NULL, cursor->next, cursor->end,
-                 cursor->origin - session->skew - session->page_origin, self->viewport);
-    }
+    session_visit_cues(session, add_if_input, &(input_gatherer){&list, self->viewport});
     for (size_t i = 0; i < self->added.count; i++) {
         add_input(&list, self->added.items[i].at, &self->added.items[i].input);
     }
@@ -75,29 +68,30 @@ static void stop_recording(player *self) {
     }
 }
 
-static void record(player *self, const session *session, bool is_preview) {
-    ll_time end = session->setup.duration;
-    bool has_end = !session->setup.in_window && end != LL_NEVER && end > session->page_origin;
+static void record(player *self, session *session, bool is_preview) {
+    ll_time end = session_setup_of(session)->duration;
+    ll_time origin = session_play_time(session) - session_state(session).now;
+    bool has_end = !session_setup_of(session)->in_window && end != LL_NEVER && end > origin;
     self->records_preview = is_preview;
     self->recording_since = ll_wall_now();
-    self->recording = recording_start(
-        &(recording_setup){.source = session->script,
-                           .rules = session->script_rules,
-                           .hz = session->setup.hz,
-                           .viewport = self->viewport,
-                           .theme = self->theme,
-                           .inputs = self->inputs.items,
-                           .input_count = self->inputs.count,
-                           .duration = has_end ? end - session->page_origin : LL_NEVER,
-                           .is_preview = is_preview});
+    self->recording =
+        recording_start(&(recording_setup){.source = session_subject(session)->source,
+                                           .rules = session_subject(session)->rules,
+                                           .hz = session_window(session)->hz,
+                                           .viewport = self->viewport,
+                                           .theme = self->theme,
+                                           .inputs = self->inputs.items,
+                                           .input_count = self->inputs.count,
+                                           .duration = has_end ? end - origin : LL_NEVER,
+                                           .is_preview = is_preview});
 }
 
-static void record_if_stale(player *self, const session *session) {
+static void record_if_stale(player *self, session *session) {
     bool is_first = !self->journal && !self->recording;
-    self->viewport = is_first ? session->viewport : self->viewport;
+    self->viewport = is_first ? session_viewport(session) : self->viewport;
     input_list inputs = gather_inputs(self, session);
     bool needs_colours =
-        self->theme != session->settings.theme && self->journal && self->journal->has_page;
+        self->theme != session_settings(session)->theme && self->journal && self->journal->has_page;
     if (!is_first && !needs_colours && are_alike(&inputs, &self->inputs)) {
         free(inputs.items);
         return;
@@ -105,8 +99,8 @@ static void record_if_stale(player *self, const session *session) {
     stop_recording(self);
     free(self->inputs.items);
     self->inputs = inputs;
-    self->theme = session->settings.theme;
-    record(self, session, session->setup.in_window && !self->journal);
+    self->theme = session_settings(session)->theme;
+    record(self, session, session_setup_of(session)->in_window && !self->journal);
 }
 
 static size_t arrival_of_input(const journal *journal, ll_time at, size_t otherwise) {
@@ -136,7 +130,7 @@ static void take_journal(player *self, session *session) {
     self->journal = recording_finish(self->recording);
     self->recording = NULL;
     if (!self->source.lines) {
-        self->source = source_index(session->script->text);
+        self->source = source_index(session_subject(session)->source->text);
     }
     self->run.title = session_subject_name(session);
     self->run.source = &self->source;
@@ -154,7 +148,7 @@ static void take_journal(player *self, session *session) {
 }
 
 const journal *player_update(player *self, session *session, ll_time patience) {
-    if (!session->script) {
+    if (view_refusal(&steps_view, session)) {
         return NULL;
     }
     record_if_stale(self, session);
@@ -166,7 +160,7 @@ const journal *player_update(player *self, session *session, ll_time patience) {
 
 const journal *player_journal(player *self, session *session) {
     ll_time patience = self->journal ? 0 : ACTION_PATIENCE;
-    return player_update(self, session, session->setup.in_window ? patience : LL_NEVER);
+    return player_update(self, session, session_setup_of(session)->in_window ? patience : LL_NEVER);
 }
 
 void player_forget(player *self) {
@@ -183,7 +177,7 @@ void player_forget(player *self) {
 
 // ---- Moving
 
-void player_go(player *self, const session *session, size_t step) {
+void player_go(player *self, session *session, size_t step) {
     size_t last = self->journal ? self->journal->step_count - 1 : SIZE_MAX;
     self->shown_from = self->step;
     self->wanted = step;
@@ -195,7 +189,7 @@ void player_go(player *self, const session *session, size_t step) {
     self->is_settled = false;
 }
 
-void player_play(player *self, const session *session, bool plays) {
+void player_play(player *self, session *session, bool plays) {
     bool is_at_end = self->journal && self->step + 1 == self->journal->step_count;
     if (plays) {
         player_go(self, session, is_at_end ? 0 : self->step + (self->journal != NULL));
@@ -204,14 +198,14 @@ void player_play(player *self, const session *session, bool plays) {
 }
 
 // In predict mode, playing stops at each question.
-void player_follow_time(player *self, const session *session) {
+void player_follow_time(player *self, session *session) {
     ll_time interval = (ll_time)((double)LL_SECOND / self->pace);
     ll_time now = player_now(session);
     // A window that was away for a while does not catch up.
     ll_time due = self->moved_at + interval;
-    due = session->setup.in_window ? ll_time_max(due, now - 100 * LL_MS) : due;
+    due = session_setup_of(session)->in_window ? ll_time_max(due, now - 100 * LL_MS) : due;
     for (; self->plays && self->journal && due <= now; due += interval) {
-        if (session->settings.predicts && words_can_ask(self->journal, self->step)) {
+        if (session_settings(session)->predicts && words_can_ask(self->journal, self->step)) {
             self->asks = true;
         } else {
             player_go(self, session, self->step + 1);

@@ -41,12 +41,15 @@ typedef struct {
     bool is_settled; // what was last drawn is final
 } player;
 
+extern const view steps_view;
+extern const action_group steps_actions;
+
 static inline player *player_of(session *session) {
-    return session_view_state(session, VIEW_STEPS);
+    return session_view_state(session, &steps_view);
 }
 
 // The wall's time in a window, and the run's for a video.
-ll_time player_now(const session *session);
+ll_time player_now(session *session);
 // Starts a recording if one is needed. NULL if there is no journal after that much wall time.
 const journal *player_update(player *self, session *session, ll_time patience);
 // The same, with the patience that an action has: in a window, next to none.
@@ -54,9 +57,9 @@ const journal *player_journal(player *self, session *session);
 // The script is about to go.
 void player_forget(player *self);
 
-void player_go(player *self, const session *session, size_t step);
-void player_play(player *self, const session *session, bool plays);
+void player_go(player *self, session *session, size_t step);
+void player_play(player *self, session *session, bool plays);
 // Takes the steps that are due while it plays.
-void player_follow_time(player *self, const session *session);
+void player_follow_time(player *self, session *session);
 // Adds the input to the run, at the time of the present step, and goes to where it arrives.
 void player_add_input(player *self, session *session, const page_input *input);

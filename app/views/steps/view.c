@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "app/views/steps/narration.h"
+#include "app/views/steps/outputs.h"
 #include "app/views/steps/player.h"
 #include "app/views/steps/scene.h"
 #include "loop/memory.h"
@@ -10,30 +11,37 @@
 // Most scripts are recorded within this, and so never show the notice.
 #define NOTICE_DELAY (300 * LL_MS)
 
-static void *create(session *session) {
-    (void)session;
-    player *self = ll_alloc(1, sizeof *self);
-    self->pace = 1;
-    self->seeks_input = LL_NEVER;
-    return self;
-}
-
-static void page_closes(void *self) {
+static void subject_closes(void *self) {
     player_forget(self);
 }
 
-static void destroy(void *self) {
+static void reset(void *self) {
+    ((player *)self)->pace = 1;
+}
+
+static void init(void *self) {
+    reset(self);
     player_forget(self);
-    free(self);
 }
 
-static const char *refusal(const session *session) {
-    return session->script ? NULL
-                           : "the step view needs a script: name one, or drop one on the window";
+// A stop in this view is left from its last step.
+static void replay_ended(void *self, session *session) {
+    (void)self;
+    session_do(session, "step", "end");
 }
 
-static float glide_of(const player *self, const session *session, bool for_saving) {
-    if (for_saving && (session->setup.in_window || session->setup.is_still)) {
+static const char *refusal(session *session) {
+    if (!session_subject(session)->source) {
+        return "the step view needs a script: name one, or drop one on the window";
+    }
+    return session_can(session, SUBJECT_VIRTUAL_TIME)
+               ? NULL
+               : "a real engine cannot be stepped; the model can";
+}
+
+static float glide_of(const player *self, session *session, bool for_saving) {
+    if (for_saving &&
+        (session_setup_of(session)->in_window || session_setup_of(session)->is_still)) {
         return 1;
     }
     double length = fmin(GLIDE_TIME, self->plays ? 0.7 * LL_SECOND / self->pace : INFINITY);
@@ -41,18 +49,20 @@ static float glide_of(const player *self, const session *session, bool for_savin
     return self->shown_from == self->step || self->scrubs ? 1 : clamp((float)share, 0, 1);
 }
 
-// A picture of a whole run, with no word of which step, is of its end, as in the other views.
-static bool shows_end(const player *self, const session *session) {
-    return session->setup.is_still && !session->setup.in_window && !self->has_moved &&
-           session_stop_count(session) < 2 && session->cue_time == LL_NEVER;
+// A picture of a whole run or stop, with no word of which step, is of its end, as in the other
+// views. That of a question must not give the answer away.
+static bool shows_end(const player *self, session *session) {
+    bool is_question = session_settings(session)->predicts && session_stop_count(session) > 1;
+    return session_setup_of(session)->is_still && !session_setup_of(session)->in_window &&
+           !self->has_moved && !is_question && !session_is_cued(session);
 }
 
 // Recording can take many seconds, so in an open window a screenshot is of what is on the screen.
-static ll_time patience_for_saving(const player *self, const session *session) {
-    if (!session->setup.in_window) {
+static ll_time patience_for_saving(const player *self, session *session) {
+    if (!session_setup_of(session)->in_window) {
         return LL_NEVER;
     }
-    ll_time for_first_steps = session->quit ? LL_NEVER : NOTICE_DELAY;
+    ll_time for_first_steps = session_window(session)->quit ? LL_NEVER : NOTICE_DELAY;
     return self->journal ? 0 : for_first_steps;
 }
 
@@ -72,9 +82,9 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     scene->run = &self->run;
     scene->glide = glide_of(self, session, wait);
     scene->scroll = self->scroll;
-    scene->hides_future = session->settings.predicts;
+    scene->hides_future = session_settings(session)->predicts;
     scene->pace = self->plays ? label_of("%g a second", self->pace) : (label){""};
-    if (self->asks && session->settings.predicts) {
+    if (self->asks && session_settings(session)->predicts) {
         scene->headline = (headline){HUE_NEUTRAL, label_of("What runs next?"),
                                      label_of("The stack is empty. Which item does the loop take, "
                                               "and why?")};
@@ -84,7 +94,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
             HUE_NEUTRAL, label_of("And so on"),
             label_of("The script goes on, and more of its steps are still being recorded.")};
     }
-    self->layout = steps_arrange(&self->run, area, (steps_panel)session->settings.panel);
+    self->layout = steps_arrange(&self->run, area, (steps_panel)session_settings(session)->panel);
     paint_steps(p, scene, &self->layout);
     self->is_settled |= !wait && scene->glide >= 1 && !self->recording;
     self->is_settled &= !self->recording;
@@ -96,9 +106,9 @@ static bool move_by_one(player *self, session *session, bool forwards) {
     player_follow_time(self, session);
     self->plays = false;
     if (!journal) {
-        return forwards || session->replaying;
+        return forwards || session_is_replaying(session);
     }
-    if (session->settings.predicts && forwards != self->asks &&
+    if (session_settings(session)->predicts && forwards != self->asks &&
         words_can_ask(journal, self->step)) {
         self->asks = forwards;
         return true;
@@ -107,7 +117,7 @@ static bool move_by_one(player *self, session *session, bool forwards) {
     if (can_move) {
         player_go(self, session, forwards ? self->step + 1 : self->step - 1);
     }
-    return can_move || session->replaying;
+    return can_move || session_is_replaying(session);
 }
 
 static bool act(void *state, session *session, const action *action) {
@@ -127,11 +137,12 @@ static bool act(void *state, session *session, const action *action) {
         session_say(session, "%g step%s a second", self->pace, self->pace == 1 ? "" : "s");
         return true;
     }
-    if (row == action_named("span") && session->cue_time == LL_NEVER && !session->replaying) {
+    if (row == action_named("span") && !session_is_cued(session) &&
+        !session_is_replaying(session)) {
         session_do(session, "step", "end"); // the End key
     }
     if (row == action_named("panel") && !action->text && !self->run.has_page) {
-        session->settings.panel += session->settings.panel + 1 == STEPS_PAGE;
+        session_settings(session)->panel += session_settings(session)->panel + 1 == STEPS_PAGE;
     }
     self->plays &= row != action_named("stop");
     return false;
@@ -173,7 +184,7 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     }
 }
 
-static bool is_at_rest(void *state, const session *session) {
+static bool is_at_rest(void *state, session *session) {
     (void)session;
     const player *self = state;
     return self->is_settled && !self->plays;
@@ -184,7 +195,7 @@ static const char *const panels[] = {[STEPS_ALL] = "all",           [STEPS_SOURC
                                      [STEPS_CONSOLE] = "console",   [STEPS_PAGE] = "page",
                                      [STEPS_TIMELINE] = "timeline", NULL};
 
-static const char *const *key_bar(const session *session) {
+static const char *const *key_bar(session *session) {
     static const char *const names[] = {"back",         "next", "restart", "play",
                                         "change-speed", "jump", "predict", "view",
                                         "shot",         "help", NULL};
@@ -192,13 +203,22 @@ static const char *const *key_bar(const session *session) {
     return names;
 }
 
-const view steps_view = {.panels = panels,
+const view steps_view = {.name = "steps",
+                         .panels = panels,
+                         .actions = &steps_actions,
                          .key_bar = key_bar,
-                         .create = create,
-                         .destroy = destroy,
+                         .state_size = sizeof(player),
+                         .init = init,
+                         .release = subject_closes,
+                         .subject_closes = subject_closes,
+                         .reset = reset,
+                         .replay_ended = replay_ended,
                          .refusal = refusal,
                          .draw = draw,
+                         .is_at_rest = is_at_rest,
                          .act = act,
                          .pointer = pointer,
-                         .is_at_rest = is_at_rest,
-                         .page_closes = page_closes};
+                         .show_slide = steps_show_slide,
+                         .save = steps_save_table,
+                         .find_limit = steps_find_limit,
+                         .report_limit = steps_report};

@@ -16,7 +16,7 @@ static int compare_times(const void *a, const void *b) {
 }
 
 static double median_frame(session *session, bool whole) {
-    canvas *canvas = canvas_create(session->fonts);
+    canvas *canvas = canvas_create(session_fonts(session));
     draw_list list = {0};
     ll_time times[FRAMES];
     for (size_t i = 0; i < FRAMES; i++) {
@@ -25,7 +25,7 @@ static double median_frame(session *session, bool whole) {
         // The first picture is one for saving, so that a view finishes what it has to compute.
         session_draw(session, &list, i == 0);
         list.background.b ^= whole && i % 2; // which changes every tile
-        canvas_draw(canvas, &list, session->setup.pixels);
+        canvas_draw(canvas, &list, session_window(session)->pixels);
         times[i] = ll_wall_now() - start;
     }
     draw_list_free(&list);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "app/session/session.h"
-#include "app/views/live/live.h"
+#include "app/views/live/range.h"
 #include "loop/memory.h"
 
 static void zoom(session *session, const action *action) {
@@ -34,21 +34,29 @@ static const char *check_span(const char *text) {
 }
 
 static void set_span(session *session, const action *action) {
-    session->settings.timeline_span = 0;
-    session->settings.timeline_end = LL_NEVER;
+    settings *settings = session_settings(session);
+    settings->timeline_span = 0;
+    settings->timeline_end = LL_NEVER;
     if (action->text) {
-        read_span(action->text, &session->settings.timeline_span, &session->settings.timeline_end);
+        read_span(action->text, &settings->timeline_span, &settings->timeline_end);
     }
 }
 
 static void set_speed(session *session, const action *action) {
     static const double speeds[] = {0.001, 0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 1};
-    if (session->setup.shares_thread) {
+    if (session_setup_of(session)->shares_thread) {
         session_complain(session,
                          "slow motion needs a thread for the page: leave out --single-thread");
         return;
     }
-    double *speed = &session->settings.speed;
+    if (session_can(session, SUBJECT_RUNS) && !session_can(session, SUBJECT_VIRTUAL_TIME)) {
+        if (action->row->variant || action->number != 1) {
+            session_complain(session,
+                             "a real engine runs at its own speed; slow motion is the model's");
+        }
+        return;
+    }
+    double *speed = &session_settings(session)->speed;
     *speed = action->row->variant ? action_step(speeds, LL_COUNT(speeds), *speed, action->choice)
                                   : action->number;
 }

@@ -2,21 +2,25 @@
 // nothing.
 #include <stdlib.h>
 
-#include "app/session/session.h"
+#include "app/model/page/page.h"
+#include "app/model/script/script.h"
+#include "app/model/subject/model.h"
+#include "render/backend/fonts.h"
 
 // A script that has not failed by then is taken as good.
 #define TRIAL_PATIENCE (50 * LL_MS)
 #define TRIAL_STEP (100 * LL_US)
 
-char *session_try_script(session *session, const script_source *script, script_rules rules) {
+char *model_try(const script_source *script, const subject_setup *given) {
+    fonts *fonts = fonts_create();
     char *messages = NULL;
     size_t length = 0;
-    page_setup setup = {.content = script_content(rules),
+    page_setup setup = {.content = script_content(given->rules),
                         .config = script,
-                        .hz = session->setup.hz,
-                        .viewport = session->viewport,
-                        .theme = session->settings.theme,
-                        .ruler = fonts_ruler(session->fonts), // this thread only waits meanwhile
+                        .hz = given->hz,
+                        .viewport = given->viewport,
+                        .theme = given->theme,
+                        .ruler = fonts_ruler(fonts),
                         .err = open_memstream(&messages, &length)};
     page *page = setup.err ? page_create(&setup) : NULL;
     bool failed = false;
@@ -31,6 +35,7 @@ char *session_try_script(session *session, const script_source *script, script_r
         failed = page_status(page) != STATUS_DONE;
         page_destroy(page);
     }
+    fonts_destroy(fonts);
     if (setup.err) {
         fclose(setup.err);
     }

@@ -1,6 +1,8 @@
-#include "app/views/live/slow_motion.h"
+#include "app/session/slow_motion.h"
 
 #include <string.h>
+
+#include "app/session/internal.h"
 
 #define FASTEST_BY_PHASE 0.01
 #define WAIT (600 * LL_MS)
@@ -12,27 +14,27 @@
 enum { MOST_WAITS = 3 };
 
 bool slow_motion_goes_by_phase(const session *session) {
-    return session->page && session->settings.view == VIEW_LIVE &&
+    return session_can(session, SUBJECT_VIRTUAL_TIME) && session->settings.view->is_live &&
            session->settings.speed <= FASTEST_BY_PHASE;
 }
 
 static bool meets_new_phase(slow_motion *self, const session *session) {
     ll_track *track = ll_record_main_track(session_record(session));
     ll_span open[LL_TRACK_DEPTH];
-    size_t depth = track ? ll_track_open_spans(track, session_record_time(session), open) : 0;
+    size_t depth = track ? ll_track_open_spans(track, session_state(session).now, open) : 0;
     if (depth == 0) {
         return false;
     }
     // A task that goes on after its microtasks is no new phase.
     const ll_span *phase = &open[depth - 1];
-    ll_time start = session->page_origin + phase->start;
+    ll_time start = session->clock.subject_origin + phase->start;
     bool is_young = phase->busy <= 2 * STRIDE;
     if (!is_young || (start == self->phase_start && phase->kind == self->phase_kind)) {
         return false;
     }
     self->phase_start = start;
     self->phase_kind = phase->kind;
-    int64_t interval = (int64_t)((double)(start + STRIDE) * session_hz(session) / LL_SECOND);
+    int64_t interval = (int64_t)((double)(start + STRIDE) * session_state(session).hz / LL_SECOND);
     if (interval != self->interval) {
         self->interval = interval;
         memset(self->waits, 0, sizeof self->waits);
@@ -43,12 +45,12 @@ static bool meets_new_phase(slow_motion *self, const session *session) {
 }
 
 static bool creeps(const session *session) {
-    return slow_motion_goes_by_phase(session) && !session->paused && !session->quit;
+    return slow_motion_goes_by_phase(session) && !session->clock.paused && !session->window.quit;
 }
 
 void slow_motion_pass(slow_motion *self, session *session, ll_time elapsed, ll_time until,
                       ll_time patience) {
-    double speed = session->paused ? 1 : session->settings.speed;
+    double speed = session->clock.paused ? 1 : session->settings.speed;
     until = ll_time_min(until, session_run_time(session) + (ll_time)((double)elapsed * speed));
     if (!creeps(session)) {
         session_advance(session, until, patience);

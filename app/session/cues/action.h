@@ -26,6 +26,9 @@ enum {
     ACTION_ON_PAGE = 4,
     ACTION_OPENS_PAGE = 8,
     ACTION_REPEATS = 16, // while its key is held
+    ACTION_GIVES_WORK = 32,
+    // What a speaker does by hand is undone at the next stop of a talk, unless it has this.
+    ACTION_LASTS = 64,
 };
 
 // A key is a lower-case character, or a name as in KeyboardEvent.key, after "Shift+" or "Ctrl+".
@@ -43,9 +46,10 @@ typedef struct {
     unsigned flags;
     int variant; // for rows that share a function
     argument_kind argument;
-    const char *placeholder;    // of a text argument: "FILE"
-    double least, most;         //
-    const char *const *choices; // ends in NULL
+    const char *placeholder;                // of a text argument: "FILE"
+    double least, most;                     //
+    const char *const *choices;             // ends in NULL
+    const char *(*choice_at)(size_t index); // in their place; NULL past the last
     // Judges a text argument. Returns NULL, or what it should be.
     const char *(*check)(const char *text);
     key_binding keys[ACTION_KEYS];
@@ -60,8 +64,10 @@ typedef struct {
     size_t count;
 } action_group;
 
-// Ends in NULL.
-extern const action_group *const action_groups[];
+// NULL past the last.
+const action_group *action_group_at(size_t index);
+// Likewise, through all the groups.
+const action_row *action_row_at(size_t index);
 
 struct action {
     const action_row *row;
@@ -80,9 +86,14 @@ char *action_bind(const action_row *row, const char *argument, action *bound);
 const char *time_parse(const char *text, size_t length, ll_time *time);
 
 const action_row *action_named(const char *name);
+bool action_is(const action *action, const char *name);
+// NULL past the last.
+const char *action_choice(const action_row *row, size_t index);
 bool action_for_key(const char *key, action *found);
 // As it stands on the key cap; "" if it has no key.
 const char *action_key_label(const action_row *row, char buffer[32]);
+// "TIME", "dark|light". The caller frees it.
+char *action_placeholder(const action_row *row);
 // "long=TIME", "click[=ID]". The caller frees it.
 char *action_synopsis(const action_row *row);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/session/actions/action.h"
+#include "app/session/cues/action.h"
 #include "loop/memory.h"
 
 #define LONGEST_TIME_MS (24 * 3600e3)
@@ -73,8 +73,9 @@ static char *bind_number(action *bound) {
 }
 
 static char *bind_choice(action *bound) {
-    for (bound->choice = 0; bound->row->choices[bound->choice]; bound->choice++) {
-        if (strcasecmp(bound->row->choices[bound->choice], bound->text) == 0) {
+    for (size_t i = 0; action_choice(bound->row, i); i++) {
+        if (strcasecmp(action_choice(bound->row, i), bound->text) == 0) {
+            bound->choice = (int)i;
             return NULL;
         }
     }

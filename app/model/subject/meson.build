@@ -1,0 +1,4 @@
+app_sources += files(
+  'model.c',
+  'trial.c',
+)

@@ -1,0 +1,105 @@
+// The inside of a session, for this folder alone. Each part belongs to one file.
+#pragma once
+
+#include "app/export/saver.h"
+#include "app/session/session.h"
+
+// opening.c
+typedef struct {
+    subject *subject;
+    char *error;   // why the file, as it is now, does not run
+    char *watched; // the file to open again when it is saved
+    bool stale;
+    bool hidden;
+    extent viewport;
+} session_subject_slot;
+
+// Where a list of cues has got to.
+typedef struct {
+    const cue_list *list;
+    size_t next, end;
+    ll_time origin; // in run time
+} cue_cursor;
+
+enum { CURSOR_REPLAY, CURSOR_STOP, CURSOR_OPTIONS, CURSOR_COUNT };
+
+// time.c
+typedef struct {
+    bool started, paused;
+    ll_time subject_origin; // in play time
+    ll_time skew;           // run time less play time
+    cue_cursor cursors[CURSOR_COUNT];
+    ll_time cue_time;    // in run time: of the cue being performed, else LL_NEVER
+    ll_time last_action; // in run time
+} session_clock;
+
+// The state in which a stop of the talk was left.
+typedef struct {
+    size_t logged;
+    ll_time play_time;
+    bool paused;
+    unsigned improvised;
+} stop_mark;
+
+// stops.c
+typedef struct {
+    cue_list log;
+    bool log_overflowed;
+    bool is_planned;     // the action being performed comes from the talk or the options
+    unsigned improvised; // the flags of the other actions, since the stop was entered
+    size_t stop;
+    stop_mark *marks;
+
+    bool restoring; // settings are being repeated, which may not all fit the present subject
+    bool replaying;
+    bool enters_stop;   // when the replay ends
+    ll_time replay_end; // in run time
+    int queued_stops;   // `next`s that came during a replay
+} session_history_state;
+
+typedef struct {
+    char text[1024];
+    hue hue;
+    ll_time until; // in wall time
+} session_toast;
+
+struct session {
+    session_setup setup;
+    settings settings;
+    window_state window;
+    int status;
+
+    session_subject_slot open;
+    session_clock clock;
+    session_history_state history;
+    session_toast toast;
+    void **view_states; // in the order of the table
+    fonts *fonts;
+    saver *saver;
+    bool record_is_lent; // to a trace that may still be on its way to the disk
+};
+
+// session.c. The theme, the size of text and the rules stay, unless `wholly`.
+void settings_restore(session *session, bool wholly);
+
+// opening.c
+void opening_close(session *session);
+void opening_adjust_subject(session *session);
+void opening_dismiss_error(session *session);
+
+// time.c. On the subject's clock: when the action that is being performed was meant for.
+ll_time clock_action_time(const session *session);
+
+// stops.c
+void history_add(session *session, const action *action);
+void history_enter_stop(session *session);
+void history_end_replay(session *session);
+
+// views.c
+void *views_shown_state(session *session);
+void views_close_subject(session *session);
+void views_reset(session *session);
+void views_destroy(session *session);
+
+// saving.c. Waits only if something that is being saved reads the record.
+void saving_release_record(session *session);
