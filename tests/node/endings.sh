@@ -51,6 +51,7 @@ expect 1 'main.js:1:17: Uncaught' 'import net from "node:net"'
 expect 1 'fs.writeFileSync is not modelled' 'require("fs").writeFileSync("made", "")'
 expect 0 'process.stdin is not modelled' 'try { process.stdin } catch {}'
 expect 1 'The option windowBits of zlib is not modelled' 'require("zlib").gzipSync("a", { windowBits: 9 })'
+expect 1 '(IDNA) is not modelled' 'new URL("http://bücher.example/")'
 expect 1 'without --node' 'document.title'
 expect 1 'in ES module scope' 'import "node:fs"; require("fs")'
 
@@ -63,6 +64,24 @@ for path in ../secret.js link.js "$scratch/secret.js" ../absent; do
     expect 1 'Cannot find module' "new (require('worker_threads').Worker)('./$path')"
 done
 expect 1 EACCES 'require("fs").readdirSync("..")'
+mkdir .ssh
+cp ../secret.js .ssh/key.js
+ln -s .ssh keys
+for path in .ssh/key.js keys/key.js .ssh/absent; do
+    for route in "require('fs').readFileSync('$path')" "require('fs').statSync('$path')" \
+        "require('fs').readdirSync('$path/..')" "require('./$path')" "import './$path'" \
+        "new (require('worker_threads').Worker)('./$path')"; do
+        expect 1 'may not read hidden files' "$route"
+    done
+done
+expect 0 'listed: false' 'console.log("listed:", require("fs").readdirSync(".").includes(".ssh"))'
+expect 0 "the list of '.' is incomplete" 'require("fs").readdirSync(".")'
+# pnpm links to its packages, which find theirs beside them.
+mkdir -p node_modules/.pnpm/a@1/node_modules/a node_modules/.pnpm/a@1/node_modules/b
+echo 'require("b")' >node_modules/.pnpm/a@1/node_modules/a/index.js
+echo 'console.log("from b")' >node_modules/.pnpm/a@1/node_modules/b/index.js
+ln -s .pnpm/a@1/node_modules/a node_modules/a
+expect 0 'from b' 'import "a"'
 expect 1 EINVAL 'require("fs").readFileSync("pipe")'
 expect 1 'for writing is not modelled' 'require("fs").openSync("made", "w")'
 expect 0 'undefined' 'console.log(process.env.PATH)'

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/engine/files.h"
 #include "loop/memory.h"
 #include "tests/script/trial.h"
@@ -17,6 +18,17 @@ static void furnish(void) {
     assert_int_equal(symlink("../outside.js", "link.js") || symlink("..", "up") ||
                          symlink("../nothing", "dangling") || symlink("deep/own.js", "inner.js"),
                      0);
+}
+
+static int error_of_reading(const char *script, const char *path) {
+    char *error = NULL;
+    script_source *source = script_load(script, &error);
+    size_t length = 0;
+    char *bytes = files_read(source, NULL, path, &length);
+    int number = bytes ? 0 : errno;
+    free(bytes);
+    script_free(source);
+    return number;
 }
 
 static void only_the_folder_can_be_read(void **state) {
@@ -33,15 +45,9 @@ static void only_the_folder_can_be_read(void **state) {
     };
     furnish();
     trial_write("main.js", "");
-    char *error = NULL;
-    script_source *source = script_load("main.js", &error);
     for (size_t i = 0; i < LL_COUNT(rows); i++) {
-        size_t length = 0;
-        char *bytes = files_read(source, NULL, rows[i].path, &length);
-        assert_int_equal(bytes ? 0 : errno, rows[i].error);
-        free(bytes);
+        assert_int_equal(error_of_reading("main.js", rows[i].path), rows[i].error);
     }
-    script_free(source);
 }
 
 static void no_api_reads_outside(void **state) {
@@ -63,6 +69,73 @@ static void no_api_reads_outside(void **state) {
     assert_null(strstr(t->out, "OUTSIDE"));
     assert_contains(t->err, "under its own folder");
     assert_int_equal(t->status, STATUS_DONE);
+}
+
+static void furnish_hidden(void) {
+    assert_int_equal(mkdir(".ssh", 0700) || mkdir("deep", 0700) || mkdir("node_modules", 0700) ||
+                         mkdir("node_modules/.pnpm", 0700) || mkdir("node_modules/.cache", 0700) ||
+                         mkdir(".pnpm", 0700),
+                     0);
+    static const char *const hidden[] = {".env",
+                                         ".ssh/key.js",
+                                         "deep/.key.js",
+                                         ".pnpm/a.js",
+                                         "node_modules/.cache/a.js",
+                                         "node_modules/.pnpm/.env"};
+    for (size_t i = 0; i < LL_COUNT(hidden); i++) {
+        trial_write(hidden[i], "console.log('HIDDEN');");
+    }
+    trial_write("node_modules/.pnpm/a.js", "");
+    trial_write("plain.js", "");
+    assert_int_equal(symlink(".ssh", "keys") || symlink(".env", "env.js") ||
+                         symlink("plain.js", ".alias") || symlink(".pnpm", "node_modules/a"),
+                     0);
+}
+
+static void hidden_files_cannot_be_read(void **state) {
+    (void)state;
+    furnish_hidden();
+    const char *refused = ".env .missing .ssh .ssh/key.js .ssh/missing .ssh/../plain.js "
+                          "deep/.key.js deep/../.env keys/key.js keys/missing env.js .alias "
+                          ".pnpm/a.js node_modules/.cache/a.js node_modules/a/.env";
+    for (char path[WORD_BYTES]; word_list_next(&refused, path);) {
+        assert_int_equal(error_of_reading("plain.js", path), FILES_HIDDEN);
+    }
+    assert_int_equal(error_of_reading("plain.js", "./deep/../plain.js"), 0);
+    assert_int_equal(error_of_reading("plain.js", "node_modules/a/a.js"), 0);
+}
+
+static void a_hidden_script_reads_itself_and_its_folder(void **state) {
+    (void)state;
+    furnish_hidden();
+    trial_write(".ssh/main.js", "");
+    assert_int_equal(error_of_reading(".ssh/main.js", "key.js"), 0);
+    assert_int_equal(error_of_reading(".ssh/main.js", "../.ssh/key.js"), 0);
+    assert_int_equal(error_of_reading(".ssh/main.js", "../.env"), EACCES);
+    assert_int_equal(error_of_reading("deep/.key.js", ".key.js"), 0);
+}
+
+static void no_api_reads_hidden_files(void **state) {
+    trial *t = *state;
+    furnish_hidden();
+    trial_run(t, "for (const path of ['./.env', '/.ssh/key.js', './%2eenv', './env.js']) {"
+                 "  fetch(path).then((r) => r.text()).then(console.log, () => {});"
+                 "  import(path).catch(() => {});"
+                 "  new Worker(path);"
+                 "  new Worker(URL.createObjectURL(new Blob([`importScripts('${path}')`])))"
+                 "    .onerror = () => false;"
+                 "}");
+    assert_null(strstr(t->out, "HIDDEN"));
+    assert_contains(t->err, "may not read hidden files");
+}
+
+static void a_specifier_is_a_url(void **state) {
+    trial *t = *state;
+    trial_write("my mod#.js", "console.log(import.meta.url.split('/').pop());");
+    trial_run(t, "import './my%20mod%23.js'; import '/my mod%23.js?v=2';"
+                 "await import('./nowhere/../my%20mod%23.js?v=2');");
+    assert_string_equal(t->err, "");
+    assert_string_equal(t->out, "my%20mod%23.js\nmy%20mod%23.js?v=2\n");
 }
 
 static void every_api_reads_inside(void **state) {
@@ -111,6 +184,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(only_the_folder_can_be_read),
         TRIAL_TEST(no_api_reads_outside),
+        TRIAL_TEST(hidden_files_cannot_be_read),
+        TRIAL_TEST(a_hidden_script_reads_itself_and_its_folder),
+        TRIAL_TEST(no_api_reads_hidden_files),
+        TRIAL_TEST(a_specifier_is_a_url),
         TRIAL_TEST(every_api_reads_inside),
         TRIAL_TEST(a_worker_reads_from_its_own_folder),
         TRIAL_TEST(pasted_code_reads_nothing),

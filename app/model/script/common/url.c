@@ -1,4 +1,4 @@
-// URL and URLSearchParams. A setter writes the URL out with the part changed, and parses it again.
+// URL and URLSearchParams. The parser is in script/url/.
 #include "app/model/script/common/url.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ typedef struct {
 } search_params;
 
 // Besides the url_parts.
-enum { HREF = URL_PARTS, ORIGIN, HOST_AND_PORT };
+enum { HREF = URL_HOST_AND_PORT + 1, ORIGIN };
 
 // ---- URLSearchParams
 
@@ -119,54 +119,117 @@ const bind_class search_params_class = {
 
 // ---- URL
 
-// 1 if the arguments are a URL, 0 if not, and -1 with an exception.
-static int parse_arguments(const bind_call *call, url *result) {
-    bool based = !JS_IsUndefined(bind_argument(call, 1));
-    char *text = bind_string(call->js, call->arguments[0]);
-    char *base = text && based ? bind_string(call->js, call->arguments[1]) : NULL;
-    int outcome = !text || (based && !base) ? -1 : url_parse(result, text, base);
-    free(text);
-    free(base);
+// String(value), with U+FFFD for half a surrogate pair. False with an exception.
+static bool read_text(JSContext *js, JSValueConst value, strbuf *text) {
+    size_t length = 0;
+    const char *bytes = JS_ToCStringLen(js, &length, value);
+    if (bytes) {
+        strbuf_append(text, bytes, length);
+        utf8_replace_surrogates(text->data, length);
+    }
+    JS_FreeCString(js, bytes);
+    return bytes != NULL;
+}
+
+static JSValue throw_needs_idna(engine *engine) {
+    return bind_unmodelled(engine, "An international domain name (IDNA)");
+}
+
+// Whether the arguments, a text and perhaps a base, are a URL. JS_EXCEPTION if that cannot be said.
+static JSValue parse_arguments(const bind_call *call, url *result) {
+    bool has_base = !JS_IsUndefined(bind_argument(call, 1));
+    strbuf text = {0};
+    strbuf base_text = {0};
+    url base = {0};
+    JSValue outcome = JS_EXCEPTION;
+    if (read_text(call->js, bind_argument(call, 0), &text) &&
+        (!has_base || read_text(call->js, call->arguments[1], &base_text))) {
+        url_status status =
+            has_base ? url_read(&base, strbuf_text(&base_text), base_text.length, NULL) : URL_VALID;
+        if (status == URL_VALID) {
+            status = url_read(result, strbuf_text(&text), text.length, has_base ? &base : NULL);
+        }
+        outcome = status == URL_NEEDS_IDNA ? throw_needs_idna(call->engine)
+                                           : JS_NewBool(call->js, status == URL_VALID);
+    }
+    url_free(&base);
+    strbuf_free(&base_text);
+    strbuf_free(&text);
     return outcome;
 }
 
-static JSValue construct_url(const bind_call *call) {
-    int outcome = parse_arguments(call, &((url_object *)call->data)->url);
-    return outcome > 0 ? JS_UNDEFINED
-           : outcome   ? JS_EXCEPTION
-                       : JS_ThrowTypeError(call->js, "Invalid URL");
+static JSValue throw_invalid(const bind_call *call) {
+    JSContext *js = call->js;
+    JS_ThrowTypeError(js, "Invalid URL");
+    JSValue error = JS_GetException(js);
+    if (!engine_is_web(call->engine)) {
+        bind_put(js, error, "code", JS_NewString(js, "ERR_INVALID_URL"));
+        bind_put(js, error, "input", JS_DupValue(js, bind_argument(call, 0)));
+    }
+    return JS_Throw(js, error);
 }
 
+// The constructor, and the setter of `href`.
+static JSValue replace_url(const bind_call *call) {
+    url_object *self = call->data;
+    url parsed;
+    JSValue is_valid = parse_arguments(call, &parsed);
+    if (JS_IsException(is_valid)) {
+        return is_valid;
+    }
+    if (!JS_ToBool(call->js, is_valid)) {
+        return throw_invalid(call);
+    }
+    url_free(&self->url);
+    self->url = parsed;
+    return JS_UNDEFINED;
+}
+
+// With a true magic it is canParse().
 static JSValue parse_url(const bind_call *call) {
     url_object *made = bind_new(call->engine, &url_class);
-    int outcome = made ? parse_arguments(call, &made->url) : -1;
-    bool asks_whether = call->magic;
-    if (outcome > 0 && !asks_whether) {
-        return made->object.value;
+    if (!made) {
+        return JS_EXCEPTION;
     }
-    if (made) {
+    JSValue is_valid = parse_arguments(call, &made->url);
+    if (JS_IsException(is_valid) || call->magic) {
         bind_release(made);
+        return is_valid;
     }
-    return outcome < 0 ? JS_EXCEPTION : asks_whether ? JS_NewBool(call->js, outcome) : JS_NULL;
+    if (!JS_ToBool(call->js, is_valid)) {
+        bind_release(made);
+        return JS_NULL;
+    }
+    return made->object.value;
+}
+
+// A blob: URL has the origin of the page that made it, which is its path.
+static char *origin_of(const url *self) {
+    url inner = {0};
+    bool has_inner = strcmp(self->parts[URL_SCHEME], "blob") == 0 &&
+                     url_parse(&inner, self->parts[URL_PATH], NULL) &&
+                     strncmp(inner.parts[URL_SCHEME], "http", 4) == 0;
+    char *origin = url_origin(has_inner ? &inner : self);
+    url_free(&inner);
+    return origin;
 }
 
 static char *text_of_part(const url *url, int which) {
     char *const *parts = url->parts;
     if (which == HREF || which == ORIGIN) {
-        return which == HREF ? url_text(url) : url_origin(url);
+        return which == HREF ? url_text(url) : origin_of(url);
     }
-    const char *part = parts[which == HOST_AND_PORT ? URL_HOST : which];
+    const char *part = parts[which == URL_HOST_AND_PORT ? URL_HOST : which];
     if (!part || !*part) {
         return ll_strdup("");
     }
-    if (which == HOST_AND_PORT && parts[URL_PORT]) {
+    if (which == URL_HOST_AND_PORT && parts[URL_PORT]) {
         return ll_format("%s:%s", part, parts[URL_PORT]);
     }
-    return ll_format(which == URL_SCHEME     ? "%s:"
-                     : which == URL_QUERY    ? "?%s"
-                     : which == URL_FRAGMENT ? "#%s"
-                                             : "%s",
-                     part);
+    if (which == URL_QUERY || which == URL_FRAGMENT) {
+        return ll_format("%c%s", which == URL_QUERY ? '?' : '#', part);
+    }
+    return ll_format("%s%s", part, which == URL_SCHEME ? ":" : "");
 }
 
 static JSValue get_part(const bind_call *call) {
@@ -176,48 +239,24 @@ static JSValue get_part(const bind_call *call) {
     return value;
 }
 
-static char *text_with_part(url changed, int which, const char *value) {
-    static const char *const escaped[HOST_AND_PORT + 1] = {
-        [URL_USER] = "/?#@:", [URL_PASSWORD] = "/?#@", [URL_PATH] = "?#", [URL_QUERY] = "#"};
-    value += value[0] == (which == URL_QUERY ? '?' : '#') &&
-             (which == URL_QUERY || which == URL_FRAGMENT);
-    strbuf part = {0};
-    strbuf_add(&part, which == URL_PATH && value[0] != '/' ? "/" : "");
-    url_encode(&part, value, strcspn(value, which == URL_SCHEME ? ":" : ""),
-               escaped[which] ? escaped[which] : "");
-    if (which == HOST_AND_PORT && strchr(value, ':')) {
-        changed.parts[URL_PORT] = NULL;
-    }
-    which = which == HOST_AND_PORT ? URL_HOST : which;
-    if (part.length > 0 || (which != URL_SCHEME && which != URL_HOST)) {
-        changed.parts[which] = part.length > 0 ? part.data : NULL;
-    }
-    char *text = url_text(&changed);
-    strbuf_free(&part);
-    return text;
-}
-
 static JSValue set_part(const bind_call *call) {
     url_object *self = call->data;
-    char *value = bind_string(call->js, bind_argument(call, 0));
-    if (!value) {
-        return JS_EXCEPTION;
+    strbuf text = {0};
+    JSValue result = JS_UNDEFINED;
+    if (call->magic == HREF) {
+        result = replace_url(call);
+    } else if (!read_text(call->js, bind_argument(call, 0), &text)) {
+        result = JS_EXCEPTION;
+    } else if (url_set(&self->url, (url_part)call->magic, strbuf_text(&text), text.length) ==
+               URL_NEEDS_IDNA) {
+        result = throw_needs_idna(call->engine);
     }
-    char *text =
-        call->magic == HREF ? ll_strdup(value) : text_with_part(self->url, call->magic, value);
-    url parsed;
-    bool valid = url_parse(&parsed, text, NULL);
-    free(text);
-    free(value);
-    if (valid) {
-        url_free(&self->url);
-        self->url = parsed;
-    }
+    strbuf_free(&text);
     pairs *params = bind_data(call->engine, self->params, &search_params_class);
     if (params) {
         read_query(params, self->url.parts[URL_QUERY]);
     }
-    return valid || call->magic != HREF ? JS_UNDEFINED : JS_ThrowTypeError(call->js, "Invalid URL");
+    return result;
 }
 
 static JSValue get_params(const bind_call *call) {
@@ -246,7 +285,7 @@ static void finalize_url(void *self) {
 #define URL_MEMBERS(set)                                                                         \
     BIND_ACCESSOR("href", get_part, set, HREF), BIND_ACCESSOR("origin", get_part, NULL, ORIGIN), \
         BIND_ACCESSOR("protocol", get_part, set, URL_SCHEME),                                    \
-        BIND_ACCESSOR("host", get_part, set, HOST_AND_PORT),                                     \
+        BIND_ACCESSOR("host", get_part, set, URL_HOST_AND_PORT),                                 \
         BIND_ACCESSOR("hostname", get_part, set, URL_HOST),                                      \
         BIND_ACCESSOR("port", get_part, set, URL_PORT),                                          \
         BIND_ACCESSOR("pathname", get_part, set, URL_PATH),                                      \
@@ -276,7 +315,7 @@ const bind_class url_class = {
     .shown = "href origin protocol username password host hostname port pathname search "
              "searchParams hash",
     .size = sizeof(url_object),
-    .construct = construct_url,
+    .construct = replace_url,
     .required = 1,
     .members = url_members,
     .statics = url_statics,

@@ -1,13 +1,13 @@
 #include "app/model/script/engine/files.h"
 
-#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/base/source.h"
+#include "app/base/word_list.h"
 #include "loop/memory.h"
 
 // What follows the folder in a path that lies under it, or NULL.
@@ -17,38 +17,75 @@ static const char *under(const char *folder, const char *path) {
     return inside ? path + length + (path[length] == '/') : NULL;
 }
 
-// A path that leads nowhere is judged by the longest start of it that leads somewhere, so that the
-// error tells nothing of what exists outside.
-static bool fails_inside(const char *folder, char *path) {
+// pnpm and its like keep the packages themselves in a hidden folder, and link to them.
+static bool is_package_store(const char *parent, const char *name) {
+    return strcmp(strrchr(parent, '/'), "/node_modules") == 0 &&
+           word_list_has(".pnpm .store .bun .deno", name);
+}
+
+// Whether the absolute path names a hidden entry of a directory that lies under the folder. The
+// folder's own path may be hidden, and so may the main script.
+static bool passes_hidden(const script_source *source, const char *path) {
+    bool is_hidden = false;
+    for (const char *at = path; !is_hidden && (at = strstr(at, "/.")); at++) {
+        char *name = ll_strndup(at + 1, strcspn(at + 1, "/"));
+        char *start = ll_strndup(path, (size_t)(at + 1 - path));
+        char *parent = word_list_has(". ..", name) ? NULL : realpath(start, NULL);
+        if (parent && under(source->folder, parent) && !is_package_store(parent, name)) {
+            char *entry = files_join(parent, name);
+            is_hidden = !source->path || strcmp(entry, source->path) != 0;
+            free(entry);
+        }
+        free(parent);
+        free(start);
+        free(name);
+    }
+    return is_hidden;
+}
+
+// The real path of the longest start of `path` that leads somewhere. NULL at a link to nothing.
+static char *real_start_of(char *path) {
     for (;;) {
         struct stat status;
-        if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && stat(path, &status) != 0) {
-            return false; // a link to nothing
-        }
         char *real = realpath(*path ? path : "/", NULL);
-        char *slash = strrchr(path, '/');
-        if (real || !slash) {
-            bool inside = real && under(folder, real);
-            free(real);
-            return inside;
+        if (real || !*path || (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))) {
+            return real;
         }
-        *slash = '\0';
+        *strrchr(path, '/') = '\0';
     }
 }
 
+// 0, or the errno that keeps a script from the path. One that leads nowhere is judged by its start,
+// so that the error tells nothing of what exists out of reach.
+static int refusal_of(const script_source *source, char *path) {
+    if (passes_hidden(source, path)) {
+        return FILES_HIDDEN;
+    }
+    char *real = real_start_of(path);
+    int error = 0;
+    if (!real || !under(source->folder, real)) {
+        error = EACCES;
+    } else if (passes_hidden(source, real)) {
+        error = FILES_HIDDEN;
+    }
+    free(real);
+    return error;
+}
+
 char *files_resolve(const script_source *source, const char *base, const char *path) {
-    if (!source->folder) {
-        errno = EACCES;
+    if (!source->folder || strlen(path) >= PATH_MAX) {
+        errno = source->folder ? ENAMETOOLONG : EACCES;
         return NULL;
     }
     char *whole =
         path[0] == '/' ? ll_strdup(path) : ll_format("%s/%s", base ? base : source->folder, path);
     char *real = realpath(whole, NULL);
     int error = errno;
-    if (real ? !under(source->folder, real) : !fails_inside(source->folder, whole)) {
+    int refusal = refusal_of(source, whole);
+    if (refusal) {
         free(real);
         real = NULL;
-        error = EACCES;
+        error = refusal;
     }
     free(whole);
     errno = error;
@@ -86,39 +123,13 @@ char *files_read(const script_source *source, const char *base, const char *path
     return bytes;
 }
 
-// How much of the main script's name is its folder.
-static size_t folder_in_name(const script_source *source) {
-    const char *slash = strrchr(source->name, '/');
-    return slash ? (size_t)(slash + 1 - source->name) : 0;
-}
-
-static char *name_for(const script_source *source, const char *real) {
+char *files_name_of(const script_source *source, const char *real) {
     if (source->path && strcmp(real, source->path) == 0) {
         return ll_strdup(source->name);
     }
-    return ll_format("%.*s%s", (int)folder_in_name(source), source->name,
-                     under(source->folder, real));
-}
-
-static char *cannot_load(const script_source *source, const char *path) {
-    return ll_format("cannot load '%s': %s", path, files_explain(source, errno));
-}
-
-char *files_name_script(const script_source *source, const char *base, const char *path,
-                        char **error) {
-    char *real = files_resolve(source, base, path);
-    *error = real ? NULL : cannot_load(source, path);
-    char *name = real ? name_for(source, real) : NULL;
-    free(real);
-    return name;
-}
-
-const char *files_path_of(const script_source *source, const char *name) {
-    if (source->path && strcmp(name, source->name) == 0) {
-        return source->path;
-    }
-    size_t length = folder_in_name(source);
-    return strncmp(name, source->name, length) == 0 ? name + length : name;
+    const char *slash = strrchr(source->name, '/');
+    int folder_length = slash ? (int)(slash + 1 - source->name) : 0;
+    return ll_format("%.*s%s", folder_length, source->name, under(source->folder, real));
 }
 
 script_source *files_load_script(const script_source *source, const char *base, const char *path,
@@ -128,11 +139,11 @@ script_source *files_load_script(const script_source *source, const char *base, 
     char *text = real ? read_regular(real, SCRIPT_MAX_BYTES, &length) : NULL;
     script_source *loaded = NULL;
     if (text) {
-        char *name = name_for(source, real);
+        char *name = files_name_of(source, real);
         loaded = script_from_text(name, text, length, error);
         free(name);
     } else {
-        *error = cannot_load(source, path);
+        *error = ll_format("cannot load '%s': %s", path, files_explain(source, errno));
     }
     if (loaded) {
         loaded->path = ll_strdup(real);
@@ -143,11 +154,41 @@ script_source *files_load_script(const script_source *source, const char *base, 
     return loaded;
 }
 
+strbuf files_simplify(const char *path) {
+    strbuf out = {0};
+    bool is_absolute = path[0] == '/';
+    strbuf_add(&out, is_absolute ? "/" : "");
+    size_t fixed = out.length; // what no ".." can remove
+    for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        bool stays = length == 1 && path[0] == '.';
+        bool goes_up = length == 2 && strncmp(path, "..", 2) == 0;
+        if (goes_up && out.length > fixed) {
+            const char *slash = strrchr(out.data + fixed, '/');
+            strbuf_truncate(&out, slash ? (size_t)(slash - out.data) : fixed);
+        } else if (!stays && !(goes_up && is_absolute)) {
+            strbuf_add(&out, out.length > is_absolute ? "/" : "");
+            strbuf_append(&out, path, length);
+            fixed = goes_up ? out.length : fixed;
+        }
+    }
+    return out;
+}
+
+char *files_join(const char *directory, const char *path) {
+    char *joined = ll_format("%s/%s", path[0] == '/' ? "" : directory, path);
+    strbuf simple = files_simplify(joined);
+    free(joined);
+    return simple.data;
+}
+
 const char *files_explain(const script_source *source, int error) {
     switch (error) {
     case EACCES:
         return source->folder ? "a script may read only what is readable under its own folder"
                               : "a script that came from no file may read no files";
+    case FILES_HIDDEN:
+        return "a script may not read hidden files or folders, whose names start with a dot";
     case EINVAL:
         return "it is not a regular file";
     default:

@@ -1,13 +1,35 @@
 // Modules and their imports. The engine knows each by its source's name, which is what stack traces
-// show.
+// show. A specifier is a URL, and each query or fragment of a file makes a module of its own.
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/base/source.h"
-#include "app/model/script/common/url.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/engine/internal.h"
+#include "app/model/script/engine/modules.h"
+#include "app/model/script/url/url.h"
 #include "loop/memory.h"
+
+// The URLs of the modules that have been resolved, by name.
+static JSValueConst module_urls(engine *engine) {
+    static const char key;
+    JSValue *urls = engine_slot(engine, &key);
+    if (!JS_IsObject(*urls)) {
+        *urls = JS_NewObjectProto(engine->js, JS_NULL);
+    }
+    return *urls;
+}
+
+static char *url_of_module(engine *engine, const script_source *source) {
+    char *resolved = bind_text_property(engine->js, module_urls(engine), source->name);
+    if (resolved) {
+        return resolved;
+    }
+    if (source->path) {
+        return url_of_file(source->path);
+    }
+    return strchr(source->name, ':') ? ll_strdup(source->name) : url_of_file(source->name);
+}
 
 static JSValue compile_module(engine *engine, const script_source *source) {
     JSContext *js = engine->js;
@@ -16,9 +38,7 @@ static JSValue compile_module(engine *engine, const script_source *source) {
                              JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
     JSValue meta = JS_IsException(module) ? module : JS_GetImportMeta(js, JS_VALUE_GET_PTR(module));
     if (!JS_IsException(meta)) {
-        bool is_url = !source->path && strchr(source->name, ':');
-        char *address = is_url ? ll_strdup(source->name)
-                               : url_of_file(source->path ? source->path : source->name);
+        char *address = url_of_module(engine, source);
         bind_put(js, meta, "url", JS_NewString(js, address));
         free(address);
         if (engine->options.host->describe_module) {
@@ -29,21 +49,73 @@ static JSValue compile_module(engine *engine, const script_source *source) {
     return module;
 }
 
+char *engine_folder_of(engine *engine, const char *name) {
+    const script_source *source = run_source_named(engine, name);
+    if (source && source->path) {
+        return source_folder_of(source->path);
+    }
+    return ll_strdup(engine->options.source->folder ? engine->options.source->folder : "/");
+}
+
+// Gives the name of the module at that real path, with the query and fragment of `address`.
+static char *register_module(engine *engine, const char *real, const url *address) {
+    strbuf suffix = {0};
+    for (url_part part = URL_QUERY; part <= URL_FRAGMENT; part++) {
+        if (address->parts[part] && *address->parts[part]) {
+            strbuf_printf(&suffix, part == URL_QUERY ? "?%s" : "#%s", address->parts[part]);
+        }
+    }
+    char *file_name = files_name_of(engine->options.source, real);
+    char *file_url = url_of_file(real);
+    char *name = ll_format("%s%s", file_name, strbuf_text(&suffix));
+    strbuf_splice(&suffix, 0, 0, file_url);
+    bind_put(engine->js, module_urls(engine), name, JS_NewString(engine->js, suffix.data));
+    strbuf_free(&suffix);
+    free(file_url);
+    free(file_name);
+    return name;
+}
+
 char *engine_resolve_file(engine *engine, const char *importer, const char *specifier) {
     const script_source *page = engine->options.source;
-    const script_source *from = run_source_named(engine, importer);
-    char *base = from && from->path ? source_folder_of(from->path) : NULL;
-    char *path = strncmp(specifier, "file://", 7) == 0 ? url_decode(specifier + 7, NULL)
-                                                       : ll_strdup(specifier);
-    char *error = NULL;
-    char *name = files_name_script(page, base, path, &error);
+    char *folder = engine_folder_of(engine, importer);
+    char *folder_url = url_of_file(folder);
+    char *base = ll_format("%s/", folder_url);
+    url address;
+    char *path = url_parse(&address, specifier, base) ? url_file_path(&address) : NULL;
+    char *real = path ? files_resolve(page, NULL, path) : NULL;
+    char *name = real ? register_module(engine, real, &address) : NULL;
     if (!name) {
-        JS_ThrowTypeError(engine->js, "%s", error);
+        JS_ThrowTypeError(engine->js, "cannot load '%.120s': %s", specifier,
+                          path ? files_explain(page, errno) : "it is not the URL of a file");
     }
-    free(error);
+    url_free(&address);
+    free(real);
     free(path);
     free(base);
+    free(folder_url);
+    free(folder);
     return name;
+}
+
+script_source *engine_read_module(engine *engine, const char *name) {
+    char *text = bind_text_property(engine->js, module_urls(engine), name);
+    url address = {0};
+    char *path = text && url_parse(&address, text, NULL) ? url_file_path(&address) : NULL;
+    char *error = NULL;
+    script_source *source =
+        path ? files_load_script(engine->options.source, NULL, path, &error) : NULL;
+    if (source) {
+        free(source->name);
+        source->name = ll_strdup(name);
+    } else {
+        JS_ThrowTypeError(engine->js, "%s", error ? error : "out of memory");
+    }
+    url_free(&address);
+    free(error);
+    free(path);
+    free(text);
+    return source;
 }
 
 static int export_json(JSContext *js, JSModuleDef *module) {
@@ -74,19 +146,14 @@ JSModuleDef *engine_compile_module(engine *engine, const script_source *source) 
 }
 
 JSModuleDef *engine_load_module(engine *engine, const char *name) {
-    const script_source *page = engine->options.source;
-    char *error = NULL;
-    script_source *source = files_load_script(page, NULL, files_path_of(page, name), &error);
-    JSModuleDef *loaded = NULL;
+    script_source *source = engine_read_module(engine, name);
     if (!source) {
-        JS_ThrowTypeError(engine->js, "%s", error);
-    } else if (source_has_extension(name, ".json")) {
-        loaded = load_json(engine->js, source);
-    } else {
-        loaded = engine_compile_module(engine, source);
+        return NULL;
     }
+    JSModuleDef *loaded = source_has_extension(source->path, ".json")
+                              ? load_json(engine->js, source)
+                              : engine_compile_module(engine, source);
     script_free(source);
-    free(error);
     return loaded;
 }
 

@@ -1,6 +1,11 @@
 subdir('core')
 
 script_sources += files(
+  '../packages/exports.c',
+  '../packages/packages.c',
+  '../url/host.c',
+  '../url/parse.c',
+  '../url/text.c',
   'host/ending.c',
   'host/imports.c',
   'host/node.c',

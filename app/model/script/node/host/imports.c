@@ -5,37 +5,37 @@
 #include <string.h>
 
 #include "app/base/source.h"
-#include "app/model/script/engine/files.h"
+#include "app/base/word_list.h"
+#include "app/model/script/engine/modules.h"
 #include "app/model/script/node/modules/modules.h"
 
-static const char *real_path_of(scope *s, const char *name) {
-    const script_source *page = s->node->process->source;
-    JSValueConst path = scope_format(s, "%s", files_path_of(page, name));
-    char *real = path_resolve(path_cwd(s), scope_text(s, path, NULL));
-    path = scope_string(s, real);
-    free(real);
-    return scope_text(s, path, NULL);
+// The URL that the specifier means to the script of that name.
+static const char *find_import(scope *s, const char *importer, const char *specifier,
+                               bool must_exist) {
+    char *folder = engine_folder_of(s->engine, importer);
+    resolver *asked = require_resolver(s, NODE_CONDITIONS " module-sync import");
+    const char *address = resolve_import(asked, specifier, folder, must_exist);
+    free(folder);
+    return require_resolved(s, asked, address);
 }
 
 char *imports_resolve(engine *engine, const char *importer, const char *specifier) {
     scope s;
     scope_begin(&s, engine);
+    const char *address = find_import(&s, importer, specifier, true);
     char *name = NULL;
-    if (modules_include(specifier)) {
-        modules_get(&s, specifier); // fails here, where the importer is known
-        name = s.failed ? NULL
-                        : ll_format("%s%s",
-                                    strncmp(specifier, "node:", 5) == 0 ? "" : "node:", specifier);
-    } else if (strncmp(specifier, "file:", 5) == 0) {
-        name = engine_resolve_file(engine, importer, specifier);
+    if (strncmp(address, "file:", 5) == 0) {
+        name = engine_resolve_file(engine, importer, address);
+    } else if (strncmp(address, "node:", 5) == 0) {
+        modules_get(&s, address); // fails here, where the importer is known
+        name = s.failed ? NULL : ll_strdup(address);
+    } else if (strncmp(address, "data:", 5) == 0) {
+        throw_unmodelled(&s, "Importing a data: URL in Node");
     } else {
-        JSValueConst path = require_resolve(&s, require_folder_of(&s, real_path_of(&s, importer)),
-                                            specifier, false);
-        if (JS_IsUndefined(path)) {
-            throw_error(&s, PLAIN_ERROR, "ERR_MODULE_NOT_FOUND",
-                        "Cannot find module '%s' under the script's folder", specifier);
-        }
-        name = s.failed ? NULL : engine_resolve_file(engine, importer, scope_text(&s, path, NULL));
+        throw_error(&s, PLAIN_ERROR, "ERR_UNSUPPORTED_ESM_URL_SCHEME",
+                    "Only URLs with a scheme in: file, data, and node are supported by the default "
+                    "ESM loader. Received protocol '%.*s:'",
+                    (int)strcspn(address, ":"), address);
     }
     scope_return(&s, JS_UNDEFINED);
     return name;
@@ -131,17 +131,21 @@ static JSModuleDef *make_stand_in(scope *s, const char *name, const char *source
 }
 
 static JSModuleDef *load_file(scope *s, const char *name) {
-    char *problem = NULL;
-    script_source *source =
-        files_load_script(s->node->process->source, NULL, real_path_of(s, name), &problem);
+    script_source *source = engine_read_module(s->engine, name);
+    if (!source) {
+        return NULL;
+    }
+    const char *extension = strrchr(strrchr(source->path, '/') + 2, '.');
     JSModuleDef *module = NULL;
-    if (source && !source_has_extension(name, ".json") && !require_is_module(s, source)) {
+    if (extension && !word_list_has(".js .mjs .cjs .json", extension)) {
+        throw_error(s, TYPE_ERROR, "ERR_UNKNOWN_FILE_EXTENSION",
+                    "Unknown file extension \"%s\" for %s", extension, source->path);
+    } else if (!source_has_extension(source->path, ".json") && !require_is_module(s, source)) {
         module = make_stand_in(s, name, source->path, names_in_text(s, source->text));
     } else if (!s->failed) {
         module = engine_load_module(s->engine, name);
     }
     script_free(source);
-    free(problem);
     return module;
 }
 
@@ -184,12 +188,19 @@ JSValue imports_later(engine *engine, const char *specifier, JSValueConst load) 
     return scope_return(&s, result.promise);
 }
 
+// import.meta.resolve(). Captured: the module's name.
+static JSValueConst resolve_specifier(scope *s) {
+    const char *specifier = scope_text(s, scope_argument(s, 0), NULL);
+    return scope_string(s, find_import(s, scope_text(s, s->captured[0], NULL), specifier, false));
+}
+
 void imports_describe(engine *engine, JSValueConst meta, const script_source *source) {
     scope s;
     scope_begin(&s, engine);
     scope_put(&s, meta, "dirname", scope_string(&s, require_folder_of(&s, source->path)));
     scope_put(&s, meta, "filename", scope_string(&s, source->path ? source->path : source->name));
     scope_put(&s, meta, "main", bool_value(strcmp(source->name, s.node->source->name) == 0));
-    define_unmodelled(&s, meta, "import.meta", "resolve");
+    scope_put(&s, meta, "resolve",
+              define_closure(&s, resolve_specifier, 0, ARGS(scope_string(&s, source->name))));
     scope_end(&s);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/base/source.h"
+#include "app/base/word_list.h"
 #include "app/model/script/common/common.h"
 #include "app/model/script/node/modules/modules.h"
 #include "app/model/script/node/threads/threads.h"
@@ -45,11 +46,11 @@ static void write_console(engine *engine, ll_log_level level, const char *text, 
 
 static char *explain_global(engine *engine, const char *name) {
     const node *self = engine_setup(engine)->state;
-    if (words_include("require module exports __dirname __filename", name) &&
+    if (word_list_has("require module exports __dirname __filename", name) &&
         JS_IsUndefined(self->main_module)) {
         return ll_format("%s is not defined in ES module scope", name);
     }
-    if (words_include("window document self localStorage requestAnimationFrame requestIdleCallback "
+    if (word_list_has("window document self localStorage requestAnimationFrame requestIdleCallback "
                       "scheduler MutationObserver",
                       name)) {
         return ll_format("%s is not defined: it belongs to browsers, so run this without --node",
@@ -106,7 +107,7 @@ static void run_script(ll_loop *loop, ll_job *job) {
         return;
     }
     script_source *source = source_copy(self->source);
-    source->module = source->module || require_is_module(&s, source);
+    source->module = require_is_module(&s, source);
     if (!source->module) {
         require_main(&s, source);
     } else if (!s.failed) {

@@ -6,6 +6,7 @@
 #include "app/model/script/node/core/define.h"
 #include "app/model/script/node/core/errors.h"
 #include "app/model/script/node/core/names.h"
+#include "app/model/script/packages/packages.h"
 #include "loop/node.h"
 #include "loop/pool.h"
 
@@ -83,9 +84,12 @@ JSValueConst ending_exit(scope *s);
 void require_main(scope *s, const script_source *source);
 // The exports of a CommonJS or JSON file, which is run if it has not been.
 JSValueConst require_file(scope *s, const char *path, JSValueConst parent);
-// The real path that a specifier means, or undefined. With `guesses`, as require() does: it may
-// lack its extension, or name a folder.
-JSValueConst require_resolve(scope *s, const char *folder, const char *specifier, bool guesses);
+// The conditions of a package's "exports" that hold for both require and import.
+#define NODE_CONDITIONS "node node-addons"
+// The thread's resolver, set to these conditions.
+resolver *require_resolver(scope *s, const char *conditions);
+// Keeps what it gave for as long as the scope's values. For NULL, throws its error and gives "".
+const char *require_resolved(scope *s, const resolver *asked, const char *result);
 // Whether the file is an ES module, by its name, its package.json or its syntax.
 bool require_is_module(scope *s, script_source *source);
 // The folder of a script's file, or the current one if it has none.
@@ -98,8 +102,6 @@ void imports_describe(engine *engine, JSValueConst meta, const script_source *so
 
 // ---- registry.c
 
-// Whether the word is among these, which have spaces between them.
-bool words_include(const char *words, const char *word);
 // Whether this is one of Node's modules, modelled or not. "node:" may lead the name.
 bool modules_include(const char *name);
 JSValueConst modules_get(scope *s, const char *name);

@@ -1,6 +1,7 @@
 // Node's modules by name, and its globals. Each is built when a script first touches it.
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/node/modules/modules.h"
 
 static JSValueConst console_module(scope *s) {
@@ -57,16 +58,6 @@ static const struct {
     {"MessagePort", "worker_threads"},
 };
 
-bool words_include(const char *words, const char *word) {
-    for (size_t length = 0; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (length == strlen(word) && strncmp(words, word, length) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static size_t find(const char *name) {
     size_t at = 0;
     while (at < LL_COUNT(modules) && strcmp(modules[at].name, name) != 0) {
@@ -76,11 +67,17 @@ static size_t find(const char *name) {
 }
 
 bool modules_include(const char *name) {
-    return strncmp(name, "node:", 5) == 0 || find(name) < LL_COUNT(modules) ||
-           words_include(unmodelled, name);
+    bool has_prefix = strncmp(name, "node:", 5) == 0;
+    name += has_prefix ? 5 : 0;
+    return find(name) < LL_COUNT(modules) || word_list_has(unmodelled, name) ||
+           (has_prefix && word_list_has("sea sqlite test test/reporters", name));
 }
 
 JSValueConst modules_get(scope *s, const char *name) {
+    if (!modules_include(name)) {
+        return throw_error(s, PLAIN_ERROR, "ERR_UNKNOWN_BUILTIN_MODULE",
+                           "No such built-in module: %s", name);
+    }
     name += strncmp(name, "node:", 5) == 0 ? 5 : 0;
     JSValueConst exports = scope_get(s, s->node->modules, name);
     if (s->failed || !JS_IsUndefined(exports)) {

@@ -1,9 +1,9 @@
 // CommonJS: finding a file under the script's folder, and running it once as a function.
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "app/base/source.h"
+#include "app/base/word_list.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/node/modules/modules.h"
 
@@ -17,71 +17,44 @@ const char *require_folder_of(scope *s, const char *path) {
     return path && path[0] == '/' ? own_text(s, source_folder_of(path)) : path_cwd(s);
 }
 
-static JSValueConst find_file(scope *s, const char *path, const char *ending) {
-    const char *whole = own_text(s, ll_format("%s%s", path, ending));
-    const char *real = own_text(s, files_resolve(s->node->process->source, NULL, whole));
-    struct stat status;
-    return stat(real, &status) == 0 && S_ISREG(status.st_mode) ? scope_string(s, real)
-                                                               : JS_UNDEFINED;
+static void free_resolver(engine *engine, void *state) {
+    (void)engine;
+    resolver_free(state);
 }
 
-// A field of the package.json in that very folder; null if there is no such file.
-static JSValueConst package_field(scope *s, const char *folder, const char *field) {
-    JSValueConst path = find_file(s, folder, "/package.json");
-    return JS_IsUndefined(path)
-               ? JS_NULL
-               : scope_get(s, require_file(s, scope_text(s, path, NULL), JS_NULL), field);
+resolver *require_resolver(scope *s, const char *conditions) {
+    static const char key;
+    resolver *self = engine_state(s->engine, &key, sizeof(resolver), free_resolver);
+    self->page = s->node->process->source;
+    self->conditions = conditions;
+    self->is_builtin = modules_include;
+    return self;
 }
 
-static JSValueConst guess_file(scope *s, const char *path, bool reads_package) {
-    static const char *const endings[] = {"", ".js", ".json", NULL, "/index.js", "/index.json"};
-    JSValueConst found = JS_UNDEFINED;
-    for (size_t i = 0; i < LL_COUNT(endings) && JS_IsUndefined(found); i++) {
-        JSValueConst entry =
-            endings[i] || !reads_package ? JS_NULL : package_field(s, path, "main");
-        if (endings[i]) {
-            found = find_file(s, path, endings[i]);
-        } else if (JS_IsString(entry)) {
-            found =
-                guess_file(s, own_text(s, path_resolve(path, scope_text(s, entry, NULL))), false);
-        }
+const char *require_resolved(scope *s, const resolver *asked, const char *result) {
+    if (!result) {
+        throw_error(s, resolve_is_type_error(asked->error_code) ? TYPE_ERROR : PLAIN_ERROR,
+                    asked->error_code, "%s", asked->error);
     }
-    return found;
+    return scope_text(s, scope_string(s, result ? result : ""), NULL);
 }
 
-// Up to the script's own folder, and then NULL.
-static const char *parent_folder(scope *s, const char *folder) {
-    return strlen(folder) > strlen(path_cwd(s)) ? require_folder_of(s, folder) : NULL;
-}
-
-JSValueConst require_resolve(scope *s, const char *folder, const char *specifier, bool guesses) {
-    if (specifier[0] == '/' || specifier[0] == '.') {
-        const char *path = own_text(s, path_resolve(folder, specifier));
-        return guesses ? guess_file(s, path, true) : find_file(s, path, "");
+// What the file's extension or its package says that it is: "module", "commonjs" or neither.
+static const char *declared_type(scope *s, const char *path) {
+    if (source_has_extension(path, ".mjs")) {
+        return "module";
     }
-    JSValueConst found = JS_UNDEFINED;
-    for (; folder && JS_IsUndefined(found) && !s->failed; folder = parent_folder(s, folder)) {
-        found =
-            guess_file(s, own_text(s, ll_format("%s/node_modules/%s", folder, specifier)), true);
+    if (source_has_extension(path, ".cjs") || source_has_extension(path, ".json")) {
+        return "commonjs";
     }
-    return found;
-}
-
-static bool is_module_by_name(scope *s, const script_source *source) {
-    if (!source->path || !source_has_extension(source->name, ".js")) {
-        return source->module;
-    }
-    JSValueConst type = JS_NULL;
-    for (const char *folder = require_folder_of(s, source->path); folder && JS_IsNull(type);
-         folder = parent_folder(s, folder)) {
-        type = package_field(s, folder, "type");
-    }
-    return scope_is_string(s, type, "module");
+    resolver *asked = require_resolver(s, "");
+    return require_resolved(s, asked, resolve_package_type(asked, require_folder_of(s, path)));
 }
 
 bool require_is_module(scope *s, script_source *source) {
-    if (is_module_by_name(s, source)) {
-        return true;
+    const char *type = source->path ? declared_type(s, source->path) : "";
+    if (word_list_has("module commonjs", type)) {
+        return strcmp(type, "module") == 0;
     }
     // The thread's own script has been checked, and most others cannot be modules.
     if (strcmp(source->name, s->node->source->name) != 0 &&
@@ -92,20 +65,47 @@ bool require_is_module(scope *s, script_source *source) {
     return source->module;
 }
 
+static const char *find_required(scope *s, const char *specifier, const char *folder,
+                                 const char *conditions) {
+    resolver *asked = require_resolver(s, conditions);
+    return require_resolved(s, asked, resolve_require(asked, specifier, folder));
+}
+
+// "module-sync" offers an ES module to a require() that can load one. This one cannot, so it takes
+// the package's fallback if there is one.
+static const char *find_loadable(scope *s, const char *specifier, const char *folder) {
+    const char *path = find_required(s, specifier, folder, NODE_CONDITIONS " module-sync require");
+    if (path[0] != '/' || strcmp(declared_type(s, path), "module") != 0) {
+        return path;
+    }
+    const char *fallback =
+        resolve_require(require_resolver(s, NODE_CONDITIONS " require"), specifier, folder);
+    if (!fallback || strcmp(fallback, path) == 0) {
+        return path;
+    }
+    engine_note(s->engine,
+                "require() of an ES module is not modelled by looplab, so '%s' is loaded without "
+                "its \"module-sync\" condition",
+                specifier);
+    return own_text(s, ll_strdup(fallback));
+}
+
 // Captured: the folder, and the module that requires. With a true magic it is require.resolve().
 static JSValueConst require(scope *s) {
     const char *specifier = expect_string(s, scope_argument(s, 0), "id");
-    if (modules_include(specifier)) {
+    if (modules_include(specifier) || strncmp(specifier, "node:", 5) == 0) {
         return s->magic ? s->arguments[0] : modules_get(s, specifier);
     }
-    JSValueConst path = require_resolve(s, scope_text(s, s->captured[0], NULL), specifier, true);
-    if (JS_IsUndefined(path)) {
-        return throw_error(
-            s, PLAIN_ERROR, "MODULE_NOT_FOUND",
-            "Cannot find module '%s'\nOnly files under the script's folder can be loaded.",
-            specifier);
+    if (!*specifier) {
+        return throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
+                           "The argument 'id' must be a non-empty string. Received ''");
     }
-    return s->magic ? path : require_file(s, scope_text(s, path, NULL), s->captured[1]);
+    const char *path = find_loadable(s, specifier, scope_text(s, s->captured[0], NULL));
+    if (s->magic) {
+        refuse_options(s, scope_argument(s, 1), "require.resolve", "paths");
+        return scope_string(s, path);
+    }
+    return require_file(s, path, s->captured[1]);
 }
 
 static JSValueConst make_require(scope *s, const char *path, JSValueConst module) {
@@ -160,6 +160,7 @@ static void load_into(scope *s, JSValueConst module, script_source *source) {
                              ? JS_UNDEFINED
                              : JS_ParseJSON(s->js, source->text, source->length, source->name);
         scope_set(s, module, "exports", scope_hold(s, parsed));
+        scope_set(s, module, "loaded", JS_TRUE);
     } else if (require_is_module(s, source)) {
         throw_unmodelled(s, "require() of an ES module");
     } else {

@@ -45,8 +45,6 @@ bool deep_equal(scope *s, JSValueConst a, JSValueConst b, bool strict);
 JSValueConst assert_message(scope *s, const char *operator, JSValueConst actual,
                             JSValueConst expected, JSValueConst message);
 
-// path.resolve() of one path against an absolute directory. The caller frees it.
-char *path_resolve(const char *directory, const char *path);
 // A string, or the path of a file: URL.
 const char *path_argument(scope *s, JSValueConst value);
 // What process.cwd() is: the script's folder.

@@ -2,37 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/common/url.h"
+#include "app/model/script/engine/files.h"
 #include "app/model/script/node/modules/modules.h"
-
-// Without ".", repeated slashes or a last slash; ".." is kept only at the start of a relative path.
-static strbuf simplify(const char *path) {
-    strbuf out = {0};
-    bool is_absolute = path[0] == '/';
-    strbuf_add(&out, is_absolute ? "/" : "");
-    size_t fixed = out.length;
-    while (*(path += strspn(path, "/"))) {
-        size_t length = strcspn(path, "/");
-        bool goes_up = length == 2 && path[0] == '.' && path[1] == '.';
-        if (goes_up && out.length > fixed) {
-            const char *slash = strrchr(out.data + fixed, '/');
-            strbuf_truncate(&out, slash ? (size_t)(slash - out.data) : fixed);
-        } else if (goes_up ? !is_absolute : length > 1 || path[0] != '.') {
-            strbuf_add(&out, out.length > is_absolute ? "/" : "");
-            strbuf_append(&out, path, length);
-            fixed = goes_up ? out.length : fixed;
-        }
-        path += length;
-    }
-    return out;
-}
-
-char *path_resolve(const char *directory, const char *path) {
-    char *joined = ll_format("%s/%s", path[0] == '/' ? "" : directory, path);
-    strbuf simple = simplify(joined);
-    free(joined);
-    return simple.data;
-}
+#include "app/model/script/url/url.h"
 
 const char *path_cwd(const scope *s) {
     const char *folder = s->node->process->source->folder;
@@ -40,7 +12,7 @@ const char *path_cwd(const scope *s) {
 }
 
 static JSValueConst normalized(scope *s, const char *path) {
-    strbuf out = simplify(path);
+    strbuf out = files_simplify(path);
     strbuf_add(&out, out.length == 0 ? "." : "");
     if (*path && path[strlen(path) - 1] == '/' && !strbuf_is(&out, "/")) {
         strbuf_add(&out, "/");
@@ -62,7 +34,7 @@ static JSValueConst join(scope *s) {
 static JSValueConst resolve_all(scope *s, int count, JSValueConst *parts) {
     char *path = ll_strdup(path_cwd(s));
     for (int i = 0; i < count; i++) {
-        char *next = path_resolve(path, expect_string(s, parts[i], "path"));
+        char *next = files_join(path, expect_string(s, parts[i], "path"));
         free(path);
         path = next;
     }
@@ -161,16 +133,24 @@ JSValueConst path_module(scope *s) {
     return exports;
 }
 
-static JSValueConst url_to_path(scope *s, JSValueConst url) {
-    if (JS_IsString(url)) {
-        url = scope_construct(s, scope_global(s, "URL"), ARGS(url));
+static JSValueConst url_to_path(scope *s, JSValueConst given) {
+    if (JS_IsString(given)) {
+        given = scope_construct(s, scope_global(s, "URL"), ARGS(given));
+    } else if (!JS_IsString(scope_get(s, given, "href"))) {
+        throw_type_error(s, "path", "of type string or an instance of URL", given);
     }
-    if (!scope_is_string(s, scope_get(s, url, "protocol"), "file:")) {
-        return throw_error(s, TYPE_ERROR, "ERR_INVALID_URL_SCHEME",
-                           "The URL must be of scheme file");
+    const char *path = scope_text(s, scope_get(s, given, "pathname"), NULL);
+    if (!scope_is_string(s, scope_get(s, given, "protocol"), "file:")) {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file");
+    } else if (scope_truth(s, scope_get(s, given, "hostname"))) {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_FILE_URL_HOST",
+                    "File URL host must be \"localhost\" or empty on linux");
+    } else if (strstr(path, "%2f") || strstr(path, "%2F")) {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_FILE_URL_PATH",
+                    "File URL path must not include encoded / characters");
     }
     return scope_call(s, scope_global(s, "decodeURIComponent"), JS_UNDEFINED,
-                      ARGS(scope_get(s, url, "pathname")));
+                      ARGS(scope_string(s, path)));
 }
 
 const char *path_argument(scope *s, JSValueConst value) {

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/engine/files.h"
 
 // On the virtual clock, the disk gives a byte a nanosecond.
@@ -21,6 +22,7 @@ typedef struct {
     int error;
     struct stat status;
     strbuf_list names;
+    bool has_hidden_names; // which the list leaves out
     off_t offset;
     size_t length;
     uint8_t *data;
@@ -45,6 +47,16 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(strbuf_text(a), strbuf_text(b));
 }
 
+static bool is_hidden(const disk_work *self, const char *name) {
+    if (name[0] != '.') {
+        return false;
+    }
+    char *real = files_resolve(self->work.node->process->source, self->real, name);
+    bool is_refused = !real && errno == FILES_HIDDEN;
+    free(real);
+    return is_refused;
+}
+
 static void list_folder(disk_work *self) {
     DIR *folder = opendir(self->real);
     if (!folder) {
@@ -52,7 +64,9 @@ static void list_folder(disk_work *self) {
         return;
     }
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+        if (is_hidden(self, entry->d_name)) {
+            self->has_hidden_names = true;
+        } else if (!word_list_has(". ..", entry->d_name)) {
             strbuf name = {0};
             strbuf_add(&name, entry->d_name);
             strbuf_list_push(&self->names, name);
@@ -95,13 +109,14 @@ static JSValueConst throw_system_error(scope *s, const disk_work *self) {
         {EINVAL, "EINVAL", "invalid argument"},
         {EIO, "EIO", "i/o error"},
     };
+    int number = self->error == FILES_HIDDEN ? EACCES : self->error;
     size_t at = 0;
-    while (at + 1 < LL_COUNT(errors) && errors[at].number != self->error) {
+    while (at + 1 < LL_COUNT(errors) && errors[at].number != number) {
         at++;
     }
-    if (self->error == EACCES) {
+    if (number == EACCES) {
         engine_note(s->engine, "cannot read '%s': %s", self->path,
-                    files_explain(s->node->process->source, EACCES));
+                    files_explain(s->node->process->source, self->error));
     }
     bool has_path = self->call != DISK_READ;
     const char *call = call_names[self->call];
@@ -146,6 +161,10 @@ static JSValueConst finish(scope *s, work *base) {
     disk_work *self = (disk_work *)base;
     if (self->error) {
         return throw_system_error(s, self);
+    }
+    if (self->has_hidden_names) {
+        engine_note(s->engine, "the list of '%s' is incomplete: %s", self->path,
+                    files_explain(s->node->process->source, FILES_HIDDEN));
     }
     JSValueConst names = self->call == DISK_LIST ? scope_array(s, NO_ARGS) : JS_UNDEFINED;
     for (size_t i = 0; i < self->names.count; i++) {

@@ -1,0 +1,1 @@
+script_sources += files('exports.c', 'packages.c')

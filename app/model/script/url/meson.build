@@ -1,0 +1,1 @@
+script_sources += files('host.c', 'parse.c', 'text.c')

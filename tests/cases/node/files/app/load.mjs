@@ -1,0 +1,2 @@
+export const load = (specifier) => import(specifier);
+export const resolve = import.meta.resolve;
