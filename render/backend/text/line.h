@@ -35,7 +35,7 @@ typedef struct {
 typedef struct line_setter line_setter;
 
 line_setter *line_setter_create(typefaces *typefaces);
-void line_setter_destroy(line_setter *setter);
+void line_setter_destroy(line_setter *self);
 
 // The text is any bytes. The line is valid until the next call.
-const text_line *line_set(line_setter *setter, font_face face, const char *text, size_t length);
+const text_line *line_set(line_setter *self, font_face face, const char *text, size_t length);
