@@ -5,6 +5,8 @@ render_dependencies = [loop, dependency('libutf8proc', include_type: 'system')]
 render_sources += files('draw/jpeg.c')
 render_dependencies += dependency('libjpeg', include_type: 'system')
 
+render_sources += files('syntax/highlight.c', 'syntax/lexer.c')
+
 subdir('backend')
 subdir('views')
 

@@ -2,35 +2,41 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "loop/memory.h"
 
 static const float LARGEST = 30, LINE_SPACING = 1.5F, COMFORTABLE = 18;
 enum { MOST_ROWS_A_LINE = 4, WRAP_INDENT = 4 };
 
-static uint32_t columns_of(char byte) {
-    return byte == '\t' ? 2 : (byte & 0xc0) != 0x80;
+// Moves `*at` past a character, and returns the columns that it takes.
+static uint32_t take_character(const char **at, const char *end) {
+    char first = **at;
+    if (first >= ' ' && first <= '~') {
+        ++*at;
+        return 1;
+    }
+    int width = utf8proc_charwidth((int32_t)utf8_next_printable(at, end));
+    return first == '\t' ? 2 : (uint32_t)width;
 }
 
 indexed_source source_index(const char *text) {
-    indexed_source source = {.text = text};
+    indexed_source source = {.text = text, .kinds = syntax_highlight(text)};
     size_t capacity = 0;
-    code_state state = CODE_PLAIN;
-    for (const char *at = text; *at || source.count == 0;) {
-        source_line line = {(uint32_t)(at - text), (uint32_t)strcspn(at, "\n"), 0, state};
-        for (uint32_t i = 0; i < line.length; i++) {
-            line.columns += columns_of(at[i]);
+    for (const char *at = text; *at || source.count == 0; at += *at == '\n') {
+        source_line line = {(uint32_t)(at - text), (uint32_t)strcspn(at, "\n"), 0};
+        for (const char *end = at + line.length; at < end;) {
+            line.columns += take_character(&at, end);
         }
         source.lines = ll_reserve(source.lines, &capacity, source.count + 1, sizeof line);
         source.lines[source.count++] = line;
         source.columns = line.columns > source.columns ? line.columns : source.columns;
-        state = code_skip_line(at, line.length, state);
-        at += line.length + (at[line.length] == '\n');
     }
     return source;
 }
 
 void source_free(indexed_source *source) {
+    free(source->kinds);
     free(source->lines);
     *source = (indexed_source){0};
 }
@@ -64,71 +70,64 @@ static metrics measure(const painter *p, rect area, const indexed_source *source
 
 // A part of a line that takes one row.
 typedef struct {
-    const char *text;
-    uint32_t length;
+    uint32_t start, length;
     uint32_t indent;
-    code_state state;
 } piece;
 
-typedef struct {
-    char quote;
-    bool in_comment;
-} context;
+typedef enum { BREAK_ANYWHERE, BREAK_FAIR, BREAK_GOOD } break_quality;
 
-static void scan(context *in, const char *at) {
-    if (in->quote) {
-        in->quote = *at == in->quote && at[-1] != '\\' ? '\0' : in->quote;
-    } else if (!in->in_comment) {
-        in->quote = *at == '"' || *at == '\'' ? *at : '\0';
-        in->in_comment = at[0] == '/' && at[1] == '/';
+// Best is after a space; then after one in a string, after a bracket or before a dot.
+static break_quality quality_before(const char *at, syntax_kind kind) {
+    if (at[-1] == ' ') {
+        return kind == SYNTAX_STRING && *at != '"' && *at != '\'' ? BREAK_FAIR : BREAK_GOOD;
     }
+    bool in_code = kind != SYNTAX_STRING && kind != SYNTAX_COMMENT;
+    if (in_code && (at[-1] == '(' || *at == '.') && *at != ')' && *at != '(') {
+        return BREAK_FAIR;
+    }
+    return BREAK_ANYWHERE;
 }
 
-// Best is after a space in code; then one in a string, a bracket or a dot; then anywhere.
-static uint32_t find_break(const char *text, uint32_t length, uint32_t columns, context *in) {
-    uint32_t breaks[3] = {0};
-    context contexts[3] = {0};
+// The length of as much of `rest` as goes in a row.
+static uint32_t find_break(const indexed_source *source, piece rest, uint32_t columns) {
+    const char *start = source->text + rest.start;
+    const char *end = start + rest.length;
+    const char *best = start;
+    break_quality best_quality = BREAK_ANYWHERE;
     uint32_t used = 0;
-    for (uint32_t i = 0; i < length; i++) {
-        used += columns_of(text[i]);
-        bool may_break = used > columns / 3 && i > 0 &&
-                         (text[i - 1] == ' ' || (!in->quote && !in->in_comment &&
-                                                 (text[i - 1] == '(' || text[i] == '.') &&
-                                                 text[i] != ')' && text[i] != '('));
-        size_t rank = may_break ? (in->quote || text[i - 1] != ' ') : 2;
-        if (columns_of(text[i])) {
-            breaks[rank] = i;
-            contexts[rank] = *in;
+    for (const char *at = start; at < end;) {
+        const char *character = at;
+        used += take_character(&at, end);
+        break_quality quality = BREAK_ANYWHERE;
+        if (used > columns / 3 && character > start) {
+            quality = quality_before(character, source->kinds[character - source->text]);
+        }
+        if (quality >= best_quality) {
+            best = character;
+            best_quality = quality;
         }
         if (used > columns) {
-            size_t best = breaks[0] ? 0 : 2 - (breaks[1] > 0);
-            *in = contexts[best];
-            return breaks[best];
+            return (uint32_t)(best - start);
         }
-        scan(in, text + i);
     }
-    return length;
+    return rest.length;
 }
 
 static size_t wrap(const indexed_source *source, size_t index, uint32_t columns,
                    piece pieces[MOST_ROWS_A_LINE]) {
     const source_line *line = &source->lines[index];
-    piece rest = {source->text + line->start, line->length, 0, line->state};
-    uint32_t indent = (uint32_t)strspn(rest.text, " ") + WRAP_INDENT;
-    context in = {0};
+    piece rest = {line->start, line->length, 0};
+    uint32_t indent = (uint32_t)strspn(source->text + line->start, " ") + WRAP_INDENT;
     for (size_t count = 1;; count++) {
         piece *next = &pieces[count - 1];
         *next = rest;
         if (count < MOST_ROWS_A_LINE && line->columns > columns) {
-            next->length = find_break(rest.text, rest.length, columns - rest.indent, &in);
+            next->length = find_break(source, rest, columns - rest.indent);
         }
-        // The last piece is not read: in a minified file it is nearly all of it.
         if (next->length == rest.length) {
             return count;
         }
-        rest.state = code_skip_line(next->text, next->length, next->state);
-        rest.state = in.in_comment ? CODE_COMMENT : in.quote ? CODE_TEMPLATE : rest.state;
-        rest.text += next->length;
+        rest.start += next->length;
         rest.length -= next->length;
         rest.indent = indent < columns / 2 ? indent : WRAP_INDENT;
     }
@@ -156,9 +155,13 @@ static metrics choose_size(const painter *p, rect area, const indexed_source *so
         if (is_whole && is_wide && (m.size >= COMFORTABLE - 2 || wrapped.size == 0)) {
             return m;
         }
-        wrapped = is_whole && wrapped.size == 0 && m.size <= COMFORTABLE ? m : wrapped;
+        if (is_whole && wrapped.size == 0 && m.size <= COMFORTABLE) {
+            wrapped = m;
+        }
         bool is_easy = m.size <= COMFORTABLE && (is_wide || m.columns >= 64) && m.rows >= 14;
-        scrolled = scrolled.size == 0 && (is_easy || m.size == TEXT_SMALL) ? m : scrolled;
+        if (scrolled.size == 0 && (is_easy || m.size == TEXT_SMALL)) {
+            scrolled = m;
+        }
     }
     return wrapped.size > 0 ? wrapped : scrolled;
 }
@@ -219,7 +222,9 @@ void paint_source(painter *p, rect area, const indexed_source *source, const sou
     for (rect room = area; line < source->count; line++) {
         piece pieces[MOST_ROWS_A_LINE];
         size_t count = wrap(source, line, m.columns, pieces);
-        count = line == first && count > m.rows ? m.rows : count;
+        if (line == first && count > m.rows) {
+            count = m.rows;
+        }
         if (count == 0 || (float)count * m.pitch > room.h) {
             break;
         }
@@ -234,9 +239,8 @@ void paint_source(painter *p, rect area, const indexed_source *source, const sou
         for (const piece *part = pieces; part < pieces + count; part++) {
             rect row = rect_cut_top(&rows, m.pitch);
             rect_cut_left(&row, (float)part->indent * m.advance);
-            size_t most = (size_t)m.columns * 8; // what is beyond an ellipsis need not be read
-            paint_code_line(p, row, m.size, part->text, part->length < most ? part->length : most,
-                            part->state);
+            paint_code_line(p, row, m.size, source->text + part->start, source->kinds + part->start,
+                            part->length);
         }
     }
     if (line - first < source->count) {

@@ -6,12 +6,12 @@
 typedef struct {
     uint32_t start, length;
     uint32_t columns;
-    code_state state;
 } source_line;
 
 // It borrows the text.
 typedef struct {
     const char *text;
+    uint8_t *kinds; // see syntax_highlight()
     source_line *lines;
     size_t count;
     uint32_t columns; // of the longest line

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/model/script/engine/internal.h"
-#include "app/model/script/stepping/probes.h"
+#include "app/model/script/rewrite/probes.h"
 #include "app/model/script/stepping/stepper.h"
 #include "app/model/steps/recorder.h"
 

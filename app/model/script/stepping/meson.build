@@ -1,11 +1,2 @@
-script_sources += files(
-  'expressions.c',
-  'frames.c',
-  'host_calls.c',
-  'lexer.c',
-  'microtasks.c',
-  'names.c',
-  'probes.c',
-  'statements.c',
-  'stepper.c',
-)
+script_sources += files('frames.c', 'host_calls.c', 'microtasks.c', 'names.c', 'stepper.c')
+script_sources += files('../rewrite/expressions.c', '../rewrite/probes.c', '../rewrite/statements.c')

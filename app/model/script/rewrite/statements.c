@@ -1,5 +1,5 @@
 // Statements, each of which gets a probe in front.
-#include "app/model/script/stepping/parser.h"
+#include "app/model/script/rewrite/parser.h"
 
 static void parse_statement(parser *p);
 

@@ -3,8 +3,8 @@
 // not matter, and patterns, parameters and declarations all read as expressions.
 #pragma once
 
-#include "app/model/script/stepping/lexer.h"
-#include "app/model/script/stepping/probes.h"
+#include "app/model/script/rewrite/probes.h"
+#include "render/syntax/lexer.h"
 
 // What is put in at one place: `before`, the site's probe if it has one, and `after`.
 typedef struct {

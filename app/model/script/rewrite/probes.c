@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/base/strbuf.h"
-#include "app/model/script/stepping/parser.h"
+#include "app/model/script/rewrite/parser.h"
 #include "loop/memory.h"
 
 #define PROBE_FRAME "$looplab_frame"

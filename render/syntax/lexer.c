@@ -1,4 +1,4 @@
-#include "app/model/script/stepping/lexer.h"
+#include "render/syntax/lexer.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "loop/memory.h"
 
 static bool starts(const char *at, const char *prefix) {
-    return strncmp(at, prefix, strlen(prefix)) == 0;
+    return *at == *prefix && strncmp(at, prefix, strlen(prefix)) == 0;
 }
 
 // Other blanks beyond ASCII are rare enough to pass for letters.
@@ -14,17 +14,21 @@ static uint32_t blank_length(const char *at) {
     if (starts(at, "\u00a0")) {
         return 2;
     }
-    bool is_wide = *at & 0x80 && (starts(at, "\ufeff") || starts(at, INSERTION_OPENS) ||
-                                  starts(at, INSERTION_CLOSES));
-    return is_wide ? 3 : isspace((unsigned char)*at) != 0;
+    if (starts(at, "\ufeff") || starts(at, INSERTION_OPENS) || starts(at, INSERTION_CLOSES)) {
+        return 3;
+    }
+    return isspace((unsigned char)*at) != 0;
 }
 
 static uint32_t comment_length(const char *at, bool is_first) {
     if (starts(at, "//") || (is_first && starts(at, "#!"))) {
         return (uint32_t)strcspn(at, "\n");
     }
-    const char *end = starts(at, "/*") ? strstr(at + 2, "*/") : NULL;
-    return end ? (uint32_t)(end + 2 - at) : 0;
+    if (!starts(at, "/*")) {
+        return 0;
+    }
+    const char *end = strstr(at + 2, "*/");
+    return (uint32_t)(end ? (size_t)(end + 2 - at) : strlen(at));
 }
 
 static uint32_t count_lines(const char *text, uint32_t from, uint32_t to) {
@@ -47,7 +51,10 @@ static void end_token(lexer *lex, lex_kind kind, const char *end) {
 }
 
 static const char *past_character(const char *at) {
-    return at + (*at == '\\' && at[1] ? 2 : *at != '\0');
+    if (*at == '\\') {
+        at++;
+    }
+    return *at ? at + 1 : at;
 }
 
 static void read_string(lexer *lex, const char *at) {
@@ -72,7 +79,9 @@ static void read_sign(lexer *lex, const char *at) {
     static const char *const long_signs[] = {"...", "=>", "++", "--", "??", "?."};
     size_t length = 1;
     for (size_t i = 0; i < LL_COUNT(long_signs); i++) {
-        length = starts(at, long_signs[i]) ? strlen(long_signs[i]) : length;
+        if (starts(at, long_signs[i])) {
+            length = strlen(long_signs[i]);
+        }
     }
     bool before_fraction = starts(at, "?.") && isdigit((unsigned char)at[2]);
     end_token(lex, LEX_SIGN, at + (before_fraction ? 1 : length));

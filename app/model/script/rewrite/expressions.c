@@ -1,7 +1,7 @@
 // Expressions: the functions in them, their calls, and where they await or yield.
 #include <string.h>
 
-#include "app/model/script/stepping/parser.h"
+#include "app/model/script/rewrite/parser.h"
 
 static void parse_operand(parser *p);
 

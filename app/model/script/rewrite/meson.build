@@ -1,0 +1,1 @@
+script_sources += files('expressions.c', 'probes.c', 'statements.c')
