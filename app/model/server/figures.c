@@ -10,7 +10,9 @@ void server_measure_loop(server_run *run, ll_loop *loop) {
     server_spread delay = {.p50 = ll_track_delay(track, 0.5, now),
                            .p99 = ll_track_delay(track, 0.99, now),
                            .max = ll_track_delay(track, 1, now)};
-    run->loop_delay = delay.p99 >= run->loop_delay.p99 ? delay : run->loop_delay;
+    if (delay.p99 >= run->loop_delay.p99) {
+        run->loop_delay = delay;
+    }
     run->duration = ll_time_max(run->duration, now + SERVER_NETWORK);
     run->utilization +=
         (double)ll_node_utilization(loop).active / (double)(now + 1) / run->setup.instances;
@@ -67,8 +69,10 @@ static void measure_endpoint(server_endpoint *endpoint, ll_time duration) {
         latencies[i] = request->answered - request->sent;
         first_bytes[i] = request->first_byte - request->sent;
         ll_time wait = request->read - request->sent - SERVER_NETWORK;
-        endpoint->held += wait > LL_MS;
-        held_in_all += wait > LL_MS ? wait : 0;
+        if (wait > LL_MS) {
+            endpoint->held++;
+            held_in_all += wait;
+        }
     }
     endpoint->held_wait = endpoint->held ? held_in_all / (ll_time)endpoint->held : 0;
     endpoint->latency = spread_of(latencies, count);

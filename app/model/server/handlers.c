@@ -1,5 +1,7 @@
 // The two endpoints, as the jobs that their JavaScript would queue. An export awaits a query, whose
 // reply is I/O, and then does the same amount of work in one of five ways.
+#include <assert.h>
+
 #include "app/model/server/instance.h"
 
 // What Node's HTTP layer spends on a request.
@@ -12,12 +14,14 @@
 #define NEXT_BATCH (1 * LL_MS)
 
 size_t server_piece_count(server_handler handler) {
-    ll_time piece = handler == SERVER_STREAMING ? BATCH : SLICE;
-    return handler == SERVER_SLICES || handler == SERVER_STREAMING ? (size_t)(SERVER_WORK / piece)
-                                                                   : 1;
+    if (handler == SERVER_STREAMING) {
+        return SERVER_WORK / BATCH;
+    }
+    return handler == SERVER_SLICES ? SERVER_WORK / SLICE : 1;
 }
 
 void server_work(ll_loop *loop, server_exchange *exchange) {
+    assert(exchange->pieces_done < exchange->instance->run->piece_count);
     exchange->request->pieces[exchange->pieces_done++] = ll_loop_now(loop);
     ll_loop_spend(loop, SERVER_WORK / (ll_time)exchange->instance->run->piece_count);
 }

@@ -41,8 +41,11 @@ static void send_next(server_instance *instance) {
 
 void server_workers_submit(server_exchange *exchange) {
     server_instance *instance = exchange->instance;
-    *(instance->first_in_line ? &instance->last_in_line->next_in_line : &instance->first_in_line) =
-        exchange;
+    if (instance->first_in_line) {
+        instance->last_in_line->next_in_line = exchange;
+    } else {
+        instance->first_in_line = exchange;
+    }
     instance->last_in_line = exchange;
     send_next(instance);
 }

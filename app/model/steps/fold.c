@@ -3,15 +3,14 @@
 #include <string.h>
 
 #include "app/model/steps/writer.h"
+#include "render/backend/hash.h"
 
 enum { ROUNDS_UNFOLDED = 12, ROUNDS_SHOWN = 3 };
 enum { UNEVENTFUL_UNFOLDED = 1000, UNEVENTFUL_SHOWN = 150 };
 
 uint32_t fold_hash(step_kind kind, uint32_t line, const char *name) {
     // Names are pooled, so their addresses stand for them.
-    uint64_t bits = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) + ((uint64_t)line << 8 | kind);
-    bits = (bits ^ bits >> 32) * UINT64_C(0xbf58476d1ce4e5b9);
-    return (uint32_t)(bits >> 32) | 1U << 31;
+    return (uint32_t)hash_mix((uintptr_t)name, (uint64_t)line << 8 | kind) | 1U << 31;
 }
 
 static uint32_t *slot_for(fold_state *fold, uint32_t hash) {
@@ -83,7 +82,9 @@ static void fold_rounds(writer *writer, uint32_t length) {
     uint32_t hidden = ROUNDS_UNFOLDED - ROUNDS_SHOWN;
     uint32_t back = hidden * length;
     for (uint32_t earlier = back + 1; earlier < (hidden + 1) * length; earlier++) {
-        back = opening_rank(step - earlier) > opening_rank(step - back) ? earlier : back;
+        if (opening_rank(step - earlier) > opening_rank(step - back)) {
+            back = earlier;
+        }
     }
     begin_fold(writer, STEP_REPEAT, hidden + 1, back);
 }
@@ -94,7 +95,9 @@ void fold_consider(writer *writer, uint32_t hash) {
     for (uint32_t length = FOLD_LONGEST_ROUND; length > 0; length--) {
         uint32_t *matched = &fold->matched[length - 1];
         *matched = fold->history[length - 1] == hash ? *matched + 1 : 0;
-        round = *matched > (ROUNDS_UNFOLDED - 1) * length ? length : round;
+        if (*matched > (ROUNDS_UNFOLDED - 1) * length) {
+            round = length;
+        }
     }
     memmove(fold->history + 1, fold->history, sizeof fold->history - sizeof hash);
     fold->history[0] = hash;

@@ -130,8 +130,8 @@ static void place(recorder *self, ll_job_event event, const ll_job *job, held_jo
     if (event == LL_JOB_QUEUED && is_from_outside(self, job)) {
         write_arrival(self, job, &held->stay.item);
     } else {
-        recorder_reveal(self);
-        writer_notice(&self->writer);
+        recorder_show_job(self);
+        writer_break_busy_fold(&self->writer);
     }
     join_lane(self, held, lane, order);
 }
@@ -144,7 +144,7 @@ static void start(recorder *self, const ll_job *job, held_job *held) {
     set_phase(self, phase_of(self, &running));
     recorder_enter(self, running);
     if (held) {
-        recorder_reveal(self);
+        recorder_show_job(self);
         leave_lane(self, held, writer_index(&self->writer));
     }
     if (held && held->next_lane != NOWHERE) {
@@ -163,7 +163,7 @@ static void leave_unrun(recorder *self, held_job *held, uint32_t step) {
 }
 
 static void cancel(recorder *self, const ll_job *job, held_job *held) {
-    writer_notice(&self->writer);
+    writer_break_busy_fold(&self->writer);
     leave_unrun(self, held, writer_index(&self->writer));
     forget(self, job);
 }
@@ -171,8 +171,8 @@ static void cancel(recorder *self, const ll_job *job, held_job *held) {
 // The loop's own microtasks hold their places in the engine's queue, and are found there.
 static void observe_microtask(recorder *self, ll_job_event event, const ll_job *job) {
     if (event == LL_JOB_STARTS && recorder_awaits_name(self) && job->name) {
-        promise_ticket ticket = {{.kind = writer_text(&self->writer, job->name)}, STAY_FOR_GOOD};
-        recorder_name_microtask(self, &ticket);
+        pending_item pending = {{.kind = writer_text(&self->writer, job->name)}, STAY_FOR_GOOD};
+        recorder_name_microtask(self, &pending);
     }
 }
 
@@ -183,7 +183,7 @@ void jobs_observe(void *context, ll_job_event event, const ll_job *job) {
     }
     if (event == LL_JOB_STARTS && job->queue != LL_QUEUE_MICROTASK) {
         recorder_count_task(self, job);
-        self->witness->changes_page |= job->queue == LL_QUEUE_RENDERING;
+        self->reference->changes_page |= job->queue == LL_QUEUE_RENDERING;
     }
     if (!recorder_writes(self)) {
         return;

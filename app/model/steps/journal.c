@@ -1,6 +1,7 @@
 // Searching a journal. Each lane has its stays in order, and again by when they came and went.
 #include "app/model/steps/journal.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "loop/memory.h"
@@ -54,7 +55,10 @@ static void index_lane(lane_index *lane) {
         step_range *block = &lane->blocks[i / BLOCK];
         lane->arrivals[i] = (lane_event){stay->from, i};
         lane->departures[i] = (lane_event){stay->to, i};
-        block->from = i % BLOCK == 0 || stay->from < block->from ? stay->from : block->from;
+        assert(stay->from < stay->to);
+        if (i % BLOCK == 0 || stay->from < block->from) {
+            block->from = stay->from;
+        }
         block->to = stay->to > block->to ? stay->to : block->to;
     }
     qsort(lane->arrivals, lane->count, sizeof *lane->arrivals, compare_events);
@@ -63,7 +67,9 @@ static void index_lane(lane_index *lane) {
         while (lane->departures[gone].step <= lane->arrivals[come].step) {
             gone++;
         }
-        lane->peak = come + 1 - gone > lane->peak ? come + 1 - gone : lane->peak;
+        if (come + 1 - gone > lane->peak) {
+            lane->peak = come + 1 - gone;
+        }
     }
 }
 

@@ -4,6 +4,6 @@ app_sources += files(
   'journal.c',
   'recorder.c',
   'recording.c',
-  'witness.c',
+  'reference_run.c',
   'writer.c',
 )

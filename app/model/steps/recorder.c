@@ -1,7 +1,10 @@
 #include "app/model/steps/recorder.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "render/backend/hash.h"
 
 const char RECORDER_DONE[] = "done", RECORDER_TIME_IS_UP[] = "time is up";
 const char RECORDER_TOO_SLOW[] = "20 s of real time";
@@ -38,30 +41,30 @@ bool recorder_is_on(recorder *self) {
 }
 
 bool recorder_writes(recorder *self) {
-    return self->level != RECORD_WITNESS && recorder_is_on(self);
+    return self->level != RECORD_REFERENCE && recorder_is_on(self);
 }
 
 ll_time recorder_now(const recorder *self) {
     return ll_time_max(self->writer.now.time, ll_loop_now(self->loop) + self->skew);
 }
 
-// ---- The witness and the limits
+// ---- The reference run and the limits
 
-const witness_event *recorder_witness(recorder *self, const char *text, size_t length) {
-    witness *witness = self->witness;
+const reference_event *recorder_check_event(recorder *self, const char *text, size_t length) {
+    reference_run *reference = self->reference;
     ll_time now = ll_loop_now(self->loop);
-    if (self->level == RECORD_WITNESS) {
-        witness_add(witness, self->history, now, text, length);
-        limit(self, witness->count >= MOST_EVENTS, "700,000 tasks and logs");
-        limit(self, witness->text_bytes >= MOST_OUTPUT_BYTES, "16 MB of output");
+    if (self->level == RECORD_REFERENCE) {
+        reference_run_add(reference, self->history, now, text, length);
+        limit(self, reference->count >= MOST_EVENTS, "700,000 tasks and logs");
+        limit(self, reference->text_bytes >= MOST_OUTPUT_BYTES, "16 MB of output");
         return NULL;
     }
-    if (self->events == witness->count && witness->cut) {
-        recorder_end(self, witness->cut);
+    if (self->events == reference->count && reference->cut) {
+        recorder_end(self, reference->cut);
         return NULL;
     }
-    const witness_event *event =
-        self->events < witness->count ? &witness->events[self->events++] : NULL;
+    const reference_event *event =
+        self->events < reference->count ? &reference->events[self->events++] : NULL;
     self->diverged |= !event || event->history != self->history;
     limit(self, self->diverged && self->level == RECORD_PROBES, RECORDER_DONE);
     if (!event || self->diverged) {
@@ -73,7 +76,7 @@ const witness_event *recorder_witness(recorder *self, const char *text, size_t l
 }
 
 static void count_microtask(recorder *self) {
-    self->history = witness_mix(self->history, 0);
+    self->history = hash_mix(self->history, 0);
     limit(self, ++self->microtasks * self->weight >= MOST_MICROTASKS, TOO_MANY_MICROTASKS);
 }
 
@@ -87,8 +90,9 @@ void recorder_count_task(recorder *self, const ll_job *job) {
     limit(self, self->tasks > TASKS_OF_AN_ENDLESS_SCRIPT && ll_loop_now(self->loop) > self->horizon,
           "a minute and 100 tasks");
     if (!self->ending) {
-        self->history = witness_mix_name(witness_mix(self->history, job->queue), job->name);
-        recorder_witness(self, NULL, 0);
+        self->history =
+            hash_bytes(hash_mix(self->history, job->queue), job->name, strlen(job->name));
+        recorder_check_event(self, NULL, 0);
     }
 }
 
@@ -126,17 +130,17 @@ static void start(recorder *self, running_job *job) {
     writer_set_detail(&self->writer, job->item.kind);
 }
 
-void recorder_reveal(recorder *self) {
+void recorder_show_job(recorder *self) {
     running_job *job = innermost(self);
     if (recorder_awaits_name(self)) {
-        recorder_name_microtask(self, &(promise_ticket){.since = STAY_FOR_GOOD});
+        recorder_name_microtask(self, &(pending_item){.since = STAY_FOR_GOOD});
     } else if (job && !job->has_step) {
         start(self, job);
     }
 }
 
 bool recorder_step(recorder *self, step_kind kind, uint32_t line, const char *name) {
-    recorder_reveal(self);
+    recorder_show_job(self);
     return begin(self, kind, line, name);
 }
 
@@ -153,15 +157,16 @@ void recorder_leave(recorder *self) {
 
 // ---- Microtasks
 
-promise_ticket recorder_ticket(recorder *self, const char *name, const char *kind, uint32_t line) {
-    return (promise_ticket){{name, writer_text(&self->writer, kind), ++self->last_id, line},
-                            writer_index(&self->writer)};
+pending_item recorder_begin_wait(recorder *self, const char *name, const char *kind,
+                                 uint32_t line) {
+    return (pending_item){{name, writer_text(&self->writer, kind), ++self->last_id, line},
+                          writer_index(&self->writer)};
 }
 
-void recorder_void_ticket(recorder *self, promise_ticket *ticket, uint32_t step) {
-    writer_add_stay(&self->writer, &(journal_stay){ticket->item, ticket->item.id, ticket->since,
+void recorder_end_wait(recorder *self, pending_item *pending, uint32_t step) {
+    writer_add_stay(&self->writer, &(journal_stay){pending->item, pending->item.id, pending->since,
                                                    step, LANE_PROMISE});
-    ticket->since = STAY_FOR_GOOD;
+    pending->since = STAY_FOR_GOOD;
 }
 
 void recorder_expect_microtask(recorder *self, uint32_t queued) {
@@ -174,14 +179,21 @@ bool recorder_awaits_name(const recorder *self) {
 }
 
 // One that was still in the queue when recording ended is named all the same, and stays there.
-void recorder_name_microtask(recorder *self, promise_ticket *ticket) {
+void recorder_name_microtask(recorder *self, pending_item *pending) {
     writer *writer = &self->writer;
     running_job *job = innermost(self);
-    recorder_void_ticket(self, ticket, job->queued);
-    job->item = ticket->item;
-    job->item.id = job->item.id ? job->item.id : ++self->last_id;
-    job->item.kind = job->item.kind ? job->item.kind : writer_text(writer, "promise job");
-    job->item.name = job->item.name ? job->item.name : job->item.kind;
+    assert(job && job->lane == LL_QUEUE_MICROTASK);
+    recorder_end_wait(self, pending, job->queued);
+    job->item = pending->item;
+    if (!job->item.id) {
+        job->item.id = ++self->last_id;
+    }
+    if (!job->item.kind) {
+        job->item.kind = writer_text(writer, "promise job");
+    }
+    if (!job->item.name) {
+        job->item.name = job->item.kind;
+    }
     if (!job->item.line && job->queued != STAY_FOR_GOOD && self->level == RECORD_PROBES) {
         job->item.line = writer->journal->steps[job->queued].line;
     }
@@ -196,8 +208,8 @@ void recorder_name_microtask(recorder *self, promise_ticket *ticket) {
 }
 
 void recorder_end_microtask(recorder *self, bool was_real) {
-    if (was_real && self->level != RECORD_WITNESS) {
-        recorder_reveal(self);
+    if (was_real && self->level != RECORD_REFERENCE) {
+        recorder_show_job(self);
     }
     if (was_real && recorder_is_on(self)) {
         count_microtask(self);
@@ -212,9 +224,9 @@ static void take_log(page_watcher *watcher, ll_log_level level, const char *text
     if (self->ending) {
         return;
     }
-    self->history = witness_mix_output(self->history, level, text, length);
-    const witness_event *plain = recorder_witness(self, text, length);
-    if (self->level == RECORD_WITNESS || self->ending) {
+    self->history = history_add_output(self->history, level, text, length);
+    const reference_event *plain = recorder_check_event(self, text, length);
+    if (self->level == RECORD_REFERENCE || self->ending) {
         return;
     }
     writer *writer = &self->writer;
@@ -222,7 +234,7 @@ static void take_log(page_watcher *watcher, ll_log_level level, const char *text
     if (!top || !top->is_host || !pthread_equal(pthread_self(), self->thread)) {
         recorder_step(self, STEP_OUTPUT, self->nesting ? writer->latest.line : 0, NULL);
     }
-    writer_notice(writer);
+    writer_break_busy_fold(writer);
     writer_log(writer, level, plain ? plain->text : text, plain ? plain->length : length);
 }
 
@@ -240,9 +252,11 @@ static void take_paint(page_watcher *watcher, const draw_list *picture) {
     }
 }
 
-void recorder_open(recorder *self, record_level level, witness *witness) {
-    *self = (recorder){
-        .watcher = {take_log, take_paint}, .level = level, .witness = witness, .horizon = LL_NEVER};
+void recorder_open(recorder *self, record_level level, reference_run *reference) {
+    *self = (recorder){.watcher = {take_log, take_paint},
+                       .level = level,
+                       .reference = reference,
+                       .horizon = LL_NEVER};
     writer_open(&self->writer);
     self->writer.journal->sees_calls = level == RECORD_PROBES;
 }
@@ -261,14 +275,15 @@ void recorder_attach(recorder *self, ll_loop *loop) {
 // The last step's `detail` is the limit that was reached, and its `count` is 1 if time was up.
 static void write_end(recorder *self, const char *cut) {
     writer *writer = &self->writer;
-    writer->now.item = cut ? writer->latest.item : 0;
-    writer->now.lane = cut ? writer->latest.lane : LL_QUEUE_CONTROL;
-    if (!cut) {
-        writer->now.phase = writer->journal->is_node ? LL_PHASE_EXIT : LL_PHASE_NONE;
-    }
     writer->now.time = ll_time_max(writer->now.time, self->idle_since);
     if (cut) {
+        writer->now.item = writer->latest.item;
+        writer->now.lane = writer->latest.lane;
         writer->now.time = ll_time_max(writer->now.time, self->ended_at + self->skew);
+    } else {
+        writer->now.item = 0;
+        writer->now.lane = LL_QUEUE_CONTROL;
+        writer->now.phase = writer->journal->is_node ? LL_PHASE_EXIT : LL_PHASE_NONE;
     }
     writer_begin(writer, STEP_END, cut && writer->depth ? writer->latest.line : 0, NULL);
     writer_set_detail(writer, cut && cut != RECORDER_TIME_IS_UP ? cut : "");
@@ -280,16 +295,16 @@ static void write_end(recorder *self, const char *cut) {
 
 journal *recorder_close(recorder *self, int status) {
     const char *cut = self->ending == RECORDER_DONE ? NULL : self->ending;
-    witness *witness = self->witness;
-    if (self->level == RECORD_WITNESS) {
-        witness->history = self->history;
-        witness->cut = cut;
+    reference_run *reference = self->reference;
+    if (self->level == RECORD_REFERENCE) {
+        reference->history = self->history;
+        reference->cut = cut;
         bool was_busy =
             cut == TOO_MANY_MICROTASKS || cut == TOO_MANY_CALLS || cut == RECORDER_TOO_SLOW;
-        witness->busy_until = was_busy ? self->ended_at : 0;
-        witness->status = status;
+        reference->busy_until = was_busy ? self->ended_at : 0;
+        reference->status = status;
     } else if (!cut) {
-        self->diverged |= self->history != witness->history || status != witness->status;
+        self->diverged |= self->history != reference->history || status != reference->status;
     }
     jobs_close(self);
     write_end(self, cut);
@@ -297,7 +312,7 @@ journal *recorder_close(recorder *self, int status) {
     journal->status = status;
     journal->is_checked = !self->diverged;
     journal->worst_skew = self->worst_skew;
-    if (self->level == RECORD_WITNESS || (self->diverged && self->level == RECORD_PROBES)) {
+    if (self->level == RECORD_REFERENCE || (self->diverged && self->level == RECORD_PROBES)) {
         journal_destroy(journal);
         return NULL;
     }

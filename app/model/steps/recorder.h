@@ -6,11 +6,11 @@
 #include <pthread.h>
 
 #include "app/model/page/page.h"
-#include "app/model/steps/witness.h"
+#include "app/model/steps/reference_run.h"
 #include "app/model/steps/writer.h"
 
 typedef enum {
-    RECORD_WITNESS, // changes nothing in the engine, and writes no steps
+    RECORD_REFERENCE, // changes nothing in the engine, and writes no steps
     RECORD_PROBES,
     RECORD_HOST_CALLS, // for a script that probes would change
 } record_level;
@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     journal_item item;
     uint32_t since; // STAY_FOR_GOOD if it never waited
-} promise_ticket;
+} pending_item;
 
 // A job that is running. Its step is held back until it is known what it is.
 typedef struct {
@@ -41,11 +41,11 @@ typedef struct {
     // Why recording has ended; NULL until then. Any thread may set it.
     _Atomic(const char *) ending;
     ll_time ended_at;
-    bool diverged; // from the witness
-    witness *witness;
+    bool diverged; // from the reference run
+    reference_run *reference;
     size_t events;
     uint64_t history;
-    ll_time skew; // the witness's time less this run's
+    ll_time skew; // the reference run's time less this run's
     ll_time worst_skew;
     uint64_t tasks, microtasks, engine_steps;
     unsigned weight; // of each of those against its limit
@@ -71,8 +71,9 @@ extern const char RECORDER_DONE[], RECORDER_TIME_IS_UP[];
 // The limit that whoever drives the page watches.
 extern const char RECORDER_TOO_SLOW[];
 
-void recorder_open(recorder *self, record_level level, witness *witness);
-// After the page is gone. NULL for a witness, and for a run that went otherwise than the witness.
+void recorder_open(recorder *self, record_level level, reference_run *reference);
+// After the page is gone. NULL for a reference run, and for a run that went otherwise than the
+// reference run.
 journal *recorder_close(recorder *self, int status);
 // The first reason stands.
 void recorder_end(recorder *self, const char *reason);
@@ -88,24 +89,25 @@ void recorder_count_engine_steps(recorder *self, unsigned count);
 // writer_begin(), after the step that starts the running job, if that is still to come.
 bool recorder_step(recorder *self, step_kind kind, uint32_t line, const char *name);
 // Gives the running job its step, under the name that it has by now.
-void recorder_reveal(recorder *self);
-// A ticket for what begins to wait in the present step.
-promise_ticket recorder_ticket(recorder *self, const char *name, const char *kind, uint32_t line);
+void recorder_show_job(recorder *self);
+// An item that begins to wait in the present step.
+pending_item recorder_begin_wait(recorder *self, const char *name, const char *kind, uint32_t line);
 // For one that leaves otherwise than through the microtask queue, or STAY_FOR_GOOD, never.
-void recorder_void_ticket(recorder *self, promise_ticket *ticket, uint32_t step);
+void recorder_end_wait(recorder *self, pending_item *pending, uint32_t step);
 
 // The engine is about to run its oldest job, which was queued in that step. Nothing is known of it
 // until it shows itself, and it may turn out to be none of the script's.
 void recorder_expect_microtask(recorder *self, uint32_t queued);
 bool recorder_awaits_name(const recorder *self);
-// Gives the expected microtask its step, and uses up the ticket.
-void recorder_name_microtask(recorder *self, promise_ticket *ticket);
+// Gives the expected microtask its step, and ends its wait.
+void recorder_name_microtask(recorder *self, pending_item *pending);
 void recorder_end_microtask(recorder *self, bool was_real);
 
 // ---- Between recorder.c and jobs.c
 
-// Holds an event against the witness, or adds it. Returns the witness's, if there is one.
-const witness_event *recorder_witness(recorder *self, const char *text, size_t length);
+// Compares an event with the reference run, or adds it. Returns the reference run's, if there is
+// one.
+const reference_event *recorder_check_event(recorder *self, const char *text, size_t length);
 void recorder_count_task(recorder *self, const ll_job *job);
 void recorder_enter(recorder *self, running_job job);
 void recorder_leave(recorder *self);

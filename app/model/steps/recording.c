@@ -23,7 +23,7 @@ struct recording {
     bool has_thread;
     atomic_bool cancelled, done;
     fonts *fonts;
-    witness witness;
+    reference_run reference;
     journal *journal;
 };
 
@@ -37,25 +37,25 @@ static bool advance(recording *self, recorder *recorder, page *page, ll_time unt
     return !recorder->ending;
 }
 
-// Once the witness has met a limit in endless work, there is no need to do all of that again. A
-// tenth of what followed its last task, log or input shows as much.
-static ll_time enough_of_witness(const recording *self) {
-    const witness *witness = &self->witness;
-    if (!witness->busy_until) {
+// Once the reference run has met a limit in endless work, there is no need to do all of that again.
+// A tenth of what followed its last task, log or input shows as much.
+static ll_time enough_after_reference(const recording *self) {
+    const reference_run *reference = &self->reference;
+    if (!reference->busy_until) {
         return LL_NEVER;
     }
-    ll_time last = witness->count ? witness->events[witness->count - 1].time : 0;
+    ll_time last = reference->count ? reference->events[reference->count - 1].time : 0;
     for (size_t i = 0; i < self->setup.input_count; i++) {
         ll_time at = self->setup.inputs[i].at;
-        last = at < witness->busy_until ? ll_time_max(last, at) : last;
+        last = at < reference->busy_until ? ll_time_max(last, at) : last;
     }
-    return last + ll_time_max(0, witness->busy_until - last) / 10;
+    return last + ll_time_max(0, reference->busy_until - last) / 10;
 }
 
 static void drive(recording *self, recorder *recorder, page *page) {
     const recording_setup *setup = &self->setup;
     ll_time give_up = ll_wall_now() + WALL_LIMIT;
-    ll_time end = ll_time_min(setup->duration, enough_of_witness(self));
+    ll_time end = ll_time_min(setup->duration, enough_after_reference(self));
     recorder->clock = page_clock(page);
     for (size_t i = 0; i < setup->input_count && setup->inputs[i].at <= end; i++) {
         // As in any run, no input overtakes the script.
@@ -65,14 +65,14 @@ static void drive(recording *self, recorder *recorder, page *page) {
     }
     advance(self, recorder, page, ll_time_after(end, 1), give_up);
     bool is_done = end == LL_NEVER || page_is_over(page) || ll_clock_is_quiet(page_clock(page));
-    const char *cut = end < setup->duration ? self->witness.cut : RECORDER_TIME_IS_UP;
+    const char *cut = end < setup->duration ? self->reference.cut : RECORDER_TIME_IS_UP;
     recorder_end(recorder, is_done ? RECORDER_DONE : cut);
 }
 
 // A page that is never painted again may still be there to be clicked.
 static bool uses_page(const recording *self) {
     static const char *const signs[] = {"document", "button", "click"};
-    bool uses = self->witness.changes_page || self->setup.input_count > 0;
+    bool uses = self->reference.changes_page || self->setup.input_count > 0;
     for (size_t i = 0; i < LL_COUNT(signs); i++) {
         uses |= strstr(self->setup.source->text, signs[i]) != NULL;
     }
@@ -82,7 +82,7 @@ static bool uses_page(const recording *self) {
 static journal *run(recording *self, record_level level) {
     const recording_setup *setup = &self->setup;
     recorder *recorder = ll_alloc(1, sizeof *recorder);
-    recorder_open(recorder, level, &self->witness);
+    recorder_open(recorder, level, &self->reference);
     const char *slash = strrchr(setup->source->name, '/');
     recorder->weight = setup->is_preview ? PREVIEW_WEIGHT : 1;
     recorder->script_name = slash ? slash + 1 : setup->source->name;
@@ -113,14 +113,14 @@ static journal *run(recording *self, record_level level) {
 static void *record(void *context) {
     recording *self = context;
     self->fonts = fonts_create();
-    run(self, RECORD_WITNESS);
+    run(self, RECORD_REFERENCE);
     if (!self->cancelled && !self->setup.without_probes) {
         self->journal = run(self, RECORD_PROBES);
     }
     if (!self->cancelled && !self->journal) {
         self->journal = run(self, RECORD_HOST_CALLS);
     }
-    witness_free(&self->witness);
+    reference_run_free(&self->reference);
     fonts_destroy(self->fonts);
     self->done = true;
     return NULL;

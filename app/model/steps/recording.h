@@ -1,7 +1,7 @@
 // Makes the journal of a script, from runs on virtual pages of its own.
 //
-// The first run is plain, and is the witness. The second has probes. If it goes otherwise in any
-// way, a third does without them, and sees the stack only at calls to the host.
+// The first run is plain, and is the reference run. The second has probes. If it goes otherwise in
+// any way, a third does without them, and sees the stack only at calls to the host.
 #pragma once
 
 #include "app/model/page/page.h"

@@ -1,9 +1,11 @@
 #include "app/model/steps/writer.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "loop/memory.h"
+#include "render/backend/hash.h"
 
 // With the limit on steps, these keep a journal under 200 MB.
 enum {
@@ -23,14 +25,13 @@ enum {
      &(writer)->journal->array[(writer)->journal->count++])
 
 static void limit(writer *writer, bool reached, const char *what) {
-    writer->full = reached && !writer->full ? what : writer->full;
+    if (reached && !writer->full) {
+        writer->full = what;
+    }
 }
 
 const char *writer_text(writer *writer, const char *text) {
-    uint64_t key = UINT64_C(0xcbf29ce484222325);
-    for (const char *at = text; *at; at++) {
-        key = (key ^ (uint8_t)*at) * UINT64_C(0x100000001b3);
-    }
+    uint64_t key = hash_bytes(0, text, strlen(text));
     char *copy = table_get(&writer->pool, key);
     while (copy && strcmp(copy, text) != 0) {
         copy = table_get(&writer->pool, ++key);
@@ -52,6 +53,7 @@ void writer_push(writer *writer, live_frame frame) {
 }
 
 void writer_pop(writer *writer) {
+    assert(writer->depth > 0);
     writer->depth--;
     writer->written_depth -= writer->written_depth > writer->depth;
 }
@@ -155,7 +157,7 @@ void writer_make_optional(writer *writer) {
     }
 }
 
-void writer_notice(writer *writer) {
+void writer_break_busy_fold(writer *writer) {
     writer->fold.uneventful = 0;
     if (writer->step->kind == STEP_BUSY) {
         end_step(writer);

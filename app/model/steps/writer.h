@@ -68,7 +68,7 @@ void writer_set_line(writer *writer, uint32_t line);
 void writer_set_detail(writer *writer, const char *detail);
 void writer_make_optional(writer *writer);
 // Something that is worth a step is about to happen: ends a fold of uneventful ones.
-void writer_notice(writer *writer);
+void writer_break_busy_fold(writer *writer);
 
 static inline uint32_t writer_index(const writer *writer) {
     return (uint32_t)writer->journal->step_count - 1;

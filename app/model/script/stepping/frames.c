@@ -37,7 +37,8 @@ static void suspend(stepper *self, script_frame *frame, step_kind kind) {
     pop(self);
     frame->in_await_loop = false;
     if (kind == STEP_AWAIT) {
-        frame->held.ticket = recorder_ticket(self->recorder, frame->name, "await", frame->line);
+        frame->held.pending =
+            recorder_begin_wait(self->recorder, frame->name, "await", frame->line);
     }
 }
 
@@ -76,15 +77,15 @@ void stepper_stack_is_empty(stepper *self) {
 
 // The first frame of a job comes with the step that starts the job.
 static bool begins_job(stepper *self) {
-    recorder_reveal(self->recorder);
+    recorder_show_job(self->recorder);
     return self->writer->depth == 0 && self->writer->latest.kind == STEP_START;
 }
 
 static void name_job_after(stepper *self, script_frame *frame) {
     if (recorder_awaits_name(self->recorder)) {
-        promise_ticket fresh = {{.name = frame->name}, STAY_FOR_GOOD};
-        bool waited = frame->held.ticket.since != STAY_FOR_GOOD;
-        recorder_name_microtask(self->recorder, waited ? &frame->held.ticket : &fresh);
+        pending_item fresh = {{.name = frame->name}, STAY_FOR_GOOD};
+        bool waited = frame->held.pending.since != STAY_FOR_GOOD;
+        recorder_name_microtask(self->recorder, waited ? &frame->held.pending : &fresh);
     }
 }
 
@@ -97,7 +98,7 @@ static void bring_to_top(stepper *self, script_frame *frame) {
     if (!begins_job(self)) {
         frames_step(self, STEP_RESUME, frame->line, frame->name);
     }
-    recorder_void_ticket(self->recorder, &frame->held.ticket, writer_index(self->writer));
+    recorder_end_wait(self->recorder, &frame->held.pending, writer_index(self->writer));
     push(self, frame);
 }
 
@@ -106,7 +107,7 @@ static JSValue open_frame(stepper *self, const probe_site *site) {
     if (JS_IsException(object) || !stepper_is_on(self)) {
         return object;
     }
-    script_frame *frame = stepper_hold(self, sizeof *frame);
+    script_frame *frame = stepper_track(self, sizeof *frame);
     frame->name = names_of_site(self, site);
     frame->line = site->line;
     frame->address = (uintptr_t)__builtin_frame_address(0);
@@ -141,7 +142,7 @@ static void close_frame(JSRuntime *runtime, JSValue object) {
     } else if (is_rejected) {
         name_job_after(self, frame);
     }
-    stepper_let_go(self, &frame->held);
+    stepper_untrack(self, &frame->held);
 }
 
 static void prepare_call(stepper *self, script_frame *frame, const probe_site *site) {
@@ -247,7 +248,7 @@ void frames_start(stepper *self) {
     JSClassDef frames = {"Frame", close_frame, .exotic = (JSClassExoticMethods *)&probes};
     JS_NewClass(self->engine->runtime, FRAME_CLASS_ID, &frames);
     self->script = (script_frame){.name = writer_text(self->writer, self->recorder->script_name),
-                                  .held.ticket.since = STAY_FOR_GOOD};
+                                  .held.pending.since = STAY_FOR_GOOD};
     JSValue object = JS_NewObjectClass(self->js, FRAME_CLASS_ID);
     JS_SetOpaque(object, &self->script);
     JS_DefinePropertyValueStr(self->js, self->engine->global, PROBE_GLOBAL, object, 0);

@@ -62,7 +62,7 @@ host_call host_enter(stepper *self, const char *name, const char *callback, bool
     if (top && top->is_host && has_probes) {
         return (host_call){false, 0};
     }
-    recorder_reveal(self->recorder); // or the latest line would be that of the job before
+    recorder_show_job(self->recorder); // or the latest line would be that of the job before
     uint32_t line = top ? top->line : writer->latest.line;
     if (!has_probes) {
         line = begin_traced(self, name);

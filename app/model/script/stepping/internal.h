@@ -6,19 +6,19 @@
 #include "app/model/script/stepping/stepper.h"
 #include "app/model/steps/recorder.h"
 
-enum { FRAME_CLASS_ID = 220, TICKET_CLASS_ID };
+enum { FRAME_CLASS_ID = 220, REACTION_CLASS_ID };
 
 // The start of what a finalizer frees. A runtime may be dropped without its finalizers, so the
 // stepper keeps a list.
-typedef struct ticket_holder ticket_holder;
-struct ticket_holder {
-    promise_ticket ticket;
-    ticket_holder *newer, *older;
+typedef struct tracked_item tracked_item;
+struct tracked_item {
+    pending_item pending;
+    tracked_item *newer, *older;
 };
 
 // One call of one of the script's functions, from its first probe to its end.
 typedef struct {
-    ticket_holder held;
+    tracked_item held;
     const char *name;
     uint32_t line;
     uint32_t depth;      // on the stack, from 1; 0 while it is suspended
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct job_marker job_marker;
 struct job_marker {
     uint32_t step;
-    promise_ticket label; // of the first of them, if it has a kind
+    pending_item label; // of the first of them, if it has a kind
     job_marker *next;
 };
 
@@ -49,7 +49,7 @@ struct stepper {
     uint64_t steps_owed;
     JSClassID resolve_class, reject_class;
     JSValue to_string;
-    ticket_holder *newest_holder;
+    tracked_item *newest_tracked;
 
     // frames.c
     probed_source probed;
@@ -74,13 +74,13 @@ static inline stepper *stepper_of(JSContext *js) {
 // stepper.c
 // Whether steps are being written. If recording has ended, it ends the run.
 bool stepper_is_on(stepper *self);
-// A zeroed struct that starts with a holder, whose ticket does not wait yet.
-void *stepper_hold(stepper *self, size_t size);
-// Frees it. If its ticket still waits, it does so for good.
-void stepper_let_go(stepper *self, ticket_holder *holder);
+// A zeroed struct that starts with a tracked_item, which does not wait yet.
+void *stepper_track(stepper *self, size_t size);
+// Frees it. If it still waits, it does so for good.
+void stepper_untrack(stepper *self, tracked_item *holder);
 // JS_Call(), in a step that the script is not charged for.
-JSValue stepper_call_aside(stepper *self, JSValueConst function, JSValueConst receiver, int count,
-                           JSValueConst *arguments);
+JSValue stepper_call_uncharged(stepper *self, JSValueConst function, JSValueConst receiver,
+                               int count, JSValueConst *arguments);
 // Puts a function in the place of a built-in method, which it finds as its one value.
 void stepper_replace(stepper *self, JSValueConst object, const char *name, int length,
                      JSCFunctionData *function);
@@ -99,7 +99,7 @@ void names_of_value(stepper *self, JSValueConst value, char *text, size_t size);
 void frames_start(stepper *self);
 // Begins a step that is a statement's doing, and so takes the place of the statement's own.
 void frames_step(stepper *self, step_kind kind, uint32_t line, const char *name);
-// Takes off the frames above that depth, which have left without a word.
+// Takes off the frames above that depth, which have left without passing a probe.
 void frames_unwind(stepper *self, size_t depth);
 
 // host_calls.c

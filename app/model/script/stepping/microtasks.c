@@ -3,6 +3,7 @@
 // QuickJS has no hook for either. So a marker job follows each step into the queue: the jobs
 // between two markers were queued in one step. A job is named as it runs, by what it first touches:
 // a function's probes, or the stand-in that `then` has put around its handler.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,9 +16,12 @@ static JSValue pass_marker(JSContext *js, int count, JSValueConst *arguments) {
     (void)count, (void)arguments;
     stepper *self = stepper_of(js);
     job_marker *marker = self->oldest;
+    assert(marker);
     self->passed = *marker;
     self->oldest = marker->next;
-    self->newest = self->oldest ? self->newest : NULL;
+    if (!self->oldest) {
+        self->newest = NULL;
+    }
     self->ran_marker = true;
     free(marker);
     return JS_UNDEFINED;
@@ -33,7 +37,11 @@ static void add_marker(stepper *self, job_marker marker) {
     } else if (JS_EnqueueJob(self->js, pass_marker, 0, NULL) == 0) {
         job_marker *added = ll_alloc(1, sizeof *added);
         *added = marker;
-        *(self->newest ? &self->newest->next : &self->oldest) = added;
+        if (self->newest) {
+            self->newest->next = added;
+        } else {
+            self->oldest = added;
+        }
         self->newest = added;
     }
 }
@@ -43,7 +51,7 @@ void microtasks_mark(void *context, bool starts_microtask) {
     stepper *self = context;
     if (starts_microtask && self->newest) {
         self->newest->step = writer_index(self->writer);
-    } else if (self->recorder->level != RECORD_WITNESS) {
+    } else if (self->recorder->level != RECORD_REFERENCE) {
         add_marker(self, marker_for_now(self));
     }
 }
@@ -61,7 +69,7 @@ void stepper_label_microtask(stepper *self, JSValueConst callback) {
         const char *name = names_of_function(self, callback);
         job_marker marker = marker_for_now(self);
         marker.label =
-            recorder_ticket(self->recorder, name, "queueMicrotask", self->writer->latest.line);
+            recorder_begin_wait(self->recorder, name, "queueMicrotask", self->writer->latest.line);
         marker.label.since = STAY_FOR_GOOD;
         add_marker(self, marker);
     }
@@ -76,7 +84,7 @@ static bool run_job(stepper *self, int *status) {
     recorder_expect_microtask(self->recorder, self->passed.step);
     if (self->passed.label.item.kind) {
         recorder_name_microtask(self->recorder, &self->passed.label);
-        self->passed.label = (promise_ticket){0};
+        self->passed.label = (pending_item){0};
     }
     *status = context_run_microtask(self->engine);
     bool was_real = !self->ran_marker && (!contexts->following || contexts->ran == RAN_SCRIPT);
@@ -92,7 +100,7 @@ int stepper_run_microtask(stepper *self) {
     if (!stepper_is_on(self) && self->has_last_marker) {
         return 0; // the loop is quitting, and will have the rest named
     }
-    if (self->recorder->level == RECORD_WITNESS) {
+    if (self->recorder->level == RECORD_REFERENCE) {
         run_job(self, &status);
         return status;
     }
@@ -108,7 +116,7 @@ int stepper_run_microtask(stepper *self) {
 
 void stepper_name_remains(stepper *self) {
     stepper_is_on(self);
-    while (self->recorder->level != RECORD_WITNESS && self->passed.step != STAY_FOR_GOOD &&
+    while (self->recorder->level != RECORD_REFERENCE && self->passed.step != STAY_FOR_GOOD &&
            JS_IsJobPending(self->engine->runtime)) {
         int status = 0;
         run_job(self, &status);
@@ -121,14 +129,14 @@ void stepper_name_remains(stepper *self) {
 // ---- then
 
 typedef struct {
-    ticket_holder held;
+    tracked_item held;
     const char *names[2]; // of the handlers, for a fulfilled promise and for a rejected one
 } reaction;
 
 static void close_reaction(JSRuntime *runtime, JSValue object) {
-    reaction *own = JS_GetOpaque(object, TICKET_CLASS_ID);
+    reaction *own = JS_GetOpaque(object, REACTION_CLASS_ID);
     const engine *engine = JS_GetRuntimeOpaque(runtime);
-    stepper_let_go(engine->stepper, &own->held);
+    stepper_untrack(engine->stepper, &own->held);
 }
 
 // `values` are the handler and the reaction.
@@ -136,19 +144,19 @@ static JSValue react(JSContext *js, JSValueConst receiver, int count, JSValueCon
                      int is_rejected, JSValue *values) {
     (void)receiver, (void)count;
     stepper *self = stepper_of(js);
-    reaction *own = JS_GetOpaque(values[1], TICKET_CLASS_ID);
+    reaction *own = JS_GetOpaque(values[1], REACTION_CLASS_ID);
     bool handles = JS_IsFunction(js, values[0]);
     if (recorder_awaits_name(self->recorder)) {
-        journal_item waiting = own->held.ticket.item;
-        recorder_void_ticket(self->recorder, &own->held.ticket, self->passed.step);
-        own->held.ticket.item.name =
+        journal_item waiting = own->held.pending.item;
+        recorder_end_wait(self->recorder, &own->held.pending, self->passed.step);
+        own->held.pending.item.name =
             own->names[is_rejected] ? own->names[is_rejected] : waiting.name;
-        own->held.ticket.item.kind = handles ? waiting.kind : writer_text(self->writer, "skipped");
-        recorder_name_microtask(self->recorder, &own->held.ticket);
+        own->held.pending.item.kind = handles ? waiting.kind : writer_text(self->writer, "skipped");
+        recorder_name_microtask(self->recorder, &own->held.pending);
     }
     self->call = NULL;
     if (handles) {
-        return stepper_call_aside(self, values[0], JS_UNDEFINED, 1, arguments);
+        return stepper_call_uncharged(self, values[0], JS_UNDEFINED, 1, arguments);
     }
     self->steps_owed++;
     JSValue passed_on = JS_DupValue(js, arguments[0]);
@@ -161,10 +169,10 @@ static const char *kind_of_then(stepper *self, JSValueConst *arguments) {
     static const char *const methods[] = {"then", "catch", "finally"};
     if (self->writer->depth == 0 && recorder_awaits_name(self->recorder) &&
         JS_GetClassID(arguments[0]) == self->resolve_class) {
-        promise_ticket ticket = {{writer_text(self->writer, "adopt a promise"),
-                                  writer_text(self->writer, "adopt"), 0, 0},
-                                 STAY_FOR_GOOD};
-        recorder_name_microtask(self->recorder, &ticket);
+        pending_item pending = {{writer_text(self->writer, "adopt a promise"),
+                                 writer_text(self->writer, "adopt"), 0, 0},
+                                STAY_FOR_GOOD};
+        recorder_name_microtask(self->recorder, &pending);
         return "adopted";
     }
     for (size_t i = 0; i < LL_COUNT(methods); i++) {
@@ -184,13 +192,15 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
     (void)count, (void)magic;
     stepper *self = stepper_of(js);
     JSValue holder = stepper_is_on(self) && (int)JS_PromiseState(js, promise) >= 0
-                         ? JS_NewObjectClass(js, TICKET_CLASS_ID)
+                         ? JS_NewObjectClass(js, REACTION_CLASS_ID)
                          : JS_UNDEFINED;
-    if (!JS_IsObject(holder)) {
-        return JS_IsException(holder) ? holder
-                                      : stepper_call_aside(self, *original, promise, 2, arguments);
+    if (JS_IsException(holder)) {
+        return holder;
     }
-    reaction *own = stepper_hold(self, sizeof *own);
+    if (!JS_IsObject(holder)) {
+        return stepper_call_uncharged(self, *original, promise, 2, arguments);
+    }
+    reaction *own = stepper_track(self, sizeof *own);
     JS_SetOpaque(holder, own);
     const char *kind = writer_text(self->writer, kind_of_then(self, arguments));
     JSValue handlers[2];
@@ -201,15 +211,17 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
             JS_NewCFunctionData(js, react, 1, side, 2, (JSValue[]){arguments[side], holder});
     }
     const char *name = own->names[0] ? own->names[0] : own->names[1];
-    name = strcmp(kind, "finally") == 0 ? self->finally_callback : name;
+    if (strcmp(kind, "finally") == 0) {
+        name = self->finally_callback;
+    }
     bool is_internal = strcmp(kind, "adopted") == 0 ||
                        (self->recorder->level == RECORD_PROBES && self->writer->depth == 0);
     host_call call = is_internal ? (host_call){0} : host_enter(self, kind, name, false);
     if (!name) {
         name = is_internal ? writer_text(self->writer, "promise job") : kind;
     }
-    own->held.ticket = recorder_ticket(self->recorder, name, kind, self->writer->latest.line);
-    JSValue chained = stepper_call_aside(self, *original, promise, 2, handlers);
+    own->held.pending = recorder_begin_wait(self->recorder, name, kind, self->writer->latest.line);
+    JSValue chained = stepper_call_uncharged(self, *original, promise, 2, handlers);
     stepper_leave(self, call);
     JS_FreeValue(js, handlers[0]);
     JS_FreeValue(js, handlers[1]);
@@ -218,7 +230,7 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
 }
 
 void microtasks_start(stepper *self) {
-    JS_NewClass(self->engine->runtime, TICKET_CLASS_ID,
+    JS_NewClass(self->engine->runtime, REACTION_CLASS_ID,
                 &(JSClassDef){.class_name = "Reaction", .finalizer = close_reaction});
     stepper_replace(self, self->engine->builtins[BUILTIN_PROMISE], "then", 2, then);
 }

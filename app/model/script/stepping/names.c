@@ -63,7 +63,7 @@ static char *own_name(JSContext *js, JSValueConst function) {
 }
 
 static char *source_of(stepper *self, JSValueConst function) {
-    JSValue value = stepper_call_aside(self, self->to_string, function, 0, NULL);
+    JSValue value = stepper_call_uncharged(self, self->to_string, function, 0, NULL);
     char *text = JS_IsString(value) ? bind_string(self->js, value) : NULL;
     JS_FreeValue(self->js, value);
     if (!text) {
@@ -71,7 +71,9 @@ static char *source_of(stepper *self, JSValueConst function) {
         return NULL;
     }
     probes_remove(text);
-    text[strstr(text, "[native code]") ? 0 : strlen(text)] = '\0';
+    if (strstr(text, "[native code]")) {
+        text[0] = '\0';
+    }
     return text;
 }
 
@@ -113,7 +115,7 @@ void names_of_value(stepper *self, JSValueConst value, char *text, size_t size) 
 static JSValue function_to_string(JSContext *js, JSValueConst function, int count,
                                   JSValueConst *arguments, int magic, JSValue *original) {
     (void)count, (void)arguments, (void)magic;
-    JSValue value = stepper_call_aside(stepper_of(js), *original, function, 0, NULL);
+    JSValue value = stepper_call_uncharged(stepper_of(js), *original, function, 0, NULL);
     char *text = JS_IsString(value) ? bind_string(js, value) : NULL;
     if (text) {
         probes_remove(text);

@@ -1,4 +1,4 @@
-// A stepper's life, and how it keeps out of the script's time.
+// Creating a stepper, and keeping its own work out of the script's virtual time.
 //
 // The engine charges virtual time whenever it has taken so many steps, and each call is one. Probes
 // make no calls, but the stand-ins for `then` and its handlers make one each. Those are owed: when
@@ -14,7 +14,7 @@ bool stepper_is_on(stepper *self) {
         return false;
     }
     if (recorder_is_on(self->recorder)) {
-        return self->recorder->level != RECORD_WITNESS;
+        return self->recorder->level != RECORD_REFERENCE;
     }
     if (!self->has_last_marker) {
         self->has_last_marker = true;
@@ -24,28 +24,32 @@ bool stepper_is_on(stepper *self) {
     return false;
 }
 
-void *stepper_hold(stepper *self, size_t size) {
-    ticket_holder *holder = ll_alloc(1, size);
-    holder->ticket.since = STAY_FOR_GOOD;
-    holder->older = self->newest_holder;
+void *stepper_track(stepper *self, size_t size) {
+    tracked_item *holder = ll_alloc(1, size);
+    holder->pending.since = STAY_FOR_GOOD;
+    holder->older = self->newest_tracked;
     if (holder->older) {
         holder->older->newer = holder;
     }
-    self->newest_holder = holder;
+    self->newest_tracked = holder;
     return holder;
 }
 
-void stepper_let_go(stepper *self, ticket_holder *holder) {
-    recorder_void_ticket(self->recorder, &holder->ticket, STAY_FOR_GOOD);
-    *(holder->newer ? &holder->newer->older : &self->newest_holder) = holder->older;
+void stepper_untrack(stepper *self, tracked_item *holder) {
+    recorder_end_wait(self->recorder, &holder->pending, STAY_FOR_GOOD);
+    if (holder->newer) {
+        holder->newer->older = holder->older;
+    } else {
+        self->newest_tracked = holder->older;
+    }
     if (holder->older) {
         holder->older->newer = holder->newer;
     }
     free(holder);
 }
 
-JSValue stepper_call_aside(stepper *self, JSValueConst function, JSValueConst receiver, int count,
-                           JSValueConst *arguments) {
+JSValue stepper_call_uncharged(stepper *self, JSValueConst function, JSValueConst receiver,
+                               int count, JSValueConst *arguments) {
     self->steps_owed++;
     return JS_Call(self->js, function, receiver, count, arguments);
 }
@@ -123,7 +127,7 @@ stepper *stepper_create(engine *engine) {
                       .to_string = JS_UNDEFINED};
     engine_state(engine, self, 1, release);
     recorder_attach(recorder, engine->options.loop);
-    if (recorder->level != RECORD_WITNESS) {
+    if (recorder->level != RECORD_REFERENCE) {
         recorder->step_began = microtasks_mark;
         recorder->engine = self;
         names_start(self);
@@ -137,11 +141,11 @@ stepper *stepper_create(engine *engine) {
 
 void stepper_destroy(stepper *self) {
     if (self->script.name) {
-        recorder_void_ticket(self->recorder, &self->script.held.ticket, STAY_FOR_GOOD);
+        recorder_end_wait(self->recorder, &self->script.held.pending, STAY_FOR_GOOD);
     }
-    for (ticket_holder *holder = self->newest_holder, *older = NULL; holder; holder = older) {
+    for (tracked_item *holder = self->newest_tracked, *older = NULL; holder; holder = older) {
         older = holder->older;
-        stepper_let_go(self, holder);
+        stepper_untrack(self, holder);
     }
     microtasks_free(self);
     probes_free(&self->probed);

@@ -1,5 +1,6 @@
-// What a plain run of the script did, in order. The recorded run is held against it event by event,
-// and takes its times and its output from it, so a journal never shows what probes have changed.
+// What a plain run of the script did, in order. The recorded run is compared with it event by
+// event, and takes its times and its output from it, so a journal never shows what probes have
+// changed.
 #pragma once
 
 #include <stddef.h>
@@ -11,11 +12,11 @@ typedef struct {
     ll_time time;
     char *text; // of output; else NULL
     size_t length;
-} witness_event;
+} reference_event;
 
 // Zero it to start.
-typedef struct witness {
-    witness_event *events;
+typedef struct reference_run {
+    reference_event *events;
     size_t count, capacity;
     size_t text_bytes;
     uint64_t history;   // at the end
@@ -23,13 +24,12 @@ typedef struct witness {
     ll_time busy_until; // when it was cut, if that was in the middle of work; else 0
     bool changes_page;
     int status;
-} witness;
+} reference_run;
 
-uint64_t witness_mix(uint64_t history, uint64_t number);
-uint64_t witness_mix_name(uint64_t history, const char *name);
 // Probes move columns, which stack traces show, and make frames larger, which a script that counts
 // its depth can see. So digits do not count, nor, of an error, the excerpt under its first line.
-uint64_t witness_mix_output(uint64_t history, ll_log_level level, const char *text, size_t length);
+uint64_t history_add_output(uint64_t history, ll_log_level level, const char *text, size_t length);
 
-void witness_add(witness *witness, uint64_t history, ll_time time, const char *text, size_t length);
-void witness_free(witness *witness);
+void reference_run_add(reference_run *reference, uint64_t history, ll_time time, const char *text,
+                       size_t length);
+void reference_run_free(reference_run *reference);
