@@ -123,7 +123,7 @@ static void an_error_stays_in_sight_in_a_small_console(void **state) {
 static void a_backtick_in_a_regular_expression_opens_no_template(void **state) {
     (void)state;
     indexed_source source = source_index("text.split(/[`']/);\nconst half = size / 2, t = `/\n`;");
-    assert_int_equal(source.kinds[source.lines[1].start], SYNTAX_PLAIN);
+    assert_int_equal(source.kinds[source.lines[1].start], SYNTAX_KEYWORD);
     assert_int_equal(source.kinds[source.lines[2].start], SYNTAX_STRING);
     source_free(&source);
 }
