@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "loop/memory.h"
-#include "render/backend/hash.h"
 #include "render/backend/raster.h"
+#include "render/draw/hash.h"
 
 enum { TILE_WIDTH = 64, TILE_HEIGHT = 32 };
 

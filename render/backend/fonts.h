@@ -3,7 +3,7 @@
 // One instance serves one thread at a time. It loads nothing until it is first used.
 #pragma once
 
-#include "render/backend/text/glyph.h"
+#include "render/backend/glyph.h"
 #include "render/backend/text/line.h"
 
 typedef struct fonts fonts;

@@ -1,6 +1,7 @@
 render_sources += files(
   'canvas.c',
   'fonts.c',
+  'glyph.c',
   'png_file.c',
   'polygon.c',
   'raster.c',
@@ -8,7 +9,6 @@ render_sources += files(
   'shape.c',
   'svg.c',
   'text/cluster.c',
-  'text/glyph.c',
   'text/line.c',
   'text/memo.c',
   'text/typeface.c',

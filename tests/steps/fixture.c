@@ -16,6 +16,7 @@ script_source *fixture_source(const char *text, script_rules rules) {
 recording_setup fixture_setup(const script_source *source, script_rules rules) {
     return (recording_setup){.source = source,
                              .rules = rules,
+                             .content = script_content(rules),
                              .hz = 60,
                              .viewport = {500, 300},
                              .theme = &theme_dark,

@@ -1,6 +1,7 @@
 // Journals of scripts, and their steps as short texts to compare.
 #pragma once
 
+#include "app/model/script/script.h"
 #include "app/model/steps/recording.h"
 #include "app/views/steps/places.h"
 #include "tests/testing.h"

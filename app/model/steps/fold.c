@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/model/steps/writer.h"
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 
 enum { ROUNDS_UNFOLDED = 12, ROUNDS_SHOWN = 3 };
 enum { UNEVENTFUL_UNFOLDED = 1000, UNEVENTFUL_SHOWN = 150 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 
 const char RECORDER_DONE[] = "done", RECORDER_TIME_IS_UP[] = "time is up";
 const char RECORDER_TOO_SLOW[] = "20 s of real time";

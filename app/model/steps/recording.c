@@ -92,7 +92,7 @@ static journal *run(recording *self, record_level level) {
         recorder->horizon =
             HORIZON + (setup->input_count ? setup->inputs[setup->input_count - 1].at : 0);
     }
-    page *page = page_create(&(page_setup){.content = script_content(setup->rules),
+    page *page = page_create(&(page_setup){.content = setup->content,
                                            .config = setup->source,
                                            .hz = setup->hz,
                                            .viewport = setup->viewport,

@@ -4,8 +4,8 @@
 // any way, a third does without them, and sees the stack only at calls to the host.
 #pragma once
 
+#include "app/base/source.h"
 #include "app/model/page/page.h"
-#include "app/model/script/script.h"
 #include "app/model/steps/journal.h"
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const script_source *source; // checked; it must outlive the recording
     script_rules rules;
+    const page_content *content; // that runs a script by those rules
     double hz;
     extent viewport;
     const theme *theme;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "loop/memory.h"
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 
 uint64_t history_add_output(uint64_t history, ll_log_level level, const char *text, size_t length) {
     history = hash_mix(history, level);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "loop/memory.h"
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 
 // With the limit on steps, these keep a journal under 200 MB.
 enum {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/script.h"
 #include "app/session/actions/input.h"
 #include "app/views/steps/narration.h"
 #include "app/views/steps/scene.h"
@@ -74,9 +75,11 @@ static void record(player *self, session *session, bool is_preview) {
     bool has_end = !session_setup_of(session)->in_window && end != LL_NEVER && end > origin;
     self->records_preview = is_preview;
     self->recording_since = ll_wall_now();
+    script_rules rules = session_subject(session)->rules;
     self->recording =
         recording_start(&(recording_setup){.source = session_subject(session)->source,
-                                           .rules = session_subject(session)->rules,
+                                           .rules = rules,
+                                           .content = script_content(rules),
                                            .hz = session_window(session)->hz,
                                            .viewport = self->viewport,
                                            .theme = self->theme,

@@ -2,7 +2,7 @@
 
 #include <fontconfig/fontconfig.h>
 
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 
 enum { REPLACEMENT = 0xfffd, JOINER = 0x200d };
 

@@ -6,7 +6,7 @@
 #include <utf8proc.h>
 
 #include "loop/memory.h"
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 #include "render/draw/utf8.h"
 
 #define GUESSED_ADVANCE 0.6F

@@ -5,7 +5,7 @@
 #include <utf8proc.h>
 
 #include "loop/memory.h"
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 
 enum { EMOJI_SELECTOR = 0xfe0f, MOST_CODES = 16 };
 

@@ -1,10 +1,10 @@
-#include "render/backend/text/glyph.h"
+#include "render/backend/glyph.h"
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
-#include "render/backend/hash.h"
 #include "render/backend/raster.h"
+#include "render/draw/hash.h"
 
 // Outlines are loaded at one size and then scaled, since FreeType rounds most sizes.
 enum { OUTLINE_EM = 1024, SUBPIXELS = 64, FIXED_ONE = 0x10000 };
