@@ -117,7 +117,12 @@ bool dom_is_text_field(dom_node *element);
 const char *dom_value(dom_node *field);
 dom_status dom_set_value(dom_node *field, const char *value);
 bool dom_is_checked(dom_node *element);
-void dom_set_checked(dom_node *element, bool checked);
+// Checking a radio button clears the others of its group. Returns the one that it cleared, or NULL.
+dom_node *dom_set_checked(dom_node *element, bool checked);
+// Back to the value and the state that its attributes give.
+void dom_reset_control(dom_node *control);
+// NULL if it has none.
+dom_node *dom_form_owner(dom_node *control);
 
 typedef struct {
     double value, max;

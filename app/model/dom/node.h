@@ -79,6 +79,10 @@ dom_node *dom_element_from(dom_node *node);
 dom_node *dom_element_back_from(dom_node *node);
 // The next node in tree order that is inside `root`, or NULL.
 dom_node *dom_following(const dom_node *node, const dom_node *root);
+// The top of its tree.
+dom_node *dom_root_of(dom_node *node);
+// The nearest of a node and its ancestors that has one of these tags, or NULL.
+dom_node *dom_closest(dom_node *node, const char *tags);
 // A node contains itself. `node` may be NULL.
 bool dom_contains(const dom_node *ancestor, const dom_node *node);
 bool dom_is_connected(const dom_node *node);
@@ -112,6 +116,8 @@ dom_status dom_set_text(dom_node *node, const char *text);
 // ---- Attributes. Names are in lower case. A value lasts until the element next changes.
 
 const char *dom_attribute(dom_node *element, const char *name);
+// False if it is absent, or does not start with an integer.
+bool dom_integer_attribute(dom_node *element, const char *name, long *number);
 // NULL past the last.
 const char *dom_attribute_name(const dom_node *element, size_t index);
 // A NULL value removes it.

@@ -88,6 +88,9 @@ static css_declaration *store(css_edit *edit, css_property property, css_span na
         item = &block->items[block->count++];
         *item = (css_declaration){.property = property};
         item->name = property == CSS_PROPERTY_COUNT ? ll_strndup(name.start, name.length) : NULL;
+        if (item->name && !css_is_custom(name)) {
+            css_to_lower(item->name);
+        }
     }
     item->important = edit->important;
     item->text = ll_strndup(text.start, text.length);
@@ -95,9 +98,12 @@ static css_declaration *store(css_edit *edit, css_property property, css_span na
     return item;
 }
 
+// Whether setting it would change nothing.
 static bool holds(const css_edit *edit, const css_declaration *item, css_span text) {
-    return item && item->important == edit->important &&
-           strncmp(item->text, text.start, text.length) == 0 && !item->text[text.length];
+    if (!item || item->important != edit->important) {
+        return item && item->important && edit->keeps_important;
+    }
+    return strncmp(item->text, text.start, text.length) == 0 && !item->text[text.length];
 }
 
 void css_block_put(css_edit *edit, css_property property, css_value value, const char *text) {
@@ -167,13 +173,15 @@ static css_outcome set_shorthand(css_edit *edit, const css_shorthand *shorthand,
                    css_block_set_longhand(edit, property, expansion.texts[i]) != CSS_APPLIED) {
             css_block_set_longhand(edit, property, css_span_of("initial"));
         }
-        find_longhand(edit->block, property)->origin = shorthand;
+        css_declaration *longhand = find_longhand(edit->block, property);
+        longhand->origin = longhand->important == edit->important ? shorthand : NULL;
     }
     return outcome;
 }
 
 css_outcome css_block_set(css_edit *edit, css_span name, css_span text) {
     text = css_trim(text);
+    name = css_unprefixed(name);
     css_property property = css_find_property(name);
     if (property < CSS_PROPERTY_COUNT) {
         return css_block_set_longhand(edit, property, text);
@@ -201,11 +209,15 @@ css_outcome css_block_set(css_edit *edit, css_span name, css_span text) {
 
 css_outcome css_block_parse(css_edit *edit, css_span text, css_reporter *report, void *context) {
     css_outcome gravest = CSS_APPLIED;
+    edit->keeps_important = true;
     for (css_span rest; (rest = css_take(&text, ";")).length > 0;) {
         css_span name = css_take(&rest, ":");
         css_span value = css_take(&rest, "!");
         edit->important = css_span_is(css_trim(rest), "important");
-        css_outcome outcome = value.length > 0 ? css_block_set(edit, name, value) : CSS_IGNORED;
+        css_outcome outcome = CSS_IGNORED;
+        if (value.length > 0 && (edit->important || rest.length == 0)) {
+            outcome = css_block_set(edit, name, value);
+        }
         if (report && outcome != CSS_APPLIED) {
             report(context, outcome, name, value);
         }
@@ -235,12 +247,13 @@ void css_block_copy(css_block *copy, const css_block *block) {
 }
 
 const css_declaration *css_block_find(const css_block *block, css_span name) {
+    name = css_unprefixed(name);
     return find(block, css_find_property(name), name);
 }
 
 char *css_block_get(const css_block *block, css_span name) {
     const css_declaration *item = css_block_find(block, name);
-    const css_shorthand *shorthand = item ? NULL : css_find_shorthand(name);
+    const css_shorthand *shorthand = item ? NULL : css_find_shorthand(css_unprefixed(name));
     if (!shorthand) {
         return ll_strdup(item ? item->text : "");
     }
@@ -254,7 +267,9 @@ char *css_block_get(const css_block *block, css_span name) {
     }
     css_writer out;
     css_write_begin(&out);
-    css_write_shorthand(&out, shorthand, texts);
+    if (css_shorthand_can_express(shorthand, texts)) {
+        css_write_shorthand(&out, shorthand, texts);
+    }
     return ll_strdup(out.text);
 }
 

@@ -28,8 +28,9 @@ typedef struct {
     css_block *block;
     void (*before_change)(void *context);
     void *context;
-    bool important;  // of what is set next
-    bool set_custom; // a custom property has been set or removed
+    bool important;       // of what is set next
+    bool keeps_important; // against a later declaration that is not, as in one block of text
+    bool set_custom;      // a custom property has been set or removed
 } css_edit;
 
 #define CSS_INLINE UINT32_MAX

@@ -119,6 +119,19 @@ static const char unmodelled[] =
     "inset-block-end inset-block-start inset-inline-end inset-inline-start offset-distance "
     "offset-path padding-block-end padding-block-start table-layout translate writing-mode zoom";
 
+css_span css_unprefixed(css_span name) {
+    static const char aliased[] =
+        "align-items align-self border-radius box-sizing flex flex-basis flex-direction flex-grow "
+        "flex-shrink flex-wrap justify-content opacity transform transform-origin transition "
+        "transition-delay transition-duration transition-property transition-timing-function";
+    const size_t prefix = strlen("-webkit-");
+    if (name.length <= prefix || !css_span_is((css_span){name.start, prefix}, "-webkit-")) {
+        return name;
+    }
+    css_span rest = {name.start + prefix, name.length - prefix};
+    return css_span_among(rest, aliased) ? rest : name;
+}
+
 css_property css_find_property(css_span name) {
     css_property property = name.length > 0 ? 0 : CSS_PROPERTY_COUNT;
     while (property < CSS_PROPERTY_COUNT &&
@@ -151,6 +164,13 @@ static bool try_keyword(css_span text, const char *keywords, css_value *value, c
     return true;
 }
 
+static bool is_in_range(css_property property, float number) {
+    if (property == CSS_FONT_WEIGHT) {
+        return number >= 1 && number <= 1000;
+    }
+    return property != CSS_Z_INDEX || number == floorf(number);
+}
+
 bool css_try_value(css_property property, css_span text, css_value *value, css_writer *out) {
     unsigned takes = css_properties[property].takes;
     if (takes & TAKES_TIMING) {
@@ -166,7 +186,7 @@ bool css_try_value(css_property property, css_span text, css_value *value, css_w
     if (takes & TAKES_NUMBER && (property == CSS_OPACITY ? css_parse_factor : css_parse_number)(
                                     text, &value->number, out)) {
         value->kind = VALUE_NUMBER;
-        return true;
+        return is_in_range(property, value->number);
     }
     if (takes & TAKES_LENGTH) {
         value->kind = VALUE_LENGTH;

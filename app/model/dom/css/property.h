@@ -21,6 +21,8 @@ typedef struct {
 
 extern const css_property_info css_properties[CSS_PROPERTY_COUNT];
 
+// The standard name, if this is its "-webkit-" alias.
+css_span css_unprefixed(css_span name);
 // CSS_PROPERTY_COUNT if it is not a modelled longhand.
 css_property css_find_property(css_span name);
 // What setting a property that is not modelled comes to.

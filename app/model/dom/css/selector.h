@@ -31,7 +31,8 @@ typedef struct {
     // What joins it to the test before: ' ', '>', '+' or '~'; ',' if it starts a selector; 0 if
     // both are about one element.
     char combinator;
-    char comparison; // the character before an attribute's '=', or '=' itself; 0 for presence
+    char comparison;   // the character before an attribute's '=', or '=' itself; 0 for presence
+    bool ignores_case; // and the value is in lower case
     char *name, *value;
     dom_selector *inner;
     unsigned counting;

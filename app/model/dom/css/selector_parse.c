@@ -2,7 +2,11 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <utf8proc.h>
 
+#include "app/base/strbuf.h"
+#include "app/base/word_list.h"
 #include "app/model/dom/css/selector.h"
 #include "app/model/dom/css/value.h"
 #include "loop/memory.h"
@@ -16,9 +20,17 @@ typedef struct {
 } parser;
 
 static bool skip_space(parser *p) {
-    size_t length = strspn(p->at, CSS_SPACE);
-    p->at += length;
-    return length > 0;
+    bool found = false;
+    for (;;) {
+        size_t length = strspn(p->at, CSS_SPACE);
+        p->at += length;
+        found |= length > 0;
+        if (strncmp(p->at, "/*", 2) != 0) {
+            return found;
+        }
+        const char *close = strstr(p->at + 2, "*/");
+        p->at = close ? close + 2 : strchr(p->at, '\0');
+    }
 }
 
 static bool eat(parser *p, char expected) {
@@ -27,52 +39,96 @@ static bool eat(parser *p, char expected) {
     return found;
 }
 
-static bool in_name(char c) {
-    return isalnum((unsigned char)c) || c == '-' || c == '_' || (c & 0x80);
+// The end of the text closes whatever is open.
+static bool eat_closing(parser *p, char expected) {
+    return !*p->at || eat(p, expected);
 }
 
-// NULL if there is none. A backslash takes the next character as it is.
-static char *read_name(parser *p, bool lowered) {
-    const char *end = p->at;
-    while (in_name(*end) || (*end == '\\' && end[1])) {
-        end += *end == '\\' ? 2 : 1;
+static bool eat_word(parser *p, const char *word) {
+    bool found = strncasecmp(p->at, word, strlen(word)) == 0;
+    p->at += found ? strlen(word) : 0;
+    return found;
+}
+
+static bool starts_name(char c) {
+    return isalpha((unsigned char)c) || c == '_' || c == '\\' || (unsigned char)c > 0x7f;
+}
+
+// One byte, or what a backslash escapes.
+static void read_character(parser *p, strbuf *out) {
+    if (!eat(p, '\\') || (*p->at && !isxdigit((unsigned char)*p->at))) {
+        strbuf_append(out, p->at++, 1);
+        return;
     }
-    if (end == p->at || isdigit((unsigned char)*p->at)) {
+    char digits[7] = "";
+    for (size_t i = 0; i < 6 && isxdigit((unsigned char)*p->at); i++) {
+        digits[i] = *p->at++;
+    }
+    p->at += *p->at && strchr(CSS_SPACE, *p->at);
+    int32_t code = (int32_t)strtol(digits, NULL, 16);
+    uint8_t bytes[4];
+    size_t length =
+        (size_t)utf8proc_encode_char(code && utf8proc_codepoint_valid(code) ? code : 0xfffd, bytes);
+    strbuf_append(out, (const char *)bytes, length);
+}
+
+// NULL if there is none.
+static char *read_name(parser *p, bool lowered) {
+    const char *first = p->at + (*p->at == '-');
+    if (!starts_name(*first) && *first != '-') {
         return NULL;
     }
-    char *name = ll_alloc((size_t)(end - p->at) + 1, 1);
-    for (char *out = name; p->at < end; p->at++) {
-        eat(p, '\\');
-        *out++ = (char)(lowered ? tolower((unsigned char)*p->at) : *p->at);
+    strbuf name = {0};
+    while (starts_name(*p->at) || isdigit((unsigned char)*p->at) || *p->at == '-') {
+        read_character(p, &name);
     }
-    return name;
+    return lowered ? css_to_lower(name.data) : name.data;
+}
+
+static char *read_string(parser *p) {
+    strbuf text = {0};
+    char quote = *p->at++;
+    while (!eat_closing(p, quote)) {
+        read_character(p, &text);
+    }
+    return text.data ? text.data : ll_strdup("");
 }
 
 static bool read_attribute(parser *p, selector_test *test) {
+    // HTML, "Case-sensitivity of selectors".
+    static const char caseless[] =
+        "accept accept-charset align alink axis bgcolor charset checked clear codetype color "
+        "compact declare defer dir direction disabled enctype face frame hreflang http-equiv lang "
+        "language link media method multiple nohref noresize noshade nowrap readonly rel rev rules "
+        "scope scrolling selected shape target text type valign valuetype vlink";
     test->kind = TEST_ATTRIBUTE;
     skip_space(p);
     test->name = read_name(p, true);
     skip_space(p);
-    if (*p->at && strchr("=~|^$*", *p->at)) {
+    if (test->name && *p->at && strchr("=~|^$*", *p->at)) {
         test->comparison = *p->at++;
         if (test->comparison != '=' && !eat(p, '=')) {
             return false;
         }
         skip_space(p);
-        const char *close = *p->at == '"' || *p->at == '\'' ? strchr(p->at + 1, *p->at) : NULL;
-        test->value =
-            close ? ll_strndup(p->at + 1, (size_t)(close - p->at) - 1) : read_name(p, false);
-        p->at = close ? close + 1 : p->at;
+        test->value = *p->at == '"' || *p->at == '\'' ? read_string(p) : read_name(p, false);
+        skip_space(p);
+        test->ignores_case = eat_word(p, "i") || word_list_has(caseless, test->name);
         skip_space(p);
     }
-    return test->name && (test->value || !test->comparison) && eat(p, ']');
+    if (test->value && test->ignores_case) {
+        css_to_lower(test->value);
+    }
+    return test->name && (test->value || !test->comparison) && eat_closing(p, ']');
 }
 
 // A signed number, of which either part may be missing; 1 without digits.
-static long read_term(parser *p, bool *has_digits) {
+static long read_term(parser *p, bool may_have_space, bool *has_digits) {
     long sign = eat(p, '-') ? -1 : 1;
     p->at += sign > 0 && *p->at == '+';
-    skip_space(p);
+    if (may_have_space) {
+        skip_space(p);
+    }
     *has_digits = isdigit((unsigned char)*p->at);
     long value = *has_digits ? 0 : 1;
     for (; isdigit((unsigned char)*p->at); p->at++) {
@@ -85,21 +141,22 @@ static long read_term(parser *p, bool *has_digits) {
 static bool read_formula(parser *p, selector_test *test) {
     bool valid = true;
     skip_space(p);
-    if (strncmp(p->at, "odd", 3) == 0 || strncmp(p->at, "even", 4) == 0) {
+    bool odd = eat_word(p, "odd");
+    if (odd || eat_word(p, "even")) {
         test->step = 2;
-        test->offset = *p->at == 'o';
-        p->at += 4 - test->offset;
+        test->offset = odd;
     } else {
-        test->offset = read_term(p, &valid);
-        if (eat(p, 'n')) {
+        test->offset = read_term(p, false, &valid);
+        if (eat_word(p, "n")) {
             test->step = test->offset;
             skip_space(p);
             valid = true;
-            test->offset = *p->at == '+' || *p->at == '-' ? read_term(p, &valid) : 0;
+            test->offset = *p->at == '+' || *p->at == '-' ? read_term(p, true, &valid) : 0;
         }
     }
     skip_space(p);
-    return valid;
+    p->unmodelled = eat_word(p, "of");
+    return valid && !p->unmodelled;
 }
 
 static dom_selector *read_list(parser *p);
@@ -132,13 +189,13 @@ static bool read_pseudo(parser *p, selector_test *test) {
         {"hover", TEST_HOVER, 0},
         {"active", TEST_ACTIVE, 0},
     };
-    eat(p, ':');
+    bool is_element = eat(p, ':');
     test->name = read_name(p, true);
     size_t row = 0;
     while (test->name && row < LL_COUNT(classes) && strcmp(classes[row].name, test->name) != 0) {
         row++;
     }
-    if (!test->name || row == LL_COUNT(classes)) {
+    if (!test->name || is_element || row == LL_COUNT(classes)) {
         p->unmodelled = test->name != NULL;
         return false;
     }
@@ -147,10 +204,12 @@ static bool read_pseudo(parser *p, selector_test *test) {
     test->offset = 1;
     if (test->kind >= TEST_IS && test->kind <= TEST_NOT) {
         test->inner = eat(p, '(') ? read_list(p) : NULL;
-        return test->inner && eat(p, ')');
+        // A browser leaves out what is not valid in :is() and :where().
+        p->unmodelled |= !test->inner && test->kind != TEST_NOT;
+        return test->inner && eat_closing(p, ')');
     }
     return strncmp(test->name, "nth", 3) != 0 ||
-           (eat(p, '(') && read_formula(p, test) && eat(p, ')'));
+           (eat(p, '(') && read_formula(p, test) && eat_closing(p, ')'));
 }
 
 static void test_class(selector_test *test, char *name) {
@@ -174,6 +233,10 @@ static bool read_test(parser *p, selector_test *test) {
     }
     if (eat(p, ':')) {
         return read_pseudo(p, test);
+    }
+    if (*p->at == '&' || *p->at == '|') { // nesting and namespaces
+        p->unmodelled = true;
+        return false;
     }
     test->kind = eat(p, '*') ? TEST_ANY : TEST_TAG;
     return test->combinator && (test->kind == TEST_ANY || (test->name = read_name(p, true)));

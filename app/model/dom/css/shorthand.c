@@ -168,6 +168,16 @@ size_t css_shorthand_parts(const css_shorthand *shorthand) {
     return shorthand->count > 4 ? 3 : shorthand->count;
 }
 
+bool css_shorthand_can_express(const css_shorthand *shorthand, const char *const texts[]) {
+    size_t parts = css_shorthand_parts(shorthand);
+    for (size_t i = parts; i < shorthand->count; i++) {
+        if (strcmp(texts[i], texts[i - parts]) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void css_write_shorthand(css_writer *out, const css_shorthand *shorthand,
                          const char *const texts[]) {
     if (shorthand->expand == css_expand_transition) {

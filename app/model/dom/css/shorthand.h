@@ -24,6 +24,8 @@ const css_shorthand *css_find_shorthand(css_span name);
 css_outcome css_expand(const css_shorthand *shorthand, css_span text, css_expansion *into);
 // How many of its longhands are written, at most four: the sides of `border` are alike.
 size_t css_shorthand_parts(const css_shorthand *shorthand);
+// From the values of all its longhands. Not if the sides of `border` differ.
+bool css_shorthand_can_express(const css_shorthand *shorthand, const char *const texts[]);
 // The shortest way to write it, from the values of those longhands.
 void css_write_shorthand(css_writer *out, const css_shorthand *shorthand,
                          const char *const texts[]);

@@ -78,10 +78,24 @@ static bool read_function(css_span call, const css_scale *scale, css_step *step,
     return false;
 }
 
+// No space is needed between two.
+static css_span take_function(css_span *rest) {
+    *rest = css_trim(*rest);
+    size_t length = css_piece_length(*rest, "(");
+    if (length < rest->length) {
+        length++;
+        length += css_piece_length((css_span){rest->start + length, rest->length - length}, ")");
+        length += length < rest->length;
+    }
+    css_span call = {rest->start, length};
+    *rest = (css_span){rest->start + length, rest->length - length};
+    return call;
+}
+
 bool css_parse_transform(css_span span, const css_scale *scale, css_transform *transform,
                          css_writer *out) {
     transform->count = 0;
-    for (css_span call; (call = css_take(&span, CSS_SPACE)).length > 0; transform->count++) {
+    for (css_span call; (call = take_function(&span)).length > 0; transform->count++) {
         css_write_text(out, transform->count > 0 ? " " : "");
         if (transform->count == CSS_MAX_STEPS ||
             !read_function(call, scale, &transform->steps[transform->count], out)) {

@@ -157,6 +157,28 @@ static char lowered(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
 
+char *css_to_lower(char *text) {
+    for (char *c = text; *c; c++) {
+        *c = lowered(*c);
+    }
+    return text;
+}
+
+void css_blank_comments(char *text) {
+    for (char quote = 0; *text; text++) {
+        if (*text == '\\' && text[1]) {
+            text++;
+        } else if (quote) {
+            quote = *text == quote || *text == '\n' ? '\0' : quote;
+        } else if (*text == '"' || *text == '\'') {
+            quote = *text;
+        } else if (text[0] == '/' && text[1] == '*') {
+            const char *close = strstr(text + 2, "*/");
+            memset(text, ' ', close ? (size_t)(close + 2 - text) : strlen(text));
+        }
+    }
+}
+
 static bool starts(const char *text, css_span span) {
     size_t i = 0;
     while (i < span.length && text[i] && lowered(text[i]) == lowered(span.start[i])) {
@@ -182,7 +204,7 @@ bool css_span_among(css_span span, const char *words) {
     return false;
 }
 
-static size_t piece_length(css_span span, const char *stops) {
+size_t css_piece_length(css_span span, const char *stops) {
     size_t depth = 0;
     char quote = 0;
     for (size_t i = 0; i < span.length; i++) {
@@ -190,8 +212,10 @@ static size_t piece_length(css_span span, const char *stops) {
         if ((lowered(c) >= 'a' && lowered(c) <= 'z') || (c >= '0' && c <= '9')) {
             continue;
         }
-        if (quote) {
-            quote = c == quote ? '\0' : quote;
+        if (c == '\\') {
+            i++;
+        } else if (quote) {
+            quote = c == quote || c == '\n' ? '\0' : quote;
         } else if (depth == 0 && strchr(stops, c)) {
             return i;
         } else if (c == '"' || c == '\'') {
@@ -208,7 +232,7 @@ static size_t piece_length(css_span span, const char *stops) {
 css_span css_take(css_span *rest, const char *stops) {
     css_span piece = {rest->start, 0};
     while (piece.length == 0 && rest->length > 0) {
-        size_t length = piece_length(*rest, stops);
+        size_t length = css_piece_length(*rest, stops);
         piece = css_trim((css_span){rest->start, length});
         length += length < rest->length;
         *rest = (css_span){rest->start + length, rest->length - length};

@@ -137,12 +137,17 @@ void css_write(css_writer *out, const char *format, ...) __attribute__((format(p
 
 css_span css_span_of(const char *text);
 css_span css_trim(css_span span);
+// Of ASCII letters, in place. Returns the text.
+char *css_to_lower(char *text);
+// Puts spaces in the place of comments.
+void css_blank_comments(char *text);
 // Ignores case.
 bool css_span_is(css_span span, const char *word);
 // Whether it is one of these words, which spaces part.
 bool css_span_among(css_span span, const char *words);
-// Takes the next piece off `rest`, up to one of `stops` outside brackets and quotes. Empty pieces
-// are passed over, so an empty result is the end.
+// Up to the first of `stops` outside brackets and quotes.
+size_t css_piece_length(css_span span, const char *stops);
+// Takes such a piece off `rest`. Empty ones are passed over, so an empty result is the end.
 css_span css_take(css_span *rest, const char *stops);
 // Whether it names a custom property.
 bool css_is_custom(css_span name);

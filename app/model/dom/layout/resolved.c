@@ -92,7 +92,24 @@ static void write_transform(css_writer *out, const dom_node *element) {
               m.f + 0);
 }
 
-static void write_other(css_writer *out, const dom_node *element, css_property property) {
+// The list that was asked for, or else the face that is drawn.
+static void write_font_family(css_writer *out, dom_node *element) {
+    bool mono = element->style->font.face >= FACE_MONO;
+    for (dom_node *at = element; at->style && (at->style->font.face >= FACE_MONO) == mono;
+         at = at->parent) {
+        const css_declaration *declared = css_cascaded(at, "font-family");
+        if (declared && declared->value.kind == VALUE_TEXT) {
+            for (css_span rest = css_span_of(declared->text); rest.length > 0;) {
+                css_span name = css_take(&rest, ",");
+                css_write(out, "%.*s%s", (int)name.length, name.start, rest.length > 0 ? ", " : "");
+            }
+            return;
+        }
+    }
+    css_write(out, mono ? "monospace" : "sans-serif");
+}
+
+static void write_other(css_writer *out, dom_node *element, css_property property) {
     const computed_style *style = element->style;
     const float numbers[CSS_PROPERTY_COUNT] = {
         [CSS_FLEX_GROW] = style->flex_grow,     [CSS_FLEX_SHRINK] = style->flex_shrink,
@@ -104,7 +121,7 @@ static void write_other(css_writer *out, const dom_node *element, css_property p
         css_write(out, "%gpx", style->font.size);
         break;
     case CSS_FONT_FAMILY:
-        css_write(out, style->font.face >= FACE_MONO ? "monospace" : "sans-serif");
+        write_font_family(out, element);
         break;
     case CSS_LINE_HEIGHT:
         write_length(
@@ -149,17 +166,25 @@ static void write_property(css_writer *out, dom_node *element, css_property prop
 }
 
 static void write_shorthand(css_writer *out, dom_node *element, const css_shorthand *shorthand) {
-    css_writer parts[4];
-    const char *texts[4] = {"", "", "", ""};
-    for (size_t i = 0; i < css_shorthand_parts(shorthand); i++) {
+    css_writer parts[CSS_MAX_LONGHANDS];
+    const char *texts[CSS_MAX_LONGHANDS];
+    for (size_t i = 0; i < shorthand->count; i++) {
         css_write_begin(&parts[i]);
         write_property(&parts[i], element, shorthand->longhands[i]);
         texts[i] = parts[i].text;
     }
-    css_write_shorthand(out, shorthand, texts);
+    // With the initial values of the longhands that are not modelled.
+    if (strcmp(shorthand->name, "background") == 0) {
+        css_write(out, "%s none repeat scroll 0%% 0%% / auto padding-box border-box", texts[0]);
+    } else if (strcmp(shorthand->name, "list-style") == 0) {
+        css_write(out, "outside none %s", texts[0]);
+    } else if (css_shorthand_can_express(shorthand, texts)) {
+        css_write_shorthand(out, shorthand, texts);
+    }
 }
 
 bool dom_style_depends_on_layout(const char *name) {
+    name = css_unprefixed(css_span_of(name)).start;
     const css_shorthand *shorthand = css_find_shorthand(css_span_of(name));
     css_property property =
         shorthand ? shorthand->longhands[0] : css_find_property(css_span_of(name));
@@ -171,6 +196,7 @@ char *dom_style_computed(dom_node *element, const char *name) {
     if (!element->connected) {
         return ll_strdup("");
     }
+    name = css_unprefixed(css_span_of(name)).start;
     css_property property = css_find_property(css_span_of(name));
     const css_shorthand *shorthand = css_find_shorthand(css_span_of(name));
     css_writer out;

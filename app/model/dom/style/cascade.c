@@ -83,6 +83,26 @@ static float compute_font_size(const cascade *c, const css_value *value) {
     return sizes[value->keyword];
 }
 
+// CSS Fonts 4, section 2.2.1.
+static float compute_font_weight(const css_value *value, float inherited) {
+    if (value->kind == VALUE_NUMBER) {
+        return value->number;
+    }
+    if (value->keyword == KW_BOLDER) {
+        if (inherited < 350) {
+            return 400;
+        }
+        return inherited < 550 ? 700 : fmaxf(inherited, 900);
+    }
+    if (value->keyword == KW_LIGHTER) {
+        if (inherited < 550) {
+            return fminf(inherited, 100);
+        }
+        return inherited < 750 ? 400 : 700;
+    }
+    return value->keyword == KW_BOLD ? 700 : 400;
+}
+
 static void compute_font(cascade *c, const css_declaration *declaration) {
     computed_style *style = &c->style;
     const css_value *value = &declaration->value;
@@ -90,8 +110,7 @@ static void compute_font(cascade *c, const css_declaration *declaration) {
     if (declaration->property == CSS_FONT_SIZE) {
         style->font.size = clamp(compute_font_size(c, value), 0, STYLE_LARGEST_FONT);
     } else if (declaration->property == CSS_FONT_WEIGHT) {
-        bool bold = !number && (value->keyword == KW_BOLD || value->keyword == KW_BOLDER);
-        style->font_weight = number ? value->number : bold ? 700 : 400;
+        style->font_weight = compute_font_weight(value, c->parent->font_weight);
     } else if (declaration->property == CSS_FONT_FAMILY) {
         const char *family = declaration->text;
         bool mono = strcasestr(family, "mono") || strcasestr(family, "courier") ||
@@ -185,14 +204,30 @@ static void compute_property(cascade *c, css_property property) {
     }
 }
 
-// What follows from several properties together.
-static void adjust(computed_style *style, const computed_style *parent, const dom_node *element) {
+static void adjust_borders(computed_style *style) {
     for (css_property side = 0; side < 4; side++) {
         css_keyword line = style_keyword(style, CSS_BORDER_TOP_STYLE + side);
         style_length *width = &style->lengths[CSS_BORDER_TOP_WIDTH + side];
         bool drawn = line != KW_NONE && line != KW_HIDDEN && width->px > 0;
         *width = (style_length){drawn ? fmaxf(1, floorf(width->px)) : 0, 0};
     }
+}
+
+// A box that scrolls along one axis does along both.
+static void adjust_overflow(computed_style *style, css_property axis, css_property other) {
+    css_keyword own = style_keyword(style, axis);
+    bool scrolls =
+        style_keyword(style, other) != KW_VISIBLE && style_keyword(style, other) != KW_CLIP;
+    if (scrolls && (own == KW_VISIBLE || own == KW_CLIP)) {
+        set_keyword(style, axis, own == KW_CLIP ? KW_HIDDEN : KW_AUTO);
+    }
+}
+
+// What follows from several properties together.
+static void adjust(computed_style *style, const computed_style *parent, const dom_node *element) {
+    adjust_borders(style);
+    adjust_overflow(style, CSS_OVERFLOW_X, CSS_OVERFLOW_Y);
+    adjust_overflow(style, CSS_OVERFLOW_Y, CSS_OVERFLOW_X);
     bool mono = style->font.face >= FACE_MONO;
     style->font.face = (mono ? FACE_MONO : FACE_SANS) + (style->font_weight >= 600);
 
@@ -314,13 +349,31 @@ static bool holds_out_of_flow(const dom_node *element) {
     return false;
 }
 
+// Lengths in em follow a font size that is in transition, unless they have a transition too.
+static void follow_font_size(cascade *c, const css_timing_list lists[TIMING_LISTS]) {
+    c->scale.em = c->style.font.size;
+    for (css_property property = 0; property < CSS_TRANSITION_PROPERTY; property++) {
+        css_timing timing;
+        if (css_properties[property].takes & (TAKES_LENGTH | TAKES_TRANSFORM) &&
+            property != CSS_FONT_SIZE && c->winners[property] &&
+            !(css_find_timing(lists, property, &timing) && timing.duration + timing.delay > 0)) {
+            compute_property(c, property);
+        }
+    }
+    adjust_borders(&c->style);
+}
+
 static void update_transitions(cascade *c, dom_node *element) {
     css_timing_list lists[TIMING_LISTS];
     css_writer texts[TIMING_LISTS];
     for (css_property i = 0; i < (css_property)TIMING_LISTS; i++) {
         lists[i] = css_timing_list_of(element, c->winners[CSS_TRANSITION_PROPERTY + i], &texts[i]);
     }
+    float final_font_size = c->style.font.size;
     css_update_transitions(element, &c->style, lists);
+    if (c->style.font.size != final_font_size) {
+        follow_font_size(c, lists);
+    }
 }
 
 // Returns whether its children must follow.

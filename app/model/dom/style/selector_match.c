@@ -1,9 +1,11 @@
 // Matches selectors from right to left. A failure says how far it holds, so that no chain of
 // combinators takes exponential time.
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/dom/css/selector.h"
 #include "app/model/dom/tree/tree.h"
+#include "loop/memory.h"
 
 typedef enum { MATCHES, FAILS_HERE, FAILS_FOR_SIBLINGS, FAILS_EVERYWHERE } verdict;
 
@@ -34,11 +36,7 @@ bool css_may_test(dom_document *document) {
     return document->selector_tests < MAX_SEARCH_TESTS;
 }
 
-static bool test_attribute(const selector_test *test, dom_node *element) {
-    const char *actual = dom_attribute(element, test->name);
-    if (!actual || !test->comparison) {
-        return actual != NULL;
-    }
+static bool compare_value(const selector_test *test, const char *actual) {
     size_t length = strlen(test->value);
     switch (test->comparison) {
     case '~':
@@ -56,6 +54,25 @@ static bool test_attribute(const selector_test *test, dom_node *element) {
     default:
         return strcmp(actual, test->value) == 0;
     }
+}
+
+static bool test_attribute(const selector_test *test, dom_node *element) {
+    const char *actual = dom_attribute(element, test->name);
+    if (!actual || !test->comparison) {
+        return actual != NULL;
+    }
+    char *lowered = test->ignores_case ? css_to_lower(ll_strdup(actual)) : NULL;
+    bool matches = compare_value(test, lowered ? lowered : actual);
+    free(lowered);
+    return matches;
+}
+
+static bool is_empty(const dom_node *element) {
+    const dom_node *child = element->first;
+    while (child && (child->kind == DOM_COMMENT || !*child->data)) {
+        child = child->next;
+    }
+    return !child;
 }
 
 static const dom_node *counted_sibling(const dom_node *element, unsigned counting) {
@@ -109,16 +126,17 @@ static bool passes(selector_test *test, dom_node *element, const dom_node *scope
     case TEST_NOT:
         return (dom_selector_match(test->inner, element, scope) > 0) != (test->kind == TEST_NOT);
     case TEST_EMPTY:
-        return !element->first;
+        return is_empty(element);
     case TEST_ROOT:
     case TEST_SCOPE:
         return test->kind == TEST_SCOPE && scope ? element == scope : tree_is_html(element);
     case TEST_CHECKED:
-        return dom_is_checked(element);
+        return dom_input_is(element, "checkbox radio") && dom_is_checked(element);
     case TEST_DISABLED:
         return dom_is_disabled(element);
     case TEST_ENABLED:
-        return tag_table[element->tag_row].role != ROLE_PLAIN && !dom_is_disabled(element);
+        return dom_has_tag_among(element, "button fieldset input textarea") &&
+               !dom_is_disabled(element);
     case TEST_FOCUS:
         return element == document->focused;
     default:
@@ -157,14 +175,34 @@ static verdict match_from(selector_test *test, dom_node *element, const dom_node
     return MATCHES;
 }
 
+static uint32_t weight(const selector_test *test);
+
+// Of the most specific selector in a list.
+static uint32_t greatest_weight(const dom_selector *list) {
+    uint32_t greatest = 0;
+    uint32_t sum = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        sum = (list->tests[i].combinator == ',' ? 0 : sum) + weight(&list->tests[i]);
+        greatest = sum > greatest ? sum : greatest;
+    }
+    return greatest;
+}
+
 static uint32_t weight(const selector_test *test) {
-    if (test->kind == TEST_IS || test->kind == TEST_NOT) {
-        return weight(&test->inner->tests[0]);
-    }
-    if (test->kind == TEST_ANY || test->kind == TEST_WHERE) {
+    switch (test->kind) {
+    case TEST_IS:
+    case TEST_NOT:
+        return greatest_weight(test->inner);
+    case TEST_ANY:
+    case TEST_WHERE:
         return 0;
+    case TEST_TAG:
+        return WEIGHT_TAG;
+    case TEST_ID:
+        return WEIGHT_ID;
+    default:
+        return WEIGHT_CLASS;
     }
-    return test->kind == TEST_TAG ? WEIGHT_TAG : test->kind == TEST_ID ? WEIGHT_ID : WEIGHT_CLASS;
 }
 
 uint32_t dom_selector_match(dom_selector *selector, dom_node *element, const dom_node *scope) {

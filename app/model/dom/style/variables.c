@@ -49,7 +49,7 @@ static void substitute(dom_node *element, css_span text, size_t *uses, css_write
         css_span name = css_take(&fallback, ",");
         dom_node *owner = element;
         const css_declaration *declared = css_is_custom(name) ? look_up(&owner, name) : NULL;
-        if (declared) {
+        if (declared && !css_span_is(css_span_of(declared->text), "initial")) {
             substitute(owner, css_span_of(declared->text), uses, out);
         } else if (fallback.length > 0) {
             substitute(element, css_trim(fallback), uses, out);

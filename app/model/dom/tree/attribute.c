@@ -88,6 +88,13 @@ const char *dom_attribute(dom_node *element, const char *name) {
     return entry ? entry->value : NULL;
 }
 
+bool dom_integer_attribute(dom_node *element, const char *name, long *number) {
+    const char *text = dom_attribute(element, name);
+    char *end = NULL;
+    *number = text ? strtol(text, &end, 10) : 0;
+    return text && end > text && labs(*number) <= INT32_MAX;
+}
+
 const char *dom_attribute_name(const dom_node *element, size_t index) {
     return index < element->attribute_count ? element->attributes[index].name : NULL;
 }
@@ -116,7 +123,10 @@ static void parse_style(dom_node *element, const char *css) {
     dom_document *document = element->document;
     clear_style(element);
     css_edit edit = {.block = &element->inline_style};
-    css_block_parse(&edit, css_span_of(css), tree_report, document);
+    char *text = ll_strdup(css);
+    css_blank_comments(text);
+    css_block_parse(&edit, css_span_of(text), tree_report, document);
+    free(text);
     if (edit.set_custom || document->has_variables) { // the old style may have set some
         variables_changed(element);
     }
@@ -147,6 +157,10 @@ dom_status dom_set_attribute(dom_node *element, const char *name, const char *va
         tree_store(element->document, &entry->name, NULL);
         size_t after = (size_t)(element->attributes + --element->attribute_count - entry);
         memmove(entry, entry + 1, after * sizeof *entry);
+    }
+    if (element->connected && dom_has_tag(element, "style")) { // for `media` and `type`
+        element->document->sheet.stale = true;
+        css_sheet_refresh(element->document);
     }
     return DOM_OK;
 }

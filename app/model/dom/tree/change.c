@@ -142,7 +142,9 @@ static size_t height(const dom_node *node) {
 // The document holds one element, and `leaving` is about to make room.
 static bool document_takes(const dom_node *root, const dom_node *node, const dom_node *leaving) {
     const dom_node *html = dom_element_from(root->first);
-    return node->kind == DOM_COMMENT || (node->kind == DOM_ELEMENT && (!html || html == leaving));
+    bool empty_fragment = node->kind == DOM_FRAGMENT && !node->first;
+    return node->kind == DOM_COMMENT || empty_fragment ||
+           (node->kind == DOM_ELEMENT && (!html || html == leaving));
 }
 
 static dom_status check(const dom_node *parent, const dom_node *node, const dom_node *child,

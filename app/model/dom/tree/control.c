@@ -1,5 +1,4 @@
 // Focus, and the state of buttons, text fields and checkboxes.
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,9 +10,26 @@ bool dom_input_is(dom_node *element, const char *types) {
     return type && css_span_among(css_span_of(type), types);
 }
 
+dom_node *dom_form_owner(dom_node *control) {
+    const char *id = control->connected ? dom_attribute(control, "form") : NULL;
+    if (!id) {
+        return dom_closest(control, "form");
+    }
+    dom_node *form = dom_find_id(control->document, id);
+    return form && dom_has_tag(form, "form") ? form : NULL;
+}
+
 bool dom_is_disabled(dom_node *element) {
-    return dom_attribute(element, "disabled") &&
-           dom_has_tag_among(element, "button input textarea");
+    if (!dom_has_tag_among(element, "button fieldset input textarea")) {
+        return false;
+    }
+    for (dom_node *at = element; at->parent; at = at->parent) {
+        if (dom_has_tag(at->parent, "fieldset") && dom_attribute(at->parent, "disabled") &&
+            !dom_has_tag(at, "legend")) {
+            return true;
+        }
+    }
+    return dom_attribute(element, "disabled") != NULL;
 }
 
 bool dom_is_text_field(dom_node *element) {
@@ -45,13 +61,22 @@ void dom_set_focus(dom_document *document, dom_node *element) {
     }
 }
 
+static bool is_inert(dom_node *node) {
+    while (node && !dom_attribute(node, "inert")) {
+        node = node->parent;
+    }
+    return node != NULL;
+}
+
 bool dom_is_focusable(dom_node *element) {
     const computed_style *style = element->style;
     bool unseen = style && (!style->rendered || style_keyword(style, CSS_VISIBILITY) != KW_VISIBLE);
-    return element->connected && !unseen && !dom_is_disabled(element) &&
-           (dom_has_tag_among(element, "button input textarea") ||
-            dom_attribute(element, "tabindex") ||
-            (dom_has_tag(element, "a") && dom_attribute(element, "href")));
+    long index = 0;
+    bool takes_focus = dom_has_tag_among(element, "button input textarea") ||
+                       dom_integer_attribute(element, "tabindex", &index) ||
+                       (dom_has_tag(element, "a") && dom_attribute(element, "href"));
+    return takes_focus && element->connected && !unseen && !dom_is_disabled(element) &&
+           !is_inert(element);
 }
 
 dom_node *dom_focus_target(dom_node *target) {
@@ -82,7 +107,36 @@ const char *dom_value(dom_node *field) {
     return value ? value : "";
 }
 
-dom_status dom_set_value(dom_node *field, const char *value) {
+// As HTML has a number: strtod() would also take space, "+", hexadecimal and "inf".
+static bool is_number(const char *text) {
+    float number = 0;
+    css_span unit;
+    return *text != '+' && css_parse_dimension(css_span_of(text), &number, &unit) &&
+           unit.length == 0;
+}
+
+// HTML's value sanitization algorithm, in place.
+static void sanitize(dom_node *field, char *value) {
+    bool keeps_lines = dom_has_tag(field, "textarea");
+    char *out = value;
+    for (const char *at = value; *at; at++) {
+        if (*at != '\r' && *at != '\n') {
+            *out++ = *at;
+        } else if (keeps_lines && (*at == '\n' || at[1] != '\n')) {
+            *out++ = '\n';
+        }
+    }
+    *out = '\0';
+    if (dom_input_is(field, "email url")) {
+        css_span trimmed = css_trim(css_span_of(value));
+        memmove(value, trimmed.start, trimmed.length);
+        value[trimmed.length] = '\0';
+    } else if (dom_input_is(field, "number") && !is_number(value)) {
+        *value = '\0';
+    }
+}
+
+static dom_status store_value(dom_node *field, const char *value) {
     if (!tree_has_room(field->document, strlen(value))) {
         return DOM_TOO_MUCH_TEXT;
     }
@@ -91,14 +145,55 @@ dom_status dom_set_value(dom_node *field, const char *value) {
     return DOM_OK;
 }
 
+dom_status dom_set_value(dom_node *field, const char *value) {
+    if (!dom_is_text_field(field)) {
+        return dom_set_attribute(field, "value", value);
+    }
+    char *clean = ll_strdup(value);
+    sanitize(field, clean);
+    dom_status status = store_value(field, clean);
+    free(clean);
+    return status;
+}
+
+void dom_reset_control(dom_node *control) {
+    tree_store(control->document, &control->value, NULL);
+    control->checked_is_set = false;
+    tree_invalidate_matches(control);
+    tree_invalidate_layout(control);
+}
+
 bool dom_is_checked(dom_node *element) {
     return element->checked_is_set ? element->checked : dom_attribute(element, "checked") != NULL;
 }
 
-void dom_set_checked(dom_node *element, bool checked) {
+static void store_checked(dom_node *element, bool checked) {
     element->checked = checked;
     element->checked_is_set = true;
     tree_invalidate_matches(element);
+}
+
+static bool is_in_group_of(dom_node *other, dom_node *radio, const char *name) {
+    const char *other_name = dom_input_is(other, "radio") ? dom_attribute(other, "name") : NULL;
+    return other_name && strcmp(name, other_name) == 0 &&
+           dom_form_owner(other) == dom_form_owner(radio);
+}
+
+dom_node *dom_set_checked(dom_node *element, bool checked) {
+    store_checked(element, checked);
+    const char *name = dom_attribute(element, "name");
+    if (!checked || !dom_input_is(element, "radio") || !name || !*name) {
+        return NULL;
+    }
+    dom_node *root = dom_root_of(element);
+    dom_node *cleared = NULL;
+    for (dom_node *at = root; at; at = dom_following(at, root)) {
+        if (at != element && dom_is_checked(at) && is_in_group_of(at, element, name)) {
+            store_checked(at, false);
+            cleared = at;
+        }
+    }
+    return cleared;
 }
 
 dom_gauge dom_progress(dom_node *element) {
@@ -110,8 +205,8 @@ dom_gauge dom_progress(dom_node *element) {
 
 // `maxlength` counts UTF-16 code units.
 static bool is_full(dom_node *field) {
-    const char *limit = dom_attribute(field, "maxlength");
-    if (!limit || !isdigit((unsigned char)*limit)) {
+    long limit = 0;
+    if (!dom_integer_attribute(field, "maxlength", &limit) || limit < 0) {
         return false;
     }
     long units = 0;
@@ -119,7 +214,7 @@ static bool is_full(dom_node *field) {
         int bytes = utf8proc_utf8class[(uint8_t)*at]; // 0 inside a character
         units += (bytes > 0) + (bytes == 4);
     }
-    return units >= strtol(limit, NULL, 10);
+    return units >= limit;
 }
 
 dom_edit dom_edit_for_key(dom_node *element, const char *key) {
@@ -144,7 +239,7 @@ bool dom_type_key(dom_node *element, const char *key) {
     char *value = edit == DOM_EDIT_INSERT
                       ? ll_format("%s%s", old, key)
                       : ll_strndup(old, text_character_start(old, strlen(old) - 1));
-    bool changed = dom_set_value(element, value) == DOM_OK;
+    bool changed = store_value(element, value) == DOM_OK;
     free(value);
     return changed;
 }

@@ -1,5 +1,4 @@
 // The life of a node, and ways to read the tree.
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,9 +44,7 @@ dom_node *dom_create(dom_document *document, dom_kind kind, const char *data) {
     node->document = document;
     tree_store(document, &node->data, data);
     if (kind == DOM_ELEMENT) {
-        for (char *c = node->data; *c; c++) {
-            *c = (char)tolower((unsigned char)*c);
-        }
+        css_to_lower(node->data);
         node->tag_row = (uint8_t)tag_find(node->data);
         node->needs_style = true;
     }
@@ -181,6 +178,20 @@ dom_node *dom_following(const dom_node *node, const dom_node *root) {
         node = node->parent;
     }
     return node == root ? NULL : node->next;
+}
+
+dom_node *dom_root_of(dom_node *node) {
+    while (node->parent) {
+        node = node->parent;
+    }
+    return node;
+}
+
+dom_node *dom_closest(dom_node *node, const char *tags) {
+    while (node && !dom_has_tag_among(node, tags)) {
+        node = node->parent;
+    }
+    return node;
 }
 
 bool dom_contains(const dom_node *ancestor, const dom_node *node) {

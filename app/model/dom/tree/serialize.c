@@ -94,10 +94,10 @@ typedef struct {
 
 static void collect_character(text_collector *out, char c) {
     strbuf *text = &out->text;
-    bool starts_line = text->length == 0 || text->data[text->length - 1] == '\n';
+    bool starts_line = text->length == 0 || strchr("\n\t", text->data[text->length - 1]);
     if (out->pending_newlines > 0 && text->length > 0) {
         strbuf_repeat(text, "\n", out->pending_newlines);
-    } else if (out->pending_space && !starts_line && c != '\n') {
+    } else if (out->pending_space && !starts_line && c != '\n' && c != '\t') {
         strbuf_add(text, " ");
     }
     strbuf_append(text, &c, 1);
@@ -132,6 +132,11 @@ static void collect_children(text_collector *out, const dom_node *parent) {
             collect_text(out, child->data, style_keyword(parent->style, CSS_WHITE_SPACE));
         } else if (tree_is_displayed(child) && tree_role(child) == ROLE_BREAK) {
             collect_character(out, '\n');
+        } else if (tree_is_displayed(child) && dom_has_tag_among(child, "td th")) {
+            collect_children(out, child);
+            if (dom_element_from(child->next)) {
+                collect_character(out, '\t');
+            }
         } else if (tree_is_displayed(child)) {
             require_newlines(out, child);
             collect_children(out, child);

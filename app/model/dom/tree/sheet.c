@@ -9,28 +9,19 @@
 
 enum { MAX_RULES = 4096, MAX_NESTING = 8 };
 
-static void blank_comments(char *text) {
-    while ((text = strstr(text, "/*"))) {
-        const char *close = strstr(text + 2, "*/");
-        memset(text, ' ', close ? (size_t)(close + 2 - text) : strlen(text));
-    }
-}
-
-// Takes "head { body }" off `rest`.
+// Takes "head { body }" off `rest`, or a statement such as "@import x;", whose body is empty.
 static bool take_rule(css_span *rest, css_span *head, css_span *body) {
-    const char *open = memchr(rest->start, '{', rest->length);
-    if (!open) {
+    *rest = css_trim(*rest);
+    size_t open = css_piece_length(*rest, rest->length > 0 && rest->start[0] == '@' ? "{;" : "{");
+    if (open == rest->length) {
         return false;
     }
-    const char *end = rest->start + rest->length;
-    const char *close = open + 1;
-    for (size_t depth = 1; close < end && (*close != '}' || --depth > 0); close++) {
-        depth += *close == '{';
-    }
-    *head = css_trim((css_span){rest->start, (size_t)(open - rest->start)});
-    *body = (css_span){open + 1, (size_t)(close - open) - 1};
-    close += close < end;
-    *rest = (css_span){close, (size_t)(end - close)};
+    *head = css_trim((css_span){rest->start, open});
+    css_span after = {rest->start + open + 1, rest->length - open - 1};
+    bool has_body = rest->start[open] == '{';
+    *body = (css_span){after.start, has_body ? css_piece_length(after, "}") : 0};
+    size_t taken = body->length + (has_body && body->length < after.length);
+    *rest = (css_span){after.start + taken, after.length - taken};
     return true;
 }
 
@@ -50,7 +41,7 @@ static void add_rule(dom_document *document, css_span head, css_span body) {
         tree_report(document, unmodelled ? CSS_COSMETIC : CSS_IGNORED, head, css_span_of(""));
         return;
     }
-    if (memchr(body.start, '{', body.length)) {
+    if (css_piece_length(body, "{") < body.length) {
         tree_report(document, CSS_UNMODELLED, css_span_of("a rule inside a rule"), css_span_of(""));
     }
     sheet->rules = ll_reserve(sheet->rules, &sheet->capacity, sheet->count + 1, sizeof(css_rule));
@@ -71,8 +62,8 @@ static void read_rules(dom_document *document, css_span text, size_t nesting) {
             tree_report(document, CSS_TOO_LARGE, head, css_span_of(""));
             return;
         }
-        css_span query = head;
-        css_span keyword = css_take(&query, CSS_SPACE);
+        css_span keyword = {head.start, css_piece_length(head, "(" CSS_SPACE)};
+        css_span query = {head.start + keyword.length, head.length - keyword.length};
         if (keyword.length == 0 || keyword.start[0] != '@') {
             add_rule(document, head, body);
             continue;
@@ -82,10 +73,26 @@ static void read_rules(dom_document *document, css_span text, size_t nesting) {
                                       : MEDIA_UNMODELLED;
         if (answer == MEDIA_YES) {
             read_rules(document, body, nesting + 1);
-        } else if (answer == MEDIA_UNMODELLED) {
-            bool cosmetic = css_span_among(keyword, "@keyframes @font-face");
+        } else if (answer == MEDIA_UNMODELLED && !css_span_is(keyword, "@charset")) {
+            bool cosmetic = css_span_among(keyword, "@keyframes @-webkit-keyframes @font-face");
             tree_report(document, cosmetic ? CSS_COSMETIC : CSS_UNMODELLED, head, css_span_of(""));
         }
+    }
+}
+
+static void read_style_element(dom_node *element) {
+    dom_document *document = element->document;
+    const char *type = dom_attribute(element, "type");
+    const char *media = dom_attribute(element, "media");
+    dom_media_answer answer = media ? dom_media_matches(document, media, strlen(media)) : MEDIA_YES;
+    if (answer == MEDIA_UNMODELLED) {
+        tree_report(document, CSS_UNMODELLED, css_span_of("media"), css_span_of(media));
+    } else if (answer == MEDIA_YES &&
+               (!type || !*type || css_span_is(css_span_of(type), "text/css"))) {
+        char *text = tree_gather_text(element, true);
+        css_blank_comments(text);
+        read_rules(document, css_span_of(text), 0);
+        free(text);
     }
 }
 
@@ -96,10 +103,7 @@ void css_sheet_refresh(dom_document *document) {
     css_sheet_clear(&document->sheet);
     for (dom_node *at = document->root; at; at = dom_following(at, document->root)) {
         if (dom_has_tag(at, "style")) {
-            char *text = tree_gather_text(at, true);
-            blank_comments(text);
-            read_rules(document, css_span_of(text), 0);
-            free(text);
+            read_style_element(at);
             document->sheet.sources++;
         }
     }

@@ -77,6 +77,7 @@ void web_dom_loaded(void *self) {
     world *world = self;
     enter_state(world, "interactive");
     ui_event_fire_plain(world, world->root->node, "DOMContentLoaded", EVENT_BUBBLES);
+    dom_update_style(world->document); // as Chromium does, so a transition can start on load
     enter_state(world, "complete");
     event_fire(web_window(world->engine), event_create(world->engine, &event_class, "load", 0));
 }
