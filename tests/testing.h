@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "render/backend/hash.h"
+#include "render/draw/hash.h"
 
 // cmocka's own macro casts only the first term of a sum.
 #define assert_near(a, b, tolerance) assert_float_equal((a), (b), (tolerance))

@@ -94,6 +94,8 @@ typedef struct {
     subject_state (*state)(subject *self);
     // Ends whatever is running, and frees the record.
     void (*destroy)(subject *self);
+    // Ends a real engine, without waiting, and keeps the record and the figures as they are.
+    void (*finish)(subject *self);
     // Another of the same, from the start, as a subject_opener gives. This one is destroyed next.
     subject *(*start_again)(subject *self, const subject_setup *setup, char **error);
     void (*adjust)(subject *self, const subject_conditions *conditions);

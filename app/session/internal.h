@@ -4,11 +4,16 @@
 #include "app/export/saver.h"
 #include "app/session/session.h"
 
+typedef struct model_trial model_trial;
+
 // opening.c
 typedef struct {
     subject *subject;
-    char *error;   // why the file, as it is now, does not run
-    char *watched; // the file to open again when it is saved
+    char *error;        // why the file, as it is now, does not run
+    char *watched;      // the file to open again when it is saved
+    model_trial *trial; // of the script that is to take the subject's place
+    char *trial_name;   // NULL for pasted text
+    bool told_trouble;
     bool stale;
     bool hidden;
     extent viewport;
@@ -84,6 +89,7 @@ void settings_restore(session *session, bool wholly);
 
 // opening.c
 void opening_close(session *session);
+void opening_follow(session *session);
 void opening_adjust_subject(session *session);
 void opening_dismiss_error(session *session);
 
