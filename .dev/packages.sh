@@ -11,7 +11,7 @@ build     command:meson           meson                 meson
 build     command:ninja           ninja-build           ninja
 build     command:pkg-config      pkg-config            pkgconf
 build     library:sdl2            libsdl2-dev           sdl2
-build     library:SDL2_ttf        libsdl2-ttf-dev       sdl2_ttf
+build     library:freetype2       libfreetype-dev       freetype
 build     library:fontconfig      libfontconfig-dev     fontconfig
 build     library:libpng          libpng-dev            libpng
 build     library:jansson         libjansson-dev        jansson

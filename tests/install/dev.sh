@@ -60,7 +60,7 @@ new_system 1000
 mock apt-get
 mock brew
 dev_build
-called '^brew install .*sdl2 sdl2_ttf' || fail "Homebrew was not asked for SDL"
+called '^brew install .*sdl2 ' || fail "Homebrew was not asked for SDL"
 called '^apt-get|-dev' && fail "Debian's tools or names were used: $(cat system/calls)"
 
 # Homebrew keeps clang-tidy where PATH does not lead.
