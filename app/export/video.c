@@ -1,5 +1,6 @@
 #include "app/export/video.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,19 +11,23 @@
 #include "app/export/ffmpeg.h"
 #include "app/export/image.h"
 #include "loop/memory.h"
+#include "render/backend/png_file.h"
 
 // Browsers slow down a GIF whose frames last under 20 ms.
 enum { GIF_MOST_FPS = 50, BAR_WIDTH = 30 };
 
 // Left to itself, ffmpeg converts by BT.601 and does not say so, and players assume BT.709.
 #define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int"
-#define TAGS "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
+// Before 7.1, ffmpeg takes these from the output's options; since then, from the input's frames.
+#define SRGB "-color_primaries bt709 -color_trc iec61966_2_1"
+#define TAGS "-colorspace bt709 -color_range mpeg " SRGB
 #define VP9 "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1"
 // No date and no random id, so that the same run gives the same bytes.
 #define INTO(format) " -fflags +bitexact -f " format " " FFMPEG_FILE_0
 
 typedef struct {
     const char *extension;
+    const char *encoder; // that a build of ffmpeg may lack
     const char *arguments;
     const char *transparent_arguments;
     // A GIF's palette depends on every frame. Rather than have ffmpeg hold them in memory, the
@@ -32,13 +37,15 @@ typedef struct {
 
 static const format formats[] = {
     {.extension = ".mp4",
+     .encoder = "libx264",
      .arguments = "-vf " TO_BT709 " -pix_fmt yuv420p " TAGS
                   " -c:v libx264 -crf 16 -preset veryfast" INTO("mp4")},
     {.extension = ".webm",
+     .encoder = "libvpx-vp9",
      .arguments = "-vf " TO_BT709 " -pix_fmt yuv420p " TAGS " " VP9 INTO("webm"),
-     .transparent_arguments = "-vf format=gbrap,unpremultiply=inplace=1," TO_BT709
-                              " -pix_fmt yuva420p " TAGS " " VP9 INTO("webm")},
+     .transparent_arguments = "-vf " TO_BT709 " -pix_fmt yuva420p " TAGS " " VP9 INTO("webm")},
     {.extension = ".gif",
+     .encoder = "gif",
      .arguments = "-c:v qtrle -pix_fmt rgb24 -f mov " FFMPEG_FILE_1
                   " -vf palettegen -c:v rawvideo -f nut " FFMPEG_FILE_2,
      // Flat colours need no dithering, and it would make still areas crawl.
@@ -53,7 +60,8 @@ struct video {
     FILE *files[FFMPEG_FILES]; // the output's, then the temporary ones
     ffmpeg encoder;
     canvas *canvas;
-    uint64_t stride; // one frame in so many is kept
+    uint8_t *straight; // of a transparent video: a frame in RGBA, not premultiplied
+    uint64_t stride;   // one frame in so many is kept
     uint64_t added;
     uint64_t expected;
     bool failed;
@@ -102,22 +110,24 @@ static char *start_encoder(video *video, const video_options *options) {
             return ll_format("no temporary file: %s", strerror(errno));
         }
     }
-    char *arguments =
-        ll_format("-f rawvideo -pixel_format %s -video_size %dx%d -framerate %ld/1000 -i pipe:0 %s",
-                  __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "bgra" : "argb", video->size.width,
-                  video->size.height, lround(options->fps * 1000 / (double)video->stride),
-                  options->transparent ? format->transparent_arguments : format->arguments);
+    const char *canvas_order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "bgra" : "argb";
+    char *arguments = ll_format(
+        "-f rawvideo -pixel_format %s -video_size %dx%d -framerate %ld/1000 " SRGB " -i pipe:0 %s",
+        options->transparent ? "rgba" : canvas_order, video->size.width, video->size.height,
+        lround(options->fps * 1000 / (double)video->stride),
+        options->transparent ? format->transparent_arguments : format->arguments);
     char *reason = ffmpeg_start(&video->encoder, arguments, video->files);
     free(arguments);
     return reason;
 }
 
 char *video_open(video **opened, const video_options *options, fonts *fonts) {
-    const format *format = format_of(options->path);
     char *error = check(options, fonts);
-    if (error || !format) {
+    if (error) {
         return error;
     }
+    const format *format = format_of(options->path);
+    assert(format && options->fps > 0);
     video *video = ll_alloc(1, sizeof *video);
     video->format = format;
     video->size = options->size;
@@ -129,6 +139,9 @@ char *video_open(video **opened, const video_options *options, fonts *fonts) {
         video->size.height += video->size.height % 2;
     }
     video->canvas = canvas_create(fonts);
+    if (options->transparent) {
+        video->straight = ll_alloc((size_t)video->size.width * (size_t)video->size.height, 4);
+    }
     video->expected = options->frames;
     video->shows_progress = isatty(STDERR_FILENO);
     error = output_open(&video->output, options->path);
@@ -156,8 +169,14 @@ static void show_progress(const video *video) {
 bool video_add(video *video, const draw_list *list) {
     if (!video->failed && video->added++ % video->stride == 0) {
         canvas_frame frame = canvas_draw(video->canvas, list, video->size);
-        size_t bytes = (size_t)frame.size.width * (size_t)frame.size.height * sizeof *frame.pixels;
-        video->failed = output_send(video->encoder.input, frame.pixels, bytes) != 0;
+        size_t count = (size_t)frame.size.width * (size_t)frame.size.height;
+        const void *bytes = frame.pixels;
+        // ffmpeg's own filter for this does nothing since 8.1.
+        if (video->straight) {
+            pixels_to_bytes(frame.pixels, count, true, video->straight);
+            bytes = video->straight;
+        }
+        video->failed = output_send(video->encoder.input, bytes, count * 4) != 0;
         if (video->shows_progress) {
             show_progress(video);
         }
@@ -173,6 +192,13 @@ static char *finish_encoding(video *video) {
         fputs("\rencoding\033[K", stderr);
     }
     char *reason = ffmpeg_finish(&video->encoder);
+    // An encoder's options are unknown to an ffmpeg that lacks it.
+    if (reason && (strstr(reason, "Unknown encoder") || strstr(reason, "Unrecognized option"))) {
+        char *cause =
+            ll_format("%s; this format needs an ffmpeg with %s", reason, video->format->encoder);
+        free(reason);
+        return cause;
+    }
     if (!reason && video->failed) {
         reason = ll_strdup("ffmpeg ended before the last frame");
     }
@@ -193,6 +219,24 @@ char *video_finish(video *video) {
     return error;
 }
 
+char *video_check_encoder(const video_options *options, fonts *fonts) {
+    video_options small = *options;
+    small.size = (pixel_size){64, 64};
+    video *video = NULL;
+    char *error = video_open(&video, &small, fonts);
+    if (!video) {
+        return error;
+    }
+    video->shows_progress = false;
+    draw_list blank = {0};
+    draw_list_begin(&blank, (extent){64, 64}, (color){0, 0, 0, 0xff});
+    video_add(video, &blank);
+    draw_list_free(&blank);
+    error = error_from(video, finish_encoding(video));
+    video_discard(video);
+    return error;
+}
+
 void video_discard(video *video) {
     if (!video) {
         return;
@@ -208,5 +252,6 @@ void video_discard(video *video) {
     }
     output_discard(&video->output);
     canvas_destroy(video->canvas);
+    free(video->straight);
     free(video);
 }

@@ -17,6 +17,9 @@ typedef struct {
 // What is wrong with the request itself, whatever the machine.
 char *video_check_format(const char *path, bool transparent, pixel_size size);
 
+// Encodes one frame and throws it away, for a video that will be made only after a long talk.
+char *video_check_encoder(const video_options *options, fonts *fonts);
+
 // Checks the options and starts ffmpeg, so call it before any work is done. Sets `*opened` only on
 // success. The fonts must outlive the video.
 char *video_open(video **opened, const video_options *options, fonts *fonts);

@@ -10,7 +10,7 @@
 enum { WIDTH = 161, HEIGHT = 91, FRAMES = 12 };
 
 // The left half is orange, and its blue counts the frames.
-static char *film(const char *path, bool transparent) {
+static char *make_video(const char *path, bool transparent) {
     fonts *fonts = fonts_create();
     video *video = NULL;
     char *error =
@@ -34,6 +34,7 @@ static void need_ffmpeg(void) {
     ffmpeg_kill(&run);
     if (reason) {
         free(reason);
+        puts("left out: there is no ffmpeg");
         skip();
     }
 }
@@ -41,8 +42,9 @@ static void need_ffmpeg(void) {
 // Checks one pixel of the left half in every frame.
 static void assert_frames(const char *path, const char *decoder, size_t stride, int alpha) {
     FILE *files[FFMPEG_FILES] = {fopen(path, "r"), fopen("pixels", "w")};
-    char *arguments = ll_format("%s-i " FFMPEG_FILE_0 " -vsync passthrough -sws_flags "
-                                "accurate_rnd+full_chroma_int -vf format=rgba,crop=1:1:40:40 "
+    char *arguments = ll_format("%s-i " FFMPEG_FILE_0 " -r 25 -sws_flags "
+                                "accurate_rnd+full_chroma_int -vf "
+                                "setpts=N/25/TB,format=rgba,crop=1:1:40:40 "
                                 "-f rawvideo " FFMPEG_FILE_1,
                                 decoder);
     ffmpeg run = {0};
@@ -66,31 +68,40 @@ static void assert_frames(const char *path, const char *decoder, size_t stride, 
 static void every_format_keeps_frames_and_colours(void **state) {
     (void)state;
     need_ffmpeg();
-    assert_succeeds(film("-y http:a $(b).MP4", false));
+    assert_succeeds(make_video("-y http:a $(b).MP4", false));
     assert_frames("-y http:a $(b).MP4", "", 1, 0xff);
-    assert_succeeds(film("a.webm", false));
-    assert_frames("a.webm", "", 1, 0xff);
-    assert_succeeds(film("a.gif", false));
+    assert_succeeds(make_video("a.gif", false));
     assert_frames("a.gif", "", 2, 0xff);
-    assert_succeeds(film("clear.webm", true));
+
+    fonts *fonts = fonts_create();
+    char *error = video_check_encoder(&(video_options){"a.webm", {WIDTH, HEIGHT}, 60}, fonts);
+    fonts_destroy(fonts);
+    if (error) {
+        assert_fails(error, "needs an ffmpeg with libvpx-vp9");
+        puts("left out: WebM, since this ffmpeg has no libvpx-vp9");
+        return;
+    }
+    assert_succeeds(make_video("a.webm", false));
+    assert_frames("a.webm", "", 1, 0xff);
+    assert_succeeds(make_video("clear.webm", true));
     assert_frames("clear.webm", "-c:v libvpx-vp9 ", 1, 0x80);
 }
 
 static void what_cannot_be_made_is_refused(void **state) {
     (void)state;
-    assert_fails(film("a.avi", false), ".mp4, .webm or .gif");
-    assert_fails(film("a.mp4", true), "only .webm can be transparent");
-    assert_fails(film("missing/a.mp4", false), "No such file");
+    assert_fails(make_video("a.avi", false), ".mp4, .webm or .gif");
+    assert_fails(make_video("a.mp4", true), "only .webm can be transparent");
+    assert_fails(make_video("missing/a.mp4", false), "No such file");
 }
 
-static char *film_with_stand_in(const char *script) {
+static char *make_video_with_stand_in(const char *script) {
     if (script) {
         write_text("ffmpeg", script);
         chmod("ffmpeg", 0700);
     }
     char *usual = ll_format("%s", getenv("PATH"));
     setenv("PATH", ".", 1);
-    char *error = film("a.mp4", false);
+    char *error = make_video("a.mp4", false);
     setenv("PATH", usual, 1);
     free(usual);
     return error;
@@ -99,12 +110,14 @@ static char *film_with_stand_in(const char *script) {
 static void a_failing_ffmpeg_keeps_the_old_file(void **state) {
     (void)state;
     write_text("a.mp4", "old");
-    assert_fails(film_with_stand_in(NULL), "video needs ffmpeg");
-    assert_fails(film_with_stand_in("#!/bin/sh\necho half >&3\necho Unknown encoder >&2\nexit 1\n"),
-                 "ffmpeg failed: Unknown encoder");
-    assert_fails(film_with_stand_in("#!/bin/sh\nexit 7\n"), "status 7");
-    assert_fails(film_with_stand_in("#!/bin/sh\necho half >&3\n"), "before the last frame");
-    assert_fails(film_with_stand_in("#!/bin/sh\nexec /bin/cat >/dev/null\n"), "wrote nothing");
+    assert_fails(make_video_with_stand_in(NULL), "video needs ffmpeg");
+    assert_fails(
+        make_video_with_stand_in("#!/bin/sh\necho half >&3\necho Unknown encoder >&2\nexit 1\n"),
+        "ffmpeg failed: Unknown encoder; this format needs an ffmpeg with libx264");
+    assert_fails(make_video_with_stand_in("#!/bin/sh\nexit 7\n"), "status 7");
+    assert_fails(make_video_with_stand_in("#!/bin/sh\necho half >&3\n"), "before the last frame");
+    assert_fails(make_video_with_stand_in("#!/bin/sh\nexec /bin/cat >/dev/null\n"),
+                 "wrote nothing");
     assert_file_holds("a.mp4", "old");
     assert_int_equal(folder_count_files(), 2);
 }
