@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/base/word_list.h"
 #include "loop/memory.h"
 
 enum { MOST_WIDTH_DIGITS = 2 };
@@ -35,6 +36,15 @@ char *name_with_number(const char *pattern, unsigned number) {
 bool name_has_extension(const char *name, const char *extension) {
     const char *stop = strrchr(name, '.');
     return stop && strcasecmp(stop, extension) == 0;
+}
+
+bool name_has_any_extension(const char *name, const char *extensions) {
+    for (char extension[WORD_BYTES]; word_list_next(&extensions, extension);) {
+        if (name_has_extension(name, extension)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool name_lacks_extension(const char *name) {

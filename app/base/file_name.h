@@ -10,5 +10,7 @@ char *name_with_number(const char *pattern, unsigned number);
 
 // In any letter case. `extension` starts with its full stop.
 bool name_has_extension(const char *name, const char *extension);
+// The same for a list, such as ".html .htm".
+bool name_has_any_extension(const char *name, const char *extensions);
 // Whether the last part of the path has none, as "-" and "/dev/stdout".
 bool name_lacks_extension(const char *name);

@@ -1,5 +1,6 @@
 #include "app/export/ffmpeg.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -22,6 +23,7 @@ static int spawn(pid_t *process, char *command, const int descriptors[FIRST_FILE
     for (size_t i = 0; command && i < MOST_ARGUMENTS; i++) {
         arguments[i] = strsep(&command, " ");
     }
+    assert(!command);
     // They are moved out of the way first, or putting one in its place could close the next.
     int moved[FIRST_FILE + FFMPEG_FILES];
     posix_spawn_file_actions_t actions;
@@ -43,7 +45,7 @@ static int spawn(pid_t *process, char *command, const int descriptors[FIRST_FILE
     return error;
 }
 
-static void forget(ffmpeg *run) {
+static void release(ffmpeg *run) {
     if (run->messages) {
         fclose(run->messages);
     }
@@ -51,12 +53,13 @@ static void forget(ffmpeg *run) {
 }
 
 static char *failure_to_start(ffmpeg *run, int error) {
-    forget(run);
+    release(run);
     return error == ENOENT ? ll_strdup("video needs ffmpeg, which is not installed or not on PATH")
                            : ll_format("cannot start ffmpeg: %s", strerror(error));
 }
 
 char *ffmpeg_start(ffmpeg *run, const char *arguments, FILE *const files[FFMPEG_FILES]) {
+    assert(!run->process);
     int ends[2];
     run->messages = tmpfile();
     if (!run->messages || pipe(ends) != 0) {
@@ -107,7 +110,7 @@ static char *describe_failure(FILE *messages, int status) {
 char *ffmpeg_finish(ffmpeg *run) {
     int status = wait_for_exit(run);
     char *reason = status == 0 ? NULL : describe_failure(run->messages, status);
-    forget(run);
+    release(run);
     return reason;
 }
 
@@ -115,6 +118,6 @@ void ffmpeg_kill(ffmpeg *run) {
     if (run->process) {
         kill(run->process, SIGKILL);
         wait_for_exit(run);
-        forget(run);
+        release(run);
     }
 }

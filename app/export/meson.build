@@ -4,6 +4,6 @@ app_sources += files(
   'output.c',
   'saver.c',
   'screenshot.c',
+  'user_file.c',
   'video.c',
 )
-app_dependencies += dependency('libpng', include_type: 'system')

@@ -12,9 +12,10 @@
 #include <unistd.h>
 
 #include "app/base/file_name.h"
+#include "app/export/user_file.h"
 #include "loop/memory.h"
 
-enum { MOST_LINKS = 40, NEW_FILE_MODE = 0666 };
+enum { MOST_LINKS = 40, NEW_FILE_MODE = 0666, HIGHEST_LEFTOVER = 5000 };
 
 char *output_error(const char *path, const char *reason) {
     char *line =
@@ -72,7 +73,7 @@ static char *follow_links(const char *path) {
     return target;
 }
 
-static int refusal(const char *path) {
+static int check_writable(const char *path) {
     struct stat status;
     if (standard_stream(path) >= 0) {
         return 0;
@@ -124,7 +125,7 @@ static int copy(int from, int to) {
 }
 
 // A name beside the target that no other output of any process has at the moment.
-static char *staging_name(const char *target, const void *owner) {
+static char *temporary_name(const char *target, const void *owner) {
     char name[64];
     snprintf(name, sizeof name, ".looplab-%ld-%p", (long)getpid(), owner);
     return beside(target, name);
@@ -139,7 +140,7 @@ static int open_nameless(const char *target) {
     free(folder);
 #endif
     if (descriptor < 0) {
-        char *name = staging_name(target, &descriptor);
+        char *name = temporary_name(target, &descriptor);
         descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
         if (descriptor >= 0) {
             unlink(name);
@@ -149,15 +150,24 @@ static int open_nameless(const char *target) {
     return descriptor;
 }
 
+static const char *temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
 char *output_open(output *output, const char *path) {
-    int error = refusal(path);
+    int error = check_writable(path);
     if (error) {
         return error_or_null(path, error);
     }
-    const char *temporary = getenv("TMPDIR");
-    char *target = is_stream(path)
-                       ? ll_format("%s/stream", temporary && *temporary ? temporary : "/tmp")
-                       : follow_links(path);
+    char *reason = is_stream(path) ? NULL : user_file_refusal(path);
+    if (reason) {
+        char *line = output_error(path, reason);
+        free(reason);
+        return line;
+    }
+    char *target =
+        is_stream(path) ? ll_format("%s/stream", temporary_folder()) : follow_links(path);
     int descriptor = open_nameless(target);
     output->file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
     error = errno;
@@ -215,28 +225,28 @@ static bool link_nameless(int descriptor, const char *path) {
 
 static int deliver_to_file(int descriptor, const char *path) {
     char *target = follow_links(path);
-    char *staged = staging_name(target, &descriptor);
+    char *temporary = temporary_name(target, &descriptor);
     int error = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
-    // Ctrl-C waits until the staged name is gone again.
+    // Ctrl-C waits until the temporary name is gone again.
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    if (!error && !link_nameless(descriptor, staged)) {
-        error = copy_to_path(descriptor, staged, O_CREAT | O_EXCL);
+    if (!error && !link_nameless(descriptor, temporary)) {
+        error = copy_to_path(descriptor, temporary, O_CREAT | O_EXCL);
     }
     struct stat old;
     if (!error && stat(target, &old) == 0) {
-        chmod(staged, old.st_mode & 0777);
+        chmod(temporary, old.st_mode & 0777);
     }
-    if (!error && rename(staged, target) != 0) {
+    if (!error && rename(temporary, target) != 0) {
         error = errno;
     }
     if (error) {
-        unlink(staged);
+        unlink(temporary);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    free(staged);
+    free(temporary);
     free(target);
     return error;
 }
@@ -256,9 +266,10 @@ static int flush(FILE *file) {
 
 char *output_commit(output *output) {
     int error = flush(output->file);
-    if (!error) {
-        error = (is_stream(output->path) ? deliver_to_stream
-                                         : deliver_to_file)(fileno(output->file), output->path);
+    if (!error && is_stream(output->path)) {
+        error = deliver_to_stream(fileno(output->file), output->path);
+    } else if (!error) {
+        error = deliver_to_file(fileno(output->file), output->path);
     }
     char *line = error_or_null(output->path, error);
     output_discard(output);
@@ -307,4 +318,29 @@ char *output_commit_new(output *output, char **chosen) {
     }
     output_discard(output);
     return line;
+}
+
+char *output_find_leftovers(const char *pattern, unsigned count) {
+    unsigned first = 0;
+    unsigned last = 0;
+    for (unsigned number = count + 1; number <= HIGHEST_LEFTOVER; number++) {
+        char *name = name_with_number(pattern, number);
+        if (access(name, F_OK) == 0) {
+            first = first ? first : number;
+            last = number;
+        }
+        free(name);
+    }
+    if (first == 0 || !name_is_numbered(pattern)) {
+        return NULL;
+    }
+    char *from = name_with_number(pattern, first);
+    char *to = name_with_number(pattern, last);
+    char *note =
+        first == last
+            ? ll_format("this run made %u pictures, so %s is an old one", count, from)
+            : ll_format("this run made %u pictures, so %s to %s are old ones", count, from, to);
+    free(from);
+    free(to);
+    return note;
 }

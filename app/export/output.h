@@ -2,7 +2,8 @@
 // complete: whatever ends the process before then leaves the old file, and nothing else, behind.
 //
 // "-" is standard output. That, a pipe or a device gets all its bytes at the end. A symbolic link
-// is followed, and a replaced file keeps its permissions.
+// is followed, and a replaced file keeps its permissions. A user's recording, script or talk is
+// never replaced (see user_file.h).
 //
 // Throughout app/export, a returned `char *` is NULL on success, or else one line for the user,
 // which the caller frees.
@@ -22,10 +23,14 @@ char *output_check(const char *path);
 // After success, end with one of the next three.
 char *output_open(output *output, const char *path);
 char *output_commit(output *output);
-// Takes the path as a pattern (see names.h), and uses the first number from 1 that names no file.
-// On success, the caller frees `*chosen`.
+// Takes the path as a pattern (see file_name.h), and uses the first number from 1 that names no
+// file. On success, the caller frees `*chosen`.
 char *output_commit_new(output *output, char **chosen);
 void output_discard(output *output);
+
+// After files 1 to `count` of a pattern have been written: a note on those with higher numbers that
+// were there before, or NULL. The caller frees.
+char *output_find_leftovers(const char *pattern, unsigned count);
 
 // "cannot write PATH: REASON"
 char *output_error(const char *path, const char *reason);

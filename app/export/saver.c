@@ -1,5 +1,6 @@
 #include "app/export/saver.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ struct saver {
     pthread_t thread;
     bool started;
     bool closing;
-    // A ring, through which each count follows the one before.
+    // Indexes into a ring: taken <= finished <= added.
     size_t added, finished, taken;
     slot slots[SAVER_MOST_JOBS];
 };
@@ -32,19 +33,26 @@ static void release(const saver_job *job) {
 }
 
 // Takes an error that names a pattern such as "looplab-%03d.png", which the user never typed.
-static char *name_a_file(char *error, const char *pattern) {
+static char *with_first_name(char *error, const char *pattern) {
     char *first = name_with_number(pattern, 1);
     char *plainer = output_check(first);
     free(first);
-    free(plainer ? error : NULL);
-    return plainer ? plainer : error;
+    if (!plainer) {
+        return error;
+    }
+    free(error);
+    return plainer;
 }
 
 static void run(slot *slot, fonts *fonts) {
     output file = {0};
     char *saved = NULL;
     char *error = output_open(&file, slot->path);
-    error = error ? name_a_file(error, slot->path) : slot->job.write(slot->job.data, &file, fonts);
+    if (error) {
+        error = with_first_name(error, slot->path);
+    } else {
+        error = slot->job.write(slot->job.data, &file, fonts);
+    }
     if (!error && slot->job.keep_old) {
         error = output_commit_new(&file, &saved);
     } else if (!error) {
@@ -59,7 +67,7 @@ static void run(slot *slot, fonts *fonts) {
 
 // Below the page and the window, but not last: at the lowest priority, a file would take seconds
 // while injected work fills every core.
-static void step_back(void) {
+static void lower_priority(void) {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
@@ -72,7 +80,7 @@ static void step_back(void) {
 
 static void *work(void *argument) {
     saver *saver = argument;
-    step_back();
+    lower_priority();
     fonts *fonts = fonts_create();
     pthread_mutex_lock(&saver->lock);
     while (saver->finished < saver->added || !saver->closing) {
@@ -120,6 +128,7 @@ void saver_destroy(saver *saver) {
 }
 
 bool saver_add(saver *saver, const saver_job *job) {
+    assert(job->path && job->write && !saver->closing);
     saver->started = saver->started || pthread_create(&saver->thread, NULL, work, saver) == 0;
     if (!saver->started || saver->added - saver->taken == SAVER_MOST_JOBS) {
         release(job);

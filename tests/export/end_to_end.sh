@@ -56,11 +56,30 @@ refused 'No such file' --shot kept.png --trace missing/a.json
 refused '.png or .svg' --shot a.jpg
 [ "$(cat kept.png)" = old ] || fail "a refused run changed a file"
 
+# An output that was meant as the input replaces nothing.
+cp chromium.json recorded.json
+refused 'To open it: looplab recorded.json' --trace recorded.json --shot z.png
+refused 'recording that looplab did not write' --at 1s:save-cues=recorded.json
+cmp chromium.json recorded.json || fail "a recording was replaced"
+[ ! -e z.png ] || fail "the run was not refused before it began"
+jank --trace a.json.gz --stats stats.json --at 1s:save-cues=saved.cues
+jank --at 1s:save-cues=saved.cues >/dev/null
+
 if installed ffmpeg; then
     jank --size 961x541 --video ./-a:b.mp4
     frames=$(ffprobe -v error -count_packets -show_entries stream=nb_read_packets -of csv=p=0 \
         file:-a:b.mp4)
     [ "${frames%,}" = 60 ] || fail "a second of video has $frames frames"
+    videos=file:-a:b.mp4
+    if ffmpeg -encoders 2>&1 | grep -q libvpx-vp9; then
+        jank --size 480x270 --transparent --video clear.webm
+        videos="$videos clear.webm"
+    fi
+    for video in $videos; do
+        tags=$(ffprobe -v error -show_entries stream=color_range,color_space,color_transfer,color_primaries \
+            -of csv=p=0 "$video")
+        [ "${tags%,}" = tv,bt709,iec61966-2-1,bt709 ] || fail "$video is tagged $tags"
+    done
 
     mkdir stopped
     echo old >stopped/a.mp4

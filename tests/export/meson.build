@@ -1,7 +1,7 @@
-foreach name : ['image', 'output', 'profile', 'trace', 'video']
+foreach name : ['image', 'output', 'video']
   test('export-' + name, executable('test_' + name, 'test_' + name + '.c', 'folder.c',
-    dependencies: [app, cmocka]), args: files('chromium-trace.json'), timeout: 120,
-    suite: name in ['image', 'trace'] ? ['export', 'threads'] : 'export')
+    dependencies: [app, cmocka]), timeout: 120,
+    suite: name == 'image' ? ['export', 'threads'] : 'export')
 endforeach
 
 test('export-end-to-end', find_program('end_to_end.sh'), suite: 'export', timeout: 120,

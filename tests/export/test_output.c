@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "app/base/file_name.h"
 #include "app/export/output.h"
@@ -156,12 +157,68 @@ static void only_the_number_in_a_name_is_expanded(void **state) {
     }
 }
 
+static void the_users_own_files_are_never_replaced(void **state) {
+    (void)state;
+    static const char *const kept[][3] = {
+        {"a.json", "{\n  \"metadata\": {\"source\": \"DevTools\"},\"traceEvents\" : []}",
+         "recording"},
+        {"array", "\xef\xbb\xbf\r\n[{\"ph\":\"X\"},", "recording"},
+        {"profile.json", "{\"nodes\":[],\"samples\":[]}", "recording"},
+        {"a.CPUPROFILE", "cut short", "recording"},
+        {"a.MJS", "go();", "a script. To open it: looplab a.MJS"},
+        {"a.html", "<p>", "a page"},
+        {"a.cues", "next\n", "a talk. To open it: looplab --cues a.cues"},
+        {"edited.txt", "looplab-cues 1\n# A saved run.\n0.000ms: demo\nnext\n", "a talk"},
+    };
+    for (size_t i = 0; i < LL_COUNT(kept); i++) {
+        write_text(kept[i][0], kept[i][1]);
+        assert_fails(save(kept[i][0], "new"), kept[i][2]);
+        assert_file_holds(kept[i][0], kept[i][1]);
+    }
+    assert_int_equal(symlink("a.MJS", "link.json"), 0);
+    assert_fails(output_check("link.json"), "a script");
+
+    gzFile zipped = gzopen("late.gz", "w");
+    gzputs(zipped, "{\"metadata\":\"");
+    for (int i = 0; i < 100000; i++) {
+        gzputc(zipped, 'x');
+    }
+    gzputs(zipped, "\",\"traceEvents\":[]}");
+    gzclose(zipped);
+    assert_fails(output_check("late.gz"), "recording");
+
+    static const char *const replaced[][2] = {
+        {"b.json", "{\"metadata\":{\"source\":\"looplab 0.1.0\"},\n\"traceEvents\":[]}"},
+        {"stats.json", "{\n  \"refresh_hz\": 60\n}"},
+        {"b.cues", "looplab-cues 1\n# A saved run.\n0.000ms: demo\n"},
+        {"b.html", "<meta name=\"generator\" content=\"looplab\">"},
+        {"empty.js", ""},
+    };
+    for (size_t i = 0; i < LL_COUNT(replaced); i++) {
+        write_text(replaced[i][0], replaced[i][1]);
+        assert_succeeds(save(replaced[i][0], "new"));
+    }
+}
+
+static void leftovers_of_a_longer_series_are_named(void **state) {
+    (void)state;
+    write_text("s02.png", "");
+    write_text("s03.png", "");
+    write_text("s12.png", "");
+    assert_fails(output_find_leftovers("s%02d.png", 2), "s03.png to s12.png are old");
+    assert_fails(output_find_leftovers("s%02d.png", 3), "s12.png is an old");
+    assert_null(output_find_leftovers("s%02d.png", 12));
+    assert_null(output_find_leftovers("s02.png", 1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(the_old_file_stays_until_the_commit),
         FOLDER_TEST(a_killed_process_leaves_nothing),
         FOLDER_TEST(a_failed_write_keeps_the_old_file),
         FOLDER_TEST(bad_paths_are_refused_beforehand),
+        FOLDER_TEST(the_users_own_files_are_never_replaced),
+        FOLDER_TEST(leftovers_of_a_longer_series_are_named),
         FOLDER_TEST(links_are_followed),
         FOLDER_TEST(a_fifo_is_written_to_and_stays_one),
         FOLDER_TEST(standard_output_is_added_to),
