@@ -89,9 +89,10 @@ static void text_is_readable_on_any_ground(void **state) {
         dom_set_theme(f->document, i % 2 ? &theme_light : &theme_dark);
         dom_set_attribute(box, "style", styles[i / 2]);
         fixture_render(f);
-        const draw_item *ground = fixture_find(f, DRAW_BOX);
+        const draw_item *backdrop = fixture_find(f, DRAW_BOX);
         assert_true(brush_contrast(fixture_find(f, DRAW_TEXT)->color,
-                                   ground ? ground->color : dom_theme(f->document)->panel) >= 4.5F);
+                                   backdrop ? backdrop->color : dom_theme(f->document)->panel) >=
+                    4.5F);
     }
 }
 

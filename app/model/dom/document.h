@@ -110,7 +110,7 @@ void dom_set_pressed(dom_document *document, dom_node *target);
 
 void dom_set_hovered(dom_document *document, dom_node *target);
 
-// Whether it is an input of one of these types, which spaces part.
+// Whether it is an input of one of these types, separated by spaces.
 bool dom_input_is(dom_node *element, const char *types);
 bool dom_is_disabled(dom_node *element);
 bool dom_is_text_field(dom_node *element);
@@ -126,10 +126,10 @@ dom_node *dom_form_owner(dom_node *control);
 
 typedef struct {
     double value, max;
-} dom_gauge;
+} dom_progress_state;
 
 // The value lies between 0 and the maximum, which is positive.
-dom_gauge dom_progress(dom_node *element);
+dom_progress_state dom_progress(dom_node *element);
 
 typedef enum { DOM_EDIT_NONE, DOM_EDIT_INSERT, DOM_EDIT_DELETE } dom_edit;
 

@@ -66,7 +66,7 @@ dom_document *dom_owner(const dom_node *node);
 // In lower case; "" for what is not an element.
 const char *dom_tag(const dom_node *node);
 bool dom_has_tag(const dom_node *node, const char *tag);
-// Whether its tag is one of these, which spaces part.
+// Whether its tag is one of these, separated by spaces.
 bool dom_has_tag_among(const dom_node *node, const char *tags);
 dom_node *dom_parent(const dom_node *node);
 dom_node *dom_first_child(const dom_node *node);
@@ -91,7 +91,7 @@ bool dom_is_connected(const dom_node *node);
 typedef enum {
     VERSION_OF_CHILDREN, // of this node
     VERSION_OF_ELEMENTS, // which lie where, in any tree of the document
-    VERSION_OF_LABELS,   // the same, and their `class` and `name`
+    VERSION_OF_NAMES,    // the same, and their `class` and `name`
 } dom_version_kind;
 
 uint64_t dom_version(const dom_node *node, dom_version_kind kind);

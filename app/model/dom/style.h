@@ -80,7 +80,7 @@ typedef enum {
     CSS_PROPERTY_COUNT,
 } css_property;
 
-// From harmless to grave.
+// In order of severity.
 typedef enum {
     CSS_APPLIED,
     CSS_IGNORED,    // as a browser would: no such property, or no such value for it
@@ -99,7 +99,7 @@ css_outcome dom_style_set(dom_node *element, const char *name, const char *value
 void dom_style_set_longhand(dom_node *element, css_property property, const char *value);
 // "" for those that a browser lacks.
 const char *dom_longhand_name(css_property property);
-// Adds "name: value; ..." to what is there, and returns the gravest outcome.
+// Adds "name: value; ..." to what is there, and returns the worst outcome.
 css_outcome dom_style_add(dom_node *element, const char *css);
 
 // As setting cssText.

@@ -30,7 +30,7 @@ typedef struct {
     double x, y, shear, angle;
 } parts;
 
-static parts take_apart(affine m) {
+static parts decompose(affine m) {
     double determinant = m.a * m.d - m.b * m.c;
     double x = hypot(m.a, m.b) * (determinant < 0 && m.a < m.d ? -1 : 1);
     return (parts){x, determinant / x, (m.a * m.c + m.b * m.d) / determinant,
@@ -38,8 +38,8 @@ static parts take_apart(affine m) {
 }
 
 affine affine_blend(affine from, affine to, double share) {
-    parts a = take_apart(from);
-    parts b = take_apart(to);
+    parts a = decompose(from);
+    parts b = decompose(to);
     double x = a.x + (b.x - a.x) * share;
     double y = a.y + (b.y - a.y) * share;
     double shear = a.shear + (b.shear - a.shear) * share;

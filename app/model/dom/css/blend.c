@@ -116,7 +116,8 @@ style_value blend_values(css_property property, const style_value *from, const s
         value.transform =
             css_blend_transforms(&from->transform, &to->transform, share, context->size);
     } else if (property == CSS_VISIBILITY) {
-        value.keyword = share < 0 ? from->keyword : share > 1 ? to->keyword : KW_VISIBLE;
+        const style_value *nearest = share < 0 ? from : to;
+        value.keyword = share > 0 && share < 1 ? KW_VISIBLE : nearest->keyword;
     } else {
         for (size_t i = 0; i < LL_COUNT(value.numbers); i++) {
             value.numbers[i] = mix(from->numbers[i], to->numbers[i], share);

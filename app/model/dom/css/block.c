@@ -61,7 +61,7 @@ static void erase(css_edit *edit, css_declaration *item) {
     memmove(item, item + 1, (size_t)(block->items + block->count - item) * sizeof *item);
 }
 
-// Before a longhand changes: the shorthand that it came from no longer tells the truth.
+// Before a longhand changes: the shorthand that set it is out of date, and is removed.
 static void detach(css_edit *edit, css_property property) {
     const css_declaration *item = find_longhand(edit->block, property);
     const css_shorthand *origin = item ? item->origin : NULL;
@@ -208,7 +208,7 @@ css_outcome css_block_set(css_edit *edit, css_span name, css_span text) {
 }
 
 css_outcome css_block_parse(css_edit *edit, css_span text, css_reporter *report, void *context) {
-    css_outcome gravest = CSS_APPLIED;
+    css_outcome worst = CSS_APPLIED;
     edit->keeps_important = true;
     for (css_span rest; (rest = css_take(&text, ";")).length > 0;) {
         css_span name = css_take(&rest, ":");
@@ -221,9 +221,9 @@ css_outcome css_block_parse(css_edit *edit, css_span text, css_reporter *report,
         if (report && outcome != CSS_APPLIED) {
             report(context, outcome, name, value);
         }
-        gravest = outcome > gravest ? outcome : gravest;
+        worst = outcome > worst ? outcome : worst;
     }
-    return gravest;
+    return worst;
 }
 
 void css_block_clear(css_block *block) {

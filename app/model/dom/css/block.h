@@ -47,13 +47,13 @@ css_outcome css_block_set(css_edit *edit, css_span name, css_span text);
 css_outcome css_block_set_longhand(css_edit *edit, css_property property, css_span text);
 // Takes a value that is already read, with its normal form.
 void css_block_put(css_edit *edit, css_property property, css_value value, const char *text);
-// Reads "name: value; ...", and returns the gravest outcome. The reporter may be NULL.
+// Reads "name: value; ...", and returns the worst outcome. The reporter may be NULL.
 css_outcome css_block_parse(css_edit *edit, css_span text, css_reporter *report, void *context);
 
 // NULL if the block does not set it.
 const css_declaration *css_block_find(const css_block *block, css_span name);
 const char *css_declaration_name(const css_declaration *declaration);
-// Whether it is written out, as opposed to standing behind its shorthand.
+// Whether it is written out, as opposed to context behind its shorthand.
 bool css_declaration_is_listed(const css_declaration *declaration);
 // The caller frees these.
 char *css_block_get(const css_block *block, css_span name);

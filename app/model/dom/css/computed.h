@@ -25,11 +25,11 @@ typedef struct {
     float flex_grow, flex_shrink;
     font font;
     float font_weight;
-    float line_height;   // NaN for normal
-    float line_factor;   // if it was a number, which is inherited as one; else NaN
-    bool fits_content;   // width: fit-content
-    bool basis_is_share; // flex-basis is a percentage, even 0%
-    bool was_inline;     // before being positioned made it a block
+    float line_height;        // NaN for normal
+    float line_factor;        // if it was a number, which is inherited as one; else NaN
+    bool fits_content;        // width: fit-content
+    bool basis_is_percentage; // flex-basis is a percentage, even 0%
+    bool was_inline;          // before being positioned made it a block
     // The rest needs no layout.
     bool rendered;       // in the document, and not inside `display: none`
     uint16_t moving;     // the inherited properties that a transition is changing, by style_bit()

@@ -16,7 +16,7 @@ enum {
 typedef struct {
     const char *name;
     unsigned takes;
-    const char *keywords; // parted by spaces
+    const char *keywords; // separated by spaces
 } css_property_info;
 
 extern const css_property_info css_properties[CSS_PROPERTY_COUNT];

@@ -46,8 +46,8 @@ typedef struct {
 struct dom_selector {
     selector_test *tests;
     size_t count, capacity;
-    bool sees_siblings; // a change to one element can change what its siblings match
-    bool sees_state;    // focus, hover or press
+    bool depends_on_siblings; // a change to one element can change what its siblings match
+    bool depends_on_state;    // focus, hover or press
 };
 
 // Counts one test against the limit of the present search.

@@ -250,11 +250,12 @@ static selector_test *add_test(dom_selector *selector, char combinator) {
 }
 
 static void note_dependencies(dom_selector *selector, const selector_test *test) {
-    selector->sees_siblings |= test->combinator == '+' || test->combinator == '~' ||
-                               test->kind == TEST_NTH || test->kind == TEST_ONLY_CHILD ||
-                               test->kind == TEST_EMPTY ||
-                               (test->inner && test->inner->sees_siblings);
-    selector->sees_state |= test->kind >= TEST_FOCUS || (test->inner && test->inner->sees_state);
+    selector->depends_on_siblings |= test->combinator == '+' || test->combinator == '~' ||
+                                     test->kind == TEST_NTH || test->kind == TEST_ONLY_CHILD ||
+                                     test->kind == TEST_EMPTY ||
+                                     (test->inner && test->inner->depends_on_siblings);
+    selector->depends_on_state |=
+        test->kind >= TEST_FOCUS || (test->inner && test->inner->depends_on_state);
 }
 
 static dom_selector *read_list(parser *p) {

@@ -20,7 +20,7 @@ static css_outcome refuse(css_property property, css_span text) {
 }
 
 // Left stands in for right, and any other side for the top.
-static size_t stand_in(size_t side) {
+static size_t fallback_side(size_t side) {
     return side == 3 ? 1 : 0;
 }
 
@@ -29,7 +29,7 @@ static css_outcome expand_sides(const css_shorthand *shorthand, css_span text,
     css_span rest = text;
     for (size_t i = 0; i < shorthand->count; i++) {
         css_span word = css_take(&rest, CSS_SPACE);
-        into->texts[i] = word.length > 0 ? word : into->texts[stand_in(i)];
+        into->texts[i] = word.length > 0 ? word : into->texts[fallback_side(i)];
         if (!fits(shorthand->longhands[i], into->texts[i])) {
             return refuse(shorthand->longhands[i], text);
         }
@@ -186,7 +186,7 @@ void css_write_shorthand(css_writer *out, const css_shorthand *shorthand,
     }
     size_t count = css_shorthand_parts(shorthand);
     while (shorthand->expand == expand_sides && count > 1 &&
-           strcmp(texts[count - 1], texts[stand_in(count - 1)]) == 0) {
+           strcmp(texts[count - 1], texts[fallback_side(count - 1)]) == 0) {
         count--;
     }
     for (size_t i = 0; i < count; i++) {

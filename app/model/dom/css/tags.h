@@ -16,7 +16,7 @@ typedef enum {
 } tag_role;
 
 typedef struct {
-    const char *tags; // parted by spaces
+    const char *tags; // separated by spaces
     const char *css;
     tag_role role;
     extent natural; // of the content of a control, whose children are not laid out

@@ -120,7 +120,7 @@ bool css_find_timing(const css_timing_list lists[TIMING_LISTS], css_property pro
 }
 
 // Each word goes to the first place that takes it. Any word could name a property, so that is last.
-static bool share_words(css_span rest, css_span items[TIMING_LISTS]) {
+static bool assign_words(css_span rest, css_span items[TIMING_LISTS]) {
     for (css_span word; (word = css_take(&rest, CSS_SPACE)).length > 0;) {
         int turn = 1;
         while (turn <= TIMING_LISTS && (items[turn % TIMING_LISTS].length > 0 ||
@@ -145,7 +145,7 @@ css_outcome css_expand_transition(const css_shorthand *shorthand, css_span text,
         size_t start = out->length;
         for (css_span rest = text, row; valid && (row = css_take(&rest, ",")).length > 0;) {
             css_span items[TIMING_LISTS] = {{0}};
-            valid = share_words(row, items);
+            valid = assign_words(row, items);
             css_span item = items[which].length > 0 ? items[which] : list_or_initial(NULL, which);
             css_write(out, "%s%.*s", out->length > start ? "," : "", (int)item.length, item.start);
         }

@@ -19,7 +19,7 @@ static const struct {
     {"rotateY", STEP_TURN_Y, "0", 1},     {"matrix", STEP_MATRIX, "012345", 6},
 };
 
-static css_step idle_step(css_step_kind kind) {
+static css_step identity_step(css_step_kind kind) {
     float scales = kind == STEP_SCALE;
     float is_matrix = kind == STEP_MATRIX;
     return (css_step){kind, {scales + is_matrix, scales, 0, is_matrix}};
@@ -61,7 +61,7 @@ static bool read_function(css_span call, const css_scale *scale, css_step *step,
         if (!css_span_is(name, functions[i].name)) {
             continue;
         }
-        *step = idle_step(functions[i].kind);
+        *step = identity_step(functions[i].kind);
         css_write_text(out, functions[i].name);
         css_write_text(out, "(");
         size_t count = 0;
@@ -146,8 +146,8 @@ css_transform css_blend_transforms(const css_transform *from, const css_transfor
                                    extent size) {
     css_transform blend = {0};
     for (size_t i = 0; i < from->count || i < to->count; i++) {
-        css_step a = i < from->count ? from->steps[i] : idle_step(to->steps[i].kind);
-        css_step b = i < to->count ? to->steps[i] : idle_step(a.kind);
+        css_step a = i < from->count ? from->steps[i] : identity_step(to->steps[i].kind);
+        css_step b = i < to->count ? to->steps[i] : identity_step(a.kind);
         if (a.kind != b.kind || a.kind == STEP_MATRIX) {
             affine m = affine_blend(matrix_from(from, i, size), matrix_from(to, i, size), share);
             blend.steps[blend.count++] = (css_step){

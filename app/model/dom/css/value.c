@@ -351,21 +351,26 @@ static bool parse_plain_length(css_span span, css_length *length, css_writer *ou
 
 static bool parse_sum(css_span span, css_length *sum, int depth);
 
+// A length, or a sum in brackets.
+static bool parse_operand(css_span word, css_length *length, int depth) {
+    css_span name;
+    css_span inside;
+    if (!css_split_call(word, &name, &inside)) {
+        return parse_plain_length(word, length, NULL);
+    }
+    return (name.length == 0 || css_span_is(name, "calc")) && parse_sum(inside, length, depth + 1);
+}
+
 // Lengths and numbers joined by * and /, with exactly one length among them.
 static bool parse_product(css_span *rest, css_length *length, float *factor, int depth) {
     size_t lengths = 0;
     bool divides = false;
     for (;;) {
         css_span word = css_take(rest, CSS_SPACE);
-        css_span name;
-        css_span inside;
         float number = 0;
         if (css_parse_number(word, &number, NULL)) {
             *factor = clamp(divides ? *factor / number : *factor * number, -largest, largest);
-        } else if (!divides && (css_split_call(word, &name, &inside)
-                                    ? (name.length == 0 || css_span_is(name, "calc")) &&
-                                          parse_sum(inside, length, depth + 1)
-                                    : parse_plain_length(word, length, NULL))) {
+        } else if (!divides && parse_operand(word, length, depth)) {
             lengths++;
         } else {
             return false;

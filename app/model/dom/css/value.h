@@ -85,7 +85,7 @@ typedef enum {
     COLOR_LITERAL,
     COLOR_THEMED,
     COLOR_CURRENT,
-    COLOR_READABLE, // the default for text: whatever reads on its ground
+    COLOR_READABLE, // the default for text: whatever reads on its backdrop
 } css_color_source;
 
 typedef struct {
@@ -143,7 +143,7 @@ char *css_to_lower(char *text);
 void css_blank_comments(char *text);
 // Ignores case.
 bool css_span_is(css_span span, const char *word);
-// Whether it is one of these words, which spaces part.
+// Whether it is one of these words, separated by spaces.
 bool css_span_among(css_span span, const char *words);
 // Up to the first of `stops` outside brackets and quotes.
 size_t css_piece_length(css_span span, const char *stops);

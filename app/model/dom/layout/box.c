@@ -56,7 +56,7 @@ float layout_width(layout *pass, dom_node *element, float containing, float room
 static bool same_constraint(layout_constraint a, layout_constraint b) {
     return same_number(a.containing.w, b.containing.w) &&
            same_number(a.containing.h, b.containing.h) && same_number(a.size.w, b.size.w) &&
-           same_number(a.size.h, b.size.h) && a.standing == b.standing;
+           same_number(a.size.h, b.size.h) && a.context == b.context;
 }
 
 static float layout_content(layout *pass, const layout_frame *frame, float containing_height) {
@@ -72,7 +72,7 @@ static float layout_content(layout *pass, const layout_frame *frame, float conta
                                          : layout_flow(pass, frame);
 }
 
-static void settle_control(dom_node *element, float content_height) {
+static void place_control_content(dom_node *element, float content_height) {
     layout_box *box = &element->box;
     tag_role role = tree_role(element);
     if (role == ROLE_BUTTON && !style_is_flex(element->style)) {
@@ -94,12 +94,12 @@ void layout_box_in(layout *pass, dom_node *element, layout_constraint constraint
     }
     float whole = constraint.containing.h;
     float height = constraint.size.h;
-    if (isnan(height) && constraint.standing != BOX_SIZED_BY_CONTENT &&
+    if (isnan(height) && constraint.context != BOX_SIZED_BY_CONTENT &&
         !isnan(layout_outer(element, CSS_HEIGHT, whole))) {
         height = layout_limit(element, CSS_HEIGHT, layout_outer(element, CSS_HEIGHT, whole), whole);
     }
     css_keyword display = layout_display(element);
-    bool open = constraint.standing == BOX_IN_FLOW &&
+    bool open = constraint.context == BOX_IN_FLOW &&
                 (display == KW_BLOCK || display == KW_LIST_ITEM) &&
                 tree_role(element) == ROLE_PLAIN && !tree_clips(element);
     layout_frame frame = {
@@ -109,7 +109,7 @@ void layout_box_in(layout *pass, dom_node *element, layout_constraint constraint
         .top_adjoins = open && box->inset[SIDE_TOP] == 0,
         .bottom_adjoins = open && box->inset[SIDE_BOTTOM] == 0 && isnan(height),
     };
-    if (constraint.standing == BOX_SIZED_BY_CONTENT && !style_is_flex(element->style)) {
+    if (constraint.context == BOX_SIZED_BY_CONTENT && !style_is_flex(element->style)) {
         frame.area.h = NAN;
     }
     box->above = box->below = (margin_strut){0, 0};
@@ -124,7 +124,7 @@ void layout_box_in(layout *pass, dom_node *element, layout_constraint constraint
     }
     box->size = (extent){constraint.size.w, height};
     box->collapses_through &= height == 0;
-    settle_control(element, content_height);
+    place_control_content(element, content_height);
     box->laid_out = true;
     box->laid_out_for = constraint;
 }

@@ -36,15 +36,19 @@ static const computed_style *style_of(const flex_item *item) {
 
 // `far` picks the right or bottom margin.
 static bool margin_is_auto(const flex_item *item, bool across, bool far) {
-    int side = across ? (far ? SIDE_RIGHT : SIDE_LEFT) : (far ? SIDE_BOTTOM : SIDE_TOP);
+    static const int sides[2][2] = {{SIDE_TOP, SIDE_BOTTOM}, {SIDE_LEFT, SIDE_RIGHT}};
+    int side = sides[across][far];
     return style_of(item) && layout_is_auto(item->node, CSS_MARGIN_TOP + side);
 }
 
 static css_keyword alignment(const flex *f, const flex_item *item) {
     bool near = margin_is_auto(item, !f->row, false);
     bool far = margin_is_auto(item, !f->row, true);
+    if (near && far) {
+        return KW_CENTER;
+    }
     if (near || far) {
-        return near ? (far ? KW_CENTER : KW_END) : KW_START;
+        return near ? KW_END : KW_START;
     }
     css_keyword own = style_of(item) ? style_keyword(style_of(item), CSS_ALIGN_SELF) : KW_AUTO;
     css_keyword align = own == KW_AUTO ? style_keyword(f->style, CSS_ALIGN_ITEMS) : own;
@@ -97,7 +101,7 @@ static flex_item box_item(const flex *f, dom_node *node) {
     }
     item.base =
         known_or(layout_outer(node, CSS_FLEX_BASIS, f->main), known_or(stated, content.most));
-    item.base = style->basis_is_share && isnan(f->main) ? content.most : item.base;
+    item.base = style->basis_is_percentage && isnan(f->main) ? content.most : item.base;
     item.most = layout_limit(node, axis, INFINITY, f->main);
     item.least = layout_limit(node, axis, 0, f->main);
     if (layout_is_auto(node, f->row ? CSS_MIN_WIDTH : CSS_MIN_HEIGHT) && !tree_clips(node)) {
@@ -142,7 +146,7 @@ static float weight_of(const flex_item *item, bool growing) {
 }
 
 // One round of section 9.7. Returns whether another is needed.
-static bool share_out(const flex *f, flex_line line, bool growing) {
+static bool resolve_flexible_lengths(const flex *f, flex_line line, bool growing) {
     float factors = 0;
     float weights = 0;
     for (flex_item *item = line.items; item < line.items + line.count; item++) {
@@ -174,7 +178,7 @@ static void size_line(const flex *f, flex_line *line) {
     for (flex_item *item = line->items; item < line->items + line->count; item++) {
         item->frozen = growing ? item->grow == 0 : item->shrink == 0;
     }
-    for (int round = 0; round < MAX_ROUNDS && share_out(f, *line, growing);) {
+    for (int round = 0; round < MAX_ROUNDS && resolve_flexible_lengths(f, *line, growing);) {
         round++;
     }
     for (flex_item *item = line->items; item < line->items + line->count; item++) {
@@ -204,13 +208,10 @@ static void place_item(const flex *f, flex_item *item, float main_at, float cros
         layout_text_alone(f->pass, node, area);
         return;
     }
-    layout_box_in(f->pass, node,
-                  (layout_constraint){{f->area.w, f->area.h},
-                                      {area.w, stretched || !f->row ? area.h : NAN},
-                                      f->row || !isnan(f->area.h) ||
-                                              !isnan(layout_outer(node, CSS_HEIGHT, NAN))
-                                          ? BOX_INDEPENDENT
-                                          : BOX_SIZED_BY_CONTENT});
+    bool definite = f->row || !isnan(f->area.h) || !isnan(layout_outer(node, CSS_HEIGHT, NAN));
+    extent size = {area.w, stretched || !f->row ? area.h : NAN};
+    box_context context = definite ? BOX_INDEPENDENT : BOX_SIZED_BY_CONTENT;
+    layout_box_in(f->pass, node, (layout_constraint){{f->area.w, f->area.h}, size, context});
     node->box.at =
         (point){area.x + node->box.margin[SIDE_LEFT], area.y + node->box.margin[SIDE_TOP]};
     layout_box *parent = &node->parent->box;

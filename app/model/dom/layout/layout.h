@@ -86,9 +86,10 @@ static inline bool layout_is_control(const dom_node *element) {
 
 // How much of the spare room goes before what is aligned.
 static inline float layout_leading_share(css_keyword align) {
-    return align == KW_CENTER
-               ? 0.5F
-               : (float)(align == KW_END || align == KW_FLEX_END || align == KW_RIGHT);
+    if (align == KW_END || align == KW_FLEX_END || align == KW_RIGHT) {
+        return 1;
+    }
+    return align == KW_CENTER ? 0.5F : 0;
 }
 
 static inline bool layout_wraps(css_keyword white_space) {

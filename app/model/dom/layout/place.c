@@ -1,5 +1,6 @@
 // The layout pass, and its second step: from positions within parents to positions in the
 // document, with offsets, absolute boxes and how far each box can scroll.
+#include <assert.h>
 #include <stdlib.h>
 
 #include "app/model/dom/layout/layout.h"
@@ -10,7 +11,7 @@ typedef struct {
     rect absolute, fixed; // the containing blocks of each
 } placement;
 
-// Starts inside out, so that the first point replaces it.
+// An empty one has `low` above `high`, so that the first point sets both.
 typedef struct {
     point low, high;
 } bounds;
@@ -58,10 +59,11 @@ static point place_absolute(layout *pass, dom_node *element, const placement *ou
     const computed_style *style = element->style;
     layout_box *box = &element->box;
     rect block = style_keyword(style, CSS_POSITION) == KW_FIXED ? outer->fixed : outer->absolute;
-    point resting = {outer->origin.x + box->at.x - block.x, outer->origin.y + box->at.y - block.y};
+    point static_at = {outer->origin.x + box->at.x - block.x,
+                       outer->origin.y + box->at.y - block.y};
     float left = style_px(style, CSS_LEFT, block.w);
     float right = style_px(style, CSS_RIGHT, block.w);
-    float room = block.w - known_or(left, isnan(right) ? resting.x : 0) - known_or(right, 0);
+    float room = block.w - known_or(left, isnan(right) ? static_at.x : 0) - known_or(right, 0);
     float width = layout_width(pass, element, block.w, room, isnan(left + right));
     float height = block.h - style_px(style, CSS_TOP, block.h) -
                    style_px(style, CSS_BOTTOM, block.h) - layout_down(box->margin);
@@ -70,10 +72,11 @@ static point place_absolute(layout *pass, dom_node *element, const placement *ou
     layout_box_in(pass, element,
                   (layout_constraint){{block.w, block.h}, {width, height}, BOX_INDEPENDENT});
     point shift = static_alignment(element, outer->containing);
-    resting = (point){resting.x + shift.x, resting.y + shift.y};
+    static_at = (point){static_at.x + shift.x, static_at.y + shift.y};
     return (point){
-        block.x + absolute_start(element, SIDE_LEFT, SIDE_RIGHT, block.w, width, resting.x),
-        block.y + absolute_start(element, SIDE_TOP, SIDE_BOTTOM, block.h, box->size.h, resting.y)};
+        block.x + absolute_start(element, SIDE_LEFT, SIDE_RIGHT, block.w, width, static_at.x),
+        block.y +
+            absolute_start(element, SIDE_TOP, SIDE_BOTTOM, block.h, box->size.h, static_at.y)};
 }
 
 static point relative_shift(const computed_style *style, extent whole) {
@@ -97,24 +100,24 @@ static void place_text(dom_node *node, point origin, bounds *content) {
     }
 }
 
-static void place(layout *pass, dom_node *element, const placement *outer, bounds *reach);
+static void place(layout *pass, dom_node *element, const placement *outer, bounds *overflow);
 
-// `content` grows to hold the children in flow, and `reach` to hold all that can be scrolled to.
+// `content` grows to hold the children in flow, and `overflow` to hold all that can be scrolled to.
 static void place_children(layout *pass, dom_node *parent, const placement *inner, bounds *content,
-                           bounds *reach) {
+                           bounds *overflow) {
     for (dom_node *child = parent->first; child; child = child->next) {
         if (child->kind == DOM_TEXT) {
             place_text(child, inner->origin, content);
         } else if (layout_display(child) != KW_NONE) {
             bounds ignored = nothing;
             bool fixed = style_keyword(child->style, CSS_POSITION) == KW_FIXED;
-            place(pass, child, inner, fixed ? &ignored : reach);
+            place(pass, child, inner, fixed ? &ignored : overflow);
             include(style_is_out_of_flow(child->style) ? &ignored : content, child->box.page);
         }
     }
 }
 
-static void place_inline(layout *pass, dom_node *element, placement inner, bounds *reach) {
+static void place_inline(layout *pass, dom_node *element, placement inner, bounds *overflow) {
     layout_box *box = &element->box;
     point start = {inner.origin.x + box->at.x, inner.origin.y + box->at.y};
     float ascent = font_ascent(element->style->font);
@@ -122,7 +125,7 @@ static void place_inline(layout *pass, dom_node *element, placement inner, bound
         inner.absolute = (rect){start.x, start.y - ascent, 0, 0};
     }
     bounds content = nothing;
-    place_children(pass, element, &inner, &content, reach);
+    place_children(pass, element, &inner, &content, overflow);
     if (content.low.x > content.high.x) {
         content.low = content.high = (point){start.x + box->inset[SIDE_LEFT], start.y};
     }
@@ -132,7 +135,8 @@ static void place_inline(layout *pass, dom_node *element, placement inner, bound
     box->size = box->scrollable = (extent){box->page.w, box->page.h};
 }
 
-static void place_block(layout *pass, dom_node *element, placement inner, point at, bounds *reach) {
+static void place_block(layout *pass, dom_node *element, placement inner, point at,
+                        bounds *overflow) {
     const computed_style *style = element->style;
     layout_box *box = &element->box;
     box->page = (rect){at.x, at.y, box->size.w, box->size.h};
@@ -156,25 +160,25 @@ static void place_block(layout *pass, dom_node *element, placement inner, point 
     box->scrollable =
         (extent){fmaxf(padding.w, far.x - padding.x), fmaxf(padding.h, far.y - padding.y)};
     if (!clips) {
-        include(reach, (rect){padding.x, padding.y, box->scrollable.w, box->scrollable.h});
+        include(overflow, (rect){padding.x, padding.y, box->scrollable.w, box->scrollable.h});
     }
 }
 
-static void place(layout *pass, dom_node *element, const placement *outer, bounds *reach) {
+static void place(layout *pass, dom_node *element, const placement *outer, bounds *overflow) {
     layout_box *box = &element->box;
     placement inner = *outer;
     point shift = relative_shift(element->style, outer->containing);
     inner.origin = (point){outer->origin.x + shift.x, outer->origin.y + shift.y};
     box->placed_by = element->document->layout_count;
     if (layout_display(element) == KW_INLINE) {
-        place_inline(pass, element, inner, reach);
+        place_inline(pass, element, inner, overflow);
     } else if (style_is_out_of_flow(element->style)) {
-        place_block(pass, element, inner, place_absolute(pass, element, outer), reach);
+        place_block(pass, element, inner, place_absolute(pass, element, outer), overflow);
     } else {
         place_block(pass, element, inner,
-                    (point){inner.origin.x + box->at.x, inner.origin.y + box->at.y}, reach);
+                    (point){inner.origin.x + box->at.x, inner.origin.y + box->at.y}, overflow);
     }
-    include(reach, box->page);
+    include(overflow, box->page);
     if (!tree_is_html(element) && (element->scroll.x != 0 || element->scroll.y != 0)) {
         dom_scroll_to(element, element->scroll);
     }
@@ -197,12 +201,13 @@ bool dom_update_layout(dom_document *document, text_ruler *ruler) {
     float width = layout_width(&pass, html, viewport.w, viewport.w, false);
     layout_box_in(&pass, html, (layout_constraint){viewport, {width, NAN}, BOX_INDEPENDENT});
     html->box.at = (point){html->box.margin[SIDE_LEFT], html->box.margin[SIDE_TOP]};
-    bounds reach = nothing;
-    include(&reach, screen);
+    bounds overflow = nothing;
+    include(&overflow, screen);
     place(&pass, html, &(placement){.containing = viewport, .absolute = screen, .fixed = screen},
-          &reach);
-    html->box.scrollable = (extent){reach.high.x, reach.high.y};
+          &overflow);
+    html->box.scrollable = (extent){overflow.high.x, overflow.high.y};
     dom_scroll_to(html, html->scroll);
+    assert(pass.item_count == 0); // every line was ended
     free(pass.items);
     return true;
 }

@@ -63,7 +63,7 @@ static float used_length(const dom_node *element, css_property property) {
 static void write_box_length(css_writer *out, const dom_node *element, css_property property) {
     float used = tree_is_displayed(element) ? used_length(element, property) : NAN;
     const char *automatic = "auto";
-    if (property == CSS_FLEX_BASIS && element->style->basis_is_share) {
+    if (property == CSS_FLEX_BASIS && element->style->basis_is_percentage) {
         css_write(out, "%g%%", element->style->lengths[property].percent);
         return;
     }

@@ -1,9 +1,11 @@
 // Cuts a text node into measured words, which are kept until its text or font changes.
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "app/model/dom/layout/layout.h"
 #include "loop/memory.h"
+#include "render/draw/utf8.h"
 
 // Longer words are cut into pieces, so that what lies off screen is never drawn.
 enum { LONGEST_WORD = 200, LONGEST_LABEL = 400, TAB_SIZE = 4 };
@@ -14,9 +16,9 @@ typedef struct {
     size_t length, word_capacity;
     size_t word_start;
     word_gap gap;
-} cutter;
+} word_splitter;
 
-static void end_word(cutter *c, word_gap next_gap) {
+static void end_word(word_splitter *c, word_gap next_gap) {
     text_layout *out = c->out;
     size_t length = c->length - c->word_start;
     if (length > 0 || c->gap != GAP_NONE) {
@@ -38,7 +40,7 @@ static void end_word(cutter *c, word_gap next_gap) {
     c->word_start = c->length;
 }
 
-static void add_byte(cutter *c, char byte) {
+static void add_byte(word_splitter *c, char byte) {
     size_t length = c->length - c->word_start;
     if (length >= LONGEST_WORD + 4 ||
         (length >= LONGEST_WORD && utf8proc_utf8class[(uint8_t)byte] > 0)) {
@@ -47,7 +49,7 @@ static void add_byte(cutter *c, char byte) {
     c->out->text[c->length++] = byte;
 }
 
-static void cut(cutter *c, const char *text) {
+static void split_words(word_splitter *c, const char *text) {
     css_keyword mode = c->out->white_space;
     bool keeps_spaces = mode == KW_PRE || mode == KW_PRE_WRAP;
     bool keeps_newlines = keeps_spaces || mode == KW_PRE_LINE;
@@ -85,7 +87,7 @@ text_layout *layout_words(layout *pass, dom_node *text) {
     out->font = style->font;
     out->white_space = mode;
     out->text = ll_alloc(strlen(text->data) + 1, strchr(text->data, '\t') ? TAB_SIZE : 1);
-    cut(&(cutter){.out = out, .ruler = pass->ruler}, text->data);
+    split_words(&(word_splitter){.out = out, .ruler = pass->ruler}, text->data);
     if (strchr(out->text, ' ')) {
         out->space_width = pass->ruler->width(pass->ruler, out->font, " ", 1);
     }
@@ -99,6 +101,6 @@ const char *layout_label(dom_node *control) {
         label = dom_attribute(control, "placeholder");
     }
     size_t length = strlen(label);
-    return length > LONGEST_LABEL ? label + text_character_start(label, length - LONGEST_LABEL)
+    return length > LONGEST_LABEL ? label + utf8_character_start(label, length - LONGEST_LABEL)
                                   : label;
 }

@@ -8,20 +8,20 @@ typedef struct {
     float line;  // so far, if nothing wraps
     float piece; // since the last place where it could
     float space; // waits for something to follow it
-} tally;
+} width_sum;
 
-static void end_line(tally *t) {
+static void end_line(width_sum *t) {
     t->line = t->piece = t->space = 0;
 }
 
-static void add(tally *t, width_range widths, bool may_break) {
+static void add(width_sum *t, width_range widths, bool may_break) {
     t->piece = (may_break ? 0 : t->piece + t->space) + widths.least;
     t->line += t->space + widths.most;
     t->space = 0;
     t->range = (width_range){fmaxf(t->range.least, t->piece), fmaxf(t->range.most, t->line)};
 }
 
-static void add_text(layout *pass, tally *t, dom_node *node) {
+static void add_text(layout *pass, width_sum *t, dom_node *node) {
     const text_layout *text = layout_words(pass, node);
     for (size_t i = 0; i < text->word_count; i++) {
         const text_word *word = &text->words[i];
@@ -52,7 +52,7 @@ static width_range outer_widths(layout *pass, dom_node *element) {
                          layout_limit(element, CSS_WIDTH, range.most, NAN) + margins};
 }
 
-static void add_children(layout *pass, tally *t, dom_node *parent) {
+static void add_children(layout *pass, width_sum *t, dom_node *parent) {
     for (dom_node *child = parent->first; child; child = child->next) {
         css_keyword display = layout_display(child);
         if (child->kind == DOM_TEXT) {
@@ -85,12 +85,12 @@ static width_range rounded_up(width_range range) {
 }
 
 width_range layout_text_widths(layout *pass, dom_node *text) {
-    tally t = {0};
+    width_sum t = {0};
     add_text(pass, &t, text);
     return rounded_up(t.range);
 }
 
-static void add_flex_items(layout *pass, tally *t, dom_node *parent) {
+static void add_flex_items(layout *pass, width_sum *t, dom_node *parent) {
     const computed_style *style = parent->style;
     for (dom_node *child = parent->first; child; child = child->next) {
         bool is_box = layout_display(child) != KW_NONE && !style_is_out_of_flow(child->style);
@@ -112,7 +112,7 @@ width_range layout_content_widths(layout *pass, dom_node *element) {
     if (element->box.has_widths) {
         return element->box.widths;
     }
-    tally t = {0};
+    width_sum t = {0};
     if (layout_is_control(element)) {
         const char *label = tree_role(element) == ROLE_PUSH_INPUT ? layout_label(element) : "";
         float width =

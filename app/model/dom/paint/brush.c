@@ -8,14 +8,14 @@ bool brush_can_draw(font font) {
     return font.size >= 1 && font.size <= 1000;
 }
 
-bool brush_reaches(const brush *b, rect area) {
+bool brush_is_visible(const brush *b, rect area) {
     rect shown = affine_bounds(b->view.matrix, area);
     return isfinite(shown.x + shown.y + shown.w + shown.h) &&
            !rect_is_empty(rect_intersect(shown, b->view.clip));
 }
 
 void brush_shape(const brush *b, rect area, float radius, float stroke, color color) {
-    if (color.a == 0 || !brush_reaches(b, area)) {
+    if (color.a == 0 || !brush_is_visible(b, area)) {
         return;
     }
     pose p = affine_pose(b->view.matrix);
@@ -33,7 +33,7 @@ void brush_shape(const brush *b, rect area, float radius, float stroke, color co
 
 void brush_polygon(const brush *b, rect area, const point *points, size_t count, color color) {
     assert(count <= BRUSH_MAX_POINTS);
-    if (color.a == 0 || !brush_reaches(b, area)) {
+    if (color.a == 0 || !brush_is_visible(b, area)) {
         return;
     }
     rect shown = affine_bounds(b->view.matrix, area);
@@ -48,7 +48,7 @@ void brush_polygon(const brush *b, rect area, const point *points, size_t count,
 
 void brush_text(const brush *b, point baseline, float width, font font, color color,
                 const char *text, size_t length) {
-    if (!brush_reaches(b, (rect){baseline.x, baseline.y - font.size, width, font.size * 1.3F})) {
+    if (!brush_is_visible(b, (rect){baseline.x, baseline.y - font.size, width, font.size * 1.3F})) {
         return;
     }
     pose p = affine_pose(b->view.matrix);
@@ -79,25 +79,25 @@ float brush_contrast(color a, color b) {
     return ratio < 1 ? 1 / ratio : ratio;
 }
 
-color brush_ink(const brush *b, css_color wanted) {
+color brush_text_color(const brush *b, css_color wanted) {
     const float readable = 4.5F;
-    color ground = b->view.ground;
+    color backdrop = b->view.backdrop;
     if (wanted.source == COLOR_THEMED ||
-        (wanted.source == COLOR_LITERAL && b->view.ground_is_own)) {
+        (wanted.source == COLOR_LITERAL && b->view.backdrop_is_authored)) {
         return css_color_in(wanted, b->theme);
     }
-    color plain = luminance(ground) > 0.18F ? theme_light.text : theme_dark.text;
+    color plain = luminance(backdrop) > 0.18F ? theme_light.text : theme_dark.text;
     if (wanted.source != COLOR_LITERAL) {
         return plain;
     }
     color ink = wanted.rgba;
     bool grey = ink.r == ink.g && ink.g == ink.b;
-    // On a light ground a browser shows the same, unless the text is all but lost.
+    // On a light backdrop a browser shows the same, unless the text is all but lost.
     float needed = plain.r == theme_dark.text.r ? readable : 1.5F;
-    if (grey && brush_contrast(ink, ground) < fminf(needed, 2)) {
+    if (grey && brush_contrast(ink, backdrop) < fminf(needed, 2)) {
         ink = plain;
     }
-    for (int step = 1; step <= 10 && brush_contrast(ink, ground) < needed; step++) {
+    for (int step = 1; step <= 10 && brush_contrast(ink, backdrop) < needed; step++) {
         ink = color_mix(wanted.rgba, plain, (float)step / 10);
     }
     ink.a = wanted.rgba.a;

@@ -12,7 +12,7 @@ typedef struct {
 } brush;
 
 bool brush_can_draw(font font);
-bool brush_reaches(const brush *b, rect area);
+bool brush_is_visible(const brush *b, rect area);
 // With a stroke of 0 the shape is filled.
 void brush_shape(const brush *b, rect area, float radius, float stroke, color color);
 // The points lie inside `area`.
@@ -22,6 +22,6 @@ void brush_text(const brush *b, point baseline, float width, font font, color co
 
 // The ratio of WCAG 2, from 1 to 21.
 float brush_contrast(color a, color b);
-// The colour for text on the view's ground. A page that sets only one of text and ground assumes
-// a browser's black on white for the other, so what it did not choose gives way.
-color brush_ink(const brush *b, css_color wanted);
+// The colour for text on the view's backdrop. A page that sets only one of text and backdrop
+// assumes a browser's black on white for the other, so what it did not choose gives way.
+color brush_text_color(const brush *b, css_color wanted);

@@ -47,8 +47,10 @@ static bool is_composited(const dom_node *element, const css_transition *transit
 void motion_begin(dom_marks *marks, const dom_node *element, const view *view, rect area,
                   size_t first) {
     for (const css_transition *at = element->transitions; at; at = at->next) {
-        struct dom_motions *all = marks->motions ? marks->motions : ll_alloc(1, sizeof *all);
-        marks->motions = all;
+        if (!marks->motions) {
+            marks->motions = ll_alloc(1, sizeof *marks->motions);
+        }
+        struct dom_motions *all = marks->motions;
         all->time = element->document->timeline.now;
         if (is_composited(element, at) && all->count < MAX_MOTIONS) {
             all->items = ll_reserve(all->items, &all->capacity, all->count + 1, sizeof *all->items);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-// There are two steps and no way back, since a picture that breathes would hide how a box moves.
+// It zooms out in two steps and never back in, since a changing zoom would hide how a box moves.
 static const float usual_width = 800;
 static const float greatest_width = 1200;
 static const float harmless_overhang = 64;

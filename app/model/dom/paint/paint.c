@@ -33,7 +33,7 @@ static color border_color(const brush *b, const computed_style *style, int side)
     // A plain black line is meant to be seen, like text.
     bool black = value.source == COLOR_LITERAL && value.rgba.r + value.rgba.g + value.rgba.b == 0;
     if (value.source == COLOR_CURRENT || black) {
-        return brush_ink(b, black ? value : style->color);
+        return brush_text_color(b, black ? value : style->color);
     }
     return css_color_in(value, b->theme);
 }
@@ -66,9 +66,9 @@ static void paint_box(const brush *b, const dom_node *element, rect area, bool h
         background = color_mix(background, b->theme->hues[HUE_INPUT].fill, 0.4F);
     }
     border_fill_box(b, area, radii, background);
-    // A dark box that stood out from a browser's white would be lost on a dark ground.
+    // A dark box that stood out from a browser's white would be lost on a dark backdrop.
     if (background.a == 0xff && element->style->background.source == COLOR_LITERAL &&
-        !b->view.ground_is_own && b->theme != &theme_light &&
+        !b->view.backdrop_is_authored && b->theme != &theme_light &&
         background.r + background.g + background.b < 150) {
         paint_outline(b, area, radii, 1, b->theme->muted);
     }
@@ -87,9 +87,11 @@ static void paint_label(brush inner, dom_node *element) {
     rect area =
         rect_inset(box->page, fmaxf(box->inset[SIDE_LEFT], fminf(least_inset, box->page.w / 8)), 0);
     float spare = area.w - box->label_width;
-    point start = {area.x + (field ? (prompt ? 0 : fminf(0, spare)) : spare / 2),
-                   rect_center(area).y + font_baseline_drop(font)};
-    color ink = brush_ink(&inner, element->style->color);
+    point start = {area.x, rect_center(area).y + font_baseline_drop(font)};
+    if (!prompt) { // a field shows the end of its text, and a button centres it
+        start.x += field ? fminf(0, spare) : spare / 2;
+    }
+    color ink = brush_text_color(&inner, element->style->color);
     if (field && element == element->document->focused) {
         rect caret = {start.x + (prompt ? -2 : box->label_width + 1), area.y, 2, area.h};
         brush_shape(&inner, rect_middle(caret, fminf(font.size * 1.25F, area.h)), 0, 0, ink);
@@ -97,14 +99,14 @@ static void paint_label(brush inner, dom_node *element) {
     inner.view.clip = rect_intersect(inner.view.clip, affine_bounds(inner.view.matrix, area));
     const char *label = layout_label(element);
     brush_text(&inner, start, box->label_width, font,
-               prompt ? color_mix(inner.view.ground, ink, 0.62F) : ink, label, strlen(label));
+               prompt ? color_mix(inner.view.backdrop, ink, 0.62F) : ink, label, strlen(label));
 }
 
 static void paint_control(const brush *b, dom_node *element) {
     rect area = element->box.page;
     color accent = b->theme->hues[HUE_RENDERING].fill;
     if (tree_role(element) == ROLE_PROGRESS) {
-        dom_gauge gauge = dom_progress(element);
+        dom_progress_state gauge = dom_progress(element);
         area.w *= (float)(gauge.value / gauge.max);
         border_fill_box(b, area, radii_of(element, area), accent);
     } else if (tree_role(element) != ROLE_CHECKBOX) {
@@ -120,7 +122,7 @@ static void paint_list_marker(const brush *b, const dom_node *element) {
     css_keyword type = style_keyword(element->style, CSS_LIST_STYLE_TYPE);
     point end = {box->page.x - font.size / 2,
                  box->page.y + known_or(box->first_baseline, font_ascent(font))};
-    color ink = brush_ink(b, element->style->color);
+    color ink = brush_text_color(b, element->style->color);
     if (type == KW_DECIMAL) {
         char label[16];
         int length = snprintf(label, sizeof label, "%u.", box->ordinal);
@@ -148,15 +150,15 @@ static void paint_placeholder(brush b, const dom_node *element, placeholder show
         extent radii = radii_of(element, area);
         border_fill_box(&b, area, radii.w > 6 ? radii : (extent){6, 6}, fill);
     }
-    b.view.ground = fill;
+    b.view.backdrop = fill;
     font font = {FACE_MONO, tree_role(element) == ROLE_BUTTON ? 14 : 14 / b.view.zoom};
     size_t length = strlen(dom_id(element));
     float width = walk_mono_width(font, length);
     if (width + 8 <= area.w && font.size + 4 <= area.h) {
         point center = rect_center(area);
         brush_text(&b, (point){center.x - width / 2, center.y + font_baseline_drop(font)}, width,
-                   font, brush_ink(&b, (css_color){.source = COLOR_READABLE}), dom_id(element),
-                   length);
+                   font, brush_text_color(&b, (css_color){.source = COLOR_READABLE}),
+                   dom_id(element), length);
     }
 }
 
@@ -166,9 +168,9 @@ static void paint_text(const brush *b, const dom_node *node) {
     for (size_t i = 0; i < text->run_count; i++) {
         const text_run *run = &text->runs[i];
         point at = {text->origin.x + run->at.x, text->origin.y + run->at.y};
-        if (brush_reaches(b,
-                          (rect){at.x, at.y - text->font.size, run->width, 2 * text->font.size})) {
-            ink = ink.a > 0 ? ink : brush_ink(b, node->parent->style->color);
+        if (brush_is_visible(
+                b, (rect){at.x, at.y - text->font.size, run->width, 2 * text->font.size})) {
+            ink = ink.a > 0 ? ink : brush_text_color(b, node->parent->style->color);
             brush_text(b, at, run->width, text->font, ink, text->text + run->start, run->length);
         }
     }
@@ -229,7 +231,7 @@ static size_t enter(void *context, dom_node *node, const view *view) {
     motion_begin(p->marks, node, view, shown.exists ? shown.area : area, p->list->count);
     if (shown.exists) {
         paint_placeholder(b, node, shown);
-    } else if (brush_reaches(&b, (rect){area.x, area.y, area.w + 1, area.h + 1})) {
+    } else if (brush_is_visible(&b, (rect){area.x, area.y, area.w + 1, area.h + 1})) {
         paint_box(&b, node, area, node != p->canvas_source);
         if (layout_is_control(node)) {
             paint_control(&b, node);

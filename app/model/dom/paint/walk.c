@@ -51,13 +51,13 @@ static view screen_view(const dom_document *document, float zoom) {
                   .zoom = zoom,
                   .clip = {0, 0, document->viewport.w, document->viewport.h},
                   .opacity = 1,
-                  .ground = document->theme->panel};
+                  .backdrop = document->theme->panel};
 }
 
 // From the view that its parent gives its children.
 static view own_view(const dom_node *element, view outer) {
     const computed_style *style = element->style;
-    if (style_keyword(style, CSS_POSITION) == KW_FIXED && !outer.pinned) {
+    if (style_keyword(style, CSS_POSITION) == KW_FIXED && !outer.inside_transform) {
         extent viewport = element->document->viewport;
         outer.matrix = (affine){outer.zoom, 0, 0, outer.zoom, 0, 0};
         outer.clip = affine_bounds(outer.matrix, (rect){0, 0, viewport.w, viewport.h});
@@ -66,7 +66,7 @@ static view own_view(const dom_node *element, view outer) {
     if (is_transformed(element)) {
         outer.matrix =
             affine_multiply(outer.matrix, walk_transform_within(style, element->box.page));
-        outer.pinned = true;
+        outer.inside_transform = true;
     }
     outer.opacity *= style->opacity;
     return outer;
@@ -75,9 +75,9 @@ static view own_view(const dom_node *element, view outer) {
 view walk_inner_view(const dom_node *element, view own) {
     color background = walk_background(element);
     if (background.a > 0) {
-        own.ground = color_mix(own.ground, background, (float)background.a / 255);
+        own.backdrop = color_mix(own.backdrop, background, (float)background.a / 255);
         if (background.a > 0x80) {
-            own.ground_is_own = element->style->background.source != COLOR_THEMED;
+            own.backdrop_is_authored = element->style->background.source != COLOR_THEMED;
         }
     }
     if (tree_clips(element)) {

@@ -10,9 +10,9 @@ typedef struct {
     rect clip;
     float zoom; // of the whole picture, which the matrices and the clip include
     float opacity;
-    color ground;       // what lies behind it
-    bool ground_is_own; // the page chose that colour, not the theme
-    bool pinned;        // inside a transform, where fixed boxes scroll with the rest
+    color backdrop;            // what lies behind it
+    bool backdrop_is_authored; // the page chose that colour, not the theme
+    bool inside_transform;     // inside a transform, where fixed boxes scroll with the rest
 } view;
 
 typedef struct {

@@ -192,7 +192,8 @@ static void compute_property(cascade *c, css_property property) {
         copy_property(&c->style, value->kind == VALUE_INHERIT ? c->parent : &c->initial, property);
     } else if (property <= CSS_FLEX_BASIS) {
         c->style.lengths[property] = compute_length(c, value);
-        c->style.basis_is_share |= property == CSS_FLEX_BASIS && strchr(declaration->text, '%');
+        c->style.basis_is_percentage |=
+            property == CSS_FLEX_BASIS && strchr(declaration->text, '%');
         c->style.fits_content |= property == CSS_WIDTH && value->kind == VALUE_KEYWORD &&
                                  value->keyword == KW_FIT_CONTENT;
     } else if (css_properties[property].takes == 0) {
@@ -246,7 +247,7 @@ static void adjust(computed_style *style, const computed_style *parent, const do
 }
 
 // A tag's defaults weigh 0. Of equal weights, the later wins.
-static void offer(cascade *c, const css_block *block, uint32_t match) {
+static void cascade_block(cascade *c, const css_block *block, uint32_t match) {
     for (size_t i = 0; i < block->count; i++) {
         css_property property = block->items[i].property;
         uint64_t weight = css_weight(&block->items[i], match);
@@ -287,18 +288,18 @@ static void compute(cascade *c, dom_node *element) {
     c->style = c->initial;
     memset(c->winners, 0, sizeof c->winners);
     memset(c->weights, 0, sizeof c->weights);
-    offer(c, defaults(document, element->defaults_row), 0);
+    cascade_block(c, defaults(document, element->defaults_row), 0);
     if (dom_attribute(element, "hidden") || dom_input_is(element, "hidden")) {
-        offer(c, defaults(document, TAG_HIDDEN), 0);
+        cascade_block(c, defaults(document, TAG_HIDDEN), 0);
     }
     for (size_t i = 0; i < document->sheet.count; i++) {
         const css_rule *rule = &document->sheet.rules[i];
         uint32_t weight = dom_selector_match(rule->selector, element, NULL);
         if (weight > 0) {
-            offer(c, &rule->block, weight);
+            cascade_block(c, &rule->block, weight);
         }
     }
-    offer(c, &element->inline_style, CSS_INLINE);
+    cascade_block(c, &element->inline_style, CSS_INLINE);
 
     c->scale.em = c->parent->font.size;
     c->scale.rem =
@@ -325,12 +326,12 @@ static bool same_layout(const computed_style *a, const computed_style *b) {
            a->font.face == b->font.face && a->font.size == b->font.size &&
            same_number(a->line_height, b->line_height) &&
            same_number(a->line_factor, b->line_factor) && a->fits_content == b->fits_content &&
-           a->basis_is_share == b->basis_is_share && a->was_inline == b->was_inline &&
+           a->basis_is_percentage == b->basis_is_percentage && a->was_inline == b->was_inline &&
            style_keyword(a, CSS_LIST_STYLE_TYPE) == style_keyword(b, CSS_LIST_STYLE_TYPE);
 }
 
 // Whether children that say `inherit` nowhere would compute the same.
-static bool same_heritage(const computed_style *a, const computed_style *b) {
+static bool same_inherited(const computed_style *a, const computed_style *b) {
     return memcmp(a->keywords, b->keywords, sizeof a->keywords) == 0 &&
            a->rendered == b->rendered && a->moving == b->moving &&
            memcmp(&a->color, &b->color, sizeof a->color) == 0 && a->font.face == b->font.face &&
@@ -386,7 +387,7 @@ static bool restyle(cascade *c, dom_node *element) {
                 c->winners[CSS_TRANSITION_DELAY])) {
         update_transitions(c, element);
     }
-    bool inherited_changed = !old || !same_heritage(old, &c->style);
+    bool inherited_changed = !old || !same_inherited(old, &c->style);
     if (!old || old_row != element->defaults_row || !same_layout(old, &c->style) ||
         (style_is_transformed(old) != style_is_transformed(&c->style) &&
          holds_out_of_flow(element))) {
@@ -394,33 +395,34 @@ static bool restyle(cascade *c, dom_node *element) {
     }
     element->style = old ? old : ll_alloc(1, sizeof *old);
     *element->style = c->style;
-    element->says_inherit = false;
+    element->has_explicit_inherit = false;
     for (css_property property = 0; property < CSS_PROPERTY_COUNT; property++) {
-        element->says_inherit |=
+        element->has_explicit_inherit |=
             c->winners[property] && c->winners[property]->value.kind == VALUE_INHERIT;
     }
     return inherited_changed;
 }
 
-typedef enum { REACH_MARKED, REACH_INHERITING, REACH_CHILDREN, REACH_ALL } reach;
+typedef enum { RESTYLE_MARKED, RESTYLE_INHERITING, RESTYLE_CHILDREN, RESTYLE_ALL } restyle_scope;
 
-static void visit(cascade *c, dom_node *parent, reach which) {
+static void visit(cascade *c, dom_node *parent, restyle_scope which) {
     parent->child_needs_style = false;
     for (dom_node *child = parent->first; child; child = child->next) {
         if (child->kind != DOM_ELEMENT) {
             continue;
         }
-        reach below = which == REACH_ALL || child->subtree_needs_style ? REACH_ALL : REACH_MARKED;
+        restyle_scope below =
+            which == RESTYLE_ALL || child->subtree_needs_style ? RESTYLE_ALL : RESTYLE_MARKED;
         child->subtree_needs_style = false;
-        if (child->needs_style || which >= REACH_CHILDREN ||
-            (which == REACH_INHERITING && child->says_inherit)) {
+        if (child->needs_style || which >= RESTYLE_CHILDREN ||
+            (which == RESTYLE_INHERITING && child->has_explicit_inherit)) {
             child->needs_style = false;
             // Anything may be sized in rem.
-            reach changed = tree_is_html(child) ? REACH_ALL : REACH_CHILDREN;
-            reach needed = restyle(c, child) ? changed : REACH_INHERITING;
+            restyle_scope changed = tree_is_html(child) ? RESTYLE_ALL : RESTYLE_CHILDREN;
+            restyle_scope needed = restyle(c, child) ? changed : RESTYLE_INHERITING;
             below = needed > below ? needed : below;
         }
-        if (below != REACH_MARKED || child->child_needs_style) {
+        if (below != RESTYLE_MARKED || child->child_needs_style) {
             visit(c, child, below);
         }
     }
@@ -435,7 +437,7 @@ bool dom_update_style(dom_document *document) {
         c.initial = document->initial_style = initial_style();
     }
     dom_selector_begin_search(document);
-    visit(&c, document->root, document->restyle_all ? REACH_ALL : REACH_MARKED);
+    visit(&c, document->root, document->restyle_all ? RESTYLE_ALL : RESTYLE_MARKED);
     document->restyle_all = false;
     return true;
 }

@@ -7,7 +7,7 @@
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
-typedef enum { MATCHES, FAILS_HERE, FAILS_FOR_SIBLINGS, FAILS_EVERYWHERE } verdict;
+typedef enum { MATCHES, FAILS_HERE, FAILS_FOR_SIBLINGS, FAILS_EVERYWHERE } match_result;
 
 enum { MAX_SEARCH_TESTS = 50000000 };
 enum { WEIGHT_TAG = 1, WEIGHT_CLASS = 1 << 10, WEIGHT_ID = 1 << 20 };
@@ -145,7 +145,7 @@ static bool passes(selector_test *test, dom_node *element, const dom_node *scope
     }
 }
 
-static verdict match_from(selector_test *test, dom_node *element, const dom_node *scope) {
+static match_result match_from(selector_test *test, dom_node *element, const dom_node *scope) {
     for (;; test--) {
         if (!css_may_test(element->document)) {
             return FAILS_EVERYWHERE;
@@ -164,7 +164,7 @@ static verdict match_from(selector_test *test, dom_node *element, const dom_node
         if (!at || at->kind != DOM_ELEMENT) {
             return upwards ? FAILS_EVERYWHERE : FAILS_FOR_SIBLINGS;
         }
-        verdict found = match_from(test - 1, at, scope);
+        match_result found = match_from(test - 1, at, scope);
         if (found == MATCHES || found == FAILS_EVERYWHERE || combinator == '+') {
             return found;
         }

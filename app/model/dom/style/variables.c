@@ -91,13 +91,15 @@ css_declaration css_resolve(dom_node *element, const css_declaration *declaratio
     const css_shorthand *shorthand =
         declaration->value.kind == VALUE_PENDING ? declaration->value.part_of : NULL;
     css_declaration resolved = {.property = property, .text = out->text};
-    css_outcome outcome = text.length == 0 || whole.overflowed ? CSS_IGNORED
-                          : shorthand ? read_part(shorthand, text, &resolved, out)
-                                      : css_parse_value(property, text, &resolved.value, out);
+    css_outcome outcome = CSS_IGNORED;
+    if (text.length > 0 && !whole.overflowed) {
+        outcome = shorthand ? read_part(shorthand, text, &resolved, out)
+                            : css_parse_value(property, text, &resolved.value, out);
+    }
     if (outcome != CSS_APPLIED && outcome != CSS_COSMETIC) {
         css_parse_value(property, css_span_of("unset"), &resolved.value, out);
     }
-    // No script is there to be thrown at, so a note is the most that can be done.
+    // The style pass has no caller to throw to, so this can only be a note.
     tree_report(element->document, outcome == CSS_UNMODELLED ? CSS_COSMETIC : outcome,
                 css_span_of(shorthand ? shorthand->name : css_properties[property].name), text);
     return resolved;

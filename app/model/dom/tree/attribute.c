@@ -1,4 +1,5 @@
-// Attributes, and the two that live a second life: `id` in an index, `style` as declarations.
+// Attributes, with the index of ids and the inline style.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,12 @@ void tree_index_id(dom_node *element) {
 void tree_unindex_id(dom_node *element) {
     if (element->id && element->connected) {
         dom_node **bucket = &element->document->ids[bucket_of(element->id)];
-        *(element->id_previous ? &element->id_previous->id_next : bucket) = element->id_next;
+        if (element->id_previous) {
+            element->id_previous->id_next = element->id_next;
+        } else {
+            assert(*bucket == element);
+            *bucket = element->id_next;
+        }
         if (element->id_next) {
             element->id_next->id_previous = element->id_previous;
         }
@@ -99,13 +105,13 @@ const char *dom_attribute_name(const dom_node *element, size_t index) {
     return index < element->attribute_count ? element->attributes[index].name : NULL;
 }
 
-static void announce(dom_node *element, const char *name) {
+static void before_attribute_change(dom_node *element, const char *name) {
     tree_notify(
         (dom_mutation){.kind = DOM_ATTRIBUTE_CHANGES, .target = element, .attribute = name});
     if (strcmp(name, "style") == 0) {
         tree_invalidate_style(element);
     } else {
-        element->document->label_changes += strcmp(name, "class") == 0 || strcmp(name, "name") == 0;
+        element->document->name_changes += strcmp(name, "class") == 0 || strcmp(name, "name") == 0;
         tree_invalidate_matches(element);
     }
 }
@@ -134,6 +140,7 @@ static void parse_style(dom_node *element, const char *css) {
 }
 
 dom_status dom_set_attribute(dom_node *element, const char *name, const char *value) {
+    assert(element->kind == DOM_ELEMENT);
     dom_attribute_entry *entry = find(element, name);
     if (!entry && (!value || element->attribute_count >= DOM_MAX_ATTRIBUTES)) {
         return value ? DOM_TOO_MANY_ATTRIBUTES : DOM_OK;
@@ -141,7 +148,7 @@ dom_status dom_set_attribute(dom_node *element, const char *name, const char *va
     if (value && !tree_has_room(element->document, strlen(name) + strlen(value))) {
         return DOM_TOO_MUCH_TEXT;
     }
-    announce(element, name);
+    before_attribute_change(element, name);
     tree_unindex_id(element);
     entry = entry ? entry : append(element, name);
     tree_store(element->document, &entry->value, value);
@@ -193,7 +200,7 @@ void tree_free_attributes(dom_node *element) {
 
 static void before_style_change(void *context) {
     dom_node *element = context;
-    announce(element, "style");
+    before_attribute_change(element, "style");
     dom_attribute_entry *entry = find(element, "style");
     tree_store(element->document, &(entry ? entry : append(element, "style"))->value, NULL);
 }

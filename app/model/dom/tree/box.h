@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stddef.h>
-#include <utf8proc.h>
 
 #include "app/model/dom/css/computed.h"
 #include "render/draw/text.h"
@@ -11,13 +10,13 @@ typedef enum {
     BOX_IN_FLOW,
     BOX_INDEPENDENT,      // margins do not collapse across its edges
     BOX_SIZED_BY_CONTENT, // likewise; `height` is ignored, and an imposed one is no base for %
-} box_standing;
+} box_context;
 
 // All that the layout of a box depends on from outside. NaN is an unknown length.
 typedef struct {
     extent containing; // what percentages refer to
     extent size;       // of the border box; the height only if the parent imposes one
-    box_standing standing;
+    box_context context;
 } layout_constraint;
 
 // Margins that collapse into one: the largest, and the most negative.
@@ -82,14 +81,6 @@ typedef struct {
 
 // Accepts NULL.
 void text_layout_free(text_layout *text);
-
-// Steps back from a byte of UTF-8 to the first of its character.
-static inline size_t text_character_start(const char *text, size_t at) {
-    while (at > 0 && utf8proc_utf8class[(uint8_t)text[at]] == 0) {
-        at--;
-    }
-    return at;
-}
 
 // They give a 16 px font the 18 px line that it has in Chromium, whatever the face.
 static inline float font_ascent(font font) {

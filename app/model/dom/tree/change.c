@@ -1,5 +1,6 @@
 // Changes to the shape of a tree. Each is checked first, then done by splice(), which tells the
 // observer in the same portions as the DOM standard does.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,10 +47,24 @@ static void set_connected(dom_node *top, bool connected) {
     }
 }
 
+// Makes two children neighbours. NULL stands for either end of the list.
+static void join(dom_node *parent, dom_node *previous, dom_node *next) {
+    if (previous) {
+        previous->next = next;
+    } else {
+        parent->first = next;
+    }
+    if (next) {
+        next->previous = previous;
+    } else {
+        parent->last = previous;
+    }
+}
+
 static void unlink_child(dom_node *node) {
+    assert(node->references > 1); // the caller holds one
     dom_node *parent = node->parent;
-    *(node->previous ? &node->previous->next : &parent->first) = node->next;
-    *(node->next ? &node->next->previous : &parent->last) = node->previous;
+    join(parent, node->previous, node->next);
     node->parent = node->previous = node->next = NULL;
     if (node->connected) {
         set_connected(node, false);
@@ -61,11 +76,10 @@ static void unlink_child(dom_node *node) {
 }
 
 static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
+    assert(!node->parent && node->document == parent->document);
     node->parent = parent;
-    node->next = before;
-    node->previous = before ? before->previous : parent->last;
-    *(node->previous ? &node->previous->next : &parent->first) = node;
-    *(before ? &before->previous : &parent->last) = node;
+    join(parent, before ? before->previous : parent->last, node);
+    join(parent, node, before);
     node->references++;
     parent->child_count++;
     parent->element_count += node->kind == DOM_ELEMENT;
@@ -95,7 +109,7 @@ static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes a
         added.items[i]->subtree_needs_style = true;
         tree_invalidate_style(added.items[i]);
     }
-    parent->subtree_needs_style |= parent->document->sheet.sees_siblings;
+    parent->subtree_needs_style |= parent->document->sheet.depends_on_siblings;
     parent->child_changes++;
 
     tree_invalidate_style(parent);

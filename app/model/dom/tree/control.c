@@ -1,9 +1,11 @@
 // Focus, and the state of buttons, text fields and checkboxes.
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
+#include "render/draw/utf8.h"
 
 bool dom_input_is(dom_node *element, const char *types) {
     const char *type = dom_has_tag(element, "input") ? dom_attribute(element, "type") : NULL;
@@ -38,13 +40,13 @@ bool dom_is_text_field(dom_node *element) {
 }
 
 static void state_changed(dom_document *document) {
-    document->restyle_all |= document->sheet.sees_state;
+    document->restyle_all |= document->sheet.depends_on_state;
     tree_invalidate_paint(document);
 }
 
 void dom_set_hovered(dom_document *document, dom_node *target) {
     target = target && target->connected ? target : NULL;
-    if (target != document->hovered && document->sheet.sees_state) {
+    if (target != document->hovered && document->sheet.depends_on_state) {
         state_changed(document);
     }
     document->hovered = target;
@@ -196,11 +198,11 @@ dom_node *dom_set_checked(dom_node *element, bool checked) {
     return cleared;
 }
 
-dom_gauge dom_progress(dom_node *element) {
+dom_progress_state dom_progress(dom_node *element) {
     const char *value = dom_attribute(element, "value");
     const char *max = dom_attribute(element, "max");
     double most = max && strtod(max, NULL) > 0 ? strtod(max, NULL) : 1;
-    return (dom_gauge){fmin(fmax(value ? strtod(value, NULL) : 0, 0), most), most};
+    return (dom_progress_state){fmin(fmax(value ? strtod(value, NULL) : 0, 0), most), most};
 }
 
 // `maxlength` counts UTF-16 code units.
@@ -238,7 +240,7 @@ bool dom_type_key(dom_node *element, const char *key) {
     const char *old = dom_value(element);
     char *value = edit == DOM_EDIT_INSERT
                       ? ll_format("%s%s", old, key)
-                      : ll_strndup(old, text_character_start(old, strlen(old) - 1));
+                      : ll_strndup(old, utf8_character_start(old, strlen(old) - 1));
     bool changed = store_value(element, value) == DOM_OK;
     free(value);
     return changed;

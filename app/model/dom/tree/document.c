@@ -1,4 +1,5 @@
 // The document, and what a change makes out of date.
+#include <assert.h>
 #include <stdlib.h>
 
 #include "app/model/dom/tree/tree.h"
@@ -28,6 +29,7 @@ void dom_document_destroy(dom_document *document) {
 }
 
 void tree_free_document(dom_document *document) {
+    assert(document->text_bytes == 0 && document->timeline.running == 0);
     for (size_t i = 0; i < tag_table_count; i++) {
         css_block_clear(&document->defaults[i]);
     }
@@ -63,15 +65,15 @@ dom_node *dom_body(const dom_document *document) {
 
 uint64_t dom_version(const dom_node *node, dom_version_kind kind) {
     const dom_document *document = node->document;
-    return kind == VERSION_OF_CHILDREN
-               ? node->child_changes
-               : document->element_moves +
-                     (kind == VERSION_OF_LABELS ? document->label_changes : 0);
+    if (kind == VERSION_OF_CHILDREN) {
+        return node->child_changes;
+    }
+    return document->element_moves + (kind == VERSION_OF_NAMES ? document->name_changes : 0);
 }
 
 static void media_changed(dom_document *document) {
     dom_reporter *report = document->report;
-    document->report = NULL; // no script is there to hear
+    document->report = NULL; // they were reported when the sheet was first read
     document->sheet.stale = document->sheet.sources > 0;
     css_sheet_refresh(document);
     document->report = report;
@@ -168,7 +170,7 @@ void tree_invalidate_style(dom_node *node) {
 
 void tree_invalidate_matches(dom_node *node) {
     const css_sheet *sheet = &node->document->sheet;
-    if (sheet->sees_siblings && node->parent && node->parent->kind == DOM_ELEMENT) {
+    if (sheet->depends_on_siblings && node->parent && node->parent->kind == DOM_ELEMENT) {
         node = node->parent;
     }
     node->subtree_needs_style |= sheet->count > 0;

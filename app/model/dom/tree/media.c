@@ -15,7 +15,10 @@ static dom_media_answer compare_size(const dom_document *document, css_span name
     }
     float actual = css_span_is(name, "width") ? document->viewport.w : document->viewport.h;
     float bound = css_length_px(length, &(css_scale){16, 16, document->viewport});
-    int order = actual < bound ? '<' : actual > bound ? '>' : '=';
+    int order = '=';
+    if (actual != bound) {
+        order = actual < bound ? '<' : '>';
+    }
     return memchr(comparison.start, order, comparison.length) ? MEDIA_YES : MEDIA_NO;
 }
 

@@ -1,4 +1,5 @@
 // The life of a node, and ways to read the tree.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,7 @@ void text_layout_free(text_layout *text) {
 }
 
 dom_node *dom_retain(dom_node *node) {
+    assert(node->references > 0);
     node->references++;
     return node;
 }
@@ -78,6 +80,7 @@ void dom_release(dom_node *node) {
     if (!node || --node->references > 0) {
         return;
     }
+    assert(!node->parent && !node->wrapper && !node->transitions);
     for (dom_node *child = node->first, *next; child; child = next) {
         next = child->next;
         child->parent = child->previous = child->next = NULL;

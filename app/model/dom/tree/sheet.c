@@ -50,8 +50,8 @@ static void add_rule(dom_document *document, css_span head, css_span body) {
     css_edit edit = {.block = &rule->block};
     css_block_parse(&edit, body, tree_report, document);
     document->has_variables |= edit.set_custom;
-    sheet->sees_siblings |= selector->sees_siblings;
-    sheet->sees_state |= selector->sees_state;
+    sheet->depends_on_siblings |= selector->depends_on_siblings;
+    sheet->depends_on_state |= selector->depends_on_state;
 }
 
 static void read_rules(dom_document *document, css_span text, size_t nesting) {

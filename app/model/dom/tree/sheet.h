@@ -13,9 +13,9 @@ typedef struct {
 typedef struct {
     css_rule *rules;
     size_t count, capacity;
-    size_t sources;                 // style elements
-    bool stale;                     // one has come, gone or changed
-    bool sees_siblings, sees_state; // as any of the selectors does
+    size_t sources;                             // style elements
+    bool stale;                                 // one has come, gone or changed
+    bool depends_on_siblings, depends_on_state; // as any of the selectors does
 } css_sheet;
 
 // Reads the style elements again if it is stale.

@@ -33,7 +33,7 @@ struct dom_node {
     uint8_t tag_row;      // in tag_table
     uint8_t defaults_row; // the same, or the row for its state
     bool checked, checked_is_set;
-    bool says_inherit; // for any property, so that it follows every change to its parent
+    bool has_explicit_inherit; // for any property, so that it follows every change to its parent
     dom_attribute_entry *attributes;
     size_t attribute_count;
     const char *id;                  // its attribute's value, or NULL
@@ -52,7 +52,7 @@ struct dom_document {
     dom_node *root;
     size_t nodes; // the document's memory goes with the last of them
     size_t text_bytes;
-    uint64_t element_moves, label_changes;
+    uint64_t element_moves, name_changes;
     css_sheet sheet;
     css_timeline timeline;
     uint64_t selector_tests; // in the present search

@@ -266,7 +266,7 @@ static JSValue get_elements_by(const bind_call *call) {
              : NULL;
     if (list) {
         list->selector = dom_selector_for(kind, text);
-        list->follows = kind == SELECT_TAG ? VERSION_OF_ELEMENTS : VERSION_OF_LABELS;
+        list->follows = kind == SELECT_TAG ? VERSION_OF_ELEMENTS : VERSION_OF_NAMES;
     }
     free(text);
     return list ? list->part.object.value : JS_EXCEPTION;
