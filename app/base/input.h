@@ -18,11 +18,16 @@ typedef struct {
     page_input_kind kind;
     unsigned parts; // of a button or key
     unsigned modifiers;
-    point at;        // in the page's viewport
-    float wheel;     // how far to scroll down
-    char target[64]; // a click on the element with this id, wherever it is, instead of `at`
-    char key[32];    // as KeyboardEvent.key: the character typed, or a name such as "Enter"
+    point at;         // in the page's viewport
+    float wheel;      // how far to scroll down
+    char target[200]; // the element with this id or selector, wherever it is, instead of `at`
+    char key[32];     // as KeyboardEvent.key: the character typed, or a name such as "Enter"
 } page_input;
+
+// A key's name is a capital and more letters; anything else is what the key types.
+static inline bool page_key_is_character(const char *key) {
+    return !(key[0] >= 'A' && key[0] <= 'Z' && key[1]);
+}
 
 static inline bool page_input_leaves_field(const page_input *input) {
     return input->kind == INPUT_KEY && strcmp(input->key, "Escape") == 0;

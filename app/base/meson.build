@@ -1,5 +1,7 @@
 app_sources += files(
+  'base64.c',
   'file_name.c',
+  'process.c',
   'source.c',
   'strbuf.c',
   'table.c',

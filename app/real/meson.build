@@ -1,1 +1,17 @@
 # Real Chromium and real Node.
+
+# The scripts that run inside them are built in, so that they always match the program.
+app_sources += custom_target('real-scripts', output: 'scripts.c', capture: true,
+  command: [find_program('embed.sh'), '@INPUT@'],
+  input: files(
+    '../../assets/chromium/activity.js',
+    '../../assets/chromium/body.html',
+    '../../assets/chromium/console.js',
+    '../../assets/chromium/demo.js',
+    '../../assets/chromium/inspect.js',
+    '../../assets/chromium/observer.js',
+    '../../assets/chromium/work.js',
+  ))
+
+app_sources += files('message_pipe.c', 'devtools.c')
+subdir('chromium')

@@ -43,6 +43,38 @@ static void paint_remark(painter *p, rect panel, const live_scene *scene) {
     }
 }
 
+static void paint_button(painter *p, rect area, color fill, color ink, const char *text) {
+    draw_box(p->list, area, 8, fill);
+    paint_text(p, area, (pen){{FACE_SANS_BOLD, TEXT_BODY}, ink, ALIGN_CENTER}, text);
+}
+
+static void paint_dialog(painter *p, rect viewport, const page_dialog *dialog) {
+    const theme *theme = p->theme;
+    dialog_layout layout = page_dialog_layout(dialog, (extent){viewport.w, viewport.h});
+    point corner = {viewport.x, viewport.y};
+    rect box = rect_place(layout.box, corner, 1);
+    rect message = rect_place(layout.message, corner, 1);
+    pen text = pen_of(FACE_SANS, TEXT_BODY, theme->text);
+    draw_box(p->list, viewport, 0, color_fade(theme->background, 0.6F));
+    draw_box(p->list, box, 12, theme->panel);
+    draw_outline(p->list, box, 12, 2, theme->rule);
+    paint_paragraph(p, &message, text, 22, dialog->message);
+    paint_button(p, rect_place(layout.accept, corner, 1), paint_hue(p, HUE_RENDERING).fill,
+                 theme->on_fill, "OK");
+    if (dialog->kind != DIALOG_ALERT) {
+        paint_button(p, rect_place(layout.cancel, corner, 1), theme->control, theme->text,
+                     "Cancel");
+    }
+    if (dialog->kind == DIALOG_PROMPT) {
+        rect field = rect_place(layout.field, corner, 1);
+        draw_box(p->list, field, 8, theme->well);
+        draw_outline(p->list, field, 8, 2, paint_hue(p, HUE_RENDERING).fill);
+        field = rect_inset(field, 10, 0);
+        float caret = field.x + paint_text(p, field, text, dialog->answer) + 1;
+        draw_box(p->list, rect_middle((rect){caret, field.y, 1.5F, field.h}, 20), 0, theme->text);
+    }
+}
+
 void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene) {
     rect room = paint_panel(p, panel, "Page");
     if (!scene->picture) {
@@ -63,7 +95,11 @@ void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *s
         draw_box(p->list, room, 0, page->background);
     }
     draw_list_append(p->list, page, 0, page->count, corner, scale);
-    if (scene->status.hidden) {
+    if (scene->picture->is_starting) {
+        paint_notice(p, room, "Starting the browser");
+    } else if (scene->picture->dialog.kind != DIALOG_NONE) {
+        paint_dialog(p, viewport, &scene->picture->dialog);
+    } else if (scene->status.hidden) {
         draw_box(p->list, room, 0, color_fade(p->theme->panel, 0.85F));
         paint_text(p, room, (pen){{FACE_SANS_BOLD, TEXT_TITLE}, p->theme->text, ALIGN_CENTER},
                    "Hidden");

@@ -1,4 +1,4 @@
-#include "app/real/channel.h"
+#include "app/real/message_pipe.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,33 +17,33 @@ static void close_end(int *end) {
     }
 }
 
-bool channel_open(channel *self, char terminator) {
+bool message_pipe_open(message_pipe *self, char terminator) {
     int to_child[2] = {-1, -1};
     int from_child[2] = {-1, -1};
     bool is_open = process_pipe(to_child) && process_pipe(from_child);
-    *self = (channel){.input = from_child[0],
-                      .output = to_child[1],
-                      .child_input = to_child[0],
-                      .child_output = from_child[1],
-                      .terminator = terminator};
+    *self = (message_pipe){.input = from_child[0],
+                           .output = to_child[1],
+                           .child_input = to_child[0],
+                           .child_output = from_child[1],
+                           .terminator = terminator};
     return is_open && fcntl(self->input, F_SETFL, O_NONBLOCK) == 0 &&
            fcntl(self->output, F_SETFL, O_NONBLOCK) == 0;
 }
 
-void channel_close_child_ends(channel *self) {
+void message_pipe_close_child_ends(message_pipe *self) {
     close_end(&self->child_input);
     close_end(&self->child_output);
 }
 
-void channel_close(channel *self) {
-    channel_close_child_ends(self);
+void message_pipe_close(message_pipe *self) {
+    message_pipe_close_child_ends(self);
     close_end(&self->input);
     close_end(&self->output);
     strbuf_free(&self->received);
     strbuf_free(&self->unsent);
 }
 
-static void flush(channel *self) {
+static void flush(message_pipe *self) {
     while (self->sent < self->unsent.length) {
         ssize_t written =
             write(self->output, self->unsent.data + self->sent, self->unsent.length - self->sent);
@@ -59,19 +59,19 @@ static void flush(channel *self) {
     self->sent = 0;
 }
 
-void channel_send(channel *self, const char *message, size_t length) {
+void message_pipe_send(message_pipe *self, const char *message, size_t length) {
     strbuf_append(&self->unsent, message, length);
     strbuf_append(&self->unsent, &self->terminator, 1);
     flush(self);
 }
 
-void channel_fill_poll(const channel *self, struct pollfd waits[2]) {
+void message_pipe_fill_poll(const message_pipe *self, struct pollfd waits[2]) {
     waits[0] = (struct pollfd){self->input, POLLIN, 0};
     waits[1] = (struct pollfd){self->unsent.length > 0 ? self->output : -1, POLLOUT, 0};
 }
 
-static void add_piece(channel *self, const char *piece, size_t length) {
-    if (self->received.length + length > (size_t)CHANNEL_MESSAGE_MEGABYTES << 20) {
+static void add_piece(message_pipe *self, const char *piece, size_t length) {
+    if (self->received.length + length > (size_t)MESSAGE_PIPE_MEGABYTES << 20) {
         self->is_skipping = true;
         strbuf_free(&self->received);
     }
@@ -80,8 +80,8 @@ static void add_piece(channel *self, const char *piece, size_t length) {
     }
 }
 
-static void split(channel *self, const char *bytes, const char *end, channel_reader *read_message,
-                  void *context) {
+static void split(message_pipe *self, const char *bytes, const char *end,
+                  message_pipe_reader *read_message, void *context) {
     const char *stop = NULL;
     while ((stop = memchr(bytes, self->terminator, (size_t)(end - bytes)))) {
         add_piece(self, bytes, (size_t)(stop - bytes));
@@ -97,7 +97,7 @@ static void split(channel *self, const char *bytes, const char *end, channel_rea
     add_piece(self, bytes, (size_t)(end - bytes));
 }
 
-bool channel_exchange(channel *self, channel_reader *read_message, void *context) {
+bool message_pipe_exchange(message_pipe *self, message_pipe_reader *read_message, void *context) {
     flush(self);
     char bytes[READ_BYTES];
     for (int i = 0; i < READS_AT_ONCE; i++) {

@@ -1,0 +1,185 @@
+// The page's size, theme and visibility going in, and its picture coming out.
+#include <stdlib.h>
+
+#include "app/base/base64.h"
+#include "app/real/chromium/tab.h"
+#include "loop/memory.h"
+#include "render/draw/jpeg.h"
+
+enum { JPEG_QUALITY = 92 };
+
+// A screencast takes the view's own pixels, whatever the emulated density. So the view is made as
+// large as the panel is on screen, and the page is drawn into it enlarged, as in DevTools' device
+// mode.
+static void apply_size(tab *self) {
+    double scale = self->conditions.scale;
+    int width = (int)fmaxf(self->conditions.viewport.w, 1);
+    int height = (int)fmaxf(self->conditions.viewport.h, 1);
+    tab_call(self, "Emulation.setDeviceMetricsOverride",
+             json_pack("{si si sf sf sb sb}", "width", width, "height", height, "deviceScaleFactor",
+                       scale, "scale", scale, "mobile", false, "dontSetVisibleSize", true),
+             NULL, 0);
+    tab_call(self, "Emulation.setVisibleSize",
+             json_pack("{si si}", "width", (int)fmax(width * scale, 1), "height",
+                       (int)fmax(height * scale, 1)),
+             NULL, 0);
+}
+
+static void add_variable(strbuf *css, const char *name, const char *shade, color value) {
+    strbuf_printf(css, "--%s%s: #%02x%02x%02x;", name, shade, value.r, value.g, value.b);
+}
+
+// The same variables as the model's pages have.
+void appearance_apply_theme(tab *self) {
+    static const char *const hues[HUE_COUNT] = {"task", "microtask", "rendering", "layout",
+                                                "good", "bad",       "input",     "neutral"};
+    const theme *theme = self->conditions.theme;
+    strbuf css = {0};
+    strbuf_printf(&css, ":where(html) { color-scheme: %s;",
+                  theme == &theme_light ? "light" : "dark");
+    add_variable(&css, "panel", "", theme->panel);
+    add_variable(&css, "well", "", theme->well);
+    add_variable(&css, "control", "", theme->control);
+    add_variable(&css, "rule", "", theme->rule);
+    add_variable(&css, "text", "", theme->text);
+    add_variable(&css, "muted", "", theme->muted);
+    add_variable(&css, "on-fill", "", theme->on_fill);
+    for (size_t i = 0; i < HUE_COUNT; i++) {
+        add_variable(&css, hues[i], "", theme->hues[i].fill);
+        add_variable(&css, hues[i], "-ink", theme->hues[i].ink);
+        add_variable(&css, hues[i], "-tint", theme->hues[i].tint);
+    }
+    strbuf_add(&css, "background: var(--panel); color: var(--text) }");
+    // Unseen, a script reads the browser's own colours, as it does in the model.
+    if (self->setup.is_seen) {
+        tab_run(self, "setTheme", json_pack("[s]", css.data), NULL, 0);
+    }
+    strbuf_free(&css);
+}
+
+static void apply_color_scheme(tab *self) {
+    const char *scheme = self->conditions.theme == &theme_light ? "light" : "dark";
+    tab_call(self, "Emulation.setEmulatedMedia",
+             json_pack("{s[{ss ss}]}", "features", "name", "prefers-color-scheme", "value", scheme),
+             NULL, 0);
+}
+
+static void start_screencast(tab *self) {
+    if (self->setup.is_seen) {
+        tab_call(self, "Page.startScreencast",
+                 json_pack("{ss si}", "format", "jpeg", "quality", JPEG_QUALITY), NULL, 0);
+    }
+}
+
+// A page that is being filmed counts as visible, even in a minimised window.
+static void on_window_found(void *context, const devtools_reply *reply) {
+    tab *self = context;
+    bool hidden = self->conditions.hidden;
+    tab_call(self, "Page.stopScreencast", NULL, NULL, 0);
+    tab_call(self, "Browser.setWindowBounds",
+             json_pack("{sO* s{ss}}", "windowId", json_at(reply->result, "windowId"), "bounds",
+                       "windowState", hidden ? "minimized" : "normal"),
+             NULL, 0);
+    if (!hidden) {
+        apply_size(self);
+        start_screencast(self);
+    }
+}
+
+static void apply_visibility(tab *self) {
+    tab_call(self, "Browser.getWindowForTarget", NULL, on_window_found, 0);
+}
+
+void appearance_start(tab *self) {
+    apply_size(self);
+    apply_color_scheme(self);
+    start_screencast(self);
+    if (self->conditions.hidden) {
+        apply_visibility(self);
+    }
+}
+
+void appearance_adjust(tab *self, const subject_conditions *conditions) {
+    subject_conditions before = self->conditions;
+    self->conditions = *conditions;
+    if (before.viewport.w != conditions->viewport.w ||
+        before.viewport.h != conditions->viewport.h || before.scale != conditions->scale) {
+        apply_size(self);
+    }
+    if (before.theme != conditions->theme) {
+        apply_color_scheme(self);
+        if (self->script && self->world[0]) {
+            appearance_apply_theme(self);
+        }
+    }
+    if (before.hidden != conditions->hidden) {
+        apply_visibility(self);
+    }
+}
+
+// ---- The picture
+
+// Sixty of these a second would cost more to parse as JSON than to decode, so the picture is cut
+// out of the message first.
+bool appearance_take_picture(tab *self, char *message, size_t length) {
+    static const char start[] = "{\"method\":\"Page.screencastFrame\"";
+    static const char key[] = "\"data\":\"";
+    char *data = strncmp(message, start, strlen(start)) == 0 ? strstr(message, key) : NULL;
+    char *end = data ? strchr(data += strlen(key), '"') : NULL;
+    if (!end) {
+        return false;
+    }
+    strbuf_truncate(&self->newest_jpeg, 0);
+    base64_decode(&self->newest_jpeg, data, (size_t)(end - data));
+    memmove(data, end, length + 1 - (size_t)(end - message));
+    json_t *rest = json_loads(message, 0, NULL);
+    tab_call(self, "Page.screencastFrameAck",
+             json_pack("{sO*}", "sessionId", json_at(rest, "params.sessionId")), NULL, 0);
+    json_decref(rest);
+    frames_note_picture(self);
+    return true;
+}
+
+static void show(tab_picture *picture, bitmap *decoded) {
+    if (decoded) {
+        bitmap_release(picture->decoded);
+        picture->decoded = decoded;
+    }
+}
+
+// A window shows every picture, and is spared the decoding. Other runs look at only a few.
+void appearance_tick(tab *self) {
+    strbuf *jpeg = &self->newest_jpeg;
+    if (jpeg->length == 0 || !self->time_runs) {
+        return;
+    }
+    bitmap *decoded = self->setup.in_window ? jpeg_decode(jpeg->data, jpeg->length, 0) : NULL;
+    pthread_mutex_lock(&self->lock);
+    tab_picture *picture = &self->shared.picture;
+    show(picture, decoded);
+    if (!self->setup.in_window) {
+        strbuf spare = picture->jpeg;
+        picture->jpeg = *jpeg;
+        *jpeg = spare;
+    }
+    picture->scale = self->conditions.scale;
+    pthread_mutex_unlock(&self->lock);
+    strbuf_truncate(jpeg, 0);
+}
+
+bitmap *appearance_picture(tab *self, float *scale) {
+    pthread_mutex_lock(&self->lock);
+    tab_picture *picture = &self->shared.picture;
+    strbuf jpeg = picture->jpeg;
+    picture->jpeg = (strbuf){0};
+    pthread_mutex_unlock(&self->lock);
+    bitmap *decoded = jpeg.length ? jpeg_decode(jpeg.data, jpeg.length, 0) : NULL;
+    strbuf_free(&jpeg);
+
+    pthread_mutex_lock(&self->lock);
+    show(picture, decoded);
+    bitmap *shown = bitmap_retain(picture->decoded);
+    *scale = picture->scale;
+    pthread_mutex_unlock(&self->lock);
+    return shown;
+}

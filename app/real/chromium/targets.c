@@ -1,0 +1,90 @@
+// What the browser makes besides our page. Workers and other sites' frames are joined before they
+// run, for their consoles. A new window is shown in our one tab instead.
+#include <stdlib.h>
+
+#include "app/real/chromium/chromium.h"
+#include "app/real/chromium/scripts.h"
+#include "app/real/chromium/tab.h"
+#include "loop/memory.h"
+
+char *targets_page_script(const tab *self) {
+    return ll_format("(() => {\n%s%s%sreplaceConsole();\nwatchActivity(%d);\n})();\n"
+                     "//# sourceURL=looplab:probe",
+                     chromium_inspect_js, chromium_console_js, chromium_activity_js,
+                     self->setup.unattended);
+}
+
+void targets_on_created(tab *self, json_t *params) {
+    const char *target = json_text_at(params, "targetInfo.targetId");
+    if (strcmp(json_text_at(params, "targetInfo.type"), "page") != 0) {
+        return;
+    }
+    if (!self->target[0]) {
+        document_on_first_page(self, target);
+    } else if (strcmp(target, self->target) != 0) {
+        devtools_call(&self->devtools, NULL, "Target.closeTarget",
+                      json_pack("{ss}", "targetId", target), NULL, 0);
+    }
+}
+
+void targets_on_window_open(tab *self, json_t *params) {
+    const char *address = json_text_at(params, "url");
+    if (json_is_true(json_at(params, "userGesture")) && chromium_is_address(address)) {
+        tab_run(self, "location.assign", json_pack("[s]", address), NULL, 0);
+    } else {
+        tab_note(self, "the page opened a window, which is not shown");
+    }
+}
+
+static worker_target *find_worker(tab *self, const char *session) {
+    for (size_t i = 0; i < LL_COUNT(self->workers); i++) {
+        if (strcmp(self->workers[i].session, session) == 0) {
+            return &self->workers[i];
+        }
+    }
+    return NULL;
+}
+
+static void call_child(tab *self, const char *session, const char *method, json_t *params) {
+    devtools_call(&self->devtools, session, method, params, NULL, 0);
+}
+
+void targets_on_attached(tab *self, json_t *params) {
+    const char *session = json_text_at(params, "sessionId");
+    const char *type = json_text_at(params, "targetInfo.type");
+    if (strcmp(type, "page") == 0) {
+        return;
+    }
+    call_child(self, session, "Runtime.enable", NULL);
+    if (self->setup.unattended) {
+        call_child(self, session, "Network.enable", NULL);
+    }
+    if (strcmp(type, "worker") == 0) {
+        char *script = targets_page_script(self);
+        if (strncmp(json_text_at(params, "targetInfo.title"), "looplab", 7) == 0) {
+            call_child(self, session, "Runtime.addBinding",
+                       json_pack("{ss}", "name", SCRIPTS_BINDING));
+        }
+        call_child(self, session, "Runtime.evaluate", json_pack("{ss}", "expression", script));
+        call_child(self, session, "Target.setAutoAttach",
+                   json_pack("{sb sb sb}", "autoAttach", true, "waitForDebuggerOnStart", true,
+                             "flatten", true));
+        free(script);
+        worker_target *slot = find_worker(self, "");
+        if (slot) {
+            snprintf(slot->session, sizeof slot->session, "%s", session);
+        }
+    }
+    call_child(self, session, "Runtime.runIfWaitingForDebugger", NULL);
+}
+
+void targets_on_detached(tab *self, json_t *params) {
+    const char *session = json_text_at(params, "sessionId");
+    worker_target *worker = find_worker(self, session);
+    if (worker) {
+        *worker = (worker_target){0};
+    } else if (strcmp(session, self->session) == 0) {
+        tab_trouble(self, "the page has closed itself");
+        tab_end(self);
+    }
+}

@@ -1,0 +1,243 @@
+// Injected work, which work.js does and reports on, and the stop that ends any freeze.
+#include "app/real/chromium/tab.h"
+#include "loop/clock.h"
+#include "loop/memory.h"
+
+enum { STOP_PATIENCE_S = 3 };
+
+// A shorter task will end by itself, and may be the page's own animation loop.
+#define WORTH_ENDING LL_LONG_TASK
+
+typedef struct {
+    uint64_t row; // in the record. The page's id for it is 1 more
+    way way;
+    ll_time amount, piece;
+    bool spans_pause; // so its times cannot be told
+} workload;
+
+struct tab_work {
+    workload going[TAB_MOST_WORKS];
+    size_t count;
+    uint64_t injected;
+    bool is_stopping;       // until the page has heard of it
+    bool is_terminating;    // until that is answered
+    ll_time stopping_since; // in wall time, like the next
+    ll_time terminated_at;
+    bool stops_workers;
+};
+
+tab_work *work_create(void) {
+    return ll_alloc(1, sizeof(tab_work));
+}
+
+static void finish(tab *self, workload *work, ll_time at, bool stopped) {
+    ll_record_end_work(self->record, work->row, at, stopped || work->spans_pause);
+    *work = self->work->going[--self->work->count];
+    pthread_mutex_lock(&self->lock);
+    self->shared.works--;
+    pthread_mutex_unlock(&self->lock);
+    tracing_note_event(self);
+}
+
+static json_t *milliseconds(ll_time time) {
+    return time == LL_NEVER ? json_null() : json_real(ll_time_to_ms(time));
+}
+
+void work_inject(tab *self, const subject_command *command) {
+    way way = command->way;
+    workload *work = &self->work->going[self->work->count++];
+    *work = (workload){.way = way, .amount = command->amount, .piece = command->amount};
+    if (ways[way].sliced) {
+        work->piece = ll_time_min(command->slice, command->amount);
+    }
+    if (way >= WAY_FIRST_ENDLESS) {
+        work->amount = LL_NEVER;
+    }
+    work->row = ll_record_add_work(self->record, &(ll_work){.how = ways[way].name,
+                                                            .amount = work->amount,
+                                                            .slice = work->piece,
+                                                            .start = tab_now(self)});
+    self->work->injected = work->row + 1;
+    input_find_targets(self);
+    tab_run(self, "injectWork",
+            json_pack("[Isoo]", (json_int_t)work->row + 1, ways[way].name,
+                      milliseconds(command->amount), milliseconds(work->piece)),
+            NULL, 0);
+    tracing_note_event(self);
+}
+
+// Also books the progress that every report holds. NULL if the work has been stopped since.
+static workload *reported_work(tab *self, json_t *report) {
+    for (workload *work = self->work->going; work < self->work->going + self->work->count; work++) {
+        if ((json_int_t)work->row + 1 == json_integer_value(json_at(report, "id"))) {
+            ll_time done = ll_time_from_ms(fmin(fmax(json_number_at(report, "done"), 0), 1e9));
+            ll_record_add_progress(self->record, work->row, self->time_runs ? done : 0);
+            return work;
+        }
+    }
+    return NULL;
+}
+
+static ll_time reported_time(tab *self, json_t *report) {
+    return tab_time_of_epoch(self, json_number_at(report, "at"));
+}
+
+static void begin_task(tab *self, const workload *work, ll_time at) {
+    char name[40];
+    if (work->piece == LL_NEVER) {
+        snprintf(name, sizeof name, "%s", ways[work->way].name);
+    } else {
+        snprintf(name, sizeof name, "busy(%g)", ll_time_to_ms(work->piece));
+    }
+    bool is_microtasks = work->way == WAY_MICROTASKS || work->way == WAY_STARVE;
+    heartbeat_begin_task(self, at, ll_record_intern(self->record, name),
+                         is_microtasks ? LL_SPAN_MICROTASKS : LL_SPAN_TASK);
+}
+
+static bool is_one_task(way way) {
+    return way == WAY_LONG || way == WAY_MICROTASKS || way == WAY_SPIN || way == WAY_STARVE;
+}
+
+void work_on_start(tab *self, json_t *report) {
+    workload *work = reported_work(self, report);
+    if (!work) {
+        return;
+    }
+    ll_time at = reported_time(self, report);
+    ll_record_start_work(self->record, work->row, at);
+    if (is_one_task(work->way)) {
+        begin_task(self, work, at);
+    }
+}
+
+void work_on_task(tab *self, json_t *report) {
+    workload *work = reported_work(self, report);
+    if (work && work->way == WAY_HEAVY_FRAMES) {
+        frames_note_animation_frame(self);
+    }
+    if (work && json_at(report, "ms")) {
+        begin_task(self, work, reported_time(self, report));
+    } else {
+        heartbeat_note_boundary(self, reported_time(self, report));
+    }
+}
+
+void work_on_progress(tab *self, json_t *report) {
+    reported_work(self, report);
+}
+
+void work_on_end(tab *self, json_t *report) {
+    workload *work = reported_work(self, report);
+    if (!work) {
+        return;
+    }
+    ll_time at = reported_time(self, report);
+    const char *failure = json_text_at(report, "failure");
+    if (failure[0]) {
+        tab_note(self, "%s: %s", ways[work->way].name, failure);
+        tab_set_status(self, STATUS_FAILED);
+    }
+    if (work->way != WAY_WORKER) {
+        heartbeat_note_boundary(self, at);
+    }
+    finish(self, work, at, failure[0] != '\0');
+}
+
+static void finish_all(tab *self) {
+    while (self->work->count > 0) {
+        finish(self, self->work->going, tab_now(self), true);
+    }
+}
+
+void work_abandon(tab *self) {
+    finish_all(self);
+    self->work->is_stopping = self->work->is_terminating = false;
+}
+
+void work_pause(tab *self) {
+    for (size_t i = 0; i < self->work->count; i++) {
+        self->work->going[i].spans_pause = true;
+    }
+}
+
+bool work_is_going(const tab *self) {
+    return self->work->count > 0;
+}
+
+// ---- Stopping
+
+static void on_stopped(void *context, const devtools_reply *reply) {
+    (void)reply;
+    tab *self = context;
+    if (self->work->is_stopping &&
+        ll_wall_now() - self->work->stopping_since > STOP_PATIENCE_S * LL_SECOND) {
+        tab_clear_trouble(self);
+    }
+    self->work->is_stopping = false;
+    heartbeat_note_boundary(self, tab_now(self));
+}
+
+static void on_terminated(void *context, const devtools_reply *reply) {
+    (void)reply;
+    tab *self = context;
+    self->work->is_terminating = false;
+    self->work->terminated_at = ll_wall_now();
+}
+
+static void on_worker_free(void *context, const devtools_reply *reply) {
+    tab *self = context;
+    self->workers[reply->tag].is_stopping = false;
+}
+
+void work_stop(tab *self) {
+    tab_work *work = self->work;
+    if (!self->world[0]) {
+        return;
+    }
+    finish_all(self);
+    if (!work->is_stopping) {
+        work->stopping_since = ll_wall_now();
+    }
+    work->is_stopping = work->stops_workers = true;
+    tab_run(self, "stopWork", json_pack("[I]", (json_int_t)work->injected), on_stopped, 0);
+    for (size_t i = 0; i < TAB_MOST_WORKERS; i++) {
+        if (self->workers[i].session[0]) {
+            self->workers[i].is_stopping = true;
+            devtools_call(&self->devtools, self->workers[i].session, "Runtime.getIsolateId", NULL,
+                          on_worker_free, i);
+        }
+    }
+    work_tick(self);
+}
+
+static void terminate_busy_workers(tab *self) {
+    self->work->stops_workers = false;
+    for (size_t i = 0; i < TAB_MOST_WORKERS; i++) {
+        if (self->workers[i].is_stopping) {
+            devtools_call(&self->devtools, self->workers[i].session, "Runtime.terminateExecution",
+                          NULL, NULL, 0);
+        }
+    }
+}
+
+// One freeze may follow another, so it goes on ending them until the page has heard the stop.
+void work_tick(tab *self) {
+    tab_work *work = self->work;
+    ll_time now = ll_wall_now();
+    ll_time waited = now - work->stopping_since;
+    if (work->stops_workers && waited > WORTH_ENDING) {
+        terminate_busy_workers(self);
+    }
+    if (!work->is_stopping) {
+        return;
+    }
+    bool is_held_up = heartbeat_silence(self) > WORTH_ENDING || waited > 4 * WORTH_ENDING;
+    if (is_held_up && !work->is_terminating && now - work->terminated_at > WORTH_ENDING) {
+        work->is_terminating = true;
+        tab_call(self, "Runtime.terminateExecution", NULL, on_terminated, 0);
+    }
+    if (waited > STOP_PATIENCE_S * LL_SECOND) {
+        tab_trouble(self, "the page does not answer, even to a stop%s",
+                    self->setup.in_window ? ". Backspace starts it anew" : "");
+    }
+}
