@@ -41,6 +41,12 @@ void ll_clock_release(ll_clock *clock, ll_clock_kind kind);
 // nothing is left that could happen. Returns false if `patience`, in wall time, runs out first.
 bool ll_clock_advance(ll_clock *clock, ll_time until, ll_time patience);
 
+// The same on a virtual clock, but the seats that are running do not hold time back. It is for one
+// that works on and on without spending, and the run then no longer repeats exactly.
+bool ll_clock_overtake(ll_clock *clock, ll_time until, ll_time patience);
+
+// Whether any seat is working, rather than waiting for its time or its turn.
+bool ll_clock_is_busy(ll_clock *clock);
 // Whether every seat sleeps without a deadline, so that only an outsider can start anything.
 bool ll_clock_is_quiet(ll_clock *clock);
 

@@ -56,6 +56,11 @@ size_t ll_loop_backlog(ll_loop *loop);
 void ll_loop_interrupt(ll_loop *loop, ll_job *errand);
 // Any thread. An interrupt after which nothing more runs.
 void ll_loop_quit(ll_loop *loop);
+// For a host that will never return to the running jobs, called from on top of them. Quits, ends
+// their spans and releases them.
+void ll_loop_abandon(ll_loop *loop);
+// Whether the loop's own code is not in the middle of a change. A signal handler may ask.
+bool ll_loop_can_abandon(const ll_loop *loop);
 // Long jobs poll this, and return when it is true.
 bool ll_loop_interrupted(const ll_loop *loop);
 bool ll_loop_is_quitting(const ll_loop *loop);

@@ -113,6 +113,7 @@ script_source *source_copy(const script_source *source) {
         .text = memcpy(ll_alloc(source->length + 1, 1), source->text, source->length),
         .length = source->length,
         .module = source->module,
+        .unchecked = source->unchecked,
     };
     return copy;
 }

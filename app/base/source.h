@@ -18,6 +18,7 @@ typedef struct {
     char *text;   // UTF-8 without a byte order mark, with plain newlines
     size_t length;
     bool module;
+    bool unchecked; // script_check() ran out of time, and left the rest to the page that runs it
 } script_source;
 
 // "-" is standard input. NULL, with `*error`, if it cannot be read or is not text.

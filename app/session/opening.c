@@ -10,8 +10,9 @@
 #include "app/trace/subject.h"
 #include "loop/memory.h"
 
-// A page gets this long to begin its first task, so that no action overtakes its script.
+// A page gets this long to set itself up.
 #define START_PATIENCE (100 * LL_MS)
+#define VIRTUAL_TRIAL_PATIENCE LL_SECOND
 
 subject *session_subject(const session *session) {
     return session->open.subject;
@@ -96,7 +97,15 @@ void opening_adjust_subject(session *session) {
 
 // ---- Changing the subject
 
+static void drop_trial(session_subject_slot *open) {
+    model_trial_destroy(open->trial);
+    free(open->trial_name);
+    open->trial = NULL;
+    open->trial_name = NULL;
+}
+
 void opening_close(session *session) {
+    drop_trial(&session->open);
     subject *subject = session->open.subject;
     if (!subject) {
         return;
@@ -116,18 +125,35 @@ void opening_close(session *session) {
     session->open.subject = NULL;
 }
 
+// No action may overtake the script. Only the virtual clock without a window waits for any of the
+// script's own work, up to its first charge, so that the run repeats exactly.
+static void await_first_task(const session *session, subject *subject) {
+    if (!session->setup.in_window && session->setup.clock == LL_CLOCK_VIRTUAL) {
+        subject->type->advance(subject, 1, LL_NEVER);
+        return;
+    }
+    ll_time give_up = ll_wall_now() + START_PATIENCE;
+    ll_span open[LL_TRACK_DEPTH];
+    bool has_begun = false;
+    while (!has_begun && ll_wall_now() < give_up) {
+        has_begun = subject->type->advance(subject, 1, LL_MS) ||
+                    ll_track_open_spans(ll_record_main_track(subject->record), 0, open) > 0;
+    }
+}
+
 // It has been opened beside the old one, which stays if the new one cannot be.
 static void adopt(session *session, subject *subject) {
     opening_close(session);
     session->open.subject = subject;
     session->open.hidden = false;
+    session->open.told_trouble = false;
     session->open.viewport = page_size(session, subject->abilities, !subject->name);
     session->settings.timeline_end = LL_NEVER;
     if (!subject_can(subject, SUBJECT_RUNS)) {
         session->settings.timeline_span = 0;
     }
     if (subject_can(subject, SUBJECT_VIRTUAL_TIME) && !session->setup.shares_thread) {
-        subject->type->advance(subject, 1, session->setup.in_window ? START_PATIENCE : LL_NEVER);
+        await_first_task(session, subject);
     }
 }
 
@@ -151,16 +177,28 @@ static bool runs_a_script(const session *session) {
     return session->open.subject && session->open.subject->source;
 }
 
-// Takes the script, which is NULL for the demo. Returns an error if the old subject stays.
-static char *open_in_model(session *session, script_source *script, script_rules rules) {
+// The script is NULL for the demo. Returns an error if the old subject stays.
+static char *open_at_once(session *session, const script_source *script, script_rules rules) {
     subject_setup setup = setup_for(session, rules, model_abilities(rules), !script);
+    char *error = NULL;
+    subject *subject = model_open(script, &setup, &error);
+    if (subject) {
+        adopt(session, subject);
+    }
+    return error;
+}
+
+// The same, and takes the script. But one that would replace a good run only begins its trial.
+static char *open_in_model(session *session, script_source *script, script_rules rules) {
     bool is_by_hand =
         session->setup.in_window && !session_is_cued(session) && !session->history.replaying;
     bool has_good_run = runs_a_script(session) && session_state(session).status == STATUS_DONE;
-    char *error = script && is_by_hand && has_good_run ? model_try(script, &setup) : NULL;
-    subject *subject = error ? NULL : model_open(script, &setup, &error);
-    if (subject) {
-        adopt(session, subject);
+    char *error = NULL;
+    if (script && is_by_hand && has_good_run) {
+        subject_setup setup = setup_for(session, rules, model_abilities(rules), false);
+        session->open.trial = model_trial_start(script, &setup);
+    } else {
+        error = open_at_once(session, script, rules);
     }
     script_free(script);
     return error;
@@ -222,10 +260,10 @@ static void watch(session *session, const char *name) {
     session->open.watched = name && strcmp(name, "-") != 0 ? ll_strdup(name) : NULL;
 }
 
-void session_open(session *session, const char *name) {
+// Each takes the error, which may be NULL.
+static void conclude_named(session *session, const char *name, char *error) {
     session_subject_slot *open = &session->open;
     bool is_reload = name && open->watched && strcmp(name, open->watched) == 0;
-    char *error = name ? open_named(session, name) : open_in_model(session, NULL, SCRIPT_BROWSER);
     // With nothing better to watch, a script with an error is watched, so that mending it runs it.
     if (!error || !open->subject || !open->subject->name) {
         watch(session, name);
@@ -234,7 +272,55 @@ void session_open(session *session, const char *name) {
     set_error(session, error);
 }
 
+static void conclude_text(session *session, char *error) {
+    if (!error) {
+        watch(session, NULL);
+        session->history.improvised |= ACTION_SETTING | ACTION_OPENS_PAGE;
+    }
+    session->open.stale = error && runs_a_script(session) && !session->open.watched;
+    set_error(session, error);
+}
+
+static void conclude_trial(session *session) {
+    model_trial *trial = session->open.trial;
+    char *name = session->open.trial_name;
+    session->open.trial = NULL;
+    session->open.trial_name = NULL;
+    char *error = model_trial_error(trial)
+                      ? ll_strdup(model_trial_error(trial))
+                      : open_at_once(session, model_trial_script(trial), model_trial_rules(trial));
+    if (name) {
+        conclude_named(session, name, error);
+    } else {
+        conclude_text(session, error);
+    }
+    free(name);
+    model_trial_destroy(trial);
+    session->clock.last_action = session_run_time(session);
+    session_sync(session);
+}
+
+// On the virtual clock, what follows must not depend on how fast the trial was.
+static void await_trial_if_virtual(session *session) {
+    if (session->setup.clock == LL_CLOCK_VIRTUAL &&
+        model_trial_wait(session->open.trial, VIRTUAL_TRIAL_PATIENCE)) {
+        conclude_trial(session);
+    }
+}
+
+void session_open(session *session, const char *name) {
+    drop_trial(&session->open);
+    char *error = name ? open_named(session, name) : open_in_model(session, NULL, SCRIPT_BROWSER);
+    if (session->open.trial) {
+        session->open.trial_name = ll_strdup(name);
+        await_trial_if_virtual(session);
+    } else {
+        conclude_named(session, name, error);
+    }
+}
+
 void session_open_text(session *session, const char *name, const char *text) {
+    drop_trial(&session->open);
     char *error = NULL;
     script_source *script = script_from_text(name, text, strlen(text), &error);
     if (script) {
@@ -245,11 +331,23 @@ void session_open_text(session *session, const char *name, const char *text) {
     } else {
         error = open_in_model(session, script, session->settings.rules);
     }
-    if (!error) {
-        watch(session, NULL);
-        session->history.improvised |= ACTION_SETTING | ACTION_OPENS_PAGE;
+    if (session->open.trial) {
+        await_trial_if_virtual(session);
+    } else {
+        conclude_text(session, error);
     }
-    session->open.stale = error && runs_a_script(session) && !session->open.watched;
-    set_error(session, error);
     session_sync(session);
+}
+
+void opening_follow(session *session) {
+    session_subject_slot *open = &session->open;
+    if (open->trial && model_trial_wait(open->trial, 0)) {
+        conclude_trial(session);
+    }
+    const char *trouble = session->setup.in_window ? session_state(session).trouble : NULL;
+    if (trouble && !open->told_trouble) {
+        open->told_trouble = true;
+        session_say(session, "%s", trouble);
+        session->toast.hue = HUE_BAD;
+    }
 }

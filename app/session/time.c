@@ -116,6 +116,7 @@ static void perform_next_cue(session *session, ll_time at) {
 
 bool session_advance(session *session, ll_time until, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), patience);
+    opening_follow(session);
     for (;;) {
         ll_time cue = session_next_cue(session);
         if (!let_time_pass(session, ll_time_min(cue, until),

@@ -1,4 +1,5 @@
 // How a clock's time moves: by itself, from event to event, or as far as it is told.
+#include <assert.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -15,15 +16,15 @@ void ll_condition_init(pthread_cond_t *condition) {
     pthread_condattr_destroy(&attributes);
 }
 
-void ll_condition_wait(pthread_cond_t *condition, ll_clock *clock, ll_time at_most) {
+void ll_condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, ll_time at_most) {
     ll_time limit = ll_time_min(at_most, 3600 * LL_SECOND);
 #ifdef __APPLE__
     struct timespec span = {limit / LL_SECOND, limit % LL_SECOND};
-    pthread_cond_timedwait_relative_np(condition, &clock->lock, &span);
+    pthread_cond_timedwait_relative_np(condition, lock, &span);
 #else
     limit += ll_wall_now();
     struct timespec instant = {limit / LL_SECOND, limit % LL_SECOND};
-    pthread_cond_timedwait(condition, &clock->lock, &instant);
+    pthread_cond_timedwait(condition, lock, &instant);
 #endif
 }
 
@@ -92,7 +93,9 @@ void ll_clock_dispatch(ll_clock *clock) {
         ll_seat *seat = earliest_waiting(clock);
         seat->state = SEAT_RUNNING;
         clock->running++;
-        clock->free_until = ll_time_min(next_event(clock), clock->horizon);
+        if (!clock->overtaking) {
+            clock->free_until = ll_time_min(next_event(clock), clock->horizon);
+        }
         pthread_cond_signal(&seat->turn);
     }
 }
@@ -133,13 +136,41 @@ static bool advance_virtual(ll_clock *clock, ll_time until, ll_time give_up) {
         if (patience <= 0) {
             return false;
         }
-        ll_condition_wait(&clock->settled, clock, patience);
+        ll_condition_wait(&clock->settled, &clock->lock, patience);
     }
     if (until != LL_NEVER) {
         clock->virtual_now = ll_time_max(clock->virtual_now, until);
     }
     clock->horizon = clock->virtual_now;
     return true;
+}
+
+static void set_overtaking(ll_clock *clock, bool overtaking) {
+    clock->overtaking = overtaking;
+    clock->free_until = 0;
+    for (ll_seat *seat = clock->seats; seat; seat = seat->next) {
+        bool overtaken = overtaking && seat->state == SEAT_RUNNING;
+        clock->running += seat->overtaken - overtaken;
+        seat->overtaken = overtaken;
+    }
+}
+
+bool ll_clock_overtake(ll_clock *clock, ll_time until, ll_time patience) {
+    assert(clock->is_virtual);
+    pthread_mutex_lock(&clock->lock);
+    clock->horizon = until;
+    set_overtaking(clock, true);
+    bool reached = advance_virtual(clock, until, ll_time_after(ll_wall_now(), patience));
+    set_overtaking(clock, false);
+    pthread_mutex_unlock(&clock->lock);
+    return reached;
+}
+
+bool ll_clock_is_busy(ll_clock *clock) {
+    pthread_mutex_lock(&clock->lock);
+    bool busy = clock->running > 0;
+    pthread_mutex_unlock(&clock->lock);
+    return busy;
 }
 
 static bool is_quiet(const ll_clock *clock) {
@@ -166,7 +197,7 @@ static bool advance_real(ll_clock *clock, ll_time until, ll_time give_up) {
             return now >= until || quiet;
         }
         ll_time sleep = ll_time_min(clock->alarm_at, until) - now;
-        ll_condition_wait(&clock->settled, clock, ll_time_min(sleep, patience));
+        ll_condition_wait(&clock->settled, &clock->lock, ll_time_min(sleep, patience));
     }
 }
 

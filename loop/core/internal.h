@@ -15,6 +15,13 @@ struct ll_policy {
     void (*checkpoint)(ll_loop *loop);
 };
 
+// A running job, on the stack of the call that runs it.
+typedef struct ll_run ll_run;
+struct ll_run {
+    ll_job *job;
+    const ll_run *outer;
+};
+
 struct ll_loop {
     const ll_policy *policy;
     ll_clock *clock;
@@ -39,7 +46,7 @@ struct ll_loop {
     bool stirred; // something has changed since the loop last went to sleep
 
     // The loop's thread alone.
-    ll_job *current;
+    const ll_run *innermost;
     ll_time task_ended; // on the real clock, if the last turn ran one; else 0
     bool in_checkpoint;
     bool waived; // the microtask that is running
@@ -57,6 +64,10 @@ static inline void ll_core_lock(ll_loop *loop) {
 
 static inline void ll_core_unlock(ll_loop *loop) {
     ll_lock_release(&loop->lock);
+}
+
+static inline ll_job *ll_core_current(const ll_loop *loop) {
+    return loop->innermost->job;
 }
 
 static inline uint32_t ll_queue_bit(ll_queue queue) {

@@ -8,13 +8,15 @@
 // The least that a task lasts on the virtual clock, so that an endless chain of them moves time.
 #define TASK_COST (10 * LL_US)
 
+static const ll_run no_job;
+
 ll_loop *ll_loop_create(const ll_policy *policy, ll_clock *clock, ll_track *track) {
     ll_loop *loop = ll_alloc(1, sizeof *loop);
     loop->policy = policy;
     loop->clock = clock;
     loop->seat = ll_seat_create(clock);
     loop->track = track;
-
+    loop->innermost = &no_job;
     return loop;
 }
 
@@ -44,7 +46,7 @@ ll_time ll_loop_now(const ll_loop *loop) {
 }
 
 ll_job *ll_loop_current(const ll_loop *loop) {
-    return loop->current;
+    return ll_core_current(loop);
 }
 
 void ll_loop_observe(ll_loop *loop, ll_job_observer *observer, void *context) {
@@ -58,17 +60,36 @@ void ll_job_free(ll_job *job) {
     free(job);
 }
 
+static inline void end_run(ll_loop *loop, const ll_run *run, ll_job *job) {
+    ll_core_notify(loop, LL_JOB_ENDS, job);
+    job->running = false;
+    loop->innermost = run->outer;
+    if (job->release && !ll_job_is_pending(job)) {
+        job->release(job);
+    }
+}
+
 void ll_core_run(ll_loop *loop, ll_job *job) {
-    ll_job *outer = loop->current;
-    loop->current = job;
+    ll_run run = {job, loop->innermost};
+    loop->innermost = &run;
     job->running = true;
     ll_core_notify(loop, LL_JOB_STARTS, job);
     job->run(loop, job);
-    ll_core_notify(loop, LL_JOB_ENDS, job);
-    job->running = false;
-    loop->current = outer;
-    if (job->release && !ll_job_is_pending(job)) {
-        job->release(job);
+    end_run(loop, &run, job);
+}
+
+bool ll_loop_can_abandon(const ll_loop *loop) {
+    return !loop->lock.held;
+}
+
+void ll_loop_abandon(ll_loop *loop) {
+    ll_loop_quit(loop);
+    while (ll_core_current(loop)) {
+        end_run(loop, loop->innermost, ll_core_current(loop));
+    }
+    ll_span open[LL_TRACK_DEPTH];
+    while (ll_track_open_spans(loop->track, ll_loop_now(loop), open) > 0) {
+        ll_loop_end_span(loop);
     }
 }
 

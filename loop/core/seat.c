@@ -40,6 +40,13 @@ static void queue_up(ll_seat *seat, ll_time deadline) {
     ll_clock_mind_event(seat->clock, deadline);
 }
 
+static void stop_running(ll_seat *seat) {
+    if (!seat->overtaken) {
+        seat->clock->running--;
+    }
+    seat->overtaken = false;
+}
+
 static void note_real_lull(ll_clock *clock) {
     if (clock->running == 0 && clock->horizon == LL_NEVER) {
         pthread_cond_signal(&clock->settled);
@@ -55,7 +62,7 @@ static void await_turn(ll_seat *seat) {
             pthread_cond_wait(&seat->turn, &clock->lock);
         } else if (left > 0) {
             note_real_lull(clock);
-            ll_condition_wait(&seat->turn, clock, left);
+            ll_condition_wait(&seat->turn, &clock->lock, left);
         } else {
             seat->state = SEAT_RUNNING;
             clock->running++;
@@ -66,7 +73,7 @@ static void await_turn(ll_seat *seat) {
 static void wait_locked(ll_seat *seat, ll_time deadline) {
     if (!seat->woken) {
         queue_up(seat, deadline);
-        seat->clock->running--;
+        stop_running(seat);
         await_turn(seat);
     }
     seat->woken = false;
@@ -97,7 +104,7 @@ void ll_seat_leave(ll_seat *seat) {
     ll_clock *clock = seat->clock;
     pthread_mutex_lock(&clock->lock);
     seat->state = SEAT_EMPTY;
-    clock->running--;
+    stop_running(seat);
     if (seat->joiner) {
         wake_locked(seat->joiner);
     }

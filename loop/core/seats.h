@@ -1,9 +1,8 @@
 // The inside of a clock and its seats. clock.c moves time, and seat.c has what threads do in it.
 #pragma once
 
-#include <pthread.h>
-
 #include "loop/clock.h"
+#include "loop/condition.h"
 
 typedef enum { SEAT_EMPTY, SEAT_RUNNING, SEAT_WAITING } seat_state;
 
@@ -14,6 +13,7 @@ struct ll_seat {
     seat_state state;
     ll_time deadline;
     bool woken;
+    bool overtaken; // running, but not counted in the clock's `running`
     bool minds_alarm;
     ll_seat *joiner;
     pthread_t thread;
@@ -32,6 +32,7 @@ struct ll_clock {
     _Atomic ll_time alarm_at;
     ll_time horizon; // nothing at or after it happens yet
     int running;
+    bool overtaking;
     ll_seat *seats; // oldest first, which breaks ties
     ll_alarm *ring;
     void *ring_context;
@@ -42,12 +43,8 @@ static inline ll_time ll_clock_read(const ll_clock *clock) {
     return clock->is_virtual ? clock->virtual_now : ll_wall_now() - clock->wall_origin;
 }
 
-void ll_condition_init(pthread_cond_t *condition);
-
 // ---- With the clock locked.
 
-// Waits for a signal, or for that much wall time.
-void ll_condition_wait(pthread_cond_t *condition, ll_clock *clock, ll_time at_most);
 // With nothing running, moves virtual time to the next event and lets it happen.
 void ll_clock_dispatch(ll_clock *clock);
 

@@ -8,7 +8,8 @@
 // Nothing measures a tick's wait, and reading the clock would be a fifth of its cost. So it takes
 // the time of the job that queued it.
 void ll_node_next_tick(ll_loop *loop, ll_job *job) {
-    ll_time now = loop->current ? loop->current->ready_at : ll_loop_now(loop);
+    const ll_job *current = ll_core_current(loop);
+    ll_time now = current ? current->ready_at : ll_loop_now(loop);
     ll_core_lock(loop);
     ll_core_enqueue(loop, job, LL_QUEUE_TICK, now);
     ll_core_unlock(loop);
@@ -21,7 +22,7 @@ void ll_node_microtasks_first(ll_loop *loop) {
 // After a throw, Node enters processTimers() or processImmediate() afresh. The first goes straight
 // on only within a list; the second, with nothing left over, takes up the newer immediates.
 void ll_node_threw(ll_loop *loop) {
-    const ll_job *job = loop->current;
+    const ll_job *job = ll_core_current(loop);
     ll_node_state *state = &loop->node;
     if (!job || job->queue == LL_QUEUE_PLATFORM ||
         (loop->in_checkpoint && job->queue != LL_QUEUE_TICK)) {

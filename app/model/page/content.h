@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "app/base/input.h"
+#include "app/base/source.h"
 #include "app/base/status.h"
 #include "loop/browser.h"
 #include "render/draw/list.h"
@@ -17,10 +18,11 @@ typedef struct dom_node dom_node;
 // Only `policy`, `start` and `destroy` are required.
 typedef struct {
     const ll_policy *policy; // with the browser's, the page has a document and a display
+    // Before `start`, on the page's own copy of its source. If it says false, it has ended the
+    // page.
+    bool (*check)(page *page, script_source *source);
     // Before the first turn, so it queues its work and runs none. Returns its state, `self`.
     void *(*start)(page *page, const void *config);
-    // In place of ll_loop_run(), for content that has something to do around it.
-    void (*run)(void *self);
     // In an input task. `target` is the element under the pointer, or the one with the focus.
     void (*input)(void *self, const page_input *input, dom_node *target);
     // The steps of a rendering update that run script; style, layout and paint are the page's.
@@ -38,12 +40,23 @@ typedef struct {
 
 ll_loop *page_loop(const page *page);
 ll_record *page_record(const page *page);
-// NULL without the browser's policy. A change to it asks for a frame by itself.
+// Whether it has the browser's policy.
+bool page_renders(const page *page);
+// NULL unless it renders. A change to it asks for a frame by itself.
 dom_document *page_document(const page *page);
 // Brings style and layout up to date now, and shows that on the timeline if there was work to do.
 void page_force_layout(page *page);
 // How long that has taken, in all.
 ll_time page_forced_layout_time(const page *page);
+
+// For a worker's thread, in place of ll_loop_run(), so that a stop reaches it. It then calls `end`,
+// which frees what the thread holds. If the thread is abandoned, that is from inside the running
+// job.
+void page_run_loop(page *page, ll_loop *loop, void (*end)(void *context), void *context);
+// Any thread. Tells the user that the thread of this loop does not stop, and quits the loop.
+void page_give_up(page *page, ll_loop *loop);
+// Any thread. A thread of the page has been on a processor for so much longer.
+void page_count_work(page *page, ll_time worked);
 
 // An element whose presented positions the compositor shows as a trail. Add them in painting order.
 typedef struct {

@@ -11,27 +11,44 @@ static void ask_for_frame(void *context) {
     }
 }
 
+// The document is freed when a thread is abandoned, so that must not happen in the middle of these.
+static bool update_style(page *page) {
+    abandon_forbid();
+    bool changed = dom_update_style(page->document);
+    abandon_allow();
+    return changed;
+}
+
+static bool update_layout(page *page) {
+    abandon_forbid();
+    bool changed = dom_update_layout(page->document, &page->ruler);
+    abandon_allow();
+    return changed;
+}
+
 static void paint(page *page) {
+    // Only an interrupted frame, or an observer's last word, leaves anything for these two.
+    update_style(page);
+    update_layout(page);
+    abandon_forbid();
     const draw_list *picture = compositor_paint(page->compositor, page->document);
     if (page->setup.watcher) {
         page->setup.watcher->painted(page->setup.watcher, picture);
     }
+    abandon_allow();
 }
 
 static bool render(void *context, ll_render_step step) {
     page *page = context;
-    text_ruler *ruler = page->setup.ruler;
+    bool is_drawn = page->has_ruler && !ll_loop_is_quitting(page->loop);
     page->before_paint = step != LL_STEP_PAINT;
     switch (step) {
     case LL_STEP_STYLE:
-        return ruler && dom_update_style(page->document);
+        return is_drawn && update_style(page);
     case LL_STEP_LAYOUT:
-        return ruler && dom_update_layout(page->document, ruler);
+        return is_drawn && update_layout(page);
     case LL_STEP_PAINT:
-        if (ruler) {
-            // Only an interrupted frame, or an observer's last word, leaves anything to do here.
-            dom_update_style(page->document);
-            dom_update_layout(page->document, ruler);
+        if (is_drawn) {
             paint(page);
         }
         return false;
@@ -54,8 +71,7 @@ void page_open_document(page *page) {
 }
 
 void page_show_document(page *page) {
-    if (page->setup.ruler) {
-        dom_update_layout(page->document, page->setup.ruler);
+    if (page->has_ruler) {
         paint(page);
         compositor_show_now(page->compositor);
     }
@@ -66,11 +82,11 @@ dom_document *page_document(const page *page) {
 }
 
 void page_force_layout(page *page) {
-    if (page->setup.ruler && dom_needs_layout(page->document)) {
+    if (page->has_ruler && dom_needs_layout(page->document)) {
         ll_time began = ll_loop_now(page->loop);
         ll_loop_begin_span(page->loop, LL_SPAN_LAYOUT, "forced layout");
-        dom_update_style(page->document);
-        dom_update_layout(page->document, page->setup.ruler);
+        update_style(page);
+        update_layout(page);
         ll_loop_charge(page->loop, FORCED_LAYOUT_COST);
         ll_loop_end_span(page->loop);
         page->forced_layout_time += ll_loop_now(page->loop) - began;

@@ -50,7 +50,7 @@ static bool absorb(ll_input *queued, const ll_input *next_queued) {
 // none.
 static dom_node *aim(page *page, page_input *input) {
     dom_node *named = dom_find_id(page->document, input->target);
-    if (!named || !page->setup.ruler) {
+    if (!named || !page->has_ruler) {
         return named;
     }
     input->at = rect_center(dom_bounding_rect(named));
@@ -67,7 +67,7 @@ static dom_node *find_target(page *page, page_input *input) {
         return aim(page, input);
     }
     input->at = dom_point_under(page->document, input->at);
-    return page->setup.ruler ? dom_hit_test(page->document, input->at) : NULL;
+    return page->has_ruler ? dom_hit_test(page->document, input->at) : NULL;
 }
 
 static void deliver(ll_loop *loop, ll_job *job) {

@@ -1,14 +1,24 @@
 // The inside of a page, shared by the files of this folder.
 #pragma once
 
-#include <pthread.h>
-
+#include "app/model/page/abandon.h"
 #include "app/model/page/compositor.h"
 #include "app/model/page/page.h"
 #include "app/model/workload/workloads.h"
 
+typedef struct page_thread page_thread;
+
+// How far a virtual clock has fallen behind the work that was really done; see advance.c.
+typedef struct {
+    _Atomic ll_time unseen_work;
+    ll_time seen_at; // on the clock
+    ll_time behind;
+    ll_time skipped; // in all
+} page_lag;
+
 struct page {
     page_setup setup;
+    script_source *source; // a copy of the setup's
     ll_clock *clock;
     ll_record *record;
     ll_loop *loop;
@@ -16,8 +26,18 @@ struct page {
     compositor *compositor;
     workloads *workloads;
     atomic_bool over;
-    atomic_bool ended; // by page_end(), whose first cause and status stand
+    _Atomic ll_time ended_at; // in wall time, by page_end(), whose first cause and status stand
     atomic_int status;
+    _Atomic(const char *) trouble;
+    page_lag lag;
+
+    // The setup's ruler and streams are used under this lock, until page_destroy() takes them back.
+    pthread_mutex_t borrowing;
+    text_ruler ruler; // measures with the setup's
+    bool has_ruler;
+
+    pthread_mutex_t threads_lock;
+    page_thread *workers;
 
     // The main thread's.
     void *self; // the content's state
@@ -32,9 +52,14 @@ struct page {
     pthread_t watchdog; // with `shares_thread`
 };
 
-// On the main thread: makes the document, and hooks it to the loop's rendering.
+// document.c. On the main thread: makes the document, and hooks it to the loop's rendering.
 void page_open_document(page *page);
 // Shows the page as its content has built it, as if it had loaded before time began.
 void page_show_document(page *page);
-// It ends when the loop quits.
+
+// threads.c. As ll_loop_turn(), but if the turn is abandoned, it calls `end` with the page.
+ll_time page_run_turn(page *page, void (*end)(void *context));
+void page_interrupt_workers(page *page);
+
+// watchdog.c. It ends when the loop quits.
 bool page_start_watchdog(page *page);

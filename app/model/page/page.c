@@ -1,29 +1,42 @@
-// A page's life, and what it says.
-#include <stdarg.h>
+// A page's life.
 #include <stdlib.h>
+#include <time.h>
 
 #include "app/model/page/internal.h"
 #include "loop/memory.h"
 
-static bool renders(const page *page) {
+// How long the process waits, as it exits, for the pages that are still ending. A sanitizer would
+// take what they hold for leaks.
+#define EXIT_PATIENCE (SANITIZER_SLOWDOWN > 1 ? 30 * LL_SECOND : 100 * LL_MS)
+
+static atomic_int ending_pages;
+
+bool page_renders(const page *page) {
     return page->setup.content->policy == &ll_browser_policy;
 }
 
 static void start_content(page *page) {
-    if (renders(page)) {
+    const page_content *content = page->setup.content;
+    if (content->check && !content->check(page, page->source)) {
+        return;
+    }
+    if (page_renders(page)) {
         page_open_document(page);
     }
-    page->self = page->setup.content->start(page, page->setup.config);
-    if (renders(page)) {
+    page->self = content->start(page, page->source);
+    if (page_renders(page)) {
         page_show_document(page);
     }
 }
 
-static void end_content(page *page) {
+static void end_content(void *context) {
+    page *page = context;
     ll_loop_quit(page->loop);
     workloads_end_worker(page->workloads);
     ll_loop_clear(page->loop);
-    page->setup.content->destroy(page->self);
+    if (page->self) {
+        page->setup.content->destroy(page->self);
+    }
     if (page->document) {
         dom_document_destroy(page->document);
         page->document = NULL;
@@ -34,12 +47,7 @@ static void end_content(page *page) {
 static void run_main_thread(void *context) {
     page *page = context;
     start_content(page);
-    if (page->setup.content->run) {
-        page->setup.content->run(page->self);
-    } else {
-        ll_loop_run(page->loop);
-    }
-    end_content(page);
+    page_run_loop(page, page->loop, end_content, page);
 }
 
 static void free_page(page *page) {
@@ -51,49 +59,108 @@ static void free_page(page *page) {
     compositor_destroy(page->compositor);
     ll_record_destroy(page->record);
     ll_clock_destroy(page->clock);
+    script_free(page->source);
+    pthread_mutex_destroy(&page->borrowing);
+    pthread_mutex_destroy(&page->threads_lock);
     free(page);
+}
+
+static float measure_text(text_ruler *ruler, font font, const char *text, size_t length) {
+    page *page = (struct page *)((char *)ruler - offsetof(struct page, ruler));
+    pthread_mutex_lock(&page->borrowing);
+    text_ruler *borrowed = page->setup.ruler;
+    float width = borrowed ? borrowed->width(borrowed, font, text, length) : 0;
+    pthread_mutex_unlock(&page->borrowing);
+    return width;
+}
+
+static bool start_thread(page *page) {
+    ll_seat *seat = ll_loop_seat(page->loop);
+    if (!page->setup.shares_thread) {
+        ll_clock_hold(page->clock);
+        return ll_seat_spawn(seat, run_main_thread, page);
+    }
+    ll_seat_enter(seat);
+    ll_seat_mind_alarm(seat);
+    ll_clock_hold(page->clock);
+    return page_start_watchdog(page);
 }
 
 page *page_create(const page_setup *setup) {
     page *page = ll_alloc(1, sizeof *page);
     page->setup = *setup;
+    page->source = setup->config ? source_copy(setup->config) : NULL;
+    page->ruler.width = measure_text;
+    page->has_ruler = setup->ruler != NULL;
+    pthread_mutex_init(&page->borrowing, NULL);
+    pthread_mutex_init(&page->threads_lock, NULL);
     page->clock = ll_clock_create(LL_CLOCK_VIRTUAL);
     page->record = ll_record_create(LL_RECORD_LIVE);
     ll_track *track = ll_record_open_track(page->record, LL_TRACK_MAIN, "Main thread");
     page->loop = ll_loop_create(setup->content->policy, page->clock, track);
     page->compositor = compositor_create(setup->no_compositor);
-    page->workloads = workloads_create(page->loop, renders(page));
-    if (renders(page)) {
+    page->workloads = workloads_create(page->loop, page_renders(page));
+    if (page_renders(page)) {
         page->display =
             ll_display_create(page->loop, setup->hz, compositor_vsync, page->compositor);
         ll_loop_hold(page->loop); // a web page stays open
     }
-    if (setup->shares_thread) {
-        ll_seat_enter(ll_loop_seat(page->loop));
-        ll_seat_mind_alarm(ll_loop_seat(page->loop));
-    }
-    ll_clock_hold(page->clock);
-    if (setup->shares_thread ? !page_start_watchdog(page)
-                             : !ll_seat_spawn(ll_loop_seat(page->loop), run_main_thread, page)) {
+    if (!start_thread(page)) {
         free_page(page);
         return NULL;
     }
     return page;
 }
 
+static void *await_and_free(void *context) {
+    page *page = context;
+    ll_seat_join(ll_loop_seat(page->loop), NULL);
+    free_page(page);
+    ending_pages--;
+    return NULL;
+}
+
+static void await_ending_pages(void) {
+    ll_time give_up = ll_wall_now() + EXIT_PATIENCE;
+    while (ending_pages > 0 && ll_wall_now() < give_up) {
+        nanosleep(&(struct timespec){.tv_nsec = 50 * LL_US}, NULL);
+    }
+}
+
+static void await_pages_at_exit(void) {
+    atexit(await_ending_pages);
+}
+
+static void free_when_ended(page *page) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, await_pages_at_exit);
+    ending_pages++;
+    pthread_t thread;
+    if (!page->setup.watcher && pthread_create(&thread, NULL, await_and_free, page) == 0) {
+        pthread_detach(thread);
+    } else {
+        await_and_free(page);
+    }
+}
+
 void page_destroy(page *page) {
     ll_loop_quit(page->loop);
+    pthread_mutex_lock(&page->borrowing);
+    page->setup.ruler = NULL;
+    page->setup.out = page->setup.err = NULL;
+    pthread_mutex_unlock(&page->borrowing);
     // The threads need time to pass in order to end. On the real clock, vsync stays silent
     // meanwhile.
     ll_clock_release(page->clock, LL_CLOCK_REAL);
-    if (page->setup.shares_thread) {
-        page_take_turn(page);
-        end_content(page);
-        ll_seat_leave(ll_loop_seat(page->loop));
-        pthread_join(page->watchdog, NULL);
-    } else {
-        ll_seat_join(ll_loop_seat(page->loop), NULL);
+    if (!page->setup.shares_thread) {
+        free_when_ended(page);
+        return;
     }
+    if (!page->over) {
+        end_content(page);
+    }
+    ll_seat_leave(ll_loop_seat(page->loop));
+    pthread_join(page->watchdog, NULL);
     free_page(page);
 }
 
@@ -119,10 +186,10 @@ ll_record *page_record(const page *page) {
 
 ll_time page_take_turn(page *page) {
     // The content starts only now, when the clock runs, since it may spend time.
-    if (!page->self) {
+    if (!page->self && !ll_loop_is_quitting(page->loop)) {
         start_content(page);
     }
-    return ll_loop_turn(page->loop);
+    return page_run_turn(page, end_content);
 }
 
 bool page_is_over(const page *page) {
@@ -135,55 +202,4 @@ bool page_is_unattended(const page *page) {
 
 page_watcher *page_watched_by(const page *page) {
     return page->setup.watcher;
-}
-
-int page_status(const page *page) {
-    return page->status;
-}
-
-void page_set_status(page *page, int status) {
-    if (!page->ended) {
-        page->status = status;
-    }
-}
-
-void page_end(page *page, int status, const char *cause) {
-    if (!atomic_exchange(&page->ended, true)) {
-        page->status = status;
-        if (cause) {
-            page_note(page, "%s", cause);
-        }
-    }
-    ll_loop_quit(page->loop);
-}
-
-void page_log(page *page, ll_log_level level, const char *text, size_t length) {
-    ll_record_log(page->record, ll_clock_now(page->clock), level, text, length);
-    if (page->setup.watcher) {
-        page->setup.watcher->logged(page->setup.watcher, level, text, length);
-    }
-    FILE *stream = level == LL_LOG_OUTPUT ? page->setup.out : page->setup.err;
-    if (!stream) {
-        return;
-    }
-    // Keeps the two streams in order where they go to one place.
-    if (stream != page->setup.out && page->setup.out) {
-        fflush(page->setup.out);
-    }
-    if (level == LL_LOG_NOTE) {
-        fprintf(stream, "looplab: %.*s", (int)length, text);
-    } else if (fwrite(text, 1, length, stream) < length) {
-        page_end(page, STATUS_FAILED, NULL); // nobody is reading; the host says why
-    }
-}
-
-void page_note(page *page, const char *format, ...) {
-    char line[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line - 1, format, arguments);
-    va_end(arguments);
-    size_t length = strlen(line);
-    line[length] = '\n';
-    page_log(page, LL_LOG_NOTE, line, length + 1);
 }

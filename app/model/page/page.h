@@ -9,7 +9,7 @@
 
 typedef struct {
     const page_content *content;
-    const void *config; // the content's; it must outlive the page
+    const script_source *config; // the content's; it is copied, and may be NULL
     double hz;
     extent viewport;
     const theme *theme;
@@ -25,13 +25,16 @@ typedef struct {
 
 // The page's clock is held at 0: advance or release it. NULL if no thread can be had.
 page *page_create(const page_setup *setup);
-// Ends whatever is running.
+// Ends whatever is running, without waiting for it. The ruler and the streams are not used again.
+// Only a page with a watcher is waited for, since that is used to the last.
 void page_destroy(page *page);
 
 ll_clock *page_clock(const page *page);
 double page_hz(const page *page);
 // NULL for a page that does not render.
 ll_display *page_display(const page *page);
+// As ll_clock_advance(), but a time always comes, even if a script never lets the clock move.
+bool page_advance(page *page, ll_time until, ll_time patience);
 // With `shares_thread`. As ll_loop_turn().
 ll_time page_take_turn(page *page);
 
@@ -48,8 +51,14 @@ bool page_is_typing(page *page);
 
 // Returns NULL, or the reason why not.
 const char *page_inject(page *page, way way, ll_time amount, ll_time slice);
-// Ends the running task and all injected work.
+// Ends the running task of each thread, and all injected work.
 void page_stop(page *page);
+// After that: a short note, to be made only once the main thread has stopped.
+void page_note_when_stopped(page *page, const char *note);
+// Whether a thread is still at the work that page_stop() is to end.
+bool page_is_stopping(page *page);
+// NULL, or a sentence on the thread that did not stop and was given up.
+const char *page_trouble(const page *page);
 void page_set_hidden(page *page, bool hidden);
 void page_set_look(page *page, extent viewport, const theme *theme);
 

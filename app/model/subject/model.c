@@ -30,7 +30,9 @@ static subject_state state(subject *subject) {
                            .status = page_status(page),
                            .is_over = page_is_over(page),
                            .is_quiet = subject->source && ll_clock_is_quiet(page_clock(page)),
-                           .is_typing = page_is_typing(page)};
+                           .is_typing = page_is_typing(page),
+                           .is_stopping = page_is_stopping(page),
+                           .trouble = page_trouble(page)};
 }
 
 static void destroy(subject *subject) {
@@ -64,7 +66,7 @@ static void adjust(subject *subject, const subject_conditions *wanted) {
 }
 
 static bool advance(subject *subject, ll_time until, ll_time patience) {
-    return ll_clock_advance(page_clock(page_of(subject)), until, patience);
+    return page_advance(page_of(subject), until, patience);
 }
 
 static ll_time take_turn(subject *subject) {
@@ -75,10 +77,11 @@ static void stop(model *self) {
     ll_span open[LL_TRACK_DEPTH];
     size_t depth = ll_track_open_spans(ll_record_main_track(self->subject.record),
                                        ll_clock_now(page_clock(self->page)), open);
-    if (self->script && self->in_window && depth > 0 && open[0].busy > LL_LONG_TASK) {
-        page_note(self->page, "stopped a task after %s", label_duration(open[0].busy).text);
-    }
     page_stop(self->page);
+    if (self->script && self->in_window && depth > 0 && open[0].busy > LL_LONG_TASK) {
+        label busy = label_duration(open[0].busy);
+        page_note_when_stopped(self->page, label_of("stopped a task after %s", busy.text).text);
+    }
 }
 
 static const char *perform(subject *subject, const subject_command *command) {

@@ -1,37 +1,66 @@
 // Tries a script before it takes the place of one that works, so that a slip on stage costs
 // nothing.
+#include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
+#include "app/model/page/abandon.h"
 #include "app/model/page/page.h"
 #include "app/model/script/script.h"
 #include "app/model/subject/model.h"
+#include "loop/memory.h"
 #include "render/backend/fonts.h"
 
 // A script that has not failed by then is taken as good.
-#define TRIAL_PATIENCE (50 * LL_MS)
-#define TRIAL_STEP (100 * LL_US)
+#define PATIENCE (80 * LL_MS * SANITIZER_SLOWDOWN)
+#define PATIENCE_WHILE_COMPILING (3 * LL_SECOND)
+#define FIRST_STEP (100 * LL_US)
+#define LOOK_INTERVAL (10 * LL_MS)
 
-char *model_try(const script_source *script, const subject_setup *given) {
+struct model_trial {
+    script_source *script;
+    subject_setup setup;
+    char *error;
+    atomic_bool is_over;
+    atomic_int holders; // the caller and the thread
+};
+
+void model_trial_destroy(model_trial *trial) {
+    if (trial && --trial->holders == 0) {
+        script_free(trial->script);
+        free(trial->error);
+        free(trial);
+    }
+}
+
+static void run_first_task(const model_trial *trial, page *page) {
+    ll_time give_up =
+        ll_wall_now() + (trial->script->unchecked ? PATIENCE_WHILE_COMPILING : PATIENCE);
+    ll_track *track = ll_record_main_track(page_record(page));
+    ll_time until = FIRST_STEP;
+    while (ll_track_tasks(track) == 0 && !page_is_over(page) && trial->holders > 1 &&
+           ll_wall_now() < give_up) {
+        if (ll_clock_advance(page_clock(page), until, LOOK_INTERVAL)) {
+            until = ll_time_min(until + until / 2, 3600 * LL_SECOND);
+        }
+    }
+}
+
+static char *find_error(const model_trial *trial) {
     fonts *fonts = fonts_create();
     char *messages = NULL;
     size_t length = 0;
-    page_setup setup = {.content = script_content(given->rules),
-                        .config = script,
-                        .hz = given->hz,
-                        .viewport = given->viewport,
-                        .theme = given->theme,
+    page_setup setup = {.content = script_content(trial->setup.rules),
+                        .config = trial->script,
+                        .hz = trial->setup.hz,
+                        .viewport = trial->setup.viewport,
+                        .theme = trial->setup.theme,
                         .ruler = fonts_ruler(fonts),
                         .err = open_memstream(&messages, &length)};
     page *page = setup.err ? page_create(&setup) : NULL;
     bool failed = false;
     if (page) {
-        ll_time give_up = ll_wall_now() + TRIAL_PATIENCE;
-        ll_track *track = ll_record_main_track(page_record(page));
-        for (ll_time until = TRIAL_STEP; ll_track_tasks(track) == 0 && ll_wall_now() < give_up;
-             until += until / 2) {
-            ll_clock_advance(page_clock(page), ll_time_min(until, 3600 * LL_SECOND),
-                             give_up - ll_wall_now());
-        }
+        run_first_task(trial, page);
         failed = page_status(page) != STATUS_DONE;
         page_destroy(page);
     }
@@ -45,4 +74,47 @@ char *model_try(const script_source *script, const subject_setup *given) {
     }
     messages[length - 1] = '\0';
     return messages;
+}
+
+static void *run_trial(void *context) {
+    model_trial *trial = context;
+    trial->error = find_error(trial);
+    trial->is_over = true;
+    model_trial_destroy(trial);
+    return NULL;
+}
+
+model_trial *model_trial_start(const script_source *script, const subject_setup *setup) {
+    model_trial *trial = ll_alloc(1, sizeof *trial);
+    trial->script = source_copy(script);
+    trial->setup = *setup;
+    trial->holders = 2;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run_trial, trial) == 0) {
+        pthread_detach(thread);
+    } else {
+        trial->holders = 1;
+        trial->is_over = true;
+    }
+    return trial;
+}
+
+bool model_trial_wait(const model_trial *trial, ll_time patience) {
+    ll_time give_up = ll_time_after(ll_wall_now(), patience);
+    while (!trial->is_over && ll_wall_now() < give_up) {
+        nanosleep(&(struct timespec){.tv_nsec = 200 * LL_US}, NULL);
+    }
+    return trial->is_over;
+}
+
+const char *model_trial_error(const model_trial *trial) {
+    return trial->error;
+}
+
+const script_source *model_trial_script(const model_trial *trial) {
+    return trial->script;
+}
+
+script_rules model_trial_rules(const model_trial *trial) {
+    return trial->setup.rules;
 }

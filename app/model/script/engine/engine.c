@@ -180,7 +180,7 @@ static void run_microtask(void *context) {
 // QuickJS cannot drop its jobs, but they do nothing while it is choked.
 static void discard_microtasks(void *context) {
     engine *engine = context;
-    stop_choke(engine);
+    stop_block_calls(engine);
     if (engine->stepper) {
         stepper_name_remains(engine->stepper);
     }
@@ -303,9 +303,9 @@ engine *engine_create(const engine_options *options) {
 // hide whether it has leaked: QuickJS would then abort the process, rather than free the runtime.
 static void free_runtime(engine *engine) {
     enum { LARGE_HEAP = 32 << 20 };
-    if (JS_IsJobPending(engine->runtime) || engine->pool.size > LARGE_HEAP) {
+    if (heap_is_condemned(&engine->heap) || JS_IsJobPending(engine->runtime) ||
+        engine->heap.size > LARGE_HEAP) {
         objects_abandon(engine);
-        memory_abandon(engine);
         return;
     }
     JS_FreeValue(engine->js, JS_GetException(engine->js));
@@ -320,8 +320,7 @@ static void free_runtime(engine *engine) {
 
 void engine_destroy(engine *engine) {
     JSContext *js = engine->js;
-    ll_loop_cancel(engine->options.loop, &engine->limits.recovery);
-    stop_dismiss(engine);
+    stop_end(engine);
     ll_loop_set_engine(engine->options.loop, NULL);
     for (engine_module_state *state = engine->newest_state; state; state = state->older) {
         if (state->release) {

@@ -64,6 +64,11 @@ engine *engine_create(const engine_options *options);
 // After ll_loop_clear(), and after the host has freed the values that it holds.
 void engine_destroy(engine *engine);
 
+// A page_content's `check`: finishes what script_check() had no time for.
+bool engine_check_page(page *page, script_source *source);
+// Sets `module` as script_check() does by Node's rules, but takes as long as it needs.
+void engine_detect_module(engine *engine, script_source *source);
+
 engine *engine_of(JSContext *js);
 JSContext *engine_js(const engine *engine);
 JSRuntime *engine_runtime(const engine *engine); // for finalizers, which outlast the context
@@ -231,8 +236,10 @@ uint64_t engine_random(engine *engine);
 void engine_log(engine *engine, ll_log_level level, const char *text, size_t length);
 // Counts memory held outside the runtime, which js_malloc() does not see; negative gives it back.
 void engine_account(engine *engine, ptrdiff_t bytes);
-// The same count, for a thread that has no engine to subtract from. It lasts as the page's first
-// does.
+// Frees the cycles that are garbage, now.
+void engine_collect_garbage(engine *engine);
+// engine_account()'s count, for a thread that has no engine to subtract from. It lasts as the
+// page's first does.
 _Atomic int64_t *engine_memory_count(const engine *engine);
 // Any thread. Keeps the bytes of a SharedArrayBuffer, and lets them go.
 void engine_hold_shared(void *bytes);

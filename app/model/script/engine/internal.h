@@ -4,7 +4,13 @@
 #include <pthread.h>
 
 #include "app/base/table.h"
+#include "app/model/page/abandon.h"
 #include "app/model/script/bind/bind.h"
+#include "app/model/script/quickjs/heap.h"
+#include "app/model/script/quickjs/poll.h"
+
+// For an unattended script that the counted limits have not caught.
+enum { MOST_SECONDS = 7 * SANITIZER_SLOWDOWN };
 
 // What the threads of one page have used between them.
 typedef enum { USE_MEMORY, USE_STEPS, USE_CALLBACKS, USE_MICROTASKS, USE_OUTPUT, USE_COUNT } use;
@@ -20,20 +26,24 @@ typedef struct {
 typedef struct {
     page_budget *budget;
     int64_t unshared[USE_COUNT]; // not yet added to the budget
-    char *cause;                 // of the limit that was met
+    _Atomic(char *) cause;       // of the limit that was met
     bool announced;
-
-    size_t stack_bytes;
-    pthread_t thread;
-    pthread_t watchdog;
-    bool watched;
-    pthread_mutex_t lock;
-    pthread_cond_t dismissal;
-    bool dismissed;
-    ll_job recovery;
-    atomic_bool choked;
     atomic_bool overdue;
 } engine_limits;
+
+typedef struct watchdog watchdog;
+
+typedef struct {
+    poller poller;
+    watchdog *watchdog; // NULL until the first script runs
+    ll_job recovery;
+    uintptr_t stack_top;
+    atomic_bool calls_blocked;
+
+    pthread_mutex_t lock; // over these, and the runtime's stack limit
+    size_t stack_bytes;
+    uint64_t finished; // how many stops
+} engine_stop;
 
 typedef struct {
     bool following;
@@ -52,20 +62,6 @@ struct engine_module_state {
     engine_module_state *older;
     max_align_t state[];
 };
-
-enum { POOL_GRAIN = 16, POOL_SIZES = 48 };
-
-typedef struct pool_link pool_link;
-typedef struct large_block large_block;
-typedef struct {
-    pool_link *free[POOL_SIZES]; // by how many grains a block takes
-    pool_link *slabs;            // newest first
-    size_t size;                 // of all slabs
-    char *end;                   // of the newest
-    size_t left;                 // before that
-    large_block *large;
-    table shared; // how often the runtime holds each shared block
-} memory_pool;
 
 typedef struct rejection rejection;
 
@@ -93,7 +89,9 @@ struct engine {
     int depth;          // of calls into script
     bool called;        // since the last checkpoint
     bool tells_entries; // to the host's `entered` and `checkpoint_ended`
-    memory_pool pool;
+    heap heap;
+    table shared_holds; // how often the runtime holds each shared block
+    engine_stop stop;
     engine_limits limits;
     engine_contexts contexts;
     struct stepper *stepper; // NULL unless the page is being recorded step by step
@@ -146,7 +144,12 @@ void limits_start(engine *engine);
 // Whether that much more memory may be taken. If not, the limit has been met.
 bool limits_allow(engine *engine, size_t bytes);
 // Blames whatever has come nearest to its own limit.
-void limits_run_out_of_time(engine *engine, const char *how_long);
+void limits_run_out_of_time(engine *engine);
+// The watchdog's thread, for these three. Of the time that has `passed`, the script `worked` some.
+void limits_count_time(engine *engine, ll_time passed, ll_time worked);
+bool limits_are_met(const engine *engine);
+// Ends the page for a script that cannot say itself which limit it has met.
+void limits_announce_from_outside(engine *engine);
 void limits_destroy(engine *engine);
 void limits_share(engine *engine, use what);
 // Ends the page if a limit was met. The error, if it has a place, says where.
@@ -162,18 +165,25 @@ static inline void limits_use(engine *engine, use what, int64_t amount) {
 
 // memory.c
 JSRuntime *memory_create_runtime(engine *engine);
-// Gives up all that the runtime holds, without its help.
-void memory_abandon(engine *engine);
 void memory_destroy(engine *engine);
 
 // stop.c
 void stop_start(engine *engine);
-void stop_dismiss(engine *engine);
-void stop_choke(engine *engine);
+void stop_end(engine *engine);
+void stop_block_calls(engine *engine);
+void stop_block_calls_locked(engine *engine);
+// Sets how much of the stack a script may use.
+void stop_limit_stack(engine *engine, size_t bytes);
+// Lets it use at most that much more than it does now. Returns the limit to put back.
+size_t stop_narrow_stack(engine *engine, size_t bytes);
 // Lets script run again if the stop is over.
 void stop_recover(engine *engine);
 // The same before the next task, which may call built-ins before it enters script.
 void stop_recover_later(engine *engine);
+
+// watchdog.c. On the script's thread.
+watchdog *watchdog_start(engine *engine);
+void watchdog_end(watchdog *self);
 
 // context.c
 void context_start(engine *engine);

@@ -60,11 +60,11 @@ void engine_log(engine *engine, ll_log_level level, const char *text, size_t len
 // This may be called from inside the allocator, so the place is found later, from the error that
 // unwinds the script.
 void engine_exceed(engine *engine, const char *cause) {
-    if (engine->limits.cause || !engine->limits.watched) {
+    if (engine->limits.cause || !engine->stop.watchdog) {
         return;
     }
     engine->limits.cause = ll_strdup(cause);
-    stop_choke(engine);
+    stop_block_calls(engine);
     if (engine->depth == 0) {
         limits_announce(engine, JS_UNDEFINED);
     }
@@ -95,16 +95,55 @@ bool limits_allow(engine *engine, size_t bytes) {
     return allowed || (bytes <= 2 * (size_t)MB && engine->depth == 0);
 }
 
-void limits_run_out_of_time(engine *engine, const char *how_long) {
+// ---- Running time
+
+// On the virtual clock only the work of the page's own threads counts. So neither a busy machine,
+// nor a video being drawn, nor a slow reader of the output changes how a run ends.
+void limits_count_time(engine *engine, ll_time passed, ll_time worked) {
+    page_budget *budget = engine->limits.budget;
+    if (ll_clock_kind_of(ll_loop_clock(engine->options.loop)) == LL_CLOCK_VIRTUAL) {
+        budget->running_time += worked;
+    } else if (!engine->options.parent) {
+        budget->running_time += passed;
+    }
+    if (budget->unattended && budget->running_time > MOST_SECONDS * LL_SECOND) {
+        engine->limits.overdue = true;
+    }
+}
+
+void limits_run_out_of_time(engine *engine) {
     use nearest = USE_STEPS;
     double most = 0;
     for (use what = USE_STEPS; what < USE_COUNT; what++) {
-        double share = (double)(engine->limits.budget->used[what] + engine->limits.unshared[what]) /
-                       (double)limits[what].limit;
-        nearest = share > most ? what : nearest;
-        most = share > most ? share : most;
+        int64_t used = engine->limits.budget->used[what] + engine->limits.unshared[what];
+        double share = (double)used / (double)limits[what].limit;
+        if (share > most) {
+            nearest = what;
+            most = share;
+        }
     }
-    exceed_use(engine, nearest, how_long);
+    char amount[32];
+    snprintf(amount, sizeof amount, "%d s of running", MOST_SECONDS);
+    exceed_use(engine, nearest, amount);
+}
+
+bool limits_are_met(const engine *engine) {
+    return engine->limits.overdue || engine->limits.cause;
+}
+
+void limits_announce_from_outside(engine *engine) {
+    if (ll_loop_is_quitting(engine->options.loop)) {
+        return;
+    }
+    const char *name = engine->options.source->name;
+    const char *cause = engine->limits.cause;
+    char *text = cause ? ll_format("%s: stopped: %s", name, cause)
+                       : ll_format("%s: stopped: it looks endless (the limit is %d s of running; "
+                                   "--for lifts it)",
+                                   name, MOST_SECONDS);
+    page_end(engine->options.page, STATUS_LIMIT, text);
+    free(text);
+    ll_loop_quit(engine->options.loop);
 }
 
 // ---- Life

@@ -1,4 +1,6 @@
 script_sources += files(
+  '../quickjs/heap.c',
+  '../quickjs/poll.c',
   'check.c',
   'context.c',
   'engine.c',
@@ -19,4 +21,5 @@ script_sources += files(
   'run.c',
   'stop.c',
   'time.c',
+  'watchdog.c',
 )

@@ -12,6 +12,8 @@
 
 #define JSON_CHARACTER_COST 5
 
+enum { STRINGIFY_STACK = 2 << 20 };
+
 double engine_time_origin(const engine *engine) {
     return engine->limits.budget->time_origin;
 }
@@ -38,7 +40,14 @@ void engine_charge(engine *engine, ll_time cost) {
 // JSON.parse and JSON.stringify, at a cost for each character of the text.
 static JSValue convert_json(const bind_call *call) {
     bool parses = call->magic;
+    // QuickJS looks for each object among all that it is inside, so depth costs its square. With a
+    // small stack it ends in a RangeError, at about the depth that V8's does.
+    bool nests = !parses && JS_IsObject(bind_argument(call, 0));
+    size_t stack = nests ? stop_narrow_stack(call->engine, STRINGIFY_STACK) : 0;
     JSValue result = JS_Call(call->js, call->values[0], call->self, call->count, call->arguments);
+    if (nests) {
+        stop_limit_stack(call->engine, stack);
+    }
     JSValueConst text = parses ? bind_argument(call, 0) : result;
     if (JS_IsString(text)) {
         int64_t length = 0;

@@ -9,8 +9,8 @@
 
 #include "app/model/script/engine/internal.h"
 #include "app/model/script/engine/language/language.h"
-#include "app/model/script/stepping/lexer.h"
-#include "app/model/script/stepping/probes.h"
+#include "app/model/script/rewrite/probes.h"
+#include "render/syntax/lexer.h"
 
 #define MAKE_LOOP "$looplab_loop"
 #define IMPORT "$looplab_import"

@@ -1,0 +1,234 @@
+// Scripts make and drop small blocks at a great rate, so those are cut from slabs and kept on a
+// free list for each size. Every block has its size in the word before it.
+#include "app/model/script/quickjs/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "app/model/page/abandon.h"
+
+// A small script stays within small slabs. A large slab is one huge page, where there are such.
+enum { SMALL_SLAB = 64 << 10, LARGE_SLAB = 2 << 20, SMALL_SLABS_UP_TO = 1 << 20 };
+enum { LARGE_OVERHEAD = 40 };
+
+// The address sanitizer can only guard what comes from malloc().
+#ifdef __SANITIZE_ADDRESS__
+enum { POOLED = false };
+#else
+enum { POOLED = true };
+#endif
+
+struct heap_link {
+    heap_link *next;
+};
+
+struct large_block {
+    large_block *newer;
+    large_block *older;
+    uint64_t size;
+};
+
+static size_t usable_size(const void *block) {
+    return block ? (size_t)((const uint64_t *)block)[-1] : 0;
+}
+
+static bool is_small(size_t size) {
+    return POOLED && size <= (HEAP_SIZES - 1) * HEAP_GRAIN - sizeof(uint64_t);
+}
+
+static void note_change(heap *self) {
+    atomic_store_explicit(&self->changes, heap_changes(self) + 1, memory_order_relaxed);
+}
+
+static void account(const heap *self, ptrdiff_t bytes) {
+    if (self->owner.account) {
+        self->owner.account(self->owner.context, bytes);
+    }
+}
+
+static bool may_grow(heap *self, size_t bytes) {
+    if (self->state && self->state->malloc_size + bytes > self->collect_at) {
+        self->owner.wants_collection(self->owner.context);
+    }
+    return !self->owner.allow || self->owner.allow(self->owner.context, bytes);
+}
+
+// ---- Small blocks
+
+static bool add_slab(heap *self) {
+    size_t size = self->size < SMALL_SLABS_UP_TO ? SMALL_SLAB : LARGE_SLAB;
+    void *slab = NULL;
+    if (!may_grow(self, size) ||
+        posix_memalign(&slab, size == LARGE_SLAB ? size : HEAP_GRAIN, size) != 0) {
+        return false;
+    }
+#ifdef MADV_HUGEPAGE
+    if (size == LARGE_SLAB) {
+        madvise(slab, size, MADV_HUGEPAGE);
+    }
+#endif
+    ((heap_link *)slab)->next = self->slabs;
+    self->slabs = slab;
+    self->size += size;
+    self->end = (char *)slab + size;
+    self->left = size - sizeof(uint64_t);
+    account(self, (ptrdiff_t)size);
+    return true;
+}
+
+static void *take_from_slab(heap *self, size_t whole) {
+    if (self->left < whole) {
+        abandon_forbid();
+        bool added = add_slab(self);
+        abandon_allow();
+        if (!added) {
+            return NULL;
+        }
+    }
+    uint64_t *header = (uint64_t *)(self->end - self->left);
+    self->left -= whole;
+    *header = whole - sizeof *header;
+    return header + 1;
+}
+
+static void *take_small(heap *self, size_t size) {
+    size_t grains = (size + sizeof(uint64_t) + HEAP_GRAIN - 1) / HEAP_GRAIN;
+    heap_link *block = self->free[grains];
+    if (!block) {
+        return take_from_slab(self, grains * HEAP_GRAIN);
+    }
+    self->free[grains] = block->next;
+    return block;
+}
+
+// ---- Large blocks
+
+// Points a block's neighbours at `older` and `newer`: the block itself, or each other.
+static void relink(heap *self, const large_block *block, large_block *older, large_block *newer) {
+    if (block->newer) {
+        block->newer->older = older;
+    } else {
+        self->large = older;
+    }
+    if (block->older) {
+        block->older->newer = newer;
+    }
+}
+
+static void free_large(heap *self, large_block *block) {
+    abandon_forbid();
+    relink(self, block, block->older, block->newer);
+    account(self, -(ptrdiff_t)(block->size + LARGE_OVERHEAD));
+    free(block);
+    abandon_allow();
+}
+
+// `block` may be NULL.
+static void *resize_large(heap *self, void *block, size_t size) {
+    size_t had = usable_size(block);
+    large_block *header = NULL;
+    abandon_forbid();
+    if (size <= had || may_grow(self, size - had)) {
+        header = realloc(block ? (large_block *)block - 1 : NULL, sizeof *header + size);
+    }
+    if (header) {
+        if (!block) {
+            *header = (large_block){.older = self->large};
+        }
+        header->size = size;
+        relink(self, header, header, header);
+        account(self, (ptrdiff_t)(size - had) + (block ? 0 : LARGE_OVERHEAD));
+        note_change(self);
+    }
+    abandon_allow();
+    return header ? header + 1 : NULL;
+}
+
+// ---- What QuickJS calls
+
+static inline void *take(JSMallocState *state, size_t size) {
+    heap *self = state->opaque;
+    void *block = is_small(size) ? take_small(self, size) : resize_large(self, NULL, size);
+    state->malloc_size += usable_size(block);
+    return block;
+}
+
+// Only here is a thread abandoned: to resize a block, QuickJS may have taken it out of its lists.
+static void *allocate(JSMallocState *state, size_t size) {
+    if (heap_is_condemned(state->opaque)) {
+        abandon_here();
+    }
+    return take(state, size);
+}
+
+static void release(JSMallocState *state, void *block) {
+    heap *self = state->opaque;
+    if (!block) {
+        return;
+    }
+    size_t size = usable_size(block);
+    state->malloc_size -= size;
+    if (heap_is_condemned(self)) {
+        note_change(self);
+    } else if (is_small(size)) {
+        heap_link **list = &self->free[(size + sizeof(uint64_t)) / HEAP_GRAIN];
+        ((heap_link *)block)->next = *list;
+        *list = block;
+    } else {
+        free_large(self, (large_block *)block - 1);
+    }
+}
+
+static void *resize(JSMallocState *state, void *block, size_t size) {
+    heap *self = state->opaque;
+    self->state = state; // QuickJS has no other way to it
+    size_t had = usable_size(block);
+    if (block && !is_small(had) && !is_small(size) && size > 0) {
+        void *moved = resize_large(self, block, size);
+        state->malloc_size += moved ? size - had : 0;
+        return moved;
+    }
+    void *moved = size > 0 ? take(state, size) : NULL;
+    if (moved && block) {
+        memcpy(moved, block, size < had ? size : had);
+    }
+    if (moved || size == 0) {
+        release(state, block);
+    }
+    return moved;
+}
+
+// ---- Life
+
+JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t first_collection) {
+    static const JSMallocFunctions functions = {allocate, release, resize, usable_size};
+    self->owner = *owner;
+    self->collect_at = first_collection;
+    self->runtime = JS_NewRuntime2(&functions, self);
+    JS_SetGCThreshold(self->runtime, SIZE_MAX);
+    return self->runtime;
+}
+
+void heap_collect(heap *self) {
+    abandon_forbid();
+    JS_RunGC(self->runtime);
+    abandon_allow();
+    self->collect_at = self->state->malloc_size + self->state->malloc_size / 2;
+}
+
+void heap_condemn(heap *self) {
+    self->is_condemned = true;
+}
+
+void heap_destroy(heap *self) {
+    while (self->large) {
+        free_large(self, self->large);
+    }
+    while (self->slabs) {
+        heap_link *slab = self->slabs;
+        self->slabs = slab->next;
+        free(slab);
+    }
+    account(self, -(ptrdiff_t)self->size);
+}

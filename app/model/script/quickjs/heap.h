@@ -1,0 +1,62 @@
+// A runtime's memory. QuickJS can free a runtime only object by object, and only if nothing has
+// leaked and no call is under way. This allocator knows every block, so it can drop them all.
+//
+// QuickJS would also collect cycles whenever it makes an object, and a thread must not be abandoned
+// in the middle of that. So here the owner is asked to do it.
+#pragma once
+
+#include <quickjs/quickjs.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+// Each hook may be NULL.
+typedef struct {
+    void *context;
+    bool (*allow)(void *context, size_t bytes); // whether that much more may be taken
+    void (*account)(void *context, ptrdiff_t bytes);
+    // It is time for heap_collect(), which cannot be called from inside the allocator.
+    void (*wants_collection)(void *context);
+} heap_owner;
+
+enum { HEAP_GRAIN = 16, HEAP_SIZES = 48 };
+
+typedef struct heap_link heap_link;
+typedef struct large_block large_block;
+
+// Private, but for `size`.
+typedef struct {
+    heap_link *free[HEAP_SIZES]; // by how many grains a block takes
+    atomic_bool is_condemned;
+    atomic_uint changes;
+    heap_link *slabs; // newest first
+    size_t size;      // of all slabs
+    char *end;        // of the newest
+    size_t left;      // before that
+    large_block *large;
+    heap_owner owner;
+    JSRuntime *runtime;
+    const JSMallocState *state;
+    size_t collect_at;
+} heap;
+
+// The heap must be zeroed. Cycles are first looked for when it holds `first_collection` bytes.
+JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t first_collection);
+// Frees every block, whether or not the runtime has been freed.
+void heap_destroy(heap *self);
+
+void heap_collect(heap *self);
+
+// Any thread. From now on, allocating calls abandon_here(), and nothing that is freed is used
+// again.
+void heap_condemn(heap *self);
+
+static inline bool heap_is_condemned(const heap *self) {
+    return atomic_load_explicit(&self->is_condemned, memory_order_relaxed);
+}
+
+// Any thread. It grows with each large block, after which QuickJS may spend long on refilling a
+// table, and with all that a condemned heap frees. While it stands still, the heap is in order.
+static inline unsigned heap_changes(const heap *self) {
+    return atomic_load_explicit(&self->changes, memory_order_relaxed);
+}
