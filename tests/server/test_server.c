@@ -26,7 +26,7 @@ static void assert_near(ll_time time, double ms, double tolerance) {
 static void agrees_with_a_real_server(void **state) {
     static const double node[][4] = {
         [SERVER_BLOCKING] = {8028, 8095, 4218, 7957}, [SERVER_SLICES] = {8022, 8072, 596, 1858}};
-    server_scene scene = server_lab_scene(*state, true);
+    server_scene scene = server_lab_scene(*state, LL_NEVER);
     for (size_t i = 0; i < LL_COUNT(node); i++) {
         assert_near(scene.runs[i]->exports.latency.p50, node[i][0], 0.1);
         assert_near(scene.runs[i]->exports.latency.p99, node[i][1], 0.1);
@@ -36,7 +36,7 @@ static void agrees_with_a_real_server(void **state) {
 }
 
 static void only_more_threads_raise_the_throughput(void **state) {
-    server_scene scene = server_lab_scene(*state, true);
+    server_scene scene = server_lab_scene(*state, LL_NEVER);
     for (server_handler handler = 0; handler < SERVER_HANDLER_COUNT; handler++) {
         const server_run *run = scene.runs[handler];
         bool off_loop = handler == SERVER_POOL || handler == SERVER_WORKERS;
@@ -49,7 +49,7 @@ static void only_more_threads_raise_the_throughput(void **state) {
 
 static void a_larger_pool_changes_nothing(void **state) {
     server_lab_try_pool(*state);
-    server_scene scene = server_lab_scene(*state, true);
+    server_scene scene = server_lab_scene(*state, LL_NEVER);
     assert_int_equal(scene.runs[scene.chosen]->setup.pool_size, 16);
     assert_int_equal(scene.runs[scene.chosen]->pool_threads, 0);
     assert_memory_equal(&scene.runs[scene.chosen]->checks.latency, &scene.runs[0]->checks.latency,
@@ -59,7 +59,7 @@ static void a_larger_pool_changes_nothing(void **state) {
 static void more_instances_help_the_mean_and_not_the_tail(void **state) {
     server_lab_try_instances(*state);
     server_lab_try_instances(*state);
-    server_scene scene = server_lab_scene(*state, true);
+    server_scene scene = server_lab_scene(*state, LL_NEVER);
     const server_endpoint *one = &scene.runs[0]->checks;
     const server_endpoint *four = &scene.runs[scene.chosen]->checks;
     assert_int_equal(four->count, one->count);
@@ -96,7 +96,7 @@ static void repeats_for_a_seed_and_differs_for_another(void **state) {
     json_t *stats[3];
     for (unsigned i = 0; i < 3; i++) {
         server_lab_set_seed(*state, i % 2);
-        server_scene scene = server_lab_scene(*state, true);
+        server_scene scene = server_lab_scene(*state, LL_NEVER);
         stats[i] = server_stats(&scene);
     }
     assert_true(json_equal(stats[0], stats[2]));
@@ -111,10 +111,10 @@ static void repeats_for_a_seed_and_differs_for_another(void **state) {
 static void shows_the_last_choice_of_a_burst(void **state) {
     for (int i = 0; i < 30; i++) {
         server_lab_step_load(*state, i % 3 == 0);
-        server_lab_scene(*state, false);
+        server_lab_scene(*state, 0);
     }
     server_lab_set_instances(*state, 3);
-    server_scene scene = server_lab_scene(*state, true);
+    server_scene scene = server_lab_scene(*state, LL_NEVER);
     assert_false(scene.outdated);
     assert_int_equal(scene.count, 5);
     assert_int_equal(scene.runs[scene.chosen]->setup.instances, 3);

@@ -57,7 +57,7 @@ static const draw_item *find_words(const draw_list *list, const char *words) {
 }
 
 static void check_server_view(server_lab *lab, const char *headline) {
-    server_scene scene = server_lab_scene(lab, true);
+    server_scene scene = server_lab_scene(lab, LL_NEVER);
     text_ruler ruler = {measure};
     draw_list list = {0};
     for (size_t i = 0; i < LL_COUNT(sizes); i++) {

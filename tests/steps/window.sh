@@ -57,10 +57,12 @@ eventually differs_at_the_end 200 "$blank"
 close_window
 grep -q 'console.log<br>clicked' table.md || fail "the click is not in the run: $(cat table.md)"
 
-# This takes until the limit on real time to record, and neither a screenshot nor closing waits.
+# This takes until the limit on real time to record. Its first steps are shown meanwhile, and neither
+# a screenshot nor closing waits for the rest.
 echo 'for (;;) "x".repeat(1e6).split("y");' >slow.js
-open_window slow.js --view steps
+open_window slow.js --view steps --steps slow.md
+eventually has_steps
 xdotool key s
 eventually test -e looplab-001.png
-if has_steps; then fail "the screenshot waited for the steps"; fi
 close_window
+grep -q 'the time that there was' slow.md || fail "it waited for the steps: $(tail -1 slow.md)"

@@ -7,3 +7,4 @@ app_sources += files(
   'reference_run.c',
   'writer.c',
 )
+app_sources += files('../../base/background.c')

@@ -286,7 +286,9 @@ static void write_end(recorder *self, const char *cut) {
         writer->now.phase = writer->journal->is_node ? LL_PHASE_EXIT : LL_PHASE_NONE;
     }
     writer_begin(writer, STEP_END, cut && writer->depth ? writer->latest.line : 0, NULL);
-    writer_set_detail(writer, cut && cut != RECORDER_TIME_IS_UP ? cut : "");
+    if (cut && cut != RECORDER_TIME_IS_UP) {
+        writer_set_detail(writer, cut);
+    }
     writer->step->count = cut == RECORDER_TIME_IS_UP;
     while (!cut && writer->depth > 0) {
         writer_pop(writer);

@@ -43,7 +43,7 @@ typedef struct {
     ll_time ended_at;
     bool diverged; // from the reference run
     reference_run *reference;
-    size_t events;
+    atomic_size_t events; // of the reference run, that this one has matched
     uint64_t history;
     ll_time skew; // the reference run's time less this run's
     ll_time worst_skew;

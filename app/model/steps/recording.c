@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "app/base/background.h"
 #include "app/model/steps/recorder.h"
 #include "loop/memory.h"
 #include "render/backend/fonts.h"
@@ -13,24 +13,27 @@
 // For each run, against what no count catches: slow built-ins, and workers.
 #define WALL_LIMIT (20 * LL_SECOND)
 #define WATCH_INTERVAL (5 * LL_MS)
-#define WAIT_INTERVAL (200 * LL_US)
 
 enum { PREVIEW_WEIGHT = 100 };
 
 struct recording {
     recording_setup setup;
-    pthread_t thread;
-    bool has_thread;
-    atomic_bool cancelled, done;
+    background *background;
+    atomic_bool cancelled;
+    ll_time give_up; // on the present run, in wall time
     fonts *fonts;
     reference_run reference;
     journal *journal;
 };
 
-static bool advance(recording *self, recorder *recorder, page *page, ll_time until,
-                    ll_time give_up) {
+static bool advance(recording *self, recorder *recorder, page *page, ll_time until) {
     while (!recorder->ending && !ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
-        if (self->cancelled || ll_wall_now() > give_up) {
+        ll_time now = ll_wall_now();
+        // All that is left is the work in which the reference run gave up.
+        if (self->reference.cut == RECORDER_TOO_SLOW && recorder->events == self->reference.count) {
+            self->give_up = ll_time_min(self->give_up, now + self->setup.wall_limit / 40);
+        }
+        if (self->cancelled || now > self->give_up) {
             recorder_end(recorder, RECORDER_TOO_SLOW);
         }
     }
@@ -47,23 +50,25 @@ static ll_time enough_after_reference(const recording *self) {
     ll_time last = reference->count ? reference->events[reference->count - 1].time : 0;
     for (size_t i = 0; i < self->setup.input_count; i++) {
         ll_time at = self->setup.inputs[i].at;
-        last = at < reference->busy_until ? ll_time_max(last, at) : last;
+        if (at < reference->busy_until) {
+            last = ll_time_max(last, at);
+        }
     }
     return last + ll_time_max(0, reference->busy_until - last) / 10;
 }
 
 static void drive(recording *self, recorder *recorder, page *page) {
     const recording_setup *setup = &self->setup;
-    ll_time give_up = ll_wall_now() + WALL_LIMIT;
+    self->give_up = ll_wall_now() + self->setup.wall_limit;
     ll_time end = ll_time_min(setup->duration, enough_after_reference(self));
     recorder->clock = page_clock(page);
     for (size_t i = 0; i < setup->input_count && setup->inputs[i].at <= end; i++) {
         // As in any run, no input overtakes the script.
-        if (advance(self, recorder, page, ll_time_max(1, setup->inputs[i].at), give_up)) {
+        if (advance(self, recorder, page, ll_time_max(1, setup->inputs[i].at))) {
             page_post_input(page, &setup->inputs[i].input, setup->inputs[i].at, false);
         }
     }
-    advance(self, recorder, page, ll_time_after(end, 1), give_up);
+    advance(self, recorder, page, ll_time_after(end, 1));
     bool is_done = end == LL_NEVER || page_is_over(page) || ll_clock_is_quiet(page_clock(page));
     const char *cut = end < setup->duration ? self->reference.cut : RECORDER_TIME_IS_UP;
     recorder_end(recorder, is_done ? RECORDER_DONE : cut);
@@ -110,7 +115,7 @@ static journal *run(recording *self, record_level level) {
     return journal;
 }
 
-static void *record(void *context) {
+static void record(void *context) {
     recording *self = context;
     self->fonts = fonts_create();
     run(self, RECORD_REFERENCE);
@@ -122,8 +127,14 @@ static void *record(void *context) {
     }
     reference_run_free(&self->reference);
     fonts_destroy(self->fonts);
-    self->done = true;
-    return NULL;
+}
+
+static void release(void *context) {
+    recording *self = context;
+    journal_destroy(self->journal);
+    script_free((script_source *)self->setup.source);
+    free((void *)self->setup.inputs);
+    free(self);
 }
 
 recording *recording_start(const recording_setup *setup) {
@@ -134,30 +145,25 @@ recording *recording_start(const recording_setup *setup) {
     }
     self->setup = *setup;
     self->setup.inputs = inputs;
-    self->has_thread = pthread_create(&self->thread, NULL, record, self) == 0;
-    if (!self->has_thread) {
-        record(self);
+    if (!setup->wall_limit) {
+        self->setup.wall_limit = WALL_LIMIT;
     }
+    self->setup.source = source_copy(setup->source);
+    self->background = background_start(record, release, self);
     return self;
 }
 
 bool recording_wait(recording *self, ll_time patience) {
-    ll_time give_up = ll_time_after(ll_wall_now(), patience);
-    while (!self->done && ll_wall_now() < give_up) {
-        nanosleep(&(struct timespec){.tv_nsec = WAIT_INTERVAL}, NULL);
-    }
-    return self->done;
+    return background_wait(self->background, patience);
 }
 
 journal *recording_finish(recording *self) {
-    bool was_done = self->done;
-    self->cancelled = true;
-    if (self->has_thread) {
-        pthread_join(self->thread, NULL);
+    journal *journal = NULL;
+    if (recording_wait(self, 0)) {
+        journal = self->journal;
+        self->journal = NULL;
     }
-    journal *journal = was_done ? self->journal : NULL;
-    journal_destroy(was_done ? NULL : self->journal);
-    free((void *)self->setup.inputs);
-    free(self);
+    self->cancelled = true;
+    background_release(self->background);
     return journal;
 }

@@ -14,7 +14,7 @@ typedef struct {
 } timed_input;
 
 typedef struct {
-    const script_source *source; // checked; it must outlive the recording
+    const script_source *source; // checked
     script_rules rules;
     const page_content *content; // that runs a script by those rules
     double hz;
@@ -24,14 +24,15 @@ typedef struct {
     size_t input_count;
     ll_time duration; // LL_NEVER: to the script's end, or until it looks endless
     bool without_probes;
-    bool is_preview; // a hundredth of the limits on work, to have the first steps at once
+    ll_time wall_limit; // for each run, if not the usual 20 s
+    bool is_preview;    // a hundredth of the limits on work, to have the first steps at once
 } recording_setup;
 
 typedef struct recording recording;
 
-// Goes on in a thread of its own. The inputs are copied.
+// Goes on in a thread of its own. The source and the inputs are copied.
 recording *recording_start(const recording_setup *setup);
 // Waits until it is done, or for that much wall time. Returns whether it is.
 bool recording_wait(recording *self, ll_time patience);
-// Cuts it short if it is not done, and frees it. The journal, if there is one, is the caller's.
+// Frees it without waiting. If it was done, the journal is the caller's; otherwise there is none.
 journal *recording_finish(recording *self);

@@ -1,11 +1,12 @@
 #include "app/views/server/lab.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/background.h"
 #include "app/model/server/run.h"
 #include "app/session/cues/action.h"
+#include "loop/clock.h"
 #include "loop/memory.h"
 
 // Exports that are rare enough for one instance to cope with them.
@@ -21,10 +22,8 @@ typedef struct {
     server_setup setups[SERVER_MOST_RUNS];
     size_t count;
     server_run *runs[SERVER_MOST_RUNS];
-    pthread_t thread;
-    bool has_thread;
+    background *background;
     atomic_bool stop;
-    atomic_bool done;
 } study;
 
 struct server_lab {
@@ -36,34 +35,28 @@ struct server_lab {
     study *coming;
 };
 
-static void *run_study(void *argument) {
+static void run_study(void *argument) {
     study *study = argument;
     for (size_t i = 0; i < study->count && !study->stop; i++) {
         study->runs[i] = server_run_create(&study->setups[i], &study->stop);
     }
-    study->done = true;
-    return NULL;
 }
 
-static void await_study(study *study) {
-    if (study->has_thread) {
-        pthread_join(study->thread, NULL);
-        study->has_thread = false;
-    }
-}
-
-static void destroy_study(study *study) {
-    if (!study) {
-        return;
-    }
-    study->stop = true;
-    await_study(study);
+static void free_study(void *argument) {
+    study *study = argument;
     for (size_t i = 0; i < study->count; i++) {
         if (study->runs[i]) {
             server_run_destroy(study->runs[i]);
         }
     }
     free(study);
+}
+
+static void destroy_study(study *study) {
+    if (study) {
+        study->stop = true;
+        background_release(study->background);
+    }
 }
 
 server_lab *server_lab_create(void) {
@@ -161,7 +154,11 @@ void server_lab_switch_load(server_lab *lab) {
 }
 
 static void add_setup(study *plan, server_setup setup, unsigned value) {
-    *(plan->topic == SERVER_BY_POOL_SIZE ? &setup.pool_size : &setup.instances) = value;
+    if (plan->topic == SERVER_BY_POOL_SIZE) {
+        setup.pool_size = value;
+    } else {
+        setup.instances = value;
+    }
     plan->setups[plan->count++] = setup;
 }
 
@@ -201,10 +198,7 @@ static void start_study(server_lab *lab, const study *plan) {
     study->topic = plan->topic;
     study->count = plan->count;
     memcpy(study->setups, plan->setups, sizeof plan->setups);
-    study->has_thread = pthread_create(&study->thread, NULL, run_study, study) == 0;
-    if (!study->has_thread) {
-        run_study(study);
-    }
+    study->background = background_start(run_study, free_study, study);
 }
 
 static bool is_whole(const study *study) {
@@ -217,33 +211,35 @@ static bool is_whole(const study *study) {
 }
 
 // A study that is no longer wanted is told to stop, and cleared away once it has.
-static void catch_up(server_lab *lab, const study *plan, bool wait) {
+static void catch_up(server_lab *lab, const study *plan, ll_time patience) {
+    ll_time give_up = ll_time_after(ll_wall_now(), patience);
     if (lab->coming && !follows_plan(lab->coming, plan)) {
         lab->coming->stop = true;
     }
-    if (lab->coming && lab->coming->stop && (wait || lab->coming->done)) {
+    if (lab->coming && lab->coming->stop && background_wait(lab->coming->background, patience)) {
         destroy_study(lab->coming);
         lab->coming = NULL;
     }
     if (!lab->coming && !follows_plan(lab->shown, plan)) {
         start_study(lab, plan);
     }
-    if (lab->coming && !lab->coming->stop && (wait || lab->coming->done)) {
-        await_study(lab->coming);
-        if (is_whole(lab->coming)) {
-            destroy_study(lab->shown);
-            lab->shown = lab->coming;
-            lab->coming = NULL;
-        }
+    if (lab->coming && !lab->coming->stop &&
+        background_wait(lab->coming->background, give_up - ll_wall_now()) &&
+        is_whole(lab->coming)) {
+        destroy_study(lab->shown);
+        lab->shown = lab->coming;
+        lab->coming = NULL;
     }
 }
 
-server_scene server_lab_scene(server_lab *lab, bool wait) {
+server_scene server_lab_scene(server_lab *lab, ll_time patience) {
     study plan = {0};
     size_t chosen = plan_study(lab, &plan);
-    catch_up(lab, &plan, wait);
+    catch_up(lab, &plan, patience);
     server_scene scene = {.outdated = !follows_plan(lab->shown, &plan)};
-    lab->chosen = scene.outdated ? lab->chosen : chosen;
+    if (!scene.outdated) {
+        lab->chosen = chosen;
+    }
     if (lab->shown) {
         scene.topic = lab->shown->topic;
         scene.count = lab->shown->count;

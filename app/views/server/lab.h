@@ -32,6 +32,6 @@ void server_lab_step_load(server_lab *lab, bool up);
 // From clients to a fixed rate, or back.
 void server_lab_switch_load(server_lab *lab);
 
-// The latest runs, valid until the next call. Unless it is to `wait`, it returns at once, with
-// older runs or none if the wanted ones are not ready.
-server_scene server_lab_scene(server_lab *lab, bool wait);
+// The latest runs, valid until the next call. If the wanted ones are not ready after that much wall
+// time, they are older ones, or none.
+server_scene server_lab_scene(server_lab *lab, ll_time patience);

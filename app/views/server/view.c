@@ -25,9 +25,17 @@ static void release(void *self) {
     server_lab_destroy(((state *)self)->lab);
 }
 
+// A large load takes seconds, which a window cannot spare: it saves what is on its screen.
+static server_scene scene_for_saving(state *self, session *session) {
+    if (!session_setup_of(session)->in_window) {
+        return server_lab_scene(self->lab, LL_NEVER);
+    }
+    return server_lab_scene(self->lab, session_window(session)->quit ? 300 * LL_MS : 0);
+}
+
 static void draw(void *context, session *session, painter *p, rect area, bool wait) {
     state *self = context;
-    server_scene scene = server_lab_scene(self->lab, wait);
+    server_scene scene = wait ? scene_for_saving(self, session) : server_lab_scene(self->lab, 0);
     self->outdated = scene.outdated;
     paint_server(p, area, &scene, (server_panel)session_settings(session)->panel);
 }
@@ -52,8 +60,14 @@ static bool act(void *self, session *session, const action *action) {
 
 // The loop on show is the server's, so its delay takes the place of the page's.
 static void add_stats(void *self, session *session, json_t *stats) {
-    (void)session;
-    server_scene scene = server_lab_scene(((state *)self)->lab, true);
+    server_scene scene = scene_for_saving(self, session);
+    if (scene.outdated) {
+        fputs("looplab: the window closed before the server's run was over, so the statistics lack "
+              "it\n",
+              stderr);
+        json_object_set_new(stats, "server", json_null());
+        return;
+    }
     json_t *figures = server_stats(&scene);
     json_object_set(stats, "loop_delay_ms", json_object_get(figures, "loop_delay_ms"));
     json_object_set_new(stats, "server", figures);
@@ -74,8 +88,7 @@ static const char *const *key_bar(session *session) {
 }
 
 static void summarise(void *self, session *session, FILE *out) {
-    (void)session;
-    server_scene scene = server_lab_scene(((state *)self)->lab, true);
+    server_scene scene = scene_for_saving(self, session);
     if (scene.count == 0) {
         return;
     }
@@ -118,10 +131,18 @@ static void apply(server_lab *lab, const action *action) {
         server_lab_step_handler(lab, action->choice);
         break;
     case POOL:
-        action->text ? server_lab_set_pool_size(lab, number) : server_lab_try_pool(lab);
+        if (action->text) {
+            server_lab_set_pool_size(lab, number);
+        } else {
+            server_lab_try_pool(lab);
+        }
         break;
     case INSTANCES:
-        action->text ? server_lab_set_instances(lab, number) : server_lab_try_instances(lab);
+        if (action->text) {
+            server_lab_set_instances(lab, number);
+        } else {
+            server_lab_try_instances(lab);
+        }
         break;
     case CLIENTS:
         server_lab_set_clients(lab, number);

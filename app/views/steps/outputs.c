@@ -7,8 +7,11 @@
 
 enum { MOST_SHOTS = 5000 };
 
+static const char UNFINISHED[] =
+    "the window closed before the steps were recorded; `looplab run` waits for them";
+
 static const journal *whole_journal(session *session) {
-    return player_update(player_of(session), session, LL_NEVER);
+    return player_final_journal(player_of(session), session);
 }
 
 ll_time steps_find_limit(void *self, session *session) {
@@ -41,7 +44,8 @@ void steps_report(void *self, session *session) {
 char *steps_save_table(void *self, session *session, const char *path) {
     const journal *journal = whole_journal(session);
     if (!journal) {
-        return output_error(path, "there is no script to take steps of");
+        return output_error(
+            path, ((player *)self)->recording ? UNFINISHED : "there is no script to take steps of");
     }
     steps_report(self, session);
     output output;
@@ -55,7 +59,11 @@ char *steps_save_table(void *self, session *session, const char *path) {
 
 bool steps_show_slide(void *self, session *session, size_t index, char **error) {
     player *player = self;
-    size_t count = whole_journal(session)->step_count;
+    if (!whole_journal(session)) {
+        *error = ll_strdup(UNFINISHED);
+        return false;
+    }
+    size_t count = player->journal->step_count;
     if (count > MOST_SHOTS) {
         *error = ll_format("the script has %s steps, and at most 5,000 are saved as pictures; end "
                            "it sooner with --for",

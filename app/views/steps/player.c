@@ -10,6 +10,8 @@
 #include "loop/memory.h"
 
 #define ACTION_PATIENCE (30 * LL_MS)
+#define QUIT_PATIENCE (500 * LL_MS)
+#define PREVIEW_TIME (200 * LL_MS)
 // A click after the end comes this much later, as one by hand would.
 #define CLICK_DELAY (100 * LL_MS)
 
@@ -86,12 +88,15 @@ static void record(player *self, session *session, bool is_preview) {
                                            .inputs = self->inputs.items,
                                            .input_count = self->inputs.count,
                                            .duration = has_end ? end - origin : LL_NEVER,
+                                           .wall_limit = is_preview ? PREVIEW_TIME : 0,
                                            .is_preview = is_preview});
 }
 
 static void record_if_stale(player *self, session *session) {
     bool is_first = !self->journal && !self->recording;
-    self->viewport = is_first ? session_viewport(session) : self->viewport;
+    if (is_first) {
+        self->viewport = session_viewport(session);
+    }
     input_list inputs = gather_inputs(self, session);
     bool needs_colours =
         self->theme != session_settings(session)->theme && self->journal && self->journal->has_page;
@@ -141,6 +146,7 @@ static void take_journal(player *self, session *session) {
     size_t last = self->journal->step_count - 1;
     self->is_preview = self->records_preview && *journal_limit(self->journal);
     if (self->is_preview) {
+        self->journal->steps[last].detail = "the time that there was to record it";
         record(self, session, false);
     }
     self->step = self->wanted < last ? self->wanted : last;
@@ -155,15 +161,35 @@ const journal *player_update(player *self, session *session, ll_time patience) {
         return NULL;
     }
     record_if_stale(self, session);
-    while (self->recording && recording_wait(self->recording, patience)) {
+    ll_time give_up = ll_time_after(ll_wall_now(), ll_time_max(0, patience));
+    while (self->recording && recording_wait(self->recording, give_up - ll_wall_now())) {
         take_journal(self, session);
     }
     return self->journal;
 }
 
+const journal *player_await(player *self, session *session, ll_time grace) {
+    if (!session_setup_of(session)->in_window) {
+        return player_update(self, session, LL_NEVER);
+    }
+    if (player_update(self, session, 0)) {
+        return self->journal;
+    }
+    return player_update(self, session, self->recording_since + grace - ll_wall_now());
+}
+
 const journal *player_journal(player *self, session *session) {
-    ll_time patience = self->journal ? 0 : ACTION_PATIENCE;
-    return player_update(self, session, session_setup_of(session)->in_window ? patience : LL_NEVER);
+    return player_await(self, session, ACTION_PATIENCE);
+}
+
+const journal *player_final_journal(player *self, session *session) {
+    if (!session_setup_of(session)->in_window) {
+        return player_update(self, session, LL_NEVER);
+    }
+    if (!self->quit_at) {
+        self->quit_at = ll_wall_now();
+    }
+    return player_update(self, session, self->quit_at + QUIT_PATIENCE - ll_wall_now());
 }
 
 void player_forget(player *self) {
@@ -206,7 +232,9 @@ void player_follow_time(player *self, session *session) {
     ll_time now = player_now(session);
     // A window that was away for a while does not catch up.
     ll_time due = self->moved_at + interval;
-    due = session_setup_of(session)->in_window ? ll_time_max(due, now - 100 * LL_MS) : due;
+    if (session_setup_of(session)->in_window) {
+        due = ll_time_max(due, now - 100 * LL_MS);
+    }
     for (; self->plays && self->journal && due <= now; due += interval) {
         if (session_settings(session)->predicts && words_can_ask(self->journal, self->step)) {
             self->asks = true;

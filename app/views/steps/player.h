@@ -15,6 +15,7 @@ typedef struct {
     journal *journal;
     recording *recording;
     ll_time recording_since; // in wall time
+    ll_time quit_at;
     bool records_preview, is_preview;
     bool was_reported; // on standard error
     input_list inputs; // of the latest recording
@@ -52,8 +53,12 @@ static inline player *player_of(session *session) {
 ll_time player_now(session *session);
 // Starts a recording if one is needed. NULL if there is no journal after that much wall time.
 const journal *player_update(player *self, session *session, ll_time patience);
-// The same, with the patience that an action has: in a window, next to none.
+// Without a window, these wait for the whole journal. A window waits only for the first one, and
+// only until its recording is `grace` old; for an action, that is two frames.
+const journal *player_await(player *self, session *session, ll_time grace);
 const journal *player_journal(player *self, session *session);
+// For the outputs. A window that is closing takes what there is after half a second.
+const journal *player_final_journal(player *self, session *session);
 // The script is about to go.
 void player_forget(player *self);
 

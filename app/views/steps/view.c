@@ -58,18 +58,19 @@ static bool shows_end(const player *self, session *session) {
 }
 
 // Recording can take many seconds, so in an open window a screenshot is of what is on the screen.
-static ll_time patience_for_saving(const player *self, session *session) {
-    if (!session_setup_of(session)->in_window) {
-        return LL_NEVER;
+static const journal *journal_to_draw(player *self, session *session, bool for_saving) {
+    if (!for_saving) {
+        return player_update(self, session, 0);
     }
-    ll_time for_first_steps = session_window(session)->quit ? LL_NEVER : NOTICE_DELAY;
-    return self->journal ? 0 : for_first_steps;
+    if (session_window(session)->quit && !self->journal) {
+        return player_final_journal(self, session);
+    }
+    return player_await(self, session, NOTICE_DELAY);
 }
 
 static void draw(void *state, session *session, painter *p, rect area, bool wait) {
     player *self = state;
-    const journal *journal =
-        player_update(self, session, wait ? patience_for_saving(self, session) : 0);
+    const journal *journal = journal_to_draw(self, session, wait);
     if (!journal) {
         bool is_slow = ll_wall_now() - self->recording_since >= NOTICE_DELAY;
         paint_notice(p, area, is_slow ? "Running the script, to record its steps…" : "");
@@ -106,6 +107,7 @@ static bool move_by_one(player *self, session *session, bool forwards) {
     player_follow_time(self, session);
     self->plays = false;
     if (!journal) {
+        self->wanted += forwards && self->wanted < SIZE_MAX;
         return forwards || session_is_replaying(session);
     }
     if (session_settings(session)->predicts && forwards != self->asks &&
@@ -113,7 +115,8 @@ static bool move_by_one(player *self, session *session, bool forwards) {
         self->asks = forwards;
         return true;
     }
-    bool can_move = forwards ? self->step + 1 < journal->step_count : self->step > 0;
+    bool has_next = self->step + 1 < journal->step_count || self->is_preview;
+    bool can_move = forwards ? has_next : self->step > 0;
     if (can_move) {
         player_go(self, session, forwards ? self->step + 1 : self->step - 1);
     }

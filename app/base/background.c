@@ -1,0 +1,78 @@
+#include "app/base/background.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "loop/clock.h"
+#include "loop/memory.h"
+
+#define WAIT_INTERVAL (100 * LL_US)
+// Work that was asked to stop mostly ends within this, and so is not torn down in mid-step.
+#define EXIT_PATIENCE (100 * LL_MS)
+
+struct background {
+    void (*run)(void *context);
+    void (*release)(void *context);
+    void *context;
+    atomic_int unfinished; // 1, then 0
+    atomic_int owners;     // the caller and the thread
+};
+
+static atomic_int running;
+
+static bool wait_for_zero(const atomic_int *count, ll_time patience) {
+    ll_time give_up = ll_time_after(ll_wall_now(), ll_time_max(0, patience));
+    while (*count > 0 && ll_wall_now() < give_up) {
+        nanosleep(&(struct timespec){.tv_nsec = WAIT_INTERVAL}, NULL);
+    }
+    return *count == 0;
+}
+
+static void wait_for_all(void) {
+    wait_for_zero(&running, EXIT_PATIENCE);
+}
+
+static void wait_for_all_at_exit(void) {
+    atexit(wait_for_all);
+}
+
+static void *run_thread(void *argument) {
+    background *self = argument;
+    self->run(self->context);
+    self->unfinished = 0;
+    background_release(self);
+    running--;
+    return NULL;
+}
+
+background *background_start(void (*run)(void *context), void (*release)(void *context),
+                             void *context) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, wait_for_all_at_exit);
+    background *self = ll_alloc(1, sizeof *self);
+    *self = (background){run, release, context, 1, 2};
+    running++;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run_thread, self) == 0) {
+        pthread_detach(thread);
+    } else {
+        run(context);
+        self->unfinished = 0;
+        self->owners = 1;
+        running--;
+    }
+    return self;
+}
+
+bool background_wait(background *self, ll_time patience) {
+    return wait_for_zero(&self->unfinished, patience);
+}
+
+void background_release(background *self) {
+    if (--self->owners == 0) {
+        self->release(self->context);
+        free(self);
+    }
+}

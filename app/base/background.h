@@ -1,0 +1,17 @@
+// Work on a thread of its own, which its owner can walk away from without waiting.
+#pragma once
+
+#include <stdbool.h>
+
+#include "loop/time.h"
+
+typedef struct background background;
+
+// `run` must use nothing but its context, which `release` frees once `run` has returned and the
+// owner has called background_release(). If no thread can be had, it runs before this returns.
+background *background_start(void (*run)(void *context), void (*release)(void *context),
+                             void *context);
+// Waits until `run` has returned, or for that much wall time. Returns whether it has.
+bool background_wait(background *self, ll_time patience);
+// Never waits. The caller should first have asked the work to stop.
+void background_release(background *self);
