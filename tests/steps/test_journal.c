@@ -34,6 +34,45 @@ static void plain_calls_push_and_pop(void **state) {
     journal_destroy(journal);
 }
 
+// What the first step on that line says.
+static void assert_line_says(const char *script, uint32_t line, const char *words) {
+    journal *journal = fixture_journal(script, SCRIPT_BROWSER);
+    size_t step = fixture_find(journal, 0, STEP_LINE, NULL);
+    while (journal->steps[step].line != line) {
+        step = fixture_find(journal, step + 1, STEP_LINE, NULL);
+    }
+    assert_says(journal, step, words);
+    journal_destroy(journal);
+}
+
+static void a_rejection_is_told_as_one(void **state) {
+    (void)state;
+#define PROMISES \
+    "let a, b; const p = new Promise((...f) => a = f), q = new Promise((...f) => b = f);"
+#define HANDLERS PROMISES "p.then(() => {}, () => {}); q.catch(() => {});\n"
+#define AWAITS PROMISES "(async () => { try { await p; } catch {} })();\n"
+    assert_line_says(HANDLERS "a[0]();", 2, "is resolved");
+    assert_line_says(HANDLERS "a[1]();", 2, "is rejected");
+    assert_line_says(HANDLERS "a[0](), b[1]();", 2, "is settled");
+    assert_line_says(HANDLERS "a[0](q);", 2, "is resolved");
+    assert_line_says(AWAITS "a[0]();", 2, "is resolved");
+    assert_line_says(AWAITS "a[1]();", 2, "is rejected");
+    assert_line_says(PROMISES "(async () => { await p; })().catch(() => {});\na[1]();", 2,
+                     "is rejected");
+    assert_line_says(PROMISES "\na[1]();", 2, "no handler yet");
+}
+
+static void a_rejection_that_ends_node_has_its_steps(void **state) {
+    (void)state;
+    journal *journal = fixture_journal("async function main() { await 0; throw new Error('no'); }\n"
+                                       "main(); setTimeout(() => {}, 5);",
+                                       SCRIPT_NODE);
+    assert_says(journal, fixture_find(journal, 0, STEP_THROW, "main"), "no handler yet");
+    assert_says(journal, fixture_find(journal, 0, STEP_OUTPUT, NULL), "ends the process");
+    assert_says(journal, journal->step_count - 1, "status 1");
+    journal_destroy(journal);
+}
+
 static void exceptions_and_generators_leave_the_stack(void **state) {
     (void)state;
     journal *journal = fixture_journal("function inner() { throw 1; }\n"
@@ -344,6 +383,8 @@ static void text_stays_text_in_the_table(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_calls_push_and_pop),
+        cmocka_unit_test(a_rejection_is_told_as_one),
+        cmocka_unit_test(a_rejection_that_ends_node_has_its_steps),
         cmocka_unit_test(exceptions_and_generators_leave_the_stack),
         cmocka_unit_test(a_loop_that_awaits_is_not_left_under_the_next_call),
         cmocka_unit_test(a_reaction_is_queued_when_its_promise_settles),

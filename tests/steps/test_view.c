@@ -120,6 +120,36 @@ static void an_error_stays_in_sight_in_a_small_console(void **state) {
     session_destroy(session);
 }
 
+static size_t count_texts(session *session, const char *text, color *ink) {
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    size_t count = 0;
+    for (const draw_item *item = list.items; item < list.items + list.count; item++) {
+        if (item->kind == DRAW_TEXT &&
+            strncmp(draw_item_text(&list, item), text, strlen(text)) == 0) {
+            *ink = item->color;
+            count++;
+        }
+    }
+    draw_list_free(&list);
+    return count;
+}
+
+static void an_overflowing_stack_fills_its_panel(void **state) {
+    (void)state;
+    session *session = open_steps("stack-overflow");
+    color ink;
+    session_do(session, "step", "6");
+    size_t shallow = count_texts(session, "dive", &ink);
+    session_do(session, "step", "7");
+    assert_true(count_texts(session, "dive", &ink) > shallow);
+    assert_int_equal(count_texts(session, "line 8", &ink), 1); // the bottom frame
+    session_do(session, "step", "9");
+    assert_int_equal(count_texts(session, "caught ", &ink), 1);
+    assert_memory_equal(&ink, &theme_dark.text, sizeof ink);
+    session_destroy(session);
+}
+
 static void a_backtick_in_a_regular_expression_opens_no_template(void **state) {
     (void)state;
     indexed_source source = source_index("text.split(/[`']/);\nconst half = size / 2, t = `/\n`;");
@@ -199,6 +229,7 @@ int main(void) {
         cmocka_unit_test(predict_mode_asks_before_it_tells),
         cmocka_unit_test(the_mouse_scrubs_and_adds_a_click),
         cmocka_unit_test(an_error_stays_in_sight_in_a_small_console),
+        cmocka_unit_test(an_overflowing_stack_fills_its_panel),
         cmocka_unit_test(a_backtick_in_a_regular_expression_opens_no_template),
         cmocka_unit_test(no_text_is_small_cut_or_in_anothers_way),
         cmocka_unit_test(the_live_view_has_the_source_until_the_page_is_drawn_on),

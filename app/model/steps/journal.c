@@ -190,6 +190,21 @@ size_t journal_departures(const journal *journal, unsigned lane, size_t step,
     return events_at(&journal->lanes[lane], journal->lanes[lane].departures, step, first);
 }
 
+settlement journal_settlement(const journal *journal, size_t step) {
+    const lane_index *lane = &journal->lanes[LL_QUEUE_MICROTASK];
+    size_t first = events_before(lane->arrivals, lane->count, step);
+    size_t end = events_before(lane->arrivals, lane->count, step + 1);
+    settlement all = SETTLED_UNKNOWN;
+    for (size_t i = first; i < end; i++) {
+        settlement own = lane->stays[lane->arrivals[i].stay].item.settlement;
+        if (i > first && own != all) {
+            return SETTLED_UNKNOWN;
+        }
+        all = own;
+    }
+    return all;
+}
+
 ll_phase journal_phase_of(unsigned lane) {
     switch (lane) {
     case LL_QUEUE_TIMER:

@@ -52,6 +52,7 @@ typedef struct {
     uint8_t lane;     // that the running item came from
     uint8_t phase;    // an ll_phase
     uint8_t fate;     // the writer's
+    bool rejects;     // a promise that has no handler yet
 } journal_step;
 
 // A fold has the time and the state of the last step that it stands for.
@@ -69,12 +70,16 @@ typedef struct {
     bool is_host;
 } journal_frame;
 
+// How the promise behind a microtask has settled.
+typedef enum { SETTLED_UNKNOWN, SETTLED_FULFILLED, SETTLED_REJECTED } settlement;
+
 // Something that waits to be run.
 typedef struct {
     const char *name; // its function's, if it has one
     const char *kind; // "setTimeout", "then", "await", "click"
     uint32_t id;
-    uint32_t line; // that queued it; 0 if it came from outside
+    uint32_t line;         // that queued it; 0 if it came from outside
+    settlement settlement; // in the microtask queue
 } journal_item;
 
 #define STAY_FOR_GOOD UINT32_MAX
@@ -134,6 +139,8 @@ size_t journal_arrivals(const journal *journal, unsigned lane, size_t step,
                         const journal_stay **first);
 size_t journal_departures(const journal *journal, unsigned lane, size_t step,
                           const journal_stay **first);
+// Of the promises whose microtasks that step has queued. Unknown unless they all agree.
+settlement journal_settlement(const journal *journal, size_t step);
 
 // The phase in which Node serves a task queue.
 ll_phase journal_phase_of(unsigned lane);

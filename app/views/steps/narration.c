@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "app/views/steps/phrasing.h"
 
 // In bytes, so that every sentence fits its label.
@@ -89,6 +90,19 @@ static bool joins_microtasks(const arrival *come) {
     return come->stay && come->stay->lane == LL_QUEUE_MICROTASK;
 }
 
+// What the step has done to the promise whose microtasks it has queued.
+static const char *settled(const subject *s, const arrival *come) {
+    settlement how = journal_settlement(s->journal, s->index);
+    if (how == SETTLED_REJECTED) {
+        return "rejected";
+    }
+    // These two are the jobs that subscribe to a promise, or to another object with a `then`.
+    const journal_item *job = &come->stay->item;
+    bool calls_then = strcmp(job->kind, "promise job") == 0 && job->name != job->kind;
+    bool adopts = come->is_one && (calls_then || strcmp(job->kind, "adopt") == 0);
+    return how == SETTLED_FULFILLED || adopts ? "resolved" : "settled";
+}
+
 static headline say_queued(const subject *s, const arrival *come, hue hue, const char *title) {
     const char *name = come->name.text;
     switch (come->stay->lane) {
@@ -110,13 +124,12 @@ static headline say_queued(const subject *s, const arrival *come, hue hue, const
                    "for it.",
                    name);
     case LL_QUEUE_MICROTASK:
-        return strstr(" then catch finally ", s->step->name)
-                   ? SAY(hue, title,
-                         "The promise has already settled, so %s at once. It does not "
-                         "run yet.",
-                         joining(come).text)
-                   : SAY(hue, title, "Now %s, to run as soon as the stack is empty.",
-                         joining(come).text);
+        if (word_list_has("then catch finally", s->step->name)) {
+            return SAY(hue, title,
+                       "The promise has already settled, so %s at once. It does not run yet.",
+                       joining(come).text);
+        }
+        return SAY(hue, title, "Now %s, to run as soon as the stack is empty.", joining(come).text);
     case LL_QUEUE_TICK:
         return SAY(hue, title,
                    "Now %s is in the tick queue, which Node serves as soon as the stack "
@@ -189,20 +202,27 @@ static headline say_api(const subject *s, hue hue) {
                    "The change is made at once, but the screen shows none until the next "
                    "frame is painted.");
     }
-    return words_length(s) >= NOTABLE
-               ? SAY(hue, title, "The call is synchronous, and holds the stack for %s.",
-                     label_duration(words_length(s)).text)
-               : SAY(hue, title, "The call is synchronous: it runs now, on top of its caller.");
+    if (words_length(s) >= NOTABLE) {
+        return SAY(hue, title, "The call is synchronous, and holds the stack for %s.",
+                   label_duration(words_length(s)).text);
+    }
+    return SAY(hue, title, "The call is synchronous: it runs now, on top of its caller.");
 }
 
 static headline say_line(const subject *s, hue hue) {
     arrival come = words_arrival(s);
     label title = s->step->line ? label_of("Line %u", s->step->line) : label_of("Running");
     if (joins_microtasks(&come)) {
-        return SAY(hue, title.text, "A promise is resolved here, so %s.", joining(&come).text);
+        return SAY(hue, title.text, "A promise is %s here, so %s.", settled(s, &come),
+                   joining(&come).text);
     }
     if (come.stay) {
         return say_queued(s, &come, hue, title.text);
+    }
+    if (s->step->rejects) {
+        return SAY(
+            hue, title.text,
+            "A promise is rejected here. It has no handler yet, so nothing is queued for it.");
     }
     if (words_length(s) >= NOTABLE) {
         return SAY(hue, title.text, "This holds the stack for %s. Nothing else can run meanwhile.",
@@ -242,8 +262,11 @@ static headline say_return(const subject *s, hue hue) {
                      ? label_of("The script has run to its end")
                      : label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
     if (joins_microtasks(&come)) {
-        return SAY(hue, "Return", "%s. That resolves a promise, so %s.", done.text,
+        return SAY(hue, "Return", "%s. A promise is %s, so %s.", done.text, settled(s, &come),
                    joining(&come).text);
+    }
+    if (s->step->rejects) {
+        return SAY(hue, "Return", "%s. A promise is rejected, and has no handler yet.", done.text);
     }
     if (words_depth(s) > 0) {
         return SAY(hue, "Return", "%s, and its frame leaves the stack.", done.text);
@@ -258,6 +281,11 @@ static headline say_throw(const subject *s) {
         return SAY(HUE_BAD, "Throw", "An exception ends %s and rejects a promise, so %s.",
                    step_name(s).text, joining(&come).text);
     }
+    if (s->step->rejects) {
+        return SAY(HUE_BAD, "Throw",
+                   "An exception ends %s and rejects a promise, which has no handler yet.",
+                   step_name(s).text);
+    }
     return SAY(HUE_BAD, "Throw", "An exception that %s does not catch takes %s off the stack.",
                step_name(s).text, label_count(s->step->count, "frame").text);
 }
@@ -265,14 +293,13 @@ static headline say_throw(const subject *s) {
 static headline say_await(const subject *s, hue hue) {
     const char *then = words_depth(s) ? ", and its caller goes on" : "";
     const journal_stay *stay = NULL;
-    journal_arrivals(s->journal, LANE_PROMISE, s->index, &stay);
-    return stay ? SAY(hue, "await",
-                      "The promise is pending, so %s leaves the stack to wait for it%s.",
-                      step_name(s).text, then)
-                : SAY(hue, "await",
-                      "Even a ready value suspends %s: the rest of it is queued as a "
-                      "microtask%s.",
-                      step_name(s).text, then);
+    if (journal_arrivals(s->journal, LANE_PROMISE, s->index, &stay) > 0) {
+        return SAY(hue, "await", "The promise is pending, so %s leaves the stack to wait for it%s.",
+                   step_name(s).text, then);
+    }
+    bool is_rejected = journal_settlement(s->journal, s->index) == SETTLED_REJECTED;
+    return SAY(hue, "await", "Even a %s suspends %s: the rest of it is queued as a microtask%s.",
+               is_rejected ? "rejected promise" : "ready value", step_name(s).text, then);
 }
 
 headline words_for_step(const journal *journal, size_t step) {

@@ -1,4 +1,6 @@
 // The steps that are no statement of the script: arrivals, reports, folds and the end.
+#include <string.h>
+
 #include "app/views/steps/phrasing.h"
 
 static ll_time overdue_by(const subject *s) {
@@ -79,9 +81,19 @@ headline words_for_end(const subject *s) {
                      "something happens.");
 }
 
+static bool reports_rejection(const subject *s) {
+    return strstr(journal_line_text(s->journal, s->step[-1].logged), "Uncaught (in promise)");
+}
+
 headline words_for_output(const subject *s, hue hue) {
     bool has_line = s->step->logged > s->step[-1].logged;
     ll_log_level level = has_line ? s->journal->lines[s->step->logged - 1].level : LL_LOG_OUTPUT;
+    if (level == LL_LOG_ERROR && reports_rejection(s)) {
+        return SAY(HUE_BAD, "Unhandled rejection",
+                   "The microtasks are done, and a rejected promise still has no handler, so %s.",
+                   s->journal->is_node ? "Node reports it and ends the process"
+                                       : "the browser reports it and goes on");
+    }
     if (level == LL_LOG_ERROR) {
         return SAY(HUE_BAD, "Error", "Nothing has handled this error, so the host reports it.");
     }

@@ -52,6 +52,14 @@ static headline start_microtask(const subject *s) {
                    "microtask takes note.",
                    s->step->detail);
     }
+    const journal_stay *own = NULL;
+    journal_departures(s->journal, LL_QUEUE_MICROTASK, s->index, &own);
+    if (is_kind(s, "await") && own && own->item.settlement == SETTLED_REJECTED) {
+        return SAY(
+            HUE_MICROTASK, title,
+            "The promise was rejected, so %s resumes with an exception, which its await throws.",
+            name.text);
+    }
     if (tick && goes_on) {
         return SAY(HUE_MICROTASK, title,
                    "Node empties the microtask queue before it looks at ticks "
@@ -162,6 +170,11 @@ static headline start_task(const subject *s) {
     if (older) {
         return SAY(hue, title, "%s, so %s runs before %s, which is older.",
                    reason_to_overtake(s, older), own_name(s).text, name_of(older).text);
+    }
+    if (is_kind(s, "unhandledrejection")) {
+        return SAY(hue, title,
+                   "A promise was rejected with no handler, so this task looks whether it has got "
+                   "one since.");
     }
     if (renders) {
         return SAY(hue, title,

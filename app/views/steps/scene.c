@@ -6,8 +6,6 @@
 #include "app/views/steps/narration.h"
 #include "app/views/steps/places.h"
 
-// A recursion deeper than this is one item with a count.
-enum { FRAMES_UNFOLDED = 6 };
 // How far back to look for a line to keep in sight, or for the start of a task.
 enum { FOCUS_REACH = 50 };
 
@@ -90,28 +88,25 @@ void stage_run(const journal *journal, steps_run *run) {
 static void stage_stack(const journal *journal, const journal_step *step, steps_list *list) {
     list->count = journal->frames[step->frame].depth;
     list->listed = 0;
-    for (uint32_t index = step->frame; index && list->listed < STEPS_LISTED;) {
+    for (uint32_t index = step->frame; index; index = journal->frames[index].caller) {
         const journal_frame *frame = &journal->frames[index];
-        bool folds = frame->repeats > FRAMES_UNFOLDED;
+        if (list->listed == STEPS_LISTED - 1 && frame->caller) {
+            continue;
+        }
         steps_item *item = &list->items[list->listed++];
         *item = (steps_item){.id = (uint64_t)(frame->depth - 1) << 32 | step->item,
                              .hue = words_hue(step->lane),
                              .name = frame->name,
-                             .line = frame->line,
-                             .repeats = folds ? frame->repeats : 1};
-        if (folds) {
-            item->remark = label_of("× %s", label_number(frame->repeats).text);
-        } else if (frame->line && !frame->is_host) {
-            item->remark = label_of("line %u", frame->line);
+                             .line = frame->line};
+        if (frame->line && !frame->is_host) {
+            item->remark = item->brief_remark = label_of("line %u", frame->line);
         }
-        item->brief_remark = item->remark;
-        index = folds ? frame->below : frame->caller;
     }
     // What runs no script, such as rendering, is the host's own frame.
     if (list->count == 0 && step->kind == STEP_START) {
         list->count = list->listed = 1;
-        list->items[0] = (steps_item){
-            .id = step->item, .hue = words_hue(step->lane), .name = step->name, .repeats = 1};
+        list->items[0] =
+            (steps_item){.id = step->item, .hue = words_hue(step->lane), .name = step->name};
     }
 }
 
@@ -136,7 +131,6 @@ static void stage_state(const journal *journal, size_t step, steps_state *state)
                                           hue_of(stay),
                                           stay->item.name,
                                           stay->item.line,
-                                          1,
                                           stay->from == step && step > 0,
                                           place_remark(journal, stay, step, false),
                                           place_remark(journal, stay, step, true)};

@@ -21,11 +21,11 @@ const char *steps_short_name(const char *name) {
     return name;
 }
 
-typedef struct {
+typedef struct chip {
     const steps_item *item;
     rect rect;
     bool is_solid; // the top of the stack
-    bool is_waiting;
+    bool is_hollow;
 } chip;
 
 typedef struct {
@@ -33,7 +33,22 @@ typedef struct {
     size_t count;
     size_t hidden[PLACE_COUNT];
     rect stack_top;
+    steps_item gap; // stands for the frames that there is no room for
+    label gap_name;
 } chip_set;
+
+// A stack that is too deep fills its panel, with a count just above its bottom frame.
+static const steps_item *stack_item(const steps_list *stack, size_t row, size_t rows,
+                                    chip_set *set) {
+    if (rows == stack->count || rows < 3 || row < rows - 2) {
+        return &stack->items[row];
+    }
+    const steps_item *bottom = &stack->items[stack->listed - 1];
+    set->hidden[PLACE_STACK] = 0;
+    set->gap_name = label_count(stack->count - rows + 1, "more frame");
+    set->gap = (steps_item){.id = UINT64_MAX, .hue = bottom->hue, .name = set->gap_name.text};
+    return row == rows - 2 ? &set->gap : bottom;
+}
 
 static void place_list(const steps_layout *layout, const steps_list *list, steps_place place,
                        chip_set *set) {
@@ -41,16 +56,20 @@ static void place_list(const steps_layout *layout, const steps_list *list, steps
     float pitch = steps_item_pitch(layout->item_size);
     size_t fit = rect_is_empty(room) ? 0 : (size_t)((room.h + 4) / pitch);
     size_t shown = list->listed < fit ? list->listed : fit;
-    set->hidden[place] = list->count;
+    set->hidden[place] = list->count - shown;
     for (size_t i = 0; i < shown; i++) {
-        bool is_stack = place == PLACE_STACK;
-        float y = is_stack ? rect_bottom(room) - (float)(shown - i) * pitch + 4
-                           : room.y + (float)i * pitch;
-        rect box = {room.x, y, room.w, pitch - 4};
-        set->chips[set->count++] =
-            (chip){&list->items[i], box, is_stack && i == 0, place == PLACE_WAITING};
-        set->hidden[place] -= list->items[i].repeats;
-        set->stack_top = is_stack && i == 0 ? box : set->stack_top;
+        rect box = {room.x, room.y + (float)i * pitch, room.w, pitch - 4};
+        chip *chip = &set->chips[set->count++];
+        if (place != PLACE_STACK) {
+            *chip = (struct chip){&list->items[i], box, false, place == PLACE_WAITING};
+            continue;
+        }
+        const steps_item *item = stack_item(list, i, shown, set);
+        box.y = rect_bottom(room) - (float)(shown - i) * pitch + 4;
+        *chip = (struct chip){item, box, i == 0, item == &set->gap};
+        if (i == 0) {
+            set->stack_top = box;
+        }
     }
 }
 
@@ -89,10 +108,13 @@ static chip_words words_that_fit(const painter *p, const steps_item *item, font 
 static void paint_chip_at(painter *p, const chip *chip, rect box, float size, float opacity) {
     const steps_item *item = chip->item;
     hue_colors colors = paint_hue(p, item->hue);
-    color ground = chip->is_solid ? colors.fill : chip->is_waiting ? p->theme->panel : colors.tint;
+    color ground = chip->is_hollow ? p->theme->panel : colors.tint;
+    if (chip->is_solid) {
+        ground = colors.fill;
+    }
     color ink = color_fade(chip->is_solid ? p->theme->on_fill : colors.ink, opacity);
     draw_box(p->list, box, 5, color_fade(ground, opacity));
-    if (chip->is_waiting || (item->is_new && !chip->is_solid)) {
+    if (chip->is_hollow || (item->is_new && !chip->is_solid)) {
         draw_outline(p->list, box, 5, item->is_new ? 2 : 1,
                      color_fade(colors.fill, opacity * (item->is_new ? 1 : 0.55F)));
     }

@@ -40,12 +40,11 @@ typedef struct {
     hue hue;
     const char *name;
     uint32_t line;
-    uint32_t repeats; // frames that it stands for
-    bool is_new;      // here
+    bool is_new; // here
     label remark, brief_remark;
 } steps_item;
 
-// A queue's next, or the stack's top, comes first.
+// A queue's next, or the stack's top, comes first. The stack's bottom frame is always the last.
 typedef struct {
     size_t count;
     size_t listed;

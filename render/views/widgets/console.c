@@ -3,14 +3,12 @@
 #include <string.h>
 
 static pen line_pen(const painter *p, const ll_log_line *line, float size, bool fresh) {
-    static const hue hues[] = {[LL_LOG_OUTPUT] = HUE_MICROTASK,
-                               [LL_LOG_WARNING] = HUE_TASK,
-                               [LL_LOG_ERROR] = HUE_BAD,
-                               [LL_LOG_NOTE] = HUE_RENDERING};
+    static const hue hues[] = {
+        [LL_LOG_WARNING] = HUE_TASK, [LL_LOG_ERROR] = HUE_BAD, [LL_LOG_NOTE] = HUE_RENDERING};
     if (line->level == LL_LOG_NOTE) {
         return pen_of(FACE_SANS, fmaxf(TEXT_SMALL, size - 2), paint_hue(p, hues[line->level]).ink);
     }
-    bool plain = line->level == LL_LOG_OUTPUT && !fresh;
+    bool plain = line->level == LL_LOG_OUTPUT;
     return pen_of(fresh ? FACE_MONO_BOLD : FACE_MONO, size,
                   plain ? p->theme->text : paint_hue(p, hues[line->level]).ink);
 }
@@ -44,10 +42,17 @@ void paint_console(painter *p, rect area, float size, const ll_log_line *lines, 
         }
         used += height;
     }
+    float fresh_top = area.y;
     for (size_t i = first; i < count; i++) {
         const char *text = lines[i].text[0] ? lines[i].text : " ";
         if (!is_left_out(p, lines, count, i, size, area.w)) {
             paint_paragraph(p, &area, line_pen(p, &lines[i], size, i >= fresh), line_height, text);
         }
+        if (i < fresh) {
+            fresh_top = area.y;
+        }
     }
+    // In no hue, since each hue means a queue.
+    draw_box(p->list, (rect){area.x - 6, fresh_top, area.w + 12, area.y - fresh_top}, 5,
+             color_fade(p->theme->text, 0.1F));
 }

@@ -24,7 +24,8 @@ typedef enum {
     SITE_AWAIT_LOOP, // the head of a `for await`, whose waits cannot be probed
     SITE_YIELD,
     SITE_RESUME,
-    SITE_END, // of the script
+    SITE_CATCH, // where a rejected await goes on, even if the block is empty
+    SITE_END,   // of the script
 } site_kind;
 
 typedef struct {

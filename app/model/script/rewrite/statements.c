@@ -127,6 +127,9 @@ static void parse_try(parser *p) {
         if (lex_is(&p->lex, "(")) {
             parse_group(p);
         }
+        if (p->scope.is_async) {
+            parser_add_edit(p, p->lex.end, "", parser_add_site(p, SITE_CATCH, p->lex.line), ";");
+        }
         parse_block(p);
     }
     if (parser_accept(p, "finally")) {

@@ -81,6 +81,15 @@ static bool begins_job(stepper *self) {
     return self->writer->depth == 0 && self->writer->latest.kind == STEP_START;
 }
 
+// Only an await that has a value comes to the probe around it. That of a `for await` has none.
+static void note_settlement(script_frame *frame, bool has_value) {
+    if (has_value) {
+        frame->held.pending.item.settlement = SETTLED_FULFILLED;
+    } else if (!frame->has_await_loop) {
+        frame->held.pending.item.settlement = SETTLED_REJECTED;
+    }
+}
+
 static void name_job_after(stepper *self, script_frame *frame) {
     if (recorder_awaits_name(self->recorder)) {
         pending_item fresh = {{.name = frame->name}, STAY_FOR_GOOD};
@@ -136,6 +145,7 @@ static void close_frame(JSRuntime *runtime, JSValue object) {
     bool has_thrown = !self->is_released && JS_HasException(self->js);
     // An await that is rejected throws before any probe. Otherwise a suspended frame is garbage.
     bool is_rejected = !frame->depth && has_thrown && recorder_awaits_name(self->recorder);
+    note_settlement(frame, false);
     if (is_on && (frame->depth || is_rejected)) {
         bring_to_top(self, frame);
         finish(self, frame, has_thrown);
@@ -219,6 +229,7 @@ static JSValue probe(JSContext *js, JSValueConst object, JSAtom atom, JSValueCon
     if (!site || !frame) {
         return JS_UNDEFINED;
     }
+    note_settlement(frame, site->kind == SITE_RESUME);
     if (!stepper_is_on(self)) {
         name_job_after(self, frame);
     } else if (site->has_no_frame) {

@@ -63,6 +63,7 @@ struct stepper {
     // microtasks.c
     job_marker passed; // the last that the queue gave up
     job_marker *oldest, *newest;
+    uint64_t rejections; // that had no handler, as the latest step began
     bool ran_marker;
     bool has_last_marker;
 };

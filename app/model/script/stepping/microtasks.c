@@ -49,6 +49,11 @@ static void add_marker(stepper *self, job_marker marker) {
 // A microtask may have queued others before it shows itself, so its marker was queued beforehand.
 void microtasks_mark(void *context, bool starts_microtask) {
     stepper *self = context;
+    uint64_t rejections = engine_last_rejection(self->engine);
+    if (rejections > self->rejections && !self->has_last_marker) {
+        self->writer->step[-1].rejects = true;
+    }
+    self->rejections = rejections;
     if (starts_microtask && self->newest) {
         self->newest->step = writer_index(self->writer);
     } else if (self->recorder->level != RECORD_REFERENCE) {
@@ -152,6 +157,7 @@ static JSValue react(JSContext *js, JSValueConst receiver, int count, JSValueCon
         own->held.pending.item.name =
             own->names[is_rejected] ? own->names[is_rejected] : waiting.name;
         own->held.pending.item.kind = handles ? waiting.kind : writer_text(self->writer, "skipped");
+        own->held.pending.item.settlement = is_rejected ? SETTLED_REJECTED : SETTLED_FULFILLED;
         recorder_name_microtask(self->recorder, &own->held.pending);
     }
     self->call = NULL;
