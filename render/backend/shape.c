@@ -11,7 +11,10 @@ typedef struct {
 
 // NaN gives `low`.
 static double limit(double value, double low, double high) {
-    return value > low ? (value < high ? value : high) : low;
+    if (value > high) {
+        return high;
+    }
+    return value > low ? value : low;
 }
 
 static double nearest(double value) {

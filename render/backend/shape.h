@@ -41,7 +41,10 @@ static inline pixel_rect pixel_rect_intersect(pixel_rect a, pixel_rect b) {
 // The pixel that holds a coordinate, or one far off the picture on the same side.
 static inline int pixel_at(double coordinate) {
     enum { FAR = 1 << 24 };
-    return coordinate > -FAR ? (int)((coordinate < FAR ? coordinate : FAR) + FAR) - FAR : -FAR;
+    if (coordinate >= FAR) {
+        return FAR;
+    }
+    return coordinate > -FAR ? (int)(coordinate + FAR) - FAR : -FAR;
 }
 
 static inline pixel_rect pixels_around(double x, double y, double reach_x, double reach_y) {

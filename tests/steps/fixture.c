@@ -49,7 +49,7 @@ label fixture_stack(const journal *journal, size_t step) {
 }
 
 label fixture_place(const journal *journal, steps_place place, size_t step) {
-    place_contents contents = place_look(journal, place, step, PLACE_MOST_LISTED);
+    place_contents contents = place_list(journal, place, step, PLACE_MOST_LISTED);
     label text = {""};
     for (size_t i = 0; i < contents.listed; i++) {
         const journal_item *item = &contents.stays[i]->item;

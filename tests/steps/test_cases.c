@@ -111,8 +111,8 @@ static void check_order(const journal *journal, size_t index) {
     assert_true(journal_list(journal, step->lane, index - 1, &first, 1) > 0);
     assert_int_equal(first->item.id, step->item);
     assert_true(first->item.name[0] && first->to == index);
-    const journal_stay *shown = place_look(journal, place_of(step->lane), index - 1, 1).stays[0];
-    if (shown != first && !strstr(words_for_step(journal, index).detail.text, "which is older")) {
+    const journal_stay *shown = place_list(journal, place_of(step->lane), index - 1, 1).stays[0];
+    if (shown != first && !strstr(narrate_step(journal, index).detail.text, "which is older")) {
         fail_msg("at step %zu, %s runs though %s is shown first", index + 1, first->item.name,
                  shown->item.name);
     }
@@ -133,7 +133,7 @@ static void check_microtasks_keep_their_order(const journal *journal) {
 static void check_steps(const journal *journal) {
     for (size_t i = 0; i < journal->step_count; i++) {
         const journal_step *step = &journal->steps[i];
-        headline words = words_for_step(journal, i);
+        headline words = narrate_step(journal, i);
         size_t length = strlen(words.detail.text);
         assert_true(words.title.text[0] && length > 0 && words.detail.text[length - 1] == '.');
         assert_true(i == 0 || (step->time >= step[-1].time && step->logged >= step[-1].logged));

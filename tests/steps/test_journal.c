@@ -14,7 +14,7 @@ static void assert_history(const journal *journal, steps_place place, const char
 }
 
 static void assert_says(const journal *journal, size_t step, const char *words) {
-    headline said = words_for_step(journal, step);
+    headline said = narrate_step(journal, step);
     if (!strstr(said.detail.text, words)) {
         fail_msg("\"%s\" lacks \"%s\"", said.detail.text, words);
     }
@@ -347,7 +347,7 @@ static void any_of_100000_steps_is_found_by_its_index(void **state) {
             first = is_there && (!first || stay->order <= first->order) ? stay : first;
             count += is_there;
         }
-        place_contents waiting = place_look(journal, PLACE_WAITING, step, 1);
+        place_contents waiting = place_list(journal, PLACE_WAITING, step, 1);
         assert_int_equal(waiting.count, count);
         assert_ptr_equal(waiting.stays[0], first);
     }

@@ -99,7 +99,9 @@ void server_clients_answer(server_exchange *exchange) {
     server_instance *instance = exchange->instance;
     server_request *request = exchange->request;
     request->answered = ll_loop_now(instance->loop) + SERVER_NETWORK;
-    request->first_byte = request->first_byte ? request->first_byte : request->answered;
+    if (!request->first_byte) {
+        request->first_byte = request->answered;
+    }
     if (*instance->stop) {
         ll_loop_quit(instance->loop);
     } else if (request->pieces && !instance->run->setup.rate) {

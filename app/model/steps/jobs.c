@@ -140,7 +140,9 @@ static void place(recorder *self, ll_job_event event, const ll_job *job, held_jo
 static void start(recorder *self, const ll_job *job, held_job *held) {
     running_job running = {held ? held->stay.item : describe(self, job),
                            held ? held->stay.lane : job->queue, false, 0};
-    running.item.id = running.item.id ? running.item.id : ++self->last_id;
+    if (!running.item.id) {
+        running.item.id = ++self->last_id;
+    }
     set_phase(self, phase_of(self, &running));
     recorder_enter(self, running);
     if (held) {

@@ -24,38 +24,38 @@ typedef struct {
     server_run *runs[SERVER_MOST_RUNS];
     background *background;
     atomic_bool stop;
-} study;
+} comparison;
 
 struct server_lab {
     server_setup setup;
     server_topic topic;
     unsigned last_rate;
-    study *shown;
+    comparison *shown;
     size_t chosen;
-    study *coming;
+    comparison *coming;
 };
 
-static void run_study(void *argument) {
-    study *study = argument;
-    for (size_t i = 0; i < study->count && !study->stop; i++) {
-        study->runs[i] = server_run_create(&study->setups[i], &study->stop);
+static void run_comparison(void *argument) {
+    comparison *comparison = argument;
+    for (size_t i = 0; i < comparison->count && !comparison->stop; i++) {
+        comparison->runs[i] = server_run_create(&comparison->setups[i], &comparison->stop);
     }
 }
 
-static void free_study(void *argument) {
-    study *study = argument;
-    for (size_t i = 0; i < study->count; i++) {
-        if (study->runs[i]) {
-            server_run_destroy(study->runs[i]);
+static void free_comparison(void *argument) {
+    comparison *comparison = argument;
+    for (size_t i = 0; i < comparison->count; i++) {
+        if (comparison->runs[i]) {
+            server_run_destroy(comparison->runs[i]);
         }
     }
-    free(study);
+    free(comparison);
 }
 
-static void destroy_study(study *study) {
-    if (study) {
-        study->stop = true;
-        background_release(study->background);
+static void destroy_comparison(comparison *comparison) {
+    if (comparison) {
+        comparison->stop = true;
+        background_release(comparison->background);
     }
 }
 
@@ -66,8 +66,8 @@ server_lab *server_lab_create(void) {
 }
 
 void server_lab_destroy(server_lab *lab) {
-    destroy_study(lab->coming);
-    destroy_study(lab->shown);
+    destroy_comparison(lab->coming);
+    destroy_comparison(lab->shown);
     free(lab);
 }
 
@@ -153,7 +153,7 @@ void server_lab_switch_load(server_lab *lab) {
     lab->setup.rate = lab->setup.rate ? 0 : lab->last_rate;
 }
 
-static void add_setup(study *plan, server_setup setup, unsigned value) {
+static void add_setup(comparison *plan, server_setup setup, unsigned value) {
     if (plan->topic == SERVER_BY_POOL_SIZE) {
         setup.pool_size = value;
     } else {
@@ -163,7 +163,7 @@ static void add_setup(study *plan, server_setup setup, unsigned value) {
 }
 
 // Fills in the setups, and returns the place of the chosen one among them.
-static size_t plan_study(const server_lab *lab, study *plan) {
+static size_t plan_comparison(const server_lab *lab, comparison *plan) {
     plan->topic = lab->topic;
     if (lab->topic == SERVER_BY_HANDLER) {
         for (; plan->count < SERVER_HANDLER_COUNT; plan->count++) {
@@ -188,53 +188,53 @@ static size_t plan_study(const server_lab *lab, study *plan) {
     return chosen;
 }
 
-static bool follows_plan(const study *made, const study *plan) {
+static bool follows_plan(const comparison *made, const comparison *plan) {
     return made && made->topic == plan->topic &&
            memcmp(made->setups, plan->setups, sizeof plan->setups) == 0;
 }
 
-static void start_study(server_lab *lab, const study *plan) {
-    study *study = lab->coming = ll_alloc(1, sizeof *study);
-    study->topic = plan->topic;
-    study->count = plan->count;
-    memcpy(study->setups, plan->setups, sizeof plan->setups);
-    study->background = background_start(run_study, free_study, study);
+static void start_comparison(server_lab *lab, const comparison *plan) {
+    comparison *comparison = lab->coming = ll_alloc(1, sizeof *comparison);
+    comparison->topic = plan->topic;
+    comparison->count = plan->count;
+    memcpy(comparison->setups, plan->setups, sizeof plan->setups);
+    comparison->background = background_start(run_comparison, free_comparison, comparison);
 }
 
-static bool is_whole(const study *study) {
-    for (size_t i = 0; i < study->count; i++) {
-        if (!study->runs[i]) {
+static bool is_whole(const comparison *comparison) {
+    for (size_t i = 0; i < comparison->count; i++) {
+        if (!comparison->runs[i]) {
             return false;
         }
     }
     return true;
 }
 
-// A study that is no longer wanted is told to stop, and cleared away once it has.
-static void catch_up(server_lab *lab, const study *plan, ll_time patience) {
+// A comparison that is no longer wanted is told to stop, and cleared away once it has.
+static void catch_up(server_lab *lab, const comparison *plan, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), patience);
     if (lab->coming && !follows_plan(lab->coming, plan)) {
         lab->coming->stop = true;
     }
     if (lab->coming && lab->coming->stop && background_wait(lab->coming->background, patience)) {
-        destroy_study(lab->coming);
+        destroy_comparison(lab->coming);
         lab->coming = NULL;
     }
     if (!lab->coming && !follows_plan(lab->shown, plan)) {
-        start_study(lab, plan);
+        start_comparison(lab, plan);
     }
     if (lab->coming && !lab->coming->stop &&
         background_wait(lab->coming->background, give_up - ll_wall_now()) &&
         is_whole(lab->coming)) {
-        destroy_study(lab->shown);
+        destroy_comparison(lab->shown);
         lab->shown = lab->coming;
         lab->coming = NULL;
     }
 }
 
 server_scene server_lab_scene(server_lab *lab, ll_time patience) {
-    study plan = {0};
-    size_t chosen = plan_study(lab, &plan);
+    comparison plan = {0};
+    size_t chosen = plan_comparison(lab, &plan);
     catch_up(lab, &plan, patience);
     server_scene scene = {.outdated = !follows_plan(lab->shown, &plan)};
     if (!scene.outdated) {

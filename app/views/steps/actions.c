@@ -53,7 +53,7 @@ static void jump(session *session, const action *action) {
     }
     // In predict mode it stops short, to ask.
     bool asks = session_settings(session)->predicts && !player->asks && forwards &&
-                step > player->step && words_can_ask(journal, step - 1);
+                step > player->step && step_has_question(journal, step - 1);
     player->plays = false;
     player_go(player, session, step - asks);
     player->asks = asks;

@@ -44,7 +44,7 @@ static void write_stack(const journal *journal, uint32_t top, FILE *file) {
 }
 
 static void write_place(const journal *journal, steps_place place, size_t step, FILE *file) {
-    place_contents contents = place_look(journal, place, step, CELL_ITEMS);
+    place_contents contents = place_list(journal, place, step, CELL_ITEMS);
     for (size_t i = 0; i < contents.listed; i++) {
         label remark = place_remark(journal, contents.stays[i], step, false);
         fputs(i ? "<br>" : "", file);
@@ -61,7 +61,7 @@ static void write_place(const journal *journal, steps_place place, size_t step, 
 
 static void write_row(const journal *journal, size_t index, const bool *columns, FILE *file) {
     const journal_step *step = &journal->steps[index];
-    headline words = words_for_step(journal, index);
+    headline words = narrate_step(journal, index);
     fprintf(file, "| %zu | %.1f ms | ", index + 1, ll_time_to_ms(step->time));
     fprintf(file, step->line ? "%u | **" : " | **", step->line);
     write_text(file, words.title.text);

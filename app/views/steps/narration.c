@@ -6,7 +6,7 @@
 // In bytes, so that every sentence fits its label.
 enum { LONGEST_NAME = 24, LONGEST_TITLE = 30 };
 
-hue words_hue(unsigned lane) {
+hue lane_hue(unsigned lane) {
     switch (lane) {
     case LL_QUEUE_CONTROL:
     case LANE_WORK:
@@ -35,7 +35,7 @@ static bool is_quotable(const char *name) {
     return !is_text && strlen(name) <= LONGEST_NAME;
 }
 
-label words_name(const char *name, uint32_t line) {
+label describe_function(const char *name, uint32_t line) {
     if (is_quotable(name)) {
         return label_of("“%s”", name);
     }
@@ -45,15 +45,15 @@ label words_name(const char *name, uint32_t line) {
     return line ? label_of("the callback from line %u", line) : label_of("the function");
 }
 
-const journal_stay *words_first(const subject *s, steps_place place) {
-    return place_look(s->journal, place, s->index, 1).stays[0];
+const journal_stay *first_in_place(const step_context *s, steps_place place) {
+    return place_list(s->journal, place, s->index, 1).stays[0];
 }
 
-static label step_name(const subject *s) {
-    return words_name(s->step->name, 0);
+static label step_name(const step_context *s) {
+    return describe_function(s->step->name, 0);
 }
 
-ll_time words_length(const subject *s) {
+ll_time step_duration(const step_context *s) {
     if (step_is_fold(s->step)) {
         return s->step->time - s->step[-1].time;
     }
@@ -61,60 +61,62 @@ ll_time words_length(const subject *s) {
     return is_followed ? s->step[1].time - s->step->time : 0;
 }
 
-uint32_t words_depth(const subject *s) {
+uint32_t stack_depth(const step_context *s) {
     return s->journal->frames[s->step->frame].depth;
 }
 
-arrival words_arrival(const subject *s) {
+arrival step_arrival(const step_context *s) {
     for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
         const journal_stay *stay = NULL;
         size_t count = journal_arrivals(s->journal, lane, s->index, &stay);
         if (count > 0) {
             return (arrival){stay,
                              count > 1 ? label_count(count, "callback")
-                                       : words_name(stay->item.name, stay->item.line),
+                                       : describe_function(stay->item.name, stay->item.line),
                              count == 1};
         }
     }
     return (arrival){0};
 }
 
-static label joining(const arrival *come) {
-    if (come->is_one && strcmp(come->stay->item.kind, "adopt") == 0) {
+static label joining(const arrival *arrived) {
+    if (arrived->is_one && strcmp(arrived->stay->item.kind, "adopt") == 0) {
         return label_of("a microtask is queued to tie it to the promise it was given");
     }
-    return label_of("%s %s the microtask queue", come->name.text, come->is_one ? "joins" : "join");
+    return label_of("%s %s the microtask queue", arrived->name.text,
+                    arrived->is_one ? "joins" : "join");
 }
 
-static bool joins_microtasks(const arrival *come) {
-    return come->stay && come->stay->lane == LL_QUEUE_MICROTASK;
+static bool joins_microtasks(const arrival *arrived) {
+    return arrived->stay && arrived->stay->lane == LL_QUEUE_MICROTASK;
 }
 
 // What the step has done to the promise whose microtasks it has queued.
-static const char *settled(const subject *s, const arrival *come) {
+static const char *settled(const step_context *s, const arrival *arrived) {
     settlement how = journal_settlement(s->journal, s->index);
     if (how == SETTLED_REJECTED) {
         return "rejected";
     }
     // These two are the jobs that subscribe to a promise, or to another object with a `then`.
-    const journal_item *job = &come->stay->item;
+    const journal_item *job = &arrived->stay->item;
     bool calls_then = strcmp(job->kind, "promise job") == 0 && job->name != job->kind;
-    bool adopts = come->is_one && (calls_then || strcmp(job->kind, "adopt") == 0);
+    bool adopts = arrived->is_one && (calls_then || strcmp(job->kind, "adopt") == 0);
     return how == SETTLED_FULFILLED || adopts ? "resolved" : "settled";
 }
 
-static headline say_queued(const subject *s, const arrival *come, hue hue, const char *title) {
-    const char *name = come->name.text;
-    switch (come->stay->lane) {
+static headline say_queued(const step_context *s, const arrival *arrived, hue hue,
+                           const char *title) {
+    const char *name = arrived->name.text;
+    switch (arrived->stay->lane) {
     case LANE_TIME:
-        if (strncmp(come->stay->item.kind, "set", 3) != 0) {
+        if (strncmp(arrived->stay->item.kind, "set", 3) != 0) {
             return SAY(hue, title, "The script goes on, while %s waits outside every queue for %s.",
-                       name, label_duration((ll_time)come->stay->order - s->step->time).text);
+                       name, label_duration((ll_time)arrived->stay->order - s->step->time).text);
         }
         return SAY(hue, title,
                    "The host starts a timer of %s. Until it is over, %s waits outside "
                    "every queue.",
-                   label_duration((ll_time)come->stay->order - s->step->time).text, name);
+                   label_duration((ll_time)arrived->stay->order - s->step->time).text, name);
     case LANE_WORK:
         return SAY(hue, title,
                    "The work goes to the thread pool, and the script goes on without it.");
@@ -127,9 +129,10 @@ static headline say_queued(const subject *s, const arrival *come, hue hue, const
         if (word_list_has("then catch finally", s->step->name)) {
             return SAY(hue, title,
                        "The promise has already settled, so %s at once. It does not run yet.",
-                       joining(come).text);
+                       joining(arrived).text);
         }
-        return SAY(hue, title, "Now %s, to run as soon as the stack is empty.", joining(come).text);
+        return SAY(hue, title, "Now %s, to run as soon as the stack is empty.",
+                   joining(arrived).text);
     case LL_QUEUE_TICK:
         return SAY(hue, title,
                    "Now %s is in the tick queue, which Node serves as soon as the stack "
@@ -157,7 +160,7 @@ static headline say_queued(const subject *s, const arrival *come, hue hue, const
     }
 }
 
-static const journal_stay *withdrawn(const subject *s) {
+static const journal_stay *withdrawn(const step_context *s) {
     const journal_stay *stay = NULL;
     for (unsigned lane = 0; lane < LANE_PROMISE && !stay; lane++) {
         journal_departures(s->journal, lane, s->index, &stay);
@@ -171,21 +174,22 @@ static bool adds_listener(const char *call) {
            strcmp(member, "once") == 0 || strncmp(member, "set on", 6) == 0;
 }
 
-static headline say_api(const subject *s, hue hue) {
-    arrival come = words_arrival(s);
+static headline say_api(const step_context *s, hue hue) {
+    arrival arrived = step_arrival(s);
     const journal_stay *gone = withdrawn(s);
     const char *title = strlen(s->step->name) <= LONGEST_TITLE ? s->step->name : "Call";
-    if (come.stay && strncmp(title, "Promise.", 8) == 0 && come.stay->item.name == s->step->name) {
+    if (arrived.stay && strncmp(title, "Promise.", 8) == 0 &&
+        arrived.stay->item.name == s->step->name) {
         return SAY(hue, title, "It subscribes to each of its promises. This one %s.",
-                   joins_microtasks(&come) ? "has already settled, so a microtask is queued"
-                                           : "is still pending");
+                   joins_microtasks(&arrived) ? "has already settled, so a microtask is queued"
+                                              : "is still pending");
     }
-    if (come.stay) {
-        return say_queued(s, &come, hue, title);
+    if (arrived.stay) {
+        return say_queued(s, &arrived, hue, title);
     }
     if (gone) {
         return SAY(hue, title, "This cancels %s, which will never run.",
-                   words_name(gone->item.name, gone->item.line).text);
+                   describe_function(gone->item.name, gone->item.line).text);
     }
     if (s->step->logged > s->step[-1].logged) {
         return SAY(hue, title,
@@ -202,45 +206,45 @@ static headline say_api(const subject *s, hue hue) {
                    "The change is made at once, but the screen shows none until the next "
                    "frame is painted.");
     }
-    if (words_length(s) >= NOTABLE) {
+    if (step_duration(s) >= NOTABLE) {
         return SAY(hue, title, "The call is synchronous, and holds the stack for %s.",
-                   label_duration(words_length(s)).text);
+                   label_duration(step_duration(s)).text);
     }
     return SAY(hue, title, "The call is synchronous: it runs now, on top of its caller.");
 }
 
-static headline say_line(const subject *s, hue hue) {
-    arrival come = words_arrival(s);
+static headline say_line(const step_context *s, hue hue) {
+    arrival arrived = step_arrival(s);
     label title = s->step->line ? label_of("Line %u", s->step->line) : label_of("Running");
-    if (joins_microtasks(&come)) {
-        return SAY(hue, title.text, "A promise is %s here, so %s.", settled(s, &come),
-                   joining(&come).text);
+    if (joins_microtasks(&arrived)) {
+        return SAY(hue, title.text, "A promise is %s here, so %s.", settled(s, &arrived),
+                   joining(&arrived).text);
     }
-    if (come.stay) {
-        return say_queued(s, &come, hue, title.text);
+    if (arrived.stay) {
+        return say_queued(s, &arrived, hue, title.text);
     }
     if (s->step->rejects) {
         return SAY(
             hue, title.text,
             "A promise is rejected here. It has no handler yet, so nothing is queued for it.");
     }
-    if (words_length(s) >= NOTABLE) {
+    if (step_duration(s) >= NOTABLE) {
         return SAY(hue, title.text, "This holds the stack for %s. Nothing else can run meanwhile.",
-                   label_duration(words_length(s)).text);
+                   label_duration(step_duration(s)).text);
     }
     return SAY(hue, title.text,
                "Synchronous code runs on, one statement after another. No queue is "
                "looked at.");
 }
 
-static headline say_call(const subject *s, hue hue) {
+static headline say_call(const step_context *s, hue hue) {
     const journal_frame *caller = &s->journal->frames[s->journal->frames[s->step->frame].caller];
     if (strcmp(s->step->name, "Promise executor") == 0) {
         return SAY(hue, "Call",
                    "A promise's executor is not queued: it runs at once, inside new "
                    "Promise.");
     }
-    if (words_depth(s) <= 1) {
+    if (stack_depth(s) <= 1) {
         return SAY(hue, "Call", "This is still the same %s: the host now calls %s.",
                    s->step->lane == LL_QUEUE_MICROTASK ? "microtask" : "task", step_name(s).text);
     }
@@ -248,38 +252,38 @@ static headline say_call(const subject *s, hue hue) {
         return SAY(hue, "Call",
                    "No queue is involved: %s calls %s at once, so the stack is not "
                    "empty in between.",
-                   words_name(caller->name, 0).text, step_name(s).text);
+                   describe_function(caller->name, 0).text, step_name(s).text);
     }
     return SAY(hue, "Call",
                "A call puts %s on top of the stack. Its caller waits until it is done.",
                step_name(s).text);
 }
 
-static headline say_return(const subject *s, hue hue) {
-    arrival come = words_arrival(s);
-    const char *value = joins_microtasks(&come) ? "" : s->step->detail;
-    label done = s->step->line == 0 && words_depth(s) == 0
+static headline say_return(const step_context *s, hue hue) {
+    arrival arrived = step_arrival(s);
+    const char *value = joins_microtasks(&arrived) ? "" : s->step->detail;
+    label done = s->step->line == 0 && stack_depth(s) == 0
                      ? label_of("The script has run to its end")
                      : label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
-    if (joins_microtasks(&come)) {
-        return SAY(hue, "Return", "%s. A promise is %s, so %s.", done.text, settled(s, &come),
-                   joining(&come).text);
+    if (joins_microtasks(&arrived)) {
+        return SAY(hue, "Return", "%s. A promise is %s, so %s.", done.text, settled(s, &arrived),
+                   joining(&arrived).text);
     }
     if (s->step->rejects) {
         return SAY(hue, "Return", "%s. A promise is rejected, and has no handler yet.", done.text);
     }
-    if (words_depth(s) > 0) {
+    if (stack_depth(s) > 0) {
         return SAY(hue, "Return", "%s, and its frame leaves the stack.", done.text);
     }
     return SAY(hue, "Stack empty", "%s. Only with an empty stack can anything queued run.",
                done.text);
 }
 
-static headline say_throw(const subject *s) {
-    arrival come = words_arrival(s);
-    if (joins_microtasks(&come)) {
+static headline say_throw(const step_context *s) {
+    arrival arrived = step_arrival(s);
+    if (joins_microtasks(&arrived)) {
         return SAY(HUE_BAD, "Throw", "An exception ends %s and rejects a promise, so %s.",
-                   step_name(s).text, joining(&come).text);
+                   step_name(s).text, joining(&arrived).text);
     }
     if (s->step->rejects) {
         return SAY(HUE_BAD, "Throw",
@@ -290,8 +294,8 @@ static headline say_throw(const subject *s) {
                step_name(s).text, label_count(s->step->count, "frame").text);
 }
 
-static headline say_await(const subject *s, hue hue) {
-    const char *then = words_depth(s) ? ", and its caller goes on" : "";
+static headline say_await(const step_context *s, hue hue) {
+    const char *then = stack_depth(s) ? ", and its caller goes on" : "";
     const journal_stay *stay = NULL;
     if (journal_arrivals(s->journal, LANE_PROMISE, s->index, &stay) > 0) {
         return SAY(hue, "await", "The promise is pending, so %s leaves the stack to wait for it%s.",
@@ -302,14 +306,14 @@ static headline say_await(const subject *s, hue hue) {
                is_rejected ? "rejected promise" : "ready value", step_name(s).text, then);
 }
 
-headline words_for_step(const journal *journal, size_t step) {
-    const subject *s = &(subject){journal, step, &journal->steps[step]};
-    hue hue = words_hue(s->step->lane);
+headline narrate_step(const journal *journal, size_t step) {
+    const step_context *s = &(step_context){journal, step, &journal->steps[step]};
+    hue hue = lane_hue(s->step->lane);
     switch ((step_kind)s->step->kind) {
     case STEP_READY:
         return SAY(HUE_NEUTRAL, "Ready", "Nothing has run yet. The script itself waits as a task.");
     case STEP_START:
-        return words_for_start(s);
+        return narrate_start(s);
     case STEP_LINE:
         return say_line(s, hue);
     case STEP_CALL:
@@ -329,30 +333,30 @@ headline words_for_step(const journal *journal, size_t step) {
         return SAY(hue, "Resume", "Asked for more, %s is back on the stack where it left off.",
                    step_name(s).text);
     case STEP_OUTPUT:
-        return words_for_output(s, hue);
+        return narrate_output(s, hue);
     case STEP_IDLE:
         return SAY(HUE_NEUTRAL, "Idle", "Nothing can run, so the loop sleeps%s for %s.",
                    journal->is_node ? " in the poll phase" : "",
-                   label_duration(words_length(s)).text);
+                   label_duration(step_duration(s)).text);
     case STEP_ARRIVAL:
-        return words_for_arrival(s);
+        return narrate_arrival(s);
     case STEP_PAINT:
         return SAY(HUE_RENDERING, "Paint",
                    "Style, layout and paint: only now does the screen show "
                    "what the script has changed.");
     case STEP_REPEAT:
-        return words_for_repeat(s, hue);
+        return narrate_repeat(s, hue);
     case STEP_BUSY:
         return SAY(hue, "Busy",
                    "The script computes for %s, in steps too many to show. The stack is "
                    "never empty.",
-                   label_duration(words_length(s)).text);
+                   label_duration(step_duration(s)).text);
     default:
-        return words_for_end(s);
+        return narrate_end(s);
     }
 }
 
-bool words_can_ask(const journal *journal, size_t step) {
+bool step_has_question(const journal *journal, size_t step) {
     return step > 0 && step + 1 < journal->step_count &&
            journal->steps[step + 1].kind == STEP_START;
 }

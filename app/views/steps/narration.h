@@ -5,7 +5,7 @@
 #include "render/views/widgets/frame.h"
 
 // The same for every step in which an item from that lane runs.
-hue words_hue(unsigned lane);
-headline words_for_step(const journal *journal, size_t step);
+hue lane_hue(unsigned lane);
+headline narrate_step(const journal *journal, size_t step);
 // Whether the next step shows what leaves a queue, which a class may first be asked to guess.
-bool words_can_ask(const journal *journal, size_t step);
+bool step_has_question(const journal *journal, size_t step);

@@ -3,18 +3,18 @@
 
 #include "app/views/steps/phrasing.h"
 
-static ll_time overdue_by(const subject *s) {
+static ll_time overdue_by(const step_context *s) {
     const journal_stay *timer = NULL;
     journal_departures(s->journal, LANE_TIME, s->index, &timer);
     return timer ? s->step->time - (ll_time)timer->order : 0;
 }
 
-headline words_for_arrival(const subject *s) {
-    arrival come = words_arrival(s);
-    unsigned lane = come.stay ? come.stay->lane : LL_QUEUE_PLATFORM;
-    const char *after = words_depth(s) ? " It must wait: the stack is not empty." : "";
-    const char *name = come.stay ? come.name.text : "a task";
-    hue hue = words_hue(lane);
+headline narrate_arrival(const step_context *s) {
+    arrival arrived = step_arrival(s);
+    unsigned lane = arrived.stay ? arrived.stay->lane : LL_QUEUE_PLATFORM;
+    const char *after = stack_depth(s) ? " It must wait: the stack is not empty." : "";
+    const char *name = arrived.stay ? arrived.name.text : "a task";
+    hue hue = lane_hue(lane);
     switch (lane) {
     case LL_QUEUE_TIMER:
         if (overdue_by(s) >= NOTABLE) {
@@ -38,17 +38,17 @@ headline words_for_arrival(const subject *s) {
     }
 }
 
-headline words_for_repeat(const subject *s, hue hue) {
+headline narrate_repeat(const step_context *s, hue hue) {
     label times = label_count(s->step->count, "more time");
-    label length = label_duration(words_length(s));
+    label length = label_duration(step_duration(s));
     bool is_checkpoint = s->step->lane == LL_QUEUE_MICROTASK || s->step->lane == LL_QUEUE_TICK;
     bool turns = s->step->detail[0];
-    if (words_depth(s) > s->journal->frames[s->step[-1].frame].depth + s->step->count / 2 + 2) {
+    if (stack_depth(s) > s->journal->frames[s->step[-1].frame].depth + s->step->count / 2 + 2) {
         return SAY(hue, "Deeper", "The same call is made %s. The stack is now %s frames deep.",
-                   times.text, label_number(words_depth(s)).text);
+                   times.text, label_number(stack_depth(s)).text);
     }
     if (turns && is_checkpoint && s->step[-1].lane == s->step->lane &&
-        words_first(s, PLACE_TASKS)) {
+        first_in_place(s, PLACE_TASKS)) {
         return SAY(HUE_BAD, "Starvation",
                    "The same happens %s, for %s. The queue never empties, so "
                    "no task gets its turn.",
@@ -58,7 +58,7 @@ headline words_for_repeat(const subject *s, hue hue) {
                length.text, turns ? "" : " The stack is never empty.");
 }
 
-headline words_for_end(const subject *s) {
+headline narrate_end(const step_context *s) {
     if (s->step->detail[0]) {
         return SAY(HUE_BAD, "And so on",
                    "Steps end here, since the script goes on past the limit of %s.",
@@ -68,24 +68,25 @@ headline words_for_end(const subject *s) {
         return SAY(HUE_NEUTRAL, "And so on",
                    "The script goes on, but steps end at the time asked for.");
     }
-    if (words_first(s, PLACE_TASKS) || words_first(s, PLACE_MICROTASKS) ||
-        words_first(s, PLACE_TICKS) || (s->journal->is_node && s->journal->status != 0)) {
+    if (first_in_place(s, PLACE_TASKS) || first_in_place(s, PLACE_MICROTASKS) ||
+        first_in_place(s, PLACE_TICKS) || (s->journal->is_node && s->journal->status != 0)) {
         return SAY(s->journal->status ? HUE_BAD : HUE_NEUTRAL, "Exit",
                    "The process has ended with status %d. Nothing more will run.",
                    s->journal->status);
     }
-    return s->journal->is_node
-               ? SAY(HUE_GOOD, "Done", "Nothing is left that keeps the loop alive, so Node exits.")
-               : SAY(HUE_GOOD, "Done",
-                     "The stack and every queue are empty. The loop sleeps until "
-                     "something happens.");
+    if (s->journal->is_node) {
+        return SAY(HUE_GOOD, "Done", "Nothing is left that keeps the loop alive, so Node exits.");
+    }
+    return SAY(HUE_GOOD, "Done",
+               "The stack and every queue are empty. The loop sleeps until "
+               "something happens.");
 }
 
-static bool reports_rejection(const subject *s) {
+static bool reports_rejection(const step_context *s) {
     return strstr(journal_line_text(s->journal, s->step[-1].logged), "Uncaught (in promise)");
 }
 
-headline words_for_output(const subject *s, hue hue) {
+headline narrate_output(const step_context *s, hue hue) {
     bool has_line = s->step->logged > s->step[-1].logged;
     ll_log_level level = has_line ? s->journal->lines[s->step->logged - 1].level : LL_LOG_OUTPUT;
     if (level == LL_LOG_ERROR && reports_rejection(s)) {
@@ -97,7 +98,8 @@ headline words_for_output(const subject *s, hue hue) {
     if (level == LL_LOG_ERROR) {
         return SAY(HUE_BAD, "Error", "Nothing has handled this error, so the host reports it.");
     }
-    return level == LL_LOG_NOTE
-               ? SAY(hue, "Note", "This line of the console is looplab's own, not the script's.")
-               : SAY(hue, "Output", "This line is written by the host, or by another thread.");
+    if (level == LL_LOG_NOTE) {
+        return SAY(hue, "Note", "This line of the console is looplab's own, not the script's.");
+    }
+    return SAY(hue, "Output", "This line is written by the host, or by another thread.");
 }

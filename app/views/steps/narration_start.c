@@ -3,22 +3,22 @@
 
 #include "app/views/steps/phrasing.h"
 
-static bool is_kind(const subject *s, const char *kind) {
+static bool is_kind(const step_context *s, const char *kind) {
     return strcmp(s->step->detail, kind) == 0;
 }
 
-static label own_name(const subject *s) {
+static label own_name(const step_context *s) {
     const journal_stay *stay = NULL;
     journal_departures(s->journal, s->step->lane, s->index, &stay);
-    return words_name(s->step->name, stay ? stay->item.line : 0);
+    return describe_function(s->step->name, stay ? stay->item.line : 0);
 }
 
 static label name_of(const journal_stay *stay) {
-    return words_name(stay->item.name, stay->item.line);
+    return describe_function(stay->item.name, stay->item.line);
 }
 
 // What a microtask does, where that is not just to call a function.
-static const char *hidden_work(const subject *s) {
+static const char *hidden_work(const step_context *s) {
     static const char *const works[][2] = {
         {"skipped", "The promise settled the other way, so this handler is skipped. Passing the "
                     "result on still takes a microtask."},
@@ -35,13 +35,13 @@ static const char *hidden_work(const subject *s) {
     return NULL;
 }
 
-static headline start_microtask(const subject *s) {
+static headline start_microtask(const step_context *s) {
     const journal_step *before = s->step - (s->step[-1].kind == STEP_ARRIVAL ? 2 : 1);
     bool goes_on = before->lane == LL_QUEUE_MICROTASK;
     const char *title = goes_on ? "Next microtask" : "Microtask checkpoint";
     const char *verb = is_kind(s, "await") ? "resumes" : "runs";
-    const journal_stay *tick = words_first(s, PLACE_TICKS);
-    const journal_stay *task = words_first(s, PLACE_TASKS);
+    const journal_stay *tick = first_in_place(s, PLACE_TICKS);
+    const journal_stay *task = first_in_place(s, PLACE_TASKS);
     label name = own_name(s);
     if (hidden_work(s)) {
         return SAY(HUE_MICROTASK, title, "%s", hidden_work(s));
@@ -78,29 +78,31 @@ static headline start_microtask(const subject *s) {
                    name.text, verb,
                    task->lane == LL_QUEUE_RENDERING ? "the frame" : "the next task");
     }
-    return goes_on ? SAY(HUE_MICROTASK, title,
-                         "The checkpoint goes on until the queue is empty: "
-                         "%s is the oldest, and %s.",
-                         name.text, verb)
-                   : SAY(HUE_MICROTASK, title,
-                         "The stack is empty, so microtasks run, the oldest "
-                         "first: %s %s.",
-                         name.text, verb);
+    if (goes_on) {
+        return SAY(HUE_MICROTASK, title,
+                   "The checkpoint goes on until the queue is empty: "
+                   "%s is the oldest, and %s.",
+                   name.text, verb);
+    }
+    return SAY(HUE_MICROTASK, title,
+               "The stack is empty, so microtasks run, the oldest "
+               "first: %s %s.",
+               name.text, verb);
 }
 
-static headline start_tick(const subject *s) {
+static headline start_tick(const step_context *s) {
     const char *rival =
-        words_first(s, PLACE_MICROTASKS) ? "ahead of the microtasks" : "before the loop goes on";
-    return SAY(words_hue(LL_QUEUE_TICK), "Next tick",
+        first_in_place(s, PLACE_MICROTASKS) ? "ahead of the microtasks" : "before the loop goes on";
+    return SAY(lane_hue(LL_QUEUE_TICK), "Next tick",
                "The stack is empty, and Node serves the tick queue %s: %s runs.", rival,
                own_name(s).text);
 }
 
 // A task that was queued earlier and is still there.
-static const journal_stay *overtaken(const subject *s) {
+static const journal_stay *overtaken(const step_context *s) {
     const journal_stay *own = NULL;
     journal_departures(s->journal, s->step->lane, s->index, &own);
-    place_contents tasks = place_look(s->journal, PLACE_TASKS, s->index, PLACE_MOST_LISTED);
+    place_contents tasks = place_list(s->journal, PLACE_TASKS, s->index, PLACE_MOST_LISTED);
     for (size_t i = 0; own && i < tasks.listed; i++) {
         if (tasks.stays[i]->order < own->order) {
             return tasks.stays[i];
@@ -109,7 +111,7 @@ static const journal_stay *overtaken(const subject *s) {
     return NULL;
 }
 
-static headline start_in_phase(const subject *s) {
+static headline start_in_phase(const step_context *s) {
     static const char *const phases[][2] = {
         [LL_PHASE_TIMERS] = {"Timers phase", "The loop has come to its timers, and one is due"},
         [LL_PHASE_PENDING] = {"Pending phase", "The loop serves the callbacks that were put off"},
@@ -132,10 +134,11 @@ static headline start_in_phase(const subject *s) {
     if (s->step->lane == LL_QUEUE_POLL && s->step->name == s->step->detail) {
         const journal_frame *top = &s->journal->frames[s->step->frame];
         return SAY(HUE_TASK, words[0], "%s: here, %s. %s.", words[1], own_name(s).text,
-                   top->depth ? label_of("So %s runs", words_name(top->name, top->line).text).text
-                              : "Node's own code takes it from there");
+                   top->depth
+                       ? label_of("So %s runs", describe_function(top->name, top->line).text).text
+                       : "Node's own code takes it from there");
     }
-    const journal_stay *other = words_first(s, PLACE_TASKS);
+    const journal_stay *other = first_in_place(s, PLACE_TASKS);
     if (other && journal_phase_of(other->lane) != s->step->phase) {
         return SAY(HUE_TASK, words[0], "%s: %s runs, while %s waits for its phase.", words[1],
                    own_name(s).text, name_of(other).text);
@@ -143,7 +146,7 @@ static headline start_in_phase(const subject *s) {
     return SAY(HUE_TASK, words[0], "%s: %s runs.", words[1], own_name(s).text);
 }
 
-static const char *reason_to_overtake(const subject *s, const journal_stay *older) {
+static const char *reason_to_overtake(const step_context *s, const journal_stay *older) {
     if (older->lane == LL_QUEUE_BACKGROUND || older->lane == LL_QUEUE_BACKGROUND_CONTINUATION) {
         return "Background tasks wait for all others";
     }
@@ -162,9 +165,9 @@ static const char *reason_to_overtake(const subject *s, const journal_stay *olde
     }
 }
 
-static headline start_task(const subject *s) {
+static headline start_task(const step_context *s) {
     const journal_stay *older = overtaken(s);
-    hue hue = words_hue(s->step->lane);
+    hue hue = lane_hue(s->step->lane);
     bool renders = s->step->lane == LL_QUEUE_RENDERING;
     const char *title = renders ? "Rendering" : "Next task";
     if (older) {
@@ -187,7 +190,7 @@ static headline start_task(const subject *s) {
                own_name(s).text);
 }
 
-headline words_for_start(const subject *s) {
+headline narrate_start(const step_context *s) {
     switch (s->step->lane) {
     case LL_QUEUE_MICROTASK:
         return start_microtask(s);
@@ -199,7 +202,7 @@ headline words_for_start(const subject *s) {
             "The page is about to be painted, so %s, which asked for this frame, runs first.",
             own_name(s).text);
     case LL_QUEUE_IDLE:
-        return SAY(words_hue(LL_QUEUE_IDLE), "Idle period",
+        return SAY(lane_hue(LL_QUEUE_IDLE), "Idle period",
                    "No task can run, so there is time for %s.", own_name(s).text);
     default:
         break;

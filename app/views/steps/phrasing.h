@@ -8,17 +8,17 @@ typedef struct {
     const journal *journal;
     size_t index;
     const journal_step *step;
-} subject;
+} step_context;
 
 #define SAY(hue, title, ...) ((headline){hue, label_of("%s", title), label_of(__VA_ARGS__)})
 
 // How a sentence refers to a function: by its name, or as "the callback from line 3".
-label words_name(const char *name, uint32_t line);
+label describe_function(const char *name, uint32_t line);
 // The first item of a place, or NULL.
-const journal_stay *words_first(const subject *s, steps_place place);
+const journal_stay *first_in_place(const step_context *s, steps_place place);
 // How long the step lasts, and how many frames it has on the stack.
-ll_time words_length(const subject *s);
-uint32_t words_depth(const subject *s);
+ll_time step_duration(const step_context *s);
+uint32_t stack_depth(const step_context *s);
 
 // Work that holds the stack for this long is worth a word.
 #define NOTABLE (4 * LL_MS)
@@ -30,13 +30,13 @@ typedef struct {
     bool is_one;
 } arrival;
 
-arrival words_arrival(const subject *s);
+arrival step_arrival(const step_context *s);
 
-// words_start.c: why this item, and not another, leaves its queue now.
-headline words_for_start(const subject *s);
+// narration_start.c: why this item, and not another, leaves its queue now.
+headline narrate_start(const step_context *s);
 
-// words_host.c
-headline words_for_arrival(const subject *s);
-headline words_for_repeat(const subject *s, hue hue);
-headline words_for_output(const subject *s, hue hue);
-headline words_for_end(const subject *s);
+// narration_host.c
+headline narrate_arrival(const step_context *s);
+headline narrate_repeat(const step_context *s, hue hue);
+headline narrate_output(const step_context *s, hue hue);
+headline narrate_end(const step_context *s);

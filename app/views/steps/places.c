@@ -64,7 +64,7 @@ static void insert(const journal *journal, place_contents *contents, const journ
     contents->listed += contents->listed < room;
 }
 
-place_contents place_look(const journal *journal, steps_place place, size_t step, size_t room) {
+place_contents place_list(const journal *journal, steps_place place, size_t step, size_t room) {
     place_contents contents = {0};
     for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
         const journal_stay *stays[PLACE_MOST_LISTED];
@@ -120,7 +120,11 @@ label place_remark(const journal *journal, const journal_stay *stay, size_t step
     label what = what_it_is(journal, stay, step);
     if (brief && stay->item.line) {
         bool has_delay = stay->lane == LANE_TIME && strncmp(what.text, "in ", 3) == 0;
-        what = label_of("%s", stay->lane == LANE_TIME ? what.text + (has_delay ? 3 : 0) : "");
+        if (has_delay) {
+            what = label_of("%s", what.text + strlen("in "));
+        } else if (stay->lane != LANE_TIME) {
+            what.text[0] = '\0';
+        }
     }
     if (strcmp(what.text, stay->item.name) == 0) {
         what.text[0] = '\0';

@@ -142,7 +142,7 @@ static void take_journal(player *self, session *session) {
     }
     self->run.title = session_subject_name(session);
     self->run.source = &self->source;
-    stage_run(self->journal, &self->run);
+    scene_fill_run(self->journal, &self->run);
     size_t last = self->journal->step_count - 1;
     self->is_preview = self->records_preview && *journal_limit(self->journal);
     if (self->is_preview) {
@@ -236,7 +236,7 @@ void player_follow_time(player *self, session *session) {
         due = ll_time_max(due, now - 100 * LL_MS);
     }
     for (; self->plays && self->journal && due <= now; due += interval) {
-        if (session_settings(session)->predicts && words_can_ask(self->journal, self->step)) {
+        if (session_settings(session)->predicts && step_has_question(self->journal, self->step)) {
             self->asks = true;
         } else {
             player_go(self, session, self->step + 1);

@@ -24,7 +24,7 @@ static const char *name_of_turn(const journal *journal, size_t turn) {
     return "";
 }
 
-static void stage_segments(const journal *journal, steps_run *run) {
+static void scene_fill_segments(const journal *journal, steps_run *run) {
     run->segment_count = 0;
     // Of more turns than there is room for, each segment takes the look of its first.
     size_t least = journal->turn_count > STEPS_MOST_SEGMENTS
@@ -36,7 +36,7 @@ static void stage_segments(const journal *journal, steps_run *run) {
         steps_segment *last = &run->segments[run->segment_count - (run->segment_count > 0)];
         if (run->segment_count == 0 || last->end - last->first >= least || turn.count >= least) {
             last = &run->segments[run->segment_count++];
-            *last = (steps_segment){turn.first, 0, words_hue(step->lane), name_of_turn(journal, i)};
+            *last = (steps_segment){turn.first, 0, lane_hue(step->lane), name_of_turn(journal, i)};
         }
         last->end = turn.first + turn.count;
     }
@@ -58,7 +58,7 @@ static extent painted_extent(const journal *journal) {
     return size;
 }
 
-void stage_run(const journal *journal, steps_run *run) {
+void scene_fill_run(const journal *journal, steps_run *run) {
     memset(run->peaks, 0, sizeof run->peaks);
     for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
         // Lanes seldom peak together, so one that shares a place adds a single row.
@@ -81,11 +81,11 @@ void stage_run(const journal *journal, steps_run *run) {
     run->page_content = painted_extent(journal);
     run->stack_note = journal->sees_calls ? NULL : "at host calls";
     run->step_count = journal->step_count;
-    stage_segments(journal, run);
+    scene_fill_segments(journal, run);
 }
 
 // The bottom frame is the item that is running, and so has its id.
-static void stage_stack(const journal *journal, const journal_step *step, steps_list *list) {
+static void scene_fill_stack(const journal *journal, const journal_step *step, steps_list *list) {
     list->count = journal->frames[step->frame].depth;
     list->listed = 0;
     for (uint32_t index = step->frame; index; index = journal->frames[index].caller) {
@@ -95,7 +95,7 @@ static void stage_stack(const journal *journal, const journal_step *step, steps_
         }
         steps_item *item = &list->items[list->listed++];
         *item = (steps_item){.id = (uint64_t)(frame->depth - 1) << 32 | step->item,
-                             .hue = words_hue(step->lane),
+                             .hue = lane_hue(step->lane),
                              .name = frame->name,
                              .line = frame->line};
         if (frame->line && !frame->is_host) {
@@ -106,7 +106,7 @@ static void stage_stack(const journal *journal, const journal_step *step, steps_
     if (list->count == 0 && step->kind == STEP_START) {
         list->count = list->listed = 1;
         list->items[0] =
-            (steps_item){.id = step->item, .hue = words_hue(step->lane), .name = step->name};
+            (steps_item){.id = step->item, .hue = lane_hue(step->lane), .name = step->name};
     }
 }
 
@@ -114,14 +114,14 @@ static hue hue_of(const journal_stay *stay) {
     if (stay->lane >= LL_QUEUE_COUNT) {
         return stay->lane == LANE_PROMISE ? HUE_MICROTASK : HUE_TASK;
     }
-    return words_hue(stay->lane);
+    return lane_hue(stay->lane);
 }
 
-static void stage_state(const journal *journal, size_t step, steps_state *state) {
+static void scene_fill_state(const journal *journal, size_t step, steps_state *state) {
     state->line = journal->steps[step].line;
-    stage_stack(journal, &journal->steps[step], &state->lists[PLACE_STACK]);
+    scene_fill_stack(journal, &journal->steps[step], &state->lists[PLACE_STACK]);
     for (steps_place place = PLACE_STACK + 1; place < PLACE_COUNT; place++) {
-        place_contents contents = place_look(journal, place, step, STEPS_LISTED);
+        place_contents contents = place_list(journal, place, step, STEPS_LISTED);
         steps_list *list = &state->lists[place];
         list->count = contents.count;
         list->listed = contents.listed;
@@ -138,7 +138,7 @@ static void stage_state(const journal *journal, size_t step, steps_state *state)
     }
 }
 
-static void stage_console(const journal *journal, size_t step, steps_scene *scene) {
+static void scene_fill_console(const journal *journal, size_t step, steps_scene *scene) {
     size_t end = journal->steps[step].logged;
     size_t old = step > 0 ? journal->steps[step - 1].logged : 0;
     size_t first = end > STEPS_CONSOLE_LINES ? end - STEPS_CONSOLE_LINES : 0;
@@ -155,19 +155,19 @@ static void stage_console(const journal *journal, size_t step, steps_scene *scen
     }
 }
 
-void stage_step(const journal *journal, size_t step, size_t from, steps_scene *scene) {
+void scene_fill_step(const journal *journal, size_t step, size_t from, steps_scene *scene) {
     const journal_step *now = &journal->steps[step];
     scene->step = step;
     scene->time = now->time;
     scene->phase = now->phase;
-    scene->headline = words_for_step(journal, step);
-    scene->hue = now->item ? words_hue(now->lane) : scene->headline.hue;
+    scene->headline = narrate_step(journal, step);
+    scene->hue = now->item ? lane_hue(now->lane) : scene->headline.hue;
     scene->page = now->picture ? &journal->pictures[now->picture - 1] : NULL;
     scene->focus_line = 0;
     for (size_t back = 0; back <= step && back < FOCUS_REACH && !scene->focus_line; back++) {
         scene->focus_line = journal->steps[step - back].line;
     }
-    stage_state(journal, step, &scene->now);
-    stage_state(journal, from, &scene->before);
-    stage_console(journal, step, scene);
+    scene_fill_state(journal, step, &scene->now);
+    scene_fill_state(journal, from, &scene->before);
+    scene_fill_console(journal, step, scene);
 }

@@ -5,6 +5,6 @@
 #include "render/views/steps/scene.h"
 
 // Leaves `title` and `source` to the caller.
-void stage_run(const journal *journal, steps_run *run);
+void scene_fill_run(const journal *journal, steps_run *run);
 // Fills in what the journal knows of a step. `from` is the one that was shown before.
-void stage_step(const journal *journal, size_t step, size_t from, steps_scene *scene);
+void scene_fill_step(const journal *journal, size_t step, size_t from, steps_scene *scene);

@@ -79,7 +79,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     player_follow_time(self, session);
     steps_scene *scene = &self->scene;
     size_t step = shows_end(self, session) ? journal->step_count - 1 : self->step;
-    stage_step(journal, step, self->shown_from, scene);
+    scene_fill_step(journal, step, self->shown_from, scene);
     scene->run = &self->run;
     scene->glide = glide_of(self, session, wait);
     scene->scroll = self->scroll;
@@ -111,7 +111,7 @@ static bool move_by_one(player *self, session *session, bool forwards) {
         return forwards || session_is_replaying(session);
     }
     if (session_settings(session)->predicts && forwards != self->asks &&
-        words_can_ask(journal, self->step)) {
+        step_has_question(journal, self->step)) {
         self->asks = forwards;
         return true;
     }

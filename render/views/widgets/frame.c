@@ -59,7 +59,9 @@ void paint_key_bar(painter *p, rect area, const key_hint *hints, size_t count) {
     area = rect_inset(area, 4, 0);
     float last = hint_width(p, &hints[count - 1]) - HINT_GAP;
     for (size_t i = 0; i < count; i++) {
-        i = hint_width(p, &hints[i]) + last <= area.w ? i : count - 1;
+        if (hint_width(p, &hints[i]) + last > area.w) {
+            i = count - 1;
+        }
         paint_key_cap(p, &area, hints[i].key.text);
         paint_word(p, &area, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), hints[i].meaning,
                    HINT_GAP);

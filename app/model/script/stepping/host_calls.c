@@ -31,7 +31,9 @@ static uint32_t push_traced_frames(stepper *self, const char *trace) {
         live_frame frame = strncmp(at, "    at ", 7) == 0 ? read_frame(self, at) : (live_frame){0};
         if (frame.name) {
             writer_push(self->writer, frame);
-            line = frame.line ? frame.line : line;
+        }
+        if (frame.line) {
+            line = frame.line;
         }
     }
     return line;
@@ -149,7 +151,9 @@ host_call stepper_enter_console(stepper *self, ll_log_level level) {
     host_call entered = {0};
     if (stepper_is_on(self)) {
         const char *name = self->call ? names_of_site(self, self->call) : "";
-        name = strncmp(name, "console.", 8) == 0 ? name : writer_text(self->writer, usual[level]);
+        if (strncmp(name, "console.", 8) != 0) {
+            name = writer_text(self->writer, usual[level]);
+        }
         entered = host_enter(self, name, NULL, false);
     }
     return entered;
