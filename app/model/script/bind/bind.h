@@ -1,22 +1,13 @@
-// Bindings as tables. A class is a constant description, and its objects are C structs that the
-// garbage collector owns. Every call from script into C passes through one function, in bind.c.
+// The binding layer: all that the file of an API needs.
 #pragma once
 
-#include "app/model/script/engine/engine.h"
+#include "app/model/script/bind/class.h"
+#include "app/model/script/bind/idl.h"
+#include "app/model/script/bind/unmodelled.h"
 
-typedef struct bind_class bind_class;
-typedef struct bind_member bind_member;
-typedef struct bind_tracer bind_tracer;
+// ---- The rest is for natives that free values by hand.
 
-// The first member of every bound struct.
-typedef struct bind_object {
-    const bind_class *type;
-    engine *engine;
-    JSValue value; // the object itself; this is not a reference
-    struct bind_object *newer, *older;
-} bind_object;
-
-typedef struct {
+struct bind_call {
     engine *engine;
     JSContext *js;
     JSValueConst self;
@@ -26,76 +17,24 @@ typedef struct {
     int magic;
     const bind_member *member; // NULL in a constructor or a bind_callback()
     JSValue *values;           // of a bind_callback(), which may replace them
-} bind_call;
-
-// A method, getter, setter (its value is argument 0) or constructor.
-typedef JSValue bind_native(const bind_call *call);
+};
 
 static inline JSValueConst bind_argument(const bind_call *call, int index) {
     return index < call->count ? call->arguments[index] : JS_UNDEFINED;
 }
 
-typedef enum { BIND_KIND_METHOD, BIND_KIND_ACCESSOR, BIND_KIND_CONSTANT } bind_kind;
-
-// Tables of members end with {0}.
-struct bind_member {
-    const char *name; // "@@iterator" and the like name well-known symbols
-    bind_kind kind;
-    bind_native *call; // the method or the getter
-    bind_native *set;
-    int required; // with fewer arguments, a method throws a TypeError
-    int magic;
-};
-
 // clang-format off
-#define BIND_METHOD(name, required, call) {name, BIND_KIND_METHOD, call, NULL, required, 0}
-#define BIND_METHOD_MAGIC(name, required, call, magic) \
-    {name, BIND_KIND_METHOD, call, NULL, required, magic}
-#define BIND_GETTER(name, get) {name, BIND_KIND_ACCESSOR, get, NULL, 0, 0}
-#define BIND_ACCESSOR(name, get, set, magic) {name, BIND_KIND_ACCESSOR, get, set, 0, magic}
-#define BIND_CONSTANT(name, number) {name, BIND_KIND_CONSTANT, NULL, NULL, 0, number}
-// A read-only property straight from the struct: a JSValue, bool, int, double or C string.
-#define BIND_FIELD(name, type, field) \
-    {name, BIND_KIND_ACCESSOR, _Generic(((type *)0)->field, \
-        JSValue: bind_get_value, bool: bind_get_bool, int: bind_get_int, double: bind_get_double, \
-        char *: bind_get_string, const char *: bind_get_string), \
-     NULL, 0, (int)offsetof(type, field)}
+#define BIND_METHOD_MAGIC(key, least, function, number) \
+    {.name = (key), .call = (function), .required = (least), .magic = (number)}
+#define BIND_METHOD(name, required, call) BIND_METHOD_MAGIC(name, required, call, 0)
+#define BIND_ACCESSOR(key, get, put, number) \
+    {.name = (key), .kind = BIND_KIND_ACCESSOR, .call = (get), .set = (put), .magic = (number)}
+#define BIND_GETTER(name, get) BIND_ACCESSOR(name, get, NULL, 0)
+#define BIND_CONSTANT CONSTANT
+#define BIND_FIELD FIELD_GETTER
 // clang-format on
 
-bind_native bind_get_value, bind_get_bool, bind_get_int, bind_get_double, bind_get_string;
 bind_native bind_nothing; // returns undefined
-
-// Properties that come and go, as in `localStorage` and `dataset`. Only `get` is required.
-typedef struct {
-    // JS_UNINITIALIZED if there is none of that name. It is not asked about the class's members.
-    JSValue (*get)(void *self, const char *name);
-    bool (*set)(void *self, const char *name, JSValueConst value); // false with an exception
-    void (*remove)(void *self, const char *name);
-    JSValue (*names)(void *self); // an array of strings
-} bind_named;
-
-struct bind_class {
-    const char *name;
-    const bind_class *parent;
-    size_t size; // of the struct, which starts with its parent's; 0 if it is the parent's
-    // Fills in `call->data`, and returns JS_UNDEFINED or JS_EXCEPTION. It does not run the
-    // parent's. Without it, `new` throws.
-    bind_native *construct;
-    int required;
-    const bind_member *members;
-    const bind_member *statics;
-    const char *unmodelled; // real members, with spaces between, that fail by name when touched
-    const char *shown;      // the members, likewise, that the console shows of an object
-    const bind_named *named;
-    // Calls bind_trace() on each value that this class's part of the struct holds. That sets them
-    // to undefined in a new object, shows them to the collector, and frees them in the end.
-    void (*trace)(void *self, bind_tracer *tracer);
-    // Frees the rest, after `trace`. Other objects may be gone already, and no script may run.
-    void (*finalize)(void *self);
-    const struct clone_hooks *clone; // common/clone.h; without it, cloning throws
-};
-
-void bind_trace(bind_tracer *tracer, JSValue *value);
 
 // ---- Classes and objects. A class is set up in an engine when it is first used.
 
@@ -121,14 +60,10 @@ JSValue bind_callback(engine *engine, bind_native *call, int magic, int count,
 
 // A new, zeroed struct, whose `value` is the caller's reference. NULL with an exception.
 void *bind_new(engine *engine, const bind_class *type);
-// The struct behind a value, or NULL if it is not of that class. A NULL class matches any.
-void *bind_data(engine *engine, JSValueConst value, const bind_class *type);
 // The same for an argument, but NULL comes with a TypeError.
 void *bind_data_argument(const bind_call *call, int index, const bind_class *type);
 // The same for an item of an array that the bindings made, which is what keeps it.
 void *bind_data_at(engine *engine, JSValueConst array, uint32_t index, const bind_class *type);
-// Makes the global object one of this class. Returns its struct, which lasts as the engine does.
-void *bind_global(engine *engine, const bind_class *type);
 
 // A new reference to a bound struct's object; null for NULL.
 static inline JSValue bind_value(const void *data) {

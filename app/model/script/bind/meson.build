@@ -1,7 +1,21 @@
 script_sources += files(
-  'bind.c',
   'callback.c',
   'convert.c',
+  'define.c',
+  'idl.c',
+  'names.c',
   'objects.c',
+  'old.c',
+  'promise.c',
+  'queue.c',
+  'scope.c',
   'show.c',
+  'unmodelled.c',
+  'values.c',
 )
+
+foreach engine : ['chromium', 'node']
+  script_sources += custom_target(engine + '_members', input: 'members' / engine + '.txt',
+    output: engine + '_members.inc', capture: true,
+    command: ['sed', '-e', '/^#/d', '-e', 's/.*/"&",/', '@INPUT@'])
+endforeach

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/engine/internal.h"
+#include "app/model/script/bind/internal.h"
 
 struct bind_tracer {
     JSRuntime *runtime; // NULL for a new object
@@ -66,11 +66,12 @@ void objects_abandon(engine *engine) {
     }
 }
 
-static const bind_named *named_of(const bind_class *type) {
-    while (type && !type->named) {
+// The nearest class that has named properties, or NULL.
+static const bind_class *named_class(const bind_class *type) {
+    while (type && !type->named && !type->properties) {
         type = type->parent;
     }
-    return type ? type->named : NULL;
+    return type;
 }
 
 void *objects_create(engine *engine, const bind_class *type, JSValueConst prototype) {
@@ -79,7 +80,7 @@ void *objects_create(engine *engine, const bind_class *type, JSValueConst protot
         sized = sized->parent;
     }
     JSValue value = JS_NewObjectProtoClass(engine->js, prototype,
-                                           named_of(type) ? NAMED_CLASS_ID : BOUND_CLASS_ID);
+                                           named_class(type) ? NAMED_CLASS_ID : BOUND_CLASS_ID);
     bind_object *object =
         JS_IsException(value) ? NULL : js_mallocz(engine->js, sized ? sized->size : sizeof *object);
     if (!object) {
@@ -143,103 +144,130 @@ void *bind_data_at(engine *engine, JSValueConst array, uint32_t index, const bin
 
 // ---- Fields
 
-static const void *field_of(const bind_call *call) {
-    return (const char *)call->data + call->magic;
+static const void *field_of(const scope *s) {
+    return (const char *)s->data + s->magic;
 }
 
-JSValue bind_get_value(const bind_call *call) {
-    return JS_DupValue(call->js, *(const JSValue *)field_of(call));
+JSValueConst field_value(scope *s) {
+    return *(const JSValue *)field_of(s);
 }
 
-JSValue bind_get_bool(const bind_call *call) {
-    return JS_NewBool(call->js, *(const bool *)field_of(call));
+JSValueConst field_bool(scope *s) {
+    return bool_value(*(const bool *)field_of(s));
 }
 
-JSValue bind_get_int(const bind_call *call) {
-    return JS_NewInt32(call->js, *(const int *)field_of(call));
+JSValueConst field_int(scope *s) {
+    return number_value(*(const int *)field_of(s));
 }
 
-JSValue bind_get_double(const bind_call *call) {
-    return JS_NewFloat64(call->js, *(const double *)field_of(call));
+JSValueConst field_double(scope *s) {
+    return number_value(*(const double *)field_of(s));
 }
 
-JSValue bind_get_string(const bind_call *call) {
-    const char *text = *(const char *const *)field_of(call);
-    return JS_NewString(call->js, text ? text : "");
+JSValueConst field_string(scope *s) {
+    const char *text = *(const char *const *)field_of(s);
+    return scope_string(s, text ? text : "");
 }
 
-JSValue bind_nothing(const bind_call *call) {
-    (void)call;
+JSValueConst return_nothing(scope *s) {
+    (void)s;
     return JS_UNDEFINED;
+}
+
+JSValueConst return_self(scope *s) {
+    return s->self;
 }
 
 // ---- Named properties
 
-// The name to ask the class about, to be freed; NULL for a symbol or one of the class's members.
-static char *name_to_ask(const bind_object *object, JSAtom key) {
-    JSContext *js = object->engine->js;
-    JSValue name = JS_AtomToValue(js, key);
-    JSValueConst prototype = bind_prototype(object->engine, object->type);
-    bool asked = !JS_IsSymbol(name) && JS_HasProperty(js, prototype, key) == 0;
-    char *text = asked ? bind_string(js, name) : NULL;
-    JS_FreeValue(js, name);
-    return text;
+static const bind_class *begin_named(scope *s, JSValueConst self) {
+    bind_object *object = object_of(self);
+    scope_begin(s, object->engine);
+    s->self = self;
+    s->data = object;
+    return named_class(object->type);
+}
+
+// Gives what QuickJS's hooks return: -1 with an exception.
+static int end_named(scope *s, int result) {
+    return JS_IsException(scope_return(s, JS_UNDEFINED)) ? -1 : result;
+}
+
+// The name to ask the class about; NULL for a symbol or one of the class's members.
+static const char *name_to_ask(scope *s, JSAtom key) {
+    JSValueConst name = scope_hold(s, JS_AtomToValue(s->js, key));
+    JSValueConst prototype = class_prototype(s, ((bind_object *)s->data)->type);
+    s->bindings->own_key = key;
+    bool asked = !JS_IsSymbol(name) && JS_HasProperty(s->js, prototype, key) == 0;
+    s->bindings->own_key = JS_ATOM_NULL;
+    return asked ? scope_text(s, name, NULL) : NULL;
 }
 
 static int get_named(JSContext *js, JSPropertyDescriptor *found, JSValueConst self, JSAtom key) {
-    bind_object *object = object_of(self);
-    char *name = name_to_ask(object, key);
-    JSValue value = name ? named_of(object->type)->get(object, name) : JS_UNINITIALIZED;
-    free(name);
-    if (JS_IsException(value) || JS_IsUninitialized(value)) {
-        return JS_IsException(value) ? -1 : 0;
+    scope s;
+    const bind_class *type = begin_named(&s, self);
+    const char *name = name_to_ask(&s, key);
+    JSValueConst value = JS_UNINITIALIZED;
+    if (name && type->named) {
+        value = scope_hold(&s, type->named->get(s.data, name));
+    } else if (name) {
+        value = type->properties->get(&s, name);
     }
-    if (found) {
-        *found = (JSPropertyDescriptor){JS_PROP_C_W_E, value, JS_UNDEFINED, JS_UNDEFINED};
-    } else {
-        JS_FreeValue(js, value);
+    bool exists = !s.failed && !JS_IsUninitialized(value);
+    if (exists && found) {
+        *found = (JSPropertyDescriptor){JS_PROP_C_W_E, JS_DupValue(js, value), JS_UNDEFINED,
+                                        JS_UNDEFINED};
     }
-    return 1;
+    return end_named(&s, exists);
 }
 
 static int list_named(JSContext *js, JSPropertyEnum **keys, uint32_t *count, JSValueConst self) {
-    bind_object *object = object_of(self);
-    const bind_named *named = named_of(object->type);
-    JSValue names = named->names ? named->names(object) : JS_NewArray(js);
-    *count = bind_length(js, names);
-    *keys = JS_IsException(names) ? NULL : js_mallocz(js, (*count + 1) * sizeof **keys);
-    for (uint32_t i = 0; *keys && i < *count; i++) {
-        JSValue name = JS_GetPropertyUint32(js, names, i);
-        (*keys)[i].atom = JS_ValueToAtom(js, name);
-        JS_FreeValue(js, name);
+    scope s;
+    const bind_class *type = begin_named(&s, self);
+    JSValueConst names = JS_UNDEFINED;
+    if (type->named && type->named->names) {
+        names = scope_hold(&s, type->named->names(s.data));
+    } else if (!type->named && type->properties->names) {
+        names = type->properties->names(&s);
     }
-    JS_FreeValue(js, names);
-    return *keys ? 0 : -1;
+    *count = scope_length(&s, names);
+    *keys = s.failed ? NULL : js_mallocz(js, (*count + 1) * sizeof **keys);
+    s.failed = !*keys;
+    for (uint32_t i = 0; *keys && i < *count; i++) {
+        (*keys)[i].atom = JS_ValueToAtom(js, scope_at(&s, names, i));
+    }
+    return end_named(&s, 0);
 }
 
 static int remove_named(JSContext *js, JSValueConst self, JSAtom key) {
     (void)js;
-    bind_object *object = object_of(self);
-    const bind_named *named = named_of(object->type);
-    char *name = named->remove ? name_to_ask(object, key) : NULL;
-    if (name) {
-        named->remove(object, name);
+    scope s;
+    const bind_class *type = begin_named(&s, self);
+    const char *name = name_to_ask(&s, key);
+    if (name && type->named && type->named->remove) {
+        type->named->remove(s.data, name);
+    } else if (name && !type->named && type->properties->remove) {
+        type->properties->remove(&s, name);
     }
-    free(name);
-    return 1;
+    return end_named(&s, 1);
 }
 
 static int define_named(JSContext *js, JSValueConst self, JSAtom key, JSValueConst value,
                         JSValueConst getter, JSValueConst setter, int flags) {
-    bind_object *object = object_of(self);
-    const bind_named *named = named_of(object->type);
-    char *name = named->set && (flags & JS_PROP_HAS_VALUE) ? name_to_ask(object, key) : NULL;
+    scope s;
+    const bind_class *type = begin_named(&s, self);
+    bool can_set = type->named ? type->named->set != NULL : type->properties->set != NULL;
+    const char *name = can_set && (flags & JS_PROP_HAS_VALUE) ? name_to_ask(&s, key) : NULL;
     if (!name) {
-        return JS_DefineProperty(js, self, key, value, getter, setter, flags | JS_PROP_NO_EXOTIC);
+        flags |= JS_PROP_NO_EXOTIC;
+        return end_named(&s, JS_DefineProperty(js, self, key, value, getter, setter, flags));
     }
-    bool done = named->set(object, name, value);
-    free(name);
-    return done ? 1 : -1;
+    if (type->named) {
+        s.failed = !type->named->set(s.data, name, value);
+    } else {
+        type->properties->set(&s, name, value);
+    }
+    return end_named(&s, 1);
 }
 
 void objects_start(engine *engine) {

@@ -1,7 +1,7 @@
 // requestAnimationFrame and requestIdleCallback.
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/web/performance.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 
 static callback *create(const bind_call *call, void (*run)(ll_loop *loop, ll_job *job)) {
     callback *made = bind_function_argument(call, 0)

@@ -4,7 +4,7 @@
 
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/web/fetch/fetch.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 static bool starts(const char *text, const char *prefix) {

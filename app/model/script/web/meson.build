@@ -6,7 +6,7 @@ script_sources += files(
   'performance.c',
   'ports.c',
   'scheduler.c',
-  'scope.c',
+  'realm.c',
   'script_timing.c',
   'slowness.c',
   'storage.c',

@@ -1,6 +1,6 @@
 // MessageChannel and MessagePort (HTML 9.4).
 #include "app/base/table.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 
 typedef struct {
     event_target target;

@@ -2,7 +2,7 @@
 // them.
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/common/abort.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 
 static const char *const priority_names[] = {[LL_USER_BLOCKING] = "user-blocking",
                                              [LL_USER_VISIBLE] = "user-visible",

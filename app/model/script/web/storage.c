@@ -1,7 +1,7 @@
 // localStorage and sessionStorage, which last as long as the page.
 #include <string.h>
 
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 
 enum { QUOTA = 5 << 20 }; // bytes of keys and values
 

@@ -1,6 +1,6 @@
 // setTimeout and setInterval. When they fire is the loop's rule; see loop/browser/timers.c.
 #include "app/model/script/bind/callback.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 
 static void fire(ll_loop *loop, ll_job *job) {
     callback *timer = (callback *)job;

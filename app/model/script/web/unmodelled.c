@@ -5,7 +5,7 @@
 // does in browsers. That is also how the ids of elements become globals.
 #include <string.h>
 
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 static const char web_globals[] =
@@ -52,8 +52,8 @@ char *unmodelled_explain(engine *engine, const char *name) {
 
 static JSValue find_missing(void *self, const char *name) {
     engine *engine = ((bind_object *)self)->engine;
-    const scope *scope = scope_of(engine);
-    JSValue found = scope->find_named ? scope->find_named(engine, name) : JS_UNINITIALIZED;
+    const realm *realm = realm_of(engine);
+    JSValue found = realm->find_named ? realm->find_named(engine, name) : JS_UNINITIALIZED;
     if (JS_IsUninitialized(found) && is_unmodelled(name)) {
         engine_note(engine, "%s is not modelled by looplab", name);
     }

@@ -6,7 +6,7 @@
 #include "app/model/script/common/common.h"
 #include "app/model/script/web/dom/dom.h"
 #include "app/model/script/web/performance.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 typedef struct window window;
@@ -17,7 +17,7 @@ typedef struct {
 } loading_task;
 
 struct window {
-    scope scope;
+    realm realm;
     void *dom;
     atomic_int workers_alive;
     loading_task script, loaded;
@@ -165,7 +165,7 @@ static bool awaits_loading(engine *engine) {
 // If nobody listens for the events, their task is left off the timeline.
 static void run_script(ll_loop *loop, ll_job *job) {
     window *self = ((loading_task *)job)->window;
-    engine *engine = self->scope.engine;
+    engine *engine = self->realm.engine;
     ll_loop_post(loop, &self->loaded.job, LL_QUEUE_PLATFORM);
     engine_run(engine, engine_setup(engine)->source);
     if (!awaits_loading(engine)) {
@@ -177,12 +177,12 @@ static void run_script(ll_loop *loop, ll_job *job) {
 static void *start(page *page, const void *config) {
     static const char *const own_names[] = {"window", "top", "parent", "frames"};
     window *self = ll_alloc(1, sizeof *self);
-    self->scope.address = PAGE_ORIGIN "/";
-    self->scope.workers_alive = &self->workers_alive;
-    scope_open(&self->scope,
+    self->realm.address = PAGE_ORIGIN "/";
+    self->realm.workers_alive = &self->workers_alive;
+    realm_open(&self->realm,
                (engine_options){.page = page, .loop = page_loop(page), .source = config},
                &web_window_class);
-    engine *engine = self->scope.engine;
+    engine *engine = self->realm.engine;
     JSContext *js = engine_js(engine);
     JSValueConst global = engine_global(engine);
     bind_define(engine, global, &web_window_class, members);
@@ -209,21 +209,21 @@ static bool render(void *self, ll_render_step step) {
 }
 
 static void task_ended(void *self, const ll_span *task) {
-    slowness_note_task(((window *)self)->scope.engine, task);
+    slowness_note_task(((window *)self)->realm.engine, task);
 }
 
 static void visibility_changed(void *self, bool hidden) {
-    ((window *)self)->scope.hidden = hidden;
+    ((window *)self)->realm.hidden = hidden;
     web_dom_visibility_changed(((window *)self)->dom);
 }
 
 static void stopped(void *self) {
-    workers_interrupt(&((window *)self)->scope);
+    workers_interrupt(&((window *)self)->realm);
 }
 
 static void destroy(void *self) {
     web_dom_destroy(((window *)self)->dom);
-    scope_close(&((window *)self)->scope);
+    realm_close(&((window *)self)->realm);
     free(self);
 }
 

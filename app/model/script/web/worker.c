@@ -8,7 +8,7 @@
 #include "app/model/script/common/common.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/web/fetch/fetch.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 enum { MOST_WORKERS = 64 }; // of a page, at one time
@@ -25,7 +25,7 @@ struct worker {
 
 static void join(worker *self) {
     engine *engine = self->target.object.engine;
-    worker **link = &scope_of(engine)->workers;
+    worker **link = &realm_of(engine)->workers;
     while (*link != self) {
         link = &(*link)->next;
     }
@@ -34,7 +34,7 @@ static void join(worker *self) {
     ll_seat_join(ll_loop_seat(loop), ll_loop_seat(engine_loop(engine)));
     ll_loop_destroy(loop);
     self->plan.options.loop = NULL;
-    --*scope_of(engine)->workers_alive;
+    --*realm_of(engine)->workers_alive;
     channel_close(self->messages);
     channel_close(self->errors);
     self->messages = self->errors = NULL;
@@ -71,7 +71,7 @@ static void receive_error(void *context) {
     JSValue text = fields[ERROR_VALUE];
     fields[ERROR_VALUE] = JS_NULL;
     if (!self->terminated) {
-        scope_report(scope_of(engine), &self->target, fields, text);
+        realm_report(realm_of(engine), &self->target, fields, text);
     }
     for (unsigned i = 0; i < ERROR_FIELDS; i++) {
         JS_FreeValue(js, fields[i]);
@@ -83,10 +83,10 @@ static void receive_error(void *context) {
 script_source *worker_load_script(engine *engine, JSValueConst given, char **error) {
     url address;
     *error = NULL;
-    if (!scope_parse_url(engine, given, &address)) {
+    if (!realm_parse_url(engine, given, &address)) {
         return NULL;
     }
-    char *path = scope_path_of(&address);
+    char *path = realm_path_of(&address);
     blob *body = path ? NULL : fetch_inline(engine, &address);
     script_source *script = NULL;
     if (path) {
@@ -115,22 +115,22 @@ static void announce_failure(ll_loop *loop, ll_job *job) {
 
 static bool start_thread(worker *self) {
     engine *engine = self->target.object.engine;
-    scope *parent = scope_of(engine);
+    realm *parent = realm_of(engine);
     worker_plan *plan = &self->plan;
     ll_loop *own = engine_loop(engine);
     plan->options = *engine_setup(engine);
     plan->options.parent = engine;
-    plan->scope.address = plan->address ? plan->address : parent->address;
-    plan->scope.workers_alive = parent->workers_alive;
+    plan->realm.address = plan->address ? plan->address : parent->address;
+    plan->realm.workers_alive = parent->workers_alive;
     ll_track *track =
         ll_record_open_track(page_record(plan->options.page), LL_TRACK_WORKER, "Worker");
     plan->options.loop = ll_loop_create(&ll_browser_policy, ll_loop_clock(own), track);
-    channel_create(&self->messages, &plan->scope.to_parent);
-    channel_create(&self->errors, &plan->scope.errors);
+    channel_create(&self->messages, &plan->realm.to_parent);
+    channel_create(&self->errors, &plan->realm.errors);
     bool started = ll_seat_spawn(ll_loop_seat(plan->options.loop), worker_main, plan);
     if (!started) {
-        channel_close(plan->scope.to_parent);
-        channel_close(plan->scope.errors);
+        channel_close(plan->realm.to_parent);
+        channel_close(plan->realm.errors);
     }
     channel_listen(self->messages, &(channel_listener){own, LL_QUEUE_MESSAGE, "worker message",
                                                        receive_message, self});
@@ -187,7 +187,7 @@ static JSValue construct(const bind_call *call) {
     }
     self->plan.script->module = module;
     self->plan.address = address_of(self->plan.script);
-    if (++*scope_of(call->engine)->workers_alive > MOST_WORKERS || !start_thread(self)) {
+    if (++*realm_of(call->engine)->workers_alive > MOST_WORKERS || !start_thread(self)) {
         engine_exceed(call->engine, "too many workers (the limit is 64 at one time)");
         return JS_ThrowRangeError(call->js, "Too many workers");
     }
@@ -234,27 +234,27 @@ const bind_class worker_class = {
 
 typedef struct {
     ll_job job;
-    scope *scope;
+    realm *realm;
 } stop_errand;
 
 static void pass_stop_on(ll_loop *loop, ll_job *job) {
     (void)loop;
-    workers_interrupt(((stop_errand *)job)->scope);
+    workers_interrupt(((stop_errand *)job)->realm);
 }
 
-void workers_interrupt(scope *scope) {
-    for (worker *each = scope->workers; each; each = each->next) {
+void workers_interrupt(realm *realm) {
+    for (worker *each = realm->workers; each; each = each->next) {
         stop_errand *errand = ll_alloc(1, sizeof *errand);
-        *errand = (stop_errand){{.run = pass_stop_on, .release = ll_job_free}, &each->plan.scope};
+        *errand = (stop_errand){{.run = pass_stop_on, .release = ll_job_free}, &each->plan.realm};
         ll_loop_interrupt(each->plan.options.loop, &errand->job);
     }
 }
 
-void workers_end(scope *scope) {
-    for (worker *each = scope->workers; each; each = each->next) {
+void workers_end(realm *realm) {
+    for (worker *each = realm->workers; each; each = each->next) {
         ll_loop_quit(each->plan.options.loop);
     }
-    while (scope->workers) {
-        join(scope->workers);
+    while (realm->workers) {
+        join(realm->workers);
     }
 }

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 
 #include "app/model/script/bind/callback.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 
 // What starting a worker takes on the virtual clock.
 #define START_COST (5 * LL_MS)
 
 static JSValue post_message(const bind_call *call) {
-    return ports_post(call, &scope_of(call->engine)->to_parent);
+    return ports_post(call, &realm_of(call->engine)->to_parent);
 }
 
 static void quit(ll_loop *loop, ll_job *job) {
@@ -49,7 +49,7 @@ static const bind_class global_class = {.name = "DedicatedWorkerGlobalScope",
                                         .parent = &abstract_class};
 
 static void receive(void *context) {
-    scope *self = context;
+    realm *self = context;
     message *next = channel_take(self->to_parent);
     if (next) {
         event_fire(self->global, channel_event_for(self->engine, next));
@@ -64,17 +64,17 @@ typedef struct {
 // Messages wait until the script has run.
 static void run_script(ll_loop *loop, ll_job *job) {
     worker_plan *plan = ((first_task *)job)->plan;
-    engine_run(plan->scope.engine, plan->script);
-    channel_listen(plan->scope.to_parent,
-                   &(channel_listener){loop, LL_QUEUE_MESSAGE, "message", receive, &plan->scope});
+    engine_run(plan->realm.engine, plan->script);
+    channel_listen(plan->realm.to_parent,
+                   &(channel_listener){loop, LL_QUEUE_MESSAGE, "message", receive, &plan->realm});
 }
 
 void worker_main(void *plan) {
     worker_plan *own = plan;
-    scope *self = &own->scope;
+    realm *self = &own->realm;
     ll_loop *loop = own->options.loop;
     ll_loop_charge(loop, START_COST);
-    scope_open(self, own->options, &global_class);
+    realm_open(self, own->options, &global_class);
     JSContext *js = engine_js(self->engine);
     bind_expose(self->engine, (const bind_class *const[]){&abstract_class, NULL});
     bind_define(self->engine, engine_global(self->engine), NULL, members);
@@ -86,6 +86,6 @@ void worker_main(void *plan) {
     ll_loop_run(loop);
 
     channel_close(self->to_parent);
-    scope_close(self);
+    realm_close(self);
     channel_close(self->errors);
 }

@@ -56,10 +56,6 @@ JSValueConst new_type_error(scope *s, const char *name, const char *expected, JS
                      name, strchr(name, '.') ? "property" : "argument", expected, received);
 }
 
-JSValueConst throw_unmodelled(scope *s, const char *what) {
-    return s->failed ? JS_UNDEFINED : scope_hold(s, bind_unmodelled(s->engine, what));
-}
-
 JSValueConst new_abort_error(scope *s, JSValueConst signal) {
     JSValueConst error = new_error(s, PLAIN_ERROR, "ABORT_ERR", "The operation was aborted");
     scope_put(s, error, "name", scope_string(s, "AbortError"));

@@ -19,7 +19,6 @@ native error_to_string; // "Name [CODE]: message"
 // "The "name" argument must be `expected`. Received ..."
 JSValueConst new_type_error(scope *s, const char *name, const char *expected, JSValueConst value);
 #define throw_type_error(s, ...) scope_throw(s, new_type_error(s, __VA_ARGS__))
-JSValueConst throw_unmodelled(scope *s, const char *what);
 // Undefined stands for no signal.
 JSValueConst new_abort_error(scope *s, JSValueConst signal);
 

@@ -3,9 +3,5 @@ script_sources += files(
   'define.c',
   'errors.c',
   'generator.c',
-  'names.c',
   'promise.c',
-  'queue.c',
-  'scope.c',
-  'values.c',
 )

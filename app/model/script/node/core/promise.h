@@ -1,29 +1,10 @@
-// Promises, `await` and async generators for C, taking exactly as many microtasks as in script.
+// Node's three forms of a function, and async generators for C.
 #pragma once
 
+#include "app/model/script/bind/promise.h"
+#include "app/model/script/bind/queue.h"
 #include "app/model/script/node/core/define.h"
-#include "app/model/script/node/core/queue.h"
 
-typedef struct {
-    JSValueConst promise;
-    JSValueConst resolve;
-    JSValueConst reject;
-} deferred;
-
-deferred promise_defer(scope *s);
-// Promise.resolve(value), or, if the scope has failed, a promise rejected with its exception.
-JSValueConst promise_of(scope *s, JSValueConst value);
-// `await value`, and then one of the two functions, either of which may be undefined. Gives the
-// promise of what that returns.
-JSValueConst promise_then(scope *s, JSValueConst value, JSValueConst fulfilled,
-                          JSValueConst rejected);
-// The same, into one closure over `captured`: its magic is true for a rejection.
-JSValueConst promise_await(scope *s, JSValueConst value, native *resume, int count,
-                           JSValueConst *captured);
-// In such a closure: the value that was awaited. A rejection is thrown.
-JSValueConst promise_awaited(scope *s);
-// promise.finally(cleanup).
-JSValueConst promise_finally(scope *s, JSValueConst promise, JSValueConst cleanup);
 // A callback in Node's style, (error, value), that settles the promise.
 JSValueConst promise_callback(scope *s, deferred result);
 
@@ -35,9 +16,6 @@ typedef enum { FORM_CALLBACK, FORM_SYNC, FORM_PROMISE } call_form;
 JSValueConst form_callback(scope *s, JSValueConst *promise);
 // What a function of that form returns.
 JSValueConst form_result(scope *s, JSValueConst result, JSValueConst promise);
-
-// {value, done}
-JSValueConst iterator_result(scope *s, JSValueConst value, bool done);
 
 typedef struct generator generator;
 

@@ -5,7 +5,7 @@
 
 #include "app/model/script/common/abort.h"
 #include "app/model/script/web/fetch/fetch.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 static JSValue construct_headers(const bind_call *call) {
@@ -121,7 +121,7 @@ bool exchange_read_request(exchange *self, const bind_call *call) {
     url address;
     if (other) {
         copy_from(self, other);
-    } else if (scope_parse_url(call->engine, bind_argument(call, 0), &address)) {
+    } else if (realm_parse_url(call->engine, bind_argument(call, 0), &address)) {
         self->url = url_text(&address);
         self->method = ll_strdup("GET");
         url_free(&address);

@@ -11,7 +11,7 @@
 #include "app/model/script/common/abort.h"
 #include "app/model/script/common/common.h"
 #include "app/model/script/engine/files.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 enum { MODELLED_LATENCY_MS = 100 };
@@ -93,7 +93,7 @@ static blob *find_body(engine *engine, const exchange *request, const url *addre
     const char *scheme = address->parts[URL_SCHEME];
     bool is_web = strcmp(scheme, "http") == 0 || strcmp(scheme, "https") == 0;
     bool reads = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
-    char *path = reads ? scope_path_of(address) : NULL;
+    char *path = reads ? realm_path_of(address) : NULL;
     if (!path) {
         *modelled = is_web;
         return is_web ? model_answer(engine, request) : fetch_inline(engine, address);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/node/host/node.h"
+#include "app/model/script/bind/internal.h"
 
 static bool can_use(const scope *s, JSValueConst object) {
     return !s->failed && JS_IsObject(object);
@@ -30,14 +30,16 @@ static JSAtom name_in(scope *s, JSValueConst object, const char *name) {
     if (!can_use(s, object)) {
         return JS_ATOM_NULL;
     }
-    JSAtom atom = names_atom(&s->node->names, s->js, name);
+    JSAtom atom = names_atom(&s->bindings->names, s->js, name);
     s->failed = atom == JS_ATOM_NULL;
     return atom;
 }
 
 // This and the next free the atom.
 static JSValueConst get_by(scope *s, JSValueConst object, JSAtom atom) {
+    s->bindings->own_key = atom;
     JSValue value = atom ? JS_GetProperty(s->js, object, atom) : JS_UNDEFINED;
+    s->bindings->own_key = JS_ATOM_NULL;
     JS_FreeAtom(s->js, atom);
     return scope_hold(s, value);
 }
@@ -72,7 +74,9 @@ uint32_t scope_length(scope *s, JSValueConst object) {
 void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst value) {
     JSAtom atom = name_in(s, object, name);
     if (atom) {
+        s->bindings->own_key = atom;
         s->failed = JS_SetProperty(s->js, object, atom, JS_DupValue(s->js, value)) < 0;
+        s->bindings->own_key = JS_ATOM_NULL;
         JS_FreeAtom(s->js, atom);
     }
 }
@@ -107,6 +111,13 @@ bool scope_has_own(scope *s, JSValueConst object, JSValueConst key) {
 
 void scope_push(scope *s, JSValueConst array, JSValueConst value) {
     scope_define(s, array, number_value(scope_length(s, array)), value, JS_PROP_C_W_E);
+}
+
+void scope_append(scope *s, JSValue *slot, JSValueConst value) {
+    if (!JS_IsObject(*slot)) {
+        scope_store(s, slot, scope_array(s, NO_ARGS));
+    }
+    scope_push(s, *slot, value);
 }
 
 JSValueConst scope_keys(scope *s, JSValueConst object, int flags) {
@@ -171,6 +182,14 @@ JSValueConst scope_format(scope *s, const char *format, ...) {
     return string;
 }
 
+JSValueConst scope_decode(scope *s, const void *bytes, size_t length) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, bind_decode(s->js, bytes, length));
+}
+
+JSValueConst scope_bytes(scope *s, const void *bytes, size_t length) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, bind_new_bytes(s->js, bytes, length));
+}
+
 JSValueConst scope_string_from(scope *s, strbuf *text) {
     return scope_hold(s, inspect_result(s->js, text, !s->failed));
 }
@@ -189,32 +208,11 @@ JSValueConst scope_symbol(scope *s, const char *name) {
     return *kept;
 }
 
-// The text lives in an ArrayBuffer, so that it is freed as the scope's values are.
-static const char *keep_text(scope *s, strbuf *text, size_t *length) {
-    size_t size = 0;
-    const uint8_t *kept = NULL;
-    if (!s->failed) {
-        const uint8_t *bytes = (const uint8_t *)strbuf_text(text);
-        JSValueConst copy = scope_hold(s, JS_NewArrayBufferCopy(s->js, bytes, text->length + 1));
-        kept = s->failed ? NULL : JS_GetArrayBuffer(s->js, &size, copy);
-    }
-    if (length) {
-        *length = kept ? size - 1 : 0;
-    }
-    strbuf_free(text);
-    return kept ? (const char *)kept : "";
-}
-
-const char *scope_text(scope *s, JSValueConst value, size_t *length) {
-    strbuf text = {0};
-    s->failed = s->failed || !inspect_string_of(s->js, &text, value);
-    return keep_text(s, &text, length);
-}
-
 const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *options) {
     strbuf text = {0};
     s->failed = s->failed || !inspect_value(scope_inspector(s), &text, value, options);
-    return keep_text(s, &text, NULL);
+    scope_own(s, text.data);
+    return s->failed ? "" : strbuf_text(&text);
 }
 
 double scope_number(scope *s, JSValueConst value) {

@@ -1,5 +1,5 @@
 // A name's place goes by its address, as most are literals. Its text says whether it is the same.
-#include "app/model/script/node/core/names.h"
+#include "app/model/script/bind/names.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // What a window and a worker have in common, and HTML's way with errors and rejections (8.1.4.6-7).
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/realm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,16 +11,16 @@
 #include "loop/memory.h"
 
 event_target *web_window(engine *engine) {
-    return scope_of(engine)->global;
+    return realm_of(engine)->global;
 }
 
 bool web_is_hidden(engine *engine) {
-    return scope_of(engine)->hidden;
+    return realm_of(engine)->hidden;
 }
 
 void web_set_named_globals(engine *engine,
                            JSValue (*find)(struct engine *engine, const char *name)) {
-    scope_of(engine)->find_named = find;
+    realm_of(engine)->find_named = find;
 }
 
 // ---- Errors
@@ -32,40 +32,40 @@ static void log_failure(engine *engine, const char *text) {
     }
 }
 
-static bool fire_error(scope *scope, event_target *target, JSValueConst fields[ERROR_FIELDS]) {
-    event *event = event_create(scope->engine, &error_event_class, "error", EVENT_CANCELABLE);
+static bool fire_error(realm *realm, event_target *target, JSValueConst fields[ERROR_FIELDS]) {
+    event *event = event_create(realm->engine, &error_event_class, "error", EVENT_CANCELABLE);
     for (unsigned i = 0; event && i < ERROR_FIELDS; i++) {
-        event_set(event, i, JS_DupValue(engine_js(scope->engine), fields[i]));
+        event_set(event, i, JS_DupValue(engine_js(realm->engine), fields[i]));
     }
     return event_fire(target, event);
 }
 
-static void pass_to_parent(scope *scope, JSValueConst fields[ERROR_FIELDS], JSValueConst text) {
-    JSContext *js = engine_js(scope->engine);
+static void pass_to_parent(realm *realm, JSValueConst fields[ERROR_FIELDS], JSValueConst text) {
+    JSContext *js = engine_js(realm->engine);
     JSValue list = JS_UNDEFINED;
     for (unsigned i = 0; i < ERROR_FIELDS; i++) {
         bind_push(js, &list, JS_DupValue(js, i == ERROR_VALUE ? text : fields[i]));
     }
-    message *report = message_write(scope->engine, list, JS_UNDEFINED);
+    message *report = message_write(realm->engine, list, JS_UNDEFINED);
     if (report) {
-        channel_send(scope->errors, report);
+        channel_send(realm->errors, report);
     }
     JS_FreeValue(js, list);
 }
 
-void scope_report(scope *scope, event_target *target, JSValueConst fields[ERROR_FIELDS],
+void realm_report(realm *realm, event_target *target, JSValueConst fields[ERROR_FIELDS],
                   JSValueConst text) {
-    bool unhandled = target == scope->global || fire_error(scope, target, fields);
-    if (unhandled && !scope->reporting) {
-        scope->reporting = true;
-        unhandled = fire_error(scope, scope->global, fields);
-        scope->reporting = false;
+    bool unhandled = target == realm->global || fire_error(realm, target, fields);
+    if (unhandled && !realm->reporting) {
+        realm->reporting = true;
+        unhandled = fire_error(realm, realm->global, fields);
+        realm->reporting = false;
     }
-    if (unhandled && scope->errors) {
-        pass_to_parent(scope, fields, text);
+    if (unhandled && realm->errors) {
+        pass_to_parent(realm, fields, text);
     } else if (unhandled) {
-        char *lines = bind_string(engine_js(scope->engine), text);
-        log_failure(scope->engine, lines ? lines : "");
+        char *lines = bind_string(engine_js(realm->engine), text);
+        log_failure(realm->engine, lines ? lines : "");
         free(lines);
     }
 }
@@ -92,7 +92,7 @@ static void report_uncaught(engine *engine, JSValueConst error) {
     JSValue fields[ERROR_FIELDS] = {
         JS_NewString(js, message), JS_NewString(js, place.source ? place.source->name : ""),
         JS_NewInt32(js, place.line), JS_NewInt32(js, place.column), error};
-    scope_report(scope_of(engine), web_window(engine), fields, text);
+    realm_report(realm_of(engine), web_window(engine), fields, text);
     JS_FreeValue(js, fields[ERROR_MESSAGE]);
     JS_FreeValue(js, fields[ERROR_FILE]);
     JS_FreeValue(js, text);
@@ -109,7 +109,7 @@ void web_report_message(engine *engine, const char *message) {
     JSValue text = inspect_result(js, &line, true);
     JSValue fields[ERROR_FIELDS] = {JS_NewString(js, message), JS_NewString(js, name),
                                     JS_NewInt32(js, 0), JS_NewInt32(js, 0), JS_NULL};
-    scope_report(scope_of(engine), web_window(engine), fields, text);
+    realm_report(realm_of(engine), web_window(engine), fields, text);
     JS_FreeValue(js, fields[ERROR_MESSAGE]);
     JS_FreeValue(js, fields[ERROR_FILE]);
     JS_FreeValue(js, text);
@@ -186,9 +186,9 @@ static void rejection_handled(engine *engine, JSValueConst promise) {
 
 // ---- Addresses
 
-bool scope_parse_url(engine *engine, JSValueConst address, url *result) {
+bool realm_parse_url(engine *engine, JSValueConst address, url *result) {
     char *text = bind_string(engine_js(engine), address);
-    bool valid = text && url_parse(result, text, scope_of(engine)->address);
+    bool valid = text && url_parse(result, text, realm_of(engine)->address);
     if (text && !valid) {
         JS_ThrowTypeError(engine_js(engine), "Failed to parse URL from %s", text);
     }
@@ -196,7 +196,7 @@ bool scope_parse_url(engine *engine, JSValueConst address, url *result) {
     return valid;
 }
 
-char *scope_path_of(const url *address) {
+char *realm_path_of(const url *address) {
     char *origin = url_origin(address);
     bool own = strcmp(origin, PAGE_ORIGIN) == 0;
     free(origin);
@@ -260,15 +260,15 @@ static const engine_host host = {
     .checkpoint_after_callback = true,
 };
 
-void scope_open(scope *scope, engine_options options, const bind_class *global_class) {
+void realm_open(realm *realm, engine_options options, const bind_class *global_class) {
     static const bind_class *const classes[] = {&error_event_class, &rejection_event_class,
                                                 &worker_class, NULL};
     options.host = &host;
-    options.state = scope;
-    engine *engine = scope->engine = engine_create(&options);
+    options.state = realm;
+    engine *engine = realm->engine = engine_create(&options);
     JSContext *js = engine_js(engine);
     JSValueConst global = engine_global(engine);
-    scope->global = bind_global(engine, global_class);
+    realm->global = bind_global(engine, global_class);
     common_install(engine);
     bind_expose(engine, classes);
     bind_expose(engine, (const bind_class *const[]){global_class, NULL});
@@ -276,7 +276,7 @@ void scope_open(scope *scope, engine_options options, const bind_class *global_c
     bind_define(engine, global, NULL, timer_members);
     bind_put(js, global, "self", JS_DupValue(js, global));
     bind_put(js, global, "navigator", new_navigator(engine));
-    bind_put(js, global, "location", url_new_location(engine, scope->address));
+    bind_put(js, global, "location", url_new_location(engine, realm->address));
     bind_put(js, global, "origin", JS_NewString(js, PAGE_ORIGIN));
     bind_put(js, global, "isSecureContext", JS_TRUE);
     bind_put(js, global, "crossOriginIsolated", JS_FALSE);
@@ -287,8 +287,8 @@ void scope_open(scope *scope, engine_options options, const bind_class *global_c
     unmodelled_install(engine, global_class);
 }
 
-void scope_close(scope *scope) {
-    workers_end(scope);
-    ll_loop_clear(engine_loop(scope->engine));
-    engine_destroy(scope->engine);
+void realm_close(realm *realm) {
+    workers_end(realm);
+    ll_loop_clear(engine_loop(realm->engine));
+    engine_destroy(realm->engine);
 }

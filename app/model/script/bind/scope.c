@@ -1,15 +1,22 @@
-#include "app/model/script/node/core/scope.h"
+#include "app/model/script/bind/scope.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/bind/internal.h"
+
 enum { MAX_ARGUMENTS = 65535 };
+
+// Only values that count references are held, which leaves other tags free to mark what is no
+// value.
+enum { HELD_TEXT = JS_TAG_CATCH_OFFSET, HELD_MEMORY = JS_TAG_UNINITIALIZED };
 
 void scope_begin(scope *s, engine *engine) {
     memset(s, 0, offsetof(scope, first_held));
-    s->node = engine_setup(engine)->state;
+    s->node = engine->options.state;
     s->engine = engine;
-    s->js = engine_js(engine);
+    s->js = engine->js;
+    s->bindings = bindings_of(engine);
     s->self = JS_UNDEFINED;
     s->held = s->first_held;
     s->held_capacity = SCOPE_INLINE;
@@ -31,11 +38,7 @@ void scope_end(scope *s) {
     scope_return(s, JS_UNDEFINED);
 }
 
-JSValueConst scope_hold(scope *s, JSValue value) {
-    if (!JS_VALUE_HAS_REF_COUNT(value)) {
-        s->failed |= JS_IsException(value);
-        return JS_IsException(value) ? JS_UNDEFINED : value;
-    }
+static void push_held(scope *s, JSValue value) {
     if (s->held_count == s->held_capacity) {
         JSValue *larger = ll_alloc(s->held_capacity *= 2, sizeof(JSValue));
         memcpy(larger, s->held, s->held_count * sizeof(JSValue));
@@ -44,7 +47,42 @@ JSValueConst scope_hold(scope *s, JSValue value) {
         }
         s->held = larger;
     }
-    return s->held[s->held_count++] = value;
+    s->held[s->held_count++] = value;
+}
+
+JSValueConst scope_hold(scope *s, JSValue value) {
+    if (JS_IsException(value)) {
+        s->failed = true;
+        return JS_UNDEFINED;
+    }
+    if (JS_VALUE_HAS_REF_COUNT(value)) {
+        push_held(s, value);
+    }
+    return value;
+}
+
+void *scope_own(scope *s, void *memory) {
+    push_held(s, JS_MKPTR(HELD_MEMORY, memory));
+    return memory;
+}
+
+const char *scope_text(scope *s, JSValueConst value, size_t *length) {
+    if (JS_IsSymbol(value)) {
+        strbuf described = {0};
+        s->failed = s->failed || !inspect_string_of(s->js, &described, value);
+        value = scope_string_from(s, &described);
+    }
+    size_t size = 0;
+    const char *text = s->failed ? NULL : JS_ToCStringLen(s->js, &size, value);
+    if (length) {
+        *length = size;
+    }
+    if (!text) {
+        s->failed = true;
+        return "";
+    }
+    push_held(s, JS_MKPTR(HELD_TEXT, (void *)text));
+    return text;
 }
 
 JSValueConst scope_keep(scope *s, JSValueConst value) {
@@ -53,7 +91,14 @@ JSValueConst scope_keep(scope *s, JSValueConst value) {
 
 void scope_rewind(scope *s, size_t mark) {
     while (s->held_count > mark) {
-        JS_FreeValue(s->js, s->held[--s->held_count]);
+        JSValue held = s->held[--s->held_count];
+        if (JS_VALUE_GET_TAG(held) == HELD_TEXT) {
+            JS_FreeCString(s->js, JS_VALUE_GET_PTR(held));
+        } else if (JS_VALUE_GET_TAG(held) == HELD_MEMORY) {
+            free(JS_VALUE_GET_PTR(held));
+        } else {
+            JS_FreeValue(s->js, held);
+        }
     }
 }
 

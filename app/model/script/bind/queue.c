@@ -1,4 +1,4 @@
-#include "app/model/script/node/core/queue.h"
+#include "app/model/script/bind/queue.h"
 
 // The capacity is a power of two.
 static JSValue *slot(const value_queue *queue, size_t index) {

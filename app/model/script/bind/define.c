@@ -1,0 +1,460 @@
+// From tables to functions and prototypes, and the three ways from script into C: a member, a
+// constructor and a closure.
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/script/bind/internal.h"
+#include "app/model/script/stepping/stepper.h"
+
+enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE, MOST_CAPTURED = 7 };
+
+typedef struct {
+    JSValue constructor;
+    JSValue prototype;
+} class_objects;
+
+// ---- Calls
+
+typedef struct {
+    bind_call call;
+    scope *s;
+    native *run;
+} stepped_call;
+
+static JSValue run_stepped(const bind_call *call) {
+    const stepped_call *stepped = (const stepped_call *)call;
+    return stepped->run(stepped->s);
+}
+
+static bind_call old_call_of(const scope *s) {
+    return (bind_call){s->engine,    s->js,    s->self,   s->data,    s->count,
+                       s->arguments, s->magic, s->member, s->captured};
+}
+
+static JSValueConst run_old(scope *s, bind_native *run) {
+    bind_call call = old_call_of(s);
+    stepper *stepper = s->engine->stepper;
+    return scope_hold(s, stepper ? stepper_call(stepper, run, &call) : run(&call));
+}
+
+static JSValueConst run_native(scope *s, native *run) {
+    if (s->engine->stepper && (s->member || s->data)) {
+        stepped_call stepped = {old_call_of(s), s, run};
+        return stepper_call(s->engine->stepper, run_stepped, &stepped.call);
+    }
+    return run(s);
+}
+
+// Node's errors have a code, where a browser's have none.
+static void throw_misuse(scope *s, const char *code, JSValueConst message) {
+    JSValueConst error =
+        scope_construct(s, engine_builtin(s->engine, BUILTIN_TYPE_ERROR), ARGS(message));
+    if (!engine_is_web(s->engine)) {
+        scope_put(s, error, "code", scope_string(s, code));
+    }
+    scope_throw(s, error);
+}
+
+static void throw_wrong_this(scope *s) {
+    throw_misuse(s, "ERR_INVALID_THIS",
+                 engine_is_web(s->engine)
+                     ? scope_string(s, "Illegal invocation")
+                     : scope_format(s, "Value of \"this\" must be of type %s", s->type->name));
+}
+
+static void throw_too_few(scope *s, int required) {
+    JSValueConst error = JS_UNDEFINED;
+    idl_throw(s, "%d argument%s required, but only %d present.", required, required == 1 ? "" : "s",
+              s->count);
+    if (scope_catch(s, &error)) {
+        throw_misuse(s, "ERR_MISSING_ARGS", scope_get(s, error, "message"));
+    }
+}
+
+static bool has_struct(const bind_class *type) {
+    return type->style != CLASS_FUNCTION || type->size > 0;
+}
+
+static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
+                           int index) {
+    scope s;
+    scope_begin(&s, engine_of(js));
+    function_entry entry = s.bindings->entries[index];
+    s.member = entry.member;
+    s.type = entry.type;
+    s.self = self;
+    s.count = count;
+    s.arguments = arguments;
+    s.magic = entry.member->magic;
+    if (s.type) {
+        s.self = is_nullish(self) ? s.engine->global : self;
+        s.data = class_data(&s, s.self, s.type);
+        if (!s.data) {
+            throw_wrong_this(&s);
+        }
+    }
+    if (count < entry.member->required) {
+        throw_too_few(&s, entry.member->required);
+    }
+    if (entry.old_call && !s.failed) {
+        return scope_return(&s, run_old(&s, entry.old_call));
+    }
+    return scope_return(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call));
+}
+
+static JSValueConst new_instance(scope *s, const bind_class *type, JSValueConst prototype) {
+    if (!JS_IsObject(prototype)) {
+        prototype = class_prototype(s, type);
+    }
+    if (s->failed) {
+        return JS_UNDEFINED;
+    }
+    if (!has_struct(type)) {
+        return scope_hold(s, JS_NewObjectProto(s->js, prototype));
+    }
+    const bind_object *object = objects_create(s->engine, type, prototype);
+    return scope_hold(s, object ? object->value : JS_EXCEPTION);
+}
+
+// Whether an old-style function was called to set up an object that exists, as a subclass does.
+static bool is_called_on_object(scope *s, JSValueConst constructor) {
+    if (has_struct(s->type) || !JS_IsObject(s->self)) {
+        return false;
+    }
+    return !s->type->state || scope_is_instance(s, s->self, constructor);
+}
+
+// Under `new`, `self` is the constructor that was named.
+static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
+    const bind_class *type = s->type;
+    if (!type->constructor && !type->construct) {
+        throw_misuse(s, "ERR_ILLEGAL_CONSTRUCTOR", scope_string(s, "Illegal constructor"));
+    } else if (!is_new && type->style != CLASS_FUNCTION) {
+        idl_throw(s, "Class constructor %s cannot be invoked without 'new'", type->name);
+    } else if (s->count < type->required) {
+        throw_too_few(s, type->required);
+    }
+    if (is_new || !is_called_on_object(s, constructor)) {
+        s->self = new_instance(s, type, is_new ? scope_get(s, s->self, "prototype") : JS_UNDEFINED);
+        s->data = bind_data(s->engine, s->self, NULL);
+    }
+    if (s->failed) {
+        return JS_UNDEFINED;
+    }
+    JSValueConst result =
+        type->construct ? run_old(s, type->construct) : run_native(s, type->constructor);
+    return JS_IsObject(result) ? result : s->self;
+}
+
+// Before these two kinds of function, QuickJS does not check the stack, and so misses a stop.
+
+static JSValue call_constructor(JSContext *js, JSValueConst function, JSValueConst self, int count,
+                                JSValueConst *arguments, int flags) {
+    scope s;
+    scope_begin(&s, engine_of(js));
+    s.type = ((const watched *)JS_GetOpaque(function, CONSTRUCTOR_CLASS_ID))->type;
+    s.self = self;
+    s.count = count;
+    s.arguments = arguments;
+    bool is_new = flags & JS_CALL_FLAG_CONSTRUCTOR;
+    return scope_return(&s, scope_goes_on(&s) ? construct(&s, function, is_new) : JS_UNDEFINED);
+}
+
+// A closure's first two values hold the address of its native.
+static JSValue call_closure(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
+                            int magic, JSValue *values) {
+    int32_t address[2] = {JS_VALUE_GET_INT(values[0]), JS_VALUE_GET_INT(values[1])};
+    native *call = NULL;
+    memcpy((void *)&call, address, sizeof call);
+    scope s;
+    scope_begin(&s, engine_of(js));
+    s.self = self;
+    s.count = count;
+    s.arguments = arguments;
+    s.magic = magic;
+    s.captured = values + 2;
+    s.data = bind_data(s.engine, s.captured[0], NULL);
+    return scope_return(&s, scope_goes_on(&s) ? call(&s) : JS_UNDEFINED);
+}
+
+// ---- Functions
+
+JSValueConst define_closure(scope *s, native *call, int magic, int count, JSValueConst *captured) {
+    assert(count <= MOST_CAPTURED);
+    if (s->failed) {
+        return JS_UNDEFINED;
+    }
+    int32_t address[2] = {0};
+    memcpy(address, (const void *)&call, sizeof call);
+    JSValue values[2 + MOST_CAPTURED] = {JS_NewInt32(s->js, address[0]),
+                                         JS_NewInt32(s->js, address[1]), JS_UNDEFINED};
+    for (int i = 0; i < count; i++) {
+        values[2 + i] = captured[i];
+    }
+    int total = 2 + (count > 0 ? count : 1);
+    return scope_hold(s, JS_NewCFunctionData(s->js, call_closure, 0, magic, total, values));
+}
+
+JSValueConst define_name(scope *s, JSValueConst function, const char *name) {
+    scope_define(s, function, scope_string(s, "name"), scope_string(s, name), JS_PROP_CONFIGURABLE);
+    return function;
+}
+
+// Each row has two entries: for its `call`, and for its `set`. Rows that are defined on many
+// objects share them, as a magic number has only 16 bits.
+static int entries_for(bindings *all, const bind_member *rows, size_t count,
+                       const bind_class *type) {
+    uintptr_t known = (uintptr_t)table_get(&all->first_entries, (uintptr_t)rows);
+    if (known && all->entries[known - 1].type == type) {
+        return (int)known - 1;
+    }
+    size_t first = all->entry_count;
+    all->entries =
+        ll_reserve(all->entries, &all->entry_capacity, first + 2 * count, sizeof *all->entries);
+    for (const bind_member *row = rows; row < rows + count; row++) {
+        all->entries[all->entry_count++] = (function_entry){row, type, row->function, row->call};
+        all->entries[all->entry_count++] = (function_entry){row, type, row->setter, row->set};
+    }
+    assert(all->entry_count <= INT16_MAX);
+    table_put(&all->first_entries, (uintptr_t)rows, (void *)(first + 1)); // NOLINT(*-int-to-ptr)
+    return (int)first;
+}
+
+// Undefined if the row lacks that function.
+static JSValue new_function(scope *s, int index, const char *prefix, int length) {
+    const function_entry *entry = &s->bindings->entries[index];
+    if (!entry->call && !entry->old_call) {
+        return JS_UNDEFINED;
+    }
+    char name[96];
+    strncat(strcpy(name, prefix), entry->member->name, sizeof name - sizeof "get "); // NOLINT
+    return JS_NewCFunctionMagic(s->js, call_member, name, length, JS_CFUNC_generic_magic, index);
+}
+
+static int length_of(const bind_member *method) {
+    return method->length > method->required ? method->length : method->required;
+}
+
+JSValueConst define_function(scope *s, const bind_member *method) {
+    int index = entries_for(s->bindings, method, 1, NULL);
+    return s->failed ? JS_UNDEFINED : scope_hold(s, new_function(s, index, "", length_of(method)));
+}
+
+// ---- Properties
+
+JSAtom bind_key(engine *engine, const char *name) {
+    if (strncmp(name, "@@", 2) != 0) {
+        return JS_NewAtom(engine->js, name);
+    }
+    JSValueConst symbols = engine->builtins[BUILTIN_SYMBOL];
+    JSValue symbol = JS_GetPropertyStr(engine->js, symbols, name + 2);
+    if (!JS_IsSymbol(symbol)) {
+        bind_store(engine->js, &symbol, JS_NewString(engine->js, name + 2));
+        bind_store(engine->js, &symbol,
+                   JS_Call(engine->js, engine->builtins[BUILTIN_SYMBOL_FOR], symbols, 1, &symbol));
+    }
+    JSAtom key = JS_ValueToAtom(engine->js, symbol);
+    JS_FreeValue(engine->js, symbol);
+    return key;
+}
+
+static void define_row(scope *s, JSValueConst object, int index, int visible) {
+    const bind_member *row = s->bindings->entries[index].member;
+    JSAtom key = bind_key(s->engine, row->name);
+    int status = 0;
+    if (row->kind == BIND_KIND_METHOD) {
+        JSValue function = new_function(s, index, "", length_of(row));
+        status = JS_DefinePropertyValue(s->js, object, key, function, HIDDEN | visible);
+    } else if (row->kind == BIND_KIND_ACCESSOR) {
+        JSValue get = new_function(s, index, "get ", 0);
+        JSValue set = new_function(s, index + 1, "set ", 1);
+        status =
+            JS_DefinePropertyGetSet(s->js, object, key, get, set, JS_PROP_CONFIGURABLE | visible);
+    } else if (row->kind == BIND_KIND_ALIAS) {
+        JSValue function = JS_GetPropertyStr(s->js, object, row->original);
+        status = JS_DefinePropertyValue(s->js, object, key, function, HIDDEN | visible);
+    } else {
+        status = JS_DefinePropertyValue(s->js, object, key, number_value(row->magic), visible);
+    }
+    s->failed = status < 0;
+    JS_FreeAtom(s->js, key);
+}
+
+// `visible` has a bit for each kind of row that is enumerable.
+enum { SHOW_NONE = 0, SHOW_METHODS = ~(1 << BIND_KIND_ACCESSOR), SHOW_ALL = ~0 };
+
+static void define_rows(scope *s, JSValueConst object, const bind_class *type,
+                        const bind_member *rows, int visible) {
+    size_t count = 0;
+    while (rows && rows[count].name) {
+        count++;
+    }
+    if (count == 0 || !JS_IsObject(object)) {
+        return;
+    }
+    int first = entries_for(s->bindings, rows, count, type);
+    for (size_t i = 0; i < count && !s->failed; i++) {
+        bool is_shown = (visible & 1 << rows[i].kind) && rows[i].name[0] != '@';
+        define_row(s, object, first + 2 * (int)i, is_shown ? JS_PROP_ENUMERABLE : 0);
+    }
+}
+
+void define_members(scope *s, JSValueConst object, const bind_member *members) {
+    define_rows(s, object, NULL, members, SHOW_ALL);
+}
+
+void define_hidden_members(scope *s, JSValueConst object, const bind_member *members) {
+    define_rows(s, object, NULL, members, SHOW_NONE);
+}
+
+void define_members_of(scope *s, JSValueConst object, const bind_class *type,
+                       const bind_member *members) {
+    define_rows(s, object, type, members, SHOW_ALL);
+}
+
+void define_accessor(scope *s, JSValueConst object, JSValueConst key, JSValueConst function,
+                     int flags) {
+    if (!s->failed && JS_IsObject(object)) {
+        JSAtom atom = JS_ValueToAtom(s->js, key);
+        s->failed =
+            JS_DefinePropertyGetSet(s->js, object, atom, JS_DupValue(s->js, function),
+                                    JS_DupValue(s->js, function), flags & ~JS_PROP_WRITABLE) < 0;
+        JS_FreeAtom(s->js, atom);
+    }
+}
+
+// Captured: the object, the key and the function that makes the value.
+static JSValueConst settle_lazy(scope *s) {
+    JSValueConst object = scope_keep(s, s->captured[0]);
+    JSValueConst key = scope_keep(s, s->captured[1]);
+    JSValueConst value =
+        s->count > 0 ? s->arguments[0] : scope_call(s, s->captured[2], JS_UNDEFINED, NO_ARGS);
+    scope_define(s, object, key, value, JS_PROP_C_W_E);
+    return value;
+}
+
+void define_lazily(scope *s, JSValueConst object, const char *name, native *make, int magic) {
+    JSValueConst key = scope_string(s, name);
+    JSValueConst maker = define_closure(s, make, magic, NO_ARGS);
+    define_accessor(s, object, key, define_closure(s, settle_lazy, 0, ARGS(object, key, maker)),
+                    JS_PROP_C_W_E);
+}
+
+// ---- Classes
+
+static void define_constants(scope *s, JSValueConst prototype, const bind_member *rows) {
+    for (const bind_member *row = rows; row && row->name; row++) {
+        if (row->kind == BIND_KIND_CONSTANT) {
+            scope_define(s, prototype, scope_string(s, row->name), number_value(row->magic),
+                         JS_PROP_ENUMERABLE);
+        }
+    }
+}
+
+static void fill_class(scope *s, const bind_class *type, JSValueConst constructor,
+                       JSValueConst prototype) {
+    static const int visible[] = {
+        [CLASS_INTERFACE] = SHOW_ALL, [CLASS_SYNTAX] = SHOW_NONE, [CLASS_FUNCTION] = SHOW_METHODS};
+    JS_SetConstructorBit(s->js, constructor, true);
+    scope_define(s, constructor, scope_string(s, "length"), number_value(type->required),
+                 JS_PROP_CONFIGURABLE);
+    define_name(s, constructor, type->name);
+    scope_define(s, constructor, scope_string(s, "prototype"), prototype,
+                 type->style == CLASS_FUNCTION ? JS_PROP_WRITABLE : 0);
+    scope_hide(s, prototype, "constructor", constructor);
+    if (type->style == CLASS_INTERFACE) {
+        scope_define(s, prototype, scope_symbol(s, "toStringTag"), scope_string(s, type->name),
+                     JS_PROP_CONFIGURABLE);
+    }
+    const bind_class *checked = has_struct(type) || type->state ? type : NULL;
+    define_rows(s, prototype, checked, type->members, visible[type->style]);
+    define_rows(s, constructor, NULL, type->statics, visible[type->style]);
+    define_constants(s, prototype, type->statics);
+    define_members(s, prototype, type->shown ? show_members : NULL);
+    old_define_unmodelled(s, prototype, type);
+}
+
+// NULL if the scope has failed.
+static const class_objects *set_up(scope *s, const bind_class *type) {
+    class_objects *made = table_get(&s->bindings->classes, (uintptr_t)type);
+    if (made || s->failed) {
+        return made;
+    }
+    JSValueConst object = engine_builtin(s->engine, BUILTIN_OBJECT);
+    JSValueConst constructor = watched_create(s, CONSTRUCTOR_CLASS_ID,
+                                              type->parent ? class_constructor(s, type->parent)
+                                                           : scope_prototype(s, object),
+                                              (watched){.name = type->name, .type = type});
+    JSValueConst prototype = watched_create(s, WATCHED_CLASS_ID,
+                                            type->parent ? class_prototype(s, type->parent)
+                                                         : scope_get(s, object, "prototype"),
+                                            (watched){.name = type->name, .is_prototype = true});
+    fill_class(s, type, constructor, prototype);
+    if (!s->failed) {
+        made = ll_alloc(1, sizeof *made);
+        *made = (class_objects){JS_DupValue(s->js, constructor), JS_DupValue(s->js, prototype)};
+        table_put(&s->bindings->classes, (uintptr_t)type, made);
+    }
+    return made;
+}
+
+JSValueConst class_constructor(scope *s, const bind_class *type) {
+    const class_objects *made = set_up(s, type);
+    return made ? made->constructor : JS_UNDEFINED;
+}
+
+JSValueConst class_prototype(scope *s, const bind_class *type) {
+    const class_objects *made = set_up(s, type);
+    return made ? made->prototype : JS_UNDEFINED;
+}
+
+JSValueConst class_instance(scope *s, const bind_class *type) {
+    return new_instance(s, type, JS_UNDEFINED);
+}
+
+void *class_new(scope *s, const bind_class *type) {
+    assert(has_struct(type));
+    return bind_data(s->engine, class_instance(s, type), NULL);
+}
+
+void *class_data(scope *s, JSValueConst value, const bind_class *type) {
+    if (type->state) {
+        return bind_data(s->engine, scope_get(s, value, CLASS_STATE), type->state);
+    }
+    return bind_data(s->engine, value, type);
+}
+
+void define_classes(scope *s, const bind_class *const *types) {
+    for (; *types; types++) {
+        scope_hide(s, s->engine->global, (*types)->name, class_constructor(s, *types));
+    }
+}
+
+// ---- Life
+
+void bind_start(engine *engine) {
+    JS_SetContextOpaque(engine->js, ll_alloc(1, sizeof(bindings)));
+    engine->global_holder = JS_UNDEFINED;
+    objects_start(engine);
+    unmodelled_start(engine, call_constructor);
+}
+
+void bind_destroy(engine *engine) {
+    bindings *all = bindings_of(engine);
+    unmodelled_destroy(engine);
+    for (size_t i = 0; i < all->classes.capacity; i++) {
+        class_objects *made = all->classes.slots[i].value;
+        if (made) {
+            JS_FreeValue(engine->js, made->constructor);
+            JS_FreeValue(engine->js, made->prototype);
+            free(made);
+        }
+    }
+    table_clear(&all->classes);
+    table_clear(&all->first_entries);
+    names_clear(&all->names, engine->js);
+    JS_FreeValue(engine->js, engine->global_holder);
+    free(all->entries);
+    free(all);
+}

@@ -1,0 +1,139 @@
+#include "app/model/script/bind/idl.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "app/model/script/bind/bind.h"
+
+enum { MESSAGE_BYTES = 512 };
+
+static const char *lead_of(scope *s) {
+    const bind_member *member = s->member;
+    const char *owner = s->type ? s->type->name : "Window";
+    JSValueConst lead = JS_UNDEFINED;
+    if (!engine_is_web(s->engine) || (!member && !s->type)) {
+        return "";
+    }
+    if (!member) {
+        lead = scope_format(s, "Failed to construct '%s': ", owner);
+    } else if (member->kind == BIND_KIND_METHOD) {
+        lead = scope_format(s, "Failed to execute '%s' on '%s': ", member->name, owner);
+    } else {
+        lead =
+            scope_format(s, "Failed to %s the '%s' property %s '%s': ", s->count ? "set" : "read",
+                         member->name, s->count ? "on" : "from", owner);
+    }
+    return scope_text(s, lead, NULL);
+}
+
+JSValueConst idl_throw(scope *s, const char *format, ...) {
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    JSValueConst text = scope_format(s, "%s%s", lead_of(s), message);
+    return scope_throw(
+        s, scope_construct(s, engine_builtin(s->engine, BUILTIN_TYPE_ERROR), ARGS(text)));
+}
+
+JSValueConst idl_throw_dom(scope *s, const char *name, const char *format, ...) {
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    const char *lead = lead_of(s);
+    return s->failed ? JS_UNDEFINED
+                     : scope_hold(s, bind_throw(s->engine, name, "%s%s", lead, message));
+}
+
+const char *idl_string(scope *s, JSValueConst value) {
+    if (JS_IsSymbol(value)) {
+        idl_throw(s, "Cannot convert a Symbol value to a string");
+    }
+    return scope_text(s, value, NULL);
+}
+
+const char *idl_string_argument(scope *s, int index) {
+    return idl_string(s, scope_argument(s, index));
+}
+
+JSValueConst idl_function_argument(scope *s, int index) {
+    JSValueConst value = scope_argument(s, index);
+    if (!scope_is_function(s, value)) {
+        return idl_throw(s, "parameter %d is not of type 'Function'.", index + 1);
+    }
+    return value;
+}
+
+void *idl_data_argument(scope *s, int index, const bind_class *type) {
+    void *data = bind_data(s->engine, scope_argument(s, index), type);
+    if (!data) {
+        idl_throw(s, "parameter %d is not of type '%s'.", index + 1, type->name);
+    }
+    return data;
+}
+
+ll_time idl_duration(scope *s, JSValueConst value) {
+    double ms = scope_number(s, value);
+    if (!(ms > -1 && ms < 0x1p53)) {
+        idl_throw(s, "Value is outside the 'unsigned long long' value range.");
+        return 0;
+    }
+    return ll_time_from_ms(fabs(trunc(ms)));
+}
+
+int idl_choice(scope *s, JSValueConst value, const char *const *choices, const char *what) {
+    const char *text = idl_string(s, value);
+    for (int i = 0; choices[i]; i++) {
+        if (strcmp(choices[i], text) == 0) {
+            return i;
+        }
+    }
+    idl_throw(s, "The provided value '%s' is not a valid enum value of type %s.", text, what);
+    return 0;
+}
+
+JSValueConst idl_sequence(scope *s, JSValueConst iterable) {
+    if (!scope_is_function(s, scope_lookup(s, iterable, scope_symbol(s, "iterator")))) {
+        idl_throw(s, "The provided value cannot be converted to a sequence.");
+    }
+    return scope_call(s, engine_builtin(s->engine, BUILTIN_ARRAY_FROM), JS_UNDEFINED,
+                      ARGS(iterable));
+}
+
+uint8_t *idl_bytes(scope *s, JSValueConst value, size_t *length) {
+    static uint8_t none[1];
+    uint8_t *bytes = s->failed ? NULL : bind_bytes(s->engine, value, length);
+    if (!bytes) {
+        s->failed = true;
+        *length = 0;
+        return none;
+    }
+    return bytes;
+}
+
+JSValueConst idl_option(scope *s, JSValueConst options, const char *name) {
+    if (!JS_IsObject(options) && !is_nullish(options)) {
+        return idl_throw(s, "The provided value is not an object.");
+    }
+    return scope_get(s, options, name);
+}
+
+bool idl_bool_option(scope *s, JSValueConst options, const char *name, bool otherwise) {
+    JSValueConst value = idl_option(s, options, name);
+    return JS_IsUndefined(value) ? otherwise : scope_truth(s, value);
+}
+
+double idl_number_option(scope *s, JSValueConst options, const char *name, double otherwise) {
+    JSValueConst value = idl_option(s, options, name);
+    return JS_IsUndefined(value) ? otherwise : scope_number(s, value);
+}
+
+const char *idl_string_option(scope *s, JSValueConst options, const char *name,
+                              const char *otherwise) {
+    JSValueConst value = idl_option(s, options, name);
+    return JS_IsUndefined(value) ? otherwise : idl_string(s, value);
+}

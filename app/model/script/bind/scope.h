@@ -1,0 +1,157 @@
+// A scope lets C read like the JavaScript that it stands for. An API is full of calls that may
+// throw, and the order of their effects is the whole point.
+//
+// The scope owns every value that it hands out, and frees them when it ends. The first exception
+// marks it as failed; from then on nothing has an effect and every result is undefined.
+#pragma once
+
+#include "app/model/script/console/inspect.h"
+#include "app/model/script/engine/engine.h"
+#include "loop/memory.h"
+
+typedef struct bindings bindings;
+typedef struct bind_class bind_class;
+typedef struct bind_member bind_member;
+
+enum { SCOPE_INLINE = 16 };
+
+typedef struct {
+    struct node *node;
+    engine *engine;
+    JSContext *js;
+    bindings *bindings;
+    bool failed;
+
+    // Of the call that the scope serves.
+    const bind_member *member; // NULL in a constructor or a closure
+    const bind_class *type;    // whose member or constructor it is, or NULL
+    JSValueConst self;
+    void *data; // the struct behind `self`, or behind a closure's first captured value
+    int count;
+    JSValueConst *arguments;
+    int magic;
+    JSValueConst *captured;
+
+    JSValue *held;
+    size_t held_count;
+    size_t held_capacity;
+    JSValue first_held[SCOPE_INLINE];
+} scope;
+
+typedef JSValueConst native(scope *s);
+
+// The `count, values` that calls take.
+#define ARGS(...) (int)LL_COUNT(((JSValue[]){__VA_ARGS__})), ((JSValue[]){__VA_ARGS__})
+#define NO_ARGS 0, NULL
+
+void scope_begin(scope *s, engine *engine);
+// Ends a scope that script called. Gives a new reference to the result, or JS_EXCEPTION.
+JSValue scope_return(scope *s, JSValueConst result);
+// Ends a scope that the loop called. An exception is uncaught.
+void scope_end(scope *s);
+
+// Takes a value over; JS_EXCEPTION fails the scope.
+JSValueConst scope_hold(scope *s, JSValue value);
+// Takes over memory from malloc(), which may be NULL.
+void *scope_own(scope *s, void *memory);
+// Keeps a borrowed value alive, whatever script does to the place that it came from.
+JSValueConst scope_keep(scope *s, JSValueConst value);
+// For loops: frees what was handed out since `held_count` was `mark`.
+void scope_rewind(scope *s, size_t mark);
+// Whether a loop may go on: nothing has failed, and the script is not being stopped.
+bool scope_goes_on(scope *s);
+// Puts a reference in a struct's field.
+void scope_store(scope *s, JSValue *slot, JSValueConst value);
+// Empties a struct's field, and gives what was there.
+JSValueConst scope_take(scope *s, JSValue *slot);
+
+JSValueConst scope_throw(scope *s, JSValueConst error);
+// Takes the exception, if there is one, and lets the scope go on. A stop cannot be caught.
+bool scope_catch(scope *s, JSValueConst *error);
+
+static inline JSValueConst scope_argument(const scope *s, int index) {
+    return index >= 0 && index < s->count ? s->arguments[index] : JS_UNDEFINED;
+}
+
+// The arguments from `first` on, as `count, values`.
+#define REST(s, first) ((s)->count > (first) ? (s)->count - (first) : 0), scope_rest(s, first)
+
+static inline JSValueConst *scope_rest(const scope *s, int first) {
+    return s->count > first ? s->arguments + first : NULL;
+}
+
+static inline bool is_nullish(JSValueConst value) {
+    return JS_IsUndefined(value) || JS_IsNull(value);
+}
+
+// ---- Properties. Those of a primitive are undefined, as with `?.`.
+
+JSValueConst scope_get(scope *s, JSValueConst object, const char *name);
+JSValueConst scope_at(scope *s, JSValueConst object, uint32_t index);
+JSValueConst scope_lookup(scope *s, JSValueConst object, JSValueConst key);
+JSValueConst scope_global(scope *s, const char *name);
+uint32_t scope_length(scope *s, JSValueConst object);
+void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst value);
+// `flags` are JS_PROP_C_W_E and the like.
+void scope_define(scope *s, JSValueConst object, JSValueConst key, JSValueConst value, int flags);
+void scope_put(scope *s, JSValueConst object, const char *name, JSValueConst value);
+void scope_hide(scope *s, JSValueConst object, const char *name, JSValueConst value);
+void scope_delete(scope *s, JSValueConst object, JSValueConst key);
+bool scope_has_own(scope *s, JSValueConst object, JSValueConst key);
+void scope_push(scope *s, JSValueConst array, JSValueConst value);
+// The same for a struct's field, in which the array is made if there is none.
+void scope_append(scope *s, JSValue *slot, JSValueConst value);
+// An array of own keys. `flags` are JS_GetOwnPropertyNames()'s.
+JSValueConst scope_keys(scope *s, JSValueConst object, int flags);
+JSValueConst scope_prototype(scope *s, JSValueConst object);
+void scope_inherit(scope *s, JSValueConst object, JSValueConst prototype);
+
+// ---- Calls
+
+JSValueConst scope_call(scope *s, JSValueConst function, JSValueConst self, int count,
+                        JSValueConst *arguments);
+// The arguments are in an array, or there are none.
+JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSValueConst array);
+JSValueConst scope_invoke(scope *s, JSValueConst object, const char *method, int count,
+                          JSValueConst *arguments);
+JSValueConst scope_construct(scope *s, JSValueConst constructor, int count,
+                             JSValueConst *arguments);
+
+// ---- Making and reading values
+
+JSValueConst scope_object(scope *s);
+JSValueConst scope_dictionary(scope *s); // with no prototype
+JSValueConst scope_array(scope *s, int count, JSValueConst *items);
+JSValueConst scope_string(scope *s, const char *text);
+JSValueConst scope_format(scope *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// A string from UTF-8 that may be malformed, and a Uint8Array of a copy of the bytes.
+JSValueConst scope_decode(scope *s, const void *bytes, size_t length);
+JSValueConst scope_bytes(scope *s, const void *bytes, size_t length);
+// Frees the text.
+JSValueConst scope_string_from(scope *s, strbuf *text);
+// Symbol[name], or else Symbol.for(name). The name must be a literal.
+JSValueConst scope_symbol(scope *s, const char *name);
+
+// String(value), which lasts as the scope's values do. Never NULL. `length` may be.
+const char *scope_text(scope *s, JSValueConst value, size_t *length);
+// util.inspect(value), likewise. NULL options are the defaults.
+const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *options);
+double scope_number(scope *s, JSValueConst value);
+// A number from `low` to `high`, without its fraction; `otherwise` for undefined.
+double scope_clamp(scope *s, JSValueConst value, double low, double high, double otherwise);
+
+static inline JSValueConst number_value(double number) {
+    return JS_NewFloat64(NULL, number);
+}
+
+static inline JSValueConst bool_value(bool truth) {
+    return JS_NewBool(NULL, truth);
+}
+
+bool scope_truth(const scope *s, JSValueConst value);
+bool scope_same(const scope *s, JSValueConst a, JSValueConst b);
+bool scope_is_function(const scope *s, JSValueConst value);
+bool scope_is_string(scope *s, JSValueConst value, const char *text);
+bool scope_is_instance(scope *s, JSValueConst value, JSValueConst constructor);
+inspector *scope_inspector(const scope *s);
+value_kind scope_kind(const scope *s, JSValueConst value);

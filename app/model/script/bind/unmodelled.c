@@ -1,0 +1,236 @@
+// QuickJS asks an exotic object about each property that it does not have. Prototypes, constructors
+// and modules are made exotic for that alone: the answer is always that there is none.
+#include "app/model/script/bind/unmodelled.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/word_list.h"
+#include "app/model/script/bind/internal.h"
+
+// Each line is the name of an object, and some of its members.
+static const char *const chromium_lines[] = {
+#include "app/model/script/bind/chromium_members.inc"
+    NULL};
+static const char *const node_lines[] = {
+#include "app/model/script/bind/node_members.inc"
+    NULL};
+
+// ---- The real engines' names
+
+static void add_real_names(const engine *engine, strbuf *out, const char *owner) {
+    size_t length = strlen(owner);
+    for (const char *const *line = engine_is_web(engine) ? chromium_lines : node_lines; *line;
+         line++) {
+        if (strncmp(*line, owner, length) == 0 && (*line)[length] == ' ') {
+            strbuf_add(out, *line + length);
+        }
+    }
+}
+
+JSValueConst unmodelled_real_names(scope *s, const char *name) {
+    strbuf text = {0};
+    add_real_names(s->engine, &text, name);
+    JSValueConst names = scope_array(s, NO_ARGS);
+    char word[WORD_BYTES];
+    for (const char *rest = strbuf_text(&text); word_list_next(&rest, word);) {
+        scope_push(s, names, scope_string(s, word));
+    }
+    strbuf_free(&text);
+    return names;
+}
+
+static void load_real_keys(watched *self) {
+    char word[WORD_BYTES];
+    snprintf(word, sizeof word, "%s%s", self->name, self->is_prototype ? ".prototype" : "");
+    strbuf text = {0};
+    add_real_names(self->engine, &text, word);
+    self->is_loaded = true;
+    for (const char *rest = strbuf_text(&text); word_list_next(&rest, word);) {
+        table_put(&self->real_keys, bind_key(self->engine, word), self);
+    }
+    strbuf_free(&text);
+}
+
+// ---- Looking for what is absent
+
+static bool is_inherited(engine *engine, JSValueConst object, JSAtom key) {
+    JSValue parent = JS_GetPrototype(engine->js, object);
+    bindings_of(engine)->is_checking = true;
+    bool found = JS_IsObject(parent) && JS_HasProperty(engine->js, parent, key) > 0;
+    bindings_of(engine)->is_checking = false;
+    JS_FreeValue(engine->js, parent);
+    return found;
+}
+
+static void add_missed(const watched *self, JSAtom key) {
+    engine *engine = self->engine;
+    bindings *all = bindings_of(engine);
+    const char *member = JS_AtomToCString(engine->js, key);
+    if (!member) {
+        bind_drop_exception(engine->js);
+        return;
+    }
+    strbuf label = {0};
+    bool is_global = self->is_prototype
+                         ? engine->global_data && self->name == engine->global_data->type->name
+                         : strcmp(self->name, "globalThis") == 0;
+    if (!is_global) {
+        strbuf_printf(&label, "%s.", self->name);
+    }
+    strbuf_add(&label, member);
+    JS_FreeCString(engine->js, member);
+    if (all->missed.count == all->missed_noted) {
+        errors_add_place(&all->missed_place, engine_here(engine));
+    }
+    strbuf_list_push(&all->missed, label);
+    unmodelled_flush(engine);
+}
+
+static int look_for(JSContext *js, JSPropertyDescriptor *found, JSValueConst object, JSAtom key) {
+    (void)found;
+    watched *self = JS_GetOpaque(object, JS_GetClassID(object));
+    if (!self->is_loaded) {
+        load_real_keys(self);
+    }
+    if (!table_get(&self->real_keys, key)) {
+        return 0;
+    }
+    const bindings *all = bindings_of(self->engine);
+    if (all->is_checking || all->own_key == key) {
+        return 0;
+    }
+    table_take(&self->real_keys, key);
+    if (!is_inherited(self->engine, object, key)) {
+        add_missed(self, key);
+    }
+    JS_FreeAtom(js, key); // the table's reference
+    return 0;
+}
+
+JSValueConst watched_create(scope *s, JSClassID id, JSValueConst prototype, watched fields) {
+    if (s->failed) {
+        return JS_UNDEFINED;
+    }
+    JSValueConst object = scope_hold(s, JS_NewObjectProtoClass(s->js, prototype, id));
+    if (!s->failed) {
+        watched *self = ll_alloc(1, sizeof *self);
+        *self = fields;
+        self->engine = s->engine;
+        self->older = s->bindings->newest_watched;
+        s->bindings->newest_watched = self;
+        JS_SetOpaque(object, self);
+    }
+    return object;
+}
+
+JSValueConst unmodelled_object(scope *s, const char *name) {
+    JSValueConst prototype = scope_prototype(s, scope_object(s));
+    return watched_create(s, WATCHED_CLASS_ID, prototype, (watched){.name = name});
+}
+
+void unmodelled_watch(scope *s, JSValueConst object, const char *name) {
+    JSValueConst prototype = scope_prototype(s, object);
+    scope_inherit(s, object,
+                  watched_create(s, WATCHED_CLASS_ID, prototype, (watched){.name = name}));
+}
+
+// ---- Telling the user
+
+JSValueConst throw_unmodelled(scope *s, const char *what) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, bind_unmodelled(s->engine, what));
+}
+
+void unmodelled_flush(engine *engine) {
+    bindings *all = bindings_of(engine);
+    size_t first = all->missed_noted;
+    size_t end = all->missed.count;
+    if (first == end) {
+        return;
+    }
+    strbuf *note = &all->missed_place;
+    for (size_t i = first; i < end; i++) {
+        if (i > first) {
+            strbuf_add(note, i + 1 == end ? " and " : ", ");
+        }
+        strbuf_join(note, &all->missed.items[i]);
+    }
+    page_note(engine->options.page, "%s %s not modelled by looplab", strbuf_text(note),
+              end - first == 1 ? "is" : "are");
+    strbuf_free(note);
+    all->missed_noted = end;
+}
+
+static bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '$';
+}
+
+// The label of the latest member of this name that was missed, or NULL.
+static const char *find_missed(const bindings *all, const char *name, size_t length) {
+    for (size_t i = all->missed.count; i-- > 0;) {
+        const char *label = all->missed.items[i].data;
+        const char *dot = strrchr(label, '.');
+        const char *member = dot ? dot + 1 : label;
+        if (strlen(member) == length && strncmp(member, name, length) == 0) {
+            return label;
+        }
+    }
+    return NULL;
+}
+
+// QuickJS does not say what was undefined, but places the error just after its name.
+static const char *find_missed_before(const bindings *all, engine_place place) {
+    const char *text = place.source->text;
+    const char *end = engine_character_at(place);
+    while (end > text && strchr(" \t\n.", end[-1])) {
+        end--;
+    }
+    const char *start = end;
+    while (start > text && is_name_character(start[-1])) {
+        start--;
+    }
+    return find_missed(all, start, (size_t)(end - start));
+}
+
+char *unmodelled_explain_error(engine *engine, const char *message, engine_place place) {
+    const bindings *all = bindings_of(engine);
+    const char *quote = message[0] == '\'' ? strchr(message + 1, '\'') : NULL;
+    const char *label = NULL;
+    if (quote && strcmp(quote, "' is not defined") == 0) {
+        label = find_missed(all, message + 1, (size_t)(quote - message - 1));
+        label = label && !strchr(label, '.') ? label : NULL;
+    } else if (place.source && (strncmp(message, "not a ", 6) == 0 ||
+                                strstr(message, " of undefined") || strstr(message, "iterable"))) {
+        label = find_missed_before(all, place);
+    }
+    return label ? ll_format("%s is not modelled by looplab", label) : NULL;
+}
+
+// ---- Life
+
+void unmodelled_start(engine *engine, JSClassCall *call_constructor) {
+    static const JSClassExoticMethods hooks = {.get_own_property = look_for};
+    JSClassDef definition = {.class_name = "Object", .exotic = (JSClassExoticMethods *)&hooks};
+    JS_NewClass(engine->runtime, WATCHED_CLASS_ID, &definition);
+    definition.class_name = "Function";
+    definition.call = call_constructor;
+    JS_NewClass(engine->runtime, CONSTRUCTOR_CLASS_ID, &definition);
+}
+
+void unmodelled_destroy(engine *engine) {
+    bindings *all = bindings_of(engine);
+    unmodelled_flush(engine);
+    strbuf_list_free(&all->missed);
+    while (all->newest_watched) {
+        watched *self = all->newest_watched;
+        all->newest_watched = self->older;
+        for (size_t i = 0; i < self->real_keys.capacity; i++) {
+            if (self->real_keys.slots[i].value) {
+                JS_FreeAtom(engine->js, (JSAtom)self->real_keys.slots[i].key);
+            }
+        }
+        table_clear(&self->real_keys);
+        free(self);
+    }
+}

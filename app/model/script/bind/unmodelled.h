@@ -1,0 +1,24 @@
+// What the real engine has and the model lacks. Such a member is truly absent, so that a feature
+// test takes its fallback, but looking for it is noted by name.
+//
+// Nothing lists them. members/ has the real engines' names for each class, module and global, and
+// whatever of those is looked for and not found is unmodelled. A class needs only its real name.
+#pragma once
+
+#include "app/model/script/bind/scope.h"
+
+// A new object that stands for the one of this name in members/, such as "fs". The name must last.
+JSValueConst unmodelled_object(scope *s, const char *name);
+// The same for an object or function that exists already. It gains one more, empty, prototype.
+void unmodelled_watch(scope *s, JSValueConst object, const char *name);
+// An array of the names that members/ has for it, modelled or not.
+JSValueConst unmodelled_real_names(scope *s, const char *name);
+
+// For a use that cannot be told in advance, such as an option: throws "`what` is not modelled by
+// looplab", and notes that, in case the script swallows it.
+JSValueConst throw_unmodelled(scope *s, const char *what);
+
+// Writes one note of all that has been looked for since the last.
+void unmodelled_flush(engine *engine);
+// A better message, to be freed, for an error that an absent member has caused. Otherwise NULL.
+char *unmodelled_explain_error(engine *engine, const char *message, engine_place place);

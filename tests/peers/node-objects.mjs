@@ -1,0 +1,64 @@
+// Node's objects that looplab models: the name that its C gives each, and how a script gets at it.
+// The members of a class's objects go under NAME.prototype, so those have a sample object too.
+const MODULES = ['assert', 'buffer', 'console', 'crypto', 'fs', 'os', 'path', 'perf_hooks', 'timers',
+  'timers/promises', 'url', 'util', 'worker_threads', 'zlib'];
+
+const stream = (name) => `new (require("stream").${name})()`;
+const CLASSES = {
+  AbortController: 'new AbortController()',
+  AbortSignal: 'AbortSignal.abort()',
+  AssertionError: 'new (require("assert").AssertionError)({})',
+  Blob: 'new Blob()',
+  Buffer: 'Buffer.alloc(0)',
+  Crypto: 'globalThis.crypto',
+  CustomEvent: 'new CustomEvent("")',
+  DOMException: 'new DOMException()',
+  Duplex: stream('Duplex'),
+  Event: 'new Event("")',
+  EventEmitter: 'new (require("events"))()',
+  EventTarget: 'new EventTarget()',
+  Hash: 'require("crypto").createHash("sha1")',
+  Immediate: 'setImmediate(() => {})',
+  MessageChannel: 'new MessageChannel()',
+  MessageEvent: 'new MessageEvent("")',
+  Module: 'new (require("module"))("")',
+  PassThrough: stream('PassThrough'),
+  Performance: 'performance',
+  PerformanceEntry: 'Object.create(PerformanceEntry.prototype)',
+  PerformanceMark: 'performance.mark("")',
+  PerformanceMeasure: 'performance.measure("")',
+  PerformanceObserver: 'new PerformanceObserver(() => {})',
+  PerformanceObserverEntryList: 'Object.create(PerformanceObserverEntryList.prototype)',
+  Readable: stream('Readable'),
+  ReadStream: 'require("fs").createReadStream(process.execPath)',
+  Stream: stream('Stream'),
+  TextDecoder: 'new TextDecoder()',
+  TextEncoder: 'new TextEncoder()',
+  Timeout: 'setTimeout(() => {})',
+  Transform: stream('Transform'),
+  URL: 'new URL("file:")',
+  URLSearchParams: 'new URLSearchParams()',
+  Worker: 'new (require("worker_threads").Worker)("", { eval: true })',
+  Writable: stream('Writable'),
+};
+
+// For a class whose ancestors looplab does not have: the object, and that many of its prototypes.
+const flattened = (sample, depth) => Array.from({ length: depth + 1 },
+  (_, level) => `${'Object.getPrototypeOf('.repeat(level)}${sample}${')'.repeat(level)}`);
+
+export const NODE_OBJECTS = {
+  ...Object.fromEntries(MODULES.map((name) => [name, `require("${name}")`])),
+  ...Object.fromEntries(Object.entries(CLASSES).flatMap(([name, sample]) => [
+    [name, `${sample}.constructor`], [`${name}.prototype`, flattened(sample, 1)]])),
+  'ELDHistogram.prototype': flattened('require("perf_hooks").monitorEventLoopDelay()', 2),
+  'Hash.prototype': flattened(CLASSES.Hash, 6),
+  'MessagePort.prototype': flattened('new MessageChannel().port1', 2),
+  'Stats.prototype': flattened('require("fs").statSync(".")', 2),
+  'process.prototype': 'process',
+  'fs.promises': 'require("fs").promises',
+  'stream/promises': 'require("stream/promises")',
+  'util.types': 'require("util").types',
+  'import.meta': '({ dirname: 0, filename: 0, main: 0, resolve: 0, url: 0 })',
+  Atomics: 'Atomics',
+  require: 'require',
+};
