@@ -11,5 +11,6 @@ subdir('bind')
 subdir('common')
 subdir('web')
 subdir('node')
+subdir('rewrite')
 subdir('stepping')
 app_sources += script_sources

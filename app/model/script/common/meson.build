@@ -15,5 +15,4 @@ script_sources += files(
   'timeline/observer.c',
   'timeline/user_timing.c',
   'url.c',
-  'url_parse.c',
 )
