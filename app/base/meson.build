@@ -1,4 +1,5 @@
 app_sources += files(
+  'background.c',
   'base64.c',
   'file_name.c',
   'process.c',

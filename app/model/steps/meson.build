@@ -7,4 +7,3 @@ app_sources += files(
   'reference_run.c',
   'writer.c',
 )
-app_sources += files('../../base/background.c')
