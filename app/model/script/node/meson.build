@@ -19,6 +19,7 @@ script_sources += files(
   'modules/events.c',
   'modules/events_async.c',
   'modules/histogram.c',
+  'modules/listeners.c',
   'modules/os.c',
   'modules/path.c',
   'modules/perf_hooks.c',

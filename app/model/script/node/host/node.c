@@ -8,9 +8,6 @@
 #include "app/model/script/node/modules/modules.h"
 #include "app/model/script/node/threads/threads.h"
 
-// Counting references frees most things. The search for cycles can wait until this much is in use.
-enum { FIRST_COLLECTION = 64 << 20 };
-
 // Node sets up its streams when they are first written to.
 #define FIRST_OUTPUT_TIME (5 * LL_MS)
 
@@ -137,7 +134,7 @@ node *node_create(node_process *process, ll_loop *loop, const script_source *sou
                    .exit_code = JS_UNDEFINED};
     self->engine =
         engine_create(&(engine_options){&host, self, process->page, loop, process->source, parent});
-    JS_SetGCThreshold(JS_GetRuntime(engine_js(self->engine)), FIRST_COLLECTION);
+
     common_install(self->engine);
     scope s;
     scope_begin(&s, self->engine);

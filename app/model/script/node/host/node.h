@@ -23,6 +23,7 @@ typedef struct {
     atomic_int workers;
     pthread_mutex_t lock;
     waiter *waiters; // in Atomics.wait(), oldest first
+    ll_time slept;   // by those that have returned from it
 } node_process;
 
 struct node {

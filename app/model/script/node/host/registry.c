@@ -103,9 +103,22 @@ static JSValueConst make_process(scope *s) {
     return modules_get(s, "process");
 }
 
+// QuickJS has no `using`, but scripts call a timer's Symbol.dispose by hand too.
+static void add_symbol(scope *s, const char *name) {
+    JSValueConst symbols = engine_builtin(s->engine, BUILTIN_SYMBOL);
+    if (JS_IsUndefined(scope_get(s, symbols, name))) {
+        JSValueConst symbol =
+            scope_call(s, symbols, JS_UNDEFINED, ARGS(scope_format(s, "Symbol.%s", name)));
+        scope_define(s, symbols, scope_string(s, name), symbol, 0);
+    }
+}
+
 void modules_install_globals(scope *s) {
     JSValueConst global = engine_global(s->engine);
     scope_put(s, global, "global", global);
+    add_symbol(s, "dispose");
+    add_symbol(s, "asyncDispose");
+    define_lazily(s, global, "navigator", os_navigator, 0);
     timers_install(s);
     define_lazily(s, global, "process", make_process, 0);
     for (size_t i = 0; i < LL_COUNT(globals); i++) {
@@ -114,5 +127,5 @@ void modules_install_globals(scope *s) {
     define_unmodelled(s, global, "",
                       "fetch Headers Request Response FormData WebSocket BroadcastChannel "
                       "ReadableStream WritableStream "
-                      "TransformStream navigator=");
+                      "TransformStream ");
 }

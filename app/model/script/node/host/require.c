@@ -60,7 +60,7 @@ bool require_is_module(scope *s, script_source *source) {
     if (strcmp(source->name, s->node->source->name) != 0 &&
         (strstr(source->text, "import") || strstr(source->text, "export") ||
          strstr(source->text, "await"))) {
-        free(script_check(source, SCRIPT_NODE));
+        engine_detect_module(s->engine, source);
     }
     return source->module;
 }

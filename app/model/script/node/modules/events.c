@@ -1,14 +1,16 @@
-// EventEmitter. Listeners are kept as Node keeps them, in `_events`: a function, or an array.
+// EventEmitter. Its listeners are in `_events`, by event: see listeners.h.
 #include "app/model/script/node/modules/events.h"
 
-#include <math.h>
+#include <assert.h>
 
 #include "app/model/script/common/events.h"
+#include "app/model/script/node/modules/listeners.h"
 
 enum { ADD_FIRST = 1, ADD_ONCE = 2, DEFAULT_MAX_LISTENERS = 10, EMIT_MAX_ARGUMENTS = 3 };
 
 bool emitter_emit(scope *s, JSValueConst emitter, const char *event, int count,
                   JSValueConst *arguments) {
+    assert(count <= EMIT_MAX_ARGUMENTS);
     JSValue all[1 + EMIT_MAX_ARGUMENTS] = {scope_string(s, event)};
     for (int i = 0; i < count; i++) {
         all[i + 1] = scope_keep(s, arguments[i]);
@@ -25,27 +27,32 @@ static JSValueConst stored_for(scope *s, JSValueConst emitter, JSValueConst even
     return scope_lookup(s, scope_get(s, emitter, "_events"), event);
 }
 
-static uint32_t count_in(scope *s, JSValueConst stored) {
-    return scope_is_function(s, stored) ? 1 : scope_length(s, stored);
-}
-
-static JSValueConst listener_at(scope *s, JSValueConst stored, uint32_t index) {
-    return scope_is_function(s, stored) ? stored : scope_at(s, stored, index);
-}
-
-// What once() wrapped.
-static JSValueConst original_of(scope *s, JSValueConst listener) {
-    JSValueConst inner = scope_get(s, listener, "listener");
-    return JS_IsUndefined(inner) ? listener : inner;
-}
-
 size_t emitter_count(scope *s, JSValueConst emitter, const char *event) {
-    return count_in(s, stored_for(s, emitter, scope_string(s, event)));
+    return listeners_count(s, stored_for(s, emitter, scope_string(s, event)));
 }
 
 static void forget_all(scope *s, JSValueConst emitter) {
     scope_set(s, emitter, "_events", scope_dictionary(s));
     scope_set(s, emitter, "_eventsCount", number_value(0));
+}
+
+static void expect_boolean(scope *s, JSValueConst value, const char *name) {
+    if (!JS_IsBool(value)) {
+        throw_type_error(s, name, "of type boolean", value);
+    }
+}
+
+static JSValue *default_capture(scope *s) {
+    static const char key;
+    return engine_slot(s->engine, &key);
+}
+
+static JSValueConst access_default_capture(scope *s) {
+    if (s->count > 0) {
+        expect_boolean(s, s->arguments[0], "EventEmitter.captureRejections");
+        scope_store(s, default_capture(s), s->failed ? *default_capture(s) : s->arguments[0]);
+    }
+    return bool_value(scope_truth(s, *default_capture(s)));
 }
 
 void emitter_init(scope *s, JSValueConst emitter, JSValueConst options) {
@@ -54,8 +61,10 @@ void emitter_init(scope *s, JSValueConst emitter, JSValueConst options) {
     }
     scope_set(s, emitter, "_maxListeners", scope_get(s, emitter, "_maxListeners"));
     JSValueConst captures = scope_get(s, options, "captureRejections");
-    if (!scope_truth(s, captures)) {
-        captures = scope_get(s, class_constructor(s, &emitter_class), "captureRejections");
+    if (scope_truth(s, captures)) {
+        expect_boolean(s, captures, "options.captureRejections");
+    } else {
+        captures = *default_capture(s);
     }
     scope_define(s, emitter, scope_symbol(s, "shapeMode"), JS_FALSE, JS_PROP_C_W_E);
     scope_define(s, emitter, scope_symbol(s, "kCapture"), bool_value(scope_truth(s, captures)),
@@ -83,17 +92,21 @@ static void store_for(scope *s, JSValueConst event, JSValueConst stored) {
     scope_set(s, s->self, "_eventsCount", number_value(count + change));
 }
 
+static JSValueConst limit_of(scope *s, JSValueConst emitter) {
+    JSValueConst own = scope_get(s, emitter, "_maxListeners");
+    if (!JS_IsUndefined(own)) {
+        return own;
+    }
+    return scope_get(s, class_constructor(s, &emitter_class), "defaultMaxListeners");
+}
+
 static JSValueConst max_listeners(scope *s) {
-    JSValueConst own = scope_get(s, s->magic ? scope_argument(s, 0) : s->self, "_maxListeners");
-    return JS_IsUndefined(own)
-               ? scope_get(s, class_constructor(s, &emitter_class), "defaultMaxListeners")
-               : own;
+    return limit_of(s, s->self);
 }
 
 static void warn_of_leak(scope *s, JSValueConst event, JSValueConst list) {
-    s->magic = 0;
-    double most = scope_number(s, max_listeners(s));
-    uint32_t count = scope_length(s, list);
+    double most = scope_number(s, limit_of(s, s->self));
+    uint32_t count = listeners_count(s, list);
     if (most > 0 && count > most && !scope_truth(s, scope_get(s, list, "warned"))) {
         inspect_options brief = scope_inspector(s)->defaults;
         brief.depth = -1;
@@ -139,18 +152,16 @@ JSValueConst emitter_add(scope *s) {
         return add_once(s, event, listener);
     }
     if (emitter_count(s, s->self, "newListener") > 0) {
-        emitter_emit(s, s->self, "newListener", ARGS(event, original_of(s, listener)));
+        emitter_emit(s, s->self, "newListener", ARGS(event, listener_unwrap(s, listener)));
     }
-    JSValueConst stored = stored_for(s, s->self, event);
-    if (JS_IsUndefined(stored)) {
-        store_for(s, event, listener);
-        return s->self;
+    JSValueConst before = stored_for(s, s->self, event);
+    JSValueConst after = listeners_add(s, before, listener, s->magic & ADD_FIRST);
+    if (!scope_same(s, before, after)) {
+        store_for(s, event, after);
     }
-    if (scope_is_function(s, stored)) {
-        store_for(s, event, stored = scope_array(s, ARGS(stored)));
+    if (!JS_IsUndefined(before)) {
+        warn_of_leak(s, event, after);
     }
-    scope_invoke(s, stored, s->magic & ADD_FIRST ? "unshift" : "push", ARGS(listener));
-    warn_of_leak(s, event, stored);
     return s->self;
 }
 
@@ -158,27 +169,18 @@ JSValueConst emitter_remove(scope *s) {
     JSValueConst event = scope_argument(s, 0);
     JSValueConst listener = scope_argument(s, 1);
     expect_function(s, listener, "listener");
-    JSValueConst stored = stored_for(s, s->self, event);
-    uint32_t count = count_in(s, stored);
-    size_t mark = s->held_count;
-    // The last match goes. A wrapper of once() has only one, and is likeliest to stand first.
-    bool is_wrapper = !scope_same(s, original_of(s, listener), listener);
-    for (uint32_t step = 0; step < count && scope_goes_on(s); step++, scope_rewind(s, mark)) {
-        uint32_t i = is_wrapper ? step : count - 1 - step;
-        JSValueConst found = listener_at(s, stored, i);
-        if (!scope_same(s, found, listener) && !scope_same(s, original_of(s, found), listener)) {
-            continue;
-        }
-        if (count > 2) {
-            scope_invoke(s, stored, "splice", ARGS(number_value(i), number_value(1)));
-        } else {
-            store_for(s, event, count == 2 ? scope_at(s, stored, 1 - i) : JS_UNDEFINED);
-        }
-        if (emitter_count(s, s->self, "removeListener") > 0) {
-            emitter_emit(s, s->self, "removeListener",
-                         ARGS(event, count > 1 ? listener : original_of(s, found)));
-        }
-        break;
+    JSValueConst removed = JS_UNDEFINED;
+    JSValueConst before = stored_for(s, s->self, event);
+    JSValueConst after = listeners_remove(s, before, listener, &removed);
+    if (JS_IsUndefined(removed)) {
+        return s->self;
+    }
+    if (!scope_same(s, before, after)) {
+        store_for(s, event, after);
+    }
+    if (emitter_count(s, s->self, "removeListener") > 0) {
+        emitter_emit(s, s->self, "removeListener",
+                     ARGS(event, JS_IsUndefined(after) ? listener_unwrap(s, removed) : listener));
     }
     return s->self;
 }
@@ -189,9 +191,9 @@ static JSValueConst event_names(scope *s) {
 
 // One by one, for the sake of whatever listens to "removeListener".
 static void remove_each(scope *s, JSValueConst event) {
-    JSValueConst stored = stored_for(s, s->self, event);
-    for (uint32_t i = count_in(s, stored); i-- > 0 && !s->failed;) {
-        scope_invoke(s, s->self, "removeListener", ARGS(event, listener_at(s, stored, i)));
+    JSValueConst all = listeners_copy(s, stored_for(s, s->self, event));
+    for (uint32_t i = scope_length(s, all); i-- > 0 && !s->failed;) {
+        scope_invoke(s, s->self, "removeListener", ARGS(event, scope_at(s, all, i)));
     }
 }
 
@@ -214,31 +216,28 @@ JSValueConst emitter_remove_all(scope *s) {
     return s->self;
 }
 
-static JSValueConst copy_listeners(scope *s, JSValueConst stored, bool unwrapped) {
-    JSValueConst copy = scope_array(s, NO_ARGS);
-    size_t mark = s->held_count;
-    for (uint32_t i = 0, count = count_in(s, stored); i < count && scope_goes_on(s); i++) {
-        JSValueConst listener = listener_at(s, stored, i);
-        scope_push(s, copy, unwrapped ? original_of(s, listener) : listener);
-        scope_rewind(s, mark);
-    }
-    return copy;
-}
-
+// With a true magic, once()'s wrappers are taken off.
 static JSValueConst listeners(scope *s) {
-    return copy_listeners(s, stored_for(s, s->self, scope_argument(s, 0)), s->magic);
+    JSValueConst all = listeners_copy(s, stored_for(s, s->self, scope_argument(s, 0)));
+    for (uint32_t i = 0; s->magic && i < scope_length(s, all); i++) {
+        scope_define(s, all, number_value(i), listener_unwrap(s, scope_at(s, all, i)),
+                     JS_PROP_C_W_E);
+    }
+    return all;
 }
 
 static JSValueConst listener_count(scope *s) {
     JSValueConst stored = stored_for(s, s->self, scope_argument(s, 0));
-    uint32_t count = count_in(s, stored);
+    uint32_t count = listeners_count(s, stored);
     if (is_nullish(scope_argument(s, 1))) {
         return number_value(count);
     }
-    JSValueConst all = copy_listeners(s, stored, true);
+    JSValueConst all = listeners_copy(s, stored);
     uint32_t matches = 0;
     for (uint32_t i = 0; i < count && !s->failed; i++) {
-        matches += scope_same(s, scope_at(s, all, i), s->arguments[1]);
+        JSValueConst each = scope_at(s, all, i);
+        matches += scope_same(s, each, s->arguments[1]) ||
+                   scope_same(s, listener_unwrap(s, each), s->arguments[1]);
     }
     return number_value(matches);
 }
@@ -292,9 +291,10 @@ static JSValueConst emit(scope *s) {
     JSValueConst event = scope_argument(s, 0);
     bool is_error = scope_is_string(s, event, "error");
     if (is_error &&
-        count_in(s, stored_for(s, s->self, scope_symbol(s, "events.errorMonitor"))) > 0) {
-        scope_invoke(s, s->self, "emit",
-                     ARGS(scope_symbol(s, "events.errorMonitor"), scope_argument(s, 1)));
+        listeners_count(s, stored_for(s, s->self, scope_symbol(s, "events.errorMonitor"))) > 0) {
+        JSValueConst arguments = scope_array(s, REST(s, 1));
+        scope_invoke(s, arguments, "unshift", ARGS(scope_symbol(s, "events.errorMonitor")));
+        scope_apply(s, scope_get(s, s->self, "emit"), s->self, arguments);
     }
     JSValueConst stored = stored_for(s, s->self, event);
     if (JS_IsUndefined(stored)) {
@@ -304,56 +304,100 @@ static JSValueConst emit(scope *s) {
         call_listener(s, stored);
         return JS_TRUE;
     }
-    // The scope's hold on them is the copy, so that adding or removing one leaves this round alone.
-    uint32_t count = scope_length(s, stored);
-    size_t first = s->held_count;
-    for (uint32_t i = 0; i < count && scope_goes_on(s); i++) {
-        scope_at(s, stored, i);
-    }
-    for (size_t i = first, mark = s->held_count; i < mark && !s->failed; i++) {
-        call_listener(s, s->held[i]);
+    // Adding or removing a listener leaves this round alone.
+    JSValueConst all = listeners_copy(s, stored);
+    size_t mark = s->held_count;
+    for (uint32_t i = 0, count = scope_length(s, all); i < count && scope_goes_on(s); i++) {
+        call_listener(s, scope_at(s, all, i));
         scope_rewind(s, mark);
     }
     return JS_TRUE;
 }
 
+static JSValueConst expect_limit(scope *s, JSValueConst limit, const char *name) {
+    if (!JS_IsNumber(limit)) {
+        throw_type_error(s, name, "of type number", limit);
+    } else if (!(scope_number(s, limit) >= 0)) {
+        throw_error(s, RANGE_ERROR, "ERR_OUT_OF_RANGE",
+                    "The value of \"%s\" is out of range. It must be >= 0. Received %s", name,
+                    scope_inspect(s, limit, NULL));
+    }
+    return limit;
+}
+
+static JSValueConst access_default_limit(scope *s) {
+    static const char key;
+    JSValue *limit = engine_slot(s->engine, &key);
+    if (s->count > 0) {
+        expect_limit(s, s->arguments[0], "defaultMaxListeners");
+        *limit = s->failed ? *limit : s->arguments[0];
+    }
+    return JS_IsUndefined(*limit) ? number_value(DEFAULT_MAX_LISTENERS) : *limit;
+}
+
 static JSValueConst set_max_listeners(scope *s) {
-    JSValueConst most = scope_argument(s, 0);
-    if (!JS_IsNumber(most) || !isinf(scope_number(s, most))) {
-        expect_integer(s, most, "setMaxListeners", 0, 0x1p53);
+    scope_set(s, s->self, "_maxListeners",
+              expect_limit(s, scope_argument(s, 0), "setMaxListeners"));
+    return s->self;
+}
+
+// An EventTarget has no limit here, as it never warns.
+static JSValueConst set_max_listeners_of(scope *s) {
+    if (JS_IsUndefined(scope_argument(s, 0))) {
+        return JS_UNDEFINED;
     }
-    if (!s->magic) {
-        scope_set(s, s->self, "_maxListeners", most);
-        return s->self;
-    }
-    if (s->count < 2) {
-        scope_set(s, class_constructor(s, &emitter_class), "defaultMaxListeners", most);
+    expect_limit(s, s->arguments[0], "setMaxListeners");
+    if (s->count == 1) {
+        access_default_limit(s);
     }
     for (int i = 1; i < s->count; i++) {
-        scope_set(s, s->arguments[i], "_maxListeners", most);
+        if (bind_data(s->engine, s->arguments[i], &event_target_class)) {
+            scope_hide(s, s->arguments[i], "_maxListeners", s->arguments[0]);
+        } else if (scope_is_function(s, scope_get(s, s->arguments[i], "setMaxListeners"))) {
+            scope_invoke(s, s->arguments[i], "setMaxListeners", ARGS(s->arguments[0]));
+        } else {
+            throw_type_error(s, "eventTargets", "an instance of EventEmitter or EventTarget",
+                             s->arguments[i]);
+        }
     }
     return JS_UNDEFINED;
 }
 
-static JSValueConst ask_emitter(scope *s) {
-    if (bind_data(s->engine, scope_argument(s, 0), &event_target_class)) {
+// Whether the first argument is an EventTarget. Unless it is that or an emitter, this throws.
+static bool is_given_target(scope *s) {
+    bool is_target = bind_data(s->engine, scope_argument(s, 0), &event_target_class) != NULL;
+    if (!is_target && !scope_is_function(s, scope_get(s, scope_argument(s, 0), "listeners"))) {
+        throw_type_error(s, "emitter", "an instance of EventEmitter or EventTarget",
+                         scope_argument(s, 0));
+    }
+    return is_target;
+}
+
+static JSValueConst max_listeners_of(scope *s) {
+    is_given_target(s);
+    return limit_of(s, scope_argument(s, 0));
+}
+
+// With a true magic it gives the listeners, and otherwise their number.
+static JSValueConst listeners_of(scope *s) {
+    if (is_given_target(s)) {
         return throw_unmodelled(s, "Asking for an EventTarget's listeners");
     }
     return scope_invoke(s, scope_argument(s, 0), s->magic ? "listeners" : "listenerCount",
-                        REST(s, 1));
+                        ARGS(scope_argument(s, 1)));
 }
 
 static const member members[] = {
     METHOD("setMaxListeners", set_max_listeners),
     METHOD("getMaxListeners", max_listeners),
     METHOD("emit", emit),
-    METHOD("addListener", emitter_add),
+
     METHOD("on", emitter_add),
     METHOD_AS("prependListener", emitter_add, ADD_FIRST),
     METHOD_AS("once", emitter_add, ADD_ONCE),
     METHOD_AS("prependOnceListener", emitter_add, ADD_FIRST | ADD_ONCE),
     METHOD("removeListener", emitter_remove),
-    METHOD("off", emitter_remove),
+
     METHOD("removeAllListeners", emitter_remove_all),
     METHOD_AS("listeners", listeners, true),
     METHOD_AS("rawListeners", listeners, false),
@@ -365,10 +409,12 @@ static const member members[] = {
 static const member statics[] = {
     METHOD("once", events_once),
     METHOD("on", events_on),
-    METHOD_AS("getEventListeners", ask_emitter, true),
-    METHOD_AS("listenerCount", ask_emitter, false),
-    METHOD_AS("getMaxListeners", max_listeners, true),
-    METHOD_AS("setMaxListeners", set_max_listeners, true),
+    METHOD_AS("getEventListeners", listeners_of, true),
+    METHOD_AS("listenerCount", listeners_of, false),
+    METHOD("getMaxListeners", max_listeners_of),
+    METHOD("setMaxListeners", set_max_listeners_of),
+    ACCESSOR("captureRejections", access_default_capture, 0),
+    ACCESSOR("defaultMaxListeners", access_default_limit, 0),
     {0},
 };
 
@@ -377,13 +423,22 @@ const node_class emitter_class = {.bound = {.name = "EventEmitter"},
                                   .members = members,
                                   .statics = statics};
 
+void emitter_add_aliases(scope *s, JSValueConst prototype) {
+    scope_put(s, prototype, "addListener", scope_get(s, prototype, "on"));
+    scope_put(s, prototype, "off", scope_get(s, prototype, "removeListener"));
+}
+
 JSValueConst events_module(scope *s) {
+    JSValueConst prototype = class_prototype(s, &emitter_class);
+    scope_put(s, prototype, "_events", JS_UNDEFINED);
+    scope_put(s, prototype, "_eventsCount", number_value(0));
+    scope_put(s, prototype, "_maxListeners", JS_UNDEFINED);
+    emitter_add_aliases(s, prototype);
     JSValueConst exports = class_constructor(s, &emitter_class);
     scope_put(s, exports, "EventEmitter", exports);
     scope_put(s, exports, "errorMonitor", scope_symbol(s, "events.errorMonitor"));
     scope_put(s, exports, "captureRejectionSymbol", scope_symbol(s, "nodejs.rejection"));
-    scope_put(s, exports, "captureRejections", JS_FALSE);
-    scope_put(s, exports, "defaultMaxListeners", number_value(DEFAULT_MAX_LISTENERS));
+
     define_unmodelled(s, exports, "events", "addAbortListener EventEmitterAsyncResource");
     return exports;
 }

@@ -16,6 +16,8 @@ void emitter_listen(scope *s, JSValueConst emitter, const char *method, const ch
                     JSValueConst listener);
 size_t emitter_count(scope *s, JSValueConst emitter, const char *event);
 
+// Makes `addListener` and `off` the very functions that `on` and `removeListener` are.
+void emitter_add_aliases(scope *s, JSValueConst prototype);
 // EventEmitter's own methods, for those that override them. The magic must be 0.
 native emitter_add, emitter_remove, emitter_remove_all;
 // events.once() and events.on().

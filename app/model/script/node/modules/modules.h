@@ -50,4 +50,5 @@ const char *path_argument(scope *s, JSValueConst value);
 // What process.cwd() is: the script's folder.
 const char *path_cwd(const scope *s);
 
+native os_navigator;      // the global `navigator`
 native histogram_monitor; // monitorEventLoopDelay()

@@ -34,6 +34,19 @@ static const member members[] = {
     {0},
 };
 
+static const node_class navigator_class = {.bound = {.name = "Navigator"}};
+
+JSValueConst os_navigator(scope *s) {
+    JSValueConst navigator = class_instance(s, &navigator_class);
+    JSValueConst language = scope_string(s, "en-US");
+    scope_hide(s, navigator, "hardwareConcurrency", number_value(PROCESSORS));
+    scope_hide(s, navigator, "language", language);
+    scope_hide(s, navigator, "languages", scope_array(s, ARGS(language)));
+    scope_hide(s, navigator, "userAgent", scope_string(s, "Node.js/24"));
+    scope_hide(s, navigator, "platform", scope_string(s, "Linux x86_64"));
+    return navigator;
+}
+
 JSValueConst os_module(scope *s) {
     JSValueConst exports = scope_object(s);
     define_members(s, exports, members);

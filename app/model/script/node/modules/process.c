@@ -40,6 +40,9 @@ static JSValueConst emit_warning(scope *s) {
         throw_type_error(s, "warning", "of type string or an instance of Error",
                          scope_argument(s, 0));
     }
+    if (!JS_IsUndefined(type) && !JS_IsObject(type)) {
+        expect_string(s, type, "type");
+    }
     JSValueConst warning = queue_warning(s, JS_IsObject(type) ? scope_get(s, type, "type") : type,
                                          scope_argument(s, 0));
     if (JS_IsString(code)) {
@@ -94,6 +97,10 @@ static JSValueConst high_resolution_time(scope *s) {
     }
     if (!JS_IsUndefined(since) && scope_kind(s, since) != KIND_ARRAY) {
         throw_type_error(s, "time", "an instance of Array", since);
+    } else if (!JS_IsUndefined(since) && scope_length(s, since) != 2) {
+        throw_error(s, RANGE_ERROR, "ERR_OUT_OF_RANGE",
+                    "The value of \"time\" is out of range. It must be 2. Received %u",
+                    scope_length(s, since));
     }
     ll_time whole_seconds = now / LL_SECOND;
     double seconds = (double)whole_seconds - scope_clamp(s, scope_at(s, since, 0), 0, INFINITY, 0);
@@ -108,13 +115,39 @@ static JSValueConst uptime(scope *s) {
     return number_value(ll_time_to_ms(engine_read_clock(s->engine)) / 1000);
 }
 
+// What an earlier reading has under that name, or 0 without one.
+static double earlier_usage(scope *s, const char *name) {
+    if (!scope_truth(s, scope_argument(s, 0))) {
+        return 0;
+    }
+    JSValueConst value = scope_get(s, s->arguments[0], name);
+    if (!JS_IsNumber(value)) {
+        throw_type_error(s, "prevValue", "a result of process.cpuUsage()", s->arguments[0]);
+    } else if (!(scope_number(s, value) >= 0)) {
+        throw_error(s, RANGE_ERROR, "ERR_INVALID_ARG_VALUE",
+                    "The property 'prevValue.%s' is invalid", name);
+    }
+    return scope_number(s, value);
+}
+
+// The time that all the process's threads have spent in tasks, less what they slept of it.
 static JSValueConst cpu_usage(scope *s) {
-    ll_time busy = ll_track_busy(ll_loop_track(s->node->loop), engine_read_clock(s->engine));
-    double before = scope_clamp(s, scope_get(s, scope_argument(s, 0), "user"), 0, INFINITY, 0);
+    ll_record *record = page_record(s->node->process->page);
+    ll_time now = engine_read_clock(s->engine);
+    ll_time busy = -atomics_time_asleep(s->node->process, now);
+    ll_track *track = NULL;
+    for (size_t i = 0; (track = ll_record_track(record, i)); i++) {
+        busy += ll_track_busy(track, now);
+    }
+    double microseconds = trunc(ll_time_to_ms(busy) * 1000);
     JSValueConst usage = scope_object(s);
-    scope_put(s, usage, "user", number_value(trunc(ll_time_to_ms(busy) * 1000) - before));
-    scope_put(s, usage, "system", number_value(0));
+    scope_put(s, usage, "user", number_value(fmax(0, microseconds - earlier_usage(s, "user"))));
+    scope_put(s, usage, "system", number_value(0 - earlier_usage(s, "system")));
     return usage;
+}
+
+static JSValueConst is_exiting(scope *s) {
+    return bool_value(s->node->is_exiting);
 }
 
 // QuickJS's own figures, which are smaller than V8's. With a true magic it is rss().
@@ -170,6 +203,7 @@ static JSValueConst make_stream(scope *s) {
 static const member members[] = {
     METHOD("nextTick", next_tick),
     METHOD("exit", exit_process),
+    ACCESSOR("_exiting", is_exiting, 0),
     ACCESSOR("exitCode", access_exit_code, 0),
     METHOD("emitWarning", emit_warning),
     METHOD_AS("hrtime", high_resolution_time, false),

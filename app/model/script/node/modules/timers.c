@@ -1,10 +1,9 @@
 // Timers and immediates. The order in which they run is the loop's business: loop/node.h.
 #include <math.h>
 
+#include "app/base/table.h"
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/node/modules/modules.h"
-
-enum { ID_FAMILY = 0 };
 
 typedef struct timer_job timer_job;
 
@@ -29,18 +28,25 @@ typedef struct {
     size_t active[TIMER_IMMEDIATE + 1]; // by kind, of those that keep the loop alive
     bool warned_of_negative;
     bool warned_of_nan;
-} timer_counts;
+    uint32_t last_id;
+    table by_id; // those that have both an id and a job
+} timer_state;
 
 static const node_class timeout_class;
 static const node_class immediate_class;
 
-static timer_counts *counts_of(engine *engine) {
-    return engine_state(engine, &timeout_class.members, sizeof(timer_counts), NULL);
+static void release_state(engine *engine, void *state) {
+    (void)engine;
+    table_clear(&((timer_state *)state)->by_id);
+}
+
+static timer_state *state_of(engine *engine) {
+    return engine_state(engine, &timeout_class.members, sizeof(timer_state), release_state);
 }
 
 static void count_timer(timer *self, int change) {
     if (self->job && !self->is_unref) {
-        counts_of(self->object.engine)->active[self->kind] += (size_t)change;
+        state_of(self->object.engine)->active[self->kind] += (size_t)change;
     }
 }
 
@@ -49,17 +55,32 @@ static void finish_job(callback *done) {
     if (self && self->job == (timer_job *)done) {
         count_timer(self, -1);
         self->job = NULL;
+        if (self->id) {
+            table_take(&state_of(done->engine)->by_id, self->id);
+        }
+    }
+}
+
+// An immediate is over as it starts, unlike a timer, which its own callback may refresh.
+static void run_immediate(ll_loop *loop, ll_job *job) {
+    finish_job((callback *)job);
+    callback_run(loop, job);
+}
+
+static void index_by_id(timer *self) {
+    if (self->id && self->job) {
+        table_put(&state_of(self->object.engine)->by_id, self->id, self);
     }
 }
 
 static void schedule(scope *s, timer *self) {
     ll_job *job = &self->job->callback.job;
-    ll_time delay = ll_time_from_ms(self->delay);
     if (self->kind == TIMER_IMMEDIATE) {
         ll_node_set_immediate(s->node->loop, job);
+    } else if (self->kind == TIMER_ONCE) {
+        ll_node_set_timeout(s->node->loop, job, ll_time_from_ms(self->delay));
     } else {
-        (self->kind == TIMER_ONCE ? ll_node_set_timeout : ll_node_set_interval)(s->node->loop, job,
-                                                                                delay);
+        ll_node_set_interval(s->node->loop, job, ll_time_from_ms(self->delay));
     }
 }
 
@@ -77,6 +98,10 @@ static void start_job(scope *s, timer *self, int count, JSValueConst *arguments)
     self->job = (timer_job *)made;
     self->job->timer = self;
     count_timer(self, 1);
+    index_by_id(self);
+    if (self->kind == TIMER_IMMEDIATE) {
+        made->job.run = run_immediate;
+    }
     schedule(s, self);
 }
 
@@ -91,15 +116,16 @@ static double checked_delay(scope *s, JSValueConst given) {
     if (delay >= 0 && delay <= INT32_MAX) {
         return fmax(delay, 1);
     }
-    timer_counts *counts = counts_of(s->engine);
-    bool *warned = isnan(delay) ? &counts->warned_of_nan : &counts->warned_of_negative;
+    timer_state *state = state_of(s->engine);
     if (delay > 0) {
         warn_of_delay(s, delay, "TimeoutOverflowWarning",
                       "does not fit into a 32-bit signed integer");
-    } else if (!*warned) {
-        *warned = true;
-        warn_of_delay(s, delay, isnan(delay) ? "TimeoutNaNWarning" : "TimeoutNegativeWarning",
-                      isnan(delay) ? "is not a number" : "is a negative number");
+    } else if (delay < 0 && !state->warned_of_negative) {
+        state->warned_of_negative = true;
+        warn_of_delay(s, delay, "TimeoutNegativeWarning", "is a negative number");
+    } else if (isnan(delay) && !state->warned_of_nan) {
+        state->warned_of_nan = true;
+        warn_of_delay(s, delay, "TimeoutNaNWarning", "is not a number");
     }
     return 1;
 }
@@ -149,9 +175,10 @@ bool timer_clear(scope *s, JSValueConst value) {
 static JSValueConst clear_timeout(scope *s) {
     JSValueConst given = scope_argument(s, 0);
     if (JS_IsNumber(given) || JS_IsString(given)) {
-        callback *found =
-            callback_find(s->engine, ID_FAMILY, (uint32_t)scope_clamp(s, given, 0, UINT32_MAX, 0));
-        given = found ? scope_keep(s, found->self) : JS_UNDEFINED;
+        double id = scope_clamp(s, given, 0, UINT32_MAX, 0);
+        timer *found = table_get(&state_of(s->engine)->by_id, (uint64_t)id);
+        given =
+            found && id == scope_number(s, given) ? scope_keep(s, value_of(found)) : JS_UNDEFINED;
     }
     if (class_data(s, given, s->magic ? &immediate_class : &timeout_class)) {
         timer_clear(s, given);
@@ -187,8 +214,7 @@ static JSValueConst change_ref(scope *s) {
 
 static JSValueConst has_ref(scope *s) {
     const timer *self = s->data;
-    bool has_started = !self->job || self->job->callback.job.running;
-    return bool_value(!self->is_unref && !(self->kind == TIMER_IMMEDIATE && has_started));
+    return bool_value(!self->is_unref && (self->job || self->kind != TIMER_IMMEDIATE));
 }
 
 // Called with the timer's own arguments.
@@ -202,7 +228,7 @@ static JSValueConst refresh(scope *s) {
     if (self->job) {
         schedule(s, self);
     } else if (!JS_IsUndefined(self->function)) {
-        self->id = 0;
+
         scope_apply(s, define_closure(s, restart, 0, ARGS(s->self)), JS_UNDEFINED, self->arguments);
     }
     return s->self;
@@ -210,8 +236,9 @@ static JSValueConst refresh(scope *s) {
 
 static JSValueConst to_number(scope *s) {
     timer *self = s->data;
-    if (self->id == 0 && self->job) {
-        self->id = callback_register(&self->job->callback, ID_FAMILY);
+    if (self->id == 0) {
+        self->id = ++state_of(s->engine)->last_id;
+        index_by_id(self);
     }
     return number_value(self->id);
 }
@@ -244,15 +271,15 @@ static JSValueConst describe(scope *s) {
                         scope_inspect(s, shown, NULL));
 }
 
-static size_t timers_count(engine *engine, timer_kind kind) {
-    return counts_of(engine)->active[kind];
-}
-
 JSValueConst timers_active(scope *s) {
+    if (s->node->first_port || s->node->process->pool) {
+        engine_note(s->engine, "process.getActiveResourcesInfo() lists only timers: ports and the "
+                               "pool's requests in it are not modelled by looplab");
+    }
     JSValueConst names = scope_array(s, NO_ARGS);
     for (timer_kind kind = TIMER_ONCE; kind <= TIMER_IMMEDIATE; kind++) {
         JSValueConst name = scope_string(s, kind == TIMER_IMMEDIATE ? "Immediate" : "Timeout");
-        for (size_t i = 0; i < timers_count(s->engine, kind); i++) {
+        for (size_t i = 0; i < state_of(s->engine)->active[kind]; i++) {
             scope_push(s, names, name);
         }
     }

@@ -1,10 +1,21 @@
-// The two ends of a stream's life: _construct(), and destroy() with its "error" and "close".
+// Opening a stream with _construct(), and closing it with destroy(), "error" and "close".
 #include "app/model/script/node/stream/stream.h"
 
 void stream_keep_error(scope *s, stream *self, JSValueConst error) {
     if (scope_truth(s, error) && JS_IsUndefined(self->error)) {
         scope_store(s, &self->error, error);
     }
+}
+
+JSValueConst stream_combine_errors(scope *s, JSValueConst outer, JSValueConst inner) {
+    if (!scope_truth(s, outer) || !scope_truth(s, inner) || scope_same(s, outer, inner)) {
+        return scope_truth(s, inner) ? inner : outer;
+    }
+    JSValueConst both =
+        scope_construct(s, engine_builtin(s->engine, BUILTIN_AGGREGATE_ERROR),
+                        ARGS(scope_array(s, ARGS(outer, inner)), scope_get(s, outer, "message")));
+    scope_put(s, both, "code", scope_get(s, outer, "code"));
+    return both;
 }
 
 static void emit_error(scope *s, stream *self, JSValueConst error) {
@@ -92,7 +103,7 @@ JSValueConst stream_undo_destroy(scope *s) {
     stream_default_destroy(s);
     if (self) {
         self->destroyed = self->closed = self->error_emitted = false;
-        self->ending = self->final_called = self->finished = false;
+        self->ending = self->final_called = self->prefinished = self->finished = false;
         scope_take(s, &self->error);
     }
     return JS_UNDEFINED;
@@ -119,22 +130,35 @@ void stream_fail(scope *s, stream *self, JSValueConst error, bool in_a_tick) {
     }
 }
 
-void stream_abandon(scope *s, stream *self, JSValueConst error) {
-    bool is_open = JS_IsUndefined(self->error) &&
-                   ((self->in.exists && !self->end_emitted) || (self->out.exists && !self->ending));
-    if (!self->destroyed) {
-        scope_invoke(
-            s, self->owner, "destroy",
-            ARGS(!scope_truth(s, error) && is_open ? new_abort_error(s, JS_UNDEFINED) : error));
+void stream_fail_repeated(scope *s, stream *self, JSValueConst error) {
+    if (is_nullish(error)) {
+        error =
+            new_error(s, PLAIN_ERROR, "ERR_MULTIPLE_CALLBACK", "Callback called multiple times");
     }
+    stream_fail(s, self, error, false);
+}
+
+void stream_abandon(scope *s, stream *self, JSValueConst error) {
+    if (self->destroyed) {
+        return;
+    }
+    if (!scope_truth(s, error) &&
+        (stream_is_open(self, STREAM_READABLE) || stream_is_open(self, STREAM_WRITABLE))) {
+        error = new_abort_error(s, JS_UNDEFINED);
+    }
+    scope_invoke(s, self->owner, "destroy", ARGS(error));
 }
 
 static JSValueConst finish_construction(scope *s) {
     stream *self = s->data;
     JSValueConst error = s->captured[1];
+    if (self->constructed) {
+        stream_fail_repeated(s, self, error);
+        return JS_UNDEFINED;
+    }
     self->constructed = true;
     if (self->destroyed) {
-        call_destroy(s, self, scope_truth(s, error) ? error : scope_keep(s, self->error));
+        call_destroy(s, self, stream_combine_errors(s, scope_keep(s, self->error), error));
     } else if (scope_truth(s, error)) {
         stream_fail(s, self, error, true);
     } else {

@@ -108,6 +108,7 @@ JSValueConst readable_on(scope *s) {
     emitter_add(s);
     if (scope_is_string(s, scope_argument(s, 0), "data")) {
         self->data_listening = true;
+        self->readable_listening = emitter_count(s, s->self, "readable") > 0;
         if (self->flow != FLOW_PAUSED) {
             scope_invoke(s, s->self, "resume", NO_ARGS);
         }
@@ -142,7 +143,11 @@ static JSValueConst reconsider_flow(scope *s) {
 JSValueConst readable_off(scope *s) {
     stream *self = s->data;
     JSValueConst event = scope_argument(s, 0);
-    (s->magic ? emitter_remove_all : emitter_remove)(s);
+    if (s->magic) {
+        emitter_remove_all(s);
+    } else {
+        emitter_remove(s);
+    }
     if (scope_is_string(s, event, "readable") || (s->magic && JS_IsUndefined(event))) {
         stream_later(s, self, reconsider_flow, JS_UNDEFINED);
     } else if (!s->magic && scope_is_string(s, event, "data")) {

@@ -8,14 +8,15 @@ typedef struct {
     JSValue error;
     JSValue value;      // of a last stage that is an async function
     JSValue unfinished; // an array of the streams to destroy in the end, with gaps
+    JSValue cleanups;   // an array of functions that leave a last stream free for other readers
     JSValue controller; // whose signal the functions are given
     int waiting;        // for how many ends
 } pipeline;
 
 static void trace(void *data, bind_tracer *tracer) {
     pipeline *self = data;
-    JSValue *values[] = {&self->callback, &self->error, &self->value, &self->unfinished,
-                         &self->controller};
+    JSValue *values[] = {&self->callback,   &self->error,    &self->value,
+                         &self->unfinished, &self->cleanups, &self->controller};
     for (size_t i = 0; i < LL_COUNT(values); i++) {
         bind_trace(tracer, values[i]);
     }
@@ -49,6 +50,9 @@ static JSValueConst conclude(scope *s, pipeline *self, JSValueConst error, bool 
         }
     }
     scope_invoke(s, self->controller, "abort", NO_ARGS);
+    for (uint32_t i = 0; JS_IsUndefined(error) && i < scope_length(s, self->cleanups); i++) {
+        scope_call(s, scope_at(s, self->cleanups, i), JS_UNDEFINED, NO_ARGS);
+    }
     if (is_last) {
         tick_queue(s, self->callback, ARGS(error, self->value));
     }
@@ -76,52 +80,78 @@ static JSValueConst on_abort(scope *s) {
     return conclude(s, s->data, new_abort_error(s, s->captured[1]), false);
 }
 
-// Captured after the pipeline: the stream's place among the unfinished.
+// Captured after the pipeline: the stream's place among the unfinished, and the stream.
 static JSValueConst on_stream_done(scope *s) {
     pipeline *self = s->data;
-    if (!scope_truth(s, scope_argument(s, 0))) {
-        scope_delete(s, self->unfinished, s->captured[1]);
-    }
+    JSValueConst left = scope_truth(s, scope_argument(s, 0)) ? s->captured[2] : JS_UNDEFINED;
+    scope_define(s, self->unfinished, s->captured[1], left, JS_PROP_C_W_E);
     return JS_UNDEFINED;
 }
 
-static void destroy_in_the_end(scope *s, pipeline *self, stream *part, int sides) {
+// Gives the function that stops the watch.
+static JSValueConst destroy_in_the_end(scope *s, pipeline *self, stream *part, int sides) {
     JSValueConst place = number_value(scope_length(s, self->unfinished));
+    JSValueConst done =
+        define_closure(s, on_stream_done, 0, ARGS(value_of(self), place, part->owner));
     scope_push(s, self->unfinished, part->owner);
-    stream_watch_end(s, part, sides,
-                     define_closure(s, on_stream_done, 0, ARGS(value_of(self), place)));
+    emitter_listen(s, part->owner, "on", "close", done);
+    return stream_watch_end(s, part, sides, done);
+}
+
+// Captured: a stream, and its listener for "error".
+static JSValueConst stop_listening(scope *s) {
+    emitter_listen(s, s->captured[0], "removeListener", "error", s->captured[1]);
+    return JS_UNDEFINED;
 }
 
 // ---- Stages
 
-// Captured: the target.
+// Captured: the target, and an array that is empty until it has been ended.
 static JSValueConst end_target(scope *s) {
+    scope_push(s, s->captured[1], JS_TRUE);
     return scope_invoke(s, s->captured[0], "end", NO_ARGS);
 }
 
-// Captured after the pipeline: the source.
+// Captured after the pipeline: that array.
 static JSValueConst on_target_closed(scope *s) {
-    const stream *from = class_data(s, s->captured[1], &stream_state_class);
-    return from->end_emitted ? JS_UNDEFINED
-                             : conclude(s, s->data, stream_premature_close(s), false);
+    if (scope_length(s, s->captured[1]) == 0) {
+        conclude(s, s->data, stream_premature_close(s), false);
+    }
+    return JS_UNDEFINED;
 }
 
-static void pipe_streams(scope *s, pipeline *self, stream *from, stream *to, bool ends) {
+// Captured: the source's state, and the callback. One that closes with its end still in its buffer
+// is waited for.
+static JSValueConst on_source_done(scope *s) {
+    const stream *from = s->data;
+    JSValueConst code = scope_get(s, scope_argument(s, 0), "code");
+    if (scope_is_string(s, code, "ERR_STREAM_PREMATURE_CLOSE") && from->ended &&
+        JS_IsUndefined(from->error) && !from->error_emitted) {
+        emitter_listen(s, from->owner, "once", "end", s->captured[1]);
+        emitter_listen(s, from->owner, "once", "error", s->captured[1]);
+        return JS_UNDEFINED;
+    }
+    return scope_call(s, s->captured[1], JS_UNDEFINED, REST(s, 0));
+}
+
+// Gives the function that stops the watch of the target.
+static JSValueConst pipe_streams(scope *s, pipeline *self, stream *from, stream *to, bool ends) {
     JSValueConst options = scope_object(s);
-    JSValueConst end = define_closure(s, end_target, 0, ARGS(to->owner));
+    JSValueConst ended = scope_array(s, NO_ARGS);
+    JSValueConst end = define_closure(s, end_target, 0, ARGS(to->owner, ended));
     emitter_listen(s, to->owner, "on", "close",
-                   define_closure(s, on_target_closed, 0, ARGS(value_of(self), value_of(from))));
+                   define_closure(s, on_target_closed, 0, ARGS(value_of(self), ended)));
     scope_put(s, options, "end", JS_FALSE);
     scope_invoke(s, from->owner, "pipe", ARGS(to->owner, options));
-    if (ends && from->end_emitted) {
+    if (ends && from->end_emitted && JS_IsUndefined(from->error)) {
         tick_queue(s, end, NO_ARGS);
     } else if (ends) {
         emitter_listen(s, from->owner, "once", "end", end);
     }
-    stream_watch_end(s, from, STREAM_READABLE, await_side(s, self));
-    if (ends) {
-        stream_watch_end(s, to, STREAM_WRITABLE, await_side(s, self));
-    }
+    JSValueConst done = await_side(s, self);
+    self->waiting += ends; // a target that stays open is watched, but not waited for
+    stream_watch_end(s, from, STREAM_READABLE, stream_closure(s, from, on_source_done, done));
+    return stream_watch_end(s, to, STREAM_WRITABLE, done);
 }
 
 // Captured after the pipeline: the stream that stands for the last stage, and the callback.
@@ -151,7 +181,7 @@ static JSValueConst consume(scope *s, pipeline *self, JSValueConst result, bool 
     } else {
         stream_pump(s, result, last, ends, await_side(s, self));
     }
-    destroy_in_the_end(s, self, last, STREAM_WRITABLE);
+    scope_push(s, self->cleanups, destroy_in_the_end(s, self, last, STREAM_WRITABLE));
     return last->owner;
 }
 
@@ -165,8 +195,9 @@ static JSValueConst call_stage(scope *s, pipeline *self, JSValueConst function, 
     bool is_async = false;
     bool iterates = !JS_IsUndefined(iterable_opener(s, result, &is_async));
     bool is_promise = scope_is_function(s, scope_get(s, result, "then"));
-    if (!(sides == STREAM_READABLE ? iterates
-                                   : is_async || (sides == STREAM_WRITABLE && is_promise))) {
+    bool is_usable = is_async || (sides == STREAM_READABLE && iterates) ||
+                     (sides == STREAM_WRITABLE && is_promise);
+    if (!is_usable) {
         throw_error(s, TYPE_ERROR, "ERR_INVALID_RETURN_VALUE",
                     "Expected %s to be returned from a function of the pipeline",
                     sides == STREAM_WRITABLE ? "AsyncIterable or Promise" : "AsyncIterable");
@@ -191,16 +222,17 @@ static JSValueConst add_stage(scope *s, pipeline *self, JSValueConst stage, JSVa
         return stage;
     }
     stream *from = stream_of(s, before);
-    if (from && part->destroyed) {
-        throw_error(s, PLAIN_ERROR, "ERR_STREAM_UNABLE_TO_PIPE",
-                    "Cannot pipe to a closed or destroyed stream");
-    }
+    // Someone may go on to read a last stream, and must then hear of its errors.
+    bool stays_in_use = !(sides & STREAM_READABLE) && stream_is_open(part, STREAM_READABLE);
+    JSValueConst cleanups = stays_in_use ? self->cleanups : scope_array(s, NO_ARGS);
     if (ends) {
-        destroy_in_the_end(s, self, part, sides);
+        scope_push(s, cleanups, destroy_in_the_end(s, self, part, sides));
     }
-    emitter_listen(s, stage, "on", "error", define_closure(s, on_error, 0, ARGS(value_of(self))));
+    JSValueConst listener = define_closure(s, on_error, 0, ARGS(value_of(self)));
+    emitter_listen(s, stage, "on", "error", listener);
+    scope_push(s, cleanups, define_closure(s, stop_listening, 0, ARGS(stage, listener)));
     if (from) {
-        pipe_streams(s, self, from, part, ends);
+        scope_push(s, cleanups, pipe_streams(s, self, from, part, ends));
     } else if (sides & STREAM_WRITABLE) {
         stream_pump(s, before, part, ends, await_side(s, self));
     }
@@ -232,6 +264,7 @@ JSValueConst stream_pipeline(scope *s) {
     }
     scope_store(s, &self->callback, callback);
     scope_store(s, &self->unfinished, scope_array(s, NO_ARGS));
+    scope_store(s, &self->cleanups, scope_array(s, NO_ARGS));
     scope_store(s, &self->controller,
                 scope_construct(s, bind_constructor(s->engine, &abort_controller_class), NO_ARGS));
     JSValueConst abort_all = define_closure(s, on_abort, 0, ARGS(value_of(self), signal));
@@ -239,6 +272,11 @@ JSValueConst stream_pipeline(scope *s) {
     JSValueConst last = JS_UNDEFINED;
     for (uint32_t i = 0; i < count && scope_goes_on(s); i++) {
         int sides = (i + 1 < count ? STREAM_READABLE : 0) | (i > 0 ? STREAM_WRITABLE : 0);
+        const stream *next = stream_of(s, scope_at(s, stages, i + 1));
+        if (next && next->destroyed && stream_of(s, scope_at(s, stages, i))) {
+            throw_error(s, PLAIN_ERROR, "ERR_STREAM_UNABLE_TO_PIPE",
+                        "Cannot pipe to a closed or destroyed stream");
+        }
         last = add_stage(s, self, scope_at(s, stages, i), last, sides,
                          i + 1 < count || !option_is_off(s, options, "end"));
     }

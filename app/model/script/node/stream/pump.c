@@ -60,6 +60,9 @@ static void wait_for_target(scope *s, pump *self, native *resume) {
 }
 
 static JSValueConst finish(scope *s, pump *self, JSValueConst error) {
+    if (scope_truth(s, error)) {
+        error = stream_combine_errors(s, error, self->error);
+    }
     scope_call(s, self->callback, JS_UNDEFINED, ARGS(error));
     scope_call(s, self->stop_watching, JS_UNDEFINED, NO_ARGS);
     emitter_listen(s, self->target, "off", "drain", self->listener);

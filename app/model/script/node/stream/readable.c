@@ -12,10 +12,16 @@ static void keep_chunk(scope *s, stream *self, JSValueConst chunk, bool in_front
     (in_front ? queue_unshift : queue_push)(s, &self->in.buffer, chunk);
 }
 
+static void emit_data(scope *s, stream *self, JSValueConst chunk) {
+    self->data_emitted = true;
+    stream_emit(s, self, "data", ARGS(chunk));
+}
+
 static void add_chunk(scope *s, stream *self, JSValueConst chunk, bool in_front) {
     if (self->flow == FLOW_FLOWING && self->data_listening && !self->in.is_sync &&
         self->in.length == 0) {
-        stream_emit(s, self, "data", ARGS(chunk));
+        scope_take(s, &self->full_pipes);
+        emit_data(s, self, chunk);
         return;
     }
     keep_chunk(s, self, chunk, in_front);
@@ -114,7 +120,10 @@ static double amount_to_read(scope *s, const stream *self, double wanted) {
         return self->flow == FLOW_FLOWING ? scope_length(s, queue_peek(s, &self->in.buffer, 0))
                                           : self->in.length;
     }
-    return wanted <= self->in.length ? wanted : self->ended ? self->in.length : 0;
+    if (wanted <= self->in.length) {
+        return wanted;
+    }
+    return self->ended ? self->in.length : 0;
 }
 
 static JSValueConst slice_of(scope *s, JSValueConst chunk, double start, double end) {
@@ -159,9 +168,9 @@ static JSValueConst emit_end(scope *s) {
     }
     self->end_emitted = true;
     stream_emit(s, self, "end", NO_ARGS);
-    if (self->out.exists && !self->half_open && !self->ending && !stream_has_failed(self)) {
+    if (stream_is_open(self, STREAM_WRITABLE) && option_is_off(s, self->owner, "allowHalfOpen")) {
         stream_later(s, self, end_other_side, JS_UNDEFINED);
-    } else if (self->auto_destroy && (!self->out.exists || self->finished)) {
+    } else if (self->auto_destroy && (!self->out.exists || self->out.is_off || self->finished)) {
         scope_invoke(s, self->owner, "destroy", NO_ARGS);
     }
     return JS_UNDEFINED;
@@ -188,6 +197,7 @@ static JSValueConst give_out(scope *s, stream *self, double amount, double wante
     JSValueConst chunk = JS_NULL;
     if (amount > 0 && self->in.buffer.count > 0) {
         chunk = take_out(s, self, amount);
+        scope_take(s, &self->full_pipes);
     } else {
         self->needs_readable |= self->in.length <= self->in.high_water_mark;
         amount = 0;
@@ -199,7 +209,7 @@ static JSValueConst give_out(scope *s, stream *self, double amount, double wante
         }
     }
     if (!JS_IsNull(chunk) && !self->error_emitted && !self->close_emitted) {
-        stream_emit(s, self, "data", ARGS(chunk));
+        emit_data(s, self, chunk);
     }
     return chunk;
 }

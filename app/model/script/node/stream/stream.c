@@ -1,6 +1,7 @@
 // The classes of the stream module, their constructors and their properties.
 #include "app/model/script/node/stream/stream.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { DEFAULT_BYTES = 64 * 1024, DEFAULT_OBJECTS = 16 };
@@ -44,9 +45,17 @@ static JSValueConst side_option(scope *s, JSValueConst options, const char *side
 static void init_side(scope *s, stream_side *side, JSValueConst options, const char *name) {
     side->exists = side->is_sync = true;
     side->object_mode = scope_truth(s, side_option(s, options, name, "objectMode"));
-    side->high_water_mark =
-        scope_clamp(s, side_option(s, options, name, "highWaterMark"), 0, 0x1p53,
-                    side->object_mode ? DEFAULT_OBJECTS : DEFAULT_BYTES);
+    JSValueConst mark = side_option(s, options, name, "highWaterMark");
+    if (is_nullish(mark)) {
+        side->high_water_mark = side->object_mode ? DEFAULT_OBJECTS : DEFAULT_BYTES;
+        return;
+    }
+    double size = side->high_water_mark = scope_number(s, mark);
+    if (!JS_IsNumber(mark) || size < 0 || !isfinite(size) || size != trunc(size)) {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
+                    "The property 'options.highWaterMark' is invalid. Received %s",
+                    scope_inspect(s, mark, NULL));
+    }
 }
 
 static JSValueConst abort_stream(scope *s) {
@@ -66,19 +75,21 @@ stream *stream_init(scope *s, JSValueConst owner, JSValueConst options, int side
     self->constructed = true;
     self->auto_destroy = !option_is_off(s, options, "autoDestroy");
     self->emits_close = !option_is_off(s, options, "emitClose");
-    self->half_open = !option_is_off(s, options, "allowHalfOpen");
+
     self->keeps_strings = option_is_off(s, options, "decodeStrings");
     encoding given = encoding_expect(s, scope_get(s, options, "defaultEncoding"));
     self->default_encoding = given == ENCODING_NONE ? ENCODING_UTF8 : given;
     if (sides == (STREAM_READABLE | STREAM_WRITABLE)) {
-        self->ended = self->end_emitted = option_is_off(s, options, "readable");
-        self->ending = self->finished = option_is_off(s, options, "writable");
+        self->in.is_off = self->ended = self->end_emitted = option_is_off(s, options, "readable");
+        self->out.is_off = self->ending = self->finished = option_is_off(s, options, "writable");
+        scope_put(s, owner, "allowHalfOpen",
+                  bool_value(!option_is_off(s, options, "allowHalfOpen")));
     }
-    if (sides & STREAM_READABLE && !self->ended) {
+    if (sides & STREAM_READABLE) {
         init_side(s, &self->in, options, "readable");
         self->decoder.kind = encoding_expect(s, scope_get(s, options, "encoding"));
     }
-    if (sides & STREAM_WRITABLE && !self->ending) {
+    if (sides & STREAM_WRITABLE) {
         init_side(s, &self->out, options, "writable");
     }
     for (size_t i = 0; i < LL_COUNT(hooks); i++) {
@@ -139,10 +150,52 @@ static JSValueConst get_error(scope *s) {
     return JS_IsUndefined(self->error) ? JS_NULL : self->error;
 }
 
-static JSValueConst is_open(scope *s) {
+bool stream_is_open(const stream *self, int side) {
+    if (stream_has_failed(self)) {
+        return false;
+    }
+    return side == STREAM_READABLE ? self->in.exists && !self->in.is_off && !self->end_emitted
+                                   : self->out.exists && !self->out.is_off && !self->ending;
+}
+
+static JSValueConst access_open(scope *s) {
+    stream *self = s->data;
+    stream_side *side = s->magic == STREAM_READABLE ? &self->in : &self->out;
+    if (s->count > 0) {
+        side->is_off = !scope_truth(s, s->arguments[0]);
+    }
+    return bool_value(stream_is_open(self, s->magic));
+}
+
+static JSValueConst access_destroyed(scope *s) {
+    stream *self = s->data;
+    if (s->count > 0) {
+        self->destroyed = scope_truth(s, s->arguments[0]);
+    }
+    return bool_value(self->destroyed);
+}
+
+static JSValueConst is_aborted(scope *s) {
     const stream *self = s->data;
-    return bool_value(!stream_has_failed(self) &&
-                      !(s->magic == STREAM_READABLE ? self->end_emitted : self->ending));
+    bool was_unfinished = s->magic == STREAM_READABLE ? !self->in.is_off && !self->end_emitted
+                                                      : !self->out.is_off && !self->finished;
+    return bool_value(was_unfinished && stream_has_failed(self));
+}
+
+static JSValueConst get_corked(scope *s) {
+    return number_value(((const stream *)s->data)->corked);
+}
+
+static JSValueConst refuse_pipe(scope *s) {
+    stream_fail(s, s->data,
+                new_error(s, PLAIN_ERROR, "ERR_STREAM_CANNOT_PIPE", "Cannot pipe, not readable"),
+                false);
+    return JS_UNDEFINED;
+}
+
+// With `captureRejections`, a listener's rejection destroys the stream.
+static JSValueConst on_rejection(scope *s) {
+    return scope_invoke(s, s->self, "destroy", ARGS(scope_argument(s, 0)));
 }
 
 static JSValueConst get_flowing(scope *s) {
@@ -190,6 +243,7 @@ static void trace(void *data, bind_tracer *tracer) {
                          &self->error,
                          &self->destroy_callback,
                          &self->pipes,
+                         &self->full_pipes,
                          &self->write_callback,
                          &self->finish_callbacks,
                          &self->transform_callback};
@@ -209,17 +263,20 @@ static void finalize(void *data) {
 #define FLAG(name, field) ACCESSOR(name, get_flag, offsetof(stream, field))
 #define NUMBER(name, field) ACCESSOR(name, get_number, offsetof(stream, field))
 
-#define COMMON_MEMBERS                                                             \
-    METHOD("destroy", stream_destroy), METHOD("_destroy", stream_default_destroy), \
-        FLAG("destroyed", destroyed), FLAG("closed", closed), ACCESSOR("errored", get_error, 0)
+#define COMMON_MEMBERS                                                                          \
+    METHOD("destroy", stream_destroy), METHOD("_destroy", stream_default_destroy),              \
+        METHOD("@@nodejs.rejection", on_rejection), ACCESSOR("destroyed", access_destroyed, 0), \
+        FLAG("closed", closed), ACCESSOR("errored", get_error, 0)
 
 #define WRITABLE_MEMBERS                                                                          \
     METHOD("write", writable_write), METHOD("end", writable_end),                                 \
         METHOD_AS("cork", writable_cork, true), METHOD_AS("uncork", writable_cork, false),        \
-        METHOD("_write", writable_default_write), ACCESSOR("writable", is_open, STREAM_WRITABLE), \
-        ACCESSOR("writableNeedDrain", needs_drain, 0), FLAG("writableEnded", ending),             \
-        FLAG("writableFinished", finished), FLAG("writableObjectMode", out.object_mode),          \
-        NUMBER("writableLength", out.length), NUMBER("writableHighWaterMark", out.high_water_mark)
+        METHOD("_write", writable_default_write),                                                 \
+        ACCESSOR("writable", access_open, STREAM_WRITABLE),                                       \
+        ACCESSOR("writableCorked", get_corked, 0), ACCESSOR("writableNeedDrain", needs_drain, 0), \
+        FLAG("writableEnded", ending), FLAG("writableFinished", finished),                        \
+        FLAG("writableObjectMode", out.object_mode), NUMBER("writableLength", out.length),        \
+        NUMBER("writableHighWaterMark", out.high_water_mark)
 
 static const member readable_members[] = {
     COMMON_MEMBERS,
@@ -232,18 +289,20 @@ static const member readable_members[] = {
     METHOD("pause", readable_pause),
     METHOD("isPaused", is_paused),
     METHOD("on", readable_on),
-    METHOD("addListener", readable_on),
+
     METHOD_AS("removeListener", readable_off, false),
-    METHOD_AS("off", readable_off, false),
+
     METHOD_AS("removeAllListeners", readable_off, true),
     METHOD("pipe", readable_pipe),
     METHOD("unpipe", readable_unpipe),
     METHOD("@@asyncIterator", readable_iterator),
     METHOD("iterator", readable_iterator),
     METHOD("toArray", readable_to_array),
-    ACCESSOR("readable", is_open, STREAM_READABLE),
+    ACCESSOR("readable", access_open, STREAM_READABLE),
     ACCESSOR("readableFlowing", get_flowing, 0),
     ACCESSOR("readableEncoding", get_encoding, 0),
+    ACCESSOR("readableAborted", is_aborted, STREAM_READABLE),
+    FLAG("readableDidRead", data_emitted),
     FLAG("readableEnded", end_emitted),
     FLAG("readableObjectMode", in.object_mode),
     NUMBER("readableLength", in.length),
@@ -251,7 +310,13 @@ static const member readable_members[] = {
     {0},
 };
 static const member readable_statics[] = {METHOD("from", readable_from), {0}};
-static const member writable_members[] = {COMMON_MEMBERS, WRITABLE_MEMBERS, {0}};
+static const member writable_members[] = {
+    COMMON_MEMBERS,
+    WRITABLE_MEMBERS,
+    METHOD("pipe", refuse_pipe),
+    ACCESSOR("writableAborted", is_aborted, STREAM_WRITABLE),
+    {0},
+};
 static const member writable_statics[] = {METHOD("@@hasInstance", has_instance), {0}};
 static const member duplex_members[] = {WRITABLE_MEMBERS, {0}};
 static const member transform_members[] = {METHOD("_write", transform_write),
@@ -332,6 +397,11 @@ JSValueConst stream_module(scope *s) {
     define_members(s, exports, functions);
     define_members(s, promises, promise_functions);
     scope_put(s, exports, "promises", promises);
+    for (const member *function = functions; function->name; function++) {
+        scope_define(s, scope_get(s, exports, function->name), scope_symbol(s, PROMISIFY_CUSTOM),
+                     scope_get(s, promises, function->name), JS_PROP_CONFIGURABLE);
+    }
+    emitter_add_aliases(s, class_prototype(s, &readable_class));
     define_unmodelled(
         s, exports, "stream",
         "addAbortSignal compose duplexPair isDisturbed isErrored isReadable isWritable "

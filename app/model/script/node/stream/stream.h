@@ -11,6 +11,7 @@ typedef enum { FLOW_UNDECIDED, FLOW_PAUSED, FLOW_FLOWING } flow_state;
 
 typedef struct {
     bool exists;
+    bool is_off; // by an option of a Duplex, or by setting `readable` or `writable`
     bool object_mode;
     double high_water_mark;
     double length; // of what is buffered: bytes, characters or objects
@@ -30,7 +31,8 @@ typedef struct {
     bool error_emitted;
     encoding default_encoding; // of the strings that it is given
     JSValue error;             // or undefined
-    JSValue destroy_callback;  // of a destroy() that waits for _construct()
+
+    JSValue destroy_callback; // of a destroy() that waits for _construct()
 
     stream_side in; // the readable side
     decoder decoder;
@@ -45,7 +47,10 @@ typedef struct {
     bool resume_scheduled;
     bool ended;
     bool end_emitted;
-    JSValue pipes; // an array of the links to its destinations
+    bool data_emitted;
+    JSValue pipes;      // an array of its destinations
+    JSValue full_pipes; // an array of those whose "drain" it waits for, or undefined
+    bool has_piped_to_many;
 
     stream_side out; // the writable side, whose buffer holds chunk, encoding and callback in turn
     bool keeps_strings;
@@ -55,8 +60,9 @@ typedef struct {
     bool after_write_pending;
     bool ending;
     bool final_called;
+    bool prefinished;
     bool finished;
-    bool half_open;
+
     int corked;
     int pending_callbacks;
     double write_length;
@@ -85,6 +91,9 @@ JSValueConst stream_not_implemented(scope *s, const char *method);
 JSValueConst stream_as_buffer(scope *s, JSValueConst chunk, JSValueConst encoding_name,
                               encoding otherwise);
 
+// Whether a side can still be read or written: the properties `readable` and `writable`.
+bool stream_is_open(const stream *self, int side);
+
 static inline bool stream_has_failed(const stream *self) {
     return self->destroyed || !JS_IsUndefined(self->error);
 }
@@ -99,7 +108,11 @@ JSValueConst stream_was_destroyed(scope *s, const char *method);
 void stream_construct(scope *s, stream *self);
 // Destroys the stream with the error, or emits that if the stream does not destroy itself.
 void stream_fail(scope *s, stream *self, JSValueConst error, bool in_a_tick);
+// Whichever there is, or an AggregateError of both that reads as the outer one.
+JSValueConst stream_combine_errors(scope *s, JSValueConst outer, JSValueConst inner);
 void stream_keep_error(scope *s, stream *self, JSValueConst error);
+// Fails the stream for a callback that was called again, with its error if it has one.
+void stream_fail_repeated(scope *s, stream *self, JSValueConst error);
 // Destroys a stream, with an AbortError if there is no other and it has not finished.
 void stream_abandon(scope *s, stream *self, JSValueConst error);
 

@@ -75,10 +75,7 @@ static JSValueConst on_written(scope *s) {
     stream *self = s->data;
     JSValueConst error = scope_argument(s, 0);
     if (!self->writing) {
-        stream_fail(
-            s, self,
-            new_error(s, PLAIN_ERROR, "ERR_MULTIPLE_CALLBACK", "Callback called multiple times"),
-            false);
+        stream_fail_repeated(s, self, JS_UNDEFINED);
         return JS_UNDEFINED;
     }
     bool was_sync = self->out.is_sync;
@@ -190,6 +187,10 @@ void writable_start(scope *s, stream *self) {
     maybe_finish(s, self, false);
 }
 
+static bool has_room(const stream *self) {
+    return self->out.length < self->out.high_water_mark || self->out.length == 0;
+}
+
 // Returns the error that refused the chunk, or undefined.
 static JSValueConst accept_chunk(scope *s, stream *self, JSValueConst chunk, JSValueConst coding,
                                  JSValueConst callback) {
@@ -224,6 +225,7 @@ static JSValueConst accept_chunk(scope *s, stream *self, JSValueConst chunk, JSV
     } else {
         write_now(s, self, chunk, &coding, callback);
     }
+    self->needs_drain |= !has_room(self) && !s->failed;
     return JS_UNDEFINED;
 }
 
@@ -240,28 +242,31 @@ JSValueConst writable_write(scope *s) {
             accept_chunk(s, self, scope_argument(s, 0), scope_argument(s, 1), callback))) {
         return JS_FALSE;
     }
-    bool has_room = self->out.length < self->out.high_water_mark || self->out.length == 0;
-    self->needs_drain |= !has_room;
-    return bool_value(has_room && !stream_has_failed(self));
+    return bool_value(has_room(self) && !stream_has_failed(self));
 }
 
 JSValueConst writable_cork(scope *s) {
     stream *self = s->data;
-    self->corked += s->magic ? 1 : -(self->corked > 0);
+    if (s->magic) {
+        self->corked++;
+    } else if (self->corked > 0) {
+        self->corked--;
+    }
     write_buffered(s, self);
     return JS_UNDEFINED;
 }
 
 static bool can_finish(const stream *self) {
     return self->ending && self->constructed && !self->finished && !self->writing &&
-           !stream_has_failed(self) && self->out.buffer.count == 0 && self->out.length == 0;
+           !stream_has_failed(self) && !self->draining_buffer && self->out.buffer.count == 0 &&
+           self->out.length == 0;
 }
 
 static void finish(scope *s, stream *self) {
     self->finished = true;
     call_finish_callbacks(s, self, JS_NULL);
     stream_emit(s, self, "finish", NO_ARGS);
-    if (self->auto_destroy && (!self->in.exists || self->end_emitted)) {
+    if (self->auto_destroy && (!self->in.exists || self->in.is_off || self->end_emitted)) {
         scope_invoke(s, self->owner, "destroy", NO_ARGS);
     }
 }
@@ -277,6 +282,7 @@ static JSValueConst finish_later(scope *s) {
 }
 
 static void emit_prefinish(scope *s, stream *self) {
+    self->prefinished = true;
     // A transform whose _final() is the script's own still has to flush and end its other side.
     if (scope_is_instance(s, self->owner, class_constructor(s, &transform_class))) {
         JSValueConst original = scope_get(s, class_prototype(s, &transform_class), "_final");
@@ -288,6 +294,11 @@ static void emit_prefinish(scope *s, stream *self) {
 }
 
 static void after_final(scope *s, stream *self, JSValueConst error) {
+    if (self->prefinished) {
+        stream_fail_repeated(s, self, error);
+        return;
+    }
+
     self->pending_callbacks--;
     if (scope_truth(s, error)) {
         call_finish_callbacks(s, self, error);

@@ -9,6 +9,7 @@
 struct waiter {
     const void *address; // NULL once it has been woken
     ll_seat *seat;
+    ll_time since;
     waiter *next;
 };
 
@@ -57,7 +58,7 @@ static JSValueConst wait_at(scope *s) {
     if (deadline == LL_NEVER && process->workers == 0 && *element == expected) {
         engine_note(s->engine, "Atomics.wait() will never return: there is no worker to notify it");
     }
-    waiter self = {(const void *)element, ll_loop_seat(loop), NULL};
+    waiter self = {(const void *)element, ll_loop_seat(loop), ll_loop_now(loop), NULL};
     pthread_mutex_lock(&process->lock);
     bool waits = *element == expected;
     *link_to(process, NULL) = &self;
@@ -67,9 +68,23 @@ static JSValueConst wait_at(scope *s) {
         pthread_mutex_lock(&process->lock);
     }
     *link_to(process, &self) = self.next;
+    process->slept += ll_loop_now(loop) - self.since;
     pthread_mutex_unlock(&process->lock);
     scope_goes_on(s);
-    return scope_string(s, !waits ? "not-equal" : self.address ? "timed-out" : "ok");
+    if (!waits) {
+        return scope_string(s, "not-equal");
+    }
+    return scope_string(s, self.address ? "timed-out" : "ok");
+}
+
+ll_time atomics_time_asleep(node_process *process, ll_time now) {
+    pthread_mutex_lock(&process->lock);
+    ll_time slept = process->slept;
+    for (const waiter *each = process->waiters; each; each = each->next) {
+        slept += now > each->since ? now - each->since : 0;
+    }
+    pthread_mutex_unlock(&process->lock);
+    return slept;
 }
 
 static JSValueConst notify_at(scope *s) {

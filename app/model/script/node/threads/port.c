@@ -10,6 +10,7 @@ enum { MESSAGES_PER_VISIT = 1000 };
 
 // What it takes to wake another thread, which thereby gets its turn on the virtual clock.
 #define CROSSING_COST (20 * LL_US)
+#define DELIVERY_COST LL_US
 
 struct port {
     event_target target;
@@ -29,7 +30,7 @@ static void hold_loop(port *self, bool holds) {
     holds &= self->end != NULL;
     if (holds != self->is_held) {
         self->is_held = holds;
-        (holds ? ll_loop_hold : ll_loop_unhold)(self->node->loop);
+        node_hold_loop(self->node, holds);
     }
 }
 
@@ -59,7 +60,7 @@ static port *port_of(ll_job *job) {
     return (port *)((char *)job - offsetof(port, closing));
 }
 
-static void part(port *self) {
+static void close_channel(port *self) {
     if (self->closed_end) {
         channel_close(self->closed_end);
         self->closed_end = NULL;
@@ -69,15 +70,23 @@ static void part(port *self) {
 static void emit_close(ll_loop *loop, ll_job *job) {
     (void)loop;
     port *self = port_of(job);
-    part(self);
+    close_channel(self);
     event_fire(&self->target, event_create(self->node->engine, &event_class, "close", 0));
 }
 
 static void forget(ll_job *job) {
     port *self = port_of(job);
-    part(self);
-    *(self->previous ? &self->previous->next : &self->node->first_port) = self->next;
-    *(self->next ? &self->next->previous : &self->node->last_port) = self->previous;
+    close_channel(self);
+    if (self->previous) {
+        self->previous->next = self->next;
+    } else {
+        self->node->first_port = self->next;
+    }
+    if (self->next) {
+        self->next->previous = self->previous;
+    } else {
+        self->node->last_port = self->previous;
+    }
     bind_release(self);
 }
 
@@ -106,28 +115,36 @@ void ports_close_all(node *self) {
     }
 }
 
+// The oldest message, or NULL. Up to its "close" event, a closed port keeps those that it had.
+static message *take_message(const port *self) {
+    channel_end *end = self->end ? self->end : self->closed_end;
+    return end ? channel_take(end) : NULL;
+}
+
 // Returns false if nothing was waiting.
 static bool emit_one(port *self) {
     engine *engine = self->node->engine;
-    message *arrived = self->end && self->is_started && !engine_is_stopping(engine)
-                           ? channel_take(self->end)
-                           : NULL;
+    message *arrived = self->is_started && !engine_is_stopping(engine) ? take_message(self) : NULL;
     if (!arrived) {
         return false;
     }
+    ll_loop_charge(self->node->loop, DELIVERY_COST);
     event_fire(&self->target, channel_event_for(engine, arrived));
     return true;
 }
 
 static void visit(port *self) {
-    size_t waiting = self->end ? channel_waiting(self->end) : 0;
+    if (!self->end) {
+        return;
+    }
+    size_t waiting = channel_waiting(self->end);
     size_t allowed = waiting > MESSAGES_PER_VISIT ? waiting : MESSAGES_PER_VISIT;
     size_t served = 0;
     for (; served < allowed && emit_one(self); served++) {
         ll_loop_checkpoint(self->node->loop);
         if (served == 1 && self->end) {
-            channel_listen(self->end,
-                           NULL); // a busy port needs no word of what it is about to take
+            // A busy port needs no notice of what it is about to take.
+            channel_listen(self->end, NULL);
         }
     }
     if (served > 1 && self->end) {
@@ -191,16 +208,47 @@ JSValueConst port_open(scope *s, channel_end *end) {
     self->node = s->node;
     self->end = end;
     self->previous = s->node->last_port;
-    *(self->previous ? &self->previous->next : &s->node->first_port) = self;
+    if (self->previous) {
+        self->previous->next = self;
+    } else {
+        s->node->first_port = self;
+    }
     s->node->last_port = self;
     watch_end(self);
     scope_store(s, &self->wrappers, scope_array(s, NO_ARGS));
     return bind_value(self);
 }
 
+// An array of what postMessage() is to transfer: an iterable, or an object with one as `transfer`.
+static JSValueConst transfer_list(scope *s, JSValueConst given) {
+    JSValueConst iterator = scope_symbol(s, "iterator");
+    if (JS_IsObject(given) && JS_IsUndefined(scope_lookup(s, given, iterator))) {
+        given = scope_get(s, given, "transfer");
+    }
+    if (is_nullish(given)) {
+        return JS_UNDEFINED;
+    }
+    if (JS_IsUndefined(scope_lookup(s, given, iterator))) {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_TYPE",
+                    "Optional transferList argument must be an iterable");
+    }
+    JSValueConst list =
+        scope_call(s, engine_builtin(s->engine, BUILTIN_ARRAY_FROM), JS_UNDEFINED, ARGS(given));
+    if (scope_truth(s, scope_invoke(s, list, "includes", ARGS(s->self)))) {
+        scope_hold(s,
+                   bind_throw(s->engine, "DataCloneError", "Transfer list contains source port"));
+    }
+    return list;
+}
+
 static JSValueConst post_message(scope *s) {
     port *self = s->data;
-    message *written = message_write(s->engine, scope_argument(s, 0), scope_argument(s, 1));
+    if (s->count == 0) {
+        throw_error(s, TYPE_ERROR, "ERR_MISSING_ARGS",
+                    "Not enough arguments to MessagePort.postMessage");
+    }
+    JSValueConst list = s->count > 1 ? transfer_list(s, s->arguments[1]) : JS_UNDEFINED;
+    message *written = s->failed ? NULL : message_write(s->engine, s->arguments[0], list);
     s->failed = !written;
     if (written && self->end) {
         channel_send(self->end, written);
@@ -210,7 +258,7 @@ static JSValueConst post_message(scope *s) {
     if (s->node->worker) {
         ll_loop_charge(s->node->loop, CROSSING_COST);
     }
-    return JS_UNDEFINED;
+    return self->end ? JS_TRUE : JS_UNDEFINED;
 }
 
 JSValueConst port_receive(scope *s) {
@@ -218,7 +266,7 @@ JSValueConst port_receive(scope *s) {
     if (!self) {
         return throw_type_error(s, "port", "a MessagePort instance", scope_argument(s, 0));
     }
-    message *arrived = self->end ? channel_take(self->end) : NULL;
+    message *arrived = take_message(self);
     JSValueConst result = arrived ? scope_object(s) : JS_UNDEFINED;
     if (arrived) {
         scope_put(s, result, "message", scope_hold(s, message_read(s->engine, arrived, NULL)));

@@ -84,7 +84,11 @@ void worker_write(worker_thread *self, engine *engine, ll_log_level level, const
     output->level = level;
     memcpy(output->text, text, length);
     outlet *out = outlet_for(self, level);
-    *(out->last ? &out->last->next : &out->first) = &output->job;
+    if (out->last) {
+        out->last->next = &output->job;
+    } else {
+        out->first = &output->job;
+    }
     out->last = &output->job;
     if (!out->is_waiting) {
         out->is_waiting = true;
@@ -129,25 +133,32 @@ void worker_set_exit_code(worker_thread *self, int code) {
     self->has_exited = true;
 }
 
+static void end_thread(void *context) {
+    node *inside = context;
+    worker_thread *self = inside->worker;
+    ll_loop_quit(self->loop);
+    if (self->has_exited) {
+        send_all_held(self);
+    }
+    node_destroy(inside);
+    ll_loop_post(self->parent->loop, &self->ended, LL_QUEUE_POLL);
+}
+
 static void run_thread(void *context) {
     worker_thread *self = context;
-    if (ll_loop_charge(self->loop, START_COST)) {
-        node *inside = node_create(self->parent->process, self->loop, self->source, self,
-                                   self->parent->engine);
-        ll_loop_run(self->loop);
-        ll_loop_quit(self->loop);
-        if (self->has_exited) {
-            send_all_held(self);
-        }
-        node_destroy(inside);
+    node_process *process = self->parent->process;
+    if (!ll_loop_charge(self->loop, START_COST)) {
+        ll_loop_post(self->parent->loop, &self->ended, LL_QUEUE_POLL);
+        return;
     }
-    ll_loop_post(self->parent->loop, &self->ended, LL_QUEUE_POLL);
+    node *inside = node_create(process, self->loop, self->source, self, self->parent->engine);
+    page_run_loop(process->page, self->loop, end_thread, inside);
 }
 
 void worker_keep_alive(worker_thread *self, bool keeps) {
     if (self->is_unref == keeps) {
         self->is_unref = !keeps;
-        (keeps ? ll_loop_hold : ll_loop_unhold)(self->parent->loop);
+        node_hold_loop(self->parent, keeps);
     }
 }
 

@@ -4,6 +4,14 @@
 #include "app/model/script/common/channel.h"
 #include "app/model/script/node/modules/modules.h"
 
+static inline void node_hold_loop(node *self, bool holds) {
+    if (holds) {
+        ll_loop_hold(self->loop);
+    } else {
+        ll_loop_unhold(self->loop);
+    }
+}
+
 // ---- port.c
 
 extern const node_class port_class, channel_class;
@@ -18,6 +26,8 @@ void ports_close_all(node *self);
 // ---- atomics.c
 
 void atomics_install(scope *s);
+// How long the threads have been in Atomics.wait() up to now, all together.
+ll_time atomics_time_asleep(node_process *process, ll_time now);
 
 // ---- thread.c: the worker's side
 

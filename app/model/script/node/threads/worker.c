@@ -69,11 +69,17 @@ static JSValueConst gather_given(scope *s, JSValueConst options) {
     if (is_nullish(environment)) {
         environment = scope_get(s, modules_get(s, "process"), "env");
     }
+    if (!JS_IsObject(environment)) {
+        throw_type_error(s, "options.env", "of type object", environment);
+    }
+    JSValueConst arguments = scope_get(s, options, "argv");
+    if (scope_truth(s, arguments) && scope_kind(s, arguments) != KIND_ARRAY) {
+        throw_type_error(s, "options.argv", "an instance of Array", arguments);
+    }
     JSValueConst given = scope_object(s);
     scope_put(s, given, "workerData", scope_get(s, options, "workerData"));
     scope_put(s, given, "env", as_strings(s, environment, scope_object(s)));
-    scope_put(s, given, "argv",
-              as_strings(s, scope_get(s, options, "argv"), scope_array(s, NO_ARGS)));
+    scope_put(s, given, "argv", as_strings(s, arguments, scope_array(s, NO_ARGS)));
     return given;
 }
 
@@ -96,7 +102,11 @@ JSValueConst worker_given(scope *s, const char *name) {
 static script_source *load_source(scope *s, JSValueConst given, bool is_code) {
     size_t length = 0;
     const char *text = is_code ? scope_text(s, given, &length) : path_argument(s, given);
-    if (!is_code && text[0] != '/' && text[0] != '.') {
+    if (is_code && !JS_IsString(given)) {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
+                    "The property 'options.eval' must be false when 'filename' is not a string");
+    } else if (!is_code && text[0] != '/' && strncmp(text, "./", 2) != 0 &&
+               strncmp(text, "../", 3) != 0) {
         throw_error(s, TYPE_ERROR, "ERR_WORKER_PATH",
                     "The worker script or module filename must be an absolute path or a relative "
                     "path starting with './' or '../'. Received \"%s\"",
@@ -110,7 +120,7 @@ static script_source *load_source(scope *s, JSValueConst given, bool is_code) {
                                 ? script_from_text("[worker eval]", text, length, &problem)
                                 : files_load_script(s->node->process->source, NULL, text, &problem);
     if (source) {
-        free(script_check(source, SCRIPT_NODE));
+        engine_detect_module(s->engine, source);
     } else if (is_code) {
         throw_error(s, PLAIN_ERROR, NULL, "%s", problem);
     } else {
@@ -124,7 +134,7 @@ static script_source *load_source(scope *s, JSValueConst given, bool is_code) {
 static JSValueConst construct(scope *s) {
     worker *self = s->data;
     JSValueConst options = scope_argument(s, 1);
-    refuse_options(s, options, "a Worker", "stdin stdout stderr");
+    refuse_options(s, options, "a Worker", "stdin stdout stderr resourceLimits");
     modules_get(s, "events");
     emitter_init(s, s->self, JS_UNDEFINED);
     JSValueConst data = gather_given(s, options);
@@ -153,7 +163,8 @@ static JSValueConst construct(scope *s) {
 }
 
 static JSValueConst post_message(scope *s) {
-    return scope_invoke(s, ((worker *)s->data)->port, "postMessage", REST(s, 0));
+    scope_invoke(s, ((worker *)s->data)->port, "postMessage", REST(s, 0));
+    return JS_UNDEFINED;
 }
 
 static JSValueConst change_ref(scope *s) {
