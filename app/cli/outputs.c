@@ -45,15 +45,29 @@ char *outputs_write_shot(session *session, const char *pattern, unsigned number)
     return error;
 }
 
+// They are left alone, since the user may have added them.
+static void mention_leftovers(const char *pattern, unsigned count) {
+    char *note = output_find_leftovers(pattern, count);
+    if (note) {
+        fprintf(stderr, "looplab: %s\n", note);
+    }
+    free(note);
+}
+
 static char *write_shots(session *session, const char *pattern) {
     const view *view = session_settings(session)->view;
-    if (!view->show_slide || !name_is_numbered(pattern)) {
-        return outputs_write_shot(session, pattern, 1);
-    }
     char *error = NULL;
-    void *state = session_view_state(session, view);
-    for (unsigned i = 0; !error && view->show_slide(state, session, i, &error); i++) {
-        error = outputs_write_shot(session, pattern, i + 1);
+    unsigned count = 0;
+    if (view->show_slide && name_is_numbered(pattern)) {
+        void *state = session_view_state(session, view);
+        while (!error && view->show_slide(state, session, count, &error)) {
+            error = outputs_write_shot(session, pattern, ++count);
+        }
+    } else {
+        error = outputs_write_shot(session, pattern, ++count);
+    }
+    if (!error) {
+        mention_leftovers(pattern, count);
     }
     return error;
 }
@@ -118,7 +132,9 @@ void outputs_write(const options *options, session *session, bool shot_is_done) 
         bool wanted = i != OUTPUT_VIDEO && outputs_may_write(session, options->outputs[i]);
         paths[i] = wanted ? options->outputs[i] : NULL;
     }
-    if (paths[OUTPUT_SHOT] && !shot_is_done) {
+    if (paths[OUTPUT_SHOT] && shot_is_done) {
+        mention_leftovers(paths[OUTPUT_SHOT], (unsigned)session_stop(session) + 1);
+    } else if (paths[OUTPUT_SHOT]) {
         outputs_report(session, write_shots(session, paths[OUTPUT_SHOT]));
     }
     if (paths[OUTPUT_STEPS]) {

@@ -336,10 +336,10 @@ char *output_find_leftovers(const char *pattern, unsigned count) {
     }
     char *from = name_with_number(pattern, first);
     char *to = name_with_number(pattern, last);
-    char *note =
-        first == last
-            ? ll_format("this run made %u pictures, so %s is an old one", count, from)
-            : ll_format("this run made %u pictures, so %s to %s are old ones", count, from, to);
+    char *note = first == last
+                     ? ll_format("%s is older than this run, which ended at number %u", from, count)
+                     : ll_format("%s to %s are older than this run, which ended at number %u", from,
+                                 to, count);
     free(from);
     free(to);
     return note;

@@ -1,47 +1,20 @@
 #include "app/window/events.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
-#include "loop/memory.h"
+#include "app/window/keys.h"
+#include "app/window/x11.h"
+#include "render/draw/utf8.h"
 
-static const struct {
-    const char *name;
-    SDL_Keycode code;
-    bool edits; // it goes to a text field that has the focus
-} named_keys[] = {
-    {"Escape", SDLK_ESCAPE, false}, {"Backspace", SDLK_BACKSPACE, true},
-    {"Tab", SDLK_TAB, true},        {"Enter", SDLK_RETURN, true},
-    {"Enter", SDLK_KP_ENTER, true}, {"Delete", SDLK_DELETE, true},
-    {"ArrowLeft", SDLK_LEFT, true}, {"ArrowRight", SDLK_RIGHT, true},
-    {"ArrowUp", SDLK_UP, true},     {"ArrowDown", SDLK_DOWN, true},
-    {"Home", SDLK_HOME, true},      {"End", SDLK_END, true},
-    {"PageUp", SDLK_PAGEUP, false}, {"PageDown", SDLK_PAGEDOWN, false},
-    {"F1", SDLK_F1, false},         {"F11", SDLK_F11, false},
-};
+#ifdef __APPLE__
+#define ALT_TYPES true
+#else
+#define ALT_TYPES false
+#endif
 
-typedef struct {
-    label name; // empty if it has none
-    bool is_character;
-    bool edits;
-} key;
-
-static key identify(const SDL_Keysym *keysym) {
-    for (size_t i = 0; i < LL_COUNT(named_keys); i++) {
-        if (named_keys[i].code == keysym->sym) {
-            return (key){label_of("%s", named_keys[i].name), false, named_keys[i].edits};
-        }
-    }
-    // The digit row gives digits on every layout, and a layout with no Latin letters gives them by
-    // place.
-    SDL_Scancode place = keysym->scancode;
-    int code = keysym->sym;
-    if (place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0 && !(keysym->mod & KMOD_SHIFT)) {
-        code = (unsigned char)"1234567890"[place - SDL_SCANCODE_1];
-    } else if (code > 0x7f && place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z) {
-        code = 'a' + (int)(place - SDL_SCANCODE_A);
-    }
-    return (key){code >= ' ' && code < 0x7f ? label_of("%c", code) : (label){""}, true, false};
-}
+// The longest that one letter of a word is taken to follow another.
+#define TYPING_GAP (400 * LL_MS)
 
 static bool act_on_key(session *session, const char *name, bool repeated) {
     action action;
@@ -76,53 +49,110 @@ static void open_text(event_reader *reader, const char *name, const char *text) 
 }
 
 static void paste(event_reader *reader) {
-    char *text = SDL_GetClipboardText();
-    if (*text) {
+    char *from_x11 = x11_clipboard_text(SCRIPT_MAX_BYTES);
+    char *from_sdl = from_x11 ? NULL : SDL_GetClipboardText();
+    const char *text = from_x11 ? from_x11 : from_sdl;
+    if (text && *text) {
         open_text(reader, "pasted.js", text);
     } else {
         session_complain(reader->session, "there is no text to paste");
     }
-    SDL_free(text);
+    free(from_x11);
+    SDL_free(from_sdl);
 }
 
-static bool on_key(event_reader *reader, const SDL_KeyboardEvent *event) {
+// A clicker is a keyboard, and in a talk it must work even while the text field has the focus.
+static bool is_clicker_key(const session *session, const char *name) {
+    action action;
+    return session_stop_count(session) > 1 && action_for_key(name, &action) &&
+           (action_is(&action, "next") || action_is(&action, "back") ||
+            action_is(&action, "blank"));
+}
+
+// Some clickers blank the screen with a letter. It is typed if it has another beside it in time.
+static bool take_clicker_key(event_reader *reader, const char *name, const char *text) {
+    if (!is_clicker_key(reader->session, name)) {
+        return false;
+    }
+    if (!isalpha((unsigned char)*text) || session_window(reader->session)->blank) {
+        return act_on_key(reader->session, name, reader->key_repeats);
+    }
+    if (ll_wall_now() - reader->typed_at < 2 * TYPING_GAP) {
+        return false;
+    }
+    reader->held_back = label_of("%s", name);
+    reader->typed_at = ll_wall_now();
+    return true;
+}
+
+static void release_held_back(event_reader *reader, bool is_typed) {
+    if (*reader->held_back.text && is_typed) {
+        give_to_page(reader->session, reader->held_back.text);
+    } else if (*reader->held_back.text) {
+        act_on_key(reader->session, reader->held_back.text, false);
+    }
+    reader->held_back = (label){""};
+}
+
+bool events_poll(event_reader *reader) {
+    bool is_due = *reader->held_back.text && ll_wall_now() - reader->typed_at > TYPING_GAP;
+    if (is_due) {
+        release_held_back(reader, false);
+    }
+    return is_due;
+}
+
+// SDL queues the text that a press types right after it.
+static label peek_typed_text(void) {
+    SDL_Event next;
+    bool types = SDL_PeepEvents(&next, 1, SDL_PEEKEVENT, SDL_KEYDOWN, SDL_TEXTINPUT) == 1 &&
+                 next.type == SDL_TEXTINPUT;
+    return label_of("%s", types ? next.text.text : "");
+}
+
+// Returns whether looplab has used the key.
+static bool on_key(event_reader *reader, const SDL_Keysym *key) {
     session *session = reader->session;
-    key key = identify(&event->keysym);
-    const char *name = key.name.text;
-    uint16_t held = event->keysym.mod;
-    bool typing = session_is_typing(session) && !(held & KMOD_LALT);
-    if (held & (KMOD_CTRL | KMOD_GUI) && !(held & KMOD_RALT)) {
-        if (strcmp(name, "v") == 0 && !event->repeat) {
+    label typed = peek_typed_text();
+    keystroke stroke = keys_translate(key, typed.text, ALT_TYPES);
+    if (stroke.name_count > 0) {
+        release_held_back(reader, *typed.text);
+    }
+    bool is_typing = session_is_typing(session);
+    if (is_typing && key->sym == SDLK_ESCAPE) {
+        give_to_page(session, "Escape");
+    }
+    bool acted = false;
+    for (size_t i = 0; i < stroke.name_count && !acted; i++) {
+        const char *name = stroke.names[i].text;
+        if (is_typing && stroke.is_for_field) {
+            // Only as itself: Shift+Left selects text, and ю is a letter though it is where . is.
+            bool is_itself = i == 0 && (!*typed.text || strcmp(name, typed.text) == 0);
+            acted = is_itself && take_clicker_key(reader, name, typed.text);
+            continue;
+        }
+        if (strcmp(name, "Ctrl+v") == 0 && !reader->key_repeats) {
             paste(reader);
         }
-        return act_on_key(session, label_of("Ctrl+%s", name).text, event->repeat);
+        acted = act_on_key(session, name, reader->key_repeats);
     }
-    if (strcmp(name, "Escape") == 0 && session_is_typing(session)) {
-        give_to_page(session, name);
-    }
-    // What a punctuation key or a shifted digit types depends on the layout, so its text decides.
-    bool shifted = held & KMOD_SHIFT;
-    bool by_text = key.is_character && !(held & KMOD_LALT) && name[0] != ' ' &&
-                   !isalpha((unsigned char)name[0]) &&
-                   (shifted || !isdigit((unsigned char)name[0]));
-    bool acted =
-        !by_text && !(typing && (key.is_character || key.edits)) &&
-        ((shifted && act_on_key(session, label_of("Shift+%s", name).text, event->repeat)) ||
-         act_on_key(session, name, event->repeat));
-    if (!acted && key.edits) {
-        give_to_page(session, name);
+    if (!acted && stroke.editing_key) {
+        give_to_page(session, stroke.editing_key);
     }
     return acted;
 }
 
+// An input method may send several characters, and with no key press.
 static void on_text(event_reader *reader, const char *text) {
-    for (int length = 1; *text; text += length) {
-        for (length = 1; (text[length] & 0xc0) == 0x80;) {
-            length++;
-        }
-        label character = label_of("%.*s", length, text);
-        if (session_is_typing(reader->session) ||
-            !act_on_key(reader->session, character.text, reader->key_repeats)) {
+    release_held_back(reader, true);
+    for (const char *end = text + strlen(text); text < end;) {
+        const char *start = text;
+        utf8_next_printable(&text, end);
+        label character = label_of("%.*s", (int)(text - start), start);
+        if (session_is_typing(reader->session)) {
+            reader->typed_at = ll_wall_now();
+            give_to_page(reader->session, character.text);
+        } else if (!act_on_key(reader->session, character.text, reader->key_repeats)) {
             give_to_page(reader->session, character.text);
         }
     }
@@ -144,6 +174,15 @@ static void send_pointer(session *session, pointer_event event) {
     session_point(session, event);
 }
 
+static void on_button(event_reader *reader, const SDL_MouseButtonEvent *event) {
+    move_pointer(reader, event->x, event->y);
+    if (event->button == SDL_BUTTON_LEFT) {
+        bool is_press = event->state == SDL_PRESSED;
+        send_pointer(reader->session,
+                     (pointer_event){.kind = is_press ? POINTER_PRESS : POINTER_RELEASE});
+    }
+}
+
 static void on_window_event(event_reader *reader, const SDL_WindowEvent *event) {
     session *session = reader->session;
     if (event->event == SDL_WINDOWEVENT_LEAVE) {
@@ -161,9 +200,20 @@ static void on_drop(event_reader *reader, const SDL_DropEvent *event) {
     if (event->type == SDL_DROPFILE) {
         session_do(reader->session, "script", event->file);
     } else {
-        open_text(reader, "dropped.js", event->file);
+        strbuf_printf(&reader->dropped_text, "%s\n", event->file); // it comes a line at a time
     }
     SDL_free(event->file);
+}
+
+static void on_drop_complete(event_reader *reader) {
+    if (reader->dropped_text.length > 0) {
+        open_text(reader, "dropped.js", reader->dropped_text.data);
+    }
+    strbuf_truncate(&reader->dropped_text, 0);
+}
+
+void events_free(event_reader *reader) {
+    strbuf_free(&reader->dropped_text);
 }
 
 void events_handle(event_reader *reader, const SDL_Event *event) {
@@ -174,13 +224,15 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
         break;
     case SDL_KEYDOWN:
         reader->key_repeats = event->key.repeat;
-        reader->key_acted = on_key(reader, &event->key);
+        reader->key_acted = on_key(reader, &event->key.keysym);
         break;
     case SDL_KEYUP:
         reader->key_acted = false;
         break;
     case SDL_TEXTINPUT:
-        on_text(reader, reader->key_acted ? "" : event->text.text);
+        if (!reader->key_acted) {
+            on_text(reader, event->text.text);
+        }
         break;
     case SDL_MOUSEMOTION:
         move_pointer(reader, event->motion.x, event->motion.y);
@@ -188,12 +240,7 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        move_pointer(reader, event->button.x, event->button.y);
-        if (event->button.button == SDL_BUTTON_LEFT) {
-            send_pointer(session, (pointer_event){.kind = event->type == SDL_MOUSEBUTTONDOWN
-                                                              ? POINTER_PRESS
-                                                              : POINTER_RELEASE});
-        }
+        on_button(reader, &event->button);
         break;
     case SDL_MOUSEWHEEL:
         send_pointer(session, (pointer_event){.kind = POINTER_WHEEL,
@@ -205,6 +252,9 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
     case SDL_DROPFILE:
     case SDL_DROPTEXT:
         on_drop(reader, &event->drop);
+        break;
+    case SDL_DROPCOMPLETE:
+        on_drop_complete(reader);
         break;
     case SDL_RENDER_DEVICE_RESET:
         screen_reconnect(reader->screen, reader->screen->wants_vsync);

@@ -17,9 +17,7 @@ char *film_check(const options *options, const session_setup *setup) {
         return ll_strdup("a window's video runs the script again, so the script must be a file");
     }
     fonts *fonts = fonts_create();
-    video *video = NULL;
-    char *error = video_open(&video, &trial, fonts);
-    video_discard(video);
+    char *error = video_check_encoder(&trial, fonts);
     fonts_destroy(fonts);
     return error;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/window/x11.h"
 #include "loop/memory.h"
 
 static const pixel_size SMALLEST = {480, 270};
@@ -12,20 +13,47 @@ static bool driver_is(const char *name) {
     return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
 }
 
+static void set_hints(void) {
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
+    // The click that focuses is a click too.
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    // The speaker's notes are on another screen.
+    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    // Text input stays on, since only it tells what a key types. A held key must then repeat, and
+    // not open macOS's menu of accents.
+    SDL_SetHint("SDL_MAC_PRESS_AND_HOLD", "0");
+    // sdl2-compat turns this on as it starts, and sizes are then in pixels instead of points.
+    const char *in_pixels = "SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY";
+    if (!getenv(in_pixels)) {
+        SDL_SetHintWithPriority(in_pixels, "0", SDL_HINT_OVERRIDE);
+    }
+}
+
+static void on_hang_up(int number) {
+    (void)number;
+    raise(SIGTERM);
+}
+
+// Ctrl-C abandons the run and its outputs. SIGTERM, which SDL takes, closes the window, and so does
+// the loss of the terminal.
+static void set_signals(void) {
+    signal(SIGINT, SIG_DFL);
+    if (signal(SIGHUP, on_hang_up) == SIG_IGN) {
+        signal(SIGHUP, SIG_IGN);
+    }
+}
+
 char *screen_open(screen *screen, pixel_size size) {
     *screen = (struct screen){0};
-    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"); // the click that focuses is a click too
-    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS,
-                "0"); // the speaker's notes are on another screen
-    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    set_hints();
     // With no display, SDL falls back on a driver whose windows nobody can see.
     if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
         (!getenv("SDL_VIDEODRIVER") && (driver_is("offscreen") || driver_is("dummy")))) {
         SDL_Quit();
         return ll_strdup("there is no display for a window; \"looplab run\" needs none");
     }
-    signal(SIGINT, SIG_DFL); // Ctrl-C abandons the run and its outputs; SIGTERM closes the window
+    set_signals();
     screen->window = SDL_CreateWindow(
         "looplab", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
@@ -49,9 +77,19 @@ static void disconnect(screen *screen) {
 
 // The window lasts until the process ends. SDL wakes itself through a second connection to an X
 // server, and if the window is destroyed before that message arrives, Xlib ends the program.
-void screen_close(screen *screen) {
+static void hide(void *context) {
+    screen *screen = context;
     disconnect(screen);
     SDL_HideWindow(screen->window);
+}
+
+void screen_use(screen *screen, void (*body)(void *context), void *context) {
+    screen->is_lost = screen->is_lost || !x11_call_guarded(body, context);
+}
+
+void screen_close(screen *screen) {
+    screen_use(screen, hide, screen);
+    signal(SIGHUP, SIG_IGN);
     signal(SIGTERM, SIG_DFL);
 }
 
@@ -82,11 +120,11 @@ void screen_connect(screen *screen, bool wants_vsync) {
     screen->wants_vsync = wants_vsync;
     // An X server takes the changed rectangles far more cheaply than OpenGL in software draws them.
     // One that knows no refresh rate, such as Xvfb or VNC, has no GPU to ask about.
-    bool may_send = driver_is("x11") && !SDL_GetHint(SDL_HINT_RENDER_DRIVER);
-    if (!may_send || screen_refresh_rate(screen) > 0) {
+    bool may_use_surface = driver_is("x11") && !SDL_GetHint(SDL_HINT_RENDER_DRIVER);
+    if (!may_use_surface || screen_refresh_rate(screen) > 0) {
         create_renderer(screen);
     }
-    if (may_send && (!screen->renderer || draws_in_software(screen->renderer))) {
+    if (may_use_surface && (!screen->renderer || draws_in_software(screen->renderer))) {
         disconnect(screen);
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     }
@@ -142,14 +180,15 @@ static bool present_on_surface(screen *screen, const canvas_frame *frame, const 
     if (!surface || surface->w != frame->size.width || surface->h != frame->size.height) {
         return false;
     }
+    // The picture is opaque, so its alpha can be left out, and the usual surface needs only a copy.
+    // SDL_ConvertPixels() is no use for a part of it: SDL 3's copies whole rows, and overruns.
+    SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormatFrom(
+        (void *)frame->pixels, surface->w, surface->h, 32, surface->w * 4, SDL_PIXELFORMAT_RGB888);
     for (const SDL_Rect *r = rects; r < rects + count; r++) {
-        uint8_t *target = (uint8_t *)surface->pixels + r->y * surface->pitch +
-                          r->x * surface->format->BytesPerPixel;
-        // The picture is opaque, so its alpha can be left out, and the usual surface needs only a
-        // copy.
-        SDL_ConvertPixels(r->w, r->h, SDL_PIXELFORMAT_RGB888, corner_of(frame, r),
-                          frame->size.width * 4, surface->format->format, target, surface->pitch);
+        SDL_Rect target = *r;
+        SDL_BlitSurface(picture, r, surface, &target);
     }
+    SDL_FreeSurface(picture);
     return count == 0 || SDL_UpdateWindowSurfaceRects(screen->window, rects, count) == 0;
 }
 
@@ -185,8 +224,8 @@ void screen_present(screen *screen, const canvas_frame *frame) {
     }
     int count = 0;
     SDL_Rect *rects = changed_rects(screen, frame, &count);
-    bool shown =
-        (screen->renderer ? present_on_texture : present_on_surface)(screen, frame, rects, count);
+    bool shown = screen->renderer ? present_on_texture(screen, frame, rects, count)
+                                  : present_on_surface(screen, frame, rects, count);
     free(rects);
     screen->needs_everything = !shown;
     if (!shown) {

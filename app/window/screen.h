@@ -12,10 +12,13 @@ typedef struct screen {
     pixel_size texture_size;
     bool needs_everything; // what the window shows has been lost
     bool wants_vsync;
+    bool is_lost; // the display has gone, and only screen_close() may be called
 } screen;
 
 // Returns NULL, or why there can be no window, which the caller frees.
 char *screen_open(screen *screen, pixel_size size);
+// Calls `body`, which may use SDL. If the display goes away, the call ends there.
+void screen_use(screen *screen, void (*body)(void *context), void *context);
 // Once in a process.
 void screen_close(screen *screen);
 

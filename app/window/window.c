@@ -163,6 +163,7 @@ static void take_turn(window *w) {
     bool was_at_rest = session_is_at_rest(session);
     (session_runs_in_real_time(session) ? follow_real_time : pace_virtual_time)(w);
     saving_poll(session);
+    w->stale |= events_poll(&w->reader);
     if (watch_was_saved(&w->watch, session_watched_file(session), w->ticked)) {
         session_do(session, "script", w->watch.path);
         w->stale = w->was_reloaded = true;
@@ -180,7 +181,19 @@ static void take_turn(window *w) {
     }
 }
 
-// A script with an error still gets its window, so that it can be mended there.
+static void take_turns(void *context) {
+    window *w = context;
+    SDL_StartTextInput();
+    // The first frame loads fonts and glyphs, and the page's clock waits for it.
+    draw(w);
+    session_start_clock(w->session);
+    w->ticked = ll_wall_now();
+    while (!session_window(w->session)->quit && session_run_time(w->session) < w->end) {
+        take_turn(w);
+    }
+}
+
+// A script with an error still gets its window, so that it can be corrected there.
 static session *open_session(session_setup *setup, char **error) {
     session *session = session_create(setup, error);
     const char *subject = setup->subject;
@@ -201,18 +214,16 @@ static void show_session(window *w) {
     }
     w->reader = (event_reader){.session = session, .screen = &w->screen, .first_text_at = LL_NEVER};
     w->canvas = canvas_create(session_fonts(session));
-    SDL_StartTextInput();
-    // The first frame loads fonts and glyphs, and the page's clock waits for it.
-    draw(w);
-    session_start_clock(session);
-    w->ticked = ll_wall_now();
-    while (!session_window(session)->quit && session_run_time(session) < w->end) {
-        take_turn(w);
+    screen_use(&w->screen, take_turns, w);
+    if (w->screen.is_lost) {
+        fputs("looplab: the window was lost, so the run ends here\n",
+              session_setup_of(session)->err);
     }
     session_window(session)->quit = true;
     session_stop_clock(session);
     canvas_destroy(w->canvas);
     draw_list_free(&w->list);
+    events_free(&w->reader);
     free(w->watch.path);
 }
 
@@ -274,5 +285,6 @@ int window_run(const options *options, session_setup *setup) {
     int status = w.session ? conclude(&w, options) : STATUS_FAILED;
     echo_close(&out);
     echo_close(&err);
-    return status == STATUS_DONE && (out.has_lost || err.has_lost) ? STATUS_FAILED : status;
+    bool lost_something = out.has_lost || err.has_lost || w.screen.is_lost;
+    return status == STATUS_DONE && lost_something ? STATUS_FAILED : status;
 }

@@ -65,6 +65,12 @@ cmp chromium.json recorded.json || fail "a recording was replaced"
 jank --trace a.json.gz --stats stats.json --at 1s:save-cues=saved.cues
 jank --at 1s:save-cues=saved.cues >/dev/null
 
+printf 'next\nnext\n' >long.cues
+printf 'next\n' >short.cues
+"$looplab" run --cues long.cues --size 480x270 --shot s%02d.png
+"$looplab" run --cues short.cues --size 480x270 --shot s%02d.png 2>errors
+grep -q 's03.png is older' errors || fail "an old slide went unmentioned: $(cat errors)"
+
 if installed ffmpeg; then
     jank --size 961x541 --video ./-a:b.mp4
     frames=$(ffprobe -v error -count_packets -show_entries stream=nb_read_packets -of csv=p=0 \

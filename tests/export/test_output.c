@@ -206,7 +206,7 @@ static void leftovers_of_a_longer_series_are_named(void **state) {
     write_text("s03.png", "");
     write_text("s12.png", "");
     assert_fails(output_find_leftovers("s%02d.png", 2), "s03.png to s12.png are old");
-    assert_fails(output_find_leftovers("s%02d.png", 3), "s12.png is an old");
+    assert_fails(output_find_leftovers("s%02d.png", 3), "s12.png is older");
     assert_null(output_find_leftovers("s%02d.png", 12));
     assert_null(output_find_leftovers("s02.png", 1));
 }

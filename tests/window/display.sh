@@ -16,8 +16,9 @@ eventually() {
 }
 
 # The screen's pixels are a file, in XWD format.
-Xvfb -displayfd 3 -screen 0 1280x720x24 -fbdir "$folder" -nolisten tcp -noreset 3>display.txt 2>/dev/null &
-started+=($!)
+Xvfb -displayfd 3 -screen 0 1280x720x24 -fbdir "$folder" -nolisten tcp -noreset -nocursor 3>display.txt 2>/dev/null &
+x_server=$!
+started+=("$x_server")
 eventually test -s display.txt
 DISPLAY=:$(cat display.txt)
 export DISPLAY SDL_VIDEODRIVER=x11

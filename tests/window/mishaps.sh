@@ -54,4 +54,6 @@ if command -v xclip >/dev/null && command -v ffmpeg >/dev/null; then
   eventually pasted
   close_window
   grep -q 'the video ends at' err.txt || fail "the video went on without the pasted code"
+else
+  echo "left out: there is no xclip, or no ffmpeg"
 fi

@@ -33,13 +33,26 @@ eventually ticks
 printf '\nmissing();\n' >a.js
 eventually said 'a.js:2:' err.txt
 eventually ticks
-echo "console.log('mended');" >a.js
-eventually said mended
+echo "console.log('corrected');" >a.js
+eventually said corrected
 
 if command -v xclip >/dev/null; then
   echo "console.log('pasted', 6 * 7);" | xclip -selection clipboard >/dev/null 2>&1
-  pasted() { xdotool key ctrl+v && sleep 0.2 && said 'pasted 42'; }
-  eventually pasted
+  pasted() { xdotool key ctrl+v && sleep 0.3 && said "$1"; }
+  eventually pasted 'pasted 42'
+  # So much comes in pieces.
+  { printf 'const text = "%01500000d";\n' 0 && echo "console.log('long', text.length);"; } | xclip -selection clipboard >/dev/null 2>&1
+  eventually pasted 'long 1500000'
+else
+  echo "left out: there is no xclip"
+fi
+
+drop=$(dirname "$looplab")/tests/window/drop
+if [ -x "$drop" ]; then
+  timeout 60 "$drop" "$window" $'function dropped() {\r\n  return 6 * 7; // the answer\n}\nconsole.log("dropped", dropped());'
+  eventually said 'dropped 42'
+else
+  echo "left out: dropping text needs Xlib"
 fi
 close_window
 
@@ -54,3 +67,23 @@ xdotool key Prior
 went_back() { [ "$(xargs <out.txt)" = 'one two one' ]; }
 eventually went_back
 close_window
+
+# The clicker works even while the text field has the focus, and words can still be typed.
+printf 'demo\nnext\nscript=two.js\n' >talk.cues
+open_window --cues talk.cues
+eventually moves 145 32 504
+ground=$(row 2 0 8)
+is_blank() { [ "$(row 2 0 8)" != "$ground" ]; }
+is_shown() { ! is_blank; }
+xdotool mousemove 300 375 click 1
+for key in b period; do
+  xdotool key $key
+  eventually is_blank
+  xdotool key $key
+  eventually is_shown
+done
+sleep 1
+xdotool key --delay 0 b o b alt+u Right
+eventually said two
+close_window
+[ "$(sed -n 's/.*key=//p' looplab-001.cues | xargs)" = 'b o b' ] || fail "typed: $(cat looplab-001.cues)"
