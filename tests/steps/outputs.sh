@@ -47,5 +47,12 @@ is_cut_short 'setInterval(() => console.log(1), 1000)' 'a minute and 100 tasks'
 [ "$(wc -l <out.txt)" -eq 99 ] || fail "the run went further than its steps"
 is_cut_short '(function again() { setImmediate(again); })()' '100,000 tasks' --node --for 10m
 
+# One built-in that takes minutes, while the virtual clock stands still.
+status=0
+"$looplab" run - --steps table.md --for 10ms 2>err.txt \
+  <<<'const a = []; a[4e9] = 1; a.forEach(() => {});' || status=$?
+[ "$status" -eq 3 ] || fail "the status is $status"
+has 'limit of --for'
+
 expect_refusal 2 'needs a script' run --steps table.md
 expect_refusal 2 'the number of a step' run a.js --at 0:step=0

@@ -8,6 +8,7 @@
 
 const char RECORDER_DONE[] = "done", RECORDER_TIME_IS_UP[] = "time is up";
 const char RECORDER_TOO_SLOW[] = "20 s of real time";
+static const char REAL_TIME_IS_UP[] = "--for, in real time";
 static const char TOO_MANY_MICROTASKS[] = "1.5 million microtasks";
 static const char TOO_MANY_CALLS[] = "250 million calls and jumps";
 
@@ -24,6 +25,10 @@ void recorder_end(recorder *self, const char *reason) {
     if (atomic_compare_exchange_strong(&self->ending, &(const char *){NULL}, reason)) {
         self->ended_at = ll_clock_now(self->clock);
     }
+}
+
+bool recorder_was_too_slow(const char *ending) {
+    return ending == RECORDER_TOO_SLOW || ending == REAL_TIME_IS_UP;
 }
 
 static void limit(recorder *self, bool reached, const char *what) {
@@ -221,6 +226,8 @@ void recorder_end_microtask(recorder *self, bool was_real) {
 
 static void take_log(page_watcher *watcher, ll_log_level level, const char *text, size_t length) {
     recorder *self = (recorder *)watcher;
+    // This is page_advance() saying that it skips time, beside a script that is still running.
+    limit(self, pthread_equal(pthread_self(), self->driver), REAL_TIME_IS_UP);
     if (self->ending) {
         return;
     }
@@ -257,6 +264,7 @@ void recorder_open(recorder *self, record_level level, reference_run *reference)
                        .level = level,
                        .reference = reference,
                        .horizon = LL_NEVER};
+    self->driver = pthread_self();
     writer_open(&self->writer);
     self->writer.journal->sees_calls = level == RECORD_PROBES;
 }
@@ -302,7 +310,7 @@ journal *recorder_close(recorder *self, int status) {
         reference->history = self->history;
         reference->cut = cut;
         bool was_busy =
-            cut == TOO_MANY_MICROTASKS || cut == TOO_MANY_CALLS || cut == RECORDER_TOO_SLOW;
+            cut == TOO_MANY_MICROTASKS || cut == TOO_MANY_CALLS || recorder_was_too_slow(cut);
         reference->busy_until = was_busy ? self->ended_at : 0;
         reference->status = status;
     } else if (!cut) {

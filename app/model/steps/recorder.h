@@ -52,7 +52,7 @@ typedef struct {
 
     ll_clock *clock; // set before the page first runs
     ll_loop *loop;
-    pthread_t thread;
+    pthread_t thread, driver;
     table jobs; // that the loop holds, by address
     size_t runnable;
     running_job running[RECORDER_NESTING];
@@ -71,6 +71,9 @@ extern const char RECORDER_DONE[], RECORDER_TIME_IS_UP[];
 // The limit that whoever drives the page watches.
 extern const char RECORDER_TOO_SLOW[];
 
+bool recorder_was_too_slow(const char *ending);
+
+// On the thread that drives the page.
 void recorder_open(recorder *self, record_level level, reference_run *reference);
 // After the page is gone. NULL for a reference run, and for a run that went otherwise than the
 // reference run.

@@ -27,14 +27,22 @@ struct recording {
 };
 
 static bool advance(recording *self, recorder *recorder, page *page, ll_time until) {
-    while (!recorder->ending && !ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
-        ll_time now = ll_wall_now();
-        // All that is left is the work in which the reference run gave up.
-        if (self->reference.cut == RECORDER_TOO_SLOW && recorder->events == self->reference.count) {
-            self->give_up = ll_time_min(self->give_up, now + self->setup.wall_limit / 40);
+    // Only the end that was asked for may overtake a script; an input waits for its time.
+    bool is_end = until > self->setup.duration;
+    while (!recorder->ending) {
+        if (is_end ? page_advance(page, until, WATCH_INTERVAL)
+                   : ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
+            break;
         }
-        if (self->cancelled || now > self->give_up) {
-            recorder_end(recorder, RECORDER_TOO_SLOW);
+        const char *reason = RECORDER_TOO_SLOW;
+        if (recorder_was_too_slow(self->reference.cut) &&
+            recorder->events == self->reference.count) {
+            // All that is left is the work in which the reference run gave up.
+            self->give_up = ll_time_min(self->give_up, ll_wall_now() + self->setup.wall_limit / 80);
+            reason = self->reference.cut;
+        }
+        if (self->cancelled || ll_wall_now() > self->give_up) {
+            recorder_end(recorder, reason);
         }
     }
     return !recorder->ending;
