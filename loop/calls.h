@@ -30,6 +30,19 @@ struct ll_stack {
     size_t depth; // 1 for the outermost
 };
 
+static inline const ll_function *ll_stack_outermost(const ll_stack *stack) {
+    while (stack && stack->caller) {
+        stack = stack->caller;
+    }
+    return stack ? stack->function : NULL;
+}
+
+// The names of spans for style and layout that a script asked for. A stack has the second for both.
+#define LL_FORCED_STYLE "forced style"
+#define LL_FORCED_LAYOUT "forced layout"
+
+bool ll_span_is_forced(const ll_span *span);
+
 // Deeper calls count for their caller.
 enum { LL_STACK_DEPTH = 256 };
 
@@ -76,3 +89,5 @@ typedef struct {
 ll_costs ll_track_costs(ll_track *track, ll_range range);
 // The first of those; its function is NULL if there is none.
 ll_cost ll_track_costliest(ll_track *track, ll_range range);
+// The costliest function in a long task of any main track, or NULL.
+const ll_function *ll_record_blame(ll_record *record, const ll_span *task, ll_time now);

@@ -159,6 +159,8 @@ typedef struct {
 
 // Copies the bytes. Past 8 MB in a live record, or 48 MB in a whole one, it thins them out.
 void ll_record_add_screenshot(ll_record *record, ll_time at, const void *jpeg, size_t length);
+// For a writer that learns only afterwards when its time began.
+void ll_record_shift_screenshots(ll_record *record, ll_time by);
 // How many were taken by that time.
 size_t ll_record_screenshots_until(ll_record *record, ll_time time);
 // In order of time. The caller frees `jpeg`, which is NULL past the last.

@@ -1,31 +1,34 @@
 #include "app/base/base64.h"
 
+#include <openssl/evp.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 3 << 10, BLOCK_DIGITS = 4 << 10 };
+
 bool base64_decode(strbuf *out, const char *text, size_t length) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t values[256] = {0}; // 1 more than each digit's
-    for (uint8_t i = 0; i < 64; i++) {
-        values[(uint8_t)digits[i]] = i + 1;
-    }
     while (length > 0 && text[length - 1] == '=') {
         length--;
     }
-    char bytes[4096];
-    size_t count = 0;
-    uint32_t bits = 0;
-    for (size_t i = 0; i < length; i++) {
-        uint32_t value = values[(uint8_t)text[i]];
-        if (value == 0) {
+    for (size_t at = 0; at < length; at += BLOCK_DIGITS) {
+        size_t count = length - at < BLOCK_DIGITS ? length - at : BLOCK_DIGITS;
+        unsigned char digits[BLOCK_DIGITS + 3];
+        memcpy(digits, text + at, count);
+        memset(digits + count, 'A', 3); // libcrypto takes only whole groups of four
+        unsigned char bytes[BLOCK_BYTES];
+        size_t groups = (count + 3) / 4;
+        if (EVP_DecodeBlock(bytes, digits, (int)groups * 4) != (int)groups * 3) {
             return false;
         }
-        bits = bits << 6 | (value - 1);
-        if (i % 4 > 0) {
-            bytes[count++] = (char)(bits >> (6 - 2 * (i % 4)));
-        }
-        if (count == sizeof bytes) {
-            strbuf_append(out, bytes, count);
-            count = 0;
-        }
+        strbuf_append(out, (const char *)bytes, count * 3 / 4);
     }
-    strbuf_append(out, bytes, count);
     return true;
+}
+
+void base64_encode(strbuf *out, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += BLOCK_BYTES) {
+        unsigned char digits[BLOCK_DIGITS + 1];
+        size_t count = size - at < BLOCK_BYTES ? size - at : BLOCK_BYTES;
+        int length = EVP_EncodeBlock(digits, (const unsigned char *)bytes + at, (int)count);
+        strbuf_append(out, (const char *)digits, (size_t)length);
+    }
 }

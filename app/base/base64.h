@@ -5,3 +5,4 @@
 
 // Appends the bytes. The padding is optional. False, with some appended, at any other character.
 bool base64_decode(strbuf *out, const char *text, size_t length);
+void base64_encode(strbuf *out, const void *bytes, size_t size);

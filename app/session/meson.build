@@ -7,6 +7,7 @@ app_sources += files(
   'stats.c',
   'stops.c',
   'time.c',
+  'trace_file.c',
   'views.c',
 )
 

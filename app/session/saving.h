@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/session/session.h"
-#include "app/trace/write/trace.h"
+#include "app/session/trace_file.h"
 
 void saving_shot(session *session, const char *path);
 trace_source saving_trace_source(const session *session);

@@ -3,7 +3,9 @@
 
 #include "app/session/session.h"
 
-// JSON, with a final newline. The caller frees it.
+// The caller owns the reference.
+json_t *stats_json(session *session);
+// That, with a final newline. The caller frees it.
 char *stats_text(session *session);
 void stats_summarise(session *session, FILE *out);
 

@@ -52,6 +52,11 @@ const char *ll_function_file(const ll_function *function) {
     return slash && slash[1] ? slash + 1 : function->url;
 }
 
+bool ll_span_is_forced(const ll_span *span) {
+    const char *name = span->kind == LL_SPAN_STYLE ? LL_FORCED_STYLE : LL_FORCED_LAYOUT;
+    return span->name && strcmp(span->name, name) == 0;
+}
+
 const ll_stack *ll_record_stack(ll_record *record, const ll_stack *caller,
                                 const ll_function *function) {
     assert(function);
@@ -209,4 +214,21 @@ ll_cost ll_track_costliest(ll_track *track, ll_range range) {
     ll_cost first = costs.count > 0 ? costs.items[0] : (ll_cost){0};
     free(costs.items);
     return first;
+}
+
+static bool has_task(ll_track *track, const ll_span *task, ll_time now) {
+    ll_spans there = ll_track_long_tasks(track, (ll_range){task->start, task->start, now, 0});
+    bool found = there.count > 0 && there.items[0].start == task->start;
+    free(there.items);
+    return found;
+}
+
+const ll_function *ll_record_blame(ll_record *record, const ll_span *task, ll_time now) {
+    ll_track *track = NULL;
+    for (size_t i = 0; (track = ll_record_track(record, i)); i++) {
+        if (ll_track_role_of(track) == LL_TRACK_MAIN && has_task(track, task, now)) {
+            return ll_track_costliest(track, (ll_range){task->start, task->end, now, 0}).function;
+        }
+    }
+    return NULL;
 }

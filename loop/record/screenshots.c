@@ -58,6 +58,14 @@ void ll_record_add_screenshot(ll_record *record, ll_time at, const void *jpeg, s
     ll_record_unlock(record);
 }
 
+void ll_record_shift_screenshots(ll_record *record, ll_time by) {
+    ll_record_lock(record);
+    for (size_t i = 0; i < record->screenshot_count; i++) {
+        record->screenshots[i].at += by;
+    }
+    ll_record_unlock(record);
+}
+
 size_t ll_record_screenshots_until(ll_record *record, ll_time time) {
     ll_record_lock(record);
     size_t count = count_until(record, time);

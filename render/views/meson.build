@@ -1,31 +1,8 @@
-render_sources += files(
-  'compare.c',
-  'live/header.c',
-  'live/live.c',
-  'live/loop.c',
-  'live/page.c',
-  'live/queues.c',
-  'live/work.c',
-  'node/gauge.c',
-  'node/panel.c',
-  'server/server.c',
-  'server/table.c',
-  'server/waterfall.c',
-  'server/words.c',
-  'steps/layout.c',
-  'steps/places.c',
-  'steps/scrubber.c',
-  'steps/steps.c',
-  'timeline/axis.c',
-  'timeline/frames.c',
-  'timeline/input.c',
-  'timeline/timeline.c',
-  'timeline/track.c',
-  'widgets/code.c',
-  'widgets/console.c',
-  'widgets/frame.c',
-  'widgets/label.c',
-  'widgets/paint.c',
-  'widgets/source.c',
-  'widgets/text.c',
-)
+render_sources += files('compare.c')
+
+subdir('live')
+subdir('node')
+subdir('server')
+subdir('steps')
+subdir('timeline')
+subdir('widgets')

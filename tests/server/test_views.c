@@ -4,7 +4,7 @@
 
 #include "app/views/server/lab.h"
 #include "loop/memory.h"
-#include "render/views/node/panel.h"
+#include "render/views/live/node.h"
 #include "render/views/widgets/frame.h"
 #include "tests/server/fixture.h"
 

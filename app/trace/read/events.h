@@ -1,13 +1,15 @@
-// The few kinds of trace event that matter here, each cut down to a small struct, and the passes
-// that turn them into a record.
+// The few kinds of trace event that matter here, each cut down to a small struct.
 #pragma once
 
-#include "loop/record.h"
+#include "app/trace/read/cpu_profile.h"
+#include "app/trace/read/profile.h"
+#include "app/trace/read/splitter.h"
 
 typedef enum {
-    // What a thread did. Of two with the same times, the earlier kind holds the later.
+    // What a thread did.
     EVENT_TASK,
-    EVENT_CALLBACK, // a timer, a message, a script: named after the function it calls, if any
+    EVENT_CALLBACK, // a timer, a message: named after the function it calls, if any
+    EVENT_SCRIPT,
     EVENT_IDLE_CALLBACK,
     EVENT_FRAME_CALLBACK,
     EVENT_DISPATCH, // `text` is the type
@@ -30,14 +32,23 @@ typedef enum {
     EVENT_NAVIGATED,   // is in process `group` from now on
     EVENT_THREAD_NAME, // `text`
     EVENT_WORKER,      // its thread runs the script `text`
-    EVENT_TIMING,      // of the input `text`: `id` pairs its two ends, `group` is the interaction
-    EVENT_MARK,        // only shows that the trace lasts until then
+    // Those with two ends, which `id` pairs.
+    EVENT_TIMING,  // of the input `text`; `group` is the interaction
+    EVENT_MEASURE, // called `text`
+    // The rest.
+    EVENT_SCHEDULER_TASK, // stands in for EVENT_TASK on a thread that has none
+    EVENT_PROFILE,        // its thread was sampled; `id` finds the profile
+    EVENT_MARK,           // only shows that the trace lasts until then
+    // These make no entry.
+    EVENT_PROFILE_CHUNK,
+    EVENT_SCREENSHOT,
+    EVENT_SCRIPT_INFO,
 } event_kind;
 
 typedef enum {
     THREAD_OTHER,
     THREAD_MAIN,
-    THREAD_OFF_DUTY, // the main thread of a process that has the page at another time
+    THREAD_OTHER_PAGE, // the main thread of a process that has the page at another time
     THREAD_WORKER,
 } event_thread;
 
@@ -53,9 +64,12 @@ typedef struct {
     uint8_t kind;         // an event_kind
     uint8_t queue;        // an ll_queue
     char phase;
+    bool compositor_only : 1; // a frame was drawn without the page's part
     // Worked out once all are read.
-    uint8_t role; // an event_thread
-    bool of_page_layers;
+    bool forced : 1; // style or layout inside a script
+    bool unfinished : 1;
+    bool of_page_layers : 1;
+    unsigned role : 2; // an event_thread
 } trace_entry;
 
 typedef struct {
@@ -63,17 +77,30 @@ typedef struct {
     size_t count, capacity;
 } trace_entries;
 
-// Names go into the record. Returns an error as profile_load() does.
-char *profile_read_events(const char *path, ll_record *record, trace_entries *entries);
+void trace_entries_add(trace_entries *entries, const trace_entry *entry);
 
-// The passes take entries in order of their start, with times that count from the profile's.
+static inline bool entry_is_work(const trace_entry *entry) {
+    return entry->kind <= EVENT_MAIN_FRAME;
+}
 
-// For the entries of one thread.
-void profile_add_tasks(ll_track *track, const trace_entry *entries, size_t count);
-// For the compositor's entries and commits of the page's layer tree. Returns the refresh rate.
-double profile_add_frames(ll_record *record, const trace_entry *entries, size_t count);
-// For the entries of EVENT_TIMING, which it reorders.
-void profile_add_interactions(ll_record *record, trace_entry *entries, size_t count);
+// All that has been read so far. Names and screenshots go straight into the record.
+struct profile_reader {
+    profile_options options; // its `record` and `functions` are always set
+    bool owns_record, owns_functions;
+    trace_entries entries;
+    table profiles;   // cpu_profile by a hash of its process and id
+    cpu_profile lone; // what a .cpuprofile holds
+    size_t sample_parts;
+    bool has_timeline_category, has_frame_category;
+    // From the metadata of a trace that looplab wrote.
+    bool is_looplab_trace;
+    bool has_real_stacks; // else its samples only repeat the names of its tasks
+    unsigned missing;
+};
 
-// For qsort().
-#define PROFILE_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+// What trace_visitor asks for.
+char *profile_read_event(void *context, const event_text *event);
+char *profile_read_member(void *context, json_text key, json_text value);
+
+// As in the `id` of an entry.
+uint64_t profile_frame_id(const char *frame);

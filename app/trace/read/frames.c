@@ -3,10 +3,11 @@
 // - a frame that the compositor drew without the main thread's part is dropped;
 // - a frame counts only once a later one is settled;
 // - a draw settles its frame, unless the compositor is waiting for the main thread's commit.
+// Of the rest, a frame is the page's if the page has committed since the last draw.
 #include <math.h>
 #include <stdlib.h>
 
-#include "app/trace/read/events.h"
+#include "app/trace/read/passes.h"
 #include "loop/memory.h"
 
 enum { USUAL_HZ = 60, HIGHEST_HZ = 1000, REACH = 256 }; // how far back an event finds its frame
@@ -17,6 +18,7 @@ typedef struct {
     ll_time missed_before; // how much of the time since the last frame the compositor missed
     bool dropped;
     bool drawn;
+    bool compositor_only;
 } frame;
 
 typedef struct {
@@ -26,6 +28,8 @@ typedef struct {
     ll_time missed; // since the last frame
     bool awaits_commit;
     bool committed;
+    bool has_undrawn_commit;
+    frame_rules rules;
 } frames;
 
 static frame *find_unsettled(const frames *all, uint64_t number) {
@@ -35,6 +39,18 @@ static frame *find_unsettled(const frames *all, uint64_t number) {
         }
     }
     return NULL;
+}
+
+static void draw(frames *all, frame *drawn, const trace_entry *event) {
+    drawn->drawn = true;
+    if (!drawn->dropped) {
+        drawn->compositor_only =
+            all->rules.is_looplab_trace ? event->compositor_only : !all->has_undrawn_commit;
+        all->has_undrawn_commit = false;
+    }
+    if (all->committed || !all->awaits_commit) {
+        all->settled = (size_t)(drawn - all->items) + 1;
+    }
 }
 
 static void follow(frames *all, const trace_entry *event) {
@@ -48,13 +64,14 @@ static void follow(frames *all, const trace_entry *event) {
                 (frame){.number = event->id, .start = event->start, .missed_before = all->missed};
             all->missed = 0;
         }
-        known->dropped = known->dropped || event->kind == EVENT_DROPPED_FRAME;
+        if (event->kind == EVENT_DROPPED_FRAME) {
+            known->dropped = true;
+            known->compositor_only = event->compositor_only;
+        }
         break;
     case EVENT_DRAW_FRAME:
         if (known) {
-            known->drawn = true;
-            bool settles = all->committed || !all->awaits_commit;
-            all->settled = settles ? (size_t)(known - all->items) + 1 : all->settled;
+            draw(all, known, event);
         }
         all->committed = false;
         break;
@@ -66,12 +83,12 @@ static void follow(frames *all, const trace_entry *event) {
         break;
     default: // a commit
         all->awaits_commit = false;
-        all->committed = true;
+        all->committed = all->has_undrawn_commit = true;
     }
 }
 
 static int compare_times(const void *a, const void *b) {
-    return PROFILE_COMPARE(*(const ll_time *)a, *(const ll_time *)b);
+    return LL_COMPARE(*(const ll_time *)a, *(const ll_time *)b);
 }
 
 // From the middle half of the gaps between consecutive frames, to a whole number.
@@ -109,9 +126,27 @@ static void record_pause(ll_record *record, ll_time from, const frame *next, ll_
     }
 }
 
+static bool lies_in_long_task(ll_record *record, ll_time start, ll_time end) {
+    ll_spans tasks = ll_record_long_tasks(record, (ll_range){start, start, end + LL_LONG_TASK, 0});
+    bool inside = tasks.count > 0 && tasks.items[0].end >= end;
+    free(tasks.items);
+    return inside;
+}
+
+static ll_frame_outcome outcome_of(ll_record *record, const frame *frame, ll_time end) {
+    if (frame->dropped) {
+        return frame->compositor_only ? LL_FRAME_PARTIAL : LL_FRAME_DROPPED;
+    }
+    if (!frame->compositor_only) {
+        return LL_FRAME_PRESENTED;
+    }
+    return lies_in_long_task(record, frame->start, end) ? LL_FRAME_FROZEN : LL_FRAME_COMPOSITED;
+}
+
 static void record_frames(ll_record *record, const frames *all, ll_time interval) {
-    ll_time last_end = 0;
-    for (size_t i = 0; i + 1 < all->settled; i++) {
+    ll_time last_end = all->rules.goes_on && all->count > 0 ? all->items[0].start : 0;
+    size_t counted = all->rules.goes_on ? all->count : all->settled;
+    for (size_t i = 0; i + 1 < counted; i++) {
         const frame *frame = &all->items[i];
         if (!frame->dropped && !frame->drawn) {
             continue;
@@ -119,15 +154,15 @@ static void record_frames(ll_record *record, const frames *all, ll_time interval
         record_pause(record, last_end, frame, interval);
         ll_time next = frame[1].start;
         last_end = next - frame->start < interval * 3 / 2 ? next : frame->start + interval;
-        ll_frame_outcome outcome = frame->dropped ? LL_FRAME_DROPPED : LL_FRAME_PRESENTED;
+        ll_frame_outcome outcome = outcome_of(record, frame, last_end);
         ll_record_add_frames(record, (ll_frame_run){frame->start, last_end, 1, outcome});
     }
 }
 
-double profile_add_frames(ll_record *record, const trace_entry *entries, size_t count) {
-    frames all = {.items = ll_alloc(count, sizeof *all.items)};
-    for (size_t i = 0; i < count; i++) {
-        follow(&all, &entries[i]);
+double profile_add_frames(ll_record *record, const trace_entries *entries, frame_rules rules) {
+    frames all = {.items = ll_alloc(entries->count, sizeof *all.items), .rules = rules};
+    for (size_t i = 0; i < entries->count; i++) {
+        follow(&all, &entries->items[i]);
     }
     double hz = refresh_rate(&all);
     record_frames(record, &all, llround((double)LL_SECOND / hz));

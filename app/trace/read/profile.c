@@ -1,220 +1,36 @@
-// A trace holds every process of the browser. This finds the page's, which changes when the page
-// navigates to another site, and hands its events to the passes.
+// Runs the passes in their order, and works out what the trace did not tell.
 #include "app/trace/read/profile.h"
 
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/base/file_name.h"
-#include "app/trace/read/events.h"
+#include "app/base/source_map.h"
+#include "app/base/word_list.h"
+#include "app/trace/read/passes.h"
 #include "loop/memory.h"
+#include "loop/metrics.h"
 
-enum { MOST_HOURS = 24, MOST_WORKERS = 64, MOST_HOSTS = 256 };
-
-typedef struct {
-    trace_entries all;
-    bool names_page;           // recorded by DevTools, and not by another tracing tool
-    uint64_t frame;            // the page's
-    int64_t process;           // at the start
-    ll_time started_at;        // LL_NEVER if the trace does not say
-    int64_t hosts[MOST_HOSTS]; // the processes that have the page at some time
-    size_t host_count;
-} trace;
+enum { MOST_HOURS = 24, MOST_WORKERS = 64, MOST_OTHER_PAGES = 256, USUAL_HZ = 60 };
 
 bool profile_is_named(const char *path) {
-    return name_has_extension(path, ".json") || name_has_extension(path, ".gz");
+    return name_has_extension(path, ".json") || name_has_extension(path, ".gz") ||
+           name_has_extension(path, ".cpuprofile");
 }
 
-// ---- Order
+// ---- Picking entries
 
-static bool is_work(const trace_entry *entry) {
-    return entry->kind <= EVENT_MAIN_FRAME;
+static bool is_of_main(const trace_entry *entry) {
+    return entry->role == THREAD_MAIN && (entry_is_work(entry) || entry->kind == EVENT_PROFILE);
 }
 
-static bool same_thread(const trace_entry *a, const trace_entry *b) {
-    return a->process == b->process && a->thread == b->thread;
-}
-
-// A thread's name comes before its events.
-static int by_thread(const void *left, const void *right) {
-    const trace_entry *a = left;
-    const trace_entry *b = right;
-    int order = PROFILE_COMPARE(a->process, b->process);
-    order = order ? order : PROFILE_COMPARE(a->thread, b->thread);
-    order = order ? order : (b->kind == EVENT_THREAD_NAME) - (a->kind == EVENT_THREAD_NAME);
-    order = order ? order : PROFILE_COMPARE(a->start, b->start);
-    return order ? order : PROFILE_COMPARE(a->order, b->order);
-}
-
-// Outer before inner.
-static int by_time(const void *left, const void *right) {
-    const trace_entry *a = left;
-    const trace_entry *b = right;
-    int order = PROFILE_COMPARE(a->start, b->start);
-    order = order ? order : PROFILE_COMPARE(b->end, a->end);
-    order = order ? order : (b->kind == EVENT_TASK) - (a->kind == EVENT_TASK);
-    return order ? order : PROFILE_COMPARE(a->order, b->order);
-}
-
-// ---- Threads
-
-static event_thread thread_of(const trace_entry *name) {
-    if (strcmp(name->text, "CrRendererMain") == 0) {
-        return THREAD_MAIN;
-    }
-    return strcmp(name->text, "DedicatedWorker thread") == 0 ? THREAD_WORKER : THREAD_OTHER;
-}
-
-// Marks each entry with its thread's role, and joins work that was written as a beginning and an
-// end. As in DevTools, what never ends has no length.
-static void read_threads(trace_entries *all) {
-    qsort(all->items, all->count, sizeof *all->items, by_thread);
-    size_t *open = ll_alloc(all->count, sizeof *open);
-    size_t depth = 0;
-    event_thread role = THREAD_OTHER;
-    for (size_t i = 0; i < all->count; i++) {
-        trace_entry *entry = &all->items[i];
-        if (i == 0 || !same_thread(entry, entry - 1)) {
-            role = entry->kind == EVENT_THREAD_NAME ? thread_of(entry) : THREAD_OTHER;
-            depth = 0;
-        }
-        entry->role = (uint8_t)role;
-        if (entry->phase == 'B') {
-            open[depth++] = i;
-        } else if (entry->phase == 'E') {
-            if (depth > 0 && all->items[open[depth - 1]].kind == entry->kind) {
-                all->items[open[--depth]].end = entry->start;
-            }
-            entry->kind = EVENT_MARK;
-        }
-    }
-    free(open);
-}
-
-// Without DevTools' word for it, the page is taken to be the one whose main thread was busiest.
-static void find_page(trace *trace) {
-    double busy = 0;
-    double busiest = -1;
-    for (size_t i = 0; i < trace->all.count; i++) {
-        const trace_entry *entry = &trace->all.items[i];
-        busy = i > 0 && same_thread(entry, entry - 1) ? busy : 0;
-        if (entry->kind == EVENT_STARTED && entry->group != 0 && entry->start < trace->started_at) {
-            trace->names_page = true;
-            trace->frame = entry->id;
-            trace->process = entry->group;
-            trace->started_at = entry->start;
-        } else if (entry->kind == EVENT_TASK && entry->role == THREAD_MAIN && !trace->names_page) {
-            busy += (double)(entry->end - entry->start);
-            trace->process = busy > busiest ? entry->process : trace->process;
-            busiest = busy > busiest ? busy : busiest;
-        }
-    }
-}
-
-// ---- The page's events
-
-static bool is_about_page(const trace *trace, const trace_entry *entry, int64_t process) {
-    return trace->names_page ? entry->id == trace->frame : entry->process == process;
-}
-
-// The index of the first navigation from there on that takes the page out of that process.
-static size_t next_move(const trace *trace, size_t from, int64_t process) {
-    for (; from < trace->all.count; from++) {
-        const trace_entry *entry = &trace->all.items[from];
-        if (entry->kind == EVENT_NAVIGATED && entry->group != process &&
-            is_about_page(trace, entry, process)) {
-            break;
-        }
-    }
-    return from;
-}
-
-static bool is_host(const trace *trace, int64_t process) {
-    size_t i = 0;
-    while (i < trace->host_count && trace->hosts[i] != process) {
-        i++;
-    }
-    return i < trace->host_count;
-}
-
-static void find_hosts(trace *trace) {
-    int64_t process = trace->process;
-    for (size_t move = 0; move < trace->all.count && trace->host_count < MOST_HOSTS;) {
-        if (!is_host(trace, process)) {
-            trace->hosts[trace->host_count++] = process;
-        }
-        move = next_move(trace, move, process);
-        process = move < trace->all.count ? trace->all.items[move].group : process;
-    }
-}
-
-// The main track has one task at a time: `running` is its latest, which may outlast a move.
-static event_thread role_of_main_work(const trace_entry *entry, int64_t process,
-                                      trace_entry *running) {
-    if (entry->process != (entry->start < running->end ? running->process : process)) {
-        return THREAD_OFF_DUTY;
-    }
-    if (entry->kind == EVENT_TASK && entry->end > running->end) {
-        *running = *entry;
-    }
-    return THREAD_MAIN;
-}
-
-// The new page may come in the middle of a task, and that may be a long one.
-static bool begins_move(const trace_entry *entry, const trace_entry *move) {
-    return entry == move || (entry->kind == EVENT_TASK && entry->role == THREAD_MAIN &&
-                             entry->process == move->group && entry->end > move->start);
-}
-
-static bool is_about_layers(const trace_entry *entry, const trace_entry *layers) {
-    bool compositor = entry->kind >= EVENT_BEGIN_FRAME && entry->kind <= EVENT_REQUEST_MAIN_FRAME;
-    return (compositor || entry->kind == EVENT_COMMIT) && entry->process == layers->process &&
-           entry->group == layers->group;
-}
-
-// Keeps the events of the page's process of the moment and the main threads of its other hosts, and
-// marks those about the page's layer tree. Returns when the last of any process ended.
-static ll_time keep_page(trace *trace) {
-    trace_entries *all = &trace->all;
-    qsort(all->items, all->count, sizeof *all->items, by_time);
-    find_hosts(trace);
-    int64_t process = trace->process;
-    trace_entry running = {0};
-    trace_entry layers = {.group = -1}; // an old page stays on screen until the new one has its own
-    size_t move = next_move(trace, 0, process);
-    size_t kept = 0;
-    ll_time end = 0;
-    for (trace_entry *entry = all->items; entry < all->items + all->count; entry++) {
-        end = ll_time_max(end, entry->end);
-        if (move < all->count && begins_move(entry, &all->items[move])) {
-            process = all->items[move].group;
-            move = next_move(trace, move, process);
-        }
-        entry->of_page_layers = is_about_layers(entry, &layers);
-        if (entry->kind == EVENT_LAYER_TREE && is_about_page(trace, entry, process)) {
-            layers = *entry;
-        } else if (is_work(entry) && entry->role == THREAD_MAIN && is_host(trace, entry->process)) {
-            entry->role = (uint8_t)role_of_main_work(entry, process, &running);
-            all->items[kept++] = *entry;
-        } else if (entry->process == process || entry->of_page_layers || entry->phase == 'e') {
-            entry->role = entry->process == process ? entry->role : THREAD_OTHER;
-            all->items[kept++] = *entry;
-        }
-    }
-    all->count = kept;
-    return end;
-}
-
-static bool is_main_work(const trace_entry *entry) {
-    return is_work(entry) && entry->role == THREAD_MAIN;
-}
-
-static bool is_off_duty(const trace_entry *entry) {
-    return entry->role == THREAD_OFF_DUTY;
+static bool is_of_other_pages(const trace_entry *entry) {
+    return entry->role == THREAD_OTHER_PAGE;
 }
 
 static bool is_of_workers(const trace_entry *entry) {
-    return (is_work(entry) || entry->kind == EVENT_WORKER) && entry->role == THREAD_WORKER;
+    return entry->role == THREAD_WORKER &&
+           (entry_is_work(entry) || entry->kind == EVENT_WORKER || entry->kind == EVENT_PROFILE);
 }
 
 static bool is_of_frames(const trace_entry *entry) {
@@ -223,6 +39,10 @@ static bool is_of_frames(const trace_entry *entry) {
 
 static bool is_timing(const trace_entry *entry) {
     return entry->kind == EVENT_TIMING;
+}
+
+static bool is_measure(const trace_entry *entry) {
+    return entry->kind == EVENT_MEASURE;
 }
 
 // The caller frees the items.
@@ -236,119 +56,345 @@ static trace_entries pick(const trace_entries *all, bool (*wanted)(const trace_e
     return picked;
 }
 
-static int by_thread_and_time(const void *left, const void *right) {
-    return same_thread(left, right) ? by_time(left, right) : by_thread(left, right);
+// ---- Time
+
+static ll_time limit_of(const profile_options *options) {
+    return options->to > 0 ? options->to : LL_NEVER;
 }
 
-// Of entries that are in order of their threads.
-static size_t count_first_thread(const trace_entry *entries, const trace_entry *end) {
-    size_t count = 0;
-    while (entries + count < end && same_thread(entries, entries + count)) {
-        count++;
+// Returns false for an entry that lies outside the part that is wanted.
+static bool move_to_record_time(const profile_options *options, trace_entry *entry) {
+    entry->start -= options->origin;
+    entry->end -= options->origin;
+    if (entry->unfinished && options->to > 0 && entry->end > entry->start) {
+        entry->end = LL_NEVER;
     }
-    return count;
+    bool is_clipped = entry_is_work(entry) || entry->of_page_layers;
+    if (entry->kind == EVENT_PROFILE || entry->kind == EVENT_WORKER) {
+        return true;
+    }
+    if (entry->start > limit_of(options) ||
+        (is_clipped && options->has_origin && entry->end < options->from)) {
+        return false;
+    }
+    entry->unfinished = entry->end > limit_of(options);
+    entry->start = ll_time_max(entry->start, is_clipped ? options->from : 0);
+    entry->end = ll_time_max(entry->start, ll_time_min(entry->end, limit_of(options)));
+    return true;
 }
 
-static void add_worker(ll_record *record, const trace_entry *entries, size_t count) {
+// ---- Threads
+
+// Takes the samples of a profile, which are added after those that the thread has. Where a page has
+// moved to another process, the old one's samples give way to the new one's.
+static void take_samples(const profile_reader *reader, cpu_profile *sampled, ll_time from,
+                         thread_input *thread) {
+    const profile_options *options = &reader->options;
+    cpu_profile_resolve(sampled, options->functions, options->record, options->origin);
+    if (sampled->count == 0) {
+        return;
+    }
+    from = ll_time_max(from, sampled->samples[0].at);
+    while (thread->sample_count > 0 && thread->samples[thread->sample_count - 1].at > from) {
+        thread->sample_count--;
+    }
+    for (size_t i = 0; i < sampled->count; i++) {
+        ll_time at = ll_time_max(sampled->samples[i].at, ll_time_max(from, options->from));
+        sampled->samples[i].at = ll_time_min(at, limit_of(options));
+    }
+    if (!thread->samples) {
+        thread->samples = sampled->samples;
+        sampled->samples = NULL;
+    } else {
+        size_t capacity = thread->sample_count;
+        thread->samples = ll_reserve(thread->samples, &capacity, capacity + sampled->count,
+                                     sizeof *thread->samples);
+        memcpy(thread->samples + thread->sample_count, sampled->samples,
+               sampled->count * sizeof *sampled->samples);
+    }
+    thread->sample_count += sampled->count;
+    cpu_profile_free(sampled);
+}
+
+// When the track first has work of that process, unless that is its first work of all.
+static ll_time takes_over_at(const trace_entries *entries, int64_t process) {
+    bool is_first = true;
+    for (size_t i = 0; i < entries->count; i++) {
+        const trace_entry *entry = &entries->items[i];
+        if (entry_is_work(entry) && entry->process == process) {
+            return is_first ? 0 : entry->start;
+        }
+        is_first = is_first && !entry_is_work(entry);
+    }
+    return is_first ? 0 : LL_NEVER;
+}
+
+static thread_input gather_thread(const profile_reader *reader, const trace_entries *entries) {
+    thread_input thread = {pick(entries, entry_is_work)};
+    size_t profiles = 0;
+    bool wants_samples = reader->has_real_stacks || !reader->is_looplab_trace;
+    for (size_t i = 0; wants_samples && i < entries->count && profiles < MOST_OTHER_PAGES; i++) {
+        const trace_entry *entry = &entries->items[i];
+        if (entry->kind == EVENT_PROFILE) {
+            profiles++;
+            ll_time from = takes_over_at(entries, entry->process);
+            if (from != LL_NEVER) {
+                take_samples(reader, table_get(&reader->profiles, entry->id), from, &thread);
+            }
+        }
+    }
+    return thread;
+}
+
+// Frees the input. Returns what the thread's events did not tell.
+static unsigned fill_track(const profile_reader *reader, ll_track *track, thread_input thread) {
+    const profile_options *options = &reader->options;
+    unsigned missing = thread.sample_count > 0 ? 0 : LL_MISSING_STACKS;
+    if (!options->stacks_only && profile_infer_tasks(&thread)) {
+        missing |= LL_MISSING_TASKS;
+    }
+    profile_mark_forced_layouts(&thread.work, reader->is_looplab_trace);
+    profile_add_stacks(track, &thread);
+    if (!options->stacks_only) {
+        profile_add_tasks(track, &thread.work, track == ll_record_main_track(options->record));
+    }
+    free(thread.work.items);
+    free(thread.samples);
+    return missing;
+}
+
+static void add_track(const profile_reader *reader, const trace_entries *entries,
+                      ll_track_role role, const char *name) {
+    ll_track *track = ll_record_open_track(reader->options.record, role, name);
+    fill_track(reader, track, gather_thread(reader, entries));
+    ll_track_close(track);
+}
+
+static void add_worker(const profile_reader *reader, const trace_entries *entries) {
     const char *name = "Worker";
-    for (size_t i = 0; i < count; i++) {
-        name = entries[i].kind == EVENT_WORKER && entries[i].text ? entries[i].text : name;
+    for (size_t i = 0; i < entries->count; i++) {
+        if (entries->items[i].kind == EVENT_WORKER && entries->items[i].text) {
+            name = entries->items[i].text;
+        }
     }
-    profile_add_tasks(ll_record_open_track(record, LL_TRACK_WORKER, name), entries, count);
+    add_track(reader, entries, LL_TRACK_WORKER, name);
 }
 
 // DevTools counts its long tasks as the page's. Without one it is not worth a track.
-static void add_off_duty(ll_record *record, const trace_entry *entries, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (entries[i].kind == EVENT_TASK && entries[i].end - entries[i].start > LL_LONG_TASK) {
-            profile_add_tasks(ll_record_open_track(record, LL_TRACK_MAIN, "Other page"), entries,
-                              count);
+static void add_other_page(const profile_reader *reader, const trace_entries *entries) {
+    for (size_t i = 0; i < entries->count; i++) {
+        const trace_entry *entry = &entries->items[i];
+        if (entry->kind == EVENT_TASK && entry->end - entry->start > LL_LONG_TASK) {
+            add_track(reader, entries, LL_TRACK_MAIN, "Other page");
             return;
         }
     }
 }
 
-// Frees the entries.
-static void add_threads(ll_record *record, trace_entries entries, size_t most,
-                        void (*add)(ll_record *, const trace_entry *, size_t)) {
-    qsort(entries.items, entries.count, sizeof *entries.items, by_thread_and_time);
-    const trace_entry *end = entries.items + entries.count;
-    for (const trace_entry *first = entries.items; first < end && most > 0; most--) {
-        size_t count = count_first_thread(first, end);
-        add(record, first, count);
-        first += count;
+static void add_threads(const profile_reader *reader, bool (*wanted)(const trace_entry *),
+                        size_t most, void (*add)(const profile_reader *, const trace_entries *)) {
+    trace_entries picked = pick(&reader->entries, wanted);
+    qsort(picked.items, picked.count, sizeof *picked.items, entry_by_thread_and_time);
+    for (size_t first = 0; first < picked.count && most > 0; most--) {
+        trace_entries thread = {.items = picked.items + first};
+        while (first < picked.count && entry_same_thread(thread.items, &picked.items[first])) {
+            first++;
+            thread.count++;
+        }
+        add(reader, &thread);
     }
-    free(entries.items);
+    free(picked.items);
 }
 
-// Time 0 is when the recording started, or earlier if a task or an interaction was under way.
-// Returns LL_NEVER if the page has no main thread.
-static ll_time find_origin(const trace *trace) {
-    ll_time origin = trace->started_at;
-    bool has_main = false;
-    for (size_t i = 0; i < trace->all.count; i++) {
-        const trace_entry *entry = &trace->all.items[i];
-        bool is_task =
-            entry->kind == EVENT_TASK && (entry->role == THREAD_MAIN || is_off_duty(entry));
-        has_main = has_main || is_task || (trace->names_page && entry->role == THREAD_MAIN);
-        if (entry->start > 0 && (is_task || (is_timing(entry) && entry->group != 0))) {
-            origin = ll_time_min(origin, entry->start);
+static ll_track *main_track(ll_record *record) {
+    ll_track *track = ll_record_main_track(record);
+    return track ? track : ll_record_open_track(record, LL_TRACK_MAIN, "Main thread");
+}
+
+// ---- What is missing
+
+// No event of some kind may mean that nothing happened, or that its category was not recorded.
+static unsigned find_missing(const profile_reader *reader, ll_time duration) {
+    bool has_work = false;
+    bool has_timing = false;
+    bool has_input = false;
+    bool has_painted = false;
+    for (size_t i = 0; i < reader->entries.count; i++) {
+        const trace_entry *entry = &reader->entries.items[i];
+        has_timing = has_timing || entry->kind == EVENT_TIMING;
+        if (entry->role == THREAD_MAIN) {
+            has_work = has_work || entry_is_work(entry);
+            has_painted = has_painted || entry->kind == EVENT_PAINT || entry->kind == EVENT_COMMIT;
+            has_input =
+                has_input ||
+                (entry->kind == EVENT_DISPATCH && !has_timing &&
+                 word_list_has("click pointerdown mousedown keydown touchstart", entry->text));
         }
     }
-    return has_main ? (origin == LL_NEVER ? 0 : origin) : LL_NEVER;
+    ll_metrics metrics = ll_record_metrics(reader->options.record, duration);
+    unsigned missing = has_work ? 0 : LL_MISSING_TASKS;
+    if (metrics.presented + metrics.dropped == 0 && (has_painted || !reader->has_frame_category)) {
+        missing |= LL_MISSING_FRAMES;
+    }
+    if (!has_timing && (has_input || !reader->has_timeline_category)) {
+        missing |= LL_MISSING_INTERACTIONS;
+    }
+    return missing;
 }
 
-static void fill_record(const trace_entries *all, profile *loaded) {
-    trace_entries picked = pick(all, is_main_work);
-    profile_add_tasks(ll_record_open_track(loaded->record, LL_TRACK_MAIN, "Main thread"),
-                      picked.items, picked.count);
+// ---- The whole
+
+static unsigned add_trace(profile_reader *reader, profile *loaded) {
+    const profile_options *options = &reader->options;
+    trace_entries *all = &reader->entries;
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (move_to_record_time(options, &all->items[i])) {
+            all->items[kept++] = all->items[i];
+        }
+    }
+    all->count = kept;
+
+    trace_entries picked = pick(all, is_of_main);
+    thread_input thread = gather_thread(reader, &picked);
     free(picked.items);
-    add_threads(loaded->record, pick(all, is_off_duty), MOST_HOSTS, add_off_duty);
-    add_threads(loaded->record, pick(all, is_of_workers), MOST_WORKERS, add_worker);
+    unsigned missing = fill_track(reader, main_track(options->record), thread);
+    if (options->stacks_only) {
+        return missing;
+    }
+    add_threads(reader, is_of_other_pages, MOST_OTHER_PAGES, add_other_page);
+    add_threads(reader, is_of_workers, MOST_WORKERS, add_worker);
     picked = pick(all, is_of_frames);
-    loaded->hz = profile_add_frames(loaded->record, picked.items, picked.count);
+    loaded->hz = profile_add_frames(options->record, &picked,
+                                    (frame_rules){reader->is_looplab_trace, options->to > 0});
     free(picked.items);
     picked = pick(all, is_timing);
-    profile_add_interactions(loaded->record, picked.items, picked.count);
+    profile_add_interactions(options->record, &picked, options->from);
     free(picked.items);
+    picked = pick(all, is_measure);
+    profile_add_measures(options->record, &picked, options->from);
+    free(picked.items);
+    return reader->is_looplab_trace ? 0 : missing | find_missing(reader, loaded->duration);
 }
 
-static char *build(const char *path, trace *trace, profile *loaded) {
-    ll_time end = 0;
-    if (trace->all.count > 0) {
-        read_threads(&trace->all);
-        find_page(trace);
-        end = keep_page(trace);
+static unsigned add_lone_profile(profile_reader *reader) {
+    thread_input thread = {0};
+    take_samples(reader, &reader->lone, 0, &thread);
+    fill_track(reader, main_track(reader->options.record), thread);
+    return LL_MISSING_TASKS | LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS;
+}
+
+static trace_extent extent_of_profile(const cpu_profile *sampled) {
+    ll_time last = sampled->timed > 0 ? sampled->samples[sampled->timed - 1].at : 0;
+    return (trace_extent){sampled->start, ll_time_max(sampled->end, sampled->start + last)};
+}
+
+// Returns why not, for the caller to free.
+static char *build(profile_reader *reader, profile *loaded) {
+    profile_options *options = &reader->options;
+    bool is_lone_profile = reader->entries.count == 0 && reader->lone.nodes.count > 0;
+    if (is_lone_profile && reader->lone.count == 0 && reader->owns_record) {
+        return ll_strdup("the profile has no samples");
     }
-    ll_time origin = find_origin(trace);
-    if (origin == LL_NEVER) {
-        return ll_format(
-            "%s: it holds no page's main thread: record it in the Performance panel of "
-            "Chrome DevTools",
-            path);
+    trace_extent extent = is_lone_profile ? extent_of_profile(&reader->lone)
+                                          : profile_select_page(&reader->entries, options->frame);
+    if (extent.start == LL_NEVER) {
+        return ll_strdup("it holds no page's main thread: record it in the Performance panel of "
+                         "Chrome DevTools");
     }
-    loaded->duration = ll_time_max(end - origin, LL_MS);
-    if (loaded->duration > LL_SECOND * 3600 * MOST_HOURS) {
-        return ll_format("%s: the trace is over the limit of %d hours", path, MOST_HOURS);
+    if (!options->has_origin) {
+        options->origin = extent.start;
+        ll_record_shift_screenshots(options->record, -extent.start);
     }
-    for (size_t i = 0; i < trace->all.count; i++) {
-        trace_entry *entry = &trace->all.items[i];
-        entry->start = ll_time_max(0, entry->start - origin);
-        entry->end = ll_time_max(0, entry->end - origin);
+    if (extent.end - extent.start > LL_SECOND * 3600 * MOST_HOURS) {
+        return ll_format("the trace is over the limit of %d hours", MOST_HOURS);
     }
-    fill_record(&trace->all, loaded);
+    ll_time end = options->to > 0 ? options->to : extent.end - options->origin;
+    *loaded = (profile){options->record, ll_time_max(end, LL_MS), USUAL_HZ};
+    unsigned missing = is_lone_profile ? add_lone_profile(reader) : add_trace(reader, loaded);
+    if (reader->owns_record) {
+        ll_record_set_missing(options->record, missing | reader->missing);
+    }
+    reader->owns_record = false;
     return NULL;
 }
 
-char *profile_load(const char *path, profile *loaded) {
-    *loaded = (profile){.record = ll_record_create(LL_RECORD_WHOLE)};
-    trace trace = {.started_at = LL_NEVER};
-    char *error = profile_read_events(path, loaded->record, &trace.all);
-    error = error ? error : build(path, &trace, loaded);
-    free(trace.all.items);
-    if (error) {
-        ll_record_destroy(loaded->record);
-        *loaded = (profile){0};
+profile_reader *profile_reader_create(const profile_options *options) {
+    assert(options->has_origin || (!options->record && options->origin == 0));
+    profile_reader *reader = ll_alloc(1, sizeof *reader);
+    reader->options = *options;
+    if (!options->record) {
+        reader->options.record = ll_record_create(LL_RECORD_WHOLE);
+        reader->owns_record = true;
     }
+    if (!options->functions) {
+        reader->options.functions = function_resolver_create(NULL, NULL);
+        reader->owns_functions = true;
+    }
+    return reader;
+}
+
+void profile_reader_destroy(profile_reader *reader) {
+    for (size_t i = 0; i < reader->profiles.capacity; i++) {
+        cpu_profile *sampled = reader->profiles.slots[i].value;
+        if (sampled) {
+            cpu_profile_free(sampled);
+            free(sampled);
+        }
+    }
+    table_clear(&reader->profiles);
+    cpu_profile_free(&reader->lone);
+    free(reader->entries.items);
+    if (reader->owns_record) {
+        ll_record_destroy(reader->options.record);
+    }
+    if (reader->owns_functions) {
+        function_resolver_destroy(reader->options.functions);
+    }
+    free(reader);
+}
+
+char *profile_reader_add(profile_reader *reader, const char *json, size_t length) {
+    return trace_split_text(json, length,
+                            &(trace_visitor){profile_read_event, profile_read_member, reader});
+}
+
+char *profile_reader_finish(profile_reader *reader, profile *loaded) {
+    *loaded = (profile){0};
+    char *error = build(reader, loaded);
+    profile_reader_destroy(reader);
+    return error;
+}
+
+// For a script that came from a host: a copy of it, or of its map, in the trace's folder.
+static char *load_map_beside_trace(void *trace_path, const char *script_url) {
+    char *url = ll_strndup(script_url, strcspn(script_url, "?#"));
+    const char *name = strrchr(url, '/');
+    const char *slash = strrchr(trace_path, '/');
+    int folder_length = slash ? (int)(slash + 1 - (const char *)trace_path) : 0;
+    char *map = NULL;
+    if (name && name[1] && strncmp(url, "http", strlen("http")) == 0) {
+        char *path = ll_format("%.*s%s", folder_length, (const char *)trace_path, name + 1);
+        map = source_map_read_beside(path);
+        free(path);
+    }
+    free(url);
+    return map;
+}
+
+char *profile_load(const char *path, profile *loaded) {
+    *loaded = (profile){0};
+    function_resolver *functions = function_resolver_create(load_map_beside_trace, (void *)path);
+    profile_reader *reader = profile_reader_create(&(profile_options){.functions = functions});
+    trace_visitor visitor = {profile_read_event, profile_read_member, reader};
+    char *error = trace_split_file(path, &visitor);
+    if (!error) {
+        reader->missing |= visitor.is_unclosed ? LL_MISSING_END : 0;
+        char *reason = build(reader, loaded);
+        error = reason ? ll_format("%s: %s", path, reason) : NULL;
+        free(reason);
+    }
+    profile_reader_destroy(reader);
+    function_resolver_destroy(functions);
     return error;
 }

@@ -1,7 +1,7 @@
 #include "app/trace/read/splitter.h"
 
 #include <errno.h>
-#include <stdbool.h>
+#include <jansson.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +12,14 @@
 
 #define NO_TRACE "not a trace saved by Chrome DevTools"
 
-enum { BLOCK = 1 << 18, MEGABYTE = 1 << 20 };
+enum { BLOCK = 1 << 18, MEGABYTE = 1 << 20, EXPLAINED_BYTES = 8 * MEGABYTE };
 
 typedef struct {
     const char *path;
-    gzFile file;
-    char *bytes; // a window on the file
+    trace_visitor *visitor;
+    gzFile file;       // NULL if all the text is at hand
+    char *buffer;      // for a file
+    const char *bytes; // a window on the text
     size_t at, length, capacity;
     uint64_t total;
     uint64_t line, column; // of the window's first byte, from 0
@@ -34,7 +36,7 @@ static void drop_read_bytes(splitter *file) {
     }
     file->column += (uint64_t)(end - line);
     file->length -= file->at;
-    memmove(file->bytes, end, file->length);
+    file->bytes = file->buffer ? memmove(file->buffer, end, file->length) : end;
     file->at = 0;
 }
 
@@ -58,12 +60,13 @@ static bool read_more(splitter *file) {
     if (!file->error && file->length >= (size_t)PROFILE_VALUE_MEGABYTES * MEGABYTE) {
         file->error = too_large(file->path, "one value in the trace", PROFILE_VALUE_MEGABYTES);
     }
-    if (file->error) {
+    if (file->error || !file->file) {
         return false;
     }
     size_t wanted = file->length > BLOCK ? file->length : BLOCK;
-    file->bytes = ll_reserve(file->bytes, &file->capacity, file->length + wanted, 1);
-    int count = gzread(file->file, file->bytes + file->length, (unsigned)wanted);
+    file->buffer = ll_reserve(file->buffer, &file->capacity, file->length + wanted, 1);
+    file->bytes = file->buffer;
+    int count = gzread(file->file, file->buffer + file->length, (unsigned)wanted);
     int code = Z_OK;
     gzerror(file->file, &code);
     if (code != Z_OK) {
@@ -80,18 +83,11 @@ static bool read_more(splitter *file) {
     return count > 0 && !file->error;
 }
 
-static bool is_space(char c) {
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
-}
-
 // The next byte that is not white space, or -1 at the end.
 static int peek(splitter *file) {
     do {
-        size_t at = file->at;
-        while (at < file->length && is_space(file->bytes[at])) {
-            at++;
-        }
-        file->at = at;
+        const char *next = json_text_skip_space(file->bytes + file->at, file->bytes + file->length);
+        file->at = (size_t)(next - file->bytes);
     } while (file->at == file->length && read_more(file));
     return file->at < file->length ? (unsigned char)file->bytes[file->at] : -1;
 }
@@ -106,125 +102,165 @@ static bool refuse_syntax(splitter *file) {
     return refuse_here(file, peek(file) < 0 ? "the trace is cut short" : NO_TRACE);
 }
 
-// The scanners return where a thing ends, or NULL if that lies past `end`.
-
-static const char *scan_string(const char *quote, const char *end) {
-    for (const char *at = quote + 1; at < end; at++) {
-        if (*at == '"') {
-            return at + 1;
-        }
-        if (*at == '\\' && ++at == end) {
-            break;
-        }
-    }
-    return NULL;
-}
-
-static bool is_text(const char *start, const char *end, const char *text) {
-    return (size_t)(end - start) == strlen(text) && memcmp(start, text, strlen(text)) == 0;
-}
-
-static const char *scan_nested(const char *at, const char *end, text_range *name) {
-    size_t depth = 0;
-    bool in_value = false;
-    bool at_name = false;
-    while (at && at < end) {
-        if (*at == '"') {
-            const char *quote = at;
-            at = scan_string(quote, end);
-            if (at && depth == 1 && !in_value) {
-                at_name = is_text(quote, at, "\"name\"");
-            } else if (at && depth == 1 && at_name) {
-                *name = (text_range){quote + 1, (size_t)(at - quote) - 2};
-            }
-            continue;
-        }
-        char c = *at++;
-        if (c == '{' || c == '[') {
-            depth++;
-        } else if ((c == '}' || c == ']') && --depth == 0) {
-            return at;
-        } else if (c == ':' || c == ',') {
-            in_value = c == ':';
-        }
-    }
-    return NULL;
-}
-
-static const char *scan_value(const char *at, const char *end, text_range *name) {
-    if (*at == '{' || *at == '[') {
-        return scan_nested(at, end, name);
-    }
-    if (*at == '"') {
-        return scan_string(at, end);
-    }
-    while (at < end && *at != ',' && *at != '}') {
-        at++;
-    }
-    return at < end ? at : NULL;
+// Frees the reason, and returns whether there was none.
+static bool go_on_unless(splitter *file, char *reason) {
+    bool goes_on = !reason || refuse_here(file, reason);
+    free(reason);
+    return goes_on;
 }
 
 // Brings the whole of the next value into the window, and does not move past it.
-static bool look_at_value(splitter *file, text_range *value, text_range *name) {
-    *value = *name = (text_range){"", 0};
+static bool look_at_value(splitter *file, json_text *value) {
     if (peek(file) < 0) {
         return refuse_syntax(file);
     }
     do {
         const char *start = file->bytes + file->at;
-        const char *end = scan_value(start, file->bytes + file->length, name);
+        const char *end = json_text_skip(start, file->bytes + file->length, SIZE_MAX);
         if (end) {
-            *value = (text_range){start, (size_t)(end - start)};
-            return true;
+            *value = (json_text){start, (size_t)(end - start)};
+            return end > start || refuse_syntax(file);
         }
     } while (read_more(file));
     file->at = file->length;
     return refuse_syntax(file);
 }
 
-static bool read_events(splitter *file, event_reader *read_event, void *context) {
+static json_text *member_named(event_text *event, json_text key) {
+    if (json_text_is(key, "ph")) {
+        return &event->phase;
+    }
+    if (json_text_is(key, "ts")) {
+        return &event->time;
+    }
+    if (json_text_is(key, "pid")) {
+        return &event->process;
+    }
+    if (json_text_is(key, "tid")) {
+        return &event->thread;
+    }
+    if (json_text_is(key, "cat")) {
+        return &event->category;
+    }
+    if (json_text_is(key, "dur")) {
+        return &event->duration;
+    }
+    if (json_text_is(key, "name")) {
+        return &event->name;
+    }
+    if (json_text_is(key, "args")) {
+        return &event->args;
+    }
+    return json_text_is(key, "id") || json_text_is(key, "id2") ? &event->id : NULL;
+}
+
+// Returns the length of the next event, or 0 if it is not all in the window or is not JSON.
+static size_t scan_event(const splitter *file, event_text *event) {
+    *event = (event_text){0};
+    const char *start = file->bytes + file->at;
+    json_cursor member = json_members((json_text){start, file->length - file->at});
+    while (json_next_member(&member)) {
+        json_text *known = member_named(event, member.key);
+        if (known) {
+            *known = member.value;
+        }
+    }
+    return member.closed ? (size_t)(member.at - start) : 0;
+}
+
+static char *explain_syntax(json_text text, json_text name) {
+    json_error_t error = {.text = "it is damaged"};
+    if (text.length <= EXPLAINED_BYTES) {
+        json_decref(json_loadb(text.start, text.length, JSON_DECODE_INT_AS_REAL, &error));
+    }
+    const char *quotation = strstr(error.text, " near ");
+    int length = quotation ? (int)(quotation - error.text) : (int)strlen(error.text);
+    char *called = json_text_string(name);
+    bool is_plain = *called && strlen(called) < 80 && !strpbrk(called, "\n\r\x1b");
+    char *reason =
+        ll_format("this %s is not JSON: %.*s", is_plain ? called : "event", length, error.text);
+    free(called);
+    return reason;
+}
+
+static bool read_event(splitter *file) {
+    event_text event;
+    size_t length = scan_event(file, &event);
+    if (length == 0) {
+        json_text whole;
+        if (!look_at_value(file, &whole)) {
+            return false;
+        }
+        length = scan_event(file, &event);
+        if (length == 0) {
+            return go_on_unless(file, explain_syntax(whole, event.name));
+        }
+    }
+    if (!go_on_unless(file, file->visitor->read_event(file->visitor->context, &event))) {
+        return false;
+    }
+    file->at += length;
+    return true;
+}
+
+// A tracer that is killed cannot close a bare array, so the format lets it end after any event.
+static bool read_events(splitter *file, bool is_bare) {
     if (!accept(file, '[')) {
         return refuse_syntax(file);
     }
     while (peek(file) == '{') {
-        text_range event;
-        text_range name;
-        if (!look_at_value(file, &event, &name)) {
+        if (!read_event(file)) {
             return false;
         }
-        char *reason = read_event(context, event, name);
-        if (reason) {
-            refuse_here(file, reason);
-            free(reason);
-            return false;
-        }
-        file->at += event.length;
         if (!accept(file, ',')) {
             break;
         }
     }
+    if (is_bare && peek(file) < 0) {
+        file->visitor->is_unclosed = true;
+        return true;
+    }
     return accept(file, ']') || refuse_syntax(file);
 }
 
-static bool read_members(splitter *file, event_reader *read_event, void *context) {
-    bool has_events = false;
+static bool read_members(splitter *file, bool is_message);
+
+// `*found` is set by a member that makes the object a trace or a profile.
+static bool read_member(splitter *file, bool is_message, bool *found) {
+    json_text text;
+    if (!look_at_value(file, &text)) {
+        return false;
+    }
+    char name[32] = ""; // the window may move before the value has been read
+    json_text key = {name, text.length < sizeof name ? text.length : 0};
+    memcpy(name, text.start, key.length);
+    file->at += text.length;
+    if (!accept(file, ':')) {
+        return refuse_syntax(file);
+    }
+    if (json_text_is(key, is_message ? "value" : "traceEvents")) {
+        *found = true;
+        return read_events(file, false);
+    }
+    if (!is_message && json_text_is(key, "params") && accept(file, '{')) {
+        *found = true;
+        return read_members(file, true);
+    }
+    if (!look_at_value(file, &text) ||
+        !go_on_unless(file, file->visitor->read_member(file->visitor->context, key, text))) {
+        return false;
+    }
+    file->at += text.length;
+    *found = *found || json_text_is(key, "nodes");
+    return true;
+}
+
+static bool read_members(splitter *file, bool is_message) {
+    bool found = false;
     while (peek(file) == '"') {
-        text_range value;
-        text_range unused;
-        if (!look_at_value(file, &value, &unused)) {
+        if (!read_member(file, is_message, &found)) {
             return false;
         }
-        bool is_events = is_text(value.start, value.start + value.length, "\"traceEvents\"");
-        file->at += value.length;
-        if (!accept(file, ':')) {
-            return refuse_syntax(file);
-        }
-        if (is_events ? !read_events(file, read_event, context)
-                      : !look_at_value(file, &value, &unused)) {
-            return false;
-        }
-        file->at += is_events ? 0 : value.length;
-        has_events = has_events || is_events;
         if (!accept(file, ',')) {
             break;
         }
@@ -232,37 +268,48 @@ static bool read_members(splitter *file, event_reader *read_event, void *context
     if (!accept(file, '}')) {
         return refuse_syntax(file);
     }
-    return has_events || refuse_here(file, NO_TRACE ": it has no traceEvents");
+    return found || refuse_here(file, NO_TRACE ": it has no traceEvents, nor a profile's nodes");
 }
 
-static void read_document(splitter *file, event_reader *read_event, void *context) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (read_more(file) && file->length >= 3 && memcmp(file->bytes, byte_order_mark, 3) == 0) {
-        file->at = 3;
-    }
-    if (peek(file) < 0) {
+static bool accept_mark(splitter *file, const char *mark) {
+    bool found = file->length >= strlen(mark) && memcmp(file->bytes, mark, strlen(mark)) == 0;
+    file->at += found ? strlen(mark) : 0;
+    return found;
+}
+
+static void read_document(splitter *file) {
+    read_more(file);
+    accept_mark(file, "\xef\xbb\xbf");
+    if (accept_mark(file, "\xff\xfe") || accept_mark(file, "\xfe\xff")) {
+        refuse_here(file, "the file is in UTF-16: save it as UTF-8");
+    } else if (peek(file) < 0) {
         refuse_here(file, "the file is empty");
-    } else if (accept(file, '{') ? read_members(file, read_event, context)
-                                 : read_events(file, read_event, context)) {
+    } else if (accept(file, '{') ? read_members(file, false) : read_events(file, true)) {
         if (peek(file) >= 0) {
             refuse_here(file, "there is more after the end of the trace");
         }
     }
 }
 
-char *profile_split(const char *path, event_reader *read_event, void *context) {
+char *trace_split_file(const char *path, trace_visitor *visitor) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > (off_t)PROFILE_MOST_MEGABYTES * MEGABYTE) {
         return too_large(path, "the trace", PROFILE_MOST_MEGABYTES);
     }
     // zlib passes a file that is not gzipped through as it is.
-    splitter file = {.path = path, .file = gzopen(path, "re")};
+    splitter file = {.path = path, .visitor = visitor, .file = gzopen(path, "re")};
     if (!file.file) {
         return ll_format("%s: %s", path, strerror(errno));
     }
-    file.bytes = ll_reserve(NULL, &file.capacity, BLOCK, 1);
-    read_document(&file, read_event, context);
+    file.bytes = file.buffer = ll_reserve(NULL, &file.capacity, BLOCK, 1);
+    read_document(&file);
     gzclose(file.file);
-    free(file.bytes);
+    free(file.buffer);
+    return file.error;
+}
+
+char *trace_split_text(const char *text, size_t length, trace_visitor *visitor) {
+    splitter file = {.path = "the trace", .visitor = visitor, .bytes = text, .length = length};
+    read_document(&file);
     return file.error;
 }

@@ -1,9 +1,10 @@
 // A thread's events as spans. Chromium's RunTask says nothing of what the task was, so its kind and
 // name come from what ran inside it. Only the steps that looplab's own timeline has become
 // children.
+#include <stdlib.h>
 #include <string.h>
 
-#include "app/trace/read/events.h"
+#include "app/trace/read/passes.h"
 #include "loop/job.h"
 #include "loop/memory.h"
 
@@ -52,8 +53,10 @@ static const trace_entry *longest_in(subtree tree, event_kind first_kind, event_
 static const char *name_of(subtree tree) {
     const trace_entry *call = longest_in(tree, EVENT_CALL, EVENT_CALL);
     bool is_callback = tree.first->kind != EVENT_DISPATCH && tree.first->queue != LL_QUEUE_PLATFORM;
-    return call && (is_callback || length_of(call) > length_of(tree.first) / 2) ? call->text
-                                                                                : tree.first->text;
+    if (call && (is_callback || length_of(call) > length_of(tree.first) / 2)) {
+        return call->text;
+    }
+    return tree.first->text;
 }
 
 static bool updates_the_rendering(subtree task) {
@@ -73,15 +76,17 @@ static ll_span describe_task(subtree task) {
         return (ll_span){
             .kind = LL_SPAN_RENDERING, .queue = LL_QUEUE_RENDERING, .name = "rendering"};
     }
-    main = main ? main : longest_in(task, EVENT_MICROTASKS, EVENT_COMMIT);
+    if (!main) {
+        main = longest_in(task, EVENT_MICROTASKS, EVENT_COMMIT);
+    }
     if (!main) {
         return (ll_span){.kind = LL_SPAN_TASK, .queue = LL_QUEUE_PLATFORM, .name = "task"};
     }
     if (is_input(main)) {
         return (ll_span){.kind = LL_SPAN_INPUT, .queue = LL_QUEUE_INPUT, .name = main->text};
     }
-    return (ll_span){.kind =
-                         main->kind == EVENT_IDLE_CALLBACK ? LL_SPAN_IDLE_CALLBACK : LL_SPAN_TASK,
+    bool is_idle = main->kind == EVENT_IDLE_CALLBACK;
+    return (ll_span){.kind = is_idle ? LL_SPAN_IDLE_CALLBACK : LL_SPAN_TASK,
                      .queue = main->queue,
                      .name = name_of(subtree_at(main, task.end))};
 }
@@ -107,9 +112,43 @@ static ll_span_kind child_kind(const trace_entry *entry, ll_span_kind parent) {
     }
 }
 
-static void add_span(ll_track *track, subtree tree, ll_span span, ll_time limit, size_t depth) {
+// An event knows a function only by its name in the bundle. The stacks know the user's name for it.
+static const char *original_name(ll_track *track, const trace_entry *event, const char *name) {
+    enum { INSTANTS = 8 };
+    ll_range range = {event->start, event->end, event->end, length_of(event) / INSTANTS};
+    ll_samples samples = ll_track_samples(track, range);
+    ll_time longest = 0;
+    for (size_t i = 0; i < samples.count; i++) {
+        const ll_sample *sample = &samples.items[i];
+        const ll_function *function = ll_stack_outermost(sample->stack);
+        if (function && sample->end - sample->start > longest) {
+            longest = sample->end - sample->start;
+            const char *better = *function->library ? function->library : function->name;
+            name = *better && function->kind <= LL_CODE_LIBRARY ? better : name;
+        }
+    }
+    free(samples.items);
+    return name;
+}
+
+static const char *name_span(ll_track *track, subtree tree, const ll_span *span) {
+    const trace_entry *call = longest_in(tree, EVENT_CALL, EVENT_CALL);
+    if (call && span->name == call->text) {
+        return original_name(track, call, span->name);
+    }
+    bool has_no_events = tree.first + 1 == tree.end && tree.first->kind == EVENT_TASK;
+    if (has_no_events && length_of(tree.first) >= LL_MS / 2) {
+        return original_name(track, tree.first, span->name);
+    }
+    return span->name;
+}
+
+// Leaves the span open, and returns when it ends.
+static ll_time begin_span(ll_track *track, subtree tree, ll_span span, ll_time limit,
+                          size_t depth) {
     ll_time end = ll_time_min(tree.first->end, limit);
     span.start = span.queued_at = ll_time_min(tree.first->start, end);
+    span.name = name_span(track, tree, &span);
     ll_track_begin(track, &span);
     if (span.kind == LL_SPAN_MICROTASKS && tree.first->group > 0) {
         ll_track_count(track, (uint32_t)ll_time_min(tree.first->group, UINT32_MAX));
@@ -122,21 +161,25 @@ static void add_span(ll_track *track, subtree tree, ll_span span, ll_time limit,
         }
         subtree child = subtree_at(at, tree.end);
         const char *name = kind == LL_SPAN_FRAME_CALLBACK ? name_of(child) : at->text;
-        add_span(track, child, (ll_span){.kind = (uint8_t)kind, .queue = at->queue, .name = name},
-                 end, depth + 1);
+        ll_span part = {.kind = (uint8_t)kind, .queue = at->queue, .name = name};
+        ll_track_end(track, begin_span(track, child, part, end, depth + 1));
         at = child.end;
     }
-    ll_track_end(track, end);
+    return end;
 }
 
-void profile_add_tasks(ll_track *track, const trace_entry *entries, size_t count) {
-    for (const trace_entry *at = entries; at < entries + count;) {
-        if (at->kind != EVENT_TASK) { // its task began before the recording
-            at++;
+void profile_add_tasks(ll_track *track, const trace_entries *work, bool leave_open) {
+    for (size_t i = 0; i < work->count;) {
+        if (work->items[i].kind != EVENT_TASK) { // an instant at the very end of a task
+            i++;
             continue;
         }
-        subtree task = subtree_at(at, entries + count);
-        add_span(track, task, describe_task(task), LL_NEVER, 0);
-        at = task.end;
+        subtree task = subtree_at(&work->items[i], work->items + work->count);
+        ll_time end = begin_span(track, task, describe_task(task), LL_NEVER, 0);
+        if (leave_open && task.first->unfinished) {
+            return;
+        }
+        ll_track_end(track, end);
+        i = (size_t)(task.end - work->items);
     }
 }

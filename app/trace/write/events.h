@@ -20,6 +20,7 @@ typedef struct {
     int thread;         // of the events that follow
     uint64_t events;
     uint64_t last_id;
+    bool has_stacks; // else the names of tasks are written as samples
 } trace_writer;
 
 // Whole microseconds, since DevTools drops a child that ends a rounding error after its parent. It
@@ -32,6 +33,10 @@ static inline double trace_time(ll_time time) {
 // `members` is a format for the rest of the object. Any text of a user's in it must be quoted.
 void trace_event(trace_writer *writer, const char *name, const char *category, char phase,
                  double time, const char *members, ...) __attribute__((format(printf, 6, 7)));
+
+// For members too long for a format: the caller writes them, and the closing brace.
+void trace_begin_event(trace_writer *writer, const char *name, const char *category, char phase,
+                       double time);
 
 // What goes between the quotes of a JSON string: valid UTF-8, and cut if it is very long.
 typedef struct {

@@ -1,5 +1,6 @@
 app_sources += files(
   'events.c',
+  'stacks.c',
   'tasks.c',
   'trace.c',
 )

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/trace/write/stacks.h"
+#include "loop/calls.h"
 #include "loop/job.h"
-
-#define CATEGORY_SAMPLES "disabled-by-default-v8.cpu_profiler"
 
 // A track is read a piece at a time, since reading it holds up the thread that writes it.
 enum { PIECES = 1024 };
@@ -91,7 +91,9 @@ static double scheduled_at(const thread_writer *thread, const ll_span *span) {
     ll_spans running = read_spans(thread, 0, span->queued_at, span->queued_at);
     const ll_span *caller = NULL;
     for (size_t i = 0; i < running.count && running.items[i].start < span->start; i++) {
-        caller = caller && caller->queue == span->queue ? caller : &running.items[i];
+        if (!caller || caller->queue != span->queue) {
+            caller = &running.items[i];
+        }
     }
     double time = caller ? fmin(trace_time(span->queued_at), trace_time(caller->end) - 1) : 0;
     free(running.items);
@@ -128,7 +130,7 @@ static void write_call(thread_writer *thread, const char *name, interval time) {
     trace_event(writer, "FunctionCall", CATEGORY_TIMELINE, 'X', time.start,
                 "\"dur\":%.0f,\"args\":{\"data\":{" OF_PAGE ",\"functionName\":\"%s\"}}",
                 time.end - time.start, quoted.text);
-    if (time.end - time.start < SHORTEST_SAMPLED_US) {
+    if (writer->has_stacks || time.end - time.start < SHORTEST_SAMPLED_US) {
         return;
     }
     uint64_t node = ++writer->last_id;
@@ -145,6 +147,7 @@ static void write_call(thread_writer *thread, const char *name, interval time) {
 static void write_kind(thread_writer *thread, const ll_span *span, interval time, double call_end) {
     trace_writer *writer = thread->writer;
     const char *name = span->name ? span->name : "";
+    const char *forced = ll_span_is_forced(span) ? ",\"forced\":true" : "";
     callback_events callback = events_of(span);
     char args[TRACE_TEXT_BYTES + 32];
     switch (span->kind) {
@@ -161,11 +164,13 @@ static void write_kind(thread_writer *thread, const ll_span *span, interval time
         write_step(writer, "RunMicrotasks", time, args);
         break;
     case LL_SPAN_STYLE:
-        write_step(writer, "UpdateLayoutTree", time,
-                   "\"beginData\":{" OF_PAGE "},\"elementCount\":" UNKNOWN);
+        snprintf(args, sizeof args, "\"beginData\":{" OF_PAGE "},\"elementCount\":" UNKNOWN "%s",
+                 forced);
+        write_step(writer, "UpdateLayoutTree", time, args);
         break;
     case LL_SPAN_LAYOUT:
-        write_step(writer, "Layout", time, "\"beginData\":{" OF_PAGE "}");
+        snprintf(args, sizeof args, "\"beginData\":{" OF_PAGE "}%s", forced);
+        write_step(writer, "Layout", time, args);
         break;
     case LL_SPAN_PAINT:
         write_step(writer, "Paint", time, "\"data\":{" OF_PAGE "}");
@@ -233,13 +238,6 @@ void trace_write_tasks(trace_writer *writer, ll_track *track) {
                             .alone = !ll_record_track(ll_track_record(track), 1),
                             .last_end = trace_time(writer->start),
                             .last_sample = trace_time(writer->start)};
-    trace_event(writer, "Profile", CATEGORY_SAMPLES, 'P', thread.last_sample,
-                "\"id\":\"0x%x\",\"args\":{\"data\":{\"startTime\":%.0f}}",
-                (unsigned)writer->thread, thread.last_sample);
-    trace_event(writer, "ProfileChunk", CATEGORY_SAMPLES, 'P', thread.last_sample,
-                "\"id\":\"0x%x\",\"args\":{\"data\":{\"cpuProfile\":{\"nodes\":[{\"id\":1,"
-                "\"callFrame\":{\"functionName\":\"(root)\",\"scriptId\":0}}]}}}",
-                (unsigned)writer->thread);
     ll_time piece = ll_time_max(LL_SECOND, (writer->end - writer->start) / PIECES);
     for (ll_time from = writer->start; from < writer->end; from = ll_time_after(from, piece)) {
         ll_time to = ll_time_min(ll_time_after(from, piece), writer->end) - 1;

@@ -8,8 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/base/file_name.h"
+#include "app/base/base64.h"
+#include "app/trace/write/stacks.h"
 #include "app/trace/write/tasks.h"
+#include "loop/calls.h"
 #include "loop/memory.h"
 #include "loop/metrics.h"
 
@@ -58,10 +60,11 @@ static void write_page(trace_writer *writer, const char *title) {
                 "\"s\":\"t\",\"args\":{\"data\":{\"message\":\"end of the run\"}}");
 }
 
-static void write_frame_event(trace_writer *writer, const char *name, ll_time time,
-                              uint64_t frame) {
+static void write_frame_event(trace_writer *writer, const char *name, ll_time time, uint64_t frame,
+                              bool compositor_only) {
     trace_event(writer, name, CATEGORY_FRAME, 'I', trace_time(time),
-                "\"s\":\"t\",\"args\":{\"layerTreeId\":1,\"frameSeqId\":%" PRIu64 "}", frame);
+                "\"s\":\"t\",\"args\":{\"layerTreeId\":1,\"frameSeqId\":%" PRIu64 "%s}", frame,
+                compositor_only ? ",\"hasPartialUpdate\":true" : "");
 }
 
 typedef struct {
@@ -76,11 +79,13 @@ static void write_frame(trace_writer *writer, last_frame *last, ll_frame_run fra
         trace_event(writer, "NeedsBeginFrameChanged", CATEGORY_FRAME, 'I', trace_time(frame.start),
                     "\"s\":\"t\",\"args\":{\"layerTreeId\":1,\"data\":{\"needsBeginFrame\":1}}");
     }
-    if (frame.outcome == LL_FRAME_DROPPED) {
-        write_frame_event(writer, "DroppedFrame", frame.start, last->number);
+    if (frame.outcome == LL_FRAME_DROPPED || frame.outcome == LL_FRAME_PARTIAL) {
+        write_frame_event(writer, "DroppedFrame", frame.start, last->number,
+                          frame.outcome == LL_FRAME_PARTIAL);
     } else {
-        write_frame_event(writer, "BeginFrame", frame.start, last->number);
-        write_frame_event(writer, "DrawFrame", frame.end, last->number);
+        write_frame_event(writer, "BeginFrame", frame.start, last->number, false);
+        write_frame_event(writer, "DrawFrame", frame.end, last->number,
+                          frame.outcome != LL_FRAME_PRESENTED);
     }
 }
 
@@ -145,6 +150,55 @@ static void write_interactions(trace_writer *writer, ll_interactions list) {
     free(list.items);
 }
 
+static void write_measures(trace_writer *writer, ll_record *record, ll_range range) {
+    for (size_t lane = 0; lane < LL_MEASURE_LANES; lane++) {
+        ll_spans measures = ll_record_measures(record, lane, range);
+        for (size_t i = 0; i < measures.count; i++) {
+            const ll_span *measure = &measures.items[i];
+            trace_text name = trace_quote(measure->name ? measure->name : "measures");
+            double start = trace_time(ll_time_max(measure->start, writer->start));
+            double end = fmax(start + 1, trace_time(ll_time_min(measure->end, writer->end)));
+            uint64_t id = ++writer->last_id;
+            const char *members = "\"id2\":{\"local\":\"0x%" PRIx64 "\"},\"args\":{}";
+            trace_event(writer, name.text, "blink.user_timing", 'b', start, members, id);
+            trace_event(writer, name.text, "blink.user_timing", 'e', end, members, id);
+        }
+        free(measures.items);
+    }
+}
+
+static void write_screenshots(trace_writer *writer, ll_record *record) {
+    size_t end = ll_record_screenshots_until(record, writer->end);
+    for (size_t i = ll_record_screenshots_until(record, writer->start - 1); i < end; i++) {
+        ll_screenshot shot = ll_record_screenshot(record, i);
+        if (!shot.jpeg) { // they have been thinned out meanwhile
+            break;
+        }
+        strbuf text = {0};
+        base64_encode(&text, shot.jpeg, shot.length);
+        trace_begin_event(writer, "Screenshot", "disabled-by-default-devtools.screenshot", 'I',
+                          trace_time(shot.at));
+        gzprintf(writer->file,
+                 "\"s\":\"t\",\"args\":{\"source_id\":1,\"frame_sequence\":%zu,"
+                 "\"expected_display_time\":%.0f,\"snapshot\":\"",
+                 i + 1, trace_time(shot.at));
+        gzputs(writer->file, strbuf_text(&text));
+        gzputs(writer->file, "\"}}");
+        strbuf_free(&text);
+        free(shot.jpeg);
+    }
+}
+
+static bool has_stacks(ll_record *record) {
+    ll_track *track = NULL;
+    for (size_t i = 0; (track = ll_record_track(record, i)); i++) {
+        if (ll_track_has_stacks(track)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void write_thread(trace_writer *writer, int thread, ll_track *track, ll_range range) {
     ll_record *record = ll_track_record(track);
     if (track == ll_record_main_track(record)) {
@@ -154,6 +208,7 @@ static void write_thread(trace_writer *writer, int thread, ll_track *track, ll_r
                     "\"s\":\"t\",\"args\":{\"data\":{\"message\":\"covers %.3f s to %.3f s\"}}",
                     ll_time_to_ms(writer->start) / 1000, ll_time_to_ms(writer->end) / 1000);
         write_interactions(writer, ll_record_interactions(record, range));
+        write_measures(writer, record, range);
     } else if (ll_track_role_of(track) == LL_TRACK_WORKER) {
         name_thread(writer, thread, "DedicatedWorker thread");
         trace_event(writer, "TracingSessionIdForWorker", CATEGORY_DETAIL, 'I',
@@ -164,18 +219,26 @@ static void write_thread(trace_writer *writer, int thread, ll_track *track, ll_r
     } else {
         name_thread(writer, thread, ll_track_name(track));
     }
+    trace_begin_profile(writer);
     trace_write_tasks(writer, track);
+    if (writer->has_stacks) {
+        trace_write_stacks(writer, track);
+    }
 }
 
+// Its first bytes tell it from a recording, which an output must never replace.
 static void write_trace(trace_writer *writer, const trace_source *source) {
     ll_range range = {.from = writer->start, .to = writer->end, .now = writer->end};
     gzprintf(writer->file,
              "{\"metadata\":{\"source\":\"looplab " LOOPLAB_VERSION "\",\"coversWholeRun\":%s,"
-             "\"coversFromMs\":%.3f,\"coversToMs\":%.3f},\n\"traceEvents\":[",
+             "\"coversFromMs\":%.3f,\"coversToMs\":%.3f,\"hasStacks\":%s,\"missing\":%u},"
+             "\n\"traceEvents\":[",
              writer->start == 0 ? "true" : "false", ll_time_to_ms(writer->start),
-             ll_time_to_ms(writer->end));
+             ll_time_to_ms(writer->end), writer->has_stacks ? "true" : "false",
+             ll_record_missing(source->record));
     write_page(writer, source->title);
     write_frames(writer, ll_record_frames(source->record, range));
+    write_screenshots(writer, source->record);
     ll_track *track = NULL;
     for (size_t i = 0; (track = ll_record_track(source->record, i)); i++) {
         write_thread(writer, TRACE_FIRST_TRACK + (int)i, track, range);
@@ -183,15 +246,16 @@ static void write_trace(trace_writer *writer, const trace_source *source) {
     gzputs(writer->file, "\n]}\n");
 }
 
-static char *write_output(output *output, const trace_source *source) {
+char *trace_write(FILE *file, bool gzipped, const trace_source *source) {
     // zlib's mode T writes plain text.
-    const char *mode = name_has_extension(output->path, ".gz") ? "w4" : "wT";
-    trace_writer writer = {.file = gzdopen(fcntl(fileno(output->file), F_DUPFD_CLOEXEC, 0), mode),
+    int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+    trace_writer writer = {.file = gzdopen(descriptor, gzipped ? "w4" : "wT"),
                            .start = ll_time_min(trace_start(source->record), source->end),
                            .end = source->end,
-                           .last_id = 1};
+                           .last_id = TRACE_ROOT_NODE,
+                           .has_stacks = has_stacks(source->record)};
     if (!writer.file) {
-        return output_error(output->path, strerror(errno));
+        return ll_strdup(strerror(errno));
     }
     gzbuffer(writer.file, 1 << 16);
     write_trace(&writer, source);
@@ -199,41 +263,9 @@ static char *write_output(output *output, const trace_source *source) {
     int code = Z_OK;
     const char *message = gzerror(writer.file, &code); // "<fd:N>: REASON"
     const char *reason = strchr(message, ' ');
-    char *error = code == Z_OK ? NULL : output_error(output->path, reason ? reason + 1 : message);
+    char *error = code == Z_OK ? NULL : ll_strdup(reason ? reason + 1 : message);
     if (gzclose(writer.file) != Z_OK && !error) {
-        error = output_error(output->path, strerror(errno));
+        error = ll_strdup(strerror(errno));
     }
     return error;
-}
-
-char *trace_save(const char *path, const trace_source *source) {
-    output trace = {0};
-    char *error = output_open(&trace, path);
-    error = error ? error : write_output(&trace, source);
-    error = error ? error : output_commit(&trace);
-    output_discard(&trace);
-    return error;
-}
-
-typedef struct {
-    trace_source source;
-    char title[];
-} trace_job;
-
-static char *write_job(void *data, output *output, fonts *fonts) {
-    (void)fonts;
-    return write_output(output, &((trace_job *)data)->source);
-}
-
-bool trace_save_later(saver *saver, const char *path, const trace_source *source) {
-    size_t bytes = strlen(source->title) + 1;
-    trace_job *job = ll_alloc(1, sizeof *job + bytes);
-    job->source = *source;
-    job->source.title = memcpy(job->title, source->title, bytes);
-    path = path ? path : "looplab-%03d.trace.json";
-    return saver_add(saver, &(saver_job){.path = path,
-                                         .keep_old = name_is_numbered(path),
-                                         .write = write_job,
-                                         .release = free,
-                                         .data = job});
 }

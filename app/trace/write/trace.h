@@ -1,8 +1,8 @@
-// Writes a record in Chrome's trace format, for DevTools' Performance panel and Perfetto. A name
-// that ends in .gz is gzipped. Errors are as in output.h.
+// Writes a record in Chrome's trace format, for DevTools' Performance panel and Perfetto.
 #pragma once
 
-#include "app/export/saver.h"
+#include <stdio.h>
+
 #include "loop/record.h"
 
 typedef struct {
@@ -14,9 +14,5 @@ typedef struct {
 // Where a trace written now would begin: 0, unless the record has dropped its oldest entries.
 ll_time trace_start(ll_record *record);
 
-char *trace_save(const char *path, const trace_source *source);
-
-// The same in the background: the record must last until the saver has given the result. With a
-// NULL path the file is looplab-001.trace.json, or the next such name that is free. False if the
-// saver has too many jobs.
-bool trace_save_later(saver *saver, const char *path, const trace_source *source);
+// Straight to the file's descriptor. Returns NULL, or why it failed, for the caller to free.
+char *trace_write(FILE *file, bool gzipped, const trace_source *source);

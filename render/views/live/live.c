@@ -1,8 +1,8 @@
 // The live view's layout.
 #include <stdlib.h>
 
+#include "render/views/live/node.h"
 #include "render/views/live/scene.h"
-#include "render/views/node/panel.h"
 #include "render/views/widgets/console.h"
 
 static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216;

@@ -119,7 +119,7 @@ static void paint_node_rows(painter *p, const time_axis *axis, rect plot, ll_rec
 }
 
 void paint_timeline(painter *p, rect panel, const timeline *timeline) {
-    paint_panel(p, panel, "Timeline");
+    paint_panel(p, panel, timeline->title ? timeline->title : "Timeline");
     rect plot = timeline_plot(panel);
     time_axis axis = {timeline->from, timeline->to, timeline->now, plot.x, plot.w};
     rect ticks = panel_title_row(panel);

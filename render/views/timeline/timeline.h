@@ -6,7 +6,8 @@
 typedef struct {
     ll_record *record;
     ll_time from, to, now;
-    bool has_frames; // Node has neither frames nor input
+    bool has_frames;   // Node has neither frames nor input
+    const char *title; // a short word; NULL for "Timeline"
 } timeline;
 
 void paint_timeline(painter *p, rect panel, const timeline *timeline);

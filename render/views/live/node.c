@@ -1,6 +1,6 @@
 // Node's phases from top to bottom, each beside its queue; what runs between their callbacks; and
 // the loop's delay.
-#include "render/views/node/panel.h"
+#include "render/views/live/node.h"
 
 #include "loop/memory.h"
 #include "render/views/live/queues.h"

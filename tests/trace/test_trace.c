@@ -3,8 +3,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+#include "app/session/trace_file.h"
 #include "app/trace/read/profile.h"
-#include "app/trace/write/trace.h"
 #include "loop/job.h"
 #include "loop/metrics.h"
 #include "tests/export/folder.h"

@@ -1,0 +1,337 @@
+#include "app/base/source_map.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "app/base/base64.h"
+#include "app/base/json_text.h"
+#include "app/base/source.h"
+#include "loop/memory.h"
+#include "loop/track.h"
+
+enum { NONE = -1 };
+
+typedef struct {
+    uint32_t line, column; // in the script
+    int32_t source;        // NONE for code that has no original
+    uint32_t source_line, source_column;
+    int32_t name; // or NONE
+} segment;
+
+typedef struct {
+    char *text;
+    bool ignored; // of a source
+} map_string;
+
+typedef struct {
+    map_string *items;
+    size_t count, capacity;
+} map_strings;
+
+struct source_map {
+    segment *segments; // in order of place
+    size_t count, capacity;
+    map_strings sources, names;
+};
+
+// ---- Parsing
+
+// Where one section's numbers count from. A plain map is one section.
+typedef struct {
+    int64_t line, column;
+    size_t first_source, first_name;
+} section;
+
+static void add_strings(map_strings *list, json_text array, const char *prefix) {
+    for (json_cursor item = json_items(array); json_next_item(&item);) {
+        char *text = json_text_string(item.value);
+        list->items = ll_reserve(list->items, &list->capacity, list->count + 1, sizeof(map_string));
+        list->items[list->count++] = (map_string){ll_format("%s%s", prefix, text), false};
+        free(text);
+    }
+}
+
+static bool add_vlq(const char **at, int64_t *sum) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    int64_t value = 0;
+    for (int shift = 0; shift < 35 && **at; shift += 5) {
+        const char *found = strchr(digits, *(*at)++);
+        if (!found) {
+            break;
+        }
+        int64_t digit = found - digits;
+        value |= (digit & 31) << shift;
+        if (digit < 32) {
+            *sum += value & 1 ? -(value >> 1) : value >> 1;
+            return *sum >= 0 && *sum <= INT32_MAX;
+        }
+    }
+    return false;
+}
+
+static int32_t index_in(const map_strings *list, size_t first, int64_t number) {
+    return first + (size_t)number < list->count ? (int32_t)(first + (size_t)number) : NONE;
+}
+
+static bool add_mappings(source_map *map, const char *at, section section) {
+    enum { COLUMN, SOURCE, SOURCE_LINE, SOURCE_COLUMN, NAME, FIELDS };
+    int64_t fields[FIELDS] = {[COLUMN] = section.column};
+    while (*at) {
+        if (*at == ';') {
+            section.line++;
+            fields[COLUMN] = 0;
+        }
+        if (*at == ';' || *at == ',') {
+            at++;
+            continue;
+        }
+        size_t count = 0;
+        for (; *at && *at != ',' && *at != ';'; count++) {
+            if (count == FIELDS || !add_vlq(&at, &fields[count])) {
+                return false;
+            }
+        }
+        segment added = {(uint32_t)section.line,        (uint32_t)fields[COLUMN],        NONE,
+                         (uint32_t)fields[SOURCE_LINE], (uint32_t)fields[SOURCE_COLUMN], NONE};
+        if (count > SOURCE_COLUMN) {
+            added.source = index_in(&map->sources, section.first_source, fields[SOURCE]);
+        }
+        if (count > NAME) {
+            added.name = index_in(&map->names, section.first_name, fields[NAME]);
+        }
+        map->segments = ll_reserve(map->segments, &map->capacity, map->count + 1, sizeof added);
+        map->segments[map->count++] = added;
+    }
+    return true;
+}
+
+static bool add_section(source_map *map, json_text json, json_text offset) {
+    section section = {(uint32_t)(int64_t)json_text_number(json_member(offset, "line")),
+                       (uint32_t)(int64_t)json_text_number(json_member(offset, "column")),
+                       map->sources.count, map->names.count};
+    char *root = json_text_string(json_member(json, "sourceRoot"));
+    char *prefix = ll_format("%s%s", root, *root && root[strlen(root) - 1] != '/' ? "/" : "");
+    add_strings(&map->sources, json_member(json, "sources"), prefix);
+    add_strings(&map->names, json_member(json, "names"), "");
+    free(prefix);
+    free(root);
+
+    json_text ignored = json_member(json, "ignoreList");
+    if (ignored.length == 0) {
+        ignored = json_member(json, "x_google_ignoreList");
+    }
+    for (json_cursor item = json_items(ignored); json_next_item(&item);) {
+        int64_t number = (int64_t)json_text_number(item.value);
+        int32_t source = number < 0 ? NONE : index_in(&map->sources, section.first_source, number);
+        if (source != NONE) {
+            map->sources.items[source].ignored = true;
+        }
+    }
+    char *mappings = json_text_string(json_member(json, "mappings"));
+    bool valid = add_mappings(map, mappings, section);
+    free(mappings);
+    return valid;
+}
+
+static int by_place(const void *left, const void *right) {
+    const segment *a = left;
+    const segment *b = right;
+    return a->line != b->line ? LL_COMPARE(a->line, b->line) : LL_COMPARE(a->column, b->column);
+}
+
+source_map *source_map_parse(const char *json, size_t length) {
+    // A byte order mark or a guard such as )]}' may come first.
+    const char *start = memchr(json, '{', length);
+    if (!start) {
+        return NULL;
+    }
+    json_text whole = {start, length - (size_t)(start - json)};
+    source_map *map = ll_alloc(1, sizeof *map);
+    bool valid = add_section(map, whole, (json_text){0});
+    for (json_cursor item = json_items(json_member(whole, "sections"));
+         valid && json_next_item(&item);) {
+        valid = add_section(map, json_member(item.value, "map"), json_member(item.value, "offset"));
+    }
+    if (!valid || map->count == 0) {
+        source_map_free(map);
+        return NULL;
+    }
+    for (size_t i = 1; i < map->count; i++) {
+        if (by_place(&map->segments[i - 1], &map->segments[i]) > 0) {
+            qsort(map->segments, map->count, sizeof *map->segments, by_place);
+        }
+    }
+    return map;
+}
+
+static void free_strings(map_strings *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].text);
+    }
+    free(list->items);
+}
+
+void source_map_free(source_map *map) {
+    if (map) {
+        free_strings(&map->sources);
+        free_strings(&map->names);
+        free(map->segments);
+        free(map);
+    }
+}
+
+// ---- Looking up
+
+// The last one of that line that starts by that column, or NULL.
+static const segment *segment_at(const source_map *map, uint32_t line, uint32_t column) {
+    segment wanted = {.line = line, .column = column};
+    size_t low = 0;
+    for (size_t high = map->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (by_place(&map->segments[middle], &wanted) <= 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low > 0 && map->segments[low - 1].line == line ? &map->segments[low - 1] : NULL;
+}
+
+bool source_map_find(const source_map *map, uint32_t line, uint32_t column, source_place *place) {
+    const segment *found = segment_at(map, line, column);
+    if (!found || found->source == NONE) {
+        return false;
+    }
+    const map_string *source = &map->sources.items[found->source];
+    *place =
+        (source_place){source->text, found->source_line, found->source_column, source->ignored};
+    return true;
+}
+
+// A map names identifiers, not functions. So this looks for the identifier where a minifier would
+// have left it: before the parameters, with one of a few texts in between.
+const char *source_map_function_name(const source_map *map, uint32_t line, uint32_t column,
+                                     const char *name) {
+    static const char *const between[] = {"", "=", "=function", "=async function"};
+    const char *dot = strrchr(name, '.');
+    size_t length = strlen(dot ? dot + 1 : name);
+    for (size_t i = 0; length > 0 && i < LL_COUNT(between); i++) {
+        size_t back = length + strlen(between[i]);
+        const segment *found =
+            back <= column ? segment_at(map, line, column - (uint32_t)back) : NULL;
+        if (found && found->column == column - back) {
+            return found->name == NONE ? name : map->names.items[found->name].text;
+        }
+    }
+    return name;
+}
+
+// ---- Finding
+
+static bool has_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static char *percent_decode(const char *text) {
+    char *decoded = ll_strdup(text);
+    char *out = decoded;
+    for (; *text; text++) {
+        if (text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
+            *out++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 2;
+        } else {
+            *out++ = *text;
+        }
+    }
+    *out = '\0';
+    return decoded;
+}
+
+// Without its query.
+static char *path_of(const char *url) {
+    char *escaped = ll_strndup(url, strcspn(url, "?#"));
+    char *path = percent_decode(escaped);
+    free(escaped);
+    return path;
+}
+
+char *source_map_local_path(const char *url) {
+    if (has_prefix(url, "file:///")) {
+        return path_of(url + strlen("file://"));
+    }
+    return url[0] == '/' ? ll_strdup(url) : NULL;
+}
+
+char *source_map_url_in(const char *script) {
+    static const char mark[] = "# sourceMappingURL=";
+    const char *url = NULL;
+    for (const char *at = script; (at = strstr(at, mark)); at += strlen(mark)) {
+        url = at + strlen(mark);
+    }
+    return url ? ll_strndup(url, strcspn(url, " \t\r\n")) : NULL;
+}
+
+char *source_map_from_data_url(const char *url) {
+    const char *comma = strchr(url, ',');
+    if (!has_prefix(url, "data:") || !comma) {
+        return NULL;
+    }
+    const char *base64 = strstr(url, ";base64,");
+    if (!base64 || base64 > comma) {
+        return percent_decode(comma + 1);
+    }
+    strbuf map = {0};
+    if (!base64_decode(&map, comma + 1, strlen(comma + 1))) {
+        strbuf_free(&map);
+    }
+    return map.data;
+}
+
+// A trace may name anything, and opening a pipe or a device could wait for ever.
+static char *read_regular_file(const char *path) {
+    size_t limit = (size_t)SOURCE_MAP_MEGABYTES << 20;
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+        (size_t)status.st_size > limit) {
+        return NULL;
+    }
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return NULL;
+    }
+    size_t length = 0;
+    char *text = source_read_all(file, limit, &length);
+    fclose(file);
+    return text;
+}
+
+// Where the map of the script at `path` lies, if the script calls it `url`, which may be NULL.
+static char *path_of_map(const char *path, const char *url) {
+    if (url && has_prefix(url, "file:///")) {
+        return source_map_local_path(url);
+    }
+    if (!url || url[0] == '/' || strstr(url, "://")) {
+        return ll_format("%s.map", path);
+    }
+    const char *slash = strrchr(path, '/');
+    char *relative = path_of(url);
+    char *joined = ll_format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, relative);
+    free(relative);
+    return joined;
+}
+
+char *source_map_read_beside(const char *path) {
+    char *script = read_regular_file(path);
+    char *url = script ? source_map_url_in(script) : NULL;
+    char *json = url ? source_map_from_data_url(url) : NULL;
+    if (!json) {
+        char *map_path = path_of_map(path, url);
+        json = read_regular_file(map_path);
+        free(map_path);
+    }
+    free(url);
+    free(script);
+    return json;
+}

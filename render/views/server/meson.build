@@ -1,0 +1,6 @@
+render_sources += files(
+  'server.c',
+  'table.c',
+  'waterfall.c',
+  'words.c',
+)

@@ -1,0 +1,6 @@
+render_sources += files(
+  'layout.c',
+  'places.c',
+  'scrubber.c',
+  'steps.c',
+)

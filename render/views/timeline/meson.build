@@ -1,0 +1,8 @@
+render_sources += files(
+  'axis.c',
+  'frames.c',
+  'input.c',
+  'names.c',
+  'timeline.c',
+  'track.c',
+)
