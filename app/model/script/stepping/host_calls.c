@@ -106,10 +106,10 @@ const char *host_written_name(stepper *self, const char *member) {
     return strcmp(dot ? dot + 1 : written, member) == 0 ? written : NULL;
 }
 
-static const char *name_of_call(stepper *self, const bind_call *call) {
+static const char *name_of_call(stepper *self, const scope *call) {
     char name[96];
     if (!call->member) {
-        snprintf(name, sizeof name, "new %s", ((const bind_object *)call->data)->type->name);
+        snprintf(name, sizeof name, "new %s", call->type->name);
     } else if (call->member->kind == BIND_KIND_ACCESSOR) {
         snprintf(name, sizeof name, "set %s", call->member->name);
     } else {
@@ -119,10 +119,10 @@ static const char *name_of_call(stepper *self, const bind_call *call) {
     return writer_text(self->writer, name);
 }
 
-JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call) {
+host_call stepper_enter_call(stepper *self, const scope *call) {
     bool is_getter = call->member && call->member->kind == BIND_KIND_ACCESSOR && call->count == 0;
-    if (call->values || is_getter || !stepper_is_on(self)) {
-        return native(call);
+    if (is_getter || !stepper_is_on(self)) {
+        return (host_call){0};
     }
     const char *callback = NULL;
     for (int i = 0; i < call->count && !callback; i++) {
@@ -131,13 +131,21 @@ JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call) 
     bool is_method = self->recorder->level == RECORD_PROBES && call->member &&
                      call->member->kind == BIND_KIND_METHOD;
     if (is_method && self->writer->depth == 0 && !callback) {
-        return native(call); // the host's own call, as when Node emits 'exit'
+        return (host_call){0}; // the host's own call, as when Node emits 'exit'
     }
     // Most calls without arguments only read something, as performance.now() does. A method that
     // the script has not named is mostly the host's own call too.
     bool is_unnamed = is_method && !host_written_name(self, call->member->name);
-    host_call entered =
-        host_enter(self, name_of_call(self, call), callback, call->count == 0 || is_unnamed);
+    return host_enter(self, name_of_call(self, call), callback, call->count == 0 || is_unnamed);
+}
+
+JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call) {
+    if (call->values) {
+        return native(call);
+    }
+    scope s = {.member = call->member, .count = call->count, .arguments = call->arguments};
+    s.type = call->member ? NULL : ((const bind_object *)call->data)->type;
+    host_call entered = stepper_enter_call(self, &s);
     JSValue result = native(call);
     stepper_leave(self, entered);
     return result;

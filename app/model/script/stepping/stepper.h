@@ -21,7 +21,8 @@ typedef struct {
 
 // Makes a call to the host.
 JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call);
-// Around a write by the console.
+// Before a call to a member or a constructor of the host, and before a write by the console.
+host_call stepper_enter_call(stepper *self, const scope *call);
 host_call stepper_enter_console(stepper *self, ll_log_level level);
 void stepper_leave(stepper *self, host_call call);
 // The outermost call into script has returned.
@@ -31,7 +32,7 @@ void stepper_stack_is_empty(stepper *self);
 int stepper_run_microtask(stepper *self);
 // The next job to be queued is queueMicrotask()'s, for this callback.
 void stepper_label_microtask(stepper *self, JSValueConst callback);
-// The engine is choked, and its jobs will never run. Learns what they were.
+// The engine has been stopped, and its jobs will never run. Learns what they were.
 void stepper_name_remains(stepper *self);
 
 // The engine asks whether to go on, as it does every so many steps. True if it asks early, on
