@@ -13,5 +13,6 @@ app_sources += custom_target('real-scripts', output: 'scripts.c', capture: true,
     '../../assets/chromium/work.js',
   ))
 
-app_sources += files('message_pipe.c', 'devtools.c')
+app_sources += files('devtools.c', 'message_pipe.c', 'splice.c')
+app_dependencies += dependency('libcurl', include_type: 'system')
 subdir('chromium')

@@ -8,6 +8,9 @@
 
 enum { JPEG_QUALITY = 92 };
 
+// For the timeline's filmstrip.
+#define SCREENSHOT_PERIOD (200 * LL_MS)
+
 // A screencast takes the view's own pixels, whatever the emulated density. So the view is made as
 // large as the panel is on screen, and the page is drawn into it enlarged, as in DevTools' device
 // mode.
@@ -152,6 +155,11 @@ void appearance_tick(tab *self) {
     strbuf *jpeg = &self->newest_jpeg;
     if (jpeg->length == 0 || !self->time_runs) {
         return;
+    }
+    ll_time now = tab_now(self);
+    if (now >= self->next_screenshot) {
+        self->next_screenshot = now + SCREENSHOT_PERIOD;
+        ll_record_add_screenshot(self->record, now, jpeg->data, jpeg->length);
     }
     bitmap *decoded = self->setup.in_window ? jpeg_decode(jpeg->data, jpeg->length, 0) : NULL;
     pthread_mutex_lock(&self->lock);

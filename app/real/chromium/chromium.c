@@ -11,9 +11,6 @@
 #include "loop/clock.h"
 #include "loop/memory.h"
 
-// In a window, time goes on as soon as the record is exact. Figures that young still count as such.
-#define STILL_EXACT (250 * LL_MS)
-
 typedef struct {
     subject subject;
     tab tab;
@@ -144,7 +141,7 @@ static bool settle(subject *base, ll_time patience) {
     if (!in_window) {
         shared->wants_time = false;
     } else if (shared->clock_runs && (!shared->settled_stands ||
-                                      tab_read_clock(shared) - shared->settled_at > STILL_EXACT)) {
+                                      tab_read_clock(shared) - shared->settled_at > TAB_STILL_EXACT)) {
         shared->is_settling = true;
     }
     tab_update_clock(shared);
@@ -248,7 +245,7 @@ static void add_stats(subject *base, json_t *stats) {
     json_object_set_new(stats, "cpu_slowdown", json_real(fmax(self->tab.setup.cpu_slowdown, 1)));
     // What comes before this, or all if it is null, is the live estimate.
     bool is_exact =
-        shared->exact_to > 0 && tab_read_clock(shared) - shared->exact_to <= STILL_EXACT;
+        shared->exact_to > 0 && tab_read_clock(shared) - shared->exact_to <= TAB_STILL_EXACT;
     json_object_set_new(stats, "exact_from_ms",
                         is_exact ? json_integer(shared->exact_from / LL_MS) : json_null());
     unlock(self);

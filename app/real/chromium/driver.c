@@ -125,6 +125,7 @@ static bool intercept(void *context, char *message, size_t length) {
 static void on_lost(void *context, const char *reason) {
     tab_note(context, "a message from the browser was lost: %s", reason);
     tab_set_status(context, STATUS_FAILED);
+    tracing_note_loss(context);
 }
 
 char *driver_open(tab *self) {
@@ -162,7 +163,7 @@ void driver_close(tab *self) {
 static bool take_command(tab *self, subject_command *taken) {
     pthread_mutex_lock(&self->lock);
     command_list *waiting = &self->shared.commands;
-    bool takes_any = self->time_runs && self->world[0];
+    bool takes_any = self->time_runs && self->world[0] && tracing_is_ready(self);
     size_t i = 0;
     while (i < waiting->count && !takes_any && waiting->items[i].kind != COMMAND_STOP) {
         i++;

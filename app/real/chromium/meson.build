@@ -15,6 +15,7 @@ app_sources += files(
   'launch.c',
   'quiet.c',
   'site.c',
+  'source_maps.c',
   'tab.c',
   'targets.c',
   'tracing.c',

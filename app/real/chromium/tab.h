@@ -15,6 +15,9 @@
 #define TAB_HZ 60
 #define TAB_INTERVAL (LL_SECOND / TAB_HZ)
 
+// In a window, time goes on as soon as the record is exact. Figures that young still count as such.
+#define TAB_STILL_EXACT (250 * LL_MS)
+
 enum { TAB_ID_BYTES = 64, TAB_MOST_COMMANDS = 1024, TAB_MOST_WORKS = 64, TAB_MOST_WORKERS = 64 };
 
 typedef struct {
@@ -119,6 +122,7 @@ typedef struct {
     char world[TAB_ID_BYTES]; // where our scripts run; empty between two documents
     worker_target workers[TAB_MOST_WORKERS];
     strbuf newest_jpeg;  // until it is shown
+    ll_time next_screenshot;
     json_t *held_events; // of the console, while time stands
     struct {
         ll_time since, commanded_at, asked_at; // in wall time
@@ -286,6 +290,10 @@ void work_tick(tab *self);
 // The page that did the work is gone.
 void work_abandon(tab *self);
 void work_pause(tab *self);
+// The record has been replaced by one whose ids are less by that.
+void work_renumber(tab *self, uint64_t dropped);
+// Whether a work began after that time, which an earlier frame must not count for.
+bool work_began_since(const tab *self, ll_time time);
 bool work_is_going(const tab *self);
 void work_on_start(tab *self, json_t *report);
 void work_on_task(tab *self, json_t *report);
@@ -297,9 +305,10 @@ void work_on_end(tab *self, json_t *report);
 tab_tracing *tracing_create(void);
 void tracing_destroy(tab_tracing *tracing);
 void tracing_tick(tab *self);
-// Whether a trace is being recorded, or none can be.
+// False for the moment that a trace takes to start, so that what is done next gets into it.
 bool tracing_is_ready(const tab *self);
 // Something has happened that the user may want to look into.
 void tracing_note_event(tab *self);
 bool tracing_take_events(tab *self, const char *message, size_t length);
+void tracing_note_loss(tab *self);
 void tracing_on_complete(tab *self, json_t *params);

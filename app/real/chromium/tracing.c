@@ -1,38 +1,325 @@
-// The exact record.
+// The exact record. Chromium traces all the while, but gives its events only once the trace is
+// ended. That is done whenever time stands, and they then take the place of the live estimate.
 #include <stdlib.h>
 
+#include "app/real/chromium/source_maps.h"
 #include "app/real/chromium/tab.h"
+#include "app/real/splice.h"
+#include "app/trace/read/profile.h"
+#include "loop/clock.h"
+#include "loop/memory.h"
+
+enum { BUFFER_MEGABYTES = 400, PATIENCE_S = 20, MOST_REFUSALS = 50 };
+
+// A trace takes memory, and time to hand over, so a window drops an old one and starts anew: once
+// nothing has happened for a while, or else when it has grown too old to wait any longer.
+#define OLD (45 * LL_SECOND)
+#define TOO_OLD (120 * LL_SECOND)
+#define UNEVENTFUL (15 * LL_SECOND)
+#define RETRY_PERIOD (50 * LL_MS)
+
+struct tab_tracing {
+    enum { TRACE_OFF, TRACE_STARTING, TRACE_ON, TRACE_ENDING, TRACE_ENDED, TRACE_UNAVAILABLE } state;
+    // A session of its own, since leaving that is the only way to drop a trace unread.
+    char session[TAB_ID_BYTES];
+    ll_time heard_at; // in wall time
+    int refusals;
+    ll_time from, to, last_event;
+    uint64_t stands; // when it was started, as in tab_shared
+    source_maps maps;
+    function_resolver *functions;
+    profile_reader *reader;
+    char *failure;
+};
 
 tab_tracing *tracing_create(void) {
-    return NULL;
+    return ll_alloc(1, sizeof(tab_tracing));
+}
+
+static void close_reader(tab_tracing *tracing) {
+    if (tracing->reader) {
+        profile_reader_destroy(tracing->reader);
+    }
+    if (tracing->functions) {
+        function_resolver_destroy(tracing->functions);
+    }
+    free(tracing->failure);
+    tracing->reader = NULL;
+    tracing->functions = NULL;
+    tracing->failure = NULL;
 }
 
 void tracing_destroy(tab_tracing *tracing) {
+    close_reader(tracing);
     free(tracing);
 }
 
-void tracing_tick(tab *self) {
-    pthread_mutex_lock(&self->lock);
-    self->shared.settled_stands = self->shared.stands;
-    self->shared.settled_at = tab_read_clock(&self->shared);
-    self->shared.is_settling = false;
-    tab_update_clock(&self->shared);
-    pthread_mutex_unlock(&self->lock);
+static void enter(tab_tracing *tracing, int state) {
+    tracing->state = state;
+    tracing->heard_at = ll_wall_now();
+}
+
+static void call(tab *self, const char *method, json_t *params, devtools_callback *callback) {
+    devtools_call(&self->devtools, self->tracing->session, method, params, callback, 0);
+}
+
+static void drop(tab *self, int next_state) {
+    tab_tracing *tracing = self->tracing;
+    if (tracing->session[0]) {
+        devtools_call(&self->devtools, NULL, "Target.detachFromTarget",
+                      json_pack("{ss}", "sessionId", tracing->session), NULL, 0);
+    }
+    tracing->session[0] = '\0';
+    close_reader(tracing);
+    enter(tracing, next_state);
+}
+
+static void give_up(tab *self, const char *reason) {
+    tab_note(self, "the browser gives no trace, so the figures are estimates: %s", reason);
+    drop(self, TRACE_UNAVAILABLE);
+}
+
+// ---- Starting
+
+static void on_started(void *context, const devtools_reply *reply) {
+    tab *self = context;
+    tab_tracing *tracing = self->tracing;
+    if (tracing->state != TRACE_STARTING) {
+        return;
+    }
+    if (!reply->error) {
+        tracing->from = tab_now(self);
+        tracing->refusals = 0;
+        enter(tracing, TRACE_ON);
+    } else if (++tracing->refusals < MOST_REFUSALS) {
+        enter(tracing, TRACE_OFF); // the last one may still be winding down
+    } else {
+        give_up(self, reply->error);
+    }
+}
+
+static void ask_to_start(tab *self) {
+    call(self, "Tracing.start",
+         json_pack("{s{si s[s] s[ssssss]}}", "traceConfig", "traceBufferSizeInKb",
+                   BUFFER_MEGABYTES << 10, "excludedCategories", "*", "includedCategories",
+                   "devtools.timeline", "disabled-by-default-devtools.timeline",
+                   "disabled-by-default-devtools.timeline.frame", "blink.user_timing", "v8.execute",
+                   "disabled-by-default-v8.cpu_profiler"),
+         on_started);
+}
+
+static void on_attached(void *context, const devtools_reply *reply) {
+    tab *self = context;
+    if (reply->error) {
+        on_started(self, reply);
+        return;
+    }
+    snprintf(self->tracing->session, sizeof self->tracing->session, "%s",
+             json_text_at(reply->result, "sessionId"));
+    ask_to_start(self);
+}
+
+static void start(tab *self, uint64_t stands) {
+    enter(self->tracing, TRACE_STARTING);
+    self->tracing->stands = stands;
+    if (self->tracing->session[0]) {
+        ask_to_start(self);
+    } else {
+        devtools_call(&self->devtools, NULL, "Target.attachToTarget",
+                      json_pack("{ss sb}", "targetId", self->target, "flatten", true), on_attached,
+                      0);
+    }
+}
+
+// A trace knows nothing of a task that began before it.
+static bool may_start(const tab *self) {
+    const tab_tracing *tracing = self->tracing;
+    return tracing->state == TRACE_OFF && heartbeat_silence(self) < LL_LONG_TASK &&
+           (tracing->refusals == 0 || ll_wall_now() - tracing->heard_at > RETRY_PERIOD);
 }
 
 bool tracing_is_ready(const tab *self) {
-    return self != NULL;
+    return self->tracing->state != TRACE_STARTING && !may_start(self);
 }
 
 void tracing_note_event(tab *self) {
-    (void)self;
+    self->tracing->last_event = tab_now(self);
+}
+
+// ---- Ending
+
+// Past a task that the live record has and the trace may have only a part of.
+static ll_time clean_start(tab *self, ll_time from, ll_time to) {
+    ll_spans tasks = ll_track_read(ll_record_main_track(self->record), 0, (ll_range){from, from, to, 0});
+    for (size_t i = 0; i < tasks.count; i++) {
+        if (tasks.items[i].start < from) {
+            from = ll_time_max(from, tasks.items[i].end);
+        }
+    }
+    free(tasks.items);
+    return from;
+}
+
+static void on_end_answered(void *context, const devtools_reply *reply) {
+    if (reply->error) {
+        give_up(context, reply->error);
+    }
+}
+
+static void end(tab *self, ll_time origin, ll_time to) {
+    tab_tracing *tracing = self->tracing;
+    ll_time offset = heartbeat_clock_offset(self);
+    tracing->from = clean_start(self, tracing->from, to);
+    tracing->to = to;
+    if (offset == LL_NEVER || tracing->from >= to) {
+        drop(self, TRACE_OFF);
+        return;
+    }
+    tracing->maps = (source_maps){self->site, self->address};
+    tracing->functions = function_resolver_create(source_maps_load, &tracing->maps);
+    tracing->reader = profile_reader_create(&(profile_options){.has_origin = true,
+                                                               .origin = origin + offset,
+                                                               .from = tracing->from,
+                                                               .to = to,
+                                                               .frame = self->target,
+                                                               .functions = tracing->functions});
+    enter(tracing, TRACE_ENDING);
+    call(self, "Tracing.end", NULL, on_end_answered);
 }
 
 bool tracing_take_events(tab *self, const char *message, size_t length) {
-    return !self && message && length;
+    static const char start[] = "{\"method\":\"Tracing.dataCollected\"";
+    tab_tracing *tracing = self->tracing;
+    if (strncmp(message, start, strlen(start)) != 0) {
+        return false;
+    }
+    if (tracing->state == TRACE_ENDING && !tracing->failure) {
+        tracing->failure = profile_reader_add(tracing->reader, message, length);
+    }
+    tracing->heard_at = ll_wall_now();
+    return true;
+}
+
+void tracing_note_loss(tab *self) {
+    if (self->tracing->state == TRACE_ENDING && !self->tracing->failure) {
+        self->tracing->failure = ll_strdup("a part of it was lost");
+    }
 }
 
 void tracing_on_complete(tab *self, json_t *params) {
-    (void)self;
-    (void)params;
+    tab_tracing *tracing = self->tracing;
+    if (tracing->state != TRACE_ENDING) {
+        return;
+    }
+    if (json_is_true(json_at(params, "dataLossOccurred")) && !tracing->failure) {
+        tracing->failure = ll_format("it outgrew its limit of %d MB", BUFFER_MEGABYTES);
+    }
+    enter(tracing, TRACE_ENDED);
+}
+
+// False if time has gone on meanwhile, since the live record then has what the new one lacks.
+static bool publish(tab *self, ll_record *record) {
+    tab_shared *shared = &self->shared;
+    const tab_tracing *tracing = self->tracing;
+    ll_record *unseen = record;
+    pthread_mutex_lock(&self->lock);
+    bool still_stands = !shared->clock_runs && shared->stood_at == tracing->to;
+    if (still_stands) {
+        unseen = shared->next_record;
+        shared->next_record = record;
+        // The few milliseconds that a trace takes to start do not make a run an estimate.
+        if (tracing->from - shared->exact_to > TAB_STILL_EXACT || shared->exact_to == 0) {
+            shared->exact_from = tracing->from;
+        }
+        shared->exact_to = tracing->to;
+    }
+    pthread_mutex_unlock(&self->lock);
+    if (unseen) {
+        ll_record_destroy(unseen);
+    }
+    return still_stands;
+}
+
+static void read_trace(tab *self) {
+    tab_tracing *tracing = self->tracing;
+    profile exact = {0};
+    if (!tracing->failure) {
+        tracing->failure = profile_reader_finish(tracing->reader, &exact);
+        tracing->reader = NULL;
+    }
+    if (tracing->failure) {
+        tab_note(self, "the browser's trace is of no use, so the figures are estimates: %s",
+                 tracing->failure);
+    } else {
+        uint64_t works_dropped = 0;
+        ll_record *record =
+            splice_records(self->record, exact.record, tracing->from, tracing->to, &works_dropped);
+        ll_record_destroy(exact.record);
+        if (publish(self, record)) {
+            self->record = record;
+            work_renumber(self, works_dropped);
+            input_record_again(self);
+        }
+    }
+    close_reader(tracing);
+    enter(tracing, TRACE_OFF);
+}
+
+static void declare_settled(tab *self, uint64_t stands) {
+    tab_shared *shared = &self->shared;
+    pthread_mutex_lock(&self->lock);
+    if (shared->stands == stands && !shared->clock_runs && shared->settled_stands != stands) {
+        shared->settled_stands = stands;
+        shared->settled_at = shared->stood_at;
+        shared->is_settling = false;
+        tab_update_clock(shared);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+static bool is_stale(tab *self, ll_time now) {
+    const tab_tracing *tracing = self->tracing;
+    if (!self->setup.in_window || work_is_going(self) || heartbeat_silence(self) > TAB_INTERVAL) {
+        return false;
+    }
+    ll_time age = now - tracing->from;
+    return age > TOO_OLD || (age > OLD && now - tracing->last_event > UNEVENTFUL);
+}
+
+void tracing_tick(tab *self) {
+    tab_tracing *tracing = self->tracing;
+    pthread_mutex_lock(&self->lock);
+    bool stands = self->shared.has_begun && !self->shared.clock_runs;
+    uint64_t stand_count = self->shared.stands;
+    ll_time origin = self->shared.origin;
+    ll_time now = tab_read_clock(&self->shared);
+    pthread_mutex_unlock(&self->lock);
+
+    switch (tracing->state) {
+    case TRACE_ON:
+        // One trace has one origin, so it cannot span a time that stood.
+        if (stands && !self->time_runs && stand_count == tracing->stands + 1) {
+            end(self, origin, now);
+        } else if (stand_count > tracing->stands + stands || (!stands && is_stale(self, now))) {
+            drop(self, TRACE_OFF);
+        }
+        break;
+    case TRACE_STARTING:
+    case TRACE_ENDING:
+        if (tracing->state == TRACE_ENDING && now != tracing->to) {
+            drop(self, TRACE_OFF);
+        } else if (ll_wall_now() - tracing->heard_at > PATIENCE_S * LL_SECOND) {
+            give_up(self, "it does not answer");
+        }
+        break;
+    case TRACE_ENDED:
+        read_trace(self);
+        break;
+    default:
+        if (stands) {
+            declare_settled(self, stand_count);
+        } else if (may_start(self)) {
+            start(self, stand_count);
+        }
+    }
 }

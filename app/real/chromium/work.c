@@ -9,7 +9,7 @@ enum { STOP_PATIENCE_S = 3 };
 #define WORTH_ENDING LL_LONG_TASK
 
 typedef struct {
-    uint64_t row; // in the record. The page's id for it is 1 more
+    uint64_t id, row; // the page's name for it, and the record's
     way way;
     ll_time amount, piece;
     bool spans_pause; // so its times cannot be told
@@ -19,6 +19,7 @@ struct tab_work {
     workload going[TAB_MOST_WORKS];
     size_t count;
     uint64_t injected;
+    ll_time last_start;
     bool is_stopping;       // until the page has heard of it
     bool is_terminating;    // until that is answered
     ll_time stopping_since; // in wall time, like the next
@@ -57,10 +58,10 @@ void work_inject(tab *self, const subject_command *command) {
                                                             .amount = work->amount,
                                                             .slice = work->piece,
                                                             .start = tab_now(self)});
-    self->work->injected = work->row + 1;
+    work->id = ++self->work->injected;
     input_find_targets(self);
     tab_run(self, "injectWork",
-            json_pack("[Isoo]", (json_int_t)work->row + 1, ways[way].name,
+            json_pack("[Isoo]", (json_int_t)work->id, ways[way].name,
                       milliseconds(command->amount), milliseconds(work->piece)),
             NULL, 0);
     tracing_note_event(self);
@@ -69,7 +70,7 @@ void work_inject(tab *self, const subject_command *command) {
 // Also books the progress that every report holds. NULL if the work has been stopped since.
 static workload *reported_work(tab *self, json_t *report) {
     for (workload *work = self->work->going; work < self->work->going + self->work->count; work++) {
-        if ((json_int_t)work->row + 1 == json_integer_value(json_at(report, "id"))) {
+        if ((json_int_t)work->id == json_integer_value(json_at(report, "id"))) {
             ll_time done = ll_time_from_ms(fmin(fmax(json_number_at(report, "done"), 0), 1e9));
             ll_record_add_progress(self->record, work->row, self->time_runs ? done : 0);
             return work;
@@ -105,6 +106,7 @@ void work_on_start(tab *self, json_t *report) {
     }
     ll_time at = reported_time(self, report);
     ll_record_start_work(self->record, work->row, at);
+    self->work->last_start = at;
     if (is_one_task(work->way)) {
         begin_task(self, work, at);
     }
@@ -158,6 +160,16 @@ void work_pause(tab *self) {
     for (size_t i = 0; i < self->work->count; i++) {
         self->work->going[i].spans_pause = true;
     }
+}
+
+void work_renumber(tab *self, uint64_t dropped) {
+    for (size_t i = 0; i < self->work->count; i++) {
+        self->work->going[i].row -= dropped;
+    }
+}
+
+bool work_began_since(const tab *self, ll_time time) {
+    return self->work->last_start > time;
 }
 
 bool work_is_going(const tab *self) {

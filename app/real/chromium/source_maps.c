@@ -1,0 +1,84 @@
+#include "app/real/chromium/source_maps.h"
+
+#include <curl/curl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/source_map.h"
+#include "app/base/strbuf.h"
+#include "loop/clock.h"
+
+// For all the maps of one trace. Past it, functions keep the names that they were served with.
+#define PATIENCE (3 * LL_SECOND)
+
+static size_t receive(char *bytes, size_t size, size_t count, void *context) {
+    strbuf *body = context;
+    if (body->length + size * count > (size_t)SOURCE_MAP_MEGABYTES << 20) {
+        return 0;
+    }
+    strbuf_append(body, bytes, size * count);
+    return size * count;
+}
+
+static bool is_of_origin(const char *url, const char *address) {
+    const char *host = strstr(address, "//") + 2;
+    size_t length = (size_t)(host - address) + strcspn(host, "/?#");
+    return strncmp(url, address, length) == 0 && url[length] == '/';
+}
+
+static char *fetch(source_maps *maps, const char *url) {
+    long patience_ms = (long)((PATIENCE - maps->spent) / LL_MS);
+    CURL *request = patience_ms > 0 && is_of_origin(url, maps->address) ? curl_easy_init() : NULL;
+    if (!request) {
+        return NULL;
+    }
+    strbuf body = {0};
+    curl_easy_setopt(request, CURLOPT_URL, url);
+    curl_easy_setopt(request, CURLOPT_NOPROXY, "localhost,127.0.0.1,::1");
+    curl_easy_setopt(request, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(request, CURLOPT_FAILONERROR, 1L);
+    curl_easy_setopt(request, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(request, CURLOPT_TIMEOUT_MS, patience_ms);
+    curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(request, CURLOPT_WRITEDATA, &body);
+    ll_time began = ll_wall_now();
+    if (curl_easy_perform(request) != CURLE_OK) {
+        strbuf_free(&body);
+    }
+    maps->spent += ll_wall_now() - began;
+    curl_easy_cleanup(request);
+    return body.data;
+}
+
+static char *fetch_relative(source_maps *maps, const char *base, const char *relative) {
+    CURLU *parts = curl_url();
+    char *url = NULL;
+    bool is_url = curl_url_set(parts, CURLUPART_URL, base, 0) == CURLUE_OK &&
+                  curl_url_set(parts, CURLUPART_URL, relative, 0) == CURLUE_OK &&
+                  curl_url_get(parts, CURLUPART_URL, &url, 0) == CURLUE_OK;
+    char *body = is_url ? fetch(maps, url) : NULL;
+    curl_free(url);
+    curl_url_cleanup(parts);
+    return body;
+}
+
+char *source_maps_load(void *context, const char *script_url) {
+    source_maps *maps = context;
+    char *map = NULL;
+    if (maps->site) {
+        char *path = site_file(maps->site, script_url);
+        map = path ? source_map_read_beside(path) : NULL;
+        free(path);
+        return map;
+    }
+    char *script = fetch(maps, script_url);
+    char *map_url = script ? source_map_url_in(script) : NULL;
+    if (map_url && strncmp(map_url, "data:", 5) == 0) {
+        map = source_map_from_data_url(map_url);
+    } else if (map_url) {
+        map = fetch_relative(maps, script_url, map_url);
+    }
+    free(map_url);
+    free(script);
+    return map;
+}
