@@ -272,11 +272,18 @@ static void release(chromium *self) {
     free(self);
 }
 
-static void destroy(subject *base) {
+static void finish(subject *base) {
     chromium *self = (chromium *)base;
-    lock(self)->quits = true;
+    tab_shared *shared = lock(self);
+    shared->quits = shared->is_over = true;
+    tab_update_clock(shared);
     unlock(self);
     wake_driver(self);
+}
+
+static void destroy(subject *base) {
+    chromium *self = (chromium *)base;
+    finish(base);
     pthread_join(self->driver, NULL);
     driver_close(&self->tab);
     close(self->wake[0]);
@@ -297,6 +304,7 @@ static const subject_type chromium_type = {
     .start_again = start_again,
     .state = state,
     .destroy = destroy,
+    .finish = finish,
     .adjust = adjust,
     .advance = advance,
     .perform = perform,
