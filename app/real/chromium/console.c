@@ -85,6 +85,12 @@ void console_on_call(tab *self, json_t *params) {
     quiet_note_activity(self);
 }
 
+static void add_address(strbuf *text, const tab *self, const char *address) {
+    char *path = self->site ? site_path(self->site, address) : NULL;
+    strbuf_printf(text, "%.200s", path ? path + 1 : address);
+    free(path);
+}
+
 // Our own site's address is a secret, and says nothing to the user.
 static void log_with_short_addresses(tab *self, ll_log_level level, strbuf *text) {
     char *origin = self->site ? site_address(self->site, "") : NULL;
@@ -104,7 +110,8 @@ void console_on_exception(tab *self, json_t *params) {
     }
     strbuf text = {0};
     if (address[0]) {
-        strbuf_printf(&text, "%.200s:%.0f:%.0f: ", address,
+        add_address(&text, self, address);
+        strbuf_printf(&text, ":%.0f:%.0f: ",
                       json_number_at(details, "lineNumber") + 1,
                       json_number_at(details, "columnNumber") + 1);
     }
@@ -130,7 +137,8 @@ void console_on_browser_log(tab *self, json_t *params) {
         return;
     }
     strbuf text = {0};
-    strbuf_printf(&text, "%.200s%s%s", address, address[0] ? ": " : "",
+    add_address(&text, self, address);
+    strbuf_printf(&text, "%s%s", address[0] ? ": " : "",
                   json_text_at(params, "entry.text"));
     log_with_short_addresses(self, LL_LOG_WARNING, &text);
 }

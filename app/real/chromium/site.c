@@ -210,12 +210,16 @@ const char *site_relative(const site *self, const char *address) {
     return strncmp(address, self->origin, length) == 0 ? address + length : NULL;
 }
 
-char *site_file(const site *self, const char *address) {
+char *site_path(const site *self, const char *address) {
     const char *relative = site_relative(self, address);
-    if (!relative) {
+    return relative ? decode_path(relative - 1) : NULL;
+}
+
+char *site_file(const site *self, const char *address) {
+    char *path = site_path(self, address);
+    if (!path) {
         return NULL;
     }
-    char *path = decode_path(relative - 1);
     char *place = place_of(self, path);
     char *real_path = resolve(self, place);
     free(place);

@@ -25,6 +25,8 @@ void site_close(site *self);
 char *site_address(const site *self, const char *name);
 // What follows the site's own "http://host/" in an address; NULL for any other address.
 const char *site_relative(const site *self, const char *address);
+// The path that such an address names, from its first slash, for the caller to free; or NULL.
+char *site_path(const site *self, const char *address);
 // The file that an address would be answered with, for the caller to free, or NULL.
 char *site_file(const site *self, const char *address);
 

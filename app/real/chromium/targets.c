@@ -52,7 +52,7 @@ static void call_child(tab *self, const char *session, const char *method, json_
 void targets_on_attached(tab *self, json_t *params) {
     const char *session = json_text_at(params, "sessionId");
     const char *type = json_text_at(params, "targetInfo.type");
-    if (strcmp(type, "page") == 0) {
+    if (strcmp(type, "page") == 0 || !session[0]) {
         return;
     }
     call_child(self, session, "Runtime.enable", NULL);
@@ -81,6 +81,9 @@ void targets_on_attached(tab *self, json_t *params) {
 void targets_on_detached(tab *self, json_t *params) {
     const char *session = json_text_at(params, "sessionId");
     worker_target *worker = find_worker(self, session);
+    if (!session[0]) {
+        return;
+    }
     if (worker) {
         *worker = (worker_target){0};
     } else if (strcmp(session, self->session) == 0) {

@@ -91,7 +91,7 @@ static void on_started(void *context, const devtools_reply *reply) {
         tracing->from = tab_now(self);
         tracing->refusals = 0;
         enter(tracing, TRACE_ON);
-    } else if (++tracing->refusals < MOST_REFUSALS) {
+    } else if (strstr(reply->error, "already") && ++tracing->refusals < MOST_REFUSALS) {
         enter(tracing, TRACE_OFF); // the last one may still be winding down
     } else {
         give_up(self, reply->error);

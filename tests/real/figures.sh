@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Real pages without a window: the figures come from Chromium's trace, and name who did it.
+# A busy machine makes any task longer and adds long ones, so only what it cannot cause is checked.
+# shellcheck source=tests/expect.sh
+source "$(dirname "$0")/../expect.sh"
+# shellcheck source=tests/real/browser.sh
+source "$tests/real/browser.sh"
+needs_browser
+
+# Each way is real work, and only two of them are one task.
+cues=()
+for way in long microtasks timeout message yield background idle worker; do cues+=(--at "$((100 + ${#cues[@]} * 200))ms:$way=200ms"); done
+run_real 0 "${cues[@]}" --stats stats.json
+holds stats.json '(.engine | startswith("Chromium ")) and .exact_from_ms == 0'
+holds stats.json '(.work | length) == 8 and all(.work[]; .finished and .took_ms >= 199)'
+holds stats.json 'all(.work[0, 1]; .frames == 0) and ([.long_tasks[] | select(.duration_ms >= 199 and .function == "busy")] | length) >= 2'
+"$looplab" run --for 1ms --stats model.json
+jq -s -e '(.[0] | keys) - (.[1] | keys) == []' model.json stats.json >/dev/null || fail "the model's statistics have more members"
+
+# The spinner goes on during a freeze, which must not hide it. A pause splits the trace in two.
+run_real 0 spinner.html --at 500ms:click=.save --at 2s:pause --at 2.1s:pause --at 2.5s:spin --at 3s:click=.save --for 4s \
+  --stats stats.json --shot shot.png
+holds stats.json 'any(.long_tasks[]; .function == "saveToDatabase" and .duration_ms >= 395)'
+holds stats.json '.interactions[0] | .type == "click" and .handling_ms >= 395'
+holds stats.json '.interactions[1].input_delay_ms == null and .work[0].finished == false and .frames.dropped > 0'
+holds stats.json '.long_tasks[-1].function == "busy"'
+
+if has_react; then
+  run_real 0 react.html --at 300ms:click=search --at 400ms:key=a --at 1.5s:click=[type=checkbox] \
+    --at 1.6s:click=search --at 1.7s:key=b --stats stats.json
+  has_text out.txt 'list "a"' 'list "ab"'
+  holds stats.json '[.interactions[] | select(.type != "click") | .handling_ms] | .[0] >= 395 and .[1] < .[0]'
+  holds stats.json '.blocked_by[0] | .function == "Row" and .file == "react.html"'
+fi
+expect_all_gone

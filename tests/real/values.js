@@ -1,0 +1,26 @@
+class Point { constructor() { this.x = 1; this.y = -0; } }
+const cycle = { name: 'loop' };
+cycle.self = cycle;
+const rejected = Promise.reject(3);
+rejected.catch(() => {});
+console.log('text', 1.5, 10n, null, undefined, true, Symbol('s'), 'é😀');
+console.log(['a', "it's", 'two\nlines'], [], {}, [[1, [2, [3, [4]]]]], [1, , , 4]);
+console.log({ a: { b: { c: { d: 1 } } }, 'not-a-name': 1, get lazy() { throw 1; } });
+console.log(new Point(), Point, class extends Point {}, function named() {}, async () => {}, Object.create(null));
+console.log(new Map([['a', { b: 1 }]]), new Set([1, 2]), new Map(), new WeakSet(), new Uint8Array(3));
+console.log(new Date(0), /a+/g, new Number(1), new String('ab'), cycle);
+console.log(Promise.resolve(1), Promise.resolve('one'), new Promise(() => {}), rejected, [Promise.resolve()]);
+console.log(Array.from({ length: 120 }, (_, i) => i * 7));
+console.log([...'abcdefghijklmnopqrstuvwxyz'], [1, 2, 3, 4, 5, 6, 7]);
+console.log([{ id: 1, title: 'a rather long title for a row' }, { id: 2, title: 'another rather long title for a row' }]);
+console.log('%s is %d%% %o %c!', 'this', '42', { a: 1 }, 'color: red', 'rest');
+console.group('group');
+console.log({ inside: 'x'.repeat(70), more: 1 });
+console.groupEnd();
+console.count();
+console.count();
+console.table([{ a: 1, b: 'x' }, { a: 2, c: [1] }]);
+console.table(new Map([['k', 1]]));
+const changing = [1];
+console.log(changing);
+changing.push(2);
