@@ -140,7 +140,8 @@ static void copy_tracks(ll_record *record, const part *part) {
 
 typedef struct {
     ll_record *record;
-    ll_works works; // `started` is cleared once the record has been told, and `how` once it has ended
+    ll_works
+        works; // `started` is cleared once the record has been told, and `how` once it has ended
     size_t first_going;
     ll_time frames_end;
 } frame_copier;
@@ -165,6 +166,15 @@ static void copy_work_before(frame_copier *copier, ll_time start, ll_time end) {
     }
 }
 
+// A frame that is presented in the middle of a task was made before it.
+static bool is_inside_task(ll_record *record, ll_frame_run frame) {
+    ll_spans tasks = ll_record_long_tasks(record, (ll_range){frame.start, frame.end, frame.end, 0});
+    bool is_inside =
+        tasks.count > 0 && tasks.items->start <= frame.start && tasks.items->end >= frame.end;
+    free(tasks.items);
+    return is_inside;
+}
+
 static void copy_frame(frame_copier *copier, ll_frame_run frame) {
     // Idle time is not kept, but it is what ends a gap.
     if (frame.start - copier->frames_end > (frame.end - frame.start) / 2) {
@@ -172,7 +182,7 @@ static void copy_frame(frame_copier *copier, ll_frame_run frame) {
                              (ll_frame_run){copier->frames_end, frame.start, 1, LL_FRAME_IDLE});
     }
     copy_work_before(copier, frame.start, frame.end);
-    if (frame.outcome == LL_FRAME_PRESENTED) {
+    if (frame.outcome == LL_FRAME_PRESENTED && !is_inside_task(copier->record, frame)) {
         ll_record_commit(copier->record);
     }
     ll_record_add_frames(copier->record, frame);

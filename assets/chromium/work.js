@@ -33,13 +33,13 @@ function makeBusy(id, send) {
 
 const channel = new MessageChannel();
 const waitingForMessage = [];
-channel.port1.onmessage = () => waitingForMessage.shift()();
+channel.port1.onmessage = function work() { waitingForMessage.shift()(); };
 
 const pauses = {
   timeout: () => new Promise((go) => setTimeout(go, 0)),
   message: () => new Promise((go) => { waitingForMessage.push(go); channel.port2.postMessage(0); }),
   yield: () => scheduler.yield(),
-  background: () => scheduler.postTask(() => {}, { priority: 'background' }),
+  background: () => scheduler.postTask(function work() {}, { priority: 'background' }),
   idle: () => new Promise((go) => requestIdleCallback(go)),
 };
 

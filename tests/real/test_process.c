@@ -107,8 +107,9 @@ static void names_a_program_that_cannot_start(void **state) {
     (void)state;
     char *error = NULL;
     process *child = process_create(&error);
-    error = process_start(child, &(process_command){(const char *[]){"/no/such/program", NULL},
-                                                    NULL, {-1, -1, -1, -1, -1}});
+    error = process_start(
+        child,
+        &(process_command){(const char *[]){"/no/such/program", NULL}, NULL, {-1, -1, -1, -1, -1}});
     assert_string_equal(error, "cannot start /no/such/program: No such file or directory");
     free(error);
     process_destroy(child, true);

@@ -32,8 +32,8 @@ static int set_up(void **state) {
     char *error = NULL;
     the.scratch = process_create(&error);
     assert_int_equal(chdir(process_folder(the.scratch)), 0);
-    const char *folders[] = {"www", "www/.git", "www/sub", "www2", "www/node_modules",
-                             "www/node_modules/.store"};
+    const char *folders[] = {"www",  "www/.git",         "www/sub",
+                             "www2", "www/node_modules", "www/node_modules/.store"};
     for (size_t i = 0; i < LL_COUNT(folders); i++) {
         mkdir(folders[i], 0700);
     }
@@ -125,11 +125,20 @@ static void serves_files_and_texts(void **state) {
 
 static void keeps_back_what_is_hidden_or_outside(void **state) {
     (void)state;
-    static const char *const requests[] = {
-        "GET /.env",          "GET /%2eenv", "GET /.git/config", "GET /../outside",
-        "GET /%2e%2e/outside", "GET /out",    "GET /twin/file",   "GET /env",
-        "GET 2/file",         "GET /fifo",   "GET /sub",         "GET /sub/index.html%00",
-        "GET /sub%2f..%2f.env", "GET ?"};
+    static const char *const requests[] = {"GET /.env",
+                                           "GET /%2eenv",
+                                           "GET /.git/config",
+                                           "GET /../outside",
+                                           "GET /%2e%2e/outside",
+                                           "GET /out",
+                                           "GET /twin/file",
+                                           "GET /env",
+                                           "GET 2/file",
+                                           "GET /fifo",
+                                           "GET /sub",
+                                           "GET /sub/index.html%00",
+                                           "GET /sub%2f..%2f.env",
+                                           "GET ?"};
     for (size_t i = 0; i < LL_COUNT(requests); i++) {
         assert_int_equal(ask(requests[i], ""), 404);
     }
@@ -141,9 +150,12 @@ static void answers_only_its_own_pages(void **state) {
     char *bare = ll_format("127.0.0.1%s", strchr(the.host, ':'));
     assert_int_equal(ask_host(bare, "GET /sub/", ""), 403);
     free(bare);
-    assert_int_equal(ask("GET /sub/", "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: script\r\n"), 403);
-    assert_int_equal(ask("GET /sub/", "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: iframe\r\n"), 403);
-    assert_int_equal(ask("GET /sub/", "Sec-Fetch-Site: same-origin\r\nSec-Fetch-Dest: script\r\n"), 200);
+    assert_int_equal(ask("GET /sub/", "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: script\r\n"),
+                     403);
+    assert_int_equal(ask("GET /sub/", "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: iframe\r\n"),
+                     403);
+    assert_int_equal(ask("GET /sub/", "Sec-Fetch-Site: same-origin\r\nSec-Fetch-Dest: script\r\n"),
+                     200);
 }
 
 static void is_not_locked_by_idle_connections(void **state) {

@@ -26,7 +26,8 @@ static void add_task(ll_record *record, const char *name, ll_time start, ll_time
 
 // At 100 Hz.
 static void add_frames(ll_record *record, ll_time start, ll_time end, ll_frame_outcome outcome) {
-    ll_record_add_frames(record, (ll_frame_run){start, end, (uint64_t)((end - start) / MS(10)), outcome});
+    ll_record_add_frames(record,
+                         (ll_frame_run){start, end, (uint64_t)((end - start) / MS(10)), outcome});
 }
 
 // Nothing of the two may be needed afterwards.

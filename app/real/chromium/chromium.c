@@ -140,8 +140,9 @@ static bool settle(subject *base, ll_time patience) {
     tab_shared *shared = lock(self);
     if (!in_window) {
         shared->wants_time = false;
-    } else if (shared->clock_runs && (!shared->settled_stands ||
-                                      tab_read_clock(shared) - shared->settled_at > TAB_STILL_EXACT)) {
+    } else if (shared->clock_runs &&
+               (!shared->settled_stands ||
+                tab_read_clock(shared) - shared->settled_at > TAB_STILL_EXACT)) {
         shared->is_settling = true;
     }
     tab_update_clock(shared);
@@ -241,7 +242,6 @@ static void loop_status(subject *base, ll_status *status) {
 static void add_stats(subject *base, json_t *stats) {
     chromium *self = (chromium *)base;
     tab_shared *shared = lock(self);
-    json_object_set_new(stats, "engine", json_string(shared->engine));
     json_object_set_new(stats, "cpu_slowdown", json_real(fmax(self->tab.setup.cpu_slowdown, 1)));
     // What comes before this, or all if it is null, is the live estimate.
     bool is_exact =

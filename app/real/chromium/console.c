@@ -111,8 +111,7 @@ void console_on_exception(tab *self, json_t *params) {
     strbuf text = {0};
     if (address[0]) {
         add_address(&text, self, address);
-        strbuf_printf(&text, ":%.0f:%.0f: ",
-                      json_number_at(details, "lineNumber") + 1,
+        strbuf_printf(&text, ":%.0f:%.0f: ", json_number_at(details, "lineNumber") + 1,
                       json_number_at(details, "columnNumber") + 1);
     }
     strbuf_add(&text, json_text_at(details, "text"));
@@ -138,7 +137,6 @@ void console_on_browser_log(tab *self, json_t *params) {
     }
     strbuf text = {0};
     add_address(&text, self, address);
-    strbuf_printf(&text, "%s%s", address[0] ? ": " : "",
-                  json_text_at(params, "entry.text"));
+    strbuf_printf(&text, "%s%s", address[0] ? ": " : "", json_text_at(params, "entry.text"));
     log_with_short_addresses(self, LL_LOG_WARNING, &text);
 }

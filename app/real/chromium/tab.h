@@ -121,7 +121,7 @@ typedef struct {
     char session[TAB_ID_BYTES];
     char world[TAB_ID_BYTES]; // where our scripts run; empty between two documents
     worker_target workers[TAB_MOST_WORKERS];
-    strbuf newest_jpeg;  // until it is shown
+    strbuf newest_jpeg; // until it is shown
     ll_time next_screenshot;
     json_t *held_events; // of the console, while time stands
     struct {

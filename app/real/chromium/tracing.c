@@ -19,7 +19,14 @@ enum { BUFFER_MEGABYTES = 400, PATIENCE_S = 20, MOST_REFUSALS = 50 };
 #define RETRY_PERIOD (50 * LL_MS)
 
 struct tab_tracing {
-    enum { TRACE_OFF, TRACE_STARTING, TRACE_ON, TRACE_ENDING, TRACE_ENDED, TRACE_UNAVAILABLE } state;
+    enum {
+        TRACE_OFF,
+        TRACE_STARTING,
+        TRACE_ON,
+        TRACE_ENDING,
+        TRACE_ENDED,
+        TRACE_UNAVAILABLE
+    } state;
     // A session of its own, since leaving that is the only way to drop a trace unread.
     char session[TAB_ID_BYTES];
     ll_time heard_at; // in wall time
@@ -150,7 +157,8 @@ void tracing_note_event(tab *self) {
 
 // Past a task that the live record has and the trace may have only a part of.
 static ll_time clean_start(tab *self, ll_time from, ll_time to) {
-    ll_spans tasks = ll_track_read(ll_record_main_track(self->record), 0, (ll_range){from, from, to, 0});
+    ll_spans tasks =
+        ll_track_read(ll_record_main_track(self->record), 0, (ll_range){from, from, to, 0});
     for (size_t i = 0; i < tasks.count; i++) {
         if (tasks.items[i].start < from) {
             from = ll_time_max(from, tasks.items[i].end);

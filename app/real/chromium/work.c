@@ -61,8 +61,8 @@ void work_inject(tab *self, const subject_command *command) {
     work->id = ++self->work->injected;
     input_find_targets(self);
     tab_run(self, "injectWork",
-            json_pack("[Isoo]", (json_int_t)work->id, ways[way].name,
-                      milliseconds(command->amount), milliseconds(work->piece)),
+            json_pack("[Isoo]", (json_int_t)work->id, ways[way].name, milliseconds(command->amount),
+                      milliseconds(work->piece)),
             NULL, 0);
     tracing_note_event(self);
 }
