@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "app/base/process.h"
 #include "loop/memory.h"
 
 #ifdef __APPLE__
@@ -62,11 +63,9 @@ char *ffmpeg_start(ffmpeg *run, const char *arguments, FILE *const files[FFMPEG_
     assert(!run->process);
     int ends[2];
     run->messages = tmpfile();
-    if (!run->messages || pipe(ends) != 0) {
+    if (!run->messages || !process_pipe(ends)) {
         return failure_to_start(run, errno);
     }
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     int descriptors[FIRST_FILE + FFMPEG_FILES] = {ends[0], fileno(run->messages),
                                                   fileno(run->messages)};
     for (size_t i = 0; i < FFMPEG_FILES; i++) {

@@ -1,10 +1,10 @@
 app_sources += files(
-  'echo.c',
   'events.c',
-  'film.c',
   'keys.c',
   'pacer.c',
   'refresh.c',
+  'relay.c',
+  'replay_video.c',
   'screen.c',
   'watch.c',
   'window.c',

@@ -12,7 +12,7 @@ typedef struct {
     ll_time refresh; // the display's interval; 0 if that is unknown, or vsync was not asked for
     ll_time last_return;
     int streak;
-    int strikes;
+    int false_alarms; // times that it was trusted wrongly
 } pacer;
 
 // Takes the wall times at which a present began and returned. True if it returned at a refresh.

@@ -1,5 +1,6 @@
 #include "app/window/screen.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -159,12 +160,11 @@ pixel_size screen_pixels(screen *screen) {
 }
 
 static SDL_Rect *changed_rects(const screen *screen, const canvas_frame *frame, int *count) {
+    const pixel_rect whole = {0, 0, frame->size.width, frame->size.height};
     *count = screen->needs_everything ? 1 : (int)frame->changed_count;
     SDL_Rect *rects = ll_alloc((size_t)*count, sizeof *rects);
     for (int i = 0; i < *count; i++) {
-        pixel_rect r = screen->needs_everything
-                           ? (pixel_rect){0, 0, frame->size.width, frame->size.height}
-                           : frame->changed[i];
+        pixel_rect r = screen->needs_everything ? whole : frame->changed[i];
         rects[i] = (SDL_Rect){r.left, r.top, r.right - r.left, r.bottom - r.top};
     }
     return rects;
@@ -219,6 +219,7 @@ static void fit_texture(screen *screen, pixel_size size) {
 }
 
 void screen_present(screen *screen, const canvas_frame *frame) {
+    assert(!screen->is_lost);
     if (screen->renderer) {
         fit_texture(screen, frame->size);
     }

@@ -9,20 +9,20 @@
 #include "app/session/saving.h"
 #include "app/session/slow_motion.h"
 #include "app/trace/read/profile.h"
-#include "app/window/echo.h"
 #include "app/window/events.h"
-#include "app/window/film.h"
 #include "app/window/refresh.h"
+#include "app/window/relay.h"
+#include "app/window/replay_video.h"
 #include "app/window/watch.h"
 
 // SDL waits in whole milliseconds, so the clock sleeps the last of a wait.
 #define FINE_WAIT (1500 * LL_US)
 // How long the window waits for a page on the virtual clock before it draws what there is.
-#define VIRTUAL_PATIENCE (4 * LL_MS)
+#define VIRTUAL_TIMEOUT (4 * LL_MS)
 // With nothing moving, it only looks for saved files this often.
-#define DOZE (100 * LL_MS)
+#define IDLE_INTERVAL (100 * LL_MS)
 // A task on this thread that is longer has kept input waiting for a time that SDL cannot tell.
-#define UNNOTICED (4 * LL_MS)
+#define SHORT_TASK (4 * LL_MS)
 
 typedef struct {
     session *session;
@@ -52,18 +52,21 @@ static void take_events(window *w, ll_time wait) {
     session_window(w->session)->input_is_late = false;
 }
 
+static ll_time frame_interval(const window *w) {
+    return session_window(w->session)->minimised ? IDLE_INTERVAL : w->refresh.interval;
+}
+
 // In run time: the page's next vsync, or a moment to draw in between if those are few.
 static ll_time next_real_frame(const window *w) {
     session *session = w->session;
     ll_time since_tick = ll_wall_now() - w->ticked;
     ll_time now = session_run_time(session);
-    ll_time between =
-        now - since_tick + (session_window(session)->minimised ? DOZE : w->refresh.interval);
+    ll_time between = now - since_tick + frame_interval(w);
     ll_display *display = session_subject(session)->display;
     if (!display || session_window(session)->minimised) {
         return between;
     }
-    // Not from a second look at the clock: a nanosecond short of the vsync would leave it unrung.
+    // From the same reading of the clock: a nanosecond short of the vsync, it would not fire.
     ll_time page_start = session_subject_origin(session);
     ll_time vsync = page_start +
                     ll_display_next_vsync(display, ll_time_max(0, now - page_start - since_tick)) +
@@ -73,21 +76,21 @@ static ll_time next_real_frame(const window *w) {
 
 // With --single-thread, the page works while the window would otherwise wait. Returns how long it
 // has nothing to do.
-static ll_time lend_thread(window *w) {
+static ll_time run_page_here(window *w) {
     session *session = w->session;
     if (!session_setup_of(session)->shares_thread || !session_subject(session)->type->take_turn) {
         return LL_NEVER;
     }
     ll_time before = ll_wall_now();
     ll_time next = session_subject(session)->type->take_turn(session_subject(session));
-    session_window(session)->input_is_late = ll_wall_now() - before > UNNOTICED;
+    session_window(session)->input_is_late = ll_wall_now() - before > SHORT_TASK;
     return next - session_state(session).now;
 }
 
 static void follow_real_time(window *w) {
     session *session = w->session;
     for (bool is_due = false; !is_due && !session_window(session)->quit;) {
-        ll_time rest = lend_thread(w);
+        ll_time rest = run_page_here(w);
         ll_time frame = ll_time_min(next_real_frame(w), w->end);
         ll_time wait = ll_time_min(
             ll_time_min(frame, session_next_cue(session)) - session_run_time(session), rest);
@@ -97,9 +100,9 @@ static void follow_real_time(window *w) {
         }
         if (wait <= FINE_WAIT) {
             ll_time until = ll_time_min(session_run_time(session) + ll_time_max(0, wait), w->end);
-            until = until >= frame
-                        ? ll_time_max(frame, ll_time_min(session_run_time(session), w->end))
-                        : until;
+            if (until >= frame) {
+                until = ll_time_max(frame, ll_time_min(session_run_time(session), w->end));
+            }
             session_advance(session, until, FINE_WAIT + w->refresh.interval);
             is_due = until >= frame;
         }
@@ -107,33 +110,34 @@ static void follow_real_time(window *w) {
     w->ticked = ll_wall_now();
 }
 
-// Slow motion, a pause, a replay and the virtual clock: the wall says how far to go for each frame.
+// Slow motion, a pause, a replay and the virtual clock: wall time says how far to go for each
+// frame.
 static void pace_virtual_time(window *w) {
     session *session = w->session;
-    bool dozes = (session_is_paused(session) || !session_can(session, SUBJECT_RUNS)) &&
-                 session_is_at_rest(session) && !w->stale;
-    ll_time due =
-        w->ticked + (dozes || session_window(session)->minimised ? DOZE : w->refresh.interval);
+    bool is_idle = (session_is_paused(session) || !session_can(session, SUBJECT_RUNS)) &&
+                   session_is_at_rest(session) && !w->stale;
+    ll_time due = w->ticked + (is_idle ? IDLE_INTERVAL : frame_interval(w));
     do {
         take_events(w, due - ll_wall_now() + LL_MS / 2);
-        due = w->stale && !session_window(session)->minimised
-                  ? ll_time_min(due, w->ticked + w->refresh.interval)
-                  : due;
+        if (w->stale) {
+            due = ll_time_min(due, w->ticked + frame_interval(w));
+        }
     } while (due - ll_wall_now() > LL_MS / 2 && !session_window(session)->quit);
     ll_time now = ll_wall_now();
-    ll_time elapsed = ll_time_min(now - w->ticked, 2 * DOZE);
+    ll_time elapsed = ll_time_min(now - w->ticked, 2 * IDLE_INTERVAL);
     w->ticked = now;
     if (session_is_replaying(session)) {
-        session_continue_replay(session, 3 * VIRTUAL_PATIENCE);
+        session_continue_replay(session, 3 * VIRTUAL_TIMEOUT);
     } else if (!session_runs_in_real_time(session)) {
-        slow_motion_pass(&w->slow_motion, session, elapsed, w->end, VIRTUAL_PATIENCE);
+        slow_motion_pass(&w->slow_motion, session, elapsed, w->end, VIRTUAL_TIMEOUT);
     }
 }
 
 static void follow_settings(window *w) {
     session *session = w->session;
     if (session_window(session)->full_screen != w->full_screen) {
-        screen_set_full(&w->screen, w->full_screen = session_window(session)->full_screen);
+        w->full_screen = !w->full_screen;
+        screen_set_full(&w->screen, w->full_screen);
     }
     const char *name = session_subject_name(session);
     label title = label_of(name ? "looplab: %s" : "looplab", name);
@@ -161,7 +165,11 @@ static void take_turn(window *w) {
     session *session = w->session;
     ll_time last_action = session_last_action(session);
     bool was_at_rest = session_is_at_rest(session);
-    (session_runs_in_real_time(session) ? follow_real_time : pace_virtual_time)(w);
+    if (session_runs_in_real_time(session)) {
+        follow_real_time(w);
+    } else {
+        pace_virtual_time(w);
+    }
     saving_poll(session);
     w->stale |= events_poll(&w->reader);
     if (watch_was_saved(&w->watch, session_watched_file(session), w->ticked)) {
@@ -230,7 +238,7 @@ static void show_session(window *w) {
 // Writes the outputs and ends the session. Returns the exit status.
 static int conclude(window *w, const options *options) {
     outputs_write(options, w->session, false);
-    film_again(options, w->session, w->reader.first_text_at, w->was_reloaded);
+    replay_video_write(options, w->session, w->reader.first_text_at, w->was_reloaded);
     int status = session_status(w->session);
     session_destroy(w->session);
     return status;
@@ -251,7 +259,7 @@ static void fill_closed_streams(void) {
 int window_run(const options *options, session_setup *setup) {
     window w = {.end = ll_time_after(options->duration, 1), .stale = true};
     fill_closed_streams();
-    char *error = film_check(options, setup);
+    char *error = replay_video_check(options, setup);
     error = error ? error : screen_open(&w.screen, setup->pixels);
     if (error) {
         fprintf(stderr, "looplab: %s\n", error);
@@ -261,11 +269,11 @@ int window_run(const options *options, session_setup *setup) {
     w.refresh.sets_page_rate = options->hz == 0;
     refresh_start(&w.refresh, &w.screen, setup);
     setup->pixels = screen_pixels(&w.screen);
-    echo out;
-    echo err;
-    bool shared = echo_can_share(setup->out, setup->err);
-    echo_start(&out, shared ? NULL : setup->out);
-    echo_start(&err, setup->err);
+    relay out;
+    relay err;
+    bool shared = relay_can_share(setup->out, setup->err);
+    relay_start(&out, shared ? NULL : setup->out);
+    relay_start(&err, setup->err);
     setup->out = shared ? err.stream : out.stream;
     setup->err = err.stream;
     w.session = open_session(setup, &error);
@@ -276,15 +284,15 @@ int window_run(const options *options, session_setup *setup) {
         free(error);
     }
     screen_close(&w.screen);
-    echo_finish(&out);
-    echo_finish(&err);
+    relay_finish(&out);
+    relay_finish(&err);
     if (out.has_lost) {
         fputs("looplab: standard output was not being read, so it lacks some of the console\n",
               setup->err);
     }
     int status = w.session ? conclude(&w, options) : STATUS_FAILED;
-    echo_close(&out);
-    echo_close(&err);
+    relay_close(&out);
+    relay_close(&err);
     bool lost_something = out.has_lost || err.has_lost || w.screen.is_lost;
     return status == STATUS_DONE && lost_something ? STATUS_FAILED : status;
 }

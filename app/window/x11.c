@@ -4,6 +4,7 @@
 
 #include <SDL.h>
 #include <X11/Xlib.h>
+#include <assert.h>
 #include <poll.h>
 #include <setjmp.h>
 
@@ -28,6 +29,7 @@ static int on_error(Display *display, XErrorEvent *error) {
 }
 
 bool x11_call_guarded(void (*body)(void *context), void *context) {
+    assert(!guard);
     XIOErrorHandler usual_io_handler = XSetIOErrorHandler(on_lost_connection);
     XErrorHandler usual_handler = XSetErrorHandler(on_error);
     jmp_buf start;

@@ -1,4 +1,4 @@
-#include "app/window/film.h"
+#include "app/window/replay_video.h"
 
 #include <string.h>
 
@@ -7,7 +7,7 @@
 #include "app/export/video.h"
 #include "loop/memory.h"
 
-char *film_check(const options *options, const session_setup *setup) {
+char *replay_video_check(const options *options, const session_setup *setup) {
     video_options trial = {options->outputs[OUTPUT_VIDEO], setup->pixels, setup->hz, 0,
                            setup->transparent};
     if (!trial.path) {
@@ -35,7 +35,8 @@ static ll_time replayable_time(session *live, ll_time first_text_at) {
     return ll_time_min(end, session_play_time(live));
 }
 
-void film_again(const options *options, session *live, ll_time first_text_at, bool was_reloaded) {
+void replay_video_write(const options *options, session *live, ll_time first_text_at,
+                        bool was_reloaded) {
     if (!options->outputs[OUTPUT_VIDEO]) {
         return;
     }
@@ -43,8 +44,8 @@ void film_again(const options *options, session *live, ll_time first_text_at, bo
         session_complain(live, "the video shows each script as it is now, not as it was before "
                                "it was last saved");
     }
-    struct options film = {.duration = replayable_time(live, first_text_at),
-                           .outputs[OUTPUT_VIDEO] = options->outputs[OUTPUT_VIDEO]};
+    struct options video_only = {.duration = replayable_time(live, first_text_at),
+                                 .outputs[OUTPUT_VIDEO] = options->outputs[OUTPUT_VIDEO]};
     bool is_whole = true;
     session_setup setup = *session_setup_of(live);
     setup.size = session_window(live)->size;
@@ -59,7 +60,7 @@ void film_again(const options *options, session *live, ll_time first_text_at, bo
     char *error = NULL;
     session *again = session_create(&setup, &error);
     if (again) {
-        run_headless(&film, again);
+        run_headless(&video_only, again);
         session_fail(live, session_has_failed(again) ? STATUS_FAILED : STATUS_DONE);
         session_destroy(again);
     }

@@ -1,4 +1,4 @@
-#include "app/window/echo.h"
+#include "app/window/relay.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,14 +7,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/base/process.h"
+
 // A reader that takes nothing for this long has stalled, and is not waited for until it reads
 // again.
-enum { PATIENCE_MS = 250 };
+enum { TIMEOUT_MS = 250 };
 
-static bool deliver(int target, const char *bytes, size_t length, int patience_ms) {
+static bool deliver(int target, const char *bytes, size_t length, int timeout_ms) {
     while (length > 0) {
         struct pollfd room = {.fd = target, .events = POLLOUT};
-        int ready = poll(&room, 1, patience_ms);
+        int ready = poll(&room, 1, timeout_ms);
         ssize_t written = ready > 0 ? write(target, bytes, length) : ready;
         if (written > 0) {
             bytes += written;
@@ -26,14 +28,14 @@ static bool deliver(int target, const char *bytes, size_t length, int patience_m
     return true;
 }
 
-static void *relay(void *context) {
-    echo *echo = context;
+static void *forward(void *context) {
+    relay *relay = context;
     char bytes[PIPE_BUF]; // a pipe that has room takes this much without blocking
     bool stalled = false;
-    for (ssize_t got; (got = read(echo->reading_end, bytes, sizeof bytes)) != 0;) {
+    for (ssize_t got; (got = read(relay->reading_end, bytes, sizeof bytes)) != 0;) {
         if (got > 0) {
-            stalled = !deliver(fileno(echo->target), bytes, (size_t)got, stalled ? 0 : PATIENCE_MS);
-            echo->has_lost |= stalled;
+            stalled = !deliver(fileno(relay->target), bytes, (size_t)got, stalled ? 0 : TIMEOUT_MS);
+            relay->has_lost |= stalled;
         } else if (errno != EINTR) {
             break;
         }
@@ -41,50 +43,54 @@ static void *relay(void *context) {
     return NULL;
 }
 
-void echo_start(echo *echo, FILE *target) {
-    *echo = (struct echo){.stream = target, .target = target};
+void relay_start(relay *relay, FILE *target) {
+    *relay = (struct relay){.stream = target, .target = target};
     int ends[2];
-    if (!target || pipe(ends) != 0) {
+    if (!target || !process_pipe(ends)) {
         return;
     }
-    echo->reading_end = ends[0];
+    relay->reading_end = ends[0];
     FILE *stream = fdopen(ends[1], "w");
-    echo->is_relayed = stream && pthread_create(&echo->thread, NULL, relay, echo) == 0;
-    if (echo->is_relayed) {
+    relay->has_thread = stream && pthread_create(&relay->thread, NULL, forward, relay) == 0;
+    if (relay->has_thread) {
         setvbuf(stream, NULL, _IOLBF, 0);
-        echo->stream = stream;
-    } else {
-        (void)(stream ? fclose(stream) : close(ends[1]));
-        close(ends[0]);
+        relay->stream = stream;
+        return;
     }
+    if (stream) {
+        fclose(stream);
+    } else {
+        close(ends[1]);
+    }
+    close(ends[0]);
 }
 
-void echo_finish(echo *echo) {
-    if (!echo->is_relayed) {
+void relay_finish(relay *relay) {
+    if (!relay->has_thread) {
         return;
     }
     // The page may still be writing, so the stream stays open and only its descriptor changes.
     // Replacing the pipe's writing end tells the thread that nothing more is coming.
-    flockfile(echo->stream);
-    fflush(echo->stream);
+    flockfile(relay->stream);
+    fflush(relay->stream);
     int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, fileno(echo->stream));
+    dup2(nowhere, fileno(relay->stream));
     close(nowhere);
-    pthread_join(echo->thread, NULL);
-    close(echo->reading_end);
-    if (!echo->has_lost) {
-        dup2(fileno(echo->target), fileno(echo->stream));
+    pthread_join(relay->thread, NULL);
+    close(relay->reading_end);
+    if (!relay->has_lost) {
+        dup2(fileno(relay->target), fileno(relay->stream));
     }
-    funlockfile(echo->stream);
+    funlockfile(relay->stream);
 }
 
-void echo_close(echo *echo) {
-    if (echo->is_relayed) {
-        fclose(echo->stream);
+void relay_close(relay *relay) {
+    if (relay->has_thread) {
+        fclose(relay->stream);
     }
 }
 
-bool echo_can_share(FILE *a, FILE *b) {
+bool relay_can_share(FILE *a, FILE *b) {
     struct stat first;
     struct stat second;
     return a && b && fstat(fileno(a), &first) == 0 && fstat(fileno(b), &second) == 0 &&
