@@ -38,7 +38,7 @@ Maintainer: ${DEBFULLNAME:-The looplab authors} <${DEBEMAIL:-looplab@localhost}>
 Installed-Size: $(du -sk "$stage/usr" | cut -f 1)
 Depends: $libraries
 Recommends: fonts-inter, fonts-jetbrains-mono
-Suggests: ffmpeg
+Suggests: ffmpeg, chromium, nodejs (>= 22)
 Section: education
 Priority: optional
 Description: watch the JavaScript event loop at work
