@@ -83,7 +83,8 @@ static void leaves_nothing_when_its_parent_is_killed(void **state) {
     int ends[2];
     int started[2];
     char folder[4096];
-    assert_true(process_pipe(ends) && process_pipe(started));
+    assert_true(process_pipe(ends));
+    assert_true(process_pipe(started));
     pid_t parent = fork();
     if (parent == 0) {
         start_shell(FAMILY, -1, ends[1]);

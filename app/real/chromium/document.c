@@ -131,7 +131,7 @@ static void reload_if_saved(tab *self) {
     if (site_has_changed(self->site)) {
         // A frozen page would never get round to it.
         dialog_dismiss(self);
-        work_stop(self);
+        workload_stop(self);
         tab_set_status(self, STATUS_DONE);
         tab_clear_trouble(self);
         tab_note(self, "a file was saved, so the page starts anew");
@@ -199,7 +199,7 @@ void document_on_start(tab *self, json_t *report) {
         return;
     }
     enter(self, STAGE_LOADING);
-    work_abandon(self);
+    workload_abandon(self);
     heartbeat_restart(self);
     table_clear(&self->quiet.requests);
     input_on_focus(self, NULL);
@@ -262,7 +262,7 @@ void document_on_script(tab *self, json_t *report) {
 void document_on_crash(tab *self, json_t *params) {
     (void)params;
     self->world[0] = '\0';
-    work_abandon(self);
+    workload_abandon(self);
     heartbeat_restart(self);
     dialog_on_closed(self, NULL);
     input_on_focus(self, NULL);

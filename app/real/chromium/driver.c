@@ -34,11 +34,11 @@ static void on_animation_frame(tab *self, json_t *report) {
 
 // From the scripts in assets/chromium, by their `type`.
 static const handler reports[] = {
-    {"frame", on_animation_frame},   {"yield", on_yield},
-    {"work-task", work_on_task},     {"work-progress", work_on_progress},
-    {"work-start", work_on_start},   {"work-end", work_on_end},
-    {"input", input_on_start},       {"focus", input_on_focus},
-    {"document", document_on_start}, {"load", document_on_load},
+    {"frame", on_animation_frame},     {"yield", on_yield},
+    {"work-task", workload_on_task},   {"work-progress", workload_on_progress},
+    {"work-start", workload_on_start}, {"work-end", workload_on_end},
+    {"input", input_on_start},         {"focus", input_on_focus},
+    {"document", document_on_start},   {"load", document_on_load},
     {"script", document_on_script},
 };
 
@@ -133,7 +133,7 @@ char *driver_open(tab *self) {
     self->heartbeat = heartbeat_create();
     self->frames = frames_create();
     self->input = input_create(&self->setup);
-    self->work = work_create();
+    self->work = workload_create();
     self->tracing = tracing_create();
     self->stage_since = ll_wall_now();
     if (!devtools_open(&self->devtools, &(devtools_listener){self, intercept, on_event, on_lost})) {
@@ -187,11 +187,11 @@ static void perform(tab *self, const subject_command *command) {
         }
         break;
     case COMMAND_WORK:
-        work_inject(self, command);
+        workload_inject(self, command);
         break;
     case COMMAND_STOP:
         if (!dialog_dismiss(self)) {
-            work_stop(self);
+            workload_stop(self);
         }
         break;
     }
@@ -207,7 +207,7 @@ static void follow_clock(tab *self, bool runs) {
         frames_resume(self);
         quiet_disturb(self);
     } else {
-        work_pause(self);
+        workload_pause(self);
     }
 }
 
@@ -237,7 +237,7 @@ static bool take_turn(tab *self) {
     appearance_tick(self);
     heartbeat_tick(self);
     input_tick(self);
-    work_tick(self);
+    workload_tick(self);
     frames_tick(self);
     quiet_tick(self);
     tracing_tick(self);
@@ -271,7 +271,7 @@ void driver_run(tab *self, int wake) {
     while (!self->is_over && take_turn(self)) {
         wait_for_news(self, wake);
     }
-    work_abandon(self);
+    workload_abandon(self);
     heartbeat_note_boundary(self, tab_now(self));
     process_signal(self->browser, SIGKILL);
     pthread_mutex_lock(&self->lock);

@@ -98,7 +98,7 @@ static bool judge_next_interval(tab *self, ll_time now) {
         frames->was_moving = outcome == LL_FRAME_PRESENTED;
         frames->was_animating = has_animation_frame;
     }
-    if (outcome == LL_FRAME_PRESENTED && !work_began_since(self, start)) {
+    if (outcome == LL_FRAME_PRESENTED && !workload_began_since(self, start)) {
         ll_record_commit(self->record);
     }
     ll_record_add_frames(self->record, (ll_frame_run){start, end, 1, outcome});

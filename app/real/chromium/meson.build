@@ -19,5 +19,5 @@ app_sources += files(
   'tab.c',
   'targets.c',
   'tracing.c',
-  'work.c',
+  'workload.c',
 )

@@ -109,10 +109,10 @@ void quiet_tick(tab *self) {
         return;
     }
     ll_time now = ll_wall_now();
-    if (work_is_going(self)) {
+    if (workload_is_going(self)) {
         self->quiet.commanded_at = now; // whoever injected it decides how long it may take
     }
-    if (self->stage != STAGE_LOADED || work_is_going(self) || input_is_waiting(self) ||
+    if (self->stage != STAGE_LOADED || workload_is_going(self) || input_is_waiting(self) ||
         self->quiet.requests.count > 0 || heartbeat_load(self) > RESTING_LOAD ||
         heartbeat_silence(self) > LL_LONG_TASK) {
         quiet_note_activity(self);

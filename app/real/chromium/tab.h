@@ -281,24 +281,24 @@ void input_record_again(tab *self);
 void input_on_start(tab *self, json_t *report);
 void input_on_focus(tab *self, json_t *report);
 
-// ---- work.c
+// ---- workload.c
 
-tab_work *work_create(void);
-void work_inject(tab *self, const subject_command *command);
-void work_stop(tab *self);
-void work_tick(tab *self);
+tab_work *workload_create(void);
+void workload_inject(tab *self, const subject_command *command);
+void workload_stop(tab *self);
+void workload_tick(tab *self);
 // The page that did the work is gone.
-void work_abandon(tab *self);
-void work_pause(tab *self);
+void workload_abandon(tab *self);
+void workload_pause(tab *self);
 // The record has been replaced by one whose ids are less by that.
-void work_renumber(tab *self, uint64_t dropped);
+void workload_renumber(tab *self, uint64_t dropped);
 // Whether a work began after that time, which an earlier frame must not count for.
-bool work_began_since(const tab *self, ll_time time);
-bool work_is_going(const tab *self);
-void work_on_start(tab *self, json_t *report);
-void work_on_task(tab *self, json_t *report);
-void work_on_progress(tab *self, json_t *report);
-void work_on_end(tab *self, json_t *report);
+bool workload_began_since(const tab *self, ll_time time);
+bool workload_is_going(const tab *self);
+void workload_on_start(tab *self, json_t *report);
+void workload_on_task(tab *self, json_t *report);
+void workload_on_progress(tab *self, json_t *report);
+void workload_on_end(tab *self, json_t *report);
 
 // ---- tracing.c: the exact record
 

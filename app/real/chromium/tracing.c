@@ -18,15 +18,17 @@ enum { BUFFER_MEGABYTES = 400, PATIENCE_S = 20, MOST_REFUSALS = 50 };
 #define UNEVENTFUL (15 * LL_SECOND)
 #define RETRY_PERIOD (50 * LL_MS)
 
+typedef enum {
+    TRACE_OFF,
+    TRACE_STARTING,
+    TRACE_ON,
+    TRACE_ENDING,
+    TRACE_ENDED,
+    TRACE_UNAVAILABLE
+} trace_state;
+
 struct tab_tracing {
-    enum {
-        TRACE_OFF,
-        TRACE_STARTING,
-        TRACE_ON,
-        TRACE_ENDING,
-        TRACE_ENDED,
-        TRACE_UNAVAILABLE
-    } state;
+    trace_state state;
     // A session of its own, since leaving that is the only way to drop a trace unread.
     char session[TAB_ID_BYTES];
     ll_time heard_at; // in wall time
@@ -61,7 +63,7 @@ void tracing_destroy(tab_tracing *tracing) {
     free(tracing);
 }
 
-static void enter(tab_tracing *tracing, int state) {
+static void enter(tab_tracing *tracing, trace_state state) {
     tracing->state = state;
     tracing->heard_at = ll_wall_now();
 }
@@ -70,7 +72,7 @@ static void call(tab *self, const char *method, json_t *params, devtools_callbac
     devtools_call(&self->devtools, self->tracing->session, method, params, callback, 0);
 }
 
-static void drop(tab *self, int next_state) {
+static void drop(tab *self, trace_state next_state) {
     tab_tracing *tracing = self->tracing;
     if (tracing->session[0]) {
         devtools_call(&self->devtools, NULL, "Target.detachFromTarget",
@@ -265,7 +267,7 @@ static void read_trace(tab *self) {
         ll_record_destroy(exact.record);
         if (publish(self, record)) {
             self->record = record;
-            work_renumber(self, works_dropped);
+            workload_renumber(self, works_dropped);
             input_record_again(self);
         }
     }
@@ -287,7 +289,8 @@ static void declare_settled(tab *self, uint64_t stands) {
 
 static bool is_stale(tab *self, ll_time now) {
     const tab_tracing *tracing = self->tracing;
-    if (!self->setup.in_window || work_is_going(self) || heartbeat_silence(self) > TAB_INTERVAL) {
+    if (!self->setup.in_window || workload_is_going(self) ||
+        heartbeat_silence(self) > TAB_INTERVAL) {
         return false;
     }
     ll_time age = now - tracing->from;

@@ -27,7 +27,7 @@ struct tab_work {
     bool stops_workers;
 };
 
-tab_work *work_create(void) {
+tab_work *workload_create(void) {
     return ll_alloc(1, sizeof(tab_work));
 }
 
@@ -44,7 +44,7 @@ static json_t *milliseconds(ll_time time) {
     return time == LL_NEVER ? json_null() : json_real(ll_time_to_ms(time));
 }
 
-void work_inject(tab *self, const subject_command *command) {
+void workload_inject(tab *self, const subject_command *command) {
     way way = command->way;
     workload *work = &self->work->going[self->work->count++];
     *work = (workload){.way = way, .amount = command->amount, .piece = command->amount};
@@ -99,7 +99,7 @@ static bool is_one_task(way way) {
     return way == WAY_LONG || way == WAY_MICROTASKS || way == WAY_SPIN || way == WAY_STARVE;
 }
 
-void work_on_start(tab *self, json_t *report) {
+void workload_on_start(tab *self, json_t *report) {
     workload *work = reported_work(self, report);
     if (!work) {
         return;
@@ -112,7 +112,7 @@ void work_on_start(tab *self, json_t *report) {
     }
 }
 
-void work_on_task(tab *self, json_t *report) {
+void workload_on_task(tab *self, json_t *report) {
     workload *work = reported_work(self, report);
     if (work && work->way == WAY_HEAVY_FRAMES) {
         frames_note_animation_frame(self);
@@ -124,11 +124,11 @@ void work_on_task(tab *self, json_t *report) {
     }
 }
 
-void work_on_progress(tab *self, json_t *report) {
+void workload_on_progress(tab *self, json_t *report) {
     reported_work(self, report);
 }
 
-void work_on_end(tab *self, json_t *report) {
+void workload_on_end(tab *self, json_t *report) {
     workload *work = reported_work(self, report);
     if (!work) {
         return;
@@ -151,28 +151,28 @@ static void finish_all(tab *self) {
     }
 }
 
-void work_abandon(tab *self) {
+void workload_abandon(tab *self) {
     finish_all(self);
     self->work->is_stopping = self->work->is_terminating = false;
 }
 
-void work_pause(tab *self) {
+void workload_pause(tab *self) {
     for (size_t i = 0; i < self->work->count; i++) {
         self->work->going[i].spans_pause = true;
     }
 }
 
-void work_renumber(tab *self, uint64_t dropped) {
+void workload_renumber(tab *self, uint64_t dropped) {
     for (size_t i = 0; i < self->work->count; i++) {
         self->work->going[i].row -= dropped;
     }
 }
 
-bool work_began_since(const tab *self, ll_time time) {
+bool workload_began_since(const tab *self, ll_time time) {
     return self->work->last_start > time;
 }
 
-bool work_is_going(const tab *self) {
+bool workload_is_going(const tab *self) {
     return self->work->count > 0;
 }
 
@@ -201,7 +201,7 @@ static void on_worker_free(void *context, const devtools_reply *reply) {
     self->workers[reply->tag].is_stopping = false;
 }
 
-void work_stop(tab *self) {
+void workload_stop(tab *self) {
     tab_work *work = self->work;
     if (!self->world[0]) {
         return;
@@ -219,7 +219,7 @@ void work_stop(tab *self) {
                           on_worker_free, i);
         }
     }
-    work_tick(self);
+    workload_tick(self);
 }
 
 static void terminate_busy_workers(tab *self) {
@@ -233,7 +233,7 @@ static void terminate_busy_workers(tab *self) {
 }
 
 // One freeze may follow another, so it goes on ending them until the page has heard the stop.
-void work_tick(tab *self) {
+void workload_tick(tab *self) {
     tab_work *work = self->work;
     ll_time now = ll_wall_now();
     ll_time waited = now - work->stopping_since;
