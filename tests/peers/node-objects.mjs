@@ -1,7 +1,8 @@
 // Node's objects that looplab models: the name that its C gives each, and how a script gets at it.
 // The members of a class's objects go under NAME.prototype, so those have a sample object too.
-const MODULES = ['assert', 'buffer', 'console', 'crypto', 'fs', 'os', 'path', 'perf_hooks', 'timers',
-  'timers/promises', 'url', 'util', 'worker_threads', 'zlib'];
+const MODULES = ['assert', 'assert/strict', 'buffer', 'console', 'crypto', 'events', 'fs', 'fs/promises', 'module',
+  'os', 'path', 'path/posix', 'perf_hooks', 'process', 'stream', 'stream/promises', 'timers', 'timers/promises',
+  'url', 'util', 'util/types', 'worker_threads', 'zlib'];
 
 const stream = (name) => `new (require("stream").${name})()`;
 const CLASSES = {
@@ -55,10 +56,15 @@ export const NODE_OBJECTS = {
   'MessagePort.prototype': flattened('new MessageChannel().port1', 2),
   'Stats.prototype': flattened('require("fs").statSync(".")', 2),
   'process.prototype': 'process',
-  'fs.promises': 'require("fs").promises',
-  'stream/promises': 'require("stream/promises")',
-  'util.types': 'require("util").types',
-  'import.meta': '({ dirname: 0, filename: 0, main: 0, resolve: 0, url: 0 })',
+  'Hmac.prototype': flattened('require("crypto").createHmac("sha1", "")', 6),
+  'Navigator.prototype': flattened('navigator', 1),
+  'fs.constants': 'require("fs").constants',
+  'os.cpus()': 'require("os").cpus()[0]',
+  'process.stdout': flattened('process.stdout', 2),
+  'process.versions': 'process.versions',
+  'util.inspect': 'require("util").inspect',
+  'zlib.constants': 'require("zlib").constants',
+  Zlib: flattened('require("zlib").createGzip()', 3),
   Atomics: 'Atomics',
   require: 'require',
 };

@@ -5,9 +5,11 @@ if not have_scripts
   subdir_done()
 endif
 
+subdir('url')
 subdir('console')
 subdir('engine')
 subdir('bind')
+subdir('packages')
 subdir('common')
 subdir('web')
 subdir('node')

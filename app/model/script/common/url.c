@@ -11,7 +11,8 @@
 typedef struct {
     bind_object object;
     url url;
-    JSValue params; // undefined until it is asked for
+    JSValue params;      // undefined until it is asked for
+    bool is_query_stale; // `params` has changed. Writing it out each time would be quadratic.
 } url_object;
 
 typedef struct {
@@ -66,33 +67,29 @@ static strbuf write_query(const pairs *list) {
     return out;
 }
 
-static void update_owner(pairs *list) {
+static void mark_owner_stale(pairs *list) {
     url_object *owner = bind_data(list->object.engine, ((search_params *)list)->owner, &url_class);
-    free(owner->url.parts[URL_QUERY]);
-    owner->url.parts[URL_QUERY] = write_query(list).data;
+    owner->is_query_stale = true;
 }
 
-static JSValue construct_params(const bind_call *call) {
-    JSValueConst from = bind_argument(call, 0);
-    if (JS_IsObject(from) || JS_IsUndefined(from)) {
-        return JS_IsUndefined(from) || pairs_fill(call->data, from) ? JS_UNDEFINED : JS_EXCEPTION;
+static JSValueConst construct_params(scope *s) {
+    JSValueConst from = scope_argument(s, 0);
+    if (JS_IsObject(from)) {
+        s->failed = !pairs_fill(s->data, from);
+    } else if (!JS_IsUndefined(from)) {
+        const char *query = idl_string(s, from);
+        read_query(s->data, query + (query[0] == '?'));
     }
-    char *query = bind_string(call->js, from);
-    if (!query) {
-        return JS_EXCEPTION;
-    }
-    read_query(call->data, query + (query[0] == '?'));
-    free(query);
     return JS_UNDEFINED;
 }
 
-static JSValue params_to_string(const bind_call *call) {
-    strbuf text = write_query(call->data);
-    return inspect_result(call->js, &text, true);
+static JSValueConst params_to_string(scope *s) {
+    strbuf text = write_query(s->data);
+    return scope_string_from(s, &text);
 }
 
-static JSValue get_size(const bind_call *call) {
-    return JS_NewInt64(call->js, (int64_t)((pairs *)call->data)->count);
+static JSValueConst get_size(scope *s) {
+    return number_value((double)((const pairs *)s->data)->count);
 }
 
 static void trace_params(void *self, bind_tracer *tracer) {
@@ -103,15 +100,15 @@ static const bind_member params_members[] = {
     PAIRS_MEMBERS,
     BIND_METHOD("getAll", 1, pairs_find_all),
     BIND_METHOD("sort", 0, pairs_sort),
-    BIND_METHOD("toString", 0, params_to_string),
-    BIND_GETTER("size", get_size),
+    METHOD("toString", params_to_string),
+    GETTER("size", get_size),
     {0},
 };
 
 const bind_class search_params_class = {
     .name = "URLSearchParams",
     .size = sizeof(search_params),
-    .construct = construct_params,
+    .constructor = construct_params,
     .members = params_members,
     .trace = trace_params,
     .finalize = pairs_finalize,
@@ -119,88 +116,75 @@ const bind_class search_params_class = {
 
 // ---- URL
 
-// String(value), with U+FFFD for half a surrogate pair. False with an exception.
-static bool read_text(JSContext *js, JSValueConst value, strbuf *text) {
+// String(value), with U+FFFD for half a surrogate pair.
+static const char *text_of(scope *s, JSValueConst value, size_t *length) {
+    const char *text = scope_text(s, scope_hold(s, JS_ToString(s->js, value)), length);
+    char *copy = memcpy(scope_own(s, ll_alloc(*length + 1, 1)), text, *length);
+    utf8_replace_surrogates(copy, *length);
+    return copy;
+}
+
+static bool is_valid(scope *s, url_status status) {
+    if (status == URL_NEEDS_IDNA) {
+        throw_unmodelled(s, "An international domain name (IDNA)");
+    }
+    return status == URL_VALID;
+}
+
+// Whether the arguments, a text and perhaps a base, are a URL. If so, `result` is to be freed.
+static bool parse_arguments(scope *s, url *result) {
+    bool has_base = !JS_IsUndefined(scope_argument(s, 1));
     size_t length = 0;
-    const char *bytes = JS_ToCStringLen(js, &length, value);
-    if (bytes) {
-        strbuf_append(text, bytes, length);
-        utf8_replace_surrogates(text->data, length);
-    }
-    JS_FreeCString(js, bytes);
-    return bytes != NULL;
-}
-
-static JSValue throw_needs_idna(engine *engine) {
-    return bind_unmodelled(engine, "An international domain name (IDNA)");
-}
-
-// Whether the arguments, a text and perhaps a base, are a URL. JS_EXCEPTION if that cannot be said.
-static JSValue parse_arguments(const bind_call *call, url *result) {
-    bool has_base = !JS_IsUndefined(bind_argument(call, 1));
-    strbuf text = {0};
-    strbuf base_text = {0};
+    size_t base_length = 0;
+    const char *text = text_of(s, scope_argument(s, 0), &length);
+    const char *base_text = has_base ? text_of(s, s->arguments[1], &base_length) : "";
     url base = {0};
-    JSValue outcome = JS_EXCEPTION;
-    if (read_text(call->js, bind_argument(call, 0), &text) &&
-        (!has_base || read_text(call->js, call->arguments[1], &base_text))) {
-        url_status status =
-            has_base ? url_read(&base, strbuf_text(&base_text), base_text.length, NULL) : URL_VALID;
-        if (status == URL_VALID) {
-            status = url_read(result, strbuf_text(&text), text.length, has_base ? &base : NULL);
-        }
-        outcome = status == URL_NEEDS_IDNA ? throw_needs_idna(call->engine)
-                                           : JS_NewBool(call->js, status == URL_VALID);
-    }
+    bool is_url = !s->failed &&
+                  (!has_base || is_valid(s, url_read(&base, base_text, base_length, NULL))) &&
+                  is_valid(s, url_read(result, text, length, has_base ? &base : NULL));
     url_free(&base);
-    strbuf_free(&base_text);
-    strbuf_free(&text);
-    return outcome;
-}
-
-static JSValue throw_invalid(const bind_call *call) {
-    JSContext *js = call->js;
-    JS_ThrowTypeError(js, "Invalid URL");
-    JSValue error = JS_GetException(js);
-    if (!engine_is_web(call->engine)) {
-        bind_put(js, error, "code", JS_NewString(js, "ERR_INVALID_URL"));
-        bind_put(js, error, "input", JS_DupValue(js, bind_argument(call, 0)));
-    }
-    return JS_Throw(js, error);
+    return is_url;
 }
 
 // The constructor, and the setter of `href`.
-static JSValue replace_url(const bind_call *call) {
-    url_object *self = call->data;
+static JSValueConst replace_url(scope *s) {
+    url_object *self = s->data;
     url parsed;
-    JSValue is_valid = parse_arguments(call, &parsed);
-    if (JS_IsException(is_valid)) {
-        return is_valid;
+    if (parse_arguments(s, &parsed)) {
+        url_free(&self->url);
+        self->url = parsed;
+        self->is_query_stale = false;
+        return JS_UNDEFINED;
     }
-    if (!JS_ToBool(call->js, is_valid)) {
-        return throw_invalid(call);
+    if (engine_is_web(s->engine)) {
+        return idl_throw(s, "Invalid URL");
     }
-    url_free(&self->url);
-    self->url = parsed;
-    return JS_UNDEFINED;
+    JSValueConst error = scope_construct(s, engine_builtin(s->engine, BUILTIN_TYPE_ERROR),
+                                         ARGS(scope_string(s, "Invalid URL")));
+    scope_put(s, error, "code", scope_string(s, "ERR_INVALID_URL"));
+    scope_put(s, error, "input", scope_argument(s, 0));
+    return scope_throw(s, error);
 }
 
-// With a true magic it is canParse().
-static JSValue parse_url(const bind_call *call) {
-    url_object *made = bind_new(call->engine, &url_class);
-    if (!made) {
-        return JS_EXCEPTION;
+static JSValueConst parse_url(scope *s) {
+    url_object *made = class_new(s, &url_class);
+    return value_of(made && parse_arguments(s, &made->url) ? made : NULL);
+}
+
+static JSValueConst can_parse(scope *s) {
+    return bool_value(JS_IsObject(parse_url(s)));
+}
+
+// The URL of the object that was called, with what its `searchParams` say.
+static url *current_url(scope *s) {
+    url_object *self = s->data;
+    if (self->is_query_stale) {
+        self->is_query_stale = false;
+        free(self->url.parts[URL_QUERY]);
+        self->url.parts[URL_QUERY] =
+            write_query(class_data(s, self->params, &search_params_class)).data;
     }
-    JSValue is_valid = parse_arguments(call, &made->url);
-    if (JS_IsException(is_valid) || call->magic) {
-        bind_release(made);
-        return is_valid;
-    }
-    if (!JS_ToBool(call->js, is_valid)) {
-        bind_release(made);
-        return JS_NULL;
-    }
-    return made->object.value;
+    return &self->url;
 }
 
 // A blob: URL has the origin of the page that made it, which is its path.
@@ -232,46 +216,38 @@ static char *text_of_part(const url *url, int which) {
     return ll_format("%s%s", part, which == URL_SCHEME ? ":" : "");
 }
 
-static JSValue get_part(const bind_call *call) {
-    char *text = text_of_part(&((url_object *)call->data)->url, call->magic);
-    JSValue value = JS_NewString(call->js, text);
-    free(text);
-    return value;
+static JSValueConst get_part(scope *s) {
+    return scope_string(s, scope_own(s, text_of_part(current_url(s), s->magic)));
 }
 
-static JSValue set_part(const bind_call *call) {
-    url_object *self = call->data;
-    strbuf text = {0};
-    JSValue result = JS_UNDEFINED;
-    if (call->magic == HREF) {
-        result = replace_url(call);
-    } else if (!read_text(call->js, bind_argument(call, 0), &text)) {
-        result = JS_EXCEPTION;
-    } else if (url_set(&self->url, (url_part)call->magic, strbuf_text(&text), text.length) ==
-               URL_NEEDS_IDNA) {
-        result = throw_needs_idna(call->engine);
-    }
-    strbuf_free(&text);
-    pairs *params = bind_data(call->engine, self->params, &search_params_class);
-    if (params) {
-        read_query(params, self->url.parts[URL_QUERY]);
-    }
-    return result;
-}
-
-static JSValue get_params(const bind_call *call) {
-    url_object *self = call->data;
-    if (JS_IsUndefined(self->params)) {
-        search_params *params = bind_new(call->engine, &search_params_class);
-        if (!params) {
-            return JS_EXCEPTION;
+static JSValueConst set_part(scope *s) {
+    if (s->magic == HREF) {
+        replace_url(s);
+    } else {
+        size_t length = 0;
+        const char *text = text_of(s, scope_argument(s, 0), &length);
+        if (!s->failed) {
+            is_valid(s, url_set(current_url(s), (url_part)s->magic, text, length));
         }
-        read_query(&params->list, self->url.parts[URL_QUERY]);
-        params->owner = bind_value(self);
-        params->list.changed = update_owner;
-        self->params = params->list.object.value;
     }
-    return JS_DupValue(call->js, self->params);
+    pairs *params = class_data(s, ((url_object *)s->data)->params, &search_params_class);
+    if (params && (s->magic == HREF || s->magic == URL_QUERY)) {
+        read_query(params, current_url(s)->parts[URL_QUERY]);
+    }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst get_params(scope *s) {
+    url_object *self = s->data;
+    search_params *params =
+        JS_IsUndefined(self->params) ? class_new(s, &search_params_class) : NULL;
+    if (params) {
+        read_query(&params->list, self->url.parts[URL_QUERY]);
+        params->list.changed = mark_owner_stale;
+        scope_store(s, &params->owner, value_of(self));
+        scope_store(s, &self->params, value_of(params));
+    }
+    return self->params;
 }
 
 static void trace_url(void *self, bind_tracer *tracer) {
@@ -282,29 +258,26 @@ static void finalize_url(void *self) {
     url_free(&((url_object *)self)->url);
 }
 
-#define URL_MEMBERS(set)                                                                         \
-    BIND_ACCESSOR("href", get_part, set, HREF), BIND_ACCESSOR("origin", get_part, NULL, ORIGIN), \
-        BIND_ACCESSOR("protocol", get_part, set, URL_SCHEME),                                    \
-        BIND_ACCESSOR("host", get_part, set, URL_HOST_AND_PORT),                                 \
-        BIND_ACCESSOR("hostname", get_part, set, URL_HOST),                                      \
-        BIND_ACCESSOR("port", get_part, set, URL_PORT),                                          \
-        BIND_ACCESSOR("pathname", get_part, set, URL_PATH),                                      \
-        BIND_ACCESSOR("search", get_part, set, URL_QUERY),                                       \
-        BIND_ACCESSOR("hash", get_part, set, URL_FRAGMENT),                                      \
-        BIND_METHOD_MAGIC("toString", 0, get_part, HREF)
+#define PART(name, set, part) ATTRIBUTE(name, get_part, set, .magic = (part))
+#define URL_MEMBERS(set)                                                                      \
+    PART("href", set, HREF), PART("origin", NULL, ORIGIN), PART("protocol", set, URL_SCHEME), \
+        PART("host", set, URL_HOST_AND_PORT), PART("hostname", set, URL_HOST),                \
+        PART("port", set, URL_PORT), PART("pathname", set, URL_PATH),                         \
+        PART("search", set, URL_QUERY), PART("hash", set, URL_FRAGMENT),                      \
+        METHOD_AS("toString", get_part, HREF)
 
 static const bind_member url_members[] = {
     URL_MEMBERS(set_part),
-    BIND_ACCESSOR("username", get_part, set_part, URL_USER),
-    BIND_ACCESSOR("password", get_part, set_part, URL_PASSWORD),
-    BIND_GETTER("searchParams", get_params),
-    BIND_METHOD_MAGIC("toJSON", 0, get_part, HREF),
+    PART("username", set_part, URL_USER),
+    PART("password", set_part, URL_PASSWORD),
+    GETTER("searchParams", get_params),
+    METHOD_AS("toJSON", get_part, HREF),
     {0},
 };
 
 static const bind_member url_statics[] = {
-    BIND_METHOD("parse", 1, parse_url),
-    BIND_METHOD_MAGIC("canParse", 1, parse_url, true),
+    METHOD("parse", parse_url, .required = 1),
+    METHOD("canParse", can_parse, .required = 1),
     BIND_METHOD("createObjectURL", 1, blob_create_url),
     BIND_METHOD("revokeObjectURL", 1, blob_revoke_url),
     {0},
@@ -315,7 +288,7 @@ const bind_class url_class = {
     .shown = "href origin protocol username password host hostname port pathname search "
              "searchParams hash",
     .size = sizeof(url_object),
-    .construct = replace_url,
+    .constructor = replace_url,
     .required = 1,
     .members = url_members,
     .statics = url_statics,
@@ -323,8 +296,8 @@ const bind_class url_class = {
     .finalize = finalize_url,
 };
 
-static JSValue navigate(const bind_call *call) {
-    return bind_unmodelled(call->engine, "Changing the location");
+static JSValueConst navigate(scope *s) {
+    return throw_unmodelled(s, "Changing the location");
 }
 
 const bind_class location_class = {
@@ -332,7 +305,7 @@ const bind_class location_class = {
     .shown = "href",
     .size = sizeof(url_object),
     .members = (const bind_member[]){URL_MEMBERS(navigate), {0}},
-    .unmodelled = "assign reload replace",
+
     .finalize = finalize_url,
 };
 

@@ -157,14 +157,22 @@ JSModuleDef *engine_load_module(engine *engine, const char *name) {
     return loaded;
 }
 
+const char *engine_find_specifier(engine *engine, const char *importer, const char *specifier,
+                                  const script_source **source) {
+    *source = run_source_named(engine, importer);
+    const char *text = *source ? (*source)->text : "";
+    const char *found = strstr(text, specifier);
+    while (found && *found && (found == text || !strchr("'\"`", found[-1]))) {
+        found = strstr(found + 1, specifier);
+    }
+    return found && *found ? found : NULL;
+}
+
 // A static import fails before any script runs, so its error is given the place of its specifier.
 static void blame_import(engine *engine, const char *importer, const char *specifier) {
     JSContext *js = engine->js;
-    const script_source *source = run_source_named(engine, importer);
-    const char *found = source ? strstr(source->text, specifier) : NULL;
-    while (found && *found && (found == source->text || !strchr("'\"`", found[-1]))) {
-        found = strstr(found + 1, specifier);
-    }
+    const script_source *source = NULL;
+    const char *found = engine_find_specifier(engine, importer, specifier, &source);
     if (!found) {
         return;
     }

@@ -7,3 +7,6 @@
 script_source *engine_read_module(engine *engine, const char *name);
 // The folder of the script of that name, or else of the page, or else "/". The caller frees it.
 char *engine_folder_of(engine *engine, const char *name);
+// Where the specifier first stands in quotes, in the text of the importer's `*source`; or NULL.
+const char *engine_find_specifier(engine *engine, const char *importer, const char *specifier,
+                                  const script_source **source);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/model/script/bind/bind.h"
 #include "app/model/script/common/abort.h"
-#include "app/model/script/node/core/define.h"
 
 JSValueConst error_to_string(scope *s) {
     return scope_format(s, "%s [%s]: %s", scope_text(s, scope_get(s, s->self, "name"), NULL),

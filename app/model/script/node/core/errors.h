@@ -1,7 +1,7 @@
 // Node's errors, which carry a code, and the checks of arguments that throw them.
 #pragma once
 
-#include "app/model/script/node/core/scope.h"
+#include "app/model/script/bind/bind.h"
 
 typedef enum {
     PLAIN_ERROR = BUILTIN_ERROR,

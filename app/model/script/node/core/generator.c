@@ -1,5 +1,6 @@
 // An async generator serves its requests in order. Each is an array: how, value, resolve, reject.
-#include "app/model/script/node/core/promise.h"
+#include "app/model/script/node/core/generator.h"
+#include "app/model/script/node/core/forms.h"
 
 typedef enum { HOW_NEXT, HOW_RETURN, HOW_THROW } request_kind;
 enum { REQUEST_HOW, REQUEST_VALUE, REQUEST_RESOLVE, REQUEST_REJECT };
@@ -120,7 +121,7 @@ static void finalize(void *data) {
     queue_finalize(&((generator *)data)->requests);
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD_AS("next", request, HOW_NEXT),
     METHOD_AS("return", request, HOW_RETURN),
     METHOD_AS("throw", request, HOW_THROW),
@@ -128,11 +129,12 @@ static const member members[] = {
     {0},
 };
 
-static const node_class generator_class = {
-    .bound = {.name = "AsyncGenerator",
-              .size = sizeof(generator),
-              .trace = trace,
-              .finalize = finalize},
+static const bind_class generator_class = {
+    .name = "AsyncGenerator",
+    .size = sizeof(generator),
+    .trace = trace,
+    .finalize = finalize,
+    .style = CLASS_SYNTAX,
     .members = members,
 };
 

@@ -6,8 +6,9 @@
 
 #include "app/base/source.h"
 #include "app/base/word_list.h"
+#include "app/model/script/bind/promise.h"
 #include "app/model/script/engine/modules.h"
-#include "app/model/script/node/modules/modules.h"
+#include "app/model/script/node/host/node.h"
 
 // The URL that the specifier means to the script of that name.
 static const char *find_import(scope *s, const char *importer, const char *specifier,
@@ -19,6 +20,43 @@ static const char *find_import(scope *s, const char *importer, const char *speci
     return require_resolved(s, asked, address);
 }
 
+static size_t identifier_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$') {
+        length++;
+    }
+    return length;
+}
+
+// An import of a member that is not modelled gives undefined, and nothing sees the script use it.
+// So the names that the statement lists, or the whole text after `import *`, are looked for here.
+static void note_absent_imports(scope *s, JSValueConst exports, const char *importer,
+                                const char *specifier) {
+    const script_source *source = NULL;
+    const char *end = engine_find_specifier(s->engine, importer, specifier, &source);
+    const char *at = end;
+    while (at && at > source->text && strncmp(at, "import", 6) != 0 &&
+           strncmp(at, "export", 6) != 0) {
+        at--;
+    }
+    if (!at || (at += strcspn(at, "{*(")) >= end) {
+        return;
+    }
+    if (*at != '{') {
+        at = source->text;
+        end = at + source->length;
+    }
+    for (; at < end && !s->failed; at++) {
+        size_t length = identifier_length(at);
+        if (length > 0) {
+            JSAtom name = JS_NewAtomLen(s->js, at, length);
+            s->failed = JS_HasProperty(s->js, exports, name) < 0;
+            JS_FreeAtom(s->js, name);
+        }
+        at += length;
+    }
+}
+
 char *imports_resolve(engine *engine, const char *importer, const char *specifier) {
     scope s;
     scope_begin(&s, engine);
@@ -27,7 +65,8 @@ char *imports_resolve(engine *engine, const char *importer, const char *specifie
     if (strncmp(address, "file:", 5) == 0) {
         name = engine_resolve_file(engine, importer, address);
     } else if (strncmp(address, "node:", 5) == 0) {
-        modules_get(&s, address); // fails here, where the importer is known
+        // It fails here, if at all, where the importer is known.
+        note_absent_imports(&s, modules_get(&s, address), importer, specifier);
         name = s.failed ? NULL : ll_strdup(address);
     } else if (strncmp(address, "data:", 5) == 0) {
         throw_unmodelled(&s, "Importing a data: URL in Node");
@@ -39,14 +78,6 @@ char *imports_resolve(engine *engine, const char *importer, const char *specifie
     }
     scope_return(&s, JS_UNDEFINED);
     return name;
-}
-
-static size_t identifier_length(const char *text) {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$') {
-        length++;
-    }
-    return length;
 }
 
 static void add_name(scope *s, JSValueConst names, const char *text) {
@@ -79,18 +110,14 @@ static JSValueConst names_in_text(scope *s, const char *text) {
     return names;
 }
 
-// All but the data that fails when it is read.
-static JSValueConst names_in_module(scope *s, JSValueConst exports) {
+// Those of the real module, whether or not they are modelled.
+static JSValueConst names_in_module(scope *s, const char *name) {
     JSValueConst names = scope_dictionary(s);
-    JSValueConst keys = scope_keys(s, exports, JS_GPN_STRING_MASK);
+    JSValueConst keys =
+        scope_invoke(s, scope_keys(s, modules_get(s, name), JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY),
+                     "concat", ARGS(unmodelled_real_names(s, modules_bare_name(name))));
     for (uint32_t i = 0; i < scope_length(s, keys); i++) {
-        JSValueConst key = scope_at(s, keys, i);
-        JSValueConst found = scope_invoke(s, engine_builtin(s->engine, BUILTIN_OBJECT),
-                                          "getOwnPropertyDescriptor", ARGS(exports, key));
-        if (scope_truth(s, scope_get(s, found, "enumerable")) ||
-            scope_is_function(s, scope_get(s, found, "value"))) {
-            scope_define(s, names, key, JS_TRUE, JS_PROP_C_W_E);
-        }
+        scope_define(s, names, scope_at(s, keys, i), JS_TRUE, JS_PROP_C_W_E);
     }
     return names;
 }
@@ -152,10 +179,9 @@ static JSModuleDef *load_file(scope *s, const char *name) {
 JSModuleDef *imports_load(engine *engine, const char *name) {
     scope s;
     scope_begin(&s, engine);
-    JSModuleDef *module =
-        strncmp(name, "node:", 5) == 0
-            ? make_stand_in(&s, name, name, names_in_module(&s, modules_get(&s, name)))
-            : load_file(&s, name);
+    JSModuleDef *module = strncmp(name, "node:", 5) == 0
+                              ? make_stand_in(&s, name, name, names_in_module(&s, name))
+                              : load_file(&s, name);
     scope_return(&s, JS_UNDEFINED);
     return module;
 }
@@ -199,7 +225,7 @@ void imports_describe(engine *engine, JSValueConst meta, const script_source *so
     scope_begin(&s, engine);
     scope_put(&s, meta, "dirname", scope_string(&s, require_folder_of(&s, source->path)));
     scope_put(&s, meta, "filename", scope_string(&s, source->path ? source->path : source->name));
-    scope_put(&s, meta, "main", bool_value(strcmp(source->name, s.node->source->name) == 0));
+    scope_put(&s, meta, "main", bool_value(strcmp(source->name, node_of(&s)->source->name) == 0));
     scope_put(&s, meta, "resolve",
               define_closure(&s, resolve_specifier, 0, ARGS(scope_string(&s, source->name))));
     scope_end(&s);

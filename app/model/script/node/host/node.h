@@ -3,21 +3,30 @@
 
 #include <pthread.h>
 
-#include "app/model/script/node/core/define.h"
+#include "app/model/script/bind/bind.h"
 #include "app/model/script/node/core/errors.h"
-#include "app/model/script/node/core/names.h"
 #include "app/model/script/packages/packages.h"
 #include "loop/node.h"
 #include "loop/pool.h"
 
+typedef struct node node;
 typedef struct worker_thread worker_thread;
 typedef struct port port;
 typedef struct waiter waiter;
+
+// One of Node's modules. Its exports are built when a script first asks for them.
+typedef struct {
+    const char *name;
+    native *build;
+    const char *submodule; // a property of the exports that is a module too, as "fs/promises" is
+} node_module;
 
 // What the threads of a process share.
 typedef struct {
     page *page;
     const script_source *source;
+    const node_module *const *modules; // ends with NULL
+    void (*install_globals)(scope *s);
     _Atomic(ll_pool *) pool; // made when it is first needed, so that the script can still size it
     atomic_int last_thread_id;
     atomic_int workers;
@@ -33,7 +42,6 @@ struct node {
     const script_source *source;
     ll_loop *loop;
     engine *engine;
-    name_cache names;
 
     JSValue modules;        // those of Node's that have been built, by name
     JSValue files;          // require.cache
@@ -55,29 +63,25 @@ struct node {
     worker_thread *children;
 };
 
-// ---- node.c
+static inline node *node_of(const scope *s) {
+    return engine_setup(s->engine)->state;
+}
 
-// On the thread that will run it. Queues the script as the loop's first task.
-node *node_create(node_process *process, ll_loop *loop, const script_source *source,
-                  worker_thread *worker, engine *parent);
-// On the same thread, once the loop has quit.
-void node_destroy(node *self);
-// To standard output or error; a worker's goes by way of its parent.
-void node_write(engine *engine, ll_log_level level, const char *text, size_t length);
+// ---- ticks.c
 
-// ---- ending.c: uncaught errors, rejections and the exit
+// process.nextTick().
+void tick_queue(scope *s, JSValueConst function, int count, JSValueConst *arguments);
+// A tick that calls a closure over the values.
+void tick_later(scope *s, native *call, int magic, int count, JSValueConst *captured);
 
-void ending_uncaught(engine *engine, JSValueConst error);
-// Takes the scope's exception, if it has one, and throws it again from a tick.
-void ending_throw_from_tick(scope *s);
-JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst self, int count,
-                             JSValueConst *arguments);
-void ending_rejections(engine *engine);
-void ending_rejection_handled(engine *engine, JSValueConst promise);
-void ending_before_exit(void *context);
-void ending_loop_is_done(void *context);
-// process.exit(), once the code is set.
-JSValueConst ending_exit(scope *s);
+// ---- paths.c
+
+// What process.cwd() is: the script's folder.
+const char *path_cwd(const scope *s);
+// url.fileURLToPath().
+JSValueConst path_of_url(scope *s, JSValueConst given);
+// A string, or the path of a file: URL.
+const char *path_argument(scope *s, JSValueConst value);
 
 // ---- require.c and imports.c
 
@@ -105,5 +109,5 @@ void imports_describe(engine *engine, JSValueConst meta, const script_source *so
 
 // Whether this is one of Node's modules, modelled or not. "node:" may lead the name.
 bool modules_include(const char *name);
+const char *modules_bare_name(const char *name);
 JSValueConst modules_get(scope *s, const char *name);
-void modules_install_globals(scope *s);

@@ -5,16 +5,10 @@
 #include "app/base/source.h"
 #include "app/base/word_list.h"
 #include "app/model/script/engine/files.h"
-#include "app/model/script/node/modules/modules.h"
-
-static const char *own_text(scope *s, char *text) {
-    const char *kept = scope_text(s, scope_string(s, text ? text : ""), NULL);
-    free(text);
-    return kept;
-}
+#include "app/model/script/node/host/node.h"
 
 const char *require_folder_of(scope *s, const char *path) {
-    return path && path[0] == '/' ? own_text(s, source_folder_of(path)) : path_cwd(s);
+    return path && path[0] == '/' ? scope_own(s, source_folder_of(path)) : path_cwd(s);
 }
 
 static void free_resolver(engine *engine, void *state) {
@@ -25,7 +19,7 @@ static void free_resolver(engine *engine, void *state) {
 resolver *require_resolver(scope *s, const char *conditions) {
     static const char key;
     resolver *self = engine_state(s->engine, &key, sizeof(resolver), free_resolver);
-    self->page = s->node->process->source;
+    self->page = node_of(s)->process->source;
     self->conditions = conditions;
     self->is_builtin = modules_include;
     return self;
@@ -36,7 +30,7 @@ const char *require_resolved(scope *s, const resolver *asked, const char *result
         throw_error(s, resolve_is_type_error(asked->error_code) ? TYPE_ERROR : PLAIN_ERROR,
                     asked->error_code, "%s", asked->error);
     }
-    return scope_text(s, scope_string(s, result ? result : ""), NULL);
+    return scope_own(s, ll_strdup(result ? result : ""));
 }
 
 // What the file's extension or its package says that it is: "module", "commonjs" or neither.
@@ -57,7 +51,7 @@ bool require_is_module(scope *s, script_source *source) {
         return strcmp(type, "module") == 0;
     }
     // The thread's own script has been checked, and most others cannot be modules.
-    if (strcmp(source->name, s->node->source->name) != 0 &&
+    if (strcmp(source->name, node_of(s)->source->name) != 0 &&
         (strstr(source->text, "import") || strstr(source->text, "export") ||
          strstr(source->text, "await"))) {
         engine_detect_module(s->engine, source);
@@ -87,7 +81,7 @@ static const char *find_loadable(scope *s, const char *specifier, const char *fo
                 "require() of an ES module is not modelled by looplab, so '%s' is loaded without "
                 "its \"module-sync\" condition",
                 specifier);
-    return own_text(s, ll_strdup(fallback));
+    return scope_own(s, ll_strdup(fallback));
 }
 
 // Captured: the folder, and the module that requires. With a true magic it is require.resolve().
@@ -113,12 +107,13 @@ static JSValueConst make_require(scope *s, const char *path, JSValueConst module
     JSValueConst function =
         define_name(s, define_closure(s, require, false, ARGS(folder, module)), "require");
     scope_put(s, function, "resolve", define_closure(s, require, true, ARGS(folder, module)));
-    scope_put(s, function, "main", s->node->main_module);
-    scope_put(s, function, "cache", s->node->files);
+    scope_put(s, function, "main", node_of(s)->main_module);
+    scope_put(s, function, "cache", node_of(s)->files);
+    unmodelled_watch(s, function, "require");
     return function;
 }
 
-static const node_class module_class = {.bound = {.name = "Module"}};
+static const bind_class module_class = {.name = "Module", .style = CLASS_FUNCTION};
 
 static JSValueConst new_module(scope *s, const char *id, const char *path, JSValueConst parent) {
     JSValueConst module = class_instance(s, &module_class);
@@ -130,7 +125,7 @@ static JSValueConst new_module(scope *s, const char *id, const char *path, JSVal
     scope_put(s, module, "children", scope_array(s, NO_ARGS));
     scope_push(s, scope_get(s, parent, "children"), module);
     scope_hide(s, module, "parent", parent);
-    scope_put(s, s->node->files, path, module);
+    scope_put(s, node_of(s)->files, path, module);
     return module;
 }
 
@@ -150,8 +145,8 @@ static void run_module(scope *s, JSValueConst module, const script_source *sourc
 
 void require_main(scope *s, const script_source *source) {
     const char *path = source->path ? source->path : source->name;
-    scope_store(s, &s->node->main_module, new_module(s, ".", path, JS_NULL));
-    run_module(s, s->node->main_module, source, path);
+    scope_store(s, &node_of(s)->main_module, new_module(s, ".", path, JS_NULL));
+    run_module(s, node_of(s)->main_module, source, path);
 }
 
 static void load_into(scope *s, JSValueConst module, script_source *source) {
@@ -169,22 +164,22 @@ static void load_into(scope *s, JSValueConst module, script_source *source) {
 }
 
 JSValueConst require_file(scope *s, const char *path, JSValueConst parent) {
-    JSValueConst module = scope_get(s, s->node->files, path);
+    JSValueConst module = scope_get(s, node_of(s)->files, path);
     if (!JS_IsUndefined(module) || s->failed) {
         return scope_get(s, module, "exports");
     }
     char *problem = NULL;
-    script_source *source = files_load_script(s->node->process->source, NULL, path, &problem);
+    script_source *source = files_load_script(node_of(s)->process->source, NULL, path, &problem);
     if (!source) {
         return throw_error(s, PLAIN_ERROR, "MODULE_NOT_FOUND", "Cannot find module: %s",
-                           own_text(s, problem));
+                           (char *)scope_own(s, problem));
     }
     module = new_module(s, path, path, parent);
     load_into(s, module, source);
     script_free(source);
     JSValueConst error = JS_UNDEFINED;
     if (scope_catch(s, &error)) {
-        scope_delete(s, s->node->files, scope_string(s, path));
+        scope_delete(s, node_of(s)->files, scope_string(s, path));
         scope_throw(s, error);
     }
     return scope_get(s, module, "exports");
@@ -202,14 +197,13 @@ static JSValueConst is_builtin(scope *s) {
     return bool_value(modules_include(scope_text(s, scope_argument(s, 0), NULL)));
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("createRequire", create_require), METHOD("isBuiltin", is_builtin), {0}};
 
-JSValueConst module_module(scope *s) {
-    JSValueConst exports = scope_object(s);
+static JSValueConst build(scope *s) {
+    JSValueConst exports = unmodelled_object(s, "module");
     define_members(s, exports, members);
-    define_unmodelled(
-        s, exports, "module",
-        "Module register registerHooks syncBuiltinESMExports builtinModules= wrapper=");
     return exports;
 }
+
+const node_module module_module = {.name = "module", .build = build};

@@ -13,7 +13,7 @@ typedef struct {
     JSValueConst message; // the script's own, or undefined
 } failure;
 
-static const node_class assertion_error_class;
+static const bind_class assertion_error_class;
 
 // `text` is the message; undefined has one made from the comparison.
 static JSValueConst new_failure(scope *s, const failure *f, JSValueConst text) {
@@ -257,11 +257,13 @@ static JSValueConst rejects(scope *s) {
                         JS_UNDEFINED);
 }
 
-static const member error_members[] = {METHOD("toString", error_to_string), {0}};
-static const node_class assertion_error_class = {
-    .bound = {.name = "AssertionError"}, .construct = construct_error, .members = error_members};
+static const bind_member error_members[] = {METHOD("toString", error_to_string), {0}};
+static const bind_class assertion_error_class = {.name = "AssertionError",
+                                                 .style = CLASS_FUNCTION,
+                                                 .constructor = construct_error,
+                                                 .members = error_members};
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("ok", ok),
     METHOD("fail", fail),
     METHOD_AS("equal", compare, 0),
@@ -282,7 +284,7 @@ static const member members[] = {
     {0},
 };
 
-static const member strict_members[] = {
+static const bind_member strict_members[] = {
     METHOD_AS("equal", compare, STRICT),
     METHOD_AS("notEqual", compare, STRICT | NEGATED),
     METHOD_AS("deepEqual", compare, DEEP | STRICT),
@@ -294,11 +296,11 @@ static JSValueConst make_assert(scope *s) {
     JSValueConst function = define_name(s, define_closure(s, ok, 0, NO_ARGS), "ok");
     define_members(s, function, members);
     scope_put(s, function, "AssertionError", class_constructor(s, &assertion_error_class));
-    define_unmodelled(s, function, "assert", "partialDeepStrictEqual CallTracker Assert");
+    unmodelled_watch(s, function, "assert");
     return function;
 }
 
-JSValueConst assert_module(scope *s) {
+static JSValueConst build(scope *s) {
     JSValueConst prototype = class_prototype(s, &assertion_error_class);
     scope_inherit(s, prototype,
                   scope_get(s, engine_builtin(s->engine, BUILTIN_ERROR), "prototype"));
@@ -311,3 +313,5 @@ JSValueConst assert_module(scope *s) {
     scope_put(s, exports, "strict", strict);
     return exports;
 }
+
+const node_module assert_module = {.name = "assert", .build = build, .submodule = "strict"};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/node/core/bytes.h"
+#include "app/model/script/node/modules/bytes.h"
 #include "app/model/script/node/modules/modules.h"
 
 enum { INSPECT_MAX_BYTES = 50 };
@@ -306,7 +306,7 @@ static void define_numbers(scope *s, JSValueConst prototype) {
     }
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("toString", to_string),
     METHOD("toJSON", to_json),
     METHOD("@@" INSPECT_CUSTOM, describe),
@@ -321,7 +321,7 @@ static const member members[] = {
     {0},
 };
 
-static const member statics[] = {
+static const bind_member statics[] = {
     METHOD("from", from),
     METHOD("alloc", allocate),
     METHOD("allocUnsafe", allocate),
@@ -334,29 +334,27 @@ static const member statics[] = {
     {0},
 };
 
-const node_class buffer_class = {
-    .bound = {.name = "Buffer"},
-    .construct = construct,
+const bind_class buffer_class = {
+    .name = "Buffer",
+    .style = CLASS_FUNCTION,
+    .constructor = construct,
     .members = members,
     .statics = statics,
-    .unmodelled = "lastIndexOf swap16 swap32 swap64 readIntLE readIntBE readUIntLE readUIntBE "
-                  "writeIntLE writeIntBE writeUIntLE writeUIntBE",
 };
 
-JSValueConst buffer_module(scope *s) {
+static JSValueConst build(scope *s) {
     JSValueConst constructor = class_constructor(s, &buffer_class);
     JSValueConst parent = scope_global(s, "Uint8Array");
     scope_inherit(s, constructor, parent);
     scope_inherit(s, class_prototype(s, &buffer_class), scope_get(s, parent, "prototype"));
     define_numbers(s, class_prototype(s, &buffer_class));
-    JSValueConst exports = scope_object(s);
+    JSValueConst exports = unmodelled_object(s, "buffer");
     scope_put(s, exports, "Buffer", constructor);
     static const char *const shared[] = {"atob", "btoa", "Blob"};
     for (size_t i = 0; i < LL_COUNT(shared); i++) {
         scope_put(s, exports, shared[i], scope_global(s, shared[i]));
     }
-    define_unmodelled(
-        s, exports, "buffer",
-        "SlowBuffer transcode isUtf8 isAscii resolveObjectURL File kMaxLength= constants=");
     return exports;
 }
+
+const node_module buffer_module = {.name = "buffer", .build = build};

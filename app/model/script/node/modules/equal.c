@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/model/script/node/core/bytes.h"
+#include "app/model/script/node/modules/bytes.h"
 #include "app/model/script/node/modules/modules.h"
 
 enum { MAX_NESTING = 500 };

@@ -387,16 +387,18 @@ static JSValueConst listeners_of(scope *s) {
                         ARGS(scope_argument(s, 1)));
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("setMaxListeners", set_max_listeners),
     METHOD("getMaxListeners", max_listeners),
     METHOD("emit", emit),
 
-    METHOD("on", emitter_add),
+    METHOD("addListener", emitter_add),
+    ALIAS("on", "addListener"),
     METHOD_AS("prependListener", emitter_add, ADD_FIRST),
     METHOD_AS("once", emitter_add, ADD_ONCE),
     METHOD_AS("prependOnceListener", emitter_add, ADD_FIRST | ADD_ONCE),
     METHOD("removeListener", emitter_remove),
+    ALIAS("off", "removeListener"),
 
     METHOD("removeAllListeners", emitter_remove_all),
     METHOD_AS("listeners", listeners, true),
@@ -406,7 +408,7 @@ static const member members[] = {
     {0},
 };
 
-static const member statics[] = {
+static const bind_member statics[] = {
     METHOD("once", events_once),
     METHOD("on", events_on),
     METHOD_AS("getEventListeners", listeners_of, true),
@@ -418,27 +420,24 @@ static const member statics[] = {
     {0},
 };
 
-const node_class emitter_class = {.bound = {.name = "EventEmitter"},
-                                  .construct = construct,
+const bind_class emitter_class = {.name = "EventEmitter",
+                                  .style = CLASS_FUNCTION,
+                                  .constructor = construct,
                                   .members = members,
                                   .statics = statics};
 
-void emitter_add_aliases(scope *s, JSValueConst prototype) {
-    scope_put(s, prototype, "addListener", scope_get(s, prototype, "on"));
-    scope_put(s, prototype, "off", scope_get(s, prototype, "removeListener"));
-}
-
-JSValueConst events_module(scope *s) {
+static JSValueConst build(scope *s) {
     JSValueConst prototype = class_prototype(s, &emitter_class);
     scope_put(s, prototype, "_events", JS_UNDEFINED);
     scope_put(s, prototype, "_eventsCount", number_value(0));
     scope_put(s, prototype, "_maxListeners", JS_UNDEFINED);
-    emitter_add_aliases(s, prototype);
+
     JSValueConst exports = class_constructor(s, &emitter_class);
     scope_put(s, exports, "EventEmitter", exports);
     scope_put(s, exports, "errorMonitor", scope_symbol(s, "events.errorMonitor"));
     scope_put(s, exports, "captureRejectionSymbol", scope_symbol(s, "nodejs.rejection"));
 
-    define_unmodelled(s, exports, "events", "addAbortListener EventEmitterAsyncResource");
     return exports;
 }
+
+const node_module events_module = {.name = "events", .build = build};

@@ -4,7 +4,7 @@
 
 #include "app/model/script/node/modules/modules.h"
 
-extern const node_class emitter_class;
+extern const bind_class emitter_class;
 
 // The constructor's part.
 void emitter_init(scope *s, JSValueConst emitter, JSValueConst options);
@@ -16,8 +16,6 @@ void emitter_listen(scope *s, JSValueConst emitter, const char *method, const ch
                     JSValueConst listener);
 size_t emitter_count(scope *s, JSValueConst emitter, const char *event);
 
-// Makes `addListener` and `off` the very functions that `on` and `removeListener` are.
-void emitter_add_aliases(scope *s, JSValueConst prototype);
 // EventEmitter's own methods, for those that override them. The magic must be 0.
 native emitter_add, emitter_remove, emitter_remove_all;
 // events.once() and events.on().

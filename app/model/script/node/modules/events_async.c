@@ -1,4 +1,5 @@
 // events.once() and events.on(): an emitter's events as a promise, and as an async iterator.
+#include "app/model/script/bind/queue.h"
 #include "app/model/script/node/modules/events.h"
 
 enum { ON_EVENT, ON_ERROR, ON_ABORT, ON_COUNT };
@@ -112,7 +113,7 @@ static void finalize(void *data) {
     queue_finalize(&self->waiting);
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("next", next),
     METHOD("return", end),
     METHOD_AS("throw", receive, ON_ERROR),
@@ -120,11 +121,12 @@ static const member members[] = {
     {0},
 };
 
-static const node_class subscription_class = {
-    .bound = {.name = "AsyncIterator",
-              .size = sizeof(subscription),
-              .trace = trace,
-              .finalize = finalize},
+static const bind_class subscription_class = {
+    .name = "AsyncIterator",
+    .size = sizeof(subscription),
+    .trace = trace,
+    .finalize = finalize,
+    .style = CLASS_SYNTAX,
     .members = members,
 };
 

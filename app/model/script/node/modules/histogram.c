@@ -55,9 +55,9 @@ static JSValueConst enable(scope *s) {
         self->job = (ll_job){
             .run = take_sample, .release = release, .name = "loop delay monitor", .unref = true};
         JS_DupValue(s->js, s->self);
-        ll_node_set_interval(s->node->loop, &self->job, self->resolution);
+        ll_node_set_interval(node_of(s)->loop, &self->job, self->resolution);
     } else {
-        ll_loop_cancel(s->node->loop, &self->job);
+        ll_loop_cancel(node_of(s)->loop, &self->job);
     }
     return JS_TRUE;
 }
@@ -144,7 +144,7 @@ static void finalize(void *data) {
     free(self->samples);
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD_AS("enable", enable, true),
     METHOD_AS("disable", enable, false),
     METHOD("reset", reset),
@@ -161,10 +161,12 @@ static const member members[] = {
     {0},
 };
 
-static const node_class histogram_class = {
-    .bound = {.name = "ELDHistogram", .size = sizeof(histogram), .finalize = finalize},
+static const bind_class histogram_class = {
+    .name = "ELDHistogram",
+    .size = sizeof(histogram),
+    .finalize = finalize,
+    .style = CLASS_SYNTAX,
     .members = members,
-    .unmodelled = "percentileBigInt countBigInt= maxBigInt= minBigInt= percentilesBigInt=",
 };
 
 JSValueConst histogram_monitor(scope *s) {

@@ -67,9 +67,8 @@ static void finalize(void *data) {
     table_clear(&self->by_wrapper);
 }
 
-static const node_class indexed_class = {
-    .bound = {
-        .name = "Listeners", .size = sizeof(indexed_list), .trace = trace, .finalize = finalize}};
+static const bind_class indexed_class = {
+    .name = "Listeners", .size = sizeof(indexed_list), .trace = trace, .finalize = finalize};
 
 static void add_entry(scope *s, indexed_list *self, JSValueConst listener, bool in_front) {
     uint64_t function = key_of(listener_unwrap(s, listener));

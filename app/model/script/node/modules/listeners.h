@@ -2,7 +2,7 @@
 // or an array. A list of hundreds becomes an indexed one, so that each change takes constant time.
 #pragma once
 
-#include "app/model/script/node/core/define.h"
+#include "app/model/script/bind/bind.h"
 
 uint32_t listeners_count(scope *s, JSValueConst stored);
 // These two give what is to be stored from now on.

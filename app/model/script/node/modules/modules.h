@@ -1,28 +1,16 @@
-// Node's modules. Each function builds one's exports, when a script first asks for them.
+// What Node's modules use of each other.
 #pragma once
 
-#include "app/model/script/node/core/promise.h"
+#include "app/model/script/node/core/forms.h"
 #include "app/model/script/node/host/node.h"
 
 #define PROMISIFY_CUSTOM "nodejs.util.promisify.custom"
 
-native assert_module, buffer_module, crypto_module, events_module, fs_module, module_module,
-    os_module, path_module, perf_hooks_module, process_module, stream_module, timers_module,
-    timers_promises_module, url_module, util_module, worker_threads_module, zlib_module;
-
-// ---- What they use of each other
-
 // process.emit(). False if nothing listens.
 bool process_emit(scope *s, const char *event, int count, JSValueConst *arguments);
-// A new process.env.
-JSValueConst process_environment(scope *s);
 // process.emitWarning(). Gives the warning, which is emitted from a tick.
 JSValueConst process_warn(scope *s, const char *name, JSValueConst message);
-
-// process.nextTick().
-void tick_queue(scope *s, JSValueConst function, int count, JSValueConst *arguments);
-// A tick that calls a closure over the values.
-void tick_later(scope *s, native *call, int magic, int count, JSValueConst *captured);
+native process_emit_warning;
 
 typedef enum { TIMER_ONCE, TIMER_REPEATING, TIMER_IMMEDIATE } timer_kind;
 
@@ -44,11 +32,6 @@ bool deep_equal(scope *s, JSValueConst a, JSValueConst b, bool strict);
 // script's own, or undefined.
 JSValueConst assert_message(scope *s, const char *operator, JSValueConst actual,
                             JSValueConst expected, JSValueConst message);
-
-// A string, or the path of a file: URL.
-const char *path_argument(scope *s, JSValueConst value);
-// What process.cwd() is: the script's folder.
-const char *path_cwd(const scope *s);
 
 native os_navigator;      // the global `navigator`
 native histogram_monitor; // monitorEventLoopDelay()

@@ -11,7 +11,7 @@ static JSValueConst parallelism(scope *s) {
 static JSValueConst processors(scope *s) {
     JSValueConst all = scope_array(s, NO_ARGS);
     for (int i = 0; i < PROCESSORS; i++) {
-        JSValueConst one = scope_object(s);
+        JSValueConst one = unmodelled_object(s, "os.cpus()");
         scope_put(s, one, "model", scope_string(s, "looplab's modelled processor"));
         scope_push(s, all, one);
     }
@@ -23,7 +23,7 @@ static JSValueConst fact(scope *s) {
     return scope_string(s, facts[s->magic]);
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("availableParallelism", parallelism),
     METHOD("cpus", processors),
     METHOD_AS("platform", fact, 0),
@@ -34,7 +34,7 @@ static const member members[] = {
     {0},
 };
 
-static const node_class navigator_class = {.bound = {.name = "Navigator"}};
+static const bind_class navigator_class = {.name = "Navigator", .style = CLASS_FUNCTION};
 
 JSValueConst os_navigator(scope *s) {
     JSValueConst navigator = class_instance(s, &navigator_class);
@@ -47,12 +47,11 @@ JSValueConst os_navigator(scope *s) {
     return navigator;
 }
 
-JSValueConst os_module(scope *s) {
-    JSValueConst exports = scope_object(s);
+static JSValueConst build(scope *s) {
+    JSValueConst exports = unmodelled_object(s, "os");
     define_members(s, exports, members);
     scope_put(s, exports, "EOL", scope_string(s, "\n"));
-    define_unmodelled(s, exports, "os",
-                      "freemem getPriority homedir loadavg networkInterfaces release setPriority "
-                      "tmpdir totalmem userInfo uptime version machine constants= devNull=");
     return exports;
 }
+
+const node_module os_module = {.name = "os", .build = build};

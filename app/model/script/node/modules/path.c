@@ -1,15 +1,9 @@
-// path, in its POSIX form, and the part of url that turns paths into file: URLs and back.
+// path, in its POSIX form.
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/engine/files.h"
 #include "app/model/script/node/modules/modules.h"
-#include "app/model/script/url/url.h"
-
-const char *path_cwd(const scope *s) {
-    const char *folder = s->node->process->source->folder;
-    return folder ? folder : "/";
-}
 
 static JSValueConst normalized(scope *s, const char *path) {
     strbuf out = files_simplify(path);
@@ -110,7 +104,7 @@ static JSValueConst base_name(scope *s) {
     return scope_format(s, "%.*s", (int)(has_suffix ? length - cut : length), base);
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("resolve", resolve),
     METHOD("normalize", join),
     METHOD("isAbsolute", is_absolute),
@@ -123,75 +117,13 @@ static const member members[] = {
     {0},
 };
 
-JSValueConst path_module(scope *s) {
-    JSValueConst exports = scope_object(s);
+static JSValueConst build(scope *s) {
+    JSValueConst exports = unmodelled_object(s, "path");
     define_members(s, exports, members);
     scope_put(s, exports, "sep", scope_string(s, "/"));
     scope_put(s, exports, "delimiter", scope_string(s, ":"));
     scope_put(s, exports, "posix", exports);
-    define_unmodelled(s, exports, "path", "format toNamespacedPath matchesGlob win32=");
     return exports;
 }
 
-static JSValueConst url_to_path(scope *s, JSValueConst given) {
-    if (JS_IsString(given)) {
-        given = scope_construct(s, scope_global(s, "URL"), ARGS(given));
-    } else if (!JS_IsString(scope_get(s, given, "href"))) {
-        throw_type_error(s, "path", "of type string or an instance of URL", given);
-    }
-    const char *path = scope_text(s, scope_get(s, given, "pathname"), NULL);
-    if (!scope_is_string(s, scope_get(s, given, "protocol"), "file:")) {
-        throw_error(s, TYPE_ERROR, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file");
-    } else if (scope_truth(s, scope_get(s, given, "hostname"))) {
-        throw_error(s, TYPE_ERROR, "ERR_INVALID_FILE_URL_HOST",
-                    "File URL host must be \"localhost\" or empty on linux");
-    } else if (strstr(path, "%2f") || strstr(path, "%2F")) {
-        throw_error(s, TYPE_ERROR, "ERR_INVALID_FILE_URL_PATH",
-                    "File URL path must not include encoded / characters");
-    }
-    return scope_call(s, scope_global(s, "decodeURIComponent"), JS_UNDEFINED,
-                      ARGS(scope_string(s, path)));
-}
-
-const char *path_argument(scope *s, JSValueConst value) {
-    if (JS_IsString(scope_get(s, value, "href"))) {
-        value = url_to_path(s, value);
-    } else if (!JS_IsString(value) && scope_kind(s, value) != KIND_TYPED_ARRAY) {
-        throw_type_error(s, "path", "of type string or an instance of Buffer or URL", value);
-    }
-    size_t length = 0;
-    const char *path = scope_text(s, value, &length);
-    if (strlen(path) != length) {
-        throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
-                    "The argument 'path' must be a string without null bytes");
-    }
-    return path;
-}
-
-static JSValueConst file_url_to_path(scope *s) {
-    return url_to_path(s, scope_argument(s, 0));
-}
-
-static JSValueConst path_to_file_url(scope *s) {
-    const char *given = expect_string(s, scope_argument(s, 0), "path");
-    const char *path = scope_text(s, resolve_all(s, ARGS(scope_argument(s, 0))), NULL);
-    bool is_folder = strlen(path) > 1 && *given && given[strlen(given) - 1] == '/';
-    char *address = url_of_file(path);
-    JSValueConst text = scope_format(s, "%s%s", address, is_folder ? "/" : "");
-    free(address);
-    return scope_construct(s, scope_global(s, "URL"), ARGS(text));
-}
-
-static const member url_members[] = {
-    METHOD("fileURLToPath", file_url_to_path), METHOD("pathToFileURL", path_to_file_url), {0}};
-
-JSValueConst url_module(scope *s) {
-    JSValueConst exports = scope_object(s);
-    define_members(s, exports, url_members);
-    scope_put(s, exports, "URL", scope_global(s, "URL"));
-    scope_put(s, exports, "URLSearchParams", scope_global(s, "URLSearchParams"));
-    define_unmodelled(
-        s, exports, "url",
-        "Url parse resolve format URLPattern domainToASCII domainToUnicode urlToHttpOptions");
-    return exports;
-}
+const node_module path_module = {.name = "path", .build = build, .submodule = "posix"};

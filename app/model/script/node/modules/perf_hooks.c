@@ -7,7 +7,7 @@ static double part_of(scope *s, JSValueConst reading, const char *name) {
 }
 
 static JSValueConst utilization(scope *s) {
-    ll_utilization spent = ll_node_utilization(s->node->loop);
+    ll_utilization spent = ll_node_utilization(node_of(s)->loop);
     bool has_two = JS_IsObject(scope_argument(s, 1));
     JSValueConst since = scope_argument(s, has_two);
     double idle = has_two ? part_of(s, s->arguments[0], "idle") : ll_time_to_ms(spent.idle);
@@ -22,30 +22,30 @@ static JSValueConst utilization(scope *s) {
     return reading;
 }
 
-static const member functions[] = {METHOD("eventLoopUtilization", utilization),
-                                   METHOD("monitorEventLoopDelay", histogram_monitor),
-                                   {0}};
+static const bind_member functions[] = {METHOD("eventLoopUtilization", utilization),
+                                        METHOD("monitorEventLoopDelay", histogram_monitor),
+                                        {0}};
 
 static const bind_class performance_class = {
     .name = "Performance",
     .parent = &event_target_class,
     .members = performance_members,
-    .unmodelled = "clearResourceTimings markResourceTiming nodeTiming timerify toJSON",
+
 };
 
-JSValueConst perf_hooks_module(scope *s) {
+static JSValueConst build(scope *s) {
     const bind_class *classes[] = {&observer_class, &entry_list_class, &entry_class,
                                    &entry_classes[ENTRY_MARK], &entry_classes[ENTRY_MEASURE]};
-    JSValueConst exports = scope_object(s);
-    JSValueConst performance =
-        s->failed ? JS_UNDEFINED : scope_hold(s, bind_instance(s->engine, &performance_class));
+    JSValueConst exports = unmodelled_object(s, "perf_hooks");
+    JSValueConst performance = class_instance(s, &performance_class);
     define_members(s, exports, functions);
     scope_hide(s, performance, "eventLoopUtilization",
                scope_get(s, exports, "eventLoopUtilization"));
     scope_put(s, exports, "performance", performance);
-    for (size_t i = 0; i < LL_COUNT(classes) && !s->failed; i++) {
-        scope_put(s, exports, classes[i]->name, bind_constructor(s->engine, classes[i]));
+    for (size_t i = 0; i < LL_COUNT(classes); i++) {
+        scope_put(s, exports, classes[i]->name, class_constructor(s, classes[i]));
     }
-    define_unmodelled(s, exports, "perf_hooks", "createHistogram timerify constants=");
     return exports;
 }
+
+const node_module perf_hooks_module = {.name = "perf_hooks", .build = build};

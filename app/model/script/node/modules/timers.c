@@ -32,8 +32,8 @@ typedef struct {
     table by_id; // those that have both an id and a job
 } timer_state;
 
-static const node_class timeout_class;
-static const node_class immediate_class;
+static const bind_class timeout_class;
+static const bind_class immediate_class;
 
 static void release_state(engine *engine, void *state) {
     (void)engine;
@@ -76,11 +76,11 @@ static void index_by_id(timer *self) {
 static void schedule(scope *s, timer *self) {
     ll_job *job = &self->job->callback.job;
     if (self->kind == TIMER_IMMEDIATE) {
-        ll_node_set_immediate(s->node->loop, job);
+        ll_node_set_immediate(node_of(s)->loop, job);
     } else if (self->kind == TIMER_ONCE) {
-        ll_node_set_timeout(s->node->loop, job, ll_time_from_ms(self->delay));
+        ll_node_set_timeout(node_of(s)->loop, job, ll_time_from_ms(self->delay));
     } else {
-        ll_node_set_interval(s->node->loop, job, ll_time_from_ms(self->delay));
+        ll_node_set_interval(node_of(s)->loop, job, ll_time_from_ms(self->delay));
     }
 }
 
@@ -92,7 +92,7 @@ static void start_job(scope *s, timer *self, int count, JSValueConst *arguments)
         s->failed = true;
         return;
     }
-    made->self = bind_value(self);
+    made->self = JS_DupValue(s->js, value_of(self));
     made->finish = finish_job;
     made->job.unref = self->is_unref;
     self->job = (timer_job *)made;
@@ -167,7 +167,7 @@ bool timer_clear(scope *s, JSValueConst value) {
     timer_job *job = self->job;
     if (job) {
         finish_job(&job->callback);
-        ll_loop_cancel(s->node->loop, &job->callback.job);
+        ll_loop_cancel(node_of(s)->loop, &job->callback.job);
     }
     return job != NULL;
 }
@@ -196,7 +196,7 @@ static void set_unref(scope *s, timer *self, bool unref) {
     self->is_unref = unref;
     count_timer(self, 1);
     if (self->job) {
-        ll_loop_set_unref(s->node->loop, &self->job->callback.job, unref);
+        ll_loop_set_unref(node_of(s)->loop, &self->job->callback.job, unref);
     }
 }
 
@@ -272,7 +272,7 @@ static JSValueConst describe(scope *s) {
 }
 
 JSValueConst timers_active(scope *s) {
-    if (s->node->first_port || s->node->process->pool) {
+    if (node_of(s)->first_port || node_of(s)->process->pool) {
         engine_note(s->engine, "process.getActiveResourcesInfo() lists only timers: ports and the "
                                "pool's requests in it are not modelled by looplab");
     }
@@ -298,7 +298,7 @@ static void trace(void *data, bind_tracer *tracer) {
         METHOD("@@" INSPECT_CUSTOM, describe),                                 \
         ACCESSOR("_destroyed", access_field, FIELD_DESTROYED)
 
-static const member timeout_members[] = {
+static const bind_member timeout_members[] = {
     SHARED_MEMBERS,
     METHOD("refresh", refresh),
     METHOD("close", close_self),
@@ -308,14 +308,18 @@ static const member timeout_members[] = {
     ACCESSOR("_repeat", access_field, FIELD_REPEAT),
     {0},
 };
-static const member immediate_members[] = {SHARED_MEMBERS, {0}};
+static const bind_member immediate_members[] = {SHARED_MEMBERS, {0}};
 
-static const node_class timeout_class = {
-    .bound = {.name = "Timeout", .size = sizeof(timer), .trace = trace},
-    .members = timeout_members};
-static const node_class immediate_class = {
-    .bound = {.name = "Immediate", .size = sizeof(timer), .trace = trace},
-    .members = immediate_members};
+static const bind_class timeout_class = {.name = "Timeout",
+                                         .size = sizeof(timer),
+                                         .trace = trace,
+                                         .style = CLASS_SYNTAX,
+                                         .members = timeout_members};
+static const bind_class immediate_class = {.name = "Immediate",
+                                           .size = sizeof(timer),
+                                           .trace = trace,
+                                           .style = CLASS_SYNTAX,
+                                           .members = immediate_members};
 
 static JSValueConst queue_microtask(scope *s) {
     if (expect_function(s, scope_argument(s, 0), "callback")) {
@@ -324,16 +328,16 @@ static JSValueConst queue_microtask(scope *s) {
     return JS_UNDEFINED;
 }
 
-static const member functions[] = {
-    METHOD_AS("setTimeout", set_timer, TIMER_ONCE),
-    METHOD_AS("setInterval", set_timer, TIMER_REPEATING),
-    METHOD_AS("setImmediate", set_timer, TIMER_IMMEDIATE),
-    METHOD_AS("clearTimeout", clear_timeout, false),
-    METHOD_AS("clearInterval", clear_timeout, false),
-    METHOD_AS("clearImmediate", clear_timeout, true),
+static const bind_member functions[] = {
+    METHOD("setTimeout", set_timer, .magic = TIMER_ONCE, .length = 2),
+    METHOD("setInterval", set_timer, .magic = TIMER_REPEATING, .length = 2),
+    METHOD("setImmediate", set_timer, .magic = TIMER_IMMEDIATE, .length = 1),
+    METHOD("clearTimeout", clear_timeout, .magic = false, .length = 1),
+    METHOD("clearInterval", clear_timeout, .magic = false, .length = 1),
+    METHOD("clearImmediate", clear_timeout, .magic = true, .length = 1),
     {0},
 };
-static const member other_globals[] = {METHOD("queueMicrotask", queue_microtask), {0}};
+static const bind_member other_globals[] = {METHOD("queueMicrotask", queue_microtask), {0}};
 
 // Captured: the name of the function.
 static JSValueConst find_promise_form(scope *s) {
@@ -344,8 +348,8 @@ static JSValueConst make_promises(scope *s) {
     return modules_get(s, "timers/promises");
 }
 
-JSValueConst timers_module(scope *s) {
-    JSValueConst exports = scope_object(s);
+static JSValueConst build(scope *s) {
+    JSValueConst exports = unmodelled_object(s, "timers");
     define_members(s, exports, functions);
     for (size_t i = 0; i <= TIMER_IMMEDIATE; i += TIMER_IMMEDIATE) {
         JSValueConst name = scope_string(s, functions[i].name);
@@ -356,9 +360,11 @@ JSValueConst timers_module(scope *s) {
     return exports;
 }
 
+const node_module timers_module = {.name = "timers", .build = build};
+
 void timers_install(scope *s) {
     JSValueConst exports = modules_get(s, "timers");
-    for (const member *function = functions; function->name; function++) {
+    for (const bind_member *function = functions; function->name; function++) {
         scope_put(s, engine_global(s->engine), function->name,
                   scope_get(s, exports, function->name));
     }

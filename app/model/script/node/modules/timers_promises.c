@@ -1,4 +1,5 @@
 // timers/promises.
+#include "app/model/script/node/core/generator.h"
 #include "app/model/script/node/modules/modules.h"
 
 // Checks the options, and gives their signal.
@@ -133,14 +134,14 @@ static JSValueConst set_interval(scope *s) {
                             ARGS(scope_argument(s, 0), scope_argument(s, 1), scope_argument(s, 2)));
 }
 
-static const member members[] = {METHOD("setTimeout", set_timeout),
-                                 METHOD("setImmediate", set_immediate),
-                                 METHOD("setInterval", set_interval),
-                                 {0}};
-static const member scheduler_members[] = {
+static const bind_member members[] = {METHOD("setTimeout", set_timeout),
+                                      METHOD("setImmediate", set_immediate),
+                                      METHOD("setInterval", set_interval),
+                                      {0}};
+static const bind_member scheduler_members[] = {
     METHOD("wait", scheduler_wait), METHOD("yield", scheduler_yield), {0}};
 
-JSValueConst timers_promises_module(scope *s) {
+static JSValueConst build(scope *s) {
     JSValueConst exports = scope_object(s);
     JSValueConst scheduler = scope_object(s);
     define_members(s, exports, members);
@@ -148,3 +149,5 @@ JSValueConst timers_promises_module(scope *s) {
     scope_put(s, exports, "scheduler", scheduler);
     return exports;
 }
+
+const node_module timers_promises_module = {.name = "timers/promises", .build = build};

@@ -145,7 +145,7 @@ static JSValueConst is_kind(scope *s) {
     return bool_value((int)scope_kind(s, scope_argument(s, 0)) == s->magic);
 }
 
-static const member types[] = {
+static const bind_member types[] = {
     METHOD_AS("isPromise", is_kind, KIND_PROMISE),
     METHOD_AS("isDate", is_kind, KIND_DATE),
     METHOD_AS("isRegExp", is_kind, KIND_REGEXP),
@@ -167,7 +167,7 @@ static const member types[] = {
     {0},
 };
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD_AS("format", format, false),
     METHOD_AS("formatWithOptions", format, true),
     METHOD("promisify", promisify),
@@ -181,28 +181,23 @@ static const member members[] = {
     {0},
 };
 
-static const member inspect_members[] = {ACCESSOR("defaultOptions", default_options, 0), {0}};
+static const bind_member inspect_members[] = {ACCESSOR("defaultOptions", default_options, 0), {0}};
 
-JSValueConst util_module(scope *s) {
-    JSValueConst exports = scope_object(s);
+static JSValueConst build(scope *s) {
+    JSValueConst exports = unmodelled_object(s, "util");
     JSValueConst inspect = scope_inspector(s)->function;
-    JSValueConst checks = scope_object(s);
+    JSValueConst checks = unmodelled_object(s, "util/types");
     define_members(s, exports, members);
     define_members(s, inspect, inspect_members);
+    unmodelled_watch(s, inspect, "util.inspect");
     define_members(s, checks, types);
-    define_unmodelled(s, checks, "util.types",
-                      "isUint8Array isAnyArrayBuffer isArrayBufferView isExternal isMapIterator "
-                      "isSetIterator isModuleNamespaceObject");
     scope_put(s, inspect, "custom", scope_symbol(s, INSPECT_CUSTOM));
     scope_put(s, scope_get(s, exports, "promisify"), "custom", scope_symbol(s, PROMISIFY_CUSTOM));
     scope_put(s, exports, "inspect", inspect);
     scope_put(s, exports, "types", checks);
     scope_put(s, exports, "TextEncoder", scope_global(s, "TextEncoder"));
     scope_put(s, exports, "TextDecoder", scope_global(s, "TextDecoder"));
-    define_unmodelled(
-        s, exports, "util",
-        "aborted diff getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName "
-        "MIMEParams MIMEType parseArgs parseEnv stripVTControlCharacters toUSVString "
-        "transferableAbortController transferableAbortSignal");
     return exports;
 }
+
+const node_module util_module = {.name = "util", .build = build, .submodule = "types"};

@@ -153,7 +153,7 @@ static JSValueConst update(scope *s) {
         } else {
             EVP_DigestUpdate(self->digest, data.data + done, step);
         }
-        ll_loop_charge(s->node->loop, (ll_time)step);
+        ll_loop_charge(node_of(s)->loop, (ll_time)step);
     }
     return s->self;
 }
@@ -169,15 +169,17 @@ static JSValueConst give_digest(scope *s) {
         size = (size_t)EVP_MD_CTX_get_size(self->digest);
     }
     end_hash(self);
-    ll_loop_charge(s->node->loop, LL_US);
+    ll_loop_charge(node_of(s)->loop, LL_US);
     return buffer_or_string(s, (bytes){value, size}, kind);
 }
 
-static const member hash_members[] = {METHOD("update", update), METHOD("digest", give_digest), {0}};
-static const node_class hash_class = {
-    .bound = {.name = "Hash", .size = sizeof(hash), .finalize = end_hash},
-    .members = hash_members,
-    .unmodelled = "copy end on pipe read setEncoding write"};
+static const bind_member hash_members[] = {
+    METHOD("update", update), METHOD("digest", give_digest), {0}};
+static const bind_class hash_class = {.name = "Hash",
+                                      .size = sizeof(hash),
+                                      .finalize = end_hash,
+                                      .style = CLASS_SYNTAX,
+                                      .members = hash_members};
 
 // With a true magic it is createHmac().
 static JSValueConst create_hash(scope *s) {
@@ -248,7 +250,7 @@ static JSValueConst ask_web_crypto(scope *s) {
     return scope_invoke(s, s->captured[0], scope_text(s, s->captured[1], NULL), REST(s, 0));
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD_AS("pbkdf2", pbkdf2, FORM_CALLBACK),
     METHOD_AS("pbkdf2Sync", pbkdf2, FORM_SYNC),
     METHOD_AS("createHash", create_hash, false),
@@ -259,23 +261,16 @@ static const member members[] = {
     {0},
 };
 
-JSValueConst crypto_module(scope *s) {
+static JSValueConst build(scope *s) {
     static const char *const shared[] = {"randomUUID", "getRandomValues"};
-    JSValueConst exports = scope_object(s);
+    JSValueConst exports = unmodelled_object(s, "crypto");
     define_members(s, exports, members);
     for (size_t i = 0; i < LL_COUNT(shared); i++) {
         scope_put(s, exports, shared[i],
                   define_closure(s, ask_web_crypto, 0,
                                  ARGS(scope_global(s, "crypto"), scope_string(s, shared[i]))));
     }
-    define_unmodelled(s, exports, "crypto",
-                      "argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv "
-                      "createDiffieHellman createECDH "
-                      "createPrivateKey createPublicKey createSecretKey createSign createVerify "
-                      "generateKey generateKeyPair "
-                      "generateKeyPairSync generateKeySync generatePrime generatePrimeSync "
-                      "getHashes hkdf hkdfSync privateDecrypt "
-                      "publicEncrypt randomFill randomFillSync scrypt scryptSync sign "
-                      "timingSafeEqual verify constants= subtle= webcrypto=");
     return exports;
 }
+
+const node_module crypto_module = {.name = "crypto", .build = build};

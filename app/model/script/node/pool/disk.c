@@ -116,7 +116,7 @@ static JSValueConst throw_system_error(scope *s, const disk_work *self) {
     }
     if (number == EACCES) {
         engine_note(s->engine, "cannot read '%s': %s", self->path,
-                    files_explain(s->node->process->source, self->error));
+                    files_explain(node_of(s)->process->source, self->error));
     }
     bool has_path = self->call != DISK_READ;
     const char *call = call_names[self->call];
@@ -137,15 +137,12 @@ static JSValueConst is_type(scope *s) {
     return bool_value(((int)mode & S_IFMT) == s->magic);
 }
 
-static const member stats_members[] = {METHOD_AS("isFile", is_type, S_IFREG),
-                                       METHOD_AS("isDirectory", is_type, S_IFDIR),
-                                       METHOD_AS("isSymbolicLink", is_type, S_IFLNK),
-                                       {0}};
-static const node_class stats_class = {
-    .bound = {.name = "Stats"},
-    .members = stats_members,
-    .unmodelled =
-        "atime= atimeMs= birthtime= birthtimeMs= ctime= ctimeMs= dev= gid= ino= nlink= uid="};
+static const bind_member stats_members[] = {METHOD_AS("isFile", is_type, S_IFREG),
+                                            METHOD_AS("isDirectory", is_type, S_IFDIR),
+                                            METHOD_AS("isSymbolicLink", is_type, S_IFLNK),
+                                            {0}};
+static const bind_class stats_class = {
+    .name = "Stats", .style = CLASS_FUNCTION, .members = stats_members};
 
 static JSValueConst make_stats(scope *s, const struct stat *status) {
     JSValueConst stats = class_instance(s, &stats_class);
@@ -164,7 +161,7 @@ static JSValueConst finish(scope *s, work *base) {
     }
     if (self->has_hidden_names) {
         engine_note(s->engine, "the list of '%s' is incomplete: %s", self->path,
-                    files_explain(s->node->process->source, FILES_HIDDEN));
+                    files_explain(node_of(s)->process->source, FILES_HIDDEN));
     }
     JSValueConst names = self->call == DISK_LIST ? scope_array(s, NO_ARGS) : JS_UNDEFINED;
     for (size_t i = 0; i < self->names.count; i++) {

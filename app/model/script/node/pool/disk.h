@@ -26,4 +26,4 @@ void fs_expect_reading(scope *s, JSValueConst flags);
 JSValueConst fs_add_descriptor(scope *s, JSValueConst path);
 void fs_remove_descriptor(scope *s, JSValueConst descriptor);
 
-extern const node_class read_stream_class;
+extern const bind_class read_stream_class;

@@ -42,8 +42,8 @@ static void trace_reading(void *data, bind_tracer *tracer) {
     }
 }
 
-static const node_class reading_class = {
-    .bound = {.name = "Reading", .size = sizeof(reading), .trace = trace_reading}};
+static const bind_class reading_class = {
+    .name = "Reading", .size = sizeof(reading), .trace = trace_reading};
 
 static double size_in(scope *s, JSValueConst stats) {
     double size = scope_number(s, scope_get(s, stats, "size"));
@@ -180,14 +180,14 @@ static JSValueConst create_read_stream(scope *s) {
 // ---- Descriptors. Each stands for an object with a `path` and a `position`.
 
 static JSValueConst descriptors(scope *s) {
-    if (JS_IsUndefined(s->node->descriptors)) {
-        scope_store(s, &s->node->descriptors, scope_dictionary(s));
+    if (JS_IsUndefined(node_of(s)->descriptors)) {
+        scope_store(s, &node_of(s)->descriptors, scope_dictionary(s));
     }
-    return s->node->descriptors;
+    return node_of(s)->descriptors;
 }
 
 JSValueConst fs_add_descriptor(scope *s, JSValueConst path) {
-    JSValueConst descriptor = number_value(FIRST_DESCRIPTOR + s->node->descriptors_made++);
+    JSValueConst descriptor = number_value(FIRST_DESCRIPTOR + node_of(s)->descriptors_made++);
     JSValueConst file = scope_dictionary(s);
     scope_put(s, file, "path", path);
     scope_put(s, file, "position", number_value(0));
@@ -316,7 +316,7 @@ static JSValueConst write_standard(scope *s) {
 #define BOTH_FORMS(name, call) \
     METHOD_AS(name, call, FORM_CALLBACK), METHOD_AS(name "Sync", call, FORM_SYNC)
 
-static const member members[] = {
+static const bind_member members[] = {
     BOTH_FORMS("readFile", read_file),
     BOTH_FORMS("stat", stat_file),
     BOTH_FORMS("access", access_file),
@@ -332,20 +332,16 @@ static const member members[] = {
     {0},
 };
 
-static const member promise_members[] = {
+static const bind_member promise_members[] = {
     METHOD_AS("readFile", read_file, FORM_PROMISE), METHOD_AS("stat", stat_file, FORM_PROMISE),
     METHOD_AS("access", access_file, FORM_PROMISE), METHOD_AS("readdir", read_folder, FORM_PROMISE),
     METHOD_AS("realpath", real_path, FORM_PROMISE), {0},
 };
 
-#define UNMODELLED                                                                                 \
-    "appendFile chmod chown copyFile cp glob link lstat mkdir mkdtemp opendir readlink rename rm " \
-    "rmdir symlink truncate unlink utimes watch writeFile "
-
-JSValueConst fs_module(scope *s) {
-    JSValueConst exports = scope_object(s);
-    JSValueConst promises = scope_object(s);
-    JSValueConst constants = scope_dictionary(s);
+static JSValueConst build(scope *s) {
+    JSValueConst exports = unmodelled_object(s, "fs");
+    JSValueConst promises = unmodelled_object(s, "fs/promises");
+    JSValueConst constants = unmodelled_object(s, "fs.constants");
     define_members(s, exports, members);
     define_members(s, promises, promise_members);
     scope_put(s, constants, "F_OK", number_value(0));
@@ -358,14 +354,7 @@ JSValueConst fs_module(scope *s) {
     scope_put(s, promises, "constants", constants);
     scope_put(s, exports, "constants", constants);
     scope_put(s, exports, "promises", promises);
-    define_unmodelled(s, promises, "fs.promises", UNMODELLED "open");
-    define_unmodelled(s, exports, "fs",
-                      UNMODELLED "appendFileSync chmodSync chownSync copyFileSync cpSync globSync "
-                                 "linkSync lstatSync mkdirSync "
-                                 "mkdtempSync opendirSync readlinkSync renameSync rmSync rmdirSync "
-                                 "symlinkSync truncateSync unlinkSync "
-                                 "utimesSync writeFileSync createWriteStream exists fsync "
-                                 "fsyncSync readv unwatchFile watchFile write writev "
-                                 "Dirent ReadStream Stats WriteStream");
     return exports;
 }
+
+const node_module fs_module = {.name = "fs", .build = build, .submodule = "promises"};

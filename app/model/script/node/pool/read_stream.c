@@ -22,8 +22,8 @@ static void trace(void *data, bind_tracer *tracer) {
     bind_trace(tracer, &self->when_idle);
 }
 
-static const node_class source_class = {
-    .bound = {.name = "FileSource", .size = sizeof(file_source), .trace = trace}};
+static const bind_class source_class = {
+    .name = "FileSource", .size = sizeof(file_source), .trace = trace};
 
 // Captured after the source: the callback of _construct().
 static JSValueConst after_open(scope *s) {
@@ -139,10 +139,11 @@ static JSValueConst close_stream(scope *s) {
     return JS_UNDEFINED;
 }
 
-static const member members[] = {METHOD("close", close_stream), {0}};
+static const bind_member members[] = {METHOD("close", close_stream), {0}};
 
-const node_class read_stream_class = {.bound = {.name = "ReadStream"},
+const bind_class read_stream_class = {.name = "ReadStream",
+                                      .style = CLASS_FUNCTION,
                                       .parent = &readable_class,
-                                      .construct = construct,
+                                      .constructor = construct,
                                       .members = members,
                                       .state = &stream_state_class};

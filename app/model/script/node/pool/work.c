@@ -58,7 +58,7 @@ void *work_create(scope *s, const work_kind *kind, const char *name, size_t weig
                               .perform = perform,
                               .cost = TRIP_COST},
                    .kind = kind,
-                   .node = s->node,
+                   .node = node_of(s),
                    .callback = JS_UNDEFINED,
                    .kept = JS_UNDEFINED,
                    .weight = weight};
@@ -67,7 +67,7 @@ void *work_create(scope *s, const work_kind *kind, const char *name, size_t weig
 
 // As in libuv, the size is read when the pool is first used.
 static ll_pool *find_pool(scope *s) {
-    node_process *process = s->node->process;
+    node_process *process = node_of(s)->process;
     ll_pool *pool = process->pool;
     if (pool) {
         return pool;
@@ -75,9 +75,10 @@ static ll_pool *find_pool(scope *s) {
     JSValueConst setting =
         scope_get(s, scope_get(s, modules_get(s, "process"), "env"), "UV_THREADPOOL_SIZE");
     size_t size = ll_pool_size_from(JS_IsUndefined(setting) ? NULL : scope_text(s, setting, NULL));
-    ll_pool *made = ll_pool_create(ll_loop_clock(s->node->loop), page_record(process->page), size);
+    ll_pool *made =
+        ll_pool_create(ll_loop_clock(node_of(s)->loop), page_record(process->page), size);
     if (!atomic_compare_exchange_strong(&process->pool, &pool, made)) {
-        ll_pool_destroy(made, ll_loop_seat(s->node->loop));
+        ll_pool_destroy(made, ll_loop_seat(node_of(s)->loop));
     }
     return process->pool;
 }
@@ -88,7 +89,7 @@ JSValueConst work_run(scope *s, work *self, JSValueConst callback) {
     }
     if (!JS_IsUndefined(callback) && !s->failed) {
         self->callback = JS_DupValue(s->js, callback);
-        ll_pool_submit(find_pool(s), s->node->loop, &self->pooled);
+        ll_pool_submit(find_pool(s), node_of(s)->loop, &self->pooled);
         return JS_UNDEFINED;
     }
     if (!s->failed) {

@@ -1,7 +1,7 @@
 // Work that is done on the thread pool, or, by a function whose name ends in Sync, in place.
 #pragma once
 
-#include "app/model/script/node/core/bytes.h"
+#include "app/model/script/node/modules/bytes.h"
 #include "app/model/script/node/modules/modules.h"
 
 typedef struct work work;

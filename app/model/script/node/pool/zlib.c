@@ -54,8 +54,8 @@ static void end_codec(void *data) {
     }
 }
 
-static const node_class codec_class = {
-    .bound = {.name = "Codec", .size = sizeof(codec), .trace = trace, .finalize = end_codec}};
+static const bind_class codec_class = {
+    .name = "Codec", .size = sizeof(codec), .trace = trace, .finalize = end_codec};
 
 static codec *new_codec(scope *s, int format, JSValueConst options) {
     int level = (int)scope_clamp(s, scope_get(s, options, "level"), -1, Z_BEST_COMPRESSION,
@@ -142,7 +142,7 @@ static JSValueConst take_trip(scope *s, codec *self, JSValueConst callback) {
     trip *next = work_create(s, &trip_kind, self->deflates ? "zlib deflate" : "zlib inflate", 0);
     if (next) {
         next->codec = self;
-        next->work.kept = bind_value(self);
+        scope_store(s, &next->work.kept, value_of(self));
         self->is_busy = true;
     }
     return work_run(s, (work *)next, callback);
@@ -200,7 +200,7 @@ static JSValueConst new_stream(scope *s, int format, JSValueConst options) {
     scope_put(s, hooks, "destroy", define_closure(s, destroy_stream, 0, ARGS(value_of(self))));
     scope_store(s, &self->stream,
                 scope_construct(s, class_constructor(s, &transform_class), ARGS(hooks)));
-    define_unmodelled(s, self->stream, "zlib's stream", "flush params reset close");
+    unmodelled_watch(s, self->stream, "Zlib");
     return self->stream;
 }
 
@@ -253,24 +253,20 @@ static void export_function(scope *s, JSValueConst exports, JSValueConst name, n
     scope_put(s, exports, text, define_name(s, define_closure(s, call, format, NO_ARGS), text));
 }
 
-JSValueConst zlib_module(scope *s) {
-    JSValueConst exports = scope_object(s);
+static JSValueConst build(scope *s) {
+    JSValueConst exports = unmodelled_object(s, "zlib");
     for (int i = 0; i < (int)LL_COUNT(formats); i++) {
         export_function(s, exports, scope_string(s, formats[i].function), convert_later, i);
         export_function(s, exports, scope_format(s, "%sSync", formats[i].function), convert_now, i);
         export_function(s, exports, scope_format(s, "create%s", formats[i].type), create_stream, i);
-        define_unmodelled(s, exports, "zlib", formats[i].type);
     }
-    JSValueConst constants = scope_object(s);
+    JSValueConst constants = unmodelled_object(s, "zlib.constants");
     scope_put(s, constants, "Z_NO_COMPRESSION", number_value(Z_NO_COMPRESSION));
     scope_put(s, constants, "Z_BEST_SPEED", number_value(Z_BEST_SPEED));
     scope_put(s, constants, "Z_BEST_COMPRESSION", number_value(Z_BEST_COMPRESSION));
     scope_put(s, constants, "Z_DEFAULT_COMPRESSION", number_value(Z_DEFAULT_COMPRESSION));
     scope_put(s, exports, "constants", constants);
-    define_unmodelled(
-        s, exports, "zlib",
-        "brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync crc32 "
-        "createBrotliCompress "
-        "createBrotliDecompress zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync");
     return exports;
 }
+
+const node_module zlib_module = {.name = "zlib", .build = build};

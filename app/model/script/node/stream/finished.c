@@ -27,8 +27,7 @@ static void trace(void *data, bind_tracer *tracer) {
     }
 }
 
-static const node_class watch_class = {
-    .bound = {.name = "Watch", .size = sizeof(watch), .trace = trace}};
+static const bind_class watch_class = {.name = "Watch", .size = sizeof(watch), .trace = trace};
 
 static int sides_of(const stream *self) {
     bool is_readable = self->in.exists && !(self->in.is_off && self->out.exists);

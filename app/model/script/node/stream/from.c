@@ -15,8 +15,7 @@ static void trace(void *data, bind_tracer *tracer) {
     bind_trace(tracer, &self->iterator);
 }
 
-static const node_class source_class = {
-    .bound = {.name = "Source", .size = sizeof(source), .trace = trace}};
+static const bind_class source_class = {.name = "Source", .size = sizeof(source), .trace = trace};
 
 static native after_step, after_value;
 

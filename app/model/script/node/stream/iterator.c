@@ -1,4 +1,5 @@
 // `for await` over a readable stream, and toArray().
+#include "app/model/script/node/core/generator.h"
 #include "app/model/script/node/stream/stream.h"
 
 enum { SLOT_STREAM, SLOT_OPTIONS, SLOT_LISTENER, SLOT_OUTCOME }; // the outcome: an error, or null

@@ -29,8 +29,7 @@ static void trace(void *data, bind_tracer *tracer) {
     }
 }
 
-static const node_class link_class = {
-    .bound = {.name = "Pipe", .size = sizeof(pipe_link), .trace = trace}};
+static const bind_class link_class = {.name = "Pipe", .size = sizeof(pipe_link), .trace = trace};
 
 static void listen(scope *s, const stream *source, pipe_link *link, int event, bool on) {
     emitter_listen(s, event <= ON_DATA ? source->owner : link->target,

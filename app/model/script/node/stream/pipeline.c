@@ -22,8 +22,8 @@ static void trace(void *data, bind_tracer *tracer) {
     }
 }
 
-static const node_class pipeline_class = {
-    .bound = {.name = "Pipeline", .size = sizeof(pipeline), .trace = trace}};
+static const bind_class pipeline_class = {
+    .name = "Pipeline", .size = sizeof(pipeline), .trace = trace};
 
 // ---- The end
 
@@ -266,7 +266,7 @@ JSValueConst stream_pipeline(scope *s) {
     scope_store(s, &self->unfinished, scope_array(s, NO_ARGS));
     scope_store(s, &self->cleanups, scope_array(s, NO_ARGS));
     scope_store(s, &self->controller,
-                scope_construct(s, bind_constructor(s->engine, &abort_controller_class), NO_ARGS));
+                scope_construct(s, class_constructor(s, &abort_controller_class), NO_ARGS));
     JSValueConst abort_all = define_closure(s, on_abort, 0, ARGS(value_of(self), signal));
     signal_listen(s, signal, abort_all, true);
     JSValueConst last = JS_UNDEFINED;

@@ -26,8 +26,7 @@ static void trace(void *data, bind_tracer *tracer) {
     }
 }
 
-static const node_class pump_class = {
-    .bound = {.name = "Pump", .size = sizeof(pump), .trace = trace}};
+static const bind_class pump_class = {.name = "Pump", .size = sizeof(pump), .trace = trace};
 
 JSValueConst iterable_opener(scope *s, JSValueConst value, bool *is_async) {
     if (JS_IsString(value)) {

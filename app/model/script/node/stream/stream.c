@@ -98,7 +98,7 @@ stream *stream_init(scope *s, JSValueConst owner, JSValueConst options, int side
             scope_set(s, owner, hooks[i], hook);
         }
     }
-    scope_hide(s, owner, DEFINE_STATE, value_of(self));
+    scope_hide(s, owner, CLASS_STATE, value_of(self));
     emitter_init(s, owner, options);
     JSValueConst signal = expect_signal(s, options);
     if (signal_is_aborted(s, signal)) {
@@ -137,14 +137,6 @@ static JSValueConst construct_transform(scope *s) {
     return JS_UNDEFINED;
 }
 
-static JSValueConst get_flag(scope *s) {
-    return bool_value(*(const bool *)((const char *)s->data + s->magic));
-}
-
-static JSValueConst get_number(scope *s) {
-    return number_value(*(const double *)((const char *)s->data + s->magic));
-}
-
 static JSValueConst get_error(scope *s) {
     const stream *self = s->data;
     return JS_IsUndefined(self->error) ? JS_NULL : self->error;
@@ -180,10 +172,6 @@ static JSValueConst is_aborted(scope *s) {
     bool was_unfinished = s->magic == STREAM_READABLE ? !self->in.is_off && !self->end_emitted
                                                       : !self->out.is_off && !self->finished;
     return bool_value(was_unfinished && stream_has_failed(self));
-}
-
-static JSValueConst get_corked(scope *s) {
-    return number_value(((const stream *)s->data)->corked);
 }
 
 static JSValueConst refuse_pipe(scope *s) {
@@ -260,25 +248,24 @@ static void finalize(void *data) {
     queue_finalize(&self->out.buffer);
 }
 
-#define FLAG(name, field) ACCESSOR(name, get_flag, offsetof(stream, field))
-#define NUMBER(name, field) ACCESSOR(name, get_number, offsetof(stream, field))
-
 #define COMMON_MEMBERS                                                                          \
     METHOD("destroy", stream_destroy), METHOD("_destroy", stream_default_destroy),              \
         METHOD("@@nodejs.rejection", on_rejection), ACCESSOR("destroyed", access_destroyed, 0), \
-        FLAG("closed", closed), ACCESSOR("errored", get_error, 0)
+        FIELD_GETTER("closed", stream, closed), GETTER("errored", get_error)
 
 #define WRITABLE_MEMBERS                                                                          \
     METHOD("write", writable_write), METHOD("end", writable_end),                                 \
         METHOD_AS("cork", writable_cork, true), METHOD_AS("uncork", writable_cork, false),        \
         METHOD("_write", writable_default_write),                                                 \
         ACCESSOR("writable", access_open, STREAM_WRITABLE),                                       \
-        ACCESSOR("writableCorked", get_corked, 0), ACCESSOR("writableNeedDrain", needs_drain, 0), \
-        FLAG("writableEnded", ending), FLAG("writableFinished", finished),                        \
-        FLAG("writableObjectMode", out.object_mode), NUMBER("writableLength", out.length),        \
-        NUMBER("writableHighWaterMark", out.high_water_mark)
+        FIELD_GETTER("writableCorked", stream, corked), GETTER("writableNeedDrain", needs_drain), \
+        FIELD_GETTER("writableEnded", stream, ending),                                            \
+        FIELD_GETTER("writableFinished", stream, finished),                                       \
+        FIELD_GETTER("writableObjectMode", stream, out.object_mode),                              \
+        FIELD_GETTER("writableLength", stream, out.length),                                       \
+        FIELD_GETTER("writableHighWaterMark", stream, out.high_water_mark)
 
-static const member readable_members[] = {
+static const bind_member readable_members[] = {
     COMMON_MEMBERS,
     METHOD_AS("push", readable_push, false),
     METHOD_AS("unshift", readable_push, true),
@@ -289,8 +276,10 @@ static const member readable_members[] = {
     METHOD("pause", readable_pause),
     METHOD("isPaused", is_paused),
     METHOD("on", readable_on),
+    ALIAS("addListener", "on"),
 
     METHOD_AS("removeListener", readable_off, false),
+    ALIAS("off", "removeListener"),
 
     METHOD_AS("removeAllListeners", readable_off, true),
     METHOD("pipe", readable_pipe),
@@ -299,112 +288,114 @@ static const member readable_members[] = {
     METHOD("iterator", readable_iterator),
     METHOD("toArray", readable_to_array),
     ACCESSOR("readable", access_open, STREAM_READABLE),
-    ACCESSOR("readableFlowing", get_flowing, 0),
-    ACCESSOR("readableEncoding", get_encoding, 0),
-    ACCESSOR("readableAborted", is_aborted, STREAM_READABLE),
-    FLAG("readableDidRead", data_emitted),
-    FLAG("readableEnded", end_emitted),
-    FLAG("readableObjectMode", in.object_mode),
-    NUMBER("readableLength", in.length),
-    NUMBER("readableHighWaterMark", in.high_water_mark),
+    GETTER("readableFlowing", get_flowing),
+    GETTER("readableEncoding", get_encoding),
+    GETTER("readableAborted", is_aborted, .magic = STREAM_READABLE),
+    FIELD_GETTER("readableDidRead", stream, data_emitted),
+    FIELD_GETTER("readableEnded", stream, end_emitted),
+    FIELD_GETTER("readableObjectMode", stream, in.object_mode),
+    FIELD_GETTER("readableLength", stream, in.length),
+    FIELD_GETTER("readableHighWaterMark", stream, in.high_water_mark),
     {0},
 };
-static const member readable_statics[] = {METHOD("from", readable_from), {0}};
-static const member writable_members[] = {
+static const bind_member readable_statics[] = {METHOD("from", readable_from), {0}};
+static const bind_member writable_members[] = {
     COMMON_MEMBERS,
     WRITABLE_MEMBERS,
     METHOD("pipe", refuse_pipe),
-    ACCESSOR("writableAborted", is_aborted, STREAM_WRITABLE),
+    GETTER("writableAborted", is_aborted, .magic = STREAM_WRITABLE),
     {0},
 };
-static const member writable_statics[] = {METHOD("@@hasInstance", has_instance), {0}};
-static const member duplex_members[] = {WRITABLE_MEMBERS, {0}};
-static const member transform_members[] = {METHOD("_write", transform_write),
-                                           METHOD("_read", transform_read),
-                                           METHOD("_final", transform_final),
-                                           METHOD_AS("_transform", not_implemented, true),
-                                           {0}};
-static const member pass_through_members[] = {METHOD("_transform", transform_pass), {0}};
+static const bind_member writable_statics[] = {METHOD("@@hasInstance", has_instance), {0}};
+static const bind_member duplex_members[] = {WRITABLE_MEMBERS, {0}};
+static const bind_member transform_members[] = {METHOD("_write", transform_write),
+                                                METHOD("_read", transform_read),
+                                                METHOD("_final", transform_final),
+                                                METHOD_AS("_transform", not_implemented, true),
+                                                {0}};
+static const bind_member pass_through_members[] = {METHOD("_transform", transform_pass), {0}};
 
-const node_class stream_state_class = {
-    .bound = {.name = "StreamState", .size = sizeof(stream), .trace = trace, .finalize = finalize}};
+const bind_class stream_state_class = {
+    .name = "StreamState", .size = sizeof(stream), .trace = trace, .finalize = finalize};
 
-const node_class stream_class = {
-    .bound = {.name = "Stream"}, .parent = &emitter_class, .construct = construct_plain};
+const bind_class stream_class = {.name = "Stream",
+                                 .style = CLASS_FUNCTION,
+                                 .parent = &emitter_class,
+                                 .constructor = construct_plain};
 
-const node_class readable_class = {
-    .bound = {.name = "Readable"},
+const bind_class readable_class = {
+    .name = "Readable",
+    .style = CLASS_FUNCTION,
     .parent = &stream_class,
-    .construct = construct_readable,
+    .constructor = construct_readable,
     .members = readable_members,
     .statics = readable_statics,
     .state = &stream_state_class,
-    .unmodelled =
-        "wrap compose map filter forEach reduce some every find flatMap drop take _readableState=",
 };
 
-const node_class writable_class = {
-    .bound = {.name = "Writable"},
+const bind_class writable_class = {
+    .name = "Writable",
+    .style = CLASS_FUNCTION,
     .parent = &stream_class,
-    .construct = construct_writable,
+    .constructor = construct_writable,
     .members = writable_members,
     .statics = writable_statics,
     .state = &stream_state_class,
-    .unmodelled = "setDefaultEncoding _writableState=",
 };
 
-const node_class duplex_class = {
-    .bound = {.name = "Duplex"},
+const bind_class duplex_class = {
+    .name = "Duplex",
+    .style = CLASS_FUNCTION,
     .parent = &readable_class,
-    .construct = construct_duplex,
+    .constructor = construct_duplex,
     .members = duplex_members,
     .state = &stream_state_class,
-    .unmodelled = "setDefaultEncoding _writableState=",
 };
 
-const node_class transform_class = {
-    .bound = {.name = "Transform"},
+const bind_class transform_class = {
+    .name = "Transform",
+    .style = CLASS_FUNCTION,
     .parent = &duplex_class,
-    .construct = construct_transform,
+    .constructor = construct_transform,
     .members = transform_members,
     .state = &stream_state_class,
 };
 
-const node_class pass_through_class = {
-    .bound = {.name = "PassThrough"},
+const bind_class pass_through_class = {
+    .name = "PassThrough",
+    .style = CLASS_FUNCTION,
     .parent = &transform_class,
-    .construct = construct_transform,
+    .constructor = construct_transform,
     .members = pass_through_members,
     .state = &stream_state_class,
 };
 
-static const member functions[] = {
+static const bind_member functions[] = {
     METHOD("pipeline", stream_pipeline), METHOD("finished", stream_finished), {0}};
-static const member promise_functions[] = {METHOD_AS("pipeline", stream_pipeline, FORM_PROMISE),
-                                           METHOD_AS("finished", stream_finished, FORM_PROMISE),
-                                           {0}};
+static const bind_member promise_functions[] = {
+    METHOD_AS("pipeline", stream_pipeline, FORM_PROMISE),
+    METHOD_AS("finished", stream_finished, FORM_PROMISE),
+    {0}};
 
-JSValueConst stream_module(scope *s) {
-    static const node_class *const classes[] = {&stream_class,    &readable_class,
+static JSValueConst build(scope *s) {
+    static const bind_class *const classes[] = {&stream_class,    &readable_class,
                                                 &writable_class,  &duplex_class,
                                                 &transform_class, &pass_through_class};
     modules_get(s, "events");
     JSValueConst exports = class_constructor(s, &stream_class);
     for (size_t i = 0; i < LL_COUNT(classes); i++) {
-        scope_put(s, exports, classes[i]->bound.name, class_constructor(s, classes[i]));
+        scope_put(s, exports, classes[i]->name, class_constructor(s, classes[i]));
     }
-    JSValueConst promises = scope_object(s);
+    JSValueConst promises = unmodelled_object(s, "stream/promises");
     define_members(s, exports, functions);
     define_members(s, promises, promise_functions);
     scope_put(s, exports, "promises", promises);
-    for (const member *function = functions; function->name; function++) {
+    for (const bind_member *function = functions; function->name; function++) {
         scope_define(s, scope_get(s, exports, function->name), scope_symbol(s, PROMISIFY_CUSTOM),
                      scope_get(s, promises, function->name), JS_PROP_CONFIGURABLE);
     }
-    emitter_add_aliases(s, class_prototype(s, &readable_class));
-    define_unmodelled(
-        s, exports, "stream",
-        "addAbortSignal compose duplexPair isDisturbed isErrored isReadable isWritable "
-        "getDefaultHighWaterMark setDefaultHighWaterMark fromWeb toWeb");
+
     return exports;
 }
+
+const node_module stream_module = {.name = "stream", .build = build, .submodule = "promises"};

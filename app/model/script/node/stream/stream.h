@@ -4,7 +4,8 @@
 // flags and the steps are therefore those of Node's own streams.
 #pragma once
 
-#include "app/model/script/node/core/bytes.h"
+#include "app/model/script/bind/queue.h"
+#include "app/model/script/node/modules/bytes.h"
 #include "app/model/script/node/modules/events.h"
 
 typedef enum { FLOW_UNDECIDED, FLOW_PAUSED, FLOW_FLOWING } flow_state;
@@ -71,7 +72,7 @@ typedef struct {
     JSValue transform_callback; // held back until the readable side is read
 } stream;
 
-extern const node_class stream_state_class, stream_class, readable_class, writable_class,
+extern const bind_class stream_state_class, stream_class, readable_class, writable_class,
     duplex_class, transform_class, pass_through_class;
 
 enum { STREAM_READABLE = 1, STREAM_WRITABLE = 2 };

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
-#include "app/model/script/node/core/bytes.h"
+#include "app/model/script/node/modules/bytes.h"
 #include "app/model/script/node/threads/threads.h"
 
 struct waiter {
@@ -44,7 +44,7 @@ static waiter **link_to(node_process *process, const waiter *wanted) {
 }
 
 static JSValueConst wait_at(scope *s) {
-    node_process *process = s->node->process;
+    node_process *process = node_of(s)->process;
     _Atomic int32_t *element = find_element(s);
     int32_t expected = 0;
     s->failed = s->failed || JS_ToInt32(s->js, &expected, scope_argument(s, 2)) < 0;
@@ -52,7 +52,7 @@ static JSValueConst wait_at(scope *s) {
     if (!element || s->failed) {
         return JS_UNDEFINED;
     }
-    ll_loop *loop = s->node->loop;
+    ll_loop *loop = node_of(s)->loop;
     ll_time deadline =
         timeout < 1e12 ? ll_loop_now(loop) + ll_time_from_ms(fmax(timeout, 0)) : LL_NEVER;
     if (deadline == LL_NEVER && process->workers == 0 && *element == expected) {
@@ -88,7 +88,7 @@ ll_time atomics_time_asleep(node_process *process, ll_time now) {
 }
 
 static JSValueConst notify_at(scope *s) {
-    node_process *process = s->node->process;
+    node_process *process = node_of(s)->process;
     const void *element = (const void *)find_element(s);
     double most = scope_clamp(s, scope_argument(s, 2), 0, INFINITY, INFINITY);
     double woken = 0;
@@ -109,5 +109,5 @@ void atomics_install(scope *s) {
     scope_hide(s, atomics, "wait", define_name(s, define_closure(s, wait_at, 0, NO_ARGS), "wait"));
     scope_hide(s, atomics, "notify",
                define_name(s, define_closure(s, notify_at, 0, NO_ARGS), "notify"));
-    define_unmodelled(s, atomics, "Atomics", "waitAsync");
+    unmodelled_watch(s, atomics, "Atomics");
 }

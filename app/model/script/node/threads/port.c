@@ -205,18 +205,19 @@ JSValueConst port_open(scope *s, channel_end *end) {
         return JS_UNDEFINED;
     }
     self->target.hooks = &hooks;
-    self->node = s->node;
+    self->node = node_of(s);
     self->end = end;
-    self->previous = s->node->last_port;
+    self->previous = node_of(s)->last_port;
     if (self->previous) {
         self->previous->next = self;
     } else {
-        s->node->first_port = self;
+        node_of(s)->first_port = self;
     }
-    s->node->last_port = self;
+    node_of(s)->last_port = self;
     watch_end(self);
     scope_store(s, &self->wrappers, scope_array(s, NO_ARGS));
-    return bind_value(self);
+    JS_DupValue(s->js, value_of(self)); // for the list
+    return value_of(self);
 }
 
 // An array of what postMessage() is to transfer: an iterable, or an object with one as `transfer`.
@@ -235,8 +236,7 @@ static JSValueConst transfer_list(scope *s, JSValueConst given) {
     JSValueConst list =
         scope_call(s, engine_builtin(s->engine, BUILTIN_ARRAY_FROM), JS_UNDEFINED, ARGS(given));
     if (scope_truth(s, scope_invoke(s, list, "includes", ARGS(s->self)))) {
-        scope_hold(s,
-                   bind_throw(s->engine, "DataCloneError", "Transfer list contains source port"));
+        idl_throw_dom(s, "DataCloneError", "Transfer list contains source port");
     }
     return list;
 }
@@ -255,8 +255,8 @@ static JSValueConst post_message(scope *s) {
     } else if (written) {
         message_free(written);
     }
-    if (s->node->worker) {
-        ll_loop_charge(s->node->loop, CROSSING_COST);
+    if (node_of(s)->worker) {
+        ll_loop_charge(node_of(s)->loop, CROSSING_COST);
     }
     return self->end ? JS_TRUE : JS_UNDEFINED;
 }
@@ -360,10 +360,9 @@ static void trace(void *data, bind_tracer *tracer) {
 
 static const clone_hooks transfer = {
     .detach = detach, .is_detached = is_detached, .unpack = unpack, .discard = discard};
-static const bind_member handlers[] = {
-    EVENT_HANDLER("onmessage"), EVENT_HANDLER("onmessageerror"), {0}};
-
-static const member members[] = {
+static const bind_member members[] = {
+    EVENT_HANDLER("onmessage"),
+    EVENT_HANDLER("onmessageerror"),
     METHOD("postMessage", post_message),
     METHOD("start", start_port),
     METHOD("close", close_method),
@@ -380,15 +379,15 @@ static const member members[] = {
     {0},
 };
 
-const node_class port_class = {
-    .bound = {.name = "MessagePort",
-              .parent = &event_target_class,
-              .size = sizeof(port),
-              .members = handlers,
-              .trace = trace,
-              .clone = &transfer},
+const bind_class port_class = {
+    .name = "MessagePort",
+    .parent = &event_target_class,
+    .size = sizeof(port),
+
+    .trace = trace,
+    .clone = &transfer,
+    .style = CLASS_SYNTAX,
     .members = members,
-    .unmodelled = "emit eventNames getMaxListeners setMaxListeners",
 };
 
 static JSValueConst construct_channel(scope *s) {
@@ -400,5 +399,7 @@ static JSValueConst construct_channel(scope *s) {
     return JS_UNDEFINED;
 }
 
-const node_class channel_class = {.bound = {.name = "MessageChannel"},
-                                  .construct = construct_channel};
+const bind_class channel_class = {.name = "MessageChannel",
+                                  .style = CLASS_SYNTAX,
+                                  .size = sizeof(bind_object),
+                                  .constructor = construct_channel};

@@ -115,14 +115,14 @@ static void emit_event(ll_loop *loop, ll_job *job) {
 }
 
 void worker_announce(scope *s) {
-    send_notice(new_notice(s->node->worker, s->engine, "worker online", emit_event, 0));
+    send_notice(new_notice(node_of(s)->worker, s->engine, "worker online", emit_event, 0));
 }
 
 void worker_report_error(scope *s, JSValueConst error) {
-    send_all_held(s->node->worker);
+    send_all_held(node_of(s)->worker);
     message *written = thrown_write(s, error);
     if (written) {
-        notice *report = new_notice(s->node->worker, s->engine, "worker error", emit_event, 0);
+        notice *report = new_notice(node_of(s)->worker, s->engine, "worker error", emit_event, 0);
         report->error = written;
         send_notice(report);
     }
@@ -210,7 +210,7 @@ static void release_ended(ll_job *job) {
 
 worker_thread *worker_spawn(scope *s, JSValueConst object, script_source *source, message *data,
                             channel_end *end) {
-    node *parent = s->node;
+    node *parent = node_of(s);
     ll_record *record = page_record(parent->process->page);
     worker_thread *self = ll_alloc(1, sizeof(*self));
     *self = (worker_thread){

@@ -1,4 +1,4 @@
-// Ports and workers: what the rest of Node's bindings see of them, and they of each other.
+// Threads: the life and end of each, workers, and the ports between them.
 #pragma once
 
 #include "app/model/script/common/channel.h"
@@ -12,9 +12,33 @@ static inline void node_hold_loop(node *self, bool holds) {
     }
 }
 
+// ---- life.c
+
+// On the thread that will run it. Queues the script as the loop's first task.
+node *node_create(node_process *process, ll_loop *loop, const script_source *source,
+                  worker_thread *worker, engine *parent);
+// On the same thread, once the loop has quit.
+void node_destroy(node *self);
+// To standard output or error; a worker's goes by way of its parent.
+void node_write(engine *engine, ll_log_level level, const char *text, size_t length);
+
+// ---- ending.c: uncaught errors, rejections and the exit
+
+void ending_uncaught(engine *engine, JSValueConst error);
+// Takes the scope's exception, if it has one, and throws it again from a tick.
+void ending_throw_from_tick(scope *s);
+JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst self, int count,
+                             JSValueConst *arguments);
+void ending_rejections(engine *engine);
+void ending_rejection_handled(engine *engine, JSValueConst promise);
+void ending_before_exit(void *context);
+void ending_loop_is_done(void *context);
+// process.exit(), once the code is set.
+JSValueConst ending_exit(scope *s);
+
 // ---- port.c
 
-extern const node_class port_class, channel_class;
+extern const bind_class port_class, channel_class;
 
 // A MessagePort that takes the end over.
 JSValueConst port_open(scope *s, channel_end *end);

@@ -12,7 +12,7 @@ typedef struct {
     JSValue port;
 } worker;
 
-static const node_class worker_class;
+static const bind_class worker_class;
 
 void worker_emit(scope *s, JSValueConst object, const char *event, JSValueConst value) {
     worker *self = class_data(s, object, &worker_class);
@@ -34,7 +34,7 @@ void worker_emit(scope *s, JSValueConst object, const char *event, JSValueConst 
 }
 
 void worker_forget_thread(engine *engine, JSValueConst object) {
-    worker *self = bind_data(engine, object, &worker_class.bound);
+    worker *self = bind_data(engine, object, &worker_class);
     self->thread = NULL;
 }
 
@@ -84,7 +84,7 @@ static JSValueConst gather_given(scope *s, JSValueConst options) {
 }
 
 JSValueConst worker_given(scope *s, const char *name) {
-    worker_thread *thread = s->node->worker;
+    worker_thread *thread = node_of(s)->worker;
     JSValue *given = engine_slot(s->engine, &worker_class.construct);
     if (thread && thread->end && !s->failed) {
         channel_end *end = thread->end;
@@ -116,9 +116,9 @@ static script_source *load_source(scope *s, JSValueConst given, bool is_code) {
         return NULL;
     }
     char *problem = NULL;
-    script_source *source = is_code
-                                ? script_from_text("[worker eval]", text, length, &problem)
-                                : files_load_script(s->node->process->source, NULL, text, &problem);
+    script_source *source =
+        is_code ? script_from_text("[worker eval]", text, length, &problem)
+                : files_load_script(node_of(s)->process->source, NULL, text, &problem);
     if (source) {
         engine_detect_module(s->engine, source);
     } else if (is_code) {
@@ -197,26 +197,27 @@ static void trace(void *data, bind_tracer *tracer) {
     bind_trace(tracer, &((worker *)data)->port);
 }
 
-static const member members[] = {
+static const bind_member members[] = {
     METHOD("postMessage", post_message), METHOD("terminate", terminate),
     METHOD_AS("ref", change_ref, true),  METHOD_AS("unref", change_ref, false),
     ACCESSOR("threadId", thread_id, 0),  {0},
 };
 
-static const node_class worker_class = {
-    .bound = {.name = "Worker", .size = sizeof(worker), .trace = trace},
+static const bind_class worker_class = {
+    .name = "Worker",
+    .size = sizeof(worker),
+    .trace = trace,
+    .style = CLASS_SYNTAX,
     .parent = &emitter_class,
-    .construct = construct,
+    .constructor = construct,
     .members = members,
-    .unmodelled = "getHeapSnapshot getHeapStatistics cpuUsage performance= stdin= stdout= stderr= "
-                  "resourceLimits=",
 };
 
-static const member functions[] = {METHOD("receiveMessageOnPort", port_receive), {0}};
+static const bind_member functions[] = {METHOD("receiveMessageOnPort", port_receive), {0}};
 
-JSValueConst worker_threads_module(scope *s) {
-    worker_thread *thread = s->node->worker;
-    JSValueConst exports = scope_object(s);
+static JSValueConst build(scope *s) {
+    worker_thread *thread = node_of(s)->worker;
+    JSValueConst exports = unmodelled_object(s, "worker_threads");
     scope_put(s, exports, "isMainThread", bool_value(!thread));
     scope_put(s, exports, "threadId", number_value(thread ? thread->id : 0));
     scope_put(s, exports, "parentPort", worker_given(s, "parentPort"));
@@ -225,10 +226,7 @@ JSValueConst worker_threads_module(scope *s) {
     scope_put(s, exports, "MessagePort", class_constructor(s, &port_class));
     scope_put(s, exports, "MessageChannel", class_constructor(s, &channel_class));
     define_members(s, exports, functions);
-    define_unmodelled(
-        s, exports, "worker_threads",
-        "BroadcastChannel getEnvironmentData setEnvironmentData markAsUncloneable "
-        "markAsUntransferable "
-        "moveMessagePortToContext postMessageToThread resourceLimits= locks= SHARE_ENV=");
     return exports;
 }
+
+const node_module worker_threads_module = {.name = "worker_threads", .build = build};

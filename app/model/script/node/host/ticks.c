@@ -1,20 +1,20 @@
 // process.nextTick(), and the ticks that Node's own modules queue.
 #include "app/model/script/bind/callback.h"
-#include "app/model/script/node/modules/modules.h"
+#include "app/model/script/node/host/node.h"
 
 enum { MOST_TICKS = 8000000 };
 
 void tick_queue(scope *s, JSValueConst function, int count, JSValueConst *arguments) {
-    if (++s->node->ticks == MOST_TICKS && page_is_unattended(s->node->process->page)) {
+    if (++node_of(s)->ticks == MOST_TICKS && page_is_unattended(node_of(s)->process->page)) {
         engine_exceed(s->engine, "it looks like an endless chain of process.nextTick (the limit is "
                                  "8 million ticks; --for lifts it)");
     }
-    if (expect_function(s, function, "callback") && !s->node->is_exiting) {
+    if (expect_function(s, function, "callback") && !node_of(s)->is_exiting) {
         callback *made = callback_create(s->engine, sizeof(callback), "process.nextTick", function,
                                          count, arguments);
         s->failed = !made;
         if (made) {
-            ll_node_next_tick(s->node->loop, &made->job);
+            ll_node_next_tick(node_of(s)->loop, &made->job);
         }
     }
 }

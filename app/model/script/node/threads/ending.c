@@ -6,7 +6,7 @@ enum { EXIT_UNCAUGHT = 1, EXIT_HANDLER_THREW = 7, EXIT_UNSETTLED_AWAIT = 13 };
 
 static int exit_code(scope *s) {
     int32_t code = 0;
-    JS_ToInt32(s->js, &code, s->node->exit_code); // the setter lets in only integers
+    JS_ToInt32(s->js, &code, node_of(s)->exit_code); // the setter lets in only integers
     return code;
 }
 
@@ -20,8 +20,8 @@ static void quit(node *self, int code) {
 }
 
 static void emit_exit(scope *s) {
-    if (!s->node->is_exiting) {
-        s->node->is_exiting = true;
+    if (!node_of(s)->is_exiting) {
+        node_of(s)->is_exiting = true;
         process_emit(s, "exit", ARGS(number_value(exit_code(s))));
     }
 }
@@ -29,19 +29,19 @@ static void emit_exit(scope *s) {
 JSValueConst ending_exit(scope *s) {
     emit_exit(s);
     if (!s->failed) {
-        quit(s->node, exit_code(s));
+        quit(node_of(s), exit_code(s));
         scope_goes_on(s);
     }
     return JS_UNDEFINED;
 }
 
 static void die_of(scope *s, JSValueConst error, const char *prefix, int code) {
-    if (s->node->worker) {
+    if (node_of(s)->worker) {
         worker_report_error(s, error);
     } else {
         engine_print_error(s->engine, prefix, error);
     }
-    quit(s->node, code);
+    quit(node_of(s), code);
 }
 
 static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejection) {
@@ -53,17 +53,17 @@ static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejectio
     process_emit(&s, "uncaughtExceptionMonitor", ARGS(error, origin));
     bool is_handled = process_emit(&s, "uncaughtException", ARGS(error, origin));
     if (scope_catch(&s, &second)) {
-        die_of(&s, second, "Uncaught", s.node->worker ? EXIT_UNCAUGHT : EXIT_HANDLER_THREW);
+        die_of(&s, second, "Uncaught", node_of(&s)->worker ? EXIT_UNCAUGHT : EXIT_HANDLER_THREW);
     } else if (is_handled) {
         // Node turns the loop once more, for the ticks that the error may have left behind.
         timer_start(&s, TIMER_IMMEDIATE, define_closure(&s, return_self, 0, NO_ARGS), JS_UNDEFINED,
                     NO_ARGS);
         if (!is_rejection) {
-            ll_node_threw(s.node->loop);
+            ll_node_threw(node_of(&s)->loop);
         }
     } else if (!s.failed) {
-        if (!s.node->is_exiting || JS_IsUndefined(s.node->exit_code)) {
-            scope_store(&s, &s.node->exit_code, number_value(EXIT_UNCAUGHT));
+        if (!node_of(&s)->is_exiting || JS_IsUndefined(node_of(&s)->exit_code)) {
+            scope_store(&s, &node_of(&s)->exit_code, number_value(EXIT_UNCAUGHT));
         }
         emit_exit(&s);
         scope_catch(&s, &second);
@@ -139,7 +139,7 @@ void ending_rejections(engine *engine) {
     scope s;
     scope_begin(&s, engine);
     uint64_t last = engine_last_rejection(engine);
-    JSValueConst handled = scope_take(&s, &s.node->handled_late);
+    JSValueConst handled = scope_take(&s, &node_of(&s)->handled_late);
     for (uint32_t i = 0; i < scope_length(&s, handled); i++) {
         if (!process_emit(&s, "rejectionHandled", ARGS(scope_at(&s, handled, i)))) {
             process_warn(&s, "PromiseRejectionHandledWarning",

@@ -1,5 +1,4 @@
-#include "app/model/script/node/node.h"
-
+// A thread of Node from start to end: its engine, its hooks into the loop, and its script.
 #include <stdlib.h>
 
 #include "app/base/source.h"
@@ -31,7 +30,7 @@ void node_write(engine *engine, ll_log_level level, const char *text, size_t len
 static void write_console(engine *engine, ll_log_level level, const char *text, size_t length) {
     scope s;
     scope_begin(&s, engine);
-    JSValueConst output = s.node->streams[level != LL_LOG_OUTPUT];
+    JSValueConst output = node_of(&s)->streams[level != LL_LOG_OUTPUT];
     if (JS_IsObject(output) && scope_has_own(&s, output, scope_string(&s, "write"))) {
         scope_invoke(&s, output, "write",
                      ARGS(scope_hold(&s, JS_NewStringLen(s.js, text, length))));
@@ -140,7 +139,7 @@ node *node_create(node_process *process, ll_loop *loop, const script_source *sou
     scope_begin(&s, self->engine);
     scope_store(&s, &self->modules, scope_dictionary(&s));
     scope_store(&s, &self->files, scope_dictionary(&s));
-    modules_install_globals(&s);
+    process->install_globals(&s);
     atomics_install(&s);
     scope_end(&s);
     ll_node_set_hooks(loop,
@@ -167,27 +166,6 @@ void node_destroy(node *self) {
     for (size_t i = 0; i < LL_COUNT(held); i++) {
         JS_FreeValue(engine_js(self->engine), held[i]);
     }
-    names_clear(&self->names, engine_js(self->engine));
     engine_destroy(self->engine);
     free(self);
 }
-
-static void *start(page *page, const void *config) {
-    node_process *process = ll_alloc(1, sizeof(*process));
-    process->page = page;
-    process->source = config;
-    pthread_mutex_init(&process->lock, NULL);
-    return node_create(process, page_loop(page), config, NULL, NULL);
-}
-
-static void destroy(void *self) {
-    node_process *process = ((node *)self)->process;
-    node_destroy(self);
-    if (process->pool) {
-        ll_pool_destroy(process->pool, ll_loop_seat(page_loop(process->page)));
-    }
-    pthread_mutex_destroy(&process->lock);
-    free(process);
-}
-
-const page_content node_content = {.policy = &ll_node_policy, .start = start, .destroy = destroy};

@@ -1,4 +1,4 @@
-#include "app/model/script/node/core/bytes.h"
+#include "app/model/script/node/modules/bytes.h"
 
 #include <ctype.h>
 #include <openssl/evp.h>

@@ -1,6 +1,7 @@
 // process. It tells nothing of the real machine: its environment is empty, and its ids are fixed.
 #include <math.h>
 
+#include "app/model/script/node/process/environment.h"
 #include "app/model/script/node/stream/stream.h"
 #include "app/model/script/node/threads/threads.h"
 
@@ -8,51 +9,6 @@ enum { PROCESS_ID = 4242 };
 
 // Where process.hrtime() stands when the page starts, as on a machine that has been up a while.
 #define BOOT_TIME (1000 * LL_SECOND)
-
-bool process_emit(scope *s, const char *event, int count, JSValueConst *arguments) {
-    JSValueConst process = s->node->process_object;
-    return JS_IsObject(process) && emitter_emit(s, process, event, count, arguments);
-}
-
-static JSValueConst emit_warning_now(scope *s) {
-    process_emit(s, "warning", ARGS(s->captured[0]));
-    return JS_UNDEFINED;
-}
-
-static JSValueConst queue_warning(scope *s, JSValueConst name, JSValueConst warning) {
-    modules_get(s, "process");
-    if (JS_IsString(warning)) {
-        warning = make_error(s, PLAIN_ERROR, NULL, warning);
-        scope_hide(s, warning, "name", JS_IsString(name) ? name : scope_string(s, "Warning"));
-    }
-    tick_later(s, emit_warning_now, 0, ARGS(warning));
-    return warning;
-}
-
-JSValueConst process_warn(scope *s, const char *name, JSValueConst message) {
-    return queue_warning(s, scope_string(s, name), message);
-}
-
-static JSValueConst emit_warning(scope *s) {
-    JSValueConst type = scope_argument(s, 1);
-    JSValueConst code = JS_IsObject(type) ? scope_get(s, type, "code") : scope_argument(s, 2);
-    if (!JS_IsString(scope_argument(s, 0)) && scope_kind(s, scope_argument(s, 0)) != KIND_ERROR) {
-        throw_type_error(s, "warning", "of type string or an instance of Error",
-                         scope_argument(s, 0));
-    }
-    if (!JS_IsUndefined(type) && !JS_IsObject(type)) {
-        expect_string(s, type, "type");
-    }
-    JSValueConst warning = queue_warning(s, JS_IsObject(type) ? scope_get(s, type, "type") : type,
-                                         scope_argument(s, 0));
-    if (JS_IsString(code)) {
-        scope_set(s, warning, "code", code);
-    }
-    if (JS_IsString(scope_get(s, type, "detail"))) {
-        scope_set(s, warning, "detail", scope_get(s, type, "detail"));
-    }
-    return JS_UNDEFINED;
-}
 
 static JSValueConst print_warning(scope *s) {
     size_t length = 0;
@@ -79,9 +35,9 @@ static JSValueConst access_exit_code(scope *s) {
         code = is_nullish(code)
                    ? JS_UNDEFINED
                    : number_value(expect_integer(s, code, "code", INT32_MIN, INT32_MAX));
-        s->node->exit_code = s->failed ? s->node->exit_code : code;
+        node_of(s)->exit_code = s->failed ? node_of(s)->exit_code : code;
     }
-    return s->node->exit_code;
+    return node_of(s)->exit_code;
 }
 
 static JSValueConst exit_process(scope *s) {
@@ -132,9 +88,9 @@ static double earlier_usage(scope *s, const char *name) {
 
 // The time that all the process's threads have spent in tasks, less what they slept of it.
 static JSValueConst cpu_usage(scope *s) {
-    ll_record *record = page_record(s->node->process->page);
+    ll_record *record = page_record(node_of(s)->process->page);
     ll_time now = engine_read_clock(s->engine);
-    ll_time busy = -atomics_time_asleep(s->node->process, now);
+    ll_time busy = -atomics_time_asleep(node_of(s)->process, now);
     ll_track *track = NULL;
     for (size_t i = 0; (track = ll_record_track(record, i)); i++) {
         busy += ll_track_busy(track, now);
@@ -147,7 +103,7 @@ static JSValueConst cpu_usage(scope *s) {
 }
 
 static JSValueConst is_exiting(scope *s) {
-    return bool_value(s->node->is_exiting);
+    return bool_value(node_of(s)->is_exiting);
 }
 
 // QuickJS's own figures, which are smaller than V8's. With a true magic it is rss().
@@ -196,16 +152,17 @@ static JSValueConst make_stream(scope *s) {
     JSValueConst output = scope_construct(s, class_constructor(s, &writable_class), ARGS(options));
     scope_put(s, output, "fd", number_value(s->magic == LL_LOG_OUTPUT ? 1 : 2));
     scope_put(s, output, "_isStdio", JS_TRUE);
-    scope_store(s, &s->node->streams[s->magic != LL_LOG_OUTPUT], output);
+    unmodelled_watch(s, output, "process.stdout");
+    scope_store(s, &node_of(s)->streams[s->magic != LL_LOG_OUTPUT], output);
     return output;
 }
 
-static const member members[] = {
-    METHOD("nextTick", next_tick),
+static const bind_member members[] = {
+    METHOD("nextTick", next_tick, .length = 1),
     METHOD("exit", exit_process),
     ACCESSOR("_exiting", is_exiting, 0),
     ACCESSOR("exitCode", access_exit_code, 0),
-    METHOD("emitWarning", emit_warning),
+    METHOD("emitWarning", process_emit_warning),
     METHOD_AS("hrtime", high_resolution_time, false),
     METHOD("uptime", uptime),
     METHOD("cpuUsage", cpu_usage),
@@ -215,17 +172,18 @@ static const member members[] = {
     METHOD("getBuiltinModule", get_builtin_module),
     {0},
 };
-static const member hrtime_members[] = {METHOD_AS("bigint", high_resolution_time, true), {0}};
-static const member memory_members[] = {METHOD_AS("rss", memory_usage, true), {0}};
+static const bind_member hrtime_members[] = {METHOD_AS("bigint", high_resolution_time, true), {0}};
+static const bind_member memory_members[] = {METHOD_AS("rss", memory_usage, true), {0}};
 
-static const node_class process_class = {.bound = {.name = "process"}, .parent = &emitter_class};
+static const bind_class process_class = {
+    .name = "process", .style = CLASS_FUNCTION, .parent = &emitter_class};
 
 static JSValueConst make_arguments(scope *s) {
-    const script_source *source = s->node->source;
+    const script_source *source = node_of(s)->source;
     JSValueConst file = scope_string(s, source->path ? source->path : source->name);
     JSValueConst first = scope_array(s, ARGS(scope_string(s, "node"), file));
-    return s->node->worker ? scope_invoke(s, first, "concat", ARGS(worker_given(s, "argv")))
-                           : first;
+    return node_of(s)->worker ? scope_invoke(s, first, "concat", ARGS(worker_given(s, "argv")))
+                              : first;
 }
 
 static void add_facts(scope *s, JSValueConst process) {
@@ -235,7 +193,7 @@ static void add_facts(scope *s, JSValueConst process) {
     for (size_t i = 0; i < LL_COUNT(facts); i++) {
         scope_put(s, process, facts[i][0], scope_string(s, facts[i][1]));
     }
-    JSValueConst versions = scope_object(s);
+    JSValueConst versions = unmodelled_object(s, "process.versions");
     JSValueConst release = scope_object(s);
     scope_put(s, versions, "node", scope_string(s, "24.16.0"));
     scope_put(s, versions, "uv", scope_string(s, "1.52.1"));
@@ -248,7 +206,7 @@ static void add_facts(scope *s, JSValueConst process) {
     scope_put(s, process, "execArgv", scope_array(s, NO_ARGS));
 }
 
-JSValueConst process_module(scope *s) {
+static JSValueConst build(scope *s) {
     modules_get(s, "events");
     JSValueConst process = class_instance(s, &process_class);
     emitter_init(s, process, JS_UNDEFINED);
@@ -259,11 +217,9 @@ JSValueConst process_module(scope *s) {
     define_members(s, scope_get(s, process, "memoryUsage"), memory_members);
     define_lazily(s, process, "stdout", make_stream, LL_LOG_OUTPUT);
     define_lazily(s, process, "stderr", make_stream, LL_LOG_ERROR);
-    define_unmodelled(
-        s, process, "process",
-        "abort binding chdir dlopen getuid kill loadEnvFile resourceUsage umask "
-        "setUncaughtExceptionCaptureCallback _getActiveHandles _getActiveRequests stdin= report=");
     emitter_listen(s, process, "on", "warning", define_closure(s, print_warning, 0, NO_ARGS));
-    scope_store(s, &s->node->process_object, process);
+    scope_store(s, &node_of(s)->process_object, process);
     return process;
 }
+
+const node_module process_module = {.name = "process", .build = build};

@@ -1,7 +1,7 @@
 // Bytes, and the encodings that turn them into text and back.
 #pragma once
 
-#include "app/model/script/node/core/define.h"
+#include "app/model/script/bind/bind.h"
 
 typedef enum {
     ENCODING_NONE, // bytes stay bytes; where text is needed, UTF-8
@@ -31,7 +31,7 @@ bool bytes_are(const scope *s, JSValueConst value);
 bytes bytes_of(scope *s, JSValueConst value, encoding kind, const char *name);
 JSValueConst bytes_to_string(scope *s, bytes from, encoding kind);
 
-extern const node_class buffer_class;
+extern const bind_class buffer_class;
 // A Buffer of zeros. `room` may be NULL, and is empty if the scope has failed.
 JSValueConst buffer_allocate(scope *s, size_t length, bytes *room);
 JSValueConst buffer_copy_of(scope *s, const void *data, size_t length);

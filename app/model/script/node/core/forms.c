@@ -1,4 +1,4 @@
-#include "app/model/script/node/core/promise.h"
+#include "app/model/script/node/core/forms.h"
 
 #include "app/model/script/node/core/errors.h"
 

@@ -1,7 +1,0 @@
-script_sources += files(
-  'bytes.c',
-  'define.c',
-  'errors.c',
-  'generator.c',
-  'promise.c',
-)

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "app/model/script/bind/queue.h"

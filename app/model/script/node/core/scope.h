@@ -1,5 +1,0 @@
-#pragma once
-
-#include "app/model/script/bind/bind.h"
-
-typedef struct node node;

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "app/model/script/bind/bind.h"
+
+// A new process.env.
+JSValueConst process_environment(scope *s);
