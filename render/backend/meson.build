@@ -8,7 +8,6 @@ render_sources += files(
   'resample.c',
   'shape.c',
   'svg.c',
-  'text/cluster.c',
   'text/line.c',
   'text/memo.c',
   'text/typeface.c',

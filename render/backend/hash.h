@@ -1,3 +1,0 @@
-#pragma once
-
-#include "render/draw/hash.h"
