@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Unchanged pages in real Chromium, in a real window, driven as a speaker would. With $SHOTS set to
+# a folder, it saves the screen there along the way.
+# shellcheck source=tests/expect.sh
+source "$(dirname "$0")/../expect.sh"
+# shellcheck source=tests/real/browser.sh
+source "$tests/real/browser.sh"
+needs_browser
+# shellcheck source=tests/window/display.sh
+source "$tests/window/display.sh"
+
+said() {
+  grep -qF -- "$1" "${2:-out.txt}"
+}
+
+shoot() {
+  if [ -n "${SHOTS:-}" ]; then sleep "${2:-0}" && convert xwd:Xvfb_screen0 "$SHOTS/$1.png"; fi
+}
+
+# X Y WIDTH HEIGHT, in the page: whether any of some rows of it moves.
+part_moves() {
+  local y
+  for y in $(seq "$2" 12 $(($2 + $4))); do row $((top + y)) $((left + $1)) "$3"; done >rows.txt
+  sleep 0.25
+  for y in $(seq "$2" 12 $(($2 + $4))); do row $((top + y)) $((left + $1)) "$3"; done | cmp -s - rows.txt && return 1
+  return 0
+}
+
+part_stands() {
+  ! part_moves "$@" && ! part_moves "$@"
+}
+
+click_at() {
+  xdotool mousemove $((left + $1)) $((top + $2)) click 1
+}
+
+# A canvas game of modules and a worker takes the mouse, the wheel and keys.
+open_window --engine real game/index.html
+eventually said 'ready 40'
+xdotool mousemove 200 200 click 1 click 5 key Left
+eventually said 'key ArrowLeft ArrowLeft 37'
+eventually said 'wheel down'
+read -r _ x y < <(grep click out.txt)
+left=$((200 - x)) top=$((200 - y))
+shoot game 1
+
+# Saving a module of a frozen page starts it anew.
+xdotool key l
+shoot game-frozen 0.7
+echo 'console.log("saved");' >>game/physics.js
+eventually said saved
+close_window
+
+# In a freeze only the CSS spinner turns, and a click waits for its end.
+open_window --engine real spinner.html --stats stats.json
+eventually said ready
+spinner=(24 30 96 84) script=(392 30 96 84)
+eventually part_moves "${script[@]}"
+xdotool key l
+eventually part_stands "${script[@]}"
+eventually part_moves "${spinner[@]}"
+click_at 100 205
+shoot spinner-frozen 0.2
+said saved && fail "a frozen page took a click"
+xdotool key Escape
+eventually said saved
+eventually part_moves "${script[@]}"
+xdotool key space
+eventually part_stands "${spinner[@]}"
+shoot spinner-paused 2
+close_window
+holds stats.json '.work[0].how == "spin" and any(.long_tasks[]; .function == "saveToDatabase")'
+
+if has_react; then
+  open_window --engine real react.html
+  eventually said ready
+  click_at 60 28
+  shoot react-focused 1
+  sleep 0.5
+  xdotool type a
+  eventually said 'list "a"'
+  shoot react-blocking 0.3
+  close_window
+fi
+
+# Dialogs, links, a page that is not there, a crash of the browser, and starting anew.
+cat >first.html <<'END'
+<a href="second.html" target="_blank" style="position: fixed; inset: 0" onclick="console.log('got', prompt('Name?', 'Ad'))"></a>
+<script>console.log('first');</script>
+END
+echo '<a href="third.html" style="position: fixed; inset: 0"></a><script>console.log("second");</script>' >second.html
+open_window --engine real first.html
+eventually said first
+follow_link() { click_at 20 20 && sleep 0.5 && said "$@"; }
+eventually follow_link 'Name?'
+xdotool type a1
+shoot prompt 0.3
+xdotool key Return
+eventually said 'got Ada1'
+eventually said second
+eventually follow_link 'cannot load third.html' err.txt
+shoot missing 0.5
+kill -KILL "$(pgrep -P "$pid" -f -- --remote-debugging-pipe)"
+eventually said 'the browser was killed' err.txt
+shoot killed 0.3
+xdotool key BackSpace
+started_anew() { [ "$(grep -c first out.txt)" -eq 2 ]; }
+eventually started_anew
+close_window
+expect_all_gone
