@@ -19,6 +19,7 @@ struct tab_work {
     workload going[TAB_MOST_WORKS];
     size_t count;
     uint64_t injected;
+    uint64_t in_worker; // the id of the last that began there
     ll_time last_start;
     bool is_stopping;       // until the page has heard of it
     bool is_terminating;    // until that is answered
@@ -31,7 +32,28 @@ tab_work *workload_create(void) {
     return ll_alloc(1, sizeof(tab_work));
 }
 
+// The live record has this one worker. The trace brings the page's own.
+static ll_track *worker_track(tab *self) {
+    ll_track *track = NULL;
+    for (size_t i = 0; (track = ll_record_track(self->record, i)); i++) {
+        if (strcmp(ll_track_name(track), "Worker") == 0) {
+            return track;
+        }
+    }
+    return ll_record_open_track(self->record, LL_TRACK_WORKER, "Worker");
+}
+
+static void end_worker_task(tab *self, ll_time at) {
+    ll_span open[LL_TRACK_DEPTH];
+    if (ll_track_open_spans(worker_track(self), at, open) > 0) {
+        ll_track_end(worker_track(self), at);
+    }
+}
+
 static void finish(tab *self, workload *work, ll_time at, bool stopped) {
+    if (work->way == WAY_WORKER && work->id == self->work->in_worker) {
+        end_worker_task(self, at);
+    }
     ll_record_end_work(self->record, work->row, at, stopped || work->spans_pause);
     *work = self->work->going[--self->work->count];
     pthread_mutex_lock(&self->lock);
@@ -83,15 +105,19 @@ static ll_time reported_time(tab *self, json_t *report) {
     return tab_time_of_epoch(self, json_number_at(report, "at"));
 }
 
-static void begin_task(tab *self, const workload *work, ll_time at) {
+static const char *name_of(tab *self, const workload *work) {
     char name[40];
     if (work->piece == LL_NEVER) {
         snprintf(name, sizeof name, "%s", ways[work->way].name);
     } else {
         snprintf(name, sizeof name, "busy(%g)", ll_time_to_ms(work->piece));
     }
+    return ll_record_intern(self->record, name);
+}
+
+static void begin_task(tab *self, const workload *work, ll_time at) {
     bool is_microtasks = work->way == WAY_MICROTASKS || work->way == WAY_STARVE;
-    heartbeat_begin_task(self, at, ll_record_intern(self->record, name),
+    heartbeat_begin_task(self, at, name_of(self, work),
                          is_microtasks ? LL_SPAN_MICROTASKS : LL_SPAN_TASK);
 }
 
@@ -109,6 +135,13 @@ void workload_on_start(tab *self, json_t *report) {
     self->work->last_start = at;
     if (is_one_task(work->way)) {
         begin_task(self, work, at);
+    } else if (work->way == WAY_WORKER) {
+        end_worker_task(self, at);
+        ll_track_begin(worker_track(self), &(ll_span){.start = at,
+                                                      .queued_at = at,
+                                                      .name = name_of(self, work),
+                                                      .queue = LL_QUEUE_MESSAGE});
+        self->work->in_worker = work->id;
     }
 }
 
