@@ -4,12 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/cli/check.h"
 #include "app/cli/manual.h"
 #include "app/cli/outputs.h"
 #include "app/cli/run.h"
 #include "app/export/image.h"
 #include "app/export/video.h"
+#include "app/model/script/script.h"
 #include "app/session/cues/assets.h"
+#include "app/session/talk_check.h"
 #include "app/window/window.h"
 #include "loop/memory.h"
 
@@ -46,6 +49,11 @@ static session_setup setup_from(const options *options, const talk *talk) {
     ll_clock_kind usual_clock = in_window ? LL_CLOCK_REAL : LL_CLOCK_VIRTUAL;
     return (session_setup){
         .subject = options->subject,
+        .second_subject = options->second_subject,
+        .engine = talk_first_engine(talk, options->engine),
+        .allows_real = options_allow_real(options),
+        .cpu_slowdown = options->cpu,
+        .arguments = options->arguments,
         .rules = options->node ? SCRIPT_NODE : SCRIPT_BROWSER,
         .clock = options->has_clock ? options->clock : usual_clock,
         .hz = options->hz > 0 ? options->hz : 60,
@@ -88,17 +96,31 @@ static int run_without_window(const options *options, const session_setup *setup
     return status;
 }
 
+static char *load_talk(const options *options, talk *talk) {
+    if (!options->tour) {
+        return options->cue_file ? talk_load(talk, options->cue_file) : NULL;
+    }
+    char *path = assets_path("tour.cues");
+    char *error = talk_load(talk, path);
+    free(path);
+    if (!error && !script_content(SCRIPT_BROWSER)) {
+        fprintf(stderr,
+                "looplab: this build has no QuickJS, so the tour leaves out the %zu stops that run "
+                "scripts\n",
+                talk_drop_scripts(talk));
+    }
+    return error;
+}
+
 static int start(const options *options) {
     talk talk = {0};
-    char *cue_file = options->tour ? assets_path("tour.cues") : NULL;
-    const char *cues = cue_file ? cue_file : options->cue_file;
-    char *error =
-        cues ? talk_load(&talk, cues, options->node ? SCRIPT_NODE : SCRIPT_BROWSER) : NULL;
-    free(cue_file);
+    char *error = load_talk(options, &talk);
+    session_setup setup = setup_from(options, &talk);
+    error = error ? error : talk_check(&talk, &setup);
     if (error) {
+        talk_free(&talk);
         return fail(STATUS_USAGE, "", error);
     }
-    session_setup setup = setup_from(options, &talk);
     const char *shot = options->outputs[OUTPUT_SHOT];
     error = shot ? image_check_format(shot, setup.pixels) : NULL;
     const char *film = options->outputs[OUTPUT_VIDEO];
@@ -107,6 +129,8 @@ static int start(const options *options) {
     error = error ? error : outputs_check(options, &setup);
     if (error) {
         fail(status, "looplab: ", error);
+    } else if (options->command == COMMAND_CHECK) {
+        status = check_against_real_engine(options, &setup);
     } else {
         status =
             setup.in_window ? window_run(options, &setup) : run_without_window(options, &setup);

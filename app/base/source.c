@@ -47,7 +47,9 @@ static char *find_fault(const char *name, const char *text, size_t length) {
         return ll_format("%s: this is UTF-16; save it as UTF-8", name);
     }
     if (memchr(text, '\0', length)) {
-        return ll_format("%s: this is not JavaScript in UTF-8: it holds zero bytes", name);
+        return ll_format(
+            "%s: this is not text in UTF-8: it holds zero bytes, as UTF-16 does; save it as UTF-8",
+            name);
     }
     return NULL;
 }

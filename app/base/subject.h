@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "app/base/input.h"
 #include "app/base/source.h"
@@ -19,6 +20,8 @@
 #include "render/draw/theme.h"
 
 typedef struct subject subject;
+
+typedef enum { ENGINE_MODEL, ENGINE_REAL } subject_engine;
 
 // What every kind of subject is started with. The strings outlive it.
 typedef struct {
@@ -133,6 +136,10 @@ struct subject {
 
 // Starts one. NULL, with `*error` for the caller to free, if it cannot.
 typedef subject *subject_opener(const char *name, const subject_setup *setup, char **error);
+
+static inline bool subject_is_address(const char *name) {
+    return strncasecmp(name, "http://", 7) == 0 || strncasecmp(name, "https://", 8) == 0;
+}
 
 static inline bool subject_can(const subject *subject, unsigned abilities) {
     return (subject->abilities & abilities) == abilities;

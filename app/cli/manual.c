@@ -13,13 +13,15 @@ static const char SUMMARY[] = "watch the JavaScript event loop at work";
 static const char *const usages[][2] = {
     {"looplab [OPTIONS] [SCRIPT]", "a window, on the real clock"},
     {"looplab run [OPTIONS] [SCRIPT]", "no window, on the virtual clock"},
+    {"looplab check [--node] SCRIPT", "whether the model prints what the real engine does"},
     {"looplab [run] tour", "a guided talk; the arrow keys go on and back"},
     {"looplab examples", "list the example scripts"},
 };
 
 static const char NOTES[] =
-    "SCRIPT is a file, an example's name, - for standard input, or a trace saved by DevTools.\n"
-    "Without one, the page is the built-in demo. Times are 250ms, 1.5s or 2m. An output named -\n"
+    "SCRIPT is a file, an example's name, - for standard input, a web address, or a trace or\n"
+    "profile saved by DevTools. Without one, the page is the built-in demo. Two of them with\n"
+    "--view compare are before and after. Times are 250ms, 1.5s or 2m. An output named -\n"
     "goes to standard output. Exit status: 0 done, 1 the script or an output failed, 2 wrong\n"
     "usage, 3 a stated limit ended the run.\n";
 
@@ -130,7 +132,7 @@ static void write_bash(FILE *out) {
             fprintf(out, "    --%s) words='%s' ;;\n", row->name, choices_of(row).text);
         }
     }
-    fputs("    *) words='run tour examples", out);
+    fputs("    *) words='run check tour examples", out);
     for (const option_row *row = option_rows; row->name; row++) {
         fprintf(out, " --%s", row->name);
     }
@@ -149,11 +151,11 @@ static void write_zsh(FILE *out) {
         }
         fputc('"', out);
     }
-    fputs(" \\\n  '*:script:{_files; compadd run tour examples}'\n", out);
+    fputs(" \\\n  '*:script:{_files; compadd run check tour examples}'\n", out);
 }
 
 static void write_fish(FILE *out) {
-    fputs("complete -c looplab -n __fish_use_subcommand -a 'run tour examples'\n", out);
+    fputs("complete -c looplab -n __fish_use_subcommand -a 'run check tour examples'\n", out);
     for (const option_row *row = option_rows; row->name; row++) {
         fprintf(out, "complete -c looplab -l %s -d \"%s\"", row->name, row->help);
         if (row->value) {

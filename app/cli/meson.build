@@ -1,4 +1,6 @@
 app_sources += files(
+  'check.c',
+  'frame_queue.c',
   'manual.c',
   'options.c',
   'outputs.c',

@@ -33,13 +33,26 @@ static char *read_for(options *options, const option_row *row, const char *value
     return wrong ? ll_strdup(wrong) : NULL;
 }
 
+enum { NUMBER_HZ, NUMBER_SCALE, NUMBER_CPU };
+
 static char *read_number(options *options, const option_row *row, const char *value) {
-    bool is_hz = row->variant;
-    action_row like = {row->name, .argument = ARGUMENT_NUMBER, .least = is_hz ? 1 : 0.25,
-                       .most = is_hz ? 1000 : 8};
+    const struct {
+        double *number, least, most;
+    } numbers[] = {[NUMBER_HZ] = {&options->hz, 1, 1000},
+                   [NUMBER_SCALE] = {&options->scale, 0.25, 8},
+                   [NUMBER_CPU] = {&options->cpu, 1, 20}};
+    action_row like = {row->name, .argument = ARGUMENT_NUMBER, .least = numbers[row->variant].least,
+                       .most = numbers[row->variant].most};
     action read;
     char *error = action_bind(&like, value, &read);
-    *(is_hz ? &options->hz : &options->scale) = read.number;
+    *numbers[row->variant].number = read.number;
+    return error;
+}
+
+static char *read_engine(options *options, const option_row *row, const char *value) {
+    action read;
+    char *error = action_bind(action_named(row->name), value, &read);
+    options->engine = (subject_engine)read.choice;
     return error;
 }
 
@@ -112,7 +125,10 @@ const option_row option_rows[] = {
     {"for", "TIME", "end then, even inside a task, and write the outputs", read_for, 0},
     {"cues", "FILE", "take actions from a cue file", read_file, FILE_CUES},
     {"node", NULL, "run the script by Node's rules", read_flag, FLAG_NODE},
-    {"hz", "N", "the page's refresh rate (the display's, else 60)", read_number, 1},
+    {"engine", "model|real", "the exact model, or real Chromium; with --node, real Node",
+     read_engine, 0},
+    {"cpu", "N", "real Chromium N times slower, as a phone is", read_number, NUMBER_CPU},
+    {"hz", "N", "the page's refresh rate (the display's, else 60)", read_number, NUMBER_HZ},
     {"clock", "real|virtual", "real in a window and virtual in run, unless given", read_clock, 0},
     {"single-thread", NULL, "no compositor: the whole window freezes", read_flag,
      FLAG_SINGLE_THREAD},
@@ -121,7 +137,7 @@ const option_row option_rows[] = {
     {"span", "FROM..TO", "the time that the timeline shows", read_action, 0},
     {"theme", "dark|light", "the colours", read_action, 0},
     {"size", "WxH", "of the window or image (1280x720)", read_size, 0},
-    {"scale", "N", "the image is size times scale", read_number, 0},
+    {"scale", "N", "the image is size times scale", read_number, NUMBER_SCALE},
     {"transparent", NULL, "no background in images and WebM", read_flag, FLAG_TRANSPARENT},
     {"shot", "FILE", "the last picture, as PNG or SVG; with %d, every step or stop", read_file,
      OUTPUT_SHOT},
@@ -155,20 +171,36 @@ const char *options_output_name(output_kind kind) {
     return row->name;
 }
 
+static bool read_command_word(options *options, const char *word) {
+    static const char *const words[] = {[COMMAND_RUN] = "run",
+                                        [COMMAND_CHECK] = "check",
+                                        [COMMAND_EXAMPLES] = "examples",
+                                        [COMMAND_HELP] = "help"};
+    for (size_t i = 0; i < LL_COUNT(words); i++) {
+        if (words[i] && strcmp(word, words[i]) == 0) {
+            options->command = (command)i;
+            return true;
+        }
+    }
+    return false;
+}
+
 static char *read_word(options *options, const char *word) {
-    bool first = options->command == COMMAND_WINDOW && !options->subject && !options->tour;
-    if (first && (strcmp(word, "run") == 0 || strcmp(word, "examples") == 0)) {
-        options->command = word[0] == 'r' ? COMMAND_RUN : COMMAND_EXAMPLES;
-    } else if (first && strcmp(word, "help") == 0) {
-        options->command = COMMAND_HELP;
-    } else if (name_has_extension(word, ".cues") && !options->cue_file) {
+    bool has_subject = options->subject || options->tour;
+    if (options->command == COMMAND_WINDOW && !has_subject && read_command_word(options, word)) {
+        return NULL;
+    }
+    if (name_has_extension(word, ".cues") && !options->cue_file) {
         options->cue_file = word;
-    } else if (!options->subject && !options->tour && strcmp(word, "tour") == 0) {
+    } else if (!has_subject && strcmp(word, "tour") == 0) {
         options->tour = true;
-    } else if (options->subject || options->tour) {
-        return ll_format("there can be only one script, and \"%s\" is a second", word);
-    } else {
+    } else if (!has_subject) {
         options->subject = word;
+    } else if (!options->second_subject && !options->tour) {
+        options->second_subject = word;
+    } else {
+        return ll_format("there can be only one script, or two to compare, and \"%s\" is one more",
+                         word);
     }
     return NULL;
 }
@@ -228,7 +260,8 @@ static bool is_an_input(const options *options, const char *path) {
     return name_has_extension(path, ".js") || name_has_extension(path, ".mjs") ||
            name_has_extension(path, ".cjs") ||
            (strcmp(path, "-") != 0 &&
-            (is_same_file(path, options->subject) || is_same_file(path, options->cue_file)));
+            (is_same_file(path, options->subject) || is_same_file(path, options->second_subject) ||
+             is_same_file(path, options->cue_file)));
 }
 
 // The first file to be written that is an input, or NULL.
@@ -262,7 +295,8 @@ static bool may_have_script(const options *options) {
 static void imply_view(options *options) {
     const char *shot = options->outputs[OUTPUT_SHOT];
     bool implied = options->command == COMMAND_RUN && shot && name_is_numbered(shot) &&
-                   options->subject && !profile_is_named(options->subject) && !options->cue_file;
+                   options->subject && !profile_is_named(options->subject) && !options->cue_file &&
+                   !options_allow_real(options) && !subject_is_address(options->subject);
     for (size_t i = 0; i < options->opening.count; i++) {
         const action_row *row = options->opening.items[i].action.row;
         implied &= row != action_named("view") && row != action_named("panel");
@@ -273,6 +307,51 @@ static void imply_view(options *options) {
             implied = false;
         }
     }
+}
+
+bool options_allow_real(const options *options) {
+    bool allows = options->engine == ENGINE_REAL || options->command == COMMAND_CHECK;
+    for (size_t i = 0; i < options->cues.count; i++) {
+        const action *action = &options->cues.items[i].action;
+        allows |= action_is(action, "engine") && action->choice == ENGINE_REAL;
+        allows |= action_is(action, "script") && subject_is_address(action->text);
+    }
+    return allows;
+}
+
+static bool opens_view_of_pairs(const options *options) {
+    for (size_t i = 0; i < options->opening.count; i++) {
+        const action *action = &options->opening.items[i].action;
+        if (action_is(action, "view") && views[action->choice]->takes_pair) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static char *check_subjects(const options *options) {
+    bool is_real = options->engine == ENGINE_REAL ||
+                   (options->subject && subject_is_address(options->subject));
+    if (options->second_subject && !opens_view_of_pairs(options)) {
+        return ll_format(
+            "there can be only one script, and \"%s\" is a second; --view compare takes two",
+            options->second_subject);
+    }
+    const char *wrong = NULL;
+    if (options->command == COMMAND_CHECK && !options->subject) {
+        wrong = "check needs a script: looplab check [--node] SCRIPT";
+    } else if (options->arguments && !(options->node && options_allow_real(options))) {
+        wrong = "arguments after -- are for a program in real Node: add --node --engine real";
+    } else if (options->cpu > 0 && (options->node || !(is_real || options_allow_real(options)))) {
+        wrong = "--cpu slows real Chromium, so it needs --engine real, and no --node";
+    } else if (is_real && options->has_clock && options->clock == LL_CLOCK_VIRTUAL) {
+        wrong = "a real engine runs on the real clock; the virtual one is the model's";
+    } else if (is_real && options->single_thread) {
+        wrong = "a real engine has threads of its own; --single-thread is the model's";
+    } else if (is_real && options->outputs[OUTPUT_STEPS]) {
+        wrong = "a real engine cannot be stepped; leave out --engine real for --steps";
+    }
+    return wrong ? ll_strdup(wrong) : NULL;
 }
 
 static char *check_together(const options *options) {
@@ -315,12 +394,15 @@ char *options_parse(options *options, int count, char **arguments) {
     for (int code = 0; !error && (code = getopt_long(count, arguments, "-h", table, NULL)) != -1;) {
         error = read_option(options, code, arguments);
     }
-    for (int i = optind; i < count && !error; i++) {
-        error = read_word(options, arguments[i]);
+    // After --, the script may come first, so that its name can begin with a dash.
+    for (; optind < count && !error && !options->subject; optind++) {
+        error = read_word(options, arguments[optind]);
     }
+    options->arguments = optind < count ? (const char *const *)arguments + optind : NULL;
     imply_view(options);
     cue_list_sort(&options->cues);
     cue_list_sort(&options->opening);
+    error = error ? error : check_subjects(options);
     return error ? error : check_together(options);
 }
 

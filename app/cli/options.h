@@ -1,12 +1,14 @@
 // The command line. One table gives the parser, the help, the manual page and the completions.
 #pragma once
 
+#include "app/base/subject.h"
 #include "app/session/cues/talk.h"
 #include "render/views/widgets/label.h"
 
 typedef enum {
     COMMAND_WINDOW,
     COMMAND_RUN,
+    COMMAND_CHECK,
     COMMAND_EXAMPLES,
     COMMAND_HELP,
     COMMAND_VERSION,
@@ -25,7 +27,8 @@ typedef enum {
 typedef struct options {
     command command;
     bool tour;
-    const char *subject;
+    const char *subject, *second_subject;
+    const char *const *arguments; // after --, for a program in real Node; ends in NULL, or is NULL
     const char *cue_file;
     const char *generate;
     const char *outputs[OUTPUT_COUNT];
@@ -33,6 +36,8 @@ typedef struct options {
     cue_list cues;
     ll_time duration; // LL_NEVER without --for
     double hz;        // 0 for the display's
+    subject_engine engine;
+    double cpu; // 0 without --cpu
     bool has_clock;
     ll_clock_kind clock;
     bool node, single_thread, transparent;
@@ -59,4 +64,6 @@ const char *options_output_name(output_kind kind);
 
 // Returns NULL, or one line on what is wrong, which the caller frees. Free the options either way.
 char *options_parse(options *options, int count, char **arguments);
+// Whether a real engine has been asked for, by --engine or by an --at.
+bool options_allow_real(const options *options);
 void options_free(options *options);

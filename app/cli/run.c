@@ -3,22 +3,25 @@
 #include <stdlib.h>
 
 #include "app/base/file_name.h"
+#include "app/cli/frame_queue.h"
 #include "app/cli/outputs.h"
 #include "app/export/video.h"
 #include "app/session/slow_motion.h"
 #include "app/session/stats.h"
+#include "app/session/work.h"
 
 // The demo never rests, so it runs on for this long after its last action is done.
 #define AFTERMATH LL_SECOND
 // Work without end, which nothing is going to stop, is given this long.
 #define ENDLESS_LIMIT (10 * LL_SECOND)
+#define REAL_VIDEO_TAIL (5 * LL_SECOND)
 #define POLL_STEP (100 * LL_MS)
 
 typedef struct {
     const options *options;
     session *session;
     video *video;
-    draw_list list;
+    frame_queue frames;
     double frame_time; // in run time, of the video's last frame
     slow_motion slow_motion;
     ll_time view_limit; // on the page's clock
@@ -30,10 +33,18 @@ static bool is_users_own(session *session) {
     return session_subject(session)->name && session_can(session, SUBJECT_RUNS);
 }
 
-static bool add_frame(driver *d) {
-    session_draw(d->session, &d->list, true);
-    d->failed = !video_add(d->video, &d->list);
-    return !d->failed;
+static void add_frame(driver *d) {
+    session *session = d->session;
+    double interval = (double)LL_SECOND / session_window(session)->hz;
+    size_t repeats = 1;
+    // A real engine's time has gone on while the last frame was drawn.
+    while (session_is_real(session) &&
+           d->frame_time + interval < (double)session_run_time(session)) {
+        d->frame_time += interval;
+        repeats++;
+    }
+    session_draw(session, frame_queue_add(&d->frames, repeats), true);
+    d->failed = !frame_queue_encode(&d->frames, d->video, session_is_real(session));
 }
 
 // The page goes no further than the view can show. Cues and a video may, so it is only paused
@@ -79,30 +90,6 @@ static void advance(driver *d, ll_time until) {
     }
 }
 
-typedef struct {
-    const char *endless; // the name of work that will never end
-    bool busy;
-    ll_time last_end; // in run time
-} work_state;
-
-static work_state look_at_work(session *session) {
-    work_state state = {.last_end = session_last_action(session)};
-    ll_time now = session_state(session).now;
-    ll_works works =
-        ll_record_works(session_record(session), (ll_range){now - AFTERMATH, now, now, 0});
-    for (const ll_work *work = works.items; work < works.items + works.count; work++) {
-        if (work->end == LL_NEVER) {
-            state.busy = true;
-            state.endless = work->amount == LL_NEVER ? work->how : state.endless;
-        } else {
-            state.last_end =
-                ll_time_max(state.last_end, session_run_time(session) - now + work->end);
-        }
-    }
-    free(works.items);
-    return state;
-}
-
 static bool is_going(const driver *d) {
     return !d->failed && !session_window(d->session)->quit;
 }
@@ -119,8 +106,8 @@ static void run_through_cues(driver *d) {
 // Returns the name of work that had to be given up on, or NULL.
 static const char *run_through_work(driver *d, ll_time limit) {
     session *session = d->session;
-    for (work_state work = look_at_work(session);
-         work.busy && is_going(d) && !session_is_paused(session); work = look_at_work(session)) {
+    for (work_state work = session_work(session);
+         work.busy && is_going(d) && !session_is_paused(session); work = session_work(session)) {
         if (work.endless && session_run_time(session) - session_last_action(session) >= limit) {
             return work.endless;
         }
@@ -136,7 +123,7 @@ static void run_through_stop(driver *d) {
     if (session_can(session, SUBJECT_RUNS) && !run_through_work(d, 2 * AFTERMATH)) {
         ll_time hold = (ll_time)((double)AFTERMATH * (is_users_own(session) ? 2 : 1) *
                                  session_settings(session)->speed);
-        advance(d, look_at_work(session).last_end + hold + 1);
+        advance(d, session_work(session).last_end + hold + 1);
     }
 }
 
@@ -152,11 +139,15 @@ static void run_to_the_end(driver *d) {
             endless);
 
     } else if (!is_users_own(session)) {
-        advance(d, look_at_work(session).last_end + AFTERMATH + 1);
+        advance(d, session_work(session).last_end + AFTERMATH + 1);
     } else if (!d->video) {
         advance(d, LL_NEVER);
     } else {
-        while (is_going(d) && !session_is_paused(session) && !session_is_done(session)) {
+        // A real page may well animate for good.
+        ll_time end =
+            session_is_real(session) ? session_run_time(session) + REAL_VIDEO_TAIL : LL_NEVER;
+        while (is_going(d) && !session_is_paused(session) && !session_is_done(session) &&
+               session_run_time(session) < end) {
             advance(d, session_run_time(session) + POLL_STEP);
         }
         add_frame(d);
@@ -178,6 +169,7 @@ static void run_talk(driver *d, const char *shots) {
     while (is_going(d)) {
         run_through_stop(d);
         if (shots) {
+            session_settle(session, LL_NEVER);
             outputs_report(session,
                            outputs_write_shot(session, shots, (unsigned)session_stop(session) + 1));
         }
@@ -207,7 +199,8 @@ static bool wants_summary(const options *options, session *session) {
             return false;
         }
     }
-    return !is_users_own(session) && session_stop_count(session) < 2;
+    bool prints_by_itself = is_users_own(session) && !options->second_subject;
+    return !prints_by_itself && session_stop_count(session) < 2;
 }
 
 void run_headless(const options *options, session *session) {
@@ -229,6 +222,10 @@ void run_headless(const options *options, session *session) {
         advance(&d, options->duration + 1);
     }
     session_stop_clock(session);
+    session_settle(session, LL_NEVER);
+    if (d.video && !d.failed) {
+        frame_queue_encode(&d.frames, d.video, false);
+    }
     if (d.video && outputs_may_write(session, options->outputs[OUTPUT_VIDEO])) {
         outputs_report(session, video_finish(d.video));
     } else {
@@ -243,5 +240,5 @@ void run_headless(const options *options, session *session) {
     if (wants_summary(options, session)) {
         stats_summarise(session, stdout);
     }
-    draw_list_free(&d.list);
+    frame_queue_free(&d.frames);
 }

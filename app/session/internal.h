@@ -6,7 +6,7 @@
 
 typedef struct model_trial model_trial;
 
-// opening.c
+// opening.c and subject.c
 typedef struct {
     subject *subject;
     char *error;        // why the file, as it is now, does not run
@@ -17,6 +17,7 @@ typedef struct {
     bool stale;
     bool hidden;
     extent viewport;
+    const char **targets; // as in subject_setup
 } session_subject_slot;
 
 // Where a list of cues has got to.
@@ -81,23 +82,41 @@ struct session {
     void **view_states; // in the order of the table
     fonts *fonts;
     saver *saver;
-    bool record_is_lent; // to a trace that may still be on its way to the disk
+    bool saves_when_settled; // the trace, once a real engine has made it exact
+    bool record_is_lent;     // to a trace that may still be on its way to the disk
 };
 
-// session.c. The theme, the size of text and the rules stay, unless `wholly`.
+// session.c. The theme, the size of text, the rules and the engine stay, unless `wholly`.
 void settings_restore(session *session, bool wholly);
 
 // opening.c
-void opening_close(session *session);
+// Errors are the caller's to free.
+char *opening_refuse_engine(const session_setup *setup, subject_engine engine);
+// Whether it could be opened with those settings, as far as that can be told without running it.
+char *opening_check(const session_setup *setup, const char *name, const settings *settings);
+// Two subjects are the view's to run, so neither is opened.
+void opening_leave_to_view(session *session);
+// Opens the subject that was set aside.
+void opening_take_up(session *session);
+void opening_drop_trial(session *session);
 void opening_follow(session *session);
-void opening_adjust_subject(session *session);
 void opening_dismiss_error(session *session);
+
+// subject.c
+subject_setup slot_setup(session *session, script_rules rules, unsigned abilities, bool is_demo);
+// What the cues aim at. The caller frees the array.
+const char **slot_list_targets(const session *session);
+void slot_adopt(session *session, subject *subject);
+void slot_adjust(session *session);
+void slot_close(session *session);
 
 // time.c. On the subject's clock: when the action that is being performed was meant for.
 ll_time clock_action_time(const session *session);
 
 // stops.c
 void history_add(session *session, const action *action);
+// Opens again the subject that was last named.
+void history_repeat_subject(session *session);
 void history_enter_stop(session *session);
 void history_end_replay(session *session);
 

@@ -1,28 +1,20 @@
-// Opens the subject that a name means, and changes from one subject to another.
+// Finds the kind of subject that a name means, opens it, and keeps the old one if that fails.
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/base/file_name.h"
 #include "app/model/subject/model.h"
+#include "app/real/chromium/chromium.h"
 #include "app/session/cues/assets.h"
+#include "app/session/idle_subject.h"
 #include "app/session/internal.h"
 #include "app/trace/read/profile.h"
 #include "app/trace/subject.h"
 #include "loop/memory.h"
 
-// A page gets this long to set itself up.
-#define START_PATIENCE (100 * LL_MS)
 #define VIRTUAL_TRIAL_PATIENCE LL_SECOND
-
-subject *session_subject(const session *session) {
-    return session->open.subject;
-}
-
-const char *session_subject_name(const session *session) {
-    const char *name = session->open.subject->name;
-    const char *slash = name ? strrchr(name, '/') : NULL;
-    return slash ? slash + 1 : name;
-}
 
 const char *session_watched_file(const session *session) {
     return session->open.watched;
@@ -32,145 +24,12 @@ bool session_is_stale(const session *session) {
     return session->open.stale;
 }
 
-extent session_viewport(const session *session) {
-    return session->open.viewport;
-}
-
-const char *session_command(session *session, subject_command command) {
-    subject *subject = session->open.subject;
-    command.at = clock_action_time(session);
-    command.unmeasured = session->window.input_is_late && !session_is_cued(session);
-    return subject->type->perform(subject, &command);
-}
-
-bool session_settle(session *session, ll_time patience) {
-    subject *subject = session->open.subject;
-    return !subject->type->settle || subject->type->settle(subject, patience);
-}
-
-// ---- The conditions that a subject runs in
-
-static extent page_size(session *session, unsigned abilities, bool is_demo) {
-    const view *view = session->settings.view->page_size ? session->settings.view : views[0];
-    return view->page_size(session, abilities, is_demo);
-}
-
-static float pixel_scale(const session *session) {
-    return (float)session->window.pixels.width / session_logical_size(session).w;
-}
-
-static subject_setup setup_for(session *session, script_rules rules, unsigned abilities,
-                               bool is_demo) {
-    const session_setup *setup = &session->setup;
-    return (subject_setup){.rules = rules,
-                           .hz = session->window.hz,
-                           .viewport = page_size(session, abilities, is_demo),
-                           .scale = pixel_scale(session),
-                           .theme = session->settings.theme,
-                           .out = setup->out,
-                           .err = setup->err,
-                           .unattended = setup->unattended,
-                           .is_seen = setup->is_seen,
-                           .in_window = setup->in_window,
-                           .no_compositor = setup->single_thread,
-                           .shares_thread = setup->shares_thread,
-                           .cpu_slowdown = 1};
-}
-
-void opening_adjust_subject(session *session) {
-    subject *subject = session->open.subject;
-    session->open.viewport = page_size(session, subject->abilities, !subject->name);
-    subject_conditions conditions = {.pace = PACE_DRIVEN,
-                                     .viewport = session->open.viewport,
-                                     .scale = pixel_scale(session),
-                                     .theme = session->settings.theme,
-                                     .hidden = session->open.hidden || session->window.minimised};
-    if (session->clock.paused) {
-        conditions.pace = PACE_PAUSED;
-    } else if (session_runs_in_real_time(session)) {
-        conditions.pace = PACE_REAL;
-    }
-    if (subject->type->adjust) {
-        subject->type->adjust(subject, &conditions);
-    }
-}
-
-// ---- Changing the subject
-
-static void drop_trial(session_subject_slot *open) {
+void opening_drop_trial(session *session) {
+    session_subject_slot *open = &session->open;
     model_trial_destroy(open->trial);
     free(open->trial_name);
     open->trial = NULL;
     open->trial_name = NULL;
-}
-
-void opening_close(session *session) {
-    drop_trial(&session->open);
-    subject *subject = session->open.subject;
-    if (!subject) {
-        return;
-    }
-    saving_release_record(session);
-    views_close_subject(session);
-    if (subject_can(subject, SUBJECT_RUNS)) {
-        session->clock.subject_origin += clock_action_time(session);
-    } else {
-        session->settings.timeline_span = 0;
-    }
-    // In a window, an error that has been mended since is no failure.
-    if (!session->setup.in_window) {
-        session->status = session_status(session);
-    }
-    subject->type->destroy(subject);
-    session->open.subject = NULL;
-}
-
-// No action may overtake the script. Only the virtual clock without a window waits for any of the
-// script's own work, up to its first charge, so that the run repeats exactly.
-static void await_first_task(const session *session, subject *subject) {
-    if (!session->setup.in_window && session->setup.clock == LL_CLOCK_VIRTUAL) {
-        subject->type->advance(subject, 1, LL_NEVER);
-        return;
-    }
-    ll_time give_up = ll_wall_now() + START_PATIENCE;
-    ll_span open[LL_TRACK_DEPTH];
-    bool has_begun = false;
-    while (!has_begun && ll_wall_now() < give_up) {
-        has_begun = subject->type->advance(subject, 1, LL_MS) ||
-                    ll_track_open_spans(ll_record_main_track(subject->record), 0, open) > 0;
-    }
-}
-
-// It has been opened beside the old one, which stays if the new one cannot be.
-static void adopt(session *session, subject *subject) {
-    opening_close(session);
-    session->open.subject = subject;
-    session->open.hidden = false;
-    session->open.told_trouble = false;
-    session->open.viewport = page_size(session, subject->abilities, !subject->name);
-    session->settings.timeline_end = LL_NEVER;
-    if (!subject_can(subject, SUBJECT_RUNS)) {
-        session->settings.timeline_span = 0;
-    }
-    if (subject_can(subject, SUBJECT_VIRTUAL_TIME) && !session->setup.shares_thread) {
-        await_first_task(session, subject);
-    }
-}
-
-void session_restart_subject(session *session) {
-    subject *old = session->open.subject;
-    if (!old->type->start_again) {
-        return;
-    }
-    subject_setup setup = setup_for(session, old->rules, old->abilities, !old->name);
-    char *error = NULL;
-    subject *fresh = old->type->start_again(old, &setup, &error);
-    if (fresh) {
-        adopt(session, fresh);
-    } else {
-        session_complain(session, "%s", error);
-        free(error);
-    }
 }
 
 static bool runs_a_script(const session *session) {
@@ -179,11 +38,11 @@ static bool runs_a_script(const session *session) {
 
 // The script is NULL for the demo. Returns an error if the old subject stays.
 static char *open_at_once(session *session, const script_source *script, script_rules rules) {
-    subject_setup setup = setup_for(session, rules, model_abilities(rules), !script);
+    subject_setup setup = slot_setup(session, rules, model_abilities(rules), !script);
     char *error = NULL;
     subject *subject = model_open(script, &setup, &error);
     if (subject) {
-        adopt(session, subject);
+        slot_adopt(session, subject);
     }
     return error;
 }
@@ -192,10 +51,11 @@ static char *open_at_once(session *session, const script_source *script, script_
 static char *open_in_model(session *session, script_source *script, script_rules rules) {
     bool is_by_hand =
         session->setup.in_window && !session_is_cued(session) && !session->history.replaying;
-    bool has_good_run = runs_a_script(session) && session_state(session).status == STATUS_DONE;
+    bool has_good_run = runs_a_script(session) && session_can(session, SUBJECT_VIRTUAL_TIME) &&
+                        session_state(session).status == STATUS_DONE;
     char *error = NULL;
     if (script && is_by_hand && has_good_run) {
-        subject_setup setup = setup_for(session, rules, model_abilities(rules), false);
+        subject_setup setup = slot_setup(session, rules, model_abilities(rules), false);
         session->open.trial = model_trial_start(script, &setup);
     } else {
         error = open_at_once(session, script, rules);
@@ -217,23 +77,98 @@ static char *open_script(session *session, const char *name, const char *path, s
     return open_in_model(session, script, rules);
 }
 
-static char *open_named(session *session, const char *name) {
-    script_rules rules = session->settings.rules;
-    char *path = assets_find_script(name, NULL, &rules);
-    char *error = NULL;
-    if (profile_is_named(path)) {
-        subject *saved = saved_trace_open(path, NULL, &error);
-        if (saved) {
-            adopt(session, saved);
-        }
-    } else if (name_has_extension(path, ".cues")) {
-        error = ll_format("%s: a talk is opened at the start: looplab --cues FILE", path);
-    } else {
-        error = open_script(session, name, path, rules);
+// ---- Kinds of subject
+
+char *opening_refuse_engine(const session_setup *setup, subject_engine engine) {
+    if (engine == ENGINE_MODEL || setup->allows_real) {
+        return NULL;
     }
-    free(path);
+    return ll_strdup("a real engine is not confined as the model is, so only the command line can "
+                     "allow one: add --engine real");
+}
+
+typedef enum { KIND_MODEL, KIND_REAL, KIND_TRACE } subject_kind;
+
+typedef struct {
+    subject_kind kind;
+    char *path; // or the address; NULL for the demo
+    script_rules rules;
+    char *error;
+} subject_choice;
+
+static bool was_typed(const session_setup *setup, const char *name) {
+    return setup->subject && strcmp(name, setup->subject) == 0;
+}
+
+static subject_choice choose(const session_setup *setup, const char *name,
+                             const settings *settings) {
+    subject_choice choice = {settings->engine == ENGINE_REAL ? KIND_REAL : KIND_MODEL};
+    if (!name) {
+        return choice;
+    }
+    if (subject_is_address(name)) {
+        choice = (subject_choice){KIND_REAL, ll_strdup(name), SCRIPT_BROWSER};
+        choice.error = was_typed(setup, name) ? NULL : opening_refuse_engine(setup, ENGINE_REAL);
+        return choice;
+    }
+    choice.rules = settings->rules;
+    choice.path = assets_find_script(name, NULL, &choice.rules);
+    bool is_page = name_has_extension(name, ".html") || name_has_extension(name, ".htm");
+    if (profile_is_named(choice.path)) {
+        choice.kind = KIND_TRACE;
+    } else if (name_has_extension(name, ".cues")) {
+        choice.error = ll_format("%s: a talk is opened at the start: looplab --cues FILE", name);
+    } else if (strcmp(name, "-") != 0 && access(choice.path, R_OK) != 0) {
+        choice.error = ll_format("%s: %s", choice.path, strerror(errno));
+    } else if (is_page && choice.kind == KIND_MODEL) {
+        choice.error = ll_format("%s: a whole page runs in real Chromium: add --engine real", name);
+    } else if (is_page) {
+        choice.rules = SCRIPT_BROWSER;
+    }
+    return choice;
+}
+
+char *opening_check(const session_setup *setup, const char *name, const settings *settings) {
+    subject_choice choice = choose(setup, name, settings);
+    if (!choice.error && choice.kind == KIND_MODEL) {
+        script_free(assets_open_script(choice.path, choice.rules, &choice.error));
+    } else if (!choice.error && choice.kind == KIND_TRACE) {
+        subject *trace = saved_trace_open(choice.path, NULL, &choice.error);
+        if (trace) {
+            trace->type->destroy(trace);
+        }
+    }
+    free(choice.path);
+    return choice.error;
+}
+
+static char *open_chosen(session *session, const char *name, const subject_choice *choice) {
+    if (choice->kind == KIND_MODEL) {
+        return name ? open_script(session, name, choice->path, choice->rules)
+                    : open_in_model(session, NULL, SCRIPT_BROWSER);
+    }
+    if (choice->kind == KIND_REAL && choice->rules == SCRIPT_NODE) {
+        return ll_format("%s: real Node cannot be driven; leave out --engine real", name);
+    }
+    subject_opener *open = choice->kind == KIND_TRACE ? saved_trace_open : chromium_open;
+    subject_setup setup =
+        slot_setup(session, choice->rules, SUBJECT_RUNS | SUBJECT_HAS_PAGE, !name);
+    char *error = NULL;
+    subject *subject = open(choice->path, &setup, &error);
+    if (subject) {
+        slot_adopt(session, subject);
+    }
     return error;
 }
+
+static char *open_named(session *session, const char *name) {
+    subject_choice choice = choose(&session->setup, name, &session->settings);
+    char *error = choice.error ? choice.error : open_chosen(session, name, &choice);
+    free(choice.path);
+    return error;
+}
+
+// ---- What comes of opening one
 
 // Takes the error, which may be NULL.
 static void set_error(session *session, char *error) {
@@ -265,7 +200,10 @@ static void conclude_named(session *session, const char *name, char *error) {
     session_subject_slot *open = &session->open;
     bool is_reload = name && open->watched && strcmp(name, open->watched) == 0;
     // With nothing better to watch, a script with an error is watched, so that mending it runs it.
-    if (!error || !open->subject || !open->subject->name) {
+    // A real engine watches its own files.
+    if (!error && session_is_real(session)) {
+        watch(session, NULL);
+    } else if (!error || !open->subject || !open->subject->name) {
         watch(session, name);
     }
     open->stale = error && runs_a_script(session) && (is_reload || open->stale);
@@ -309,8 +247,8 @@ static void await_trial_if_virtual(session *session) {
 }
 
 void session_open(session *session, const char *name) {
-    drop_trial(&session->open);
-    char *error = name ? open_named(session, name) : open_in_model(session, NULL, SCRIPT_BROWSER);
+    opening_drop_trial(session);
+    char *error = open_named(session, name);
     if (session->open.trial) {
         session->open.trial_name = ll_strdup(name);
         await_trial_if_virtual(session);
@@ -320,7 +258,7 @@ void session_open(session *session, const char *name) {
 }
 
 void session_open_text(session *session, const char *name, const char *text) {
-    drop_trial(&session->open);
+    opening_drop_trial(session);
     char *error = NULL;
     script_source *script = script_from_text(name, text, strlen(text), &error);
     if (script) {
@@ -339,6 +277,34 @@ void session_open_text(session *session, const char *name, const char *text) {
     session_sync(session);
 }
 
+void opening_leave_to_view(session *session) {
+    const session_setup *setup = &session->setup;
+    char *error = opening_check(setup, setup->subject, &session->settings);
+    if (!error && !subject_is_address(setup->second_subject)) {
+        error = opening_check(setup, setup->second_subject, &session->settings);
+    }
+    if (error) {
+        set_error(session, error);
+        return;
+    }
+    for (const view *const *view = views; *view; view++) {
+        if ((*view)->takes_pair) {
+            session->settings.view = *view;
+        }
+    }
+    session_log(session, "script", setup->subject);
+    slot_adopt(session, idle_subject_open(setup->subject, session->window.hz, 0));
+}
+
+void opening_take_up(session *session) {
+    slot_close(session);
+    history_repeat_subject(session);
+    if (!session->open.subject) {
+        session_complain(session, "%s", session->open.error);
+        free(open_at_once(session, NULL, SCRIPT_BROWSER));
+    }
+}
+
 void opening_follow(session *session) {
     session_subject_slot *open = &session->open;
     if (open->trial && model_trial_wait(open->trial, 0)) {
@@ -346,8 +312,8 @@ void opening_follow(session *session) {
     }
     const char *trouble = session->setup.in_window ? session_state(session).trouble : NULL;
     if (trouble && !open->told_trouble) {
-        open->told_trouble = true;
         session_say(session, "%s", trouble);
         session->toast.hue = HUE_BAD;
     }
+    open->told_trouble = trouble != NULL;
 }

@@ -23,6 +23,9 @@ static void report(session *session, saver_result result) {
 }
 
 void saving_poll(session *session) {
+    if (session->saves_when_settled) {
+        saving_trace(session);
+    }
     for (saver_result result; saver_poll(session->saver, &result);) {
         report(session, result);
     }
@@ -77,6 +80,14 @@ trace_source saving_trace_source(const session *session) {
 }
 
 void saving_trace(session *session) {
+    // A real engine's record is exact only once it is paused.
+    if (session_is_real(session) && session->setup.in_window) {
+        session_set_paused(session, true);
+    }
+    session->saves_when_settled = !session_settle(session, session->setup.in_window ? 0 : LL_NEVER);
+    if (session->saves_when_settled) {
+        return;
+    }
     trace_source source = saving_trace_source(session);
     session->record_is_lent = true;
     follow_up(session, save_text(session, "looplab-%03d.stats.json", stats_text(session)) &&

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "app/session/idle_subject.h"
 #include "app/session/internal.h"
 #include "app/session/saving.h"
 #include "loop/memory.h"
@@ -16,11 +17,13 @@ void settings_restore(session *session, bool wholly) {
                       .slice = 5 * LL_MS,
                       .speed = 1,
                       .timeline_end = LL_NEVER,
-                      .rules = session->setup.rules};
+                      .rules = session->setup.rules,
+                      .engine = session->setup.engine};
     if (!wholly) {
         first.theme = session->settings.theme;
         first.text_size = session->settings.text_size;
         first.rules = session->settings.rules;
+        first.engine = session->settings.engine;
     }
     session->settings = first;
     views_reset(session);
@@ -48,14 +51,22 @@ session *session_create(const session_setup *setup, char **error) {
     session->clock.cue_time = LL_NEVER;
     session->clock.cursors[CURSOR_OPTIONS] =
         (cue_cursor){setup->cues, 0, setup->cues ? setup->cues->count : 0, 0};
+    session->open.targets = slot_list_targets(session);
     settings_restore(session, true);
 
     session->history.is_planned = true;
     if (setup->rules == SCRIPT_NODE) {
         session_do(session, "rules", "node"); // for the log
     }
+    if (setup->engine == ENGINE_REAL) {
+        session_do(session, "engine", "real");
+    }
     perform_opening(session, true);
-    session_do(session, setup->subject ? "script" : "demo", setup->subject);
+    if (setup->second_subject) {
+        opening_leave_to_view(session);
+    } else {
+        session_do(session, setup->subject ? "script" : "demo", setup->subject);
+    }
     if (!session->open.subject) {
         *error = ll_strdup(session->open.error);
         session_destroy(session);
@@ -69,12 +80,13 @@ session *session_create(const session_setup *setup, char **error) {
 
 void session_destroy(session *session) {
     saving_finish(session);
-    opening_close(session);
+    slot_close(session);
     views_destroy(session);
     saver_destroy(session->saver);
     fonts_destroy(session->fonts);
     cue_list_free(&session->history.log);
     free(session->history.marks);
+    free((void *)session->open.targets);
     free(session->open.error);
     free(session->open.watched);
     free(session);
@@ -101,7 +113,8 @@ void session_perform(session *session, const action *action) {
     unsigned flags = action->row->flags;
     session->clock.last_action = session_run_time(session);
     // Work is for watching, so it brings the page back.
-    if (flags & ACTION_GIVES_WORK && view->has_own_runs && !session_is_cued(session)) {
+    bool takes_work = !view->has_own_runs || (view->takes_pair && session->setup.second_subject);
+    if (flags & ACTION_GIVES_WORK && !takes_work && !session_is_cued(session)) {
         session_show(session, views[0]);
         view = views[0];
     }
@@ -141,7 +154,10 @@ void session_sync(session *session) {
         session->settings.view = views[0];
         session->settings.panel = 0;
     }
-    opening_adjust_subject(session);
+    if (subject_is_idle(session->open.subject) && !session->settings.view->has_own_runs) {
+        opening_take_up(session);
+    }
+    slot_adjust(session);
 }
 
 static bool is_repeating(const session *session) {

@@ -14,8 +14,13 @@
 #include "render/backend/shape.h"
 
 typedef struct {
-    const char *subject; // a script, an example or a saved trace; NULL for the demo
+    const char *subject; // a script, an example, an address or a saved trace; NULL for the demo
+    const char *second_subject; // to compare it with; may be NULL
     script_rules rules;
+    subject_engine engine;        // at first
+    bool allows_real;             // only the command line can allow a real engine
+    double cpu_slowdown;          // of real Chromium; 0 for none
+    const char *const *arguments; // of a program in real Node; ends in NULL, or is NULL
     ll_clock_kind clock;
     double hz;
     ll_time duration; // from --for, or LL_NEVER
@@ -47,6 +52,7 @@ typedef struct {
     ll_time timeline_span; // 0 leaves it to the view
     ll_time timeline_end;  // LL_NEVER follows the present
     script_rules rules;
+    subject_engine engine;
     bool predicts; // what is to come is hidden
     char caption[CAPTION_BYTES];
 } settings;
@@ -92,12 +98,15 @@ void session_fail(session *session, int status);
 bool session_has_failed(const session *session);
 int session_status(session *session);
 
-// ---- opening.c
+// ---- opening.c and subject.c
 
 // A script, an example or a saved trace; NULL is the demo. If it cannot be opened, what runs stays.
 void session_open(session *session, const char *name);
 void session_open_text(session *session, const char *name, const char *text);
 void session_restart_subject(session *session);
+// Closes a real engine, which would disturb a view's own runs. It is opened again when a view
+// without such runs is shown.
+void session_set_aside(session *session);
 
 subject *session_subject(const session *session);
 // The subject's name without its folder; NULL for the demo.
@@ -115,6 +124,10 @@ bool session_settle(session *session, ll_time patience);
 
 static inline bool session_can(const session *session, unsigned abilities) {
     return subject_can(session_subject(session), abilities);
+}
+
+static inline bool session_is_real(const session *session) {
+    return session_can(session, SUBJECT_RUNS) && !session_can(session, SUBJECT_VIRTUAL_TIME);
 }
 
 static inline subject_state session_state(const session *session) {

@@ -73,6 +73,11 @@ static void perform_logged(session *session, size_t index) {
     session_perform(session, &action);
 }
 
+void history_repeat_subject(session *session) {
+    const cue_list *log = &session->history.log;
+    perform_logged(session, find_last(log, log->count, NAMES_SUBJECT, false));
+}
+
 // ---- Replaying
 
 // The subject has just been opened by the entry before `first`. Run time stands still meanwhile.
@@ -104,7 +109,8 @@ void history_end_replay(session *session) {
     }
     history->replaying = false;
     session->clock.cursors[CURSOR_REPLAY] = (cue_cursor){0};
-    if (history->enters_stop) {
+    // A real engine's past cannot be restored, so its stop is given again.
+    if (history->enters_stop || session_is_real(session)) {
         history->enters_stop = false;
         history_enter_stop(session);
     } else {
@@ -174,7 +180,6 @@ static void repeat_planned_settings(session *session, size_t end) {
 static void repeat_planned_actions(session *session, size_t opening, size_t end, ll_time left_at) {
     session_history_state *history = &session->history;
     size_t first = history->log.count;
-    ll_time run_time = session_run_time(session);
     ll_time shift = history->log.items[first - 1].at - history->log.items[opening].at;
     for (size_t i = opening + 1; i < end; i++) {
         cue entry = history->log.items[i];
@@ -185,7 +190,7 @@ static void repeat_planned_actions(session *session, size_t opening, size_t end,
         }
     }
     history->enters_stop = true;
-    start_replay(session, first, left_at + shift, run_time);
+    start_replay(session, first, left_at + shift, left_at + session->clock.skew);
 }
 
 static bool talk_has_touched_page(const cue_list *log, size_t opening) {
@@ -258,10 +263,12 @@ static void reopen_page(session *session, size_t opening) {
     const cue_list *log = &session->history.log;
     size_t subject = find_last(log, opening + 1, NAMES_SUBJECT, false);
     settings_restore(session, true);
-    // The page starts with its rules and theme. The rest comes after it, since a view may need it.
+    // The page starts with its rules, engine and theme. The rest comes after it, since a view may
+    // need it.
     for (size_t i = 0; i < opening; i++) {
         const action *action = &log->items[i].action;
-        if (action_is(action, "theme") || (action_is(action, "rules") && i < subject)) {
+        bool is_for_next_subject = action_is(action, "rules") || action_is(action, "engine");
+        if (action_is(action, "theme") || (is_for_next_subject && i < subject)) {
             perform_logged(session, i);
         }
     }

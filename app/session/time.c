@@ -28,7 +28,7 @@ bool session_runs_in_real_time(const session *session) {
     if (!session->clock.started || session->clock.paused || !subject_runs(session)) {
         return false;
     }
-    if (!session_can(session, SUBJECT_VIRTUAL_TIME)) {
+    if (session_is_real(session)) {
         return true;
     }
     return session->setup.clock == LL_CLOCK_REAL && session->settings.speed == 1 &&
@@ -107,6 +107,9 @@ static void perform_next_cue(session *session, ll_time at) {
     }
     // Performing it may move the log that it lies in.
     action action = cursor->list->items[cursor->next++].action;
+    if (source == CURSOR_REPLAY && session_is_real(session) && action.row->flags & ACTION_ON_PAGE) {
+        return;
+    }
     session->clock.cue_time = at;
     session->history.is_planned = source == CURSOR_STOP;
     session_perform(session, &action);

@@ -52,6 +52,8 @@ typedef struct {
     bool is_live;
     // It shows runs of its own, so the subject's trace is not what is seen.
     bool has_own_runs;
+    // It takes a second subject from the command line.
+    bool takes_pair;
     // The size of a page with those abilities. Without it, the first view's holds.
     extent (*page_size)(session *session, unsigned abilities, bool is_demo);
 

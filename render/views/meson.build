@@ -1,5 +1,4 @@
-render_sources += files('compare.c')
-
+subdir('compare')
 subdir('live')
 subdir('node')
 subdir('server')

@@ -7,7 +7,7 @@ endforeach
 run_command('ln', '-sfn', meson.project_build_root() / 'assets', meson.current_build_dir() / 'assets',
   check: true)
 
-foreach name : ['figures', 'talks', 'usage']
+foreach name : ['compare', 'figures', 'talks', 'usage']
   test('app-' + name, find_program(name + '.sh'), args: looplab, suite: ['app', 'threads'],
     timeout: 240)
 endforeach

@@ -113,7 +113,7 @@ static void a_cue_file_is_refused_by_line_or_survives_saving(void **state) {
         char text[LONGEST];
         make_text(&seed, text);
         talk first = {0};
-        char *error = talk_parse(&first, "a.cues", NULL, text, SCRIPT_BROWSER);
+        char *error = talk_parse(&first, "a.cues", NULL, text);
         if (error) {
             assert_memory_equal(error, "a.cues:", 7);
             free(error);
@@ -122,7 +122,7 @@ static void a_cue_file_is_refused_by_line_or_survives_saving(void **state) {
         cues += first.stops[0].count;
         char *saved = written(&first.stops[0]);
         talk second = {0};
-        assert_null(talk_parse(&second, "b.cues", NULL, saved, SCRIPT_BROWSER));
+        assert_null(talk_parse(&second, "b.cues", NULL, saved));
         assert_int_equal(second.count, 1);
         assert_int_equal(second.stops[0].count, first.stops[0].count);
         free(saved);

@@ -26,11 +26,17 @@ static bool read_place(const char *text, point *share) {
     return strcmp(end, "%") == 0 && fabsf(share->x) <= 100 && fabsf(share->y) <= 100;
 }
 
+// A selector may hold a percent sign too, but cannot begin as a number does.
+static bool is_place(const char *text) {
+    return strchr(text, '%') && strchr("0123456789-", text[text[0] == '.']);
+}
+
 static const char *check_place(const char *text) {
     point share;
-    bool fits = strchr(text, '%') ? read_place(text, &share)
-                                  : strlen(text) < sizeof((page_input){0}).target;
-    return fits ? NULL : "give an element's id, or a place in the page such as 50%,25%";
+    bool fits =
+        is_place(text) ? read_place(text, &share) : strlen(text) < sizeof((page_input){0}).target;
+    return fits ? NULL
+                : "give an element's id, a CSS selector, or a place in the page such as 50%,25%";
 }
 
 static page_input pointer_input(const action *action, extent viewport) {
@@ -127,33 +133,50 @@ static void set_rules(session *session, const action *action) {
     session->settings.rules = (script_rules)action->choice;
 }
 
+static void set_engine(session *session, const action *action) {
+    char *refusal = opening_refuse_engine(&session->setup, (subject_engine)action->choice);
+    if (refusal) {
+        session_complain(session, "%s", refusal);
+    } else {
+        session->settings.engine = (subject_engine)action->choice;
+    }
+    free(refusal);
+}
+
+static const char *const engines[] = {[ENGINE_MODEL] = "model", [ENGINE_REAL] = "real", NULL};
 static const char *const rules[] = {[SCRIPT_BROWSER] = "browser", [SCRIPT_NODE] = "node", NULL};
 
-#define POINTER(parts)                                                                      \
-    .run = use_pointer, .variant = (parts), .argument = ARGUMENT_TEXT, .placeholder = "ID", \
+enum { FOR_SUBJECT = ACTION_ON_PAGE | ACTION_SHAPES_RUN };
+
+#define POINTER(parts)                                                                          \
+    .run = use_pointer, .variant = (parts), .argument = ARGUMENT_TEXT, .placeholder = "TARGET", \
     .check = check_place
 
 static const action_row rows[] = {
-    {"click", "a real click; the button, if no id is given", POINTER(INPUT_PRESS | INPUT_RELEASE),
-     .flags = ACTION_ON_PAGE | ACTION_OPTIONAL},
-    {"press", "the mouse button goes down", POINTER(INPUT_PRESS), .flags = ACTION_ON_PAGE},
-    {"move", "the pointer moves", POINTER(0), .flags = ACTION_ON_PAGE},
-    {"release", "the mouse button comes up", POINTER(INPUT_RELEASE), .flags = ACTION_ON_PAGE},
-    {"key", "a real key press", press_key, ACTION_ON_PAGE, 0, ARGUMENT_TEXT, "KEY",
+    {"click", "a real click; the button, if no id or selector is given",
+     POINTER(INPUT_PRESS | INPUT_RELEASE), .flags = FOR_SUBJECT | ACTION_AIMS | ACTION_OPTIONAL},
+    {"press", "the mouse button goes down", POINTER(INPUT_PRESS),
+     .flags = FOR_SUBJECT | ACTION_AIMS},
+    {"move", "the pointer moves", POINTER(0), .flags = FOR_SUBJECT | ACTION_AIMS},
+    {"release", "the mouse button comes up", POINTER(INPUT_RELEASE),
+     .flags = FOR_SUBJECT | ACTION_AIMS},
+    {"key", "a real key press", press_key, FOR_SUBJECT, 0, ARGUMENT_TEXT, "KEY",
      .check = check_key},
-    {"stop", "stop the task and all work", stop, ACTION_ON_PAGE | ACTION_LASTS,
+    {"stop", "stop the task and all work", stop, FOR_SUBJECT | ACTION_LASTS,
      .keys = {{"Escape", NULL}}, .key_label = "Esc", .brief = "stop"},
     {"reset", "start the page anew", reset, ACTION_ON_PAGE | ACTION_OPENS_PAGE,
      .keys = {{"Backspace", NULL}}, .brief = "reset"},
     {"pause", "pause, or go on", toggle_pause, .keys = {{" ", NULL}}, .key_label = "Space",
      .brief = "pause"},
-    {"hide", "hide the page, or show it", hide, ACTION_ON_PAGE, .keys = {{"h", NULL}}},
+    {"hide", "hide the page, or show it", hide, FOR_SUBJECT, .keys = {{"h", NULL}}},
     {"script", "run a script or an example", open_script, ACTION_SETTING | ACTION_OPENS_PAGE, 0,
      ARGUMENT_TEXT, "FILE"},
     {"demo", "run the built-in demo", open_script, ACTION_SETTING | ACTION_OPENS_PAGE,
      .keys = {{NULL, NULL}}},
     {"rules", "the rules for the next script", set_rules, ACTION_SETTING | ACTION_LASTS, 0,
      ARGUMENT_CHOICE, .choices = rules},
+    {"engine", "the engine for the next script", set_engine, ACTION_SETTING | ACTION_LASTS, 0,
+     ARGUMENT_CHOICE, .choices = engines},
 };
 
 const action_group page_actions = {"Page", rows, LL_COUNT(rows)};

@@ -42,7 +42,10 @@ static void step_amount(session *session, const action *action) {
     announce(session);
 }
 
-enum { GIVES_WORK = ACTION_ON_PAGE | ACTION_GIVES_WORK };
+enum {
+    GIVES_WORK = ACTION_ON_PAGE | ACTION_GIVES_WORK | ACTION_SHAPES_RUN,
+    SIZES_WORK = ACTION_SETTING | ACTION_SHAPES_RUN
+};
 
 #define WORK(way) \
     .run = inject, .variant = (way), .argument = ARGUMENT_TIME, .least = 0.001, .most = MOST_WORK_MS
@@ -67,14 +70,14 @@ static const action_row rows[] = {
      .keys = {{"r", "25ms"}}},
     {"spin", "a task that never ends", inject, GIVES_WORK, WAY_SPIN, .keys = {{"l", NULL}}},
     {"starve", "microtasks that never end", inject, GIVES_WORK, WAY_STARVE, .keys = {{"x", NULL}}},
-    {"work", "how much work the keys inject", set_amount, ACTION_SETTING, 0, ARGUMENT_TIME,
+    {"work", "how much work the keys inject", set_amount, SIZES_WORK, 0, ARGUMENT_TIME,
      .least = 0.001, .most = MOST_WORK_MS},
-    {"slice", "how long a slice is", set_amount, ACTION_SETTING, 1, ARGUMENT_TIME, .least = 0.05,
+    {"slice", "how long a slice is", set_amount, SIZES_WORK, 1, ARGUMENT_TIME, .least = 0.05,
      .most = MOST_WORK_MS},
-    {"change-work", "less or more work", step_amount, ACTION_SETTING | ACTION_REPEATS, 0,
+    {"change-work", "less or more work", step_amount, SIZES_WORK | ACTION_REPEATS, 0,
      ARGUMENT_CHOICE, .choices = action_directions, .keys = {{"[", "less"}, {"]", "more"}},
      .key_label = "[ ]", .brief = "work"},
-    {"change-slice", "shorter or longer slices", step_amount, ACTION_SETTING | ACTION_REPEATS, 1,
+    {"change-slice", "shorter or longer slices", step_amount, SIZES_WORK | ACTION_REPEATS, 1,
      ARGUMENT_CHOICE, .choices = action_directions, .keys = {{"9", "less"}, {"0", "more"}},
      .key_label = "9 0", .brief = "slice"},
 };

@@ -29,6 +29,8 @@ enum {
     ACTION_GIVES_WORK = 32,
     // What a speaker does by hand is undone at the next stop of a talk, unless it has this.
     ACTION_LASTS = 64,
+    ACTION_SHAPES_RUN = 128, // a run that is compared with this one must have it too
+    ACTION_AIMS = 256,       // its argument may name an element
 };
 
 // A key is a lower-case character, or a name as in KeyboardEvent.key, after "Shift+" or "Ctrl+".

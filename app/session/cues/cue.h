@@ -7,7 +7,8 @@ typedef struct {
     ll_time at;
     size_t order; // of adding
     action action;
-    char *argument;  // owned; the action's `text`
+    char *argument;        // owned; the action's `text`
+    unsigned line, column; // in a cue file
     bool is_planned; // in the log: it came from the talk or the options, or it outlasts its stop
 } cue;
 

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
+#include "app/base/subject.h"
 #include "app/session/cues/assets.h"
 #include "loop/memory.h"
 
@@ -16,8 +18,9 @@ static const char FORMAT_WORD[] = "looplab-cues";
 typedef struct {
     talk *talk;
     const char *folder;
-    script_rules rules;
-    ll_time at;      // a line with no time shares that of the line before
+    ll_time at; // a line with no time shares that of the line before
+    const char *line;
+    unsigned number;
     const char *bad; // where in the line the error is
 } reader;
 
@@ -49,16 +52,8 @@ static char *read_time(reader *r, const char **text) {
     return wrong ? ll_strdup(wrong) : NULL;
 }
 
-static char *add_script(reader *r, action *action) {
-    script_rules rules = r->rules;
-    char *path = assets_find_script(action->text, r->folder, &rules);
-    char *error = NULL;
-    script_free(assets_open_script(path, rules, &error));
-    // An example keeps its name, so that a saved run finds it on another machine.
-    action->text = assets_is_example(action->text, r->folder) ? action->text : path;
-    cue_list_add(&r->talk->stops[r->talk->count - 1], r->at, action);
-    free(path);
-    return error;
+static unsigned column_of(const reader *r) {
+    return (unsigned)(r->bad - r->line) + 1;
 }
 
 static char *read_action(reader *r, const char *text) {
@@ -68,11 +63,33 @@ static char *read_action(reader *r, const char *text) {
     if (error) {
         return error;
     }
-    if (action.row == action_named("script")) {
-        return add_script(r, &action);
+    char *path = NULL;
+    // An example keeps its name, so that a saved run finds it on another machine.
+    if (action_is(&action, "script") && !subject_is_address(action.text) &&
+        !assets_is_example(action.text, r->folder)) {
+        script_rules rules = SCRIPT_BROWSER;
+        action.text = path = assets_find_script(action.text, r->folder, &rules);
     }
-    r->rules = action.row == action_named("rules") ? (script_rules)action.choice : r->rules;
-    cue_list_add(&r->talk->stops[r->talk->count - 1], r->at, &action);
+    cue_list *stop = &r->talk->stops[r->talk->count - 1];
+    cue_list_add(stop, r->at, &action);
+    stop->items[stop->count - 1].line = r->number;
+    stop->items[stop->count - 1].column = column_of(r);
+    free(path);
+    return NULL;
+}
+
+// Which other encoding it is cannot be known, and a guess would garble the captions.
+static char *check_encoding(reader *r, const char *text) {
+    utf8proc_int32_t character = 0;
+    for (r->bad = text; *r->bad;) {
+        utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)r->bad, -1, &character);
+        if (length < 0) {
+            return ll_format("the byte 0x%02X is not UTF-8, so the file is in another encoding, "
+                             "such as Latin-1; save it as UTF-8",
+                             (unsigned char)*r->bad);
+        }
+        r->bad += length;
+    }
     return NULL;
 }
 
@@ -124,15 +141,18 @@ static void trim_end(char *line) {
     *end = '\0';
 }
 
-char *talk_parse(talk *talk, const char *name, const char *folder, char *text, script_rules rules) {
-    reader r = {.talk = talk, .folder = folder, .rules = rules};
+char *talk_parse(talk *talk, const char *name, const char *folder, char *text) {
+    reader r = {.talk = talk, .folder = folder};
+    talk->name = ll_strdup(name);
     add_stop(&r);
-    size_t number = 1;
-    for (char *line = strsep(&text, "\n"); line; line = strsep(&text, "\n"), number++) {
+    for (char *line = strsep(&text, "\n"); line; line = strsep(&text, "\n")) {
+        r.line = line;
+        r.number++;
         trim_end(line);
-        char *detail = read_line(&r, line);
+        char *detail = check_encoding(&r, line);
+        detail = detail ? detail : read_line(&r, line);
         if (detail) {
-            char *error = ll_format("%s:%zu:%td: %s", name, number, r.bad - line + 1, detail);
+            char *error = ll_format("%s:%u:%u: %s", name, r.number, column_of(&r), detail);
             free(detail);
             talk_free(talk);
             return error;
@@ -144,12 +164,12 @@ char *talk_parse(talk *talk, const char *name, const char *folder, char *text, s
     return NULL;
 }
 
-char *talk_load(talk *talk, const char *path, script_rules rules) {
+char *talk_load(talk *talk, const char *path) {
     // A cue file is read as a script is: as text, whatever its line ends or byte order mark.
     char *error = NULL;
     script_source *source = script_load(path, &error);
     if (source) {
-        error = talk_parse(talk, source->name, source->folder, source->text, rules);
+        error = talk_parse(talk, source->name, source->folder, source->text);
     }
     script_free(source);
     return error;
@@ -160,6 +180,7 @@ void talk_free(talk *talk) {
         cue_list_free(&talk->stops[i]);
     }
     free(talk->stops);
+    free(talk->name);
     *talk = (struct talk){0};
 }
 
@@ -168,7 +189,7 @@ void talk_write(FILE *file, const cue_list *cues, bool elsewhere) {
             FORMAT_VERSION);
     for (const cue *cue = cues->items; cue < cues->items + cues->count; cue++) {
         fprintf(file, "%.3fms: %s", ll_time_to_ms(cue->at), cue->action.row->name);
-        bool resolves = elsewhere && cue->action.row == action_named("script");
+        bool resolves = elsewhere && action_is(&cue->action, "script");
         char *path = resolves ? realpath(cue->action.text, NULL) : NULL;
         const char *text = path ? path : cue->action.text;
         if (text) {

@@ -3,20 +3,20 @@
 
 #include <stdio.h>
 
-#include "app/model/script/script.h"
 #include "app/session/cues/cue.h"
 
 // Each stop's times count from when it is reached. Zero it for no talk.
 typedef struct talk {
+    char *name; // of its file
     cue_list *stops;
     size_t count, capacity;
 } talk;
 
-// Errors start with FILE:LINE:COLUMN, and the caller frees them. Every script that the talk names
-// is checked now, and found relative to the cue file.
-char *talk_load(talk *talk, const char *path, script_rules rules);
+// Errors start with FILE:LINE:COLUMN, and the caller frees them. Scripts are found relative to the
+// cue file.
+char *talk_load(talk *talk, const char *path);
 // The same for text in memory, which it changes. Scripts are looked for in `folder`.
-char *talk_parse(talk *talk, const char *name, const char *folder, char *text, script_rules rules);
+char *talk_parse(talk *talk, const char *name, const char *folder, char *text);
 void talk_free(talk *talk);
 
 // Writes cues as a file that talk_load() reads back. If it lies `elsewhere` than in the working

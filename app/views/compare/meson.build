@@ -1,3 +1,6 @@
 app_sources += files(
+  'pair.c',
+  'trial.c',
   'view.c',
+  'ways.c',
 )

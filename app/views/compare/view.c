@@ -1,191 +1,118 @@
-// The compare view: the demo page on the virtual clock, once for each way, with the same work and
-// clicks.
-#include "render/views/compare.h"
-
+// The compare view: eight ways to do the same work, or two subjects with the same actions.
 #include <stdlib.h>
 
-#include "app/model/page/demo.h"
-#include "app/model/page/page.h"
-#include "app/session/stats.h"
+#include "app/views/compare/comparison.h"
 #include "loop/memory.h"
-#include "loop/metrics.h"
 
-enum { WAYS = WAY_FIRST_ENDLESS };
-
-// The work starts between two frames, once the page has settled.
-#define START (208 * LL_MS)
-// A run is cut off here; only tiny slices in idle callbacks or timers get that far.
-#define LONGEST_RUN (600 * LL_SECOND)
 #define WINDOW_PATIENCE (2 * LL_MS)
 
-// As shares of the work.
-static const double click_times[] = {0.103, 0.447, 0.771};
-
-typedef struct trial {
-    page *page;
-    size_t steps_done; // the work, then each click
-    ll_time until;
-    bool finished;
-} trial;
-
+// The sets are on the heap, since a trial's session points at its cues.
 typedef struct {
-    ll_time amount, slice;
-    trial trials[WAYS];
-} trials;
-
-typedef struct {
-    trials shown;  // finished
-    trials coming; // under way, while the settings differ from those shown
+    trial_set *finished;
+    trial_set *coming; // under way, while what is finished is out of date
 } compare;
 
-static void end_trials(trials *set) {
-    for (size_t i = 0; i < WAYS && set->trials[i].page; i++) {
-        page_destroy(set->trials[i].page);
+static const comparison_kind *kind_of(session *session) {
+    return session_setup_of(session)->second_subject ? &pair_comparison : &ways_comparison;
+}
+
+static void discard(trial_set **set) {
+    if (*set) {
+        trials_free((*set)->trials, (*set)->count);
+        free(*set);
+        *set = NULL;
     }
-    *set = (trials){0};
 }
 
 static void release(void *state) {
     compare *self = state;
-    end_trials(&self->shown);
-    end_trials(&self->coming);
+    discard(&self->finished);
+    discard(&self->coming);
 }
 
-static ll_work work_of(const trial *trial) {
-    ll_works works = ll_record_works(page_record(trial->page), (ll_range){0, LL_NEVER, 0, 0});
-    ll_work work = works.count ? works.items[0] : (ll_work){.how = "", .end = LL_NEVER};
-    free(works.items);
-    return work;
-}
-
-static void take_step(trial *trial, const trials *set, way way) {
-    if (trial->steps_done == 0) {
-        page_inject(trial->page, way, set->amount, set->slice);
-    } else if (trial->steps_done <= LL_COUNT(click_times)) {
-        page_input click = {
-            .kind = INPUT_BUTTON, .parts = INPUT_PRESS | INPUT_RELEASE, .target = "button"};
-        page_post_input(trial->page, &click, trial->until, false);
-    }
-    if (trial->steps_done < LL_COUNT(click_times)) {
-        trial->until = START + (ll_time)(click_times[trial->steps_done++] * (double)set->amount);
-        return;
-    }
-    // It runs on for the frames that show the work's end.
-    trial->steps_done = LL_COUNT(click_times) + 1;
-    trial->finished = work_of(trial).end < trial->until - 200 * LL_MS ||
-                      trial->until > LONGEST_RUN + 2 * set->amount;
-    trial->until += trial->until / 4 + 200 * LL_MS;
-}
-
-static bool run_trials(trials *set, session *session, ll_time patience) {
-    ll_time give_up = ll_time_after(ll_wall_now(), patience);
-    for (way way = 0; way < (int)WAYS; way++) {
-        trial *trial = &set->trials[way];
-        if (!trial->page) {
-            page_setup setup = {.content = &demo_content,
-                                .hz = session_window(session)->hz,
-                                .viewport = {500, 300},
-                                .theme = &theme_dark};
-            *trial = (struct trial){.page = page_create(&setup), .until = START};
+static void report_failures(const trial_set *set, session *session) {
+    for (const trial *trial = set->trials; trial < set->trials + set->count; trial++) {
+        if (trial->error) {
+            session_complain(session, "%s", trial->error);
+            return;
         }
-        while (!trial->finished) {
-            ll_time left = give_up - ll_wall_now();
-            if (!trial->page || left <= 0 ||
-                !ll_clock_advance(page_clock(trial->page), trial->until, left)) {
-                return false;
-            }
-            take_step(trial, set, way);
+        if (!session_setup_of(session)->in_window) {
+            session_fail(session, session_status(trial->session));
         }
     }
-    return true;
 }
 
-static bool is_for(const trials *set, session *session) {
-    return set->amount == session_settings(session)->work &&
-           set->slice == session_settings(session)->slice;
-}
-
-static void update(compare *self, session *session, bool wait) {
-    if (is_for(&self->shown, session)) {
-        return;
+// Returns the set to show.
+static const trial_set *update(compare *self, session *session, ll_time patience) {
+    const comparison_kind *kind = kind_of(session);
+    uint64_t key = kind->key(session);
+    session_set_aside(session);
+    if (self->coming && self->coming->key != key) {
+        discard(&self->coming);
     }
-    if (!is_for(&self->coming, session)) {
-        end_trials(&self->coming);
-        self->coming.amount = session_settings(session)->work;
-        self->coming.slice = session_settings(session)->slice;
+    if (self->finished && self->finished->key == key) {
+        return self->finished;
     }
-    if (run_trials(&self->coming, session, wait ? LL_NEVER : WINDOW_PATIENCE)) {
-        end_trials(&self->shown);
-        self->shown = self->coming;
-        self->coming = (trials){0};
+    if (!self->coming) {
+        self->coming = ll_alloc(1, sizeof *self->coming);
+        self->coming->key = key;
+        kind->plan(self->coming, session);
     }
+    if (trials_run(self->coming->trials, self->coming->count, session, patience)) {
+        discard(&self->finished);
+        self->finished = self->coming;
+        self->coming = NULL;
+        report_failures(self->finished, session);
+    }
+    // The model's runs are over in a moment, so the old picture stays. A real engine's are watched.
+    bool is_slow = session_settings(session)->engine == ENGINE_REAL;
+    return self->coming && (is_slow || !self->finished) ? self->coming : self->finished;
 }
 
-static compare_row row_of(const trial *trial, way way) {
-    char buffer[32];
-    ll_record *record = page_record(trial->page);
-    ll_time now = ll_clock_now(page_clock(trial->page));
-    return (compare_row){ways[way].title,
-                         label_of("%s", action_key_label(action_named(ways[way].name), buffer)),
-                         record,
-                         work_of(trial),
-                         ll_record_metrics(record, now).worst_input_delay,
-                         now};
+static void draw(void *self, session *session, painter *p, rect area, bool wait) {
+    const session_setup *setup = session_setup_of(session);
+    bool may_wait = !setup->in_window || session_window(session)->quit ||
+                    (!setup->second_subject && session_settings(session)->engine == ENGINE_MODEL);
+    kind_of(session)->draw(update(self, session, wait && may_wait ? LL_NEVER : WINDOW_PATIENCE),
+                           session, p, area);
 }
 
-static void draw(void *state, session *session, painter *p, rect area, bool wait) {
+static bool act(void *state, session *session, const action *action) {
     compare *self = state;
-    update(self, session, wait);
-    if (self->shown.amount > 0) {
-        compare_row rows[WAYS];
-        for (way way = 0; way < (int)WAYS; way++) {
-            rows[way] = row_of(&self->shown.trials[way], way);
-        }
-        paint_comparison(p, area,
-                         &(comparison){rows, WAYS, self->shown.amount, self->shown.slice,
-                                       LL_COUNT(click_times),
-                                       session_settings(session)->panel == 0});
+    // A real engine is not left running behind another view. Backspace measures again.
+    if (action_is(action, "view") || action_is(action, "reset")) {
+        discard(&self->coming);
     }
+    if (action_is(action, "reset") && self->finished && !session_is_replaying(session)) {
+        self->finished->key++;
+    }
+    return false;
 }
 
 static bool is_at_rest(void *state, session *session) {
-    return is_for(&((compare *)state)->shown, session);
+    const compare *self = state;
+    return self->finished && self->finished->key == kind_of(session)->key(session);
 }
 
-static void add_stats(void *state, session *session, json_t *stats) {
-    compare *self = state;
-    update(self, session, true);
+static void add_stats(void *self, session *session, json_t *stats) {
     json_t *rows = json_array();
-    for (way way = 0; way < (int)WAYS && self->shown.amount > 0; way++) {
-        compare_row row = row_of(&self->shown.trials[way], way);
-        json_t *figures = stats_work(&row.work, row.now);
-        json_object_set_new(figures, "worst_input_delay_ms", stats_ms(row.worst_input_delay));
-        json_array_append_new(rows, figures);
+    kind_of(session)->add_stats(update(self, session, LL_NEVER), rows);
+    // The figures of a pair are those of the second, which is the one that counts.
+    if (kind_of(session) == &pair_comparison) {
+        json_object_update(stats, json_array_get(rows, 1));
     }
     json_object_set_new(stats, "compare", rows);
 }
 
-static void summarise(void *state, session *session, FILE *out) {
-    static const char ROW[] = "%-20s%15s%8s%13s%19s\n";
-    compare *self = state;
-    update(self, session, true);
-    fprintf(out, ROW, "", "time to finish", "frames", "longest gap", "worst input delay");
-    for (way way = 0; way < (int)WAYS && self->shown.amount > 0; way++) {
-        compare_row row = row_of(&self->shown.trials[way], way);
-        fprintf(out, ROW, row.title, label_duration(ll_work_took(&row.work, row.now)).text,
-                label_number(row.work.frames).text, label_duration(row.work.longest_gap).text,
-                label_duration(row.worst_input_delay).text);
-    }
+static void summarise(void *self, session *session, FILE *out) {
+    kind_of(session)->summarise(update(self, session, LL_NEVER), out);
+}
+
+static const char *const *key_bar(session *session) {
+    return kind_of(session)->key_bar;
 }
 
 static const char *const panels[] = {"all", "timeline", NULL};
-
-static const char *const *key_bar(session *session) {
-    static const char *const names[] = {"change-work", "change-slice", "view",
-                                        "shot",        "help",         NULL};
-    (void)session;
-    return names;
-}
 
 const view compare_view = {.name = "compare",
                            .panels = panels,
@@ -193,7 +120,9 @@ const view compare_view = {.name = "compare",
                            .state_size = sizeof(compare),
                            .release = release,
                            .draw = draw,
-                           .has_own_runs = true,
                            .is_at_rest = is_at_rest,
+                           .act = act,
+                           .has_own_runs = true,
+                           .takes_pair = true,
                            .add_stats = add_stats,
                            .summarise = summarise};

@@ -1,4 +1,4 @@
-#include "render/views/compare.h"
+#include "render/views/compare/ways.h"
 
 #include "render/views/timeline/rows.h"
 #include "render/views/widgets/frame.h"
@@ -149,13 +149,8 @@ static void paint_legend(painter *p, rect row) {
     }
 }
 
-static time_axis axis_over(const comparison *comparison, ll_time length, rect plot) {
-    ll_time start = comparison->rows[0].work.start;
-    return (time_axis){start, start + length, LL_NEVER, plot.x, plot.w};
-}
-
 static ll_time longest_run(const comparison *comparison) {
-    ll_time longest = LL_MS;
+    ll_time longest = comparison->amount;
     for (size_t i = 0; i < comparison->count; i++) {
         longest = ll_time_max(longest, took(&comparison->rows[i]));
     }
@@ -176,6 +171,9 @@ static void paint_title(painter *p, rect area, const comparison *comparison) {
                          label_of("slices of %s, beside an animation, with the same %s",
                                   label_duration(comparison->slice).text,
                                   label_count(comparison->clicks, "click").text)};
+    if (comparison->engine) {
+        headline.detail = label_of("in %s: %s", comparison->engine, headline.detail.text);
+    }
     paint_header(p, area, &headline, NULL, 0);
 }
 
@@ -185,13 +183,19 @@ typedef void row_painter(painter *p, const time_axis *axis, rect plot, const com
 static void paint_timelines(painter *p, rect column, const comparison *comparison, ll_time length,
                             const char *title, row_painter *paint) {
     rect heading = rect_cut_top(&column, HEADING);
-    time_axis axis = axis_over(comparison, length, column);
+    time_axis axis = {0, length, LL_NEVER, column.x, column.w};
     paint_text(p, rect_cut_top(&heading, HEADING / 2 - 1),
                pen_of(FACE_SANS_BOLD, TEXT_SMALL, p->theme->text), title);
     paint_axis(p, &axis, axis.from, heading, column);
     float pitch = floorf(column.h / (float)comparison->count);
     for (size_t i = 0; i < comparison->count; i++) {
-        paint(p, &axis, rect_cut_top(&column, pitch), &comparison->rows[i]);
+        const compare_row *row = &comparison->rows[i];
+        rect plot = rect_cut_top(&column, pitch);
+        axis.from = row->work.start;
+        axis.to = axis.from + length;
+        if (row->record) {
+            paint(p, &axis, plot, row);
+        }
     }
 }
 
@@ -232,7 +236,13 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
             paint_key_cap(p, &cap, row->key.text);
         }
         paint_text(p, name, pen_of(FACE_SANS_BOLD, 16, p->theme->text), row->title);
-        paint_figures(p, rect_cut_top(&figures, pitch), row);
+        rect cells = rect_cut_top(&figures, pitch);
+        if (row->record) {
+            paint_figures(p, cells, row);
+        } else {
+            paint_text(p, (rect){area.x, cells.y, rect_right(cells) - area.x, cells.h},
+                       pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), row->notice);
+        }
     }
     rect_cut_right(&area, 8);
     paint_plots(p, area, comparison);
