@@ -52,6 +52,12 @@ expect 1 'fs.writeFileSync is not modelled' 'require("fs").writeFileSync("made",
 expect 0 'process.stdin is not modelled' 'try { process.stdin } catch {}'
 expect 1 'The option windowBits of zlib is not modelled' 'require("zlib").gzipSync("a", { windowBits: 9 })'
 expect 1 '(IDNA) is not modelled' 'new URL("http://bücher.example/")'
+expect 1 'fs.writeFileSync is not modelled' 'import { writeFileSync } from "fs"; writeFileSync("made", "")'
+expect 1 'W_OK or X_OK is not modelled' 'require("fs").accessSync(".", 1)'
+for member in 'new (require("stream").Readable)().readableBuffer' 'new (require("stream").Writable)().writableBuffer' \
+    'new (require("stream"))().pipe' 'require("stream").destroy' 'performance.setResourceTimingBufferSize'; do
+    expect 0 "${member##*.} is not modelled" "if ($member) console.log('never')"
+done
 expect 1 'without --node' 'document.title'
 expect 1 'in ES module scope' 'import "node:fs"; require("fs")'
 

@@ -1,4 +1,5 @@
 // The "exports" and "imports" of a package.json: subpaths, patterns, conditions and fallbacks.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -102,6 +103,7 @@ static outcome read_fallbacks(lookup *self, const json_t *targets) {
     const char *last_error = NULL;
     for (size_t i = 0; i < json_array_size(targets); i++) {
         outcome next = read_target(self, json_array_get(targets, i));
+        assert(next != TARGET_FAILED || resolver->error_code);
         if (next == TARGET_FOUND ||
             (next == TARGET_FAILED && strcmp(resolver->error_code, INVALID_TARGET) != 0)) {
             return next;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/bind/bind.h"
 #include "app/model/script/common/abort.h"
 
@@ -43,10 +44,14 @@ static JSValueConst describe(scope *s, JSValueConst value) {
         return scope_format(s, "type string ('%.*s%s')", is_long ? CUT_TO : LONGEST, text,
                             is_long ? "..." : "");
     }
-    const char *type = JS_IsNumber(value)   ? "number"
-                       : JS_IsBool(value)   ? "boolean"
-                       : JS_IsSymbol(value) ? "symbol"
-                                            : "bigint";
+    const char *type = "bigint";
+    if (JS_IsNumber(value)) {
+        type = "number";
+    } else if (JS_IsBool(value)) {
+        type = "boolean";
+    } else if (JS_IsSymbol(value)) {
+        type = "symbol";
+    }
     return scope_format(s, "type %s (%s)", type, scope_inspect(s, value, NULL));
 }
 
@@ -102,16 +107,19 @@ double expect_integer(scope *s, JSValueConst value, const char *name, double low
     return s->failed ? low : number;
 }
 
+double optional_integer(scope *s, JSValueConst value, const char *name, double low, double high,
+                        double otherwise) {
+    return is_nullish(value) ? otherwise : expect_integer(s, value, name, low, high);
+}
+
 bool option_is_off(scope *s, JSValueConst options, const char *name) {
     return scope_same(s, scope_get(s, options, name), JS_FALSE);
 }
 
 void refuse_options(scope *s, JSValueConst options, const char *owner, const char *names) {
-    for (int length = 0; *names && JS_IsObject(options); names += length + (names[length] == ' ')) {
-        length = (int)strcspn(names, " ");
-        if (scope_truth(s, scope_lookup(s, options, scope_format(s, "%.*s", length, names)))) {
-            JSValueConst what = scope_format(s, "The option %.*s of %s", length, names, owner);
-            throw_unmodelled(s, scope_text(s, what, NULL));
+    for (char name[WORD_BYTES]; word_list_next(&names, name);) {
+        if (scope_truth(s, scope_get(s, options, name))) {
+            throw_unmodelled(s, scope_own(s, ll_format("The option %s of %s", name, owner)));
         }
     }
 }

@@ -29,6 +29,9 @@ bool expect_options(scope *s, JSValueConst value);
 // These give the value, or an empty or lowest one once the scope has failed.
 const char *expect_string(scope *s, JSValueConst value, const char *name);
 double expect_integer(scope *s, JSValueConst value, const char *name, double low, double high);
+// The same, or `otherwise` for undefined and null.
+double optional_integer(scope *s, JSValueConst value, const char *name, double low, double high,
+                        double otherwise);
 // Whether the option is given as false.
 bool option_is_off(scope *s, JSValueConst options, const char *name);
 // Fails by name if one of these options, which have spaces between them, is set.

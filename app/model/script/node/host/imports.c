@@ -1,5 +1,5 @@
-// ES modules. Node's own modules and CommonJS files are imported through a stand-in, whose default
-// export is the whole of their exports.
+// ES modules. Node's own modules and CommonJS files are imported through a wrapper module, whose
+// default export is the whole of their exports.
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,8 +122,8 @@ static JSValueConst names_in_module(scope *s, const char *name) {
     return names;
 }
 
-// The stand-in's own import.meta, which no script sees, remembers its names.
-static int run_stand_in(JSContext *js, JSModuleDef *module) {
+// The wrapper module's own import.meta, which no script sees, remembers its names.
+static int run_wrapper_module(JSContext *js, JSModuleDef *module) {
     scope s;
     scope_begin(&s, engine_of(js));
     JSValueConst meta = scope_hold(&s, JS_GetImportMeta(js, module));
@@ -139,12 +139,12 @@ static int run_stand_in(JSContext *js, JSModuleDef *module) {
     return JS_IsException(scope_return(&s, JS_UNDEFINED)) ? -1 : 0;
 }
 
-static JSModuleDef *make_stand_in(scope *s, const char *name, const char *source,
-                                  JSValueConst names) {
+static JSModuleDef *make_wrapper_module(scope *s, const char *name, const char *source,
+                                        JSValueConst names) {
     scope_put(s, names, "default", JS_TRUE);
     scope_delete(s, names, scope_string(s, ""));
     names = scope_keys(s, names, JS_GPN_STRING_MASK);
-    JSModuleDef *module = s->failed ? NULL : JS_NewCModule(s->js, name, run_stand_in);
+    JSModuleDef *module = s->failed ? NULL : JS_NewCModule(s->js, name, run_wrapper_module);
     if (!module) {
         return NULL;
     }
@@ -168,7 +168,7 @@ static JSModuleDef *load_file(scope *s, const char *name) {
         throw_error(s, TYPE_ERROR, "ERR_UNKNOWN_FILE_EXTENSION",
                     "Unknown file extension \"%s\" for %s", extension, source->path);
     } else if (!source_has_extension(source->path, ".json") && !require_is_module(s, source)) {
-        module = make_stand_in(s, name, source->path, names_in_text(s, source->text));
+        module = make_wrapper_module(s, name, source->path, names_in_text(s, source->text));
     } else if (!s->failed) {
         module = engine_load_module(s->engine, name);
     }
@@ -180,7 +180,7 @@ JSModuleDef *imports_load(engine *engine, const char *name) {
     scope s;
     scope_begin(&s, engine);
     JSModuleDef *module = strncmp(name, "node:", 5) == 0
-                              ? make_stand_in(&s, name, name, names_in_module(&s, name))
+                              ? make_wrapper_module(&s, name, name, names_in_module(&s, name))
                               : load_file(&s, name);
     scope_return(&s, JS_UNDEFINED);
     return module;

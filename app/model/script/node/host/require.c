@@ -190,7 +190,13 @@ static JSValueConst create_require(scope *s) {
     if (JS_IsString(from) && strncmp(scope_text(s, from, NULL), "file:", 5) == 0) {
         from = scope_construct(s, scope_global(s, "URL"), ARGS(from));
     }
-    return make_require(s, path_argument(s, from), JS_NULL);
+    const char *path = path_argument(s, from);
+    if (path[0] != '/') {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
+                    "The argument 'filename' must be a file URL object, file URL string, or "
+                    "absolute path string");
+    }
+    return make_require(s, path, JS_NULL);
 }
 
 static JSValueConst is_builtin(scope *s) {

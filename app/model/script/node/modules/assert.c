@@ -93,9 +93,14 @@ static JSValueConst compare(scope *s) {
                            "The \"actual\" and \"expected\" arguments must be specified");
     }
     failure f = {operators[s->magic], s->arguments[0], s->arguments[1], scope_argument(s, 2)};
-    bool equal = s->magic & DEEP     ? deep_equal(s, f.actual, f.expected, s->magic & STRICT)
-                 : s->magic & STRICT ? JS_SameValue(s->js, f.actual, f.expected)
-                                     : loosely_equal(s, f.actual, f.expected);
+    bool equal = false;
+    if (s->magic & DEEP) {
+        equal = deep_equal(s, f.actual, f.expected, s->magic & STRICT);
+    } else if (s->magic & STRICT) {
+        equal = JS_SameValue(s->js, f.actual, f.expected);
+    } else {
+        equal = loosely_equal(s, f.actual, f.expected);
+    }
     return equal == (s->magic & NEGATED) ? fail_with(s, f, JS_UNDEFINED) : JS_UNDEFINED;
 }
 
@@ -180,18 +185,18 @@ static JSValueConst check_error(scope *s, JSValueConst error, JSValueConst expec
             scope_text(s, scope_get(s, scope_get(s, error, "constructor"), "name"), NULL),
             scope_text(s, scope_get(s, error, "message"), NULL));
     }
-    JSValueConst verdict = scope_call(s, expected, scope_object(s), ARGS(error));
-    return scope_same(s, verdict, JS_TRUE)
+    JSValueConst result = scope_call(s, expected, scope_object(s), ARGS(error));
+    return scope_same(s, result, JS_TRUE)
                ? JS_UNDEFINED
                : scope_format(s,
                               "The validation function is expected to return \"true\". Received "
                               "%s\n\nCaught error:\n\n%s",
-                              scope_inspect(s, verdict, NULL), scope_text(s, error, NULL));
+                              scope_inspect(s, result, NULL), scope_text(s, error, NULL));
 }
 
 enum { ASYNC = 2 }; // beside NEGATED
 
-static JSValueConst judge(scope *s, int how, bool threw, failure f) {
+static JSValueConst check_throw(scope *s, int how, bool threw, failure f) {
     static const char *const operators[] = {"throws", "doesNotThrow", "rejects", "doesNotReject"};
     const char *what = how & ASYNC ? "rejection" : "exception";
     f.operator= operators[how];
@@ -203,11 +208,11 @@ static JSValueConst judge(scope *s, int how, bool threw, failure f) {
         scope_truth(s, f.message)
             ? scope_text(s, scope_format(s, ": %s", scope_text(s, f.message, NULL)), NULL)
             : ".";
-    JSValueConst complaint = threw ? check_error(s, f.actual, f.expected) : JS_UNDEFINED;
+    JSValueConst mismatch = threw ? check_error(s, f.actual, f.expected) : JS_UNDEFINED;
     if (threw && (how & NEGATED)) {
         f.message = scope_format(s, "Got unwanted %s%s\nActual message: \"%s\"", what, ending,
                                  scope_text(s, scope_get(s, f.actual, "message"), NULL));
-        return JS_IsUndefined(complaint) ? fail_with(s, f, JS_UNDEFINED) : scope_throw(s, f.actual);
+        return JS_IsUndefined(mismatch) ? fail_with(s, f, JS_UNDEFINED) : scope_throw(s, f.actual);
     }
     if (!threw && !(how & NEGATED)) {
         JSValueConst name = scope_get(s, f.expected, "name");
@@ -218,7 +223,7 @@ static JSValueConst judge(scope *s, int how, bool threw, failure f) {
             scope_format(s, "Missing expected %s%s%s", what, scope_text(s, name, NULL), ending);
         return fail_with(s, f, JS_UNDEFINED);
     }
-    return JS_IsUndefined(complaint) ? JS_UNDEFINED : fail_with(s, f, complaint);
+    return JS_IsUndefined(mismatch) ? JS_UNDEFINED : fail_with(s, f, mismatch);
 }
 
 static JSValueConst throws(scope *s) {
@@ -228,7 +233,7 @@ static JSValueConst throws(scope *s) {
     }
     scope_call(s, s->arguments[0], JS_UNDEFINED, NO_ARGS);
     bool threw = scope_catch(s, &f.actual);
-    return judge(s, s->magic, threw, f);
+    return check_throw(s, s->magic, threw, f);
 }
 
 static JSValueConst record_outcome(scope *s) {
@@ -236,10 +241,10 @@ static JSValueConst record_outcome(scope *s) {
 }
 
 // Captured: what is expected, and the message.
-static JSValueConst judge_outcome(scope *s) {
+static JSValueConst check_outcome(scope *s) {
     JSValueConst outcome = scope_argument(s, 0);
-    return judge(s, s->magic, scope_truth(s, scope_at(s, outcome, 0)),
-                 (failure){NULL, scope_at(s, outcome, 1), s->captured[0], s->captured[1]});
+    return check_throw(s, s->magic, scope_truth(s, scope_at(s, outcome, 0)),
+                       (failure){NULL, scope_at(s, outcome, 1), s->captured[0], s->captured[1]});
 }
 
 static JSValueConst rejects(scope *s) {
@@ -252,7 +257,7 @@ static JSValueConst rejects(scope *s) {
     }
     JSValueConst outcome = promise_of(s, promise_await(s, promise, record_outcome, NO_ARGS));
     return promise_then(s, outcome,
-                        define_closure(s, judge_outcome, s->magic,
+                        define_closure(s, check_outcome, s->magic,
                                        ARGS(scope_argument(s, 1), scope_argument(s, 2))),
                         JS_UNDEFINED);
 }
@@ -264,7 +269,7 @@ static const bind_class assertion_error_class = {.name = "AssertionError",
                                                  .members = error_members};
 
 static const bind_member members[] = {
-    METHOD("ok", ok),
+
     METHOD("fail", fail),
     METHOD_AS("equal", compare, 0),
     METHOD_AS("notEqual", compare, NEGATED),
@@ -294,6 +299,7 @@ static const bind_member strict_members[] = {
 
 static JSValueConst make_assert(scope *s) {
     JSValueConst function = define_name(s, define_closure(s, ok, 0, NO_ARGS), "ok");
+    scope_put(s, function, "ok", function);
     define_members(s, function, members);
     scope_put(s, function, "AssertionError", class_constructor(s, &assertion_error_class));
     unmodelled_watch(s, function, "assert");

@@ -114,9 +114,12 @@ static JSValueConst describe_inequality(scope *s, bool is_deep, JSValueConst act
     const char *a = show(s, actual);
     const char *b = show(s, expected);
     bool are_objects = JS_IsObject(actual) && JS_IsObject(expected);
-    const char *title = is_deep       ? "Expected values to be strictly deep-equal:"
-                        : are_objects ? "Expected \"actual\" to be reference-equal to \"expected\":"
-                                      : "Expected values to be strictly equal:";
+    const char *title = "Expected values to be strictly equal:";
+    if (is_deep) {
+        title = "Expected values to be strictly deep-equal:";
+    } else if (are_objects) {
+        title = "Expected \"actual\" to be reference-equal to \"expected\":";
+    }
     bool is_simple = !are_objects && !strchr(a, '\n') && !strchr(b, '\n');
     size_t quotes = 2 * (size_t)(JS_IsString(actual) + JS_IsString(expected));
     strbuf body = {0};
@@ -144,10 +147,12 @@ static JSValueConst describe_inequality(scope *s, bool is_deep, JSValueConst act
 }
 
 static JSValueConst describe_equality(scope *s, bool is_deep, JSValueConst actual) {
-    const char *title = is_deep ? "Expected \"actual\" not to be strictly deep-equal to:"
-                        : JS_IsObject(actual)
-                            ? "Expected \"actual\" not to be reference-equal to \"expected\":"
-                            : "Expected \"actual\" to be strictly unequal to:";
+    const char *title = "Expected \"actual\" to be strictly unequal to:";
+    if (is_deep) {
+        title = "Expected \"actual\" not to be strictly deep-equal to:";
+    } else if (JS_IsObject(actual)) {
+        title = "Expected \"actual\" not to be reference-equal to \"expected\":";
+    }
     const char *text = show(s, actual);
     bool has_lines = strchr(text, '\n') != NULL;
     return scope_format(s, "%s%s%s%s", title, has_lines || strlen(text) > 5 ? "\n\n" : " ", text,

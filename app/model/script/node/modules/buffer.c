@@ -58,6 +58,11 @@ static size_t offset_argument(scope *s, int index, double otherwise) {
     return (size_t)scope_clamp(s, scope_argument(s, index), 0, INT32_MAX, otherwise);
 }
 
+// The same, for a method that refuses what lies outside 0 to `most`.
+static size_t checked_offset(scope *s, int index, const char *name, double most, double otherwise) {
+    return (size_t)optional_integer(s, scope_argument(s, index), name, 0, most, otherwise);
+}
+
 static bytes part_of(bytes whole, size_t start, size_t end) {
     end = smaller(end, whole.length);
     start = smaller(start, end);
@@ -76,7 +81,7 @@ JSValueConst buffer_concat(scope *s, JSValueConst list, JSValueConst length) {
         scope_rewind(s, mark);
     }
     bytes room;
-    total = (size_t)scope_clamp(s, length, 0, UINT32_MAX, (double)total);
+    total = (size_t)optional_integer(s, length, "length", 0, UINT32_MAX, (double)total);
     JSValueConst buffer = buffer_allocate(s, total, &room);
     mark = s->held_count;
     for (uint32_t i = 0; i < count && !s->failed; i++) {
@@ -94,6 +99,9 @@ static JSValueConst concat(scope *s) {
 
 static JSValueConst from(scope *s) {
     JSValueConst value = scope_argument(s, 0);
+    if (scope_kind(s, value) == KIND_BOXED) {
+        value = scope_invoke(s, value, "valueOf", NO_ARGS);
+    }
     if (JS_IsString(value)) {
         JSValueConst name = JS_IsString(scope_argument(s, 1)) ? s->arguments[1] : JS_UNDEFINED;
         bytes encoded = bytes_of(s, value, encoding_expect(s, name), "string");
@@ -139,8 +147,12 @@ static JSValueConst trailing_encoding(scope *s) {
 
 static JSValueConst fill(scope *s) {
     JSValueConst pattern = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
-    size_t start = offset_argument(s, 1, 0);
-    fill_with(s, s->self, pattern, start, offset_argument(s, 2, INT32_MAX));
+    double length = scope_length(s, s->self);
+    size_t start = checked_offset(s, 1, "offset", INT32_MAX, 0);
+    if (scope_length(s, pattern) == 0 && scope_truth(s, scope_argument(s, 0))) {
+        throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE", "The argument 'value' is invalid");
+    }
+    fill_with(s, s->self, pattern, start, checked_offset(s, 2, "end", length, length));
     return s->self;
 }
 
@@ -204,11 +216,16 @@ enum { COMPARE_TWO, COMPARE_WITH_SELF, EQUALS };
 
 static JSValueConst compare(scope *s) {
     bool has_two = s->magic == COMPARE_TWO;
+    if (s->magic == COMPARE_WITH_SELF && s->count > 1) {
+        throw_unmodelled(s, "Buffer.compare with offsets");
+    }
     bytes a = view_of(s, has_two ? scope_argument(s, 0) : s->self, "buf1");
     bytes b = view_of(s, scope_argument(s, has_two), has_two ? "buf2" : "otherBuffer");
     int order = memcmp(a.data, b.data, smaller(a.length, b.length));
-    order = order != 0 ? (order > 0) - (order < 0) : (a.length > b.length) - (a.length < b.length);
-    return s->magic == EQUALS ? bool_value(order == 0) : number_value(order);
+    if (order == 0) {
+        order = (a.length > b.length) - (a.length < b.length);
+    }
+    return s->magic == EQUALS ? bool_value(order == 0) : number_value((order > 0) - (order < 0));
 }
 
 static JSValueConst move_bytes(bytes to, bytes from_bytes) {
@@ -218,9 +235,9 @@ static JSValueConst move_bytes(bytes to, bytes from_bytes) {
 }
 
 static JSValueConst copy(scope *s) {
-    size_t to = offset_argument(s, 1, 0);
-    size_t start = offset_argument(s, 2, 0);
-    size_t end = offset_argument(s, 3, INT32_MAX);
+    size_t to = checked_offset(s, 1, "targetStart", 0x1p53, 0);
+    size_t start = checked_offset(s, 2, "sourceStart", scope_length(s, s->self), 0);
+    size_t end = checked_offset(s, 3, "sourceEnd", 0x1p53, INT32_MAX);
     bytes target = part_of(view_of(s, scope_argument(s, 0), "target"), to, SIZE_MAX);
     return move_bytes(target, part_of(view_of(s, s->self, "source"), start, end));
 }
@@ -229,19 +246,25 @@ static JSValueConst write_text(scope *s) {
     expect_string(s, scope_argument(s, 0), "string");
     JSValueConst name = trailing_encoding(s);
     JSValueConst encoded = pattern_of(s, scope_argument(s, 0), name);
-    bool is_utf8 = encoding_expect(s, name) <= ENCODING_UTF8;
-    size_t start = offset_argument(s, 1, 0);
-    size_t end = start + offset_argument(s, 2, INT32_MAX);
+    encoding kind = encoding_expect(s, name);
+    double length = scope_length(s, s->self);
+    size_t start = checked_offset(s, 1, "offset", length, 0);
+    size_t end = start + checked_offset(s, 2, "length", length, length);
     bytes room = part_of(view_of(s, s->self, "this"), start, end);
-    bytes text = view_of(s, encoded, "string");
-    while (is_utf8 && room.length > 0 && room.length < text.length &&
-           (text.data[room.length] & 0xc0) == 0x80) {
-        room.length--; // whole characters only
+    bytes text = part_of(view_of(s, encoded, "string"), 0, room.length);
+    if (kind <= ENCODING_UTF8) {
+        text.length -= bytes_incomplete_tail(text, ENCODING_UTF8);
+    } else if (kind == ENCODING_UTF16) {
+        text.length -= text.length % 2;
     }
     return move_bytes(room, text);
 }
 
 static JSValueConst index_of(scope *s) {
+    JSValueConst value = scope_argument(s, 0);
+    if (!JS_IsNumber(value) && !JS_IsString(value)) {
+        view_of(s, value, "value");
+    }
     JSValueConst pattern = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
     double offset = scope_clamp(s, scope_argument(s, 1), INT32_MIN, INT32_MAX, 0);
     bytes self = view_of(s, s->self, "this");
@@ -249,7 +272,10 @@ static JSValueConst index_of(scope *s) {
     offset = offset < 0 ? fmax(offset + (double)self.length, 0) : offset;
     bytes rest = part_of(self, (size_t)offset, SIZE_MAX);
     const uint8_t *found = memmem(rest.data, rest.length, wanted.data, wanted.length);
-    return s->magic ? bool_value(found) : number_value(found ? (double)(found - self.data) : -1);
+    if (s->magic) {
+        return bool_value(found);
+    }
+    return number_value(found ? (double)(found - self.data) : -1);
 }
 
 // Numbers go through a DataView. Captured: the name of its method, and the byte order. The magic is
@@ -257,10 +283,13 @@ static JSValueConst index_of(scope *s) {
 static JSValueConst access_number(scope *s) {
     bool writes = s->magic & 1;
     int size = s->magic / 2;
-    JSValueConst given = scope_argument(s, writes);
+
     double last = (double)view_of(s, s->self, "this").length - size;
-    double offset =
-        expect_integer(s, JS_IsUndefined(given) ? number_value(0) : given, "offset", 0, last);
+    if (last < 0) {
+        throw_error(s, RANGE_ERROR, "ERR_BUFFER_OUT_OF_BOUNDS",
+                    "Attempt to access memory outside buffer bounds");
+    }
+    double offset = (double)checked_offset(s, writes, "offset", last, 0);
     JSValueConst view =
         scope_construct(s, scope_global(s, "DataView"),
                         ARGS(scope_get(s, s->self, "buffer"), scope_get(s, s->self, "byteOffset")));
@@ -295,10 +324,9 @@ static void define_numbers(scope *s, JSValueConst prototype) {
         bool is_little = i & 2;
         int size = types[i / 4].size;
         JSValueConst method = scope_format(s, "%s%s", writes ? "set" : "get", types[i / 4].in_view);
+        const char *order = is_little ? "LE" : "BE";
         JSValueConst name = scope_format(s, "%s%s%s", writes ? "write" : "read", types[i / 4].name,
-                                         size == 1   ? ""
-                                         : is_little ? "LE"
-                                                     : "BE");
+                                         size == 1 ? "" : order);
         scope_define(s, prototype, name,
                      define_closure(s, access_number, 2 * size + writes,
                                     ARGS(method, bool_value(is_little))),
@@ -308,6 +336,7 @@ static void define_numbers(scope *s, JSValueConst prototype) {
 
 static const bind_member members[] = {
     METHOD("toString", to_string),
+    ALIAS("toLocaleString", "toString"),
     METHOD("toJSON", to_json),
     METHOD("@@" INSPECT_CUSTOM, describe),
     METHOD("slice", slice),

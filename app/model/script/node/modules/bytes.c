@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 #include "app/model/script/node/host/node.h"
 
@@ -72,9 +73,10 @@ static size_t from_base64(uint8_t *out, const char *text, size_t length) {
     uint8_t *digits = ll_alloc(length + 4, 1);
     size_t count = 0;
     for (size_t i = 0; i < length && text[i] != '='; i++) {
-        uint8_t digit = text[i] == '-' ? '+' : text[i] == '_' ? '/' : (uint8_t)text[i];
-        if (digit == '+' || digit == '/' || (digit < 128 && isalnum(digit))) {
-            digits[count++] = digit;
+        if (text[i] == '-' || text[i] == '_') {
+            digits[count++] = text[i] == '-' ? '+' : '/';
+        } else if (text[i] == '+' || text[i] == '/' || isalnum((uint8_t)text[i])) {
+            digits[count++] = (uint8_t)text[i];
         }
     }
     memset(digits + count, 'A', 3);
@@ -102,11 +104,16 @@ static bytes encode(scope *s, JSValueConst string, encoding kind, bytes none) {
     s->failed = !text;
     bytes room = none;
     buffer_allocate(s, (kind == ENCODING_UTF16 ? 2 * length : length) + 3, &room);
-    if (!s->failed && text) {
-        room.length = kind <= ENCODING_UTF8  ? from_utf8(room.data, text, length)
-                      : kind == ENCODING_HEX ? from_hex(room.data, text)
-                      : by_units ? from_units(room.data, text, length, kind == ENCODING_UTF16)
-                                 : from_base64(room.data, text, length);
+    if (s->failed || !text) {
+        room = none;
+    } else if (kind <= ENCODING_UTF8) {
+        room.length = from_utf8(room.data, text, length);
+    } else if (kind == ENCODING_HEX) {
+        room.length = from_hex(room.data, text);
+    } else if (by_units) {
+        room.length = from_units(room.data, text, length, kind == ENCODING_UTF16);
+    } else {
+        room.length = from_base64(room.data, text, length);
     }
     JS_FreeCString(s->js, text);
     return room;
@@ -133,9 +140,8 @@ bytes bytes_of(scope *s, JSValueConst value, encoding kind, const char *name) {
         return none;
     }
     bytes found = none;
-    found.data = bind_bytes(s->engine, value, &found.length);
-    s->failed = !found.data;
-    return found.data ? found : none;
+    found.data = idl_bytes(s, value, &found.length);
+    return found;
 }
 
 // ---- To text
@@ -162,13 +168,7 @@ static size_t to_units(char *out, bytes from, encoding kind) {
     for (size_t i = 0; i + step <= from.length; i += step) {
         unsigned unit = from.data[i] & (kind == ENCODING_ASCII ? 0x7fU : 0xffU);
         unit |= step == 2 ? (unsigned)from.data[i + 1] << 8 : 0;
-        if (unit >= 0x800) {
-            out[count++] = (char)(0xe0 | unit >> 12);
-        }
-        if (unit >= 0x80) {
-            out[count++] = (char)((unit >= 0x800 ? 0x80 : 0xc0) | (unit >> 6 & 0x3f));
-        }
-        out[count++] = (char)(unit >= 0x80 ? 0x80 | (unit & 0x3f) : unit);
+        count += (size_t)utf8proc_encode_char((int32_t)unit, (uint8_t *)out + count);
     }
     return count;
 }
@@ -181,22 +181,26 @@ JSValueConst bytes_to_string(scope *s, bytes from, encoding kind) {
         return JS_UNDEFINED;
     }
     if (kind <= ENCODING_UTF8) {
-        return scope_hold(s, bind_decode(s->js, from.data, from.length));
+        return scope_decode(s, from.data, from.length);
     }
     char *text = js_malloc(s->js, 2 * from.length + 8);
     if (!text) {
         return scope_hold(s, JS_EXCEPTION);
     }
-    size_t length = kind == ENCODING_HEX      ? to_hex(text, from)
-                    : kind >= ENCODING_LATIN1 ? to_units(text, from, kind)
-                                              : to_base64(text, from, kind == ENCODING_BASE64URL);
+    size_t length = 0;
+    if (kind == ENCODING_HEX) {
+        length = to_hex(text, from);
+    } else if (kind >= ENCODING_LATIN1) {
+        length = to_units(text, from, kind);
+    } else {
+        length = to_base64(text, from, kind == ENCODING_BASE64URL);
+    }
     JSValueConst string = scope_hold(s, JS_NewStringLen(s->js, text, length));
     js_free(s->js, text);
     return string;
 }
 
-// How many bytes at the end belong to something that is not complete yet.
-static size_t incomplete_tail(bytes text, encoding kind) {
+size_t bytes_incomplete_tail(bytes text, encoding kind) {
     const uint8_t *end = text.data + text.length;
     if (kind == ENCODING_BASE64 || kind == ENCODING_BASE64URL) {
         return text.length % 3;
@@ -206,10 +210,9 @@ static size_t incomplete_tail(bytes text, encoding kind) {
         return text.length >= 2 && (*(end - odd - 1) & 0xfc) == 0xd8 ? odd + 2 : odd;
     }
     for (size_t back = 1; kind == ENCODING_UTF8 && back <= 3 && back <= text.length; back++) {
-        uint8_t byte = *(end - back);
-        if ((byte & 0xc0) != 0x80) {
-            size_t needed = byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : byte >= 0xc0 ? 2 : 1;
-            return needed > back ? back : 0;
+        utf8_state state = UTF8_WHOLE;
+        if (bind_utf8_step(end - back, back, &state) == back && state == UTF8_CUT_SHORT) {
+            return back;
         }
     }
     return 0;
@@ -224,7 +227,7 @@ JSValueConst decoder_write(scope *s, decoder *self, JSValueConst chunk) {
         chunk = buffer_concat(s, scope_array(s, ARGS(pending, chunk)), JS_UNDEFINED);
     }
     bytes text = bytes_of(s, chunk, ENCODING_NONE, "buf");
-    self->pending_count = incomplete_tail(text, self->kind);
+    self->pending_count = bytes_incomplete_tail(text, self->kind);
     text.length -= self->pending_count;
     memcpy(self->pending, text.data + text.length, self->pending_count);
     return bytes_to_string(s, text, self->kind);

@@ -39,6 +39,9 @@ JSValueConst buffer_copy_of(scope *s, const void *data, size_t length);
 JSValueConst buffer_or_string(scope *s, bytes from, encoding kind);
 JSValueConst buffer_concat(scope *s, JSValueConst list, JSValueConst length);
 
+// How many bytes at the end belong to something that is not complete yet.
+size_t bytes_incomplete_tail(bytes text, encoding kind);
+
 // Decodes text that comes in pieces, which may end in the middle of a character.
 typedef struct {
     encoding kind;

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/model/script/common/url.h"
 #include "app/model/script/node/modules/bytes.h"
 #include "app/model/script/node/modules/modules.h"
 
@@ -57,7 +58,7 @@ static bool same_property(scope *s, const pair *p, const char *name) {
 }
 
 // Whether an entry of one has a match among those of the other that are still unmatched.
-static bool strike_match(scope *s, const pair *p, JSValueConst entry, JSValueConst others) {
+static bool remove_match(scope *s, const pair *p, JSValueConst entry, JSValueConst others) {
     for (uint32_t i = scope_length(s, others); i-- > 0 && scope_goes_on(s);) {
         size_t mark = s->held_count;
         bool matches = equal(s, entry, scope_at(s, others, i), p);
@@ -70,6 +71,13 @@ static bool strike_match(scope *s, const pair *p, JSValueConst entry, JSValueCon
     return false;
 }
 
+// Whether the second collection has the very key of this entry, with an equal value.
+static bool has_entry(scope *s, const pair *p, JSValueConst entry, bool is_map) {
+    JSValueConst key = is_map ? scope_at(s, entry, 0) : entry;
+    return scope_truth(s, scope_invoke(s, p->b, "has", ARGS(key))) &&
+           (!is_map || equal(s, scope_at(s, entry, 1), scope_invoke(s, p->b, "get", ARGS(key)), p));
+}
+
 static bool same_entries(scope *s, const pair *p, bool is_map) {
     if (!same_answer(s, p, "size") || s->failed) {
         return false;
@@ -79,16 +87,21 @@ static bool same_entries(scope *s, const pair *p, bool is_map) {
     JSValueConst others = scope_hold(s, kind_entries(known, p->b, SIZE_MAX));
     bool same = true;
     size_t mark = s->held_count;
+    // Loosely, 1 may match "1", but no search is needed if every key has its twin.
+    for (uint32_t i = 0; !p->strict && has_entry(s, p, scope_at(s, entries, i), is_map);
+         i++, scope_rewind(s, mark)) {
+        if (i + 1 >= scope_length(s, entries)) {
+            return true;
+        }
+    }
     // From the end, so that collections in the same order cost one comparison an entry.
     for (uint32_t i = scope_length(s, entries); i-- > 0 && same; scope_rewind(s, mark)) {
         JSValueConst entry = scope_at(s, entries, i);
         JSValueConst key = is_map ? scope_at(s, entry, 0) : entry;
         if (JS_IsObject(key) || !p->strict) {
-            same = strike_match(s, p, entry, others);
+            same = remove_match(s, p, entry, others);
         } else {
-            same = scope_truth(s, scope_invoke(s, p->b, "has", ARGS(key))) &&
-                   (!is_map ||
-                    equal(s, scope_at(s, entry, 1), scope_invoke(s, p->b, "get", ARGS(key)), p));
+            same = has_entry(s, p, entry, is_map);
         }
     }
     return same;
@@ -148,8 +161,10 @@ static bool equal(scope *s, JSValueConst a, JSValueConst b, const pair *outer) {
         return false;
     }
     if (!JS_IsObject(a) || !JS_IsObject(b) || scope_same(s, a, b)) {
-        return outer->strict ? JS_SameValue(s->js, a, b)
-                             : JS_IsObject(a) == JS_IsObject(b) && loosely_equal(s, a, b);
+        if (outer->strict) {
+            return JS_SameValue(s->js, a, b);
+        }
+        return JS_IsObject(a) == JS_IsObject(b) && loosely_equal(s, a, b);
     }
     for (const pair *open = outer; open; open = open->outer) {
         if (scope_same(s, open->a, a) && scope_same(s, open->b, b)) {
@@ -165,8 +180,14 @@ static bool equal(scope *s, JSValueConst a, JSValueConst b, const pair *outer) {
         (p.strict && !scope_same(s, scope_prototype(s, a), scope_prototype(s, b)))) {
         return false;
     }
-    return bytes_are(s, a) ? same_bytes(s, &p)
-                           : same_contents(s, &p, kind) && same_properties(s, &p);
+    if (bytes_are(s, a)) {
+        return same_bytes(s, &p);
+    }
+
+    if (class_data(s, a, &url_class) && !same_property(s, &p, "href")) {
+        return false;
+    }
+    return same_contents(s, &p, kind) && same_properties(s, &p);
 }
 
 bool deep_equal(scope *s, JSValueConst a, JSValueConst b, bool strict) {

@@ -58,9 +58,10 @@ static JSValueConst end(scope *s) {
 static JSValueConst receive(scope *s) {
     subscription *self = s->data;
     bool is_error = s->magic != ON_EVENT;
-    JSValueConst value = s->magic == ON_ABORT ? new_abort_error(s, self->signal)
-                         : is_error           ? scope_argument(s, 0)
-                                              : scope_array(s, REST(s, 0));
+    JSValueConst value = is_error ? scope_argument(s, 0) : scope_array(s, REST(s, 0));
+    if (s->magic == ON_ABORT) {
+        value = new_abort_error(s, self->signal);
+    }
     if (self->is_single) {
         listen(s, self, false);
         answer(s, self, is_error, value);

@@ -151,13 +151,13 @@ static const bind_member members[] = {
     METHOD("percentile", percentile),
     METHOD("toJSON", to_json),
     METHOD("@@" INSPECT_CUSTOM, describe),
-    ACCESSOR("min", figure, MINIMUM),
-    ACCESSOR("max", figure, MAXIMUM),
-    ACCESSOR("mean", figure, MEAN),
-    ACCESSOR("exceeds", figure, EXCEEDS),
-    ACCESSOR("stddev", figure, DEVIATION),
-    ACCESSOR("count", figure, COUNT),
-    ACCESSOR("percentiles", percentiles, 0),
+    GETTER("min", figure, .magic = MINIMUM),
+    GETTER("max", figure, .magic = MAXIMUM),
+    GETTER("mean", figure, .magic = MEAN),
+    GETTER("exceeds", figure, .magic = EXCEEDS),
+    GETTER("stddev", figure, .magic = DEVIATION),
+    GETTER("count", figure, .magic = COUNT),
+    GETTER("percentiles", percentiles),
     {0},
 };
 
@@ -172,9 +172,8 @@ static const bind_class histogram_class = {
 JSValueConst histogram_monitor(scope *s) {
     expect_options(s, scope_argument(s, 0));
     JSValueConst given = scope_get(s, scope_argument(s, 0), "resolution");
-    double resolution = JS_IsUndefined(given)
-                            ? DEFAULT_RESOLUTION
-                            : expect_integer(s, given, "options.resolution", 1, INT32_MAX);
+    double resolution =
+        optional_integer(s, given, "options.resolution", 1, INT32_MAX, DEFAULT_RESOLUTION);
     histogram *self = class_new(s, &histogram_class);
     if (!self) {
         return JS_UNDEFINED;

@@ -14,6 +14,10 @@ static JSValueConst normalized(scope *s, const char *path) {
     return scope_string_from(s, &out);
 }
 
+static JSValueConst normalize(scope *s) {
+    return normalized(s, expect_string(s, scope_argument(s, 0), "path"));
+}
+
 static JSValueConst join(scope *s) {
     strbuf joined = {0};
     for (int i = 0; i < s->count; i++) {
@@ -26,15 +30,18 @@ static JSValueConst join(scope *s) {
 }
 
 static JSValueConst resolve_all(scope *s, int count, JSValueConst *parts) {
-    char *path = ll_strdup(path_cwd(s));
+    strbuf joined = {0};
+    strbuf_add(&joined, path_cwd(s));
     for (int i = 0; i < count; i++) {
-        char *next = files_join(path, expect_string(s, parts[i], "path"));
-        free(path);
-        path = next;
+        const char *part = expect_string(s, parts[i], "path");
+        if (part[0] == '/') {
+            strbuf_truncate(&joined, 0);
+        }
+        strbuf_printf(&joined, "/%s", part);
     }
-    JSValueConst result = scope_string(s, path);
-    free(path);
-    return result;
+    strbuf simple = files_simplify(joined.data);
+    strbuf_free(&joined);
+    return scope_string_from(s, &simple);
 }
 
 static JSValueConst resolve(scope *s) {
@@ -72,9 +79,13 @@ static JSValueConst parse(scope *s) {
     int base = end;
     int dot = end;
     for (; base > 0 && path[base - 1] != '/'; base--) {
-        dot = dot == end && path[base - 1] == '.' ? base - 1 : dot;
+        if (dot == end && path[base - 1] == '.') {
+            dot = base - 1;
+        }
     }
-    dot = dot == base || (end - base == 2 && strncmp(path + base, "..", 2) == 0) ? end : dot;
+    if (dot == base || (end - base == 2 && strncmp(path + base, "..", 2) == 0)) {
+        dot = end; // ".name" and ".." have no extension
+    }
     int root = path[0] == '/';
     JSValueConst parts = scope_object(s);
     scope_put(s, parts, "root", scope_format(s, "%.*s", root, path));
@@ -96,17 +107,19 @@ static JSValueConst extension(scope *s) {
 
 static JSValueConst base_name(scope *s) {
     size_t length = 0;
-    size_t cut = 0;
+
     const char *base = scope_text(s, scope_get(s, parse(s), "base"), &length);
     const char *suffix =
-        JS_IsString(scope_argument(s, 1)) ? scope_text(s, s->arguments[1], &cut) : "";
-    bool has_suffix = cut < length && strcmp(base + length - cut, suffix) == 0;
+        JS_IsUndefined(scope_argument(s, 1)) ? "" : expect_string(s, s->arguments[1], "suffix");
+    size_t cut = strlen(suffix);
+    bool has_suffix = (cut < length && strcmp(base + length - cut, suffix) == 0) ||
+                      scope_is_string(s, scope_argument(s, 0), suffix);
     return scope_format(s, "%.*s", (int)(has_suffix ? length - cut : length), base);
 }
 
 static const bind_member members[] = {
     METHOD("resolve", resolve),
-    METHOD("normalize", join),
+    METHOD("normalize", normalize),
     METHOD("isAbsolute", is_absolute),
     METHOD("join", join),
     METHOD("relative", relative),

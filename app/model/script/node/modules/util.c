@@ -1,5 +1,4 @@
 // util, with the formatting that the console has.
-#include <stdlib.h>
 
 #include "app/model/script/node/modules/modules.h"
 
@@ -42,13 +41,9 @@ static JSValueConst default_options(scope *s) {
 // Captured: the original function.
 static JSValueConst call_promisified(scope *s) {
     deferred result = promise_defer(s);
-    JSValueConst *arguments = ll_alloc((size_t)s->count + 1, sizeof(*arguments));
-    for (int i = 0; i < s->count; i++) {
-        arguments[i] = s->arguments[i];
-    }
-    arguments[s->count] = promise_callback(s, result);
-    scope_call(s, s->captured[0], s->self, s->count + 1, arguments);
-    free(arguments);
+    JSValueConst arguments = scope_array(s, REST(s, 0));
+    scope_push(s, arguments, promise_callback(s, result));
+    scope_apply(s, s->captured[0], s->self, arguments);
     JSValueConst error = JS_UNDEFINED;
     if (scope_catch(s, &error)) {
         scope_call(s, result.reject, JS_UNDEFINED, ARGS(error));
@@ -56,8 +51,12 @@ static JSValueConst call_promisified(scope *s) {
     return result.promise;
 }
 
-static JSValueConst named_after(scope *s, JSValueConst function, JSValueConst original) {
-    return define_name(s, function, scope_text(s, scope_get(s, original, "name"), NULL));
+// Gives a wrapper the original's own properties, and its name with an ending.
+static JSValueConst modelled_on(scope *s, JSValueConst wrapper, JSValueConst original,
+                                const char *ending) {
+    scope_invoke(s, engine_builtin(s->engine, BUILTIN_OBJECT), "assign", ARGS(wrapper, original));
+    const char *name = scope_text(s, scope_get(s, original, "name"), NULL);
+    return define_name(s, wrapper, scope_own(s, ll_format("%s%s", name, ending)));
 }
 
 static JSValueConst promisify(scope *s) {
@@ -66,7 +65,7 @@ static JSValueConst promisify(scope *s) {
     JSValueConst key = scope_symbol(s, PROMISIFY_CUSTOM);
     JSValueConst made = scope_lookup(s, original, key);
     if (!scope_truth(s, made)) {
-        made = named_after(s, define_closure(s, call_promisified, 0, ARGS(original)), original);
+        made = modelled_on(s, define_closure(s, call_promisified, 0, ARGS(original)), original, "");
     }
     expect_function(s, made, "util.promisify.custom");
     scope_define(s, made, key, made, JS_PROP_CONFIGURABLE);
@@ -100,7 +99,8 @@ static JSValueConst call_callbackified(scope *s) {
 
 static JSValueConst callbackify(scope *s) {
     expect_function(s, scope_argument(s, 0), "original");
-    return define_closure(s, call_callbackified, 0, ARGS(scope_argument(s, 0)));
+    return modelled_on(s, define_closure(s, call_callbackified, 0, ARGS(scope_argument(s, 0))),
+                       scope_argument(s, 0), "Callbackified");
 }
 
 // Captured: the function, the warning until it is given, and its code.
@@ -133,16 +133,25 @@ static JSValueConst is_deep_strict_equal(scope *s) {
 // The output is no terminal, so Node would leave the text as it is too.
 static JSValueConst style_text(scope *s) {
     expect_string(s, scope_argument(s, 1), "text");
+    if (option_is_off(s, scope_argument(s, 2), "validateStream")) {
+        throw_unmodelled(s, "The option validateStream of util.styleText");
+    }
     return scope_argument(s, 1);
 }
 
 // NODE_DEBUG is never set.
 static JSValueConst debug_log(scope *s) {
-    return define_closure(s, return_self, 0, NO_ARGS);
+    JSValueConst logger = define_closure(s, return_nothing, 0, NO_ARGS);
+    scope_put(s, logger, "enabled", JS_FALSE);
+    return logger;
 }
 
 static JSValueConst is_kind(scope *s) {
-    return bool_value((int)scope_kind(s, scope_argument(s, 0)) == s->magic);
+    value_kind kind = scope_kind(s, scope_argument(s, 0));
+    if (kind == KIND_ASYNC_GENERATOR_FUNCTION) {
+        return bool_value(s->magic == KIND_ASYNC_FUNCTION || s->magic == KIND_GENERATOR_FUNCTION);
+    }
+    return bool_value((int)kind == s->magic);
 }
 
 static const bind_member types[] = {

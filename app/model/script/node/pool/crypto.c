@@ -181,11 +181,13 @@ static const bind_class hash_class = {.name = "Hash",
                                       .style = CLASS_SYNTAX,
                                       .members = hash_members};
 
+static const bind_class hmac_class = {.name = "Hmac", .style = CLASS_SYNTAX, .parent = &hash_class};
+
 // With a true magic it is createHmac().
 static JSValueConst create_hash(scope *s) {
     const EVP_MD *digest = find_digest(s, scope_argument(s, 0), "algorithm");
     bytes key = s->magic ? bytes_of(s, scope_argument(s, 1), ENCODING_NONE, "key") : (bytes){0};
-    hash *self = class_new(s, &hash_class);
+    hash *self = class_new(s, s->magic ? &hmac_class : &hash_class);
     if (!self) {
         return JS_UNDEFINED;
     }
@@ -197,11 +199,15 @@ static JSValueConst create_hash(scope *s) {
 
 static JSValueConst hash_at_once(scope *s) {
     JSValueConst started = scope_invoke(s, create_hash(s), "update", ARGS(scope_argument(s, 1)));
+    JSValueConst output = scope_argument(s, 2);
+    if (JS_IsObject(output)) {
+        output = scope_get(s, output, "outputEncoding");
+    }
     return scope_invoke(s, started, "digest",
-                        ARGS(s->count > 2 ? s->arguments[2] : scope_string(s, "hex")));
+                        ARGS(JS_IsUndefined(output) ? scope_string(s, "hex") : output));
 }
 
-// ---- Chance
+// ---- Random values
 
 static void wait_for_bytes(work *self) {
     work_progress(self, LL_US + (ll_time)self->weight / 4);

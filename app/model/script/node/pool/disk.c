@@ -82,7 +82,9 @@ static void perform(work *base) {
     disk_work *self = (disk_work *)base;
     if (self->call != DISK_CLOSE) {
         self->real = files_resolve(base->node->process->source, NULL, self->path);
-        if (!self->real || stat(self->real, &self->status) != 0) {
+        if (!*self->path) {
+            self->error = ENOENT;
+        } else if (!self->real || stat(self->real, &self->status) != 0) {
             self->error = errno;
         } else if (self->call == DISK_READ) {
             read_part(self);
@@ -154,23 +156,35 @@ static JSValueConst make_stats(scope *s, const struct stat *status) {
     return stats;
 }
 
+static JSValueConst make_names(scope *s, const disk_work *self) {
+    if (self->has_hidden_names) {
+        engine_note(s->engine, "the list of '%s' is incomplete: %s", self->path,
+                    files_explain(node_of(s)->process->source, FILES_HIDDEN));
+    }
+    JSValueConst names = scope_array(s, NO_ARGS);
+    for (size_t i = 0; i < self->names.count; i++) {
+        scope_push(s, names, scope_string(s, strbuf_text(&self->names.items[i])));
+    }
+    return names;
+}
+
 static JSValueConst finish(scope *s, work *base) {
     disk_work *self = (disk_work *)base;
     if (self->error) {
         return throw_system_error(s, self);
     }
-    if (self->has_hidden_names) {
-        engine_note(s->engine, "the list of '%s' is incomplete: %s", self->path,
-                    files_explain(node_of(s)->process->source, FILES_HIDDEN));
+    switch (self->call) {
+    case DISK_OPEN:
+        return scope_string(s, self->real);
+    case DISK_STAT:
+        return make_stats(s, &self->status);
+    case DISK_READ:
+        return buffer_copy_of(s, self->data, self->length);
+    case DISK_LIST:
+        return make_names(s, self);
+    default:
+        return JS_UNDEFINED;
     }
-    JSValueConst names = self->call == DISK_LIST ? scope_array(s, NO_ARGS) : JS_UNDEFINED;
-    for (size_t i = 0; i < self->names.count; i++) {
-        scope_push(s, names, scope_string(s, strbuf_text(&self->names.items[i])));
-    }
-    return self->call == DISK_OPEN   ? scope_string(s, self->real)
-           : self->call == DISK_STAT ? make_stats(s, &self->status)
-           : self->call == DISK_READ ? buffer_copy_of(s, self->data, self->length)
-                                     : names;
 }
 
 static void discard(work *base) {

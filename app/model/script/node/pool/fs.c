@@ -1,6 +1,9 @@
 // fs, for reading. readFile() makes Node's own trips to the pool: open, stat, each read, close.
 #include <math.h>
+#include <string.h>
+#include <unistd.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/node/pool/disk.h"
 
@@ -8,7 +11,10 @@ enum { READ_BYTES = 512 * 1024, FIRST_DESCRIPTOR = 20 };
 
 JSValueConst fs_option(scope *s, JSValueConst options, const char *name) {
     if (JS_IsString(options)) {
-        return scope_is_string(s, scope_string(s, name), "encoding") ? options : JS_UNDEFINED;
+        return strcmp(name, "encoding") == 0 ? options : JS_UNDEFINED;
+    }
+    if (!is_nullish(options) && !JS_IsObject(options)) {
+        throw_type_error(s, "options", "one of type string or object", options);
     }
     return scope_get(s, options, name);
 }
@@ -61,7 +67,7 @@ static JSValueConst decoded(scope *s, JSValueConst buffer, encoding kind) {
 }
 
 // Takes in what the last call gave, and says which comes next.
-static disk_call absorb(scope *s, reading *self, JSValueConst result) {
+static disk_call next_call(scope *s, reading *self, JSValueConst result) {
     if (self->call == DISK_OPEN) {
         scope_store(s, &self->path, result);
         return DISK_STAT;
@@ -84,16 +90,17 @@ static disk_call absorb(scope *s, reading *self, JSValueConst result) {
 static JSValueConst read_further(scope *s) {
     reading *self = s->data;
     JSValueConst error = scope_argument(s, 0);
-    if (self->call == DISK_CLOSE || (self->call == DISK_OPEN && scope_truth(s, error))) {
-        error = self->call == DISK_CLOSE ? self->error : error;
-        return scope_truth(s, error)
-                   ? scope_call(s, self->callback, JS_UNDEFINED, ARGS(error))
-                   : scope_call(
-                         s, self->callback, JS_UNDEFINED,
-                         ARGS(JS_NULL, decoded(s, buffer_concat(s, self->pieces, JS_UNDEFINED),
-                                               self->kind)));
+    if (self->call == DISK_CLOSE) {
+        error = self->error;
     }
-    self->call = scope_truth(s, error) ? DISK_CLOSE : absorb(s, self, scope_argument(s, 1));
+    if (scope_truth(s, error) && (self->call == DISK_CLOSE || self->call == DISK_OPEN)) {
+        return scope_call(s, self->callback, JS_UNDEFINED, ARGS(error));
+    }
+    if (self->call == DISK_CLOSE) {
+        JSValueConst whole = decoded(s, buffer_concat(s, self->pieces, JS_UNDEFINED), self->kind);
+        return scope_call(s, self->callback, JS_UNDEFINED, ARGS(JS_NULL, whole));
+    }
+    self->call = scope_truth(s, error) ? DISK_CLOSE : next_call(s, self, scope_argument(s, 1));
     if (scope_catch(s, &error)) {
         self->call = DISK_CLOSE;
     }
@@ -140,11 +147,19 @@ static JSValueConst call_once(scope *s, disk_call call) {
     JSValueConst callback = form_callback(s, &promise);
     JSValueConst options = scope_argument(s, 1);
     refuse_options(s, options, "fs", "withFileTypes recursive bigint");
+    if (call == DISK_ACCESS) {
+        if ((int)scope_clamp(s, options, 0, INT32_MAX, 0) & ~R_OK) {
+            throw_unmodelled(s, "fs.access with W_OK or X_OK");
+        }
+    } else if (scope_truth(s, fs_option(s, options, "encoding")) &&
+               encoding_find(s, fs_option(s, options, "encoding")) != ENCODING_UTF8) {
+        throw_unmodelled(s, "A file name in an encoding other than UTF-8");
+    }
     JSValueConst result = disk_run(s, call, scope_argument(s, 0), callback);
     JSValueConst error = JS_UNDEFINED;
     if (s->magic == FORM_SYNC && scope_catch(s, &error) &&
         !(option_is_off(s, options, "throwIfNoEntry") &&
-          scope_is_string(s, scope_get(s, error, "code"), "ENOENT"))) {
+          word_list_has("ENOENT ENOTDIR", scope_text(s, scope_get(s, error, "code"), NULL)))) {
         scope_throw(s, error);
     }
     return form_result(s, result, promise);
@@ -265,10 +280,10 @@ static JSValueConst read_part(scope *s) {
         throw_unmodelled(s, "fs.read with options in place of (buffer, offset, length, position)");
     }
     double room = (double)bytes_of(s, buffer, ENCODING_NONE, "buffer").length;
-    double offset = scope_clamp(s, scope_argument(s, 2), 0, room, 0);
-    double length = scope_clamp(s, scope_argument(s, 3), 0, room - offset, room - offset);
-    double position =
-        JS_IsNull(scope_argument(s, 4)) ? -1 : scope_clamp(s, scope_argument(s, 4), -1, 0x1p53, -1);
+    double offset = optional_integer(s, scope_argument(s, 2), "offset", 0, room, 0);
+    double length =
+        optional_integer(s, scope_argument(s, 3), "length", 0, room - offset, room - offset);
+    double position = optional_integer(s, scope_argument(s, 4), "position", -1, 0x1p53, -1);
     JSValueConst after = define_closure(
         s, after_read, 0,
         ARGS(callback, buffer, number_value(offset), position < 0 ? file : JS_UNDEFINED));

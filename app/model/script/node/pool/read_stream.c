@@ -118,8 +118,12 @@ static JSValueConst construct(scope *s) {
     scope_hide(s, s->self, "pending", JS_TRUE);
     file_source *self = class_new(s, &source_class);
     if (self) {
-        self->position = scope_clamp(s, fs_option(s, given, "start"), 0, 0x1p53, 0);
-        self->end = scope_clamp(s, fs_option(s, given, "end"), 0, 0x1p53, 0x1p53);
+        JSValueConst end = fs_option(s, given, "end");
+        self->end = scope_number(s, end) == INFINITY
+                        ? 0x1p53
+                        : optional_integer(s, end, "end", 0, 0x1p53, 0x1p53);
+        self->position =
+            optional_integer(s, fs_option(s, given, "start"), "start", 0, self->end, 0);
         scope_store(s, &self->stream, s->self);
         scope_hide(s, s->self, "_construct",
                    define_closure(s, open_source, 0, ARGS(value_of(self))));

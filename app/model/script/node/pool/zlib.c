@@ -49,7 +49,11 @@ static void end_codec(void *data) {
     codec *self = data;
     if (!self->has_ended) {
         self->has_ended = true;
-        (self->deflates ? deflateEnd : inflateEnd)(&self->state);
+        if (self->deflates) {
+            deflateEnd(&self->state);
+        } else {
+            inflateEnd(&self->state);
+        }
         engine_account(self->object.engine, -STATE_BYTES);
     }
 }
@@ -58,8 +62,8 @@ static const bind_class codec_class = {
     .name = "Codec", .size = sizeof(codec), .trace = trace, .finalize = end_codec};
 
 static codec *new_codec(scope *s, int format, JSValueConst options) {
-    int level = (int)scope_clamp(s, scope_get(s, options, "level"), -1, Z_BEST_COMPRESSION,
-                                 Z_DEFAULT_COMPRESSION);
+    int level = (int)optional_integer(s, scope_get(s, options, "level"), "options.level", -1,
+                                      Z_BEST_COMPRESSION, Z_DEFAULT_COMPRESSION);
     refuse_options(
         s, options, "zlib",
         "windowBits memLevel strategy dictionary chunkSize flush finishFlush maxOutputLength info");
@@ -100,12 +104,13 @@ static void perform(work *base) {
     z->next_out = self->output;
     z->avail_out = OUTPUT_BYTES;
     for (bool goes_on = true; goes_on;) {
-        size_t slice = z->avail_in > 0 ? 0 : self->unfed < SLICE_BYTES ? self->unfed : SLICE_BYTES;
-        z->avail_in += (uInt)slice;
-        self->unfed -= slice;
+        if (z->avail_in == 0) {
+            z->avail_in = self->unfed < SLICE_BYTES ? (uInt)self->unfed : SLICE_BYTES;
+            self->unfed -= z->avail_in;
+        }
         int flush = self->is_last && self->unfed == 0 ? Z_FINISH : Z_NO_FLUSH;
         uInt before = self->deflates ? z->avail_in : z->avail_out;
-        self->status = (self->deflates ? deflate : inflate)(z, flush);
+        self->status = self->deflates ? deflate(z, flush) : inflate(z, flush);
         ll_time cost = self->deflates ? (before - z->avail_in) * DEFLATE_COST
                                       : (before - z->avail_out) * INFLATE_COST;
         bool has_more = z->avail_in > 0 || self->unfed > 0;
@@ -127,10 +132,9 @@ static JSValueConst finish(scope *s, work *base) {
         (self->status == Z_BUF_ERROR && !is_cut_short)) {
         return buffer_copy_of(s, self->output, self->produced);
     }
-    const char *problem = is_cut_short      ? "unexpected end of file"
-                          : self->state.msg ? self->state.msg
-                                            : zError(self->status);
-    JSValueConst error = new_error(s, PLAIN_ERROR, NULL, "%s", problem);
+    const char *problem = self->state.msg ? self->state.msg : zError(self->status);
+    JSValueConst error =
+        new_error(s, PLAIN_ERROR, NULL, "%s", is_cut_short ? "unexpected end of file" : problem);
     scope_put(s, error, "errno", number_value(self->status));
     scope_put(s, error, "code", scope_string(s, is_cut_short ? "Z_BUF_ERROR" : "Z_DATA_ERROR"));
     return scope_throw(s, error);
@@ -195,6 +199,7 @@ static JSValueConst new_stream(scope *s, int format, JSValueConst options) {
         return JS_UNDEFINED;
     }
     JSValueConst hooks = scope_object(s);
+    scope_invoke(s, engine_builtin(s->engine, BUILTIN_OBJECT), "assign", ARGS(hooks, options));
     scope_put(s, hooks, "transform", define_closure(s, transform, false, ARGS(value_of(self))));
     scope_put(s, hooks, "flush", define_closure(s, transform, true, ARGS(value_of(self))));
     scope_put(s, hooks, "destroy", define_closure(s, destroy_stream, 0, ARGS(value_of(self))));

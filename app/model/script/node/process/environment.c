@@ -54,7 +54,7 @@ JSValueConst process_environment(scope *s) {
     scope_store(s, &self->values, scope_dictionary(s));
     const char *pool_size = getenv("UV_THREADPOOL_SIZE");
     if (node_of(s)->worker) {
-        scope_store(s, &self->values, worker_given(s, "env"));
+        scope_store(s, &self->values, worker_start_value(s, "env"));
         scope_inherit(s, self->values, JS_NULL);
     } else if (pool_size) {
         scope_put(s, self->values, "UV_THREADPOOL_SIZE", scope_string(s, pool_size));

@@ -182,8 +182,9 @@ static JSValueConst make_arguments(scope *s) {
     const script_source *source = node_of(s)->source;
     JSValueConst file = scope_string(s, source->path ? source->path : source->name);
     JSValueConst first = scope_array(s, ARGS(scope_string(s, "node"), file));
-    return node_of(s)->worker ? scope_invoke(s, first, "concat", ARGS(worker_given(s, "argv")))
-                              : first;
+    return node_of(s)->worker
+               ? scope_invoke(s, first, "concat", ARGS(worker_start_value(s, "argv")))
+               : first;
 }
 
 static void add_facts(scope *s, JSValueConst process) {

@@ -138,7 +138,7 @@ void stream_fail_repeated(scope *s, stream *self, JSValueConst error) {
     stream_fail(s, self, error, false);
 }
 
-void stream_abandon(scope *s, stream *self, JSValueConst error) {
+void stream_destroy_unfinished(scope *s, stream *self, JSValueConst error) {
     if (self->destroyed) {
         return;
     }

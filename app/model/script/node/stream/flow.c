@@ -13,7 +13,7 @@ static void flow(scope *s, stream *self) {
     }
 }
 
-void readable_announce_now(scope *s, stream *self) {
+void readable_emit_readable_now(scope *s, stream *self) {
     if (!stream_has_failed(self) && (self->in.length > 0 || self->ended)) {
         stream_emit(s, self, "readable", NO_ARGS);
         self->readable_emitted = false;
@@ -23,16 +23,16 @@ void readable_announce_now(scope *s, stream *self) {
     flow(s, self);
 }
 
-static JSValueConst announce(scope *s) {
-    readable_announce_now(s, s->data);
+static JSValueConst emit_readable_later(scope *s) {
+    readable_emit_readable_now(s, s->data);
     return JS_UNDEFINED;
 }
 
-void readable_announce(scope *s, stream *self) {
+void readable_emit_readable(scope *s, stream *self) {
     self->needs_readable = false;
     if (!self->readable_emitted) {
         self->readable_emitted = true;
-        stream_later(s, self, announce, JS_UNDEFINED);
+        stream_later(s, self, emit_readable_later, JS_UNDEFINED);
     }
 }
 
@@ -118,7 +118,7 @@ JSValueConst readable_on(scope *s) {
         self->readable_emitted = false;
         self->flow = FLOW_PAUSED;
         if (self->in.length > 0) {
-            readable_announce(s, self);
+            readable_emit_readable(s, self);
         } else if (!self->reading) {
             stream_later(s, self, start_reading, JS_UNDEFINED);
         }

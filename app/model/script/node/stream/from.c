@@ -150,7 +150,7 @@ JSValueConst readable_from(scope *s) {
         return readable;
     }
     bool is_async = false;
-    JSValueConst open = iterable_opener(s, iterable, &is_async);
+    JSValueConst open = iterator_method(s, iterable, &is_async);
     if (JS_IsUndefined(open)) {
         throw_type_error(s, "iterable", "an instance of Iterable", iterable);
     }

@@ -44,7 +44,7 @@ static void clean_up(scope *s, generator *self, bool threw) {
     bool keeps = option_is_off(s, self->slots[SLOT_OPTIONS], "destroyOnReturn");
     bool left_early = !threw && JS_IsUndefined(self->slots[SLOT_OUTCOME]);
     if ((threw || !keeps) && (left_early || source->auto_destroy)) {
-        stream_abandon(s, source, JS_NULL);
+        stream_destroy_unfinished(s, source, JS_NULL);
     } else {
         emitter_listen(s, source->owner, "off", "readable", self->slots[SLOT_LISTENER]);
     }

@@ -33,7 +33,7 @@ static bool is_secondary(scope *s, JSValueConst error) {
            scope_is_string(s, scope_get(s, error, "name"), "AbortError");
 }
 
-static JSValueConst conclude(scope *s, pipeline *self, JSValueConst error, bool is_last) {
+static JSValueConst finish_side(scope *s, pipeline *self, JSValueConst error, bool is_last) {
     if (scope_truth(s, error) && (JS_IsUndefined(self->error) || is_secondary(s, self->error))) {
         scope_store(s, &self->error, error);
     }
@@ -45,8 +45,8 @@ static JSValueConst conclude(scope *s, pipeline *self, JSValueConst error, bool 
     for (uint32_t i = 0; i < scope_length(s, streams); i++) {
         stream *part = stream_of(s, scope_at(s, streams, i));
         if (part) {
-            stream_abandon(s, part,
-                           JS_IsUndefined(error) ? stream_was_destroyed(s, "pipe") : error);
+            stream_destroy_unfinished(
+                s, part, JS_IsUndefined(error) ? stream_was_destroyed(s, "pipe") : error);
         }
     }
     scope_invoke(s, self->controller, "abort", NO_ARGS);
@@ -61,7 +61,7 @@ static JSValueConst conclude(scope *s, pipeline *self, JSValueConst error, bool 
 
 static JSValueConst on_side_done(scope *s) {
     pipeline *self = s->data;
-    return conclude(s, self, scope_argument(s, 0), --self->waiting == 0);
+    return finish_side(s, self, scope_argument(s, 0), --self->waiting == 0);
 }
 
 // A callback that the pipeline waits for.
@@ -73,11 +73,11 @@ static JSValueConst await_side(scope *s, pipeline *self) {
 static JSValueConst on_error(scope *s) {
     return is_secondary(s, scope_argument(s, 0))
                ? JS_UNDEFINED
-               : conclude(s, s->data, scope_argument(s, 0), false);
+               : finish_side(s, s->data, scope_argument(s, 0), false);
 }
 
 static JSValueConst on_abort(scope *s) {
-    return conclude(s, s->data, new_abort_error(s, s->captured[1]), false);
+    return finish_side(s, s->data, new_abort_error(s, s->captured[1]), false);
 }
 
 // Captured after the pipeline: the stream's place among the unfinished, and the stream.
@@ -115,7 +115,7 @@ static JSValueConst end_target(scope *s) {
 // Captured after the pipeline: that array.
 static JSValueConst on_target_closed(scope *s) {
     if (scope_length(s, s->captured[1]) == 0) {
-        conclude(s, s->data, stream_premature_close(s), false);
+        finish_side(s, s->data, stream_premature_close(s), false);
     }
     return JS_UNDEFINED;
 }
@@ -193,7 +193,7 @@ static JSValueConst call_stage(scope *s, pipeline *self, JSValueConst function, 
                               ? scope_call(s, function, JS_UNDEFINED, ARGS(before, options))
                               : scope_call(s, function, JS_UNDEFINED, ARGS(options));
     bool is_async = false;
-    bool iterates = !JS_IsUndefined(iterable_opener(s, result, &is_async));
+    bool iterates = !JS_IsUndefined(iterator_method(s, result, &is_async));
     bool is_promise = scope_is_function(s, scope_get(s, result, "then"));
     bool is_usable = is_async || (sides == STREAM_READABLE && iterates) ||
                      (sides == STREAM_WRITABLE && is_promise);
@@ -216,7 +216,7 @@ static JSValueConst add_stage(scope *s, pipeline *self, JSValueConst stage, JSVa
     stream *part = stream_of(s, stage);
     if (!part) {
         bool is_async = false;
-        if (sides != STREAM_READABLE || JS_IsUndefined(iterable_opener(s, stage, &is_async))) {
+        if (sides != STREAM_READABLE || JS_IsUndefined(iterator_method(s, stage, &is_async))) {
             throw_unmodelled(s, "A pipeline's stage that is no stream, function or first iterable");
         }
         return stage;

@@ -28,7 +28,7 @@ static void trace(void *data, bind_tracer *tracer) {
 
 static const bind_class pump_class = {.name = "Pump", .size = sizeof(pump), .trace = trace};
 
-JSValueConst iterable_opener(scope *s, JSValueConst value, bool *is_async) {
+JSValueConst iterator_method(scope *s, JSValueConst value, bool *is_async) {
     if (JS_IsString(value)) {
         value = scope_construct(s, engine_builtin(s->engine, BUILTIN_OBJECT), ARGS(value));
     }
@@ -111,7 +111,7 @@ static native after_next;
 
 static JSValueConst pull(scope *s, pump *self) {
     if (JS_IsUndefined(self->iterator)) {
-        JSValueConst open = iterable_opener(s, self->iterable, &self->is_async);
+        JSValueConst open = iterator_method(s, self->iterable, &self->is_async);
         scope_store(s, &self->iterator, scope_call(s, open, self->iterable, NO_ARGS));
     }
     if (!s->failed) {

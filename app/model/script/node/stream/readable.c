@@ -9,7 +9,11 @@ static double size_of(scope *s, const stream *self, JSValueConst chunk) {
 
 static void keep_chunk(scope *s, stream *self, JSValueConst chunk, bool in_front) {
     self->in.length += size_of(s, self, chunk);
-    (in_front ? queue_unshift : queue_push)(s, &self->in.buffer, chunk);
+    if (in_front) {
+        queue_unshift(s, &self->in.buffer, chunk);
+    } else {
+        queue_push(s, &self->in.buffer, chunk);
+    }
 }
 
 static void emit_data(scope *s, stream *self, JSValueConst chunk) {
@@ -26,7 +30,7 @@ static void add_chunk(scope *s, stream *self, JSValueConst chunk, bool in_front)
     }
     keep_chunk(s, self, chunk, in_front);
     if (self->needs_readable) {
-        readable_announce(s, self);
+        readable_emit_readable(s, self);
     }
 }
 
@@ -40,16 +44,16 @@ static void add_end(scope *s, stream *self) {
     }
     self->ended = true;
     if (self->in.is_sync) {
-        readable_announce(s, self);
+        readable_emit_readable(s, self);
     } else {
         self->needs_readable = false;
         self->readable_emitted = true;
-        readable_announce_now(s, self);
+        readable_emit_readable_now(s, self);
     }
 }
 
 // Returns false if the stream is in no state to take it.
-static bool take_in(scope *s, stream *self, JSValueConst chunk, bool in_front) {
+static bool accept_chunk(scope *s, stream *self, JSValueConst chunk, bool in_front) {
     bool is_empty = size_of(s, self, chunk) == 0;
     if (!is_empty && (in_front ? self->end_emitted : self->ended)) {
         stream_fail(s, self,
@@ -88,7 +92,7 @@ JSValueConst readable_push(scope *s) {
         stream_fail(s, self, chunk, false);
         return JS_FALSE;
     }
-    return bool_value(take_in(s, self, chunk, s->magic) && !self->ended &&
+    return bool_value(accept_chunk(s, self, chunk, s->magic) && !self->ended &&
                       (self->in.length < self->in.high_water_mark || self->in.length == 0));
 }
 
@@ -182,7 +186,7 @@ static void end_soon(scope *s, stream *self) {
     }
 }
 
-static void ask_source(scope *s, stream *self) {
+static void call_read(scope *s, stream *self) {
     JSValueConst error = JS_UNDEFINED;
     self->reading = self->in.is_sync = true;
     self->needs_readable |= self->in.length == 0;
@@ -193,7 +197,7 @@ static void ask_source(scope *s, stream *self) {
     self->in.is_sync = false;
 }
 
-static JSValueConst give_out(scope *s, stream *self, double amount, double wanted) {
+static JSValueConst emit_chunk(scope *s, stream *self, double amount, double wanted) {
     JSValueConst chunk = JS_NULL;
     if (amount > 0 && self->in.buffer.count > 0) {
         chunk = take_out(s, self, amount);
@@ -229,7 +233,7 @@ JSValueConst readable_read(scope *s) {
         return JS_NULL;
     }
     if (wanted == 0 && self->needs_readable && (is_full || self->ended)) {
-        readable_announce(s, self);
+        readable_emit_readable(s, self);
         return JS_NULL;
     }
     if (amount == 0 && self->ended) {
@@ -239,8 +243,8 @@ JSValueConst readable_read(scope *s) {
         self->needs_readable || in->length == 0 || in->length - amount < in->high_water_mark;
     if (wants_more && self->constructed && !self->reading && !self->ended &&
         !stream_has_failed(self)) {
-        ask_source(s, self);
+        call_read(s, self);
         amount = self->reading ? amount : amount_to_read(s, self, wanted);
     }
-    return give_out(s, self, amount, wanted);
+    return emit_chunk(s, self, amount, wanted);
 }

@@ -115,14 +115,14 @@ void stream_keep_error(scope *s, stream *self, JSValueConst error);
 // Fails the stream for a callback that was called again, with its error if it has one.
 void stream_fail_repeated(scope *s, stream *self, JSValueConst error);
 // Destroys a stream, with an AbortError if there is no other and it has not finished.
-void stream_abandon(scope *s, stream *self, JSValueConst error);
+void stream_destroy_unfinished(scope *s, stream *self, JSValueConst error);
 
 // ---- readable.c and flow.c
 
 native readable_push, readable_read, readable_set_encoding, readable_resume, readable_pause,
     readable_on, readable_off;
-void readable_announce(scope *s, stream *self);
-void readable_announce_now(scope *s, stream *self);
+void readable_emit_readable(scope *s, stream *self);
+void readable_emit_readable_now(scope *s, stream *self);
 void readable_read_more(scope *s, stream *self);
 
 // ---- pipe.c, from.c, iterator.c, finished.c, pump.c and pipeline.c
@@ -134,7 +134,7 @@ native readable_pipe, readable_unpipe, readable_from, readable_iterator, readabl
 JSValueConst stream_watch_end(scope *s, stream *self, int sides, JSValueConst callback);
 JSValueConst stream_premature_close(scope *s);
 // The method that gives a value's iterator, an async one if it has that. Undefined if it has none.
-JSValueConst iterable_opener(scope *s, JSValueConst value, bool *is_async);
+JSValueConst iterator_method(scope *s, JSValueConst value, bool *is_async);
 // Writes all that the iterable yields. The callback gets the error, if there is one.
 void stream_pump(scope *s, JSValueConst iterable, stream *target, bool ends_target,
                  JSValueConst callback);

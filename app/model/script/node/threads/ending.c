@@ -35,7 +35,7 @@ JSValueConst ending_exit(scope *s) {
     return JS_UNDEFINED;
 }
 
-static void die_of(scope *s, JSValueConst error, const char *prefix, int code) {
+static void exit_with_error(scope *s, JSValueConst error, const char *prefix, int code) {
     if (node_of(s)->worker) {
         worker_report_error(s, error);
     } else {
@@ -53,7 +53,8 @@ static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejectio
     process_emit(&s, "uncaughtExceptionMonitor", ARGS(error, origin));
     bool is_handled = process_emit(&s, "uncaughtException", ARGS(error, origin));
     if (scope_catch(&s, &second)) {
-        die_of(&s, second, "Uncaught", node_of(&s)->worker ? EXIT_UNCAUGHT : EXIT_HANDLER_THREW);
+        exit_with_error(&s, second, "Uncaught",
+                        node_of(&s)->worker ? EXIT_UNCAUGHT : EXIT_HANDLER_THREW);
     } else if (is_handled) {
         // Node turns the loop once more, for the ticks that the error may have left behind.
         timer_start(&s, TIMER_IMMEDIATE, define_closure(&s, return_self, 0, NO_ARGS), JS_UNDEFINED,
@@ -68,7 +69,8 @@ static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejectio
         emit_exit(&s);
         scope_catch(&s, &second);
         if (!s.failed) {
-            die_of(&s, error, is_rejection ? "Uncaught (in promise)" : "Uncaught", exit_code(&s));
+            exit_with_error(&s, error, is_rejection ? "Uncaught (in promise)" : "Uncaught",
+                            exit_code(&s));
         }
     }
     if (s.failed) {

@@ -95,7 +95,7 @@ static void run_script(ll_loop *loop, ll_job *job) {
     scope s;
     scope_begin(&s, self->engine);
     if (self->worker) {
-        worker_announce(&s);
+        worker_report_online(&s);
     }
     if (!self->source->text) { // a worker's file could not be loaded
         require_file(&s, self->source->name, JS_NULL);

@@ -16,7 +16,7 @@ typedef struct {
     node *parent;
     message *error;
     ll_log_level level;
-    bool asks_receipt;
+    bool asks_ack;
     size_t length;
     char text[];
 } notice;
@@ -45,8 +45,8 @@ static void send_notice(notice *self) {
     ll_loop_post(self->parent->loop, &self->job, LL_QUEUE_POLL);
 }
 
-static outlet *outlet_for(worker_thread *self, ll_log_level level) {
-    return &self->outlets[level != LL_LOG_OUTPUT];
+static worker_output *output_for(worker_thread *self, ll_log_level level) {
+    return &self->outputs[level != LL_LOG_OUTPUT];
 }
 
 // As in Node, a worker's next output waits until its own loop has heard that the last has arrived.
@@ -54,23 +54,22 @@ static void print_output(ll_loop *loop, ll_job *job) {
     (void)loop;
     const notice *self = (notice *)job;
     node_write(self->parent->engine, self->level, self->text, self->length);
-    if (self->asks_receipt) {
-        ll_loop_post(self->from->loop, &outlet_for(self->from, self->level)->receipt,
-                     LL_QUEUE_POLL);
+    if (self->asks_ack) {
+        ll_loop_post(self->from->loop, &output_for(self->from, self->level)->ack, LL_QUEUE_POLL);
     }
 }
 
-static void send_held(outlet *self, bool asks_receipt) {
+static void send_held(worker_output *self, bool asks_ack) {
     for (ll_job *job = self->first, *next = NULL; job; job = next) {
         next = job->next;
-        ((notice *)job)->asks_receipt = asks_receipt && !next;
+        ((notice *)job)->asks_ack = asks_ack && !next;
         send_notice((notice *)job);
     }
     self->first = self->last = NULL;
 }
 
-static void take_receipt(ll_loop *loop, ll_job *job) {
-    outlet *self = (outlet *)job;
+static void on_acknowledged(ll_loop *loop, ll_job *job) {
+    worker_output *self = (worker_output *)job;
     self->is_waiting = self->first != NULL;
     if (!self->is_waiting) {
         ll_loop_unhold(loop);
@@ -83,7 +82,7 @@ void worker_write(worker_thread *self, engine *engine, ll_log_level level, const
     notice *output = new_notice(self, engine, "worker's output", print_output, length);
     output->level = level;
     memcpy(output->text, text, length);
-    outlet *out = outlet_for(self, level);
+    worker_output *out = output_for(self, level);
     if (out->last) {
         out->last->next = &output->job;
     } else {
@@ -98,8 +97,8 @@ void worker_write(worker_thread *self, engine *engine, ll_log_level level, const
 }
 
 static void send_all_held(worker_thread *self) {
-    for (size_t i = 0; i < LL_COUNT(self->outlets); i++) {
-        send_held(&self->outlets[i], false);
+    for (size_t i = 0; i < LL_COUNT(self->outputs); i++) {
+        send_held(&self->outputs[i], false);
     }
 }
 
@@ -114,7 +113,7 @@ static void emit_event(ll_loop *loop, ll_job *job) {
     scope_end(&s);
 }
 
-void worker_announce(scope *s) {
+void worker_report_online(scope *s) {
     send_notice(new_notice(node_of(s)->worker, s->engine, "worker online", emit_event, 0));
 }
 
@@ -177,8 +176,8 @@ static void free_thread(worker_thread *self) {
     if (self->end) {
         channel_close(self->end);
     }
-    for (size_t i = 0; i < LL_COUNT(self->outlets); i++) {
-        for (ll_job *lost = self->outlets[i].first, *next = NULL; lost; lost = next) {
+    for (size_t i = 0; i < LL_COUNT(self->outputs); i++) {
+        for (ll_job *lost = self->outputs[i].first, *next = NULL; lost; lost = next) {
             next = lost->next;
             release_notice(lost);
         }
@@ -226,8 +225,8 @@ worker_thread *worker_spawn(scope *s, JSValueConst object, script_source *source
         .is_unref = true};
     self->loop = ll_loop_create(&ll_node_policy, ll_loop_clock(parent->loop),
                                 ll_record_open_track(record, LL_TRACK_WORKER, "Worker"));
-    for (size_t i = 0; i < LL_COUNT(self->outlets); i++) {
-        self->outlets[i].receipt = (ll_job){.run = take_receipt, .name = "output written"};
+    for (size_t i = 0; i < LL_COUNT(self->outputs); i++) {
+        self->outputs[i].ack = (ll_job){.run = on_acknowledged, .name = "output written"};
     }
     parent->children = self;
     if (++parent->process->workers > MAX_WORKERS ||

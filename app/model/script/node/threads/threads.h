@@ -56,7 +56,7 @@ ll_time atomics_time_asleep(node_process *process, ll_time now);
 // ---- thread.c: the worker's side
 
 // Says that it is online.
-void worker_announce(scope *s);
+void worker_report_online(scope *s);
 void worker_write(worker_thread *self, engine *engine, ll_log_level level, const char *text,
                   size_t length);
 void worker_report_error(scope *s, JSValueConst error);
@@ -74,16 +74,16 @@ JSValueConst thrown_read(scope *s, message *written);
 // ---- worker.c
 
 // A worker's "workerData", "parentPort", "env" or "argv". Null on the main thread.
-JSValueConst worker_given(scope *s, const char *name);
+JSValueConst worker_start_value(scope *s, const char *name);
 
 // ---- Between thread.c and worker.c
 
 // A worker's standard output or error.
 typedef struct {
-    ll_job receipt;       // posted by the parent
+    ll_job ack;           // posted by the parent
     ll_job *first, *last; // what waits for it
     bool is_waiting;
-} outlet;
+} worker_output;
 
 struct worker_thread {
     ll_job ended; // posted to the parent when the thread has nothing more to do
@@ -91,10 +91,10 @@ struct worker_thread {
     worker_thread *sibling;
     JSValue object; // the Worker, in the parent's engine
     script_source *source;
-    message *data;    // for worker_given(), until the thread reads it
+    message *data;    // for worker_start_value(), until the thread reads it
     channel_end *end; // parentPort's, likewise
     ll_loop *loop;
-    outlet outlets[2];
+    worker_output outputs[2];
     int id;
     int exit_code;
     bool has_exited; // by itself: one that is terminated loses the output that it holds back

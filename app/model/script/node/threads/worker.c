@@ -63,8 +63,8 @@ static JSValueConst as_strings(scope *s, JSValueConst object, JSValueConst copy)
     return copy;
 }
 
-// What the worker starts with, as worker_given() has it.
-static JSValueConst gather_given(scope *s, JSValueConst options) {
+// What the worker starts with, as worker_start_value() has it.
+static JSValueConst gather_start_values(scope *s, JSValueConst options) {
     JSValueConst environment = scope_get(s, options, "env");
     if (is_nullish(environment)) {
         environment = scope_get(s, modules_get(s, "process"), "env");
@@ -83,7 +83,7 @@ static JSValueConst gather_given(scope *s, JSValueConst options) {
     return given;
 }
 
-JSValueConst worker_given(scope *s, const char *name) {
+JSValueConst worker_start_value(scope *s, const char *name) {
     worker_thread *thread = node_of(s)->worker;
     JSValue *given = engine_slot(s->engine, &worker_class.construct);
     if (thread && thread->end && !s->failed) {
@@ -137,7 +137,7 @@ static JSValueConst construct(scope *s) {
     refuse_options(s, options, "a Worker", "stdin stdout stderr resourceLimits");
     modules_get(s, "events");
     emitter_init(s, s->self, JS_UNDEFINED);
-    JSValueConst data = gather_given(s, options);
+    JSValueConst data = gather_start_values(s, options);
     JSValueConst transferred = scope_get(s, options, "transferList");
     channel_end *outside = NULL;
     channel_end *inside = NULL;
@@ -220,8 +220,8 @@ static JSValueConst build(scope *s) {
     JSValueConst exports = unmodelled_object(s, "worker_threads");
     scope_put(s, exports, "isMainThread", bool_value(!thread));
     scope_put(s, exports, "threadId", number_value(thread ? thread->id : 0));
-    scope_put(s, exports, "parentPort", worker_given(s, "parentPort"));
-    scope_put(s, exports, "workerData", worker_given(s, "workerData"));
+    scope_put(s, exports, "parentPort", worker_start_value(s, "parentPort"));
+    scope_put(s, exports, "workerData", worker_start_value(s, "workerData"));
     scope_put(s, exports, "Worker", class_constructor(s, &worker_class));
     scope_put(s, exports, "MessagePort", class_constructor(s, &port_class));
     scope_put(s, exports, "MessageChannel", class_constructor(s, &channel_class));
