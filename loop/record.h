@@ -41,6 +41,8 @@ enum {
 // Replaces the set, which is empty at first.
 void ll_record_set_missing(ll_record *record, unsigned missing);
 unsigned ll_record_missing(ll_record *record);
+// False for a CPU profile, which has stacks and no sign of a page.
+bool ll_record_is_of_page(ll_record *record);
 
 // ---- Frames
 

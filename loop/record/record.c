@@ -81,6 +81,11 @@ unsigned ll_record_missing(ll_record *record) {
     return missing;
 }
 
+bool ll_record_is_of_page(ll_record *record) {
+    unsigned only_stacks = LL_MISSING_TASKS | LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS;
+    return ll_record_missing(record) != only_stacks;
+}
+
 static ll_track *reuse_closed_track(const ll_record *record, ll_track_role role, const char *name) {
     for (size_t i = 0; i < record->track_count; i++) {
         if (ll_track_reopen(record->tracks[i], role, name)) {

@@ -5,11 +5,13 @@
 
 #include "app/model/script/script.h"
 #include "app/session/slow_motion.h"
+#include "loop/calls.h"
 #include "loop/memory.h"
 #include "render/views/live/scene.h"
 
 typedef struct {
     page_picture picture;
+    thumbnails thumbnails;
     indexed_source source;
     int source_scroll;
     live_layout layout; // as last drawn, which is what the pointer is on
@@ -21,6 +23,7 @@ static void subject_closes(void *state) {
     live *self = state;
     source_free(&self->source);
     self->source_scroll = 0;
+    thumbnails_clear(&self->thumbnails);
 }
 
 static void release(void *self) {
@@ -30,9 +33,10 @@ static void release(void *self) {
 
 // The page has the size of its panel here, whichever view is shown.
 static extent page_size(session *session, unsigned abilities, bool is_demo) {
-    (void)abilities;
     page_picture picture = {0};
-    live_scene scene = {.picture = &picture, .script = is_demo ? NULL : ""};
+    live_scene scene = {.picture = &picture,
+                        .script = is_demo ? NULL : "",
+                        .hides_queues = !(abilities & SUBJECT_SHOWS_QUEUES)};
     bool alone =
         session_settings(session)->view->is_live && session_settings(session)->panel == PANEL_PAGE;
     rect viewport =
@@ -73,8 +77,22 @@ static void describe_page(live *self, session *session, live_scene *scene, work_
     scene->source_scroll = self->source_scroll;
     scene->work = find_work(subject->record, scene->status.now, card) ? card : NULL;
     scene->ended = session_is_done(session);
-    scene->failed = session_state(session).status != STATUS_DONE;
+    subject_state state = session_state(session);
+    scene->failed = state.status != STATUS_DONE;
+    scene->engine = state.engine;
+    scene->trouble = state.trouble;
+    scene->is_stopping = state.is_stopping;
+    scene->hides_queues = !subject_can(subject, SUBJECT_SHOWS_QUEUES);
+    bool stands_still = scene->paused || session_setup_of(session)->is_still;
+    scene->timeline_first = scene->hides_queues && stands_still &&
+                            ll_track_has_stacks(ll_record_main_track(subject->record));
     scene->timeline.has_frames = scene->picture != NULL;
+}
+
+// While a page runs by, a freeze would leave the figures before anyone could talk about it.
+static bool counts_span(session *session, const live_scene *scene) {
+    return scene->is_profile || session_settings(session)->timeline_span > 0 ||
+           (scene->engine && scene->paused);
 }
 
 static void draw(void *state, session *session, painter *p, rect area, bool wait) {
@@ -83,8 +101,8 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     ll_range range = live_range(session);
     work_card card;
     live_scene scene = {
-        .timeline = {session_record(session), range.from, range.to, range.now, true},
-        .metrics = ll_record_metrics(session_record(session), range.now),
+        .timeline = {session_record(session), range.from, range.to, range.now,
+                     .thumbnails = &self->thumbnails},
         .script = session_subject_name(session),
         .stale = session_is_stale(session),
         .offers_tour = session_stop_count(session) < 2 && script_content(SCRIPT_BROWSER),
@@ -98,7 +116,12 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     };
     if (session_can(session, SUBJECT_RUNS)) {
         describe_page(self, session, &scene, &card);
+    } else {
+        scene.timeline.has_frames = ll_record_is_of_page(scene.timeline.record);
     }
+    scene.counts_span = counts_span(session, &scene);
+    scene.metrics = scene.counts_span ? ll_record_metrics_in(scene.timeline.record, range)
+                                      : ll_record_metrics(scene.timeline.record, range.now);
     self->layout = live_arrange(&scene, area, (live_panel)session_settings(session)->panel);
     paint_live(p, &scene, &self->layout);
 }
@@ -166,7 +189,7 @@ static bool has_content(session *session, size_t panel) {
     case PANEL_PAGE:
         return session_can(session, SUBJECT_HAS_PAGE);
     case PANEL_LOOP:
-        return session_can(session, SUBJECT_RUNS);
+        return session_can(session, SUBJECT_SHOWS_QUEUES);
     case PANEL_WORK:
         return !session_subject(session)->name;
     case PANEL_CONSOLE:

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "render/views/live/scene.h"
+#include "render/views/timeline/names.h"
 #include "render/views/timeline/rows.h"
 
 // How long the last dropped frame is talked about: about as long as the timeline shows it.
@@ -14,6 +15,12 @@ static headline blocked(const live_scene *scene) {
     if (inner->kind == LL_SPAN_MICROTASKS && inner->count > 1) {
         cause = label_count(inner->count, "microtask");
     }
+    const ll_span *task = &scene->status.open[0];
+    ll_range range = {task->start, task->end, task->end, task->busy / 100};
+    ll_cost cost = ll_track_costliest(ll_record_main_track(scene->timeline.record), range);
+    if (cost.function) {
+        cause = function_label(cost.function);
+    }
     return (headline){HUE_BAD,
                       label_of(scene->picture ? "Main thread blocked" : "Event loop blocked"),
                       label_of("by %s, %s so far", cause.text, so_far.text)};
@@ -23,7 +30,7 @@ static headline blocked(const live_scene *scene) {
 static headline narrate(const ll_status *status) {
     static const struct {
         const char *title, *detail;
-    } words[LL_SPAN_KIND_COUNT] = {
+    } texts[LL_SPAN_KIND_COUNT] = {
         [LL_SPAN_TASK] = {"Running a task", "%s runs to its end"},
         [LL_SPAN_INPUT] = {"Handling input", "%s goes ahead of other tasks"},
         [LL_SPAN_IDLE_CALLBACK] = {"Idle callback", "%s uses the time that is left"},
@@ -39,8 +46,8 @@ static headline narrate(const ll_status *status) {
                           label_of("nothing is due, so the thread sleeps")};
     }
     const ll_span *span = &status->open[status->depth - 1];
-    return (headline){span_hue(span), label_of("%s", words[span->kind].title),
-                      label_of(words[span->kind].detail, span->name)};
+    return (headline){span_hue(span), label_of("%s", texts[span->kind].title),
+                      label_of(texts[span->kind].detail, span->name)};
 }
 
 // The gaps between frames of late.
@@ -97,6 +104,11 @@ static headline at_rest(const live_scene *scene, drops drops) {
         return (headline){HUE_NEUTRAL, label_of("Finished"),
                           label_of("%s has nothing left to do", scene->script)};
     }
+    if (scene->paused && scene->counts_span) {
+        label span = label_duration(scene->timeline.to - scene->timeline.from);
+        return (headline){HUE_NEUTRAL, label_of("Paused"),
+                          label_of("the figures are for the %s in view", span.text)};
+    }
     if (scene->paused) {
         return (headline){HUE_NEUTRAL, label_of("Paused"),
                           label_of("zoom and pan the timeline, and point at anything")};
@@ -105,6 +117,10 @@ static headline at_rest(const live_scene *scene, drops drops) {
         return (headline){HUE_TASK, label_of("Missing vsyncs"),
                           label_of("this machine is late, not the page")};
     }
+    if (scene->script && scene->engine) {
+        return (headline){HUE_GOOD, label_of("Running"),
+                          label_of("%s in %s", scene->script, scene->engine)};
+    }
     if (scene->script) {
         return (headline){HUE_GOOD, label_of("Running"), label_of("%s", scene->script)};
     }
@@ -112,11 +128,36 @@ static headline at_rest(const live_scene *scene, drops drops) {
                       label_of("the page has a frame for every vsync")};
 }
 
+// What it lacks that would change its figures comes before anything else.
+static headline describe_trace(const live_scene *scene) {
+    const timeline *timeline = &scene->timeline;
+    unsigned missing = scene->metrics.missing;
+    label what = label_of("a %s of %s", timeline->has_frames ? "trace" : "CPU profile",
+                          label_duration(timeline->now).text);
+    if (timeline->to - timeline->from < timeline->now) {
+        what = label_of("%s of %s", label_duration(timeline->to - timeline->from).text, what.text);
+    }
+    const char *lack = "";
+    if (missing & LL_MISSING_END) {
+        lack = "; it is unfinished, so events may be missing";
+    } else if (missing & LL_MISSING_TASKS) {
+        lack = "; it has no tasks, so they are inferred";
+    }
+    return (headline){HUE_NEUTRAL, label_of("%s", scene->script),
+                      label_of("%s%s", what.text, lack)};
+}
+
 static headline choose_headline(const live_scene *scene, drops drops) {
     const work_card *work = scene->work;
     if (scene->is_profile) {
-        return (headline){HUE_NEUTRAL, label_of("%s", scene->script),
-                          label_of("a trace of %s", label_duration(scene->timeline.now).text)};
+        return describe_trace(scene);
+    }
+    if (scene->is_stopping) {
+        return (headline){HUE_TASK, label_of("Stopping…"), label_of("it has not ended yet")};
+    }
+    // If it concerns only a worker, the page goes on, and a freeze of its own matters more.
+    if (scene->trouble && (scene->failed || scene_busy(scene) <= LL_LONG_TASK)) {
+        return (headline){HUE_BAD, label_of("Problem"), label_of("%s", scene->trouble)};
     }
     if (scene_busy(scene) > LL_LONG_TASK) {
         return blocked(scene);
@@ -141,6 +182,9 @@ static figure input_figure(const live_scene *scene) {
     if (waited > LL_LONG_TASK) {
         return (figure){label_duration(waited), "input waiting", HUE_INPUT};
     }
+    if (scene->metrics.missing & LL_MISSING_INTERACTIONS) {
+        return (figure){label_of("?"), "INP unknown", HUE_NEUTRAL};
+    }
     if (scene->metrics.interactions == 0) {
         return (figure){label_of("–"), "INP, to paint", HUE_NEUTRAL};
     }
@@ -148,23 +192,59 @@ static figure input_figure(const live_scene *scene) {
                     scene->metrics.inp > 200 * LL_MS ? HUE_INPUT : HUE_NEUTRAL};
 }
 
-void paint_live_header(painter *p, rect area, const live_scene *scene) {
+typedef struct {
+    figure items[6];
+    size_t count;
+} figures;
+
+static void add_figure(figures *list, label value, const char *name, hue hue) {
+    list->items[list->count++] = (figure){value, name, hue};
+}
+
+static void add_frame_figures(figures *list, const live_scene *scene, drops drops) {
     const ll_metrics *metrics = &scene->metrics;
+    if (metrics->missing & LL_MISSING_FRAMES) {
+        add_figure(list, label_of("?"), "frames unknown", HUE_NEUTRAL);
+        return;
+    }
+    if (!scene->is_profile) {
+        bool is_late = scene->counts_span ? metrics->longest_gap > 0 : drops.in_last_second;
+        // A page that has nothing to show is not slow.
+        bool needs_no_frames = (scene->ended || metrics->fps == 0) && !is_late;
+        add_figure(list, needs_no_frames ? label_of("–") : label_of("%.0f", metrics->fps), "fps",
+                   is_late ? HUE_BAD : HUE_NEUTRAL);
+    }
+    if (metrics->frozen > 0) {
+        add_figure(list, label_number(metrics->frozen), "frames frozen", HUE_BAD);
+    }
+    if (metrics->frozen == 0 || metrics->dropped > 0) {
+        add_figure(list, label_number(metrics->dropped),
+                   metrics->frozen ? "dropped" : "frames dropped",
+                   metrics->dropped ? HUE_BAD : HUE_NEUTRAL);
+    }
+}
+
+static void add_task_figures(figures *list, const ll_metrics *metrics) {
+    bool inferred = metrics->missing & LL_MISSING_TASKS;
+    if (inferred && metrics->long_tasks == 0) {
+        add_figure(list, label_of("?"), "long tasks unknown", HUE_NEUTRAL);
+        return;
+    }
+    const char *about = inferred ? "≈ " : "";
+    add_figure(list, label_of("%s%s", about, label_number(metrics->long_tasks).text),
+               metrics->long_tasks == 1 ? "long task" : "long tasks", HUE_NEUTRAL);
+    add_figure(list, label_of("%s%s", about, label_duration(metrics->blocking).text),
+               "blocking time", HUE_NEUTRAL);
+}
+
+void paint_live_header(painter *p, rect area, const live_scene *scene) {
     drops drops = recent_drops(scene);
     headline headline = choose_headline(scene, drops);
-    // A page that has nothing to show is not slow.
-    bool needs_no_frames = (scene->ended || metrics->fps == 0) && !drops.in_last_second;
-    figure figures[] = {
-        {needs_no_frames ? label_of("–") : label_of("%.0f", metrics->fps), "fps",
-         drops.in_last_second ? HUE_BAD : HUE_NEUTRAL},
-        {label_number(metrics->dropped), "frames dropped",
-         metrics->dropped ? HUE_BAD : HUE_NEUTRAL},
-        input_figure(scene),
-        {label_number(metrics->long_tasks), metrics->long_tasks == 1 ? "long task" : "long tasks",
-         HUE_NEUTRAL},
-        {label_duration(metrics->blocking), "blocking time", HUE_NEUTRAL},
-    };
-    size_t first = scene->is_profile ? 1 : 3;
-    first = scene->picture ? 0 : first;
-    paint_header(p, area, &headline, figures + first, sizeof figures / sizeof *figures - first);
+    figures list = {0};
+    if (scene->timeline.has_frames) {
+        add_frame_figures(&list, scene, drops);
+        list.items[list.count++] = input_figure(scene);
+    }
+    add_task_figures(&list, &scene->metrics);
+    paint_header(p, area, &headline, list.items, list.count);
 }

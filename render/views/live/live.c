@@ -23,8 +23,12 @@ static rect cut_column(rect *row, float width) {
 static void arrange_page_row(live_layout *layout, const live_scene *scene, rect row) {
     bool narrow = row.w < NARROW;
     if (scene->script || !narrow) {
-        *(scene->script ? &layout->console : &layout->work) =
-            cut_column(&row, fmaxf(narrow ? 220 : SIDE_WIDTH, row.w * 0.22F));
+        rect side = cut_column(&row, fmaxf(narrow ? 220 : SIDE_WIDTH, row.w * 0.22F));
+        if (scene->script) {
+            layout->console = side;
+        } else {
+            layout->work = side;
+        }
     }
     layout->loop = cut_column(&row, fmaxf(narrow ? 360 : LOOP_WIDTH, row.w * 0.38F));
     layout->page = row;
@@ -64,10 +68,35 @@ static void make_room_for_work(live_layout *layout, const live_scene *scene) {
     }
 }
 
+// With no queues to show, the page has all the room but the console's. Once it stands still, the
+// timeline knows the functions, and matters more.
+static void arrange_real_engine(live_layout *layout, const live_scene *scene, rect area) {
+    bool page_first = scene->picture && !scene->timeline_first;
+    float height = page_first ? clamp(area.h * 0.36F, 196, 340) : area.h * 0.68F;
+    layout->timeline = rect_cut_bottom(&area, floorf(fminf(height, area.h * 0.68F)));
+    rect_cut_bottom(&area, PANEL_GAP);
+    if (!scene->picture) {
+        layout->console = area;
+        return;
+    }
+    float page_width = area.w - PANEL_GAP - floorf(fmaxf(200, area.w * 0.2F));
+    extent page = scene->picture->list.size;
+    if (scene->timeline_first && page.h > 0) {
+        page_width = fminf(page_width, ceilf(inside(area).h * page.w / page.h) + 2 * MARGIN);
+    }
+    layout->console = cut_column(&area, area.w - page_width - PANEL_GAP);
+    layout->page = area;
+    layout->viewport = inside(area);
+}
+
 static void arrange_all(live_layout *layout, const live_scene *scene, rect area) {
     layout->header = rect_cut_top(&area, HEADER_HEIGHT);
     if (scene->is_profile) {
         layout->timeline = area;
+        return;
+    }
+    if (scene->hides_queues) {
+        arrange_real_engine(layout, scene, area);
         return;
     }
     layout->timeline = rect_cut_bottom(&area, floorf(fmaxf(area.h * 0.405F, area.h - 420)));
@@ -156,7 +185,9 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_live_header(p, layout->header, scene);
     }
     if (!rect_is_empty(layout->page)) {
-        paint_page_panel(p, layout->page, layout->viewport, scene);
+        live_scene for_page = *scene;
+        for_page.paused = scene->paused || scene->timeline_first; // so that it is scaled to fit
+        paint_page_panel(p, layout->page, layout->viewport, &for_page);
     }
     if (!rect_is_empty(layout->loop)) {
         paint_enlarged(p, layout->loop, scene->picture ? AMPLE : AMPLE_AND_WIDE,

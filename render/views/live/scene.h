@@ -20,14 +20,19 @@ typedef struct {
     timeline timeline; // and through it the record
     ll_status status;
     ll_metrics metrics;
+    bool counts_span; // the metrics are those of the timeline's span, and not of the whole run
     const page_picture *picture;  // NULL under Node's rules
     const char *script;           // its name; NULL for the demo
     const indexed_source *source; // NULL for the demo too
     int source_scroll;            // in lines
     bool ended;                   // the script has nothing left to do
     bool failed;
-    bool stale;      // the file has changed, and no longer runs
-    bool is_profile; // a saved trace: there is a record, but no page or loop
+    bool stale;                   // the file has changed, and no longer runs
+    bool is_profile;              // a saved trace: there is a record, but no page or loop
+    bool hides_queues;            // a real engine, which cannot tell them
+    bool timeline_first;          // its page stands still, and is drawn smaller to make room
+    const char *engine, *trouble; // as in subject_state
+    bool is_stopping;
     bool paused;
     bool offers_tour;
     bool no_compositor;

@@ -16,9 +16,17 @@ rect axis_span(const time_axis *axis, rect row, ll_time start, ll_time end, floa
     return (rect){x, row.y, fmaxf(least, axis_x(axis, end) - x), row.h};
 }
 
+ll_time axis_pixel(const time_axis *axis) {
+    return (ll_time)((double)(axis->to - axis->from) / fmax(1, axis->w));
+}
+
 ll_range axis_range(const time_axis *axis) {
-    double finest = 1.5 * (double)(axis->to - axis->from) / fmax(1, axis->w);
-    return (ll_range){axis->from, axis->to, axis->now, (ll_time)finest};
+    return (ll_range){axis->from, axis->to, axis->now, axis_pixel(axis) * 3 / 2};
+}
+
+ll_range axis_counting_range(const time_axis *axis) {
+    enum { SLOTS = 8000 };
+    return (ll_range){axis->from, axis->to, axis->now, (axis->to - axis->from) / SLOTS};
 }
 
 // 1, 2 or 5 times a power of ten.

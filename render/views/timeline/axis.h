@@ -16,6 +16,10 @@ float axis_x(const time_axis *axis, ll_time time);
 rect axis_span(const time_axis *axis, rect row, ll_time start, ll_time end, float least);
 // For reading the record at the detail that the axis can show.
 ll_range axis_range(const time_axis *axis);
+// For adding up times: finer than can be drawn, and exact unless there are thousands of them.
+ll_range axis_counting_range(const time_axis *axis);
+// The time that one unit of width stands for.
+ll_time axis_pixel(const time_axis *axis);
 // Tick labels in `labels`, counted from `zero`, and their lines down through `grid`.
 void paint_axis(painter *p, const time_axis *axis, ll_time zero, rect labels, rect grid);
 

@@ -1,8 +1,9 @@
 #include "render/views/timeline/timeline.h"
 
+#include "render/views/timeline/heights.h"
 #include "render/views/timeline/rows.h"
 
-static const float NAMES = 98, ROW_GAP = 7, THREAD_ROW = 19;
+static const float NAMES = 98, NAME_HEIGHT = 20;
 
 rect timeline_plot(rect panel) {
     rect plot = rect_inset(panel, MARGIN, 0);
@@ -12,20 +13,12 @@ rect timeline_plot(rect panel) {
     return plot;
 }
 
-// Thin rows stand closer together.
-static float gap_after(float height) {
-    return height < 2 * THREAD_ROW ? 4 : ROW_GAP;
-}
-
-static rect next_row(painter *p, rect *plot, float height, const char *name) {
-    rect row = rect_cut_top(plot, floorf(height));
-    rect_cut_top(plot, gap_after(height));
+static void name_row(painter *p, rect row, const char *name) {
     rect outer = p->list->clip;
-    p->list->clip = (rect){row.x - NAMES, row.y - ROW_GAP, NAMES, row.h + 2 * ROW_GAP};
-    paint_text(p, (rect){row.x - NAMES, row.y, NAMES - 6, row.h},
-               pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), name);
+    rect room = rect_middle((rect){row.x - NAMES, row.y, NAMES - 6, row.h}, NAME_HEIGHT);
+    p->list->clip = room;
+    paint_text(p, room, pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), name);
     p->list->clip = outer;
-    return row;
 }
 
 // The threads beside the main one that have worked since some time.
@@ -69,63 +62,125 @@ static void paint_remaining_threads(painter *p, const time_axis *axis, rect row,
     }
 }
 
-static void paint_other_threads(painter *p, const time_axis *axis, rect *plot, const threads *set,
-                                size_t rows, float height) {
+static void paint_other_threads(painter *p, const time_axis *axis, rect area, const threads *set,
+                                size_t rows) {
+    float pitch = floorf((area.h + 4) / (float)rows);
     size_t left = count_threads(set);
     ll_track *track = NULL;
-    for (size_t index = 0; rows > 0 && left > 0 && (track = next_thread(set, &index));) {
+    for (size_t index = 0; rows > 0 && (track = next_thread(set, &index)); rows--, left--) {
+        rect row = rect_cut_top(&area, pitch - 4);
+        rect_cut_top(&area, 4);
         if (rows == 1 && left > 1) {
-            rect row = next_row(p, plot, height, label_count(left, "thread").text);
+            name_row(p, row, label_count(left, "thread").text);
             paint_remaining_threads(p, axis, row, set, index - 1, left);
-            return;
+        } else {
+            name_row(p, row, ll_track_name(track));
+            paint_track_row(p, axis, row, track);
         }
-        paint_track_row(p, axis, next_row(p, plot, height, ll_track_name(track)), track);
-        rows--;
-        left--;
     }
 }
 
-static void paint_browser_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
-    float room_for_threads = floorf((plot.h - 130) / (THREAD_ROW + ROW_GAP));
-    // A worker that has scrolled out of sight gives its row back.
-    threads workers = {record, axis->from, axis->now};
-    float rows = fminf((float)count_threads(&workers), fmaxf(1, room_for_threads));
-    float thread_height = clamp(plot.h * 0.07F, THREAD_ROW, 40);
-    thread_height = rows * thread_height > plot.h / 3 ? THREAD_ROW : thread_height;
-    float room = plot.h - rows * (thread_height + ROW_GAP) - 3 * ROW_GAP;
-    paint_frames_row(p, axis, next_row(p, &plot, clamp(room * 0.13F, 16, 80), "Frames"), record);
-    paint_input_row(p, axis, next_row(p, &plot, clamp(room * 0.21F, 20, 110), "Input"), record,
-                    true);
-    rect main = next_row(p, &plot, clamp(room * 0.3F, room > 130 ? 44 : 24, 200), "Main thread");
-    paint_track_row(p, axis, main, ll_record_main_track(record));
-    paint_other_threads(p, axis, &plot, &workers, (size_t)rows, thread_height);
-    if (plot.h >= 16) {
-        paint_frame_times_row(p, axis, next_row(p, &plot, plot.h, "Frame time"), record);
+// An empty row would look as if nothing had happened.
+static bool paint_if_missing(painter *p, rect area, timeline_row row, unsigned missing) {
+    static const unsigned needs[ROW_COUNT] = {[ROW_FRAMES] = LL_MISSING_FRAMES,
+                                              [ROW_INPUT] = LL_MISSING_INTERACTIONS,
+                                              [ROW_FUNCTIONS] = LL_MISSING_STACKS};
+    if (!(missing & needs[row])) {
+        return false;
+    }
+    draw_box(p->list, area, 3, p->theme->well);
+    paint_text(p, area, pen_aligned(pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), ALIGN_CENTER),
+               "not recorded");
+    return true;
+}
+
+static void paint_row(painter *p, const time_axis *axis, rect area, timeline_row row,
+                      const timeline *timeline) {
+    ll_record *record = timeline->record;
+    ll_track *main = ll_record_main_track(record);
+    switch (row) {
+    case ROW_FILMSTRIP:
+        paint_filmstrip_row(p, axis, area, record, timeline->thumbnails);
+        break;
+    case ROW_FRAMES:
+        paint_frames_row(p, axis, area, record);
+        break;
+    case ROW_COMPOSITOR:
+        paint_compositor_row(p, axis, area, record);
+        break;
+    case ROW_INPUT:
+        paint_input_row(p, axis, area, record, true);
+        break;
+    case ROW_MEASURES:
+        paint_measures_row(p, axis, area, record);
+        break;
+    case ROW_MAIN:
+        paint_track_row(p, axis, area, main);
+        break;
+    case ROW_FUNCTIONS:
+        paint_functions_row(p, axis, area, main);
+        break;
+    case ROW_FRAME_TIMES:
+        paint_frame_times_row(p, axis, area, record);
+        break;
+    case ROW_COSTLIEST:
+        paint_costliest_row(p, axis, area, main);
+        break;
+    default:
+        paint_legend_row(p, area, timeline->has_frames, ll_track_has_stacks(main));
     }
 }
 
-static void paint_node_rows(painter *p, const time_axis *axis, rect plot, ll_record *record) {
-    threads all = {record, 0, axis->now};
-    float others = (float)count_threads(&all);
-    float pitch = THREAD_ROW + gap_after(THREAD_ROW);
-    float main = others > 0 ? fminf(fmaxf(plot.h * 0.26F, 44), plot.h - others * pitch) : plot.h;
-    paint_track_row(p, axis, next_row(p, &plot, clamp(main, THREAD_ROW + 3, 130), "Main thread"),
-                    ll_record_main_track(record));
-    float rows = fminf(others, floorf((plot.h + gap_after(THREAD_ROW)) / pitch));
-    if (rows > 0) {
-        paint_other_threads(p, axis, &plot, &all, (size_t)rows,
-                            clamp((plot.h + ROW_GAP) / rows - ROW_GAP, THREAD_ROW, 40));
+static const char *name_of(timeline_row row, const row_heights *heights) {
+    static const char *const names[ROW_COUNT] = {[ROW_FILMSTRIP] = "Screen",
+                                                 [ROW_FRAMES] = "Frames",
+                                                 [ROW_COMPOSITOR] = "Compositor",
+                                                 [ROW_INPUT] = "Input",
+                                                 [ROW_MEASURES] = "Measures",
+                                                 [ROW_MAIN] = "Main thread",
+                                                 [ROW_FUNCTIONS] = "Functions",
+                                                 [ROW_THREADS] = "",
+                                                 [ROW_FRAME_TIMES] = "Frame time",
+                                                 [ROW_COSTLIEST] = "Most time",
+                                                 [ROW_LEGEND] = ""};
+    return row == ROW_FRAMES && heights->rows[ROW_COMPOSITOR] > 0 ? "Page frames" : names[row];
+}
+
+// The lines of the axis stop above the rows that are text.
+static rect grid_of(rect plot, const row_heights *heights) {
+    for (timeline_row row = ROW_COSTLIEST; row < ROW_COUNT; row++) {
+        plot.h -= heights->rows[row] > 0 ? heights->rows[row] + heights->gap : 0;
     }
+    return (rect){plot.x, plot.y - 6, plot.w, plot.h + 6};
 }
 
 void paint_timeline(painter *p, rect panel, const timeline *timeline) {
     paint_panel(p, panel, timeline->title ? timeline->title : "Timeline");
     rect plot = timeline_plot(panel);
     time_axis axis = {timeline->from, timeline->to, timeline->now, plot.x, plot.w};
+    // A page's worker that has scrolled out of sight gives its row back. Node's pool keeps its own.
+    threads others = {timeline->record, timeline->has_frames ? axis.from : 0, axis.now};
+    row_heights heights = timeline_share_height(timeline, plot.h, count_threads(&others));
     rect ticks = panel_title_row(panel);
     rect_cut_left(&ticks, NAMES - 20);
-    paint_axis(p, &axis, 0, ticks, (rect){plot.x, plot.y - 6, plot.w, plot.h + 6});
+    paint_axis(p, &axis, 0, ticks, grid_of(plot, &heights));
+
     rect outer = draw_clip(p->list, rect_inset(plot, 0, -4));
-    (timeline->has_frames ? paint_browser_rows : paint_node_rows)(p, &axis, plot, timeline->record);
+    unsigned missing = ll_record_missing(timeline->record);
+    for (timeline_row row = 0; row < ROW_COUNT; row++) {
+        rect area = rect_cut_top(&plot, heights.rows[row]);
+        if (area.h < 8) {
+            continue;
+        }
+        rect_cut_top(&plot, heights.gap);
+        if (row == ROW_THREADS) {
+            paint_other_threads(p, &axis, area, &others, heights.thread_rows);
+            continue;
+        }
+        name_row(p, area, name_of(row, &heights));
+        if (!paint_if_missing(p, area, row, missing)) {
+            paint_row(p, &axis, area, row, timeline);
+        }
+    }
     p->list->clip = outer;
 }

@@ -1,13 +1,15 @@
-// The timeline panel: frames, input and every thread's work on one time axis.
+// The timeline panel: frames, input, every thread's work and the functions that did it, on one time
+// axis.
 #pragma once
 
-#include "render/views/timeline/axis.h"
+#include "render/views/timeline/filmstrip.h"
 
 typedef struct {
     ll_record *record;
     ll_time from, to, now;
-    bool has_frames;   // Node has neither frames nor input
-    const char *title; // a short word; NULL for "Timeline"
+    bool has_frames;        // Node has neither frames nor input
+    const char *title;      // a short word; NULL for "Timeline"
+    thumbnails *thumbnails; // may be NULL
 } timeline;
 
 void paint_timeline(painter *p, rect panel, const timeline *timeline);

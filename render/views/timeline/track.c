@@ -167,8 +167,8 @@ static void paint_parts(painter *p, const time_axis *axis, rect lane, ll_track *
 static int longest_first(const void *a, const void *b) {
     const ll_span *left = a;
     const ll_span *right = b;
-    return left->busy != right->busy ? (left->busy < right->busy) - (left->busy > right->busy)
-                                     : (left->start > right->start) - (left->start < right->start);
+    return left->busy != right->busy ? LL_COMPARE(right->busy, left->busy)
+                                     : LL_COMPARE(left->start, right->start);
 }
 
 // By the longest of these words that fits.
