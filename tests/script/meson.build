@@ -9,7 +9,8 @@ foreach name, folder : {'browser': 'browser', 'disputed': 'disputed/browser', 'n
 endforeach
 
 trial = static_library('trial', 'trial.c', dependencies: [app, cmocka])
-foreach name, arguments : {'bindings': files('monkey.js'), 'files': [], 'limits': [], 'source': [], 'time': []}
+foreach name, arguments : {'bindings': files('monkey.js'), 'files': [], 'limits': [], 'source': [],
+  'stop': files('builtins.js'), 'time': []}
   test('script-' + name,
     executable('test_' + name, 'test_' + name + '.c', link_with: trial, dependencies: [app, cmocka]),
     args: arguments, suite: name == 'limits' ? 'script' : ['script', 'threads'], timeout: 300)

@@ -61,6 +61,10 @@ void trial_start_source(trial *t, script_source *source, bool unattended) {
     assert_non_null(source);
     char *fault = script_check(source, SCRIPT_BROWSER);
     assert_string_equal(fault ? fault : "", "");
+    trial_start_checked(t, source, unattended);
+}
+
+void trial_start_checked(trial *t, script_source *source, bool unattended) {
     forget_output(t);
     t->source = source;
     t->out_stream = open_memstream(&t->out, &t->out_length);
@@ -93,7 +97,7 @@ void trial_end(trial *t) {
 }
 
 void trial_finish(trial *t) {
-    ll_clock_advance(page_clock(t->page), LL_NEVER, LL_NEVER);
+    page_advance(t->page, LL_NEVER, LL_NEVER);
     trial_end(t);
 }
 

@@ -33,6 +33,7 @@ void trial_write(const char *name, const char *text);
 // Saves the text as main.js, and makes its page, whose clock is held at 0.
 void trial_start(trial *t, const char *text, bool unattended);
 void trial_start_source(trial *t, script_source *source, bool unattended);
+void trial_start_checked(trial *t, script_source *source, bool unattended);
 void trial_end(trial *t);
 // Lets everything happen first.
 void trial_finish(trial *t);
