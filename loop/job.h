@@ -10,7 +10,7 @@ typedef struct ll_loop ll_loop;
 typedef struct ll_job ll_job;
 
 typedef enum {
-    LL_QUEUE_CONTROL, // the host's own errands: first in line, free and unrecorded
+    LL_QUEUE_CONTROL, // the host's own jobs: first in line, free and unrecorded
     LL_QUEUE_INPUT,
     LL_QUEUE_RENDERING,
     LL_QUEUE_BLOCKING_CONTINUATION,

@@ -51,9 +51,9 @@ ll_job *ll_loop_current(const ll_loop *loop);
 // How many jobs are pending.
 size_t ll_loop_backlog(ll_loop *loop);
 
-// Any thread. Cuts short what is running, drops the microtasks, and then runs `errand`, if given,
-// from the control queue.
-void ll_loop_interrupt(ll_loop *loop, ll_job *errand);
+// Any thread. Cuts short what is running, drops the microtasks, and then runs `control_job`, if
+// given, from the control queue.
+void ll_loop_interrupt(ll_loop *loop, ll_job *control_job);
 // Any thread. An interrupt after which nothing more runs.
 void ll_loop_quit(ll_loop *loop);
 // For a host that will never return to the running jobs, called from on top of them. Quits, ends
@@ -84,7 +84,7 @@ typedef struct {
     bool (*pending)(void *context);
     // Runs the oldest microtask.
     void (*run_one)(void *context);
-    // Queues a microtask that will call ll_loop_redeem_microtask() with this ticket.
+    // Queues a microtask that will call ll_loop_run_queued_microtask() with this ticket.
     void (*enqueue)(void *context, uint64_t ticket);
     // After an interrupt: drops what is queued without running any of the script.
     void (*discard)(void *context);
@@ -94,9 +94,10 @@ typedef struct {
 
 // NULL gives the queue back to the loop.
 void ll_loop_set_engine(ll_loop *loop, const ll_microtask_engine *engine);
-void ll_loop_redeem_microtask(ll_loop *loop, uint64_t ticket);
+void ll_loop_run_queued_microtask(ll_loop *loop, uint64_t ticket);
 // Inside `run_one`: what ran was only the engine's own bookkeeping, and takes no virtual time.
-void ll_loop_waive_microtask(ll_loop *loop);
+void ll_loop_uncharge_microtask(ll_loop *loop);
+#define ll_loop_waive_microtask ll_loop_uncharge_microtask
 // Tells the inspector, which cannot ask the engine, whether microtasks wait there.
 void ll_loop_note_engine_jobs(ll_loop *loop, bool pending);
 

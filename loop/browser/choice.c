@@ -1,6 +1,6 @@
 // Which queue is served next. HTML leaves that to the browser, so this is Chromium's scheduler:
 // the best rank wins, and the oldest task within a rank.
-#include "loop/core/internal.h"
+#include "loop/browser/state.h"
 
 enum {
     RANK_INPUT,
@@ -54,7 +54,7 @@ static ll_queue best_of(const ll_loop *loop, uint32_t candidates, ll_time now) {
     int best_rank = 0;
     for (; candidates; candidates &= candidates - 1) {
         ll_queue queue = (ll_queue)__builtin_ctz(candidates);
-        int rank = rank_of(&loop->browser, queue, now);
+        int rank = rank_of(ll_browser_of(loop), queue, now);
         if (best == LL_QUEUE_COUNT || rank < best_rank ||
             (rank == best_rank &&
              loop->queues[queue].first->order < loop->queues[best].first->order)) {
@@ -66,18 +66,19 @@ static ll_queue best_of(const ll_loop *loop, uint32_t candidates, ll_time now) {
 }
 
 static ll_queue share_with_timers(ll_loop *loop, uint32_t candidates, ll_time now) {
-    ll_queue rival = best_of(loop, candidates & ~ll_queue_bit(LL_QUEUE_TIMER), now);
+    uint32_t others = candidates & ~ll_queue_bit(LL_QUEUE_TIMER);
+    ll_queue rival = others ? best_of(loop, others, now) : LL_QUEUE_COUNT;
     bool contested = rival != LL_QUEUE_COUNT && ranks[rival] == RANK_NORMAL;
-    if (contested && loop->browser.timers_in_a_row < TIMERS_IN_A_ROW) {
-        loop->browser.timers_in_a_row++;
+    if (contested && ll_browser_of(loop)->timers_in_a_row < TIMERS_IN_A_ROW) {
+        ll_browser_of(loop)->timers_in_a_row++;
         return LL_QUEUE_TIMER;
     }
-    loop->browser.timers_in_a_row = 0;
+    ll_browser_of(loop)->timers_in_a_row = 0;
     return contested ? rival : LL_QUEUE_TIMER;
 }
 
 ll_queue ll_browser_choose(ll_loop *loop, ll_time now) {
-    ll_browser_state *state = &loop->browser;
+    ll_browser_state *state = ll_browser_of(loop);
     if (state->unsorted) {
         ll_browser_sort_queues(loop);
     }
@@ -93,7 +94,8 @@ ll_queue ll_browser_choose(ll_loop *loop, ll_time now) {
         candidates &= ll_queue_bit(LL_QUEUE_INPUT) | ll_queue_bit(LL_QUEUE_RENDERING);
     }
 
-    ll_queue best = best_of(loop, candidates, now);
+    bool is_alone = candidates && !(candidates & (candidates - 1));
+    ll_queue best = is_alone ? (ll_queue)__builtin_ctz(candidates) : best_of(loop, candidates, now);
     if (best == LL_QUEUE_TIMER) {
         return share_with_timers(loop, candidates, now);
     }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "loop/core/internal.h"
+#include "loop/browser/state.h"
 #include "loop/memory.h"
 
 // Guarded by the loop's lock.
@@ -30,7 +30,7 @@ static int64_t first_vsync_from(const ll_display *display, ll_time time) {
 
 static void arm(ll_display *display) {
     ll_time when = vsync_time(display, display->next);
-    display->loop->browser.next_vsync = when;
+    ll_browser_of(display->loop)->next_vsync = when;
     ll_clock_arm(display->loop->clock, when);
 }
 
@@ -60,7 +60,7 @@ static void ring(void *context, ll_time now) {
     }
     number = number > display->next ? number : display->next;
     ll_time vsync = vsync_time(display, number);
-    bool owed = loop->browser.owes_frame;
+    bool owed = ll_browser_of(loop)->owes_frame;
     ll_frame_outcome outcome = ll_browser_vsync(loop, vsync);
     // After a late tick, the page has not had its fair time for this frame.
     if (outcome == LL_FRAME_DROPPED &&
@@ -68,9 +68,12 @@ static void ring(void *context, ll_time now) {
         outcome = LL_FRAME_MISSED;
     }
     record_vsyncs(display, number, number, outcome);
-    display->offered_at = owed ? display->offered_at : now;
+    if (!owed) {
+        display->offered_at = now;
+    }
     display->next = number + 1;
-    display->ticking = (loop->browser.owes_frame || loop->browser.committed) && !loop->quitting;
+    display->ticking =
+        (ll_browser_of(loop)->owes_frame || ll_browser_of(loop)->committed) && !loop->quitting;
     if (display->ticking) {
         arm(display);
     }
@@ -85,13 +88,13 @@ ll_display *ll_display_create(ll_loop *loop, double hz, ll_vsync_hook *hook, voi
     *display = (ll_display){
         .loop = loop, .interval = (double)LL_SECOND / hz, .hook = hook, .context = context};
     ll_clock_set_alarm(loop->clock, ring, display);
-    loop->browser.display = display;
+    ll_browser_of(loop)->display = display;
     return display;
 }
 
 void ll_display_destroy(ll_display *display) {
     ll_clock_set_alarm(display->loop->clock, NULL, NULL);
-    display->loop->browser.display = NULL;
+    ll_browser_of(display->loop)->display = NULL;
     free(display);
 }
 

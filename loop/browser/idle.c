@@ -1,7 +1,7 @@
 // Idle periods and requestIdleCallback. A period serves the callbacks that were waiting when it
 // began. As in Chromium, the next one begins only when it is over: after the frame, if the page is
 // rendering.
-#include "loop/core/internal.h"
+#include "loop/browser/state.h"
 
 #define LONGEST_PERIOD (50 * LL_MS)
 
@@ -17,16 +17,16 @@ void ll_request_idle(ll_loop *loop, ll_job *job, ll_time timeout) {
 }
 
 static ll_time next_frame(const ll_loop *loop) {
-    return ll_browser_wants_frame(loop) ? loop->browser.next_vsync : LL_NEVER;
+    return ll_browser_wants_frame(loop) ? ll_browser_of(loop)->next_vsync : LL_NEVER;
 }
 
 // A page that is waiting for a frame is idle only in what is left of an interval that had one.
 static bool frame_goes_first(const ll_loop *loop) {
-    return ll_browser_wants_frame(loop) && !loop->browser.committed;
+    return ll_browser_wants_frame(loop) && !ll_browser_of(loop)->committed;
 }
 
 bool ll_browser_idle_ready(ll_loop *loop, ll_time now) {
-    ll_browser_state *state = &loop->browser;
+    ll_browser_state *state = ll_browser_of(loop);
     const ll_job *first = loop->queues[LL_QUEUE_IDLE].first;
     if (!first || frame_goes_first(loop)) {
         return false;
@@ -42,7 +42,7 @@ bool ll_browser_idle_ready(ll_loop *loop, ll_time now) {
 
 ll_time ll_browser_idle_wake(const ll_loop *loop) {
     // A period that ends at vsync needs no timer: the frame wakes the loop.
-    ll_time end = loop->browser.idle_end;
+    ll_time end = ll_browser_of(loop)->idle_end;
     bool waiting = loop->queues[LL_QUEUE_IDLE].first && !frame_goes_first(loop);
     return waiting && end < next_frame(loop) ? end : LL_NEVER;
 }
@@ -51,5 +51,5 @@ ll_time ll_idle_deadline(ll_loop *loop) {
     ll_core_lock(loop);
     ll_time busy_again = ll_time_min(ll_core_next_wake(loop), next_frame(loop));
     ll_core_unlock(loop);
-    return ll_time_min(loop->browser.idle_end, busy_again);
+    return ll_time_min(ll_browser_of(loop)->idle_end, busy_again);
 }

@@ -1,5 +1,5 @@
 // Real input: one queue, in the order of arrival, timed from arrival to paint.
-#include "loop/core/internal.h"
+#include "loop/browser/state.h"
 
 // How long other tasks are held for the frame that answers a click or key (Chromium).
 #define LONGEST_HOLD (50 * LL_MS)
@@ -19,11 +19,11 @@ void ll_post_input(ll_loop *loop, ll_input *input) {
                                           .at = input->at,
                                           .unmeasured = input->unmeasured};
             input->interaction = ll_record_add_input(record, &interaction);
-            loop->browser.discrete_inputs++;
+            ll_browser_of(loop)->discrete_inputs++;
         }
         ll_core_enqueue(loop, &input->job, LL_QUEUE_INPUT, input->at);
         if (input->continuous) {
-            loop->browser.dirty = true;
+            ll_browser_of(loop)->dirty = true;
             ll_browser_ask_for_vsync(loop, ll_loop_now(loop));
         }
     }
@@ -33,29 +33,13 @@ void ll_post_input(ll_loop *loop, ll_input *input) {
     }
 }
 
-ll_job *ll_browser_take_input(ll_loop *loop) {
-    ll_job *job = ll_core_take(loop, LL_QUEUE_INPUT);
-    if (job && !((ll_input *)job)->continuous) {
-        loop->browser.discrete_inputs--;
-    }
-    return job;
-}
-
-void ll_browser_run_input(ll_loop *loop, ll_job *job, ll_span *span) {
-    if (((ll_input *)job)->continuous) {
-        ll_core_run_task(loop, job, span);
-        return;
-    }
-    ll_browser_state *state = &loop->browser;
-    ll_record *record = ll_track_record(loop->track);
-    uint64_t interaction = ((ll_input *)job)->interaction;
-    ll_record_start_input(record, interaction, span->start);
-    ll_core_run_task(loop, job, span);
-
+void ll_browser_end_interaction(ll_loop *loop, const ll_browser_task *task) {
+    ll_browser_state *state = ll_browser_of(loop);
     bool needs_frame = ll_frame_is_coming(loop);
-    ll_record_finish_input(record, interaction, span->end, needs_frame);
+    ll_record_finish_input(ll_track_record(loop->track), task->interaction, task->span.end,
+                           needs_frame);
     if (needs_frame && !state->input_awaits_frame) {
         state->input_awaits_frame = true;
-        state->held_until = span->end + LONGEST_HOLD;
+        state->held_until = task->span.end + LONGEST_HOLD;
     }
 }

@@ -2,7 +2,7 @@
 // its continuations.
 #include <stdlib.h>
 
-#include "loop/core/internal.h"
+#include "loop/browser/state.h"
 #include "loop/memory.h"
 
 static const ll_queue task_queues[] = {
@@ -37,12 +37,12 @@ static bool is_continuation(const ll_job *job) {
 
 void ll_set_priority(ll_loop *loop, ll_job *job, ll_priority priority) {
     ll_core_lock(loop);
-    ll_queue queue = (is_continuation(job) ? continuation_queues : task_queues)[priority];
+    ll_queue queue = is_continuation(job) ? continuation_queues[priority] : task_queues[priority];
     if (job->listed && job->queue != queue) {
         ll_core_move(loop, job, queue);
         // A signal moves many tasks at once, so the queue is sorted once, at the next turn.
         if (job->previous && job->previous->order > job->order) {
-            loop->browser.unsorted |= ll_queue_bit(queue);
+            ll_browser_of(loop)->unsorted |= ll_queue_bit(queue);
         }
     }
     job->queue = (uint8_t)queue;
@@ -70,7 +70,7 @@ static void sort_list(ll_list *list) {
 }
 
 void ll_browser_sort_queues(ll_loop *loop) {
-    for (uint32_t *left = &loop->browser.unsorted; *left; *left &= *left - 1) {
+    for (uint32_t *left = &ll_browser_of(loop)->unsorted; *left; *left &= *left - 1) {
         sort_list(&loop->queues[__builtin_ctz(*left)]);
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "loop/browser.h"
+#include "loop/core/internal.h"
 #include "loop/display.h"
 
 typedef struct {
@@ -31,10 +32,24 @@ typedef struct {
     uint64_t idle_fence; // idle callbacks with a later order wait for the next period
 } ll_browser_state;
 
+static inline ll_browser_state *ll_browser_of(const ll_loop *loop) {
+    assert(loop->policy == &ll_browser_policy);
+    return (ll_browser_state *)loop->policy_state;
+}
+
+// A task that has been taken from its queue. Its job may be gone once it has run.
+typedef struct {
+    ll_job *job;
+    ll_span span;
+    bool is_interaction; // a click or a key
+    uint64_t interaction;
+} ll_browser_task;
+
 // With the loop locked.
 ll_queue ll_browser_choose(ll_loop *loop, ll_time now);
 void ll_browser_sort_queues(ll_loop *loop);
-void ll_browser_repeat_timer(ll_loop *loop, ll_job *job, ll_time now);
+// Of a timer that was just taken: its task has its nesting level, and an interval is set again.
+void ll_browser_fire_timer(ll_loop *loop, ll_job *job, ll_time now);
 bool ll_browser_idle_ready(ll_loop *loop, ll_time now);
 ll_time ll_browser_idle_wake(const ll_loop *loop);
 bool ll_browser_wants_frame(const ll_loop *loop);
@@ -43,7 +58,33 @@ void ll_browser_ask_for_vsync(ll_loop *loop, ll_time now);
 // Gives the page a rendering opportunity, and judges the interval that ends there.
 ll_frame_outcome ll_browser_vsync(ll_loop *loop, ll_time vsync);
 void ll_display_start(ll_display *display, ll_time now);
-ll_job *ll_browser_take_input(ll_loop *loop);
 
-// Without the lock.
-void ll_browser_run_input(ll_loop *loop, ll_job *job, ll_span *span);
+// Without the lock. After a click's or a key's task and its checkpoint.
+void ll_browser_end_interaction(ll_loop *loop, const ll_browser_task *task);
+
+// With the loop locked. Takes the oldest job of a queue that has one.
+static inline void ll_browser_take_task(ll_loop *loop, ll_queue queue, ll_span_kind kind,
+                                        ll_time now, ll_browser_task *task) {
+    task->job = ll_core_take(loop, queue);
+    task->span = ll_core_span(task->job, kind, now);
+    const ll_input *input = (ll_input *)task->job;
+    task->is_interaction = queue == LL_QUEUE_INPUT && !input->continuous;
+    if (task->is_interaction) {
+        task->interaction = input->interaction;
+        ll_browser_of(loop)->discrete_inputs--;
+    }
+}
+
+static inline void ll_browser_record_start(ll_loop *loop, const ll_browser_task *task) {
+    if (task->is_interaction) {
+        ll_record_start_input(ll_track_record(loop->track), task->interaction, task->span.start);
+    }
+    ll_track_begin(loop->track, &task->span);
+}
+
+static inline void ll_browser_record_end(ll_loop *loop, ll_browser_task *task) {
+    ll_core_end_task(loop, &task->span);
+    if (task->is_interaction) {
+        ll_browser_end_interaction(loop, task);
+    }
+}

@@ -40,6 +40,7 @@ ll_clock *ll_clock_create(ll_clock_kind kind) {
 }
 
 void ll_clock_destroy(ll_clock *clock) {
+    assert(!clock->seats);
     pthread_cond_destroy(&clock->settled);
     pthread_mutex_destroy(&clock->lock);
     free(clock);
@@ -130,7 +131,7 @@ void ll_clock_release(ll_clock *clock, ll_clock_kind kind) {
 
 static bool advance_virtual(ll_clock *clock, ll_time until, ll_time give_up) {
     // A seat may be running towards an earlier, further horizon: it must come back for this one.
-    ll_clock_mind_event(clock, until);
+    ll_clock_note_event(clock, until);
     for (ll_clock_dispatch(clock); clock->running > 0; ll_clock_dispatch(clock)) {
         ll_time patience = give_up - ll_wall_now();
         if (patience <= 0) {
@@ -222,7 +223,7 @@ void ll_clock_set_alarm(ll_clock *clock, ll_alarm *ring, void *context) {
 void ll_clock_arm(ll_clock *clock, ll_time when) {
     pthread_mutex_lock(&clock->lock);
     clock->alarm_at = when;
-    ll_clock_mind_event(clock, when);
+    ll_clock_note_event(clock, when);
     if (!clock->is_virtual) {
         pthread_cond_signal(&clock->settled);
     }

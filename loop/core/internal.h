@@ -1,18 +1,22 @@
 // The inside of a loop, shared by its core and its policies.
 #pragma once
 
-#include "loop/browser/state.h"
+#include <assert.h>
+
 #include "loop/core/list.h"
 #include "loop/core/lock.h"
+#include "loop/core/seats.h"
 #include "loop/core/waiting.h"
 #include "loop/loop.h"
-#include "loop/node/state.h"
 
 struct ll_policy {
-    // As ll_loop_turn(). It runs one task at most, so that the host's errands get in between.
+    size_t state_size; // of what it keeps in each loop, which starts as zeros
+    // As ll_loop_turn(). It runs one task at most, so that the host's control jobs get in between.
     ll_time (*turn)(ll_loop *loop, ll_time now);
     // Called inside ll_loop_checkpoint(), so never nested.
     void (*checkpoint)(ll_loop *loop);
+    // With the loop locked: adds what only the policy knows.
+    void (*add_status)(const ll_loop *loop, ll_status *status);
 };
 
 // A running job, on the stack of the call that runs it.
@@ -30,7 +34,7 @@ struct ll_loop {
 
     atomic_bool interrupted;
     atomic_bool quitting;
-    atomic_bool has_errands; // or an interrupt to clear
+    atomic_bool has_control_jobs; // or an interrupt to clear
     atomic_bool engine_jobs;
 
     // Guards this group. It may be held while the clock or the record is locked, never the reverse.
@@ -43,19 +47,18 @@ struct ll_loop {
     size_t backlog;
     size_t holds; // pending jobs that are not unref'd, and ll_loop_hold()s
     bool asleep;
-    bool stirred; // something has changed since the loop last went to sleep
+    bool woken; // something has changed since the loop last went to sleep
 
     // The loop's thread alone.
     const ll_run *innermost;
     ll_time task_ended; // on the real clock, if the last turn ran one; else 0
     bool in_checkpoint;
-    bool waived; // the microtask that is running
+    bool is_bookkeeping; // the microtask that is running
     ll_microtask_engine engine;
     ll_job_observer *observer;
     void *observer_context;
 
-    ll_browser_state browser;
-    ll_node_state node;
+    max_align_t policy_state[];
 };
 
 static inline void ll_core_lock(ll_loop *loop) {
@@ -93,7 +96,7 @@ static inline ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time
 // ---- With the lock held.
 
 // Makes a sleeping loop take another turn.
-void ll_core_stir(ll_loop *loop);
+void ll_core_wake(ll_loop *loop);
 // Puts a job at the end of a queue, runnable from now.
 void ll_core_enqueue(ll_loop *loop, ll_job *job, ll_queue queue, ll_time now);
 // Has a job join its `queue` at that time. It may be in another queue meanwhile.
@@ -115,8 +118,9 @@ ll_time ll_core_next_wake(const ll_loop *loop);
 
 // Runs a job that was taken, then releases it unless it is pending again.
 void ll_core_run(ll_loop *loop, ll_job *job);
-// The same, followed by a checkpoint, and recorded as `span`, whose end it fills in.
-void ll_core_run_task(ll_loop *loop, ll_job *job, ll_span *span);
+// Closes the span that ll_track_begin() opened for a task, after its checkpoint, and fills in its
+// end.
+void ll_core_end_task(ll_loop *loop, ll_span *span);
 // Runs microtasks until none is left, or drops them after an interrupt.
 void ll_core_drain_microtasks(ll_loop *loop);
 // Releases a queue's jobs without running them.

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "loop/core/internal.h"
-#include "loop/core/seats.h"
 #include "loop/memory.h"
 
 // The least that a task lasts on the virtual clock, so that an endless chain of them moves time.
@@ -11,7 +10,7 @@
 static const ll_run no_job;
 
 ll_loop *ll_loop_create(const ll_policy *policy, ll_clock *clock, ll_track *track) {
-    ll_loop *loop = ll_alloc(1, sizeof *loop);
+    ll_loop *loop = ll_alloc(1, sizeof *loop + policy->state_size);
     loop->policy = policy;
     loop->clock = clock;
     loop->seat = ll_seat_create(clock);
@@ -21,10 +20,10 @@ ll_loop *ll_loop_create(const ll_policy *policy, ll_clock *clock, ll_track *trac
 }
 
 void ll_loop_destroy(ll_loop *loop) {
+    assert(!ll_core_current(loop));
     ll_loop_clear(loop);
     ll_track_close(loop->track);
     ll_seat_destroy(loop->seat);
-
     free(loop->waiting.runs.entries);
     free(loop);
 }
@@ -93,42 +92,43 @@ void ll_loop_abandon(ll_loop *loop) {
     }
 }
 
-void ll_core_run_task(ll_loop *loop, ll_job *job, ll_span *span) {
-    ll_track_begin(loop->track, span);
-    ll_core_run(loop, job);
-    ll_loop_checkpoint(loop);
+void ll_core_end_task(ll_loop *loop, ll_span *span) {
     bool is_virtual = loop->clock->is_virtual;
-    ll_loop_charge(loop,
-                   is_virtual ? ll_time_max(0, span->start + TASK_COST - ll_loop_now(loop)) : 0);
-    span->end = ll_loop_now(loop);
+    if (is_virtual) {
+        ll_loop_charge(loop, ll_time_max(0, span->start + TASK_COST - ll_loop_now(loop)));
+    } else if (loop->seat->rings_alarm) {
+        ll_loop_charge(loop, 0); // rings it if it is due
+    }
+    span->end = ll_clock_read(loop->clock);
     loop->task_ended = is_virtual ? 0 : span->end;
     ll_track_end(loop->track, span->end);
 }
 
-// An interrupt ends here, under the lock that it was made with, so no task runs before its errand.
-static void run_errand(ll_loop *loop) {
+// An interrupt ends here, under the lock that it was made with, so no task runs before its control
+// job.
+static void run_control_job(ll_loop *loop) {
     if (loop->interrupted) {
         ll_core_drain_microtasks(loop);
     }
     ll_core_lock(loop);
-    ll_job *errand = ll_core_take(loop, LL_QUEUE_CONTROL);
+    ll_job *control_job = ll_core_take(loop, LL_QUEUE_CONTROL);
     loop->interrupted = loop->quitting;
-    loop->has_errands = loop->queues[LL_QUEUE_CONTROL].first || loop->quitting;
+    loop->has_control_jobs = loop->queues[LL_QUEUE_CONTROL].first || loop->quitting;
     ll_core_unlock(loop);
-    if (errand) {
-        ll_core_run(loop, errand);
+    if (control_job) {
+        ll_core_run(loop, control_job);
     }
 }
 
 static ll_time take_turn(ll_loop *loop, ll_time now) {
     loop->task_ended = 0;
-    if (!loop->has_errands) {
+    if (!loop->has_control_jobs) {
         return loop->policy->turn(loop, now);
     }
     if (loop->quitting) {
         return LL_NEVER;
     }
-    run_errand(loop);
+    run_control_job(loop);
     return 0;
 }
 
@@ -139,15 +139,15 @@ ll_time ll_loop_turn(ll_loop *loop) {
 // Returns false if there is nothing left to wait for.
 static bool sleep_until(ll_loop *loop, ll_time deadline) {
     ll_core_lock(loop);
-    bool alive = loop->stirred || loop->holds > 0;
-    if (alive && !loop->stirred) {
+    bool alive = loop->woken || loop->holds > 0;
+    if (alive && !loop->woken) {
         loop->asleep = true;
         ll_core_unlock(loop);
         ll_seat_wait(loop->seat, deadline);
         ll_core_lock(loop);
         loop->asleep = false;
     }
-    loop->stirred = false;
+    loop->woken = false;
     ll_core_unlock(loop);
     return alive;
 }
@@ -164,15 +164,15 @@ void ll_loop_run(ll_loop *loop) {
     }
 }
 
-void ll_loop_interrupt(ll_loop *loop, ll_job *errand) {
+void ll_loop_interrupt(ll_loop *loop, ll_job *control_job) {
     ll_time now = ll_loop_now(loop);
     ll_core_lock(loop);
-    if (errand) {
-        ll_core_enqueue(loop, errand, LL_QUEUE_CONTROL, now);
+    if (control_job) {
+        ll_core_enqueue(loop, control_job, LL_QUEUE_CONTROL, now);
     }
-    loop->has_errands = true;
+    loop->has_control_jobs = true;
     loop->interrupted = true;
-    loop->stirred = true;
+    loop->woken = true;
     ll_seat_wake(loop->seat);
     ll_core_unlock(loop);
 }

@@ -3,7 +3,6 @@
 // With an engine, the loop's own microtasks stay in its queue, where the inspector sees them, while
 // a ticket keeps their place in the engine's.
 #include "loop/core/internal.h"
-#include "loop/core/seats.h"
 
 // The least that a microtask lasts on the virtual clock.
 #define MICROTASK_COST 100
@@ -19,7 +18,7 @@ void ll_loop_queue_microtask(ll_loop *loop, ll_job *job) {
     }
 }
 
-void ll_loop_redeem_microtask(ll_loop *loop, uint64_t ticket) {
+void ll_loop_run_queued_microtask(ll_loop *loop, uint64_t ticket) {
     // Only this thread changes this queue. A cancelled job has left it, and its ticket is void.
     ll_job *job = loop->queues[LL_QUEUE_MICROTASK].first;
     if (job && job->order <= ticket && !loop->interrupted) {
@@ -30,8 +29,8 @@ void ll_loop_redeem_microtask(ll_loop *loop, uint64_t ticket) {
     }
 }
 
-void ll_loop_waive_microtask(ll_loop *loop) {
-    loop->waived = true;
+void ll_loop_uncharge_microtask(ll_loop *loop) {
+    loop->is_bookkeeping = true;
 }
 
 void ll_loop_note_engine_jobs(ll_loop *loop, bool pending) {
@@ -47,13 +46,13 @@ static bool any_microtask(const ll_loop *loop) {
 static void run_microtask(ll_loop *loop) {
     bool is_virtual = loop->clock->is_virtual;
     ll_time start = is_virtual ? ll_loop_now(loop) : 0;
-    loop->waived = false;
+    loop->is_bookkeeping = false;
     if (loop->engine.run_one) {
         loop->engine.run_one(loop->engine.context);
     } else {
-        ll_loop_redeem_microtask(loop, UINT64_MAX);
+        ll_loop_run_queued_microtask(loop, UINT64_MAX);
     }
-    if (is_virtual && !loop->waived) {
+    if (is_virtual && !loop->is_bookkeeping) {
         ll_loop_charge(loop, ll_time_max(0, start + MICROTASK_COST - ll_loop_now(loop)));
     }
 }

@@ -1,11 +1,11 @@
 // Where jobs wait: in a queue, for a time, or both. Keeps the counts that say if the loop is alive.
 #include "loop/core/internal.h"
 
-void ll_core_stir(ll_loop *loop) {
-    if (loop->asleep && !loop->stirred) {
+void ll_core_wake(ll_loop *loop) {
+    if (loop->asleep && !loop->woken) {
         ll_seat_wake(loop->seat);
     }
-    loop->stirred = true;
+    loop->woken = true;
 }
 
 static void admit(ll_loop *loop, ll_job *job, ll_time now) {
@@ -14,7 +14,7 @@ static void admit(ll_loop *loop, ll_job *job, ll_time now) {
         loop->holds += !job->unref;
         job->queued_at = now;
     }
-    ll_core_stir(loop);
+    ll_core_wake(loop);
 }
 
 static void link_job(ll_loop *loop, ll_job *job, ll_queue queue) {
@@ -44,7 +44,7 @@ void ll_core_enqueue(ll_loop *loop, ll_job *job, ll_queue queue, ll_time now) {
     admit(loop, job, now);
     join_queue(loop, job, queue, now);
     if (queue == LL_QUEUE_CONTROL) {
-        loop->has_errands = true;
+        loop->has_control_jobs = true;
     }
 }
 
@@ -52,7 +52,6 @@ void ll_core_defer(ll_loop *loop, ll_job *job, ll_time now, ll_time when) {
     admit(loop, job, now);
     ll_waiting_add(&loop->waiting, (ll_heap_entry){when, ++loop->last_order, job});
     if (!job->listed) {
-
         ll_core_notify(loop, LL_JOB_WAITS, job);
     }
 }
@@ -64,6 +63,7 @@ void ll_core_move(ll_loop *loop, ll_job *job, ll_queue queue) {
 }
 
 void ll_core_remove(ll_loop *loop, ll_job *job) {
+    assert(ll_job_is_pending(job));
     if (job->heap_slot) {
         ll_waiting_remove(&loop->waiting, job);
     }
@@ -117,6 +117,7 @@ void ll_loop_post(ll_loop *loop, ll_job *job, ll_queue queue) {
 void ll_loop_post_at(ll_loop *loop, ll_job *job, ll_queue queue, ll_time when) {
     ll_time now = ll_loop_now(loop);
     ll_core_lock(loop);
+    assert(!ll_job_is_pending(job));
     job->queue = (uint8_t)queue;
     ll_core_defer(loop, job, now, when);
     ll_core_unlock(loop);
@@ -180,8 +181,9 @@ void ll_loop_hold(ll_loop *loop) {
 
 void ll_loop_unhold(ll_loop *loop) {
     ll_core_lock(loop);
+    assert(loop->holds > 0);
     loop->holds--;
-    ll_core_stir(loop);
+    ll_core_wake(loop);
     ll_core_unlock(loop);
 }
 

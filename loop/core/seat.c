@@ -1,4 +1,5 @@
 // A thread in its seat: waiting for its turn, being woken, and spending time.
+#include <assert.h>
 #include <stdlib.h>
 
 #include "loop/core/seats.h"
@@ -24,6 +25,7 @@ ll_seat *ll_seat_create(ll_clock *clock) {
 void ll_seat_destroy(ll_seat *seat) {
     ll_clock *clock = seat->clock;
     pthread_mutex_lock(&clock->lock);
+    assert(seat->state == SEAT_EMPTY);
     ll_seat **link = &clock->seats;
     while (*link != seat) {
         link = &(*link)->next;
@@ -37,17 +39,18 @@ void ll_seat_destroy(ll_seat *seat) {
 static void queue_up(ll_seat *seat, ll_time deadline) {
     seat->state = SEAT_WAITING;
     seat->deadline = deadline;
-    ll_clock_mind_event(seat->clock, deadline);
+    ll_clock_note_event(seat->clock, deadline);
 }
 
 static void stop_running(ll_seat *seat) {
+    assert(seat->overtaken || seat->clock->running > 0);
     if (!seat->overtaken) {
         seat->clock->running--;
     }
     seat->overtaken = false;
 }
 
-static void note_real_lull(ll_clock *clock) {
+static void signal_if_idle(ll_clock *clock) {
     if (clock->running == 0 && clock->horizon == LL_NEVER) {
         pthread_cond_signal(&clock->settled);
     }
@@ -61,7 +64,7 @@ static void await_turn(ll_seat *seat) {
         if (clock->is_virtual) {
             pthread_cond_wait(&seat->turn, &clock->lock);
         } else if (left > 0) {
-            note_real_lull(clock);
+            signal_if_idle(clock);
             ll_condition_wait(&seat->turn, &clock->lock, left);
         } else {
             seat->state = SEAT_RUNNING;
@@ -109,7 +112,7 @@ void ll_seat_leave(ll_seat *seat) {
         wake_locked(seat->joiner);
     }
     ll_clock_dispatch(clock);
-    note_real_lull(clock);
+    signal_if_idle(clock);
     pthread_mutex_unlock(&clock->lock);
 }
 
@@ -163,11 +166,11 @@ void ll_seat_wake(ll_seat *seat) {
 }
 
 void ll_seat_mind_alarm(ll_seat *seat) {
-    seat->minds_alarm = true;
+    seat->rings_alarm = true;
 }
 
-static void ring_if_minded(ll_seat *seat) {
-    if (seat->minds_alarm && seat->clock->alarm_at <= ll_clock_now(seat->clock)) {
+static void ring_if_due(ll_seat *seat) {
+    if (seat->rings_alarm && seat->clock->alarm_at <= ll_clock_now(seat->clock)) {
         ll_clock_advance(seat->clock, ll_clock_now(seat->clock), 0);
     }
 }
@@ -177,7 +180,7 @@ bool ll_seat_spend(ll_seat *seat, ll_time duration, const atomic_bool *stop) {
     ll_time end = ll_time_after(ll_clock_now(clock), duration);
     while (!*stop && ll_clock_now(clock) < end) {
         if (!clock->is_virtual) {
-            ring_if_minded(seat);
+            ring_if_due(seat);
         } else if (end < clock->free_until) {
             atomic_store_explicit(&clock->virtual_now, end, memory_order_release);
         } else {
@@ -191,6 +194,6 @@ bool ll_seat_charge(ll_seat *seat, ll_time cost, const atomic_bool *stop) {
     if (seat->clock->is_virtual) {
         return ll_seat_spend(seat, cost, stop);
     }
-    ring_if_minded(seat);
+    ring_if_due(seat);
     return !*stop;
 }

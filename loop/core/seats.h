@@ -14,7 +14,7 @@ struct ll_seat {
     ll_time deadline;
     bool woken;
     bool overtaken; // running, but not counted in the clock's `running`
-    bool minds_alarm;
+    bool rings_alarm;
     ll_seat *joiner;
     pthread_t thread;
     void (*main)(void *);
@@ -49,6 +49,6 @@ static inline ll_time ll_clock_read(const ll_clock *clock) {
 void ll_clock_dispatch(ll_clock *clock);
 
 // The running seat must come back for the lock at that time.
-static inline void ll_clock_mind_event(ll_clock *clock, ll_time when) {
+static inline void ll_clock_note_event(ll_clock *clock, ll_time when) {
     clock->free_until = ll_time_min(clock->free_until, when);
 }

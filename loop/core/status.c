@@ -63,10 +63,7 @@ void ll_loop_status(ll_loop *loop, ll_status *status) {
         copy_queue(&status->queues[queue], &loop->queues[queue]);
     }
     copy_waiting(status, &loop->waiting, ll_core_due_by(loop, status->now));
-    if (loop->policy == &ll_node_policy) {
-        ll_node_copy_status(loop, status);
-    }
-    status->hidden = loop->browser.hidden;
+    loop->policy->add_status(loop, status);
     ll_core_unlock(loop);
     status->depth = ll_track_open_spans(loop->track, status->now, status->open);
 }

@@ -36,6 +36,8 @@ void ll_waiting_remove(ll_waiting *waiting, ll_job *job) {
     } else {
         ll_heap_remove(&waiting->runs, job);
     }
-    waiting->last = waiting->last == job ? job->previous : waiting->last;
+    if (waiting->last == job) {
+        waiting->last = job->previous;
+    }
     waiting->count--;
 }

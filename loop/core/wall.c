@@ -4,7 +4,6 @@
 //
 // The counter's rate is measured over one span of some 20 µs, and used for the next span alone. So
 // the error is tens of nanoseconds, and below LONGEST_SPAN even if the counter jumps.
-// happens.
 #include <time.h>
 
 #include "loop/clock.h"
@@ -42,10 +41,16 @@ static ll_time begin_span(uint64_t tick) {
 ll_time ll_wall_now(void) {
     uint64_t tick = __builtin_ia32_rdtsc();
     uint64_t ticks = tick - span.tick;
-    ll_time now = ticks >= SPAN_TICKS ? begin_span(tick)
-                  : span.rate         ? span.time + (ll_time)(ticks * span.rate >> RATE_BITS)
-                                      : system_time();
-    return span.latest = ll_time_max(span.latest, now);
+    ll_time now = 0;
+    if (ticks >= SPAN_TICKS) {
+        now = begin_span(tick);
+    } else if (span.rate) {
+        now = span.time + (ll_time)(ticks * span.rate >> RATE_BITS);
+    } else {
+        now = system_time();
+    }
+    span.latest = ll_time_max(span.latest, now);
+    return span.latest;
 }
 
 #else

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "loop/core/internal.h"
 #include "loop/memory.h"
+#include "loop/node/state.h"
 
 // The least that work lasts on the virtual clock: the way to a thread and back.
 #define TRIP_COST (20 * LL_US)
@@ -108,7 +108,7 @@ static trip *take_waiting(ll_pool *pool) {
 }
 
 // Work that was stopped is the withdrawer's to release.
-static void hand_back(pool_thread *thread) {
+static void complete_trip(pool_thread *thread) {
     ll_pool *pool = thread->pool;
     if (thread->stop) {
         thread->stop = false;
@@ -136,7 +136,7 @@ static void serve(void *argument) {
         }
         pthread_mutex_lock(&pool->lock);
         if (trip) {
-            hand_back(thread);
+            complete_trip(thread);
         }
     }
     pthread_mutex_unlock(&pool->lock);
@@ -173,10 +173,10 @@ static pool_thread *free_thread(ll_pool *pool) {
 
 static void run_done(ll_loop *loop, ll_job *job) {
     ll_job *done = &((trip *)job)->work->done;
-    uint64_t trips = loop->node.races.trips;
+    uint64_t trips = ll_node_of(loop)->races.trips;
     done->run(loop, done);
-    if (loop->node.hooks.race && loop->node.races.trips == trips) {
-        ll_node_judge_trip(loop, job, ((trip *)job)->submitted_at);
+    if (ll_node_of(loop)->hooks.race && ll_node_of(loop)->races.trips == trips) {
+        ll_node_check_pool_race(loop, job, ((trip *)job)->submitted_at);
     }
 }
 
@@ -200,7 +200,7 @@ void ll_pool_submit(ll_pool *pool, ll_loop *loop, ll_pool_work *work) {
     trip->loop = loop;
     trip->submitted_at = ll_loop_now(loop);
     work->trips++;
-    loop->node.races.trips++;
+    ll_node_of(loop)->races.trips++;
     ll_loop_hold(loop);
     ll_core_notify(loop, LL_JOB_WAITS, &trip->job);
 

@@ -5,8 +5,8 @@
 // order which a busy machine cannot turn round.
 #include <time.h>
 
-#include "loop/core/internal.h"
 #include "loop/memory.h"
+#include "loop/node/state.h"
 
 // On the real clock, what a script may take here and yet not take in Node, which is compiled.
 #define SLOWNESS (2 * LL_MS)
@@ -19,12 +19,12 @@ static ll_time time_off_core(void) {
 }
 
 void ll_node_begin_script(ll_loop *loop) {
-    loop->node.races.off_core = time_off_core();
-    loop->node.races.racing_after = LL_NEVER;
+    ll_node_of(loop)->races.off_core = time_off_core();
+    ll_node_of(loop)->races.racing_after = LL_NEVER;
 }
 
 ll_time ll_node_end_script(ll_loop *loop, ll_time now) {
-    ll_node_state *state = &loop->node;
+    ll_node_state *state = ll_node_of(loop);
     if (state->races.racing_after == LL_NEVER) {
         bool is_real = ll_clock_kind_of(loop->clock) == LL_CLOCK_REAL;
         state->races.racing_after =
@@ -36,7 +36,7 @@ ll_time ll_node_end_script(ll_loop *loop, ll_time now) {
 
 // What waits for the first round, if the script itself did not work until the timer was due.
 static const ll_job *beaten_at_start(ll_loop *loop, const ll_job *timer) {
-    const ll_node_state *state = &loop->node;
+    const ll_node_state *state = ll_node_of(loop);
     if (state->rounds > 0 || timer->period != LL_MS ||
         timer->ready_at <= state->races.racing_after) {
         return NULL;
@@ -56,12 +56,12 @@ static const ll_job *beaten_at_start(ll_loop *loop, const ll_job *timer) {
 // A timers phase has passed over a 1 ms timer, as it would not have if the clock had just ticked.
 static const ll_job *beaten_by_immediate(const ll_loop *loop) {
     const ll_job *timer = ll_node_oldest_timer(loop, LL_MS);
-    return timer && timer->order <= loop->node.timers.checked ? timer : NULL;
+    return timer && timer->order <= ll_node_of(loop)->timers.checked ? timer : NULL;
 }
 
 static const ll_job *beaten_by_io(const ll_loop *loop, const ll_job *io) {
     const ll_job *timer = ll_node_timer_at(loop, 0);
-    bool close = timer && timer->order <= loop->node.timers.checked &&
+    bool close = timer && timer->order <= ll_node_of(loop)->timers.checked &&
                  timer->ready_at > io->ready_at && timer->ready_at - io->ready_at <= LL_MS;
     return close ? timer : NULL;
 }
@@ -79,7 +79,7 @@ static const ll_job *beaten_by_timer(const ll_loop *loop, const ll_job *winner) 
 }
 
 void ll_node_may_stall(ll_loop *loop, ll_time duration) {
-    ll_node_races *races = &loop->node.races;
+    ll_node_races *races = &ll_node_of(loop)->races;
     races->stalled_at = ll_loop_now(loop);
     races->stalled_until = races->stalled_at + duration;
     ll_core_lock(loop);
@@ -89,8 +89,9 @@ void ll_node_may_stall(ll_loop *loop, ll_time duration) {
 
 // A timer from before the stall, which a timers phase would have found due if that had lasted.
 static const ll_job *beaten_for_lack_of_stall(const ll_loop *loop, const ll_job *winner) {
-    const ll_node_races *races = &loop->node.races;
-    if (winner->ready_at > races->stalled_until || loop->node.timers.due_by <= races->stalled_at ||
+    const ll_node_races *races = &ll_node_of(loop)->races;
+    if (winner->ready_at > races->stalled_until ||
+        ll_node_of(loop)->timers.due_by <= races->stalled_at ||
         (ll_node_is_timer(winner) && winner->order <= races->stalled_order)) {
         return NULL;
     }
@@ -105,7 +106,7 @@ static const ll_job *beaten_for_lack_of_stall(const ll_loop *loop, const ll_job 
 }
 
 static void tell(ll_loop *loop, ll_race race, const char *first, const char *second) {
-    ll_node_state *state = &loop->node;
+    ll_node_state *state = ll_node_of(loop);
     uint8_t bit = (uint8_t)(1U << race);
     if (!(state->races.told & bit)) {
         state->races.told |= bit;
@@ -113,14 +114,14 @@ static void tell(ll_loop *loop, ll_race race, const char *first, const char *sec
     }
 }
 
-void ll_node_judge_race(ll_loop *loop, const ll_job *job) {
-    ll_node_races *races = &loop->node.races;
+void ll_node_check_race(ll_loop *loop, const ll_job *job) {
+    ll_node_races *races = &ll_node_of(loop)->races;
     if (job->queue == LL_QUEUE_CHECK) {
         races->immediate = job->name;
         races->immediate_polled_at = races->polled_at;
     }
     // A timer that is about to run has left its list, but the list is still there.
-    if (loop->node.timers.by_expiry.count == 0) {
+    if (ll_node_of(loop)->timers.by_expiry.count == 0) {
         return;
     }
     ll_race race = LL_RACE_TIMERS;
@@ -148,8 +149,8 @@ void ll_node_judge_race(ll_loop *loop, const ll_job *job) {
 }
 
 // Whether a poll phase finds short work done is up to the system's scheduler.
-void ll_node_judge_trip(ll_loop *loop, const ll_job *completion, ll_time submitted_at) {
-    const ll_node_state *state = &loop->node;
+void ll_node_check_pool_race(ll_loop *loop, const ll_job *completion, ll_time submitted_at) {
+    const ll_node_state *state = ll_node_of(loop);
     const ll_job *waiting = loop->queues[LL_QUEUE_CHECK].first;
     if (state->races.immediate_polled_at > submitted_at &&
         completion->ready_at - submitted_at < LL_MS) {

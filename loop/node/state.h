@@ -1,7 +1,7 @@
 // What Node's policy keeps in a loop, and what its parts ask of each other.
 #pragma once
 
-#include "loop/core/heap.h"
+#include "loop/core/internal.h"
 #include "loop/node.h"
 
 typedef struct ll_timer_list ll_timer_list;
@@ -62,12 +62,17 @@ typedef struct {
 
     // The loop's thread alone.
     ll_node_hooks hooks;
-    ll_job chore; // a task of the policy's own
+    ll_job own_task; // a task of the policy's own
     ll_job *poll_last;
     bool microtasks_first;
-    bool abandoned; // a throw has put the checkpoint off
+    bool checkpoint_deferred; // a throw has put the checkpoint off
     ll_node_races races;
 } ll_node_state;
+
+static inline ll_node_state *ll_node_of(const ll_loop *loop) {
+    assert(loop->policy == &ll_node_policy);
+    return (ll_node_state *)loop->policy_state;
+}
 
 // Of a job that was just taken.
 static inline bool ll_node_is_timer(const ll_job *job) {
@@ -99,9 +104,9 @@ void ll_node_begin_script(ll_loop *loop);
 // Returns the time before which the phases must not start.
 ll_time ll_node_end_script(ll_loop *loop, ll_time now);
 // Without the lock. Tells the host if the job that is about to run has won a race.
-void ll_node_judge_race(ll_loop *loop, const ll_job *job);
+void ll_node_check_race(ll_loop *loop, const ll_job *job);
 // The same for work on the pool whose completion has run, and has asked for no more.
-void ll_node_judge_trip(ll_loop *loop, const ll_job *completion, ll_time submitted_at);
+void ll_node_check_pool_race(ll_loop *loop, const ll_job *completion, ll_time submitted_at);
 
 // ---- The others.
 

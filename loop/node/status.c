@@ -1,7 +1,7 @@
 // What other threads may ask of a Node loop: its phase, its timers, and how much it has slept.
 #include <string.h>
 
-#include "loop/core/internal.h"
+#include "loop/node/state.h"
 
 // So that a flood costs the inspector little. Timers past these count as waiting.
 enum { LISTS_EXAMINED = 85, TIMERS_EXAMINED = 2048 };
@@ -29,12 +29,12 @@ static void list_by_time(ll_status_queue *queue, const ll_job *timer) {
 }
 
 void ll_node_copy_status(const ll_loop *loop, ll_status *status) {
-    status->phase = phases[loop->node.step];
-    status->rounds = loop->node.rounds;
+    status->phase = phases[ll_node_of(loop)->step];
+    status->rounds = ll_node_of(loop)->rounds;
 
     ll_status_queue *due = &status->queues[LL_QUEUE_TIMER];
     size_t jobs = status->queues[LL_QUEUE_TIMER_LISTS].count;
-    size_t marks = 2 * loop->node.timers.by_expiry.count;
+    size_t marks = 2 * ll_node_of(loop)->timers.by_expiry.count;
     size_t waiting = jobs > marks ? jobs - marks : 0;
     size_t examined = 0;
     for (size_t place = 0; place < LISTS_EXAMINED; place++) {
@@ -53,7 +53,7 @@ void ll_node_copy_status(const ll_loop *loop, ll_status *status) {
 }
 
 ll_utilization ll_node_utilization(ll_loop *loop) {
-    const ll_node_state *state = &loop->node;
+    const ll_node_state *state = ll_node_of(loop);
     ll_utilization utilization = {0};
     ll_core_lock(loop);
     ll_time now = ll_loop_now(loop);
@@ -66,7 +66,7 @@ ll_utilization ll_node_utilization(ll_loop *loop) {
 }
 
 uint64_t ll_node_place_in_line(const ll_loop *loop, const ll_job *job) {
-    const ll_node_state *state = &loop->node;
+    const ll_node_state *state = ll_node_of(loop);
     bool is_last = job == state->poll_last;
     ll_node_step step = LL_AT_POLL;
     switch (job->queue) {

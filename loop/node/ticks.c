@@ -1,6 +1,6 @@
 // What runs between two callbacks (lib/internal/process/task_queues.js): every tick, then every
 // microtask, and so on until both queues are empty. Rejections come last.
-#include "loop/core/internal.h"
+#include "loop/node/state.h"
 
 // The least that a tick lasts on the virtual clock.
 #define TICK_COST 100
@@ -16,14 +16,14 @@ void ll_node_next_tick(ll_loop *loop, ll_job *job) {
 }
 
 void ll_node_microtasks_first(ll_loop *loop) {
-    loop->node.microtasks_first = true;
+    ll_node_of(loop)->microtasks_first = true;
 }
 
 // After a throw, Node enters processTimers() or processImmediate() afresh. The first goes straight
 // on only within a list; the second, with nothing left over, takes up the newer immediates.
 void ll_node_threw(ll_loop *loop) {
     const ll_job *job = ll_core_current(loop);
-    ll_node_state *state = &loop->node;
+    ll_node_state *state = ll_node_of(loop);
     if (!job || job->queue == LL_QUEUE_PLATFORM ||
         (loop->in_checkpoint && job->queue != LL_QUEUE_TICK)) {
         return;
@@ -31,7 +31,7 @@ void ll_node_threw(ll_loop *loop) {
     ll_core_lock(loop);
     const ll_job *immediate = loop->queues[LL_QUEUE_CHECK].first;
     const ll_job *sibling = ll_node_oldest_timer(loop, job->period);
-    state->abandoned =
+    state->checkpoint_deferred =
         !ll_node_is_timer(job) || (sibling && sibling->ready_at <= state->timers.due_by);
     if (job->queue == LL_QUEUE_CHECK && immediate && immediate->order > state->batch) {
         state->batch = loop->last_order;
@@ -41,7 +41,8 @@ void ll_node_threw(ll_loop *loop) {
 
 // Only the loop's thread changes this queue.
 static bool any_tick(const ll_loop *loop) {
-    return !loop->interrupted && !loop->node.abandoned && loop->queues[LL_QUEUE_TICK].first;
+    return !loop->interrupted && !ll_node_of(loop)->checkpoint_deferred &&
+           loop->queues[LL_QUEUE_TICK].first;
 }
 
 static void drain_ticks(ll_loop *loop) {
@@ -81,13 +82,13 @@ static bool report_rejections(ll_loop *loop) {
 // processTicksAndRejections().
 void ll_node_checkpoint(ll_loop *loop) {
     ll_node_rearm(loop);
-    if (loop->node.microtasks_first) {
-        loop->node.microtasks_first = false;
+    if (ll_node_of(loop)->microtasks_first) {
+        ll_node_of(loop)->microtasks_first = false;
         ll_core_drain_microtasks(loop);
     }
     do {
         drain_ticks(loop);
-        if (loop->node.abandoned && !loop->interrupted) {
+        if (ll_node_of(loop)->checkpoint_deferred && !loop->interrupted) {
             return;
         }
         ll_core_drain_microtasks(loop);

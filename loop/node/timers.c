@@ -5,8 +5,8 @@
 // and clears a timer like any other job. A running interval waits in front of them all.
 #include <stdlib.h>
 
-#include "loop/core/internal.h"
 #include "loop/memory.h"
+#include "loop/node/state.h"
 
 // Node counts whole milliseconds, so timers set less than half of one apart most likely start at
 // the same time. Here they always do, which gives one order on both clocks.
@@ -55,12 +55,7 @@ static ll_timer_list *find_list(const ll_node_timers *timers, ll_time duration) 
 }
 
 static void link_before(ll_loop *loop, ll_job *job, ll_job *next) {
-    ll_list *queue = all_timers(loop);
-    job->next = next;
-    job->previous = next ? next->previous : queue->last;
-    *(job->previous ? &job->previous->next : &queue->first) = job;
-    *(next ? &next->previous : &queue->last) = job;
-    queue->count++;
+    ll_list_insert(all_timers(loop), job, next);
     job->listed = true;
     job->queue = LL_QUEUE_TIMER_LISTS;
     loop->filled |= ll_queue_bit(LL_QUEUE_TIMER_LISTS);
@@ -86,19 +81,19 @@ static void release_cleared_list(ll_job *closing) {
     ll_timer_list *list = (ll_timer_list *)((char *)closing - offsetof(ll_timer_list, closing));
     ll_loop *loop = list->loop;
     ll_core_lock(loop);
-    forget_list(&loop->node.timers, list);
+    forget_list(&ll_node_of(loop)->timers, list);
     ll_core_unlock(loop);
 }
 
 static void drop_list(ll_loop *loop, ll_timer_list *list) {
     ll_core_remove(loop, &list->opening);
     ll_core_remove(loop, &list->closing);
-    forget_list(&loop->node.timers, list);
+    forget_list(&ll_node_of(loop)->timers, list);
 }
 
 // Cancelling leaves empty lists behind. They go here, before the table grows on their account.
 static void make_room(ll_loop *loop) {
-    ll_node_timers *timers = &loop->node.timers;
+    ll_node_timers *timers = &ll_node_of(loop)->timers;
     for (ll_job *job = all_timers(loop)->first; job;) {
         ll_job *next = job->next;
         if (!job->run && next && next->release == release_cleared_list) {
@@ -122,7 +117,7 @@ static void make_room(ll_loop *loop) {
 }
 
 static ll_timer_list *create_list(ll_loop *loop, ll_time duration) {
-    ll_node_timers *timers = &loop->node.timers;
+    ll_node_timers *timers = &ll_node_of(loop)->timers;
     if (timers->by_expiry.count >= timers->buckets) {
         make_room(loop);
     }
@@ -139,7 +134,7 @@ static ll_timer_list *create_list(ll_loop *loop, ll_time duration) {
 
 // The list also becomes the youngest, and so loses ties.
 static void set_expiry(ll_loop *loop, ll_timer_list *list, ll_time expiry) {
-    ll_heap *heap = &loop->node.timers.by_expiry;
+    ll_heap *heap = &ll_node_of(loop)->timers.by_expiry;
     if (list->place.heap_slot) {
         ll_heap_remove(heap, &list->place);
     }
@@ -160,15 +155,17 @@ static void insert(ll_loop *loop, ll_job *timer, ll_time start, ll_time set_at) 
     timer->queued_at = set_at;
     timer->ready_at = ll_time_after(start, timer->period);
     timer->order = ++loop->last_order;
-    ll_timer_list *list = find_list(&loop->node.timers, timer->period);
-    list = list ? list : create_list(loop, timer->period);
+    ll_timer_list *list = find_list(&ll_node_of(loop)->timers, timer->period);
+    if (!list) {
+        list = create_list(loop, timer->period);
+    }
     if (!first_timer(list)) {
         set_expiry(loop, list, timer->ready_at);
         list->slack = 0;
     }
     list->slack = ll_time_max(list->slack, set_at - start);
     link_before(loop, timer, &list->closing);
-    ll_core_stir(loop);
+    ll_core_wake(loop);
     ll_core_notify(loop, LL_JOB_WAITS, timer);
 }
 
@@ -180,7 +177,7 @@ static void start_timer(ll_loop *loop, ll_job *timer, ll_time delay, bool repeat
     timer->repeats = repeats;
     timer->period = ll_time_max(LL_MS, delay - delay % LL_MS);
     if (!will_rearm) {
-        insert(loop, timer, update_loop_time(&loop->node.timers, now), now);
+        insert(loop, timer, update_loop_time(&ll_node_of(loop)->timers, now), now);
     }
     ll_core_unlock(loop);
 }
@@ -197,7 +194,8 @@ void ll_node_rearm(ll_loop *loop) {
     ll_job *interval = all_timers(loop)->first;
     if (interval && interval->run && !interval->running) {
         ll_core_lock(loop);
-        insert(loop, interval, loop->node.timers.rearm_from, loop->node.timers.rearm_set_at);
+        insert(loop, interval, ll_node_of(loop)->timers.rearm_from,
+               ll_node_of(loop)->timers.rearm_set_at);
         ll_core_unlock(loop);
     }
 }
@@ -208,7 +206,7 @@ static int compare_lists(const void *a, const void *b) {
 
 // For an observer, a timer is queued from the start of the phase that will run it.
 static void announce_due(const ll_loop *loop) {
-    const ll_node_timers *timers = &loop->node.timers;
+    const ll_node_timers *timers = &ll_node_of(loop)->timers;
     ll_heap_entry *due = ll_alloc(timers->by_expiry.count, sizeof *due);
     size_t count = 0;
     for (size_t place = 0; place < timers->by_expiry.count; place++) {
@@ -228,8 +226,10 @@ static void announce_due(const ll_loop *loop) {
 }
 
 void ll_node_begin_timers(ll_loop *loop, ll_time now) {
-    ll_node_timers *timers = &loop->node.timers;
-    timers->due_by = now < timers->not_before ? timers->due_by : now;
+    ll_node_timers *timers = &ll_node_of(loop)->timers;
+    if (now >= timers->not_before) {
+        timers->due_by = now;
+    }
     timers->checked = loop->last_order;
     if (loop->observer && due_list(timers)) {
         announce_due(loop);
@@ -237,7 +237,7 @@ void ll_node_begin_timers(ll_loop *loop, ll_time now) {
 }
 
 static ll_job *take(ll_loop *loop, ll_job *timer, ll_time now) {
-    ll_node_timers *timers = &loop->node.timers;
+    ll_node_timers *timers = &ll_node_of(loop)->timers;
     ll_core_remove(loop, timer);
     if (timer->repeats) {
         link_before(loop, timer, all_timers(loop)->first);
@@ -252,7 +252,7 @@ static ll_job *take(ll_loop *loop, ll_job *timer, ll_time now) {
 // processTimers() and listOnTimeout(). A list keeps its expiry until it has been served, even if
 // the timer that gave it was cancelled or refreshed.
 ll_job *ll_node_take_timer(ll_loop *loop, ll_time now) {
-    ll_node_timers *timers = &loop->node.timers;
+    ll_node_timers *timers = &ll_node_of(loop)->timers;
     for (ll_timer_list *list = due_list(timers); list; list = due_list(timers)) {
         ll_job *timer = first_timer(list);
         if (!timer) {
@@ -271,7 +271,7 @@ ll_job *ll_node_take_timer(ll_loop *loop, ll_time now) {
 }
 
 ll_time ll_node_timers_wake(ll_loop *loop) {
-    ll_node_timers *timers = &loop->node.timers;
+    ll_node_timers *timers = &ll_node_of(loop)->timers;
     while (timers->by_expiry.count > 0) {
         ll_timer_list *list = list_at(timers, 0);
         if (first_timer(list)) {
@@ -284,16 +284,16 @@ ll_time ll_node_timers_wake(ll_loop *loop) {
 }
 
 const ll_job *ll_node_oldest_timer(const ll_loop *loop, ll_time duration) {
-    const ll_timer_list *list = find_list(&loop->node.timers, duration);
+    const ll_timer_list *list = find_list(&ll_node_of(loop)->timers, duration);
     return list ? first_timer(list) : NULL;
 }
 
 const ll_job *ll_node_newest_timer(const ll_loop *loop, ll_time duration) {
-    const ll_timer_list *list = find_list(&loop->node.timers, duration);
+    const ll_timer_list *list = find_list(&ll_node_of(loop)->timers, duration);
     return list && first_timer(list) ? list->closing.previous : NULL;
 }
 
 const ll_job *ll_node_timer_at(const ll_loop *loop, size_t place) {
-    const ll_node_timers *timers = &loop->node.timers;
+    const ll_node_timers *timers = &ll_node_of(loop)->timers;
     return place < timers->by_expiry.count ? first_timer(list_at(timers, place)) : NULL;
 }

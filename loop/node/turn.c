@@ -2,7 +2,7 @@
 // turn runs one callback. libuv's idle and prepare phases run no JavaScript, and are left out.
 //
 //   script, timers, then rounds of:  pending, poll, pending, check, close, timers
-#include "loop/core/internal.h"
+#include "loop/node/state.h"
 
 // After the poll phase, libuv serves the pending queue this many times at most.
 enum { LATE_PENDING_ROUNDS = 8 };
@@ -22,14 +22,17 @@ static ll_job *take_from_batch(ll_loop *loop, uint32_t queues) {
     ll_job *oldest = NULL;
     for (uint32_t rest = loop->filled & queues; rest; rest &= rest - 1) {
         ll_job *job = loop->queues[__builtin_ctz(rest)].first;
-        oldest = !oldest || job->order < oldest->order ? job : oldest;
+        if (!oldest || job->order < oldest->order) {
+            oldest = job;
+        }
     }
-    return oldest && oldest->order <= loop->node.batch ? ll_core_take(loop, oldest->queue) : NULL;
+    return oldest && oldest->order <= ll_node_of(loop)->batch ? ll_core_take(loop, oldest->queue)
+                                                              : NULL;
 }
 
 static void enter(ll_loop *loop, ll_node_step step) {
-    loop->node.step = step;
-    loop->node.batch = loop->last_order;
+    ll_node_of(loop)->step = step;
+    ll_node_of(loop)->batch = loop->last_order;
 }
 
 // A timer that falls due from here on waits for the whole round, so the round is one stretch.
@@ -40,15 +43,17 @@ static void enter_timers(ll_loop *loop, ll_node_step step, ll_time now) {
 }
 
 static void enter_round(ll_loop *loop) {
-    loop->node.rounds++;
-    loop->node.late_pending_rounds = loop->node.late_checkpoints = 0;
+    ll_node_of(loop)->rounds++;
+    ll_node_of(loop)->late_pending_rounds = ll_node_of(loop)->late_checkpoints = 0;
     enter(loop, LL_AT_PENDING);
 }
 
 static void start_running(ll_loop *loop, ll_time now) {
-    ll_node_state *state = &loop->node;
-    state->started_at = state->started ? state->started_at : now;
-    state->started = true;
+    ll_node_state *state = ll_node_of(loop);
+    if (!state->started) {
+        state->started = true;
+        state->started_at = now;
+    }
     enter_timers(loop, LL_AT_FIRST_TIMERS, now);
 }
 
@@ -60,11 +65,12 @@ static bool may_sleep(const ll_loop *loop) {
     while (immediate && immediate->unref) {
         immediate = immediate->next;
     }
-    return loop->holds > 0 && loop->node.rounds > 1 && !(loop->filled & urgent) && !immediate;
+    return loop->holds > 0 && ll_node_of(loop)->rounds > 1 && !(loop->filled & urgent) &&
+           !immediate;
 }
 
 static void set_sleeping(ll_loop *loop, bool sleeping, ll_time now) {
-    ll_node_state *state = &loop->node;
+    ll_node_state *state = ll_node_of(loop);
     if (sleeping && !state->sleeping) {
         state->slept_at = now;
         ll_track_end_stretch(loop->track, now);
@@ -79,7 +85,7 @@ static void set_sleeping(ll_loop *loop, bool sleeping, ll_time now) {
 static ll_time wait_for_events(ll_loop *loop, ll_time now) {
     ll_core_promote(loop, now);
     if (is_filled(loop, LL_QUEUE_CONTROL)) {
-        loop->has_errands = true;
+        loop->has_control_jobs = true;
     }
     ll_time wake = may_sleep(loop) ? ll_node_timers_wake(loop) : 0;
     set_sleeping(loop, wake > now, now);
@@ -88,13 +94,13 @@ static ll_time wait_for_events(ll_loop *loop, ll_time now) {
 
 static void run_before_exit(ll_loop *loop, ll_job *job) {
     (void)job;
-    loop->node.hooks.before_exit(loop->node.hooks.context);
+    ll_node_of(loop)->hooks.before_exit(ll_node_of(loop)->hooks.context);
 }
 
 static void run_exit(ll_loop *loop, ll_job *job) {
     (void)job;
-    ll_node_hooks hooks = loop->node.hooks;
-    loop->node.hooks = (ll_node_hooks){0};
+    ll_node_hooks hooks = ll_node_of(loop)->hooks;
+    ll_node_of(loop)->hooks = (ll_node_hooks){0};
     hooks.exit(hooks.context);
     for (ll_queue queue = LL_QUEUE_TICK; queue < LL_QUEUE_COUNT; queue++) {
         ll_core_drop_queue(loop, queue);
@@ -106,21 +112,22 @@ static void run_nothing(ll_loop *loop, ll_job *job) {
     (void)job;
 }
 
-static ll_job *chore(ll_loop *loop, void (*run)(ll_loop *, ll_job *), const char *name,
-                     ll_time now) {
-    loop->node.chore = (ll_job){
+static ll_job *own_task(ll_loop *loop, void (*run)(ll_loop *, ll_job *), const char *name,
+                        ll_time now) {
+    ll_node_of(loop)->own_task = (ll_job){
         .run = run, .name = name, .queue = LL_QUEUE_PLATFORM, .queued_at = now, .ready_at = now};
-    return &loop->node.chore;
+    return &ll_node_of(loop)->own_task;
 }
 
 static ll_job *stop_running(ll_loop *loop, ll_time now) {
     enter(loop, LL_AT_BEFORE_EXIT);
-    return loop->node.hooks.before_exit ? chore(loop, run_before_exit, "beforeExit", now) : NULL;
+    return ll_node_of(loop)->hooks.before_exit ? own_task(loop, run_before_exit, "beforeExit", now)
+                                               : NULL;
 }
 
 // SpinEventLoop(): the steps before and after uv_run().
 static ll_job *step_outside(ll_loop *loop, ll_time now, ll_time *wake) {
-    ll_node_state *state = &loop->node;
+    ll_node_state *state = ll_node_of(loop);
     if (state->step != LL_AT_BEFORE_EXIT && is_filled(loop, LL_QUEUE_PLATFORM)) {
         enter(loop, LL_AT_SCRIPT);
         ll_node_begin_script(loop);
@@ -140,7 +147,7 @@ static ll_job *step_outside(ll_loop *loop, ll_time now, ll_time *wake) {
     }
     enter(loop, LL_AT_END);
     if (state->hooks.exit) {
-        return chore(loop, run_exit, "exit", now);
+        return own_task(loop, run_exit, "exit", now);
     }
     *wake = LL_NEVER;
     return NULL;
@@ -152,7 +159,7 @@ static ll_job *step_timers(ll_loop *loop, ll_time now) {
         return timer;
     }
     // uv_run() does not ask again whether the loop is alive after its first timers.
-    if (loop->holds > 0 || loop->node.step == LL_AT_FIRST_TIMERS) {
+    if (loop->holds > 0 || ll_node_of(loop)->step == LL_AT_FIRST_TIMERS) {
         enter_round(loop);
         return NULL;
     }
@@ -169,7 +176,7 @@ static ll_job *serve(ll_loop *loop, uint32_t queues, ll_node_step next) {
 }
 
 static ll_job *serve_poll(ll_loop *loop) {
-    ll_job *last = loop->node.poll_last;
+    ll_job *last = ll_node_of(loop)->poll_last;
     if (last && last == loop->queues[LL_QUEUE_POLL].first && last->next) {
         ll_list_remove(&loop->queues[LL_QUEUE_POLL], last);
         ll_list_append(&loop->queues[LL_QUEUE_POLL], last);
@@ -187,7 +194,7 @@ static ll_job *serve_poll(ll_loop *loop) {
 
 // Returns the callback to run, or moves on and returns NULL. Sets `wake` if the loop is to sleep.
 static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
-    ll_node_state *state = &loop->node;
+    ll_node_state *state = ll_node_of(loop);
     switch (state->step) {
     case LL_AT_FIRST_TIMERS:
     case LL_AT_TIMERS:
@@ -203,8 +210,8 @@ static ll_job *step(ll_loop *loop, ll_time now, ll_time *wake) {
         return serve_poll(loop);
     case LL_AT_LATE_PENDING: {
         // What a throw has put off runs as the check phase starts, and in Node's first poll phase.
-        if (state->abandoned && state->late_checkpoints++ <= (state->rounds == 1)) {
-            return chore(loop, run_nothing, "ticks", now);
+        if (state->checkpoint_deferred && state->late_checkpoints++ <= (state->rounds == 1)) {
+            return own_task(loop, run_nothing, "ticks", now);
         }
         bool again = is_filled(loop, LL_QUEUE_PENDING) &&
                      state->late_pending_rounds + 1 < LATE_PENDING_ROUNDS;
@@ -233,13 +240,13 @@ static ll_time take_turn(ll_loop *loop, ll_time now) {
     ll_job *job = NULL;
 
     ll_core_lock(loop);
-    // An errand has no checkpoint of its own.
-    if (!loop->has_errands && !loop->node.abandoned &&
+    // A control job has no checkpoint of its own.
+    if (!loop->has_control_jobs && !ll_node_of(loop)->checkpoint_deferred &&
         (is_filled(loop, LL_QUEUE_TICK) || is_filled(loop, LL_QUEUE_MICROTASK))) {
         set_sleeping(loop, false, now);
-        job = chore(loop, run_nothing, "ticks", now);
+        job = own_task(loop, run_nothing, "ticks", now);
     }
-    while (!job && !wake && !loop->has_errands) {
+    while (!job && !wake && !loop->has_control_jobs) {
         job = step(loop, now, &wake);
     }
     ll_core_unlock(loop);
@@ -247,27 +254,35 @@ static ll_time take_turn(ll_loop *loop, ll_time now) {
         return wake;
     }
 
-    loop->node.abandoned = false;
+    ll_node_of(loop)->checkpoint_deferred = false;
     ll_span task = ll_core_span(job, LL_SPAN_TASK, now);
-    task.queue = task.queue == LL_QUEUE_TIMER_LISTS ? LL_QUEUE_TIMER : task.queue;
-    if (loop->node.hooks.race) {
-        ll_node_judge_race(loop, job);
+    if (task.queue == LL_QUEUE_TIMER_LISTS) {
+        task.queue = LL_QUEUE_TIMER;
     }
-    ll_core_run_task(loop, job, &task);
+    if (ll_node_of(loop)->hooks.race) {
+        ll_node_check_race(loop, job);
+    }
+    ll_track_begin(loop->track, &task);
+    ll_core_run(loop, job);
+    ll_loop_checkpoint(loop);
+    ll_core_end_task(loop, &task);
     return 0;
 }
 
-const ll_policy ll_node_policy = {.turn = take_turn, .checkpoint = ll_node_checkpoint};
+const ll_policy ll_node_policy = {.state_size = sizeof(ll_node_state),
+                                  .turn = take_turn,
+                                  .checkpoint = ll_node_checkpoint,
+                                  .add_status = ll_node_copy_status};
 
 void ll_node_set_immediate(ll_loop *loop, ll_job *job) {
     ll_loop_post(loop, job, LL_QUEUE_CHECK);
 }
 
 void ll_node_post_last(ll_loop *loop, ll_job *job) {
-    loop->node.poll_last = job;
+    ll_node_of(loop)->poll_last = job;
     ll_loop_post(loop, job, LL_QUEUE_POLL);
 }
 
 void ll_node_set_hooks(ll_loop *loop, const ll_node_hooks *hooks) {
-    loop->node.hooks = hooks ? *hooks : (ll_node_hooks){0};
+    ll_node_of(loop)->hooks = hooks ? *hooks : (ll_node_hooks){0};
 }

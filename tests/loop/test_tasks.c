@@ -136,15 +136,15 @@ static void starve(probe *self) {
     ll_loop_queue_microtask(self->world->loop, &self->job);
 }
 
-static void an_interrupt_ends_starvation_and_runs_its_errand_first(void **state) {
+static void an_interrupt_ends_starvation_and_runs_its_control_job_first(void **state) {
     world *w = *state;
     probe *endless = world_post(w, "", 0.01, starve);
     set_timeout(w, "timer", 1, NULL);
     world_run_to(w, 200);
     assert_string_equal(w->log, "");
-    ll_loop_interrupt(w->loop, &world_probe(w, "errand", 0, NULL)->job);
+    ll_loop_interrupt(w->loop, &world_probe(w, "control", 0, NULL)->job);
     world_run_to(w, 300);
-    assert_string_equal(w->log, "errand timer");
+    assert_string_equal(w->log, "control timer");
     assert_int_equal(endless->releases, 1);
     assert_ms(world_metrics(w).blocking, 150, 0.02);
 }
@@ -177,7 +177,7 @@ int main(void) {
         WORLD_TEST(an_interval_can_clear_itself),
         WORLD_TEST(a_zero_timer_overtakes_one_that_fell_due_in_the_same_task),
         WORLD_TEST(due_timers_let_another_task_in_after_three),
-        WORLD_TEST(an_interrupt_ends_starvation_and_runs_its_errand_first),
+        WORLD_TEST(an_interrupt_ends_starvation_and_runs_its_control_job_first),
         WORLD_TEST(the_status_tells_a_waiting_timer_from_a_due_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -149,17 +149,18 @@ void engine_queue_microtask(engine *engine, JSValueConst callback) {
     ll_loop_note_engine_jobs(engine->options.loop, true);
 }
 
-static JSValue redeem(JSContext *js, int count, JSValueConst *arguments) {
+static JSValue run_loop_microtask(JSContext *js, int count, JSValueConst *arguments) {
     (void)count;
     int64_t ticket = 0;
     JS_ToInt64(js, &ticket, arguments[0]);
-    ll_loop_redeem_microtask(engine_of(js)->options.loop, (uint64_t)ticket);
+    ll_loop_run_queued_microtask(engine_of(js)->options.loop, (uint64_t)ticket);
     return JS_UNDEFINED;
 }
 
 static void enqueue_ticket(void *context, uint64_t ticket) {
     engine *engine = context;
-    JS_EnqueueJob(engine->js, redeem, 1, (JSValue[]){JS_NewInt64(engine->js, (int64_t)ticket)});
+    JS_EnqueueJob(engine->js, run_loop_microtask, 1,
+                  (JSValue[]){JS_NewInt64(engine->js, (int64_t)ticket)});
 }
 
 static bool any_microtask(void *context) {
