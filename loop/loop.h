@@ -69,6 +69,10 @@ bool ll_loop_is_quitting(const ll_loop *loop);
 bool ll_loop_spend(ll_loop *loop, ll_time duration);
 bool ll_loop_charge(ll_loop *loop, ll_time cost);
 
+// Hears of each call of those two, before the time passes, as a sampling profiler would.
+typedef void ll_charge_observer(void *context, ll_time cost);
+void ll_loop_observe_charges(ll_loop *loop, ll_charge_observer *observer, void *context);
+
 // Records a span inside the running task, such as a forced layout.
 void ll_loop_begin_span(ll_loop *loop, ll_span_kind kind, const char *name);
 void ll_loop_end_span(ll_loop *loop);

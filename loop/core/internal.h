@@ -57,6 +57,8 @@ struct ll_loop {
     ll_microtask_engine engine;
     ll_job_observer *observer;
     void *observer_context;
+    ll_charge_observer *charge_observer;
+    void *charge_context;
 
     max_align_t policy_state[];
 };

@@ -190,11 +190,24 @@ bool ll_loop_is_quitting(const ll_loop *loop) {
     return loop->quitting;
 }
 
+void ll_loop_observe_charges(ll_loop *loop, ll_charge_observer *observer, void *context) {
+    loop->charge_observer = observer;
+    loop->charge_context = context;
+}
+
+static void tell_charge(const ll_loop *loop, ll_time cost) {
+    if (loop->charge_observer) {
+        loop->charge_observer(loop->charge_context, cost);
+    }
+}
+
 bool ll_loop_spend(ll_loop *loop, ll_time duration) {
+    tell_charge(loop, duration);
     return ll_seat_spend(loop->seat, duration, &loop->interrupted);
 }
 
 bool ll_loop_charge(ll_loop *loop, ll_time cost) {
+    tell_charge(loop, cost);
     return ll_seat_charge(loop->seat, cost, &loop->interrupted);
 }
 
