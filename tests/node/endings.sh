@@ -55,7 +55,8 @@ expect 1 '(IDNA) is not modelled' 'new URL("http://bücher.example/")'
 expect 1 'fs.writeFileSync is not modelled' 'import { writeFileSync } from "fs"; writeFileSync("made", "")'
 expect 1 'W_OK or X_OK is not modelled' 'require("fs").accessSync(".", 1)'
 for member in 'new (require("stream").Readable)().readableBuffer' 'new (require("stream").Writable)().writableBuffer' \
-    'new (require("stream"))().pipe' 'require("stream").destroy' 'performance.setResourceTimingBufferSize'; do
+    'new (require("stream"))().pipe' 'require("stream").destroy' 'performance.setResourceTimingBufferSize' \
+    'require("fs/promises").open' 'require("zlib").createGzip().flush' 'process.versions.v8'; do
     expect 0 "${member##*.} is not modelled" "if ($member) console.log('never')"
 done
 expect 1 'without --node' 'document.title'
