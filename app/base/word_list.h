@@ -1,4 +1,4 @@
-// Lists of names written as one string, with spaces between them.
+// Lists of names written as one string, with ASCII white space between them.
 #pragma once
 
 #include <stdbool.h>

@@ -14,6 +14,7 @@ void dom_document_destroy(dom_document *document);
 // The node above html.
 dom_node *dom_root(const dom_document *document);
 // Each is NULL if a script has removed it.
+dom_node *dom_doctype(const dom_document *document);
 dom_node *dom_html(const dom_document *document);
 dom_node *dom_head(const dom_document *document);
 dom_node *dom_body(const dom_document *document);

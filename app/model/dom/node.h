@@ -18,12 +18,16 @@ enum {
     DOM_MAX_ATTRIBUTES = 256,        // of one element; also its style's declarations
 };
 
+// ASCII white space, as HTML and CSS have it.
+#define DOM_SPACE " \t\n\r\f"
+
 // The numbers are those of Node.nodeType.
 typedef enum {
     DOM_ELEMENT = 1,
     DOM_TEXT = 3,
     DOM_COMMENT = 8,
     DOM_DOCUMENT = 9,
+    DOM_DOCTYPE = 10,
     DOM_FRAGMENT = 11,
 } dom_kind;
 
@@ -122,5 +126,7 @@ bool dom_integer_attribute(dom_node *element, const char *name, long *number);
 const char *dom_attribute_name(const dom_node *element, size_t index);
 // A NULL value removes it.
 dom_status dom_set_attribute(dom_node *element, const char *name, const char *value);
+// Whether that is its id or its `name`.
+bool dom_is_named(dom_node *element, const char *name);
 // "" if it has none.
 const char *dom_id(const dom_node *element);

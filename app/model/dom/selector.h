@@ -23,6 +23,3 @@ void dom_selector_free(dom_selector *selector);
 void dom_selector_begin_search(dom_document *document);
 // `scope` is what :scope means, or NULL. Gives 0, or 1 more than the specificity of the best match.
 uint32_t dom_selector_match(dom_selector *selector, dom_node *element, const dom_node *scope);
-
-// Whether a list of words separated by white space, such as a class attribute, has this one.
-bool dom_words_include(const char *words, const char *word);

@@ -220,7 +220,7 @@ static uint8_t to_byte(float share) {
 static bool parse_call(css_span name, css_span arguments, color *parsed) {
     css_span parts[5];
     for (size_t i = 0; i < LL_COUNT(parts); i++) {
-        parts[i] = css_take(&arguments, ",/" CSS_SPACE);
+        parts[i] = css_take(&arguments, ",/" DOM_SPACE);
     }
     float rgb[3] = {0};
     float alpha = 1;

@@ -87,7 +87,7 @@ const css_property_info css_properties[CSS_PROPERTY_COUNT] = {
 };
 
 // Hints to a browser's own machinery: keeping the text is all there is to model.
-static const char hints[] = "will-change touch-action user-select content-visibility";
+static const char hints[] = "will-change touch-action user-select";
 
 static const char cosmetic[] =
     "accent-color animation animation-delay animation-direction animation-duration "
@@ -97,6 +97,7 @@ static const char cosmetic[] =
     "background-origin background-position background-repeat background-size "
     "border-bottom-left-radius border-bottom-right-radius border-collapse border-image "
     "border-spacing border-top-left-radius border-top-right-radius box-shadow caret-color "
+    "content-visibility "
     "clip-path color-scheme contain cursor fill filter font-feature-settings font-kerning "
     "font-stretch font-style font-variant font-variant-numeric hyphens image-rendering isolation "
     "letter-spacing list-style-image list-style-position mask mix-blend-mode object-fit "
@@ -209,7 +210,7 @@ static bool word_may_be_valid(css_span word) {
     static const char functions[] =
         "var env calc min max clamp url color color-mix light-dark hwb lab lch oklab oklch "
         "linear-gradient radial-gradient conic-gradient repeating-linear-gradient "
-        "skew skewX skewY matrix3d perspective rotate3d scaleZ linear";
+        "skew skewx skewy matrix3d perspective rotate3d scalez linear";
     static const char keywords[] =
         "grid inline-grid table inline-table table-row table-cell contents sticky row-reverse "
         "column-reverse wrap-reverse baseline justify break-spaces collapse min-content "
@@ -230,7 +231,7 @@ static bool word_may_be_valid(css_span word) {
 
 bool css_may_be_valid(css_property property, css_span text) {
     size_t count = 0;
-    for (css_span word; (word = css_take(&text, CSS_SPACE)).length > 0; count++) {
+    for (css_span word; (word = css_take(&text, DOM_SPACE)).length > 0; count++) {
         if (word_may_be_valid(word)) {
             return true;
         }

@@ -22,7 +22,7 @@ typedef struct {
 static bool skip_space(parser *p) {
     bool found = false;
     for (;;) {
-        size_t length = strspn(p->at, CSS_SPACE);
+        size_t length = strspn(p->at, DOM_SPACE);
         p->at += length;
         found |= length > 0;
         if (strncmp(p->at, "/*", 2) != 0) {
@@ -64,7 +64,7 @@ static void read_character(parser *p, strbuf *out) {
     for (size_t i = 0; i < 6 && isxdigit((unsigned char)*p->at); i++) {
         digits[i] = *p->at++;
     }
-    p->at += *p->at && strchr(CSS_SPACE, *p->at);
+    p->at += *p->at && strchr(DOM_SPACE, *p->at);
     int32_t code = (int32_t)strtol(digits, NULL, 16);
     uint8_t bytes[4];
     size_t length =
@@ -299,7 +299,7 @@ dom_selector *dom_selector_for(dom_selector_kind kind, const char *text) {
     dom_selector *selector = ll_alloc(1, sizeof *selector);
     if (kind == SELECT_CLASSES) {
         css_span rest = css_span_of(text);
-        for (css_span word; (word = css_take(&rest, CSS_SPACE)).length > 0;) {
+        for (css_span word; (word = css_take(&rest, DOM_SPACE)).length > 0;) {
             test_class(add_test(selector, selector->count > 0 ? '\0' : ','),
                        ll_strndup(word.start, word.length));
         }

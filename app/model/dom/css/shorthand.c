@@ -28,20 +28,20 @@ static css_outcome expand_sides(const css_shorthand *shorthand, css_span text,
                                 css_expansion *into) {
     css_span rest = text;
     for (size_t i = 0; i < shorthand->count; i++) {
-        css_span word = css_take(&rest, CSS_SPACE);
+        css_span word = css_take(&rest, DOM_SPACE);
         into->texts[i] = word.length > 0 ? word : into->texts[fallback_side(i)];
         if (!fits(shorthand->longhands[i], into->texts[i])) {
             return refuse(shorthand->longhands[i], text);
         }
     }
-    return css_take(&rest, CSS_SPACE).length > 0 ? CSS_IGNORED : CSS_APPLIED;
+    return css_take(&rest, DOM_SPACE).length > 0 ? CSS_IGNORED : CSS_APPLIED;
 }
 
 // Each word goes to every longhand that takes it and has none yet.
 static css_outcome expand_any_order(const css_shorthand *shorthand, css_span text,
                                     css_expansion *into) {
     css_span rest = text;
-    for (css_span word; (word = css_take(&rest, CSS_SPACE)).length > 0;) {
+    for (css_span word; (word = css_take(&rest, DOM_SPACE)).length > 0;) {
         bool used = false;
         for (size_t i = 0; i < shorthand->count; i++) {
             if (into->texts[i].length == 0 && fits(shorthand->longhands[i], word)) {
@@ -67,7 +67,7 @@ static css_outcome expand_background(const css_shorthand *shorthand, css_span te
     css_span rest;
     if (outcome == CSS_COSMETIC && css_split_call(text, &name, &rest)) {
         for (css_span word; into->texts[0].length == 0 && rest.length > 0;) {
-            word = css_take(&rest, "," CSS_SPACE);
+            word = css_take(&rest, "," DOM_SPACE);
             into->texts[0] = fits(CSS_BACKGROUND_COLOR, word) ? word : into->texts[0];
         }
     }
@@ -80,7 +80,7 @@ static css_outcome expand_flex(const css_shorthand *shorthand, css_span text, cs
     into->texts[2] = css_span_of(rigid ? "auto" : "0%");
     css_span rest = rigid ? css_span_of("") : text;
     size_t next = 0;
-    for (css_span word; (word = css_take(&rest, CSS_SPACE)).length > 0; next++) {
+    for (css_span word; (word = css_take(&rest, DOM_SPACE)).length > 0; next++) {
         next = next < 2 && !fits(CSS_FLEX_GROW, word) ? 2 : next;
         if (next > 2 || !fits(shorthand->longhands[next], word)) {
             return refuse(CSS_FLEX_BASIS, text);
@@ -94,8 +94,8 @@ static css_outcome expand_flex(const css_shorthand *shorthand, css_span text, cs
 static css_outcome expand_font(const css_shorthand *shorthand, css_span text, css_expansion *into) {
     css_outcome outcome = CSS_APPLIED;
     css_span rest = text;
-    css_span word = css_take(&rest, CSS_SPACE);
-    for (; word.length > 0; word = css_take(&rest, CSS_SPACE)) {
+    css_span word = css_take(&rest, DOM_SPACE);
+    for (; word.length > 0; word = css_take(&rest, DOM_SPACE)) {
         if (fits(CSS_FONT_WEIGHT, word)) {
             into->texts[0] = word;
         } else if (css_span_among(word, "italic oblique small-caps")) {
@@ -115,8 +115,8 @@ static css_outcome expand_font(const css_shorthand *shorthand, css_span text, cs
 static css_outcome expand_origin(const css_shorthand *shorthand, css_span text,
                                  css_expansion *into) {
     css_span rest = text;
-    css_span first = css_take(&rest, CSS_SPACE);
-    css_span second = css_take(&rest, CSS_SPACE);
+    css_span first = css_take(&rest, DOM_SPACE);
+    css_span second = css_take(&rest, DOM_SPACE);
     second = second.length > 0 ? second : css_span_of("center");
     bool in_order = fits(CSS_ORIGIN_X, first) && fits(CSS_ORIGIN_Y, second);
     into->texts[0] = in_order ? first : second;

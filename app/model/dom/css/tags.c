@@ -1,7 +1,7 @@
 // Sizes are Chromium's wherever they do not depend on a font. Controls that hold text are roomier.
 #include "app/model/dom/css/tags.h"
 
-#include "app/model/dom/css/value.h"
+#include "app/base/word_list.h"
 #include "loop/memory.h"
 
 #define BUTTON                                                                            \
@@ -69,9 +69,8 @@ const tag_defaults tag_table[] = {
 const size_t tag_table_count = LL_COUNT(tag_table);
 
 size_t tag_find(const char *tag) {
-    css_span name = css_span_of(tag);
     for (size_t i = 0; i < tag_table_count; i++) {
-        if (css_span_among(name, tag_table[i].tags)) {
+        if (word_list_has(tag_table[i].tags, tag)) {
             return i;
         }
     }

@@ -94,6 +94,7 @@ static bool next_row(row_reader *reader) {
 }
 
 static bool covers(css_span name, css_property property) {
+    name = css_unprefixed(name);
     if (css_span_is(name, "all") || css_span_is(name, css_properties[property].name)) {
         return true;
     }
@@ -121,7 +122,7 @@ bool css_find_timing(const css_timing_list lists[TIMING_LISTS], css_property pro
 
 // Each word goes to the first place that takes it. Any word could name a property, so that is last.
 static bool assign_words(css_span rest, css_span items[TIMING_LISTS]) {
-    for (css_span word; (word = css_take(&rest, CSS_SPACE)).length > 0;) {
+    for (css_span word; (word = css_take(&rest, DOM_SPACE)).length > 0;) {
         int turn = 1;
         while (turn <= TIMING_LISTS && (items[turn % TIMING_LISTS].length > 0 ||
                                         !parse_item(turn % TIMING_LISTS, word, NULL))) {

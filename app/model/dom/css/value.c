@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "loop/memory.h"
 
 // About where browsers saturate, and far enough from FLT_MAX that sums stay finite.
@@ -179,29 +180,23 @@ void css_blank_comments(char *text) {
     }
 }
 
-static bool starts(const char *text, css_span span) {
+bool css_span_is(css_span span, const char *word) {
     size_t i = 0;
-    while (i < span.length && text[i] && lowered(text[i]) == lowered(span.start[i])) {
+    while (i < span.length && word[i] && lowered(word[i]) == lowered(span.start[i])) {
         i++;
     }
-    return i == span.length;
-}
-
-bool css_span_is(css_span span, const char *word) {
-    return starts(word, span) && word[span.length] == '\0';
+    return i == span.length && !word[i];
 }
 
 bool css_span_among(css_span span, const char *words) {
-    if (span.length == 0 || memchr(span.start, ' ', span.length)) {
+    if (span.length == 0 || !strchr(words, lowered(span.start[0]))) {
         return false;
     }
-    for (const char *at = words; (at = strchr(at, lowered(span.start[0]))) && *at; at++) {
-        if ((at == words || at[-1] == ' ') && starts(at, span) &&
-            (at[span.length] == ' ' || !at[span.length])) {
-            return true;
-        }
+    char word[WORD_BYTES] = "";
+    for (size_t i = 0; i < span.length && span.length < sizeof word; i++) {
+        word[i] = lowered(span.start[i]);
     }
-    return false;
+    return word_list_has(words, word);
 }
 
 size_t css_piece_length(css_span span, const char *stops) {
@@ -366,7 +361,7 @@ static bool parse_product(css_span *rest, css_length *length, float *factor, int
     size_t lengths = 0;
     bool divides = false;
     for (;;) {
-        css_span word = css_take(rest, CSS_SPACE);
+        css_span word = css_take(rest, DOM_SPACE);
         float number = 0;
         if (css_parse_number(word, &number, NULL)) {
             *factor = clamp(divides ? *factor / number : *factor * number, -largest, largest);
@@ -376,7 +371,7 @@ static bool parse_product(css_span *rest, css_length *length, float *factor, int
             return false;
         }
         css_span after = *rest;
-        css_span sign = css_take(&after, CSS_SPACE);
+        css_span sign = css_take(&after, DOM_SPACE);
         if (!css_span_among(sign, "* /")) {
             return lengths == 1;
         }
@@ -397,7 +392,7 @@ static bool parse_sum(css_span span, css_length *sum, int depth) {
         for (size_t i = 0; i < UNIT_COUNT; i++) {
             sum->of[i] = clamp(sum->of[i] + term.of[i] * factor, -largest, largest);
         }
-        sign = css_take(&span, CSS_SPACE);
+        sign = css_take(&span, DOM_SPACE);
     }
     return sign.length == 0;
 }

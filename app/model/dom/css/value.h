@@ -143,7 +143,7 @@ char *css_to_lower(char *text);
 void css_blank_comments(char *text);
 // Ignores case.
 bool css_span_is(css_span span, const char *word);
-// Whether it is one of these words, separated by spaces.
+// Whether it is one of these lower-case words, separated by spaces.
 bool css_span_among(css_span span, const char *words);
 // Up to the first of `stops` outside brackets and quotes.
 size_t css_piece_length(css_span span, const char *stops);
@@ -155,8 +155,6 @@ bool css_is_custom(css_span name);
 const char *css_find_variable(css_span text);
 // Splits "name(arguments)".
 bool css_split_call(css_span span, css_span *name, css_span *arguments);
-
-#define CSS_SPACE " \t\n\r\f"
 
 // ---- Parsers. Each reads the whole span, and writes the normal form to `out`.
 

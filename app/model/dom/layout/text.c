@@ -57,7 +57,7 @@ static void split_words(word_splitter *c, const char *text) {
         bool in_word = c->length > c->word_start;
         if (*text == '\n' && keeps_newlines) {
             end_word(c, GAP_NEWLINE);
-        } else if (!strchr(CSS_SPACE, *text)) {
+        } else if (!strchr(DOM_SPACE, *text)) {
             add_byte(c, *text);
         } else if (!keeps_spaces) {
             if (in_word || c->gap == GAP_NONE) {

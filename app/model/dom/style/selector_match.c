@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "app/model/dom/css/selector.h"
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
@@ -11,18 +12,6 @@ typedef enum { MATCHES, FAILS_HERE, FAILS_FOR_SIBLINGS, FAILS_EVERYWHERE } match
 
 enum { MAX_SEARCH_TESTS = 50000000 };
 enum { WEIGHT_TAG = 1, WEIGHT_CLASS = 1 << 10, WEIGHT_ID = 1 << 20 };
-
-bool dom_words_include(const char *words, const char *word) {
-    size_t wanted = strlen(word);
-    while (*(words += strspn(words, CSS_SPACE))) {
-        size_t length = strcspn(words, CSS_SPACE);
-        if (length == wanted && memcmp(words, word, length) == 0) {
-            return true;
-        }
-        words += length;
-    }
-    return false;
-}
 
 void dom_selector_begin_search(dom_document *document) {
     document->selector_tests = 0;
@@ -40,7 +29,7 @@ static bool compare_value(const selector_test *test, const char *actual) {
     size_t length = strlen(test->value);
     switch (test->comparison) {
     case '~':
-        return dom_words_include(actual, test->value);
+        return word_list_has(actual, test->value);
     case '|':
         return strncmp(actual, test->value, length) == 0 &&
                (!actual[length] || actual[length] == '-');

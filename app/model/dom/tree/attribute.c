@@ -7,6 +7,11 @@
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
+// Most names differ at once, and every change to an attribute makes a dozen of these tests.
+static bool is_name(const char *name, const char *other) {
+    return name[0] == other[0] && strcmp(name, other) == 0;
+}
+
 static size_t bucket_of(const char *id) {
     size_t hash = 0;
     for (; *id; id++) {
@@ -65,7 +70,7 @@ const char *dom_id(const dom_node *element) {
 
 static dom_attribute_entry *find(const dom_node *element, const char *name) {
     for (size_t i = 0; i < element->attribute_count; i++) {
-        if (strcmp(element->attributes[i].name, name) == 0) {
+        if (is_name(element->attributes[i].name, name)) {
             return &element->attributes[i];
         }
     }
@@ -94,6 +99,11 @@ const char *dom_attribute(dom_node *element, const char *name) {
     return entry ? entry->value : NULL;
 }
 
+bool dom_is_named(dom_node *element, const char *name) {
+    const char *own = dom_attribute(element, "name");
+    return strcmp(dom_id(element), name) == 0 || (own && strcmp(own, name) == 0);
+}
+
 bool dom_integer_attribute(dom_node *element, const char *name, long *number) {
     const char *text = dom_attribute(element, name);
     char *end = NULL;
@@ -108,10 +118,10 @@ const char *dom_attribute_name(const dom_node *element, size_t index) {
 static void before_attribute_change(dom_node *element, const char *name) {
     tree_notify(
         (dom_mutation){.kind = DOM_ATTRIBUTE_CHANGES, .target = element, .attribute = name});
-    if (strcmp(name, "style") == 0) {
+    if (is_name(name, "style")) {
         tree_invalidate_style(element);
     } else {
-        element->document->name_changes += strcmp(name, "class") == 0 || strcmp(name, "name") == 0;
+        element->document->name_changes += is_name(name, "class") || is_name(name, "name");
         tree_invalidate_matches(element);
     }
 }
@@ -152,11 +162,11 @@ dom_status dom_set_attribute(dom_node *element, const char *name, const char *va
     tree_unindex_id(element);
     entry = entry ? entry : append(element, name);
     tree_store(element->document, &entry->value, value);
-    if (strcmp(name, "id") == 0) {
+    if (is_name(name, "id")) {
         element->id = entry->value;
-    } else if (strcmp(name, "style") == 0) {
+    } else if (is_name(name, "style")) {
         parse_style(element, value ? entry->value : "");
-    } else if (strcmp(name, "value") == 0 || strcmp(name, "placeholder") == 0) {
+    } else if (is_name(name, "value") || is_name(name, "placeholder")) {
         tree_invalidate_layout(element);
     }
     tree_index_id(element);
@@ -177,7 +187,7 @@ dom_status tree_copy_attributes(dom_node *copy, const dom_node *element) {
     for (size_t i = 0; i < element->attribute_count; i++) {
         dom_attribute_entry *entry = append(copy, element->attributes[i].name);
         tree_store(document, &entry->value, element->attributes[i].value);
-        copy->id = strcmp(entry->name, "id") == 0 ? entry->value : copy->id;
+        copy->id = is_name(entry->name, "id") ? entry->value : copy->id;
     }
     css_block_copy(&copy->inline_style, &element->inline_style);
     document->text_bytes += copy->inline_style.bytes;

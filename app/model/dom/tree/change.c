@@ -153,9 +153,12 @@ static size_t height(const dom_node *node) {
     return tallest + (node->kind != DOM_FRAGMENT);
 }
 
-// The document holds one element, and `leaving` is about to make room.
+// The document holds one doctype and one element, and `leaving` is about to make room.
 static bool document_takes(const dom_node *root, const dom_node *node, const dom_node *leaving) {
     const dom_node *html = dom_element_from(root->first);
+    if (node->kind == DOM_DOCTYPE) {
+        return dom_doctype(root->document) == leaving || !dom_doctype(root->document);
+    }
     bool empty_fragment = node->kind == DOM_FRAGMENT && !node->first;
     return node->kind == DOM_COMMENT || empty_fragment ||
            (node->kind == DOM_ELEMENT && (!html || html == leaving));
@@ -163,14 +166,15 @@ static bool document_takes(const dom_node *root, const dom_node *node, const dom
 
 static dom_status check(const dom_node *parent, const dom_node *node, const dom_node *child,
                         const dom_node *leaving) {
-    if (parent->kind == DOM_TEXT || parent->kind == DOM_COMMENT || dom_contains(node, parent)) {
+    if (parent->kind == DOM_TEXT || parent->kind == DOM_COMMENT || parent->kind == DOM_DOCTYPE ||
+        dom_contains(node, parent)) {
         return DOM_BAD_HIERARCHY;
     }
     if (child && child->parent != parent) {
         return DOM_NOT_A_CHILD;
     }
-    if (node->kind == DOM_DOCUMENT ||
-        (parent->kind == DOM_DOCUMENT && !document_takes(parent, node, leaving))) {
+    if (parent->kind == DOM_DOCUMENT ? !document_takes(parent, node, leaving)
+                                     : node->kind == DOM_DOCUMENT || node->kind == DOM_DOCTYPE) {
         return DOM_BAD_HIERARCHY;
     }
     size_t depth = height(node);

@@ -42,6 +42,14 @@ dom_node *dom_root(const dom_document *document) {
     return document->root;
 }
 
+dom_node *dom_doctype(const dom_document *document) {
+    dom_node *child = document->root->first;
+    while (child && child->kind != DOM_DOCTYPE) {
+        child = child->next;
+    }
+    return child;
+}
+
 dom_node *dom_html(const dom_document *document) {
     return dom_element_from(document->root->first);
 }

@@ -128,7 +128,7 @@ static char *tag_of(const GumboElement *element) {
     while (strncmp(source, "</>", 3) == 0) {
         source += 3;
     }
-    return ll_strndup(source + 1, strcspn(source + 1, CSS_SPACE "/>"));
+    return ll_strndup(source + 1, strcspn(source + 1, DOM_SPACE "/>"));
 }
 
 static bool is_element(const GumboNode *source) {

@@ -55,7 +55,7 @@ static dom_media_answer test_feature(const dom_document *document, css_span feat
 static dom_media_answer test_query(const dom_document *document, css_span query) {
     bool negated = false;
     bool matches = true;
-    for (css_span word; (word = css_take(&query, CSS_SPACE)).length > 0;) {
+    for (css_span word; (word = css_take(&query, DOM_SPACE)).length > 0;) {
         css_span name;
         css_span feature;
         dom_media_answer answer = css_span_is(word, "print") ? MEDIA_NO : MEDIA_YES;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
@@ -128,11 +129,11 @@ const char *dom_tag(const dom_node *node) {
 }
 
 bool dom_has_tag(const dom_node *node, const char *tag) {
-    return strcmp(dom_tag(node), tag) == 0;
+    return node->kind == DOM_ELEMENT && node->data[0] == tag[0] && strcmp(node->data, tag) == 0;
 }
 
 bool dom_has_tag_among(const dom_node *node, const char *tags) {
-    return css_span_among(css_span_of(dom_tag(node)), tags);
+    return word_list_has(tags, dom_tag(node));
 }
 
 size_t dom_child_count(const dom_node *node, bool elements_only) {

@@ -64,6 +64,8 @@ static void add_element(strbuf *out, dom_node *element, dom_markup_kind kind) {
 static void add_node(strbuf *out, dom_node *node, dom_markup_kind kind) {
     if (node->kind == DOM_ELEMENT) {
         add_element(out, node, kind);
+    } else if (node->kind == DOM_DOCTYPE) {
+        strbuf_printf(out, "<!DOCTYPE %s>", node->data);
     } else if (node->kind == DOM_COMMENT) {
         strbuf_printf(out, "<!--%s-->", node->data);
     } else if (node->parent && dom_has_tag_among(node->parent, raw_text_tags)) {
@@ -107,7 +109,7 @@ static void collect_character(text_collector *out, char c) {
 
 static void collect_text(text_collector *out, const char *text, css_keyword mode) {
     for (; *text; text++) {
-        if (mode == KW_PRE || mode == KW_PRE_WRAP || !strchr(CSS_SPACE, *text) ||
+        if (mode == KW_PRE || mode == KW_PRE_WRAP || !strchr(DOM_SPACE, *text) ||
             (mode == KW_PRE_LINE && *text == '\n')) {
             collect_character(out, *text);
         } else {

@@ -62,7 +62,7 @@ static void read_rules(dom_document *document, css_span text, size_t nesting) {
             tree_report(document, CSS_TOO_LARGE, head, css_span_of(""));
             return;
         }
-        css_span keyword = {head.start, css_piece_length(head, "(" CSS_SPACE)};
+        css_span keyword = {head.start, css_piece_length(head, "(" DOM_SPACE)};
         css_span query = {head.start + keyword.length, head.length - keyword.length};
         if (keyword.length == 0 || keyword.start[0] != '@') {
             add_rule(document, head, body);

@@ -1,220 +1,268 @@
 // Focus, and what a click does after its listeners have run: HTML's activation behaviour.
 #include "app/model/script/web/dom/activation.h"
 
-dom_node *activation_nearest(dom_node *node, const char *tags) {
-    while (node && !dom_has_tag_among(node, tags)) {
-        node = dom_parent(node);
-    }
-    return node;
-}
+#include <strings.h>
 
 // ---- Focus
 
-void activation_forget_edit(world *world) {
-    free(world->input.value_at_focus);
-    world->input.value_at_focus = NULL;
+void activation_forget_edit(scope *s) {
+    free(dom_of(s)->input.value_at_focus);
+    dom_of(s)->input.value_at_focus = NULL;
 }
 
-void activation_commit_edit(world *world) {
-    dom_node *field = dom_focused(world->document);
-    const char *before = world->input.value_at_focus;
+void activation_commit_edit(scope *s) {
+    dom_node *field = dom_focused(dom_of(s)->document);
+    const char *before = dom_of(s)->input.value_at_focus;
     bool changed = field && before && strcmp(before, dom_value(field)) != 0;
-    activation_forget_edit(world);
+    activation_forget_edit(s);
     if (changed) {
-        ui_event_fire_plain(world, field, "change", EVENT_BUBBLES);
+        fire_plain_event(s, field, "change", EVENT_BUBBLES);
     }
 }
 
-static void fire_focus(world *world, dom_node *target, const char *type, unsigned flags,
+static void fire_focus(scope *s, dom_node *target, const char *type, unsigned flags,
                        dom_node *related) {
-    event *made = ui_event_create(world, &focus_event_class, type, flags | EVENT_COMPOSED);
-    ui_event_set(made, UI_RELATED, made ? wrap(world, related) : JS_NULL);
-    ui_event_fire(world, target, made);
+    event *made = new_ui_event(s, &focus_event_class, type, flags | EVENT_COMPOSED);
+    set_field(s, made, UI_RELATED, wrap(s, related));
+    fire_event(s, target, made);
 }
 
-// A listener may move the focus itself, and then has the last word.
-static void move_focus(world *world, dom_node *from, dom_node *to) {
-    dom_document *document = world->document;
-    activation_commit_edit(world);
+// A listener may move the focus itself, and then this stops.
+void activation_focus(scope *s, dom_node *to) {
+    dom_document *document = dom_of(s)->document;
+    dom_node *from = dom_focused(document);
+    wrap(s, from);
+    wrap(s, to);
+    if (s->failed || from == to) {
+        return;
+    }
+    activation_commit_edit(s);
     if (dom_focused(document) != from) {
         return;
     }
     dom_set_focus(document, NULL);
     if (from) {
-        fire_focus(world, from, "blur", 0, to);
-        fire_focus(world, from, "focusout", EVENT_BUBBLES, to);
+        fire_focus(s, from, "blur", 0, to);
+        fire_focus(s, from, "focusout", EVENT_BUBBLES, to);
     }
     if (to && !dom_focused(document) && dom_is_focusable(to)) {
         dom_set_focus(document, to);
-        fire_focus(world, to, "focus", 0, from);
+        fire_focus(s, to, "focus", 0, from);
         if (dom_focused(document) == to) {
-            fire_focus(world, to, "focusin", EVENT_BUBBLES, from);
+            fire_focus(s, to, "focusin", EVENT_BUBBLES, from);
         }
     }
-}
-
-void activation_focus(world *world, dom_node *element) {
-    dom_node *from = NULL;
-    dom_node *to = NULL;
-    input_hold(&from, dom_focused(world->document));
-    input_hold(&to, element);
-    if (from != to) {
-        move_focus(world, from, to);
-    }
-    dom_release(from);
-    dom_release(to);
 }
 
 // ---- Forms
 
-dom_node *activation_check(dom_node *element, bool checked) {
-    const char *name =
-        checked && dom_input_is(element, "radio") ? dom_attribute(element, "name") : NULL;
-    dom_node *form = activation_nearest(element, "form");
-    dom_node *root = name ? (form ? form : dom_root(dom_owner(element))) : NULL;
-    dom_node *cleared = NULL;
+// The scope keeps them.
+static dom_nodes controls_of(scope *s, dom_node *form) {
+    dom_node *root = dom_root_of(form);
+    dom_node **items = NULL;
+    size_t count = 0;
+    size_t capacity = 0;
     for (dom_node *at = root; at; at = dom_following(at, root)) {
-        const char *other = dom_input_is(at, "radio") ? dom_attribute(at, "name") : NULL;
-        if (at != element && other && strcmp(name, other) == 0 && dom_is_checked(at)) {
-            dom_set_checked(cleared = at, false);
+        if (dom_has_tag_among(at, "button input textarea") && dom_form_owner(at) == form) {
+            wrap(s, at);
+            items = ll_reserve(items, &capacity, count + 1, sizeof(dom_node *));
+            items[count++] = at;
         }
     }
-    dom_set_checked(element, checked);
-    return cleared;
+    return (dom_nodes){scope_own(s, items), s->failed ? 0 : count};
 }
 
-void activation_submit(world *world, dom_node *form, dom_node *submitter) {
-    if (!form || !dom_is_connected(form)) {
+const char *activation_button_type(dom_node *element) {
+    static const char *const types[] = {"button", "reset", "submit"};
+    const char *type = dom_attribute(element, "type");
+    for (size_t i = 0; type && i < LL_COUNT(types) && dom_has_tag_among(element, "button input");
+         i++) {
+        if (strcasecmp(type, types[i]) == 0) {
+            return types[i];
+        }
+    }
+    return dom_has_tag(element, "button") ? "submit" : NULL;
+}
+
+static bool is_button_of_type(dom_node *element, const char *type) {
+    const char *own = activation_button_type(element);
+    return own && strcmp(own, type) == 0;
+}
+
+// Of the constraints, only `required` is checked, and not for a radio button.
+static bool validate(scope *s, dom_node *form) {
+    dom_nodes controls = controls_of(s, form);
+    bool valid = true;
+    for (size_t i = 0; i < controls.count; i++) {
+        dom_node *control = controls.items[i];
+        bool required = dom_attribute(control, "required");
+        if (dom_is_disabled(control) || dom_attribute(control, "readonly")) {
+            continue;
+        }
+        if (dom_attribute(control, "pattern") || dom_attribute(control, "minlength") ||
+            dom_input_is(control, required ? "email number radio url" : "email number url")) {
+            engine_note(s->engine, "looplab checks only that a form's required fields are filled");
+        }
+        bool empty = dom_input_is(control, "checkbox")
+                         ? !dom_is_checked(control)
+                         : dom_is_text_field(control) && !*dom_value(control);
+        if (required && empty) {
+            valid = false;
+            fire_plain_event(s, control, "invalid", EVENT_CANCELABLE);
+        }
+    }
+    return valid;
+}
+
+void activation_submit(scope *s, dom_node *form, dom_node *submitter) {
+    node_object *object = wrap_object(s, form);
+    if (!object || !dom_is_connected(form) || object->submitting) {
         return;
     }
-    event *made = event_create(world->engine, &submit_event_class, "submit",
-                               EVENT_BUBBLES | EVENT_CANCELABLE);
-    ui_event_set(made, SUBMIT_SUBMITTER, made ? wrap(world, submitter) : JS_NULL);
-    if (ui_event_fire(world, form, made)) {
-        engine_note(world->engine,
+    object->submitting = true;
+    event *made = new_event(s, &submit_event_class, "submit", EVENT_BUBBLES | EVENT_CANCELABLE);
+    set_field(s, made, SUBMIT_SUBMITTER, wrap(s, submitter));
+    bool unchecked = dom_attribute(form, "novalidate") ||
+                     (submitter && dom_attribute(submitter, "formnovalidate"));
+    if ((unchecked || validate(s, form)) && fire_event(s, form, made)) {
+        engine_note(s->engine,
                     "a browser would now submit the form and leave the page; looplab stays");
     }
+    object->submitting = false;
 }
 
-static bool submits(dom_node *element) {
-    const char *type = dom_attribute(element, "type");
-    return dom_has_tag(element, "button") ? !type || strcmp(type, "submit") == 0
-                                          : dom_input_is(element, "submit");
-}
-
-void activation_submit_from(world *world, dom_node *field) {
-    dom_node *form = activation_nearest(field, "form");
+void activation_submit_from(scope *s, dom_node *field) {
+    dom_node *form = dom_form_owner(field);
+    dom_nodes controls = form ? controls_of(s, form) : (dom_nodes){0};
     size_t fields = 0;
-    for (dom_node *at = form; at; at = dom_following(at, form)) {
-        if (submits(at)) {
-            activation_click(world, at, CLICK_BY_KEY);
+    for (size_t i = 0; i < controls.count; i++) {
+        if (is_button_of_type(controls.items[i], "submit")) {
+            activation_click(s, controls.items[i], CLICK_BY_KEY);
             return;
         }
-        fields += dom_has_tag(at, "input") && dom_is_text_field(at);
+        fields += dom_has_tag(controls.items[i], "input") && dom_is_text_field(controls.items[i]);
     }
-    activation_submit(world, fields == 1 ? form : NULL, NULL);
+    activation_submit(s, fields == 1 ? form : NULL, NULL);
+}
+
+void activation_reset(scope *s, dom_node *form) {
+    node_object *object = wrap_object(s, form);
+    if (!object || object->resetting) {
+        return;
+    }
+    object->resetting = true;
+    if (fire_plain_event(s, form, "reset", EVENT_BUBBLES | EVENT_CANCELABLE)) {
+        dom_nodes controls = controls_of(s, form);
+        for (size_t i = 0; i < controls.count; i++) {
+            dom_reset_control(controls.items[i]);
+        }
+    }
+    object->resetting = false;
 }
 
 // ---- Clicks
 
-static dom_node *labelled_by(dom_node *label) {
+static bool is_labelable(dom_node *node) {
+    return dom_has_tag_among(node, "button input output progress textarea") &&
+           !dom_input_is(node, "hidden");
+}
+
+static void click_label(scope *s, dom_node *label, click_source source) {
     const char *id = dom_attribute(label, "for");
     dom_node *control = id ? dom_find_id(dom_owner(label), id) : label;
-    while (!id && control && !dom_has_tag_among(control, "button input textarea")) {
+    while (!id && control && !is_labelable(control)) {
         control = dom_following(control, label);
     }
-    return control;
+    if (!wrap_object(s, control) || !is_labelable(control)) {
+        return;
+    }
+    page_force_layout(dom_of(s)->page);
+    if (dom_is_focusable(control)) {
+        activation_focus(s, control);
+    }
+    activation_click(s, control, source);
 }
 
-static void follow_click(world *world, dom_node *actor, click_source source) {
-    if (submits(actor)) {
-        activation_submit(world, activation_nearest(actor, "form"), actor);
-    } else if (dom_has_tag(actor, "label")) {
-        dom_node *control = NULL;
-        input_hold(&control, labelled_by(actor));
-        page_force_layout(world->page);
-        if (control && dom_is_focusable(control)) {
-            activation_focus(world, control);
-        }
-        if (control && dom_has_tag_among(control, "button input textarea")) {
-            activation_click(world, control, source);
-        }
-        dom_release(control);
-    } else if (dom_has_tag(actor, "a") && dom_attribute(actor, "href") &&
-               dom_attribute(actor, "href")[0] != '#') {
-        engine_note(world->engine, "a browser would now follow the link; looplab stays");
+static void run_activation_behaviour(scope *s, dom_node *element, click_source source) {
+    const char *href = dom_has_tag(element, "a") ? dom_attribute(element, "href") : NULL;
+    if (is_button_of_type(element, "submit")) {
+        activation_submit(s, dom_form_owner(element), element);
+    } else if (is_button_of_type(element, "reset")) {
+        activation_reset(s, dom_form_owner(element));
+    } else if (dom_has_tag(element, "label")) {
+        click_label(s, element, source);
+    } else if (href && href[0] != '#') {
+        engine_note(s->engine, "a browser would now follow the link; looplab stays");
     }
-}
-
-static event *create_click(world *world, click_source source) {
-    event *made = source == CLICK_BY_POINTER
-                      ? pointer_create_click(world)
-                      : ui_event_create(world, &pointer_event_class, "click", UI_ORDINARY);
-    if (made && source != CLICK_BY_POINTER) {
-        made->trusted = source == CLICK_BY_KEY;
-        ui_event_set_number(made, POINTER_ID, -1);
-        ui_event_set_number(made, UI_WHICH, 1);
-    }
-    return made;
 }
 
 // A box is ticked before the listeners run, and unticked again if they cancel.
-static void click_box(world *world, dom_node *box, event *click) {
+static void click_box(scope *s, dom_node *box, dom_node *target, event *click) {
     bool was = dom_is_checked(box);
-    dom_node *cleared = NULL;
-    input_hold(&cleared, activation_check(box, !was || dom_input_is(box, "radio")));
+    node_object *cleared = wrap_object(s, dom_set_checked(box, !was || dom_input_is(box, "radio")));
     bool changed = was != dom_is_checked(box);
-    if (!ui_event_fire(world, box, click)) {
-        activation_check(cleared ? cleared : box, cleared || was);
+    if (!fire_event(s, target, click)) {
+        dom_set_checked(cleared ? cleared->node : box, cleared || was);
     } else if (changed && dom_is_connected(box)) {
-        ui_event_fire_plain(world, box, "input", EVENT_BUBBLES | EVENT_COMPOSED);
-        ui_event_fire_plain(world, box, "change", EVENT_BUBBLES);
+        fire_plain_event(s, box, "input", EVENT_BUBBLES | EVENT_COMPOSED);
+        fire_plain_event(s, box, "change", EVENT_BUBBLES);
     }
-    dom_release(cleared);
 }
 
-static dom_node *actor_of(dom_node *target) {
-    return activation_nearest(target, "a button input label textarea");
+// The DOM standard's activation target, or NULL.
+static dom_node *activation_target(dom_node *target, bool bubbles) {
+    for (dom_node *at = target; at; at = bubbles ? dom_parent(at) : NULL) {
+        if (dom_has_tag_among(at, "button input label textarea") ||
+            (dom_has_tag(at, "a") && dom_attribute(at, "href"))) {
+            return at;
+        }
+    }
+    return NULL;
 }
 
-// Gives the event up.
-static void activate(world *world, dom_node *target, event *click, click_source source) {
-    dom_node *actor = NULL;
-    input_hold(&actor, actor_of(target));
-    bool reaches_actor = actor && click && (actor == target || click->flags & EVENT_BUBBLES);
-    if (dom_input_is(target, "checkbox radio")) {
-        click_box(world, target, click);
-    } else if (ui_event_fire(world, target, click) && reaches_actor && !dom_is_disabled(actor)) {
-        follow_click(world, actor, source);
+static void dispatch_click(scope *s, dom_node *target, event *click, click_source source) {
+    dom_node *element = activation_target(target, click && click->flags & EVENT_BUBBLES);
+    wrap(s, element);
+    if (element && dom_input_is(element, "checkbox radio") && !s->failed) {
+        click_box(s, element, target, click);
+    } else if (fire_event(s, target, click) && element && !dom_is_disabled(element)) {
+        run_activation_behaviour(s, element, source);
     }
-    dom_release(actor);
 }
 
-void activation_click(world *world, dom_node *target, click_source source) {
-    node_object *object = wrap_object(world, target);
-    if (!object) {
-        engine_report_exception(world->engine);
-        return;
+static event *create_click(scope *s, click_source source) {
+    if (source == CLICK_BY_POINTER) {
+        return pointer_create_click(s);
     }
-    dom_node *actor = actor_of(target);
-    if (!object->clicking && !(actor && dom_is_disabled(actor))) {
+    event *made = new_ui_event(s, &pointer_event_class, "click", UI_ORDINARY);
+    if (made) {
+        made->trusted = source == CLICK_BY_KEY;
+    }
+    set_field(s, made, POINTER_ID, number_value(-1));
+    set_field(s, made, UI_WHICH, number_value(1));
+    return made;
+}
+
+void activation_click(scope *s, dom_node *target, click_source source) {
+    node_object *object = wrap_object(s, target);
+    // A disabled control also swallows a person's click on what it contains.
+    dom_node *control = activation_target(target, source == CLICK_BY_POINTER);
+    if (object && !object->clicking && !(control && dom_is_disabled(control))) {
         object->clicking = source != CLICK_BY_POINTER || dom_has_tag(target, "label");
-        activate(world, target, create_click(world, source), source);
+        dispatch_click(s, target, create_click(s, source), source);
         object->clicking = false;
     }
-    bind_release(object);
 }
 
 bool activation_dispatch(event_target *target, event *event) {
-    engine *engine = target->object.engine;
-    JSAtom click = JS_NewAtom(engine_js(engine), "click");
-    bool is_click =
-        event->type == click && bind_data(engine, event->object.value, &mouse_event_class);
-    JS_FreeAtom(engine_js(engine), click);
-    if (!is_click) {
-        return event_dispatch(target, event);
+    scope s;
+    scope_begin(&s, target->object.engine);
+    if (bind_data(s.engine, value_of(event), &mouse_event_class) &&
+        scope_is_string(&s, scope_hold(&s, JS_AtomToString(s.js, event->type)), "click")) {
+        dispatch_click(&s, ((node_object *)target)->node, event, CLICK_BY_SCRIPT);
+    } else {
+        event_dispatch(target, event);
     }
-    bind_value(event);
-    activate(world_of(engine), ((node_object *)target)->node, event, CLICK_BY_SCRIPT);
+    scope_end(&s);
     return !event->canceled;
 }

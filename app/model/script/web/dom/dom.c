@@ -1,154 +1,177 @@
-// Sets up the DOM's bindings, and hands each of the page's occasions to the part that it concerns.
+// Sets up the DOM's bindings, and passes the page's loading, input and frames on to them.
 #include "app/model/script/web/dom/dom.h"
 
+#include "app/base/word_list.h"
 #include "app/model/script/web/dom/activation.h"
 
+static dom_installer *const installers[] = {
+    node_install,
+    element_install,
+    insertion_install,
+    lists_install,
+    tokens_install,
+    style_install,
+    geometry_install,
+    tags_install,
+    window_install,
+    ui_events_install,
+    handlers_install,
+    mutation_observer_install,
+    resize_observer_install,
+};
+
 static JSValue find_global(engine *engine, const char *name) {
-    world *world = world_of(engine);
-    dom_node *element = world->root ? dom_find_id(world->document, name) : NULL;
-    return element ? wrap(world, element) : JS_UNINITIALIZED;
+    scope s;
+    scope_begin(&s, engine);
+    dom_bindings *dom = dom_of(&s);
+    dom_node *element = dom->root ? dom_find_id(dom->document, name) : NULL;
+    return scope_return(&s, element ? wrap(&s, element) : JS_UNINITIALIZED);
 }
 
-const bind_member *world_members_from(world *world, const char *prefix, const char *words,
-                                      bind_member model) {
-    size_t count = 1;
-    for (const char *at = words; (at = strchr(at, ' ')); at++) {
+const bind_member *members_named(scope *s, const char *prefix, const char *words,
+                                 bind_member model) {
+    char word[WORD_BYTES];
+    size_t count = 0;
+    for (const char *rest = words; word_list_next(&rest, word);) {
         count++;
     }
     size_t size = (count + 1) * sizeof model + count * strlen(prefix) + strlen(words) + 1;
-    bind_member *members = engine_state(world->engine, words, size, NULL);
+    bind_member *members = engine_state(s->engine, words, size, NULL);
     char *name = (char *)&members[count + 1];
-    for (size_t i = 0; i < count; i++) {
-        size_t length = strcspn(words, " ");
-        members[i] = model;
-        members[i].name = name;
-        name = stpncpy(stpcpy(name, prefix), words, length) + 1;
-        words += length + 1;
+    for (bind_member *member = members; word_list_next(&words, word); member++) {
+        *member = model;
+        member->name = name;
+        name = stpcpy(stpcpy(name, prefix), word) + 1;
     }
     return members;
 }
 
-void *web_dom_install(engine *engine) {
-    world *world = world_of(engine);
-    world->engine = engine;
-    world->js = engine_js(engine);
-    world->page = engine_setup(engine)->page;
-    world->document = page_document(world->page);
-    world->ready_state = "loading";
-    world->collect_at = 1;
-    world->function_constructor = JS_GetPropertyStr(world->js, engine_global(engine), "Function");
-
-    dom_node *body = dom_body(world->document);
-    dom_add(dom_add(body, "div", "outer", NULL), "button", "button", NULL);
-    dom_add(body, "div", "box", NULL);
+static void fill_document(dom_document *document) {
+    dom_node *doctype = dom_create(document, DOM_DOCTYPE, "html");
+    dom_insert(dom_root(document), doctype, dom_html(document));
+    dom_release(doctype);
+    dom_add(dom_add(dom_body(document), "div", "outer", NULL), "button", "button", NULL);
+    dom_add(dom_body(document), "div", "box", NULL);
     // As in a console, the script meets a page that has a style already, to transition from.
-    dom_update_style(world->document);
-    dom_allow_overview(world->document);
-    dom_on_mutation(world->document, wrapper_follow_tree, world);
-    dom_on_report(world->document, outcome_report, world);
-
-    node_install(world);
-    element_install(world);
-    insertion_install(world);
-    lists_install(world);
-    tokens_install(world);
-    style_install(world);
-    geometry_install(world);
-    tags_install(world);
-    window_install(world);
-    ui_events_install(world);
-    handlers_install(world);
-    bind_expose(engine,
-                (const bind_class *const[]){&mutation_observer_class, &mutation_record_class,
-                                            &resize_observer_class, &resize_entry_class, NULL});
-    world->root = wrap_object(world, dom_root(world->document));
-    JS_DefinePropertyValueStr(world->js, engine_global(engine), "document", bind_value(world->root),
-                              JS_PROP_ENUMERABLE);
-    web_set_named_globals(engine, find_global);
-    return world;
+    dom_update_style(document);
+    dom_allow_overview(document);
 }
 
-static void enter_state(world *world, const char *state) {
-    world->ready_state = state;
-    ui_event_fire_plain(world, world->root->node, "readystatechange", 0);
+void *web_dom_install(engine *engine) {
+    scope s;
+    scope_begin(&s, engine);
+    dom_bindings *dom = dom_of(&s);
+    dom->engine = engine;
+    dom->page = engine_setup(engine)->page;
+    dom->document = page_document(dom->page);
+    dom->ready_state = "loading";
+    dom->collect_at = 1;
+    dom->function_constructor = JS_DupValue(s.js, scope_global(&s, "Function"));
+    fill_document(dom->document);
+    dom_on_mutation(dom->document, wrapper_follow_tree, dom);
+    dom_on_report(dom->document, report_outcome, dom);
+    for (size_t i = 0; i < LL_COUNT(installers); i++) {
+        installers[i](&s);
+    }
+    // The global, which cannot be deleted, keeps it.
+    dom->root = wrap_object(&s, dom_root(dom->document));
+    scope_define(&s, engine_global(engine), scope_string(&s, "document"), value_of(dom->root),
+                 JS_PROP_ENUMERABLE);
+    web_set_named_globals(engine, find_global);
+    scope_end(&s);
+    return dom;
+}
+
+static void set_ready_state(scope *s, dom_bindings *dom, const char *state) {
+    dom->ready_state = state;
+    fire_plain_event(s, dom_root(dom->document), "readystatechange", 0);
 }
 
 void web_dom_loaded(void *self) {
-    world *world = self;
-    enter_state(world, "interactive");
-    ui_event_fire_plain(world, world->root->node, "DOMContentLoaded", EVENT_BUBBLES);
-    dom_update_style(world->document); // as Chromium does, so a transition can start on load
-    enter_state(world, "complete");
-    event_fire(web_window(world->engine), event_create(world->engine, &event_class, "load", 0));
+    dom_bindings *dom = self;
+    scope s;
+    scope_begin(&s, dom->engine);
+    set_ready_state(&s, dom, "interactive");
+    fire_plain_event(&s, dom_root(dom->document), "DOMContentLoaded", EVENT_BUBBLES);
+    dom_update_style(dom->document); // as Chromium does, so a transition can start on load
+    set_ready_state(&s, dom, "complete");
+    fire_at_target(&s, web_window(s.engine), new_event(&s, &event_class, "load", 0));
+    scope_end(&s);
 }
 
 void web_dom_input(void *self, const page_input *input, dom_node *target) {
-    world *world = self;
-    world->input.modifiers = input->modifiers;
-    world->input.arrival = (const ll_input *)ll_loop_current(engine_loop(world->engine));
+    dom_bindings *dom = self;
+    scope s;
+    scope_begin(&s, dom->engine);
+    dom->input.modifiers = input->modifiers;
+    dom->input.arrival = (const ll_input *)ll_loop_current(engine_loop(s.engine));
     if (input->kind == INPUT_KEY) {
-        keyboard_deliver(world, input);
+        keyboard_deliver(&s, input);
     } else {
-        pointer_deliver(world, input, target ? target : world->root->node);
+        pointer_deliver(&s, input, target ? target : dom_root(dom->document));
     }
-    world->input.modifiers = 0;
-    world->input.arrival = NULL;
-}
-
-// The last step that runs script. Returns whether style and layout must run again.
-static bool finish_frame(world *world) {
-    if (resizes_deliver(world)) {
-        return true;
-    }
-    // Anything that scrolled since LL_STEP_SCROLL was too late for this frame.
-    if (dom_commit_transitions(world->document) || world->scrolled.count > 0) {
-        ll_request_rendering(engine_loop(world->engine));
-    }
-    return false;
+    dom->input.modifiers = 0;
+    dom->input.arrival = NULL;
+    scope_end(&s);
 }
 
 bool web_dom_render(void *self, ll_render_step step) {
-    world *world = self;
+    dom_bindings *dom = self;
+    ll_loop *loop = engine_loop(dom->engine);
+    bool needs_frame = false;
+    bool needs_layout = false;
+    scope s;
+    scope_begin(&s, dom->engine);
     if (step == LL_STEP_RESIZE) {
-        world->resize_depth = 0;
-        window_announce_size(world);
+        dom->resize_depth = 0;
+        window_run_resize_steps(&s);
     } else if (step == LL_STEP_SCROLL) {
-        window_announce_scrolling(world);
+        window_run_scroll_steps(&s);
     } else if (step == LL_STEP_MEDIA_QUERIES) {
-        window_announce_media(world);
+        window_evaluate_media_queries(&s);
     } else if (step == LL_STEP_ANIMATIONS) {
-        double now = ll_time_to_ms(ll_frame_time(engine_loop(world->engine)));
-        if (dom_advance_transitions(world->document, now, ui_event_fire_transition, world)) {
-            ll_request_rendering(engine_loop(world->engine));
-        }
+        double now = ll_time_to_ms(ll_frame_time(loop));
+        needs_frame = dom_advance_transitions(dom->document, now, fire_transition_event, &s);
+    } else if (step == LL_STEP_RESIZE_OBSERVERS) {
+        needs_layout = resizes_deliver(&s);
+        // Anything that scrolled since LL_STEP_SCROLL was too late for this frame.
+        needs_frame =
+            !needs_layout && (dom_commit_transitions(dom->document) || dom->scrolled.count > 0);
     }
-    return step == LL_STEP_RESIZE_OBSERVERS && finish_frame(world);
+    if (needs_frame) {
+        ll_request_rendering(loop);
+    }
+    scope_end(&s);
+    return needs_layout;
 }
 
 void web_dom_visibility_changed(void *self) {
-    world *world = self;
-    ui_event_fire_plain(world, world->root->node, "visibilitychange", EVENT_BUBBLES);
+    dom_bindings *dom = self;
+    scope s;
+    scope_begin(&s, dom->engine);
+    fire_plain_event(&s, dom_root(dom->document), "visibilitychange", EVENT_BUBBLES);
+    scope_end(&s);
 }
 
 void web_dom_destroy(void *self) {
-    world *world = self;
-    dom_on_mutation(world->document, NULL, NULL);
-    dom_on_report(world->document, NULL, NULL);
-    dom_release(world->input.hovered);
-    dom_release(world->input.pressed);
-    dom_release(world->input.captured);
-    dom_release(world->input.space_pressed);
-    activation_forget_edit(world);
-    held_clear(world->js, &world->mutation_observers);
-    held_clear(world->js, &world->resize_observers);
-    held_clear(world->js, &world->scrolled);
-    held_clear(world->js, &world->in_transit);
-    held_clear(world->js, &world->media_lists);
-    JS_FreeValue(world->js, world->function_constructor);
-    bind_release(world->root);
-    world->root = NULL;
-    free(world->refused);
-    for (size_t i = 0; i < world->noted_count; i++) {
-        free(world->noted[i]);
-    }
+    dom_bindings *dom = self;
+    dom_on_mutation(dom->document, NULL, NULL);
+    dom_on_report(dom->document, NULL, NULL);
+    dom_release(dom->input.hovered);
+    dom_release(dom->input.pressed);
+    dom_release(dom->input.captured);
+    dom_release(dom->input.space_pressed);
+    free(dom->input.value_at_focus);
+    free(dom->refused);
+    strbuf_list_free(&dom->noted);
+    dom->root = NULL;
+    scope s;
+    scope_begin(&s, dom->engine);
+    held_take(&s, &dom->mutation_observers);
+    held_take(&s, &dom->resize_observers);
+    held_take(&s, &dom->scrolled);
+    held_take(&s, &dom->in_transit);
+    held_take(&s, &dom->media_lists);
+    scope_take(&s, &dom->function_constructor);
+    scope_end(&s);
 }

@@ -3,76 +3,74 @@
 
 #include "app/model/script/web/dom/activation.h"
 
-JSValue element_set_attribute(world *world, dom_node *element, const char *name,
-                              const char *value) {
+static dom_status set_and_process(scope *s, dom_node *element, const char *name,
+                                  const char *value) {
     dom_status status = dom_set_attribute(element, name, value);
     if (status == DOM_OK) {
-        outcome_admit_attribute(world, element, name);
+        process_attribute(s, element, name);
     }
-    return outcome_of(world, status);
+    return status;
 }
 
-typedef enum { GET, HAS, REMOVE, SET, TOGGLE } operation;
-
-static JSValue toggle(const bind_call *call, const char *name) {
-    JSValueConst force = bind_argument(call, 1);
-    bool present = dom_attribute(node_of(call), name) != NULL;
-    bool wanted = JS_IsUndefined(force) ? !present : JS_ToBool(call->js, force);
-    bool failed =
-        wanted != present && JS_IsException(element_set_attribute(world_in(call), node_of(call),
-                                                                  name, wanted ? "" : NULL));
-    return failed ? JS_EXCEPTION : JS_NewBool(call->js, wanted);
-}
-
-static JSValue set_to_argument(const bind_call *call, const char *name, int index) {
-    char *value = string_argument(call, index);
-    JSValue result =
-        value ? element_set_attribute(world_in(call), node_of(call), name, value) : JS_EXCEPTION;
-    free(value);
-    return result;
-}
-
-static JSValue operate(const bind_call *call, const char *name) {
-    if (call->magic >= SET && (!*name || strpbrk(name, " \t\n\r\f/=>"))) {
-        return bind_throw(call->engine, "InvalidCharacterError",
-                          "'%.200s' is not a valid attribute name.", name);
+JSValueConst element_set_attribute(scope *s, dom_node *element, const char *name,
+                                   const char *value) {
+    if (!value && !dom_attribute(element, name)) {
+        return JS_UNDEFINED;
     }
-    switch (call->magic) {
-    case GET:
-        return string_or_null(call->js, dom_attribute(node_of(call), name));
-    case HAS:
-        return JS_NewBool(call->js, dom_attribute(node_of(call), name) != NULL);
-    case REMOVE:
-        return element_set_attribute(world_in(call), node_of(call), name, NULL);
-    case SET:
-        return set_to_argument(call, name, 1);
-    default:
-        return toggle(call, name);
+    return CHANGE_TREE(s, set_and_process(s, element, name, value));
+}
+
+void element_check_attribute_name(scope *s, const char *name) {
+    if (!*name || strpbrk(name, DOM_SPACE "/=>")) {
+        idl_throw_dom(s, "InvalidCharacterError", "'%.200s' is not a valid attribute name.", name);
     }
 }
 
-static JSValue on_attribute(const bind_call *call) {
-    char *name = lower_case_argument(call, 0);
-    JSValue result = name ? operate(call, name) : JS_EXCEPTION;
-    free(name);
-    return result;
+static JSValueConst get_attribute(scope *s) {
+    return text_value(s, dom_attribute(node_of(s), lower_case_argument(s, 0)));
 }
 
-static JSValue get_names(const bind_call *call) {
-    JSValue names = JS_NewArray(call->js);
-    for (uint32_t i = 0; !JS_IsException(names) && dom_attribute_name(node_of(call), i); i++) {
-        bind_put_index(call->js, names, i,
-                       JS_NewString(call->js, dom_attribute_name(node_of(call), i)));
+static JSValueConst has_attribute(scope *s) {
+    return bool_value(dom_attribute(node_of(s), lower_case_argument(s, 0)) != NULL);
+}
+
+static JSValueConst set_attribute(scope *s) {
+    const char *name = lower_case_argument(s, 0);
+    const char *value = idl_string_argument(s, 1);
+    element_check_attribute_name(s, name);
+    return element_set_attribute(s, node_of(s), name, value);
+}
+
+static JSValueConst remove_attribute(scope *s) {
+    return element_set_attribute(s, node_of(s), lower_case_argument(s, 0), NULL);
+}
+
+static JSValueConst toggle_attribute(scope *s) {
+    const char *name = lower_case_argument(s, 0);
+    element_check_attribute_name(s, name);
+    JSValueConst force = scope_argument(s, 1);
+    bool present = dom_attribute(node_of(s), name) != NULL;
+    bool wanted = JS_IsUndefined(force) ? !present : scope_truth(s, force);
+    if (wanted != present) {
+        element_set_attribute(s, node_of(s), name, wanted ? "" : NULL);
+    }
+    return bool_value(wanted);
+}
+
+static JSValueConst get_names(scope *s) {
+    JSValueConst names = scope_array(s, NO_ARGS);
+    for (size_t i = 0; dom_attribute_name(node_of(s), i); i++) {
+        scope_push(s, names, text_value(s, dom_attribute_name(node_of(s), i)));
     }
     return names;
 }
 
-static JSValue has_any(const bind_call *call) {
-    return JS_NewBool(call->js, dom_attribute_name(node_of(call), 0) != NULL);
+static JSValueConst has_any(scope *s) {
+    return bool_value(dom_attribute_name(node_of(s), 0) != NULL);
 }
 
-static JSValue get_local_name(const bind_call *call) {
-    return JS_NewString(call->js, dom_tag(node_of(call)));
+static JSValueConst get_local_name(scope *s) {
+    return text_value(s, dom_tag(node_of(s)));
 }
 
 // ---- Reflection
@@ -81,12 +79,12 @@ typedef struct {
     char text[32];
 } attribute_name;
 
-static attribute_name reflected(const bind_call *call) {
+static attribute_name reflected(const scope *s) {
     static const char *const renamed[][2] = {{"className", "class"},
                                              {"htmlFor", "for"},
                                              {"defaultValue", "value"},
                                              {"defaultChecked", "checked"}};
-    const char *member = call->member->name;
+    const char *member = s->member->name;
     for (size_t i = 0; i < LL_COUNT(renamed); i++) {
         member = strcmp(member, renamed[i][0]) == 0 ? renamed[i][1] : member;
     }
@@ -102,103 +100,107 @@ static attribute_name reflected(const bind_call *call) {
     return name;
 }
 
-JSValue reflect_get_text(const bind_call *call) {
-    attribute_name name = reflected(call);
-    const char *value = dom_attribute(node_of(call), name.text);
-    return JS_NewString(call->js, value ? value : "");
+JSValueConst reflect_text(scope *s) {
+    attribute_name name = reflected(s);
+    if (s->count > 0) {
+        return element_set_attribute(s, node_of(s), name.text, idl_string_argument(s, 0));
+    }
+    const char *value = dom_attribute(node_of(s), name.text);
+    return text_value(s, value ? value : "");
 }
 
-JSValue reflect_set_text(const bind_call *call) {
-    attribute_name name = reflected(call);
-    return set_to_argument(call, name.text, 0);
+static JSValueConst reflect_nullable(scope *s) {
+    attribute_name name = reflected(s);
+    if (s->count > 0) {
+        const char *value = is_nullish(s->arguments[0]) ? NULL : idl_string_argument(s, 0);
+        return element_set_attribute(s, node_of(s), name.text, value);
+    }
+    return text_value(s, dom_attribute(node_of(s), name.text));
 }
 
-JSValue reflect_get_number(const bind_call *call) {
-    attribute_name name = reflected(call);
-    const char *value = dom_attribute(node_of(call), name.text);
-    return JS_NewFloat64(call->js, value ? strtod(value, NULL) : call->magic);
+JSValueConst reflect_flag(scope *s) {
+    attribute_name name = reflected(s);
+    if (s->count > 0) {
+        return element_set_attribute(s, node_of(s), name.text,
+                                     scope_truth(s, s->arguments[0]) ? "" : NULL);
+    }
+    return bool_value(dom_attribute(node_of(s), name.text) != NULL);
 }
 
-JSValue reflect_get_flag(const bind_call *call) {
-    attribute_name name = reflected(call);
-    return JS_NewBool(call->js, dom_attribute(node_of(call), name.text) != NULL);
-}
-
-JSValue reflect_set_flag(const bind_call *call) {
-    attribute_name name = reflected(call);
-    return element_set_attribute(world_in(call), node_of(call), name.text,
-                                 JS_ToBool(call->js, bind_argument(call, 0)) ? "" : NULL);
-}
-
-static JSValue get_nullable(const bind_call *call) {
-    attribute_name name = reflected(call);
-    return string_or_null(call->js, dom_attribute(node_of(call), name.text));
-}
-
-static JSValue set_nullable(const bind_call *call) {
-    attribute_name name = reflected(call);
-    JSValueConst value = bind_argument(call, 0);
-    return JS_IsNull(value) || JS_IsUndefined(value)
-               ? element_set_attribute(world_in(call), node_of(call), name.text, NULL)
-               : set_to_argument(call, name.text, 0);
-}
-
-static JSValue get_tab_index(const bind_call *call) {
-    bool natural = dom_has_tag_among(node_of(call), "a button input textarea");
-    return natural && !dom_attribute(node_of(call), "tabindex") ? JS_NewInt32(call->js, 0)
-                                                                : reflect_get_number(call);
+// Only `tabIndex` may be negative.
+JSValueConst reflect_integer(scope *s) {
+    attribute_name name = reflected(s);
+    bool is_tab_index = strcmp(name.text, "tabindex") == 0;
+    long number = 0;
+    if (s->count > 0) {
+        number = integer_of(s, s->arguments[0]);
+        if (number < 0 && !is_tab_index && s->magic < 0) {
+            idl_throw_dom(s, "IndexSizeError", "The value provided (%ld) is not positive or 0.",
+                          number);
+        }
+        return element_set_attribute(s, node_of(s), name.text,
+                                     scope_own(s, ll_format("%ld", number)));
+    }
+    if (dom_integer_attribute(node_of(s), name.text, &number) && (number >= 0 || is_tab_index)) {
+        return number_value((double)number);
+    }
+    bool takes_focus = is_tab_index && dom_has_tag_among(node_of(s), "a button input textarea");
+    return number_value(takes_focus ? 0 : s->magic);
 }
 
 // ---- Acting as the user would
 
-static JSValue click(const bind_call *call) {
-    activation_click(world_in(call), node_of(call), CLICK_BY_SCRIPT);
+static JSValueConst click(scope *s) {
+    activation_click(s, node_of(s), CLICK_BY_SCRIPT);
     return JS_UNDEFINED;
 }
 
-static JSValue focus(const bind_call *call) {
-    page_force_layout(world_in(call)->page);
-    if (dom_is_focusable(node_of(call))) {
-        activation_focus(world_in(call), node_of(call));
+static JSValueConst focus(scope *s) {
+    idl_option(s, scope_argument(s, 0), "preventScroll");
+    page_force_layout(dom_of(s)->page);
+    if (dom_is_focusable(node_of(s))) {
+        activation_focus(s, node_of(s));
     }
     return JS_UNDEFINED;
 }
 
-static JSValue blur(const bind_call *call) {
-    if (dom_focused(world_in(call)->document) == node_of(call)) {
-        activation_focus(world_in(call), NULL);
+static JSValueConst blur(scope *s) {
+    if (dom_focused(dom_owner(node_of(s))) == node_of(s)) {
+        activation_focus(s, NULL);
     }
     return JS_UNDEFINED;
 }
 
-typedef enum { CAPTURE_ASK, CAPTURE_SET, CAPTURE_RELEASE } capture;
+static JSValueConst has_capture(scope *s) {
+    bool is_mouse = integer_of(s, s->arguments[0]) == MOUSE_POINTER_ID;
+    return bool_value(is_mouse && dom_of(s)->input.captured == node_of(s));
+}
 
-static JSValue on_capture(const bind_call *call) {
-    input_state *input = &world_in(call)->input;
-    bool has = input->captured == node_of(call);
-    if (call->magic == CAPTURE_SET && input->down) {
-        input_hold(&input->captured, node_of(call));
-    } else if (call->magic == CAPTURE_RELEASE && has) {
-        input_hold(&input->captured, NULL);
+static JSValueConst set_capture(scope *s) {
+    input_state *input = &dom_of(s)->input;
+    if (integer_of(s, s->arguments[0]) != MOUSE_POINTER_ID) {
+        return idl_throw_dom(s, "NotFoundError", "No active pointer with the given id is found.");
     }
-    return call->magic == CAPTURE_ASK ? JS_NewBool(call->js, has) : JS_UNDEFINED;
+    if (s->magic ? input->down : input->captured == node_of(s)) {
+        input_hold(&input->captured, s->magic ? node_of(s) : NULL);
+    }
+    return JS_UNDEFINED;
 }
 
 static const bind_member element_members[] = {
-    BIND_METHOD_MAGIC("getAttribute", 1, on_attribute, GET),
-    BIND_METHOD_MAGIC("hasAttribute", 1, on_attribute, HAS),
-    BIND_METHOD_MAGIC("removeAttribute", 1, on_attribute, REMOVE),
-    BIND_METHOD_MAGIC("setAttribute", 2, on_attribute, SET),
-    BIND_METHOD_MAGIC("toggleAttribute", 1, on_attribute, TOGGLE),
-    BIND_METHOD("getAttributeNames", 0, get_names),
-    BIND_METHOD("hasAttributes", 0, has_any),
-    BIND_METHOD_MAGIC("hasPointerCapture", 1, on_capture, CAPTURE_ASK),
-    BIND_METHOD_MAGIC("setPointerCapture", 1, on_capture, CAPTURE_SET),
-    BIND_METHOD_MAGIC("releasePointerCapture", 1, on_capture, CAPTURE_RELEASE),
-    BIND_GETTER("localName", get_local_name),
+    METHOD("getAttribute", get_attribute, .required = 1),
+    METHOD("hasAttribute", has_attribute, .required = 1),
+    METHOD("removeAttribute", remove_attribute, .required = 1),
+    METHOD("setAttribute", set_attribute, .required = 2),
+    METHOD("toggleAttribute", toggle_attribute, .required = 1),
+    METHOD("getAttributeNames", get_names),
+    METHOD("hasAttributes", has_any),
+    METHOD("hasPointerCapture", has_capture, .required = 1),
+    METHOD("setPointerCapture", set_capture, .required = 1, .magic = true),
+    METHOD("releasePointerCapture", set_capture, .required = 1),
+    GETTER("localName", get_local_name),
     REFLECT_TEXT("id"),
     REFLECT_TEXT("className"),
-
     {0},
 };
 
@@ -206,42 +208,17 @@ static const bind_member html_members[] = {
     REFLECT_TEXT("title"),          REFLECT_TEXT("lang"),
     REFLECT_TEXT("autocapitalize"), REFLECT_TEXT("enterKeyHint"),
     REFLECT_TEXT("inputMode"),      REFLECT_TEXT("nonce"),
-    REFLECT_FLAG("hidden"),         BIND_ACCESSOR("tabIndex", get_tab_index, reflect_set_text, -1),
-    BIND_METHOD("click", 0, click), BIND_METHOD("focus", 0, focus),
-    BIND_METHOD("blur", 0, blur),   {0},
+    REFLECT_FLAG("hidden"),         REFLECT_INTEGER("tabIndex", -1),
+    METHOD("click", click),         METHOD("focus", focus),
+    METHOD("blur", blur),           {0},
 };
 
 const bind_class element_class = {
-    .name = "Element",
-    .parent = &node_class,
-    .members = element_members,
-    .unmodelled =
-        "activeViewTransition animate ariaActionsElements ariaActiveDescendantElement "
-        "ariaControlsElements ariaDescribedByElements ariaDetailsElements "
-        "ariaErrorMessageElements ariaFlowToElements ariaLabelledByElements ariaNotify "
-        "assignedSlot attachShadow attributes checkVisibility computedStyleMap currentCSSZoom "
-        "customElementRegistry elementTiming getAnimations getAttributeNS getAttributeNode "
-        "getAttributeNodeNS getClientRects getElementsByTagNameNS getHTML hasAttributeNS "
-        "moveBefore namespaceURI onbeforecopy onbeforecut onbeforepaste onfullscreenchange "
-        "onfullscreenerror onsearch onwebkitfullscreenchange onwebkitfullscreenerror part "
-        "prefix pseudo removeAttributeNS removeAttributeNode requestFullscreen "
-        "requestPointerLock scrollIntoViewIfNeeded setAttributeNS setAttributeNode "
-        "setAttributeNodeNS setHTML setHTMLUnsafe shadowRoot slot startViewTransition "
-        "webkitMatchesSelector webkitRequestFullScreen webkitRequestFullscreen",
-};
-
+    .name = "Element", .parent = &node_class, .members = element_members};
 const bind_class html_element_class = {
-    .name = "HTMLElement",
-    .parent = &element_class,
-    .members = html_members,
-    .unmodelled =
-        "accessKey attachInternals attributeStyleMap autocorrect autofocus contentEditable dir "
-        "draggable editContext focusGroup focusGroupStart hidePopover inert isContentEditable "
-        "outerText popover showPopover spellcheck togglePopover translate virtualKeyboardPolicy "
-        "writingSuggestions",
-};
+    .name = "HTMLElement", .parent = &element_class, .members = html_members};
 
-void element_install(world *world) {
+void element_install(scope *s) {
     static const char accessibility[] =
         "ariaAtomic ariaAutoComplete ariaBrailleLabel ariaBrailleRoleDescription ariaBusy "
         "ariaChecked ariaColCount ariaColIndex ariaColIndexText ariaColSpan ariaCurrent "
@@ -251,6 +228,6 @@ void element_install(world *world) {
         "ariaReadOnly ariaRelevant ariaRequired ariaRoleDescription ariaRowCount ariaRowIndex "
         "ariaRowIndexText ariaRowSpan ariaSelected ariaSetSize ariaSort ariaValueMax "
         "ariaValueMin ariaValueNow ariaValueText role";
-    bind_member model = BIND_ACCESSOR(NULL, get_nullable, set_nullable, 0);
-    world_extend(world, &element_class, world_members_from(world, "", accessibility, model));
+    bind_member model = ACCESSOR(NULL, reflect_nullable, 0);
+    extend_class(s, &element_class, members_named(s, "", accessibility, model));
 }

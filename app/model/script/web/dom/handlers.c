@@ -1,11 +1,11 @@
 // The `on...` properties, and a note for a script that waits for an event which never comes.
-#include "app/model/dom/selector.h"
+#include "app/base/word_list.h"
 #include "app/model/script/web/dom/ui_events.h"
 
 static const char fired[] =
-    "beforeinput blur change click dblclick focus input keydown keypress keyup mousedown "
+    "beforeinput blur change click dblclick focus input invalid keydown keypress keyup mousedown "
     "mouseenter mouseleave mousemove mouseout mouseover mouseup pointerdown pointerenter "
-    "pointerleave pointermove pointerout pointerover pointerup resize scroll submit "
+    "pointerleave pointermove pointerout pointerover pointerup reset resize scroll submit "
     "transitioncancel transitionend transitionrun transitionstart wheel";
 
 static const char never_fired[] =
@@ -13,9 +13,9 @@ static const char never_fired[] =
     "beforetoggle beforexrselect cancel canplay canplaythrough close command "
     "contentvisibilityautostatechange contextlost contextmenu contextrestored copy cuechange "
     "cut drag dragend dragenter dragleave dragover dragstart drop durationchange emptied ended "
-    "formdata gotpointercapture invalid loadeddata loadedmetadata loadstart lostpointercapture "
+    "formdata gotpointercapture loadeddata loadedmetadata loadstart lostpointercapture "
     "mousewheel paste pause play playing pointercancel pointerrawupdate progress ratechange "
-    "reset scrollend scrollsnapchange scrollsnapchanging securitypolicyviolation seeked seeking "
+    "scrollend scrollsnapchange scrollsnapchanging securitypolicyviolation seeked seeking "
     "select selectionchange selectstart slotchange stalled suspend timeupdate toggle "
     "volumechange waiting webkitanimationend webkitanimationiteration webkitanimationstart "
     "webkittransitionend";
@@ -25,6 +25,12 @@ static const char never_fired_at_nodes[] = "error load";
 static const char never_fired_at_window[] =
     "afterprint beforeprint beforeunload hashchange offline online pagehide pageshow popstate "
     "storage unload";
+
+// The body's handlers for these are the window's.
+static const char forwarded[] = "afterprint beforeprint beforeunload blur error focus hashchange "
+                                "load message messageerror offline "
+                                "online pagehide pageshow popstate rejectionhandled resize scroll "
+                                "storage unhandledrejection unload";
 
 // Chromium has handlers for these only on some targets, or only with a touch screen.
 static const char never_fired_elsewhere[] =
@@ -36,28 +42,91 @@ void handlers_note_if_never_fired(event_target *target, JSAtom type, bool handle
     engine *engine = target->object.engine;
     const char *name = JS_AtomToCString(engine_js(engine), type);
     bool is_window = target == web_window(engine);
-    if (name && !dom_words_include(fired, name) &&
-        (dom_words_include(never_fired, name) || dom_words_include(never_fired_elsewhere, name) ||
-         dom_words_include(is_window ? never_fired_at_window : never_fired_at_nodes, name))) {
+    if (name && !word_list_has(fired, name) &&
+        (word_list_has(never_fired, name) || word_list_has(never_fired_elsewhere, name) ||
+         word_list_has(is_window ? never_fired_at_window : never_fired_at_nodes, name))) {
         engine_note(engine, "looplab never fires \"%s\" events", name);
     }
     JS_FreeCString(engine_js(engine), name);
 }
 
-static const bind_member *handlers_for(world *world, const char *types) {
-    return world_members_from(world, "on", types, (bind_member)EVENT_HANDLER(NULL));
+// Captured: the element, the handler's name and the error.
+static JSValueConst throw_syntax_error(scope *s) {
+    JSValueConst error = scope_keep(s, s->captured[2]);
+    scope_set(s, s->captured[0], scope_text(s, s->captured[1], NULL), JS_NULL);
+    return scope_throw(s, error);
 }
 
-void handlers_install(world *world) {
+// Names in it are looked up in the element, its form and the document. A mistake in it is reported
+// only when it would run.
+static JSValueConst compile(scope *s, dom_node *element, const char *name, const char *body) {
+    dom_bindings *dom = dom_of(s);
+    dom_node *form =
+        dom_has_tag_among(element, "button input textarea") ? dom_form_owner(element) : NULL;
+    JSValueConst source = scope_format(
+        s, "with (this[0]) with (this[1]) with (this[2]) return function %s(event) {\n%s\n}", name,
+        body);
+    JSValueConst scopes = scope_array(
+        s, ARGS(value_of(dom->root), form ? wrap(s, form) : scope_dictionary(s), wrap(s, element)));
+    JSValueConst maker = scope_call(s, dom->function_constructor, JS_UNDEFINED, ARGS(source));
+    JSValueConst error = JS_UNDEFINED;
+    if (scope_catch(s, &error)) {
+        return define_closure(s, throw_syntax_error, 0,
+                              ARGS(wrap(s, element), text_value(s, name), error));
+    }
+    return scope_call(s, maker, scopes, NO_ARGS);
+}
+
+void handlers_compile(scope *s, dom_node *element, const char *name) {
+    const char *type = name + strlen("on");
+    bool of_window = dom_has_tag(element, "body") && word_list_has(forwarded, type);
+    if (of_window || word_list_has(fired, type) || word_list_has(never_fired, type) ||
+        word_list_has(never_fired_at_nodes, type)) {
+        node_object *object = wrap_object(s, element);
+        const char *body = dom_attribute(element, name);
+        if (object) {
+            held_add(&dom_of(s)->in_transit, object);
+            name = scope_own(s, ll_strdup(name));
+            scope_set(s, value_of(object), name, body ? compile(s, element, name, body) : JS_NULL);
+        }
+    } else if (word_list_has("focusin focusout", type)) {
+        report_outcome(dom_of(s), CSS_COSMETIC, name);
+    }
+}
+
+static JSValueConst forward_to_window(scope *s) {
+    if (s->count > 0) {
+        scope_set(s, engine_global(s->engine), s->member->name, s->arguments[0]);
+    }
+    return scope_global(s, s->member->name);
+}
+
+static const bind_member *handlers_for(scope *s, const char *types) {
+    return members_named(s, "on", types, (bind_member)EVENT_HANDLER(NULL));
+}
+
+void handlers_install(scope *s) {
     static const event_target_hooks window_hooks = {.changed = handlers_note_if_never_fired};
+    // In a handler attribute, these names mean the script's own functions.
+    JSValueConst unscopables = scope_dictionary(s);
+    char word[WORD_BYTES];
+    for (const char *rest = "after append before prepend remove replaceChildren replaceWith";
+         word_list_next(&rest, word);) {
+        scope_define(s, unscopables, text_value(s, word), JS_TRUE, JS_PROP_C_W_E);
+    }
+    scope_define(s, class_prototype(s, &node_class), scope_symbol(s, "unscopables"), unscopables,
+                 JS_PROP_CONFIGURABLE);
     const char *const shared[] = {fired, never_fired};
     for (size_t i = 0; i < LL_COUNT(shared); i++) {
-        world_extend(world, &html_element_class, handlers_for(world, shared[i]));
-        world_extend(world, &document_class, handlers_for(world, shared[i]));
-        world_extend_window(world, handlers_for(world, shared[i]));
+        extend_class(s, &html_element_class, handlers_for(s, shared[i]));
+        extend_class(s, &document_class, handlers_for(s, shared[i]));
+        extend_window(s, handlers_for(s, shared[i]));
     }
-    world_extend(world, &html_element_class, handlers_for(world, never_fired_at_nodes));
-    world_extend(world, &document_class, handlers_for(world, never_fired_at_nodes));
-    world_extend_window(world, handlers_for(world, never_fired_at_window));
-    web_window(world->engine)->hooks = &window_hooks;
+    extend_class(s, &html_element_class, handlers_for(s, never_fired_at_nodes));
+    extend_class(s, &document_class, handlers_for(s, never_fired_at_nodes));
+    extend_window(s, handlers_for(s, never_fired_at_window));
+    extend_class(
+        s, tags_class_of(dom_body(dom_of(s)->document)),
+        members_named(s, "on", forwarded, (bind_member)ACCESSOR(NULL, forward_to_window, 0)));
+    web_window(s->engine)->hooks = &window_hooks;
 }

@@ -1,40 +1,38 @@
 #include "app/model/script/web/dom/held.h"
 
-#include <stdlib.h>
-
-#include "loop/memory.h"
+#include <assert.h>
 
 void held_add(held_list *list, void *object) {
+    const bind_object *added = object;
     list->items = ll_reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-    list->items[list->count++] = (held_object){bind_value(object), object};
+    list->items[list->count++] =
+        (held_object){JS_DupValue(engine_js(added->engine), added->value), object};
 }
 
-JSValue held_remove(held_list *list, size_t index) {
-    JSValue value = list->items[index].value;
+void held_remove(scope *s, held_list *list, size_t index) {
+    assert(index < list->count);
+    scope_hold(s, list->items[index].value);
     list->items[index] = list->items[--list->count];
-    return value;
 }
 
-held_list held_take(held_list *list) {
+held_list held_take(scope *s, held_list *list) {
     held_list taken = *list;
     *list = (held_list){0};
+    if (taken.items) {
+        scope_own(s, taken.items);
+        for (size_t i = 0; i < taken.count; i++) {
+            scope_hold(s, taken.items[i].value);
+        }
+    }
     return taken;
 }
 
-void held_clear(JSContext *js, held_list *list) {
-    held_list taken = held_take(list);
+JSValueConst held_take_array(scope *s, held_list *list) {
+    held_list taken = held_take(s, list);
+    JSValueConst array = scope_array(s, NO_ARGS);
     for (size_t i = 0; i < taken.count; i++) {
-        JS_FreeValue(js, taken.items[i].value);
+        scope_define(s, array, number_value((double)i), taken.items[i].value, JS_PROP_C_W_E);
     }
-    free(taken.items);
-}
-
-JSValue held_to_array(JSContext *js, held_list *list) {
-    JSValue array = JS_NewArray(js);
-    for (size_t i = 0; i < list->count && !JS_IsException(array); i++) {
-        bind_put_index(js, array, (uint32_t)i, JS_DupValue(js, list->items[i].value));
-    }
-    held_clear(js, list);
     return array;
 }
 

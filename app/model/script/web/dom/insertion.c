@@ -1,46 +1,39 @@
 // The many ways to put nodes and markup into a tree, and to take them out.
-#include "app/model/script/web/dom/world.h"
+#include "app/model/script/web/dom/bindings.h"
 
 typedef enum { BEFORE, AT_START, AT_END, AFTER, INSTEAD, INSIDE } place;
 
-static JSValue returning(const bind_call *call, dom_status status, JSValueConst value) {
-    return JS_IsException(outcome_of(world_in(call), status)) ? JS_EXCEPTION
-                                                              : JS_DupValue(call->js, value);
+static JSValueConst insert_before(scope *s) {
+    dom_node *node = node_argument(s, 0, &node_class);
+    bool at_end = s->magic == AT_END || is_nullish(s->arguments[1]);
+    dom_node *before = at_end ? NULL : node_argument(s, 1, &node_class);
+    CHANGE_TREE(s, dom_insert(node_of(s), node, before));
+    return s->arguments[0];
 }
 
-static JSValue insert_before(const bind_call *call) {
-    JSValueConst reference = call->magic == AT_END ? JS_NULL : call->arguments[1];
-    bool at_end = JS_IsNull(reference) || JS_IsUndefined(reference);
-    dom_node *node = node_argument(call, 0, &node_class);
-    dom_node *before = node && !at_end ? node_argument(call, 1, &node_class) : NULL;
-    if (!node || (!at_end && !before)) {
-        return JS_EXCEPTION;
+static JSValueConst replace_child(scope *s) {
+    dom_node *node = node_argument(s, 0, &node_class);
+    dom_node *old = node_argument(s, 1, &node_class);
+    CHANGE_TREE(s, dom_replace(node_of(s), node, old));
+    return s->arguments[1];
+}
+
+static dom_status remove_from(const dom_node *parent, dom_node *child) {
+    if (dom_parent(child) != parent) {
+        return DOM_NOT_A_CHILD;
     }
-    return returning(call, dom_insert(node_of(call), node, before), call->arguments[0]);
+    dom_remove(child);
+    return DOM_OK;
 }
 
-static JSValue replace_child(const bind_call *call) {
-    dom_node *node = node_argument(call, 0, &node_class);
-    dom_node *old = node ? node_argument(call, 1, &node_class) : NULL;
-    return old ? returning(call, dom_replace(node_of(call), node, old), call->arguments[1])
-               : JS_EXCEPTION;
+static JSValueConst remove_child(scope *s) {
+    dom_node *child = node_argument(s, 0, &node_class);
+    CHANGE_TREE(s, remove_from(node_of(s), child));
+    return s->arguments[0];
 }
 
-static JSValue remove_child(const bind_call *call) {
-    dom_node *child = node_argument(call, 0, &node_class);
-    if (!child) {
-        return JS_EXCEPTION;
-    }
-    bool is_child = dom_parent(child) == node_of(call);
-    if (is_child) {
-        dom_remove(child);
-    }
-    return returning(call, is_child ? DOM_OK : DOM_NOT_A_CHILD, call->arguments[0]);
-}
-
-static JSValue remove_self(const bind_call *call) {
-    dom_remove(node_of(call));
-    return outcome_of(world_in(call), DOM_OK);
+static JSValueConst remove_self(scope *s) {
+    return CHANGE_TREE(s, remove_from(dom_parent(node_of(s)), node_of(s)));
 }
 
 static bool is_beside(place where) {
@@ -64,24 +57,6 @@ static dom_status put(dom_node *self, place where, dom_node *node) {
 }
 
 // ---- append() and its kin, which take any number of nodes and strings
-
-// Fills `nodes` with retained ones. False with an exception.
-static bool convert(const bind_call *call, dom_node **nodes) {
-    dom_document *document = world_in(call)->document;
-    for (int i = 0; i < call->count; i++) {
-        node_object *object = bind_data(call->engine, call->arguments[i], &node_class);
-        char *text = object ? NULL : string_argument(call, i);
-        if (!object && !text) {
-            return false;
-        }
-        nodes[i] = object ? dom_retain(object->node) : dom_create(document, DOM_TEXT, text);
-        free(text);
-        if (!nodes[i]) {
-            return !JS_IsException(outcome_of(world_in(call), dom_refusal(document)));
-        }
-    }
-    return true;
-}
 
 static bool is_among(const dom_node *node, dom_nodes nodes) {
     for (size_t i = 0; i < nodes.count; i++) {
@@ -119,141 +94,165 @@ static dom_status put_all(dom_node *self, place where, dom_nodes nodes) {
     return status;
 }
 
-static JSValue insert_all(const bind_call *call) {
-    size_t count = (size_t)call->count;
-    dom_node **nodes = ll_alloc(count, sizeof(dom_node *));
-    bool converted = convert(call, nodes);
-    dom_status status =
-        converted ? put_all(node_of(call), (place)call->magic, (dom_nodes){nodes, count}) : DOM_OK;
+static JSValueConst insert_all(scope *s) {
+    dom_document *document = dom_owner(node_of(s));
+    size_t count = (size_t)s->count;
+    dom_node **nodes = scope_own(s, ll_alloc(count + 1, sizeof(dom_node *)));
+    dom_status status = DOM_OK;
+    for (int i = 0; i < s->count && status == DOM_OK; i++) {
+        node_object *object = bind_data(s->engine, s->arguments[i], &node_class);
+        nodes[i] = object ? dom_retain(object->node)
+                          : dom_create(document, DOM_TEXT, idl_string_argument(s, i));
+        status = nodes[i] ? DOM_OK : dom_refusal(document);
+    }
+    CHANGE_TREE(s, status == DOM_OK
+                       ? put_all(node_of(s), (place)s->magic, (dom_nodes){nodes, count})
+                       : status);
     for (size_t i = 0; i < count; i++) {
         dom_release(nodes[i]);
     }
-    free(nodes);
-    return converted ? outcome_of(world_in(call), status) : JS_EXCEPTION;
+    return JS_UNDEFINED;
 }
 
 // ---- Markup and text
 
-typedef enum { AS_MARKUP, AS_TEXT, AS_LINES, AS_ELEMENT } content;
+// Takes over a node that was just made, or NULL if it was refused.
+static dom_status put_new(scope *s, dom_node *self, place where, dom_node *node) {
+    process_new_nodes(s, node);
+    dom_status status = node ? put(self, where, node) : dom_refusal(dom_owner(self));
+    dom_release(node);
+    return status;
+}
+
+static JSValueConst put_markup(scope *s, dom_node *self, place where, const char *markup) {
+    dom_node *context = is_beside(where) ? dom_parent(self) : self;
+    if (!context || dom_kind_of(context) == DOM_DOCUMENT) {
+        bool ignored = !context && where == INSTEAD;
+        return ignored ? JS_UNDEFINED
+                       : idl_throw_dom(s, "NoModificationAllowedError",
+                                       "The element has no parent element.");
+    }
+    bool as_body =
+        dom_kind_of(context) != DOM_ELEMENT || (where <= AFTER && dom_has_tag(context, "html"));
+    return CHANGE_TREE(
+        s, put_new(s, self, where,
+                   dom_parse_markup(dom_owner(self), as_body ? "body" : dom_tag(context), markup)));
+}
+
+JSValueConst insertion_append_markup(scope *s, dom_node *parent, const char *markup) {
+    return put_markup(s, parent, AT_END, markup);
+}
+
+static JSValueConst get_markup(scope *s) {
+    return text_value(
+        s, scope_own(s, dom_markup(node_of(s), s->magic == INSIDE ? MARKUP_INNER : MARKUP_OUTER)));
+}
+
+static JSValueConst set_markup(scope *s) {
+    return put_markup(s, node_of(s), (place)s->magic, text_argument(s, 0));
+}
 
 // Text, with a br for each line break.
-static dom_node *parse_lines(dom_document *document, char *text) {
+static dom_node *parse_lines(dom_document *document, const char *text) {
     dom_node *fragment = dom_create(document, DOM_FRAGMENT, "");
-    for (char *line = NULL; fragment && (line = strsep(&text, "\n"));) {
-        dom_node *words = *line ? dom_create(document, DOM_TEXT, line) : NULL;
-        bool added = (!*line || (words && dom_insert(fragment, words, NULL) == DOM_OK)) &&
-                     (!text || dom_add(fragment, "br", NULL, NULL));
-        dom_release(words);
-        if (!added) {
+    while (fragment && *text) {
+        size_t length = strcspn(text, "\r\n");
+        char *line = ll_strndup(text, length);
+        dom_node *node =
+            dom_create(document, length > 0 ? DOM_TEXT : DOM_ELEMENT, length > 0 ? line : "br");
+        if (!node || dom_insert(fragment, node, NULL) != DOM_OK) {
             dom_release(fragment);
             fragment = NULL;
         }
+        dom_release(node);
+        free(line);
+        text += length > 0 ? length : 1U + (strncmp(text, "\r\n", 2) == 0);
     }
     return fragment;
 }
 
-// Frees the text, which is NULL after an exception.
-static JSValue put_content(const bind_call *call, place where, content kind, char *text) {
-    if (!text) {
-        return JS_EXCEPTION;
-    }
-    world *world = world_in(call);
-    dom_node *self = node_of(call);
-    const dom_node *context = is_beside(where) && dom_parent(self) ? dom_parent(self) : self;
-    bool as_body =
-        dom_kind_of(context) != DOM_ELEMENT || (where != INSIDE && dom_has_tag(context, "html"));
-    dom_node *node =
-        kind == AS_TEXT ? dom_create(world->document, DOM_TEXT, text)
-        : kind == AS_LINES
-            ? parse_lines(world->document, text)
-            : dom_parse_markup(world->document, as_body ? "body" : dom_tag(context), text);
-    free(text);
-    if (!node) {
-        return outcome_of(world, dom_refusal(world->document));
-    }
-    outcome_admit(world, node);
-    dom_status status = put(self, where, node);
-    dom_release(node);
-    return outcome_of(world, status);
+static JSValueConst get_inner_text(scope *s) {
+    page_force_layout(dom_of(s)->page);
+    return text_value(s, scope_own(s, dom_rendered_text(node_of(s))));
 }
 
-static JSValue get_markup(const bind_call *call) {
-    return string_taking(
-        call->js, dom_markup(node_of(call), call->magic == INSIDE ? MARKUP_INNER : MARKUP_OUTER));
+static JSValueConst set_inner_text(scope *s) {
+    return CHANGE_TREE(
+        s, put_new(s, node_of(s), INSIDE, parse_lines(dom_owner(node_of(s)), text_argument(s, 0))));
 }
 
-static JSValue set_markup(const bind_call *call) {
-    return put_content(call, (place)call->magic, AS_MARKUP, text_argument(call, 0));
-}
-
-static JSValue get_inner_text(const bind_call *call) {
-    page_force_layout(world_in(call)->page);
-    return string_taking(call->js, dom_rendered_text(node_of(call)));
-}
-
-static JSValue set_inner_text(const bind_call *call) {
-    return put_content(call, INSIDE, AS_LINES, text_argument(call, 0));
-}
-
-static JSValue insert_adjacent(const bind_call *call) {
+static place place_argument(scope *s) {
     static const char *const places[] = {"beforebegin", "afterbegin", "beforeend", "afterend"};
-    char *name = lower_case_argument(call, 0);
-    if (!name) {
-        return JS_EXCEPTION;
+    const char *name = lower_case_argument(s, 0);
+    for (place where = BEFORE; where <= AFTER; where++) {
+        if (strcmp(name, places[where]) == 0) {
+            return where;
+        }
     }
-    place where = BEFORE;
-    while (where <= AFTER && strcmp(name, places[where]) != 0) {
-        where++;
-    }
-    free(name);
-    if (where > AFTER) {
-        return bind_throw(
-            call->engine, "SyntaxError",
-            "The position is not one of 'beforebegin', 'afterbegin', 'beforeend' or 'afterend'.");
-    }
-    if (call->magic != AS_ELEMENT) {
-        return put_content(call, where, (content)call->magic, string_argument(call, 1));
-    }
-    dom_node *element = node_argument(call, 1, &element_class);
-    bool has_place = !is_beside(where) || dom_parent(node_of(call));
-    return element ? returning(call, put(node_of(call), where, element),
-                               has_place ? call->arguments[1] : JS_NULL)
-                   : JS_EXCEPTION;
+    idl_throw_dom(
+        s, "SyntaxError",
+        "The position is not one of 'beforebegin', 'afterbegin', 'beforeend' or 'afterend'.");
+    return AT_END;
 }
 
-void insertion_install(world *world) {
+static JSValueConst insert_markup(scope *s) {
+    place where = place_argument(s);
+    return put_markup(s, node_of(s), where, idl_string_argument(s, 1));
+}
+
+static JSValueConst insert_text(scope *s) {
+    place where = place_argument(s);
+    const char *text = idl_string_argument(s, 1);
+    return CHANGE_TREE(
+        s, put_new(s, node_of(s), where, dom_create(dom_owner(node_of(s)), DOM_TEXT, text)));
+}
+
+static JSValueConst insert_element(scope *s) {
+    place where = place_argument(s);
+    dom_node *element = node_argument(s, 1, &element_class);
+    if (s->failed || (is_beside(where) && !dom_parent(node_of(s)))) {
+        return JS_NULL;
+    }
+    CHANGE_TREE(s, put(node_of(s), where, element));
+    return s->arguments[1];
+}
+
+void insertion_install(scope *s) {
     static const bind_member nodes[] = {
-        BIND_METHOD_MAGIC("appendChild", 1, insert_before, AT_END),
-        BIND_METHOD_MAGIC("insertBefore", 2, insert_before, BEFORE),
-        BIND_METHOD("replaceChild", 2, replace_child),
-        BIND_METHOD("removeChild", 1, remove_child),
+        METHOD("appendChild", insert_before, .required = 1, .magic = AT_END),
+        METHOD("insertBefore", insert_before, .required = 2, .magic = BEFORE),
+        METHOD("replaceChild", replace_child, .required = 2),
+        METHOD("removeChild", remove_child, .required = 1),
         {0},
     };
     static const bind_member parents[] = {
-        BIND_METHOD_MAGIC("append", 0, insert_all, AT_END),
-        BIND_METHOD_MAGIC("prepend", 0, insert_all, AT_START),
-        BIND_METHOD_MAGIC("replaceChildren", 0, insert_all, INSIDE),
+        METHOD_AS("append", insert_all, AT_END),
+        METHOD_AS("prepend", insert_all, AT_START),
+        METHOD_AS("replaceChildren", insert_all, INSIDE),
         {0},
     };
     static const bind_member children[] = {
-        BIND_METHOD_MAGIC("before", 0, insert_all, BEFORE),
-        BIND_METHOD_MAGIC("after", 0, insert_all, AFTER),
-        BIND_METHOD_MAGIC("replaceWith", 0, insert_all, INSTEAD),
-        BIND_METHOD("remove", 0, remove_self),
+        METHOD_AS("before", insert_all, BEFORE),
+        METHOD_AS("after", insert_all, AFTER),
+        METHOD_AS("replaceWith", insert_all, INSTEAD),
+        METHOD("remove", remove_self),
         {0},
     };
     static const bind_member elements[] = {
-        BIND_ACCESSOR("innerHTML", get_markup, set_markup, INSIDE),
-        BIND_ACCESSOR("outerHTML", get_markup, set_markup, INSTEAD),
-        BIND_ACCESSOR("innerText", get_inner_text, set_inner_text, 0),
-        BIND_METHOD_MAGIC("insertAdjacentHTML", 2, insert_adjacent, AS_MARKUP),
-        BIND_METHOD_MAGIC("insertAdjacentText", 2, insert_adjacent, AS_TEXT),
-        BIND_METHOD_MAGIC("insertAdjacentElement", 2, insert_adjacent, AS_ELEMENT),
+        ATTRIBUTE("innerHTML", get_markup, set_markup, .magic = INSIDE),
+        ATTRIBUTE("outerHTML", get_markup, set_markup, .magic = INSTEAD),
+        METHOD("insertAdjacentHTML", insert_markup, .required = 2),
+        METHOD("insertAdjacentText", insert_text, .required = 2),
+        METHOD("insertAdjacentElement", insert_element, .required = 2),
         {0},
     };
-    world_extend(world, &node_class, nodes);
-    world_extend_parents(world, parents);
-    world_extend(world, &element_class, children);
-    world_extend(world, &character_data_class, children);
-    world_extend(world, &element_class, elements);
+    static const bind_member html_elements[] = {
+        ATTRIBUTE("innerText", get_inner_text, set_inner_text), {0}};
+    extend_class(s, &node_class, nodes);
+    extend_parent_nodes(s, parents);
+    extend_class(s, &element_class, children);
+    extend_class(s, &character_data_class, children);
+    extend_class(s, &doctype_class, children);
+    extend_class(s, &element_class, elements);
+    extend_class(s, &html_element_class, html_elements);
 }

@@ -1,6 +1,7 @@
 // Real keys, as the events that Chromium fires for them. `code` and `keyCode` are a US keyboard's.
 #include <ctype.h>
 #include <stdio.h>
+#include <utf8proc.h>
 
 #include "app/model/script/web/dom/activation.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     char code[32];
     int key_code;
     int character; // 0 if it types none
-} key_facts;
+} key_info;
 
 static const struct {
     const char *name;
@@ -36,73 +37,67 @@ static const struct {
     {"Quote", "'\"", 222},
 };
 
-static key_facts facts_of(const char *name) {
-    key_facts facts = {.key = strcmp(name, "Space") == 0 ? " " : name};
-    const char *key = facts.key;
+static key_info describe_key(const char *name) {
+    key_info info = {.key = strcmp(name, "Space") == 0 ? " " : name};
+    const char *key = info.key;
     bool single = key[0] && !key[1];
     if (single && isalpha((unsigned char)key[0])) {
-        facts.key_code = toupper((unsigned char)key[0]);
-        snprintf(facts.code, sizeof facts.code, "Key%c", facts.key_code);
+        info.key_code = toupper((unsigned char)key[0]);
+        snprintf(info.code, sizeof info.code, "Key%c", info.key_code);
     }
     for (size_t i = 0; i < LL_COUNT(keys); i++) {
         if (single ? strchr(keys[i].characters, key[0]) != NULL : strcmp(keys[i].name, key) == 0) {
-            snprintf(facts.code, sizeof facts.code, "%s", keys[i].name);
-            facts.key_code = keys[i].key_code;
+            snprintf(info.code, sizeof info.code, "%s", keys[i].name);
+            info.key_code = keys[i].key_code;
         }
     }
-    utf8_state state = UTF8_MALFORMED;
-    size_t at = 0;
-    if (key[0] && bind_utf8_step((const uint8_t *)key, strlen(key), &state) == strlen(key) &&
-        state == UTF8_WHOLE) {
-        facts.character = (int)strbuf_next(key, &at);
+    int32_t character = 0;
+    if (utf8proc_iterate((const uint8_t *)key, -1, &character) == (utf8proc_ssize_t)strlen(key)) {
+        info.character = character;
     }
-    facts.character = strcmp(key, "Enter") == 0 ? '\r' : facts.character;
-    return facts;
+    info.character = strcmp(key, "Enter") == 0 ? '\r' : info.character;
+    return info;
 }
 
 // Each event goes to whatever has the focus by then.
-static bool fire_key(world *world, const char *type, const key_facts *facts) {
-    dom_document *document = world->document;
+static bool fire_key(scope *s, const char *type, const key_info *info) {
+    dom_document *document = dom_of(s)->document;
     dom_node *target = dom_focused(document) ? dom_focused(document) : dom_body(document);
     bool typing = strcmp(type, "keypress") == 0;
-    int number = typing ? facts->character : facts->key_code;
-    event *made = ui_event_create(world, &keyboard_event_class, type, UI_ORDINARY);
-    if (made) {
-        ui_event_set(made, KEY_KEY, JS_NewString(world->js, facts->key));
-        ui_event_set(made, KEY_CODE, JS_NewString(world->js, facts->code));
-    }
-    ui_event_set_number(made, KEY_KEY_CODE, number);
-    ui_event_set_number(made, UI_WHICH, number);
-    ui_event_set_number(made, KEY_CHAR_CODE, typing ? number : 0);
-    return ui_event_fire(world, target ? target : dom_root(document), made);
+    int number = typing ? info->character : info->key_code;
+    event *made = new_ui_event(s, &keyboard_event_class, type, UI_ORDINARY);
+    set_field(s, made, KEY_KEY, text_value(s, info->key));
+    set_field(s, made, KEY_CODE, text_value(s, info->code));
+    set_field(s, made, KEY_KEY_CODE, number_value(number));
+    set_field(s, made, UI_WHICH, number_value(number));
+    set_field(s, made, KEY_CHAR_CODE, number_value(typing ? number : 0));
+    return fire_event(s, target ? target : dom_root(document), made);
 }
 
-static bool fire_edit(world *world, dom_node *field, bool before, const char *kind,
-                      const char *data) {
-    event *made = ui_event_create(world, &input_event_class, before ? "beforeinput" : "input",
-                                  before ? UI_ORDINARY : EVENT_BUBBLES | EVENT_COMPOSED);
-    if (made) {
-        ui_event_set(made, UI_VIEW, JS_NULL);
-        ui_event_set(made, EDIT_TYPE, JS_NewString(world->js, kind));
-        ui_event_set(made, EDIT_DATA, string_or_null(world->js, data));
-    }
-    return ui_event_fire(world, field, made);
+static bool fire_edit(scope *s, dom_node *field, bool before, const char *kind, const char *data) {
+    event *made = new_ui_event(s, &input_event_class, before ? "beforeinput" : "input",
+                               before ? UI_ORDINARY : EVENT_BUBBLES | EVENT_COMPOSED);
+    set_field(s, made, UI_VIEW, JS_NULL);
+    set_field(s, made, EDIT_TYPE, text_value(s, kind));
+    set_field(s, made, EDIT_DATA, text_value(s, data));
+    return fire_event(s, field, made);
 }
 
-static void edit(world *world, dom_node *field, const char *key) {
+static void edit(scope *s, dom_node *field, const char *key) {
     bool inserts = dom_edit_for_key(field, key) == DOM_EDIT_INSERT;
-    const char *kind = *key == '\n' ? "insertLineBreak"
-                       : inserts    ? "insertText"
-                                    : "deleteContentBackward";
+    const char *kind = inserts ? "insertText" : "deleteContentBackward";
+    if (*key == '\n') {
+        kind = "insertLineBreak";
+    }
     const char *data = inserts && *key != '\n' ? key : NULL;
-    if (!fire_edit(world, field, true, kind, data) || field != dom_focused(world->document)) {
+    if (!fire_edit(s, field, true, kind, data) || field != dom_focused(dom_of(s)->document)) {
         return;
     }
-    if (!world->input.value_at_focus) {
-        world->input.value_at_focus = ll_strdup(dom_value(field));
+    if (!dom_of(s)->input.value_at_focus) {
+        dom_of(s)->input.value_at_focus = ll_strdup(dom_value(field));
     }
     if (dom_type_key(field, key)) {
-        fire_edit(world, field, false, kind, data);
+        fire_edit(s, field, false, kind, data);
     }
 }
 
@@ -112,8 +107,9 @@ static dom_node *next_to_focus(dom_document *document, bool backwards) {
     dom_node *before = NULL;
     bool passed = !current && !backwards;
     for (dom_node *at = root; at && !(backwards && at == current); at = dom_following(at, root)) {
-        const char *order = dom_attribute(at, "tabindex");
-        if (dom_is_focusable(at) && !(order && order[0] == '-') && dom_bounding_rect(at).w > 0) {
+        long index = 0;
+        dom_integer_attribute(at, "tabindex", &index);
+        if (dom_is_focusable(at) && index >= 0 && dom_bounding_rect(at).w > 0) {
             if (passed) {
                 return at;
             }
@@ -124,71 +120,71 @@ static dom_node *next_to_focus(dom_document *document, bool backwards) {
     return backwards ? before : NULL;
 }
 
-static void press_enter(world *world, dom_node *focused) {
+static void press_enter(scope *s, dom_node *focused) {
     if (dom_has_tag(focused, "textarea")) {
-        edit(world, focused, "\n");
+        edit(s, focused, "\n");
     } else if (dom_is_text_field(focused)) {
-        if (fire_edit(world, focused, true, "insertLineBreak", NULL)) {
-            activation_commit_edit(world);
-            activation_submit_from(world, focused);
+        if (fire_edit(s, focused, true, "insertLineBreak", NULL)) {
+            activation_commit_edit(s);
+            activation_submit_from(s, focused);
         }
     } else if (dom_has_tag_among(focused, "a button") ||
                dom_input_is(focused, "button submit reset")) {
-        activation_click(world, focused, CLICK_BY_KEY);
+        activation_click(s, focused, CLICK_BY_KEY);
     }
 }
 
-static void act_on(world *world, dom_node *focused, const key_facts *facts) {
-    if (dom_edit_for_key(focused, facts->key) != DOM_EDIT_NONE) {
-        edit(world, focused, facts->key);
-    } else if (facts->character == '\r') {
-        press_enter(world, focused);
-    } else if (facts->character == ' ' && dom_has_tag_among(focused, "button input") &&
+static void act_on(scope *s, dom_node *focused, const key_info *info) {
+    if (dom_edit_for_key(focused, info->key) != DOM_EDIT_NONE) {
+        edit(s, focused, info->key);
+    } else if (info->character == '\r') {
+        press_enter(s, focused);
+    } else if (info->character == ' ' && dom_has_tag_among(focused, "button input") &&
                !dom_is_text_field(focused)) {
-        input_hold(&world->input.space_pressed, focused);
-        dom_set_pressed(world->document, focused);
+        input_hold(&dom_of(s)->input.space_pressed, focused);
+        dom_set_pressed(dom_of(s)->document, focused);
     }
 }
 
-static void press(world *world, const key_facts *facts) {
-    bool shortcut = world->input.modifiers & (MODIFIER_CONTROL | MODIFIER_META);
-    if (!fire_key(world, "keydown", facts) || shortcut ||
-        (facts->character && !fire_key(world, "keypress", facts))) {
+static void press(scope *s, const key_info *info) {
+    bool shortcut = dom_of(s)->input.modifiers & (MODIFIER_CONTROL | MODIFIER_META);
+    if (!fire_key(s, "keydown", info) || shortcut ||
+        (info->character && !fire_key(s, "keypress", info))) {
         return;
     }
-    dom_node *focused = dom_focused(world->document);
-    if (strcmp(facts->key, "Tab") == 0) {
-        page_force_layout(world->page);
-        activation_focus(world,
-                         next_to_focus(world->document, world->input.modifiers & MODIFIER_SHIFT));
+    dom_node *focused = dom_focused(dom_of(s)->document);
+    if (strcmp(info->key, "Tab") == 0) {
+        page_force_layout(dom_of(s)->page);
+        activation_focus(
+            s, next_to_focus(dom_of(s)->document, dom_of(s)->input.modifiers & MODIFIER_SHIFT));
     } else if (focused) {
-        act_on(world, dom_retain(focused), facts);
-        dom_release(focused);
+        wrap(s, focused);
+        act_on(s, focused, info);
     }
 }
 
 // Space presses a button on its way up.
-static void release(world *world, const key_facts *facts) {
-    bool proceeds = fire_key(world, "keyup", facts);
-    dom_node *button = facts->character == ' ' ? world->input.space_pressed : NULL;
+static void release(scope *s, const key_info *info) {
+    bool proceeds = fire_key(s, "keyup", info);
+    dom_node *button = info->character == ' ' ? dom_of(s)->input.space_pressed : NULL;
     if (button) {
-        dom_set_pressed(world->document, NULL);
-        if (proceeds && button == dom_focused(world->document)) {
-            activation_click(world, button, CLICK_BY_KEY);
+        dom_set_pressed(dom_of(s)->document, NULL);
+        if (proceeds && button == dom_focused(dom_of(s)->document)) {
+            activation_click(s, button, CLICK_BY_KEY);
         }
-        input_hold(&world->input.space_pressed, NULL);
+        input_hold(&dom_of(s)->input.space_pressed, NULL);
     }
 }
 
-void keyboard_deliver(world *world, const page_input *input) {
-    key_facts facts = facts_of(input->key);
+void keyboard_deliver(scope *s, const page_input *input) {
+    key_info info = describe_key(input->key);
     if (input->parts & INPUT_PRESS) {
-        press(world, &facts);
+        press(s, &info);
     }
     if (input->parts & INPUT_RELEASE) {
-        release(world, &facts);
+        release(s, &info);
     }
     if (page_input_leaves_field(input)) {
-        activation_focus(world, NULL);
+        activation_focus(s, NULL);
     }
 }

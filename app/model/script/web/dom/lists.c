@@ -1,7 +1,7 @@
 // Finding nodes: selectors, and the lists that hold the answers. A live list keeps no nodes. It
 // remembers where it last was, so that going through it takes linear time.
 #include "app/model/dom/selector.h"
-#include "app/model/script/web/dom/world.h"
+#include "app/model/script/web/dom/bindings.h"
 
 typedef struct {
     node_part part;         // without an owner if it is not live
@@ -28,7 +28,11 @@ static bool takes(const node_list *list, dom_node *node) {
 static dom_node *next_item(const node_list *list, dom_node *at) {
     dom_node *root = list->part.owner->node;
     do {
-        at = !at ? dom_first_child(root) : list->selector ? dom_following(at, root) : dom_next(at);
+        if (at) {
+            at = list->selector ? dom_following(at, root) : dom_next(at);
+        } else {
+            at = dom_first_child(root);
+        }
     } while (at && !takes(list, at));
     return at;
 }
@@ -42,7 +46,7 @@ static dom_node *previous_item(const node_list *list, dom_node *at) {
 }
 
 static void forget_if_stale(node_list *list) {
-    dom_selector_begin_search(list->part.owner->world->document);
+    dom_selector_begin_search(dom_owner(list->part.owner->node));
     uint64_t version = dom_version(list->part.owner->node, list->follows);
     if (list->version != version) {
         list->version = version;
@@ -88,58 +92,52 @@ static dom_node *seek(node_list *list, size_t index) {
 }
 
 // Null past the end.
-static JSValue item_at(node_list *list, size_t index) {
+static JSValueConst item_at(scope *s, size_t index) {
+    node_list *list = s->data;
     if (!list->selector && index >= length_of(list)) {
         return JS_NULL;
     }
-    return list->part.owner ? wrap(list->part.owner->world, seek(list, index))
-                            : bind_value(list->fixed.items[index].object);
+    return list->part.owner ? wrap(s, seek(list, index)) : list->fixed.items[index].value;
 }
 
 // Only an HTMLCollection has these. Null if there is none.
-static JSValue item_named(node_list *list, const char *name) {
+static JSValueConst item_named(scope *s, const char *name) {
+    node_list *list = s->data;
     if (list->part.object.type != &collection_class || !*name) {
         return JS_NULL;
     }
     forget_if_stale(list);
     dom_node *at = next_item(list, NULL);
-    for (; at && strcmp(dom_id(at), name) != 0; at = next_item(list, at)) {
-        const char *own = dom_attribute(at, "name");
-        if (own && strcmp(own, name) == 0) {
-            break;
-        }
+    while (at && !dom_is_named(at, name)) {
+        at = next_item(list, at);
     }
-    return wrap(list->part.owner->world, at);
+    return wrap(s, at);
 }
 
-static JSValue get_named(void *self, const char *name) {
-    long index = string_index(name);
-    JSValue item = index < 0 ? item_named(self, name) : item_at(self, (size_t)index);
+static JSValueConst get_named(scope *s, const char *name) {
+    long index = text_index(name);
+    JSValueConst item = index < 0 ? item_named(s, name) : item_at(s, (size_t)index);
     return JS_IsNull(item) ? JS_UNINITIALIZED : item;
 }
 
-static JSValue list_names(void *self) {
-    JSContext *js = engine_js(((bind_object *)self)->engine);
-    JSValue names = JS_NewArray(js);
-    for (uint32_t i = 0; i < length_of(self) && !JS_IsException(names); i++) {
-        bind_put_index(js, names, i, JS_NewUint32(js, i));
+JSValueConst list_indices(scope *s) {
+    JSValueConst indices = scope_array(s, NO_ARGS);
+    for (uint32_t i = 0, length = scope_length(s, s->self); i < length; i++) {
+        scope_push(s, indices, number_value(i));
     }
-    return names;
+    return indices;
 }
 
-static JSValue get_length(const bind_call *call) {
-    return JS_NewInt32(call->js, (int)length_of(call->data));
+static JSValueConst get_length(scope *s) {
+    return number_value((double)length_of(s->data));
 }
 
-static JSValue item(const bind_call *call) {
-    uint32_t index = 0;
-    return JS_ToUint32(call->js, &index, call->arguments[0]) < 0 ? JS_EXCEPTION
-                                                                 : item_at(call->data, index);
+static JSValueConst item(scope *s) {
+    return item_at(s, (uint32_t)integer_of(s, s->arguments[0]));
 }
 
-JSValue list_describe(const bind_call *call) {
-    uint32_t length = 0;
-    return bind_list(call->engine, call->self, &length);
+JSValueConst list_show(scope *s) {
+    return idl_sequence(s, s->self);
 }
 
 static void trace(void *self, bind_tracer *tracer) {
@@ -153,154 +151,136 @@ static void finalize(void *self) {
     dom_selector_free(list->selector);
 }
 
-static const bind_named indexed = {.get = get_named, .names = list_names};
+static const named_properties indexed = {.get = get_named, .names = list_indices};
 static const bind_member list_members[] = {
-    BIND_GETTER("length", get_length),
-    BIND_METHOD("item", 1, item),
-    BIND_METHOD("@@" INSPECT_CUSTOM, 0, list_describe),
+    GETTER("length", get_length),
+    METHOD("item", item, .required = 1),
+    SHOW(list_show),
     {0},
 };
 
-#define LIST_CLASS                                                                         \
-    .size = sizeof(node_list), .members = list_members, .named = &indexed, .trace = trace, \
+#define LIST_CLASS                                                                              \
+    .size = sizeof(node_list), .members = list_members, .properties = &indexed, .trace = trace, \
     .finalize = finalize
 
 static const bind_class node_list_class = {.name = "NodeList", LIST_CLASS};
-static const bind_class collection_class = {
-    .name = "HTMLCollection", .unmodelled = "namedItem", LIST_CLASS};
+static const bind_class collection_class = {.name = "HTMLCollection", LIST_CLASS};
 
-// Gives up the list if that fails.
-static node_list *add_to(world *world, node_list *list, dom_node *node) {
-    node_object *object = wrap_object(world, node);
+static void add_to(scope *s, node_list *list, dom_node *node) {
+    size_t mark = s->held_count;
+    node_object *object = wrap_object(s, node);
     if (object) {
         held_add(&list->fixed, object);
     }
-    bind_release(object ? (void *)object : list);
-    return object ? list : NULL;
+    scope_rewind(s, mark);
 }
 
-JSValue list_of_nodes(world *world, dom_nodes nodes) {
-    node_list *list = bind_new(world->engine, &node_list_class);
-    for (size_t i = 0; list && i < nodes.count; i++) {
-        list = add_to(world, list, nodes.items[i]);
+JSValueConst list_of_nodes(scope *s, dom_nodes nodes) {
+    node_list *list = class_new(s, &node_list_class);
+    for (size_t i = 0; i < nodes.count; i++) {
+        add_to(s, list, nodes.items[i]);
     }
-    return list ? list->part.object.value : JS_EXCEPTION;
+    return value_of(list);
 }
 
 // A browser's lists have the very functions that arrays have.
-void list_make_iterable(world *world, const bind_class *type, bool with_for_each) {
+void list_make_iterable(scope *s, const bind_class *type, bool with_for_each) {
     static const char *const names[] = {"forEach", "keys", "values", "entries"};
-    JSContext *js = world->js;
-    JSValueConst prototype = bind_prototype(world->engine, type);
-    JSValue array = JS_NewArray(js);
+    JSValueConst prototype = class_prototype(s, type);
+    JSValueConst array = scope_array(s, NO_ARGS);
     for (size_t i = 0; with_for_each && i < LL_COUNT(names); i++) {
-        bind_put(js, prototype, names[i], JS_GetPropertyStr(js, array, names[i]));
+        scope_put(s, prototype, names[i], scope_get(s, array, names[i]));
     }
-    JSValue symbol =
-        JS_GetPropertyStr(js, engine_builtin(world->engine, BUILTIN_SYMBOL), "iterator");
-    JSAtom key = JS_ValueToAtom(js, symbol);
-    JS_DefinePropertyValue(js, prototype, key, JS_GetProperty(js, array, key),
-                           JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
-    JS_FreeAtom(js, key);
-    JS_FreeValue(js, symbol);
-    JS_FreeValue(js, array);
+    scope_define(s, prototype, scope_symbol(s, "iterator"), scope_get(s, array, "values"),
+                 JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
 }
 
-static JSValue get_children(const bind_call *call) {
-    return wrap_part(call->data, (node_part_kind)call->magic,
-                     call->magic == PART_CHILDREN ? &collection_class : &node_list_class);
+static JSValueConst get_children(scope *s) {
+    return wrap_part(s, (node_part_kind)s->magic,
+                     s->magic == PART_CHILDREN ? &collection_class : &node_list_class);
 }
 
 // ---- Selectors
 
 typedef enum { FIND_FIRST, FIND_ALL, FIND_SELF, FIND_CLOSEST } search;
 
-static JSValue find(const bind_call *call, dom_selector *selector) {
-    world *world = world_in(call);
-    dom_node *self = node_of(call);
-    const dom_node *scope = dom_kind_of(self) == DOM_ELEMENT ? self : NULL;
-    if (call->magic == FIND_SELF) {
-        return JS_NewBool(call->js, dom_selector_match(selector, self, scope) > 0);
+static JSValueConst find(scope *s, dom_selector *selector) {
+    dom_node *self = node_of(s);
+    const dom_node *root = dom_kind_of(self) == DOM_ELEMENT ? self : NULL; // for :scope
+    if (s->magic == FIND_SELF) {
+        return bool_value(dom_selector_match(selector, self, root) > 0);
     }
-    dom_node *at = call->magic == FIND_CLOSEST ? self : dom_first_child(self);
-    if (call->magic != FIND_ALL) {
-        while (at && !dom_selector_match(selector, at, scope)) {
-            at = call->magic == FIND_CLOSEST ? dom_parent(at) : dom_following(at, self);
+    dom_node *at = s->magic == FIND_CLOSEST ? self : dom_first_child(self);
+    if (s->magic != FIND_ALL) {
+        while (at && !dom_selector_match(selector, at, root)) {
+            at = s->magic == FIND_CLOSEST ? dom_parent(at) : dom_following(at, self);
         }
-        return wrap(world, at);
+        return wrap(s, at);
     }
-    node_list *list = bind_new(call->engine, &node_list_class);
-    for (; list && at; at = dom_following(at, self)) {
-        list = dom_selector_match(selector, at, scope) ? add_to(world, list, at) : list;
+    node_list *list = class_new(s, &node_list_class);
+    for (; at; at = dom_following(at, self)) {
+        if (dom_selector_match(selector, at, root)) {
+            add_to(s, list, at);
+        }
     }
-    return list ? list->part.object.value : JS_EXCEPTION;
+    return value_of(list);
 }
 
-static JSValue query(const bind_call *call) {
-    char *text = string_argument(call, 0);
-    if (!text) {
-        return JS_EXCEPTION;
-    }
+static JSValueConst query(scope *s) {
+    const char *text = idl_string_argument(s, 0);
     bool unmodelled = false;
     dom_selector *selector = dom_selector_parse(text, strlen(text), &unmodelled);
-    JSValue result = JS_EXCEPTION;
-    if (selector) {
-        dom_selector_begin_search(world_in(call)->document);
-        result = find(call, selector);
-    } else if (unmodelled) {
-        outcome_report(world_in(call), CSS_UNMODELLED, text);
-        outcome_of(world_in(call), DOM_OK);
-    } else {
-        bind_throw(call->engine, "SyntaxError", "'%.200s' is not a valid selector.", text);
+    if (!selector) {
+        return unmodelled
+                   ? throw_unmodelled(s, scope_own(s, ll_format("\"%s\"", text)))
+                   : idl_throw_dom(s, "SyntaxError", "'%.200s' is not a valid selector.", text);
     }
+    dom_selector_begin_search(dom_owner(node_of(s)));
+    JSValueConst result = find(s, selector);
     dom_selector_free(selector);
-    free(text);
     return result;
 }
 
-static JSValue get_elements_by(const bind_call *call) {
-    dom_selector_kind kind = (dom_selector_kind)call->magic;
-    char *text = kind == SELECT_TAG ? lower_case_argument(call, 0) : string_argument(call, 0);
+static JSValueConst get_elements_by(scope *s) {
+    dom_selector_kind kind = (dom_selector_kind)s->magic;
+    const char *text = kind == SELECT_TAG ? lower_case_argument(s, 0) : idl_string_argument(s, 0);
     node_list *list =
-        text ? new_part(call->data, kind == SELECT_NAME ? &node_list_class : &collection_class)
-             : NULL;
+        new_part(s, s->data, kind == SELECT_NAME ? &node_list_class : &collection_class);
     if (list) {
         list->selector = dom_selector_for(kind, text);
         list->follows = kind == SELECT_TAG ? VERSION_OF_ELEMENTS : VERSION_OF_NAMES;
     }
-    free(text);
-    return list ? list->part.object.value : JS_EXCEPTION;
+    return value_of(list);
 }
 
-void lists_install(world *world) {
+void lists_install(scope *s) {
     static const bind_member nodes[] = {
-        BIND_ACCESSOR("childNodes", get_children, NULL, PART_CHILD_NODES), {0}};
+        GETTER("childNodes", get_children, .magic = PART_CHILD_NODES), {0}};
     static const bind_member parents[] = {
-        BIND_ACCESSOR("children", get_children, NULL, PART_CHILDREN),
-        BIND_METHOD_MAGIC("querySelector", 1, query, FIND_FIRST),
-        BIND_METHOD_MAGIC("querySelectorAll", 1, query, FIND_ALL),
+        GETTER("children", get_children, .magic = PART_CHILDREN),
+        METHOD("querySelector", query, .required = 1, .magic = FIND_FIRST),
+        METHOD("querySelectorAll", query, .required = 1, .magic = FIND_ALL),
         {0},
     };
     static const bind_member searchers[] = {
-        BIND_METHOD_MAGIC("getElementsByTagName", 1, get_elements_by, SELECT_TAG),
-        BIND_METHOD_MAGIC("getElementsByClassName", 1, get_elements_by, SELECT_CLASSES),
+        METHOD("getElementsByTagName", get_elements_by, .required = 1, .magic = SELECT_TAG),
+        METHOD("getElementsByClassName", get_elements_by, .required = 1, .magic = SELECT_CLASSES),
         {0},
     };
     static const bind_member elements[] = {
-        BIND_METHOD_MAGIC("matches", 1, query, FIND_SELF),
-        BIND_METHOD_MAGIC("closest", 1, query, FIND_CLOSEST),
+        METHOD("matches", query, .required = 1, .magic = FIND_SELF),
+        METHOD("closest", query, .required = 1, .magic = FIND_CLOSEST),
         {0},
     };
     static const bind_member documents[] = {
-        BIND_METHOD_MAGIC("getElementsByName", 1, get_elements_by, SELECT_NAME), {0}};
-    world_extend(world, &node_class, nodes);
-    world_extend_parents(world, parents);
-    world_extend(world, &element_class, searchers);
-    world_extend(world, &element_class, elements);
-    world_extend(world, &document_class, searchers);
-    world_extend(world, &document_class, documents);
-    list_make_iterable(world, &node_list_class, true);
-    list_make_iterable(world, &collection_class, false);
-    bind_expose(world->engine,
-                (const bind_class *const[]){&node_list_class, &collection_class, NULL});
+        METHOD("getElementsByName", get_elements_by, .required = 1, .magic = SELECT_NAME), {0}};
+    extend_class(s, &node_class, nodes);
+    extend_parent_nodes(s, parents);
+    extend_class(s, &element_class, searchers);
+    extend_class(s, &element_class, elements);
+    extend_class(s, &document_class, searchers);
+    extend_class(s, &document_class, documents);
+    list_make_iterable(s, &node_list_class, true);
+    list_make_iterable(s, &collection_class, false);
+    define_classes(s, CLASSES(&node_list_class, &collection_class));
 }

@@ -1,5 +1,6 @@
 script_sources += files(
   'activation.c',
+  'convert.c',
   'document.c',
   'dom.c',
   'element.c',
@@ -12,10 +13,9 @@ script_sources += files(
   'mutation_observer.c',
   'node.c',
   'observer.c',
-  'outcome.c',
   'pointer.c',
+  'report.c',
   'resize_observer.c',
-  'strings.c',
   'style.c',
   'tags.c',
   'tokens.c',

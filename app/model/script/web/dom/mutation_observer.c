@@ -3,8 +3,8 @@
 // looks.
 #include <stddef.h>
 
-#include "app/model/dom/selector.h"
-#include "app/model/script/web/dom/world.h"
+#include "app/base/word_list.h"
+#include "app/model/script/web/dom/bindings.h"
 
 enum {
     WATCH_CHILDREN = 1 << DOM_CHILDREN_CHANGED,
@@ -17,9 +17,9 @@ enum {
 typedef struct {
     observer base;
     held_list records;
-    uint64_t epoch;      // grows on disconnect()
-    uint64_t deliveries; // a transient registration lasts until the next
-    uint64_t told_of;    // the last mutation that it was told of
+    uint64_t epoch;         // grows on disconnect()
+    uint64_t deliveries;    // a transient registration lasts until the next
+    uint64_t last_mutation; // that it has a record of
 } mutation_observer;
 
 struct registration {
@@ -32,7 +32,7 @@ struct registration {
     char *filter; // names of attributes, or NULL
 };
 
-enum { TARGET, ADDED, REMOVED, PREVIOUS, NEXT, ATTRIBUTE, OLD_VALUE, RECORD_FIELDS };
+enum { TARGET, ADDED, REMOVED, PREVIOUS, NEXT, NAME, NAMESPACE, OLD_VALUE, RECORD_FIELDS };
 
 typedef struct {
     bind_object object;
@@ -55,7 +55,7 @@ void mutations_free(registration *first) {
 }
 
 // Also drops the lasting registration of `replaced`, which may be NULL.
-static void drop_ended(node_object *node, const mutation_observer *replaced) {
+static void drop_ended(scope *s, node_object *node, const mutation_observer *replaced) {
     for (registration **link = &node->registrations; *link;) {
         registration *at = *link;
         if (at->epoch == at->observer->epoch &&
@@ -65,16 +65,16 @@ static void drop_ended(node_object *node, const mutation_observer *replaced) {
         }
         *link = at->next;
         at->next = NULL;
-        JS_FreeValue(node->world->js, at->value);
+        scope_take(s, &at->value);
         mutations_free(at);
     }
 }
 
-static void add_registration(node_object *node, registration model) {
+static void add_registration(scope *s, node_object *node, registration model) {
     registration *added = ll_alloc(1, sizeof *added);
     *added = model;
     added->next = node->registrations;
-    added->value = bind_value(model.observer);
+    added->value = JS_DupValue(s->js, value_of(model.observer));
     added->epoch = model.observer->epoch;
     added->delivery = model.observer->deliveries;
     added->filter = model.filter ? ll_strdup(model.filter) : NULL;
@@ -83,89 +83,83 @@ static void add_registration(node_object *node, registration model) {
 
 // ---- Delivery
 
-static world *world_of_job(ll_job *job) {
-    return (world *)((char *)job - offsetof(world, mutation_microtask));
+static dom_bindings *owner_of_job(ll_job *job) {
+    return (dom_bindings *)((char *)job - offsetof(dom_bindings, mutation_microtask));
+}
+
+static void release_job(ll_job *job) {
+    owner_of_job(job)->mutation_microtask_queued = false;
 }
 
 static void deliver(ll_loop *loop, ll_job *job) {
     (void)loop;
-    world *world = world_of_job(job);
-    world->mutation_microtask_queued = false;
-    held_list due = observer_take_sorted(&world->mutation_observers);
+    dom_bindings *dom = owner_of_job(job);
+    dom->mutation_microtask_queued = false;
+    scope s;
+    scope_begin(&s, dom->engine);
+    held_list due = observer_take_sorted(&s, &dom->mutation_observers);
     for (size_t i = 0; i < due.count; i++) {
         mutation_observer *self = due.items[i].object;
         self->deliveries++;
         observer_call(&self->base, &self->records);
     }
-    held_clear(world->js, &due);
+    scope_end(&s);
 }
 
-static void release_job(ll_job *job) {
-    world_of_job(job)->mutation_microtask_queued = false;
-}
-
-static void schedule(mutation_observer *self) {
-    world *world = self->base.world;
-    observer_list(&self->base, &world->mutation_observers);
-    if (!world->mutation_microtask_queued) {
-        world->mutation_microtask_queued = true;
-        world->mutation_microtask.run = deliver;
-        world->mutation_microtask.release = release_job;
-        world->mutation_microtask.name = "MutationObserver";
-        ll_loop_queue_microtask(engine_loop(world->engine), &world->mutation_microtask);
+static void schedule(scope *s, mutation_observer *self) {
+    dom_bindings *dom = dom_of(s);
+    observer_list(&self->base, &dom->mutation_observers);
+    if (!dom->mutation_microtask_queued) {
+        dom->mutation_microtask_queued = true;
+        dom->mutation_microtask.run = deliver;
+        dom->mutation_microtask.release = release_job;
+        dom->mutation_microtask.name = "MutationObserver";
+        ll_loop_queue_microtask(engine_loop(s->engine), &dom->mutation_microtask);
     }
 }
 
 // ---- Records
 
-// Out of memory, a field is left empty.
-static void fill(world *world, record *made, int field, JSValue value) {
-    if (JS_IsException(value)) {
-        bind_drop_exception(world->js);
-    } else {
-        bind_store(world->js, &made->fields[field], value);
-    }
-}
+static const bind_class record_class;
 
-static void add_record(mutation_observer *self, const dom_mutation *mutation) {
+static void add_record(scope *s, mutation_observer *self, const dom_mutation *mutation) {
     static const char *const types[] = {"childList", "attributes", "characterData"};
-    world *world = self->base.world;
-    record *made = bind_new(world->engine, &mutation_record_class);
+    record *made = class_new(s, &record_class);
     if (!made) {
-        bind_drop_exception(world->js);
         return;
     }
     made->type = types[mutation->kind];
-    fill(world, made, TARGET, wrap(world, mutation->target));
-    fill(world, made, PREVIOUS, wrap(world, mutation->previous));
-    fill(world, made, NEXT, wrap(world, mutation->next));
-    fill(world, made, ATTRIBUTE, string_or_null(world->js, mutation->attribute));
-    fill(world, made, ADDED,
-         mutation->added.count ? list_of_nodes(world, mutation->added) : JS_UNDEFINED);
-    fill(world, made, REMOVED,
-         mutation->removed.count ? list_of_nodes(world, mutation->removed) : JS_UNDEFINED);
+    scope_store(s, &made->fields[TARGET], wrap(s, mutation->target));
+    scope_store(s, &made->fields[PREVIOUS], wrap(s, mutation->previous));
+    scope_store(s, &made->fields[NEXT], wrap(s, mutation->next));
+    scope_store(s, &made->fields[NAME], text_value(s, mutation->attribute));
+    if (mutation->added.count > 0) {
+        scope_store(s, &made->fields[ADDED], list_of_nodes(s, mutation->added));
+    }
+    if (mutation->removed.count > 0) {
+        scope_store(s, &made->fields[REMOVED], list_of_nodes(s, mutation->removed));
+    }
     held_add(&self->records, made);
-    bind_release(made);
-    schedule(self);
+    schedule(s, self);
 }
 
-static void tell(const registration *at, const dom_mutation *mutation, uint64_t number) {
+static void record_for(scope *s, const registration *at, const dom_mutation *mutation,
+                       uint64_t number) {
     mutation_observer *self = at->observer;
-    world *world = self->base.world;
     unsigned kind = 1U << mutation->kind;
-    if (!(at->watches & kind) || (mutation->attribute && at->filter &&
-                                  !dom_words_include(at->filter, mutation->attribute))) {
+    if (!(at->watches & kind) ||
+        (mutation->attribute && at->filter && !word_list_has(at->filter, mutation->attribute))) {
         return;
     }
-    if (self->told_of != number) {
-        self->told_of = number;
-        add_record(self, mutation);
+    if (self->last_mutation != number) {
+        self->last_mutation = number;
+        add_record(s, self, mutation);
     }
-    if (at->watches & kind << OLD_SHIFT && self->records.count > 0) {
+    if (at->watches & kind << OLD_SHIFT && !s->failed) {
         const char *old = mutation->attribute ? dom_attribute(mutation->target, mutation->attribute)
                                               : dom_data(mutation->target);
-        fill(world, self->records.items[self->records.count - 1].object, OLD_VALUE,
-             string_or_null(world->js, old));
+        record *latest = self->records.items[self->records.count - 1].object;
+        scope_store(s, &latest->fields[OLD_VALUE], text_value(s, old));
     }
 }
 
@@ -178,55 +172,48 @@ static bool has_transient(const node_object *node, const registration *like) {
     return false;
 }
 
-// What leaves a watched subtree is watched until the observer has been told.
-static void follow_removed(registration model, dom_nodes removed) {
-    world *world = model.observer->base.world;
+// What leaves a watched subtree is watched until the observer has been called.
+static void follow_removed(scope *s, registration model, dom_nodes removed) {
     model.transient = true;
     for (size_t i = 0; i < removed.count; i++) {
-        node_object *node = wrap_object(world, removed.items[i]);
+        node_object *node = wrap_object(s, removed.items[i]);
         if (!node) {
-            bind_drop_exception(world->js);
             return;
         }
-        drop_ended(node, NULL);
+        drop_ended(s, node, NULL);
         if (!has_transient(node, &model)) {
-            add_registration(node, model);
+            add_registration(s, node, model);
         }
-        bind_release(node);
-        schedule(model.observer);
+        schedule(s, model.observer);
     }
 }
 
-void mutations_record(world *world, const dom_mutation *mutation) {
+void mutations_record(scope *s, const dom_mutation *mutation) {
     dom_node *nearest = mutation->target;
     while (nearest && !dom_wrapper(nearest)) {
         nearest = dom_parent(nearest);
     }
+    uint64_t number = ++dom_of(s)->mutation_count;
     // Holding one wrapper holds all that lie above it, whatever a collection does meanwhile.
-    JSValue held = bind_value(nearest ? dom_wrapper(nearest) : NULL);
-    uint64_t number = ++world->mutations_seen;
-    for (node_object *node = nearest ? dom_wrapper(nearest) : NULL; node; node = node->parent) {
-        drop_ended(node, NULL);
+    for (node_object *node = wrap_object(s, nearest); node; node = node->parent) {
+        drop_ended(s, node, NULL);
         for (const registration *at = node->registrations; at; at = at->next) {
             if (node->node == mutation->target || at->watches & WATCH_SUBTREE) {
-                tell(at, mutation, number);
+                record_for(s, at, mutation, number);
             }
             if (at->watches & WATCH_SUBTREE) {
-                follow_removed(*at, mutation->removed);
+                follow_removed(s, *at, mutation->removed);
             }
         }
     }
-    JS_FreeValue(world->js, held);
 }
 
-static JSValue get_field(const bind_call *call) {
-    record *self = call->data;
-    JSValue *field = &self->fields[call->magic];
-    if (JS_IsUndefined(*field) && (call->magic == ADDED || call->magic == REMOVED)) {
-        world *world = world_of(call->engine);
-        fill(world, self, call->magic, list_of_nodes(world, (dom_nodes){0}));
+static JSValueConst get_field(scope *s) {
+    JSValue *field = &((record *)s->data)->fields[s->magic];
+    if (JS_IsUndefined(*field) && (s->magic == ADDED || s->magic == REMOVED)) {
+        scope_store(s, field, list_of_nodes(s, (dom_nodes){0}));
     }
-    return JS_IsUndefined(*field) ? JS_NULL : JS_DupValue(call->js, *field);
+    return JS_IsUndefined(*field) ? JS_NULL : *field;
 }
 
 static void trace_record(void *self, bind_tracer *tracer) {
@@ -236,51 +223,46 @@ static void trace_record(void *self, bind_tracer *tracer) {
 }
 
 static const bind_member record_members[] = {
-    BIND_FIELD("type", record, type),
-    BIND_ACCESSOR("target", get_field, NULL, TARGET),
-    BIND_ACCESSOR("addedNodes", get_field, NULL, ADDED),
-    BIND_ACCESSOR("removedNodes", get_field, NULL, REMOVED),
-    BIND_ACCESSOR("previousSibling", get_field, NULL, PREVIOUS),
-    BIND_ACCESSOR("nextSibling", get_field, NULL, NEXT),
-    BIND_ACCESSOR("attributeName", get_field, NULL, ATTRIBUTE),
-    BIND_ACCESSOR("oldValue", get_field, NULL, OLD_VALUE),
-    BIND_METHOD("@@" INSPECT_CUSTOM, 0, observer_describe_entry),
+    FIELD_GETTER("type", record, type),
+    GETTER("target", get_field, .magic = TARGET),
+    GETTER("addedNodes", get_field, .magic = ADDED),
+    GETTER("removedNodes", get_field, .magic = REMOVED),
+    GETTER("previousSibling", get_field, .magic = PREVIOUS),
+    GETTER("nextSibling", get_field, .magic = NEXT),
+    GETTER("attributeName", get_field, .magic = NAME),
+    GETTER("attributeNamespace", get_field, .magic = NAMESPACE),
+    GETTER("oldValue", get_field, .magic = OLD_VALUE),
     {0},
 };
 
-const bind_class mutation_record_class = {.name = "MutationRecord",
-                                          .size = sizeof(record),
-                                          .members = record_members,
-                                          .trace = trace_record};
+static const bind_class record_class = {
+    .name = "MutationRecord",
+    .shown =
+        "type target addedNodes removedNodes previousSibling nextSibling attributeName oldValue",
+    .size = sizeof(record),
+    .members = record_members,
+    .trace = trace_record};
 
 // ---- The observer
 
-static bool read_filter(const bind_call *call, char **filter) {
-    JSValue given = bind_option(call->js, bind_argument(call, 1), "attributeFilter");
-    if (JS_IsUndefined(given) || JS_IsException(given)) {
-        return !JS_IsException(given);
+// NULL if there is none.
+static char *read_filter(scope *s) {
+    JSValueConst given = idl_option(s, scope_argument(s, 1), "attributeFilter");
+    if (JS_IsUndefined(given)) {
+        return NULL;
     }
-    uint32_t length = 0;
-    JSValue list = bind_list(call->engine, given, &length);
+    JSValueConst list = idl_sequence(s, given);
     strbuf names = {0};
-    bool read = !JS_IsException(list);
-    for (uint32_t i = 0; read && i < length; i++) {
-        JSValue item = JS_GetPropertyUint32(call->js, list, i);
-        char *name = bind_string(call->js, item);
-        read = name != NULL;
-        strbuf_printf(&names, "%s ", read ? name : "");
-        free(name);
-        JS_FreeValue(call->js, item);
+    strbuf_add(&names, " ");
+    for (uint32_t i = 0, length = scope_length(s, list); i < length; i++) {
+        const char *name = idl_string(s, scope_at(s, list, i));
+        strbuf_printf(&names, "%s ", strpbrk(name, DOM_SPACE) ? "" : name);
     }
-    *filter = ll_strdup(strbuf_text(&names));
-    strbuf_free(&names);
-    JS_FreeValue(call->js, list);
-    JS_FreeValue(call->js, given);
-    return read;
+    return scope_own(s, names.data);
 }
 
 // Asking for an old value, or giving a filter, implies watching the thing itself.
-static bool read_options(const bind_call *call, registration *model) {
+static void read_options(scope *s, registration *model) {
     static const struct {
         const char *name;
         unsigned flag;
@@ -292,48 +274,40 @@ static bool read_options(const bind_call *call, registration *model) {
         {"childList", WATCH_CHILDREN},
         {"subtree", WATCH_SUBTREE},
     };
-    if (!read_filter(call, &model->filter)) {
-        return false;
-    }
+    model->filter = read_filter(s);
     unsigned implied = model->filter ? WATCH_ATTRIBUTES : 0;
     for (size_t i = 0; i < LL_COUNT(options); i++) {
-        bool on = implied & options[i].flag;
-        if (!bind_bool_option(call->js, bind_argument(call, 1), options[i].name, &on)) {
-            return false;
+        if (idl_bool_option(s, scope_argument(s, 1), options[i].name, implied & options[i].flag)) {
+            model->watches |= options[i].flag;
         }
-        model->watches |= on ? options[i].flag : 0;
         implied |= model->watches >> OLD_SHIFT & (WATCH_ATTRIBUTES | WATCH_DATA);
     }
     if (implied & ~model->watches ||
         !(model->watches & (WATCH_CHILDREN | WATCH_ATTRIBUTES | WATCH_DATA))) {
-        JS_ThrowTypeError(call->js, "The options must set 'attributes', 'characterData' or "
-                                    "'childList' to true, and not contradict each other.");
-        return false;
+        idl_throw(s, "The options must set 'attributes', 'characterData' or 'childList' to true, "
+                     "and not contradict each other.");
     }
-    return true;
 }
 
-static JSValue observe(const bind_call *call) {
-    node_object *node = bind_data_argument(call, 0, &node_class);
-    registration model = {.observer = call->data};
-    bool read = node && read_options(call, &model);
-    if (read) {
-        node->world->observes_mutations = true;
-        drop_ended(node, model.observer);
-        add_registration(node, model);
+static JSValueConst observe(scope *s) {
+    node_object *node = idl_data_argument(s, 0, &node_class);
+    registration model = {.observer = s->data};
+    read_options(s, &model);
+    if (!s->failed) {
+        drop_ended(s, node, model.observer);
+        add_registration(s, node, model);
     }
-    free(model.filter);
-    return read ? JS_UNDEFINED : JS_EXCEPTION;
+    return JS_UNDEFINED;
 }
 
-static JSValue take_records(const bind_call *call) {
-    return held_to_array(call->js, &((mutation_observer *)call->data)->records);
+static JSValueConst take_records(scope *s) {
+    return held_take_array(s, &((mutation_observer *)s->data)->records);
 }
 
-static JSValue disconnect(const bind_call *call) {
-    mutation_observer *self = call->data;
+static JSValueConst disconnect(scope *s) {
+    mutation_observer *self = s->data;
     self->epoch++;
-    held_clear(call->js, &self->records);
+    held_take(s, &self->records);
     return JS_UNDEFINED;
 }
 
@@ -348,18 +322,22 @@ static void finalize_observer(void *self) {
 }
 
 static const bind_member observer_members[] = {
-    BIND_METHOD("observe", 1, observe),
-    BIND_METHOD("takeRecords", 0, take_records),
-    BIND_METHOD("disconnect", 0, disconnect),
+    METHOD("observe", observe, .required = 1),
+    METHOD("takeRecords", take_records),
+    METHOD("disconnect", disconnect),
     {0},
 };
 
-const bind_class mutation_observer_class = {
+static const bind_class observer_class = {
     .name = "MutationObserver",
     .size = sizeof(mutation_observer),
-    .construct = observer_construct,
+    .constructor = observer_construct,
     .required = 1,
     .members = observer_members,
     .trace = trace_observer,
     .finalize = finalize_observer,
 };
+
+void mutation_observer_install(scope *s) {
+    define_classes(s, CLASSES(&observer_class, &record_class));
+}

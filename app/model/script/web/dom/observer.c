@@ -1,14 +1,10 @@
 // What MutationObserver and ResizeObserver have in common.
-#include "app/model/script/web/dom/world.h"
+#include "app/model/script/web/dom/bindings.h"
 
-JSValue observer_construct(const bind_call *call) {
-    if (!bind_function_argument(call, 0)) {
-        return JS_EXCEPTION;
-    }
-    observer *self = call->data;
-    self->world = world_of(call->engine);
-    self->callback = JS_DupValue(call->js, call->arguments[0]);
-    self->serial = ++self->world->observers_made;
+JSValueConst observer_construct(scope *s) {
+    observer *self = s->data;
+    scope_store(s, &self->callback, idl_function_argument(s, 0));
+    self->serial = ++dom_of(s)->observer_count;
     return JS_UNDEFINED;
 }
 
@@ -25,8 +21,8 @@ static int compare_ages(const void *a, const void *b) {
     return first->serial < second->serial ? -1 : 1;
 }
 
-held_list observer_take_sorted(held_list *list) {
-    held_list taken = held_take(list);
+held_list observer_take_sorted(scope *s, held_list *list) {
+    held_list taken = held_take(s, list);
     if (taken.count > 1) {
         qsort(taken.items, taken.count, sizeof *taken.items, compare_ages);
     }
@@ -37,25 +33,13 @@ held_list observer_take_sorted(held_list *list) {
 }
 
 void observer_call(observer *self, held_list *entries) {
-    if (entries->count == 0) {
-        return;
+    scope s;
+    scope_begin(&s, self->object.engine);
+    if (entries->count > 0) {
+        JSValueConst array = held_take_array(&s, entries);
+        if (!s.failed) {
+            engine_invoke(s.engine, self->callback, value_of(self), ARGS(array, value_of(self)));
+        }
     }
-    JSValue arguments[] = {held_to_array(self->world->js, entries), self->object.value};
-    if (JS_IsException(arguments[0])) {
-        engine_report_exception(self->world->engine);
-        return;
-    }
-    engine_invoke(self->world->engine, self->callback, self->object.value, 2, arguments);
-    JS_FreeValue(self->world->js, arguments[0]);
-}
-
-JSValue observer_describe_entry(const bind_call *call) {
-    JSValue plain = JS_NewObject(call->js);
-    const bind_member *member = ((bind_object *)call->data)->type->members;
-    for (; member->kind == BIND_KIND_ACCESSOR && !JS_IsException(plain); member++) {
-        bind_call getting = *call;
-        getting.magic = member->magic;
-        bind_put(call->js, plain, member->name, member->call(&getting));
-    }
-    return plain;
+    scope_end(&s);
 }

@@ -1,8 +1,7 @@
 // ResizeObserver. Within a frame, each round reaches only elements deeper than the shallowest of
 // the round before, so the loop ends; what is left over is an error, and waits for the next frame.
 #include "app/base/table.h"
-#include "app/model/script/web/dom/dom.h"
-#include "app/model/script/web/dom/world.h"
+#include "app/model/script/web/dom/bindings.h"
 
 typedef struct {
     JSValue value;
@@ -59,69 +58,62 @@ typedef struct {
     bool skipped;
 } gathering;
 
-static void gather(resize_observer *self, gathering *found) {
+static void gather(resize_observer *self, size_t least_depth, gathering *found) {
     compact(self);
     for (observation *at = self->items; at < self->items + self->count; at++) {
         extent size = observed_size(at);
         bool changed = size.w != at->reported.w || size.h != at->reported.h;
         size_t depth = changed ? depth_of(at->element->node) : 0;
-        at->active = changed && depth > self->base.world->resize_depth;
+        at->active = changed && depth > least_depth;
         found->skipped |= changed && !at->active;
         found->shallowest = at->active && depth < found->shallowest ? depth : found->shallowest;
     }
 }
 
-static JSValue new_sizes(JSContext *js, rect box) {
-    JSValue size = JS_NewObject(js);
-    JSValue list = JS_UNDEFINED;
-    if (!JS_IsException(size)) {
-        bind_put(js, size, "inlineSize", JS_NewFloat64(js, box.w));
-        bind_put(js, size, "blockSize", JS_NewFloat64(js, box.h));
-        bind_push(js, &list, size);
-    }
-    return list;
+static JSValueConst new_sizes(scope *s, rect box) {
+    JSValueConst size = scope_object(s);
+    scope_put(s, size, "inlineSize", number_value(box.w));
+    scope_put(s, size, "blockSize", number_value(box.h));
+    return scope_array(s, ARGS(size));
 }
 
-static void broadcast(resize_observer *self) {
-    world *world = self->base.world;
+static const bind_class entry_class;
+
+static void broadcast(scope *s, resize_observer *self) {
     held_list entries = {0};
     for (observation *at = self->items; at < self->items + self->count; at++) {
-        entry *made =
-            at->element && at->active ? bind_new(world->engine, &resize_entry_class) : NULL;
+        entry *made = at->element && at->active ? class_new(s, &entry_class) : NULL;
         if (made) {
             dom_sizes sizes = dom_measure(at->element->node);
-            JSValue content = geometry_new_rect(world, sizes.content, true);
             at->reported = observed_size(at);
-            made->target = bind_value(at->element);
-            made->content_rect = JS_IsException(content) ? JS_NULL : content;
-            made->content_size = new_sizes(world->js, sizes.content);
-            made->border_size = new_sizes(world->js, sizes.border);
+            scope_store(s, &made->target, at->value);
+            scope_store(s, &made->content_rect, geometry_new_rect(s, sizes.content, true));
+            scope_store(s, &made->content_size, new_sizes(s, sizes.content));
+            scope_store(s, &made->border_size, new_sizes(s, sizes.border));
             held_add(&entries, made);
-            bind_release(made);
         }
     }
     observer_call(&self->base, &entries);
 }
 
-bool resizes_deliver(world *world) {
-    held_list all = observer_take_sorted(&world->resize_observers);
+bool resizes_deliver(scope *s) {
+    held_list all = observer_take_sorted(s, &dom_of(s)->resize_observers);
     gathering found = {SIZE_MAX, false};
     for (size_t i = 0; i < all.count; i++) {
         resize_observer *self = all.items[i].object;
-        gather(self, &found);
+        gather(self, dom_of(s)->resize_depth, &found);
         if (self->count > 0) {
-            observer_list(&self->base, &world->resize_observers);
+            observer_list(&self->base, &dom_of(s)->resize_observers);
         }
     }
-    world->resize_depth = found.shallowest;
+    dom_of(s)->resize_depth = found.shallowest;
     for (size_t i = 0; i < all.count && found.shallowest != SIZE_MAX; i++) {
-        broadcast(all.items[i].object);
+        broadcast(s, all.items[i].object);
     }
-    held_clear(world->js, &all);
     if (found.shallowest == SIZE_MAX && found.skipped) {
-        web_report_message(world->engine,
+        web_report_message(s->engine,
                            "ResizeObserver loop completed with undelivered notifications.");
-        ll_request_rendering(engine_loop(world->engine));
+        ll_request_rendering(engine_loop(s->engine));
     }
     return found.shallowest != SIZE_MAX;
 }
@@ -131,54 +123,50 @@ static observation *find(resize_observer *self, const node_object *element) {
     return place ? &self->items[place - 1] : NULL;
 }
 
-static void forget(resize_observer *self, observation *at) {
+static void forget(scope *s, resize_observer *self, observation *at) {
     if (at && at->element) {
         table_take(&self->indices, (uintptr_t)at->element);
         at->element = NULL;
-        bind_store(self->base.world->js, &at->value, JS_UNDEFINED);
+        scope_take(s, &at->value);
     }
 }
 
-static JSValue observe(const bind_call *call) {
+static JSValueConst observe(scope *s) {
     static const char *const boxes[] = {"content-box", "border-box", "device-pixel-content-box",
                                         NULL};
-    resize_observer *self = call->data;
-    node_object *element = bind_data_argument(call, 0, &element_class);
-    JSValue given = element ? bind_option(call->js, bind_argument(call, 1), "box") : JS_EXCEPTION;
-    int box = JS_IsException(given)   ? -1
-              : JS_IsUndefined(given) ? 0
-                                      : bind_choice(call->js, given, boxes, "box");
-    JS_FreeValue(call->js, given);
-    if (box < 0) {
-        return JS_EXCEPTION;
+    resize_observer *self = s->data;
+    node_object *element = idl_data_argument(s, 0, &element_class);
+    JSValueConst given = idl_option(s, scope_argument(s, 1), "box");
+    int box = JS_IsUndefined(given) ? 0 : idl_choice(s, given, boxes, "ResizeObserverBoxOptions");
+    if (s->failed) {
+        return JS_UNDEFINED;
     }
     observation *old = find(self, element);
     if (old && old->border_box == (box == 1)) {
         return JS_UNDEFINED;
     }
-    forget(self, old);
+    forget(s, self, old);
     if (self->count > 2 * self->indices.count) {
         compact(self);
     }
     self->items = ll_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
     self->items[self->count] =
-        (observation){bind_value(element), element, {-1, -1}, box == 1, false};
+        (observation){JS_DupValue(s->js, value_of(element)), element, {-1, -1}, box == 1, false};
     index_at(self, self->count++);
-    observer_list(&self->base, &self->base.world->resize_observers);
-    ll_request_rendering(engine_loop(call->engine));
+    observer_list(&self->base, &dom_of(s)->resize_observers);
+    ll_request_rendering(engine_loop(s->engine));
     return JS_UNDEFINED;
 }
 
-static JSValue unobserve(const bind_call *call) {
-    node_object *element = bind_data_argument(call, 0, &element_class);
-    forget(call->data, element ? find(call->data, element) : NULL);
-    return element ? JS_UNDEFINED : JS_EXCEPTION;
+static JSValueConst unobserve(scope *s) {
+    forget(s, s->data, find(s->data, idl_data_argument(s, 0, &element_class)));
+    return JS_UNDEFINED;
 }
 
-static JSValue disconnect(const bind_call *call) {
-    resize_observer *self = call->data;
+static JSValueConst disconnect(scope *s) {
+    resize_observer *self = s->data;
     for (size_t i = 0; i < self->count; i++) {
-        forget(self, &self->items[i]);
+        forget(s, self, &self->items[i]);
     }
     self->count = 0;
     return JS_UNDEFINED;
@@ -207,33 +195,38 @@ static void trace_entry(void *data, bind_tracer *tracer) {
 }
 
 static const bind_member entry_members[] = {
-    BIND_FIELD("target", entry, target),
-    BIND_FIELD("contentRect", entry, content_rect),
-    BIND_FIELD("contentBoxSize", entry, content_size),
-    BIND_FIELD("borderBoxSize", entry, border_size),
-    BIND_FIELD("devicePixelContentBoxSize", entry, content_size),
-    BIND_METHOD("@@" INSPECT_CUSTOM, 0, observer_describe_entry),
+    FIELD_GETTER("target", entry, target),
+    FIELD_GETTER("contentRect", entry, content_rect),
+    FIELD_GETTER("contentBoxSize", entry, content_size),
+    FIELD_GETTER("borderBoxSize", entry, border_size),
+    FIELD_GETTER("devicePixelContentBoxSize", entry, content_size),
     {0},
 };
 
-const bind_class resize_entry_class = {.name = "ResizeObserverEntry",
-                                       .size = sizeof(entry),
-                                       .members = entry_members,
-                                       .trace = trace_entry};
+static const bind_class entry_class = {
+    .name = "ResizeObserverEntry",
+    .shown = "target contentRect contentBoxSize borderBoxSize devicePixelContentBoxSize",
+    .size = sizeof(entry),
+    .members = entry_members,
+    .trace = trace_entry};
 
 static const bind_member observer_members[] = {
-    BIND_METHOD("observe", 1, observe),
-    BIND_METHOD("unobserve", 1, unobserve),
-    BIND_METHOD("disconnect", 0, disconnect),
+    METHOD("observe", observe, .required = 1),
+    METHOD("unobserve", unobserve, .required = 1),
+    METHOD("disconnect", disconnect),
     {0},
 };
 
-const bind_class resize_observer_class = {
+static const bind_class observer_class = {
     .name = "ResizeObserver",
     .size = sizeof(resize_observer),
-    .construct = observer_construct,
+    .constructor = observer_construct,
     .required = 1,
     .members = observer_members,
     .trace = trace_observer,
     .finalize = finalize_observer,
 };
+
+void resize_observer_install(scope *s) {
+    define_classes(s, CLASSES(&observer_class, &entry_class));
+}

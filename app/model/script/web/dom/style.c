@@ -1,169 +1,167 @@
 // element.style and getComputedStyle().
-#include "app/model/script/web/dom/world.h"
+#include <strings.h>
+
+#include "app/model/script/web/dom/bindings.h"
 
 typedef struct {
     node_part part;
     bool computed;
 } style_object;
 
-static JSValue read_property(style_object *self, const char *name) {
-    world *world = self->part.owner->world;
-    dom_node *element = self->part.owner->node;
-    if (!self->computed || !dom_style_knows(name)) {
-        return string_taking(world->js, dom_style_get(element, name));
+static bool is_computed(const scope *s) {
+    return ((const style_object *)s->data)->computed;
+}
+
+static JSValueConst read_property(scope *s, const char *name) {
+    if (!is_computed(s) || !dom_style_knows(name)) {
+        return text_value(s, is_computed(s) ? "" : scope_own(s, dom_style_get(owner_of(s), name)));
     }
     if (dom_style_depends_on_layout(name)) {
-        page_force_layout(world->page);
+        page_force_layout(dom_of(s)->page);
     }
-    dom_update_style(world->document);
-    char *text = dom_style_computed(element, name);
+    dom_update_style(dom_owner(owner_of(s)));
+    char *text = scope_own(s, dom_style_computed(owner_of(s), name));
     if (!text) {
-        char *what = ll_format("The computed value of %s", name);
-        bind_unmodelled(world->engine, what);
-        free(what);
-        return JS_EXCEPTION;
+        return throw_unmodelled(s, scope_own(s, ll_format("The computed value of %s", name)));
     }
-    return string_taking(world->js, text);
+    return text_value(s, text);
 }
 
-static JSValue refuse_writing(style_object *self) {
-    return bind_throw(self->part.object.engine, "NoModificationAllowedError",
-                      "A computed style is read-only.");
+static bool can_write(scope *s) {
+    if (is_computed(s)) {
+        idl_throw_dom(s, "NoModificationAllowedError", "A computed style is read-only.");
+    }
+    return !s->failed;
 }
 
-// Without a name, it is the longhand.
-typedef struct {
-    const char *name;
-    css_property longhand;
-    bool important;
-} destination;
-
-static JSValue write_property(style_object *self, destination to, JSValueConst value) {
-    world *world = self->part.owner->world;
-    if (self->computed) {
-        return refuse_writing(self);
+static void write_property(scope *s, const char *name, JSValueConst value, bool important) {
+    const char *text = JS_IsNull(value) ? "" : idl_string(s, value);
+    if (can_write(s)) {
+        CHANGE_TREE(s, (dom_style_set(owner_of(s), name, text, important), DOM_OK));
     }
-    const char *text = JS_IsNull(value) ? NULL : JS_ToCString(world->js, value);
-    if (!text && !JS_IsNull(value)) {
-        return JS_EXCEPTION;
-    }
-    if (to.name) {
-        dom_style_set(self->part.owner->node, to.name, text ? text : "", to.important);
-    } else {
-        dom_style_set_longhand(self->part.owner->node, to.longhand, text ? text : "");
-    }
-    JS_FreeCString(world->js, text);
-    return outcome_of(world, DOM_OK);
 }
 
-static char *css_name(const char *member) {
+// NULL if the member is no property of CSS.
+static const char *css_name(scope *s, const char *member) {
     bool prefixed = strncmp(member, "webkit", 6) == 0;
-    return string_dashed(prefixed ? "-" : "", strcmp(member, "cssFloat") == 0 ? "float" : member);
+    const char *name =
+        text_dashed(s, prefixed ? "-" : "", strcmp(member, "cssFloat") == 0 ? "float" : member);
+    return member[0] != '-' && dom_style_knows(name) ? name : NULL;
 }
 
-static JSValue get_named(void *data, const char *member) {
-    style_object *self = data;
-    long index = string_index(member);
-    const char *listed = index >= 0 ? dom_style_name(self->part.owner->node, (size_t)index) : NULL;
-    if (listed) {
-        return JS_NewString(self->part.owner->world->js, listed);
+static const char *name_at(scope *s, size_t index) {
+    if (is_computed(s)) {
+        throw_unmodelled(s, "Listing a computed style");
     }
-    char *name = css_name(member);
-    bool known = member[0] != '-' && dom_style_knows(name);
-    JSValue value = known ? read_property(self, name) : JS_UNINITIALIZED;
+    return dom_style_name(owner_of(s), index);
+}
+
+static JSValueConst get_named(scope *s, const char *member) {
+    if (text_index(member) >= 0) {
+        const char *listed = name_at(s, (size_t)text_index(member));
+        return listed ? text_value(s, listed) : JS_UNINITIALIZED;
+    }
+    const char *name = css_name(s, member);
+    if (name) {
+        return read_property(s, name);
+    }
     // Chromium has hundreds more. The language itself asks any object for these two.
-    if (!known && index < 0 && strcmp(member, "then") != 0 && strcmp(member, "toJSON") != 0) {
-        outcome_report(self->part.owner->world, CSS_IGNORED, member);
+    if (strcmp(member, "then") != 0 && strcmp(member, "toJSON") != 0) {
+        report_outcome(dom_of(s), CSS_IGNORED, member);
     }
-    free(name);
-    return value;
+    return JS_UNINITIALIZED;
 }
 
 // A name that is not CSS is reported, and becomes a plain property, as it would in a browser.
-static bool set_named(void *data, const char *member, JSValueConst value) {
-    style_object *self = data;
-    world *world = self->part.owner->world;
-    char *name = css_name(member);
-    bool done = true;
-    if (member[0] != '-' && dom_style_knows(name)) {
-        done = !JS_IsException(write_property(self, (destination){.name = name}, value));
+static void set_named(scope *s, const char *member, JSValueConst value) {
+    const char *name = css_name(s, member);
+    if (name) {
+        write_property(s, name, value, false);
     } else {
-        outcome_report(world, CSS_IGNORED, member);
-        done = JS_DefinePropertyValueStr(world->js, self->part.object.value, member,
-                                         JS_DupValue(world->js, value),
-                                         JS_PROP_C_W_E | JS_PROP_NO_EXOTIC) >= 0;
+        report_outcome(dom_of(s), CSS_IGNORED, member);
+        scope_define(s, s->self, text_value(s, member), value, JS_PROP_C_W_E | JS_PROP_NO_EXOTIC);
     }
-    free(name);
-    return done;
 }
 
-typedef enum { GET, GET_PRIORITY, SET, REMOVE } operation;
+static JSValueConst get_value(scope *s) {
+    return read_property(s, idl_string_argument(s, 0));
+}
 
-static JSValue operate(const bind_call *call, const char *name) {
-    style_object *self = call->data;
-    if (call->magic == GET_PRIORITY) {
-        bool important = !self->computed && dom_style_is_important(self->part.owner->node, name);
-        return JS_NewString(call->js, important ? "important" : "");
+static JSValueConst get_priority(scope *s) {
+    bool important = dom_style_is_important(owner_of(s), idl_string_argument(s, 0));
+    return scope_string(s, important && !is_computed(s) ? "important" : "");
+}
+
+static JSValueConst set_property(scope *s) {
+    const char *name = idl_string_argument(s, 0);
+    const char *priority = is_nullish(scope_argument(s, 2)) ? "" : idl_string_argument(s, 2);
+    if (!*priority || strcasecmp(priority, "important") == 0) {
+        write_property(s, name, s->arguments[1], *priority);
     }
-    destination to = {.name = name, .important = JS_ToBool(call->js, bind_argument(call, 2))};
-    if (call->magic == SET) {
-        return write_property(self, to, call->arguments[1]);
-    }
-    JSValue old = read_property(self, name);
-    if (call->magic == REMOVE && !JS_IsException(old) &&
-        JS_IsException(write_property(self, to, JS_NULL))) {
-        bind_store(call->js, &old, JS_EXCEPTION);
-    }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst remove_property(scope *s) {
+    const char *name = idl_string_argument(s, 0);
+    JSValueConst old = read_property(s, name);
+    write_property(s, name, JS_NULL, false);
     return old;
 }
 
-static JSValue on_property(const bind_call *call) {
-    char *name = string_argument(call, 0);
-    JSValue result = name ? operate(call, name) : JS_EXCEPTION;
-    free(name);
-    return result;
+static JSValueConst get_text(scope *s) {
+    return text_value(s, is_computed(s) ? "" : scope_own(s, dom_style_text(owner_of(s))));
 }
 
-static JSValue get_text(const bind_call *call) {
-    const style_object *self = call->data;
-    return string_taking(call->js,
-                         self->computed ? ll_strdup("") : dom_style_text(self->part.owner->node));
+static JSValueConst set_text(scope *s) {
+    const char *css = text_argument(s, 0);
+    return can_write(s) ? CHANGE_TREE(s, dom_style_replace(owner_of(s), css)) : JS_UNDEFINED;
 }
 
-static JSValue replace_style(const bind_call *call, node_object *owner) {
-    char *css = text_argument(call, 0);
-    if (!css) {
-        return JS_EXCEPTION;
-    }
-    dom_status status = dom_style_replace(owner->node, css);
-    free(css);
-    return outcome_of(owner->world, status);
-}
-
-static JSValue set_text(const bind_call *call) {
-    style_object *self = call->data;
-    return self->computed ? refuse_writing(self) : replace_style(call, self->part.owner);
-}
-
-static JSValue get_length(const bind_call *call) {
-    const style_object *self = call->data;
-    if (self->computed) {
-        return bind_unmodelled(call->engine, "Listing a computed style");
-    }
-    int length = 0;
-    while (dom_style_name(self->part.owner->node, (size_t)length)) {
+static JSValueConst get_length(scope *s) {
+    size_t length = 0;
+    while (name_at(s, length)) {
         length++;
     }
-    return JS_NewInt32(call->js, length);
+    return number_value((double)length);
 }
 
+static JSValueConst item(scope *s) {
+    const char *name = name_at(s, (uint32_t)integer_of(s, s->arguments[0]));
+    return text_value(s, name ? name : "");
+}
+
+static JSValueConst get_longhand(scope *s) {
+    return read_property(s, dom_longhand_name((css_property)s->magic));
+}
+
+static JSValueConst set_longhand(scope *s) {
+    const char *text = text_argument(s, 0);
+    if (can_write(s)) {
+        CHANGE_TREE(s, (dom_style_set_longhand(owner_of(s), (css_property)s->magic, text), DOM_OK));
+    }
+    return JS_UNDEFINED;
+}
+
+#define LONGHAND(name, property) ATTRIBUTE(name, get_longhand, set_longhand, .magic = (property))
+
 static const bind_member style_members[] = {
-    BIND_METHOD_MAGIC("getPropertyValue", 1, on_property, GET),
-    BIND_METHOD_MAGIC("getPropertyPriority", 1, on_property, GET_PRIORITY),
-    BIND_METHOD_MAGIC("setProperty", 2, on_property, SET),
-    BIND_METHOD_MAGIC("removeProperty", 1, on_property, REMOVE),
-    BIND_ACCESSOR("cssText", get_text, set_text, 0),
-    BIND_GETTER("length", get_length),
+    METHOD("getPropertyValue", get_value, .required = 1),
+    METHOD("getPropertyPriority", get_priority, .required = 1),
+    METHOD("setProperty", set_property, .required = 2),
+    METHOD("removeProperty", remove_property, .required = 1),
+    ATTRIBUTE("cssText", get_text, set_text),
+    METHOD("item", item, .required = 1),
+    GETTER("length", get_length),
+    // What animations write has accessors of its own, which spares them the search by name.
+    LONGHAND("transform", CSS_TRANSFORM),
+    LONGHAND("opacity", CSS_OPACITY),
+    LONGHAND("top", CSS_TOP),
+    LONGHAND("left", CSS_LEFT),
+    LONGHAND("width", CSS_WIDTH),
+    LONGHAND("height", CSS_HEIGHT),
+    LONGHAND("marginLeft", CSS_MARGIN_LEFT),
+    LONGHAND("color", CSS_COLOR),
+    LONGHAND("backgroundColor", CSS_BACKGROUND_COLOR),
     {0},
 };
 
@@ -172,64 +170,36 @@ static const bind_class style_class = {
     .size = sizeof(style_object),
     .trace = node_part_trace,
     .members = style_members,
-    .unmodelled = "item parentRule",
-    .named = &(const bind_named){.get = get_named, .set = set_named},
+    .properties = &(const named_properties){.get = get_named, .set = set_named},
 };
 
-static JSValue get_style(const bind_call *call) {
-    return wrap_part(call->data, PART_STYLE, &style_class);
+static JSValueConst get_style(scope *s) {
+    return wrap_part(s, PART_STYLE, &style_class);
 }
 
-static JSValue set_style(const bind_call *call) {
-    return replace_style(call, call->data);
+static JSValueConst set_style(scope *s) {
+    scope_set(s, get_style(s), "cssText", scope_argument(s, 0));
+    return JS_UNDEFINED;
 }
 
-static JSValue get_computed_style(const bind_call *call) {
-    node_object *element = bind_data_argument(call, 0, &element_class);
-    if (element && JS_ToBool(call->js, bind_argument(call, 1))) {
-        return bind_unmodelled(call->engine, "The style of a pseudo-element");
+static JSValueConst get_computed_style(scope *s) {
+    node_object *element = idl_data_argument(s, 0, &element_class);
+    if (scope_truth(s, scope_argument(s, 1))) {
+        throw_unmodelled(s, "The style of a pseudo-element");
     }
-    style_object *style = element ? new_part(element, &style_class) : NULL;
-    if (!style) {
-        return JS_EXCEPTION;
+    style_object *style = new_part(s, element, &style_class);
+    if (style) {
+        style->computed = true;
     }
-    style->computed = true;
-    return style->part.object.value;
+    return value_of(style);
 }
 
-static JSValue get_longhand(const bind_call *call) {
-    return read_property(call->data, dom_longhand_name((css_property)call->magic));
-}
-
-static JSValue set_longhand(const bind_call *call) {
-    return write_property(call->data, (destination){.longhand = (css_property)call->magic},
-                          bind_argument(call, 0));
-}
-
-// What animations write has accessors of its own, which spares them the search by name.
-static void install_longhands(world *world) {
-    static const bind_member members[] = {
-        BIND_ACCESSOR("transform", get_longhand, set_longhand, CSS_TRANSFORM),
-        BIND_ACCESSOR("opacity", get_longhand, set_longhand, CSS_OPACITY),
-        BIND_ACCESSOR("top", get_longhand, set_longhand, CSS_TOP),
-        BIND_ACCESSOR("left", get_longhand, set_longhand, CSS_LEFT),
-        BIND_ACCESSOR("width", get_longhand, set_longhand, CSS_WIDTH),
-        BIND_ACCESSOR("height", get_longhand, set_longhand, CSS_HEIGHT),
-        BIND_ACCESSOR("marginLeft", get_longhand, set_longhand, CSS_MARGIN_LEFT),
-        BIND_ACCESSOR("color", get_longhand, set_longhand, CSS_COLOR),
-        BIND_ACCESSOR("backgroundColor", get_longhand, set_longhand, CSS_BACKGROUND_COLOR),
-        {0},
-    };
-    world_extend(world, &style_class, members);
-}
-
-void style_install(world *world) {
-    static const bind_member elements[] = {BIND_ACCESSOR("style", get_style, set_style, 0), {0}};
-    static const bind_member globals[] = {BIND_METHOD("getComputedStyle", 1, get_computed_style),
-                                          {0}};
-    world_extend(world, &html_element_class, elements);
-    world_extend_window(world, globals);
-    install_longhands(world);
-    list_make_iterable(world, &style_class, false);
-    bind_expose(world->engine, (const bind_class *const[]){&style_class, NULL});
+void style_install(scope *s) {
+    static const bind_member elements[] = {ATTRIBUTE("style", get_style, set_style), {0}};
+    static const bind_member globals[] = {
+        METHOD("getComputedStyle", get_computed_style, .required = 1), {0}};
+    extend_class(s, &html_element_class, elements);
+    extend_window(s, globals);
+    list_make_iterable(s, &style_class, false);
+    define_classes(s, CLASSES(&style_class));
 }

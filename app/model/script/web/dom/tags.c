@@ -1,75 +1,123 @@
 // The classes of particular tags, and what controls add to an element.
+#include "app/base/word_list.h"
+#include "app/model/script/url/url.h"
 #include "app/model/script/web/dom/activation.h"
+#include "app/model/script/web/realm.h"
 
-static JSValue get_value(const bind_call *call) {
-    dom_node *element = node_of(call);
-    bool implied = dom_input_is(element, "checkbox radio") && !*dom_value(element);
-    return JS_NewString(call->js, implied ? "on" : dom_value(element));
+static JSValueConst get_value(scope *s) {
+    bool implied =
+        dom_input_is(node_of(s), "checkbox radio") && !dom_attribute(node_of(s), "value");
+    return text_value(s, implied ? "on" : dom_value(node_of(s)));
 }
 
-static JSValue set_value(const bind_call *call) {
-    char *value = text_argument(call, 0);
-    if (!value) {
-        return JS_EXCEPTION;
+static JSValueConst set_value(scope *s) {
+    const char *value = text_argument(s, 0);
+    if (node_of(s) == dom_focused(dom_owner(node_of(s)))) {
+        activation_forget_edit(s);
     }
-    world *world = world_in(call);
-    if (node_of(call) == dom_focused(world->document)) {
-        activation_forget_edit(world);
+    return CHANGE_TREE(s, dom_set_value(node_of(s), value));
+}
+
+static JSValueConst get_value_as_number(scope *s) {
+    const char *value = dom_value(node_of(s));
+    bool has_number = dom_input_is(node_of(s), "number") && *value;
+    return number_value(has_number ? scope_number(s, text_value(s, value)) : NAN);
+}
+
+// `value`, or `max` if its magic is true.
+static JSValueConst progress(scope *s) {
+    if (s->count == 0) {
+        dom_progress_state state = dom_progress(node_of(s));
+        return number_value(s->magic ? state.max : state.value);
     }
-    dom_status status = dom_set_value(node_of(call), value);
-    free(value);
-    return outcome_of(world, status);
-}
-
-static JSValue get_value_as_number(const bind_call *call) {
-    const char *value = dom_value(node_of(call));
-    char *end = NULL;
-    double number = strtod(value, &end);
-    return JS_NewFloat64(call->js,
-                         dom_input_is(node_of(call), "number") && *value && !*end ? number : NAN);
-}
-
-static JSValue get_progress(const bind_call *call) {
-    return JS_NewFloat64(call->js, dom_progress(node_of(call)).value);
-}
-
-static JSValue get_checked(const bind_call *call) {
-    return JS_NewBool(call->js, dom_is_checked(node_of(call)));
-}
-
-static JSValue set_checked(const bind_call *call) {
-    activation_check(node_of(call), JS_ToBool(call->js, bind_argument(call, 0)));
+    double number = finite_number(s, s->arguments[0]);
+    if (number > 0 || !s->magic) {
+        element_set_attribute(s, node_of(s), s->member->name, idl_string(s, number_value(number)));
+    }
     return JS_UNDEFINED;
 }
 
-static JSValue get_type(const bind_call *call) {
-    const char *type = dom_attribute(node_of(call), "type");
-    return JS_NewString(call->js, type                                  ? type
-                                  : dom_has_tag(node_of(call), "input") ? "text"
-                                                                        : "submit");
+static JSValueConst checked(scope *s) {
+    if (s->count > 0) {
+        dom_set_checked(node_of(s), scope_truth(s, s->arguments[0]));
+    }
+    return bool_value(dom_is_checked(node_of(s)));
 }
 
-static JSValue get_form(const bind_call *call) {
-    return wrap(world_in(call), activation_nearest(node_of(call), "form"));
+static JSValueConst get_type(scope *s) {
+    const char *type = activation_button_type(node_of(s));
+    char word[WORD_BYTES];
+    const char *rest = "checkbox email hidden number password radio search tel url";
+    while (!type && word_list_next(&rest, word)) {
+        type = dom_input_is(node_of(s), word) ? word : NULL;
+    }
+    return text_value(s, type ? type : "text");
 }
 
-static JSValue request_submit(const bind_call *call) {
-    activation_submit(world_in(call), node_of(call), NULL);
+// Relative to the page's own.
+static JSValueConst get_address(scope *s) {
+    const char *given = dom_attribute(node_of(s), s->member->name);
+    url address;
+    if (!given || !url_parse(&address, given, realm_of(s->engine)->address)) {
+        return text_value(s, given ? given : "");
+    }
+    const char *text = scope_own(s, url_text(&address));
+    url_free(&address);
+    return text_value(s, text);
+}
+
+static JSValueConst get_form(scope *s) {
+    return wrap(s, dom_form_owner(node_of(s)));
+}
+
+static JSValueConst request_submit(scope *s) {
+    dom_node *submitter =
+        is_nullish(scope_argument(s, 0)) ? NULL : node_argument(s, 0, &html_element_class);
+    const char *type = submitter ? activation_button_type(submitter) : NULL;
+    if (submitter && (!type || strcmp(type, "submit") != 0)) {
+        idl_throw(s, "The specified element is not a submit button.");
+    } else if (submitter && dom_form_owner(submitter) != node_of(s)) {
+        idl_throw_dom(s, "NotFoundError",
+                      "The specified element is not owned by this form element.");
+    }
+    activation_submit(s, node_of(s), submitter);
     return JS_UNDEFINED;
 }
 
-#define CONTROL REFLECT_FLAG("disabled"), REFLECT_TEXT("name"), BIND_GETTER("form", get_form)
-#define FIELD                                                                              \
-    CONTROL, BIND_ACCESSOR("value", get_value, set_value, 0), REFLECT_TEXT("placeholder"), \
-        REFLECT_TEXT("autocomplete"), REFLECT_FLAG("readOnly"), REFLECT_NUMBER("maxLength", -1)
-#define TYPE BIND_ACCESSOR("type", get_type, reflect_set_text, 0)
+static JSValueConst reset(scope *s) {
+    activation_reset(s, node_of(s));
+    return JS_UNDEFINED;
+}
+
+// As in `form.username`.
+static JSValueConst get_named_control(scope *s, const char *name) {
+    dom_node *found = NULL;
+    for (dom_node *at = node_of(s); at && *name; at = dom_following(at, node_of(s))) {
+        if (dom_is_named(at, name) &&
+            dom_has_tag_among(at, "button fieldset input output textarea")) {
+            if (found) {
+                return throw_unmodelled(s, "RadioNodeList");
+            }
+            found = at;
+        }
+    }
+    return found ? wrap(s, found) : JS_UNINITIALIZED;
+}
+
+#define CONTROL REFLECT_FLAG("disabled"), REFLECT_TEXT("name"), GETTER("form", get_form)
+#define FIELD                                                                             \
+    CONTROL, ATTRIBUTE("value", get_value, set_value), REFLECT_TEXT("placeholder"),       \
+        REFLECT_TEXT("autocomplete"), REFLECT_FLAG("readOnly"), REFLECT_FLAG("required"), \
+        REFLECT_INTEGER("maxLength", -1)
+#define TYPE ATTRIBUTE("type", get_type, reflect_text)
+#define ADDRESS(name) ATTRIBUTE(name, get_address, reflect_text)
 
 static const bind_member button_members[] = {CONTROL, TYPE, REFLECT_TEXT("value"), {0}};
 static const bind_member input_members[] = {
     FIELD,
     TYPE,
-    BIND_ACCESSOR("checked", get_checked, set_checked, 0),
-    BIND_GETTER("valueAsNumber", get_value_as_number),
+    ACCESSOR("checked", checked, 0),
+    GETTER("valueAsNumber", get_value_as_number),
     REFLECT_TEXT("defaultValue"),
     REFLECT_FLAG("defaultChecked"),
     REFLECT_TEXT("min"),
@@ -79,18 +127,24 @@ static const bind_member input_members[] = {
 };
 static const bind_member textarea_members[] = {FIELD, {0}};
 static const bind_member progress_members[] = {
-    BIND_ACCESSOR("value", get_progress, reflect_set_text, 0), REFLECT_NUMBER("max", 1), {0}};
+    ACCESSOR("value", progress, false), ACCESSOR("max", progress, true), {0}};
 static const bind_member label_members[] = {REFLECT_TEXT("htmlFor"), {0}};
 static const bind_member link_members[] = {
-    REFLECT_TEXT("href"), REFLECT_TEXT("target"), REFLECT_TEXT("rel"), {0}};
-static const bind_member image_members[] = {REFLECT_TEXT("src"),         REFLECT_TEXT("alt"),
-                                            REFLECT_TEXT("loading"),     REFLECT_NUMBER("width", 0),
-                                            REFLECT_NUMBER("height", 0), {0}};
-static const bind_member form_members[] = {BIND_METHOD("requestSubmit", 0, request_submit),
+    ADDRESS("href"), REFLECT_TEXT("target"), REFLECT_TEXT("rel"), {0}};
+static const bind_member image_members[] = {ADDRESS("src"),
+                                            REFLECT_TEXT("alt"),
+                                            REFLECT_TEXT("loading"),
+                                            REFLECT_INTEGER("width", 0),
+                                            REFLECT_INTEGER("height", 0),
+                                            {0}};
+static const bind_member form_members[] = {METHOD("requestSubmit", request_submit),
+                                           METHOD("reset", reset),
+                                           REFLECT_FLAG("noValidate"),
                                            REFLECT_TEXT("name"),
                                            REFLECT_TEXT("autocomplete"),
                                            {0}};
-static const bind_member style_members[] = {REFLECT_TEXT("type"), {0}};
+static const named_properties form_controls = {.get = get_named_control};
+static const bind_member style_members[] = {REFLECT_TEXT("media"), REFLECT_TEXT("type"), {0}};
 
 #define TAG(tags, kind, ...)                                                          \
     {                                                                                 \
@@ -103,94 +157,53 @@ static const struct {
     const char *tags;
     bind_class type;
 } tags[] = {
-    TAG("div", "Div", .unmodelled = "align"),
+    TAG("div", "Div", ),
     TAG("span", "Span", ),
-    TAG("li", "LI", .unmodelled = "type value"),
-    TAG("p", "Paragraph", .unmodelled = "align"),
-    TAG("button", "Button", .members = button_members,
-        .unmodelled =
-            "checkValidity command commandForElement formAction formEnctype formMethod "
-            "formNoValidate formTarget interestForElement labels popoverTargetAction "
-            "popoverTargetElement reportValidity setCustomValidity validationMessage validity "
-            "willValidate"),
-    TAG("input", "Input", .members = input_members,
-        .unmodelled =
-            "accept align alt checkValidity createValueRange dirName files formAction "
-            "formEnctype formMethod formNoValidate formTarget height incremental indeterminate "
-            "labels list minLength multiple pattern popoverTargetAction popoverTargetElement "
-            "reportValidity required select selectionDirection selectionEnd selectionStart "
-            "setCustomValidity setRangeText setSelectionRange showPicker size src stepDown "
-            "stepUp useMap validationMessage validity valueAsDate webkitEntries webkitdirectory "
-            "width willValidate"),
-    TAG("textarea", "TextArea", .members = textarea_members,
-        .unmodelled =
-            "checkValidity cols createValueRange defaultValue dirName labels minLength "
-            "reportValidity required rows select selectionDirection selectionEnd selectionStart "
-            "setCustomValidity setRangeText setSelectionRange textLength type validationMessage "
-            "validity willValidate wrap"),
-    TAG("progress", "Progress", .members = progress_members, .unmodelled = "labels position"),
-    TAG("label", "Label", .members = label_members, .unmodelled = "control form"),
-    TAG("a", "Anchor", .members = link_members,
-        .unmodelled =
-            "attributionSrc charset coords download hash host hostname hrefTranslate hreflang "
-            "interestForElement name origin password pathname ping port protocol referrerPolicy "
-            "relList rev search shape text toString type username"),
-    TAG("img", "Image", .members = image_members,
-        .unmodelled =
-            "align attributionSrc border browsingTopics complete crossOrigin currentSrc decode "
-            "decoding fetchPriority hspace isMap longDesc lowsrc name naturalHeight "
-            "naturalWidth referrerPolicy sizes srcset useMap vspace x y"),
-    TAG("form", "Form", .members = form_members,
-        .unmodelled = "acceptCharset action checkValidity elements encoding enctype length method "
-                      "noValidate rel relList reportValidity reset submit target"),
-    TAG("style", "Style", .members = style_members, .unmodelled = "blocking disabled media sheet"),
-    TAG("table", "Table",
-        .unmodelled =
-            "align bgColor border caption cellPadding cellSpacing createCaption createTBody "
-            "createTFoot createTHead deleteCaption deleteRow deleteTFoot deleteTHead frame "
-            "insertRow rows rules summary tBodies tFoot tHead width"),
-    TAG("tr", "TableRow",
-        .unmodelled =
-            "align bgColor cells ch chOff deleteCell insertCell rowIndex sectionRowIndex vAlign"),
-    TAG("td th", "TableCell",
-        .unmodelled =
-            "abbr align axis bgColor cellIndex ch chOff colSpan headers height noWrap rowSpan "
-            "scope vAlign width"),
-    TAG("tbody tfoot thead", "TableSection",
-        .unmodelled = "align ch chOff deleteRow insertRow rows vAlign"),
-    TAG("caption", "TableCaption", .unmodelled = "align"),
-    TAG("h1 h2 h3 h4 h5 h6", "Heading", .unmodelled = "align"),
-    TAG("ul", "UList", .unmodelled = "compact type"),
-    TAG("ol", "OList", .unmodelled = "compact reversed start type"),
-    TAG("dl", "DList", .unmodelled = "compact"),
-    TAG("menu", "Menu", .unmodelled = "compact"),
-    TAG("pre", "Pre", .unmodelled = "width"),
-    TAG("br", "BR", .unmodelled = "clear"),
-    TAG("hr", "HR", .unmodelled = "align color noShade size width"),
-    TAG("blockquote q", "Quote", .unmodelled = "cite"),
-    TAG("del ins", "Mod", .unmodelled = "cite dateTime"),
-    TAG("data", "Data", .unmodelled = "value"),
-    TAG("time", "Time", .unmodelled = "dateTime"),
-    TAG("output", "Output",
-        .unmodelled = "checkValidity defaultValue form htmlFor labels name reportValidity "
-                      "setCustomValidity type validationMessage validity value willValidate"),
-    TAG("fieldset", "FieldSet",
-        .unmodelled =
-            "checkValidity disabled elements form name reportValidity setCustomValidity type "
-            "validationMessage validity willValidate"),
-    TAG("legend", "Legend", .unmodelled = "align form"),
-    TAG("html", "Html", .unmodelled = "version"),
+    TAG("li", "LI", ),
+    TAG("p", "Paragraph", ),
+    TAG("button", "Button", .members = button_members),
+    TAG("input", "Input", .members = input_members),
+    TAG("textarea", "TextArea", .members = textarea_members),
+    TAG("progress", "Progress", .members = progress_members),
+    TAG("label", "Label", .members = label_members),
+    TAG("a", "Anchor", .members = link_members),
+    TAG("img", "Image", .members = image_members),
+    TAG("form", "Form", .members = form_members, .properties = &form_controls),
+    TAG("style", "Style", .members = style_members),
+    TAG("table", "Table", ),
+    TAG("tr", "TableRow", ),
+    TAG("td th", "TableCell", ),
+    TAG("tbody tfoot thead", "TableSection", ),
+    TAG("caption", "TableCaption", ),
+    TAG("h1 h2 h3 h4 h5 h6", "Heading", ),
+    TAG("ul", "UList", ),
+    TAG("ol", "OList", ),
+    TAG("dl", "DList", ),
+    TAG("menu", "Menu", ),
+    TAG("pre", "Pre", ),
+    TAG("br", "BR", ),
+    TAG("hr", "HR", ),
+    TAG("blockquote q", "Quote", ),
+    TAG("del ins", "Mod", ),
+    TAG("data", "Data", ),
+    TAG("time", "Time", ),
+    TAG("output", "Output", ),
+    TAG("fieldset", "FieldSet", ),
+    TAG("legend", "Legend", ),
+    TAG("html", "Html", ),
     TAG("head", "Head", ),
-    TAG("title", "Title", .unmodelled = "text"),
-    TAG("meta", "Meta", .unmodelled = "content httpEquiv media name scheme"),
-    TAG("body", "Body",
-        .unmodelled =
-            "aLink background bgColor link onafterprint onbeforeprint onbeforeunload onblur "
-            "onerror onfocus ongamepadconnected ongamepaddisconnected onhashchange "
-            "onlanguagechange onload onmessage onmessageerror onoffline ononline onpagehide "
-            "onpageshow onpopstate onrejectionhandled onresize onscroll onstorage "
-            "onunhandledrejection onunload text vLink"),
+    TAG("title", "Title", ),
+    TAG("meta", "Meta", ),
+    TAG("body", "Body", ),
 };
+
+static const char plain_tags[] = "abbr acronym address article aside b bdi bdo big center cite "
+                                 "code dd dfn dt em figcaption figure footer "
+                                 "header hgroup i kbd main mark nav nobr noscript picture rp rt "
+                                 "ruby s samp search section small strike strong "
+                                 "sub summary sup tt u var wbr";
+static const bind_class unknown_class = {.name = "HTMLUnknownElement",
+                                         .parent = &html_element_class};
 
 const bind_class *tags_class_of(const dom_node *element) {
     for (size_t i = 0; i < LL_COUNT(tags); i++) {
@@ -198,11 +211,13 @@ const bind_class *tags_class_of(const dom_node *element) {
             return &tags[i].type;
         }
     }
-    return &html_element_class;
+    bool known = strchr(dom_tag(element), '-') || dom_has_tag_among(element, plain_tags);
+    return known ? &html_element_class : &unknown_class;
 }
 
-void tags_install(world *world) {
+void tags_install(scope *s) {
+    define_classes(s, CLASSES(&unknown_class));
     for (size_t i = 0; i < LL_COUNT(tags); i++) {
-        bind_expose(world->engine, (const bind_class *const[]){&tags[i].type, NULL});
+        define_classes(s, CLASSES(&tags[i].type));
     }
 }

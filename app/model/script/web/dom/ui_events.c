@@ -1,87 +1,85 @@
 // The classes of UI events.
 #include "app/model/script/web/dom/ui_events.h"
 
-event *ui_event_create(world *world, const bind_class *kind, const char *type, unsigned flags) {
-    event *made = event_create(world->engine, kind, type, flags);
-    const ll_input *arrival = world->input.arrival;
-    // So a listener can tell how long the input waited.
-    if (made && arrival && kind != &focus_event_class && kind != &input_event_class) {
-        made->time_stamp = ll_time_to_ms(arrival->at - arrival->at % LL_US);
+event *new_event(scope *s, const bind_class *kind, const char *type, unsigned flags) {
+    if (s->failed) {
+        return NULL;
     }
-    ui_event_set(made, UI_VIEW, bind_value(web_window(world->engine)));
+    event *made = event_create(s->engine, kind, type, flags);
+    scope_hold(s, made ? value_of(made) : JS_EXCEPTION);
+    return made;
+}
+
+event *new_ui_event(scope *s, const bind_class *kind, const char *type, unsigned flags) {
+    event *made = new_event(s, kind, type, flags);
+    const input_state *input = &dom_of(s)->input;
+    // So a listener can tell how long the input waited.
+    if (made && input->arrival && kind != &focus_event_class && kind != &input_event_class) {
+        made->time_stamp = ll_time_to_ms(input->arrival->at - input->arrival->at % LL_US);
+    }
+    set_field(s, made, UI_VIEW, engine_global(s->engine));
     for (unsigned i = 0; i < 4; i++) { // in the order of MODIFIER_SHIFT and the rest
-        ui_event_set(made, UI_SHIFT + i,
-                     JS_NewBool(world->js, (world->input.modifiers >> i & 1) != 0));
+        set_field(s, made, UI_SHIFT + i, bool_value(input->modifiers >> i & 1));
     }
     return made;
 }
 
-void ui_event_set(event *event, unsigned slot, JSValue value) {
+void set_field(scope *s, event *event, unsigned slot, JSValueConst value) {
     if (event) {
-        event_set(event, slot, JS_IsException(value) ? JS_NULL : value);
+        event_set(event, slot, JS_DupValue(s->js, value));
     }
 }
 
-void ui_event_set_number(event *event, unsigned slot, double number) {
-    if (event) {
-        event_set(event, slot, JS_NewFloat64(engine_js(event->object.engine), number));
-    }
+bool fire_at_target(scope *s, event_target *target, event *event) {
+    return !s->failed && event_dispatch(target, event) && !engine_is_stopping(s->engine);
 }
 
-bool ui_event_fire(world *world, dom_node *target, event *event) {
-    node_object *object = event ? wrap_object(world, target) : NULL;
-    if (!object) {
-        engine_report_exception(world->engine);
-        if (event) {
-            bind_release(event);
-        }
-        return false;
-    }
-    bool proceeds = event_fire(&object->target, event);
-    bind_release(object);
-    return proceeds && !engine_is_stopping(world->engine);
+bool fire_event(scope *s, dom_node *target, event *event) {
+    return fire_at_target(s, (event_target *)wrap_object(s, target), event);
 }
 
-bool ui_event_fire_plain(world *world, dom_node *target, const char *type, unsigned flags) {
-    return ui_event_fire(world, target, event_create(world->engine, &event_class, type, flags));
+bool fire_plain_event(scope *s, dom_node *target, const char *type, unsigned flags) {
+    return fire_event(s, target, new_event(s, &event_class, type, flags));
+}
+
+static double number_field(scope *s, unsigned slot) {
+    JSValueConst value = event_field(s->data, slot);
+    return JS_IsUndefined(value) ? 0 : scope_number(s, value);
 }
 
 typedef enum { FROM_VIEWPORT = 0, FROM_PAGE = 2, FROM_TARGET = 4 } origin; // plus 1 for y
 
-static JSValue get_position(const bind_call *call) {
-    const event *self = call->data;
-    world *world = world_of(call->engine);
-    unsigned vertical = (unsigned)call->magic & 1;
-    unsigned slot = MOUSE_CLIENT_X + vertical;
-    double position = 0;
-    if (self->filled >> slot & 1 && JS_ToFloat64(call->js, &position, self->slots[slot]) < 0) {
-        return JS_EXCEPTION;
-    }
-    const node_object *target = bind_data(call->engine, self->target, &element_class);
+static JSValueConst get_position(scope *s) {
+    const event *self = s->data;
+    dom_bindings *dom = dom_of(s);
+    unsigned vertical = (unsigned)s->magic & 1;
+    double position = number_field(s, MOUSE_CLIENT_X + vertical);
+    const node_object *target = bind_data(s->engine, self->target, &element_class);
     point shift = {0, 0};
-    if (call->magic & FROM_TARGET && target) {
-        page_force_layout(world->page);
+    if (s->magic & FROM_TARGET && target) {
+        page_force_layout(dom->page);
         rect outer = dom_bounding_rect(target->node);
         rect inner = dom_measure(target->node).client;
         shift = (point){-roundf(outer.x + inner.x), -roundf(outer.y + inner.y)};
-    } else if (call->magic & FROM_PAGE && dom_html(world->document)) {
-        shift = dom_scroll_position(dom_html(world->document));
+    } else if (s->magic & FROM_PAGE && dom_html(dom->document)) {
+        shift = dom_scroll_position(dom_html(dom->document));
     }
-    return JS_NewFloat64(call->js, position + (vertical ? shift.y : shift.x));
+    return number_value(position + (vertical ? shift.y : shift.x));
 }
 
 #define NUMBER(name, slot) EVENT_FIELD(name, slot, FIELD_NUMBER)
+#define INTEGER(name, slot) EVENT_FIELD(name, slot, FIELD_NUMBER)
 #define MODIFIERS                                                                                  \
     EVENT_FIELD("shiftKey", UI_SHIFT, FIELD_BOOL), EVENT_FIELD("ctrlKey", UI_CONTROL, FIELD_BOOL), \
         EVENT_FIELD("altKey", UI_ALT, FIELD_BOOL), EVENT_FIELD("metaKey", UI_META, FIELD_BOOL)
 #define RELATED EVENT_FIELD("relatedTarget", UI_RELATED, FIELD_ANY)
 #define POSITION(x, y, from) \
-    BIND_ACCESSOR(x, get_position, NULL, from), BIND_ACCESSOR(y, get_position, NULL, (from) + 1)
+    GETTER(x, get_position, .magic = from), GETTER(y, get_position, .magic = (from) + 1)
 
 static const bind_member ui_members[] = {
     EVENT_FIELD("view", UI_VIEW, FIELD_ANY),
-    NUMBER("detail", UI_DETAIL),
-    NUMBER("which", UI_WHICH),
+    INTEGER("detail", UI_DETAIL),
+    INTEGER("which", UI_WHICH),
     {0},
 };
 static const bind_member mouse_members[] = {
@@ -89,10 +87,10 @@ static const bind_member mouse_members[] = {
     NUMBER("clientY", MOUSE_CLIENT_Y),
     NUMBER("screenX", MOUSE_SCREEN_X),
     NUMBER("screenY", MOUSE_SCREEN_Y),
-    NUMBER("movementX", MOUSE_MOVEMENT_X),
-    NUMBER("movementY", MOUSE_MOVEMENT_Y),
-    NUMBER("button", MOUSE_BUTTON),
-    NUMBER("buttons", MOUSE_BUTTONS),
+    INTEGER("movementX", MOUSE_MOVEMENT_X),
+    INTEGER("movementY", MOUSE_MOVEMENT_Y),
+    INTEGER("button", MOUSE_BUTTON),
+    INTEGER("buttons", MOUSE_BUTTONS),
     POSITION("x", "y", FROM_VIEWPORT),
     POSITION("pageX", "pageY", FROM_PAGE),
     POSITION("offsetX", "offsetY", FROM_TARGET),
@@ -101,7 +99,7 @@ static const bind_member mouse_members[] = {
     {0},
 };
 static const bind_member pointer_members[] = {
-    NUMBER("pointerId", POINTER_ID),
+    INTEGER("pointerId", POINTER_ID),
     EVENT_FIELD("pointerType", POINTER_TYPE, FIELD_STRING),
     EVENT_FIELD("isPrimary", POINTER_PRIMARY, FIELD_BOOL),
     NUMBER("width", POINTER_WIDTH),
@@ -113,15 +111,15 @@ static const bind_member wheel_members[] = {
     NUMBER("deltaX", WHEEL_X),
     NUMBER("deltaY", WHEEL_Y),
     NUMBER("deltaZ", WHEEL_Z),
-    NUMBER("deltaMode", WHEEL_MODE),
+    INTEGER("deltaMode", WHEEL_MODE),
     {0},
 };
 static const bind_member keyboard_members[] = {
     EVENT_FIELD("key", KEY_KEY, FIELD_STRING),
     EVENT_FIELD("code", KEY_CODE, FIELD_STRING),
-    NUMBER("keyCode", KEY_KEY_CODE),
-    NUMBER("charCode", KEY_CHAR_CODE),
-    NUMBER("location", KEY_LOCATION),
+    INTEGER("keyCode", KEY_KEY_CODE),
+    INTEGER("charCode", KEY_CHAR_CODE),
+    INTEGER("location", KEY_LOCATION),
     EVENT_FIELD("repeat", KEY_REPEAT, FIELD_BOOL),
     EVENT_FIELD("isComposing", KEY_COMPOSING, FIELD_BOOL),
     MODIFIERS,
@@ -146,51 +144,79 @@ static const bind_member transition_members[] = {
     {0},
 };
 
-#define KIND(title, base, table, missing)                                                \
-    {                                                                                    \
-        .name = (title), .parent = &(base), .construct = event_construct, .required = 1, \
-        .members = (table), .unmodelled = (missing)                                      \
-    }
-
-static const bind_class ui_event_class =
-    KIND("UIEvent", event_class, ui_members, "initUIEvent pseudoTarget sourceCapabilities");
-const bind_class mouse_event_class =
-    KIND("MouseEvent", ui_event_class, mouse_members,
-         "fromElement getModifierState initMouseEvent layerX layerY toElement");
-const bind_class pointer_event_class =
-    KIND("PointerEvent", mouse_event_class, pointer_members,
-         "altitudeAngle azimuthAngle getCoalescedEvents getPredictedEvents "
-         "persistentDeviceId tangentialPressure tiltX tiltY twist");
-const bind_class wheel_event_class =
-    KIND("WheelEvent", mouse_event_class, wheel_members,
-         "DOM_DELTA_LINE DOM_DELTA_PAGE DOM_DELTA_PIXEL momentum wheelDelta "
-         "wheelDeltaX wheelDeltaY");
-const bind_class keyboard_event_class =
-    KIND("KeyboardEvent", ui_event_class, keyboard_members,
-         "DOM_KEY_LOCATION_LEFT DOM_KEY_LOCATION_NUMPAD DOM_KEY_LOCATION_RIGHT "
-         "DOM_KEY_LOCATION_STANDARD getModifierState initKeyboardEvent");
-const bind_class focus_event_class = KIND("FocusEvent", ui_event_class, focus_members, NULL);
-const bind_class input_event_class =
-    KIND("InputEvent", ui_event_class, input_members, "dataTransfer getTargetRanges");
-const bind_class submit_event_class = KIND("SubmitEvent", event_class, submit_members, NULL);
-
-static const bind_class transition_event_class =
-    KIND("TransitionEvent", event_class, transition_members, "animation pseudoTarget");
-
-void ui_event_fire_transition(void *context, const dom_transition_event *happened) {
-    world *world = context;
-    event *made = event_create(world->engine, &transition_event_class, happened->type,
-                               EVENT_BUBBLES | EVENT_CANCELABLE);
-    ui_event_set(made, TRANSITION_PROPERTY,
-                 made ? JS_NewString(world->js, happened->property) : JS_NULL);
-    ui_event_set_number(made, TRANSITION_ELAPSED, happened->elapsed);
-    ui_event_fire(world, happened->element, made);
+JSValueConst construct_event(scope *s) {
+    bind_call call = {s->engine, s->js, s->self, s->data, s->count, s->arguments};
+    return scope_hold(s, event_construct(&call));
 }
 
-void ui_events_install(world *world) {
-    bind_expose(world->engine,
-                (const bind_class *const[]){
-                    &ui_event_class, &mouse_event_class, &pointer_event_class, &wheel_event_class,
-                    &keyboard_event_class, &focus_event_class, &input_event_class,
-                    &submit_event_class, &transition_event_class, NULL});
+static void check_field(scope *s, unsigned slot, const bind_class *type) {
+    JSValueConst value = event_field(s->data, slot);
+    if (!is_nullish(value) && !bind_data(s->engine, value, type)) {
+        idl_throw(s, "Failed to convert value to '%s'.", type->name);
+    }
+}
+
+// Adds the rules that Chromium's dictionaries have beyond their members' types.
+static JSValueConst construct(scope *s) {
+    construct_event(s);
+    event *self = s->data;
+    if (s->type == &submit_event_class) {
+        check_field(s, SUBMIT_SUBMITTER, &html_element_class);
+        return JS_UNDEFINED;
+    }
+    check_field(s, UI_VIEW, &web_window_class);
+    check_field(s, UI_RELATED, &event_target_class);
+    if (s->type == &keyboard_event_class) {
+        set_field(s, self, UI_WHICH, number_value(number_field(s, KEY_KEY_CODE)));
+    } else if (s->type == &input_event_class && !is_nullish(event_field(self, EDIT_DATA))) {
+        set_field(s, self, EDIT_DATA, text_value(s, idl_string(s, event_field(self, EDIT_DATA))));
+    } else if (bind_data(s->engine, s->self, &mouse_event_class)) {
+        set_field(s, self, UI_WHICH, number_value(number_field(s, MOUSE_BUTTON) + 1));
+        for (unsigned slot = MOUSE_CLIENT_X;
+             slot <= MOUSE_SCREEN_Y && s->type != &pointer_event_class; slot++) {
+            set_field(s, self, slot, number_value(floor(number_field(s, slot))));
+        }
+    }
+    for (unsigned slot = POINTER_WIDTH; slot <= POINTER_HEIGHT && s->type == &pointer_event_class;
+         slot++) {
+        if (JS_IsUndefined(event_field(self, slot))) {
+            set_field(s, self, slot, number_value(1));
+        }
+    }
+    return JS_UNDEFINED;
+}
+
+#define KIND(title, base, table, make) \
+    { .name = (title), .parent = &(base), .constructor = (make), .required = 1, .members = (table) }
+
+static const bind_class ui_event_class = KIND("UIEvent", event_class, ui_members, construct);
+const bind_class mouse_event_class = KIND("MouseEvent", ui_event_class, mouse_members, construct);
+const bind_class pointer_event_class =
+    KIND("PointerEvent", mouse_event_class, pointer_members, construct);
+const bind_class wheel_event_class =
+    KIND("WheelEvent", mouse_event_class, wheel_members, construct);
+const bind_class keyboard_event_class =
+    KIND("KeyboardEvent", ui_event_class, keyboard_members, construct);
+const bind_class focus_event_class = KIND("FocusEvent", ui_event_class, focus_members, construct);
+const bind_class input_event_class = KIND("InputEvent", ui_event_class, input_members, construct);
+const bind_class submit_event_class = KIND("SubmitEvent", event_class, submit_members, construct);
+
+static const bind_class transition_event_class =
+    KIND("TransitionEvent", event_class, transition_members, construct_event);
+
+void fire_transition_event(void *context, const dom_transition_event *happened) {
+    scope *s = context;
+    size_t mark = s->held_count;
+    event *made =
+        new_event(s, &transition_event_class, happened->type, EVENT_BUBBLES | EVENT_CANCELABLE);
+    set_field(s, made, TRANSITION_PROPERTY, scope_string(s, happened->property));
+    set_field(s, made, TRANSITION_ELAPSED, number_value(happened->elapsed));
+    fire_event(s, happened->element, made);
+    scope_rewind(s, mark);
+}
+
+void ui_events_install(scope *s) {
+    define_classes(s, CLASSES(&ui_event_class, &mouse_event_class, &pointer_event_class,
+                              &wheel_event_class, &keyboard_event_class, &focus_event_class,
+                              &input_event_class, &submit_event_class, &transition_event_class));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/model/dom/transition.h"
-#include "app/model/script/web/dom/world.h"
+#include "app/model/script/web/dom/bindings.h"
 
 extern const bind_class mouse_event_class, pointer_event_class, wheel_event_class,
     keyboard_event_class, focus_event_class, input_event_class, submit_event_class;
@@ -42,16 +42,20 @@ enum { SUBMIT_SUBMITTER };
 
 enum { UI_ORDINARY = EVENT_BUBBLES | EVENT_CANCELABLE | EVENT_COMPOSED };
 
-// A trusted event with its view and the modifier keys. NULL with an exception.
-event *ui_event_create(world *world, const bind_class *kind, const char *type, unsigned flags);
-// Each of these accepts a NULL event, and takes over the value.
-void ui_event_set(event *event, unsigned slot, JSValue value);
-void ui_event_set_number(event *event, unsigned slot, double number);
-// Gives the event up. Returns false if it was canceled.
-bool ui_event_fire(world *world, dom_node *target, event *event);
-// Its context is the world.
-dom_transition_listener ui_event_fire_transition;
-// As ui_event_fire(), for a plain Event.
-bool ui_event_fire_plain(world *world, dom_node *target, const char *type, unsigned flags);
+// The id that Chromium gives the mouse.
+enum { MOUSE_POINTER_ID = 1 };
+
+// A trusted event that the scope holds, or NULL if it has failed. The rest accept that NULL.
+event *new_event(scope *s, const bind_class *kind, const char *type, unsigned flags);
+// The same with its view and the modifier keys.
+event *new_ui_event(scope *s, const bind_class *kind, const char *type, unsigned flags);
+void set_field(scope *s, event *event, unsigned slot, JSValueConst value);
+// These return false if the event was canceled.
+bool fire_at_target(scope *s, event_target *target, event *event);
+bool fire_event(scope *s, dom_node *target, event *event);
+bool fire_plain_event(scope *s, dom_node *target, const char *type, unsigned flags);
+native construct_event;
+// Its context is a scope.
+dom_transition_listener fire_transition_event;
 // The `changed` hook of nodes and of the window.
 void handlers_note_if_never_fired(event_target *target, JSAtom type, bool handler);

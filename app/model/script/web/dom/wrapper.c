@@ -1,95 +1,81 @@
 // One wrapper for each node that a script has seen, kept in a tree that mirrors the real one.
-#include "app/model/script/web/dom/activation.h"
+#include <assert.h>
 
-world *world_of(engine *engine) {
-    return engine_state(engine, &node_class, sizeof(world), NULL);
-}
+#include "app/model/script/web/dom/activation.h"
 
 static JSValue event_parent(event_target *target, const event *event) {
     (void)event;
     node_object *self = (node_object *)target;
-    return self == self->world->root ? bind_value(web_window(self->world->engine))
-                                     : JS_DupValue(self->world->js, self->parent_value);
+    if (dom_kind_of(self->node) == DOM_DOCUMENT) {
+        return bind_value(web_window(target->object.engine));
+    }
+    return bind_value(self->parent);
 }
 
-static const event_target_hooks node_hooks = {event_parent, handlers_note_if_never_fired,
-                                              activation_dispatch};
-
-static void attach(node_object *self, node_object *parent) {
+static void attach(scope *s, node_object *self, node_object *parent) {
+    assert(!self->parent && dom_parent(self->node) == parent->node);
     self->parent = parent;
-    self->parent_value = bind_value(parent);
-    self->place = parent->children.count;
+    scope_store(s, &self->parent_value, value_of(parent));
+    self->index = parent->children.count;
     held_add(&parent->children, self);
 }
 
-static void detach(node_object *self) {
-    JSContext *js = self->world->js;
+static void detach(scope *s, node_object *self) {
     held_list *siblings = &self->parent->children;
-    JSValue own = held_remove(siblings, self->place);
-    if (self->place < siblings->count) {
-        ((node_object *)siblings->items[self->place].object)->place = self->place;
+    assert(siblings->items[self->index].object == self);
+    held_remove(s, siblings, self->index);
+    if (self->index < siblings->count) {
+        ((node_object *)siblings->items[self->index].object)->index = self->index;
     }
     self->parent = NULL;
-    bind_store(js, &self->parent_value, JS_UNDEFINED);
-    JS_FreeValue(js, own);
+    scope_take(s, &self->parent_value);
 }
 
 static const bind_class *class_of(const dom_node *node) {
-    switch (dom_kind_of(node)) {
-    case DOM_ELEMENT:
-        return tags_class_of(node);
-    case DOM_TEXT:
-        return &text_class;
-    case DOM_COMMENT:
-        return &comment_class;
-    case DOM_DOCUMENT:
-        return &document_class;
-    default:
-        return &fragment_class;
-    }
+    static const bind_class *const classes[] = {
+        [DOM_TEXT] = &text_class,
+        [DOM_COMMENT] = &comment_class,
+        [DOM_DOCUMENT] = &html_document_class,
+        [DOM_DOCTYPE] = &doctype_class,
+        [DOM_FRAGMENT] = &fragment_class,
+    };
+    return dom_kind_of(node) == DOM_ELEMENT ? tags_class_of(node) : classes[dom_kind_of(node)];
 }
 
-void wrapper_adopt(world *world, node_object *self, dom_node *node) {
-    self->target.hooks = &node_hooks;
-    self->world = world;
+void wrapper_adopt(node_object *self, dom_node *node) {
+    static const event_target_hooks hooks = {event_parent, handlers_note_if_never_fired,
+                                             activation_dispatch};
+    assert(!dom_wrapper(node));
+    self->target.hooks = &hooks;
     self->node = dom_retain(node);
     dom_set_wrapper(node, self);
 }
 
-node_object *wrap_object(world *world, dom_node *node) {
+node_object *wrap_object(scope *s, dom_node *node) {
+    if (!node || s->failed) {
+        return NULL;
+    }
     node_object *self = dom_wrapper(node);
     if (self) {
-        bind_value(self);
+        scope_keep(s, value_of(self));
         return self;
     }
-    node_object *parent = dom_parent(node) ? wrap_object(world, dom_parent(node)) : NULL;
-    self = parent || !dom_parent(node) ? bind_new(world->engine, class_of(node)) : NULL;
+    node_object *parent = wrap_object(s, dom_parent(node));
+    self = class_new(s, class_of(node));
     if (self) {
-        wrapper_adopt(world, self, node);
+        wrapper_adopt(self, node);
     }
     if (self && parent) {
-        attach(self, parent);
-    }
-    if (parent) {
-        bind_release(parent);
+        attach(s, self, parent);
     }
     return self;
 }
 
-JSValue wrap(world *world, dom_node *node) {
-    node_object *self = node ? wrap_object(world, node) : NULL;
-    return self ? self->target.object.value : node ? JS_EXCEPTION : JS_NULL;
-}
-
-JSValue wrap_new(world *world, dom_node *node) {
-    if (node) {
-        outcome_admit(world, node);
-    }
-    JSValue value = wrap(world, node);
-    if (JS_IsException(outcome_of(world, node ? DOM_OK : dom_refusal(world->document)))) {
-        bind_store(world->js, &value, JS_EXCEPTION);
-    }
+JSValueConst wrap_new(scope *s, dom_node *node) {
+    JSValueConst value = wrap(s, node);
+    process_new_nodes(s, node);
     dom_release(node);
+    CHANGE_TREE(s, node ? DOM_OK : dom_refusal(dom_of(s)->document));
     return value;
 }
 
@@ -97,76 +83,68 @@ void node_part_trace(void *self, bind_tracer *tracer) {
     bind_trace(tracer, &((node_part *)self)->owner_value);
 }
 
-void *new_part(node_object *owner, const bind_class *type) {
-    node_part *part = bind_new(owner->world->engine, type);
+void *new_part(scope *s, node_object *owner, const bind_class *type) {
+    node_part *part = class_new(s, type);
     if (part) {
         part->owner = owner;
-        part->owner_value = bind_value(owner);
+        scope_store(s, &part->owner_value, value_of(owner));
     }
     return part;
 }
 
-JSValue wrap_part(node_object *owner, node_part_kind kind, const bind_class *type) {
-    if (JS_IsUndefined(owner->parts[kind])) {
-        node_part *part = new_part(owner, type);
-        if (!part) {
-            return JS_EXCEPTION;
-        }
-        owner->parts[kind] = part->object.value;
+JSValueConst wrap_part(scope *s, node_part_kind kind, const bind_class *type) {
+    node_object *owner = s->data;
+    if (!JS_IsObject(owner->parts[kind])) {
+        scope_store(s, &owner->parts[kind], value_of(new_part(s, owner, type)));
     }
-    return JS_DupValue(owner->world->js, owner->parts[kind]);
+    return owner->parts[kind];
 }
 
-static void follow_children(world *world, const dom_mutation *mutation) {
+static void follow_children(scope *s, dom_bindings *dom, const dom_mutation *mutation) {
     if (mutation->removed.count > 0 && dom_wrapper(mutation->target)) {
-        held_add(&world->in_transit, dom_wrapper(mutation->target));
+        held_add(&dom->in_transit, dom_wrapper(mutation->target));
     }
     for (size_t i = 0; i < mutation->removed.count; i++) {
         node_object *child = dom_wrapper(mutation->removed.items[i]);
         if (child && child->parent) {
-            held_add(&world->in_transit, child);
-            detach(child);
+            held_add(&dom->in_transit, child);
+            detach(s, child);
         }
     }
     for (size_t i = 0; i < mutation->added.count; i++) {
         dom_node *node = mutation->added.items[i];
-        node_object *parent = dom_wrapper(node) ? wrap_object(world, mutation->target) : NULL;
-        // Making the parent's may have set off a collection, which took the child's.
-        node_object *child = dom_wrapper(node);
-        if (parent && child && !child->parent) {
-            attach(child, parent);
-        }
-        if (parent) {
-            bind_release(parent);
-        } else if (child) {
-            bind_drop_exception(world->js);
+        node_object *child = dom_wrapper(node) ? wrap_object(s, node) : NULL;
+        node_object *parent = child ? wrap_object(s, mutation->target) : NULL;
+        if (parent && !child->parent) {
+            attach(s, child, parent);
         }
     }
-}
-
-static void note_scrolling(world *world, dom_node *element) {
-    node_object *object = wrap_object(world, element);
-    if (!object) {
-        bind_drop_exception(world->js);
-        return;
-    }
-    if (!object->scrolled) {
-        object->scrolled = true;
-        held_add(&world->scrolled, object);
-    }
-    bind_release(object);
 }
 
 void wrapper_follow_tree(void *context, const dom_mutation *mutation) {
-    world *world = context;
-    if (mutation->kind == DOM_SCROLLED) {
-        note_scrolling(world, mutation->target);
+    dom_bindings *dom = context;
+    if (mutation->kind != DOM_SCROLLED && mutation->kind != DOM_CHILDREN_CHANGED &&
+        dom->observer_count == 0) {
         return;
     }
-    if (world->observes_mutations) {
-        mutations_record(world, mutation);
+    scope s;
+    scope_begin(&s, dom->engine);
+    if (mutation->kind == DOM_SCROLLED) {
+        node_object *object = wrap_object(&s, mutation->target);
+        if (object && !object->scrolled) {
+            object->scrolled = true;
+            held_add(&dom->scrolled, object);
+        }
+    } else {
+        if (dom->observer_count > 0) {
+            mutations_record(&s, mutation);
+        }
+        follow_children(&s, dom, mutation);
     }
-    follow_children(world, mutation);
+    // Only a lack of memory fails it, and no script may run in the middle of a change.
+    JSValueConst ignored = JS_UNDEFINED;
+    scope_catch(&s, &ignored);
+    scope_return(&s, JS_UNDEFINED);
 }
 
 void wrapper_trace(void *data, bind_tracer *tracer) {

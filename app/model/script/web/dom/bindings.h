@@ -1,0 +1,265 @@
+// What the files of the DOM's bindings share.
+//
+// Converting an argument or dispatching an event runs script, which may change any tree. So
+// arguments are converted before a tree is looked at, and a node is wrapped, which keeps it until
+// the scope ends, before an event is dispatched.
+#pragma once
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/model/dom/document.h"
+#include "app/model/dom/markup.h"
+#include "app/model/dom/mutation.h"
+#include "app/model/dom/style.h"
+#include "app/model/page/abandon.h"
+#include "app/model/script/web/dom/held.h"
+#include "app/model/script/web/web.h"
+
+typedef struct dom_bindings dom_bindings;
+typedef struct registration registration;
+
+// Objects that belong to a node, made when they are first asked for.
+typedef enum {
+    PART_STYLE,
+    PART_CLASS_LIST,
+    PART_DATASET,
+    PART_CHILDREN,
+    PART_CHILD_NODES,
+    PART_COUNT,
+} node_part_kind;
+
+// A node's wrapper. A wrapper and its parent's hold each other, so the collector sees a tree as it
+// is: listeners and added properties last exactly as long as any node of it can be reached.
+typedef struct node_object {
+    event_target target;
+    dom_node *node;
+    JSValue parent_value;
+    struct node_object *parent;
+    size_t index; // among the parent's `children`
+    held_list children;
+    JSValue parts[PART_COUNT];
+    registration *registrations; // of mutation observers
+    bool clicking, submitting, resetting, scrolled;
+} node_object;
+
+typedef struct {
+    bind_object object;
+    JSValue owner_value;
+    node_object *owner;
+} node_part;
+
+// The first member of both kinds of observer.
+typedef struct {
+    bind_object object;
+    JSValue callback;
+    uint64_t serial; // they are called in the order they were made
+    bool listed;     // in its list of the dom_bindings
+} observer;
+
+// Nodes here are retained.
+typedef struct {
+    dom_node *hovered, *pressed, *captured;
+    point at, movement;
+    bool has_position, down;
+    bool mouse_muted; // pointerdown was canceled
+    unsigned modifiers;
+    const ll_input *arrival; // of the input that is being delivered, or NULL
+    int clicks;              // in quick succession
+    point clicked_at;
+    ll_time clicked_when;
+    dom_node *space_pressed;
+    char *value_at_focus; // while the user has edited the focused field
+} input_state;
+
+struct dom_bindings {
+    engine *engine;
+    page *page;
+    dom_document *document;
+    node_object *root;
+    const char *ready_state;
+    JSValue function_constructor;
+
+    // Wrappers that nothing else may hold until the present call has put their nodes in a tree.
+    held_list in_transit;
+    char *refused;     // what the present call has used that is not modelled
+    strbuf_list noted; // what has had its note
+    double collect_at; // a share of the tree's limits
+
+    uint64_t observer_count, mutation_count;
+    held_list mutation_observers; // those with something to deliver
+    ll_job mutation_microtask;
+    bool mutation_microtask_queued;
+    held_list resize_observers;
+    size_t resize_depth;
+
+    extent last_viewport; // at the last `resize` event
+    held_list scrolled;
+    held_list media_lists; // those with listeners
+    input_state input;
+};
+
+extern const bind_class node_class, character_data_class, text_class, comment_class, doctype_class,
+    fragment_class, document_class, html_document_class, element_class, html_element_class;
+
+static inline dom_bindings *dom_bindings_of(engine *engine) {
+    return engine_state(engine, &node_class, sizeof(dom_bindings), NULL);
+}
+
+static inline dom_bindings *dom_of(const scope *s) {
+    return dom_bindings_of(s->engine);
+}
+
+// The node that is `this`.
+static inline dom_node *node_of(const scope *s) {
+    return ((node_object *)s->data)->node;
+}
+
+// The node that `this` is a part of.
+static inline dom_node *owner_of(const scope *s) {
+    return ((node_part *)s->data)->owner->node;
+}
+
+// NULL with a TypeError.
+static inline dom_node *node_argument(scope *s, int index, const bind_class *type) {
+    node_object *object = idl_data_argument(s, index, type);
+    return object ? object->node : NULL;
+}
+
+// Its `nodeName`, to be freed.
+char *node_name(const dom_node *node);
+
+// ---- wrapper.c
+
+// NULL for NULL, or if the scope has failed.
+node_object *wrap_object(scope *s, dom_node *node);
+
+static inline JSValueConst wrap(scope *s, dom_node *node) {
+    return value_of(wrap_object(s, node));
+}
+
+// For a node that was just made, or NULL if it was refused. Takes over the reference.
+JSValueConst wrap_new(scope *s, dom_node *node);
+// Makes a new object the wrapper of a node that has no parent.
+void wrapper_adopt(node_object *self, dom_node *node);
+// The part of `this`, which is a node.
+JSValueConst wrap_part(scope *s, node_part_kind kind, const bind_class *type);
+// NULL if the scope has failed.
+void *new_part(scope *s, node_object *owner, const bind_class *type);
+dom_mutation_hook wrapper_follow_tree;
+void wrapper_trace(void *data, bind_tracer *tracer);
+void wrapper_finalize(void *data);
+void node_part_trace(void *self, bind_tracer *tracer);
+
+// ---- report.c
+
+// Its context is the dom_bindings.
+dom_reporter report_outcome;
+// Every change to a tree goes through this, unless the scope has failed. `change` is an expression
+// that gives a dom_status, and it throws for what was refused. A thread that was abandoned in the
+// middle would leave a tree that cannot be freed.
+#define CHANGE_TREE(s, change) \
+    ((s)->failed ? JS_UNDEFINED : (abandon_forbid(), finish_change(s, change)))
+JSValueConst finish_change(scope *s, dom_status status);
+// Reports the elements and attributes that are not modelled, and compiles those such as onclick.
+void process_new_nodes(scope *s, dom_node *top);
+void process_attribute(scope *s, dom_node *element, const char *name);
+
+// ---- convert.c. The scope owns what they give.
+
+// Null is the empty string.
+const char *text_argument(scope *s, int index);
+const char *lower_case_argument(scope *s, int index);
+// Web IDL's `long` and `double`.
+int32_t integer_of(scope *s, JSValueConst value);
+double finite_number(scope *s, JSValueConst value);
+// Null for NULL.
+JSValueConst text_value(scope *s, const char *text);
+// Between "fooBar" and `prefix` "foo-bar".
+const char *text_dashed(scope *s, const char *prefix, const char *camel);
+const char *text_camel(scope *s, const char *dashed);
+// -1 if the name is not an array index.
+long text_index(const char *name);
+
+// ---- Each of these adds its classes and members, and is a row of the table in dom.c.
+
+typedef void dom_installer(scope *s);
+dom_installer node_install, element_install, insertion_install, lists_install, tokens_install,
+    style_install, geometry_install, tags_install, window_install, ui_events_install,
+    handlers_install, mutation_observer_install, resize_observer_install;
+
+// A table of members like `model`, named by the prefix and each word of a constant list.
+const bind_member *members_named(scope *s, const char *prefix, const char *words,
+                                 bind_member model);
+
+static inline void extend_class(scope *s, const bind_class *type, const bind_member *members) {
+    define_members_of(s, class_prototype(s, type), type, members);
+}
+
+// The DOM standard's ParentNode.
+static inline void extend_parent_nodes(scope *s, const bind_member *members) {
+    extend_class(s, &element_class, members);
+    extend_class(s, &document_class, members);
+    extend_class(s, &fragment_class, members);
+}
+
+static inline void extend_window(scope *s, const bind_member *members) {
+    define_members_of(s, engine_global(s->engine), &web_window_class, members);
+}
+
+#define CLASSES(...) ((const bind_class *const[]){__VA_ARGS__, NULL})
+
+// ---- element.c, tags.c and handlers.c
+
+const bind_class *tags_class_of(const dom_node *element);
+// Accessors of the attribute that has the member's name. An integer's magic is its default.
+native reflect_text, reflect_flag, reflect_integer;
+#define REFLECT_TEXT(name) ACCESSOR(name, reflect_text, 0)
+#define REFLECT_FLAG(name) ACCESSOR(name, reflect_flag, 0)
+#define REFLECT_INTEGER(name, absent) ACCESSOR(name, reflect_integer, absent)
+// Sets an attribute, or removes it for NULL, as a script's call does.
+JSValueConst element_set_attribute(scope *s, dom_node *element, const char *name,
+                                   const char *value);
+// Throws if it is not valid.
+void element_check_attribute_name(scope *s, const char *name);
+// Sets the handler from the attribute of that name, if there is such a handler.
+void handlers_compile(scope *s, dom_node *element, const char *name);
+
+// ---- insertion.c
+
+JSValueConst insertion_append_markup(scope *s, dom_node *parent, const char *markup);
+
+// ---- lists.c
+
+// A NodeList of those nodes.
+JSValueConst list_of_nodes(scope *s, dom_nodes nodes);
+// Makes a class with `length` and indices iterable.
+void list_make_iterable(scope *s, const bind_class *type, bool with_for_each);
+// For such a class: what the console shows, and the `names` of its properties.
+native list_show, list_indices;
+
+// ---- Observers
+
+// The constructor of both kinds.
+native observer_construct;
+void observer_list(observer *self, held_list *list);
+// As held_take(), in the order that the observers were made.
+held_list observer_take_sorted(scope *s, held_list *list);
+// Hands the entries to its callback, if there are any.
+void observer_call(observer *self, held_list *entries);
+
+void mutations_record(scope *s, const dom_mutation *mutation);
+void mutations_trace(registration *first, bind_tracer *tracer);
+void mutations_free(registration *first);
+// One round. Returns whether it delivered anything.
+bool resizes_deliver(scope *s);
+
+// ---- geometry.c and window.c
+
+JSValueConst geometry_new_rect(scope *s, rect area, bool read_only);
+// scrollTo() of an element or the window, or scrollBy() if its magic is true.
+native geometry_scroll;
+// The steps of a frame that fire `resize`, `scroll`, and `change` at media queries.
+void window_run_resize_steps(scope *s);
+void window_run_scroll_steps(scope *s);
+void window_evaluate_media_queries(scope *s);

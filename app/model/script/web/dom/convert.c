@@ -1,0 +1,61 @@
+// Strings and numbers on their way between scripts and the tree.
+#include <ctype.h>
+
+#include "app/model/script/web/dom/bindings.h"
+
+const char *text_argument(scope *s, int index) {
+    return JS_IsNull(scope_argument(s, index)) ? "" : idl_string_argument(s, index);
+}
+
+const char *lower_case_argument(scope *s, int index) {
+    char *text = scope_own(s, ll_strdup(idl_string_argument(s, index)));
+    for (char *c = text; *c; c++) {
+        *c = (char)tolower((unsigned char)*c);
+    }
+    return text;
+}
+
+int32_t integer_of(scope *s, JSValueConst value) {
+    int32_t integer = 0;
+    JS_ToInt32(s->js, &integer, number_value(scope_number(s, value)));
+    return integer;
+}
+
+double finite_number(scope *s, JSValueConst value) {
+    double number = scope_number(s, value);
+    if (!isfinite(number)) {
+        idl_throw(s, "The provided double value is non-finite.");
+    }
+    return s->failed ? 0 : number;
+}
+
+JSValueConst text_value(scope *s, const char *text) {
+    return text && !s->failed ? scope_hold(s, JS_NewString(s->js, text)) : JS_NULL;
+}
+
+const char *text_dashed(scope *s, const char *prefix, const char *camel) {
+    char *dashed = scope_own(s, ll_alloc(strlen(prefix) + 2 * strlen(camel) + 1, 1));
+    for (char *out = stpcpy(dashed, prefix); *camel; camel++) {
+        if (isupper((unsigned char)*camel)) {
+            *out++ = '-';
+        }
+        *out++ = (char)tolower((unsigned char)*camel);
+    }
+    return dashed;
+}
+
+const char *text_camel(scope *s, const char *dashed) {
+    char *camel = scope_own(s, ll_alloc(strlen(dashed) + 1, 1));
+    for (char *out = camel; *dashed; dashed++) {
+        bool joins = *dashed == '-' && islower((unsigned char)dashed[1]);
+        dashed += joins;
+        *out++ = (char)(joins ? toupper((unsigned char)*dashed) : *dashed);
+    }
+    return camel;
+}
+
+long text_index(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    bool plain = digits > 0 && digits < 10 && !name[digits] && (name[0] != '0' || digits == 1);
+    return plain ? strtol(name, NULL, 10) : -1;
+}

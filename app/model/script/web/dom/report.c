@@ -1,0 +1,116 @@
+// How a script learns what the tree refuses or does not draw: an exception by name for what would
+// make it behave differently, and one note for what only looks different.
+#include "app/base/word_list.h"
+#include "app/model/script/web/dom/bindings.h"
+
+enum { MAX_NOTES = 64 };
+
+static const char unmodelled_tags[] =
+    "area audio base canvas col colgroup datalist details dialog embed font frame frameset "
+    "iframe link map marquee math meter object optgroup option script select slot source "
+    "svg template track video";
+static const char unmodelled_inputs[] =
+    "color date datetime-local file image month range time week";
+
+// Once for each property, whatever values it is given.
+static bool is_first_mention(dom_bindings *dom, const char *what) {
+    const char *value = strstr(what, ": ");
+    size_t length = value ? (size_t)(value - what) : strlen(what);
+    for (size_t i = 0; i < dom->noted.count; i++) {
+        const strbuf *noted = &dom->noted.items[i];
+        if (noted->length == length && memcmp(strbuf_text(noted), what, length) == 0) {
+            return false;
+        }
+    }
+    if (dom->noted.count == MAX_NOTES) {
+        return false;
+    }
+    strbuf name = {0};
+    strbuf_append(&name, what, length);
+    strbuf_list_push(&dom->noted, name);
+    return true;
+}
+
+static const char *consequence(css_outcome outcome, const char *what) {
+    if (outcome == CSS_IGNORED) {
+        return "is ignored: it is not CSS that looplab knows";
+    }
+    if (strstr(what, "gradient(")) {
+        return "is not drawn by looplab as a gradient";
+    }
+    bool moves = strncmp(what, "transition", 10) == 0 || strncmp(what, "animation", 9) == 0;
+    return moves ? "is not played by looplab, and fires no events" : "has no effect in looplab";
+}
+
+void report_outcome(void *context, css_outcome outcome, const char *what) {
+    dom_bindings *dom = context;
+    if (outcome == CSS_TOO_LARGE) {
+        char *cause = ll_format("more CSS than looplab's page can take, at \"%s\"", what);
+        engine_exceed(dom->engine, cause);
+        free(cause);
+    } else if (outcome == CSS_UNMODELLED) {
+        dom->refused = dom->refused ? dom->refused : ll_format("\"%s\"", what);
+    } else if (is_first_mention(dom, what)) {
+        engine_note(dom->engine, "\"%s\" %s", what, consequence(outcome, what));
+    }
+}
+
+// The collector does not know how many nodes a detached tree holds, so the tree's fullness starts
+// it.
+static void collect_if_filling(scope *s, dom_bindings *dom) {
+    const double least_step = 0.02;
+    double fullness = dom_fullness(dom->document);
+    if (fullness > dom->collect_at) {
+        engine_collect_garbage(s->engine);
+        fullness = dom_fullness(dom->document);
+        dom->collect_at = 1;
+    }
+    dom->collect_at = fmin(dom->collect_at, fullness + fmax((1 - fullness) / 4, least_step));
+}
+
+JSValueConst finish_change(scope *s, dom_status status) {
+    abandon_allow();
+    dom_bindings *dom = dom_of(s);
+    size_t mark = s->held_count;
+    held_take(s, &dom->in_transit);
+    scope_rewind(s, mark);
+    collect_if_filling(s, dom);
+    if (status == DOM_BAD_HIERARCHY || status == DOM_NOT_A_CHILD) {
+        idl_throw_dom(s, status == DOM_NOT_A_CHILD ? "NotFoundError" : "HierarchyRequestError",
+                      "%s", dom_status_text(status));
+    } else if (status == DOM_FOREIGN_MARKUP) {
+        throw_unmodelled(s, dom_status_text(status));
+    } else if (status != DOM_OK) {
+        engine_exceed(s->engine, dom_status_text(status));
+        scope_hold(s, JS_ThrowRangeError(s->js, "the page is too large"));
+    }
+    if (dom->refused) {
+        throw_unmodelled(s, scope_own(s, dom->refused));
+        dom->refused = NULL;
+    }
+    return JS_UNDEFINED;
+}
+
+void process_attribute(scope *s, dom_node *element, const char *name) {
+    if (strncmp(name, "on", 2) == 0) {
+        handlers_compile(s, element, name);
+    } else if (strcmp(name, "type") == 0 && dom_input_is(element, unmodelled_inputs)) {
+        char *what = scope_own(s, ll_format("<input type=%s>", dom_attribute(element, name)));
+        report_outcome(dom_of(s), CSS_UNMODELLED, what);
+    } else if (word_list_has("autofocus contenteditable dir draggable is popover", name)) {
+        report_outcome(dom_of(s), CSS_COSMETIC, name);
+    }
+}
+
+void process_new_nodes(scope *s, dom_node *top) {
+    for (dom_node *at = top; at; at = dom_following(at, top)) {
+        bool is_image = dom_has_tag(at, "img");
+        if (is_image || dom_has_tag_among(at, unmodelled_tags)) {
+            char *what = scope_own(s, ll_format("<%s>", dom_tag(at)));
+            report_outcome(dom_of(s), is_image ? CSS_COSMETIC : CSS_UNMODELLED, what);
+        }
+        for (size_t i = 0; dom_attribute_name(at, i); i++) {
+            process_attribute(s, at, dom_attribute_name(at, i));
+        }
+    }
+}
