@@ -35,6 +35,10 @@ function watchActivity(tracksTimers) {
   }
   if (!tracksTimers) return;
 
+  // A worker is joined so early that its global has yet to inherit these.
+  for (const name of isPage ? [] : ['setTimeout', 'setInterval', 'clearTimeout', 'clearInterval']) {
+    globalThis[name] ??= (...args) => apply(Object.getPrototypeOf(globalThis)[name], globalThis, args);
+  }
   const timers = new Map(); // when each is due
   let activeUntil = 0;
   const dueIn = (delay) => now() + (typeof delay === 'object' ? 0 : Math.max(Number(delay) | 0, 0));

@@ -3,6 +3,34 @@
 const report = (type, more) => looplabSend(JSON.stringify({ type, ...more }));
 const epochNow = () => performance.timeOrigin + performance.now();
 
+// For work.js, whose own functions are to be all that a flame chart shows. Also runs in its worker.
+class WorkReporter {
+  toldAt = 0;
+  done = 0;
+
+  constructor(id) {
+    this.id = id;
+  }
+
+  tell(type, more) {
+    const { id, done } = this;
+    this.toldAt = performance.now();
+    this.done = 0;
+    looplabSend(JSON.stringify({ type, id, done, at: performance.timeOrigin + this.toldAt, ...more }));
+  }
+
+  addProgress(ms, now) {
+    this.done += ms;
+    if (now - this.toldAt > 30) this.tell('work-progress');
+  }
+
+  // A long piece gets a bar of its own at once. Short ones only show that the thread is alive.
+  beginTask(ms) {
+    if (ms > 12) this.tell('work-task', { ms });
+    else if (performance.now() - this.toldAt > 12) this.tell('work-task');
+  }
+}
+
 function findTarget(target) {
   try {
     return document.getElementById(target.replace(/^#/, '')) ?? document.querySelector(target);

@@ -2,33 +2,17 @@
 // their thread and in their queues, but with globals that the page cannot have replaced.
 
 // Also runs in the worker.
-function makeBusy(id, send) {
-  const REPORT_MS = 12;
-  let reportedAt = 0;
-  let done = 0;
-  const tell = (type, more) => {
-    reportedAt = performance.now();
-    send(JSON.stringify({ type, id, done, at: performance.timeOrigin + reportedAt, ...more }));
-    done = 0;
-  };
-  function busy(ms) {
-    let now = performance.now();
-    for (const end = now + ms; now < end;) {
-      const before = now;
-      // Arithmetic between the readings, so that a profile finds this function and not the clock.
-      for (let i = 0; i < 2000; i++) busy.sum = (busy.sum * 31 + i) | 0;
-      now = performance.now();
-      done += Math.min(now, end) - before;
-      if (now - reportedAt > 2 * REPORT_MS) tell('work-progress');
-    }
+function busy(ms, reporter) {
+  let now = performance.now();
+  for (const end = now + ms; now < end;) {
+    const before = now;
+    // Arithmetic between the readings, so that a profile finds this function and not the clock.
+    let sum = busy.sum | 0;
+    for (let i = 0; i < 2000; i++) sum = (sum * 31 + i) | 0;
+    busy.sum = sum;
+    now = performance.now();
+    reporter.addProgress(Math.min(now, end) - before, now);
   }
-  busy.sum = 0;
-  // A long piece gets a bar of its own at once. Short ones only show that the thread is alive.
-  function beginTask(ms) {
-    if (ms > REPORT_MS) tell('work-task', { ms });
-    else if (performance.now() - reportedAt > REPORT_MS) tell('work-task');
-  }
-  return { busy, tell, beginTask };
 }
 
 const channel = new MessageChannel();
@@ -49,12 +33,13 @@ const waitingForWorker = [];
 
 function runInWorker(id, amount) {
   if (!worker) {
-    const source = `${makeBusy}
+    const source = `${busy}
+${WorkReporter}
 onmessage = ({ data: { id, amount } }) => {
-  const { busy, tell } = makeBusy(id, globalThis.looplabSend ?? (() => {}));
-  tell('work-start');
-  busy(amount);
-  tell('work-progress');
+  const reporter = new WorkReporter(id);
+  reporter.tell('work-start');
+  busy(amount, reporter);
+  reporter.tell('work-progress');
   postMessage('done');
 };
 //# sourceURL=looplab:work`;
@@ -69,41 +54,36 @@ onmessage = ({ data: { id, amount } }) => {
   return new Promise((resolve, reject) => waitingForWorker.push({ resolve, reject }));
 }
 
-async function runWork(id, way, amount, slice, { busy, tell, beginTask }) {
+// `amount` is null for work without end.
+async function work(id, way, amount, slice) {
+  const reporter = new WorkReporter(id);
   const goesOn = () => id > stoppedUpTo;
-  if (way === 'worker') return runInWorker(id, amount);
-  tell('work-start');
+  await pauses.message(); // to be a task like the page's own, and not the debugger's
+  if (!goesOn()) return;
+  if (way === 'worker') {
+    runInWorker(id, amount).then(() => reporter.tell('work-end'), ({ message }) => reporter.tell('work-end', { failure: message }));
+    return;
+  }
+  reporter.tell('work-start');
   if (way === 'long' || way === 'spin') {
-    busy(amount ?? Infinity);
+    busy(amount ?? Infinity, reporter);
   } else if (way === 'starve') {
-    await new Promise(function starve() { busy(0.01); queueMicrotask(starve); });
+    await new Promise(function starve() { busy(0.01, reporter); queueMicrotask(starve); });
   } else if (way === 'heavy-frames') {
     await new Promise(() => requestAnimationFrame(function frame() {
       if (!goesOn()) return;
       requestAnimationFrame(frame);
-      beginTask(amount);
-      busy(amount);
+      reporter.beginTask(amount);
+      busy(amount, reporter);
     }));
   } else {
     for (let left = amount; left > 0 && goesOn(); left -= slice) {
-      if (way !== 'microtasks') beginTask(Math.min(slice, left));
-      busy(Math.min(slice, left));
+      if (way !== 'microtasks') reporter.beginTask(Math.min(slice, left));
+      busy(Math.min(slice, left), reporter);
       if (left > slice) await pauses[way]?.();
     }
   }
-}
-
-// `amount` is null for work without end.
-async function injectWork(id, way, amount, slice) {
-  const tools = makeBusy(id, looplabSend);
-  await pauses.message(); // to be a task like the page's own, and not the debugger's
-  if (id <= stoppedUpTo) return;
-  try {
-    await runWork(id, way, amount, slice, tools);
-    tools.tell('work-end');
-  } catch (error) {
-    tools.tell('work-end', { failure: error.message });
-  }
+  reporter.tell('work-end');
 }
 
 function stopWork(upTo) {

@@ -2,3 +2,10 @@ foreach name : ['process', 'site', 'splice']
   test('real-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: [app, cmocka]),
     suite: name == 'site' ? ['real', 'threads'] : 'real', timeout: 120)
 endforeach
+
+foreach name : ['console', 'faults', 'figures']
+  test('chromium-' + name, find_program(name + '.sh'), args: looplab,
+    suite: name == 'faults' ? ['real', 'threads'] : 'real', timeout: 300)
+endforeach
+test('chromium-window', find_program('window.sh'), args: looplab, suite: ['real', 'window', 'threads'],
+  is_parallel: false, timeout: 300)

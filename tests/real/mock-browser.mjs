@@ -3,7 +3,7 @@
 import { Socket } from 'node:net';
 
 const fault = process.env.FAULT;
-const [input, output] = [new Socket({ fd: 3 }), new Socket({ fd: 4 })];
+const [input, output] = [new Socket({ fd: 3, writable: false }), new Socket({ fd: 4, readable: false })];
 const send = (message) => output.write(`${typeof message === 'string' ? message : JSON.stringify(message)}\0`);
 const event = (method, params) => send({ method, params, sessionId: 'S' });
 const report = (payload) => event('Runtime.bindingCalled', { payload: JSON.stringify(payload) });

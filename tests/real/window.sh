@@ -37,8 +37,8 @@ click_at() {
 # A canvas game of modules and a worker takes the mouse, the wheel and keys.
 open_window --engine real game/index.html
 eventually said 'ready 40'
-xdotool mousemove 200 200 click 1 click 5 key Left
-eventually said 'key ArrowLeft ArrowLeft 37'
+xdotool mousemove 200 200 click 1 click 5 key z
+eventually said 'key z KeyZ 90'
 eventually said 'wheel down'
 read -r _ x y < <(grep click out.txt)
 left=$((200 - x)) top=$((200 - y))

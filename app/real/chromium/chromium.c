@@ -71,6 +71,10 @@ static void adjust(subject *base, const subject_conditions *conditions) {
     if (conditions->pace == PACE_REAL && shared->conditions.pace != PACE_REAL) {
         shared->wants_time = true;
     }
+    // Nobody watches a run, so however short its pause is, the trace is waited for.
+    if (conditions->pace == PACE_PAUSED && shared->clock_runs && !self->tab.setup.in_window) {
+        shared->is_settling = true;
+    }
     shared->conditions = *conditions;
     if (!(conditions->scale > 0)) {
         shared->conditions.scale = 1;

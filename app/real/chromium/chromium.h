@@ -6,6 +6,3 @@
 // `name` is an .html file, a bare script ("-" is standard input), an http: or https: address, or
 // NULL for a page like the built-in demo. It returns before the browser is up.
 subject_opener chromium_open;
-
-// Whether the name is an http: or https: address.
-bool chromium_is_address(const char *name);

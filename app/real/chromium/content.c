@@ -1,19 +1,13 @@
 // What the tab is to load: an address, a page from its folder, or a script on the usual body.
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/base/file_name.h"
-#include "app/real/chromium/chromium.h"
 #include "app/real/chromium/scripts.h"
 #include "app/real/chromium/tab.h"
 #include "loop/memory.h"
-
-bool chromium_is_address(const char *name) {
-    return strncasecmp(name, "http://", 7) == 0 || strncasecmp(name, "https://", 8) == 0;
-}
 
 static char *open_address(tab *self, const char *name) {
     json_t *text = json_string(name);
@@ -76,7 +70,7 @@ char *content_open(tab *self, const char *name, const script_source *script) {
     } else if (!name) {
         self->script =
             script_from_text("demo.js", chromium_demo_js, strlen(chromium_demo_js), &error);
-    } else if (chromium_is_address(name)) {
+    } else if (subject_is_address(name)) {
         return open_address(self, name);
     } else if (name_has_extension(name, ".html") || name_has_extension(name, ".htm")) {
         return open_page(self, name);

@@ -6,7 +6,6 @@ app_sources += files(
   'dialog.c',
   'document.c',
   'driver.c',
-  'file_watch.c',
   'frames.c',
   'heartbeat.c',
   'http.c',

@@ -37,10 +37,7 @@ static uint64_t request_key(json_t *params) {
 }
 
 void quiet_on_request(tab *self, json_t *params) {
-    // The others belong to a document or worker that is yet to be, whose session we may not have.
-    if (json_text_at(params, "loaderId")[0] || strcmp(json_text_at(params, "type"), "Fetch") == 0) {
-        table_put(&self->quiet.requests, request_key(params), self);
-    }
+    table_put(&self->quiet.requests, request_key(params), self);
     quiet_note_activity(self);
 }
 

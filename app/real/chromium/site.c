@@ -12,8 +12,8 @@
 
 #include "app/base/file_name.h"
 #include "app/base/strbuf.h"
-#include "app/real/chromium/file_watch.h"
 #include "app/real/chromium/http.h"
+#include "app/real/file_watch.h"
 #include "loop/memory.h"
 
 struct site {

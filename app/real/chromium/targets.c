@@ -2,7 +2,6 @@
 // run, for their consoles. A new window is shown in our one tab instead.
 #include <stdlib.h>
 
-#include "app/real/chromium/chromium.h"
 #include "app/real/chromium/scripts.h"
 #include "app/real/chromium/tab.h"
 #include "loop/memory.h"
@@ -29,7 +28,7 @@ void targets_on_created(tab *self, json_t *params) {
 
 void targets_on_window_open(tab *self, json_t *params) {
     const char *address = json_text_at(params, "url");
-    if (json_is_true(json_at(params, "userGesture")) && chromium_is_address(address)) {
+    if (json_is_true(json_at(params, "userGesture")) && subject_is_address(address)) {
         tab_run(self, "location.assign", json_pack("[s]", address), NULL, 0);
     } else {
         tab_note(self, "the page opened a window, which is not shown");

@@ -1,4 +1,4 @@
-#include "app/real/chromium/file_watch.h"
+#include "app/real/file_watch.h"
 
 #include <pthread.h>
 #include <stdlib.h>
