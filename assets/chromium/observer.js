@@ -63,12 +63,16 @@ function focusedElement() {
   return element;
 }
 
+// A canvas cannot take the focus, but whoever clicks a game expects it to take the keys.
+let playing = false;
+
 function reportFocus() {
-  const element = focusedElement();
-  report('focus', { typing: Boolean(element?.matches(':read-write, select')) });
+  const typing = Boolean(focusedElement()?.matches(':read-write, select'));
+  report('focus', { typing, playing: playing && !typing });
 }
 
 function leaveField() {
+  playing = false;
   focusedElement()?.blur();
 }
 
@@ -114,8 +118,12 @@ if (window === top) {
 for (const name of ['pointerdown', 'pointerup', 'keydown', 'keyup']) {
   addEventListener(name, (event) => event.isTrusted && report('input', { at: epochNow() }), { capture: true, passive: true });
 }
+addEventListener('pointerdown', (event) => {
+  playing = event.composedPath()[0].localName === 'canvas';
+  reportFocus();
+}, true);
 addEventListener('focusin', reportFocus, true);
-addEventListener('focusout', () => report('focus', { typing: false }), true);
+addEventListener('focusout', () => report('focus', { playing }), true);
 // A field that is removed loses the focus without an event.
 addEventListener('keyup', reportFocus, true);
 //# sourceURL=looplab:probe

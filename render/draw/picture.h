@@ -48,5 +48,6 @@ typedef struct {
     } tracers[PICTURE_TRACERS];
     size_t tracer_count;
     bool is_starting; // a real browser has no picture yet
+    bool has_keys;    // a field or a game in a real page has taken the keyboard
     page_dialog dialog;
 } page_picture;

@@ -35,7 +35,7 @@ button.onclick = () => console.log('clicked');
 setTimeout(() => console.log('free'), 100);
 (async () => { for (;;) await null; })();
 END
-run_real 1 - --at '200ms:click=#outer>button' --at 500ms:stop --at '600ms:click=[title="\"); throw 1; //"]' \
+run_real 1 - --at '200ms:click=div>button' --at 500ms:stop --at '600ms:click=[title="\"); throw 1; //"]' \
   --at 700ms:click=nothing <freeze.js
 [ "$(sort out.txt | xargs)" = 'clicked clicked free' ] || fail "wrong output: $(cat out.txt)"
 has_text err.txt 'cannot click "nothing"'

@@ -37,15 +37,18 @@ click_at() {
 # A canvas game of modules and a worker takes the mouse, the wheel and keys.
 open_window --engine real game/index.html
 eventually said 'ready 40'
-xdotool mousemove 200 200 click 1 click 5 key z
-eventually said 'key z KeyZ 90'
+xdotool mousemove 200 200 click 1 click 5
+plays() { xdotool key Return && sleep 0.2 && said 'key Enter Enter 13'; }
+eventually plays
+xdotool key w
+eventually said 'key w KeyW 87'
 eventually said 'wheel down'
 read -r _ x y < <(grep click out.txt)
 left=$((200 - x)) top=$((200 - y))
 shoot game 1
 
 # Saving a module of a frozen page starts it anew.
-xdotool key l
+xdotool key alt+l
 shoot game-frozen 0.7
 echo 'console.log("saved");' >>game/physics.js
 eventually said saved

@@ -166,7 +166,8 @@ bool input_is_waiting(const tab *self) {
 
 void input_on_focus(tab *self, json_t *report) {
     pthread_mutex_lock(&self->lock);
-    self->shared.is_typing = json_is_true(json_at(report, "typing"));
+    self->shared.is_playing = json_is_true(json_at(report, "playing"));
+    self->shared.is_typing = self->shared.is_playing || json_is_true(json_at(report, "typing"));
     pthread_mutex_unlock(&self->lock);
 }
 

@@ -68,7 +68,7 @@ typedef struct {
     ll_status_queue inputs;
     int status;
     tab_rest rest;
-    bool is_over, is_typing;
+    bool is_over, is_typing, is_playing;
     char engine[64];
     char trouble[400];
 } tab_shared;
