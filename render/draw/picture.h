@@ -49,5 +49,6 @@ typedef struct {
     size_t tracer_count;
     bool is_starting; // a real browser has no picture yet
     bool has_keys;    // a field or a game in a real page has taken the keyboard
+    bool is_settling; // it is paused, and its trace is still being read
     page_dialog dialog;
 } page_picture;

@@ -20,9 +20,9 @@ shoot() {
 # X Y WIDTH HEIGHT, in the page: whether any of some rows of it moves.
 part_moves() {
   local y
-  for y in $(seq "$2" 12 $(($2 + $4))); do row $((top + y)) $((left + $1)) "$3"; done >rows.txt
+  for y in $(seq "$2" 28 $(($2 + $4))); do row $((top + y)) $((left + $1)) "$3"; done >rows.txt
   sleep 0.25
-  for y in $(seq "$2" 12 $(($2 + $4))); do row $((top + y)) $((left + $1)) "$3"; done | cmp -s - rows.txt && return 1
+  for y in $(seq "$2" 28 $(($2 + $4))); do row $((top + y)) $((left + $1)) "$3"; done | cmp -s - rows.txt && return 1
   return 0
 }
 
@@ -70,7 +70,7 @@ eventually said saved
 eventually part_moves "${script[@]}"
 xdotool key space
 eventually part_stands "${spinner[@]}"
-shoot spinner-paused 2
+shoot spinner-paused 4
 close_window
 holds stats.json '.work[0].how == "spin" and any(.long_tasks[]; .function == "saveToDatabase")'
 

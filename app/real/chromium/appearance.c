@@ -133,7 +133,10 @@ bool appearance_take_picture(tab *self, char *message, size_t length) {
         return false;
     }
     strbuf_truncate(&self->newest_jpeg, 0);
-    base64_decode(&self->newest_jpeg, data, (size_t)(end - data));
+    // Until then it is of the blank page that the browser starts with.
+    if (self->stage > STAGE_NAVIGATING) {
+        base64_decode(&self->newest_jpeg, data, (size_t)(end - data));
+    }
     memmove(data, end, length + 1 - (size_t)(end - message));
     json_t *rest = json_loads(message, 0, NULL);
     tab_call(self, "Page.screencastFrameAck",
@@ -150,17 +153,26 @@ static void show(tab_picture *picture, bitmap *decoded) {
     }
 }
 
+// The last picture of each period, so that a page that comes to rest is shown as it stays.
+static void keep_screenshot(tab *self) {
+    strbuf *jpeg = &self->screenshot.jpeg;
+    if (jpeg->length > 0 && tab_now(self) >= self->screenshot.due_at) {
+        ll_record_add_screenshot(self->record, self->screenshot.taken_at, jpeg->data, jpeg->length);
+        self->screenshot.due_at = tab_now(self) + SCREENSHOT_PERIOD;
+        strbuf_truncate(jpeg, 0);
+    }
+}
+
 // A window shows every picture, and is spared the decoding. Other runs look at only a few.
 void appearance_tick(tab *self) {
     strbuf *jpeg = &self->newest_jpeg;
+    keep_screenshot(self);
     if (jpeg->length == 0 || !self->time_runs) {
         return;
     }
-    ll_time now = tab_now(self);
-    if (now >= self->next_screenshot) {
-        self->next_screenshot = now + SCREENSHOT_PERIOD;
-        ll_record_add_screenshot(self->record, now, jpeg->data, jpeg->length);
-    }
+    strbuf_truncate(&self->screenshot.jpeg, 0);
+    strbuf_join(&self->screenshot.jpeg, jpeg);
+    self->screenshot.taken_at = tab_now(self);
     bitmap *decoded = self->setup.in_window ? jpeg_decode(jpeg->data, jpeg->length, 0) : NULL;
     pthread_mutex_lock(&self->lock);
     tab_picture *picture = &self->shared.picture;

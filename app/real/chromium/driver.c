@@ -156,6 +156,7 @@ void driver_close(tab *self) {
     free(self->heartbeat);
     table_clear(&self->quiet.requests);
     strbuf_free(&self->newest_jpeg);
+    strbuf_free(&self->screenshot.jpeg);
     json_decref(self->held_events);
 }
 

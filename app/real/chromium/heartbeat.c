@@ -13,6 +13,9 @@
 // Outside scripts the thread cannot be interrupted, so silence alone has to do.
 #define SILENT (150 * LL_MS)
 
+// So little work between two answers is that of the answering.
+#define OWN_COST (600 * LL_US)
+
 struct tab_heartbeat {
     uint64_t document; // the tag of the questions
     bool awaits_boundary, awaits_metrics;
@@ -61,7 +64,9 @@ static void open_task(tab *self, ll_time start, const char *name) {
 static void place_short_tasks(tab *self, ll_time until) {
     tab_heartbeat *beat = self->heartbeat;
     ll_time length = ll_time_min(ll_time_min(beat->unplaced, until - beat->track_end), SUSPICIOUS);
-    if (length > 200 * LL_US) {
+    if (beat->unplaced > 0 && beat->unplaced < OWN_COST) {
+        beat->unplaced = 0;
+    } else if (length > 0) {
         begin_span(self, until - length, "tasks", LL_SPAN_TASK);
         end_spans(self, until);
         beat->unplaced = ll_time_min(beat->unplaced - length, PERIOD);
@@ -138,7 +143,7 @@ static void on_metrics(void *context, const devtools_reply *reply) {
         return;
     }
     compare_clocks(beat, metric(reply->result, "Timestamp"));
-    ll_time busy = metric(reply->result, "TaskDuration");
+    ll_time busy = metric(reply->result, "TaskDuration") - metric(reply->result, "DevToolsCommandDuration");
     ll_time more = ll_time_max(0, busy - beat->busy);
     beat->load = (double)more / (double)ll_time_max(ll_wall_now() - beat->answered_at, LL_MS);
     beat->unplaced += more;
@@ -160,9 +165,9 @@ static void look_for_long_task(tab *self) {
     ll_time since_boundary = ll_wall_now() - beat->boundary_at;
     if (silence > PERIOD && beat->unplaced > SUSPICIOUS && since_boundary > SUSPICIOUS) {
         ll_time length = beat->unplaced + ll_wall_now() - beat->answered_at;
-        open_task(self, tab_now(self) - ll_time_min(length, since_boundary), "task");
+        open_task(self, tab_now(self) - ll_time_min(length, since_boundary), input_running(self));
     } else if (silence > SILENT) {
-        open_task(self, tab_now(self) - silence, "task");
+        open_task(self, tab_now(self) - silence, input_running(self));
     }
 }
 

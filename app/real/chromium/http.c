@@ -113,7 +113,7 @@ static void answer(http_server *self, connection *client) {
     const char *method = strsep(&rest, " ");
     const char *target = strsep(&rest, " ");
     http_request request = {target, rest};
-    http_response response = {.status = 404, .type = "text/plain"};
+    http_response response = {.status = 404, .type = "text/plain", .text = "Not served\n"};
     bool wants_body = strcmp(method, "GET") == 0;
     if (!rest) {
         response.status = 400;

@@ -164,6 +164,16 @@ bool input_is_waiting(const tab *self) {
            (input->sent_count > 0 && input->sent[input->sent_count - 1].times.handled == LL_NEVER);
 }
 
+const char *input_running(const tab *self) {
+    for (size_t i = 0; i < self->input->sent_count; i++) {
+        const ll_interaction *times = &self->input->sent[i].times;
+        if (times->started != LL_NEVER && times->handled == LL_NEVER) {
+            return times->name;
+        }
+    }
+    return "task";
+}
+
 void input_on_focus(tab *self, json_t *report) {
     pthread_mutex_lock(&self->lock);
     self->shared.is_playing = json_is_true(json_at(report, "playing"));

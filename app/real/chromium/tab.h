@@ -122,7 +122,10 @@ typedef struct {
     char world[TAB_ID_BYTES]; // where our scripts run; empty between two documents
     worker_target workers[TAB_MOST_WORKERS];
     strbuf newest_jpeg; // until it is shown
-    ll_time next_screenshot;
+    struct {
+        strbuf jpeg;
+        ll_time taken_at, due_at;
+    } screenshot; // the next for the filmstrip
     json_t *held_events; // of the console, while time stands
     struct {
         ll_time since, commanded_at, asked_at; // in wall time
@@ -275,6 +278,8 @@ void input_tick(tab *self);
 // Looks for the targets of later clicks, while the page can still answer.
 void input_find_targets(tab *self);
 bool input_is_waiting(const tab *self);
+// The name for a long task: that of the input whose handlers run, or "task".
+const char *input_running(const tab *self);
 void input_note_frame(tab *self);
 // The record has been replaced by one without the inputs that are under way.
 void input_record_again(tab *self);

@@ -22,9 +22,9 @@ struct tab_work {
     uint64_t in_worker; // the id of the last that began there
     ll_time last_start;
     bool is_stopping;       // until the page has heard of it
+    bool may_terminate;     // the running task, once for each stop
     bool is_terminating;    // until that is answered
-    ll_time stopping_since; // in wall time, like the next
-    ll_time terminated_at;
+    ll_time stopping_since; // in wall time
     bool stops_workers;
 };
 
@@ -97,6 +97,10 @@ static workload *reported_work(tab *self, json_t *report) {
             ll_record_add_progress(self->record, work->row, self->time_runs ? done : 0);
             return work;
         }
+    }
+    // It was queued ahead of the stop, and is holding that up in its turn.
+    if (self->work->is_stopping && !self->work->is_terminating) {
+        self->work->may_terminate = true;
     }
     return NULL;
 }
@@ -186,7 +190,7 @@ static void finish_all(tab *self) {
 
 void workload_abandon(tab *self) {
     finish_all(self);
-    self->work->is_stopping = self->work->is_terminating = false;
+    self->work->is_stopping = self->work->may_terminate = self->work->is_terminating = false;
 }
 
 void workload_pause(tab *self) {
@@ -214,19 +218,23 @@ bool workload_is_going(const tab *self) {
 static void on_stopped(void *context, const devtools_reply *reply) {
     (void)reply;
     tab *self = context;
-    if (self->work->is_stopping &&
-        ll_wall_now() - self->work->stopping_since > STOP_PATIENCE_S * LL_SECOND) {
-        tab_clear_trouble(self);
-    }
-    self->work->is_stopping = false;
+    self->work->is_stopping = self->work->may_terminate = false;
     heartbeat_note_boundary(self, tab_now(self));
+}
+
+static bool is_ignoring_stop(const tab_work *work) {
+    return work->is_terminating &&
+           ll_wall_now() - work->stopping_since > STOP_PATIENCE_S * LL_SECOND;
 }
 
 static void on_terminated(void *context, const devtools_reply *reply) {
     (void)reply;
     tab *self = context;
+    if (is_ignoring_stop(self->work)) {
+        tab_clear_trouble(self);
+    }
     self->work->is_terminating = false;
-    self->work->terminated_at = ll_wall_now();
+    heartbeat_note_boundary(self, tab_now(self));
 }
 
 static void on_worker_free(void *context, const devtools_reply *reply) {
@@ -240,10 +248,10 @@ void workload_stop(tab *self) {
         return;
     }
     finish_all(self);
-    if (!work->is_stopping) {
+    if (!work->is_terminating) {
         work->stopping_since = ll_wall_now();
     }
-    work->is_stopping = work->stops_workers = true;
+    work->is_stopping = work->may_terminate = work->stops_workers = true;
     tab_run(self, "stopWork", json_pack("[I]", (json_int_t)work->injected), on_stopped, 0);
     for (size_t i = 0; i < TAB_MOST_WORKERS; i++) {
         if (self->workers[i].session[0]) {
@@ -265,23 +273,20 @@ static void terminate_busy_workers(tab *self) {
     }
 }
 
-// One freeze may follow another, so it goes on ending them until the page has heard the stop.
 void workload_tick(tab *self) {
     tab_work *work = self->work;
-    ll_time now = ll_wall_now();
-    ll_time waited = now - work->stopping_since;
+    ll_time waited = ll_wall_now() - work->stopping_since;
     if (work->stops_workers && waited > WORTH_ENDING) {
         terminate_busy_workers(self);
     }
-    if (!work->is_stopping) {
-        return;
-    }
-    bool is_held_up = heartbeat_silence(self) > WORTH_ENDING || waited > 4 * WORTH_ENDING;
-    if (is_held_up && !work->is_terminating && now - work->terminated_at > WORTH_ENDING) {
+    // A chain of yields keeps the heartbeat going, and the stop out.
+    bool is_held_up = heartbeat_silence(self) > WORTH_ENDING || waited > 2 * WORTH_ENDING;
+    if (work->may_terminate && is_held_up && !work->is_terminating) {
+        work->may_terminate = false;
         work->is_terminating = true;
         tab_call(self, "Runtime.terminateExecution", NULL, on_terminated, 0);
     }
-    if (waited > STOP_PATIENCE_S * LL_SECOND) {
+    if (is_ignoring_stop(work)) {
         tab_trouble(self, "the page does not answer, even to a stop%s",
                     self->setup.in_window ? ". Backspace starts it anew" : "");
     }

@@ -35,8 +35,13 @@ static void paint_remark(painter *p, rect panel, const live_scene *scene) {
     rect row = panel_title_row(panel);
     rect_cut_left(&row, 50);
     pen pen = {{FACE_SANS_BOLD, TEXT_BODY}, paint_hue(p, HUE_INPUT).ink, ALIGN_RIGHT};
-    if (scene_busy(scene) > LL_LONG_TASK) {
+    if (scene->picture->is_settling) {
+        pen.color = p->theme->muted;
+        paint_text(p, row, pen, "reading the browser's trace…");
+    } else if (scene_busy(scene) > LL_LONG_TASK) {
         paint_text(p, row, pen, unhandled_input(&scene->status.queues[LL_QUEUE_INPUT]).text);
+    } else if (scene->picture->has_keys) {
+        paint_text(p, row, pen, "keys go to the page until Esc");
     } else if (scene->no_compositor) {
         pen.color = p->theme->muted;
         paint_text(p, row, pen, "one thread for everything");
