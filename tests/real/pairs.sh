@@ -10,7 +10,8 @@ needs_browser
 # STATUS SCRIPT
 check() {
   local status=0
-  "$looplab" check - <<<"$2" >out.txt 2>&1 || status=$?
+  echo "$2" >script.js
+  "$looplab" check script.js >out.txt 2>&1 || status=$?
   [ "$status" -eq "$1" ] || fail "status $status, not $1: $(cat out.txt)"
 }
 check 0 'setTimeout(() => console.log(3)); Promise.resolve({ two: 2 }).then(console.log); console.log(1);'

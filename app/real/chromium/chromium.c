@@ -219,7 +219,8 @@ static void present(subject *base, const theme *theme, page_picture *picture) {
     tab_shared *shared = lock(self);
     extent size = shared->conditions.viewport;
     picture->dialog = shared->dialog;
-    picture->is_settling = !shared->clock_runs && !shared->is_over && shared->settled_stands != shared->stands;
+    picture->is_settling =
+        !shared->clock_runs && !shared->is_over && shared->settled_stands != shared->stands;
     picture->has_keys = shared->is_typing && self->tab.setup.in_window;
     picture->is_starting = !shown && !shared->trouble[0];
     unlock(self);

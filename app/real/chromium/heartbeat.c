@@ -143,7 +143,8 @@ static void on_metrics(void *context, const devtools_reply *reply) {
         return;
     }
     compare_clocks(beat, metric(reply->result, "Timestamp"));
-    ll_time busy = metric(reply->result, "TaskDuration") - metric(reply->result, "DevToolsCommandDuration");
+    ll_time busy =
+        metric(reply->result, "TaskDuration") - metric(reply->result, "DevToolsCommandDuration");
     ll_time more = ll_time_max(0, busy - beat->busy);
     beat->load = (double)more / (double)ll_time_max(ll_wall_now() - beat->answered_at, LL_MS);
     beat->unplaced += more;

@@ -125,7 +125,7 @@ typedef struct {
     struct {
         strbuf jpeg;
         ll_time taken_at, due_at;
-    } screenshot; // the next for the filmstrip
+    } screenshot;        // the next for the filmstrip
     json_t *held_events; // of the console, while time stands
     struct {
         ll_time since, commanded_at, asked_at; // in wall time
