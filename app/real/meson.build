@@ -13,6 +13,6 @@ app_sources += custom_target('real-scripts', output: 'scripts.c', capture: true,
     '../../assets/chromium/work.js',
   ))
 
-app_sources += files('devtools.c', 'file_watch.c', 'message_pipe.c', 'splice.c')
+app_sources += files('devtools.c', 'message_pipe.c', 'splice.c')
 app_dependencies += dependency('libcurl', include_type: 'system')
 subdir('chromium')

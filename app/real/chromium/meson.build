@@ -1,4 +1,5 @@
 app_sources += files(
+  '../file_watch.c',
   'appearance.c',
   'chromium.c',
   'console.c',
