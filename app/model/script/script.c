@@ -5,6 +5,10 @@
 #include "app/model/script/node/node.h"
 #include "app/model/script/web/scope.h"
 
+char *script_check(script_source *source, script_rules rules) {
+    return engine_check(source, rules);
+}
+
 static page_content contents[2];
 
 static void make_contents(void) {

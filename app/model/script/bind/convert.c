@@ -256,3 +256,15 @@ JSValue bind_promise_of(JSContext *js, JSValue value) {
     JS_FreeValue(js, resolvers[1]);
     return promise;
 }
+
+JSValue bind_awaitable(engine *engine, JSValue value) {
+    if (!JS_IsException(value)) {
+        bind_store(engine->js, &value, engine_awaitable(engine, value));
+    }
+    return value;
+}
+
+JSValue bind_then(engine *engine, JSValueConst promise, JSValueConst fulfilled,
+                  JSValueConst rejected) {
+    return engine_then(engine, promise, fulfilled, rejected);
+}

@@ -66,8 +66,8 @@ static fault compile(check *self, source_form form) {
     }
     JSValue error = JS_GetException(js);
     JSValue stack = JS_GetPropertyStr(js, error, "stack");
-    char *frames = JS_IsString(stack) ? bind_string(js, stack) : NULL;
-    char *message = bind_string(js, error);
+    char *frames = JS_IsString(stack) ? value_string(js, stack) : NULL;
+    char *message = value_string(js, error);
     fault found = {message ? message : ll_strdup("out of memory"),
                    errors_parse_frame(&known, 1, frames ? frames : "")};
     found.place.source = source;
@@ -88,7 +88,7 @@ static const fault *find_fault(check *self) {
     const char *fence = hints_opening_fence(source->text);
     if (fence) {
         self->fence =
-            (fault){ll_strdup("SyntaxError: unexpected ```"), errors_place_at(source, fence)};
+            (fault){ll_strdup("SyntaxError: unexpected ```"), engine_place_at(source, fence)};
         return &self->fence;
     }
     if (source->module) {
@@ -118,7 +118,7 @@ static char *describe_fault(const fault *found) {
         return NULL;
     }
     strbuf text = {0};
-    errors_add_place(&text, found->place);
+    engine_add_place(&text, found->place);
     strbuf_add(&text, found->message);
     const char *hint = hints_explain(found->place);
     if (hint) {
@@ -206,7 +206,7 @@ static bool waits_briefly(void *total, ll_time worked) {
     return *(ll_time *)total < QUICK_CHECK;
 }
 
-char *script_check(script_source *source, script_rules rules) {
+char *engine_check(script_source *source, script_rules rules) {
     return check_with(source, rules, waits_briefly, &(ll_time){0});
 }
 

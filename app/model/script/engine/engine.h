@@ -6,8 +6,9 @@
 
 #include <quickjs/quickjs.h>
 
+#include "app/model/page/content.h"
 #include "app/model/script/console/console.h"
-#include "app/model/script/script.h"
+#include "app/model/script/engine/values.h"
 
 typedef struct engine engine;
 struct event;
@@ -59,11 +60,13 @@ typedef struct {
     engine *parent; // for a worker, which shares its parent's limits and must be destroyed first
 } engine_options;
 
-// On the thread that will run it. It takes over the loop's microtask queue.
+// See runtime/runtime.h.
 engine *engine_create(const engine_options *options);
 // After ll_loop_clear(), and after the host has freed the values that it holds.
 void engine_destroy(engine *engine);
 
+// As script_check().
+char *engine_check(script_source *source, script_rules rules);
 // A page_content's `check`: finishes what script_check() had no time for.
 bool engine_check_page(page *page, script_source *source);
 // Sets `module` as script_check() does by Node's rules, but takes as long as it needs.
@@ -159,6 +162,12 @@ JSValue engine_compile_function(engine *engine, const script_source *source,
 // queueMicrotask(). The callback's exception is reported.
 void engine_queue_microtask(engine *engine, JSValueConst callback);
 
+// What `await` makes of a value: a promise as it is, and anything else in a new one.
+JSValue engine_awaitable(engine *engine, JSValueConst value);
+// The original `then`. Neither counts as the script's own use of a promise.
+JSValue engine_then(engine *engine, JSValueConst promise, JSValueConst fulfilled,
+                    JSValueConst rejected);
+
 // A value that follows the script through `then`, `await` and queueMicrotask(), as it was when they
 // were called. It is undefined at the start of a task. Following promises doubles their cost, so it
 // starts only with a source that mentions both `scheduler` and `yield`.
@@ -187,6 +196,10 @@ engine_place engine_place_of(engine *engine, JSValueConst error);
 char *engine_describe_error(engine *engine, JSValueConst error);
 // Where the script is now. It takes microseconds, so it is not for every call.
 engine_place engine_here(engine *engine);
+// The place of a character of the source's text.
+engine_place engine_place_at(const script_source *source, const char *character);
+// "FILE:LINE:COLUMN: ", or less where less is known.
+void engine_add_place(strbuf *out, engine_place place);
 // Into the text of the place's source, which it must have.
 const char *engine_character_at(engine_place place);
 // The frames of the call stack, as an error made now would have them.

@@ -3,11 +3,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "app/model/script/engine/internal.h"
-#include "app/model/script/engine/language/language.h"
-#include "app/model/script/stepping/stepper.h"
 #include "loop/memory.h"
+#include "render/syntax/lexer.h"
 
 enum { MOST_NOTES = 100, MOST_FRAMES = 10, EXCERPT_COLUMNS = 120 };
 
@@ -21,6 +21,28 @@ static const char *line_of(const char *text, int number) {
         text = next_line(text);
     }
     return text;
+}
+
+// The length of a text's first character, which may be a malformed byte.
+static size_t read_character(const char *text, int32_t *code_point) {
+    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, code_point);
+    return length > 0 ? (size_t)length : 1;
+}
+
+static const char *next_character(const char *text) {
+    return text + read_character(text, &(int32_t){0});
+}
+
+// Leaves out what was inserted before that column.
+static int original_column(const char *rewritten_line, int column) {
+    int original = 1;
+    int depth = 0;
+    for (const char *at = rewritten_line; column > 1 && *at; at = next_character(at), column--) {
+        depth += strncmp(at, INSERTION_OPENS, strlen(INSERTION_OPENS)) == 0;
+        original += depth == 0;
+        depth -= strncmp(at, INSERTION_CLOSES, strlen(INSERTION_CLOSES)) == 0;
+    }
+    return original;
 }
 
 // A frame is "at name (FILE:LINE:COLUMN)" or "at FILE:LINE:COLUMN".
@@ -38,8 +60,8 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
             int line = (int)strtol(frame + at + size + 1, &end, 10);
             int column = *end == ':' ? (int)strtol(end + 1, NULL, 10) : 1;
             column -= line == 1 ? sources[i].indent : 0;
-            if (sources[i].mended) {
-                column = mend_original_column(line_of(sources[i].mended, line), column);
+            if (sources[i].rewritten) {
+                column = original_column(line_of(sources[i].rewritten, line), column);
             }
             return (engine_place){sources[i].source, line, column > 1 ? column : 1};
         }
@@ -47,27 +69,34 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
     return (engine_place){0};
 }
 
+engine_place engine_parse_frame(const engine *engine, const char *frame) {
+    return errors_parse_frame(engine->sources, engine->source_count, frame);
+}
+
 static bool is_frame(const char *line) {
     return strncmp(line, "    at ", 7) == 0;
 }
 
 engine_place errors_place_in_stack(engine *engine, JSValueConst error) {
-    char *stack = bind_text_property(engine->js, error, "stack");
+    char *stack = value_text_property(engine->js, error, "stack");
     engine_place place = {0};
     for (const char *line = stack; line && *line && !place.source; line = next_line(line)) {
         if (is_frame(line)) {
-            place = errors_parse_frame(engine->sources, engine->source_count, line);
+            place = engine_parse_frame(engine, line);
         }
     }
     free(stack);
     return place;
 }
 
-engine_place errors_place_at(const script_source *source, const char *character) {
+engine_place engine_place_at(const script_source *source, const char *character) {
     engine_place place = {source, 1, 1};
-    for (const char *at = source->text; at < character; at++) {
-        place.line += *at == '\n';
-        place.column = *at == '\n' ? 1 : place.column + ((*at & 0xc0) != 0x80);
+    for (const char *at = source->text; at < character; at = next_character(at)) {
+        place.column++;
+        if (*at == '\n') {
+            place.line++;
+            place.column = 1;
+        }
     }
     return place;
 }
@@ -75,9 +104,7 @@ engine_place errors_place_at(const script_source *source, const char *character)
 const char *engine_character_at(engine_place place) {
     const char *at = line_of(place.source->text, place.line);
     for (int column = 1; column < place.column && *at && *at != '\n'; column++) {
-        do {
-            at++;
-        } while ((*at & 0xc0) == 0x80);
+        at = next_character(at);
     }
     return at;
 }
@@ -103,7 +130,7 @@ static engine_place only_throw(engine *engine, const char *literal) {
             }
         }
     }
-    return found ? errors_place_at(in, found) : (engine_place){0};
+    return found ? engine_place_at(in, found) : (engine_place){0};
 }
 
 // QuickJS keeps a place only in errors, so that of any other value has to be inferred.
@@ -113,10 +140,10 @@ engine_place engine_place_of(engine *engine, JSValueConst error) {
     if (place.source || JS_IsError(js, error)) {
         return place;
     }
-    if (JS_SameValue(js, error, engine->taken_reason)) {
-        return engine->taken_place;
+    if (JS_SameValue(js, error, engine->rejections.taken_reason)) {
+        return engine->rejections.taken_place;
     }
-    char *literal = JS_IsString(error) || JS_IsNumber(error) ? bind_string(js, error) : NULL;
+    char *literal = JS_IsString(error) || JS_IsNumber(error) ? value_string(js, error) : NULL;
     place = only_throw(engine, literal);
     free(literal);
     return place.source ? place : only_throw(engine, NULL);
@@ -125,22 +152,22 @@ engine_place engine_place_of(engine *engine, JSValueConst error) {
 JSValue engine_stack(engine *engine) {
     JSValue error = JS_CallConstructor(engine->js, engine->builtins[BUILTIN_ERROR], 0, NULL);
     if (JS_IsException(error)) {
-        bind_drop_exception(engine->js);
+        value_drop_exception(engine->js);
         return JS_NewString(engine->js, "");
     }
-    bind_store(engine->js, &error, JS_GetPropertyStr(engine->js, error, "stack"));
+    value_store(engine->js, &error, JS_GetPropertyStr(engine->js, error, "stack"));
     return error;
 }
 
 engine_place engine_here(engine *engine) {
     JSValue holder = JS_NewObject(engine->js);
-    bind_put(engine->js, holder, "stack", engine_stack(engine));
+    value_put(engine->js, holder, "stack", engine_stack(engine));
     engine_place place = errors_place_in_stack(engine, holder);
     JS_FreeValue(engine->js, holder);
     return place;
 }
 
-void errors_add_place(strbuf *out, engine_place place) {
+void engine_add_place(strbuf *out, engine_place place) {
     if (place.source && place.line) {
         strbuf_printf(out, "%s:%d:%d: ", place.source->name, place.line, place.column);
     } else if (place.source) {
@@ -166,7 +193,7 @@ engine_place errors_nearest_loop(engine_place place) {
     const char *next = next_line(own);
     next += strspn(next, " \t\n");
     return !starts_loop(own + strspn(own, " \t")) && starts_loop(next)
-               ? errors_place_at(place.source, next)
+               ? engine_place_at(place.source, next)
                : place;
 }
 
@@ -180,13 +207,13 @@ void errors_add_excerpt(strbuf *out, engine_place place) {
     strbuf shown = {0};
     size_t caret = 0;
     for (int column = 1; *at && *at != '\n' && column < first + EXCERPT_COLUMNS; column++) {
-        utf8_state state;
-        size_t size = bind_utf8_step((const uint8_t *)at, strnlen(at, 4), &state);
+        int32_t code_point = 0;
+        size_t size = read_character(at, &code_point);
         if (column == place.column) {
             caret = strbuf_columns(&shown) + 1;
         }
         if (column >= first) {
-            bool plain = state == UTF8_WHOLE && (uint8_t)*at >= ' ' && *at != 0x7f;
+            bool plain = code_point >= ' ' && code_point != 0x7f;
             strbuf_append(&shown, plain ? at : " ", plain ? size : 1);
         }
         at += size;
@@ -198,7 +225,12 @@ void errors_add_excerpt(strbuf *out, engine_place place) {
 }
 
 // Better words for two of QuickJS's messages: "stack overflow" and "'name' is not defined".
-static char *explain(engine *engine, const char *message) {
+static char *explain(engine *engine, JSValueConst error, const char *message) {
+    engine_place place = errors_place_in_stack(engine, error);
+    char *explanation = engine->extensions->explain_error(engine, message, place);
+    if (explanation) {
+        return explanation;
+    }
     if (strcmp(message, "stack overflow") == 0) {
         return ll_strdup("Maximum call stack size exceeded");
     }
@@ -207,16 +239,16 @@ static char *explain(engine *engine, const char *message) {
         return NULL;
     }
     char *name = ll_strndup(message + 1, (size_t)(end - message - 1));
-    char *explanation = engine->options.host->explain_global(engine, name);
+    explanation = engine->options.host->explain_global(engine, name);
     free(name);
     return explanation;
 }
 
 char *engine_describe_error(engine *engine, JSValueConst error) {
-    char *stack = bind_text_property(engine->js, error, "stack");
-    char *name = stack ? bind_text_property(engine->js, error, "name") : NULL;
-    char *message = name ? bind_text_property(engine->js, error, "message") : NULL;
-    char *explanation = message ? explain(engine, message) : NULL;
+    char *stack = value_text_property(engine->js, error, "stack");
+    char *name = stack ? value_text_property(engine->js, error, "name") : NULL;
+    char *message = name ? value_text_property(engine->js, error, "message") : NULL;
+    char *explanation = message ? explain(engine, error, message) : NULL;
     strbuf text = {0};
     bool done = true;
     if (message) {
@@ -227,7 +259,7 @@ char *engine_describe_error(engine *engine, JSValueConst error) {
         done = inspect_value(console_inspector(engine->console), &text, error, NULL);
     }
     if (!done) {
-        bind_drop_exception(engine->js);
+        value_drop_exception(engine->js);
     }
     free(explanation);
     free(message);
@@ -237,12 +269,11 @@ char *engine_describe_error(engine *engine, JSValueConst error) {
 }
 
 static void add_frames(engine *engine, strbuf *out, JSValueConst error) {
-    char *stack = bind_text_property(engine->js, error, "stack");
+    char *stack = value_text_property(engine->js, error, "stack");
     size_t start = out->length;
     int count = 0;
     for (const char *line = stack; line && *line && count < MOST_FRAMES; line = next_line(line)) {
-        if (is_frame(line) &&
-            errors_parse_frame(engine->sources, engine->source_count, line).source) {
+        if (is_frame(line) && engine_parse_frame(engine, line).source) {
             strbuf_printf(out, "\n%.*s", (int)strcspn(line, "\n"), line);
             count++;
         }
@@ -254,10 +285,11 @@ static void add_frames(engine *engine, strbuf *out, JSValueConst error) {
 }
 
 char *engine_format_error(engine *engine, const char *prefix, JSValueConst error) {
+    engine->extensions->flush_notes(engine);
     engine_place place = engine_place_of(engine, error);
     char *description = engine_describe_error(engine, error);
     strbuf text = {0};
-    errors_add_place(&text, place.source ? place : (engine_place){engine->options.source, 0, 0});
+    engine_add_place(&text, place.source ? place : (engine_place){engine->options.source, 0, 0});
     strbuf_printf(&text, "%s%s%s", prefix, *prefix ? " " : "", description);
     errors_add_excerpt(&text, place);
     add_frames(engine, &text, error);
@@ -276,7 +308,7 @@ void engine_print_error(engine *engine, const char *prefix, JSValueConst error) 
 void engine_report_exception(engine *engine) {
     JSValue error = JS_GetException(engine->js);
     if (engine->stepper && engine->depth <= 1) {
-        stepper_stack_is_empty(engine->stepper);
+        engine->extensions->stepping.stack_is_empty(engine->stepper);
     }
     if (engine_is_stopping(engine)) {
         limits_announce(engine, error);
@@ -305,7 +337,7 @@ void engine_note(engine *engine, const char *format, ...) {
     strbuf_add(&text, note);
     strbuf_list_push(&engine->notes, text);
     strbuf place = {0};
-    errors_add_place(&place, engine_here(engine));
+    engine_add_place(&place, engine_here(engine));
     page_note(engine->options.page, "%s%s", strbuf_text(&place), note);
     strbuf_free(&place);
 }

@@ -5,9 +5,9 @@
 
 #include "app/base/table.h"
 #include "app/model/page/abandon.h"
-#include "app/model/script/bind/bind.h"
-#include "app/model/script/quickjs/heap.h"
-#include "app/model/script/quickjs/poll.h"
+#include "app/model/script/engine/extensions.h"
+#include "app/model/script/engine/heap.h"
+#include "app/model/script/engine/poll.h"
 
 // For an unattended script that the counted limits have not caught.
 enum { MOST_SECONDS = 7 * SANITIZER_SLOWDOWN };
@@ -53,7 +53,7 @@ typedef struct {
     JSValue at_tail; // of those that were queued last
     JSValue next;    // of the next microtask alone, or uninitialised
     size_t fences;
-    enum { RAN_SCRIPT, RAN_FENCE, RAN_HERALD } ran;
+    enum { RAN_SCRIPT, RAN_FENCE, RAN_MARKER } ran;
 } engine_contexts;
 
 typedef struct engine_module_state engine_module_state;
@@ -63,81 +63,83 @@ struct engine_module_state {
     max_align_t state[];
 };
 
+typedef struct {
+    table by_key;
+    engine_module_state *newest;
+} engine_states;
+
 typedef struct rejection rejection;
 
 typedef struct {
-    const bind_member *member;
-    const bind_class *type;
-    bind_native *call;
-} bind_entry;
+    table by_promise;
+    rejection *oldest, *newest;
+    uint64_t count;
+    bool any_new, handled_late; // since the last checkpoint
+    JSValue taken_reason;       // of the last one taken, and where it was rejected
+    engine_place taken_place;
+} engine_rejections;
 
 typedef struct {
     script_source *source;
-    int indent;   // the columns that a wrapper adds to its first line
-    char *mended; // what was compiled, if mend_source() or the probes changed it
+    int indent;      // the columns that a wrapper adds to its first line
+    char *rewritten; // what was compiled, if that is not the source's text
 } known_source;
+
+typedef struct {
+    bool any;           // since the last checkpoint
+    bool are_timed;     // by the host's `entered` and `checkpoint_ended`
+    JSValue kept_alive; // a Set of the WeakRefs' targets that were seen since the last checkpoint
+} engine_calls;
+
+typedef struct {
+    ll_time spun; // what this task has been charged for reading the clock
+    uint64_t random;
+} engine_time;
 
 enum { CALLBACK_FAMILIES = 4 };
 
+// Each part below the first is its own file's.
 struct engine {
     engine_options options;
+    const engine_extensions *extensions;
+    stepper *stepper;
     JSRuntime *runtime;
     JSContext *js;
     JSValue global;
     JSValue builtins[BUILTIN_COUNT];
     console *console;
-    int depth;          // of calls into script
-    bool called;        // since the last checkpoint
-    bool tells_entries; // to the host's `entered` and `checkpoint_ended`
+
+    engine_calls calls;
+    engine_contexts contexts;
+    engine_limits limits;
+    engine_stop stop;
+    engine_rejections rejections;
+    engine_states states;
+    engine_time time;
     heap heap;
     table shared_holds; // how often the runtime holds each shared block
-    engine_stop stop;
-    engine_limits limits;
-    engine_contexts contexts;
-    struct stepper *stepper; // NULL unless the page is being recorded step by step
+    strbuf_list notes;
+    JSValue module_promise;
 
-    table states;
-    engine_module_state *newest_state;
+    int depth; // of calls into script
+    known_source *sources;
+    size_t source_count, source_capacity;
 
-    table classes;
-    table callback_entries; // by the address of a bind_callback()'s native
-    bind_entry *entries;    // by the magic number of each native function
-    size_t entry_count, entry_capacity;
-    bind_object *newest_object;
-    bind_object *global_data;
+    struct bind_object *newest_object;
+    struct bind_object *global_data;
     JSValue global_holder; // the bound object whose struct that is
-
     table callbacks;
     uint32_t last_id[CALLBACK_FAMILIES];
     size_t callback_count;
-
-    table rejections; // by promise
-    rejection *oldest_rejection, *newest_rejection;
-    uint64_t rejection_count;
-    bool new_rejections;
-    JSValue taken_reason; // of the last one taken, and where it was rejected
-    engine_place taken_place;
-    bool handled_late;
-
-    known_source *sources;
-    size_t source_count, source_capacity;
-    JSValue module_promise;
-    JSValue kept_alive; // a Set of the WeakRefs' targets that were seen since the last checkpoint
-    strbuf_list notes;
-    bool has_mended;
-
-    ll_time spun; // what this task has been charged for reading the clock
-    uint64_t random;
 };
-
-static inline uint64_t engine_key_of(JSValueConst object) {
-    return (uintptr_t)JS_VALUE_GET_PTR(object);
-}
 
 // Tells the inspector whether any wait. Call it before time passes.
 static inline void engine_show_microtasks(const engine *engine) {
     ll_loop_note_engine_jobs(engine->options.loop, JS_IsJobPending(engine->runtime));
 }
+
+// calls.c. Takes over the loop's microtask queue.
+void calls_start(engine *engine);
 
 // limits.c
 void limits_start(engine *engine);
@@ -172,10 +174,6 @@ void stop_start(engine *engine);
 void stop_end(engine *engine);
 void stop_block_calls(engine *engine);
 void stop_block_calls_locked(engine *engine);
-// Sets how much of the stack a script may use.
-void stop_limit_stack(engine *engine, size_t bytes);
-// Lets it use at most that much more than it does now. Returns the limit to put back.
-size_t stop_narrow_stack(engine *engine, size_t bytes);
 // Lets script run again if the stop is over.
 void stop_recover(engine *engine);
 // The same before the next task, which may call built-ins before it enters script.
@@ -213,17 +211,11 @@ void sources_destroy(engine *engine);
 void modules_start(engine *engine);
 // Gives undefined, or the exception.
 JSValue modules_run(engine *engine, const script_source *source);
-// What a mended import() calls, with a function that does the importing, and the specifier.
-bind_native modules_import;
 
 // errors.c
-// "FILE:LINE:COLUMN: ", or less where less is known.
-void errors_add_place(strbuf *out, engine_place place);
 // Reads the place in one line of a stack trace, among these sources.
 engine_place errors_parse_frame(const known_source *sources, size_t count, const char *frame);
 engine_place errors_place_in_stack(engine *engine, JSValueConst error);
-// The place of a character of the source's text.
-engine_place errors_place_at(const script_source *source, const char *character);
 // A jump back to the head of a loop is placed by QuickJS in the statement before it.
 engine_place errors_nearest_loop(engine_place place);
 // The line of source and a caret under the place.
@@ -237,18 +229,16 @@ const char *hints_opening_fence(const char *text);
 const char *hints_explain(engine_place place);
 
 // time.c
-void time_install(engine *engine);
+void time_start(engine *engine);
 
-// bind.c
+// The bindings'.
+#include "app/model/script/bind/bind.h"
+#define errors_add_place engine_add_place
 void bind_start(engine *engine);
 void bind_destroy(engine *engine);
-
-// show.c
 extern const bind_member show_members[];
-
-// objects.c
 enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID }; // past QuickJS's own, and the same in every runtime
-void objects_start(engine *engine);
 // Finalizes them all, for a runtime that is to be abandoned.
 void objects_abandon(engine *engine);
+void objects_start(engine *engine);
 void *objects_create(engine *engine, const bind_class *type, JSValueConst prototype);

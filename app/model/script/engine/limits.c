@@ -78,7 +78,7 @@ void limits_announce(engine *engine, JSValueConst error) {
     own->announced = true;
     engine_place place = errors_nearest_loop(errors_place_in_stack(engine, error));
     strbuf text = {0};
-    errors_add_place(&text, place.source ? place : (engine_place){engine->options.source, 0, 0});
+    engine_add_place(&text, place.source ? place : (engine_place){engine->options.source, 0, 0});
     strbuf_printf(&text, "stopped%s: %s", place.source ? " near here" : "", own->cause);
     page_end(engine->options.page, STATUS_LIMIT, text.data);
     strbuf_free(&text);

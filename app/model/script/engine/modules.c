@@ -21,7 +21,7 @@ static JSValueConst module_urls(engine *engine) {
 }
 
 static char *url_of_module(engine *engine, const script_source *source) {
-    char *resolved = bind_text_property(engine->js, module_urls(engine), source->name);
+    char *resolved = value_text_property(engine->js, module_urls(engine), source->name);
     if (resolved) {
         return resolved;
     }
@@ -39,7 +39,7 @@ static JSValue compile_module(engine *engine, const script_source *source) {
     JSValue meta = JS_IsException(module) ? module : JS_GetImportMeta(js, JS_VALUE_GET_PTR(module));
     if (!JS_IsException(meta)) {
         char *address = url_of_module(engine, source);
-        bind_put(js, meta, "url", JS_NewString(js, address));
+        value_put(js, meta, "url", JS_NewString(js, address));
         free(address);
         if (engine->options.host->describe_module) {
             engine->options.host->describe_module(engine, meta, source);
@@ -69,7 +69,7 @@ static char *register_module(engine *engine, const char *real, const url *addres
     char *file_url = url_of_file(real);
     char *name = ll_format("%s%s", file_name, strbuf_text(&suffix));
     strbuf_splice(&suffix, 0, 0, file_url);
-    bind_put(engine->js, module_urls(engine), name, JS_NewString(engine->js, suffix.data));
+    value_put(engine->js, module_urls(engine), name, JS_NewString(engine->js, suffix.data));
     strbuf_free(&suffix);
     free(file_url);
     free(file_name);
@@ -99,7 +99,7 @@ char *engine_resolve_file(engine *engine, const char *importer, const char *spec
 }
 
 script_source *engine_read_module(engine *engine, const char *name) {
-    char *text = bind_text_property(engine->js, module_urls(engine), name);
+    char *text = value_text_property(engine->js, module_urls(engine), name);
     url address = {0};
     char *path = text && url_parse(&address, text, NULL) ? url_file_path(&address) : NULL;
     char *error = NULL;
@@ -131,7 +131,7 @@ static JSModuleDef *load_json(JSContext *js, const script_source *source) {
         JS_IsException(value) ? NULL : JS_NewCModule(js, source->name, export_json);
     if (module) {
         JSValue meta = JS_GetImportMeta(js, module);
-        bind_put(js, meta, "value", JS_DupValue(js, value));
+        value_put(js, meta, "value", JS_DupValue(js, value));
         JS_FreeValue(js, meta);
         JS_AddModuleExport(js, module, "default");
     }
@@ -176,7 +176,7 @@ static void blame_import(engine *engine, const char *importer, const char *speci
     if (!found) {
         return;
     }
-    engine_place place = errors_place_at(source, found - 1);
+    engine_place place = engine_place_at(source, found - 1);
     JSValue error = JS_GetException(js);
     char *stack = ll_format("    at %s:%d:%d\n", importer, place.line, place.column);
     JS_DefinePropertyValueStr(js, error, "stack", JS_NewString(js, stack),
@@ -214,10 +214,12 @@ void modules_start(engine *engine) {
 }
 
 // A module's body is an async function to QuickJS, whose own promise is rejected too.
-static JSValue report_failure(const bind_call *call) {
-    rejections_forget(call->engine, 0, bind_argument(call, 0));
-    JS_Throw(call->js, JS_DupValue(call->js, bind_argument(call, 0)));
-    engine_report_exception(call->engine);
+static JSValue report_failure(JSContext *js, JSValueConst self, int count,
+                              JSValueConst *arguments) {
+    (void)self, (void)count;
+    rejections_forget(engine_of(js), 0, arguments[0]);
+    JS_Throw(js, JS_DupValue(js, arguments[0]));
+    engine_report_exception(engine_of(js));
     return JS_UNDEFINED;
 }
 
@@ -228,15 +230,15 @@ JSValue modules_run(engine *engine, const script_source *source) {
     if (JS_IsException(promise)) {
         return promise;
     }
-    bind_store(js, &engine->module_promise, promise);
+    value_store(js, &engine->module_promise, promise);
     if (JS_PromiseState(js, promise) == JS_PROMISE_REJECTED) {
         JSValue error = JS_PromiseResult(js, promise);
         rejections_forget(engine, 0, error);
         return JS_Throw(js, error);
     }
     if (JS_PromiseState(js, promise) == JS_PROMISE_PENDING) {
-        JSValue report = bind_callback(engine, report_failure, 0, 0, NULL);
-        JS_FreeValue(js, bind_then(engine, promise, JS_UNDEFINED, report));
+        JSValue report = JS_NewCFunction(js, report_failure, "", 1);
+        JS_FreeValue(js, engine_then(engine, promise, JS_UNDEFINED, report));
         JS_FreeValue(js, report);
     }
     return JS_UNDEFINED;
@@ -250,38 +252,39 @@ bool engine_module_is_pending(const engine *engine) {
 // ---- import()
 
 // The module's body has a rejected promise of its own, as in report_failure().
-static JSValue forget_failure(const bind_call *call) {
+static JSValue forget_failure(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
+                              int magic, JSValue *last_before) {
+    (void)self, (void)count, (void)magic;
     int64_t after = 0;
-    JS_ToInt64(call->js, &after, call->values[0]);
-    rejections_forget(call->engine, (uint64_t)after, bind_argument(call, 0));
+    JS_ToInt64(js, &after, *last_before);
+    rejections_forget(engine_of(js), (uint64_t)after, arguments[0]);
     return JS_UNDEFINED;
 }
 
-static JSValue load_now(const bind_call *call) {
-    JSContext *js = call->js;
-    JSValue after = JS_NewInt64(js, (int64_t)engine_last_rejection(call->engine));
-    JSValue promise = JS_Call(js, call->values[0], JS_UNDEFINED, 1, &call->values[1]);
+// Its values are the function that imports, and the specifier.
+static JSValue load_now(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
+                        int magic, JSValue *values) {
+    (void)self, (void)count, (void)arguments, (void)magic;
+    JSValue after = JS_NewInt64(js, (int64_t)engine_last_rejection(engine_of(js)));
+    JSValue promise = JS_Call(js, values[0], JS_UNDEFINED, 1, &values[1]);
     if (!JS_IsException(promise)) {
-        JSValue failed = bind_callback(call->engine, forget_failure, 0, 1, &after);
-        JS_FreeValue(js, bind_then(call->engine, promise, JS_UNDEFINED, failed));
+        JSValue failed = JS_NewCFunctionData(js, forget_failure, 1, 0, 1, &after);
+        JS_FreeValue(js, engine_then(engine_of(js), promise, JS_UNDEFINED, failed));
         JS_FreeValue(js, failed);
     }
     return promise;
 }
 
-JSValue modules_import(const bind_call *call) {
-    engine *engine = call->engine;
-    JSContext *js = call->js;
-    JSValue values[] = {bind_argument(call, 0), JS_ToString(js, bind_argument(call, 1))};
-    char *specifier = bind_string(js, values[1]);
-    if (!specifier) {
-        return bind_promise_of(js, JS_EXCEPTION);
+JSValue engine_import(engine *engine, JSValueConst import_now, JSValueConst specifier) {
+    JSContext *js = engine->js;
+    char *text = value_string(js, specifier);
+    if (!text) {
+        return JS_EXCEPTION;
     }
-    JSValue load = bind_callback(engine, load_now, 0, 2, values);
-    JSValue promise = engine->options.host->import_later(engine, specifier, load);
+    JSValue load = JS_NewCFunctionData(js, load_now, 0, 0, 2, (JSValue[]){import_now, specifier});
+    JSValue promise = engine->options.host->import_later(engine, text, load);
     JS_FreeValue(js, load);
-    JS_FreeValue(js, values[1]);
-    free(specifier);
+    free(text);
     return promise;
 }
 
@@ -290,7 +293,7 @@ bool engine_has_imported(engine *engine, const char *specifier) {
     char *name = resolve_name(engine, importer ? importer->name : "", specifier);
     bool known = name && run_source_named(engine, name);
     if (!name) {
-        bind_drop_exception(engine->js);
+        value_drop_exception(engine->js);
     }
     free(name);
     return known;

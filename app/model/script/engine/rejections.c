@@ -13,11 +13,24 @@ struct rejection {
     rejection *newer;
 };
 
+// Either may be NULL, for an end of the list.
+static void join(engine_rejections *all, rejection *older, rejection *newer) {
+    if (older) {
+        older->newer = newer;
+    } else {
+        all->oldest = newer;
+    }
+    if (newer) {
+        newer->older = older;
+    } else {
+        all->newest = older;
+    }
+}
+
 static JSValue remove_rejection(engine *engine, rejection *entry) {
-    *(entry->older ? &entry->older->newer : &engine->oldest_rejection) = entry->newer;
-    *(entry->newer ? &entry->newer->older : &engine->newest_rejection) = entry->older;
+    join(&engine->rejections, entry->older, entry->newer);
     JSValue promise = entry->promise;
-    table_take(&engine->rejections, engine_key_of(promise));
+    table_take(&engine->rejections.by_promise, engine_key_of(promise));
     free(entry);
     engine_account(engine, -(ptrdiff_t)(2 * sizeof *entry));
     return promise;
@@ -26,19 +39,18 @@ static JSValue remove_rejection(engine *engine, rejection *entry) {
 static void add_rejection(engine *engine, JSValueConst promise, JSValueConst reason) {
     engine_place place = JS_IsError(engine->js, reason) ? (engine_place){0} : engine_here(engine);
     rejection *entry = ll_alloc(1, sizeof *entry);
-    *entry = (rejection){JS_DupValue(engine->js, promise), place, ++engine->rejection_count,
-                         engine->newest_rejection, NULL};
-    *(entry->older ? &entry->older->newer : &engine->oldest_rejection) = entry;
-    engine->newest_rejection = entry;
-    engine->new_rejections = true;
-    table_put(&engine->rejections, engine_key_of(promise), entry);
+    *entry = (rejection){JS_DupValue(engine->js, promise), place, ++engine->rejections.count};
+    join(&engine->rejections, engine->rejections.newest, entry);
+    join(&engine->rejections, entry, NULL);
+    engine->rejections.any_new = true;
+    table_put(&engine->rejections.by_promise, engine_key_of(promise), entry);
     engine_account(engine, 2 * sizeof *entry); // with its share of the table
 }
 
 static void track(JSContext *js, JSValueConst promise, JSValueConst reason, JS_BOOL handled,
                   void *context) {
     engine *engine = context;
-    rejection *entry = table_get(&engine->rejections, engine_key_of(promise));
+    rejection *entry = table_get(&engine->rejections.by_promise, engine_key_of(promise));
     if (engine_is_stopping(engine)) {
         limits_announce(engine, reason);
     } else if (!handled && !entry) {
@@ -46,39 +58,39 @@ static void track(JSContext *js, JSValueConst promise, JSValueConst reason, JS_B
     } else if (handled && entry) {
         JS_FreeValue(js, remove_rejection(engine, entry));
     } else if (handled && engine->options.host->rejection_handled) {
-        engine->handled_late = true;
+        engine->rejections.handled_late = true;
         engine->options.host->rejection_handled(engine, promise);
     }
 }
 
 void rejections_start(engine *engine) {
-    engine->taken_reason = JS_UNINITIALIZED;
+    engine->rejections.taken_reason = JS_UNINITIALIZED;
     JS_SetHostPromiseRejectionTracker(engine->runtime, track, engine);
 }
 
 uint64_t engine_last_rejection(const engine *engine) {
-    return engine->rejection_count;
+    return engine->rejections.count;
 }
 
 void engine_mark_handled(engine *engine, JSValueConst promise) {
-    JSValue handler = bind_callback(engine, bind_nothing, 0, 0, NULL);
-    JS_FreeValue(engine->js, bind_then(engine, promise, JS_UNDEFINED, handler));
-    JS_FreeValue(engine->js, handler);
+    JSValueConst harmless = engine->builtins[BUILTIN_OBJECT];
+    JS_FreeValue(engine->js, engine_then(engine, promise, JS_UNDEFINED, harmless));
 }
 
 bool engine_take_rejection(engine *engine, uint64_t up_to, JSValue *promise) {
-    rejection *entry = engine->oldest_rejection;
+    rejection *entry = engine->rejections.oldest;
     if (!entry || entry->number > up_to) {
         return false;
     }
-    engine->taken_place = entry->place;
-    bind_store(engine->js, &engine->taken_reason, JS_PromiseResult(engine->js, entry->promise));
+    engine->rejections.taken_place = entry->place;
+    value_store(engine->js, &engine->rejections.taken_reason,
+                JS_PromiseResult(engine->js, entry->promise));
     *promise = remove_rejection(engine, entry);
     return true;
 }
 
 void rejections_forget(engine *engine, uint64_t after, JSValueConst reason) {
-    rejection *entry = engine->newest_rejection;
+    rejection *entry = engine->rejections.newest;
     while (entry && entry->number > after) {
         rejection *older = entry->older;
         JSValue result = JS_PromiseResult(engine->js, entry->promise);
@@ -95,6 +107,6 @@ void rejections_clear(engine *engine) {
     while (engine_take_rejection(engine, UINT64_MAX, &promise)) {
         JS_FreeValue(engine->js, promise);
     }
-    table_clear(&engine->rejections);
-    bind_store(engine->js, &engine->taken_reason, JS_UNINITIALIZED);
+    table_clear(&engine->rejections.by_promise);
+    value_store(engine->js, &engine->rejections.taken_reason, JS_UNINITIALIZED);
 }

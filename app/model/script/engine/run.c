@@ -4,8 +4,6 @@
 
 #include "app/base/source.h"
 #include "app/model/script/engine/internal.h"
-#include "app/model/script/engine/language/language.h"
-#include "app/model/script/stepping/stepper.h"
 #include "loop/memory.h"
 
 static known_source *find_known(const engine *engine, const char *name) {
@@ -42,7 +40,7 @@ static known_source *remember(engine *engine, const script_source *source) {
 
 // Timing every callback has a cost, which a script that cannot see the result does not pay.
 static void watch_for_timeline(engine *engine, const script_source *source) {
-    engine->tells_entries |=
+    engine->calls.are_timed |=
         engine->options.host->entered && !engine->options.parent &&
         (strstr(source->text, "PerformanceObserver") || strstr(source->text, "getEntries"));
 }
@@ -52,22 +50,25 @@ const char *run_prepare(engine *engine, const script_source *source, int indent)
     if (strstr(source->text, "scheduler") && strstr(source->text, "yield")) {
         context_follow_promises(engine);
     }
-    script_source probed = engine->stepper ? stepper_probe(engine->stepper, source) : *source;
-    char *mended = mend_source(engine, &probed);
-    if (!mended && probed.text != source->text) {
-        mended = ll_strdup(probed.text); // errors' columns are worked out from it
+    script_source probed = *source;
+    if (engine->stepper) {
+        probed = engine->extensions->stepping.probe(engine->stepper, source);
+    }
+    char *rewritten = engine->extensions->rewrite(engine, &probed);
+    if (!rewritten && probed.text != source->text) {
+        rewritten = ll_strdup(probed.text); // errors' columns are worked out from it
     }
     known_source *known = remember(engine, source);
-    free(known->mended);
-    known->mended = mended;
+    free(known->rewritten);
+    known->rewritten = rewritten;
     known->indent = indent;
-    return mended ? mended : source->text;
+    return rewritten ? rewritten : source->text;
 }
 
 void sources_destroy(engine *engine) {
     for (size_t i = 0; i < engine->source_count; i++) {
         script_free(engine->sources[i].source);
-        free(engine->sources[i].mended);
+        free(engine->sources[i].rewritten);
     }
     free(engine->sources);
 }
@@ -80,6 +81,16 @@ char *run_wrap(const char *text, const char *parameters) {
     return ll_format("(function (%s) {%s\n})", parameters, text);
 }
 
+bool engine_define_lexical(engine *engine, const char *name, JSValueConst value) {
+    char *text = ll_format("let %s; value => { %s = value; }", name, name);
+    JSValue result = JS_Eval(engine->js, text, strlen(text), "<looplab>", JS_EVAL_TYPE_GLOBAL);
+    free(text);
+    if (!JS_IsException(result)) {
+        value_store(engine->js, &result, JS_Call(engine->js, result, JS_UNDEFINED, 1, &value));
+    }
+    return !JS_IsException(result);
+}
+
 JSValue engine_compile_function(engine *engine, const script_source *source,
                                 const char *parameters) {
     char *text = run_wrap(run_prepare(engine, source, run_wrap_indent(parameters)), parameters);
@@ -89,7 +100,7 @@ JSValue engine_compile_function(engine *engine, const script_source *source,
 }
 
 JSValue engine_evaluate(engine *engine, const script_source *source) {
-    engine->called = true;
+    engine->calls.any = true;
     if (source->module) {
         return modules_run(engine, source);
     }

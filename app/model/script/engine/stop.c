@@ -9,7 +9,6 @@
 //
 // The script's own thread does the first two, and watchdog.c all but the first.
 #include "app/model/script/engine/internal.h"
-#include "app/model/script/stepping/stepper.h"
 
 // What a step costs on the virtual clock.
 #define STEP_COST 10
@@ -76,7 +75,7 @@ void stop_recover_later(engine *engine) {
     }
 }
 
-void stop_limit_stack(engine *engine, size_t bytes) {
+void engine_limit_stack(engine *engine, size_t bytes) {
     engine_stop *stop = &engine->stop;
     pthread_mutex_lock(&stop->lock);
     stop->stack_bytes = bytes;
@@ -86,17 +85,18 @@ void stop_limit_stack(engine *engine, size_t bytes) {
     pthread_mutex_unlock(&stop->lock);
 }
 
-size_t stop_narrow_stack(engine *engine, size_t bytes) {
+size_t engine_narrow_stack(engine *engine, size_t bytes) {
     size_t before = engine->stop.stack_bytes;
     size_t limit = engine->stop.stack_top - (uintptr_t)__builtin_frame_address(0) + bytes;
-    stop_limit_stack(engine, limit < before ? limit : before);
+    engine_limit_stack(engine, limit < before ? limit : before);
     return before;
 }
 
 static bool poll_script(void *context) {
     engine *engine = context;
     if (kinds_are_starting(engine_kinds(engine)) ||
-        (engine->stepper && stepper_takes_poll(engine->stepper, STEPS_PER_POLL))) {
+        (engine->stepper &&
+         engine->extensions->stepping.takes_poll(engine->stepper, STEPS_PER_POLL))) {
         return false;
     }
     limits_use(engine, USE_STEPS, STEPS_PER_POLL);
@@ -134,7 +134,7 @@ void stop_start(engine *engine) {
     stack = stack > 2 * STACK_MARGIN ? stack - STACK_MARGIN : stack / 2;
     engine->stop.stack_top = (uintptr_t)__builtin_frame_address(0);
     pthread_mutex_init(&engine->stop.lock, NULL);
-    stop_limit_stack(engine, stack < MOST_STACK ? stack : MOST_STACK);
+    engine_limit_stack(engine, stack < MOST_STACK ? stack : MOST_STACK);
     poller_start(&engine->stop.poller, engine->js,
                  &(poller_hooks){engine, poll_script, collect_garbage});
 }

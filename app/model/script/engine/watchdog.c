@@ -11,7 +11,7 @@
 
 // A thread is given up this long after the stop, unless it has hardly had a processor.
 #define GIVE_UP_AFTER (350 * LL_MS * SANITIZER_SLOWDOWN)
-#define LEAST_CHANCE (100 * LL_MS * SANITIZER_SLOWDOWN)
+#define LEAST_CHANCE (50 * LL_MS * SANITIZER_SLOWDOWN)
 // One that has worked this long with no change to its heap is in a loop that only reads or
 // computes. The last of it must follow the giving up, since only then is every change seen.
 #define QUIET_WORK (300 * LL_MS * SANITIZER_SLOWDOWN)

@@ -1,4 +1,4 @@
-#include "app/model/script/quickjs/poll.h"
+#include "app/model/script/engine/poll.h"
 
 // Past QuickJS's own, and below the bindings'.
 enum { EMPTY_STEP_CLASS_ID = 199 };

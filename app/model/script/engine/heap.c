@@ -1,6 +1,6 @@
 // Scripts make and drop small blocks at a great rate, so those are cut from slabs and kept on a
 // free list for each size. Every block has its size in the word before it.
-#include "app/model/script/quickjs/heap.h"
+#include "app/model/script/engine/heap.h"
 
 #include <stdlib.h>
 #include <string.h>

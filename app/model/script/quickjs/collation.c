@@ -1,11 +1,10 @@
 // localeCompare, in English: by letters first, then accents, then case. QuickJS goes by code
 // points, which puts "Zoe" before "adam".
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-#include "app/model/script/engine/internal.h"
-#include "app/model/script/engine/language/language.h"
+#include "app/model/script/quickjs/workarounds.h"
 
 typedef enum { BY_LETTER, BY_ACCENT, BY_CASE, LEVELS } level;
 
@@ -43,7 +42,10 @@ static int weigh(collation *self, const char *at, level level) {
     const char *known = level == BY_LETTER ? strchr(table, tolower((uint8_t)*at))
                                            : strstr(table, (char[]){at[0], at[1], '\0'});
     self->is_guess |= !known;
-    return !*at ? 0 : known ? 1 + (int)(known - table) : 0x100 + (uint8_t)at[level == BY_ACCENT];
+    if (!*at) {
+        return 0;
+    }
+    return known ? 1 + (int)(known - table) : 0x100 + (uint8_t)at[level == BY_ACCENT];
 }
 
 // Moves both past their digits.
@@ -54,9 +56,10 @@ static int compare_numbers(const char **a, const char **b) {
     size_t right_digits = strspn(right, "0123456789");
     *a = left + left_digits;
     *b = right + right_digits;
-    return left_digits == right_digits  ? memcmp(left, right, left_digits)
-           : left_digits < right_digits ? -1
-                                        : 1;
+    if (left_digits != right_digits) {
+        return left_digits < right_digits ? -1 : 1;
+    }
+    return memcmp(left, right, left_digits);
 }
 
 // Both are decomposed, and the same at the levels before.
@@ -79,67 +82,43 @@ static int compare_at(collation *self, const char *a, const char *b, level level
     return order;
 }
 
-static bool is_ascii(const char *text) {
-    while (*text && (uint8_t)*text < 0x80) {
-        text++;
+// A text with half a surrogate pair is compared as it is.
+static const char *decompose(scope *s, JSValueConst value) {
+    size_t length = 0;
+    const char *text = scope_text(s, value, &length);
+    size_t ascii = 0;
+    while (ascii < length && isascii((uint8_t)text[ascii])) {
+        ascii++;
     }
-    return !*text;
+    const char *decomposed =
+        ascii < length ? scope_own(s, utf8proc_NFD((const uint8_t *)text)) : NULL;
+    return decomposed ? decomposed : text;
 }
 
-// To be freed; NULL with an exception.
-static char *decompose(JSContext *js, JSValueConst value) {
-    char *plain = bind_string(js, value);
-    if (!plain || is_ascii(plain)) {
-        return plain;
-    }
-    JSValue text = JS_NewString(js, plain);
-    JSValue form = JS_NewString(js, "NFD");
-    JSAtom normalize = JS_NewAtom(js, "normalize");
-    if (!JS_IsException(text)) {
-        bind_store(js, &text, JS_Invoke(js, text, normalize, 1, &form));
-    }
-    char *decomposed = JS_IsException(text) ? NULL : bind_string(js, text);
-    JS_FreeAtom(js, normalize);
-    JS_FreeValue(js, form);
-    JS_FreeValue(js, text);
-    free(plain);
-    return decomposed;
-}
-
-// False with an exception.
-static bool read_options(const bind_call *call, collation *self) {
-    JSValueConst options = bind_argument(call, 2);
-    JSValue given = bind_option(call->js, options, "sensitivity");
-    char *name =
-        JS_IsUndefined(given) || JS_IsException(given) ? NULL : bind_string(call->js, given);
-    const char *sensitivity = name ? name : "variant";
+static collation read_options(scope *s) {
+    JSValueConst options = scope_argument(s, 2);
+    JSValueConst given = scope_get(s, options, "sensitivity");
+    const char *sensitivity = JS_IsUndefined(given) ? "variant" : scope_text(s, given, NULL);
     bool is_variant = strcmp(sensitivity, "variant") == 0;
-    self->counts[BY_LETTER] = true;
-    self->counts[BY_ACCENT] = is_variant || strcmp(sensitivity, "accent") == 0;
-    self->counts[BY_CASE] = is_variant || strcmp(sensitivity, "case") == 0;
-    bool done = (name || JS_IsUndefined(given)) &&
-                bind_bool_option(call->js, options, "numeric", &self->numeric);
-    int others = done ? locale_count_unknown(call, 1, (name != NULL) + self->numeric) : -1;
-    self->is_guess = others > 0;
-    free(name);
-    JS_FreeValue(call->js, given);
-    return others >= 0;
+    collation self = {.numeric = scope_truth(s, scope_get(s, options, "numeric"))};
+    self.counts[BY_LETTER] = true;
+    self.counts[BY_ACCENT] = is_variant || strcmp(sensitivity, "accent") == 0;
+    self.counts[BY_CASE] = is_variant || strcmp(sensitivity, "case") == 0;
+    self.is_guess = locale_count_unknown(s, 1, !JS_IsUndefined(given) + self.numeric) > 0;
+    return self;
 }
 
-JSValue locale_compare(const bind_call *call) {
-    collation self = {0};
-    char *a = decompose(call->js, call->self);
-    char *b = a ? decompose(call->js, bind_argument(call, 0)) : NULL;
-    bool done = b && read_options(call, &self);
+JSValueConst locale_compare(scope *s) {
+    const char *a = decompose(s, s->self);
+    const char *b = decompose(s, scope_argument(s, 0));
+    collation self = read_options(s);
     int order = 0;
-    for (level level = BY_LETTER; done && level < LEVELS && order == 0; level++) {
+    for (level level = BY_LETTER; level < LEVELS && order == 0; level++) {
         order = self.counts[level] ? compare_at(&self, a, b, level) : 0;
     }
-    if (self.is_guess) {
-        engine_note(call->engine, "localeCompare knows only English: A to Z with accents, and the "
-                                  "options numeric and sensitivity");
+    if (self.is_guess && !s->failed) {
+        engine_note(s->engine, "localeCompare knows only English: A to Z with accents, and the "
+                               "options numeric and sensitivity");
     }
-    free(a);
-    free(b);
-    return done ? JS_NewInt32(call->js, (order > 0) - (order < 0)) : JS_EXCEPTION;
+    return number_value((order > 0) - (order < 0));
 }

@@ -4,11 +4,10 @@
 // - It does not wait for the iterator's return() when a `for await` is left early, and calls it on
 //   one that has run out. So the loop gets a `try` around it, which does the closing.
 // - It loads the module of an import() at once. So the call goes to the host as a function.
-#include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/engine/internal.h"
-#include "app/model/script/engine/language/language.h"
+#include "app/model/script/bind/promise.h"
+#include "app/model/script/quickjs/workarounds.h"
 #include "app/model/script/rewrite/probes.h"
 #include "render/syntax/lexer.h"
 
@@ -30,13 +29,13 @@ static const char *const additions[] = {
 typedef struct {
     const char *text;
     uint32_t copied;
-    strbuf mended;
-} mender;
+    strbuf rewritten;
+} rewriter;
 
 static void add_at_landmark(void *context, landmark which, uint32_t at) {
-    mender *self = context;
-    strbuf_append(&self->mended, self->text + self->copied, at - self->copied);
-    strbuf_printf(&self->mended, INSERTION_OPENS "%s" INSERTION_CLOSES, additions[which]);
+    rewriter *self = context;
+    strbuf_append(&self->rewritten, self->text + self->copied, at - self->copied);
+    strbuf_printf(&self->rewritten, INSERTION_OPENS "%s" INSERTION_CLOSES, additions[which]);
     self->copied = at;
 }
 
@@ -52,60 +51,59 @@ static bool may_have(const char *text, const char *first, const char *second) {
     return false;
 }
 
-static JSValue function_to_string(const bind_call *call) {
-    JSValue value = JS_Call(call->js, call->values[0], call->self, 0, NULL);
-    char *text = JS_IsString(value) ? bind_string(call->js, value) : NULL;
-    if (text && strstr(text, INSERTION_OPENS)) {
-        probes_remove(text);
-        bind_store(call->js, &value, JS_NewString(call->js, text));
+static JSValueConst function_to_string(scope *s) {
+    JSValueConst value = call_wrapped(s);
+    const char *text = scope_text(s, value, NULL);
+    if (!strstr(text, INSERTION_OPENS)) {
+        return value;
     }
-    free(text);
-    return value;
+    char *original = scope_own(s, ll_strdup(text));
+    probes_remove(original);
+    return scope_string(s, original);
 }
 
+// Its arguments are a function that imports at once, and the specifier.
+static JSValueConst import_later(scope *s) {
+    JSValueConst specifier = scope_hold(s, JS_ToString(s->js, scope_argument(s, 1)));
+    if (s->failed) {
+        return promise_of(s, JS_UNDEFINED);
+    }
+    return scope_hold(s, engine_import(s->engine, scope_argument(s, 0), specifier));
+}
+
+// It fails only while the script is being stopped, when the source will not run either.
 static void install(engine *engine) {
-    JSContext *js = engine->js;
-    JSValue import = bind_callback(engine, modules_import, 0, 0, NULL);
-    JSValue functions = JS_GetPrototype(js, import);
-    language_wrap(engine, functions, "toString", function_to_string, 0);
-    JS_FreeValue(js, functions);
-    JS_DefinePropertyValueStr(js, engine->global, IMPORT, import, 0);
-    JS_DefinePropertyValueStr(js, engine->global, MAKE_LOOP, await_loop_maker(engine), 0);
+    bool *is_installed = engine_state(engine, additions, sizeof *is_installed, NULL);
+    if (*is_installed || engine_is_stopping(engine)) {
+        return;
+    }
+    *is_installed = true;
+    scope s;
+    scope_begin(&s, engine);
+    JSValueConst import = define_closure(&s, import_later, 0, NO_ARGS);
+    JSValueConst make_loop = await_loop_maker(&s);
+    wrap_method(&s, scope_prototype(&s, import), "toString", function_to_string);
+    s.failed = s.failed || !engine_define_lexical(engine, IMPORT, import) ||
+               !engine_define_lexical(engine, MAKE_LOOP, make_loop);
+    scope_end(&s);
 }
 
-char *mend_source(engine *engine, const script_source *source) {
+char *rewrite_source(engine *engine, const script_source *source) {
     if (!may_have(source->text, "for", "await") && !may_have(source->text, "import", "(")) {
         return NULL;
     }
-    mender self = {.text = source->text};
+    rewriter self = {.text = source->text};
     if (!probes_find_landmarks(source->text, source->module, add_at_landmark, &self)) {
         engine_note(engine,
                     "%s could not be read for its `for await` and import(), so what follows them "
                     "may run too soon",
                     source->name);
-        strbuf_free(&self.mended);
+        strbuf_free(&self.rewritten);
     }
-    if (!self.mended.data) {
+    if (!self.rewritten.data) {
         return NULL;
     }
-    strbuf_add(&self.mended, source->text + self.copied);
-    if (!engine->has_mended) {
-        engine->has_mended = true;
-        install(engine);
-    }
-    return self.mended.data;
-}
-
-int mend_original_column(const char *mended_line, int column) {
-    int original = 1;
-    int depth = 0;
-    for (const char *at = mended_line; column > 1 && *at; at++) {
-        if ((*at & 0xc0) != 0x80) {
-            depth += strncmp(at, INSERTION_OPENS, strlen(INSERTION_OPENS)) == 0;
-            original += depth == 0;
-            depth -= strncmp(at, INSERTION_CLOSES, strlen(INSERTION_CLOSES)) == 0;
-            column--;
-        }
-    }
-    return original;
+    strbuf_add(&self.rewritten, source->text + self.copied);
+    install(engine);
+    return self.rewritten.data;
 }

@@ -1,0 +1,70 @@
+// How the layers above the engine reach into it, without its knowing them: the bindings, the
+// workarounds for QuickJS, and the step recorder. runtime/ fills these in.
+#pragma once
+
+#include "app/model/script/engine/engine.h"
+
+typedef struct stepper stepper;
+
+// A call to the host that the step recorder may be showing.
+typedef struct {
+    bool is_shown;
+    size_t depth; // of the stack before it
+} engine_call_mark;
+
+// For an engine that is recorded step by step. stepping/stepper.h says what each is for.
+typedef struct {
+    stepper *(*create)(engine *engine); // NULL if this one is not
+    void (*destroy)(stepper *self);
+    script_source (*probe)(stepper *self, const script_source *source);
+    engine_call_mark (*enter_console)(stepper *self, ll_log_level level);
+    void (*leave)(stepper *self, engine_call_mark call);
+    void (*stack_is_empty)(stepper *self);
+    int (*run_microtask)(stepper *self);
+    void (*label_microtask)(stepper *self, JSValueConst callback);
+    void (*name_remains)(stepper *self);
+    bool (*takes_poll)(stepper *self, unsigned steps_per_poll);
+} engine_stepping;
+
+typedef struct {
+    // With the language as QuickJS has it, before there is a console.
+    void (*start)(engine *engine);
+    // Lets go of values, before the runtime is freed.
+    void (*end)(engine *engine);
+    // Finalizes what the runtime holds, which is about to be dropped whole.
+    void (*drop_objects)(engine *engine);
+    // The text to compile in the place of the source's, to be freed; NULL if it needs no change.
+    char *(*rewrite)(engine *engine, const script_source *source);
+    // Writes the notes that were held back: after each checkpoint, and before an error.
+    void (*flush_notes)(engine *engine);
+    // A better message for an error, to be freed, or NULL.
+    char *(*explain_error)(engine *engine, const char *message, engine_place place);
+    engine_stepping stepping;
+} engine_extensions;
+
+// On the thread that will run it. It takes over the loop's microtask queue.
+engine *engine_open(const engine_options *options, const engine_extensions *extensions);
+
+// ---- What only those layers need
+
+// NULL unless it is being recorded.
+stepper *engine_stepper(const engine *engine);
+// How many calls into script are under way.
+int engine_depth(const engine *engine);
+// Runs the oldest microtask, as JS_ExecutePendingJob() does. `*was_scripts` is false if there were
+// only the engine's own.
+int engine_run_microtask(engine *engine, bool *was_scripts);
+// The place in one line of a stack trace.
+engine_place engine_parse_frame(const engine *engine, const char *frame);
+
+// Makes a variable that every script sees, but that is no property of the global object. False with
+// an exception.
+bool engine_define_lexical(engine *engine, const char *name, JSValueConst value);
+// Keeps a WeakRef's target until the end of the checkpoint.
+void engine_keep_alive(engine *engine, JSValueConst target);
+// What import() does, given a function that imports at once, and the specifier.
+JSValue engine_import(engine *engine, JSValueConst import_now, JSValueConst specifier);
+
+// Lets the script use at most that much more of the stack. Returns the limit to put back.
+size_t engine_narrow_stack(engine *engine, size_t bytes);
+void engine_limit_stack(engine *engine, size_t bytes);

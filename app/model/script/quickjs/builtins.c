@@ -1,0 +1,115 @@
+// Replacing QuickJS's built-ins, and the small ones that need it.
+#include "app/model/script/quickjs/workarounds.h"
+
+enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE };
+
+JSValueConst prototype_of_global(scope *s, const char *name) {
+    return scope_get(s, scope_global(s, name), "prototype");
+}
+
+// Neither has accessors.
+void copy_members(scope *s, JSValueConst to, JSValueConst from) {
+    JSPropertyEnum *keys = NULL;
+    uint32_t count = 0;
+    JS_GetOwnPropertyNames(s->js, &keys, &count, from, JS_GPN_STRING_MASK);
+    for (uint32_t i = 0; i < count; i++) {
+        JSPropertyDescriptor member;
+        if (JS_GetOwnProperty(s->js, &member, from, keys[i].atom) > 0) {
+            JS_DefinePropertyValue(s->js, to, keys[i].atom, member.value, member.flags & HIDDEN);
+        }
+        JS_FreeAtom(s->js, keys[i].atom);
+    }
+    js_free(s->js, keys);
+}
+
+// A closure, which unlike a member is no step of its own to the step recorder.
+void wrap_method(scope *s, JSValueConst object, const char *name, native *wrapper) {
+    JSValueConst original = scope_get(s, object, name);
+    JSValueConst function = define_closure(s, wrapper, 0, ARGS(original));
+    if (!s->failed) {
+        copy_members(s, function, original);
+        scope_hide(s, object, name, function);
+    }
+}
+
+JSValueConst call_wrapped(scope *s) {
+    return scope_hold(s, JS_Call(s->js, s->captured[0], s->self, s->count, s->arguments));
+}
+
+void replace_constructor(scope *s, const char *name, JSValueConst constructor) {
+    copy_members(s, constructor, scope_global(s, name));
+    scope_hide(s, prototype_of_global(s, name), "constructor", constructor);
+    scope_hide(s, engine_global(s->engine), name, constructor);
+}
+
+// ---- WeakRef. Its target lives at least to the end of the checkpoint.
+
+static JSValue construct_weak_reference(JSContext *js, JSValueConst target, int count,
+                                        JSValueConst *arguments) {
+    engine *engine = engine_of(js);
+    JSValue made =
+        JS_CallConstructor2(js, engine_builtin(engine, BUILTIN_WEAK_REF), target, count, arguments);
+    if (!JS_IsException(made)) {
+        engine_keep_alive(engine, arguments[0]);
+    }
+    return made;
+}
+
+static JSValueConst dereference(scope *s) {
+    JSValueConst target = call_wrapped(s);
+    if (JS_IsObject(target)) {
+        engine_keep_alive(s->engine, target);
+    }
+    return target;
+}
+
+static void install_weak_references(scope *s) {
+    JSValue constructor =
+        JS_NewCFunction2(s->js, construct_weak_reference, "WeakRef", 1, JS_CFUNC_constructor, 0);
+    replace_constructor(s, "WeakRef", scope_hold(s, constructor));
+    wrap_method(s, prototype_of_global(s, "WeakRef"), "deref", dereference);
+}
+
+// ---- JSON, which takes no steps, and so is charged for each character of the text
+
+#define JSON_CHARACTER_COST 5
+
+enum { STRINGIFY_STACK = 2 << 20 };
+
+static void charge_for_text(scope *s, JSValueConst text) {
+    if (JS_IsString(text)) {
+        int64_t length = 0;
+        JS_ToInt64(s->js, &length, JS_GetPropertyStr(s->js, text, "length"));
+        engine_charge(s->engine, length * JSON_CHARACTER_COST);
+    }
+}
+
+static JSValueConst parse_json(scope *s) {
+    JSValueConst result = call_wrapped(s);
+    charge_for_text(s, scope_argument(s, 0));
+    return result;
+}
+
+// QuickJS looks for each object among all that it is inside, so depth costs its square. With a
+// small stack it ends in a RangeError after some thousands of levels.
+static JSValueConst stringify_json(scope *s) {
+    size_t stack = engine_narrow_stack(s->engine, STRINGIFY_STACK);
+    JSValueConst text = call_wrapped(s);
+    engine_limit_stack(s->engine, stack);
+    charge_for_text(s, text);
+    return text;
+}
+
+void workarounds_install(engine *engine) {
+    static const bind_member array[] = {METHOD("fromAsync", array_from_async, .length = 1), {0}};
+    scope s;
+    scope_begin(&s, engine);
+    clock_install(&s);
+    errors_install(&s);
+    locale_install(&s);
+    install_weak_references(&s);
+    wrap_method(&s, scope_global(&s, "JSON"), "stringify", stringify_json);
+    wrap_method(&s, scope_global(&s, "JSON"), "parse", parse_json);
+    define_hidden_members(&s, scope_global(&s, "Array"), array);
+    scope_end(&s);
+}

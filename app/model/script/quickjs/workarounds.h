@@ -1,0 +1,45 @@
+// Where QuickJS differs from V8 in ways that lessons meet, and what makes up for it. QuickJS itself
+// is unpatched, and nothing here adds a property to the global object.
+//
+//   source_rewrite.c  It loads the module of an import() at once, and closes the iterator of a
+//   await_loop.c      `for await` at the wrong times.
+//   from_async.c      It has no Array.fromAsync.
+//   errors.c          Its stack traces lack their first line, and it has an InternalError.
+//   builtins.c        It frees a WeakRef's target at once; deep JSON takes it quadratic time.
+//   clock.c           It reads the system's clock and seeds its own random numbers.
+//   locale.c          It has no Intl, so toLocaleString() is toString(),
+//   collation.c       and localeCompare() goes by code points.
+//
+// Three more lie in engine/, since they come before any binding:
+//
+//   poll.h            It polls for an interrupt only once in 10,000 steps.
+//   heap.h            It cannot free a runtime that is in the middle of a call.
+//   context.c         It has no hook for what a promise's reaction inherits.
+#pragma once
+
+#include "app/model/script/bind/bind.h"
+#include "app/model/script/engine/extensions.h"
+
+void workarounds_install(engine *engine);
+// The text to compile in the place of the source's, to be freed; NULL if it needs no change.
+char *rewrite_source(engine *engine, const script_source *source);
+
+// ---- For the files of this folder
+
+JSValueConst prototype_of_global(scope *s, const char *name);
+void copy_members(scope *s, JSValueConst to, JSValueConst from);
+// Puts a native in the place of a method, which it finds as its first captured value.
+void wrap_method(scope *s, JSValueConst object, const char *name, native *wrapper);
+// Inside such a native: calls the method.
+JSValueConst call_wrapped(scope *s);
+// Puts a constructor in the place of a global one, with the same prototype and static members.
+void replace_constructor(scope *s, const char *name, JSValueConst constructor);
+
+void errors_install(scope *s);
+void clock_install(scope *s);
+void locale_install(scope *s);
+native array_from_async, locale_compare;
+// How many of a call's locale and its options, which follow it, are not followed.
+int locale_count_unknown(scope *s, int locale_index, int options_followed);
+// The function that a rewritten `for await` calls first.
+JSValueConst await_loop_maker(scope *s);

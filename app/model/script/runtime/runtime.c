@@ -1,0 +1,42 @@
+#include "app/model/script/runtime/runtime.h"
+
+#include "app/model/script/engine/internal.h"
+#include "app/model/script/quickjs/workarounds.h"
+#include "app/model/script/stepping/stepper.h"
+
+static void start(engine *engine) {
+    bind_start(engine);
+    workarounds_install(engine);
+}
+
+static engine_call_mark enter_console(stepper *self, ll_log_level level) {
+    host_call call = stepper_enter_console(self, level);
+    return (engine_call_mark){call.is_shown, call.depth};
+}
+
+static void leave(stepper *self, engine_call_mark call) {
+    stepper_leave(self, (host_call){call.is_shown, call.depth});
+}
+
+static const engine_extensions extensions = {
+    .start = start,
+    .end = bind_destroy,
+    .drop_objects = objects_abandon,
+    .rewrite = rewrite_source,
+    .flush_notes = unmodelled_flush,
+    .explain_error = unmodelled_explain_error,
+    .stepping = {.create = stepper_create,
+                 .destroy = stepper_destroy,
+                 .probe = stepper_probe,
+                 .enter_console = enter_console,
+                 .leave = leave,
+                 .stack_is_empty = stepper_stack_is_empty,
+                 .run_microtask = stepper_run_microtask,
+                 .label_microtask = stepper_label_microtask,
+                 .name_remains = stepper_name_remains,
+                 .takes_poll = stepper_takes_poll},
+};
+
+engine *engine_create(const engine_options *options) {
+    return engine_open(options, &extensions);
+}
