@@ -77,12 +77,6 @@ static inline JSValue bind_instance(engine *engine, const bind_class *type) {
     return object ? object->value : JS_EXCEPTION;
 }
 
-// Gives up a reference to a bound struct's object.
-static inline void bind_release(void *data) {
-    bind_object *object = data;
-    JS_FreeValue(engine_js(object->engine), object->value);
-}
-
 // ---- Conversions. Those that return false, NULL or -1 leave an exception.
 
 // Frees what the slot held, and puts the value there.

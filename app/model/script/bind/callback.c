@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "app/model/script/engine/internal.h"
+#include "app/model/script/bind/internal.h"
+#include "app/model/script/bind/promise.h"
 #include "loop/memory.h"
 
 enum { MOST_CALLBACKS = 1500000 };
@@ -57,37 +58,49 @@ callback *callback_create(engine *engine, size_t size, const char *name, JSValue
     return self;
 }
 
-callback *callback_for_promise(engine *engine, size_t size, const char *name, JSValueConst value,
-                               JSValue *promise) {
-    JSValue arguments[3] = {[2] = value};
-    *promise = JS_NewPromiseCapability(engine->js, arguments);
-    if (JS_IsException(*promise)) {
-        return NULL;
-    }
-    callback *self = callback_create(engine, size, name, JS_UNDEFINED, 3, arguments);
-    JS_FreeValue(engine->js, arguments[0]);
-    JS_FreeValue(engine->js, arguments[1]);
-    if (!self) {
-        bind_store(engine->js, promise, JS_EXCEPTION);
+void *callback_new(scope *s, size_t size, const char *name, JSValueConst function, int count,
+                   JSValueConst *arguments) {
+    callback *self =
+        s->failed ? NULL : callback_create(s->engine, size, name, function, count, arguments);
+    s->failed = !self;
+    return self;
+}
+
+void *callback_for_promise(scope *s, size_t size, const char *name, native *steps,
+                           JSValueConst value, JSValueConst *promise) {
+    deferred result = promise_defer(s);
+    *promise = result.promise;
+    callback *self =
+        callback_new(s, size, name, JS_UNDEFINED, ARGS(result.resolve, result.reject, value));
+    if (self) {
+        self->steps = steps;
     }
     return self;
 }
 
-void callback_post(engine *engine, ll_queue queue, const char *name,
-                   void (*run)(ll_loop *loop, ll_job *job), int count, JSValueConst *values) {
-    callback *task = callback_create(engine, sizeof *task, name, JS_UNDEFINED, count, values);
+void callback_post(scope *s, ll_queue queue, const char *name, native *steps, int count,
+                   JSValueConst *arguments) {
+    callback *task = callback_new(s, sizeof *task, name, JS_UNDEFINED, count, arguments);
     if (task) {
-        task->job.run = run;
-        ll_loop_post(engine->options.loop, &task->job, queue);
-    } else {
-        bind_drop_exception(engine->js);
+        task->steps = steps;
+        ll_loop_post(engine_loop(s->engine), &task->job, queue);
     }
 }
 
 void callback_run(ll_loop *loop, ll_job *job) {
     (void)loop;
     callback *self = (callback *)job;
-    engine_invoke(self->engine, self->function, self->self, self->count, self->arguments);
+    if (!self->steps) {
+        engine_invoke(self->engine, self->function, self->self, self->count, self->arguments);
+        return;
+    }
+    scope s;
+    scope_begin(&s, self->engine);
+    s.data = self;
+    s.count = self->count;
+    s.arguments = self->arguments;
+    self->steps(&s);
+    scope_end(&s);
 }
 
 void callback_release(ll_job *job) {

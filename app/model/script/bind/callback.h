@@ -1,12 +1,14 @@
 // A script's function, waiting in a loop. However it leaves the loop, it is freed in one place.
 #pragma once
 
-#include "app/model/script/engine/engine.h"
+#include "app/model/script/bind/scope.h"
 
 typedef struct callback callback;
 struct callback {
     ll_job job;
     engine *engine;
+    // Runs in place of the function, with `s->data` the callback and `s->arguments` its own.
+    native *steps;
     JSValue function;
     JSValue self; // `this`; undefined at first
     JSValue *arguments;
@@ -17,16 +19,18 @@ struct callback {
 };
 
 // A job, ready to be queued, that calls the function. `size` is that of a struct that starts with a
-// callback, and is zeroed. `name`, a literal, is the API's. NULL with an exception.
+// callback, and is zeroed. `name`, a literal, is the API's. NULL if the scope has failed.
+void *callback_new(scope *s, size_t size, const char *name, JSValueConst function, int count,
+                   JSValueConst *arguments);
+// A job whose `steps` are to settle a new promise. Its arguments are the promise's two functions,
+// for promise_settle(), and `value`.
+void *callback_for_promise(scope *s, size_t size, const char *name, native *steps,
+                           JSValueConst value, JSValueConst *promise);
+// Queues a task of the host's own.
+void callback_post(scope *s, ll_queue queue, const char *name, native *steps, int count,
+                   JSValueConst *arguments);
 callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
                           int count, JSValueConst *arguments);
-// A job that is to settle a new promise, and whose `run` the caller sets. Its arguments are the
-// promise's two functions, for bind_settle(), and `value`. With NULL, `*promise` is JS_EXCEPTION.
-callback *callback_for_promise(engine *engine, size_t size, const char *name, JSValueConst value,
-                               JSValue *promise);
-// Queues a task of the host's own, whose `run` finds the values as the callback's arguments.
-void callback_post(engine *engine, ll_queue queue, const char *name,
-                   void (*run)(ll_loop *loop, ll_job *job), int count, JSValueConst *values);
 // What `job.run` is at first, for a `run` that does more around it.
 void callback_run(ll_loop *loop, ll_job *job);
 // What `job.release` is. Call it only for a callback that was never queued.

@@ -20,19 +20,22 @@ typedef enum {
     BIND_KIND_METHOD,
     BIND_KIND_ACCESSOR,
     BIND_KIND_CONSTANT,
-    BIND_KIND_ALIAS
+    BIND_KIND_ALIAS,
+    BIND_KIND_VALUE,
+    BIND_KIND_CLASS,
 } bind_kind;
 
 // Tables of members end with {0}.
 struct bind_member {
     const char *name; // "@@name" stands for scope_symbol(name)
     bind_kind kind;
-    native *function;     // the method or the getter
-    native *setter;       // whose value is argument 0
-    int required;         // with fewer arguments, a method throws a TypeError
-    int length;           // of the function, where that is more than it requires
-    int magic;            // for the natives, so that one can serve several rows
-    const char *original; // of an alias
+    native *function;       // the method or the getter
+    native *setter;         // whose value is argument 0
+    int required;           // with fewer arguments, a method throws a TypeError
+    int length;             // of the function, where that is more than it requires
+    int magic;              // for the natives, so that one can serve several rows
+    const char *original;   // of an alias
+    const bind_class *type; // of a class or an instance
     bind_native *call, *set;
 };
 
@@ -47,6 +50,11 @@ struct bind_member {
 #define CONSTANT(key, number) {.name = (key), .kind = BIND_KIND_CONSTANT, .magic = (number)}
 // The very function that an earlier row or a parent has, under another name.
 #define ALIAS(key, other) {.name = (key), .kind = BIND_KIND_ALIAS, .original = (other)}
+// A plain property, whose value the function makes when it is defined.
+#define VALUE(key, ...) {.name = (key), .kind = BIND_KIND_VALUE, .function = __VA_ARGS__}
+// The same with a new object of a class, and with the class itself, under its own name.
+#define INSTANCE(key, of) VALUE(key, new_instance_of_row, .type = (of))
+#define CLASS(of) {.name = "", .kind = BIND_KIND_CLASS, .type = (of)}
 // A read-only property straight from the struct: a JSValue, bool, int, double or C string.
 #define FIELD_GETTER(key, type, field) \
     GETTER(key, _Generic(((type *)0)->field, \
@@ -55,7 +63,8 @@ struct bind_member {
 // clang-format on
 
 native field_value, field_bool, field_int, field_double, field_string;
-native return_nothing, return_self;
+native return_nothing, return_self, new_instance_of_row;
+native return_magic_bool; // for a getter that is always true, or always false
 
 // Properties that come and go, as in `localStorage` and `dataset`. Only `get` is required. Each
 // finds the object's struct in `s->data`.
@@ -73,6 +82,20 @@ typedef struct {
     void (*remove)(void *self, const char *name);
     JSValue (*names)(void *self); // an array of strings
 } bind_named;
+
+// How a class's objects go through structured cloning: by `copy` if they are cloned, by `detach` if
+// they are transferred. Either gives a parcel, which belongs to no engine.
+typedef struct {
+    void *(*copy)(void *self);
+    void *(*detach)(void *self);
+    bool (*is_detached)(const void *self); // with `detach`
+    size_t (*weigh)(const void *parcel);   // may be NULL, for a parcel that is always small
+    // Each takes the parcel over: one makes an object of it, the other is for an unread message.
+    JSValueConst (*deserialize)(scope *s, void *parcel);
+    void (*discard)(void *parcel);
+    bool is_plain; // in place of all these: it is cloned as an ordinary object is
+    JSValue (*unpack)(engine *engine, void *parcel);
+} clone_hooks;
 
 // How the real class is written, which scripts can tell.
 typedef enum {
@@ -103,7 +126,7 @@ struct bind_class {
     void (*trace)(void *self, bind_tracer *tracer);
     // Frees the rest, after `trace`. Other objects may be gone already, and no script may run.
     void (*finalize)(void *self);
-    const struct clone_hooks *clone; // common/clone.h; without it, cloning throws
+    const clone_hooks *clone; // without it, cloning throws
 
     bind_native *construct;
     const char *unmodelled;
@@ -132,6 +155,15 @@ static inline JSValueConst value_of(const void *data) {
     return data ? ((const bind_object *)data)->value : JS_NULL;
 }
 
+// For C that must keep an object alive, though no other object refers to it.
+static inline void bind_retain(void *data) {
+    JS_DupValue(engine_js(((bind_object *)data)->engine), value_of(data));
+}
+
+static inline void bind_release(void *data) {
+    JS_FreeValue(engine_js(((bind_object *)data)->engine), value_of(data));
+}
+
 // ---- Members of other objects
 
 void define_members(scope *s, JSValueConst object, const bind_member *members);
@@ -150,6 +182,8 @@ void define_lazily(scope *s, JSValueConst object, const char *name, native *make
 
 // The function for one method, whose row must last as long as the engine.
 JSValueConst define_function(scope *s, const bind_member *method);
+// The same, and `this` must be of the class.
+JSValueConst define_function_of(scope *s, const bind_class *type, const bind_member *method);
 // A function that finds up to 7 values in `s->captured`, and may replace them.
 JSValueConst define_closure(scope *s, native *call, int magic, int count, JSValueConst *captured);
 JSValueConst define_name(scope *s, JSValueConst function, const char *name);

@@ -16,34 +16,23 @@ typedef struct {
 
 // ---- Calls
 
-typedef struct {
-    bind_call call;
-    scope *s;
-    native *run;
-} stepped_call;
-
-static JSValue run_stepped(const bind_call *call) {
-    const stepped_call *stepped = (const stepped_call *)call;
-    return stepped->run(stepped->s);
-}
-
-static bind_call old_call_of(const scope *s) {
-    return (bind_call){s->engine,    s->js,    s->self,   s->data,    s->count,
-                       s->arguments, s->magic, s->member, s->captured};
-}
-
-static JSValueConst run_old(scope *s, bind_native *run) {
-    bind_call call = old_call_of(s);
-    stepper *stepper = s->engine->stepper;
-    return scope_hold(s, stepper ? stepper_call(stepper, run, &call) : run(&call));
-}
-
-static JSValueConst run_native(scope *s, native *run) {
-    if (s->engine->stepper && (s->member || s->data)) {
-        stepped_call stepped = {old_call_of(s), s, run};
-        return stepper_call(s->engine->stepper, run_stepped, &stepped.call);
+static JSValueConst run_either(scope *s, native *run, bind_native *old) {
+    if (run) {
+        return run(s);
     }
-    return run(s);
+    return scope_hold(s, old(&(bind_call){s->engine, s->js, s->self, s->data, s->count,
+                                          s->arguments, s->magic, s->member, s->captured}));
+}
+
+static JSValueConst run_native(scope *s, native *run, bind_native *old) {
+    stepper *stepper = s->engine->stepper;
+    if (!stepper) {
+        return run_either(s, run, old);
+    }
+    host_call entered = stepper_enter_call(stepper, s);
+    JSValueConst result = run_either(s, run, old);
+    stepper_leave(stepper, entered);
+    return result;
 }
 
 // Node's errors have a code, where a browser's have none.
@@ -79,7 +68,7 @@ static bool has_struct(const bind_class *type) {
 static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
                            int index) {
     scope s;
-    scope_begin(&s, engine_of(js));
+    scope_open(&s, engine_of(js));
     function_entry entry = s.bindings->entries[index];
     s.member = entry.member;
     s.type = entry.type;
@@ -97,10 +86,7 @@ static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueC
     if (count < entry.member->required) {
         throw_too_few(&s, entry.member->required);
     }
-    if (entry.old_call && !s.failed) {
-        return scope_return(&s, run_old(&s, entry.old_call));
-    }
-    return scope_return(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call));
+    return scope_return(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call, entry.old_call));
 }
 
 static JSValueConst new_instance(scope *s, const bind_class *type, JSValueConst prototype) {
@@ -131,7 +117,11 @@ static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
     if (!type->constructor && !type->construct) {
         throw_misuse(s, "ERR_ILLEGAL_CONSTRUCTOR", scope_string(s, "Illegal constructor"));
     } else if (!is_new && type->style != CLASS_FUNCTION) {
-        idl_throw(s, "Class constructor %s cannot be invoked without 'new'", type->name);
+        idl_throw(s,
+                  engine_is_web(s->engine) ? "Please use the 'new' operator, this DOM object "
+                                             "constructor cannot be called as a function."
+                                           : "Class constructor %s cannot be invoked without 'new'",
+                  type->name);
     } else if (s->count < type->required) {
         throw_too_few(s, type->required);
     }
@@ -142,8 +132,7 @@ static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
     if (s->failed) {
         return JS_UNDEFINED;
     }
-    JSValueConst result =
-        type->construct ? run_old(s, type->construct) : run_native(s, type->constructor);
+    JSValueConst result = run_native(s, type->constructor, type->construct);
     return JS_IsObject(result) ? result : s->self;
 }
 
@@ -152,7 +141,7 @@ static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
 static JSValue call_constructor(JSContext *js, JSValueConst function, JSValueConst self, int count,
                                 JSValueConst *arguments, int flags) {
     scope s;
-    scope_begin(&s, engine_of(js));
+    scope_open(&s, engine_of(js));
     s.type = ((const watched *)JS_GetOpaque(function, CONSTRUCTOR_CLASS_ID))->type;
     s.self = self;
     s.count = count;
@@ -168,7 +157,7 @@ static JSValue call_closure(JSContext *js, JSValueConst self, int count, JSValue
     native *call = NULL;
     memcpy((void *)&call, address, sizeof call);
     scope s;
-    scope_begin(&s, engine_of(js));
+    scope_open(&s, engine_of(js));
     s.self = self;
     s.count = count;
     s.arguments = arguments;
@@ -237,7 +226,11 @@ static int length_of(const bind_member *method) {
 }
 
 JSValueConst define_function(scope *s, const bind_member *method) {
-    int index = entries_for(s->bindings, method, 1, NULL);
+    return define_function_of(s, NULL, method);
+}
+
+JSValueConst define_function_of(scope *s, const bind_class *type, const bind_member *method) {
+    int index = entries_for(s->bindings, method, 1, type);
     return s->failed ? JS_UNDEFINED : scope_hold(s, new_function(s, index, "", length_of(method)));
 }
 
@@ -259,30 +252,51 @@ JSAtom bind_key(engine *engine, const char *name) {
     return key;
 }
 
+static JSValue value_of_row(scope *s, JSValueConst object, int index) {
+    const bind_member *row = s->bindings->entries[index].member;
+    switch (row->kind) {
+    case BIND_KIND_METHOD:
+        return new_function(s, index, "", length_of(row));
+    case BIND_KIND_CONSTANT:
+        return number_value(row->magic);
+    case BIND_KIND_ALIAS:
+        return JS_GetPropertyStr(s->js, object, row->original);
+    case BIND_KIND_CLASS:
+        return JS_DupValue(s->js, class_constructor(s, row->type));
+    default:
+        break;
+    }
+    scope inner;
+    scope_begin(&inner, s->engine);
+    inner.member = row;
+    inner.self = object;
+    inner.magic = row->magic;
+    return scope_return(&inner, row->function(&inner));
+}
+
 static void define_row(scope *s, JSValueConst object, int index, int visible) {
     const bind_member *row = s->bindings->entries[index].member;
-    JSAtom key = bind_key(s->engine, row->name);
-    int status = 0;
-    if (row->kind == BIND_KIND_METHOD) {
-        JSValue function = new_function(s, index, "", length_of(row));
-        status = JS_DefinePropertyValue(s->js, object, key, function, HIDDEN | visible);
-    } else if (row->kind == BIND_KIND_ACCESSOR) {
+    JSAtom key = bind_key(s->engine, row->kind == BIND_KIND_CLASS ? row->type->name : row->name);
+    if (row->kind == BIND_KIND_ACCESSOR) {
         JSValue get = new_function(s, index, "get ", 0);
         JSValue set = new_function(s, index + 1, "set ", 1);
-        status =
-            JS_DefinePropertyGetSet(s->js, object, key, get, set, JS_PROP_CONFIGURABLE | visible);
-    } else if (row->kind == BIND_KIND_ALIAS) {
-        JSValue function = JS_GetPropertyStr(s->js, object, row->original);
-        status = JS_DefinePropertyValue(s->js, object, key, function, HIDDEN | visible);
+        int flags = JS_PROP_CONFIGURABLE | visible;
+        s->failed = JS_DefinePropertyGetSet(s->js, object, key, get, set, flags) < 0;
     } else {
-        status = JS_DefinePropertyValue(s->js, object, key, number_value(row->magic), visible);
+        JSValue value = value_of_row(s, object, index);
+        int flags = row->kind == BIND_KIND_CONSTANT ? visible : HIDDEN | visible;
+        s->failed |=
+            JS_IsException(value) || JS_DefinePropertyValue(s->js, object, key, value, flags) < 0;
     }
-    s->failed = status < 0;
     JS_FreeAtom(s->js, key);
 }
 
 // `visible` has a bit for each kind of row that is enumerable.
-enum { SHOW_NONE = 0, SHOW_METHODS = ~(1 << BIND_KIND_ACCESSOR), SHOW_ALL = ~0 };
+enum {
+    SHOW_NONE = 0,
+    SHOW_METHODS = ~(1 << BIND_KIND_ACCESSOR | 1 << BIND_KIND_CLASS),
+    SHOW_ALL = ~(1 << BIND_KIND_CLASS)
+};
 
 static void define_rows(scope *s, JSValueConst object, const bind_class *type,
                         const bind_member *rows, int visible) {

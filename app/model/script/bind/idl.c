@@ -44,16 +44,46 @@ JSValueConst idl_throw_dom(scope *s, const char *name, const char *format, ...) 
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    const char *lead = lead_of(s);
-    return s->failed ? JS_UNDEFINED
-                     : scope_hold(s, bind_throw(s->engine, name, "%s%s", lead, message));
+    const char *text = scope_own(s, ll_format("%s%s", lead_of(s), message));
+    return scope_throw(s, exception_new(s, name, text));
 }
 
-const char *idl_string(scope *s, JSValueConst value) {
+JSValueConst idl_to_string(scope *s, JSValueConst value) {
     if (JS_IsSymbol(value)) {
         idl_throw(s, "Cannot convert a Symbol value to a string");
     }
-    return scope_text(s, value, NULL);
+    return s->failed ? JS_UNDEFINED : scope_hold(s, JS_ToString(s->js, value));
+}
+
+int32_t idl_long(scope *s, JSValueConst value) {
+    int32_t number = 0;
+    s->failed = s->failed || JS_ToInt32(s->js, &number, value) < 0;
+    return number;
+}
+
+double idl_double(scope *s, JSValueConst value) {
+    double number = scope_number(s, value);
+    if (!isfinite(number)) {
+        idl_throw(s, "The provided double value is non-finite.");
+        return 0;
+    }
+    return number;
+}
+
+const char *idl_string(scope *s, JSValueConst value) {
+    return scope_text(s, JS_IsString(value) ? value : idl_to_string(s, value), NULL);
+}
+
+const char *idl_utf8(scope *s, JSValueConst value, size_t *length) {
+    size_t size = 0;
+    const char *text = scope_text(s, idl_to_string(s, value), &size);
+    if (length) {
+        *length = size;
+    }
+    char *copy = scope_own(s, ll_alloc(size + 1, 1));
+    memcpy(copy, text, size);
+    utf8_replace_surrogates(copy, size);
+    return copy;
 }
 
 const char *idl_string_argument(scope *s, int index) {
@@ -100,8 +130,7 @@ JSValueConst idl_sequence(scope *s, JSValueConst iterable) {
     if (!scope_is_function(s, scope_lookup(s, iterable, scope_symbol(s, "iterator")))) {
         idl_throw(s, "The provided value cannot be converted to a sequence.");
     }
-    return scope_call(s, engine_builtin(s->engine, BUILTIN_ARRAY_FROM), JS_UNDEFINED,
-                      ARGS(iterable));
+    return scope_call_builtin(s, BUILTIN_ARRAY_FROM, JS_UNDEFINED, ARGS(iterable));
 }
 
 uint8_t *idl_bytes(scope *s, JSValueConst value, size_t *length) {
@@ -129,7 +158,7 @@ bool idl_bool_option(scope *s, JSValueConst options, const char *name, bool othe
 
 double idl_number_option(scope *s, JSValueConst options, const char *name, double otherwise) {
     JSValueConst value = idl_option(s, options, name);
-    return JS_IsUndefined(value) ? otherwise : scope_number(s, value);
+    return JS_IsUndefined(value) ? otherwise : idl_double(s, value);
 }
 
 const char *idl_string_option(scope *s, JSValueConst options, const char *name,

@@ -11,9 +11,20 @@ JSValueConst idl_throw(scope *s, const char *format, ...) PRINTF_LIKE(2);
 // A DOMException, likewise. `name` is such as "AbortError".
 JSValueConst idl_throw_dom(scope *s, const char *name, const char *format, ...) PRINTF_LIKE(3);
 
+extern const bind_class dom_exception_class;
+JSValueConst exception_new(scope *s, const char *name, const char *message);
+
+// A DOMString as a value.
+JSValueConst idl_to_string(scope *s, JSValueConst value);
+// A `long`, which wraps around. Cast it for an `unsigned long`.
+int32_t idl_long(scope *s, JSValueConst value);
+// A `double`, which must be finite.
+double idl_double(scope *s, JSValueConst value);
 // A DOMString: as scope_text(), but a symbol is refused.
 const char *idl_string(scope *s, JSValueConst value);
-// The same for an argument.
+// A USVString, as well-formed UTF-8. `length` may be NULL.
+const char *idl_utf8(scope *s, JSValueConst value, size_t *length);
+// A DOMString that is an argument.
 const char *idl_string_argument(scope *s, int index);
 // The argument, if it is a function.
 JSValueConst idl_function_argument(scope *s, int index);

@@ -16,12 +16,16 @@ typedef struct {
     bind_native *old_call;
 } function_entry;
 
+enum { FILTER_WORDS = 32 };
+
 // An object that stands for one of the real engine's, and so knows what it lacks.
 typedef struct watched watched;
 struct watched {
     engine *engine;
     const char *name;
     bool is_prototype;
+    // A bit for each key that may be real, by its low bits, to make the usual lookup quick.
+    uint64_t filter[FILTER_WORDS];
     bool is_loaded;
     table real_keys;        // by atom; filled in when something is first not found
     const bind_class *type; // if it is a constructor
@@ -46,6 +50,25 @@ struct bindings {
 
 static inline bindings *bindings_of(const engine *engine) {
     return JS_GetContextOpaque(engine->js);
+}
+
+// scope_begin(), for the calls that script makes. Clearing the struct whole would take longer.
+static inline void scope_open(scope *s, engine *engine) {
+    s->engine = engine;
+    s->js = engine->js;
+    s->bindings = bindings_of(engine);
+    s->failed = false;
+    s->member = NULL;
+    s->type = NULL;
+    s->self = JS_UNDEFINED;
+    s->data = NULL;
+    s->count = 0;
+    s->arguments = NULL;
+    s->magic = 0;
+    s->captured = NULL;
+    s->held = s->first_held;
+    s->held_count = 0;
+    s->held_capacity = SCOPE_INLINE;
 }
 
 // unmodelled.c

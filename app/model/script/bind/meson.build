@@ -2,6 +2,7 @@ script_sources += files(
   'callback.c',
   'convert.c',
   'define.c',
+  'exception.c',
   'idl.c',
   'names.c',
   'objects.c',

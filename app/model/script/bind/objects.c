@@ -178,6 +178,14 @@ JSValueConst return_self(scope *s) {
     return s->self;
 }
 
+JSValueConst return_magic_bool(scope *s) {
+    return bool_value(s->magic);
+}
+
+JSValueConst new_instance_of_row(scope *s) {
+    return class_instance(s, s->member->type);
+}
+
 // ---- Named properties
 
 static const bind_class *begin_named(scope *s, JSValueConst self) {

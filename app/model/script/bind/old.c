@@ -1,4 +1,5 @@
 // The bindings that free values by hand, on top of those that use scopes.
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,4 +103,27 @@ JSValue bind_show_as(const bind_call *call, JSValue content) {
     s.count = call->count;
     s.arguments = call->arguments;
     return scope_return(&s, show_as(&s, scope_hold(&s, content)));
+}
+
+JSValue bind_throw(engine *engine, const char *name, const char *format, ...) {
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    scope s;
+    scope_begin(&s, engine);
+    return scope_return(&s, scope_throw(&s, exception_new(&s, name, message)));
+}
+
+JSValue bind_new_exception(engine *engine, const char *name, const char *message) {
+    scope s;
+    scope_begin(&s, engine);
+    return scope_return(&s, exception_new(&s, name, message));
+}
+
+JSValue bind_unmodelled(engine *engine, const char *what) {
+    scope s;
+    scope_begin(&s, engine);
+    return scope_return(&s, throw_unmodelled(&s, what));
 }

@@ -16,6 +16,11 @@ JSValueConst promise_of(scope *s, JSValueConst value) {
     return result.promise;
 }
 
+void promise_settle(scope *s, JSValueConst resolvers[2], JSValueConst value) {
+    bool threw = scope_catch(s, &value);
+    scope_call(s, resolvers[threw], JS_UNDEFINED, ARGS(value));
+}
+
 JSValueConst promise_then(scope *s, JSValueConst value, JSValueConst fulfilled,
                           JSValueConst rejected) {
     return s->failed ? JS_UNDEFINED

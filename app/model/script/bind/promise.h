@@ -24,5 +24,9 @@ JSValueConst promise_awaited(scope *s);
 // promise.finally(cleanup).
 JSValueConst promise_finally(scope *s, JSValueConst promise, JSValueConst cleanup);
 
+// Calls one of a promise's two resolving functions: the first with the value, or, if the scope has
+// failed, the second with its exception. There is no checkpoint.
+void promise_settle(scope *s, JSValueConst resolvers[2], JSValueConst value);
+
 // {value, done}
 JSValueConst iterator_result(scope *s, JSValueConst value, bool done);

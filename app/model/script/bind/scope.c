@@ -12,14 +12,7 @@ enum { MAX_ARGUMENTS = 65535 };
 enum { HELD_TEXT = JS_TAG_CATCH_OFFSET, HELD_MEMORY = JS_TAG_UNINITIALIZED };
 
 void scope_begin(scope *s, engine *engine) {
-    memset(s, 0, offsetof(scope, first_held));
-    s->node = engine->options.state;
-    s->engine = engine;
-    s->js = engine->js;
-    s->bindings = bindings_of(engine);
-    s->self = JS_UNDEFINED;
-    s->held = s->first_held;
-    s->held_capacity = SCOPE_INLINE;
+    scope_open(s, engine);
 }
 
 JSValue scope_return(scope *s, JSValueConst result) {
@@ -141,6 +134,13 @@ JSValueConst scope_call(scope *s, JSValueConst function, JSValueConst self, int 
     JSValue result = engine_try(s->engine, callee, self, count, arguments);
     JS_FreeValue(s->js, callee);
     return scope_hold(s, result);
+}
+
+JSValueConst scope_call_builtin(scope *s, builtin which, JSValueConst self, int count,
+                                JSValueConst *arguments) {
+    return s->failed ? JS_UNDEFINED
+                     : scope_hold(s, JS_Call(s->js, engine_builtin(s->engine, which), self, count,
+                                             arguments));
 }
 
 JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSValueConst array) {

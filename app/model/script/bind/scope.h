@@ -16,7 +16,6 @@ typedef struct bind_member bind_member;
 enum { SCOPE_INLINE = 16 };
 
 typedef struct {
-    struct node *node;
     engine *engine;
     JSContext *js;
     bindings *bindings;
@@ -96,8 +95,11 @@ void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst val
 void scope_define(scope *s, JSValueConst object, JSValueConst key, JSValueConst value, int flags);
 void scope_put(scope *s, JSValueConst object, const char *name, JSValueConst value);
 void scope_hide(scope *s, JSValueConst object, const char *name, JSValueConst value);
+void scope_put_getter(scope *s, JSValueConst object, const char *name, JSValueConst getter,
+                      int flags);
 void scope_delete(scope *s, JSValueConst object, JSValueConst key);
 bool scope_has_own(scope *s, JSValueConst object, JSValueConst key);
+void scope_put_at(scope *s, JSValueConst array, uint32_t index, JSValueConst value);
 void scope_push(scope *s, JSValueConst array, JSValueConst value);
 // The same for a struct's field, in which the array is made if there is none.
 void scope_append(scope *s, JSValue *slot, JSValueConst value);
@@ -105,11 +107,15 @@ void scope_append(scope *s, JSValue *slot, JSValueConst value);
 JSValueConst scope_keys(scope *s, JSValueConst object, int flags);
 JSValueConst scope_prototype(scope *s, JSValueConst object);
 void scope_inherit(scope *s, JSValueConst object, JSValueConst prototype);
+JSValueConst scope_freeze(scope *s, JSValueConst object);
 
 // ---- Calls
 
 JSValueConst scope_call(scope *s, JSValueConst function, JSValueConst self, int count,
                         JSValueConst *arguments);
+// For a function of the language's own, which does not count as running script.
+JSValueConst scope_call_builtin(scope *s, builtin which, JSValueConst self, int count,
+                                JSValueConst *arguments);
 // The arguments are in an array, or there are none.
 JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSValueConst array);
 JSValueConst scope_invoke(scope *s, JSValueConst object, const char *method, int count,
@@ -123,6 +129,7 @@ JSValueConst scope_object(scope *s);
 JSValueConst scope_dictionary(scope *s); // with no prototype
 JSValueConst scope_array(scope *s, int count, JSValueConst *items);
 JSValueConst scope_string(scope *s, const char *text);
+JSValueConst scope_substring(scope *s, const char *text, size_t length);
 JSValueConst scope_format(scope *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // A string from UTF-8 that may be malformed, and a Uint8Array of a copy of the bytes.
 JSValueConst scope_decode(scope *s, const void *bytes, size_t length);

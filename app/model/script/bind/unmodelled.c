@@ -48,7 +48,9 @@ static void load_real_keys(watched *self) {
     add_real_names(self->engine, &text, word);
     self->is_loaded = true;
     for (const char *rest = strbuf_text(&text); word_list_next(&rest, word);) {
-        table_put(&self->real_keys, bind_key(self->engine, word), self);
+        JSAtom key = bind_key(self->engine, word);
+        table_put(&self->real_keys, key, self);
+        self->filter[key / 64 % FILTER_WORDS] |= UINT64_C(1) << key % 64;
     }
     strbuf_free(&text);
 }
@@ -64,28 +66,40 @@ static bool is_inherited(engine *engine, JSValueConst object, JSAtom key) {
     return found;
 }
 
-static void add_missed(const watched *self, JSAtom key) {
-    engine *engine = self->engine;
+void unmodelled_note(engine *engine, const char *what) {
     bindings *all = bindings_of(engine);
-    const char *member = JS_AtomToCString(engine->js, key);
-    if (!member) {
-        bind_drop_exception(engine->js);
-        return;
+    for (size_t i = 0; i < all->missed.count; i++) {
+        if (strbuf_is(&all->missed.items[i], what)) {
+            return;
+        }
     }
-    strbuf label = {0};
-    bool is_global = self->is_prototype
-                         ? engine->global_data && self->name == engine->global_data->type->name
-                         : strcmp(self->name, "globalThis") == 0;
-    if (!is_global) {
-        strbuf_printf(&label, "%s.", self->name);
-    }
-    strbuf_add(&label, member);
-    JS_FreeCString(engine->js, member);
     if (all->missed.count == all->missed_noted) {
         errors_add_place(&all->missed_place, engine_here(engine));
     }
+    strbuf label = {0};
+    strbuf_add(&label, what);
     strbuf_list_push(&all->missed, label);
     unmodelled_flush(engine);
+}
+
+static bool is_global(const watched *self) {
+    const bind_object *global = self->engine->global_data;
+    if (global && self->is_prototype) {
+        return self->name == global->type->name;
+    }
+    return strcmp(self->name, "globalThis") == 0;
+}
+
+static void note_missed(const watched *self, JSAtom key) {
+    scope s;
+    scope_begin(&s, self->engine);
+    const char *member = scope_text(&s, scope_hold(&s, JS_AtomToString(s.js, key)), NULL);
+    if (!s.failed) {
+        unmodelled_note(s.engine, is_global(self)
+                                      ? member
+                                      : scope_own(&s, ll_format("%s.%s", self->name, member)));
+    }
+    scope_end(&s);
 }
 
 static int look_for(JSContext *js, JSPropertyDescriptor *found, JSValueConst object, JSAtom key) {
@@ -94,7 +108,8 @@ static int look_for(JSContext *js, JSPropertyDescriptor *found, JSValueConst obj
     if (!self->is_loaded) {
         load_real_keys(self);
     }
-    if (!table_get(&self->real_keys, key)) {
+    if (!(self->filter[key / 64 % FILTER_WORDS] >> key % 64 & 1) ||
+        !table_get(&self->real_keys, key)) {
         return 0;
     }
     const bindings *all = bindings_of(self->engine);
@@ -103,7 +118,7 @@ static int look_for(JSContext *js, JSPropertyDescriptor *found, JSValueConst obj
     }
     table_take(&self->real_keys, key);
     if (!is_inherited(self->engine, object, key)) {
-        add_missed(self, key);
+        note_missed(self, key);
     }
     JS_FreeAtom(js, key); // the table's reference
     return 0;
@@ -139,7 +154,11 @@ void unmodelled_watch(scope *s, JSValueConst object, const char *name) {
 // ---- Telling the user
 
 JSValueConst throw_unmodelled(scope *s, const char *what) {
-    return s->failed ? JS_UNDEFINED : scope_hold(s, bind_unmodelled(s->engine, what));
+    const char *message = scope_own(s, ll_format("%s is not modelled by looplab", what));
+    if (!s->failed) {
+        engine_note(s->engine, "%s", message);
+    }
+    return scope_throw(s, exception_new(s, "NotSupportedError", message));
 }
 
 void unmodelled_flush(engine *engine) {

@@ -14,6 +14,8 @@ void unmodelled_watch(scope *s, JSValueConst object, const char *name);
 // An array of the names that members/ has for it, modelled or not.
 JSValueConst unmodelled_real_names(scope *s, const char *name);
 
+// Names something else that is absent, as those are.
+void unmodelled_note(engine *engine, const char *what);
 // For a use that cannot be told in advance, such as an option: throws "`what` is not modelled by
 // looplab", and notes that, in case the script swallows it.
 JSValueConst throw_unmodelled(scope *s, const char *what);

@@ -93,6 +93,16 @@ void scope_hide(scope *s, JSValueConst object, const char *name, JSValueConst va
     define_by(s, object, name_in(s, object, name), value, JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE);
 }
 
+void scope_put_getter(scope *s, JSValueConst object, const char *name, JSValueConst getter,
+                      int flags) {
+    JSAtom atom = name_in(s, object, name);
+    if (atom) {
+        JSValue get = JS_DupValue(s->js, getter);
+        s->failed = JS_DefinePropertyGetSet(s->js, object, atom, get, JS_UNDEFINED, flags) < 0;
+        JS_FreeAtom(s->js, atom);
+    }
+}
+
 void scope_delete(scope *s, JSValueConst object, JSValueConst key) {
     JSAtom atom = key_in(s, object, key);
     if (atom) {
@@ -109,8 +119,15 @@ bool scope_has_own(scope *s, JSValueConst object, JSValueConst key) {
     return found > 0;
 }
 
+void scope_put_at(scope *s, JSValueConst array, uint32_t index, JSValueConst value) {
+    if (can_use(s, array)) {
+        JSValue kept = JS_DupValue(s->js, value);
+        s->failed = JS_DefinePropertyValueUint32(s->js, array, index, kept, JS_PROP_C_W_E) < 0;
+    }
+}
+
 void scope_push(scope *s, JSValueConst array, JSValueConst value) {
-    scope_define(s, array, number_value(scope_length(s, array)), value, JS_PROP_C_W_E);
+    scope_put_at(s, array, scope_length(s, array), value);
 }
 
 void scope_append(scope *s, JSValue *slot, JSValueConst value) {
@@ -145,6 +162,10 @@ void scope_inherit(scope *s, JSValueConst object, JSValueConst prototype) {
     }
 }
 
+JSValueConst scope_freeze(scope *s, JSValueConst object) {
+    return scope_call_builtin(s, BUILTIN_FREEZE, JS_UNDEFINED, ARGS(object));
+}
+
 JSValueConst scope_object(scope *s) {
     return s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewObject(s->js));
 }
@@ -156,7 +177,7 @@ JSValueConst scope_dictionary(scope *s) {
 JSValueConst scope_array(scope *s, int count, JSValueConst *items) {
     JSValueConst array = s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewArray(s->js));
     for (int i = 0; i < count; i++) {
-        scope_define(s, array, number_value(i), items[i], JS_PROP_C_W_E);
+        scope_put_at(s, array, (uint32_t)i, items[i]);
     }
     return array;
 }
@@ -182,6 +203,10 @@ JSValueConst scope_format(scope *s, const char *format, ...) {
     return string;
 }
 
+JSValueConst scope_substring(scope *s, const char *text, size_t length) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewStringLen(s->js, text, length));
+}
+
 JSValueConst scope_decode(scope *s, const void *bytes, size_t length) {
     return s->failed ? JS_UNDEFINED : scope_hold(s, bind_decode(s->js, bytes, length));
 }
@@ -200,10 +225,9 @@ JSValueConst scope_symbol(scope *s, const char *name) {
         JSValueConst symbols = engine_builtin(s->engine, BUILTIN_SYMBOL);
         JSValueConst known = scope_get(s, symbols, name);
         scope_store(s, kept,
-                    JS_IsSymbol(known)
-                        ? known
-                        : scope_call(s, engine_builtin(s->engine, BUILTIN_SYMBOL_FOR), symbols,
-                                     ARGS(scope_string(s, name))));
+                    JS_IsSymbol(known) ? known
+                                       : scope_call_builtin(s, BUILTIN_SYMBOL_FOR, symbols,
+                                                            ARGS(scope_string(s, name))));
     }
     return *kept;
 }

@@ -1,141 +1,155 @@
 // DOM 3: aborting ongoing activities.
 #include "app/model/script/common/abort.h"
 
+#include <assert.h>
+
+#include "app/model/script/bind/promise.h"
+
+// ---- Watches
+
 void abort_watch_start(abort_watch *watch, abort_signal *signal) {
+    assert(!signal->aborted);
     watch->signal = signal;
     watch->previous = signal->last;
     watch->next = NULL;
-    *(signal->last ? &signal->last->next : &signal->first) = watch;
+    if (signal->last) {
+        signal->last->next = watch;
+    } else {
+        signal->first = watch;
+    }
     signal->last = watch;
 }
 
 void abort_watch_end(abort_watch *watch) {
     abort_signal *signal = watch->signal;
-    if (signal) {
-        *(watch->previous ? &watch->previous->next : &signal->first) = watch->next;
-        *(watch->next ? &watch->next->previous : &signal->last) = watch->previous;
-        watch->signal = NULL;
+    if (!signal) {
+        return;
     }
+    if (watch->previous) {
+        watch->previous->next = watch->next;
+    } else {
+        signal->first = watch->next;
+    }
+    if (watch->next) {
+        watch->next->previous = watch->previous;
+    } else {
+        signal->last = watch->previous;
+    }
+    watch->signal = NULL;
 }
 
-static void run_abort_steps(abort_signal *signal) {
+// ---- Aborting
+
+static void run_abort_steps(scope *s, abort_signal *signal) {
     while (signal->first) {
         abort_watch *watch = signal->first;
         abort_watch_end(watch);
         watch->aborted(watch, signal->reason);
     }
-    event_fire(&signal->target,
-               event_create(signal->target.object.engine, &event_class, "abort", 0));
+    event_dispatch(&signal->target, event_new(s, &event_class, "abort", 0));
 }
 
-static void set_aborted(abort_signal *signal, JSValueConst reason) {
-    engine *engine = signal->target.object.engine;
-    const char *message =
-        engine_is_web(engine) ? "signal is aborted without reason" : "This operation was aborted";
-    JSValue kept = JS_IsUndefined(reason) ? bind_new_exception(engine, "AbortError", message)
-                                          : JS_DupValue(engine_js(engine), reason);
+// An undefined reason stands for an AbortError.
+static void set_aborted(scope *s, abort_signal *signal, JSValueConst reason) {
+    if (JS_IsUndefined(reason)) {
+        reason = exception_new(s, "AbortError",
+                               engine_is_web(s->engine) ? "signal is aborted without reason"
+                                                        : "This operation was aborted");
+    }
     signal->aborted = true;
-    signal->reason = JS_IsException(kept) ? JS_GetException(engine_js(engine)) : kept;
+    scope_store(s, &signal->reason, reason);
 }
 
-static abort_signal *signal_at(engine *engine, JSValueConst list, uint32_t index) {
-    return bind_data_at(engine, list, index, &abort_signal_class);
+static abort_signal *signal_at(scope *s, JSValueConst list, uint32_t index) {
+    return class_data(s, scope_at(s, list, index), &abort_signal_class);
 }
 
-void abort_signal_abort(abort_signal *signal, JSValueConst reason) {
-    engine *engine = signal->target.object.engine;
-    JSContext *js = engine_js(engine);
+static void signal_abort(scope *s, abort_signal *signal, JSValueConst reason) {
     if (signal->aborted) {
         return;
     }
-    set_aborted(signal, reason);
+    set_aborted(s, signal, reason);
     // Every dependent is marked before any listener runs.
-    JSValue marked = JS_UNDEFINED;
-    for (uint32_t i = 0, count = bind_length(js, signal->dependents); i < count; i++) {
-        abort_signal *dependent = signal_at(engine, signal->dependents, i);
+    JSValueConst marked = scope_array(s, ARGS(value_of(signal)));
+    for (uint32_t i = 0; i < scope_length(s, signal->dependents); i++) {
+        abort_signal *dependent = signal_at(s, signal->dependents, i);
         if (dependent && !dependent->aborted) {
-            set_aborted(dependent, signal->reason);
-            bind_push(js, &marked, bind_value(dependent));
+            set_aborted(s, dependent, signal->reason);
+            scope_push(s, marked, value_of(dependent));
         }
     }
-    run_abort_steps(signal);
-    for (uint32_t i = 0, count = bind_length(js, marked); i < count; i++) {
-        run_abort_steps(signal_at(engine, marked, i));
+    for (uint32_t i = 0; i < scope_length(s, marked); i++) {
+        run_abort_steps(s, signal_at(s, marked, i));
     }
-    JS_FreeValue(js, marked);
 }
 
 // A signal that itself follows others is skipped, in favour of those.
-static void depend_on(abort_signal *signal, abort_signal *source) {
-    engine *engine = signal->target.object.engine;
-    JSContext *js = engine_js(engine);
+static void depend_on(scope *s, abort_signal *signal, abort_signal *source) {
     if (JS_IsUndefined(source->sources)) {
-        bind_push(js, &source->dependents, bind_value(signal));
-        bind_push(js, &signal->sources, bind_value(source));
+        scope_append(s, &source->dependents, value_of(signal));
+        scope_append(s, &signal->sources, value_of(source));
     }
-    for (uint32_t i = 0, count = bind_length(js, source->sources); i < count; i++) {
-        depend_on(signal, signal_at(engine, source->sources, i));
+    for (uint32_t i = 0; i < scope_length(s, source->sources); i++) {
+        depend_on(s, signal, signal_at(s, source->sources, i));
     }
 }
 
-bool abort_signal_follow(abort_signal *signal, JSValueConst iterable) {
-    engine *engine = signal->target.object.engine;
-    uint32_t count = 0;
-    JSValue list = bind_list(engine, iterable, &count);
-    bool valid = !JS_IsException(list);
-    for (uint32_t i = 0; i < count && valid; i++) {
-        const abort_signal *source = signal_at(engine, list, i);
-        valid = source != NULL;
-        if (!source) {
-            JS_ThrowTypeError(engine_js(engine), "Failed to convert value to 'AbortSignal'.");
-        } else if (source->aborted && !signal->aborted) {
-            set_aborted(signal, source->reason);
+static abort_signal *expect_signal(scope *s, JSValueConst value) {
+    abort_signal *signal = class_data(s, value, &abort_signal_class);
+    if (!signal) {
+        idl_throw(s, "Failed to convert value to 'AbortSignal'.");
+    }
+    return signal;
+}
+
+void abort_signal_follow(scope *s, abort_signal *signal, JSValueConst iterable) {
+    JSValueConst list = idl_sequence(s, iterable);
+    for (uint32_t i = 0; i < scope_length(s, list); i++) {
+        const abort_signal *source = expect_signal(s, scope_at(s, list, i));
+        if (source && source->aborted && !signal->aborted) {
+            set_aborted(s, signal, source->reason);
         }
     }
-    for (uint32_t i = 0; i < count && valid && !signal->aborted; i++) {
-        depend_on(signal, signal_at(engine, list, i));
+    for (uint32_t i = 0; i < scope_length(s, list) && !signal->aborted; i++) {
+        depend_on(s, signal, signal_at(s, list, i));
     }
-    JS_FreeValue(engine_js(engine), list);
-    return valid;
 }
 
-JSValue abort_signal_option(engine *engine, JSValueConst options) {
-    JSContext *js = engine_js(engine);
-    JSValue value = bind_option(js, options, "signal");
-    if (!JS_IsException(value) && !JS_IsUndefined(value) &&
-        !bind_data(engine, value, &abort_signal_class)) {
-        bind_store(js, &value, JS_ThrowTypeError(js, "Failed to convert value to 'AbortSignal'."));
-    }
-    return value;
+abort_signal *abort_signal_option(scope *s, JSValueConst options) {
+    JSValueConst value = idl_option(s, options, "signal");
+    return JS_IsUndefined(value) ? NULL : expect_signal(s, value);
 }
+
+// ---- Tasks
 
 static void cancel_task(abort_watch *watch, JSValueConst reason) {
     callback *task = &abort_task_of(watch)->callback;
-    JSContext *js = engine_js(task->engine);
-    bind_settle(task->engine, task->arguments, JS_Throw(js, JS_DupValue(js, reason)));
+    scope s;
+    scope_begin(&s, task->engine);
+    promise_settle(&s, task->arguments, scope_throw(&s, reason));
+    scope_end(&s);
     ll_loop_cancel(engine_loop(task->engine), &task->job);
 }
 
 abortable_task *abort_task_of(abort_watch *watch) {
-    return watch->aborted == cancel_task
-               ? (abortable_task *)((char *)watch - offsetof(abortable_task, watch))
-               : NULL;
+    if (watch->aborted != cancel_task) {
+        return NULL;
+    }
+    return (abortable_task *)((char *)watch - offsetof(abortable_task, watch));
 }
 
 static void finish_task(callback *task) {
     abort_watch_end(&((abortable_task *)task)->watch);
 }
 
-abortable_task *abort_task_create(engine *engine, size_t size, const char *name, JSValueConst value,
-                                  JSValueConst signal, JSValue *promise) {
-    JSContext *js = engine_js(engine);
-    abort_signal *watched = bind_data(engine, signal, &abort_signal_class);
+void *abort_task_create(scope *s, size_t size, const char *name, native *steps, JSValueConst value,
+                        JSValueConst signal, JSValueConst *promise) {
+    abort_signal *watched = class_data(s, signal, &abort_signal_class);
     if (watched && watched->aborted) {
-        *promise = bind_promise_of(js, JS_Throw(js, JS_DupValue(js, watched->reason)));
+        *promise = promise_of(s, scope_throw(s, watched->reason));
         return NULL;
     }
-    abortable_task *task =
-        (abortable_task *)callback_for_promise(engine, size, name, value, promise);
+    abortable_task *task = callback_for_promise(s, size, name, steps, value, promise);
     if (task && watched) {
         task->callback.finish = finish_task;
         task->watch.aborted = cancel_task;
@@ -144,66 +158,54 @@ abortable_task *abort_task_create(engine *engine, size_t size, const char *name,
     return task;
 }
 
-static JSValue throw_if_aborted(const bind_call *call) {
-    const abort_signal *signal = call->data;
-    return signal->aborted ? JS_Throw(call->js, JS_DupValue(call->js, signal->reason))
-                           : JS_UNDEFINED;
+// ---- AbortSignal
+
+static JSValueConst throw_if_aborted(scope *s) {
+    const abort_signal *signal = s->data;
+    return signal->aborted ? scope_throw(s, signal->reason) : JS_UNDEFINED;
 }
 
-static JSValue signal_abort(const bind_call *call) {
-    abort_signal *signal = bind_new(call->engine, &abort_signal_class);
-    if (!signal) {
-        return JS_EXCEPTION;
+static JSValueConst new_aborted_signal(scope *s) {
+    abort_signal *signal = class_new(s, &abort_signal_class);
+    if (signal) {
+        set_aborted(s, signal, scope_argument(s, 0));
     }
-    set_aborted(signal, bind_argument(call, 0));
-    return signal->target.object.value;
+    return value_of(signal);
 }
 
-static JSValue signal_any(const bind_call *call) {
-    abort_signal *signal = bind_new(call->engine, &abort_signal_class);
-    if (signal && !abort_signal_follow(signal, call->arguments[0])) {
-        bind_release(signal);
-        return JS_EXCEPTION;
-    }
-    return signal ? signal->target.object.value : JS_EXCEPTION;
+static JSValueConst signal_any(scope *s) {
+    abort_signal *signal = class_new(s, &abort_signal_class);
+    abort_signal_follow(s, signal, s->arguments[0]);
+    return value_of(signal);
 }
 
-static void time_out(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    callback *timer = (callback *)job;
-    engine *engine = timer->engine;
+static JSValueConst time_out(scope *s) {
     const char *message =
-        !engine_is_web(engine) ? "The operation was aborted due to timeout" : "signal timed out";
-    JSValue reason = bind_new_exception(engine, "TimeoutError", message);
-    abort_signal_abort(bind_data(engine, timer->arguments[0], &abort_signal_class), reason);
-    JS_FreeValue(engine_js(engine), reason);
+        engine_is_web(s->engine) ? "signal timed out" : "The operation was aborted due to timeout";
+    signal_abort(s, class_data(s, s->arguments[0], &abort_signal_class),
+                 exception_new(s, "TimeoutError", message));
+    return JS_UNDEFINED;
 }
 
-static JSValue signal_timeout(const bind_call *call) {
-    ll_time delay = 0;
-    abort_signal *signal = bind_duration(call->js, call->arguments[0], &delay)
-                               ? bind_new(call->engine, &abort_signal_class)
-                               : NULL;
-    if (!signal) {
-        return JS_EXCEPTION;
-    }
-    callback *timer = callback_create(call->engine, sizeof *timer, "AbortSignal.timeout",
-                                      JS_UNDEFINED, 1, &signal->target.object.value);
+static JSValueConst signal_timeout(scope *s) {
+    ll_time delay = idl_duration(s, s->arguments[0]);
+    JSValueConst signal = class_instance(s, &abort_signal_class);
+    callback *timer =
+        callback_new(s, sizeof *timer, "AbortSignal.timeout", JS_UNDEFINED, ARGS(signal));
     if (!timer) {
-        bind_release(signal);
-        return JS_EXCEPTION;
+        return JS_UNDEFINED;
     }
-    timer->job.run = time_out;
-    const engine_options *setup = engine_setup(call->engine);
+    timer->steps = time_out;
+    const engine_options *setup = engine_setup(s->engine);
     if (setup->host->start_timer) {
-        setup->host->start_timer(call->engine, &timer->job, delay);
+        setup->host->start_timer(s->engine, &timer->job, delay);
     } else if (delay == 0) {
         ll_loop_post(setup->loop, &timer->job, LL_QUEUE_ZERO_TIMER);
     } else {
         ll_loop_post_at(setup->loop, &timer->job, LL_QUEUE_TIMER,
                         ll_time_after(ll_loop_now(setup->loop), delay));
     }
-    return signal->target.object.value;
+    return signal;
 }
 
 static void trace_signal(void *self, bind_tracer *tracer) {
@@ -220,17 +222,17 @@ static void finalize_signal(void *self) {
 }
 
 static const bind_member signal_members[] = {
-    BIND_FIELD("aborted", abort_signal, aborted),
-    BIND_FIELD("reason", abort_signal, reason),
+    FIELD_GETTER("aborted", abort_signal, aborted),
+    FIELD_GETTER("reason", abort_signal, reason),
     EVENT_HANDLER("onabort"),
-    BIND_METHOD("throwIfAborted", 0, throw_if_aborted),
+    METHOD("throwIfAborted", throw_if_aborted),
     {0},
 };
 
 static const bind_member signal_statics[] = {
-    BIND_METHOD("abort", 0, signal_abort),
-    BIND_METHOD("any", 1, signal_any),
-    BIND_METHOD("timeout", 1, signal_timeout),
+    METHOD("abort", new_aborted_signal),
+    METHOD("any", signal_any, .required = 1),
+    METHOD("timeout", signal_timeout, .required = 1),
     {0},
 };
 
@@ -245,19 +247,16 @@ const bind_class abort_signal_class = {
     .finalize = finalize_signal,
 };
 
-static JSValue construct_controller(const bind_call *call) {
-    abort_signal *signal = bind_new(call->engine, &abort_signal_class);
-    if (!signal) {
-        return JS_EXCEPTION;
-    }
-    ((abort_controller *)call->data)->signal = signal->target.object.value;
+// ---- AbortController
+
+static JSValueConst construct_controller(scope *s) {
+    scope_store(s, &((abort_controller *)s->data)->signal, class_instance(s, &abort_signal_class));
     return JS_UNDEFINED;
 }
 
-static JSValue controller_abort(const bind_call *call) {
-    const abort_controller *controller = call->data;
-    abort_signal_abort(bind_data(call->engine, controller->signal, &abort_signal_class),
-                       bind_argument(call, 0));
+static JSValueConst controller_abort(scope *s) {
+    const abort_controller *controller = s->data;
+    signal_abort(s, class_data(s, controller->signal, &abort_signal_class), scope_argument(s, 0));
     return JS_UNDEFINED;
 }
 
@@ -266,8 +265,8 @@ static void trace_controller(void *self, bind_tracer *tracer) {
 }
 
 static const bind_member controller_members[] = {
-    BIND_FIELD("signal", abort_controller, signal),
-    BIND_METHOD("abort", 0, controller_abort),
+    FIELD_GETTER("signal", abort_controller, signal),
+    METHOD("abort", controller_abort),
     {0},
 };
 
@@ -275,7 +274,7 @@ const bind_class abort_controller_class = {
     .name = "AbortController",
     .shown = "signal",
     .size = sizeof(abort_controller),
-    .construct = construct_controller,
+    .constructor = construct_controller,
     .members = controller_members,
     .trace = trace_controller,
 };

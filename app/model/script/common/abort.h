@@ -38,12 +38,10 @@ extern const bind_class abort_controller_class;
 void abort_watch_start(abort_watch *watch, abort_signal *signal);
 // Does nothing to a watch that is not watching.
 void abort_watch_end(abort_watch *watch);
-// An undefined reason stands for an AbortError.
-void abort_signal_abort(abort_signal *signal, JSValueConst reason);
-// Makes a new signal follow those that an iterable yields. False with an exception.
-bool abort_signal_follow(abort_signal *signal, JSValueConst iterable);
-// The `signal` member of an options dictionary, as a new reference: a signal, or undefined.
-JSValue abort_signal_option(engine *engine, JSValueConst options);
+// Makes a new signal follow those that an iterable yields.
+void abort_signal_follow(scope *s, abort_signal *signal, JSValueConst iterable);
+// The `signal` member of an options dictionary, or NULL. The scope holds it.
+abort_signal *abort_signal_option(scope *s, JSValueConst options);
 
 // A job for callback_for_promise() that a signal cancels, rejecting its promise with the reason.
 typedef struct {
@@ -52,7 +50,7 @@ typedef struct {
 } abortable_task;
 
 // `signal` may be undefined. If it is aborted already, this gives NULL and a rejected promise.
-abortable_task *abort_task_create(engine *engine, size_t size, const char *name, JSValueConst value,
-                                  JSValueConst signal, JSValue *promise);
+void *abort_task_create(scope *s, size_t size, const char *name, native *steps, JSValueConst value,
+                        JSValueConst signal, JSValueConst *promise);
 // The task that a watch is part of, or NULL.
 abortable_task *abort_task_of(abort_watch *watch);

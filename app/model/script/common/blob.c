@@ -1,10 +1,12 @@
 #include "app/model/script/common/blob.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/bind/callback.h"
-#include "app/model/script/common/clone.h"
+#include "app/model/script/bind/promise.h"
 #include "app/model/script/common/common.h"
 #include "loop/memory.h"
 
@@ -17,91 +19,102 @@ static void add_bytes(blob *to, const void *bytes, size_t length) {
     }
 }
 
-blob *blob_create(engine *engine, const char *bytes, size_t length, const char *type) {
-    blob *made = bind_new(engine, &blob_class);
+// A type is in lower case, and is dropped unless it is all printable ASCII.
+static void set_type(blob *self, const char *type) {
+    self->type = ll_strdup(type);
+    for (char *at = self->type; *at; at++) {
+        if ((uint8_t)*at < ' ' || (uint8_t)*at > '~') {
+            self->type[0] = '\0';
+            return;
+        }
+        *at = (char)tolower(*at);
+    }
+}
+
+blob *blob_create(scope *s, const char *bytes, size_t length, const char *type) {
+    blob *made = class_new(s, &blob_class);
     if (made) {
         add_bytes(made, bytes, length);
-        made->type = ll_strdup(type ? type : "");
+        set_type(made, type);
     }
     return made;
 }
 
-bool blob_append(blob *to, JSValueConst part) {
-    engine *engine = to->object.engine;
-    const blob *other = bind_data(engine, part, &blob_class);
-    value_kind kind = kind_of(engine_kinds(engine), part);
+bool blob_is_binary(const scope *s, JSValueConst part) {
+    value_kind kind = scope_kind(s, part);
+    return kind == KIND_ARRAY_BUFFER || kind == KIND_TYPED_ARRAY || kind == KIND_DATA_VIEW;
+}
+
+void blob_append(scope *s, blob *to, JSValueConst part) {
+    const blob *other = class_data(s, part, &blob_class);
     size_t length = other ? other->bytes.length : 0;
-    bool binary = kind == KIND_ARRAY_BUFFER || kind == KIND_TYPED_ARRAY || kind == KIND_DATA_VIEW;
-    const char *text = other || binary ? NULL : JS_ToCStringLen(engine_js(engine), &length, part);
-    const void *bytes = other    ? strbuf_text(&other->bytes)
-                        : binary ? (const char *)bind_bytes(engine, part, &length)
-                                 : text;
-    if (bytes) {
+    const void *bytes = NULL;
+    if (other) {
+        bytes = strbuf_text(&other->bytes);
+    } else if (blob_is_binary(s, part)) {
+        bytes = idl_bytes(s, part, &length);
+    } else {
+        bytes = idl_utf8(s, part, &length);
+    }
+    if (!s->failed) {
         add_bytes(to, bytes, length);
     }
-    JS_FreeCString(engine_js(engine), text);
-    return bytes != NULL;
 }
 
-static JSValue construct(const bind_call *call) {
-    blob *self = call->data;
-    uint32_t count = 0;
-    JSValue parts = JS_IsUndefined(bind_argument(call, 0))
-                        ? JS_UNDEFINED
-                        : bind_list(call->engine, call->arguments[0], &count);
-    bool done = !JS_IsException(parts);
-    for (uint32_t i = 0; i < count && done; i++) {
-        JSValue part = JS_GetPropertyUint32(call->js, parts, i);
-        done = blob_append(self, part);
-        JS_FreeValue(call->js, part);
+static JSValueConst construct(scope *s) {
+    JSValueConst given = scope_argument(s, 0);
+    JSValueConst parts = JS_IsUndefined(given) ? given : idl_sequence(s, given);
+    size_t mark = s->held_count;
+    for (uint32_t i = 0; i < scope_length(s, parts); i++) {
+        blob_append(s, s->data, scope_at(s, parts, i));
+        scope_rewind(s, mark);
     }
-    JS_FreeValue(call->js, parts);
-    JSValue type = done ? bind_option(call->js, bind_argument(call, 1), "type") : JS_EXCEPTION;
-    self->type = JS_IsUndefined(type) ? ll_strdup("") : bind_string(call->js, type);
-    JS_FreeValue(call->js, type);
-    return self->type ? JS_UNDEFINED : JS_EXCEPTION;
+    set_type(s->data, idl_string_option(s, scope_argument(s, 1), "type", ""));
+    return JS_UNDEFINED;
 }
 
-static JSValue get_size(const bind_call *call) {
-    return JS_NewInt64(call->js, (int64_t)((blob *)call->data)->bytes.length);
+static JSValueConst get_size(scope *s) {
+    return number_value((double)((blob *)s->data)->bytes.length);
 }
 
-static JSValue slice(const bind_call *call) {
-    const strbuf *bytes = &((blob *)call->data)->bytes;
-    int64_t size = (int64_t)bytes->length;
-    int64_t bounds[] = {0, size};
-    for (int i = 0; i < 2; i++) {
-        if (!JS_IsUndefined(bind_argument(call, i)) &&
-            JS_ToInt64(call->js, &bounds[i], call->arguments[i]) < 0) {
-            return JS_EXCEPTION;
-        }
-        bounds[i] += bounds[i] < 0 ? size : 0;
-        bounds[i] = bounds[i] < 0 ? 0 : bounds[i] > size ? size : bounds[i];
+// A negative one counts from the end.
+static size_t read_bound(scope *s, JSValueConst value, size_t size, size_t otherwise) {
+    if (JS_IsUndefined(value)) {
+        return otherwise;
     }
-    char *type = call->count > 2 ? bind_string(call->js, call->arguments[2]) : ll_strdup("");
-    size_t length = bounds[1] > bounds[0] ? (size_t)(bounds[1] - bounds[0]) : 0;
-    blob *part =
-        type ? blob_create(call->engine, strbuf_text(bytes) + bounds[0], length, type) : NULL;
-    free(type);
-    return part ? part->object.value : JS_EXCEPTION;
+    double bound = nearbyint(scope_number(s, value));
+    return (size_t)fmin(fmax(bound < 0 ? bound + (double)size : bound, 0), (double)size);
 }
 
-JSValue blob_content(blob *source, blob_reading how) {
-    JSContext *js = engine_js(source->object.engine);
+static JSValueConst slice(scope *s) {
+    const strbuf *bytes = &((blob *)s->data)->bytes;
+    size_t start = read_bound(s, scope_argument(s, 0), bytes->length, 0);
+    size_t end = read_bound(s, scope_argument(s, 1), bytes->length, bytes->length);
+    const char *type = JS_IsUndefined(scope_argument(s, 2)) ? "" : idl_string_argument(s, 2);
+    return value_of(
+        blob_create(s, strbuf_text(bytes) + start, end > start ? end - start : 0, type));
+}
+
+JSValueConst blob_content(scope *s, const blob *source, blob_reading how) {
+    if (s->failed) {
+        return JS_UNDEFINED;
+    }
     const char *bytes = strbuf_text(&source->bytes);
     size_t length = source->bytes.length;
-    size_t mark = strncmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = encoding_mark_length(bytes);
     switch (how) {
     case READ_TEXT:
-        return bind_decode(js, bytes + mark, length - mark);
+        return scope_decode(s, bytes + mark, length - mark);
     case READ_JSON:
-        return JS_ParseJSON(js, bytes + mark, length - mark, "<response>");
+        bytes = scope_text(s, blob_content(s, source, READ_TEXT), &length);
+        return s->failed ? JS_UNDEFINED
+                         : scope_hold(s, JS_ParseJSON(s->js, bytes, length, "<response>"));
     case READ_BUFFER:
-        return JS_NewArrayBufferCopy(js, (const uint8_t *)bytes, length);
+        return scope_hold(s, JS_NewArrayBufferCopy(s->js, (const uint8_t *)bytes, length));
     case READ_BYTES:
-        return bind_new_bytes(js, bytes, length);
+        return scope_bytes(s, bytes, length);
     default:
-        return bind_value(source);
+        return value_of(source);
     }
 }
 
@@ -110,38 +123,35 @@ typedef struct {
     blob_reading how;
 } reading;
 
-static void finish_reading(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    reading *self = (reading *)job;
-    callback *task = &self->callback;
-    blob *source = bind_data(task->engine, task->arguments[2], &blob_class);
-    bind_settle(task->engine, task->arguments, blob_content(source, self->how));
+static JSValueConst finish_reading(scope *s) {
+    const blob *source = class_data(s, s->arguments[2], &blob_class);
+    promise_settle(s, s->arguments, blob_content(s, source, ((reading *)s->data)->how));
+    return JS_UNDEFINED;
 }
 
-JSValue blob_read(blob *source, blob_reading how, const char *name, ll_time delay) {
-    engine *engine = source->object.engine;
-    JSValue promise;
+JSValueConst blob_read(scope *s, blob *source, blob_reading how, const char *name, ll_time delay) {
+    JSValueConst promise = JS_UNDEFINED;
     reading *task =
-        (reading *)callback_for_promise(engine, sizeof *task, name, source->object.value, &promise);
-    if (task) {
-        task->how = how;
-        task->callback.job.run = finish_reading;
-        ll_loop *loop = engine_loop(engine);
-        ll_job *job = &task->callback.job;
-        if (!engine_is_web(engine)) {
-            ll_loop_post(loop, job, LL_QUEUE_POLL);
-        } else if (delay > 0) {
-            ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + delay);
-        } else {
-            ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
-        }
+        callback_for_promise(s, sizeof *task, name, finish_reading, value_of(source), &promise);
+    if (!task) {
+        return JS_UNDEFINED;
+    }
+    task->how = how;
+    ll_loop *loop = engine_loop(s->engine);
+    ll_job *job = &task->callback.job;
+    if (!engine_is_web(s->engine)) {
+        ll_loop_post(loop, job, LL_QUEUE_POLL);
+    } else if (delay > 0) {
+        ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + delay);
+    } else {
+        ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
     }
     return promise;
 }
 
 // A browser keeps blobs in another process.
-static JSValue read_blob(const bind_call *call) {
-    return blob_read(call->data, (blob_reading)call->magic, "read blob", LL_MS);
+static JSValueConst read_blob(scope *s) {
+    return blob_read(s, s->data, (blob_reading)s->magic, "read blob", LL_MS);
 }
 
 static void finalize(void *self) {
@@ -169,21 +179,21 @@ static void discard(void *parcel) {
     free(parcel);
 }
 
-static JSValue unpack(engine *engine, void *parcel) {
+static JSValueConst deserialize(scope *s, void *parcel) {
     const strbuf *text = parcel;
     size_t start = strlen(text->data) + 1;
-    blob *made = blob_create(engine, text->data + start, text->length - start, text->data);
+    blob *made = blob_create(s, text->data + start, text->length - start, text->data);
     discard(parcel);
-    return made ? made->object.value : JS_EXCEPTION;
+    return value_of(made);
 }
 
 static const bind_member members[] = {
-    BIND_GETTER("size", get_size),
-    BIND_FIELD("type", blob, type),
-    BIND_METHOD("slice", 0, slice),
-    BIND_METHOD_MAGIC("text", 0, read_blob, READ_TEXT),
-    BIND_METHOD_MAGIC("arrayBuffer", 0, read_blob, READ_BUFFER),
-    BIND_METHOD_MAGIC("bytes", 0, read_blob, READ_BYTES),
+    GETTER("size", get_size),
+    FIELD_GETTER("type", blob, type),
+    METHOD("slice", slice),
+    METHOD("text", read_blob, .magic = READ_TEXT),
+    METHOD("arrayBuffer", read_blob, .magic = READ_BUFFER),
+    METHOD("bytes", read_blob, .magic = READ_BYTES),
     {0},
 };
 
@@ -191,49 +201,38 @@ const bind_class blob_class = {
     .name = "Blob",
     .shown = "size type",
     .size = sizeof(blob),
-    .construct = construct,
+    .constructor = construct,
     .members = members,
-    .unmodelled = "stream",
     .finalize = finalize,
     .clone =
-        &(const clone_hooks){.copy = copy, .weigh = weigh, .unpack = unpack, .discard = discard},
+        &(const clone_hooks){
+            .copy = copy, .weigh = weigh, .deserialize = deserialize, .discard = discard},
 };
 
 // ---- Blob URLs, kept as the properties of an object that no script sees
 
-static JSValueConst registry(engine *engine) {
-    JSValue *object = engine_slot(engine, &blob_class);
+static JSValueConst registry(scope *s) {
+    JSValue *object = engine_slot(s->engine, &blob_class);
     if (JS_IsUndefined(*object)) {
-        *object = JS_NewObjectProto(engine_js(engine), JS_NULL);
+        scope_store(s, object, scope_dictionary(s));
     }
     return *object;
 }
 
-blob *blob_at(engine *engine, const char *address) {
-    JSValue value = JS_GetPropertyStr(engine_js(engine), registry(engine), address);
-    blob *found = bind_data(engine, value, &blob_class);
-    JS_FreeValue(engine_js(engine), value);
-    return found;
+blob *blob_at(scope *s, const char *address) {
+    return class_data(s, scope_get(s, registry(s), address), &blob_class);
 }
 
-JSValue blob_create_url(const bind_call *call) {
-    if (!bind_data_argument(call, 0, &blob_class)) {
-        return JS_EXCEPTION;
-    }
+JSValueConst blob_create_url(scope *s) {
+    idl_data_argument(s, 0, &blob_class);
     strbuf address = {0};
     strbuf_add(&address, "blob:" PAGE_ORIGIN "/");
-    common_add_uuid(call->engine, &address);
-    bind_put(call->js, registry(call->engine), address.data,
-             JS_DupValue(call->js, call->arguments[0]));
-    return inspect_result(call->js, &address, true);
+    crypto_add_uuid(s->engine, &address);
+    scope_put(s, registry(s), address.data, s->arguments[0]);
+    return scope_string_from(s, &address);
 }
 
-JSValue blob_revoke_url(const bind_call *call) {
-    JSAtom address = JS_ValueToAtom(call->js, call->arguments[0]);
-    if (address == JS_ATOM_NULL) {
-        return JS_EXCEPTION;
-    }
-    JS_DeleteProperty(call->js, registry(call->engine), address, 0);
-    JS_FreeAtom(call->js, address);
+JSValueConst blob_revoke_url(scope *s) {
+    scope_delete(s, registry(s), idl_to_string(s, s->arguments[0]));
     return JS_UNDEFINED;
 }

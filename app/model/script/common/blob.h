@@ -12,16 +12,17 @@ typedef struct {
 
 extern const bind_class blob_class;
 
-// NULL with an exception.
-blob *blob_create(engine *engine, const char *bytes, size_t length, const char *type);
+// NULL if the scope has failed, which blob_append() accepts.
+blob *blob_create(scope *s, const char *bytes, size_t length, const char *type);
 // Appends a Blob, the bytes of a buffer or a view, or any other value as a string.
-bool blob_append(blob *to, JSValueConst part);
-// The blob behind a URL that this engine made, borrowed; or NULL.
-blob *blob_at(engine *engine, const char *address);
+void blob_append(scope *s, blob *to, JSValueConst part);
+bool blob_is_binary(const scope *s, JSValueConst part);
+// The blob behind a URL that this engine made, or NULL.
+blob *blob_at(scope *s, const char *address);
 
 typedef enum { READ_TEXT, READ_JSON, READ_BUFFER, READ_BYTES, READ_BLOB } blob_reading;
-JSValue blob_content(blob *source, blob_reading how);
+JSValueConst blob_content(scope *s, const blob *source, blob_reading how);
 // A promise of the content, which a task of that name settles; in a browser, after the delay.
-JSValue blob_read(blob *source, blob_reading how, const char *name, ll_time delay);
+JSValueConst blob_read(scope *s, blob *source, blob_reading how, const char *name, ll_time delay);
 
-bind_native blob_create_url, blob_revoke_url;
+native blob_create_url, blob_revoke_url;

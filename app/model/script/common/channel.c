@@ -166,21 +166,23 @@ bool channel_is_finished(channel_end *end) {
     return finished;
 }
 
-event *channel_event_for(engine *engine, message *message) {
-    JSValue ports;
-    JSValue data = message_read(engine, message, &ports);
-    event *event =
-        JS_IsException(data) ? NULL : event_create(engine, &message_event_class, "message", 0);
-    if (!event) {
-        JS_FreeValue(engine_js(engine), data);
-        JS_FreeValue(engine_js(engine), ports);
-        return NULL;
-    }
-    event_set(event, MESSAGE_DATA, data);
+event *channel_event(scope *s, message *message) {
+    JSValueConst ports = JS_UNDEFINED;
+    JSValueConst data = message_deserialize(s, message, &ports);
+    event *event = event_new(s, &message_event_class, "message", 0);
+    event_store(s, event, MESSAGE_DATA, data);
     if (JS_IsObject(ports)) {
-        event_set(event, MESSAGE_PORTS, ports);
+        event_store(s, event, MESSAGE_PORTS, scope_freeze(s, ports));
     }
     return event;
+}
+
+void channel_deliver(event_target *target, message *message) {
+    scope s;
+    scope_begin(&s, target->object.engine);
+    scope_keep(&s, value_of(target));
+    event_dispatch(target, channel_event(&s, message));
+    scope_end(&s);
 }
 
 void channel_close(channel_end *end) {

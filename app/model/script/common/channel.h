@@ -28,7 +28,10 @@ void channel_listen(channel_end *end, const channel_listener *listener);
 size_t channel_waiting(channel_end *end);
 // The oldest message, or NULL.
 message *channel_take(channel_end *end);
-// The `message` event for a message, which it takes over. NULL with an exception.
+// The `message` event for a message, which it takes over. NULL if the scope has failed.
+event *channel_event(scope *s, message *message);
+// Fires that event, from the loop.
+void channel_deliver(event_target *target, message *message);
 event *channel_event_for(engine *engine, message *message);
 // Whether the other end has closed, and all that it sent has been taken.
 bool channel_is_finished(channel_end *end);

@@ -5,28 +5,22 @@
 
 typedef struct message message;
 
-// How the objects of a bound class travel: by `copy` if they are cloned, by `detach` if they are
-// transferred. Either gives a parcel, or NULL with an exception.
-typedef struct clone_hooks {
-    void *(*copy)(void *self);
-    void *(*detach)(void *self);
-    bool (*is_detached)(const void *self); // with `detach`
-    size_t (*weigh)(const void *parcel);   // may be NULL, for a parcel that is always small
-    // Each takes the parcel over: one makes an object of it, the other is for an unread message.
-    JSValue (*unpack)(engine *engine, void *parcel);
-    void (*discard)(void *parcel);
-    bool is_plain; // in place of all these: it is cloned as an ordinary object is
-} clone_hooks;
-
-// `transfer` is undefined, a list, or a dictionary with a `transfer` list. NULL with an exception.
-message *message_write(engine *engine, JSValueConst value, JSValueConst transfer);
+// The array that postMessage()'s second argument stands for, or undefined: that is a list, or a
+// dictionary with a `transfer` list.
+JSValueConst message_transfer_list(scope *s, JSValueConst given);
+// `transfer` is an array, or undefined. NULL if the scope has failed.
+message *message_serialize(scope *s, JSValueConst value, JSValueConst transfer);
 // Reads the message and frees it. `ports`, if given, gets an array of the bound objects that were
-// transferred, or undefined if there were none.
-JSValue message_read(engine *engine, message *message, JSValue *ports);
+// transferred, or undefined if nothing was.
+JSValueConst message_deserialize(scope *s, message *message, JSValueConst *ports);
+// Both at once.
+JSValueConst message_clone(scope *s, JSValueConst value, JSValueConst transfer);
 // Any thread, while the page's first engine lasts.
 void message_free(message *message);
 bool message_carries(const message *message, const void *parcel);
 // For a queue of messages.
 message **message_next(message *message);
 
-bind_native clone_structured; // structuredClone()
+// ---- For natives that free values by hand
+message *message_write(engine *engine, JSValueConst value, JSValueConst transfer);
+JSValue message_read(engine *engine, message *message, JSValue *ports);

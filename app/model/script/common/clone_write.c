@@ -11,21 +11,20 @@ enum { DEEPEST = 2500 };
 enum { FIRST_BYTES = 64, MESSAGE_WEIGHT = 320 };
 
 typedef struct {
-    engine *engine;
-    JSContext *js;
+    scope *s;
     message *message;
-    table numbers; // from an object's address to an allocation that holds its number
+    table numbers; // from an object's address to its number, plus one
     JSValue held;  // every numbered object, so that no address is used twice
     uint32_t count;
     int depth;
     JSClassID ordinary_class;
 } writer;
 
-static bool write_value(writer *out, JSValueConst value);
+static void write_value(writer *out, JSValueConst value);
 
 static void weigh(writer *out, size_t bytes) {
     out->message->weight += (int64_t)bytes;
-    engine_account(out->engine, (ptrdiff_t)bytes);
+    engine_account(out->s->engine, (ptrdiff_t)bytes);
 }
 
 static void put(writer *out, const void *bytes, size_t length) {
@@ -47,85 +46,74 @@ static void put_bytes(writer *out, message_tag tag, const void *bytes, size_t le
     put(out, bytes, length);
 }
 
-static bool put_parcel(writer *out, message_tag tag, const clone_hooks *hooks, void *content) {
+static void put_parcel(writer *out, message_tag tag, const clone_hooks *hooks, void *content) {
     message *message = out->message;
     message->parcels = ll_reserve(message->parcels, &message->parcel_capacity,
                                   message->parcel_count + 1, sizeof *message->parcels);
     message->parcels[message->parcel_count] = (message_parcel){hooks, content};
-    weigh(out, content && hooks && hooks->weigh ? hooks->weigh(content) : 0);
+    weigh(out, hooks && hooks->weigh ? hooks->weigh(content) : 0);
     put_tag(out, tag);
     put_number(out, (int64_t)message->parcel_count++);
-    return content != NULL;
 }
 
-static bool write_text(writer *out, message_tag tag, JSValueConst value) {
+static void write_text(writer *out, message_tag tag, JSValueConst value) {
     size_t length = 0;
-    const char *text = JS_ToCStringLen(out->js, &length, value);
-    if (text) {
-        put_bytes(out, tag, text, length);
+    const char *text = scope_text(out->s, value, &length);
+    put_bytes(out, tag, text, length);
+}
+
+// What the language's own getter or method gives, whatever the script has put in its place.
+static void write_part(writer *out, JSValueConst object, const char *member) {
+    scope *s = out->s;
+    if (!s->failed) {
+        write_value(out, scope_hold(s, kind_call(engine_kinds(s->engine), object, member)));
     }
-    JS_FreeCString(out->js, text);
-    return text != NULL;
 }
 
-// Writes a value and frees it.
-static bool write_taken(writer *out, JSValue value) {
-    bool done = !JS_IsException(value) && write_value(out, value);
-    JS_FreeValue(out->js, value);
-    return done;
-}
-
-static bool refuse(writer *out, JSValueConst value) {
-    const bind_object *bound = bind_data(out->engine, value, NULL);
-    strbuf what = {0};
+static void refuse(scope *s, JSValueConst value) {
+    const bind_object *bound = bind_data(s->engine, value, NULL);
+    const char *what = scope_kind(s, value) == KIND_PROMISE ? "#<Promise>" : "#<Object>";
     if (bound) {
-        strbuf_printf(&what, "%s object", bound->type->name);
-    } else if (JS_IsFunction(out->js, value) || JS_IsSymbol(value)) {
-        inspect_string_of(out->js, &what, value);
-    } else {
-        bool promise = kind_of(engine_kinds(out->engine), value) == KIND_PROMISE;
-        strbuf_add(&what, promise ? "#<Promise>" : "#<Object>");
+        what = scope_own(s, ll_format("%s object", bound->type->name));
+    } else if (scope_is_function(s, value) || JS_IsSymbol(value)) {
+        what = scope_text(s, value, NULL);
     }
-    bind_throw(out->engine, "DataCloneError", "%.200s could not be cloned.", strbuf_text(&what));
-    strbuf_free(&what);
-    return false;
+    idl_throw_dom(s, "DataCloneError", "%.200s could not be cloned.", what);
 }
 
-static bool write_properties(writer *out, JSValueConst object) {
-    JSPropertyEnum *keys = NULL;
-    uint32_t count = 0;
-    if (JS_GetOwnPropertyNames(out->js, &keys, &count, object,
-                               JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY) < 0) {
-        return false;
+static void write_property(writer *out, JSValueConst object, JSValueConst key) {
+    if (scope_has_own(out->s, object, key)) { // a getter may have deleted it
+        write_value(out, key);
+        write_value(out, scope_lookup(out->s, object, key));
     }
-    bool done = true;
-    for (uint32_t i = 0; i < count; i++) {
-        // A getter may have deleted it.
-        if (done && JS_GetOwnProperty(out->js, NULL, object, keys[i].atom) > 0) {
-            done = write_taken(out, JS_AtomToString(out->js, keys[i].atom)) &&
-                   write_taken(out, JS_GetProperty(out->js, object, keys[i].atom));
-        }
-        JS_FreeAtom(out->js, keys[i].atom);
+}
+
+static void write_properties(writer *out, JSValueConst object) {
+    scope *s = out->s;
+    JSValueConst keys = scope_keys(s, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
+    size_t mark = s->held_count;
+    for (uint32_t i = 0, count = scope_length(s, keys); i < count && !s->failed; i++) {
+        write_property(out, object, scope_at(s, keys, i));
+        scope_rewind(s, mark);
     }
-    js_free(out->js, keys);
     put_tag(out, TAG_END);
-    return done;
 }
 
-static bool write_entries(writer *out, JSValueConst collection, bool is_map) {
-    JSValue entries = kind_entries(engine_kinds(out->engine), collection, SIZE_MAX);
-    bool done = !JS_IsException(entries);
+static void write_entries(writer *out, JSValueConst collection, bool is_map) {
+    scope *s = out->s;
+    JSValueConst entries =
+        scope_hold(s, kind_entries(engine_kinds(s->engine), collection, SIZE_MAX));
     put_tag(out, is_map ? TAG_MAP : TAG_SET);
-    for (uint32_t i = 0, count = bind_length(out->js, entries); i < count && done; i++) {
-        JSValue entry = JS_GetPropertyUint32(out->js, entries, i);
-        done = is_map ? write_taken(out, JS_GetPropertyUint32(out->js, entry, 0)) &&
-                            write_taken(out, JS_GetPropertyUint32(out->js, entry, 1))
-                      : write_value(out, entry);
-        JS_FreeValue(out->js, entry);
+    size_t mark = s->held_count;
+    for (uint32_t i = 0, count = scope_length(s, entries); i < count && !s->failed; i++) {
+        JSValueConst entry = scope_at(s, entries, i);
+        if (is_map) {
+            write_value(out, scope_at(s, entry, 0));
+        }
+        write_value(out, is_map ? scope_at(s, entry, 1) : entry);
+        scope_rewind(s, mark);
     }
     put_tag(out, TAG_END);
-    JS_FreeValue(out->js, entries);
-    return done;
 }
 
 static builtin error_constructor(const char *name) {
@@ -142,60 +130,49 @@ static builtin error_constructor(const char *name) {
     return BUILTIN_ERROR;
 }
 
-static bool write_error(writer *out, JSValueConst error) {
+static void write_error(writer *out, JSValueConst error) {
     static const char *const kept[] = {"message", "stack", "cause"};
-    JSValue value = JS_GetPropertyStr(out->js, error, "name");
-    char *name = bind_string(out->js, value);
-    JS_FreeValue(out->js, value);
-    bool done = name != NULL;
+    scope *s = out->s;
     put_tag(out, TAG_ERROR);
-    put_number(out, error_constructor(name ? name : ""));
-    free(name);
-    for (size_t i = 0; i < LL_COUNT(kept) && done; i++) {
-        JSAtom key = JS_NewAtom(out->js, kept[i]);
-        if (JS_GetOwnProperty(out->js, NULL, error, key) > 0) {
-            put_bytes(out, TAG_STRING, kept[i], strlen(kept[i]));
-            done = write_taken(out, JS_GetProperty(out->js, error, key));
-        }
-        JS_FreeAtom(out->js, key);
+    put_number(out, error_constructor(scope_text(s, scope_get(s, error, "name"), NULL)));
+    for (size_t i = 0; i < LL_COUNT(kept); i++) {
+        write_property(out, error, scope_string(s, kept[i]));
     }
     put_tag(out, TAG_END);
-    return done;
 }
 
-static uint8_t *buffer_bytes(writer *out, JSValueConst buffer, size_t *length) {
-    uint8_t *bytes = JS_GetArrayBuffer(out->js, length, buffer);
+// NULL if it is detached.
+static uint8_t *bytes_of_buffer(scope *s, JSValueConst buffer, size_t *length) {
+    uint8_t *bytes = JS_GetArrayBuffer(s->js, length, buffer);
     if (!bytes) {
-        bind_throw(out->engine, "DataCloneError",
-                   "An ArrayBuffer is detached and could not be cloned.");
+        bind_drop_exception(s->js);
     }
     return bytes;
 }
 
-static bool write_buffer(writer *out, JSValueConst buffer, bool shared) {
+static void write_buffer(writer *out, JSValueConst buffer, bool shared) {
     size_t length = 0;
-    uint8_t *bytes = buffer_bytes(out, buffer, &length);
-    if (bytes && shared) {
+    uint8_t *bytes = bytes_of_buffer(out->s, buffer, &length);
+    if (!bytes) {
+        idl_throw_dom(out->s, "DataCloneError",
+                      "An ArrayBuffer is detached and could not be cloned.");
+    } else if (shared) {
         engine_hold_shared(bytes);
         put_parcel(out, TAG_SHARED, NULL, bytes);
         put_number(out, (int64_t)length);
-    } else if (bytes) {
+    } else {
         put_bytes(out, TAG_BUFFER, bytes, length);
     }
-    return bytes != NULL;
 }
 
-static bool write_view(writer *out, JSValueConst view, bool typed) {
-    kinds *kinds = engine_kinds(out->engine);
+static void write_view(writer *out, JSValueConst view, bool typed) {
     // QuickJS numbers the classes of typed arrays in the order of JSTypedArrayEnum.
-    JSValue sample = bind_new_bytes(out->js, "", 0);
-    int64_t type = (int64_t)JS_GetClassID(view) - JS_GetClassID(sample) + JS_TYPED_ARRAY_UINT8;
-    JS_FreeValue(out->js, sample);
+    JSClassID of_bytes = JS_GetClassID(scope_bytes(out->s, "", 0));
     put_tag(out, TAG_VIEW);
-    put_number(out, typed ? type : -1);
-    return !JS_IsException(sample) && write_taken(out, kind_call(kinds, view, "buffer")) &&
-           write_taken(out, kind_call(kinds, view, "byteOffset")) &&
-           write_taken(out, kind_call(kinds, view, typed ? "length" : "byteLength"));
+    put_number(out, typed ? (int64_t)JS_GetClassID(view) - of_bytes + JS_TYPED_ARRAY_UINT8 : -1);
+    write_part(out, view, "buffer");
+    write_part(out, view, "byteOffset");
+    write_part(out, view, typed ? "length" : "byteLength");
 }
 
 static const clone_hooks *hooks_of(const bind_object *object) {
@@ -206,184 +183,201 @@ static const clone_hooks *hooks_of(const bind_object *object) {
     return type ? type->clone : NULL;
 }
 
-static bool write_bound(writer *out, bind_object *object) {
+static void write_bound(writer *out, bind_object *object) {
     const clone_hooks *hooks = hooks_of(object);
-    if (hooks && hooks->is_plain) {
-        put_tag(out, TAG_OBJECT);
-        return write_properties(out, object->value);
-    }
-    if (hooks && hooks->copy) {
-        return put_parcel(out, TAG_PARCEL, hooks, hooks->copy(object));
-    }
     if (!hooks) {
-        return refuse(out, object->value);
+        refuse(out->s, object->value);
+    } else if (hooks->is_plain) {
+        put_tag(out, TAG_OBJECT);
+        write_properties(out, object->value);
+    } else if (hooks->copy) {
+        put_parcel(out, TAG_PARCEL, hooks, hooks->copy(object));
+    } else {
+        idl_throw_dom(out->s, "DataCloneError",
+                      "A %s could not be cloned because it was not transferred.",
+                      object->type->name);
     }
-    bind_throw(out->engine, "DataCloneError",
-               "A %s could not be cloned because it was not transferred.", object->type->name);
-    return false;
 }
 
-// Of what has no kind of its own, only ordinary objects can be cloned: not a WeakRef or an
-// iterator.
+// Of what has no kind of its own, only ordinary objects can be cloned: not a WeakRef, an iterator
+// or the global object.
 static bool is_ordinary(writer *out, JSValueConst object) {
     if (!out->ordinary_class) {
-        JSValue sample = JS_NewObject(out->js);
-        out->ordinary_class = JS_GetClassID(sample);
-        JS_FreeValue(out->js, sample);
+        out->ordinary_class = JS_GetClassID(scope_object(out->s));
     }
-    return JS_GetClassID(object) == out->ordinary_class;
+    return JS_GetClassID(object) == out->ordinary_class &&
+           !scope_same(out->s, object, engine_global(out->s->engine));
 }
 
-static bool write_object(writer *out, JSValueConst object) {
-    kinds *kinds = engine_kinds(out->engine);
-    value_kind kind = kind_of(kinds, object);
+static void write_object(writer *out, JSValueConst object) {
+    value_kind kind = scope_kind(out->s, object);
     switch (kind) {
     case KIND_ARRAY:
         put_tag(out, TAG_ARRAY);
-        put_number(out, bind_length(out->js, object));
-        return write_properties(out, object);
+        put_number(out, scope_length(out->s, object));
+        write_properties(out, object);
+        break;
     case KIND_MAP:
     case KIND_SET:
-        return write_entries(out, object, kind == KIND_MAP);
+        write_entries(out, object, kind == KIND_MAP);
+        break;
     case KIND_BOXED:
     case KIND_DATE:
         put_tag(out, kind == KIND_DATE ? TAG_DATE : TAG_BOXED);
-        return write_taken(out, kind_call(kinds, object, "valueOf"));
+        write_part(out, object, "valueOf");
+        break;
     case KIND_REGEXP:
         put_tag(out, TAG_REGEXP);
-        return write_taken(out, kind_call(kinds, object, "source")) &&
-               write_taken(out, kind_call(kinds, object, "flags"));
+        write_part(out, object, "source");
+        write_part(out, object, "flags");
+        break;
     case KIND_ERROR:
-        return write_error(out, object);
+        write_error(out, object);
+        break;
     case KIND_ARRAY_BUFFER:
     case KIND_SHARED_ARRAY_BUFFER:
-        return write_buffer(out, object, kind == KIND_SHARED_ARRAY_BUFFER);
+        write_buffer(out, object, kind == KIND_SHARED_ARRAY_BUFFER);
+        break;
     case KIND_TYPED_ARRAY:
     case KIND_DATA_VIEW:
-        return write_view(out, object, kind == KIND_TYPED_ARRAY);
+        write_view(out, object, kind == KIND_TYPED_ARRAY);
+        break;
     default:
+        if (!is_ordinary(out, object)) {
+            refuse(out->s, object);
+        }
         put_tag(out, TAG_OBJECT);
-        return is_ordinary(out, object) ? write_properties(out, object) : refuse(out, object);
+        write_properties(out, object);
     }
 }
 
-static const uint32_t *number_of(const writer *out, JSValueConst object) {
-    return table_get(&out->numbers, (uintptr_t)JS_VALUE_GET_PTR(object));
+// -1 if it has none yet.
+static int64_t number_of(const writer *out, JSValueConst object) {
+    return (int64_t)(uintptr_t)table_get(&out->numbers, (uintptr_t)JS_VALUE_GET_PTR(object)) - 1;
 }
 
 static void give_number(writer *out, JSValueConst object) {
-    uint32_t *number = ll_alloc(1, sizeof *number);
-    *number = out->count++;
+    if (out->count == 0) {
+        scope_store(out->s, &out->held, scope_array(out->s, NO_ARGS));
+    }
+    scope_put_at(out->s, out->held, out->count++, object);
+    void *number = (void *)(uintptr_t)out->count; // NOLINT(performance-no-int-to-ptr)
     table_put(&out->numbers, (uintptr_t)JS_VALUE_GET_PTR(object), number);
-    bind_push(out->js, &out->held, JS_DupValue(out->js, object));
 }
 
-static bool write_value(writer *out, JSValueConst value) {
-    if (engine_is_stopping(out->engine) || out->depth >= DEEPEST) {
-        JS_ThrowRangeError(out->js, "Maximum call stack size exceeded");
-        return false;
+static void write_new_object(writer *out, JSValueConst object) {
+    scope *s = out->s;
+    if (out->depth >= DEEPEST) {
+        scope_hold(s, JS_ThrowRangeError(s->js, "Maximum call stack size exceeded"));
+        return;
     }
-    if (JS_IsString(value) || JS_IsBigInt(out->js, value)) {
-        return write_text(out, JS_IsString(value) ? TAG_STRING : TAG_BIGINT, value);
+    give_number(out, object);
+    bind_object *bound = bind_data(s->engine, object, NULL);
+    out->depth++;
+    if (bound) {
+        write_bound(out, bound);
+    } else {
+        write_object(out, object);
     }
-    if (!JS_VALUE_HAS_REF_COUNT(value)) {
+    out->depth--;
+}
+
+static void write_value(writer *out, JSValueConst value) {
+    if (!scope_goes_on(out->s)) {
+        return;
+    }
+    if (JS_IsString(value)) {
+        write_text(out, TAG_STRING, value);
+    } else if (JS_IsBigInt(out->s->js, value)) {
+        write_text(out, TAG_BIGINT, value);
+    } else if (!JS_VALUE_HAS_REF_COUNT(value)) {
         put_tag(out, TAG_PLAIN);
         put(out, &value, sizeof value);
-        return true;
-    }
-    if (!JS_IsObject(value)) {
-        return refuse(out, value);
-    }
-    const uint32_t *number = number_of(out, value);
-    if (number) {
+    } else if (!JS_IsObject(value)) {
+        refuse(out->s, value);
+    } else if (number_of(out, value) >= 0) {
         put_tag(out, TAG_KNOWN);
-        put_number(out, *number);
-        return true;
+        put_number(out, number_of(out, value));
+    } else {
+        write_new_object(out, value);
     }
-    give_number(out, value);
-    bind_object *bound = bind_data(out->engine, value, NULL);
-    out->depth++;
-    bool done = bound ? write_bound(out, bound)
-                : JS_StrictEq(out->js, value, engine_global(out->engine))
-                    ? refuse(out, value)
-                    : write_object(out, value);
-    out->depth--;
-    return done;
 }
 
 // ---- Transfer
 
-static JSValue transfer_list(engine *engine, JSValueConst transfer, uint32_t *count) {
-    JSContext *js = engine_js(engine);
-    JSValue list = JS_IsArray(js, transfer) > 0 ? JS_DupValue(js, transfer)
-                                                : bind_option(js, transfer, "transfer");
-    if (!JS_IsUndefined(list) && !JS_IsException(list)) {
-        bind_store(js, &list, bind_list(engine, list, count));
+JSValueConst message_transfer_list(scope *s, JSValueConst given) {
+    if (is_nullish(given)) {
+        return JS_UNDEFINED;
     }
-    return list;
+    if (!scope_is_function(s, scope_lookup(s, given, scope_symbol(s, "iterator")))) {
+        given = idl_option(s, given, "transfer");
+    }
+    return JS_IsUndefined(given) ? given : idl_sequence(s, given);
 }
 
-static const char *transfer_fault(writer *out, JSValueConst item) {
-    bind_object *bound = bind_data(out->engine, item, NULL);
+static void check_transferable(scope *s, JSValueConst item, uint32_t index) {
+    const bind_object *bound = bind_data(s->engine, item, NULL);
     const clone_hooks *hooks = hooks_of(bound);
-    if (hooks && hooks->detach) {
-        return hooks->is_detached(bound) ? "is already detached" : NULL;
-    }
-    if (kind_of(engine_kinds(out->engine), item) != KIND_ARRAY_BUFFER) {
-        return "does not have a transferable type";
-    }
+    bool is_buffer = scope_kind(s, item) == KIND_ARRAY_BUFFER;
     size_t length = 0;
-    return JS_GetArrayBuffer(out->js, &length, item) ? NULL : "is already detached";
-}
-
-typedef enum { NUMBER_THEM, CHECK_THEM, DETACH_THEM } transfer_pass;
-
-static bool pass_over(writer *out, JSValueConst list, transfer_pass pass) {
-    bool done = true;
-    for (uint32_t i = 0; i < out->message->transferred && done; i++) {
-        JSValue item = JS_GetPropertyUint32(out->js, list, i);
-        bind_object *bound = bind_data(out->engine, item, NULL);
-        const char *fault = transfer_fault(out, item);
-        if (!fault && pass == NUMBER_THEM && number_of(out, item)) {
-            fault = "is a duplicate of an earlier one";
-        }
-        if (fault) {
-            bind_throw(out->engine, "DataCloneError", "Value at index %u %s.", i, fault);
-            done = false;
-        } else if (pass == NUMBER_THEM) {
-            give_number(out, item);
-        } else if (pass == DETACH_THEM && bound) {
-            done = put_parcel(out, TAG_PARCEL, hooks_of(bound), hooks_of(bound)->detach(bound));
-        } else if (pass == DETACH_THEM) {
-            done = write_buffer(out, item, false);
-            JS_DetachArrayBuffer(out->js, item);
-        }
-        JS_FreeValue(out->js, item);
+    if (!JS_IsObject(item) && engine_is_web(s->engine)) {
+        idl_throw(s, "Failed to convert value to 'object'.");
+    } else if (!is_buffer && !(hooks && hooks->detach)) {
+        idl_throw_dom(s, "DataCloneError", "Value at index %u does not have a transferable type.",
+                      index);
+    } else if (is_buffer ? !bytes_of_buffer(s, item, &length) : hooks->is_detached(bound)) {
+        idl_throw_dom(s, "DataCloneError", "Value at index %u is already detached.", index);
     }
-    return done;
 }
 
-message *message_write(engine *engine, JSValueConst value, JSValueConst transfer) {
+static void number_transferred(writer *out, JSValueConst item, uint32_t index) {
+    check_transferable(out->s, item, index);
+    if (out->s->failed) {
+        return;
+    }
+    if (number_of(out, item) >= 0) {
+        idl_throw_dom(out->s, "DataCloneError",
+                      "Value at index %u is a duplicate of an earlier one.", index);
+    }
+    give_number(out, item);
+}
+
+static void detach(writer *out, JSValueConst item) {
+    bind_object *bound = bind_data(out->s->engine, item, NULL);
+    if (bound) {
+        put_parcel(out, TAG_PARCEL, hooks_of(bound), hooks_of(bound)->detach(bound));
+    } else {
+        write_buffer(out, item, false);
+        JS_DetachArrayBuffer(out->s->js, item);
+    }
+}
+
+message *message_serialize(scope *s, JSValueConst value, JSValueConst transfer) {
     message *made = ll_alloc(1, sizeof *made);
-    made->memory = engine_memory_count(engine);
-    writer out = {engine, engine_js(engine), made, .held = JS_UNDEFINED};
+    made->memory = engine_memory_count(s->engine);
     made->bytes = (strbuf){.data = ll_alloc(1, FIRST_BYTES), .capacity = FIRST_BYTES};
+    made->transferred = scope_length(s, transfer);
+    writer out = {.s = s, .message = made, .held = JS_UNDEFINED};
     weigh(&out, MESSAGE_WEIGHT);
-    JSValue list =
-        JS_IsUndefined(transfer) ? transfer : transfer_list(engine, transfer, &made->transferred);
-    bool done = !JS_IsException(list) && pass_over(&out, list, NUMBER_THEM) &&
-                write_value(&out, value) && pass_over(&out, list, CHECK_THEM);
+    for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
+        number_transferred(&out, scope_at(s, transfer, i), i);
+    }
+    write_value(&out, value);
+    // A getter may have detached one meanwhile.
+    for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
+        check_transferable(s, scope_at(s, transfer, i), i);
+    }
     made->transfers_at = made->bytes.length;
-    engine_charge(engine, (ll_time)made->transfers_at * MESSAGE_BYTE_COST);
-    done = done && pass_over(&out, list, DETACH_THEM);
-    for (size_t i = 0; i < out.numbers.capacity; i++) {
-        free(out.numbers.slots[i].value);
+    made->has_objects = out.count > 0;
+    engine_charge(s->engine, (ll_time)made->transfers_at * MESSAGE_BYTE_COST);
+    for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
+        detach(&out, scope_at(s, transfer, i));
     }
     table_clear(&out.numbers);
-    JS_FreeValue(out.js, out.held);
-    JS_FreeValue(out.js, list);
-    if (!done) {
+    scope_take(s, &out.held);
+    if (s->failed) {
         message_free(made);
+        return NULL;
     }
-    return done ? made : NULL;
+    return made;
 }

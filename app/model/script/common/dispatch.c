@@ -4,62 +4,64 @@
 #include "app/model/script/common/listener.h"
 #include "loop/memory.h"
 
-static JSValue call_function(engine *engine, JSValueConst function, JSValueConst self, int count,
-                             JSValueConst *arguments) {
-    const engine_host *host = engine_setup(engine)->host;
-    return (host->call_listener ? host->call_listener : engine_call)(engine, function, self, count,
-                                                                     arguments);
+// Its exception has been reported, and gives undefined.
+static JSValueConst call_function(scope *s, JSValueConst function, JSValueConst self, int count,
+                                  JSValueConst *arguments) {
+    const engine_host *host = engine_setup(s->engine)->host;
+    JSValue result = host->call_listener
+                         ? host->call_listener(s->engine, function, self, count, arguments)
+                         : engine_call(s->engine, function, self, count, arguments);
+    return JS_IsException(result) ? JS_UNDEFINED : scope_hold(s, result);
 }
 
-// The global `onerror` is given the event's fields, and cancels it with true; any other, with
-// false.
-static void call_handler(event *event, JSValueConst handler) {
-    engine *engine = event->object.engine;
-    JSValueConst self = event->current->object.value;
-    bool is_onerror = event->object.type == &error_event_class &&
-                      JS_StrictEq(engine_js(engine), self, engine_global(engine));
-    JSValue fields[ERROR_FIELDS];
+// The global `onerror` is given the event's fields, and cancels it with true. Any other handler
+// cancels with false.
+static void call_handler(scope *s, event *event, JSValueConst handler) {
+    JSValueConst self = value_of(event->current);
+    bool is_onerror =
+        event->object.type == &error_event_class && scope_same(s, self, engine_global(s->engine));
+    JSValue arguments[ERROR_FIELDS] = {value_of(event)};
     for (unsigned i = 0; is_onerror && i < ERROR_FIELDS; i++) {
-        fields[i] = event_field(event, i);
+        arguments[i] = event_field(event, i);
     }
-    JSValue result = call_function(engine, handler, self, is_onerror ? ERROR_FIELDS : 1,
-                                   is_onerror ? fields : &event->object.value);
-    if (JS_IsBool(result) && JS_ToBool(engine_js(engine), result) == is_onerror) {
+    JSValueConst result = call_function(s, handler, self, is_onerror ? ERROR_FIELDS : 1, arguments);
+    if (scope_same(s, result, bool_value(is_onerror))) {
         event_cancel(event);
     }
-    JS_FreeValue(engine_js(engine), result);
 }
 
-static void call_listener(event *event, const event_listener *listener) {
-    engine *engine = event->object.engine;
-    JSContext *js = engine_js(engine);
-    JSValue callback = JS_DupValue(js, listener->callback);
-    bool callable = JS_IsFunction(js, callback);
+// Reading the method is a part of the call, so the checkpoint comes after both.
+static void call_handle_event(engine *engine, event *event, JSValueConst object) {
+    engine_enter(engine);
+    scope s;
+    scope_begin(&s, engine);
+    JSValueConst method = scope_get(&s, object, "handleEvent");
+    if (!s.failed) {
+        call_function(&s, method, object, ARGS(value_of(event)));
+    }
+    scope_end(&s);
+    engine_leave(engine);
+}
+
+static void call_listener(scope *s, event *event, const event_listener *listener) {
+    JSValueConst callback = scope_keep(s, listener->callback);
+    bool callable = scope_is_function(s, callback);
     event->passive = listener->passive;
     if (callable && listener->handler) {
-        call_handler(event, callback);
+        call_handler(s, event, callback);
     } else if (callable) {
-        JS_FreeValue(js, call_function(engine, callback, event->current->object.value, 1,
-                                       &event->object.value));
+        bool gives_data = listener->gives_data && event->object.type == &message_event_class;
+        JSValueConst given = gives_data ? event_field(event, MESSAGE_DATA) : value_of(event);
+        call_function(s, callback, value_of(event->current), ARGS(given));
     } else if (!listener->handler) {
-        engine_enter(engine);
-        JSValue method = JS_GetPropertyStr(js, callback, "handleEvent");
-        if (JS_IsException(method)) {
-            engine_report_exception(engine);
-        } else {
-            JS_FreeValue(js, call_function(engine, method, callback, 1, &event->object.value));
-        }
-        JS_FreeValue(js, method);
-        engine_leave(engine);
+        call_handle_event(s->engine, event, callback);
     }
     event->passive = false;
-    JS_FreeValue(js, callback);
 }
 
 // Listeners that are added meanwhile are not called, and neither are those that are removed.
-static void call_listeners(event *event, size_t index, bool capture) {
-    enum { CAPTURING = 1, AT_TARGET, BUBBLING, FEW = 8 };
-    engine *engine = event->object.engine;
+static void call_listeners(scope *s, event *event, size_t index, bool capture) {
+    enum { FEW = 8 };
     event_target *target = event->path[index];
     size_t count = 0;
     for (event_listener *each = target->first; each && !event->stopped; each = each->next) {
@@ -69,7 +71,7 @@ static void call_listeners(event *event, size_t index, bool capture) {
         return;
     }
     event_listener *few[FEW];
-    event_listener **chosen = count > FEW ? ll_alloc(count, sizeof(void *)) : few;
+    event_listener **chosen = count > FEW ? scope_own(s, ll_alloc(count, sizeof(void *))) : few;
     size_t filled = 0;
     for (event_listener *each = target->first; each && filled < count; each = each->next) {
         if (each->type == event->type && each->capture == capture) {
@@ -78,33 +80,34 @@ static void call_listeners(event *event, size_t index, bool capture) {
         }
     }
     event->current = target;
-    event->phase = index == 0 ? AT_TARGET : capture ? CAPTURING : BUBBLING;
+    event->phase = capture ? PHASE_CAPTURING : PHASE_BUBBLING;
+    if (index == 0) {
+        event->phase = PHASE_AT_TARGET;
+    }
     for (size_t i = 0; i < filled; i++) {
-        if (chosen[i]->target && !event->stopped_at_once && !engine_is_stopping(engine)) {
+        if (chosen[i]->target && !event->stopped_at_once && !engine_is_stopping(s->engine)) {
             if (chosen[i]->once) {
                 listener_remove(chosen[i]);
             }
-            call_listener(event, chosen[i]);
+            call_listener(s, event, chosen[i]);
         }
-        listener_let_go(engine_runtime(engine), chosen[i]);
-    }
-    if (chosen != few) {
-        free(chosen);
+        listener_release(engine_runtime(s->engine), chosen[i]);
     }
 }
 
-// The path is fixed before any listener runs, and holds its targets.
-static void find_path(event *event, event_target *target) {
-    engine *engine = event->object.engine;
+// The path is fixed before any listener runs, and the scope holds it and its targets.
+static void find_path(scope *s, event *event, event_target *target) {
     size_t capacity = 0;
-    JSValue next = bind_value(target);
-    while ((target = bind_data(engine, next, &event_target_class))) {
+    event->path = NULL;
+    event->path_length = 0;
+    while (target) {
         event->path = ll_reserve(event->path, &capacity, event->path_length + 1, sizeof(void *));
         event->path[event->path_length++] = target;
-        next = target->hooks && target->hooks->parent ? target->hooks->parent(target, event)
-                                                      : JS_UNDEFINED;
+        JSValue next = target->hooks && target->hooks->parent ? target->hooks->parent(target, event)
+                                                              : JS_UNDEFINED;
+        target = bind_data(s->engine, scope_hold(s, next), &event_target_class);
     }
-    JS_FreeValue(engine_js(engine), next);
+    scope_own(s, event->path);
 }
 
 static event **dispatched_in(engine *engine) {
@@ -115,12 +118,10 @@ const event *event_current(engine *engine) {
     return *dispatched_in(engine);
 }
 
-JSValue event_get_current(const bind_call *call) {
-    const event *current = event_current(call->engine);
-    return current ? bind_value(current) : JS_UNDEFINED;
-}
-
 bool event_dispatch(event_target *target, event *event) {
+    if (!event) {
+        return true;
+    }
     engine *engine = event->object.engine;
     const engine_host *host = engine_setup(engine)->host;
     const ll_job *task = ll_loop_current(engine_loop(engine));
@@ -129,45 +130,32 @@ bool event_dispatch(event_target *target, event *event) {
     struct event **current = dispatched_in(engine);
     struct event *outer = *current;
     *current = event;
+
+    scope s;
+    scope_begin(&s, engine);
     event->dispatching = true;
-    bind_store(engine_js(engine), &event->target, bind_value(target));
-    event_target *alone = target;
+    scope_store(&s, &event->target, scope_keep(&s, value_of(target)));
+    event->path = &target;
+    event->path_length = 1;
     if (target->hooks && target->hooks->parent) {
-        find_path(event, target);
-    } else {
-        bind_value(target);
-        event->path = &alone;
-        event->path_length = 1;
+        find_path(&s, event, target);
     }
     for (size_t i = event->path_length; i-- > 0;) {
-        call_listeners(event, i, true);
+        call_listeners(&s, event, i, true);
     }
     for (size_t i = 0; i < event->path_length && (i == 0 || event->flags & EVENT_BUBBLES); i++) {
-        call_listeners(event, i, false);
+        call_listeners(&s, event, i, false);
     }
-    while (event->path_length > 0) {
-        bind_release(event->path[--event->path_length]);
-    }
-    if (event->path != &alone) {
-        free(event->path);
-    }
+
     *current = outer;
     event->path = NULL;
+    event->path_length = 0;
     event->current = NULL;
-    event->phase = 0;
+    event->phase = PHASE_NONE;
     event->dispatching = event->stopped = event->stopped_at_once = false;
+    scope_end(&s);
     if (timed) {
         host->dispatched(engine, event, began);
     }
     return !event->canceled;
-}
-
-bool event_fire(event_target *target, event *event) {
-    if (!event) {
-        bind_drop_exception(engine_js(target->object.engine));
-        return true;
-    }
-    bool allowed = event_dispatch(target, event);
-    bind_release(event);
-    return allowed;
 }

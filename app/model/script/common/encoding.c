@@ -1,40 +1,31 @@
 // Text and bytes: TextEncoder, TextDecoder for UTF-8, atob and btoa.
+#include <ctype.h>
 #include <openssl/evp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/common/common.h"
 #include "loop/memory.h"
 
-static JSValue get_encoding(const bind_call *call) {
-    return JS_NewString(call->js, "utf-8");
+static JSValueConst get_encoding(scope *s) {
+    return scope_string(s, "utf-8");
 }
 
-static JSValue encode(const bind_call *call) {
-    strbuf text = {0};
+static JSValueConst encode(scope *s) {
     size_t length = 0;
-    const char *given = call->count && !JS_IsUndefined(call->arguments[0])
-                            ? JS_ToCStringLen(call->js, &length, call->arguments[0])
-                            : NULL;
-    if (!given && !JS_IsUndefined(bind_argument(call, 0))) {
-        return JS_EXCEPTION;
-    }
-    strbuf_append(&text, given ? given : "", length);
-    JS_FreeCString(call->js, given);
-    utf8_replace_surrogates(text.data, text.length);
-    JSValue bytes = bind_new_bytes(call->js, text.data, text.length);
-    strbuf_free(&text);
-    return bytes;
+    const char *text =
+        JS_IsUndefined(scope_argument(s, 0)) ? "" : idl_utf8(s, s->arguments[0], &length);
+    return scope_bytes(s, text, length);
 }
 
-const bind_class text_encoder_class = {
+static const bind_class text_encoder_class = {
     .name = "TextEncoder",
-    .construct = bind_nothing,
-    .members = (const bind_member[]){BIND_GETTER("encoding", get_encoding),
-                                     BIND_METHOD("encode", 0, encode),
-                                     {0}},
-    .unmodelled = "encodeInto",
+    .constructor = return_nothing,
+    .members =
+        (const bind_member[]){GETTER("encoding", get_encoding), METHOD("encode", encode), {0}},
 };
 
 typedef struct {
@@ -45,73 +36,68 @@ typedef struct {
     char unfinished[4]; // the start of a character, from the last chunk of a stream
 } text_decoder;
 
-static JSValue construct_decoder(const bind_call *call) {
-    text_decoder *self = call->data;
-    char *label = JS_IsUndefined(bind_argument(call, 0))
-                      ? ll_strdup("utf-8")
-                      : bind_string(call->js, call->arguments[0]);
-    bool done = label &&
-                bind_bool_option(call->js, bind_argument(call, 1), "fatal", &self->fatal) &&
-                bind_bool_option(call->js, bind_argument(call, 1), "ignoreBOM", &self->keeps_mark);
-    if (done && strcasecmp(label, "utf-8") != 0 && strcasecmp(label, "utf8") != 0) {
-        bind_unmodelled(call->engine, "A TextDecoder for anything but UTF-8");
-        done = false;
-    }
-    free(label);
-    return done ? JS_UNDEFINED : JS_EXCEPTION;
+size_t encoding_mark_length(const char *text) {
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-static JSValue decode(const bind_call *call) {
-    text_decoder *self = call->data;
-    bool stream = false;
-    size_t length = 0;
-    if (!bind_bool_option(call->js, bind_argument(call, 1), "stream", &stream)) {
-        return JS_EXCEPTION;
+static JSValueConst construct_decoder(scope *s) {
+    text_decoder *self = s->data;
+    const char *given = JS_IsUndefined(scope_argument(s, 0)) ? "utf-8" : idl_string_argument(s, 0);
+    char label[WORD_BYTES];
+    word_list_next(&given, label);
+    for (char *at = label; *at; at++) {
+        *at = (char)tolower((uint8_t)*at);
     }
-    const void *bytes = JS_IsUndefined(bind_argument(call, 0))
-                            ? (const void *)""
-                            : bind_bytes(call->engine, call->arguments[0], &length);
-    if (!bytes) {
-        return JS_EXCEPTION;
+    self->fatal = idl_bool_option(s, scope_argument(s, 1), "fatal", false);
+    self->keeps_mark = idl_bool_option(s, scope_argument(s, 1), "ignoreBOM", false);
+    if (!word_list_has("utf-8 utf8 unicode-1-1-utf-8", label)) {
+        throw_unmodelled(s, "A TextDecoder for anything but UTF-8");
     }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst decode(scope *s) {
+    text_decoder *self = s->data;
+    bool stream = idl_bool_option(s, scope_argument(s, 1), "stream", false);
     strbuf all = {0};
     strbuf_add(&all, self->unfinished);
-    strbuf_append(&all, bytes, length);
+    if (!JS_IsUndefined(scope_argument(s, 0))) {
+        size_t length = 0;
+        const uint8_t *bytes = idl_bytes(s, s->arguments[0], &length);
+        strbuf_append(&all, (const char *)bytes, length);
+    }
+    scope_own(s, all.data);
     const char *text = strbuf_text(&all);
-    bool malformed = false;
     size_t end = 0;
-    while (end < all.length) {
+    while (end < all.length && !s->failed) {
         utf8_state state;
         size_t step = bind_utf8_step((const uint8_t *)text + end, all.length - end, &state);
         if (state == UTF8_CUT_SHORT && stream) {
             break;
         }
-        malformed |= state != UTF8_WHOLE;
+        if (state != UTF8_WHOLE && self->fatal) {
+            idl_throw(s, "The encoded data was not valid.");
+        }
         end += step;
     }
-    snprintf(self->unfinished, sizeof self->unfinished, "%s", text + end);
-    size_t mark =
-        !self->begun && !self->keeps_mark && strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    snprintf(self->unfinished, sizeof self->unfinished, "%s", s->failed ? "" : text + end);
+    size_t mark = self->begun || self->keeps_mark || s->failed ? 0 : encoding_mark_length(text);
     self->begun = stream && (self->begun || end > 0);
-    JSValue result = malformed && self->fatal
-                         ? JS_ThrowTypeError(call->js, "The encoded data was not valid.")
-                         : bind_decode(call->js, text + mark, end - mark);
-    strbuf_free(&all);
-    return result;
+    return scope_decode(s, text + mark, end - mark);
 }
 
 static const bind_member decoder_members[] = {
-    BIND_GETTER("encoding", get_encoding),
-    BIND_FIELD("fatal", text_decoder, fatal),
-    BIND_FIELD("ignoreBOM", text_decoder, keeps_mark),
-    BIND_METHOD("decode", 0, decode),
+    GETTER("encoding", get_encoding),
+    FIELD_GETTER("fatal", text_decoder, fatal),
+    FIELD_GETTER("ignoreBOM", text_decoder, keeps_mark),
+    METHOD("decode", decode),
     {0},
 };
 
-const bind_class text_decoder_class = {
+static const bind_class text_decoder_class = {
     .name = "TextDecoder",
     .size = sizeof(text_decoder),
-    .construct = construct_decoder,
+    .constructor = construct_decoder,
     .members = decoder_members,
 };
 
@@ -137,51 +123,45 @@ bool encoding_from_base64(strbuf *out, const char *text, size_t length) {
     return valid;
 }
 
-JSValue encoding_atob(const bind_call *call) {
+static JSValueConst from_base64(scope *s) {
     size_t length = 0;
-    const char *text = JS_ToCStringLen(call->js, &length, call->arguments[0]);
-    if (!text) {
-        return JS_EXCEPTION;
-    }
+    const char *text = idl_utf8(s, s->arguments[0], &length);
     strbuf bytes = {0};
-    strbuf latin = {0};
-    bool valid = encoding_from_base64(&bytes, text, length);
+    if (!encoding_from_base64(&bytes, text, length)) {
+        idl_throw_dom(s, "InvalidCharacterError",
+                      "The string to be decoded is not correctly encoded.");
+    }
+    scope_own(s, bytes.data);
+    uint8_t *latin = scope_own(s, ll_alloc(bytes.length + 1, 2));
+    size_t size = 0;
     for (size_t i = 0; i < bytes.length; i++) {
-        uint8_t byte = (uint8_t)bytes.data[i];
-        char wide[] = {(char)(0xc0 | byte >> 6), (char)(0x80 | (byte & 0x3f))};
-        strbuf_append(&latin, byte < 0x80 ? &bytes.data[i] : wide, byte < 0x80 ? 1 : 2);
+        size += (size_t)utf8proc_encode_char((uint8_t)bytes.data[i], latin + size);
     }
-    strbuf_free(&bytes);
-    JS_FreeCString(call->js, text);
-    if (!valid) {
-        bind_throw(call->engine, "InvalidCharacterError",
-                   "The string to be decoded is not correctly encoded.");
-    }
-    return inspect_result(call->js, &latin, valid);
+    return scope_substring(s, (const char *)latin, size);
 }
 
-JSValue encoding_btoa(const bind_call *call) {
+static JSValueConst to_base64(scope *s) {
     size_t length = 0;
-    const char *text = JS_ToCStringLen(call->js, &length, call->arguments[0]);
-    if (!text) {
-        return JS_EXCEPTION;
-    }
-    unsigned char *bytes = ll_alloc(length, 1);
+    const char *text = idl_utf8(s, s->arguments[0], &length);
+    unsigned char *bytes = scope_own(s, ll_alloc(length + 1, 1));
     size_t count = 0;
-    uint32_t character = 0;
-    for (size_t at = 0; at < length && character <= 0xff;) {
-        character = strbuf_next(text, &at);
+    for (size_t at = 0; at < length;) {
+        uint32_t character = strbuf_next(text, &at);
+        if (character > UINT8_MAX) {
+            return idl_throw_dom(
+                s, "InvalidCharacterError",
+                "The string to be encoded contains characters outside of the Latin1 range.");
+        }
         bytes[count++] = (unsigned char)character;
     }
-    unsigned char *packed = ll_alloc(count / 3 * 4 + 5, 1);
-    EVP_EncodeBlock(packed, bytes, (int)count);
-    JSValue result =
-        character <= 0xff
-            ? JS_NewString(call->js, (char *)packed)
-            : bind_throw(call->engine, "InvalidCharacterError",
-                         "The string contains characters outside of the Latin1 range.");
-    free(packed);
-    free(bytes);
-    JS_FreeCString(call->js, text);
-    return result;
+    unsigned char *packed = scope_own(s, ll_alloc(count / 3 * 4 + 5, 1));
+    return scope_substring(s, (char *)packed, (size_t)EVP_EncodeBlock(packed, bytes, (int)count));
 }
+
+const bind_member encoding_api[] = {
+    CLASS(&text_encoder_class),
+    CLASS(&text_decoder_class),
+    METHOD("atob", from_base64, .required = 1),
+    METHOD("btoa", to_base64, .required = 1),
+    {0},
+};

@@ -1,133 +1,181 @@
 // Event, and the kinds of it that every host has.
+#include <assert.h>
+
+#include "app/model/script/common/clock.h"
 #include "app/model/script/common/events.h"
 
-static void stamp(event *event) {
-    ll_time now = ll_loop_now(engine_loop(event->object.engine));
-    event->time_stamp = ll_time_to_ms(now - now % LL_US);
-    event->target = JS_NULL;
+enum { CUSTOM_DETAIL };
+
+// A browser's events each have an `isTrusted` of their own, which no script can replace.
+static void define_trust(scope *s, const event *event) {
+    static const bind_member get =
+        METHOD("get isTrusted", field_bool, .magic = offsetof(struct event, trusted));
+    JSValue *getter = engine_slot(s->engine, &get);
+    if (JS_IsUndefined(*getter)) {
+        scope_store(s, getter, define_function_of(s, &event_class, &get));
+    }
+    scope_put_getter(s, value_of(event), "isTrusted", *getter, JS_PROP_ENUMERABLE);
 }
 
-event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags) {
-    event *event = bind_new(engine, kind);
+static void begin_event(scope *s, event *event) {
+    event->time_stamp = script_moment_ms(s->engine, ll_loop_now(engine_loop(s->engine)));
+    event->target = JS_NULL;
+    if (engine_is_web(s->engine)) {
+        define_trust(s, event);
+    }
+}
+
+event *event_new(scope *s, const bind_class *kind, const char *type, unsigned flags) {
+    event *event = class_new(s, kind);
     if (event) {
-        stamp(event);
-        event->type = JS_NewAtom(engine_js(engine), type);
+        begin_event(s, event);
+        event->type = JS_NewAtom(s->js, type);
         event->flags = flags;
         event->trusted = true;
     }
     return event;
 }
 
-JSValueConst event_field(const event *event, unsigned slot) {
-    return event->filled & 1U << slot ? event->slots[slot] : JS_UNDEFINED;
-}
-
-void event_set(event *event, unsigned slot, JSValue value) {
-    if (!event) {
-        return;
-    }
-    JSValue old = event_field(event, slot);
-    event->slots[slot] = JS_IsException(value) ? JS_UNDEFINED : value;
-    event->filled |= 1U << slot;
-    JS_FreeValue(engine_js(event->object.engine), old);
-}
-
-JSValue event_get_field(const bind_call *call) {
-    event *event = call->data;
-    unsigned slot = (unsigned)call->magic % EVENT_SLOTS;
-    if (!(event->filled & 1U << slot)) {
-        switch ((event_field_kind)(call->magic / EVENT_SLOTS)) {
-        case FIELD_ANY:
-            return JS_NULL;
-        case FIELD_OPTIONAL:
-            return JS_UNDEFINED;
-        case FIELD_NUMBER:
-            return JS_NewInt32(call->js, 0);
-        case FIELD_BOOL:
-            return JS_FALSE;
-        case FIELD_STRING:
-            return JS_NewString(call->js, "");
-        case FIELD_LIST:
-            event_set(event, slot, JS_NewArray(call->js));
-        }
-    }
-    return JS_DupValue(call->js, event->slots[slot]);
-}
-
-static JSValue convert_field(engine *engine, JSValueConst value, event_field_kind kind) {
-    JSContext *js = engine_js(engine);
-    double number = 0;
-    uint32_t length = 0;
-    switch (kind) {
-    case FIELD_NUMBER:
-        return JS_ToFloat64(js, &number, value) < 0 ? JS_EXCEPTION : JS_NewFloat64(js, number);
-    case FIELD_BOOL:
-        return JS_NewBool(js, JS_ToBool(js, value));
-    case FIELD_STRING:
-        return JS_ToString(js, value);
-    case FIELD_LIST:
-        return bind_list(engine, value, &length);
-    default:
-        return JS_DupValue(js, value);
-    }
-}
-
-static bool read_field(const bind_call *call, const bind_member *field) {
-    JSValue value = bind_option(call->js, bind_argument(call, 1), field->name);
-    if (!JS_IsUndefined(value) && !JS_IsException(value)) {
-        event_field_kind kind = (event_field_kind)(field->magic / EVENT_SLOTS);
-        bind_store(call->js, &value, convert_field(call->engine, value, kind));
-        event_set(call->data, (unsigned)field->magic % EVENT_SLOTS, value);
-    }
-    return !JS_IsException(value);
-}
-
-JSValue event_construct(const bind_call *call) {
-    static const char *const flags[] = {"bubbles", "cancelable", "composed"};
-    event *event = call->data;
-    stamp(event);
-    if (call->count == 0) {
-        return JS_ThrowTypeError(call->js, "%s: the type is required.", event->object.type->name);
-    }
-    event->type = event_type_of(call->js, call->arguments[0]);
-    bool done = event->type != JS_ATOM_NULL;
-    for (unsigned i = 0; i < 3 && done; i++) {
-        bool set = false;
-        done = bind_bool_option(call->js, bind_argument(call, 1), flags[i], &set);
-        event->flags |= (unsigned)set << i;
-    }
-    for (const bind_class *kind = event->object.type; kind; kind = kind->parent) {
-        for (const bind_member *field = kind->members; done && field && field->name; field++) {
-            done = field->call != event_get_field || read_field(call, field);
-        }
-    }
-    return done ? JS_UNDEFINED : JS_EXCEPTION;
-}
-
-JSAtom event_type_of(JSContext *js, JSValueConst value) {
-    JSValue text = JS_ToString(js, value);
-    JSAtom type = JS_IsException(text) ? JS_ATOM_NULL : JS_ValueToAtom(js, text);
-    JS_FreeValue(js, text);
+JSAtom event_type_from(scope *s, JSValueConst value) {
+    JSValueConst text = idl_to_string(s, value);
+    JSAtom type = s->failed ? JS_ATOM_NULL : JS_ValueToAtom(s->js, text);
+    s->failed = type == JS_ATOM_NULL;
     return type;
 }
 
-static JSValue get_type(const bind_call *call) {
-    return JS_AtomToString(call->js, ((event *)call->data)->type);
+// ---- The fields of each kind
+
+static bool is_filled(const event *event, unsigned slot) {
+    assert(slot < EVENT_SLOTS);
+    return event->filled & 1U << slot;
 }
 
-static JSValue get_flag(const bind_call *call) {
-    return JS_NewBool(call->js, (((event *)call->data)->flags & (unsigned)call->magic) != 0);
+JSValueConst event_field(const event *event, unsigned slot) {
+    return is_filled(event, slot) ? event->slots[slot] : JS_UNDEFINED;
 }
 
-static JSValue get_current_target(const bind_call *call) {
-    return bind_value(((event *)call->data)->current);
+void event_store(scope *s, event *event, unsigned slot, JSValueConst value) {
+    if (event) {
+        event->slots[slot] = event_field(event, slot);
+        event->filled |= 1U << slot;
+        scope_store(s, &event->slots[slot], value);
+    }
 }
 
-static JSValue composed_path(const bind_call *call) {
-    const event *event = call->data;
-    JSValue path = JS_NewArray(call->js);
+static JSValueConst convert_field(scope *s, JSValueConst value, event_field_kind kind) {
+    switch (kind) {
+    case FIELD_NUMBER:
+        return number_value(scope_number(s, value));
+    case FIELD_FINITE:
+        return number_value(idl_double(s, value));
+    case FIELD_INTEGER:
+        return number_value(idl_long(s, value));
+    case FIELD_BOOL:
+        return bool_value(scope_truth(s, value));
+    case FIELD_STRING:
+        return idl_to_string(s, value);
+    case FIELD_LIST:
+        return scope_freeze(s, idl_sequence(s, value));
+    default:
+        return value;
+    }
+}
+
+static JSValueConst default_of(scope *s, event_field_kind kind) {
+    switch (kind) {
+    case FIELD_ANY:
+        return JS_NULL;
+    case FIELD_OPTIONAL:
+    case FIELD_REQUIRED:
+        return JS_UNDEFINED;
+    case FIELD_BOOL:
+        return JS_FALSE;
+    case FIELD_STRING:
+        return scope_string(s, "");
+    case FIELD_LIST:
+        return scope_freeze(s, scope_array(s, NO_ARGS));
+    default:
+        return number_value(0);
+    }
+}
+
+JSValueConst event_get_field(scope *s) {
+    unsigned slot = (unsigned)s->magic % EVENT_SLOTS;
+    if (!is_filled(s->data, slot)) {
+        event_store(s, s->data, slot, default_of(s, (event_field_kind)(s->magic / EVENT_SLOTS)));
+    }
+    return event_field(s->data, slot);
+}
+
+static void read_field(scope *s, const bind_member *field) {
+    event_field_kind kind = (event_field_kind)(field->magic / EVENT_SLOTS);
+    JSValueConst value = idl_option(s, scope_argument(s, 1), field->name);
+    if (!JS_IsUndefined(value)) {
+        event_store(s, s->data, (unsigned)field->magic % EVENT_SLOTS,
+                    convert_field(s, value, kind));
+    } else if (kind == FIELD_REQUIRED) {
+        idl_throw(s, "Required member %s is undefined.", field->name);
+    }
+}
+
+JSValueConst event_constructor(scope *s) {
+    static const char *const flags[] = {"bubbles", "cancelable", "composed"};
+    event *event = s->data;
+    begin_event(s, event);
+    event->type = event_type_from(s, scope_argument(s, 0));
+    for (unsigned i = 0; i < LL_COUNT(flags); i++) {
+        event->flags |= (unsigned)idl_bool_option(s, scope_argument(s, 1), flags[i], false) << i;
+    }
+    for (const bind_class *kind = event->object.type; kind; kind = kind->parent) {
+        for (const bind_member *field = kind->members; field && field->name; field++) {
+            if (field->function == event_get_field) {
+                read_field(s, field);
+            }
+        }
+    }
+    return JS_UNDEFINED;
+}
+
+// ---- Event
+
+// With a true magic it is initCustomEvent().
+static JSValueConst init_event(scope *s) {
+    event *event = s->data;
+    JSAtom type = event_type_from(s, s->arguments[0]);
+    if (s->failed || event->dispatching) {
+        JS_FreeAtom(s->js, type);
+        return JS_UNDEFINED;
+    }
+    JS_FreeAtom(s->js, event->type);
+    event->type = type;
+    event->flags &= EVENT_COMPOSED;
+    event->flags |= scope_truth(s, scope_argument(s, 1)) ? EVENT_BUBBLES : 0;
+    event->flags |= scope_truth(s, scope_argument(s, 2)) ? EVENT_CANCELABLE : 0;
+    event->trusted = event->canceled = event->stopped = event->stopped_at_once = false;
+    if (s->magic) {
+        JSValueConst detail = scope_argument(s, 3);
+        event_store(s, event, CUSTOM_DETAIL, JS_IsUndefined(detail) ? JS_NULL : detail);
+    }
+    return JS_UNDEFINED;
+}
+
+static JSValueConst get_type(scope *s) {
+    return scope_hold(s, JS_AtomToString(s->js, ((event *)s->data)->type));
+}
+
+static JSValueConst get_flag(scope *s) {
+    return bool_value((((event *)s->data)->flags & (unsigned)s->magic) != 0);
+}
+
+static JSValueConst get_current_target(scope *s) {
+    return value_of(((event *)s->data)->current);
+}
+
+static JSValueConst composed_path(scope *s) {
+    const event *event = s->data;
+    JSValueConst path = scope_array(s, NO_ARGS);
     for (uint32_t i = 0; i < event->path_length; i++) {
-        bind_put_index(call->js, path, i, bind_value(event->path[i]));
+        scope_put_at(s, path, i, value_of(event->path[i]));
     }
     return path;
 }
@@ -136,32 +184,32 @@ void event_cancel(event *event) {
     event->canceled |= (event->flags & EVENT_CANCELABLE) && !event->passive;
 }
 
-static JSValue prevent_default(const bind_call *call) {
-    event_cancel(call->data);
+static JSValueConst prevent_default(scope *s) {
+    event_cancel(s->data);
     return JS_UNDEFINED;
 }
 
-static JSValue stop_propagation(const bind_call *call) {
-    event *event = call->data;
+static JSValueConst stop_propagation(scope *s) {
+    event *event = s->data;
     event->stopped = true;
-    event->stopped_at_once |= call->magic;
+    event->stopped_at_once |= s->magic;
     return JS_UNDEFINED;
 }
 
-static JSValue get_return_value(const bind_call *call) {
-    return JS_NewBool(call->js, !((event *)call->data)->canceled);
+static JSValueConst get_return_value(scope *s) {
+    return bool_value(!((event *)s->data)->canceled);
 }
 
-static JSValue set_return_value(const bind_call *call) {
-    return JS_ToBool(call->js, bind_argument(call, 0)) ? JS_UNDEFINED : prevent_default(call);
+static JSValueConst set_return_value(scope *s) {
+    return scope_truth(s, scope_argument(s, 0)) ? JS_UNDEFINED : prevent_default(s);
 }
 
-static JSValue get_cancel_bubble(const bind_call *call) {
-    return JS_NewBool(call->js, ((event *)call->data)->stopped);
+static JSValueConst get_cancel_bubble(scope *s) {
+    return bool_value(((event *)s->data)->stopped);
 }
 
-static JSValue set_cancel_bubble(const bind_call *call) {
-    return JS_ToBool(call->js, bind_argument(call, 0)) ? stop_propagation(call) : JS_UNDEFINED;
+static JSValueConst set_cancel_bubble(scope *s) {
+    return scope_truth(s, scope_argument(s, 0)) ? stop_propagation(s) : JS_UNDEFINED;
 }
 
 static void trace_event(void *self, bind_tracer *tracer) {
@@ -177,29 +225,33 @@ static void finalize_event(void *self) {
     JS_FreeAtomRT(engine_runtime(event->object.engine), event->type);
 }
 
-#define PHASES                                                                                    \
-    BIND_CONSTANT("NONE", 0), BIND_CONSTANT("CAPTURING_PHASE", 1), BIND_CONSTANT("AT_TARGET", 2), \
-        BIND_CONSTANT("BUBBLING_PHASE", 3)
+static const bind_member phases[] = {
+    CONSTANT("NONE", PHASE_NONE),
+    CONSTANT("CAPTURING_PHASE", PHASE_CAPTURING),
+    CONSTANT("AT_TARGET", PHASE_AT_TARGET),
+    CONSTANT("BUBBLING_PHASE", PHASE_BUBBLING),
+    {0},
+};
 
 static const bind_member event_members[] = {
-    BIND_GETTER("type", get_type),
-    BIND_FIELD("target", event, target),
-    BIND_FIELD("srcElement", event, target),
-    BIND_GETTER("currentTarget", get_current_target),
-    BIND_FIELD("eventPhase", event, phase),
-    BIND_ACCESSOR("bubbles", get_flag, NULL, EVENT_BUBBLES),
-    BIND_ACCESSOR("cancelable", get_flag, NULL, EVENT_CANCELABLE),
-    BIND_ACCESSOR("composed", get_flag, NULL, EVENT_COMPOSED),
-    BIND_FIELD("defaultPrevented", event, canceled),
-    BIND_FIELD("isTrusted", event, trusted),
-    BIND_FIELD("timeStamp", event, time_stamp),
-    BIND_ACCESSOR("returnValue", get_return_value, set_return_value, 0),
-    BIND_ACCESSOR("cancelBubble", get_cancel_bubble, set_cancel_bubble, 0),
-    BIND_METHOD("composedPath", 0, composed_path),
-    BIND_METHOD("preventDefault", 0, prevent_default),
-    BIND_METHOD("stopPropagation", 0, stop_propagation),
-    BIND_METHOD_MAGIC("stopImmediatePropagation", 0, stop_propagation, true),
-    PHASES,
+    GETTER("type", get_type),
+    FIELD_GETTER("target", event, target),
+    FIELD_GETTER("srcElement", event, target),
+    GETTER("currentTarget", get_current_target),
+    FIELD_GETTER("eventPhase", event, phase),
+    GETTER("bubbles", get_flag, .magic = EVENT_BUBBLES),
+    GETTER("cancelable", get_flag, .magic = EVENT_CANCELABLE),
+    GETTER("composed", get_flag, .magic = EVENT_COMPOSED),
+    FIELD_GETTER("defaultPrevented", event, canceled),
+    FIELD_GETTER("isTrusted", event, trusted),
+    FIELD_GETTER("timeStamp", event, time_stamp),
+    ATTRIBUTE("returnValue", get_return_value, set_return_value),
+    ATTRIBUTE("cancelBubble", get_cancel_bubble, set_cancel_bubble),
+    METHOD("composedPath", composed_path),
+    METHOD("preventDefault", prevent_default),
+    METHOD("stopPropagation", stop_propagation),
+    METHOD("stopImmediatePropagation", stop_propagation, .magic = true),
+    METHOD("initEvent", init_event, .required = 1),
     {0},
 };
 
@@ -207,10 +259,9 @@ const bind_class event_class = {
     .name = "Event",
     .shown = "type defaultPrevented cancelable timeStamp",
     .size = sizeof(event),
-    .construct = event_construct,
+    EVENT_CONSTRUCTOR,
     .members = event_members,
-    .statics = (const bind_member[]){PHASES, {0}},
-    .unmodelled = "initEvent",
+    .statics = phases,
     .trace = trace_event,
     .finalize = finalize_event,
 };
@@ -219,8 +270,11 @@ const bind_class custom_event_class = {
     .name = "CustomEvent",
     .shown = "detail",
     .parent = &event_class,
-    .construct = event_construct,
-    .members = (const bind_member[]){EVENT_FIELD("detail", 0, FIELD_ANY), {0}},
+    EVENT_CONSTRUCTOR,
+    .members =
+        (const bind_member[]){EVENT_FIELD("detail", CUSTOM_DETAIL, FIELD_ANY),
+                              METHOD("initCustomEvent", init_event, .required = 1, .magic = true),
+                              {0}},
 };
 
 static const bind_member message_members[] = {
@@ -236,15 +290,15 @@ const bind_class message_event_class = {
     .name = "MessageEvent",
     .shown = "data",
     .parent = &event_class,
-    .construct = event_construct,
+    EVENT_CONSTRUCTOR,
     .members = message_members,
 };
 
 static const bind_member error_members[] = {
     EVENT_FIELD("message", ERROR_MESSAGE, FIELD_STRING),
     EVENT_FIELD("filename", ERROR_FILE, FIELD_STRING),
-    EVENT_FIELD("lineno", ERROR_LINE, FIELD_NUMBER),
-    EVENT_FIELD("colno", ERROR_COLUMN, FIELD_NUMBER),
+    EVENT_FIELD("lineno", ERROR_LINE, FIELD_INTEGER),
+    EVENT_FIELD("colno", ERROR_COLUMN, FIELD_INTEGER),
     EVENT_FIELD("error", ERROR_VALUE, FIELD_OPTIONAL),
     {0},
 };
@@ -253,6 +307,6 @@ const bind_class error_event_class = {
     .name = "ErrorEvent",
     .shown = "message",
     .parent = &event_class,
-    .construct = event_construct,
+    EVENT_CONSTRUCTOR,
     .members = error_members,
 };

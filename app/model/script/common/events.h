@@ -26,6 +26,7 @@ struct event_target {
 };
 
 enum { EVENT_BUBBLES = 1, EVENT_CANCELABLE = 2, EVENT_COMPOSED = 4 };
+enum { PHASE_NONE, PHASE_CAPTURING, PHASE_AT_TARGET, PHASE_BUBBLING };
 enum { EVENT_SLOTS = 28 };
 
 struct event {
@@ -57,40 +58,48 @@ extern const bind_class error_event_class;
 enum { MESSAGE_DATA, MESSAGE_ORIGIN, MESSAGE_LAST_ID, MESSAGE_SOURCE, MESSAGE_PORTS };
 enum { ERROR_MESSAGE, ERROR_FILE, ERROR_LINE, ERROR_COLUMN, ERROR_VALUE, ERROR_FIELDS };
 
-// A kind of event is a class under `event_class` with `.construct = event_construct` and a row for
-// each field. A field lives in a slot, which must differ from its ancestors'. It is read from the
-// constructor's dictionary, and until it is set it is null, undefined, 0, false, "" or [].
+// A kind of event is a class under `event_class` with EVENT_CONSTRUCTOR and a row for each field. A
+// field lives in a slot, which must differ from its ancestors'. It is read from the constructor's
+// dictionary, and until it is set it is null, undefined, 0, false, "" or [].
 typedef enum {
     FIELD_ANY,
     FIELD_OPTIONAL,
+    FIELD_REQUIRED,
     FIELD_NUMBER,
+    FIELD_FINITE,
+    FIELD_INTEGER,
     FIELD_BOOL,
     FIELD_STRING,
     FIELD_LIST,
 } event_field_kind;
 
+#define EVENT_CONSTRUCTOR .constructor = event_constructor, .required = 1
 #define EVENT_FIELD(name, slot, kind) \
-    BIND_ACCESSOR(name, event_get_field, NULL, (kind)*EVENT_SLOTS + (slot))
+    GETTER(name, event_get_field, .magic = (kind)*EVENT_SLOTS + (slot))
 // A row for a target's class, such as EVENT_HANDLER("onclick").
-#define EVENT_HANDLER(name) BIND_ACCESSOR(name, event_get_handler, event_set_handler, 0)
+#define EVENT_HANDLER(name) ATTRIBUTE(name, event_handler_get, event_handler_set)
 
-bind_native event_construct, event_get_field, event_get_handler, event_set_handler;
-bind_native event_get_current; // window.event
+native event_constructor, event_get_field, event_handler_get, event_handler_set;
 // The innermost event that is being dispatched, or NULL.
 const event *event_current(engine *engine);
 
-// A trusted event, stamped with the present time. NULL with an exception.
-event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);
-void event_set(event *event, unsigned slot, JSValue value);
+// A trusted event, stamped with the present time. The scope holds it. NULL if that has failed,
+// which the next two accept.
+event *event_new(scope *s, const bind_class *kind, const char *type, unsigned flags);
+void event_store(scope *s, event *event, unsigned slot, JSValueConst value);
+// Returns false if the event was canceled. With no script on the stack, as for real input, there is
+// a checkpoint after each listener.
+bool event_dispatch(event_target *target, event *event);
 // The field's value, or undefined if it was never set.
 JSValueConst event_field(const event *event, unsigned slot);
 void event_cancel(event *event);
-// Returns false if the event was canceled. With no script on the stack, as for real input, there is
-// a checkpoint after each listener. The event stays the caller's.
-bool event_dispatch(event_target *target, event *event);
-// Dispatches an event and gives it up. It may be NULL, from a creation that failed.
-bool event_fire(event_target *target, event *event);
 
 size_t event_count_listeners(const event_target *target, const char *type);
-// The type that a value names. JS_ATOM_NULL with an exception.
-JSAtom event_type_of(JSContext *js, JSValueConst value);
+// The type that a value names, for the caller to free. JS_ATOM_NULL if the scope has failed.
+JSAtom event_type_from(scope *s, JSValueConst value);
+
+// ---- For natives that free values by hand
+bind_native event_construct, event_get_handler, event_set_handler;
+event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);
+void event_set(event *event, unsigned slot, JSValue value);
+bool event_fire(event_target *target, event *event);

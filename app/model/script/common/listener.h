@@ -13,8 +13,9 @@ struct event_listener {
     JSAtom type;
     JSValue callback;
     bool capture, once, passive, handler;
-    int holders; // the list, and each dispatch that is about to call it
+    bool gives_data; // of a MessageEvent, in place of the event, as Node's port.on() does
+    int holders;     // the list, and each dispatch that is about to call it
 };
 
 void listener_remove(event_listener *listener);
-void listener_let_go(JSRuntime *runtime, event_listener *listener);
+void listener_release(JSRuntime *runtime, event_listener *listener);

@@ -18,10 +18,10 @@ typedef enum {
     TAG_ARRAY,  // a length; then the same
     TAG_MAP,    // keys and values, up to TAG_END
     TAG_SET,    // values, up to TAG_END
+    TAG_ERROR,  // the builtin that is its constructor; then keys and values, up to TAG_END
     TAG_BOXED,  // a value
     TAG_DATE,   // a value
     TAG_REGEXP, // its source and flags
-    TAG_ERROR,  // the builtin that is its constructor; then keys and values, up to TAG_END
     TAG_BUFFER, // a length and bytes
     TAG_SHARED, // the number of a parcel, and a length
     TAG_VIEW,   // its JSTypedArrayEnum, or -1; its buffer; an offset and a length
@@ -41,6 +41,7 @@ struct message {
     message_parcel *parcels;
     size_t parcel_count, parcel_capacity;
     uint32_t transferred; // objects, which are written after the value
+    bool has_objects;
     size_t transfers_at;
     int64_t weight; // counted against the limit on memory
     _Atomic int64_t *memory;

@@ -3,68 +3,78 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "loop/memory.h"
+#include "app/model/script/bind/promise.h"
 
-static ptrdiff_t weight_of(pair item) {
-    return (ptrdiff_t)(strlen(item.name) + strlen(item.value) + 4 * sizeof item);
+static bool same_text(const strbuf *a, const strbuf *b) {
+    return a->length == b->length && memcmp(strbuf_text(a), strbuf_text(b), a->length) == 0;
 }
 
-static void drop(pairs *list, pair item) {
+// In UTF-16, the characters from U+E000 to U+FFFF come after those that need surrogates.
+static int utf16_rank(char byte) {
+    return (uint8_t)byte == 0xee || (uint8_t)byte == 0xef ? (uint8_t)byte + 0x10 : (uint8_t)byte;
+}
+
+static int compare_names(const strbuf *a, const strbuf *b) {
+    for (size_t i = 0; i < a->length && i < b->length; i++) {
+        if (a->data[i] != b->data[i]) {
+            return utf16_rank(a->data[i]) - utf16_rank(b->data[i]);
+        }
+    }
+    return (a->length > b->length) - (a->length < b->length);
+}
+
+static ptrdiff_t weight_of(const pair *item) {
+    return (ptrdiff_t)(item->name.length + item->value.length + 2 * sizeof *item);
+}
+
+static void free_pair(pair *item) {
+    strbuf_free(&item->name);
+    strbuf_free(&item->value);
+}
+
+static void drop(pairs *list, pair *item) {
     engine_account(list->object.engine, -weight_of(item));
-    free(item.name);
-    free(item.value);
+    free_pair(item);
 }
 
-static bool is_named(const pairs *list, size_t index, const char *name) {
-    return (list->headers ? strcasecmp : strcmp)(list->items[index].name, name) == 0;
-}
-
-static size_t index_of(const pairs *list, const char *name) {
+// The count if there is none.
+static size_t index_of(const pairs *list, const strbuf *name) {
     size_t index = 0;
-    while (index < list->count && !is_named(list, index, name)) {
+    while (index < list->count && !same_text(&list->items[index].name, name)) {
         index++;
     }
     return index;
 }
 
-// Moves an item back past those whose names sort after its own.
-static void sink(pairs *list, size_t index) {
-    pair item = list->items[index];
-    for (; index > 0 && strcmp(list->items[index - 1].name, item.name) > 0; index--) {
+void pairs_push(pairs *list, pair item) {
+    size_t index = list->headers ? index_of(list, &item.name) : list->count;
+    if (index < list->count) {
+        engine_account(list->object.engine, (ptrdiff_t)(strlen(", ") + item.value.length));
+        strbuf_printf(&list->items[index].value, ", %s", strbuf_text(&item.value));
+        free_pair(&item);
+        return;
+    }
+    list->items = ll_reserve(list->items, &list->capacity, ++list->count, sizeof item);
+    for (;
+         list->headers && index > 0 && compare_names(&list->items[index - 1].name, &item.name) > 0;
+         index--) {
         list->items[index] = list->items[index - 1];
     }
     list->items[index] = item;
-}
-
-static void put(pairs *list, size_t index, pair item) {
-    if (index < list->count) {
-        drop(list, list->items[index]);
-    } else {
-        list->items = ll_reserve(list->items, &list->capacity, ++list->count, sizeof item);
-    }
-    for (char *at = item.name; list->headers && *at; at++) {
-        *at = (char)tolower((uint8_t)*at);
-    }
-    list->items[index] = item;
-    engine_account(list->object.engine, weight_of(item));
-    if (list->headers) {
-        sink(list, index);
-    }
+    engine_account(list->object.engine, weight_of(&item));
 }
 
 void pairs_append(pairs *list, const char *name, const char *value) {
-    size_t index = list->headers ? index_of(list, name) : list->count;
-    put(list, index,
-        (pair){ll_strdup(name), index < list->count
-                                    ? ll_format("%s, %s", list->items[index].value, value)
-                                    : ll_strdup(value)});
+    pair item = {0};
+    strbuf_add(&item.name, name);
+    strbuf_add(&item.value, value);
+    pairs_push(list, item);
 }
 
 void pairs_clear(pairs *list) {
     while (list->count > 0) {
-        drop(list, list->items[--list->count]);
+        drop(list, &list->items[--list->count]);
     }
 }
 
@@ -74,99 +84,136 @@ void pairs_finalize(void *self) {
 }
 
 const char *pairs_get(const pairs *list, const char *name) {
-    size_t index = index_of(list, name);
-    return index < list->count ? list->items[index].value : NULL;
+    size_t index = index_of(list, &(strbuf){.data = (char *)name, .length = strlen(name)});
+    return index < list->count ? strbuf_text(&list->items[index].value) : NULL;
 }
 
-// Frees both values.
-static bool append_values(pairs *list, JSValue name, JSValue value) {
-    JSContext *js = engine_js(list->object.engine);
-    pair item = {bind_string(js, name), NULL};
-    item.value = item.name ? bind_string(js, value) : NULL;
-    bool done = item.value != NULL;
-    if (done) {
-        pairs_append(list, item.name, item.value);
+bool pairs_is_token(const char *text) {
+    const char *at = text;
+    while (*at && (isalnum((uint8_t)*at) || strchr("!#$%&'*+-.^_`|~", *at))) {
+        at++;
     }
-    free(item.name);
-    free(item.value);
-    JS_FreeValue(js, name);
-    JS_FreeValue(js, value);
-    return done;
+    return at > text && !*at;
 }
 
-static bool fill_from_properties(pairs *list, JSValueConst object) {
-    JSContext *js = engine_js(list->object.engine);
-    JSPropertyEnum *keys = NULL;
-    uint32_t count = 0;
-    bool done = JS_GetOwnPropertyNames(js, &keys, &count, object,
-                                       JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY) == 0;
-    for (uint32_t i = 0; i < count; i++) {
-        done = done && append_values(list, JS_AtomToString(js, keys[i].atom),
-                                     JS_GetProperty(js, object, keys[i].atom));
-        JS_FreeAtom(js, keys[i].atom);
-    }
-    js_free(js, keys);
-    return done;
+// ---- From script. The texts that these read are the scope's.
+
+static strbuf read_text(scope *s, JSValueConst value) {
+    strbuf text = {0};
+    text.data = (char *)idl_utf8(s, value, &text.length);
+    return text;
 }
 
-bool pairs_fill(pairs *list, JSValueConst from) {
-    engine *engine = list->object.engine;
-    JSContext *js = engine_js(engine);
-    value_kind kind = kind_of(engine_kinds(engine), from);
-    if (kind == KIND_OBJECT && !bind_data(engine, from, NULL)) {
-        return fill_from_properties(list, from);
+static strbuf read_name(scope *s, const pairs *list, JSValueConst value) {
+    strbuf name = read_text(s, value);
+    if (list->headers && (!pairs_is_token(name.data) || strlen(name.data) < name.length)) {
+        idl_throw(s, "Invalid name");
     }
-    uint32_t count = 0;
-    JSValue entries = bind_list(engine, from, &count);
-    bool done = !JS_IsException(entries);
-    for (uint32_t i = 0; i < count && done; i++) {
-        uint32_t length = 0;
-        JSValue entry = JS_GetPropertyUint32(js, entries, i);
-        bind_store(js, &entry, bind_list(engine, entry, &length));
-        if (length != 2 && !JS_IsException(entry)) {
-            JS_ThrowTypeError(js, "Each entry must be a pair of a name and a value.");
+    for (size_t i = 0; list->headers && i < name.length; i++) {
+        name.data[i] = (char)tolower((uint8_t)name.data[i]);
+    }
+    return name;
+}
+
+static strbuf read_header_value(scope *s, JSValueConst value) {
+    static const char space[] = " \t\r\n";
+    strbuf text = read_text(s, value);
+    size_t leading = strspn(text.data, space);
+    text.data += leading;
+    text.length -= leading;
+    while (text.length > 0 && memchr(space, text.data[text.length - 1], strlen(space))) {
+        text.length--;
+    }
+    for (size_t at = 0; at < text.length;) {
+        uint32_t character = strbuf_next(text.data, &at);
+        if (character > UINT8_MAX || character == '\0' || character == '\r' || character == '\n') {
+            idl_throw(s, "Invalid value");
+            break;
         }
-        done = length == 2 && append_values(list, JS_GetPropertyUint32(js, entry, 0),
-                                            JS_GetPropertyUint32(js, entry, 1));
-        JS_FreeValue(js, entry);
     }
-    JS_FreeValue(js, entries);
-    return done;
+    return text;
 }
 
-static JSValue after_change(pairs *list, bool done) {
-    if (list->changed) {
-        list->changed(list);
-    }
-    return done ? JS_UNDEFINED : JS_EXCEPTION;
-}
-
-JSValue pairs_add(const bind_call *call) {
-    return after_change(call->data,
-                        append_values(call->data, JS_DupValue(call->js, call->arguments[0]),
-                                      JS_DupValue(call->js, call->arguments[1])));
-}
-
-// The name, and the value if one is given. With an exception, the name is NULL.
-static pair read_pair(const bind_call *call, bool with_value) {
-    pair item = {bind_string(call->js, call->arguments[0]), NULL};
-    if (item.name && with_value && !(item.value = bind_string(call->js, call->arguments[1]))) {
-        free(item.name);
-        item.name = NULL;
+// A copy, to be pushed or freed.
+static pair read_pair(scope *s, const pairs *list, JSValueConst name, JSValueConst value) {
+    strbuf texts[] = {read_name(s, list, name), {0}};
+    texts[1] = list->headers ? read_header_value(s, value) : read_text(s, value);
+    pair item = {0};
+    if (!s->failed) {
+        strbuf_join(&item.name, &texts[0]);
+        strbuf_join(&item.value, &texts[1]);
     }
     return item;
 }
 
-static bool matches(const pairs *list, size_t index, pair wanted) {
-    return wanted.name && is_named(list, index, wanted.name) &&
-           (!wanted.value || strcmp(list->items[index].value, wanted.value) == 0);
+static void append_values(scope *s, pairs *list, JSValueConst name, JSValueConst value) {
+    pair item = read_pair(s, list, name, value);
+    if (!s->failed) {
+        pairs_push(list, item);
+    }
 }
 
-static void remove_from(pairs *list, size_t start, pair wanted) {
+void pairs_fill(scope *s, pairs *list, JSValueConst from) {
+    bool is_record =
+        JS_IsObject(from) && is_nullish(scope_lookup(s, from, scope_symbol(s, "iterator")));
+    JSValueConst items = is_record ? scope_keys(s, from, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY)
+                                   : idl_sequence(s, from);
+    size_t mark = s->held_count;
+    for (uint32_t i = 0; i < scope_length(s, items) && scope_goes_on(s); i++) {
+        JSValueConst item = scope_at(s, items, i);
+        if (is_record) {
+            append_values(s, list, item, scope_lookup(s, from, item));
+        } else {
+            item = idl_sequence(s, item);
+            if (scope_length(s, item) != 2) {
+                idl_throw(s, "Each entry must be a pair of a name and a value.");
+            }
+            append_values(s, list, scope_at(s, item, 0), scope_at(s, item, 1));
+        }
+        scope_rewind(s, mark);
+    }
+}
+
+static pairs *list_to_change(scope *s) {
+    pairs *list = s->data;
+    if (list->is_immutable) {
+        idl_throw(s, "Headers are immutable");
+    }
+    return list;
+}
+
+static JSValueConst after_change(pairs *list) {
+    if (list->changed) {
+        list->changed(list);
+    }
+    return JS_UNDEFINED;
+}
+
+JSValueConst pairs_add(scope *s) {
+    append_values(s, list_to_change(s), s->arguments[0], s->arguments[1]);
+    return after_change(s->data);
+}
+
+// A name, and for has() and delete() perhaps a value. Without one, its `data` is NULL.
+static pair read_wanted(scope *s, bool may_have_value) {
+    const pairs *list = s->data;
+    pair wanted = {.name = read_name(s, list, s->arguments[0])};
+    if (may_have_value && !list->headers && !JS_IsUndefined(scope_argument(s, 1))) {
+        wanted.value = read_text(s, s->arguments[1]);
+    }
+    return wanted;
+}
+
+static bool matches(const pair *item, const pair *wanted) {
+    return same_text(&item->name, &wanted->name) &&
+           (!wanted->value.data || same_text(&item->value, &wanted->value));
+}
+
+static void remove_from(pairs *list, size_t start, const pair *wanted) {
     size_t kept = start;
     for (size_t i = start; i < list->count; i++) {
-        if (matches(list, i, wanted)) {
-            drop(list, list->items[i]);
+        if (matches(&list->items[i], wanted)) {
+            drop(list, &list->items[i]);
         } else {
             list->items[kept++] = list->items[i];
         }
@@ -174,114 +221,166 @@ static void remove_from(pairs *list, size_t start, pair wanted) {
     list->count = kept;
 }
 
-// Frees what was asked for.
-static JSValue answer(JSContext *js, pair wanted, JSValue result) {
-    if (!wanted.name) {
-        bind_store(js, &result, JS_EXCEPTION);
+JSValueConst pairs_delete(scope *s) {
+    pairs *list = list_to_change(s);
+    pair wanted = read_wanted(s, true);
+    if (!s->failed) {
+        remove_from(list, 0, &wanted);
     }
-    free(wanted.name);
-    free(wanted.value);
-    return result;
+    return after_change(list);
 }
 
-JSValue pairs_delete(const bind_call *call) {
-    pair wanted = read_pair(call, !JS_IsUndefined(bind_argument(call, 1)));
-    remove_from(call->data, 0, wanted);
-    return answer(call->js, wanted, after_change(call->data, true));
-}
-
-JSValue pairs_has(const bind_call *call) {
-    const pairs *list = call->data;
-    pair wanted = read_pair(call, !JS_IsUndefined(bind_argument(call, 1)));
-    bool found = false;
-    for (size_t i = 0; i < list->count && !found; i++) {
-        found = matches(list, i, wanted);
+JSValueConst pairs_set(scope *s) {
+    pairs *list = list_to_change(s);
+    pair item = read_pair(s, list, s->arguments[0], s->arguments[1]);
+    if (s->failed) {
+        return JS_UNDEFINED;
     }
-    return answer(call->js, wanted, JS_NewBool(call->js, found));
+    size_t index = index_of(list, &item.name);
+    if (index == list->count) {
+        pairs_push(list, item);
+        return after_change(list);
+    }
+    remove_from(list, index + 1, &(pair){.name = item.name});
+    drop(list, &list->items[index]);
+    list->items[index] = item;
+    engine_account(s->engine, weight_of(&item));
+    return after_change(list);
 }
 
-JSValue pairs_find(const bind_call *call) {
-    pair wanted = read_pair(call, false);
-    const char *value = wanted.name ? pairs_get(call->data, wanted.name) : NULL;
-    return answer(call->js, wanted, value ? bind_decode(call->js, value, strlen(value)) : JS_NULL);
-}
-
-JSValue pairs_find_all(const bind_call *call) {
-    const pairs *list = call->data;
-    pair wanted = read_pair(call, false);
-    JSValue values = JS_NewArray(call->js);
+JSValueConst pairs_has(scope *s) {
+    const pairs *list = s->data;
+    pair wanted = read_wanted(s, true);
     for (size_t i = 0; i < list->count; i++) {
-        if (matches(list, i, wanted)) {
-            bind_push(call->js, &values, JS_NewString(call->js, list->items[i].value));
+        if (matches(&list->items[i], &wanted)) {
+            return JS_TRUE;
         }
     }
-    return answer(call->js, wanted, values);
+    return JS_FALSE;
 }
 
-JSValue pairs_set(const bind_call *call) {
-    pairs *list = call->data;
-    pair item = read_pair(call, true);
-    if (!item.name) {
-        return JS_EXCEPTION;
-    }
-    size_t index = index_of(list, item.name);
-    if (index < list->count) {
-        remove_from(list, index + 1, (pair){item.name, NULL});
-    }
-    put(list, index, item);
-    return after_change(list, true);
+static JSValueConst string_of(scope *s, const strbuf *text) {
+    return scope_substring(s, strbuf_text(text), text->length);
 }
 
-JSValue pairs_sort(const bind_call *call) {
-    pairs *list = call->data;
-    for (size_t i = 1; i < list->count && !engine_is_stopping(call->engine); i++) {
-        sink(list, i);
-    }
-    return after_change(list, true);
+JSValueConst pairs_find(scope *s) {
+    const pairs *list = s->data;
+    pair wanted = read_wanted(s, false);
+    size_t index = index_of(list, &wanted.name);
+    return index < list->count ? string_of(s, &list->items[index].value) : JS_NULL;
 }
 
-JSValue pairs_for_each(const bind_call *call) {
-    const pairs *list = call->data;
-    JSValue result = bind_function_argument(call, 0) ? JS_UNDEFINED : JS_EXCEPTION;
-    for (size_t i = 0; i < list->count && !JS_IsException(result); i++) {
-        JSValue arguments[] = {JS_NewString(call->js, list->items[i].value),
-                               JS_NewString(call->js, list->items[i].name), call->self};
-        result = engine_try(call->engine, call->arguments[0], bind_argument(call, 1), 3, arguments);
-        JS_FreeValue(call->js, result);
-        JS_FreeValue(call->js, arguments[0]);
-        JS_FreeValue(call->js, arguments[1]);
+JSValueConst pairs_find_all(scope *s) {
+    const pairs *list = s->data;
+    pair wanted = read_wanted(s, false);
+    JSValueConst values = scope_array(s, NO_ARGS);
+    for (size_t i = 0; i < list->count; i++) {
+        if (matches(&list->items[i], &wanted)) {
+            scope_push(s, values, string_of(s, &list->items[i].value));
+        }
     }
-    return JS_IsException(result) ? result : JS_UNDEFINED;
+    return values;
 }
 
-// Over a copy of the list as it is now.
-JSValue pairs_iterate(const bind_call *call) {
-    JSContext *js = call->js;
-    const pairs *list = call->data;
-    JSValue all = JS_NewArray(js);
-    for (uint32_t i = 0; i < list->count; i++) {
+typedef struct {
+    pair item;
+    size_t index; // to keep the sort stable
+} placed_pair;
+
+static int by_name(const void *a, const void *b) {
+    const placed_pair *left = a;
+    const placed_pair *right = b;
+    int order = compare_names(&left->item.name, &right->item.name);
+    return order != 0 ? order : (left->index > right->index) - (left->index < right->index);
+}
+
+JSValueConst pairs_sort(scope *s) {
+    pairs *list = s->data;
+    placed_pair *placed = scope_own(s, ll_alloc(list->count, sizeof *placed));
+    for (size_t i = 0; i < list->count; i++) {
+        placed[i] = (placed_pair){list->items[i], i};
+    }
+    qsort(placed, list->count, sizeof *placed, by_name);
+    for (size_t i = 0; i < list->count; i++) {
+        list->items[i] = placed[i].item;
+    }
+    return after_change(list);
+}
+
+// ---- Going through the list, which may change meanwhile
+
+JSValueConst pairs_for_each(scope *s) {
+    const pairs *list = s->data;
+    JSValueConst function = idl_function_argument(s, 0);
+    for (size_t i = 0; i < list->count && scope_goes_on(s); i++) {
         const pair *item = &list->items[i];
-        JSValue entry = JS_NewString(js, call->magic == PAIRS_VALUES ? item->value : item->name);
-        if (call->magic == PAIRS_ENTRIES) {
-            JSValue name = entry;
-            entry = JS_NewArray(js);
-            bind_put_index(js, entry, 0, name);
-            bind_put_index(js, entry, 1, JS_NewString(js, item->value));
-        }
-        bind_put_index(js, all, i, entry);
+        scope_call(s, function, scope_argument(s, 1),
+                   ARGS(string_of(s, &item->value), string_of(s, &item->name), s->self));
+        scope_rewind(s, 0);
     }
-    if (!JS_IsException(all)) {
-        bind_store(js, &all, kind_call(engine_kinds(call->engine), all, "values"));
-    }
-    return all;
+    return JS_UNDEFINED;
 }
 
-JSValue pairs_show(const bind_call *call) {
-    const pairs *list = call->data;
-    JSValue content = JS_NewObject(call->js);
-    for (size_t i = 0; i < list->count; i++) {
-        bind_put(call->js, content, list->items[i].name,
-                 JS_NewString(call->js, list->items[i].value));
+typedef struct {
+    bind_object object;
+    JSValue list;
+    size_t index;
+    int gives;
+} pairs_iterator;
+
+static JSValueConst next(scope *s) {
+    pairs_iterator *self = s->data;
+    const pairs *list = bind_data(s->engine, self->list, NULL);
+    if (self->index >= list->count) {
+        return iterator_result(s, JS_UNDEFINED, true);
     }
-    return bind_show_as(call, content);
+    const pair *item = &list->items[self->index++];
+    JSValue parts[] = {
+        [PAIRS_KEYS] = string_of(s, &item->name), [PAIRS_VALUES] = string_of(s, &item->value)};
+    return iterator_result(
+        s, self->gives == PAIRS_ENTRIES ? scope_array(s, 2, parts) : parts[self->gives], false);
+}
+
+static void trace_iterator(void *self, bind_tracer *tracer) {
+    bind_trace(tracer, &((pairs_iterator *)self)->list);
+}
+
+static const bind_class iterator_class = {
+    .name = "Iterator",
+    .size = sizeof(pairs_iterator),
+    .members = (const bind_member[]){METHOD("next", next), {0}},
+    .trace = trace_iterator,
+};
+
+JSValueConst pairs_iterate(scope *s) {
+    pairs_iterator *made = class_new(s, &iterator_class);
+    if (made) {
+        made->gives = s->magic;
+        scope_store(s, &made->list, s->self);
+        // The language's own iterators' ancestor, which has Symbol.iterator and the helpers.
+        JSValueConst sample =
+            scope_hold(s, kind_call(engine_kinds(s->engine), scope_array(s, NO_ARGS), "values"));
+        scope_inherit(s, class_prototype(s, &iterator_class),
+                      scope_prototype(s, scope_prototype(s, sample)));
+    }
+    return value_of(made);
+}
+
+// As Node shows them: headers as an object, and parameters as a map in which a name may repeat.
+JSValueConst pairs_show(scope *s) {
+    const pairs *list = s->data;
+    JSValueConst object = scope_object(s);
+    strbuf text = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        JSValueConst name = string_of(s, &list->items[i].name);
+        JSValueConst value = string_of(s, &list->items[i].value);
+        scope_define(s, object, name, value, JS_PROP_C_W_E);
+        strbuf_printf(&text, "%s %s => %s", i > 0 ? "," : "", scope_inspect(s, name, NULL),
+                      scope_inspect(s, value, NULL));
+    }
+    scope_own(s, text.data);
+    if (list->headers || list->count == 0) {
+        return show_as(s, object);
+    }
+    return scope_format(s, "%s {%s }", list->object.type->name, text.data);
 }

@@ -22,12 +22,18 @@ static uint64_t key_of(const event_target *target, const event_listener *listene
            listener->type;
 }
 
+static bool is_same(const event_listener *listener, const event_listener *like) {
+    if (listener->type != like->type || listener->handler != like->handler ||
+        listener->capture != like->capture) {
+        return false;
+    }
+    JSContext *js = engine_js(listener->target->object.engine);
+    return like->handler || JS_StrictEq(js, listener->callback, like->callback);
+}
+
 static event_listener *find_listener(const event_target *target, const event_listener *like) {
-    JSContext *js = engine_js(target->object.engine);
     event_listener *each = table_get(index_of(target), key_of(target, like));
-    while (each && !(each->target == target && each->type == like->type &&
-                     each->handler == like->handler && each->capture == like->capture &&
-                     (like->handler || JS_StrictEq(js, each->callback, like->callback)))) {
+    while (each && !(each->target == target && is_same(each, like))) {
         each = each->same_key;
     }
     return each;
@@ -59,7 +65,7 @@ static void remove_from_index(const event_listener *listener) {
 
 // ---- Listeners
 
-void listener_let_go(JSRuntime *runtime, event_listener *listener) {
+void listener_release(JSRuntime *runtime, event_listener *listener) {
     if (--listener->holders == 0) {
         JS_FreeAtomRT(runtime, listener->type);
         JS_FreeValueRT(runtime, listener->callback);
@@ -75,8 +81,16 @@ static void notify(event_target *target, const event_listener *listener) {
 
 static void unlink_listener(event_listener *listener) {
     event_target *target = listener->target;
-    *(listener->previous ? &listener->previous->next : &target->first) = listener->next;
-    *(listener->next ? &listener->next->previous : &target->last) = listener->previous;
+    if (listener->previous) {
+        listener->previous->next = listener->next;
+    } else {
+        target->first = listener->next;
+    }
+    if (listener->next) {
+        listener->next->previous = listener->previous;
+    } else {
+        target->last = listener->previous;
+    }
     remove_from_index(listener);
     listener->target = NULL;
     abort_watch_end(&listener->watch);
@@ -87,7 +101,7 @@ void listener_remove(event_listener *listener) {
     JSRuntime *runtime = engine_runtime(target->object.engine);
     unlink_listener(listener);
     notify(target, listener);
-    listener_let_go(runtime, listener);
+    listener_release(runtime, listener);
 }
 
 static void listener_aborted(abort_watch *watch, JSValueConst reason) {
@@ -95,12 +109,13 @@ static void listener_aborted(abort_watch *watch, JSValueConst reason) {
     listener_remove((event_listener *)watch);
 }
 
-static JSValue add_listener(event_target *target, const event_listener *like,
-                            abort_signal *signal) {
-    JSContext *js = engine_js(target->object.engine);
+static void add_listener(scope *s, const event_listener *like, abort_signal *signal) {
+    event_target *target = s->data;
+    JSContext *js = s->js;
     event_listener *listener = js_malloc(js, sizeof *listener);
     if (!listener) {
-        return JS_EXCEPTION;
+        s->failed = true;
+        return;
     }
     *listener = *like;
     listener->type = JS_DupAtom(js, like->type);
@@ -108,7 +123,11 @@ static JSValue add_listener(event_target *target, const event_listener *like,
     listener->holders = 1;
     listener->target = target;
     listener->previous = target->last;
-    *(target->last ? &target->last->next : &target->first) = listener;
+    if (target->last) {
+        target->last->next = listener;
+    } else {
+        target->first = listener;
+    }
     target->last = listener;
     add_to_index(listener);
     if (signal) {
@@ -116,7 +135,6 @@ static JSValue add_listener(event_target *target, const event_listener *like,
         abort_watch_start(&listener->watch, signal);
     }
     notify(target, listener);
-    return JS_UNDEFINED;
 }
 
 size_t event_count_listeners(const event_target *target, const char *type) {
@@ -131,99 +149,87 @@ size_t event_count_listeners(const event_target *target, const char *type) {
 }
 
 // The arguments of addEventListener and removeEventListener. The caller frees the type.
-static bool read_listener(const bind_call *call, event_listener *like) {
-    JSValueConst options = bind_argument(call, 2);
-    like->callback = call->arguments[1];
-    like->type = event_type_of(call->js, call->arguments[0]);
-    if (like->type == JS_ATOM_NULL) {
-        return false;
+static event_listener read_listener(scope *s) {
+    JSValueConst options = scope_argument(s, 2);
+    event_listener like = {.type = event_type_from(s, s->arguments[0]),
+                           .callback = s->arguments[1]};
+    if (!JS_IsObject(like.callback) && !is_nullish(like.callback)) {
+        idl_throw(s, "parameter 2 is not of type 'Object'.");
     }
-    if (!JS_IsObject(like->callback) && !JS_IsNull(like->callback) &&
-        !JS_IsUndefined(like->callback)) {
-        JS_ThrowTypeError(call->js, "%s: parameter 2 is not of type 'Object'.", call->member->name);
-        return false;
-    }
-    if (!JS_IsObject(options)) {
-        like->capture = JS_ToBool(call->js, options);
-        return true;
-    }
-    return bind_bool_option(call->js, options, "capture", &like->capture);
+    like.capture =
+        scope_truth(s, JS_IsObject(options) ? scope_get(s, options, "capture") : options);
+    return like;
 }
 
-static JSValue add_event_listener(const bind_call *call) {
-    JSValueConst options = JS_IsObject(bind_argument(call, 2)) ? call->arguments[2] : JS_UNDEFINED;
-    event_listener like = {0};
-    bool read = read_listener(call, &like) &&
-                bind_bool_option(call->js, options, "once", &like.once) &&
-                bind_bool_option(call->js, options, "passive", &like.passive);
-    JSValue given = read ? abort_signal_option(call->engine, options) : JS_EXCEPTION;
-    abort_signal *signal = bind_data(call->engine, given, &abort_signal_class);
-    JSValue result = JS_IsException(given) ? given : JS_UNDEFINED;
-    if (!JS_IsException(given) && JS_IsObject(like.callback) && !(signal && signal->aborted) &&
-        !find_listener(call->data, &like)) {
-        result = add_listener(call->data, &like, signal);
+static JSValueConst add_event_listener(scope *s) {
+    JSValueConst options = JS_IsObject(scope_argument(s, 2)) ? s->arguments[2] : JS_UNDEFINED;
+    event_listener like = read_listener(s);
+    like.once = idl_bool_option(s, options, "once", false);
+    like.passive = idl_bool_option(s, options, "passive", false);
+    abort_signal *signal = abort_signal_option(s, options);
+    bool is_aborted = signal && signal->aborted;
+    if (!s->failed && JS_IsObject(like.callback) && !is_aborted && !find_listener(s->data, &like)) {
+        add_listener(s, &like, signal);
     }
-    JS_FreeValue(call->js, given);
-    JS_FreeAtom(call->js, like.type);
-    return result;
+    JS_FreeAtom(s->js, like.type);
+    return JS_UNDEFINED;
 }
 
-static JSValue remove_event_listener(const bind_call *call) {
-    event_listener like = {0};
-    bool read = read_listener(call, &like);
-    event_listener *listener = read ? find_listener(call->data, &like) : NULL;
+static JSValueConst remove_event_listener(scope *s) {
+    event_listener like = read_listener(s);
+    event_listener *listener = s->failed ? NULL : find_listener(s->data, &like);
     if (listener) {
         listener_remove(listener);
     }
-    JS_FreeAtom(call->js, like.type);
-    return read ? JS_UNDEFINED : JS_EXCEPTION;
+    JS_FreeAtom(s->js, like.type);
+    return JS_UNDEFINED;
 }
 
 // ---- Handlers. One keeps its place among the listeners when it is replaced.
 
-static event_listener handler_for(const bind_call *call) {
-    return (event_listener){.type = JS_NewAtom(call->js, call->member->name + 2),
-                            .callback = bind_argument(call, 0),
+static event_listener handler_for(scope *s) {
+    return (event_listener){.type = JS_NewAtom(s->js, s->member->name + 2),
+                            .callback = scope_argument(s, 0),
                             .handler = true};
 }
 
-JSValue event_get_handler(const bind_call *call) {
-    event_listener like = handler_for(call);
-    const event_listener *listener = find_listener(call->data, &like);
-    JS_FreeAtom(call->js, like.type);
-    return listener ? JS_DupValue(call->js, listener->callback) : JS_NULL;
+JSValueConst event_handler_get(scope *s) {
+    event_listener like = handler_for(s);
+    const event_listener *listener = find_listener(s->data, &like);
+    JS_FreeAtom(s->js, like.type);
+    return listener ? listener->callback : JS_NULL;
 }
 
-JSValue event_set_handler(const bind_call *call) {
-    event_listener like = handler_for(call);
-    event_listener *listener = find_listener(call->data, &like);
-    JSValue result = JS_UNDEFINED;
+JSValueConst event_handler_set(scope *s) {
+    event_listener like = handler_for(s);
+    event_listener *listener = find_listener(s->data, &like);
     if (listener && JS_IsObject(like.callback)) {
-        bind_store(call->js, &listener->callback, JS_DupValue(call->js, like.callback));
+        scope_store(s, &listener->callback, like.callback);
     } else if (listener) {
         listener_remove(listener);
     } else if (JS_IsObject(like.callback)) {
-        result = add_listener(call->data, &like, NULL);
+        add_listener(s, &like, NULL);
     }
-    JS_FreeAtom(call->js, like.type);
-    return result;
+    JS_FreeAtom(s->js, like.type);
+    return JS_UNDEFINED;
 }
 
 // ---- The class
 
-static JSValue dispatch_event(const bind_call *call) {
-    event *event = bind_data_argument(call, 0, &event_class);
+static JSValueConst dispatch_event(scope *s) {
+    event *event = idl_data_argument(s, 0, &event_class);
     if (!event) {
-        return JS_EXCEPTION;
+        return JS_UNDEFINED;
     }
     if (event->dispatching) {
-        return bind_throw(call->engine, "InvalidStateError",
-                          "The event is already being dispatched.");
+        return idl_throw_dom(s, "InvalidStateError", "The event is already being dispatched.");
     }
     event->trusted = false;
-    const event_target_hooks *hooks = ((event_target *)call->data)->hooks;
-    return JS_NewBool(call->js, hooks && hooks->dispatch ? hooks->dispatch(call->data, event)
-                                                         : event_dispatch(call->data, event));
+    const event_target_hooks *hooks = ((event_target *)s->data)->hooks;
+    if (hooks && hooks->dispatch) {
+        return bool_value(hooks->dispatch(s->data, event));
+    }
+    return bool_value(event_dispatch(s->data, event));
 }
 
 static void trace_target(void *self, bind_tracer *tracer) {
@@ -237,21 +243,21 @@ static void finalize_target(void *self) {
     for (event_listener *each = target->first, *next = NULL; each; each = next) {
         next = each->next;
         unlink_listener(each);
-        listener_let_go(engine_runtime(target->object.engine), each);
+        listener_release(engine_runtime(target->object.engine), each);
     }
 }
 
 static const bind_member members[] = {
-    BIND_METHOD("addEventListener", 2, add_event_listener),
-    BIND_METHOD("removeEventListener", 2, remove_event_listener),
-    BIND_METHOD("dispatchEvent", 1, dispatch_event),
+    METHOD("addEventListener", add_event_listener, .required = 2),
+    METHOD("removeEventListener", remove_event_listener, .required = 2),
+    METHOD("dispatchEvent", dispatch_event, .required = 1),
     {0},
 };
 
 const bind_class event_target_class = {
     .name = "EventTarget",
     .size = sizeof(event_target),
-    .construct = bind_nothing,
+    .constructor = return_nothing,
     .members = members,
     .trace = trace_target,
     .finalize = finalize_target,

@@ -25,34 +25,37 @@ enum { HREF = URL_HOST_AND_PORT + 1, ORIGIN };
 
 // ---- URLSearchParams
 
-static char *decode_form(const char *text, size_t length) {
-    char *spaced = ll_strndup(text, length);
+static strbuf decode_form(scope *s, const char *text, size_t length) {
+    char *spaced = scope_own(s, ll_strndup(text, length));
     for (char *at = spaced; (at = strchr(at, '+'));) {
         *at = ' ';
     }
-    char *decoded = url_decode(spaced, NULL);
-    free(spaced);
+    const char *bytes = scope_own(s, url_decode(spaced, &length));
+    const char *well_formed = scope_text(s, scope_decode(s, bytes, length), &length);
+    strbuf decoded = {0};
+    strbuf_append(&decoded, well_formed, length);
     return decoded;
 }
 
-static void read_query(pairs *list, const char *query) {
+static void read_query(scope *s, pairs *list, const char *query) {
     pairs_clear(list);
+    size_t mark = s->held_count;
     for (const char *at = query ? query : ""; *(at += strspn(at, "&")); at += strcspn(at, "&")) {
         size_t length = strcspn(at, "=&");
         const char *rest = at + length + (at[length] == '=');
-        char *name = decode_form(at, length);
-        char *value = decode_form(rest, strcspn(rest, "&"));
-        pairs_append(list, name, value);
-        free(name);
-        free(value);
+        pairs_push(list,
+                   (pair){decode_form(s, at, length), decode_form(s, rest, strcspn(rest, "&"))});
+        scope_rewind(s, mark);
     }
 }
 
-static void encode_form(strbuf *out, const char *text) {
-    for (size_t length = 0; *text; text += length + (text[length] == ' ')) {
-        length = strcspn(text, " ");
-        url_encode(out, text, length, "!\"#$%&'()+,/:;<=>?@[\\]^`{|}~");
-        strbuf_add(out, text[length] ? "+" : "");
+static void encode_form(strbuf *out, const strbuf *text) {
+    for (size_t i = 0; i < text->length; i++) {
+        if (text->data[i] == ' ') {
+            strbuf_add(out, "+");
+        } else {
+            url_encode(out, &text->data[i], 1, "!\"#$%&'()+,/:;<=>?@[\\]^`{|}~");
+        }
     }
 }
 
@@ -60,9 +63,9 @@ static strbuf write_query(const pairs *list) {
     strbuf out = {0};
     for (size_t i = 0; i < list->count; i++) {
         strbuf_add(&out, i > 0 ? "&" : "");
-        encode_form(&out, list->items[i].name);
+        encode_form(&out, &list->items[i].name);
         strbuf_add(&out, "=");
-        encode_form(&out, list->items[i].value);
+        encode_form(&out, &list->items[i].value);
     }
     return out;
 }
@@ -75,10 +78,14 @@ static void mark_owner_stale(pairs *list) {
 static JSValueConst construct_params(scope *s) {
     JSValueConst from = scope_argument(s, 0);
     if (JS_IsObject(from)) {
-        s->failed = !pairs_fill(s->data, from);
+        pairs_fill(s, s->data, from);
     } else if (!JS_IsUndefined(from)) {
-        const char *query = idl_string(s, from);
-        read_query(s->data, query + (query[0] == '?'));
+        size_t length = 0;
+        const char *text = idl_utf8(s, from, &length);
+        strbuf query = {0};
+        url_encode(&query, text, length, ""); // so that a zero does not end it
+        read_query(s, s->data, strbuf_text(&query) + (text[0] == '?'));
+        strbuf_free(&query);
     }
     return JS_UNDEFINED;
 }
@@ -98,8 +105,8 @@ static void trace_params(void *self, bind_tracer *tracer) {
 
 static const bind_member params_members[] = {
     PAIRS_MEMBERS,
-    BIND_METHOD("getAll", 1, pairs_find_all),
-    BIND_METHOD("sort", 0, pairs_sort),
+    METHOD("getAll", pairs_find_all, .required = 1),
+    METHOD("sort", pairs_sort),
     METHOD("toString", params_to_string),
     GETTER("size", get_size),
     {0},
@@ -116,14 +123,6 @@ const bind_class search_params_class = {
 
 // ---- URL
 
-// String(value), with U+FFFD for half a surrogate pair.
-static const char *text_of(scope *s, JSValueConst value, size_t *length) {
-    const char *text = scope_text(s, scope_hold(s, JS_ToString(s->js, value)), length);
-    char *copy = memcpy(scope_own(s, ll_alloc(*length + 1, 1)), text, *length);
-    utf8_replace_surrogates(copy, *length);
-    return copy;
-}
-
 static bool is_valid(scope *s, url_status status) {
     if (status == URL_NEEDS_IDNA) {
         throw_unmodelled(s, "An international domain name (IDNA)");
@@ -136,8 +135,8 @@ static bool parse_arguments(scope *s, url *result) {
     bool has_base = !JS_IsUndefined(scope_argument(s, 1));
     size_t length = 0;
     size_t base_length = 0;
-    const char *text = text_of(s, scope_argument(s, 0), &length);
-    const char *base_text = has_base ? text_of(s, s->arguments[1], &base_length) : "";
+    const char *text = idl_utf8(s, scope_argument(s, 0), &length);
+    const char *base_text = has_base ? idl_utf8(s, s->arguments[1], &base_length) : "";
     url base = {0};
     bool is_url = !s->failed &&
                   (!has_base || is_valid(s, url_read(&base, base_text, base_length, NULL))) &&
@@ -225,14 +224,14 @@ static JSValueConst set_part(scope *s) {
         replace_url(s);
     } else {
         size_t length = 0;
-        const char *text = text_of(s, scope_argument(s, 0), &length);
+        const char *text = idl_utf8(s, scope_argument(s, 0), &length);
         if (!s->failed) {
             is_valid(s, url_set(current_url(s), (url_part)s->magic, text, length));
         }
     }
     pairs *params = class_data(s, ((url_object *)s->data)->params, &search_params_class);
     if (params && (s->magic == HREF || s->magic == URL_QUERY)) {
-        read_query(params, current_url(s)->parts[URL_QUERY]);
+        read_query(s, params, current_url(s)->parts[URL_QUERY]);
     }
     return JS_UNDEFINED;
 }
@@ -242,7 +241,7 @@ static JSValueConst get_params(scope *s) {
     search_params *params =
         JS_IsUndefined(self->params) ? class_new(s, &search_params_class) : NULL;
     if (params) {
-        read_query(&params->list, self->url.parts[URL_QUERY]);
+        read_query(s, &params->list, self->url.parts[URL_QUERY]);
         params->list.changed = mark_owner_stale;
         scope_store(s, &params->owner, value_of(self));
         scope_store(s, &self->params, value_of(params));
@@ -278,8 +277,8 @@ static const bind_member url_members[] = {
 static const bind_member url_statics[] = {
     METHOD("parse", parse_url, .required = 1),
     METHOD("canParse", can_parse, .required = 1),
-    BIND_METHOD("createObjectURL", 1, blob_create_url),
-    BIND_METHOD("revokeObjectURL", 1, blob_revoke_url),
+    METHOD("createObjectURL", blob_create_url, .required = 1),
+    METHOD("revokeObjectURL", blob_revoke_url, .required = 1),
     {0},
 };
 
@@ -305,14 +304,25 @@ const bind_class location_class = {
     .shown = "href",
     .size = sizeof(url_object),
     .members = (const bind_member[]){URL_MEMBERS(navigate), {0}},
-
     .finalize = finalize_url,
 };
 
-JSValue url_new_location(engine *engine, const char *address) {
-    url_object *made = bind_new(engine, &location_class);
+JSValueConst url_new_location(scope *s, const char *address) {
+    url_object *made = class_new(s, &location_class);
     if (made && !url_parse(&made->url, address, NULL)) {
         url_parse(&made->url, "about:blank", NULL);
     }
-    return made ? made->object.value : JS_EXCEPTION;
+    return value_of(made);
+}
+
+bool url_resolve(scope *s, JSValueConst address, const char *base, url *result) {
+    size_t length = 0;
+    const char *text = idl_utf8(s, address, &length);
+    url base_url = {0};
+    url_parse(&base_url, base, NULL);
+    if (!s->failed && !is_valid(s, url_read(result, text, length, &base_url))) {
+        idl_throw(s, "Failed to parse URL from %s", text);
+    }
+    url_free(&base_url);
+    return !s->failed;
 }

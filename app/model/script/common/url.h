@@ -8,4 +8,6 @@ extern const bind_class url_class;
 extern const bind_class search_params_class;
 // A `location`: a URL that cannot be changed.
 extern const bind_class location_class;
-JSValue url_new_location(engine *engine, const char *address);
+JSValueConst url_new_location(scope *s, const char *address);
+// False, with the scope failed, if it is no URL. Otherwise `result` is to be freed.
+bool url_resolve(scope *s, JSValueConst address, const char *base, url *result);

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/bind/callback.h"
+#include "app/model/script/bind/promise.h"
+#include "app/model/script/web/apis.h"
 #include "app/model/script/web/fetch/fetch.h"
-#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 static bool starts(const char *text, const char *prefix) {
@@ -45,68 +45,63 @@ JSModuleDef *web_load_module(engine *engine, const char *name) {
     if (!is_inline(name)) {
         return engine_load_module(engine, name);
     }
+    scope s;
+    scope_begin(&s, engine);
     url address;
-    blob *body = url_parse(&address, name, NULL) ? fetch_inline(engine, &address) : NULL;
+    const blob *body = url_parse(&address, name, NULL) ? fetch_inline(&s, &address) : NULL;
     url_free(&address);
     char *error = NULL;
     script_source *source =
         body ? script_from_text(name, strbuf_text(&body->bytes), body->bytes.length, &error) : NULL;
-    JSModuleDef *module = NULL;
-    if (source) {
-        source->module = true;
-        module = engine_compile_module(engine, source);
-    } else {
-        JS_ThrowTypeError(engine_js(engine), "cannot import '%.100s': it holds no script", name);
-    }
-    if (body) {
-        bind_release(body);
-    }
-    script_free(source);
     free(error);
+    if (!source) {
+        idl_throw(&s, "cannot import '%.100s': it holds no script", name);
+    }
+    if (JS_IsException(scope_return(&s, JS_UNDEFINED)) || !source) {
+        return NULL;
+    }
+    source->module = true;
+    JSModuleDef *module = engine_compile_module(engine, source);
+    script_free(source);
     return module;
 }
 
 // The task's arguments are the promise's two functions, and the one that loads. The module's own
 // microtasks all run before the importer hears of it.
-static void run_import(ll_loop *loop, ll_job *job) {
-    const callback *task = (callback *)job;
-    engine *engine = task->engine;
-    JSContext *js = engine_js(engine);
-    JSValue loading = engine_try(engine, task->arguments[2], JS_UNDEFINED, 0, NULL);
-    if (JS_IsException(loading)) {
-        bind_settle(engine, task->arguments, loading);
-        return;
+static JSValueConst run_import(scope *s) {
+    JSValueConst loading = scope_call(s, s->arguments[2], JS_UNDEFINED, NO_ARGS);
+    if (s->failed) {
+        promise_settle(s, s->arguments, loading);
+        return JS_UNDEFINED;
     }
-    ll_loop_checkpoint(loop);
-    engine_enter(engine); // so that what the importer does next is timed as a script
-    JSValue chained = bind_then(engine, loading, task->arguments[0], task->arguments[1]);
-    if (JS_IsException(chained)) {
-        engine_report_exception(engine);
-    }
-    engine_leave(engine);
-    JS_FreeValue(js, chained);
-    JS_FreeValue(js, loading);
+    ll_loop_checkpoint(engine_loop(s->engine));
+    engine_enter(s->engine); // so that what the importer does next is timed as a script
+    scope_hold(s, bind_then(s->engine, loading, s->arguments[0], s->arguments[1]));
+    engine_leave(s->engine);
+    return JS_UNDEFINED;
 }
 
-JSValue web_import_later(engine *engine, const char *specifier, JSValueConst load) {
+static JSValueConst start_import(scope *s, const char *specifier, JSValueConst load) {
     // A bare name is refused without a request.
     if (specifier[0] != '/' && !is_relative(specifier) && !strchr(specifier, ':')) {
-        web_resolve_module(engine, "", specifier);
-        return bind_promise_of(engine_js(engine), JS_EXCEPTION);
+        s->failed = !scope_own(s, web_resolve_module(s->engine, "", specifier));
+        return promise_of(s, JS_UNDEFINED);
     }
-    bool is_at_hand = starts(specifier, "data:") || engine_has_imported(engine, specifier);
-    JSValue promise;
-    callback *task = callback_for_promise(engine, sizeof *task, "import", load, &promise);
-    if (!task) {
-        return promise;
-    }
-    ll_loop *loop = engine_loop(engine);
-    task->job.run = run_import;
-    if (is_at_hand) {
+    bool is_at_hand = starts(specifier, "data:") || engine_has_imported(s->engine, specifier);
+    ll_loop *loop = engine_loop(s->engine);
+    JSValueConst promise = JS_UNDEFINED;
+    callback *task = callback_for_promise(s, sizeof *task, "import", run_import, load, &promise);
+    if (task && is_at_hand) {
         ll_loop_post(loop, &task->job, LL_QUEUE_PLATFORM);
-    } else {
+    } else if (task) {
         ll_loop_post_at(loop, &task->job, LL_QUEUE_PLATFORM,
                         ll_loop_now(loop) + FETCH_LOCAL_LATENCY);
     }
     return promise;
+}
+
+JSValue web_import_later(engine *engine, const char *specifier, JSValueConst load) {
+    scope s;
+    scope_begin(&s, engine);
+    return scope_return(&s, start_import(&s, specifier, load));
 }

@@ -1,6 +1,6 @@
 // MessageChannel and MessagePort (HTML 9.4).
 #include "app/base/table.h"
-#include "app/model/script/web/realm.h"
+#include "app/model/script/web/apis.h"
 
 typedef struct {
     event_target target;
@@ -42,10 +42,7 @@ static void receive(void *context) {
     port *self = context;
     message *next = channel_take(self->end);
     if (next) {
-        JSValue held = bind_value(self);
-        engine *engine = self->target.object.engine;
-        event_fire(&self->target, channel_event_for(engine, next));
-        JS_FreeValue(engine_js(engine), held);
+        channel_deliver(&self->target, next);
     } else if (channel_is_finished(self->end)) {
         stop_listening(self);
     }
@@ -55,21 +52,21 @@ static void start(port *self) {
     engine *engine = self->target.object.engine;
     if (self->end && !self->started) {
         self->started = true;
-        bind_value(self);
+        bind_retain(self);
         table_put(started_ports(engine), (uintptr_t)self, self);
         channel_listen(self->end, &(channel_listener){engine_loop(engine), LL_QUEUE_MESSAGE,
                                                       "message", receive, self});
     }
 }
 
-static JSValue start_port(const bind_call *call) {
-    start(call->data);
+static JSValueConst start_port(scope *s) {
+    start(s->data);
     return JS_UNDEFINED;
 }
 
-static JSValue set_onmessage(const bind_call *call) {
-    start(call->data);
-    return event_set_handler(call);
+static JSValueConst set_onmessage(scope *s) {
+    start(s->data);
+    return event_handler_set(s);
 }
 
 // The caller holds a reference to the port.
@@ -80,34 +77,32 @@ static void *take_end(port *self) {
     return end;
 }
 
-static JSValue close_port(const bind_call *call) {
-    channel_end *end = take_end(call->data);
+static JSValueConst close_port(scope *s) {
+    channel_end *end = take_end(s->data);
     if (end) {
         channel_close(end);
     }
     return JS_UNDEFINED;
 }
 
-JSValue ports_post(const bind_call *call, channel_end *const *end) {
-    message *written = message_write(call->engine, call->arguments[0], bind_argument(call, 1));
-    if (!written) {
-        return JS_EXCEPTION;
+JSValueConst ports_post(scope *s, channel_end *const *end) {
+    JSValueConst transfer = message_transfer_list(s, scope_argument(s, 1));
+    for (uint32_t i = 0; i < scope_length(s, transfer); i++) {
+        if (scope_same(s, scope_at(s, transfer, i), s->self)) {
+            idl_throw_dom(s, "DataCloneError", "Port at index %u contains the source port.", i);
+        }
     }
-    if (*end) {
+    message *written = message_serialize(s, s->arguments[0], transfer);
+    if (written && *end) {
         channel_send(*end, written);
-    } else {
+    } else if (written) {
         message_free(written);
     }
     return JS_UNDEFINED;
 }
 
-static JSValue post_message(const bind_call *call) {
-    port *self = call->data;
-    bool was_open = self->end != NULL;
-    JSValue result = ports_post(call, &self->end);
-    return was_open && self->transferred
-               ? bind_throw(call->engine, "DataCloneError", "The list contains the source port.")
-               : result;
+static JSValueConst post_message(scope *s) {
+    return ports_post(s, &((port *)s->data)->end);
 }
 
 static void finalize_port(void *self) {
@@ -137,22 +132,22 @@ static void discard(void *end) {
     channel_close(end);
 }
 
-static JSValue new_port(engine *engine, void *end) {
-    port *made = bind_new(engine, &port_class);
-    if (!made) {
+static JSValueConst new_port(scope *s, void *end) {
+    port *made = class_new(s, &port_class);
+    if (made) {
+        made->end = end;
+        engine_account(s->engine, PORT_WEIGHT);
+    } else {
         channel_close(end);
-        return JS_EXCEPTION;
     }
-    made->end = end;
-    engine_account(engine, PORT_WEIGHT);
-    return made->target.object.value;
+    return value_of(made);
 }
 
 static const bind_member port_members[] = {
-    BIND_METHOD("postMessage", 1, post_message),
-    BIND_METHOD("start", 0, start_port),
-    BIND_METHOD("close", 0, close_port),
-    BIND_ACCESSOR("onmessage", event_get_handler, set_onmessage, 0),
+    METHOD("postMessage", post_message, .required = 1),
+    METHOD("start", start_port),
+    METHOD("close", close_port),
+    ATTRIBUTE("onmessage", event_handler_get, set_onmessage),
     EVENT_HANDLER("onmessageerror"),
     {0},
 };
@@ -163,9 +158,10 @@ static const bind_class port_class = {
     .size = sizeof(port),
     .members = port_members,
     .finalize = finalize_port,
-    .clone =
-        &(const clone_hooks){
-            .detach = detach, .is_detached = is_detached, .unpack = new_port, .discard = discard},
+    .clone = &(const clone_hooks){.detach = detach,
+                                  .is_detached = is_detached,
+                                  .deserialize = new_port,
+                                  .discard = discard},
 };
 
 typedef struct {
@@ -174,15 +170,14 @@ typedef struct {
     JSValue second;
 } message_channel;
 
-static JSValue construct_channel(const bind_call *call) {
-    message_channel *self = call->data;
+static JSValueConst construct_channel(scope *s) {
+    message_channel *self = s->data;
     channel_end *ends[2];
     channel_create(&ends[0], &ends[1]);
     channel_pipe(ends[0]);
-    self->first = new_port(call->engine, ends[0]);
-    self->second = new_port(call->engine, ends[1]);
-    return JS_IsException(self->first) || JS_IsException(self->second) ? JS_EXCEPTION
-                                                                       : JS_UNDEFINED;
+    scope_store(s, &self->first, new_port(s, ends[0]));
+    scope_store(s, &self->second, new_port(s, ends[1]));
+    return JS_UNDEFINED;
 }
 
 static void trace_channel(void *self, bind_tracer *tracer) {
@@ -193,13 +188,11 @@ static void trace_channel(void *self, bind_tracer *tracer) {
 static const bind_class channel_class = {
     .name = "MessageChannel",
     .size = sizeof(message_channel),
-    .construct = construct_channel,
-    .members = (const bind_member[]){BIND_FIELD("port1", message_channel, first),
-                                     BIND_FIELD("port2", message_channel, second),
+    .constructor = construct_channel,
+    .members = (const bind_member[]){FIELD_GETTER("port1", message_channel, first),
+                                     FIELD_GETTER("port2", message_channel, second),
                                      {0}},
     .trace = trace_channel,
 };
 
-void ports_install(engine *engine) {
-    bind_expose(engine, (const bind_class *const[]){&channel_class, &port_class, NULL});
-}
+const bind_member port_api[] = {CLASS(&channel_class), CLASS(&port_class), {0}};

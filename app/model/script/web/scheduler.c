@@ -1,14 +1,14 @@
 // Prioritized Task Scheduling: scheduler.postTask(), scheduler.yield(), and the signals that steer
 // them.
-#include "app/model/script/bind/callback.h"
+#include "app/model/script/bind/promise.h"
 #include "app/model/script/common/abort.h"
-#include "app/model/script/web/realm.h"
+#include "app/model/script/web/apis.h"
 
 static const char *const priority_names[] = {[LL_USER_BLOCKING] = "user-blocking",
                                              [LL_USER_VISIBLE] = "user-visible",
                                              [LL_BACKGROUND] = "background",
                                              NULL};
-enum { BAD_PRIORITY = -1, NO_PRIORITY = -2 };
+enum { NO_PRIORITY = -1 };
 
 typedef struct {
     abort_signal signal;
@@ -42,125 +42,100 @@ static void trace_state(void *self, bind_tracer *tracer) {
 static const bind_class state_class = {
     .name = "SchedulingState", .size = sizeof(scheduling_state), .trace = trace_state};
 
-static JSValue new_state(engine *engine, int priority, JSValueConst signal) {
-    if (priority == NO_PRIORITY && !bind_data(engine, signal, &task_signal_class)) {
+static JSValueConst new_state(scope *s, int priority, const abort_signal *signal) {
+    if (priority == NO_PRIORITY && !class_data(s, value_of(signal), &task_signal_class)) {
         priority = LL_USER_VISIBLE;
     }
-    if (priority == LL_USER_VISIBLE && JS_IsUndefined(signal)) {
+    if (priority == LL_USER_VISIBLE && !signal) {
         return JS_UNDEFINED;
     }
-    scheduling_state *state = bind_new(engine, &state_class);
-    if (!state) {
-        return JS_EXCEPTION;
+    scheduling_state *state = class_new(s, &state_class);
+    if (state) {
+        state->priority = priority;
+        scope_store(s, &state->signal, value_of(signal));
     }
-    state->priority = priority;
-    state->signal = JS_DupValue(engine_js(engine), signal);
-    return state->object.value;
+    return value_of(state);
 }
 
-JSValue scheduler_background_state(engine *engine) {
-    return new_state(engine, LL_BACKGROUND, JS_UNDEFINED);
+JSValueConst scheduler_background_state(scope *s) {
+    return new_state(s, LL_BACKGROUND, NULL);
 }
 
-static int read_priority(JSContext *js, JSValueConst value) {
-    return JS_IsUndefined(value) ? NO_PRIORITY
-                                 : bind_choice(js, value, priority_names, "TaskPriority");
-}
-
-static int priority_option(JSContext *js, JSValueConst options) {
-    JSValue value = bind_option(js, options, "priority");
-    int priority = read_priority(js, value);
-    JS_FreeValue(js, value);
-    return priority;
+static int read_priority(scope *s, JSValueConst value, int otherwise) {
+    return JS_IsUndefined(value) ? otherwise : idl_choice(s, value, priority_names, "TaskPriority");
 }
 
 // ---- Tasks
 
-static bool is_aborted(const callback *own) {
-    const scheduling_state *state =
-        bind_data(own->engine, own->arguments[TASK_STATE], &state_class);
-    const abort_signal *signal =
-        state ? bind_data(own->engine, state->signal, &abort_signal_class) : NULL;
+static bool is_aborted(scope *s, JSValueConst context) {
+    const scheduling_state *state = class_data(s, context, &state_class);
+    const abort_signal *signal = state ? class_data(s, state->signal, &abort_signal_class) : NULL;
     return signal && signal->aborted;
 }
 
 // A continuation has no function: all that it does is resolve its promise. A task's promise is
 // settled after the checkpoint that follows its callback.
-static void run_task(ll_loop *loop, ll_job *job) {
-    callback *self = (callback *)job;
-    JSContext *js = engine_js(self->engine);
-    JSValue result = JS_UNDEFINED;
+static JSValueConst run_task(scope *s) {
+    const callback *self = s->data;
+    JSValueConst result = JS_UNDEFINED;
+    bool threw = false;
     if (!JS_IsUndefined(self->function)) {
-        engine_set_context(self->engine, self->arguments[TASK_STATE]);
-        result = engine_try(self->engine, self->function, JS_UNDEFINED, 0, NULL);
-        JSValue error = JS_IsException(result) ? JS_GetException(js) : JS_UNDEFINED;
-        ll_loop_checkpoint(loop);
-        // In Chromium, a later failure of an aborted task's async callback goes unreported.
-        if (JS_PromiseState(js, result) == JS_PROMISE_PENDING && is_aborted(self)) {
-            engine_mark_handled(self->engine, result);
+        engine_set_context(s->engine, s->arguments[TASK_STATE]);
+        result = scope_call(s, self->function, JS_UNDEFINED, NO_ARGS);
+        threw = scope_catch(s, &result);
+        if (s->failed) {
+            return JS_UNDEFINED;
         }
-        result = JS_IsException(result) ? JS_Throw(js, error) : result;
+        ll_loop_checkpoint(engine_loop(s->engine));
+        // In Chromium, a later failure of an aborted task's async callback goes unreported.
+        if (JS_PromiseState(s->js, result) == JS_PROMISE_PENDING &&
+            is_aborted(s, s->arguments[TASK_STATE])) {
+            engine_mark_handled(s->engine, result);
+        }
     }
-    bind_settle(self->engine, self->arguments, result);
+    return scope_call(s, s->arguments[threw], JS_UNDEFINED, ARGS(result));
 }
 
-static JSValue schedule(const bind_call *call, JSValueConst function, JSValueConst context,
-                        ll_time delay) {
-    engine *engine = call->engine;
-    const scheduling_state *state = bind_data(engine, context, &state_class);
-    JSValue promise;
-    task *made = (task *)abort_task_create(engine, sizeof *made, call->member->name, context,
-                                           state ? state->signal : JS_UNDEFINED, &promise);
+static JSValueConst schedule(scope *s, JSValueConst function, JSValueConst context, ll_time delay) {
+    const scheduling_state *state = class_data(s, context, &state_class);
+    JSValueConst promise = JS_UNDEFINED;
+    task *made = abort_task_create(s, sizeof *made, s->member->name, run_task, context,
+                                   state ? state->signal : JS_UNDEFINED, &promise);
     if (!made) {
-        return promise;
+        return promise_of(s, promise);
     }
     callback *own = &made->abortable.callback;
-    own->function = JS_DupValue(call->js, function);
-    own->job.run = run_task;
-    made->follows_signal = state && state->priority == NO_PRIORITY;
-    ll_priority priority = made->follows_signal
-                               ? ((task_signal *)made->abortable.watch.signal)->priority
-                           : state ? (ll_priority)state->priority
-                                   : LL_USER_VISIBLE;
+    scope_store(s, &own->function, function);
+    int priority = state ? state->priority : LL_USER_VISIBLE;
+    made->follows_signal = priority == NO_PRIORITY;
+    if (made->follows_signal) {
+        priority = (int)((task_signal *)made->abortable.watch.signal)->priority;
+    }
     if (JS_IsUndefined(function)) {
-        ll_post_continuation(engine_loop(engine), &own->job, priority);
+        ll_post_continuation(engine_loop(s->engine), &own->job, (ll_priority)priority);
     } else {
-        ll_post_task(engine_loop(engine), &own->job, priority, delay);
+        ll_post_task(engine_loop(s->engine), &own->job, (ll_priority)priority, delay);
     }
     return promise;
 }
 
-static JSValue read_state(engine *engine, JSValueConst options, ll_time *delay) {
-    JSContext *js = engine_js(engine);
-    JSValue ms = bind_option(js, options, "delay");
-    bool valid = JS_IsUndefined(ms) || bind_duration(js, ms, delay);
-    JS_FreeValue(js, ms);
-    int priority = valid ? priority_option(js, options) : BAD_PRIORITY;
-    JSValue signal = priority == BAD_PRIORITY ? JS_EXCEPTION : abort_signal_option(engine, options);
-    JSValue state = JS_IsException(signal) ? signal : new_state(engine, priority, signal);
-    JS_FreeValue(js, signal);
-    return state;
+static JSValueConst post_task(scope *s) {
+    JSValueConst function = idl_function_argument(s, 0);
+    JSValueConst options = scope_argument(s, 1);
+    JSValueConst ms = idl_option(s, options, "delay");
+    ll_time delay = JS_IsUndefined(ms) ? 0 : idl_duration(s, ms);
+    int priority = read_priority(s, idl_option(s, options, "priority"), NO_PRIORITY);
+    return schedule(s, function, new_state(s, priority, abort_signal_option(s, options)), delay);
 }
 
-static JSValue post_task(const bind_call *call) {
-    ll_time delay = 0;
-    JSValue state = bind_function_argument(call, 0)
-                        ? read_state(call->engine, bind_argument(call, 1), &delay)
-                        : JS_EXCEPTION;
-    JSValue promise = JS_IsException(state) ? bind_promise_of(call->js, state)
-                                            : schedule(call, call->arguments[0], state, delay);
-    JS_FreeValue(call->js, state);
-    return promise;
-}
-
-static JSValue yield(const bind_call *call) {
-    return schedule(call, JS_UNDEFINED, engine_context(call->engine), 0);
+static JSValueConst yield(scope *s) {
+    return schedule(s, JS_UNDEFINED, engine_context(s->engine), 0);
 }
 
 static const bind_class scheduler_class = {
     .name = "Scheduler",
-    .members = (const bind_member[]){BIND_METHOD("postTask", 0, post_task),
-                                     BIND_METHOD("yield", 0, yield),
+    .members = (const bind_member[]){METHOD("postTask", post_task, .length = 1),
+                                     METHOD("yield", yield),
                                      {0}},
 };
 
@@ -169,13 +144,12 @@ static const bind_class scheduler_class = {
 static const bind_class change_event_class = {
     .name = "TaskPriorityChangeEvent",
     .parent = &event_class,
-    .construct = event_construct,
-    .members = (const bind_member[]){EVENT_FIELD("previousPriority", 0, FIELD_STRING), {0}},
+    .constructor = event_constructor,
+    .required = 2,
+    .members = (const bind_member[]){EVENT_FIELD("previousPriority", 0, FIELD_REQUIRED), {0}},
 };
 
-static void change_priority(task_signal *self, ll_priority priority) {
-    engine *engine = self->signal.target.object.engine;
-    JSContext *js = engine_js(engine);
+static void change_priority(scope *s, task_signal *self, ll_priority priority) {
     ll_priority previous = self->priority;
     if (priority == previous) {
         return;
@@ -184,53 +158,47 @@ static void change_priority(task_signal *self, ll_priority priority) {
     self->changing = true;
     for (abort_watch *watch = self->signal.first; watch; watch = watch->next) {
         abortable_task *each = abort_task_of(watch);
-        if (each && each->callback.job.run == run_task && ((task *)each)->follows_signal) {
-            ll_set_priority(engine_loop(engine), &each->callback.job, priority);
+        if (each && each->callback.steps == run_task && ((task *)each)->follows_signal) {
+            ll_set_priority(engine_loop(s->engine), &each->callback.job, priority);
         }
     }
-    event *event = event_create(engine, &change_event_class, "prioritychange", 0);
-    if (event) {
-        event_set(event, 0, JS_NewString(js, priority_names[previous]));
-    }
-    event_fire(&self->signal.target, event);
-    for (uint32_t i = 0; i < bind_length(js, self->followers); i++) {
-        JSValue follower = JS_GetPropertyUint32(js, self->followers, i);
-        change_priority(bind_data(engine, follower, &task_signal_class), priority);
-        JS_FreeValue(js, follower);
+    event *event = event_new(s, &change_event_class, "prioritychange", 0);
+    event_store(s, event, 0, scope_string(s, priority_names[previous]));
+    event_dispatch(&self->signal.target, event);
+    for (uint32_t i = 0; i < scope_length(s, self->followers); i++) {
+        change_priority(s, class_data(s, scope_at(s, self->followers, i), &task_signal_class),
+                        priority);
     }
     self->changing = false;
 }
 
-static JSValue get_priority(const bind_call *call) {
-    return JS_NewString(call->js, priority_names[((task_signal *)call->data)->priority]);
+static JSValueConst get_priority(scope *s) {
+    return scope_string(s, priority_names[((task_signal *)s->data)->priority]);
 }
 
-static task_signal *new_signal(engine *engine, int priority) {
-    task_signal *made = priority == BAD_PRIORITY ? NULL : bind_new(engine, &task_signal_class);
+static task_signal *new_signal(scope *s, JSValueConst given) {
+    int priority = read_priority(s, given, LL_USER_VISIBLE);
+    task_signal *made = class_new(s, &task_signal_class);
     if (made) {
-        made->priority = priority == NO_PRIORITY ? LL_USER_VISIBLE : (ll_priority)priority;
+        made->priority = (ll_priority)priority;
     }
     return made;
 }
 
-static JSValue signal_any(const bind_call *call) {
-    JSContext *js = call->js;
-    JSValue given = bind_option(js, bind_argument(call, 1), "priority");
-    task_signal *source = bind_data(call->engine, given, &task_signal_class);
-    task_signal *made =
-        new_signal(call->engine, source ? (int)source->priority : read_priority(js, given));
-    JSValue result = made ? made->signal.target.object.value : JS_EXCEPTION;
-    if (made && !abort_signal_follow(&made->signal, call->arguments[0])) {
-        bind_store(js, &result, JS_EXCEPTION);
-    } else if (made && source) {
+static JSValueConst signal_any(scope *s) {
+    JSValueConst given = idl_option(s, scope_argument(s, 1), "priority");
+    task_signal *source = class_data(s, given, &task_signal_class);
+    task_signal *made = new_signal(s, source ? JS_UNDEFINED : given);
+    abort_signal_follow(s, (abort_signal *)made, s->arguments[0]);
+    if (source && !s->failed) {
         // A follower is skipped in favour of its leader, so that a change never recurses deeply.
-        task_signal *leader = bind_data(call->engine, source->leader, &task_signal_class);
+        task_signal *leader = class_data(s, source->leader, &task_signal_class);
         leader = leader ? leader : source;
-        made->leader = bind_value(leader);
-        bind_push(js, &leader->followers, bind_value(made));
+        made->priority = source->priority;
+        scope_store(s, &made->leader, value_of(leader));
+        scope_append(s, &leader->followers, value_of(made));
     }
-    JS_FreeValue(js, given);
-    return result;
+    return value_of(made);
 }
 
 static void trace_signal(void *self, bind_tracer *tracer) {
@@ -243,49 +211,41 @@ static const bind_class task_signal_class = {
     .shown = "priority",
     .parent = &abort_signal_class,
     .size = sizeof(task_signal),
-    .members = (const bind_member[]){BIND_GETTER("priority", get_priority),
+    .members = (const bind_member[]){GETTER("priority", get_priority),
                                      EVENT_HANDLER("onprioritychange"),
                                      {0}},
-    .statics = (const bind_member[]){BIND_METHOD("any", 1, signal_any), {0}},
+    .statics = (const bind_member[]){METHOD("any", signal_any, .required = 1), {0}},
     .trace = trace_signal,
 };
 
-static JSValue construct_controller(const bind_call *call) {
-    task_signal *signal =
-        new_signal(call->engine, priority_option(call->js, bind_argument(call, 0)));
-    if (!signal) {
-        return JS_EXCEPTION;
-    }
-    ((abort_controller *)call->data)->signal = signal->signal.target.object.value;
+static JSValueConst construct_controller(scope *s) {
+    task_signal *signal = new_signal(s, idl_option(s, scope_argument(s, 0), "priority"));
+    scope_store(s, &((abort_controller *)s->data)->signal, value_of(signal));
     return JS_UNDEFINED;
 }
 
-static JSValue set_priority(const bind_call *call) {
-    task_signal *signal =
-        bind_data(call->engine, ((abort_controller *)call->data)->signal, &task_signal_class);
-    int priority = bind_choice(call->js, call->arguments[0], priority_names, "TaskPriority");
-    if (priority == BAD_PRIORITY) {
-        return JS_EXCEPTION;
+static JSValueConst set_priority(scope *s) {
+    task_signal *signal = class_data(s, ((abort_controller *)s->data)->signal, &task_signal_class);
+    ll_priority priority =
+        (ll_priority)idl_choice(s, s->arguments[0], priority_names, "TaskPriority");
+    if (signal->changing && signal->priority != priority) {
+        idl_throw_dom(s, "NotAllowedError",
+                      "Cannot change priority when a prioritychange event is in progress.");
     }
-    if (signal->changing && signal->priority != (ll_priority)priority) {
-        return bind_throw(call->engine, "NotAllowedError",
-                          "Cannot change priority when a prioritychange event is in progress.");
+    if (!s->failed) {
+        change_priority(s, signal, priority);
     }
-    change_priority(signal, (ll_priority)priority);
     return JS_UNDEFINED;
 }
 
 static const bind_class task_controller_class = {
     .name = "TaskController",
     .parent = &abort_controller_class,
-    .construct = construct_controller,
-    .members = (const bind_member[]){BIND_METHOD("setPriority", 1, set_priority), {0}},
+    .constructor = construct_controller,
+    .members = (const bind_member[]){METHOD("setPriority", set_priority, .required = 1), {0}},
 };
 
-void scheduler_install(engine *engine) {
-    static const bind_class *const classes[] = {&scheduler_class, &task_controller_class,
-                                                &task_signal_class, &change_event_class, NULL};
-    bind_expose(engine, classes);
-    bind_put(engine_js(engine), engine_global(engine), "scheduler",
-             bind_instance(engine, &scheduler_class));
-}
+const bind_member scheduler_api[] = {
+    CLASS(&scheduler_class),    CLASS(&task_controller_class),           CLASS(&task_signal_class),
+    CLASS(&change_event_class), INSTANCE("scheduler", &scheduler_class), {0},
+};

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "app/model/script/web/realm.h"
+#include "app/model/script/web/apis.h"

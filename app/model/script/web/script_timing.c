@@ -4,12 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/web/dom/world.h"
-#include "app/model/script/web/performance.h"
+#include "app/model/script/web/dom/bindings.h"
+#include "app/model/script/web/slowness.h"
 #include "loop/memory.h"
 
-static const bind_class script_timing_class = {.name = "PerformanceScriptTiming",
-                                               .parent = &entry_class};
+static const bind_member members[] = {
+    ENTRY_FIELD("invoker"),
+    ENTRY_FIELD("invokerType"),
+    ENTRY_FIELD("windowAttribution"),
+    ENTRY_FIELD("executionStart"),
+    ENTRY_FIELD("forcedStyleAndLayoutDuration"),
+    ENTRY_FIELD("pauseDuration"),
+    ENTRY_FIELD("sourceURL"),
+    ENTRY_FIELD("sourceFunctionName"),
+    ENTRY_FIELD("sourceCharPosition"),
+    {0},
+};
+
+const bind_class script_timing_class = {
+    .name = "PerformanceScriptTiming", .parent = &entry_class, .members = members};
 
 typedef struct {
     bool is_running;
@@ -17,7 +30,7 @@ typedef struct {
     const char *job; // its name
     ll_time began;
     ll_time forced_layout_before;
-    JSValue ended; // see bind_push()
+    JSValue ended; // an array, or undefined
 } scripts;
 
 static void release(engine *engine, void *state) {
@@ -96,32 +109,25 @@ static double whole_ms(ll_time time) {
     return floor(ll_time_to_ms(time));
 }
 
-static void add_entry(engine *engine, const scripts *ran, ll_time duration) {
-    JSContext *js = engine_js(engine);
-    double start = performance_ms(ran->began);
-    entry *made = entry_create_part(engine, &script_timing_class, "script", "script", start,
-                                    whole_ms(duration));
-    if (!made) {
-        bind_drop_exception(js);
-        return;
-    }
-    JSValue object = made->object.value;
+static void add_entry(scope *s, scripts *ran, ll_time duration) {
+    const engine_options *setup = engine_setup(s->engine);
+    double start = page_moment_ms(ran->began);
+    entry *made = entry_create(s, &script_timing_class, "script", scope_string(s, "script"), start,
+                               whole_ms(duration));
     strbuf invoker = {0};
-    const char *type = name_invoker(engine, &invoker, ran->job);
-    ll_time forced =
-        page_forced_layout_time(engine_setup(engine)->page) - ran->forced_layout_before;
-    bind_put(js, object, "invoker", inspect_result(js, &invoker, true));
-    bind_put(js, object, "invokerType", JS_NewString(js, type));
-    bind_put(js, object, "windowAttribution", JS_NewString(js, "self"));
-    bind_put(js, object, "executionStart", JS_NewFloat64(js, start));
-    bind_put(js, object, "forcedStyleAndLayoutDuration", JS_NewFloat64(js, whole_ms(forced)));
-    bind_put(js, object, "pauseDuration", JS_NewInt32(js, 0));
-    bind_put(js, object, "sourceURL", JS_NewString(js, engine_setup(engine)->source->name));
-    char *function = bind_text_property(js, ran->function, "name");
-    bind_put(js, object, "sourceFunctionName", JS_NewString(js, function ? function : ""));
-    free(function);
-    bind_put(js, object, "sourceCharPosition", JS_NewInt32(js, -1)); // the standard's "unknown"
-    bind_push(js, &scripts_of(engine)->ended, object);
+    const char *type = name_invoker(s->engine, &invoker, ran->job);
+    ll_time forced = page_forced_layout_time(setup->page) - ran->forced_layout_before;
+    const char *function = scope_own(s, bind_text_property(s->js, ran->function, "name"));
+    entry_put(s, made, "invoker", scope_string_from(s, &invoker));
+    entry_put(s, made, "invokerType", scope_string(s, type));
+    entry_put(s, made, "windowAttribution", scope_string(s, "self"));
+    entry_put(s, made, "executionStart", number_value(start));
+    entry_put(s, made, "forcedStyleAndLayoutDuration", number_value(whole_ms(forced)));
+    entry_put(s, made, "pauseDuration", number_value(0));
+    entry_put(s, made, "sourceURL", scope_string(s, setup->source->name));
+    entry_put(s, made, "sourceFunctionName", scope_string(s, function ? function : ""));
+    entry_put(s, made, "sourceCharPosition", number_value(-1)); // the standard's "unknown"
+    scope_append(s, &ran->ended, value_of(made));
 }
 
 void script_timing_begin(engine *engine, JSValueConst function) {
@@ -142,16 +148,17 @@ void script_timing_end(engine *engine) {
         return;
     }
     ll_time duration = ll_loop_now(engine_loop(engine)) - self->began;
+    scope s;
+    scope_begin(&s, engine);
     if (duration > NOTABLE_WORK && !engine_is_stopping(engine)) {
-        add_entry(engine, self, duration);
+        add_entry(&s, self, duration);
     }
     self->is_running = false;
-    bind_store(engine_js(engine), &self->function, JS_UNDEFINED);
+    scope_take(&s, &self->function);
+    scope_end(&s);
 }
 
-JSValue script_timing_take(engine *engine) {
-    scripts *self = scripts_of(engine);
-    JSValue ended = JS_IsObject(self->ended) ? self->ended : JS_NewArray(engine_js(engine));
-    self->ended = JS_UNDEFINED;
-    return ended;
+JSValueConst script_timing_take(scope *s) {
+    JSValueConst ended = scope_take(s, &scripts_of(s->engine)->ended);
+    return scope_freeze(s, JS_IsObject(ended) ? ended : scope_array(s, NO_ARGS));
 }

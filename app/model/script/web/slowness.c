@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/web/performance.h"
+#include "app/base/word_list.h"
+#include "app/model/script/web/slowness.h"
 #include "loop/memory.h"
 
 enum { MOST_WAITING_EVENTS = 1000 };
@@ -48,43 +49,33 @@ static void release(engine *engine, void *state) {
 }
 
 static slowness *slowness_of(engine *engine) {
-    return engine_state(engine, entry_classes, sizeof(slowness), release);
+    return engine_state(engine, &script_timing_class.members, sizeof(slowness), release);
 }
 
-static void put_time(JSContext *js, JSValueConst object, const char *name, ll_time time) {
-    bind_put(js, object, name, JS_NewFloat64(js, performance_ms(time)));
-}
-
-static entry *create_named(engine *engine, entry_type type, const char *name, ll_time start,
-                           double duration) {
-    JSValue text = JS_NewString(engine_js(engine), name);
-    entry *made = entry_create(engine, type, text, performance_ms(start), duration);
-    JS_FreeValue(engine_js(engine), text);
-    return made;
-}
-
-static void publish(entry *made) {
-    timeline_add(made);
-    bind_release(made);
+static void put_time(scope *s, entry *made, const char *name, ll_time time) {
+    entry_put(s, made, name, number_value(page_duration_ms(time)));
 }
 
 // ---- Event Timing
 
+static const bind_member event_timing_members[] = {
+    ENTRY_FIELD("processingStart"), ENTRY_FIELD("processingEnd"), ENTRY_FIELD("cancelable"),
+    ENTRY_FIELD("interactionId"),   ENTRY_FIELD("target"),        {0},
+};
+
+static const bind_class event_timing_class = {
+    .name = "PerformanceEventTiming", .parent = &entry_class, .members = event_timing_members};
+
 void slowness_note_event(engine *engine, event *event, ll_time began) {
-    // Those before `mousedown` belong to an interaction.
-    static const char *const timed[] = {"pointerdown", "pointerup", "click",      "keydown",
-                                        "keyup",       "keypress",  "input",      "mousedown",
-                                        "mouseup",     "dblclick",  "beforeinput"};
-    enum { INTERACTIVE = 7 };
     JSContext *js = engine_js(engine);
     slowness *self = slowness_of(engine);
     const char *type = JS_AtomToCString(js, event->type);
-    size_t index = 0;
-    while (type && index < LL_COUNT(timed) && strcmp(type, timed[index]) != 0) {
-        index++;
-    }
+    bool interacts =
+        type && word_list_has("pointerdown pointerup click keydown keyup keypress input", type);
+    bool is_timed =
+        interacts || (type && word_list_has("mousedown mouseup dblclick beforeinput", type));
     JS_FreeCString(js, type);
-    if (index == LL_COUNT(timed) || self->event_count >= MOST_WAITING_EVENTS) {
+    if (!is_timed || self->event_count >= MOST_WAITING_EVENTS) {
         return;
     }
     const ll_input *input = (const ll_input *)ll_loop_current(engine_loop(engine));
@@ -96,39 +87,48 @@ void slowness_note_event(engine *engine, event *event, ll_time began) {
         .at = input->at,
         .began = began,
         .ended = ll_loop_now(engine_loop(engine)),
-        .interaction = index < INTERACTIVE ? input->gesture : 0,
+        .interaction = interacts ? input->gesture : 0,
         .cancelable = event->flags & EVENT_CANCELABLE,
     };
 }
 
-static void publish_event(engine *engine, entry_type type, const handled_event *event,
-                          ll_time end) {
-    JSContext *js = engine_js(engine);
+static void publish_event(scope *s, const char *type, const handled_event *event, ll_time end) {
     double duration = round(ll_time_to_ms(end - event->at) / 8) * 8;
-    entry *made = entry_create(engine, type, event->name, performance_ms(event->at), duration);
-    if (made) {
-        JSValueConst object = made->object.value;
-        put_time(js, object, "processingStart", event->began);
-        put_time(js, object, "processingEnd", event->ended);
-        bind_put(js, object, "cancelable", JS_NewBool(js, event->cancelable));
-        bind_put(js, object, "interactionId", JS_NewInt64(js, (int64_t)event->interaction));
-        bind_put(js, object, "target", JS_DupValue(js, event->target));
-        publish(made);
-    }
+    entry *made = entry_create(s, &event_timing_class, type, event->name, page_moment_ms(event->at),
+                               duration);
+    entry_put(s, made, "processingStart", number_value(page_moment_ms(event->began)));
+    entry_put(s, made, "processingEnd", number_value(page_moment_ms(event->ended)));
+    entry_put(s, made, "cancelable", bool_value(event->cancelable));
+    entry_put(s, made, "interactionId", number_value((double)event->interaction));
+    entry_put(s, made, "target", event->target);
+    timeline_add(s, made);
 }
 
-static void publish_events(engine *engine, slowness *self, ll_time end) {
+static void publish_events(scope *s, slowness *self, ll_time end) {
     for (size_t i = 0; i < self->event_count; i++) {
-        publish_event(engine, ENTRY_EVENT, &self->events[i], end);
+        publish_event(s, "event", &self->events[i], end);
         if (!self->had_first_input && self->events[i].interaction) {
             self->had_first_input = true;
-            publish_event(engine, ENTRY_FIRST_INPUT, &self->events[i], end);
+            publish_event(s, "first-input", &self->events[i], end);
         }
     }
-    forget_events(engine_js(engine), self);
+    forget_events(s->js, self);
 }
 
 // ---- Long Animation Frames
+
+static const bind_member long_frame_members[] = {
+    ENTRY_FIELD("renderStart"),
+    ENTRY_FIELD("styleAndLayoutStart"),
+    ENTRY_FIELD("firstUIEventTimestamp"),
+    ENTRY_FIELD("blockingDuration"),
+    ENTRY_FIELD("scripts"),
+    {0},
+};
+
+static const bind_class long_frame_class = {.name = "PerformanceLongAnimationFrameTiming",
+                                            .parent = &entry_class,
+                                            .members = long_frame_members};
 
 static ll_time excess(ll_time duration) {
     return ll_time_max(0, duration - LL_LONG_TASK);
@@ -149,49 +149,60 @@ static void add_task(long_frame *frame, const ll_span *task) {
 }
 
 // The time spent rendering counts as part of the longest task.
-static void end_frame(engine *engine, long_frame *frame, const ll_span *last) {
-    JSContext *js = engine_js(engine);
+static void end_frame(scope *s, long_frame *frame, const ll_span *last) {
     ll_time duration = last->end - frame->start;
-    JSValue scripts = script_timing_take(engine);
-    bool rendered = last->kind == LL_SPAN_RENDERING;
-    entry *made = duration > LL_LONG_TASK
-                      ? create_named(engine, ENTRY_LONG_FRAME, entry_type_names[ENTRY_LONG_FRAME],
-                                     frame->start, performance_ms(duration))
-                      : NULL;
-    if (made) {
-        JSValueConst object = made->object.value;
+    JSValueConst scripts = script_timing_take(s);
+    if (duration > LL_LONG_TASK) {
+        const char *type = entry_type_names[ENTRY_LONG_FRAME];
+        entry *made = entry_create(s, &long_frame_class, type, scope_string(s, type),
+                                   page_moment_ms(frame->start), page_duration_ms(duration));
+        bool rendered = last->kind == LL_SPAN_RENDERING;
         ll_time rendering = rendered ? last->end - last->start : 0;
-        put_time(js, object, "renderStart", rendered ? last->start : 0);
-        put_time(js, object, "styleAndLayoutStart",
-                 rendered ? ll_style_time(engine_loop(engine)) : 0);
-        put_time(js, object, "firstUIEventTimestamp", frame->first_input);
-        put_time(js, object, "blockingDuration",
-                 frame->blocking + excess(frame->longest + rendering));
-        bind_put(js, object, "scripts", JS_DupValue(js, scripts));
-        publish(made);
+        put_time(s, made, "renderStart", rendered ? last->start : 0);
+        put_time(s, made, "styleAndLayoutStart",
+                 rendered ? ll_style_time(engine_loop(s->engine)) : 0);
+        put_time(s, made, "firstUIEventTimestamp", frame->first_input);
+        put_time(s, made, "blockingDuration", frame->blocking + excess(frame->longest + rendering));
+        entry_put(s, made, "scripts", scripts);
+        timeline_add(s, made);
     }
-    JS_FreeValue(js, scripts);
     *frame = (long_frame){0};
 }
 
 // ---- Long Tasks
 
+static const bind_member long_task_members[] = {
+    ENTRY_FIELD("attribution"),
+    {0},
+};
+
+static const bind_class long_task_class = {
+    .name = "PerformanceLongTaskTiming", .parent = &entry_class, .members = long_task_members};
+
+static const bind_member attribution_members[] = {
+    ENTRY_FIELD("containerType"),
+    ENTRY_FIELD("containerSrc"),
+    ENTRY_FIELD("containerId"),
+    ENTRY_FIELD("containerName"),
+    {0},
+};
+
+static const bind_class attribution_class = {
+    .name = "TaskAttributionTiming", .parent = &entry_class, .members = attribution_members};
+
 // A page has no frames in it, so the culprit is always its own window.
-static JSValue create_attribution(engine *engine) {
-    static const bind_class attribution_class = {.name = "TaskAttributionTiming",
-                                                 .parent = &entry_class};
-    static const char *const of_frames[] = {"containerSrc", "containerId", "containerName"};
-    JSContext *js = engine_js(engine);
-    JSValue list = JS_NewArray(js);
-    entry *made = entry_create_part(engine, &attribution_class, "taskattribution", "unknown", 0, 0);
-    if (made) {
-        bind_put(js, made->object.value, "containerType", JS_NewString(js, "window"));
-        for (size_t i = 0; i < LL_COUNT(of_frames); i++) {
-            bind_put(js, made->object.value, of_frames[i], JS_NewString(js, ""));
-        }
-        bind_push(js, &list, made->object.value);
+static void publish_long_task(scope *s, const ll_span *task) {
+    entry *culprit =
+        entry_create(s, &attribution_class, "taskattribution", scope_string(s, "unknown"), 0, 0);
+    for (const bind_member *field = attribution_members; field->name; field++) {
+        entry_put(s, culprit, field->name, scope_string(s, ""));
     }
-    return list;
+    entry_put(s, culprit, "containerType", scope_string(s, "window"));
+    entry *made =
+        entry_create(s, &long_task_class, "longtask", scope_string(s, "self"),
+                     page_moment_ms(task->start), floor(ll_time_to_ms(task->end - task->start)));
+    entry_put(s, made, "attribution", scope_freeze(s, scope_array(s, ARGS(value_of(culprit)))));
+    timeline_add(s, made);
 }
 
 void slowness_note_task(engine *engine, const ll_span *task) {
@@ -200,17 +211,20 @@ void slowness_note_task(engine *engine, const ll_span *task) {
     if (duration <= NOTABLE_WORK && !self->frame.open && self->event_count == 0) {
         return;
     }
-    entry *made = duration >= LL_LONG_TASK
-                      ? create_named(engine, ENTRY_LONG_TASK, "self", task->start,
-                                     floor(ll_time_to_ms(duration)))
-                      : NULL;
-    if (made) {
-        bind_put(engine_js(engine), made->object.value, "attribution", create_attribution(engine));
-        publish(made);
+    scope s;
+    scope_begin(&s, engine);
+    if (duration >= LL_LONG_TASK) {
+        publish_long_task(&s, task);
     }
     add_task(&self->frame, task);
     if (task->kind == LL_SPAN_RENDERING || !ll_frame_is_coming(engine_loop(engine))) {
-        end_frame(engine, &self->frame, task);
-        publish_events(engine, self, task->end);
+        end_frame(&s, &self->frame, task);
+        publish_events(&s, self, task->end);
     }
+    scope_end(&s);
 }
+
+const bind_member slowness_api[] = {
+    CLASS(&event_timing_class), CLASS(&long_frame_class),  CLASS(&script_timing_class),
+    CLASS(&long_task_class),    CLASS(&attribution_class), {0},
+};

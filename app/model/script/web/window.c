@@ -2,11 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/common.h"
+#include "app/model/script/web/apis.h"
 #include "app/model/script/web/dom/dom.h"
-#include "app/model/script/web/performance.h"
-#include "app/model/script/web/realm.h"
+#include "app/model/script/web/slowness.h"
 #include "loop/memory.h"
 
 typedef struct window window;
@@ -30,17 +29,14 @@ typedef struct {
     message *message;
 } posted_message;
 
-static void deliver(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    posted_message *task = (posted_message *)job;
-    engine *engine = task->callback.engine;
-    event *event = channel_event_for(engine, task->message);
+static JSValueConst deliver(scope *s) {
+    posted_message *task = s->data;
+    event *event = channel_event(s, task->message);
     task->message = NULL;
-    if (event) {
-        event_set(event, MESSAGE_ORIGIN, JS_NewString(engine_js(engine), PAGE_ORIGIN));
-        event_set(event, MESSAGE_SOURCE, bind_value(web_window(engine)));
-    }
-    event_fire(web_window(engine), event);
+    event_store(s, event, MESSAGE_ORIGIN, scope_string(s, PAGE_ORIGIN));
+    event_store(s, event, MESSAGE_SOURCE, engine_global(s->engine));
+    event_dispatch(web_window(s->engine), event);
+    return JS_UNDEFINED;
 }
 
 static void drop_message(callback *task) {
@@ -49,98 +45,90 @@ static void drop_message(callback *task) {
     }
 }
 
-// 1 if the target origin is the page's, 0 if it is another, and -1 with an exception.
-static int is_addressed_here(const bind_call *call) {
-    JSValueConst second = bind_argument(call, 1);
-    JSValue given = JS_IsObject(second) ? bind_option(call->js, second, "targetOrigin")
-                                        : JS_DupValue(call->js, second);
-    char *text = JS_IsUndefined(given) ? ll_strdup("/") : bind_string(call->js, given);
-    JS_FreeValue(call->js, given);
-    int here = text ? strcmp(text, "*") == 0 || strcmp(text, "/") == 0 : -1;
-    url target;
-    if (here == 0 && url_parse(&target, text, NULL)) {
-        char *origin = url_origin(&target);
-        here = strcmp(origin, PAGE_ORIGIN) == 0;
-        free(origin);
-        url_free(&target);
-    } else if (here == 0) {
-        bind_throw(call->engine, "SyntaxError", "Invalid target origin '%s'.", text);
-        here = -1;
+static bool is_own_origin(scope *s, const char *target) {
+    if (strcmp(target, "*") == 0 || strcmp(target, "/") == 0) {
+        return true;
     }
-    free(text);
-    return here;
+    url address;
+    if (!url_parse(&address, target, NULL)) {
+        idl_throw_dom(s, "SyntaxError", "Invalid target origin '%s' in a call to 'postMessage'.",
+                      target);
+        return false;
+    }
+    const char *origin = scope_own(s, url_origin(&address));
+    url_free(&address);
+    return strcmp(origin, PAGE_ORIGIN) == 0;
 }
 
-static JSValue post_message(const bind_call *call) {
-    int here = is_addressed_here(call);
-    JSValueConst transfer = bind_argument(call, JS_IsObject(bind_argument(call, 1)) ? 1 : 2);
+// postMessage(value, origin, transfer), or postMessage(value, options).
+static JSValueConst post_message(scope *s) {
+    JSValueConst second = scope_argument(s, 1);
+    bool has_options = s->count < 3 && (JS_IsObject(second) || is_nullish(second));
+    JSValueConst transfer = has_options ? idl_option(s, second, "transfer") : scope_argument(s, 2);
+    transfer = JS_IsUndefined(transfer) ? transfer : idl_sequence(s, transfer);
+    const char *target =
+        has_options ? idl_string_option(s, second, "targetOrigin", "/") : idl_string(s, second);
+    bool is_own = is_own_origin(s, target);
+    message *written = message_serialize(s, s->arguments[0], transfer);
     posted_message *task =
-        here < 0 ? NULL
-                 : (posted_message *)callback_create(call->engine, sizeof *task, "postMessage",
-                                                     JS_UNDEFINED, 0, NULL);
-    if (!task) {
-        return JS_EXCEPTION;
+        is_own ? callback_new(s, sizeof *task, "postMessage", JS_UNDEFINED, NO_ARGS) : NULL;
+    if (task) {
+        task->callback.steps = deliver;
+        task->callback.finish = drop_message;
+        task->message = written;
+        ll_loop_post(engine_loop(s->engine), &task->callback.job, LL_QUEUE_MESSAGE);
+    } else if (written) {
+        message_free(written);
     }
-    task->callback.job.run = deliver;
-    task->callback.finish = drop_message;
-    task->message = message_write(call->engine, call->arguments[0], transfer);
-    JSValue result = task->message ? JS_UNDEFINED : JS_EXCEPTION;
-    if (task->message && here) {
-        ll_loop_post(engine_loop(call->engine), &task->callback.job, LL_QUEUE_MESSAGE);
-    } else {
-        callback_release(&task->callback.job);
-    }
-    return result;
+    return JS_UNDEFINED;
 }
 
 // ---- The window
 
-static JSValue alert(const bind_call *call) {
-    char *text = call->count ? bind_string(call->js, call->arguments[0]) : ll_strdup("");
-    if (!text) {
-        return JS_EXCEPTION;
+static JSValueConst alert(scope *s) {
+    const char *text = s->count > 0 ? idl_utf8(s, s->arguments[0], NULL) : "";
+    const char *line = scope_own(s, ll_format("%s\n", text));
+    if (!s->failed) {
+        engine_note(s->engine, "alert() is logged; a browser would block until it is dismissed");
+        engine_log(s->engine, LL_LOG_OUTPUT, line, strlen(line));
     }
-    engine_note(call->engine, "alert() is logged; a browser would block until it is dismissed");
-    char *line = ll_format("%s\n", text);
-    utf8_replace_surrogates(line, strlen(line));
-    engine_log(call->engine, LL_LOG_OUTPUT, line, strlen(line));
-    free(line);
-    free(text);
     return JS_UNDEFINED;
 }
 
+static JSValueConst get_event(scope *s) {
+    const event *current = event_current(s->engine);
+    return current ? value_of(current) : JS_UNDEFINED;
+}
+
 // A script may use the name for itself.
-static JSValue replace_event(const bind_call *call) {
-    bind_put(call->js, call->self, "event", JS_DupValue(call->js, bind_argument(call, 0)));
+static JSValueConst replace_event(scope *s) {
+    scope_put(s, s->self, "event", scope_argument(s, 0));
     return JS_UNDEFINED;
 }
 
 // `name` and `status` hold strings, even for a script that declares them with `var`.
-static JSValue get_text(const bind_call *call) {
-    JSValueConst text = *engine_slot(call->engine, call->member);
-    return JS_IsString(text) ? JS_DupValue(call->js, text) : JS_NewString(call->js, "");
-}
-
-static JSValue set_text(const bind_call *call) {
-    JSValue text = JS_ToString(call->js, bind_argument(call, 0));
-    if (JS_IsException(text)) {
-        return text;
+static JSValueConst access_text(scope *s) {
+    JSValue *text = engine_slot(s->engine, s->member);
+    if (s->count > 0) {
+        scope_store(s, text, idl_to_string(s, s->arguments[0]));
     }
-    bind_store(call->js, engine_slot(call->engine, call->member), text);
-    return JS_UNDEFINED;
+    return JS_IsString(*text) ? *text : scope_string(s, "");
 }
 
-static const bind_member members[] = {
-    BIND_ACCESSOR("name", get_text, set_text, 0),
-    BIND_ACCESSOR("status", get_text, set_text, 0),
-    BIND_ACCESSOR("event", event_get_current, replace_event, 0),
-    BIND_METHOD("postMessage", 1, post_message),
-    BIND_METHOD("alert", 0, alert),
+const bind_member window_api[] = {
+    CLASS(&web_window_class),
+    VALUE("window", return_self),
+    VALUE("top", return_self),
+    VALUE("parent", return_self),
+    VALUE("frames", return_self),
+    ACCESSOR("name", access_text, 0),
+    ACCESSOR("status", access_text, 0),
+    ATTRIBUTE("event", get_event, replace_event),
+    METHOD("postMessage", post_message, .required = 1),
+    METHOD("alert", alert),
     EVENT_HANDLER("onload"),
     {0},
 };
-
-const bind_class web_window_class = {.name = "Window", .parent = &event_target_class};
 
 // ---- Loading. The script stands at the end of the body, so two events follow it.
 
@@ -152,12 +140,10 @@ static void finish_loading(ll_loop *loop, ll_job *job) {
 static bool awaits_loading(engine *engine) {
     static const char *const types[] = {"DOMContentLoaded", "load", "readystatechange"};
     JSValueConst document = *engine_slot(engine, &web_window_class);
-    const event_target *targets[] = {web_window(engine),
-                                     bind_data(engine, document, &event_target_class)};
     size_t count = 0;
-    for (size_t i = 0; i < LL_COUNT(types) * LL_COUNT(targets); i++) {
-        count +=
-            event_count_listeners(targets[i % LL_COUNT(targets)], types[i / LL_COUNT(targets)]);
+    for (size_t i = 0; i < LL_COUNT(types); i++) {
+        count += event_count_listeners(web_window(engine), types[i]);
+        count += event_count_listeners(bind_data(engine, document, &event_target_class), types[i]);
     }
     return count > 0;
 }
@@ -175,7 +161,6 @@ static void run_script(ll_loop *loop, ll_job *job) {
 }
 
 static void *start(page *page, const void *config) {
-    static const char *const own_names[] = {"window", "top", "parent", "frames"};
     window *self = ll_alloc(1, sizeof *self);
     self->realm.address = PAGE_ORIGIN "/";
     self->realm.workers_alive = &self->workers_alive;
@@ -183,17 +168,9 @@ static void *start(page *page, const void *config) {
                (engine_options){.page = page, .loop = page_loop(page), .source = config},
                &web_window_class);
     engine *engine = self->realm.engine;
-    JSContext *js = engine_js(engine);
-    JSValueConst global = engine_global(engine);
-    bind_define(engine, global, &web_window_class, members);
-    bind_define(engine, global, NULL, frame_members);
-    for (size_t i = 0; i < LL_COUNT(own_names); i++) {
-        bind_put(js, global, own_names[i], JS_DupValue(js, global));
-    }
-    storage_install(engine);
     self->dom = web_dom_install(engine);
-
-    *engine_slot(engine, &web_window_class) = JS_GetPropertyStr(js, global, "document");
+    *engine_slot(engine, &web_window_class) =
+        JS_GetPropertyStr(engine_js(engine), engine_global(engine), "document");
     self->script = (loading_task){{.run = run_script, .name = "script"}, self};
     self->loaded = (loading_task){{.run = finish_loading, .name = "load"}, self};
     ll_loop_post(page_loop(page), &self->script.job, LL_QUEUE_PLATFORM);
@@ -217,10 +194,6 @@ static void visibility_changed(void *self, bool hidden) {
     web_dom_visibility_changed(((window *)self)->dom);
 }
 
-static void stopped(void *self) {
-    workers_interrupt(&((window *)self)->realm);
-}
-
 static void destroy(void *self) {
     web_dom_destroy(((window *)self)->dom);
     realm_close(&((window *)self)->realm);
@@ -234,6 +207,5 @@ const page_content web_content = {
     .render = render,
     .task_ended = task_ended,
     .visibility_changed = visibility_changed,
-    .stopped = stopped,
     .destroy = destroy,
 };

@@ -3,17 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/bind/callback.h"
 #include "app/model/script/common/blob.h"
 #include "app/model/script/common/common.h"
 #include "app/model/script/engine/files.h"
+#include "app/model/script/web/apis.h"
 #include "app/model/script/web/fetch/fetch.h"
-#include "app/model/script/web/realm.h"
 #include "loop/memory.h"
 
 enum { MOST_WORKERS = 64 }; // of a page, at one time
 
-// Until its thread is joined, it is in its scope's list, which holds a reference to it.
+// Until its thread is joined, it is in its realm's list, which holds a reference to it.
 struct worker {
     event_target target;
     worker_plan plan;
@@ -47,15 +46,13 @@ static void receive_message(void *context) {
     if (next && self->terminated) {
         message_free(next);
     } else if (next) {
-        event_fire(&self->target, channel_event_for(self->target.object.engine, next));
+        channel_deliver(&self->target, next);
     }
 }
 
 // A report is ErrorEvent's fields, with the text for the console in the place of the error.
 static void receive_error(void *context) {
     worker *self = context;
-    engine *engine = self->target.object.engine;
-    JSContext *js = engine_js(engine);
     message *next = channel_take(self->errors);
     if (!next) {
         if (channel_is_finished(self->errors)) {
@@ -63,54 +60,44 @@ static void receive_error(void *context) {
         }
         return;
     }
-    JSValue report = message_read(engine, next, NULL);
-    JSValue fields[ERROR_FIELDS];
-    for (unsigned i = 0; i < ERROR_FIELDS; i++) {
-        fields[i] = JS_IsObject(report) ? JS_GetPropertyUint32(js, report, i) : JS_UNDEFINED;
-    }
-    JSValue text = fields[ERROR_VALUE];
-    fields[ERROR_VALUE] = JS_NULL;
+    scope s;
+    scope_begin(&s, self->target.object.engine);
+    JSValueConst fields = message_deserialize(&s, next, NULL);
+    JSValueConst text = scope_at(&s, fields, ERROR_VALUE);
+    scope_put_at(&s, fields, ERROR_VALUE, JS_NULL);
     if (!self->terminated) {
-        realm_report(realm_of(engine), &self->target, fields, text);
+        realm_report(&s, &self->target, fields, text);
     }
-    for (unsigned i = 0; i < ERROR_FIELDS; i++) {
-        JS_FreeValue(js, fields[i]);
-    }
-    JS_FreeValue(js, text);
-    JS_FreeValue(js, report);
+    scope_end(&s);
 }
 
-script_source *worker_load_script(engine *engine, JSValueConst given, char **error) {
+script_source *worker_load_script(scope *s, JSValueConst given, char **error) {
     url address;
     *error = NULL;
-    if (!realm_parse_url(engine, given, &address)) {
+    if (!realm_parse_url(s, given, &address)) {
         return NULL;
     }
-    char *path = realm_path_of(&address);
-    blob *body = path ? NULL : fetch_inline(engine, &address);
+    const char *path = scope_own(s, realm_path_of(&address));
+    const blob *body = path ? NULL : fetch_inline(s, &address);
     script_source *script = NULL;
     if (path) {
-        script = files_load_script(engine_setup(engine)->source, NULL, path, error);
+        script = files_load_script(engine_setup(s->engine)->source, NULL, path, error);
     } else if (body) {
         script = script_from_text("<worker>", strbuf_text(&body->bytes), body->bytes.length, error);
-        bind_release(body);
     } else {
-        char *text = url_text(&address);
         *error = ll_format("cannot load '%.200s': it is no file of the script's folder, and no "
                            "Blob or data URL that works",
-                           text);
-        free(text);
+                           (char *)scope_own(s, url_text(&address)));
     }
-    free(path);
     url_free(&address);
+    scope_own(s, *error);
     return script;
 }
 
-static void announce_failure(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    const callback *task = (callback *)job;
-    event_fire(bind_data(task->engine, task->arguments[0], &worker_class),
-               event_create(task->engine, &event_class, "error", EVENT_CANCELABLE));
+static JSValueConst announce_failure(scope *s) {
+    event_dispatch(class_data(s, s->arguments[0], &event_target_class),
+                   event_new(s, &event_class, "error", EVENT_CANCELABLE));
+    return JS_UNDEFINED;
 }
 
 static bool start_thread(worker *self) {
@@ -136,70 +123,42 @@ static bool start_thread(worker *self) {
                                                        receive_message, self});
     channel_listen(self->errors, &(channel_listener){own, LL_QUEUE_MESSAGE, "worker ends or fails",
                                                      receive_error, self});
-    bind_value(self);
+    bind_retain(self);
     self->next = parent->workers;
     parent->workers = self;
     return started;
 }
 
-static bool read_options(const bind_call *call, worker_plan *plan, bool *module) {
+static JSValueConst construct(scope *s) {
     static const char *const types[] = {"classic", "module", NULL};
-    JSValue name = bind_option(call->js, bind_argument(call, 1), "name");
-    plan->name = JS_IsUndefined(name) ? ll_strdup("") : bind_string(call->js, name);
-    JS_FreeValue(call->js, name);
-    JSValue type =
-        plan->name ? bind_option(call->js, bind_argument(call, 1), "type") : JS_EXCEPTION;
-    int choice = JS_IsUndefined(type) ? 0 : bind_choice(call->js, type, types, "WorkerType");
-    JS_FreeValue(call->js, type);
-    *module = choice == 1;
-    return choice >= 0;
-}
-
-static char *address_of(const script_source *script) {
-    if (!script->path) {
-        return NULL;
-    }
-    const char *inside = script->path + strlen(script->folder);
-    strbuf address = {0};
-    strbuf_add(&address, PAGE_ORIGIN "/");
-    inside += *inside == '/';
-    url_encode(&address, inside, strlen(inside), "%?#\\");
-    return address.data;
-}
-
-static JSValue construct(const bind_call *call) {
-    worker *self = call->data;
-    bool module = false;
+    worker *self = s->data;
+    self->plan.name = ll_strdup(idl_string_option(s, scope_argument(s, 1), "name", ""));
+    JSValueConst type = idl_option(s, scope_argument(s, 1), "type");
+    bool is_module = !JS_IsUndefined(type) && idl_choice(s, type, types, "WorkerType") == 1;
     char *error = NULL;
-    if (!read_options(call, &self->plan, &module)) {
-        return JS_EXCEPTION;
-    }
-    self->plan.script = worker_load_script(call->engine, call->arguments[0], &error);
+    self->plan.script = worker_load_script(s, s->arguments[0], &error);
     if (error) {
-        engine_note(call->engine, "Worker: %s", error);
-        free(error);
-        callback_post(call->engine, LL_QUEUE_PLATFORM, "error", announce_failure, 1,
-                      (JSValue[]){call->self});
-        return JS_UNDEFINED;
+        engine_note(s->engine, "Worker: %s", error);
+        callback_post(s, LL_QUEUE_PLATFORM, "error", announce_failure, ARGS(s->self));
     }
     if (!self->plan.script) {
-        return JS_EXCEPTION;
+        return JS_UNDEFINED;
     }
-    self->plan.script->module = module;
-    self->plan.address = address_of(self->plan.script);
-    if (++*realm_of(call->engine)->workers_alive > MOST_WORKERS || !start_thread(self)) {
-        engine_exceed(call->engine, "too many workers (the limit is 64 at one time)");
-        return JS_ThrowRangeError(call->js, "Too many workers");
+    self->plan.script->module = is_module;
+    self->plan.address = realm_address_of(self->plan.script);
+    if (++*realm_of(s->engine)->workers_alive > MOST_WORKERS || !start_thread(self)) {
+        engine_exceed(s->engine, "too many workers (the limit is 64 at one time)");
+        scope_hold(s, JS_ThrowRangeError(s->js, "Too many workers"));
     }
     return JS_UNDEFINED;
 }
 
-static JSValue post_message(const bind_call *call) {
-    return ports_post(call, &((worker *)call->data)->messages);
+static JSValueConst post_message(scope *s) {
+    return ports_post(s, &((worker *)s->data)->messages);
 }
 
-static JSValue terminate(const bind_call *call) {
-    worker *self = call->data;
+static JSValueConst terminate(scope *s) {
+    worker *self = s->data;
     self->terminated = true;
     if (self->plan.options.loop) {
         ll_loop_quit(self->plan.options.loop);
@@ -214,41 +173,24 @@ static void finalize(void *self) {
 }
 
 static const bind_member members[] = {
-    BIND_METHOD("postMessage", 1, post_message),
-    BIND_METHOD("terminate", 0, terminate),
+    METHOD("postMessage", post_message, .required = 1),
+    METHOD("terminate", terminate),
     EVENT_HANDLER("onmessage"),
-    EVENT_HANDLER("onmessageerror"),
     EVENT_HANDLER("onerror"),
     {0},
 };
 
-const bind_class worker_class = {
+static const bind_class worker_class = {
     .name = "Worker",
     .parent = &event_target_class,
     .size = sizeof(worker),
-    .construct = construct,
+    .constructor = construct,
     .required = 1,
     .members = members,
     .finalize = finalize,
 };
 
-typedef struct {
-    ll_job job;
-    realm *realm;
-} stop_errand;
-
-static void pass_stop_on(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    workers_interrupt(((stop_errand *)job)->realm);
-}
-
-void workers_interrupt(realm *realm) {
-    for (worker *each = realm->workers; each; each = each->next) {
-        stop_errand *errand = ll_alloc(1, sizeof *errand);
-        *errand = (stop_errand){{.run = pass_stop_on, .release = ll_job_free}, &each->plan.realm};
-        ll_loop_interrupt(each->plan.options.loop, &errand->job);
-    }
-}
+const bind_member worker_api[] = {CLASS(&worker_class), {0}};
 
 void workers_end(realm *realm) {
     for (worker *each = realm->workers; each; each = each->next) {

@@ -2,82 +2,111 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/common/timeline/timeline.h"
 #include "loop/memory.h"
 
 const char *const entry_type_names[] = {
     "event", "first-input", "long-animation-frame", "longtask", "mark", "measure", NULL};
 
-static JSValue to_json(const bind_call *call) {
-    JSValue copy = JS_NewObject(call->js);
-    JSValue keys = JS_Call(call->js, engine_builtin(call->engine, BUILTIN_KEYS), JS_UNDEFINED, 1,
-                           (JSValue[]){call->self});
-    for (uint32_t i = 0, count = bind_length(call->js, keys); i < count; i++) {
-        JSValue key = JS_GetPropertyUint32(call->js, keys, i);
-        char *name = bind_string(call->js, key);
-        if (name && strcmp(name, "target") != 0) {
-            bind_put(call->js, copy, name, JS_GetPropertyStr(call->js, call->self, name));
-        }
-        free(name);
-        JS_FreeValue(call->js, key);
+// Chromium's and Node's others.
+static const char unmodelled_types[] =
+    "dns element function gc http http2 interaction-contentful-paint largest-contentful-paint "
+    "layout-shift navigation net paint resource soft-navigation visibility-state";
+
+entry_type entry_first_type(const engine *engine) {
+    return engine_is_web(engine) && !engine_setup(engine)->parent ? ENTRY_EVENT : ENTRY_MARK;
+}
+
+static entry_type find_type(const char *name) {
+    entry_type type = 0;
+    while (type < ENTRY_TYPES && strcmp(name, entry_type_names[type]) != 0) {
+        type++;
     }
-    JS_FreeValue(call->js, keys);
+    return type;
+}
+
+entry_type entry_type_named(scope *s, const char *name) {
+    if (word_list_has(unmodelled_types, name)) {
+        unmodelled_note(s->engine, scope_own(s, ll_format("the '%s' performance entry", name)));
+    }
+    entry_type type = find_type(name);
+    return type >= entry_first_type(s->engine) ? type : ENTRY_TYPES;
+}
+
+JSValueConst entry_get_field(scope *s) {
+    return scope_get(s, ((entry *)s->data)->fields, s->member->name);
+}
+
+static JSValueConst to_json(scope *s) {
+    JSValueConst fields = ((entry *)s->data)->fields;
+    JSValueConst keys = scope_keys(s, fields, JS_GPN_STRING_MASK);
+    JSValueConst copy = scope_object(s);
+    for (uint32_t i = 0; i < scope_length(s, keys); i++) {
+        JSValueConst key = scope_at(s, keys, i);
+        if (!scope_is_string(s, key, "target")) {
+            scope_define(s, copy, key, scope_lookup(s, fields, key), JS_PROP_C_W_E);
+        }
+    }
     return copy;
+}
+
+static JSValueConst show(scope *s) {
+    return show_as(s, ((entry *)s->data)->fields);
 }
 
 static void trace(void *self, bind_tracer *tracer) {
     bind_trace(tracer, &((entry *)self)->name);
+    bind_trace(tracer, &((entry *)self)->fields);
 }
+
+static const bind_member members[] = {
+    ENTRY_FIELD("name"),
+    ENTRY_FIELD("entryType"),
+    ENTRY_FIELD("startTime"),
+    ENTRY_FIELD("duration"),
+    METHOD("toJSON", to_json),
+    SHOW(show),
+    {0},
+};
 
 const bind_class entry_class = {
     .name = "PerformanceEntry",
     .size = sizeof(entry),
-    .members = (const bind_member[]){BIND_METHOD("toJSON", 0, to_json), {0}},
+    .members = members,
     .trace = trace,
 };
 
-const bind_class entry_classes[] = {
-    [ENTRY_EVENT] = {.name = "PerformanceEventTiming", .parent = &entry_class},
-    [ENTRY_LONG_FRAME] = {.name = "PerformanceLongAnimationFrameTiming", .parent = &entry_class},
-    [ENTRY_LONG_TASK] = {.name = "PerformanceLongTaskTiming", .parent = &entry_class},
-    [ENTRY_MARK] = {.name = "PerformanceMark", .parent = &entry_class},
-    [ENTRY_MEASURE] = {.name = "PerformanceMeasure", .parent = &entry_class},
-};
+void entry_put(scope *s, entry *self, const char *field, JSValueConst value) {
+    if (self) {
+        scope_put(s, self->fields, field, value);
+    }
+}
 
-static entry *create(engine *engine, const bind_class *kind, const char *type, JSValueConst name,
-                     double start, double duration) {
-    JSContext *js = engine_js(engine);
-    entry *made = bind_new(engine, kind);
+void entry_fill_in(scope *s, entry *self, const char *type, JSValueConst name, double start,
+                   double duration) {
+    self->type = find_type(type);
+    self->start = start;
+    self->duration = duration;
+    scope_store(s, &self->name, name);
+    scope_store(s, &self->fields, scope_object(s));
+    entry_put(s, self, "name", name);
+    entry_put(s, self, "entryType", scope_string(s, type));
+    entry_put(s, self, "startTime", number_value(start));
+    entry_put(s, self, "duration", number_value(duration));
+}
+
+entry *entry_create(scope *s, const bind_class *kind, const char *type, JSValueConst name,
+                    double start, double duration) {
+    entry *made = class_new(s, kind);
     if (made) {
-        *made = (entry){made->object, ENTRY_TYPES, JS_DupValue(js, name), start, duration};
-        bind_put(js, made->object.value, "name", JS_DupValue(js, name));
-        bind_put(js, made->object.value, "entryType", JS_NewString(js, type));
-        bind_put(js, made->object.value, "startTime", JS_NewFloat64(js, start));
-        bind_put(js, made->object.value, "duration", JS_NewFloat64(js, duration));
+        entry_fill_in(s, made, type, name, start, duration);
     }
     return made;
 }
 
-entry *entry_create(engine *engine, entry_type type, JSValueConst name, double start,
-                    double duration) {
-    entry *made = create(engine, &entry_classes[type == ENTRY_FIRST_INPUT ? ENTRY_EVENT : type],
-                         entry_type_names[type], name, start, duration);
-    if (made) {
-        made->type = type;
-    }
-    return made;
-}
-
-entry *entry_create_part(engine *engine, const bind_class *kind, const char *type, const char *name,
-                         double start, double duration) {
-    JSValue text = JS_NewString(engine_js(engine), name);
-    entry *made = create(engine, kind, type, text, start, duration);
-    JS_FreeValue(engine_js(engine), text);
-    return made;
-}
-
-entry *entry_at(engine *engine, JSValueConst list, uint32_t index) {
-    return bind_data_at(engine, list, index, &entry_class);
+entry *entry_at(scope *s, JSValueConst list, uint32_t index) {
+    return class_data(s, scope_at(s, list, index), &entry_class);
 }
 
 typedef struct {
@@ -94,34 +123,25 @@ static int by_start(const void *a, const void *b) {
     return left->index < right->index ? -1 : 1;
 }
 
-JSValue entries_find(const bind_call *call, JSValueConst list) {
-    JSContext *js = call->js;
-    JSValueConst given_type =
-        call->magic == FIND_ALL ? JS_UNDEFINED : bind_argument(call, call->magic == FIND_BY_NAME);
-    JSValue name = call->magic == FIND_BY_NAME ? JS_ToString(js, call->arguments[0]) : JS_UNDEFINED;
-    char *type =
-        JS_IsUndefined(given_type) || JS_IsException(name) ? NULL : bind_string(js, given_type);
-    if (JS_IsException(name) || (!type && !JS_IsUndefined(given_type))) {
-        JS_FreeValue(js, name);
-        return JS_EXCEPTION;
-    }
-    uint32_t count = bind_length(js, list);
-    match *matches = ll_alloc(count, sizeof *matches);
+JSValueConst entries_find(scope *s, JSValueConst list) {
+    bool by_name = s->magic == FIND_BY_NAME;
+    JSValueConst name = by_name ? idl_to_string(s, s->arguments[0]) : JS_UNDEFINED;
+    bool by_type = s->magic == FIND_BY_TYPE || (by_name && !is_nullish(scope_argument(s, 1)));
+    entry_type type = by_type ? entry_type_named(s, idl_string_argument(s, by_name)) : ENTRY_TYPES;
+    uint32_t count = scope_length(s, list);
+    match *matches = scope_own(s, ll_alloc(count, sizeof *matches));
     uint32_t found = 0;
     for (uint32_t i = 0; i < count; i++) {
-        entry *each = entry_at(call->engine, list, i);
-        if (each && (!type || strcmp(type, entry_type_names[each->type]) == 0) &&
-            (JS_IsUndefined(name) || JS_StrictEq(js, name, each->name))) {
+        entry *each = entry_at(s, list, i);
+        if (each && (!by_type || each->type == type) &&
+            (!by_name || scope_same(s, name, each->name))) {
             matches[found++] = (match){each, i};
         }
     }
     qsort(matches, found, sizeof *matches, by_start);
-    JSValue result = JS_NewArray(js);
+    JSValueConst result = scope_array(s, NO_ARGS);
     for (uint32_t i = 0; i < found; i++) {
-        bind_put_index(js, result, i, bind_value(matches[i].entry));
+        scope_put_at(s, result, i, value_of(matches[i].entry));
     }
-    free(matches);
-    free(type);
-    JS_FreeValue(js, name);
     return result;
 }

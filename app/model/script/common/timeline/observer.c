@@ -1,7 +1,6 @@
 // PerformanceObserver, and the entries that are kept for it and for performance.getEntries().
+#include <assert.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/common/timeline/timeline.h"
@@ -17,7 +16,8 @@ typedef struct {
     JSValue records; // an array, or undefined
     unsigned types;  // a bit for each
     double threshold;
-    bool is_owed_dropped_count; // from observe() to its next call
+    enum { FORM_UNKNOWN, FORM_SINGLE, FORM_MANY } form; // of observe(): `type`, or `entryTypes`
+    bool is_owed_dropped_count;                         // from observe() to its next call
 } observer;
 
 typedef struct {
@@ -48,8 +48,8 @@ typedef struct {
     JSValue entries;
 } entry_list;
 
-static JSValue find_in_list(const bind_call *call) {
-    return entries_find(call, ((entry_list *)call->data)->entries);
+static JSValueConst find_in_list(scope *s) {
+    return entries_find(s, ((entry_list *)s->data)->entries);
 }
 
 static void trace_list(void *self, bind_tracer *tracer) {
@@ -64,191 +64,160 @@ const bind_class entry_list_class = {
 };
 
 // A browser's third argument to the callback.
-static JSValue take_callback_options(observer *self, const timeline *all) {
-    JSContext *js = engine_js(self->object.engine);
-    JSValue options = JS_NewObject(js);
+static JSValueConst take_callback_options(scope *s, observer *self) {
+    JSValueConst options = scope_object(s);
     uint32_t dropped = 0;
     for (unsigned type = 0; type < ENTRY_TYPES; type++) {
-        dropped += self->types & 1U << type ? all->dropped[type] : 0;
+        dropped += self->types & 1U << type ? timeline_of(s->engine)->dropped[type] : 0;
     }
     if (self->is_owed_dropped_count) {
-        bind_put(js, options, "droppedEntriesCount", JS_NewUint32(js, dropped));
+        scope_put(s, options, "droppedEntriesCount", number_value(dropped));
     }
     self->is_owed_dropped_count = false;
-    return JS_IsException(options) ? JS_UNDEFINED : options;
+    return options;
 }
 
-static void deliver(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    engine *engine = ((callback *)job)->engine;
-    JSContext *js = engine_js(engine);
-    timeline *all = timeline_of(engine);
+static observer *observer_at(scope *s, JSValueConst list, uint32_t index) {
+    return class_data(s, scope_at(s, list, index), &observer_class);
+}
+
+static void call_observer(scope *s, observer *self) {
+    entry_list *list = class_new(s, &entry_list_class);
+    JSValue arguments[] = {value_of(list), value_of(self), take_callback_options(s, self)};
+    if (!s->failed) {
+        scope_store(s, &list->entries, scope_take(s, &self->records));
+        int count = engine_is_web(s->engine) ? 3 : 2;
+        engine_invoke(s->engine, self->callback, value_of(self), count, arguments);
+    }
+}
+
+static JSValueConst deliver(scope *s) {
+    timeline *all = timeline_of(s->engine);
     all->delivery_queued = false;
-    JSValue observers = JS_DupValue(js, all->observers);
-    for (uint32_t i = 0, count = bind_length(js, observers); i < count; i++) {
-        observer *each = bind_data_at(engine, observers, i, &observer_class);
-        entry_list *list = JS_IsObject(each->records) ? bind_new(engine, &entry_list_class) : NULL;
-        if (list) {
-            list->entries = each->records;
-            each->records = JS_UNDEFINED;
-            JSValue options = take_callback_options(each, all);
-            engine_invoke(engine, each->callback, each->object.value, engine_is_web(engine) ? 3 : 2,
-                          (JSValue[]){list->object.value, each->object.value, options});
-            JS_FreeValue(js, options);
-            bind_release(list);
+    JSValueConst observers = scope_keep(s, all->observers);
+    for (uint32_t i = 0, count = scope_length(s, observers); i < count; i++) {
+        observer *each = observer_at(s, observers, i);
+        if (each && JS_IsObject(each->records)) {
+            call_observer(s, each);
         }
     }
-    JS_FreeValue(js, observers);
+    return JS_UNDEFINED;
 }
 
-static void offer(observer *self, entry *entry) {
-    engine *engine = self->object.engine;
-    timeline *all = timeline_of(engine);
-    if (!(self->types & 1U << entry->type) ||
+static void offer(scope *s, observer *self, entry *entry) {
+    timeline *all = timeline_of(s->engine);
+    if (s->failed || !(self->types & 1U << entry->type) ||
         (entry->type == ENTRY_EVENT && entry->duration < self->threshold)) {
         return;
     }
-    bind_push(engine_js(engine), &self->records, bind_value(entry));
+    scope_append(s, &self->records, value_of(entry));
     if (!all->delivery_queued) {
-        all->delivery_queued = true;
         // Node calls its observers from an immediate.
-        callback_post(engine, engine_is_web(engine) ? LL_QUEUE_PLATFORM : LL_QUEUE_CHECK,
-                      "PerformanceObserver", deliver, 0, NULL);
+        ll_queue queue = engine_is_web(s->engine) ? LL_QUEUE_PLATFORM : LL_QUEUE_CHECK;
+        callback_post(s, queue, "PerformanceObserver", deliver, NO_ARGS);
+        all->delivery_queued = !s->failed;
     }
 }
 
-void timeline_add(entry *entry) {
-    engine *engine = entry->object.engine;
-    JSContext *js = engine_js(engine);
-    timeline *all = timeline_of(engine);
+void timeline_add(scope *s, entry *entry) {
+    if (s->failed) {
+        return;
+    }
+    assert(entry->type < ENTRY_TYPES);
+    timeline *all = timeline_of(s->engine);
     JSValue *kept = &all->kept[entry->type];
     bool is_wanted = entry->type != ENTRY_EVENT || entry->duration >= USUAL_THRESHOLD;
-    bool has_room = entry->type >= ENTRY_MARK || bind_length(js, *kept) < MOST_KEPT;
+    bool has_room = entry->type >= ENTRY_MARK || scope_length(s, *kept) < MOST_KEPT;
     if (is_wanted && has_room) {
-        bind_push(js, kept, bind_value(entry));
+        scope_append(s, kept, value_of(entry));
     }
     all->dropped[entry->type] += is_wanted && !has_room;
-    for (uint32_t i = 0, count = bind_length(js, all->observers); i < count; i++) {
-        offer(bind_data_at(engine, all->observers, i, &observer_class), entry);
+    for (uint32_t i = 0; i < scope_length(s, all->observers); i++) {
+        offer(s, observer_at(s, all->observers, i), entry);
     }
 }
 
-static unsigned first_type(const engine *engine) {
-    return engine_is_web(engine) ? 0 : ENTRY_MARK;
-}
-
-// Types that a browser does not know are skipped too, with a warning.
-static bool add_type(engine *engine, JSValue value, unsigned *types) {
-    char *name = bind_string(engine_js(engine), value);
-    JS_FreeValue(engine_js(engine), value);
-    if (!name) {
-        return false;
+// A bit for each type that the options name. Unknown ones are skipped.
+static unsigned read_types(scope *s, observer *self) {
+    JSValueConst many = idl_option(s, scope_argument(s, 0), "entryTypes");
+    JSValueConst one = idl_option(s, scope_argument(s, 0), "type");
+    bool single = !JS_IsUndefined(one);
+    if (single == !JS_IsUndefined(many)) {
+        idl_throw(s, "An observe() call must include either entryTypes or type arguments.");
+    } else if (self->form == (single ? FORM_MANY : FORM_SINGLE)) {
+        idl_throw_dom(s, "InvalidModificationError",
+                      "This observer has used the other form of observe().");
     }
-    unsigned type = first_type(engine);
-    while (type < ENTRY_TYPES && strcmp(name, entry_type_names[type]) != 0) {
-        type++;
-    }
-    if (type == ENTRY_TYPES) {
-        engine_note(engine, "PerformanceObserver: '%s' entries are not modelled by looplab", name);
-    }
-    *types |= type < ENTRY_TYPES ? 1U << type : 0;
-    free(name);
-    return true;
-}
-
-// `*single` says which of the two forms it is: `type`, or `entryTypes`.
-static bool read_types(const bind_call *call, unsigned *types, bool *single) {
-    JSContext *js = call->js;
-    JSValue many = bind_option(js, bind_argument(call, 0), "entryTypes");
-    JSValue one = JS_IsException(many) ? many : bind_option(js, bind_argument(call, 0), "type");
-    *single = !JS_IsUndefined(one);
-    bool done = !JS_IsException(one);
-    if (done && *single == !JS_IsUndefined(many)) {
-        JS_ThrowTypeError(js, "An observe() call must include either entryTypes or type.");
-        done = false;
-    }
-    uint32_t count = 0;
-    if (done && *single) {
-        done = add_type(call->engine, JS_DupValue(js, one), types);
-    } else if (done) {
-        bind_store(js, &many, bind_list(call->engine, many, &count));
-        done = !JS_IsException(many);
-    }
-    for (uint32_t i = 0; i < count && done; i++) {
-        done = add_type(call->engine, JS_GetPropertyUint32(js, many, i), types);
-    }
-    JS_FreeValue(js, many);
-    JS_FreeValue(js, one);
-    return done;
-}
-
-static JSValue observe(const bind_call *call) {
-    observer *self = call->data;
-    timeline *all = timeline_of(call->engine);
+    JSValueConst names = single ? scope_array(s, ARGS(one)) : idl_sequence(s, many);
     unsigned types = 0;
-    bool single = false;
-    bool buffered = false;
-    double threshold = USUAL_THRESHOLD;
-    if (!read_types(call, &types, &single) ||
-        !bind_bool_option(call->js, call->arguments[0], "buffered", &buffered) ||
-        !bind_number_option(call->js, call->arguments[0], "durationThreshold", &threshold)) {
-        return JS_EXCEPTION;
+    for (uint32_t i = 0; i < scope_length(s, names); i++) {
+        types |= 1U << entry_type_named(s, idl_string(s, scope_at(s, names, i)));
     }
-    if (!types) {
+    if (!s->failed) {
+        self->form = single ? FORM_SINGLE : FORM_MANY;
+    }
+    return types & ~(1U << ENTRY_TYPES);
+}
+
+static JSValueConst observe(scope *s) {
+    observer *self = s->data;
+    timeline *all = timeline_of(s->engine);
+    bool buffered = idl_bool_option(s, scope_argument(s, 0), "buffered", false);
+    double threshold =
+        idl_number_option(s, scope_argument(s, 0), "durationThreshold", USUAL_THRESHOLD);
+    unsigned types = read_types(s, self);
+    if (s->failed || !types) {
         return JS_UNDEFINED;
     }
     if (!self->types) {
-        bind_push(call->js, &all->observers, bind_value(self));
+        scope_append(s, &all->observers, s->self);
     }
+    bool single = self->form == FORM_SINGLE;
     self->is_owed_dropped_count = true;
     self->types = single ? self->types | types : types;
     if (types & 1U << ENTRY_EVENT) {
         self->threshold = fmax(threshold, LEAST_THRESHOLD);
     }
     JSValueConst kept = single && buffered ? all->kept[__builtin_ctz(types)] : JS_UNDEFINED;
-    for (uint32_t i = 0, count = bind_length(call->js, kept); i < count; i++) {
-        offer(self, entry_at(call->engine, kept, i));
+    for (uint32_t i = 0; i < scope_length(s, kept); i++) {
+        offer(s, self, entry_at(s, kept, i));
     }
     return JS_UNDEFINED;
 }
 
 // The list is replaced, since a delivery may be going through it.
-static JSValue disconnect(const bind_call *call) {
-    observer *self = call->data;
-    timeline *all = timeline_of(call->engine);
-    JSValue others = JS_UNDEFINED;
-    for (uint32_t i = 0, count = bind_length(call->js, all->observers); i < count; i++) {
-        observer *each = bind_data_at(call->engine, all->observers, i, &observer_class);
-        if (each != self) {
-            bind_push(call->js, &others, bind_value(each));
+static JSValueConst disconnect(scope *s) {
+    observer *self = s->data;
+    timeline *all = timeline_of(s->engine);
+    JSValueConst before = scope_take(s, &all->observers);
+    for (uint32_t i = 0; i < scope_length(s, before); i++) {
+        if (observer_at(s, before, i) != self) {
+            scope_append(s, &all->observers, scope_at(s, before, i));
         }
     }
-    bind_store(call->js, &all->observers, others);
-    bind_store(call->js, &self->records, JS_UNDEFINED);
+    scope_take(s, &self->records);
     self->types = 0;
+    if (!engine_is_web(s->engine)) {
+        self->form = FORM_UNKNOWN;
+    }
     return JS_UNDEFINED;
 }
 
-static JSValue take_records(const bind_call *call) {
-    observer *self = call->data;
-    JSValue records = JS_IsObject(self->records) ? self->records : JS_NewArray(call->js);
-    self->records = JS_UNDEFINED;
-    return records;
+static JSValueConst take_records(scope *s) {
+    JSValueConst records = scope_take(s, &((observer *)s->data)->records);
+    return JS_IsObject(records) ? records : scope_array(s, NO_ARGS);
 }
 
-static JSValue supported_types(const bind_call *call) {
-    JSValue names = JS_UNDEFINED;
-    for (size_t i = first_type(call->engine); i < ENTRY_TYPES; i++) {
-        bind_push(call->js, &names, JS_NewString(call->js, entry_type_names[i]));
+static JSValueConst supported_types(scope *s) {
+    JSValueConst names = scope_array(s, NO_ARGS);
+    for (entry_type type = entry_first_type(s->engine); type < ENTRY_TYPES; type++) {
+        scope_push(s, names, scope_string(s, entry_type_names[type]));
     }
-    return names;
+    return scope_freeze(s, names);
 }
 
-static JSValue construct(const bind_call *call) {
-    if (!bind_function_argument(call, 0)) {
-        return JS_EXCEPTION;
-    }
-    ((observer *)call->data)->callback = JS_DupValue(call->js, call->arguments[0]);
+static JSValueConst construct(scope *s) {
+    scope_store(s, &((observer *)s->data)->callback, idl_function_argument(s, 0));
     return JS_UNDEFINED;
 }
 
@@ -260,11 +229,12 @@ static void trace_observer(void *self, bind_tracer *tracer) {
 const bind_class observer_class = {
     .name = "PerformanceObserver",
     .size = sizeof(observer),
-    .construct = construct,
-    .members = (const bind_member[]){BIND_METHOD("observe", 0, observe),
-                                     BIND_METHOD("disconnect", 0, disconnect),
-                                     BIND_METHOD("takeRecords", 0, take_records),
+    .constructor = construct,
+    .required = 1,
+    .members = (const bind_member[]){METHOD("observe", observe),
+                                     METHOD("disconnect", disconnect),
+                                     METHOD("takeRecords", take_records),
                                      {0}},
-    .statics = (const bind_member[]){BIND_GETTER("supportedEntryTypes", supported_types), {0}},
+    .statics = (const bind_member[]){GETTER("supportedEntryTypes", supported_types), {0}},
     .trace = trace_observer,
 };

@@ -2,6 +2,7 @@
 // and measures alone.
 #pragma once
 
+#include "app/model/script/common/clock.h"
 #include "app/model/script/common/events.h"
 
 // In the order of `PerformanceObserver.supportedEntryTypes`.
@@ -17,47 +18,48 @@ typedef enum {
 
 extern const char *const entry_type_names[ENTRY_TYPES + 1];
 
-// Its fields are also the object's own properties, so that logging an entry shows them.
 typedef struct {
     bind_object object;
-    entry_type type;
+    entry_type type; // ENTRY_TYPES if it is only a part of another, and never on the timeline
     JSValue name;
     double start;
     double duration;
+    JSValue fields; // a plain object with all of them, these too
 } entry;
 
-// Milliseconds as a page sees them: to a tenth, as in Chromium.
-static inline double performance_ms(ll_time time) {
-    ll_time tenths = time / (100 * LL_US);
-    return (double)tenths / 10;
-}
+// A row for a class of entries: a getter for what entry_put() has put there.
+#define ENTRY_FIELD(name) GETTER(name, entry_get_field)
 
 // entries.c
 extern const bind_class entry_class;
-extern const bind_class entry_classes[ENTRY_TYPES];
-// NULL with an exception.
-entry *entry_create(engine *engine, entry_type type, JSValueConst name, double start,
-                    double duration);
-// One that is a part of another, and never on the timeline itself.
-entry *entry_create_part(engine *engine, const bind_class *kind, const char *type, const char *name,
-                         double start, double duration);
-// Borrowed from an array of entries.
-entry *entry_at(engine *engine, JSValueConst list, uint32_t index);
+native entry_get_field;
+// NULL if the scope has failed, which entry_put() and timeline_add() accept.
+entry *entry_create(scope *s, const bind_class *kind, const char *type, JSValueConst name,
+                    double start, double duration);
+void entry_fill_in(scope *s, entry *self, const char *type, JSValueConst name, double start,
+                   double duration);
+void entry_put(scope *s, entry *self, const char *field, JSValueConst value);
+entry *entry_at(scope *s, JSValueConst list, uint32_t index);
+// The type of that name, or ENTRY_TYPES if this engine has none. Real ones are then named.
+entry_type entry_type_named(scope *s, const char *name);
+// The types before it are a window's alone.
+entry_type entry_first_type(const engine *engine);
 // getEntries(), getEntriesByType() and getEntriesByName() over an array, by the call's magic.
 enum { FIND_ALL, FIND_BY_TYPE, FIND_BY_NAME };
-JSValue entries_find(const bind_call *call, JSValueConst list);
+JSValueConst entries_find(scope *s, JSValueConst list);
 
-#define ENTRY_FINDERS(find)                                           \
-    BIND_METHOD_MAGIC("getEntries", 0, find, FIND_ALL),               \
-        BIND_METHOD_MAGIC("getEntriesByType", 1, find, FIND_BY_TYPE), \
-        BIND_METHOD_MAGIC("getEntriesByName", 1, find, FIND_BY_NAME)
+#define ENTRY_FINDERS(find)                                                     \
+    METHOD("getEntries", find, .magic = FIND_ALL),                              \
+        METHOD("getEntriesByType", find, .required = 1, .magic = FIND_BY_TYPE), \
+        METHOD("getEntriesByName", find, .required = 1, .magic = FIND_BY_NAME)
 
 // observer.c
 extern const bind_class observer_class, entry_list_class;
-// Keeps the entry, and queues it for its observers. It stays the caller's too.
-void timeline_add(entry *entry);
-// The entries of a type that are kept, for bind_length() and bind_push().
+// Keeps the entry, and queues it for its observers.
+void timeline_add(scope *s, entry *entry);
+// The entries of a type that are kept: an array, or undefined.
 JSValue *timeline_kept(engine *engine, entry_type type);
 
 // user_timing.c: the members of `performance` that both hosts have
 extern const bind_member performance_members[];
+extern const bind_class entry_classes[ENTRY_TYPES]; // of marks and measures

@@ -1,182 +1,218 @@
 // `performance`: the clock, and User Timing's marks and measures.
 #include <math.h>
-#include <stdlib.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/common/clone.h"
 #include "app/model/script/common/timeline/timeline.h"
-#include "loop/memory.h"
+
+// A window's own marks. The model's page is there at once, so those of its loading are all at 0.
+static const char loading_marks[] =
+    "navigationStart fetchStart domainLookupStart domainLookupEnd "
+    "connectStart connectEnd requestStart responseStart responseEnd domLoading";
+static const char unmodelled_marks[] =
+    "domInteractive domContentLoadedEventStart domContentLoadedEventEnd domComplete loadEventStart "
+    "loadEventEnd";
+static const char unreached_marks[] =
+    "unloadEventStart unloadEventEnd redirectStart redirectEnd secureConnectionStart";
+
+static bool is_window_mark(const scope *s, const char *list, const char *name) {
+    return entry_first_type(s->engine) == ENTRY_EVENT && word_list_has(list, name);
+}
 
 static double read_now(engine *engine) {
-    ll_time time = engine_read_clock(engine);
-    return engine_is_web(engine) ? performance_ms(time) : ll_time_to_ms(time);
+    return script_moment_ms(engine, engine_read_clock(engine));
 }
 
-static JSValue now(const bind_call *call) {
-    return JS_NewFloat64(call->js, read_now(call->engine));
+static JSValueConst now(scope *s) {
+    return number_value(read_now(s->engine));
 }
 
-static JSValue get_time_origin(const bind_call *call) {
-    return JS_NewFloat64(call->js, engine_time_origin(call->engine));
+static JSValueConst get_time_origin(scope *s) {
+    return number_value(engine_time_origin(s->engine));
 }
 
 // An object that has the time of the latest mark of each name.
-static JSValue *mark_times(engine *engine) {
-    static const char key = 0;
-    JSValue *times = engine_slot(engine, &key);
+static JSValue *mark_times(scope *s) {
+    JSValue *times = engine_slot(s->engine, loading_marks);
     if (!JS_IsObject(*times)) {
-        *times = JS_NewObjectProto(engine_js(engine), JS_NULL);
+        scope_store(s, times, scope_dictionary(s));
     }
     return times;
 }
 
-// Undefined forgets it.
-static void set_mark_time(engine *engine, JSValueConst name, JSValue time) {
-    JSContext *js = engine_js(engine);
-    JSAtom key = JS_ValueToAtom(js, name);
-    if (JS_IsUndefined(time)) {
-        JS_DeleteProperty(js, *mark_times(engine), key, 0);
-    } else {
-        JS_DefinePropertyValue(js, *mark_times(engine), key, time, JS_PROP_C_W_E);
-    }
-    JS_FreeAtom(js, key);
+static JSValueConst copy_detail(scope *s, JSValueConst options) {
+    JSValueConst detail = scope_get(s, options, "detail");
+    return JS_IsUndefined(detail) ? JS_NULL : message_clone(s, detail, JS_UNDEFINED);
 }
 
-// Makes the entry that the call names, with a copy of the options' `detail`.
-static JSValue add_entry(const bind_call *call, entry_type type, double start, double duration) {
-    JSContext *js = call->js;
-    JSValueConst options = JS_IsObject(bind_argument(call, 1)) ? call->arguments[1] : JS_UNDEFINED;
-    JSValue name = JS_ToString(js, call->arguments[0]);
-    JSValue detail = JS_IsException(name) ? name : bind_option(js, options, "detail");
-    if (JS_IsUndefined(detail)) {
-        detail = JS_NULL;
-    } else if (!JS_IsException(detail)) {
-        message *copy = message_write(call->engine, detail, JS_UNDEFINED);
-        bind_store(js, &detail, copy ? message_read(call->engine, copy, NULL) : JS_EXCEPTION);
+static double read_time_stamp(scope *s, JSValueConst value) {
+    double time = idl_double(s, value);
+    if (time < 0) {
+        idl_throw(s, "A time stamp cannot be negative.");
     }
-    entry *made =
-        JS_IsException(detail) ? NULL : entry_create(call->engine, type, name, start, duration);
-    if (made) {
-        bind_put(js, made->object.value, "detail", JS_DupValue(js, detail));
-        timeline_add(made);
-    }
-    if (made && type == ENTRY_MARK) {
-        set_mark_time(call->engine, name, JS_NewFloat64(js, start));
-    }
-    JS_FreeValue(js, detail);
-    JS_FreeValue(js, name);
-    return made ? made->object.value : JS_EXCEPTION;
+    return time;
 }
 
-static bool check_time(JSContext *js, double time) {
-    if (!(time >= 0) || isinf(time)) {
-        JS_ThrowTypeError(js, "A time stamp must be finite, and not negative.");
-        return false;
+// ---- Marks
+
+static void fill_in_mark(scope *s, entry *self) {
+    JSValueConst name = idl_to_string(s, s->arguments[0]);
+    JSValueConst given = idl_option(s, scope_argument(s, 1), "startTime");
+    double start = JS_IsUndefined(given) ? read_now(s->engine) : read_time_stamp(s, given);
+    const char *text = scope_text(s, name, NULL);
+    if (is_window_mark(s, loading_marks, text) || is_window_mark(s, unmodelled_marks, text) ||
+        is_window_mark(s, unreached_marks, text)) {
+        idl_throw_dom(
+            s, "SyntaxError",
+            "'%s' is part of the PerformanceTiming interface, and cannot be used as a mark name.",
+            text);
     }
-    return true;
+    if (!s->failed) {
+        entry_fill_in(s, self, "mark", name, start, 0);
+        entry_put(s, self, "detail", copy_detail(s, scope_argument(s, 1)));
+    }
 }
 
-static JSValue mark(const bind_call *call) {
-    double start = read_now(call->engine);
-    return bind_number_option(call->js, bind_argument(call, 1), "startTime", &start) &&
-                   check_time(call->js, start)
-               ? add_entry(call, ENTRY_MARK, start, 0)
-               : JS_EXCEPTION;
+static JSValueConst construct_mark(scope *s) {
+    fill_in_mark(s, s->data);
+    return JS_UNDEFINED;
 }
 
-// A time stamp, or the name of the latest mark. Undefined leaves the time as it is. Frees the
-// value.
-static bool read_time(engine *engine, JSValue value, double *time) {
-    JSContext *js = engine_js(engine);
-    if (JS_IsUndefined(value) || JS_IsNumber(value)) {
-        return JS_IsUndefined(value) ||
-               (JS_ToFloat64(js, time, value) == 0 && check_time(js, *time));
+static const bind_member detail_members[] = {ENTRY_FIELD("detail"), {0}};
+
+const bind_class entry_classes[] = {
+    [ENTRY_MARK] = {.name = "PerformanceMark",
+                    .parent = &entry_class,
+                    .constructor = construct_mark,
+                    .required = 1,
+                    .members = detail_members},
+    [ENTRY_MEASURE] = {.name = "PerformanceMeasure",
+                       .parent = &entry_class,
+                       .members = detail_members},
+};
+
+static JSValueConst mark(scope *s) {
+    entry *made = class_new(s, &entry_classes[ENTRY_MARK]);
+    fill_in_mark(s, made);
+    timeline_add(s, made);
+    if (!s->failed) {
+        scope_define(s, *mark_times(s), made->name, number_value(made->start), JS_PROP_C_W_E);
     }
-    char *name = bind_string(js, value);
-    JS_FreeValue(js, value);
-    JSValue found = name ? JS_GetPropertyStr(js, *mark_times(engine), name) : JS_EXCEPTION;
-    if (JS_IsUndefined(found)) {
-        bind_throw(engine, "SyntaxError", "The mark '%s' does not exist.", name);
-    }
-    free(name);
-    return JS_IsNumber(found) && JS_ToFloat64(js, time, found) == 0;
+    return value_of(made);
 }
 
-static JSValue measure(const bind_call *call) {
-    engine *engine = call->engine;
-    JSContext *js = call->js;
-    JSValueConst second = bind_argument(call, 1);
-    double start = NAN;
-    double end = NAN;
-    double duration = NAN;
-    bool done = JS_IsObject(second)
-                    ? read_time(engine, bind_option(js, second, "start"), &start) &&
-                          read_time(engine, bind_option(js, second, "end"), &end) &&
-                          bind_number_option(js, second, "duration", &duration)
-                    : JS_IsNull(second) || read_time(engine, JS_DupValue(js, second), &start);
-    if (!done || !read_time(engine, JS_DupValue(js, bind_argument(call, 2)), &end)) {
-        return JS_EXCEPTION;
+// ---- Measures. A time that is not given is NAN.
+
+static double time_of_mark(scope *s, JSValueConst value) {
+    if (JS_IsUndefined(value)) {
+        return NAN;
     }
-    if (!isnan(duration) && !isnan(start) == !isnan(end)) {
-        return JS_ThrowTypeError(js, "A duration needs either a start or an end.");
+    JSValueConst name = idl_to_string(s, value);
+    JSValueConst time = scope_lookup(s, *mark_times(s), name);
+    if (JS_IsNumber(time)) {
+        return scope_number(s, time);
+    }
+    const char *text = scope_text(s, name, NULL);
+    if (is_window_mark(s, unmodelled_marks, text)) {
+        throw_unmodelled(s, scope_own(s, ll_format("The time of %s", text)));
+    } else if (is_window_mark(s, unreached_marks, text)) {
+        idl_throw_dom(s, "InvalidAccessError", "'%s' is empty: the event has not happened.", text);
+    } else if (!is_window_mark(s, loading_marks, text)) {
+        idl_throw_dom(s, "SyntaxError", "The mark '%s' does not exist.", text);
+    }
+    return 0;
+}
+
+static double time_option(scope *s, JSValueConst options, const char *name) {
+    JSValueConst value = scope_get(s, options, name);
+    return JS_IsNumber(value) ? read_time_stamp(s, value) : time_of_mark(s, value);
+}
+
+static JSValueConst measure(scope *s) {
+    JSValueConst name = idl_to_string(s, s->arguments[0]);
+    JSValueConst second = scope_argument(s, 1);
+    JSValueConst detail = copy_detail(s, second);
+    JSValueConst given_duration = scope_get(s, second, "duration");
+    double duration = JS_IsUndefined(given_duration) ? NAN : idl_double(s, given_duration);
+    double end = time_option(s, second, "end");
+    double start = time_option(s, second, "start");
+    bool has_bound = !isnan(start) || !isnan(end);
+    bool has_options =
+        has_bound || !isnan(duration) || (engine_is_web(s->engine) && !JS_IsNull(detail));
+    if (!has_options) {
+        start = time_of_mark(s, JS_IsObject(second) || JS_IsNull(second) ? JS_UNDEFINED : second);
+        end = time_of_mark(s, scope_argument(s, 2));
+    } else if (!JS_IsUndefined(scope_argument(s, 2))) {
+        idl_throw(s, "With options, no end mark may be given.");
+    } else if (!has_bound) {
+        idl_throw(s, "The options must have a start or an end.");
+    } else if (!isnan(start) && !isnan(end) && !isnan(duration)) {
+        idl_throw(s, "The options cannot have all of start, duration and end.");
     }
     if (isnan(end)) {
-        end = isnan(duration) ? read_now(engine) : start + duration;
+        end = isnan(duration) ? read_now(s->engine) : start + duration;
     }
     if (isnan(start)) {
         start = isnan(duration) ? 0 : end - duration;
     }
-    return add_entry(call, ENTRY_MEASURE, start, end - start);
+    entry *made =
+        entry_create(s, &entry_classes[ENTRY_MEASURE], "measure", name, start, end - start);
+    entry_put(s, made, "detail", detail);
+    timeline_add(s, made);
+    const char *text = scope_text(s, name, NULL);
+    if (!s->failed && start >= 0 && end >= start) {
+        ll_record_add_measure(page_record(engine_setup(s->engine)->page), text,
+                              ll_time_from_ms(start), ll_time_from_ms(end));
+    }
+    return value_of(made);
 }
 
-static JSValue clear(const bind_call *call) {
-    JSContext *js = call->js;
-    JSValue name =
-        JS_IsUndefined(bind_argument(call, 0)) ? JS_UNDEFINED : JS_ToString(js, call->arguments[0]);
-    if (JS_IsException(name)) {
-        return name;
+// ---- The entries that are kept
+
+static JSValueConst clear(scope *s) {
+    bool all = JS_IsUndefined(scope_argument(s, 0));
+    JSValueConst name = all ? JS_UNDEFINED : idl_to_string(s, s->arguments[0]);
+    if (s->failed) {
+        return JS_UNDEFINED;
     }
-    JSValue *kept = timeline_kept(call->engine, (entry_type)call->magic);
-    JSValue others = JS_UNDEFINED;
-    for (uint32_t i = 0, count = JS_IsString(name) ? bind_length(js, *kept) : 0; i < count; i++) {
-        entry *each = entry_at(call->engine, *kept, i);
-        if (!JS_StrictEq(js, each->name, name)) {
-            bind_push(js, &others, bind_value(each));
+    JSValue *kept = timeline_kept(s->engine, (entry_type)s->magic);
+    JSValueConst before = scope_take(s, kept);
+    for (uint32_t i = 0; !all && i < scope_length(s, before); i++) {
+        const entry *each = entry_at(s, before, i);
+        if (!scope_same(s, each->name, name)) {
+            scope_append(s, kept, value_of(each));
         }
     }
-    bind_store(js, kept, others);
-    if (call->magic == ENTRY_MARK && JS_IsString(name)) {
-        set_mark_time(call->engine, name, JS_UNDEFINED);
-    } else if (call->magic == ENTRY_MARK) {
-        bind_store(js, mark_times(call->engine), JS_UNDEFINED);
+    if (s->magic == ENTRY_MARK && all) {
+        scope_take(s, mark_times(s));
+    } else if (s->magic == ENTRY_MARK) {
+        scope_delete(s, *mark_times(s), name);
     }
-    JS_FreeValue(js, name);
     return JS_UNDEFINED;
 }
 
 // Long tasks and events are for observers only.
-static JSValue find(const bind_call *call) {
+static JSValueConst find(scope *s) {
     static const entry_type listed[] = {ENTRY_FIRST_INPUT, ENTRY_LONG_FRAME, ENTRY_MARK,
                                         ENTRY_MEASURE};
-    JSValue all = JS_NewArray(call->js);
+    JSValueConst all = scope_array(s, NO_ARGS);
     uint32_t total = 0;
     for (size_t type = 0; type < LL_COUNT(listed); type++) {
-        JSValueConst kept = *timeline_kept(call->engine, listed[type]);
-        for (uint32_t i = 0, count = bind_length(call->js, kept); i < count; i++) {
-            bind_put_index(call->js, all, total++, JS_GetPropertyUint32(call->js, kept, i));
+        JSValueConst kept = *timeline_kept(s->engine, listed[type]);
+        for (uint32_t i = 0, count = scope_length(s, kept); i < count; i++) {
+            scope_put_at(s, all, total++, scope_at(s, kept, i));
         }
     }
-    JSValue found = entries_find(call, all);
-    JS_FreeValue(call->js, all);
-    return found;
+    return entries_find(s, all);
 }
 
 const bind_member performance_members[] = {
-    BIND_METHOD("now", 0, now),
-    BIND_GETTER("timeOrigin", get_time_origin),
-    BIND_METHOD("mark", 1, mark),
-    BIND_METHOD("measure", 1, measure),
-    BIND_METHOD_MAGIC("clearMarks", 0, clear, ENTRY_MARK),
-    BIND_METHOD_MAGIC("clearMeasures", 0, clear, ENTRY_MEASURE),
+    METHOD("now", now),
+    GETTER("timeOrigin", get_time_origin),
+    METHOD("mark", mark, .required = 1),
+    METHOD("measure", measure, .required = 1),
+    METHOD("clearMarks", clear, .magic = ENTRY_MARK),
+    METHOD("clearMeasures", clear, .magic = ENTRY_MEASURE),
     ENTRY_FINDERS(find),
     {0},
 };

@@ -3,243 +3,252 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/word_list.h"
+#include "app/model/script/bind/promise.h"
 #include "app/model/script/common/abort.h"
 #include "app/model/script/web/fetch/fetch.h"
-#include "app/model/script/web/realm.h"
+#include "app/model/script/web/realm/realm.h"
 #include "loop/memory.h"
 
-static JSValue construct_headers(const bind_call *call) {
-    pairs *self = call->data;
+static JSValueConst construct_headers(scope *s) {
+    pairs *self = s->data;
     self->headers = true;
-    return JS_IsUndefined(bind_argument(call, 0)) || pairs_fill(self, call->arguments[0])
-               ? JS_UNDEFINED
-               : JS_EXCEPTION;
+    if (!JS_IsUndefined(scope_argument(s, 0))) {
+        pairs_fill(s, self, s->arguments[0]);
+    }
+    return JS_UNDEFINED;
 }
 
 const bind_class headers_class = {
     .name = "Headers",
     .size = sizeof(pairs),
-    .construct = construct_headers,
+    .constructor = construct_headers,
     .members = (const bind_member[]){PAIRS_MEMBERS, {0}},
     .finalize = pairs_finalize,
 };
 
-static bool begin(exchange *self) {
-    pairs *headers = bind_new(self->object.engine, &headers_class);
+static void begin(scope *s, exchange *self) {
+    pairs *headers = class_new(s, &headers_class);
     if (headers) {
         headers->headers = true;
-        self->headers = headers->object.value;
+        scope_store(s, &self->headers, value_of(headers));
         self->status = 200;
         self->type = "default";
     }
-    return headers != NULL;
 }
 
-exchange *exchange_create(engine *engine, const bind_class *type) {
-    exchange *made = bind_new(engine, type);
-    if (made && !begin(made)) {
-        bind_release(made);
-        return NULL;
-    }
-    return made;
+exchange *exchange_create(scope *s, const bind_class *type) {
+    exchange *made = class_new(s, type);
+    begin(s, made);
+    return s->failed ? NULL : made;
 }
 
 pairs *exchange_headers(const exchange *self) {
     return bind_data(self->object.engine, self->headers, &headers_class);
 }
 
-void exchange_set_body(exchange *self, blob *body) {
-    bind_store(engine_js(self->object.engine), &self->body, body->object.value);
+void exchange_set_body(scope *s, exchange *self, const blob *body) {
+    scope_store(s, &self->body, value_of(body));
     if (*body->type && !pairs_get(exchange_headers(self), "content-type")) {
         pairs_append(exchange_headers(self), "content-type", body->type);
     }
 }
 
-static bool read_body(exchange *self, JSValueConst value, const char *type) {
-    engine *engine = self->object.engine;
-    if (JS_IsUndefined(value) || JS_IsNull(value) || JS_IsException(value)) {
-        return !JS_IsException(value);
+static const char *type_of_body(scope *s, JSValueConst value) {
+    const blob *given = class_data(s, value, &blob_class);
+    if (given) {
+        return given->type;
     }
-    const blob *given = bind_data(engine, value, &blob_class);
-    if (!type) {
-        type = given ? given->type
-               : bind_data(engine, value, &search_params_class)
-                   ? "application/x-www-form-urlencoded;charset=UTF-8"
-               : JS_IsObject(value) ? ""
-                                    : "text/plain;charset=UTF-8";
+    if (class_data(s, value, &search_params_class)) {
+        return "application/x-www-form-urlencoded;charset=UTF-8";
     }
-    blob *body = blob_create(engine, "", 0, type);
-    if (body) {
-        exchange_set_body(self, body);
-    }
-    return body && blob_append(body, value);
+    return blob_is_binary(s, value) ? "" : "text/plain;charset=UTF-8";
 }
 
-static bool read_headers(exchange *self, JSValueConst options) {
-    JSContext *js = engine_js(self->object.engine);
-    JSValue given = bind_option(js, options, "headers");
-    bool done = !JS_IsException(given);
-    if (done && !JS_IsUndefined(given)) {
+// Unlike a Blob's, the type keeps its case.
+static void read_body(scope *s, exchange *self, JSValueConst value, const char *type) {
+    if (is_nullish(value)) {
+        return;
+    }
+    blob *body = blob_create(s, "", 0, "");
+    blob_append(s, body, value);
+    if (!s->failed) {
+        free(body->type);
+        body->type = ll_strdup(type);
+        exchange_set_body(s, self, body);
+    }
+}
+
+static void read_headers(scope *s, exchange *self, JSValueConst options) {
+    JSValueConst given = idl_option(s, options, "headers");
+    if (!JS_IsUndefined(given)) {
         pairs_clear(exchange_headers(self));
-        done = pairs_fill(exchange_headers(self), given);
+        pairs_fill(s, exchange_headers(self), given);
     }
-    JS_FreeValue(js, given);
-    return done;
 }
 
-// Replaces the text, if the option is there.
-static bool read_text(JSContext *js, JSValueConst options, const char *name, char **text) {
-    JSValue given = bind_option(js, options, name);
-    char *read = JS_IsUndefined(given) ? NULL : bind_string(js, given);
-    if (read) {
-        free(*text);
-        *text = read;
-    }
-    JS_FreeValue(js, given);
-    return read || JS_IsUndefined(given);
+static char *copy_text(const char *text) {
+    return ll_strdup(text ? text : "");
 }
 
-static void copy_from(exchange *self, const exchange *other) {
-    JSContext *js = engine_js(self->object.engine);
+static void copy_from(scope *s, exchange *self, const exchange *other) {
     const pairs *headers = exchange_headers(other);
     for (size_t i = 0; i < headers->count; i++) {
-        pairs_append(exchange_headers(self), headers->items[i].name, headers->items[i].value);
+        pairs_append(exchange_headers(self), strbuf_text(&headers->items[i].name),
+                     strbuf_text(&headers->items[i].value));
     }
-    self->body = JS_DupValue(js, other->body);
-    self->signal = JS_DupValue(js, other->signal);
-    self->url = ll_strdup(other->url ? other->url : "");
-    self->method = ll_strdup(other->method ? other->method : "");
-    self->status_text = ll_strdup(other->status_text ? other->status_text : "");
+    scope_store(s, &self->body, other->body);
+    scope_store(s, &self->signal, other->signal);
+    self->url = copy_text(other->url);
+    self->method = copy_text(other->method);
+    self->status_text = copy_text(other->status_text);
     self->status = other->status;
     self->type = other->type;
 }
 
-bool exchange_read_request(exchange *self, const bind_call *call) {
-    JSContext *js = call->js;
-    JSValueConst options = bind_argument(call, 1);
-    const exchange *other = bind_data(call->engine, bind_argument(call, 0), &request_class);
-    url address;
-    if (other) {
-        copy_from(self, other);
-    } else if (realm_parse_url(call->engine, bind_argument(call, 0), &address)) {
-        self->url = url_text(&address);
-        self->method = ll_strdup("GET");
-        url_free(&address);
-    }
-    if (!self->url || !read_text(js, options, "method", &self->method) ||
-        !read_headers(self, options)) {
-        return false;
-    }
-    for (char *at = self->method; *at; at++) {
+// ---- Request
+
+// Only the usual methods are put in upper case.
+static void read_method(scope *s, exchange *self, JSValueConst options) {
+    const char *given =
+        idl_string_option(s, options, "method", self->method ? self->method : "GET");
+    char *upper = scope_own(s, ll_strdup(given));
+    for (char *at = upper; *at; at++) {
         *at = (char)toupper((uint8_t)*at);
     }
-    JSValue body = bind_option(js, options, "body");
-    bool done = read_body(self, body, NULL);
-    JS_FreeValue(js, body);
-    if (done && JS_IsObject(self->body) &&
-        (strcmp(self->method, "GET") == 0 || strcmp(self->method, "HEAD") == 0)) {
-        JS_ThrowTypeError(js, "Request with GET/HEAD method cannot have body.");
-        return false;
+    if (!pairs_is_token(given)) {
+        idl_throw(s, "'%s' is not a valid HTTP method.", given);
+    } else if (word_list_has("CONNECT TRACE TRACK", upper)) {
+        idl_throw(s, "'%s' HTTP method is unsupported.", given);
     }
-    JSValue signal = done ? bind_option(js, options, "signal") : JS_EXCEPTION;
-    if (!JS_IsException(signal) && !JS_IsUndefined(signal) && !JS_IsNull(signal)) {
-        bind_store(js, &signal, abort_signal_option(call->engine, options));
-        bind_store(js, &self->signal, JS_DupValue(js, signal));
-    }
-    JS_FreeValue(js, signal);
-    return !JS_IsException(signal);
+    scope_own(s, self->method);
+    self->method =
+        ll_strdup(word_list_has("DELETE GET HEAD OPTIONS POST PUT", upper) ? upper : given);
 }
 
-static JSValue construct_request(const bind_call *call) {
-    exchange *self = call->data;
-    if (!begin(self) || !exchange_read_request(self, call)) {
-        return JS_EXCEPTION;
+void exchange_read_request(scope *s, exchange *self) {
+    JSValueConst options = scope_argument(s, 1);
+    exchange *other = class_data(s, scope_argument(s, 0), &request_class);
+    url address;
+    if (other) {
+        copy_from(s, self, other);
+    } else if (realm_parse_url(s, scope_argument(s, 0), &address)) {
+        self->url = url_text(&address);
+        url_free(&address);
     }
-    if (JS_IsUndefined(self->signal)) {
-        self->signal = bind_instance(call->engine, &abort_signal_class);
+    read_method(s, self, options);
+    read_headers(s, self, options);
+    JSValueConst body = idl_option(s, options, "body");
+    read_body(s, self, body, type_of_body(s, body));
+    if (JS_IsObject(self->body) && word_list_has("GET HEAD", self->method)) {
+        idl_throw(s, "Request with GET/HEAD method cannot have body.");
     }
-    return JS_IsException(self->signal) ? JS_EXCEPTION : JS_UNDEFINED;
+    JSValueConst signal = idl_option(s, options, "signal");
+    if (!JS_IsUndefined(signal)) {
+        scope_store(s, &self->signal,
+                    JS_IsNull(signal) ? signal : value_of(abort_signal_option(s, options)));
+    }
+    // The other request's body is taken over.
+    if (other && is_nullish(body) && JS_IsObject(other->body)) {
+        if (other->used) {
+            idl_throw(
+                s, "Cannot construct a Request with a Request object that has already been used.");
+        }
+        other->used |= !s->failed;
+    }
 }
 
-static bool read_response(exchange *self, JSValueConst body, const char *type,
-                          JSValueConst options) {
-    JSContext *js = engine_js(self->object.engine);
-    double status = 200;
-    if (!bind_number_option(js, options, "status", &status)) {
-        return false;
+// Its signal is its own, which follows the one that it was given.
+static JSValueConst construct_request(scope *s) {
+    exchange *self = s->data;
+    begin(s, self);
+    if (!s->failed) {
+        exchange_read_request(s, self);
     }
-    if (!(status >= 200 && status < 600)) {
-        JS_ThrowRangeError(js, "The status is outside the range [200, 599].");
-        return false;
+    abort_signal *signal = class_new(s, &abort_signal_class);
+    abort_signal_follow(s, signal, scope_array(s, JS_IsObject(self->signal), &self->signal));
+    scope_store(s, &self->signal, value_of(signal));
+    return JS_UNDEFINED;
+}
+
+// ---- Response
+
+static void read_response(scope *s, exchange *self, JSValueConst body, const char *type) {
+    JSValueConst options = scope_argument(s, 1);
+    JSValueConst given = idl_option(s, options, "status");
+    int status = JS_IsUndefined(given) ? 200 : (uint16_t)idl_long(s, given);
+    if (!s->failed && (status < 200 || status > 599)) {
+        scope_hold(s,
+                   JS_ThrowRangeError(
+                       s->js, "The status provided (%d) is outside the range [200, 599].", status));
+    } else if (!is_nullish(body) && (status == 204 || status == 205 || status == 304)) {
+        idl_throw(s, "Response with null body status cannot have body");
     }
-    self->status = (int)status;
-    return read_text(js, options, "statusText", &self->status_text) &&
-           read_headers(self, options) && read_body(self, body, type);
-}
-
-static JSValue construct_response(const bind_call *call) {
-    return begin(call->data) &&
-                   read_response(call->data, bind_argument(call, 0), NULL, bind_argument(call, 1))
-               ? JS_UNDEFINED
-               : JS_EXCEPTION;
-}
-
-static JSValue json_response(const bind_call *call) {
-    JSValue text = JS_JSONStringify(call->js, call->arguments[0], JS_UNDEFINED, JS_UNDEFINED);
-    exchange *made = JS_IsException(text) ? NULL : exchange_create(call->engine, &response_class);
-    JSValue result = made ? made->object.value : JS_EXCEPTION;
-    if (made && !read_response(made, text, "application/json", bind_argument(call, 1))) {
-        bind_store(call->js, &result, JS_EXCEPTION);
+    if (s->failed) {
+        return;
     }
-    JS_FreeValue(call->js, text);
-    return result;
+    self->status = status;
+    self->status_text = ll_strdup(idl_string_option(s, options, "statusText", ""));
+    read_headers(s, self, options);
+    read_body(s, self, body, type);
 }
 
-static JSValue already_read(JSContext *js) {
-    return JS_ThrowTypeError(js, "body stream already read");
+static JSValueConst construct_response(scope *s) {
+    begin(s, s->data);
+    read_response(s, s->data, scope_argument(s, 0), type_of_body(s, scope_argument(s, 0)));
+    return JS_UNDEFINED;
 }
 
-static JSValue consume(const bind_call *call) {
-    exchange *self = call->data;
-    const abort_signal *signal = bind_data(call->engine, self->signal, &abort_signal_class);
+static JSValueConst json_response(scope *s) {
+    JSValueConst text =
+        scope_hold(s, JS_JSONStringify(s->js, s->arguments[0], JS_UNDEFINED, JS_UNDEFINED));
+    if (JS_IsUndefined(text)) {
+        idl_throw(s, "The data is not JSON serializable");
+    }
+    exchange *made = exchange_create(s, &response_class);
+    read_response(s, made, text, "application/json");
+    return value_of(made);
+}
+
+// ---- Both
+
+static JSValueConst consume(scope *s) {
+    exchange *self = s->data;
+    blob_reading how = (blob_reading)s->magic;
+    const abort_signal *signal = class_data(s, self->signal, &abort_signal_class);
     if (self->used) {
-        return bind_promise_of(call->js, already_read(call->js));
+        return promise_of(s, idl_throw(s, "body stream already read"));
     }
-    if (signal && signal->aborted) {
-        return bind_promise_of(call->js, JS_Throw(call->js, JS_DupValue(call->js, signal->reason)));
+    if (signal && signal->aborted && self->object.type == &response_class) {
+        return promise_of(s, scope_throw(s, signal->reason));
     }
-    self->used = JS_IsObject(self->body);
-    if (self->used) {
-        return blob_read(bind_data(call->engine, self->body, &blob_class),
-                         (blob_reading)call->magic, "read body", 0);
+    blob *body = class_data(s, self->body, &blob_class);
+    self->used = body != NULL;
+    if (how == READ_BLOB || !body) {
+        const char *type = pairs_get(exchange_headers(self), "content-type");
+        const strbuf *bytes = body ? &body->bytes : &(strbuf){0};
+        body = blob_create(s, strbuf_text(bytes), bytes->length, type ? type : "");
     }
-    blob *empty = blob_create(call->engine, "", 0, "");
-    if (!empty) {
-        return JS_EXCEPTION;
+    if (!self->used) {
+        return promise_of(s, blob_content(s, body, how));
     }
-    JSValue content = blob_content(empty, (blob_reading)call->magic);
-    bind_release(empty);
-    return bind_promise_of(call->js, content);
+    return blob_read(s, body, how, "read body", 0);
 }
 
-static JSValue clone_exchange(const bind_call *call) {
-    const exchange *self = call->data;
+static JSValueConst clone_exchange(scope *s) {
+    const exchange *self = s->data;
     if (self->used) {
-        return already_read(call->js);
+        return idl_throw(s, "%s body is already used", self->object.type->name);
     }
-    exchange *copy = exchange_create(call->engine, self->object.type);
+    exchange *copy = exchange_create(s, self->object.type);
     if (copy) {
-        copy_from(copy, self);
+        copy_from(s, copy, self);
     }
-    return copy ? copy->object.value : JS_EXCEPTION;
+    return value_of(copy);
 }
 
-static JSValue get_ok(const bind_call *call) {
-    return JS_NewBool(call->js, ((exchange *)call->data)->status / 100 == 2);
-}
-
-static JSValue get_redirected(const bind_call *call) {
-    return JS_NewBool(call->js, false);
+static JSValueConst get_ok(scope *s) {
+    return bool_value(((exchange *)s->data)->status / 100 == 2);
 }
 
 static void trace(void *self, bind_tracer *tracer) {
@@ -254,19 +263,17 @@ static void finalize(void *self) {
     free(((exchange *)self)->status_text);
 }
 
-#define BODY_MEMBERS                                                                     \
-    BIND_FIELD("url", exchange, url), BIND_FIELD("headers", exchange, headers),          \
-        BIND_FIELD("bodyUsed", exchange, used), BIND_METHOD("clone", 0, clone_exchange), \
-        BIND_METHOD_MAGIC("text", 0, consume, READ_TEXT),                                \
-        BIND_METHOD_MAGIC("json", 0, consume, READ_JSON),                                \
-        BIND_METHOD_MAGIC("arrayBuffer", 0, consume, READ_BUFFER),                       \
-        BIND_METHOD_MAGIC("bytes", 0, consume, READ_BYTES),                              \
-        BIND_METHOD_MAGIC("blob", 0, consume, READ_BLOB)
+#define BODY_MEMBERS                                                                              \
+    FIELD_GETTER("url", exchange, url), FIELD_GETTER("headers", exchange, headers),               \
+        FIELD_GETTER("bodyUsed", exchange, used), METHOD("clone", clone_exchange),                \
+        METHOD("text", consume, .magic = READ_TEXT), METHOD("json", consume, .magic = READ_JSON), \
+        METHOD("arrayBuffer", consume, .magic = READ_BUFFER),                                     \
+        METHOD("bytes", consume, .magic = READ_BYTES), METHOD("blob", consume, .magic = READ_BLOB)
 
 static const bind_member request_members[] = {
     BODY_MEMBERS,
-    BIND_FIELD("method", exchange, method),
-    BIND_FIELD("signal", exchange, signal),
+    FIELD_GETTER("method", exchange, method),
+    FIELD_GETTER("signal", exchange, signal),
     {0},
 };
 
@@ -274,21 +281,20 @@ const bind_class request_class = {
     .name = "Request",
     .shown = "method url headers",
     .size = sizeof(exchange),
-    .construct = construct_request,
+    .constructor = construct_request,
     .required = 1,
     .members = request_members,
-    .unmodelled = "body formData",
     .trace = trace,
     .finalize = finalize,
 };
 
 static const bind_member response_members[] = {
     BODY_MEMBERS,
-    BIND_FIELD("status", exchange, status),
-    BIND_FIELD("statusText", exchange, status_text),
-    BIND_FIELD("type", exchange, type),
-    BIND_GETTER("ok", get_ok),
-    BIND_GETTER("redirected", get_redirected),
+    FIELD_GETTER("status", exchange, status),
+    FIELD_GETTER("statusText", exchange, status_text),
+    FIELD_GETTER("type", exchange, type),
+    GETTER("ok", get_ok),
+    GETTER("redirected", return_magic_bool, .magic = false),
     {0},
 };
 
@@ -296,10 +302,9 @@ const bind_class response_class = {
     .name = "Response",
     .shown = "status statusText headers bodyUsed ok url",
     .size = sizeof(exchange),
-    .construct = construct_response,
+    .constructor = construct_response,
     .members = response_members,
-    .statics = (const bind_member[]){BIND_METHOD("json", 1, json_response), {0}},
-    .unmodelled = "body formData",
+    .statics = (const bind_member[]){METHOD("json", json_response, .required = 1), {0}},
     .trace = trace,
     .finalize = finalize,
 };

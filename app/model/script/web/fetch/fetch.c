@@ -7,51 +7,48 @@
 #include <strings.h>
 
 #include "app/base/source.h"
-#include "app/model/script/bind/callback.h"
+#include "app/base/word_list.h"
+#include "app/model/script/bind/promise.h"
 #include "app/model/script/common/abort.h"
 #include "app/model/script/common/common.h"
 #include "app/model/script/engine/files.h"
-#include "app/model/script/web/realm.h"
+#include "app/model/script/web/realm/realm.h"
 #include "loop/memory.h"
 
 enum { MODELLED_LATENCY_MS = 100 };
 
 // "data:TYPE[;base64],CONTENT"
-static blob *read_data_url(engine *engine, const url *address) {
+static blob *read_data_url(scope *s, const url *address) {
     const char *query = address->parts[URL_QUERY];
-    char *type =
-        ll_format("%s%s%s", address->parts[URL_PATH], query ? "?" : "", query ? query : "");
+    char *type = scope_own(
+        s, ll_format("%s%s%s", address->parts[URL_PATH], query ? "?" : "", query ? query : ""));
     char *comma = strchr(type, ',');
-    blob *made = NULL;
-    if (comma) {
-        *comma = '\0';
-        size_t length = 0;
-        char *bytes = url_decode(comma + 1, &length);
-        char *last = strrchr(type, ';');
-        bool packed = last && strcasecmp(last, ";base64") == 0;
-        *(packed ? last : comma) = '\0';
-        strbuf unpacked = {0};
-        if (!packed || encoding_from_base64(&unpacked, bytes, length)) {
-            made = blob_create(engine, packed ? strbuf_text(&unpacked) : bytes,
-                               packed ? unpacked.length : length,
-                               strchr(type, '/') ? type : "text/plain;charset=US-ASCII");
-        }
-        strbuf_free(&unpacked);
-        free(bytes);
+    if (!comma) {
+        return NULL;
     }
-    free(type);
-    return made;
+    *comma = '\0';
+    size_t length = 0;
+    const char *bytes = scope_own(s, url_decode(comma + 1, &length));
+    char *last = strrchr(type, ';');
+    if (last && strcasecmp(last, ";base64") == 0) {
+        *last = '\0';
+        strbuf unpacked = {0};
+        bool valid = encoding_from_base64(&unpacked, bytes, length);
+        scope_own(s, unpacked.data);
+        if (!valid) {
+            return NULL;
+        }
+        bytes = strbuf_text(&unpacked);
+        length = unpacked.length;
+    }
+    return blob_create(s, bytes, length, strchr(type, '/') ? type : "text/plain;charset=US-ASCII");
 }
 
-blob *fetch_inline(engine *engine, const url *address) {
+blob *fetch_inline(scope *s, const url *address) {
     if (strcmp(address->parts[URL_SCHEME], "data") == 0) {
-        return read_data_url(engine, address);
+        return read_data_url(s, address);
     }
-    char *text = url_text(address);
-    blob *found = blob_at(engine, text);
-    free(text);
-    bind_value(found);
-    return found;
+    return blob_at(s, scope_own(s, url_text(address)));
 }
 
 static const char *type_of_file(const char *path) {
@@ -68,126 +65,115 @@ static const char *type_of_file(const char *path) {
     return "application/octet-stream";
 }
 
-static blob *model_answer(engine *engine, const exchange *request) {
-    JSContext *js = engine_js(engine);
-    engine_note(engine,
+static blob *model_answer(scope *s, const exchange *request) {
+    engine_note(s->engine,
                 "fetch: %.20s %.200s gets a modelled answer after %d ms; no network is used",
                 request->method, request->url, MODELLED_LATENCY_MS);
-    JSValue answer = JS_NewObjectProto(js, JS_NULL);
-    bind_put(js, answer, "modelled", JS_TRUE);
-    bind_put(js, answer, "method", JS_NewString(js, request->method));
-    bind_put(js, answer, "url", JS_NewString(js, request->url));
-    bind_store(js, &answer, JS_JSONStringify(js, answer, JS_UNDEFINED, JS_UNDEFINED));
-    blob *made = blob_create(engine, "", 0, "application/json");
+    JSValueConst answer = scope_dictionary(s);
+    scope_put(s, answer, "modelled", JS_TRUE);
+    scope_put(s, answer, "method", scope_string(s, request->method));
+    scope_put(s, answer, "url", scope_string(s, request->url));
+    blob *made = blob_create(s, "", 0, "application/json");
     if (made) {
-        blob_append(made, answer);
+        blob_append(s, made,
+                    scope_hold(s, JS_JSONStringify(s->js, answer, JS_UNDEFINED, JS_UNDEFINED)));
     }
-    JS_FreeValue(js, answer);
     return made;
 }
 
 // NULL for a network error.
-static blob *find_body(engine *engine, const exchange *request, const url *address,
-                       bool *modelled) {
-    const script_source *source = engine_setup(engine)->source;
-    const char *scheme = address->parts[URL_SCHEME];
-    bool is_web = strcmp(scheme, "http") == 0 || strcmp(scheme, "https") == 0;
-    bool reads = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
-    char *path = reads ? realm_path_of(address) : NULL;
+static blob *find_body(scope *s, const exchange *request, const url *address, bool *modelled) {
+    const script_source *source = engine_setup(s->engine)->source;
+    bool is_web = word_list_has("http https", address->parts[URL_SCHEME]);
+    bool reads = word_list_has("GET HEAD", request->method);
+    const char *path = reads ? scope_own(s, realm_path_of(address)) : NULL;
     if (!path) {
         *modelled = is_web;
-        return is_web ? model_answer(engine, request) : fetch_inline(engine, address);
+        return is_web ? model_answer(s, request) : fetch_inline(s, address);
     }
     size_t length = 0;
     char *bytes = files_read(source, NULL, path, &length);
     int error = errno;
-    *modelled = !bytes && is_web &&
-                (!source->folder || error == ENOENT || error == ENOTDIR || error == EISDIR);
-    blob *body = bytes       ? blob_create(engine, bytes, length, type_of_file(path))
-                 : *modelled ? model_answer(engine, request)
-                             : NULL;
-    if (!bytes && !*modelled) {
-        engine_note(engine, "fetch: cannot read '%.200s': %s", path, files_explain(source, error));
+    if (bytes) {
+        return blob_create(s, scope_own(s, bytes), length, type_of_file(path));
     }
-    free(bytes);
-    free(path);
-    return body;
+    *modelled =
+        is_web && (!source->folder || error == ENOENT || error == ENOTDIR || error == EISDIR);
+    if (*modelled) {
+        return model_answer(s, request);
+    }
+    engine_note(s->engine, "fetch: cannot read '%.200s': %s", path, files_explain(source, error));
+    return NULL;
 }
 
-// The response, or else the error to reject with.
-static JSValue respond(engine *engine, const exchange *request, bool *modelled) {
-    JSContext *js = engine_js(engine);
+// Undefined for a network error.
+static JSValueConst respond(scope *s, const exchange *request, bool *modelled) {
     url address;
-    bool valid = url_parse(&address, request->url, NULL);
-    blob *body = valid ? find_body(engine, request, &address, modelled) : NULL;
+    const blob *body =
+        url_parse(&address, request->url, NULL) ? find_body(s, request, &address, modelled) : NULL;
     url_free(&address);
-    exchange *response = body ? exchange_create(engine, &response_class) : NULL;
+    exchange *response = body ? exchange_create(s, &response_class) : NULL;
     if (!response) {
-        JS_FreeValue(js, body ? body->object.value : JS_UNDEFINED);
-        JS_ThrowTypeError(js, "Failed to fetch");
-        return JS_GetException(js);
+        return JS_UNDEFINED;
     }
-    exchange_set_body(response, body);
+    exchange_set_body(s, response, body);
     if (strcmp(request->method, "HEAD") == 0) {
-        bind_store(js, &response->body, JS_UNDEFINED);
+        scope_take(s, &response->body);
     }
     if (*modelled) {
         pairs_append(exchange_headers(response), "x-looplab-modelled", "true");
     }
+    exchange_headers(response)->is_immutable = true;
     response->url = ll_strndup(request->url, strcspn(request->url, "#"));
     response->status_text = ll_strdup("OK");
     response->type = "basic";
-    response->signal = JS_DupValue(js, request->signal);
-    return response->object.value;
+    scope_store(s, &response->signal, request->signal);
+    return value_of(response);
 }
 
-// The task's arguments are the promise's two functions, and the outcome.
-static void settle(ll_loop *loop, ll_job *job) {
-    (void)loop;
-    callback *task = (callback *)job;
-    JSContext *js = engine_js(task->engine);
-    JSValue outcome = JS_DupValue(js, task->arguments[2]);
-    bool answered = bind_data(task->engine, outcome, &response_class);
-    bind_settle(task->engine, task->arguments, answered ? outcome : JS_Throw(js, outcome));
+// The task's arguments are the promise's two functions, and the response or the error.
+static JSValueConst settle(scope *s) {
+    bool failed = !class_data(s, s->arguments[2], &response_class);
+    return scope_call(s, s->arguments[failed], JS_UNDEFINED, ARGS(s->arguments[2]));
 }
 
-static JSValue start(engine *engine, const exchange *request) {
-    JSValue promise;
-    abortable_task *task =
-        abort_task_create(engine, sizeof *task, "fetch", JS_UNDEFINED, request->signal, &promise);
-    if (task) {
-        bool modelled = false;
-        ll_loop *loop = engine_loop(engine);
-        ll_job *job = &task->callback.job;
-        task->callback.arguments[2] = respond(engine, request, &modelled);
-        job->run = settle;
-        job->name = modelled ? "fetch (modelled)" : job->name;
-        if (strncmp(request->url, "data:", 5) == 0) {
-            ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
-        } else {
-            ll_time latency = modelled ? MODELLED_LATENCY_MS * LL_MS : FETCH_LOCAL_LATENCY;
-            ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + latency);
-        }
+static JSValueConst fetch(scope *s) {
+    exchange *request = exchange_create(s, &request_class);
+    if (s->count == 0) {
+        idl_throw(s, "1 argument required, but only 0 present.");
+    } else if (request) {
+        exchange_read_request(s, request);
+    }
+    JSValueConst promise = JS_UNDEFINED;
+    abortable_task *task = s->failed ? NULL
+                                     : abort_task_create(s, sizeof *task, "fetch", settle,
+                                                         JS_UNDEFINED, request->signal, &promise);
+    if (!task) {
+        return promise_of(s, promise);
+    }
+    bool modelled = false;
+    JSValueConst outcome = respond(s, request, &modelled);
+    if (JS_IsUndefined(outcome)) {
+        outcome = scope_construct(s, engine_builtin(s->engine, BUILTIN_TYPE_ERROR),
+                                  ARGS(scope_string(s, "Failed to fetch")));
+    }
+    scope_store(s, &task->callback.arguments[2], outcome);
+    ll_loop *loop = engine_loop(s->engine);
+    ll_job *job = &task->callback.job;
+    job->name = modelled ? "fetch (modelled)" : job->name;
+    if (strncmp(request->url, "data:", 5) == 0) {
+        ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
+    } else {
+        ll_time latency = modelled ? MODELLED_LATENCY_MS * LL_MS : FETCH_LOCAL_LATENCY;
+        ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + latency);
     }
     return promise;
 }
 
-static JSValue fetch(const bind_call *call) {
-    engine *engine = call->engine;
-    JSContext *js = call->js;
-    exchange *request = exchange_create(engine, &request_class);
-    if (!request) {
-        return JS_EXCEPTION;
-    }
-    bool valid = exchange_read_request(request, call);
-    JSValue promise = valid ? start(engine, request) : bind_promise_of(js, JS_EXCEPTION);
-    bind_release(request);
-    return promise;
-}
-
-void fetch_install(engine *engine) {
-    static const bind_member members[] = {BIND_METHOD("fetch", 1, fetch), {0}};
-    bind_expose(engine,
-                (const bind_class *const[]){&headers_class, &request_class, &response_class, NULL});
-    bind_define(engine, engine_global(engine), NULL, members);
-}
+const bind_member fetch_api[] = {
+    CLASS(&headers_class),
+    CLASS(&request_class),
+    CLASS(&response_class),
+    METHOD("fetch", fetch, .length = 1),
+    {0},
+};

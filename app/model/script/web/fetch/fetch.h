@@ -28,14 +28,13 @@ extern const bind_class headers_class;
 extern const bind_class request_class;
 extern const bind_class response_class;
 
-// With empty headers and no body. NULL with an exception.
-exchange *exchange_create(engine *engine, const bind_class *type);
+// With empty headers and no body. NULL if the scope has failed.
+exchange *exchange_create(scope *s, const bind_class *type);
 pairs *exchange_headers(const exchange *self);
-// Takes the blob over, and sets the content type from it unless there is one.
-void exchange_set_body(exchange *self, blob *body);
-// From the arguments of fetch() and of `new Request()`. False with an exception.
-bool exchange_read_request(exchange *self, const bind_call *call);
+// Also sets the content type from it, unless there is one.
+void exchange_set_body(scope *s, exchange *self, const blob *body);
+// From the arguments of fetch() and of `new Request()`.
+void exchange_read_request(scope *s, exchange *self);
 
-void fetch_install(engine *engine);
-// What a data: or blob: URL holds, as a new reference; NULL if it is neither, or is broken.
-blob *fetch_inline(engine *engine, const url *address);
+// What a data: or blob: URL holds; NULL if it is neither, or is broken.
+blob *fetch_inline(scope *s, const url *address);

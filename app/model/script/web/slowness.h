@@ -1,9 +1,7 @@
-// A page's `performance`, and the entries that the page adds to it by itself.
+// The entries that a window adds to its performance timeline by itself.
 #pragma once
 
 #include "app/model/script/common/timeline/timeline.h"
-
-void performance_install(engine *engine);
 
 // slowness.c: long tasks, long animation frames and event timing
 void slowness_note_task(engine *engine, const ll_span *task);
@@ -15,4 +13,5 @@ void slowness_note_event(engine *engine, event *event, ll_time began);
 void script_timing_begin(engine *engine, JSValueConst function);
 void script_timing_end(engine *engine);
 // An array of those that have ended since the last call.
-JSValue script_timing_take(engine *engine);
+JSValueConst script_timing_take(scope *s);
+extern const bind_class script_timing_class;
