@@ -44,8 +44,10 @@ function errorLabel(error, name, indent) {
   return text.replaceAll('\n', `\n${' '.repeat(indent)}`);
 }
 
-function elementLabel({ localName, id, classList }) {
-  return `<${localName}${id ? ` id="${id}"` : ''}${classList.length ? ` class="${classList}"` : ''}>`;
+function elementLabel(element) {
+  const [, start, end] = /^(.*?>)(<\/[^<]*>)?$/s.exec(element.cloneNode(false).outerHTML);
+  const inside = element.childElementCount > 0 || element.textContent.length > 40 ? '…' : element.textContent;
+  return end ? start + inside + end : start;
 }
 
 function listItems(list, show) {
@@ -93,6 +95,10 @@ function outline(value, name, indent, promises) {
   if (value instanceof RegExp) return { label: String(value) };
   if ([Number, String, Boolean, Symbol, BigInt].some((type) => value instanceof type)) {
     return { label: `[${name}: ${primitive(value.valueOf())}]`, isList: value instanceof String };
+  }
+  if (value instanceof Event) {
+    const items = (show) => ['type', 'defaultPrevented', 'cancelable', 'timeStamp'].map((key) => `${key}: ${show(value[key])}`);
+    return { prefix: prefix(), items, hidesKeys: true };
   }
   if (globalThis.Element && value instanceof Element) return { label: elementLabel(value), hidesKeys: true };
   return { prefix: prefix() === 'Object ' ? '' : prefix() };

@@ -31,7 +31,7 @@ let stoppedUpTo = 0; // an id
 let worker;
 const waitingForWorker = [];
 
-function runInWorker(id, amount) {
+async function runInWorker(id, amount) {
   if (!worker) {
     const source = `${busy}
 ${WorkReporter}

@@ -78,6 +78,7 @@ static void start_screencast(tab *self) {
 static void on_window_found(void *context, const devtools_reply *reply) {
     tab *self = context;
     bool hidden = self->conditions.hidden;
+    quiet_disturb(self);
     tab_call(self, "Page.stopScreencast", NULL, NULL, 0);
     tab_call(self, "Browser.setWindowBounds",
              json_pack("{sO* s{ss}}", "windowId", json_at(reply->result, "windowId"), "bounds",
@@ -116,6 +117,7 @@ void appearance_adjust(tab *self, const subject_conditions *conditions) {
         }
     }
     if (before.hidden != conditions->hidden) {
+        quiet_disturb(self);
         apply_visibility(self);
     }
 }

@@ -75,6 +75,9 @@ static void adjust(subject *base, const subject_conditions *conditions) {
     if (conditions->pace == PACE_PAUSED && shared->clock_runs && !self->tab.setup.in_window) {
         shared->is_settling = true;
     }
+    if (conditions->hidden != shared->conditions.hidden) {
+        shared->rest = REST_NOT_YET;
+    }
     shared->conditions = *conditions;
     if (!(conditions->scale > 0)) {
         shared->conditions.scale = 1;

@@ -172,6 +172,7 @@ static bool take_command(tab *self, subject_command *taken) {
     bool has_one = i < waiting->count;
     if (has_one) {
         *taken = waiting->items[i];
+        self->shared.rest = REST_NOT_YET;
         waiting->count--;
         memmove(waiting->items + i, waiting->items + i + 1, (waiting->count - i) * sizeof *taken);
     }

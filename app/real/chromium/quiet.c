@@ -13,7 +13,8 @@
 
 static void publish(tab *self, tab_rest rest) {
     pthread_mutex_lock(&self->lock);
-    self->shared.rest = rest;
+    bool has_news = self->shared.conditions.hidden != self->conditions.hidden;
+    self->shared.rest = has_news ? REST_NOT_YET : rest;
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -95,7 +96,8 @@ static tab_rest judge(const tab *self, ll_time now) {
         return REST_QUIET;
     }
     ll_time waited = now - self->quiet.commanded_at;
-    if (self->script || self->stage != STAGE_LOADED || heartbeat_silence(self) > LL_SECOND) {
+    if (self->script || self->stage != STAGE_LOADED || workload_is_going(self) ||
+        heartbeat_silence(self) > LL_SECOND) {
         return waited > REST_OVERDUE_S * LL_SECOND ? REST_OVERDUE : REST_NOT_YET;
     }
     return waited > REST_NEVER_S * LL_SECOND ? REST_NEVER : REST_NOT_YET;
@@ -106,9 +108,6 @@ void quiet_tick(tab *self) {
         return;
     }
     ll_time now = ll_wall_now();
-    if (workload_is_going(self)) {
-        self->quiet.commanded_at = now; // whoever injected it decides how long it may take
-    }
     if (self->stage != STAGE_LOADED || workload_is_going(self) || input_is_waiting(self) ||
         self->quiet.requests.count > 0 || heartbeat_load(self) > RESTING_LOAD ||
         heartbeat_silence(self) > LL_LONG_TASK) {
@@ -116,5 +115,9 @@ void quiet_tick(tab *self) {
     } else if (now - self->quiet.asked_at > ASKING_PERIOD) {
         ask_all(self);
     }
-    publish(self, judge(self, now));
+    tab_rest rest = judge(self, now);
+    if (rest == REST_OVERDUE) {
+        workload_abandon(self); // it has made no progress in all that time
+    }
+    publish(self, rest);
 }

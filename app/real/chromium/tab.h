@@ -234,7 +234,8 @@ bool dialog_dismiss(tab *self);
 // ---- quiet.c: when a run without a window is done
 
 void quiet_tick(tab *self);
-// A command, which also renews the limit on waiting; and anything that the page does.
+// A command or its progress, which also renews the limit on waiting; and anything that the page
+// does.
 void quiet_disturb(tab *self);
 void quiet_note_activity(tab *self);
 void quiet_on_request(tab *self, json_t *params);

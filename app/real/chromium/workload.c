@@ -95,6 +95,7 @@ static workload *reported_work(tab *self, json_t *report) {
         if ((json_int_t)work->id == json_integer_value(json_at(report, "id"))) {
             ll_time done = ll_time_from_ms(fmin(fmax(json_number_at(report, "done"), 0), 1e9));
             ll_record_add_progress(self->record, work->row, self->time_runs ? done : 0);
+            quiet_disturb(self);
             return work;
         }
     }
