@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
     char *text;
-    bool ignored; // of a source
+    bool ignored;  // of a source
+    char *content; // likewise
 } map_string;
 
 typedef struct {
@@ -118,6 +119,14 @@ static bool add_section(source_map *map, json_text json, json_text offset) {
     free(prefix);
     free(root);
 
+    size_t next = section.first_source;
+    for (json_cursor item = json_items(json_member(json, "sourcesContent"));
+         next < map->sources.count && json_next_item(&item); next++) {
+        if (item.value.length > 0 && item.value.start[0] == '"') {
+            map->sources.items[next].content = json_text_string(item.value);
+        }
+    }
+
     json_text ignored = json_member(json, "ignoreList");
     if (ignored.length == 0) {
         ignored = json_member(json, "x_google_ignoreList");
@@ -169,6 +178,7 @@ source_map *source_map_parse(const char *json, size_t length) {
 static void free_strings(map_strings *list) {
     for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].text);
+        free(list->items[i].content);
     }
     free(list->items);
 }
@@ -205,8 +215,8 @@ bool source_map_find(const source_map *map, uint32_t line, uint32_t column, sour
         return false;
     }
     const map_string *source = &map->sources.items[found->source];
-    *place =
-        (source_place){source->text, found->source_line, found->source_column, source->ignored};
+    *place = (source_place){source->text, found->source_line, found->source_column, source->ignored,
+                            source->content};
     return true;
 }
 

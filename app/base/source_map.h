@@ -18,7 +18,8 @@ void source_map_free(source_map *map);
 typedef struct {
     const char *url; // as the map has it; lasts as long as the map
     uint32_t line, column;
-    bool ignored; // the map's ignore list calls it someone else's code
+    bool ignored;     // the map's ignore list calls it someone else's code
+    const char *text; // of that source, if the map holds it; else NULL
 } source_place;
 
 bool source_map_find(const source_map *map, uint32_t line, uint32_t column, source_place *place);

@@ -1,6 +1,7 @@
-// What each byte of a piece of JavaScript is, for colouring it. The text need not compile.
+// What each byte of a script or an HTML page is, for colouring it. The text need not compile.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,6 +13,9 @@ typedef enum {
     SYNTAX_NUMBER,
     SYNTAX_COMMENT,
 } syntax_kind;
+
+// Whether it starts with a tag, as no script can.
+bool syntax_is_html(const char *text);
 
 // A syntax_kind for each byte, which the caller frees. So that a bundle of megabytes opens at once,
 // all is plain after the first half megabyte.

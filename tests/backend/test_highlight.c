@@ -22,11 +22,13 @@ static void tokens_have_their_kinds(void **state) {
                  "           kkkkkk sssssss");
     assert_kinds("`a${f({b: `${1}`})}c` + d", //
                  "ssssf     sssnss  sss    ");
+    assert_kinds("<p id='a'>it's 1 < 2<!--x--><script>f(1<2)</script>", //
+                 "kkffffsssk          cccccccckkkkkkkkf n n kkkkkkkkk");
 }
 
 static void broken_code_is_read_to_its_end(void **state) {
     (void)state;
-    static const char signs[] = "`${}/*'\"\\\n[#.1a (\xc2\xa0\xe2";
+    static const char signs[] = "`${}/*'\"\\\n[#.1a<>!- (\xc2\xa0\xe2";
     uint64_t seed = 1;
     for (int round = 0; round < 5000; round++) {
         size_t length = random_below(&seed, 12);

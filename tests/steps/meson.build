@@ -11,7 +11,7 @@ foreach name : ['browser', 'node']
 endforeach
 test('steps-syntax', steps_cases, args: meson.current_source_dir() / 'scripts', suite: 'steps')
 
-foreach name : ['journal', 'view']
+foreach name : ['journal', 'stacks', 'view']
   test('steps-' + name, executable('test_' + name, 'test_' + name + '.c',
     link_with: [steps_fixture, stage], dependencies: [app, cmocka]),
     suite: ['steps', 'threads'], timeout: 240)
@@ -21,5 +21,6 @@ run_command('ln', '-sfn', meson.project_build_root() / 'assets', meson.current_b
   check: true)
 
 test('steps-outputs', find_program('outputs.sh'), args: looplab, suite: 'steps', timeout: 240)
+test('steps-files', find_program('files.sh'), args: looplab, suite: 'steps', timeout: 240)
 test('steps-window', find_program('window.sh'), args: looplab, suite: ['steps', 'window', 'threads'],
   is_parallel: false, timeout: 300)

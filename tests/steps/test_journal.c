@@ -73,6 +73,72 @@ static void a_rejection_that_ends_node_has_its_steps(void **state) {
     journal_destroy(journal);
 }
 
+static void calls_show_their_arguments_and_run_no_getter(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"1, 'a'", "f(1, 'a')"},
+        {"undefined, null", "f(undefined, null)"},
+        {"[1, [2], {}, 4], 5n", "f([1, […], {…}, …], 5n)"},
+        {"{get a() { ran(); }, b: f}", "f({a: (getter), b: f})"},
+        {"new Proxy({}, {get: ran, ownKeys: ran, getPrototypeOf: ran})", "f(Proxy)"},
+        {"Object.create(new Proxy({}, {getOwnPropertyDescriptor: ran}))", "f({})"},
+        {"new (class Cup { toString() { ran(); } }), new TypeError('no')", "f(Cup, TypeError: no)"},
+        {"Object.defineProperty([], 0, {get: ran}), Symbol()", "f([(getter)], Symbol)"},
+        {"'x\\ny', 'é'.repeat(1e5)", "f('x…', 'éééééééééééééééééé…)"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        strbuf text = {0};
+        strbuf_printf(
+            &text,
+            "function ran() { console.log('ran'); }\nfunction f(a, b, c) { return a; }\nf(%s);",
+            cases[i][0]);
+        journal *journal = fixture_journal(text.data, SCRIPT_BROWSER);
+        const journal_step *call = &journal->steps[fixture_find(journal, 0, STEP_CALL, "f")];
+        assert_string_equal(place_call(&journal->frames[call->frame]).text, cases[i][1]);
+        assert_int_equal(journal->line_count, 0);
+        journal_destroy(journal);
+        strbuf_free(&text);
+    }
+}
+
+// "name: state [reactions]" for each promise of the step.
+static void assert_promises(const journal *journal, size_t step, const char *expected) {
+    promise_list list = place_promises(journal, step);
+    place_contents waiting = place_list(journal, PLACE_WAITING, step, PLACE_MOST_LISTED);
+    strbuf text = {0};
+    for (size_t i = 0; i < list.listed; i++) {
+        const journal_promise *promise = journal_promise_of(journal, list.numbers[i]);
+        strbuf_printf(&text, "%s%s %s", i ? "; " : "", promise->name,
+                      place_promise_state(promise, step, false).text);
+        for (size_t at = 0; at < waiting.listed; at++) {
+            if (waiting.stays[at]->item.promise == list.numbers[i]) {
+                strbuf_printf(&text, " [%s]", waiting.stays[at]->item.name);
+            }
+        }
+    }
+    assert_string_equal(strbuf_text(&text), expected);
+    strbuf_free(&text);
+}
+
+static void promises_show_their_state_and_who_waits(void **state) {
+    (void)state;
+    journal *journal =
+        fixture_journal("const sleep = (ms) => new Promise((done) => setTimeout(done, ms, 'up'));\n"
+                        "async function order() { await sleep(10); throw new Error('sold out'); }\n"
+                        "const ticket = order();\n"
+                        "ticket.catch(function sorry() {}); ticket.catch(function again() {});\n"
+                        "setTimeout(function later() {}, 50);",
+                        SCRIPT_BROWSER);
+    assert_promises(journal, fixture_find(journal, 0, STEP_IDLE, NULL),
+                    "sleep(10) pending [order]; ticket pending [sorry] [again]");
+    assert_promises(journal, fixture_find(journal, 0, STEP_START, "order"),
+                    "sleep(10) fulfilled: 'up'; ticket pending [sorry] [again]");
+    assert_promises(journal, fixture_find(journal, 0, STEP_START, "sorry"),
+                    "ticket rejected: Error: sold out");
+    assert_promises(journal, fixture_find(journal, 0, STEP_START, "later"), "");
+    journal_destroy(journal);
+}
+
 static void exceptions_and_generators_leave_the_stack(void **state) {
     (void)state;
     journal *journal = fixture_journal("function inner() { throw 1; }\n"
@@ -385,6 +451,8 @@ int main(void) {
         cmocka_unit_test(plain_calls_push_and_pop),
         cmocka_unit_test(a_rejection_is_told_as_one),
         cmocka_unit_test(a_rejection_that_ends_node_has_its_steps),
+        cmocka_unit_test(calls_show_their_arguments_and_run_no_getter),
+        cmocka_unit_test(promises_show_their_state_and_who_waits),
         cmocka_unit_test(exceptions_and_generators_leave_the_stack),
         cmocka_unit_test(a_loop_that_awaits_is_not_left_under_the_next_call),
         cmocka_unit_test(a_reaction_is_queued_when_its_promise_settles),

@@ -22,7 +22,8 @@ static uint32_t *slot_for(fold_state *fold, uint32_t hash) {
 }
 
 static bool is_uneventful(const writer *writer, step_kind kind) {
-    bool is_inside = kind == STEP_LINE || kind == STEP_CALL || kind == STEP_API;
+    bool is_inside =
+        kind == STEP_LINE || kind == STEP_CALL || kind == STEP_API || kind == STEP_LIBRARY;
     bool is_leaving = kind == STEP_RETURN || kind == STEP_THROW || kind == STEP_YIELD;
     return (is_inside || kind == STEP_RESUME || is_leaving) && writer->depth > is_leaving;
 }

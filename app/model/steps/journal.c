@@ -107,6 +107,9 @@ void journal_seal(journal *journal) {
         index_lane(&journal->lanes[lane]);
     }
     find_turns(journal);
+    for (size_t i = 0; i < journal->file_count; i++) {
+        journal->files[i].source = source_index(journal->files[i].text);
+    }
 }
 
 void journal_destroy(journal *journal) {
@@ -124,6 +127,12 @@ void journal_destroy(journal *journal) {
     for (size_t i = 0; i < journal->text_count; i++) {
         free(journal->texts[i]);
     }
+    for (size_t i = 0; i < journal->file_count; i++) {
+        source_free(&journal->files[i].source);
+        free(journal->files[i].text);
+    }
+    free(journal->files);
+    free(journal->promises);
     free(journal->lanes);
     free(journal->steps);
     free(journal->frames);

@@ -7,7 +7,7 @@
 
 #include "loop/record.h"
 #include "loop/status.h"
-#include "render/draw/list.h"
+#include "render/views/widgets/source.h"
 
 // Where an item can be: in an ll_queue, or waiting for one of these.
 typedef enum {
@@ -18,14 +18,16 @@ typedef enum {
 } journal_lane;
 
 typedef enum {
-    STEP_READY,  // before anything has run
-    STEP_START,  // an item leaves its queue
-    STEP_LINE,   // a statement that calls nothing
-    STEP_CALL,   // of one of the script's functions
-    STEP_API,    // a call to the host, or `then`
-    STEP_RETURN, // `detail` is the value, if it is a simple one
-    STEP_THROW,  // `count` frames are left by an exception
-    STEP_AWAIT,  // a function leaves the stack, to go on later
+    STEP_READY,   // before anything has run
+    STEP_START,   // an item leaves its queue
+    STEP_LINE,    // a statement that calls nothing
+    STEP_CALL,    // of one of the script's functions
+    STEP_SCRIPT,  // the top level of another file begins to run
+    STEP_API,     // a call to the host, or `then`
+    STEP_LIBRARY, // library code queues or logs something
+    STEP_RETURN,  // `detail` is the value, if it is a simple one
+    STEP_THROW,   // `count` frames are left by an exception
+    STEP_AWAIT,   // a function leaves the stack, to go on later
     STEP_YIELD,
     STEP_RESUME,  // a generator is back on the stack
     STEP_OUTPUT,  // the host writes to the console, as for an uncaught error
@@ -48,6 +50,7 @@ typedef struct {
     uint32_t logged;  // lines of the console so far
     uint32_t picture; // counted from 1; 0 before the first paint
     uint32_t item;    // that is running, or 0
+    uint32_t promise; // whose reaction that is, or 0
     uint8_t kind;     // a step_kind
     uint8_t lane;     // that the running item came from
     uint8_t phase;    // an ll_phase
@@ -67,7 +70,8 @@ typedef struct {
     uint32_t depth;   // from 1
     uint32_t repeats; // how many frames in a row end with this one and are the same
     uint32_t below;   // the frame under those
-    bool is_host;
+    bool is_host, is_library;
+    const char *arguments; // NULL if it has none to show
 } journal_frame;
 
 // How the promise behind a microtask has settled.
@@ -80,7 +84,44 @@ typedef struct {
     uint32_t id;
     uint32_t line;         // that queued it; 0 if it came from outside
     settlement settlement; // in the microtask queue
+    uint32_t promise;      // that it waits for, or 0
 } journal_item;
+
+enum { JOURNAL_MOST_PROMISES = 2000 };
+
+typedef struct {
+    const char *name; // of its variable, or else the text that made it
+    const char *value;
+    uint32_t line;
+    uint32_t seen, settled; // the steps; STAY_FOR_GOOD if it never settles
+    settlement settlement;
+    bool is_named;
+    bool has_reactions; // at any time
+} journal_promise;
+
+// A file besides the script's own, which is number 0.
+typedef struct {
+    const char *name;
+    char *text;
+    indexed_source source;
+} journal_file;
+
+// Every `line` in a journal holds a file's number above the line's.
+enum { JOURNAL_LINE_BITS = 24, JOURNAL_MOST_FILES = 255 };
+
+static inline uint32_t journal_line_in(uint32_t file, uint32_t number) {
+    return file <= JOURNAL_MOST_FILES && number >> JOURNAL_LINE_BITS == 0
+               ? file << JOURNAL_LINE_BITS | number
+               : 0;
+}
+
+static inline uint32_t journal_file_number(uint32_t line) {
+    return line >> JOURNAL_LINE_BITS;
+}
+
+static inline uint32_t journal_line_number(uint32_t line) {
+    return line & ((1U << JOURNAL_LINE_BITS) - 1);
+}
 
 #define STAY_FOR_GOOD UINT32_MAX
 
@@ -112,6 +153,9 @@ typedef struct {
     journal_line *lines;
     journal_turn *turns;
     draw_list *pictures;
+    journal_promise *promises;
+    journal_file *files;
+    size_t promise_count, file_count;
     char *output;
     char **texts;
     size_t step_count, frame_count, stay_count, line_count, turn_count, picture_count, text_count;
@@ -144,6 +188,16 @@ settlement journal_settlement(const journal *journal, size_t step);
 
 // The phase in which Node serves a task queue.
 ll_phase journal_phase_of(unsigned lane);
+
+// Promises count from 1.
+static inline journal_promise *journal_promise_of(const journal *journal, uint32_t number) {
+    return &journal->promises[number - 1];
+}
+
+// NULL for a line of the script's own file.
+static inline const journal_file *journal_file_of(const journal *journal, uint32_t line) {
+    return journal_file_number(line) ? &journal->files[journal_file_number(line) - 1] : NULL;
+}
 
 static inline const journal_step *journal_end(const journal *journal) {
     return &journal->steps[journal->step_count - 1];

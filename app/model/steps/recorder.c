@@ -125,6 +125,7 @@ static bool begin(recorder *self, step_kind kind, uint32_t line, const char *nam
 static void show_running(recorder *self) {
     const running_job *job = innermost(self);
     self->writer.now.item = job ? job->item.id : 0;
+    self->writer.now.promise = job ? job->item.promise : 0;
     self->writer.now.lane = job ? job->lane : LL_QUEUE_CONTROL;
 }
 
@@ -289,7 +290,7 @@ static void write_end(recorder *self, const char *cut) {
         writer->now.lane = writer->latest.lane;
         writer->now.time = ll_time_max(writer->now.time, self->ended_at + self->skew);
     } else {
-        writer->now.item = 0;
+        writer->now.item = writer->now.promise = 0;
         writer->now.lane = LL_QUEUE_CONTROL;
         writer->now.phase = writer->journal->is_node ? LL_PHASE_EXIT : LL_PHASE_NONE;
     }

@@ -73,6 +73,8 @@ static uint32_t write_stack(writer *writer) {
             .repeats = repeats ? under.repeats + 1 : 1,
             .below = repeats ? under.below : caller,
             .is_host = live->is_host,
+            .is_library = live->is_library,
+            .arguments = live->arguments,
         };
     }
     writer->written_depth = writer->depth;
@@ -92,6 +94,7 @@ static void end_step(writer *writer) {
         step->time = writer->latest.time;
         step->line = writer->latest.line;
         step->item = writer->latest.item;
+        step->promise = writer->latest.promise;
         step->lane = writer->latest.lane;
         step->phase = writer->latest.phase;
     }
@@ -191,6 +194,29 @@ void writer_log(writer *writer, ll_log_level level, const char *text, size_t len
     limit(writer, writer->output_length >= MOST_OUTPUT_BYTES, "16 MB of output");
 }
 
+uint32_t writer_add_promise(writer *writer, const char *name) {
+    *APPEND(writer, promises, promise_count) = (journal_promise){.name = name,
+                                                                 .line = writer->latest.line,
+                                                                 .seen = writer_index(writer),
+                                                                 .settled = STAY_FOR_GOOD};
+    return (uint32_t)writer->journal->promise_count;
+}
+
+uint32_t writer_add_file(writer *writer, const char *name, const char *text) {
+    const journal *journal = writer->journal;
+    name = writer_text(writer, name);
+    for (uint32_t i = 0; i < journal->file_count; i++) {
+        if (journal->files[i].name == name && strcmp(journal->files[i].text, text) == 0) {
+            return i + 1;
+        }
+    }
+    if (journal->file_count == JOURNAL_MOST_FILES) {
+        return JOURNAL_MOST_FILES + 1;
+    }
+    *APPEND(writer, files, file_count) = (journal_file){name, ll_strdup(text)};
+    return (uint32_t)journal->file_count;
+}
+
 // Of the paints in a fold, only the last is seen.
 void writer_add_picture(writer *writer, const draw_list *picture) {
     journal *journal = writer->journal;
@@ -259,9 +285,19 @@ journal *writer_close(writer *writer) {
         stay.from = places[stay.from];
         stay.to = stay.to == STAY_FOR_GOOD ? stay.to : places[stay.to];
         journal->stays[kept] = stay;
+        if (stay.item.promise) {
+            journal_promise_of(journal, stay.item.promise)->has_reactions = true;
+        }
         kept += stay.from < stay.to;
     }
     journal->stay_count = kept;
+    for (size_t i = 0; i < journal->promise_count; i++) {
+        journal_promise *promise = &journal->promises[i];
+        promise->seen = places[promise->seen];
+        if (promise->settled != STAY_FOR_GOOD) {
+            promise->settled = places[promise->settled];
+        }
+    }
     free(places);
     free(writer->stack);
     table_clear(&writer->pool);

@@ -30,7 +30,8 @@ typedef struct {
     const char *name;
     uint32_t line;
     uint32_t frame; // in the journal, once a step has needed it
-    bool is_host;
+    bool is_host, is_library;
+    const char *arguments;
     const char *callback; // what a call to the host was given
     void *owner;          // the caller's
 } live_frame;
@@ -50,7 +51,7 @@ typedef struct writer {
     table pool;
     size_t kept_steps, output_length, picture_items;
     struct {
-        size_t steps, frames, stays, lines, pictures, output, texts;
+        size_t steps, frames, stays, lines, pictures, output, texts, promises, files;
     } capacity;
 } writer;
 
@@ -84,6 +85,9 @@ static inline live_frame *writer_top(const writer *writer) {
 // One that began and ended in the same step is left out.
 void writer_add_stay(writer *writer, const journal_stay *stay);
 void writer_log(writer *writer, ll_log_level level, const char *text, size_t length);
+// These return its number. That of a file is past JOURNAL_MOST_FILES if there is no room for it.
+uint32_t writer_add_promise(writer *writer, const char *name);
+uint32_t writer_add_file(writer *writer, const char *name, const char *text);
 void writer_add_picture(writer *writer, const draw_list *picture);
 
 // ---- fold.c

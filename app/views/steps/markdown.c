@@ -34,7 +34,7 @@ static void write_stack(const journal *journal, uint32_t top, FILE *file) {
             fprintf(file, "%s more", label_number(frame->depth).text);
             return;
         }
-        write_text(file, frame->name);
+        write_text(file, place_call(frame).text);
         bool folds = frame->repeats > 3;
         if (folds) {
             fprintf(file, " × %s", label_number(frame->repeats).text);
@@ -59,19 +59,40 @@ static void write_place(const journal *journal, steps_place place, size_t step, 
     }
 }
 
+static void write_promises(const journal *journal, size_t step, FILE *file) {
+    promise_list list = place_promises(journal, step);
+    for (size_t i = 0; i < list.listed && i < CELL_ITEMS; i++) {
+        const journal_promise *promise = journal_promise_of(journal, list.numbers[i]);
+        fputs(i ? "<br>" : "", file);
+        write_text(file, label_of("%s is %s", promise->name,
+                                  place_promise_state(promise, step, false).text)
+                             .text);
+    }
+    if (list.count > CELL_ITEMS) {
+        fprintf(file, "<br>%s more", label_number(list.count - CELL_ITEMS).text);
+    }
+}
+
 static void write_row(const journal *journal, size_t index, const bool *columns, FILE *file) {
     const journal_step *step = &journal->steps[index];
     headline words = narrate_step(journal, index);
     fprintf(file, "| %zu | %.1f ms | ", index + 1, ll_time_to_ms(step->time));
-    fprintf(file, step->line ? "%u | **" : " | **", step->line);
+    if (journal_file_of(journal, step->line)) {
+        write_text(file, place_of_line(journal, step->line).text);
+    } else if (step->line) {
+        fprintf(file, "%u", step->line);
+    }
+    fputs(" | **", file);
     write_text(file, words.title.text);
     fputs("**: ", file);
     write_text(file, words.detail.text);
     fputs(" | ", file);
     write_stack(journal, step->frame, file);
     for (steps_place place = 0; place < PLACE_COUNT; place++) {
-        if (columns[place]) {
-            fputs(" | ", file);
+        fputs(columns[place] ? " | " : "", file);
+        if (columns[place] && place == PLACE_PROMISES) {
+            write_promises(journal, index, file);
+        } else if (columns[place]) {
             write_place(journal, place, index, file);
         }
     }

@@ -35,14 +35,21 @@ static bool is_quotable(const char *name) {
     return !is_text && strlen(name) <= LONGEST_NAME;
 }
 
-label describe_function(const char *name, uint32_t line) {
+label describe_function(const step_context *s, const char *name, uint32_t line) {
     if (is_quotable(name)) {
         return label_of("“%s”", name);
     }
     if (strncmp(name, "async ", 6) == 0) {
         return label_of("the async function");
     }
-    return line ? label_of("the callback from line %u", line) : label_of("the function");
+    if (!line) {
+        return label_of("the function");
+    }
+    label place = place_of_line(s->journal, line);
+    if (strlen(place.text) > LONGEST_NAME) {
+        return label_of("the callback");
+    }
+    return label_of("the callback from %s", place.text);
 }
 
 const journal_stay *first_in_place(const step_context *s, steps_place place) {
@@ -50,7 +57,7 @@ const journal_stay *first_in_place(const step_context *s, steps_place place) {
 }
 
 static label step_name(const step_context *s) {
-    return describe_function(s->step->name, 0);
+    return describe_function(s, s->step->name, 0);
 }
 
 ll_time step_duration(const step_context *s) {
@@ -72,7 +79,7 @@ arrival step_arrival(const step_context *s) {
         if (count > 0) {
             return (arrival){stay,
                              count > 1 ? label_count(count, "callback")
-                                       : describe_function(stay->item.name, stay->item.line),
+                                       : describe_function(s, stay->item.name, stay->item.line),
                              count == 1};
         }
     }
@@ -189,7 +196,7 @@ static headline say_api(const step_context *s, hue hue) {
     }
     if (gone) {
         return SAY(hue, title, "This cancels %s, which will never run.",
-                   describe_function(gone->item.name, gone->item.line).text);
+                   describe_function(s, gone->item.name, gone->item.line).text);
     }
     if (s->step->logged > s->step[-1].logged) {
         return SAY(hue, title,
@@ -215,7 +222,8 @@ static headline say_api(const step_context *s, hue hue) {
 
 static headline say_line(const step_context *s, hue hue) {
     arrival arrived = step_arrival(s);
-    label title = s->step->line ? label_of("Line %u", s->step->line) : label_of("Running");
+    label title = s->step->line ? label_of("Line %u", journal_line_number(s->step->line))
+                                : label_of("Running");
     if (joins_microtasks(&arrived)) {
         return SAY(hue, title.text, "A promise is %s here, so %s.", settled(s, &arrived),
                    joining(&arrived).text);
@@ -248,21 +256,55 @@ static headline say_call(const step_context *s, hue hue) {
         return SAY(hue, "Call", "This is still the same %s: the host now calls %s.",
                    s->step->lane == LL_QUEUE_MICROTASK ? "microtask" : "task", step_name(s).text);
     }
+    if (caller->is_library) {
+        return SAY(hue, "Call", "Library code, which the steps pass over, is running: %s calls %s.",
+                   describe_function(s, caller->name, 0).text, step_name(s).text);
+    }
     if (caller->is_host) {
         return SAY(hue, "Call",
                    "No queue is involved: %s calls %s at once, so the stack is not "
                    "empty in between.",
-                   describe_function(caller->name, 0).text, step_name(s).text);
+                   describe_function(s, caller->name, 0).text, step_name(s).text);
     }
     return SAY(hue, "Call",
                "A call puts %s on top of the stack. Its caller waits until it is done.",
                step_name(s).text);
 }
 
+static headline say_library(const step_context *s, hue hue) {
+    arrival arrived = step_arrival(s);
+    const journal_stay *gone = withdrawn(s);
+    const char *title = strlen(s->step->name) <= LONGEST_TITLE ? s->step->name : "Library";
+    bool is_its_own = arrived.is_one && (arrived.stay->item.name == s->step->name ||
+                                         arrived.stay->item.name == arrived.stay->item.kind);
+    if (is_its_own) {
+        arrived.name = label_of("its own work");
+    }
+    if (joins_microtasks(&arrived)) {
+        return SAY(hue, title, "The library puts something off until the stack is empty: %s.",
+                   joining(&arrived).text);
+    }
+    if (arrived.stay) {
+        return say_queued(s, &arrived, hue, title);
+    }
+    if (gone) {
+        return SAY(hue, title, "The library cancels %s.",
+                   describe_function(s, gone->item.name, gone->item.line).text);
+    }
+    if (s->step->logged == s->step[-1].logged) {
+        return SAY(hue, title, "The library runs on, in code that the steps pass over.");
+    }
+    if (s->journal->lines[s->step->logged - 1].level == LL_LOG_NOTE) {
+        return narrate_output(s, hue);
+    }
+    return SAY(hue, title, "The library, whose code the steps pass over, writes to the console.");
+}
+
 static headline say_return(const step_context *s, hue hue) {
     arrival arrived = step_arrival(s);
     const char *value = joins_microtasks(&arrived) ? "" : s->step->detail;
-    label done = s->step->line == 0 && stack_depth(s) == 0
+    label done = s->step->line == 0 && stack_depth(s) == 0 &&
+                         !s->journal->frames[s->step[-1].frame].is_library
                      ? label_of("The script has run to its end")
                      : label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
     if (joins_microtasks(&arrived)) {
@@ -318,6 +360,12 @@ headline narrate_step(const journal *journal, size_t step) {
         return say_line(s, hue);
     case STEP_CALL:
         return say_call(s, hue);
+    case STEP_SCRIPT:
+        return SAY(hue, "Script",
+                   "Now %s runs, from its top to its end, with no turn of the loop in between.",
+                   strlen(s->step->name) <= LONGEST_NAME ? step_name(s).text : "another script");
+    case STEP_LIBRARY:
+        return say_library(s, hue);
     case STEP_API:
         return say_api(s, hue);
     case STEP_RETURN:

@@ -10,11 +10,11 @@ static bool is_kind(const step_context *s, const char *kind) {
 static label own_name(const step_context *s) {
     const journal_stay *stay = NULL;
     journal_departures(s->journal, s->step->lane, s->index, &stay);
-    return describe_function(s->step->name, stay ? stay->item.line : 0);
+    return describe_function(s, s->step->name, stay ? stay->item.line : 0);
 }
 
-static label name_of(const journal_stay *stay) {
-    return describe_function(stay->item.name, stay->item.line);
+static label name_of(const step_context *s, const journal_stay *stay) {
+    return describe_function(s, stay->item.name, stay->item.line);
 }
 
 // What a microtask does, where that is not just to call a function.
@@ -129,19 +129,20 @@ static headline start_in_phase(const step_context *s) {
         return SAY(
             HUE_TASK, words[0],
             "After an exception Node stays in this phase, so %s runs before %s, which is older.",
-            own_name(s).text, name_of(older).text);
+            own_name(s).text, name_of(s, older).text);
     }
     if (s->step->lane == LL_QUEUE_POLL && s->step->name == s->step->detail) {
         const journal_frame *top = &s->journal->frames[s->step->frame];
-        return SAY(HUE_TASK, words[0], "%s: here, %s. %s.", words[1], own_name(s).text,
-                   top->depth
-                       ? label_of("So %s runs", describe_function(top->name, top->line).text).text
-                       : "Node's own code takes it from there");
+        return SAY(
+            HUE_TASK, words[0], "%s: here, %s. %s.", words[1], own_name(s).text,
+            top->depth
+                ? label_of("So %s runs", describe_function(s, top->name, top->line).text).text
+                : "Node's own code takes it from there");
     }
     const journal_stay *other = first_in_place(s, PLACE_TASKS);
     if (other && journal_phase_of(other->lane) != s->step->phase) {
         return SAY(HUE_TASK, words[0], "%s: %s runs, while %s waits for its phase.", words[1],
-                   own_name(s).text, name_of(other).text);
+                   own_name(s).text, name_of(s, other).text);
     }
     return SAY(HUE_TASK, words[0], "%s: %s runs.", words[1], own_name(s).text);
 }
@@ -172,7 +173,7 @@ static headline start_task(const step_context *s) {
     const char *title = renders ? "Rendering" : "Next task";
     if (older) {
         return SAY(hue, title, "%s, so %s runs before %s, which is older.",
-                   reason_to_overtake(s, older), own_name(s).text, name_of(older).text);
+                   reason_to_overtake(s, older), own_name(s).text, name_of(s, older).text);
     }
     if (is_kind(s, "unhandledrejection")) {
         return SAY(hue, title,

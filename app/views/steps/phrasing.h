@@ -13,7 +13,7 @@ typedef struct {
 #define SAY(hue, title, ...) ((headline){hue, label_of("%s", title), label_of(__VA_ARGS__)})
 
 // How a sentence refers to a function: by its name, or as "the callback from line 3".
-label describe_function(const char *name, uint32_t line);
+label describe_function(const step_context *s, const char *name, uint32_t line);
 // The first item of a place, or NULL.
 const journal_stay *first_in_place(const step_context *s, steps_place place);
 // How long the step lasts, and how many frames it has on the stack.

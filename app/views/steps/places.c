@@ -22,7 +22,8 @@ steps_place place_of(unsigned lane) {
 
 bool place_is_shown(const journal *journal, steps_place place) {
     bool used = place == PLACE_STACK || place == PLACE_WAITING || place == PLACE_MICROTASKS ||
-                place == PLACE_TASKS || (place == PLACE_TICKS && journal->is_node);
+                place == PLACE_TASKS || (place == PLACE_TICKS && journal->is_node) ||
+                (place == PLACE_PROMISES && journal->promise_count > 0);
     for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
         used |= place_of(lane) == place && journal_peak(journal, lane) > 0;
     }
@@ -132,5 +133,74 @@ label place_remark(const journal *journal, const journal_stay *stay, size_t step
     if (!stay->item.line) {
         return what;
     }
-    return label_of("%s%sline %u", what.text, what.text[0] ? ", " : "", stay->item.line);
+    return label_of("%s%s%s", what.text, what.text[0] ? ", " : "",
+                    place_of_line(journal, stay->item.line).text);
+}
+
+label place_of_line(const journal *journal, uint32_t line) {
+    const journal_file *file = journal_file_of(journal, line);
+    return file ? label_of("%s:%u", file->name, journal_line_number(line))
+                : label_of("line %u", line);
+}
+
+label place_call(const journal_frame *frame) {
+    if (!frame->arguments || strpbrk(frame->name, "(=") ||
+        strcmp(frame->name, "Promise executor") == 0) {
+        return label_of("%s", frame->name);
+    }
+    return label_of("%s(%s)", frame->name, frame->arguments);
+}
+
+// ---- Promises
+
+static void mark_promises_in(const journal *journal, unsigned lane, size_t step, bool *marks) {
+    const journal_stay *stays[PLACE_MOST_LISTED];
+    size_t count = journal_list(journal, lane, step, stays, PLACE_MOST_LISTED);
+    for (size_t i = 0; i < count && i < PLACE_MOST_LISTED; i++) {
+        marks[stays[i]->item.promise] = true;
+    }
+}
+
+static size_t start_of_turn(const journal *journal, size_t step) {
+    size_t low = 0;
+    for (size_t high = journal->turn_count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        if (journal->turns[middle].first <= step) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return journal->turns[low].first;
+}
+
+promise_list place_promises(const journal *journal, size_t step) {
+    promise_list list = {0};
+    bool is_awaited[JOURNAL_MOST_PROMISES + 1] = {0};
+    mark_promises_in(journal, LANE_PROMISE, step, is_awaited);
+    mark_promises_in(journal, LL_QUEUE_MICROTASK, step, is_awaited);
+    is_awaited[journal->steps[step].promise] = true;
+    size_t turn = start_of_turn(journal, step);
+    for (uint32_t number = 1; number <= journal->promise_count; number++) {
+        const journal_promise *promise = journal_promise_of(journal, number);
+        bool has_settled_now = promise->settled >= turn && promise->settled <= step;
+        bool is_notable = promise->has_reactions || promise->settlement == SETTLED_REJECTED;
+        bool matters = is_awaited[number] || (is_notable && has_settled_now) ||
+                       (promise->is_named && promise->settled >= turn);
+        if (promise->seen <= step && matters && list.count++ < PLACE_MOST_LISTED) {
+            list.numbers[list.listed++] = number;
+        }
+    }
+    return list;
+}
+
+label place_promise_state(const journal_promise *promise, size_t step, bool brief) {
+    if (promise->settled > step) {
+        return label_of("pending");
+    }
+    const char *state = promise->settlement == SETTLED_REJECTED ? "rejected" : "fulfilled";
+    if (strcmp(promise->value, "undefined") == 0) {
+        return label_of("%s", state);
+    }
+    return brief ? label_of("%s", promise->value) : label_of("%s: %s", state, promise->value);
 }

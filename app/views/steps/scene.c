@@ -1,10 +1,12 @@
 #include "app/views/steps/scene.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/views/steps/narration.h"
 #include "app/views/steps/places.h"
+#include "loop/memory.h"
 
 // How far back to look for a line to keep in sight, or for the start of a task.
 enum { FOCUS_REACH = 50 };
@@ -58,34 +60,14 @@ static extent painted_extent(const journal *journal) {
     return size;
 }
 
-void scene_fill_run(const journal *journal, steps_run *run) {
-    memset(run->peaks, 0, sizeof run->peaks);
-    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
-        // Lanes seldom peak together, so one that shares a place adds a single row.
-        size_t peak = journal_peak(journal, lane);
-        if (peak > 0 && place_of(lane) != PLACE_COUNT) {
-            size_t *most = &run->peaks[place_of(lane)];
-            *most = peak > *most ? peak + (*most > 0) : *most + (*most < 3);
-        }
-    }
-    for (size_t i = 1; i < journal->frame_count; i++) {
-        size_t *peak = &run->peaks[PLACE_STACK];
-        *peak = journal->frames[i].depth > *peak ? journal->frames[i].depth : *peak;
-    }
-    for (steps_place place = 0; place < PLACE_COUNT; place++) {
-        run->peaks[place] += run->peaks[place] == 0 && place_is_shown(journal, place);
-    }
-    run->console_peak = journal->line_count;
-    run->has_page = journal->has_page;
-    run->has_phases = journal->is_node;
-    run->page_content = painted_extent(journal);
-    run->stack_note = journal->sees_calls ? NULL : "at host calls";
-    run->step_count = journal->step_count;
-    scene_fill_segments(journal, run);
+// 0 for a line of another file than the one that is shown.
+static uint32_t shown_line(uint32_t line, uint32_t file) {
+    return journal_file_number(line) == file ? journal_line_number(line) : 0;
 }
 
 // The bottom frame is the item that is running, and so has its id.
-static void scene_fill_stack(const journal *journal, const journal_step *step, steps_list *list) {
+static void scene_fill_stack(const journal *journal, const journal_step *step, uint32_t file,
+                             steps_list *list) {
     list->count = journal->frames[step->frame].depth;
     list->listed = 0;
     for (uint32_t index = step->frame; index; index = journal->frames[index].caller) {
@@ -97,9 +79,17 @@ static void scene_fill_stack(const journal *journal, const journal_step *step, s
         *item = (steps_item){.id = (uint64_t)(frame->depth - 1) << 32 | step->item,
                              .hue = lane_hue(step->lane),
                              .name = frame->name,
-                             .line = frame->line};
-        if (frame->line && !frame->is_host) {
-            item->remark = item->brief_remark = label_of("line %u", frame->line);
+                             .line = shown_line(frame->line, file),
+                             .call = place_call(frame)};
+        if (frame->is_library) {
+            item->remark = item->brief_remark = label_of("library");
+        } else if (frame->line && !frame->is_host) {
+            item->remark = item->brief_remark =
+                place_of_line(journal, item->line ? item->line : frame->line);
+        }
+        if (frame->arguments && strpbrk(frame->name, "(=")) {
+            item->brief_remark = label_of("(%s)", frame->arguments);
+            item->remark = label_of("%s, %s", item->brief_remark.text, item->remark.text);
         }
     }
     // What runs no script, such as rendering, is the host's own frame.
@@ -117,25 +107,95 @@ static hue hue_of(const journal_stay *stay) {
     return lane_hue(stay->lane);
 }
 
-static void scene_fill_state(const journal *journal, size_t step, steps_state *state) {
-    state->line = journal->steps[step].line;
-    scene_fill_stack(journal, &journal->steps[step], &state->lists[PLACE_STACK]);
+static steps_item item_of(const journal *journal, const journal_stay *stay, size_t step,
+                          uint32_t file) {
+    return (steps_item){.id = stay->item.id,
+                        .hue = hue_of(stay),
+                        .name = stay->item.name,
+                        .line = shown_line(stay->item.line, file),
+                        .is_new = stay->from == step && step > 0,
+                        .remark = place_remark(journal, stay, step, false),
+                        .brief_remark = place_remark(journal, stay, step, true)};
+}
+
+static void add_item(steps_list *list, steps_item item) {
+    list->count++;
+    if (list->listed < STEPS_LISTED) {
+        list->items[list->listed++] = item;
+    }
+}
+
+static steps_item item_of_promise(const journal *journal, uint32_t number, size_t step) {
+    static const hue hues[] = {[SETTLED_FULFILLED] = HUE_GOOD, [SETTLED_REJECTED] = HUE_BAD};
+    const journal_promise *promise = journal_promise_of(journal, number);
+    return (steps_item){.id = UINT64_C(1) << 63 | number,
+                        .hue = promise->settled <= step ? hues[promise->settlement] : HUE_NEUTRAL,
+                        .name = promise->name,
+                        .is_new = promise->seen == step || promise->settled == step,
+                        .remark = place_promise_state(promise, step, false),
+                        .brief_remark = place_promise_state(promise, step, true)};
+}
+
+// Moves each reaction whose promise is listed from `waiting` to under that promise.
+static void scene_fill_promises(const journal *journal, size_t step, uint32_t file,
+                                place_contents *waiting, steps_list *list) {
+    promise_list promises = place_promises(journal, step);
+    list->listed = 0;
+    list->count = promises.count - promises.listed;
+    for (size_t i = 0; i < promises.listed; i++) {
+        add_item(list, item_of_promise(journal, promises.numbers[i], step));
+        size_t kept = 0;
+        for (size_t at = 0; at < waiting->listed; at++) {
+            const journal_stay *stay = waiting->stays[at];
+            if (stay->lane != LANE_PROMISE || stay->item.promise != promises.numbers[i]) {
+                waiting->stays[kept++] = stay;
+                continue;
+            }
+            steps_item reaction = item_of(journal, stay, step, file);
+            reaction.is_nested = true;
+            reaction.remark = label_of("%s%s%s", stay->item.kind, stay->item.line ? ", " : "",
+                                       reaction.brief_remark.text);
+            add_item(list, reaction);
+            waiting->count--;
+        }
+        waiting->listed = kept;
+    }
+}
+
+static void scene_fill_state(const journal *journal, size_t step, uint32_t file,
+                             steps_state *state) {
+    state->line = shown_line(journal->steps[step].line, file);
+    scene_fill_stack(journal, &journal->steps[step], file, &state->lists[PLACE_STACK]);
     for (steps_place place = PLACE_STACK + 1; place < PLACE_COUNT; place++) {
-        place_contents contents = place_list(journal, place, step, STEPS_LISTED);
+        if (place == PLACE_PROMISES) {
+            continue;
+        }
+        place_contents contents = place_list(journal, place, step, PLACE_MOST_LISTED);
+        if (place == PLACE_WAITING) {
+            scene_fill_promises(journal, step, file, &contents, &state->lists[PLACE_PROMISES]);
+        }
         steps_list *list = &state->lists[place];
         list->count = contents.count;
-        list->listed = contents.listed;
-        for (size_t i = 0; i < contents.listed; i++) {
-            const journal_stay *stay = contents.stays[i];
-            list->items[i] = (steps_item){stay->item.id,
-                                          hue_of(stay),
-                                          stay->item.name,
-                                          stay->item.line,
-                                          stay->from == step && step > 0,
-                                          place_remark(journal, stay, step, false),
-                                          place_remark(journal, stay, step, true)};
+        list->listed = contents.listed < STEPS_LISTED ? contents.listed : STEPS_LISTED;
+        for (size_t i = 0; i < list->listed; i++) {
+            list->items[i] = item_of(journal, contents.stays[i], step, file);
         }
     }
+}
+
+// The step's own line, or else the nearest before it, or else after it.
+static uint32_t line_in_focus(const journal *journal, size_t step) {
+    for (size_t back = 0; back <= step && back < FOCUS_REACH; back++) {
+        if (journal->steps[step - back].line) {
+            return journal->steps[step - back].line;
+        }
+    }
+    for (size_t next = step; next < journal->step_count && next < step + FOCUS_REACH; next++) {
+        if (journal->steps[next].line) {
+            return journal_line_in(journal_file_number(journal->steps[next].line), 0);
+        }
+    }
+    return 0;
 }
 
 static void scene_fill_console(const journal *journal, size_t step, steps_scene *scene) {
@@ -163,11 +223,81 @@ void scene_fill_step(const journal *journal, size_t step, size_t from, steps_sce
     scene->headline = narrate_step(journal, step);
     scene->hue = now->item ? lane_hue(now->lane) : scene->headline.hue;
     scene->page = now->picture ? &journal->pictures[now->picture - 1] : NULL;
-    scene->focus_line = 0;
-    for (size_t back = 0; back <= step && back < FOCUS_REACH && !scene->focus_line; back++) {
-        scene->focus_line = journal->steps[step - back].line;
-    }
-    scene_fill_state(journal, step, &scene->now);
-    scene_fill_state(journal, from, &scene->before);
+    uint32_t focus = line_in_focus(journal, step);
+    const journal_file *file = journal_file_of(journal, focus);
+    scene->title = file ? file->name : NULL;
+    scene->source = file ? &file->source : NULL;
+    scene->focus_line = journal_line_number(focus);
+    scene_fill_state(journal, step, journal_file_number(focus), &scene->now);
+    scene_fill_state(journal, from, journal_file_number(focus), &scene->before);
     scene_fill_console(journal, step, scene);
+}
+
+static const indexed_source *source_of(const journal *journal, uint32_t line,
+                                       const steps_run *run) {
+    const journal_file *file = journal_file_of(journal, line);
+    return file ? &file->source : run->source;
+}
+
+static uint32_t busiest_file(const journal *journal) {
+    size_t steps[JOURNAL_MOST_FILES + 1] = {0};
+    uint32_t busiest = 0;
+    for (size_t i = 0; i < journal->step_count; i++) {
+        uint32_t file = journal_file_number(journal->steps[i].line);
+        steps[file] += journal->steps[i].line != 0;
+        if (steps[file] > steps[busiest]) {
+            busiest = file;
+        }
+    }
+    return busiest;
+}
+
+// A reaction is shown under its promise, so Waiting may have nothing left. Some steps stand for
+// all.
+static void find_promise_peaks(const journal *journal, steps_run *run) {
+    enum { SAMPLES = 300 };
+    run->peaks[PLACE_PROMISES] = run->peaks[PLACE_WAITING] = 0;
+    steps_state *state = ll_alloc(1, sizeof *state);
+    for (size_t step = 0; step < journal->step_count; step += journal->step_count / SAMPLES + 1) {
+        scene_fill_state(journal, step, 0, state);
+        for (steps_place place = PLACE_WAITING; place <= PLACE_PROMISES; place++) {
+            if (state->lists[place].count > run->peaks[place]) {
+                run->peaks[place] = state->lists[place].count;
+            }
+        }
+    }
+    free(state);
+    bool was_sampled = journal->step_count >= SAMPLES;
+    run->peaks[PLACE_WAITING] +=
+        run->peaks[PLACE_WAITING] == 0 && (was_sampled || !run->peaks[PLACE_PROMISES]);
+}
+
+void scene_fill_run(const journal *journal, steps_run *run) {
+    memset(run->peaks, 0, sizeof run->peaks);
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
+        // Lanes seldom peak together, so one that shares a place adds a single row.
+        size_t peak = journal_peak(journal, lane);
+        if (peak > 0 && place_of(lane) != PLACE_COUNT) {
+            size_t *most = &run->peaks[place_of(lane)];
+            *most = peak > *most ? peak + (*most > 0) : *most + (*most < 3);
+        }
+    }
+    for (size_t i = 1; i < journal->frame_count; i++) {
+        size_t *peak = &run->peaks[PLACE_STACK];
+        *peak = journal->frames[i].depth > *peak ? journal->frames[i].depth : *peak;
+    }
+    for (steps_place place = 0; place < PLACE_COUNT; place++) {
+        run->peaks[place] += run->peaks[place] == 0 && place_is_shown(journal, place);
+    }
+    if (journal->promise_count > 0) {
+        find_promise_peaks(journal, run);
+    }
+    run->busiest = source_of(journal, journal_line_in(busiest_file(journal), 0), run);
+    run->console_peak = journal->line_count;
+    run->has_page = journal->has_page;
+    run->has_phases = journal->is_node;
+    run->page_content = painted_extent(journal);
+    run->stack_note = journal->sees_calls ? NULL : "at host calls";
+    run->step_count = journal->step_count;
+    scene_fill_segments(journal, run);
 }

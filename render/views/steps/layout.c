@@ -42,7 +42,7 @@ static column column_of(const steps_run *run, const steps_place *places, size_t 
 
 static void split(const steps_run *run, column columns[2]) {
     static const steps_place left[] = {PLACE_STACK, PLACE_TICKS, PLACE_MICROTASKS, PLACE_IDLE};
-    static const steps_place right[] = {PLACE_WAITING, PLACE_TASKS, PLACE_FRAME};
+    static const steps_place right[] = {PLACE_PROMISES, PLACE_WAITING, PLACE_TASKS, PLACE_FRAME};
     columns[0] = column_of(run, left, LL_COUNT(left));
     columns[1] = column_of(run, right, LL_COUNT(right));
 }
@@ -115,7 +115,7 @@ static void arrange_outputs(const steps_run *run, rect area, float gap, steps_la
 static void arrange_body(const steps_run *run, rect area, float gap, steps_layout *layout) {
     column columns[2];
     split(run, columns);
-    float share = clamp(((float)run->source->columns * 10.5F + 70) / area.w, 0.42F, 0.5F);
+    float share = clamp(((float)run->busiest->columns * 10.5F + 70) / area.w, 0.42F, 0.5F);
     layout->source = rect_cut_left(&area, floorf(area.w * share));
     rect_cut_left(&area, gap);
 
@@ -124,7 +124,7 @@ static void arrange_body(const steps_run *run, rect area, float gap, steps_layou
     float queues = area.h - (run->has_phases ? PHASES_HEIGHT + gap : 0) - gap;
     float spare_right = queues - wanted_height(columns, TEXT_BODY, gap);
     float spare_left =
-        area.h - gap - TITLE - FOOT - source_height(run->source, layout->source.w - 2 * PADDING);
+        area.h - gap - TITLE - FOOT - source_height(run->busiest, layout->source.w - 2 * PADDING);
     float panels = fmaxf((float)columns[0].count, (float)columns[1].count);
     float least = panels * (TITLE + FOOT + gap + 2 * steps_item_pitch(TEXT_SMALL)) - gap;
     bool goes_left = spare_left >= outputs || queues - outputs < least;

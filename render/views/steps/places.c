@@ -5,9 +5,9 @@
 #include "render/views/steps/scene.h"
 
 const char *const steps_place_titles[PLACE_COUNT] = {
-    [PLACE_STACK] = "Call stack",      [PLACE_WAITING] = "Waiting", [PLACE_TICKS] = "Tick queue",
-    [PLACE_MICROTASKS] = "Microtasks", [PLACE_TASKS] = "Tasks",     [PLACE_FRAME] = "Next frame",
-    [PLACE_IDLE] = "Idle callbacks",
+    [PLACE_STACK] = "Call stack", [PLACE_WAITING] = "Waiting",       [PLACE_PROMISES] = "Promises",
+    [PLACE_TICKS] = "Tick queue", [PLACE_MICROTASKS] = "Microtasks", [PLACE_TASKS] = "Tasks",
+    [PLACE_FRAME] = "Next frame", [PLACE_IDLE] = "Idle callbacks",
 };
 
 const char *steps_short_name(const char *name) {
@@ -20,6 +20,8 @@ const char *steps_short_name(const char *name) {
     }
     return name;
 }
+
+static const float NESTING = 20;
 
 typedef struct chip {
     const steps_item *item;
@@ -61,7 +63,9 @@ static void place_list(const steps_layout *layout, const steps_list *list, steps
         rect box = {room.x, room.y + (float)i * pitch, room.w, pitch - 4};
         chip *chip = &set->chips[set->count++];
         if (place != PLACE_STACK) {
-            *chip = (struct chip){&list->items[i], box, false, place == PLACE_WAITING};
+            const steps_item *item = &list->items[i];
+            rect_cut_left(&box, item->is_nested ? NESTING : 0);
+            *chip = (struct chip){item, box, false, place == PLACE_WAITING || item->is_nested};
             continue;
         }
         const steps_item *item = stack_item(list, i, shown, set);
@@ -99,8 +103,10 @@ typedef struct {
 static chip_words words_that_fit(const painter *p, const steps_item *item, font name, font remark,
                                  float width) {
     float left = width - text_width(p, remark, item->remark.text) - 8;
-    const char *text =
-        text_width(p, name, item->name) > left ? steps_short_name(item->name) : item->name;
+    const char *text = item->call.text[0] ? item->call.text : item->name;
+    if (text_width(p, name, text) > left) {
+        text = steps_short_name(text);
+    }
     bool has_room = left >= fminf(text_width(p, name, text), 16 * 0.6F * name.size);
     return (chip_words){text, has_room ? item->remark.text : item->brief_remark.text};
 }
@@ -113,6 +119,12 @@ static void paint_chip_at(painter *p, const chip *chip, rect box, float size, fl
         ground = colors.fill;
     }
     color ink = color_fade(chip->is_solid ? p->theme->on_fill : colors.ink, opacity);
+    if (item->is_nested) { // an elbow from its promise
+        point corner = {box.x - NESTING / 2, rect_center(box).y};
+        color line = color_fade(p->theme->muted, opacity);
+        draw_line(p->list, (point){corner.x, box.y - 2}, corner, 1.5F, line);
+        draw_line(p->list, corner, (point){box.x - 2, corner.y}, 1.5F, line);
+    }
     draw_box(p->list, box, 5, color_fade(ground, opacity));
     if (chip->is_hollow || (item->is_new && !chip->is_solid)) {
         draw_outline(p->list, box, 5, item->is_new ? 2 : 1,
@@ -122,9 +134,12 @@ static void paint_chip_at(painter *p, const chip *chip, rect box, float size, fl
     pen remark = {{FACE_SANS, fmaxf(TEXT_SMALL, size - 3)}, ink, ALIGN_RIGHT};
     rect row = rect_inset(box, 8, 0);
     chip_words words = words_that_fit(p, item, name.font, remark.font, row.w);
-    rect_cut_right(&row, paint_text(p, row, remark, words.remark) + (*words.remark ? 8 : 0));
+    rect for_remark = row;
+    rect_cut_left(&for_remark, fminf(text_width(p, name.font, words.name) + 8, row.w / 3));
+    rect_cut_right(&row, paint_text(p, for_remark, remark, words.remark) + (*words.remark ? 8 : 0));
     paint_text(p, row, name, words.name);
-    if (paint_hover(p, box, item->name) && item->remark.text[0]) {
+    if (paint_hover(p, box, item->call.text[0] ? item->call.text : item->name) &&
+        item->remark.text[0]) {
         tooltip_add(p, item->remark);
     }
 }
@@ -167,7 +182,7 @@ static void paint_frames(painter *p, const steps_scene *scene, const steps_layou
                        place == PLACE_STACK ? rect_cut_bottom(&room, height)
                                             : rect_cut_top(&room, height),
                        pen_of(FACE_SANS, layout->title_size - 1, p->theme->muted),
-                       place == PLACE_WAITING ? "nothing" : "empty");
+                       place == PLACE_WAITING || place == PLACE_PROMISES ? "nothing" : "empty");
         }
     }
 }

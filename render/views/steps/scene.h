@@ -10,6 +10,7 @@
 typedef enum {
     PLACE_STACK,
     PLACE_WAITING,
+    PLACE_PROMISES, // each with the reactions that wait for it
     PLACE_TICKS,
     PLACE_MICROTASKS,
     PLACE_TASKS,
@@ -39,9 +40,11 @@ typedef struct {
     uint64_t id; // the same from step to step, wherever the item is
     hue hue;
     const char *name;
-    uint32_t line;
-    bool is_new; // here
+    uint32_t line; // in the file that is shown; else 0
+    bool is_new;   // here
     label remark, brief_remark;
+    label call;     // if not empty, its name with its arguments
+    bool is_nested; // under the item before
 } steps_item;
 
 // A queue's next, or the stack's top, comes first. The stack's bottom frame is always the last.
@@ -65,9 +68,10 @@ typedef struct {
 
 // What holds for the whole run, so that nothing jumps about from step to step.
 typedef struct {
-    const char *title;
+    const char *title; // of the script's own file
     const indexed_source *source;
-    size_t peaks[PLACE_COUNT]; // the most items in each place; 0 leaves it out
+    const indexed_source *busiest; // the file that most steps are in, which the layout is for
+    size_t peaks[PLACE_COUNT];     // the most items in each place; 0 leaves it out
     size_t console_peak;
     bool has_page, has_phases;
     extent page_content;
@@ -79,6 +83,8 @@ typedef struct {
 
 typedef struct {
     const steps_run *run;
+    const char *title; // of the file that the step is in; both are NULL for the script's own
+    const indexed_source *source;
     size_t step;
     ll_time time;
     ll_phase phase;

@@ -62,8 +62,10 @@ static void paint_source_panel(painter *p, const steps_scene *scene, const steps
                 item->line, item->hue, place == PLACE_STACK ? MARK_CALLER : MARK_QUEUED};
         }
     }
-    paint_source(p, paint_steps_panel(p, layout, layout->source, scene->run->title, NULL),
-                 scene->run->source, &look);
+    paint_source(p,
+                 paint_steps_panel(p, layout, layout->source,
+                                   scene->title ? scene->title : scene->run->title, NULL),
+                 scene->source ? scene->source : scene->run->source, &look);
 }
 
 static void paint_node_phases(painter *p, rect row, ll_phase phase) {

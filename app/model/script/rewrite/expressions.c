@@ -34,6 +34,7 @@ typedef struct {
     uint32_t start;
     uint32_t line;
     text_span name;
+    lexer parameters; // on its "(", or on the only one
     bool is_async, is_generator, is_constructor, is_executor;
 } function_head;
 
@@ -44,20 +45,42 @@ static function_head head_here(const parser *p) {
                            .is_executor = p->lex.start == p->executor_at};
 }
 
+void probe_parameters(parser *p, uint32_t at, lexer parameters) {
+    enum { MOST_PARAMETERS = 4 };
+    for (size_t i = 0; i < MOST_PARAMETERS; i++) {
+        while (lex_is_any(&parameters, " ( , ... ")) {
+            lex_next(&parameters);
+        }
+        if (parameters.kind != LEX_WORD) {
+            return;
+        }
+        uint32_t site = parser_add_site(p, SITE_ARGUMENT, parameters.line);
+        p->probed->sites[site].text = (text_span){parameters.start, parameters.end};
+        parser_add_edit(p, at, "", site, ";");
+        lex_next(&parameters);
+        if (!lex_is(&parameters, ",")) {
+            return;
+        }
+    }
+}
+
 static void parse_function_body(parser *p, const function_head *head) {
     uint32_t site = parser_add_site(p, SITE_FUNCTION, head->line);
     parser_scope outer = p->scope;
-    p->scope = (parser_scope){outer.depth + 1, head->is_async, head->is_generator};
+    p->scope = (parser_scope){outer.depth + 1, site, head->is_async, head->is_generator};
     if (lex_is(&p->lex, "{")) {
-        parse_body(p, site);
+        parse_body(p, site, head->parameters);
     } else {
-        parser_add_edit(p, p->lex.start, "{", site, ";return ");
+        parser_add_edit(p, p->lex.start, "{", site, ";");
+        probe_parameters(p, p->lex.start, head->parameters);
+        parser_add_edit(p, p->lex.start, "", NO_SITE, "return ");
         parse_result(p);
         parser_add_edit(p, p->lex.previous_end, "", NO_SITE, "}");
     }
     p->scope = outer;
     probe_site *made = &p->probed->sites[site];
-    made->text = head->name.end ? head->name : (text_span){head->start, p->lex.previous_end};
+    made->whole = (text_span){head->start, p->lex.previous_end};
+    made->text = head->name.end ? head->name : made->whole;
     made->is_constructor = head->is_constructor;
     made->is_executor = head->is_executor && !head->name.end;
 }
@@ -66,7 +89,7 @@ static void parse_function_body(parser *p, const function_head *head) {
 static void parse_frameless(parser *p, void (*parse)(parser *p)) {
     parser_scope outer = p->scope;
     size_t first = p->edit_count;
-    p->scope = (parser_scope){.depth = outer.depth};
+    p->scope = (parser_scope){.depth = outer.depth, .function = outer.function};
     parse(p);
     p->scope = outer;
     parser_leave_frame(p, first);
@@ -79,6 +102,7 @@ static void parse_function(parser *p, function_head head) {
         head.name = token_span(p);
         lex_next(&p->lex);
     }
+    head.parameters = p->lex;
     parse_frameless(p, parse_group);
     parse_function_body(p, &head);
 }
@@ -120,6 +144,7 @@ static void parse_member(parser *p, const text_span *class_name) {
     parse_key(p);
     head.name = head.is_constructor ? *class_name : (text_span){key_start, p->lex.previous_end};
     if (lex_is(&p->lex, "(")) {
+        head.parameters = p->lex;
         parse_frameless(p, parse_group);
         parse_function_body(p, &head);
     } else if (class_name && parser_accept(p, "=")) {
@@ -194,6 +219,7 @@ static bool parse_primary(parser *p) {
     function_head head = head_here(p);
     size_t first = p->edit_count;
     head.is_async = at_async_function(p) && parser_accept(p, "async");
+    head.parameters = p->lex;
     if (lex_is(&p->lex, "/")) {
         lex_as_regexp(&p->lex);
     }
@@ -219,7 +245,7 @@ static bool parse_primary(parser *p) {
     return is_arrow;
 }
 
-static void parse_arguments(parser *p, text_span callee, uint32_t line) {
+static void parse_arguments(parser *p, text_span callee, text_span receiver, uint32_t line) {
     size_t last = SIZE_MAX;
     while (parser_until(p, ")")) {
         if (!parser_accept(p, ",")) {
@@ -232,14 +258,17 @@ static void parse_arguments(parser *p, text_span callee, uint32_t line) {
         p->edits[last].site = parser_add_site(p, SITE_CALL, line);
         p->edits[last].after = "=";
         p->probed->sites[p->edits[last].site].text = callee;
+        p->probed->sites[p->edits[last].site].whole = receiver;
     }
 }
 
 // Members and calls. A call is known by its last two names, as in `console.log`.
-static void parse_chain(parser *p, text_span callee, uint32_t line) {
+static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t line) {
+    text_span receiver = {0};
     uint32_t last_name = callee.start;
     while (!p->failed) {
         if (lex_is_any(&p->lex, " . ?. ")) {
+            receiver = (text_span){start, p->lex.previous_end};
             lex_next(&p->lex);
             if (p->lex.kind == LEX_WORD) {
                 callee = (text_span){callee.end ? last_name : p->lex.start, p->lex.end};
@@ -252,7 +281,7 @@ static void parse_chain(parser *p, text_span callee, uint32_t line) {
         if (parser_accept(p, "(")) {
             bool is_promise = strncmp(p->lex.text + callee.start, "Promise(", 8) == 0;
             p->executor_at = is_promise && callee.end ? p->lex.start : UINT32_MAX;
-            parse_arguments(p, callee, line);
+            parse_arguments(p, callee, receiver, line);
         } else if (parser_accept(p, "[")) {
             parse_list(p, "]");
         } else if (p->lex.kind == LEX_TEMPLATE || p->lex.kind == LEX_TEMPLATE_OPEN) {
@@ -271,8 +300,11 @@ static void parse_await(parser *p) {
     uint32_t line = p->lex.line;
     parser_add_edit(p, p->lex.start, "(", parser_add_site(p, SITE_RESUME, line), "=");
     lex_next(&p->lex);
-    parser_add_edit(p, p->lex.start, "(", parser_add_site(p, SITE_AWAIT, line), "=");
+    uint32_t site = parser_add_site(p, SITE_AWAIT, line);
+    uint32_t start = p->lex.start;
+    parser_add_edit(p, start, "(", site, "=");
     parse_operand(p);
+    p->probed->sites[site].text = (text_span){start, p->lex.previous_end};
     parser_add_edit(p, p->lex.previous_end, "", NO_SITE, "))");
 }
 
@@ -316,7 +348,8 @@ static bool parse_unary(parser *p) {
         parser_pass(p, BEFORE_SPECIFIER, p->lex.end);
     }
     bool is_name = first.kind == LEX_WORD && p->lex.previous_end == first.end;
-    parse_chain(p, is_name ? (text_span){first.start, first.end} : (text_span){0}, first.line);
+    parse_chain(p, first.start, is_name ? (text_span){first.start, first.end} : (text_span){0},
+                first.line);
     return false;
 }
 
@@ -327,11 +360,28 @@ static void parse_operand(parser *p) {
     }
 }
 
+// What a call gives to a variable may be a promise, which then goes by that name. A probe would
+// keep a function or a class from getting it, so one that may be in brackets has none.
+static bool parse_assigned(parser *p) {
+    text_span variable = p->name;
+    uint32_t line = p->lex.line;
+    bool may_call =
+        p->lex.kind == LEX_WORD && variable.end && !lex_is_any(&p->lex, " function class async ");
+    size_t edit = parser_add_edit(p, p->lex.start, "", NO_SITE, "");
+    bool ends = parse_unary(p);
+    if (may_call && !ends && p->lex.text[p->lex.previous_end - 1] == ')') {
+        p->edits[edit].site = parser_add_site(p, SITE_VARIABLE, line);
+        p->edits[edit].after = "=";
+        p->probed->sites[p->edits[edit].site].text = variable;
+    }
+    return ends;
+}
+
 // Up to a "?", if there is one. Returns whether it has passed one.
 static bool parse_operators(parser *p) {
     static const char operators[] = " = + - * / % < > & | ^ ?? in instanceof ";
-    while (!p->failed && !parse_unary(p)) {
-        bool assigns = lex_is(&p->lex, "=");
+    for (bool assigns = false; !p->failed && !(assigns ? parse_assigned(p) : parse_unary(p));) {
+        assigns = lex_is(&p->lex, "=");
         bool differs = lex_is(&p->lex, "!") && p->lex.text[p->lex.end] == '=';
         if (!differs && !lex_is_any(&p->lex, operators)) {
             return parser_accept(p, "?");

@@ -14,10 +14,9 @@ typedef struct {
     const char *before, *after;
 } probe_edit;
 
-#define NO_SITE UINT32_MAX
-
 typedef struct {
     uint32_t depth;
+    uint32_t function; // its site, or NO_SITE
     bool is_async;
     bool is_generator;
 } parser_scope;
@@ -53,9 +52,11 @@ bool parser_descend(parser *p);
 // statements.c
 void parse_script(parser *p);
 // From "{" to "}", with the frame's probe.
-void parse_body(parser *p, uint32_t site);
+void parse_body(parser *p, uint32_t site, lexer parameters);
 
 // expressions.c
+// Probes for the first few parameters, as far as they are plain names.
+void probe_parameters(parser *p, uint32_t at, lexer parameters);
 void parse_expression(parser *p);
 // An expression without commas.
 void parse_assignment(parser *p);

@@ -1,4 +1,5 @@
 // The parser's tools, and the text that comes of its edits.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,15 +7,14 @@
 #include "app/model/script/rewrite/parser.h"
 #include "loop/memory.h"
 
-#define PROBE_FRAME "$looplab_frame"
-
 enum { MOST_NESTING = 600 };
 
 uint32_t parser_add_site(parser *p, site_kind kind, uint32_t line) {
     probed_source *probed = p->probed;
     probed->sites =
         ll_reserve(probed->sites, &probed->capacity, probed->count + 1, sizeof *probed->sites);
-    probed->sites[probed->count] = (probe_site){.kind = kind, .line = line};
+    probed->sites[probed->count] =
+        (probe_site){.kind = kind, .line = line, .function = p->scope.function};
     return (uint32_t)probed->count++;
 }
 
@@ -62,58 +62,93 @@ bool parser_descend(parser *p) {
     return !p->failed;
 }
 
-static void add_edit(strbuf *text, const probed_source *probed, const probe_edit *edit) {
-    strbuf_printf(text, INSERTION_OPENS "%s", edit->before);
-    if (edit->site != NO_SITE) {
-        const probe_site *site = &probed->sites[edit->site];
-        bool opens = site->kind == SITE_FUNCTION;
-        bool is_global = opens || site->has_no_frame || edit->depth == 0;
-        strbuf_printf(text, "%s%s[%u]", opens ? "var " PROBE_FRAME "=" : "",
-                      is_global ? PROBE_GLOBAL : PROBE_FRAME, edit->site);
-    }
-    strbuf_printf(text, "%s" INSERTION_CLOSES, edit->after);
+// These speak of the function that they are in, and so go with it.
+static bool needs_its_function(site_kind kind) {
+    return kind != SITE_FUNCTION && kind != SITE_STATEMENT && kind != SITE_VARIABLE &&
+           kind != SITE_CALL;
 }
 
-static char *apply_edits(const parser *p, const char *source) {
+static void filter_site(probed_source *probed, const probe_edit *edit, site_filter *filter,
+                        void *context) {
+    probe_site *site = &probed->sites[edit->site];
+    const probe_site *function = site->function == NO_SITE ? NULL : &probed->sites[site->function];
+    bool is_orphan = function && function->is_left_out;
+    site->is_left_out =
+        !filter(context, site, edit->at) || (is_orphan && needs_its_function(site->kind));
+    site->is_top_level = !function || (is_orphan && function->is_top_level);
+}
+
+static void add_edit(strbuf *text, const parser *p, const probe_edit *edit) {
+    const probe_site *site = edit->site == NO_SITE ? NULL : &p->probed->sites[edit->site];
+    const char *after = edit->after;
+    strbuf_printf(text, INSERTION_OPENS "%s", edit->before);
+    if (site && site->is_left_out) {
+        after += *after == '=';
+    } else if (site) {
+        bool opens = site->kind == SITE_FUNCTION;
+        bool is_global = opens || site->has_no_frame || site->is_top_level;
+        strbuf_printf(text, "%s%s[%zu]", opens ? "var " PROBE_FRAME "=" : "",
+                      is_global ? PROBE_GLOBAL : PROBE_FRAME, p->probed->first + edit->site);
+        if (site->kind == SITE_ARGUMENT) {
+            strbuf_add(text, "=");
+            strbuf_append(text, p->lex.text + site->text.start, site->text.end - site->text.start);
+        }
+    }
+    strbuf_printf(text, "%s" INSERTION_CLOSES, after);
+}
+
+static char *apply_edits(const parser *p, site_filter *filter, void *context) {
     strbuf text = {0};
     uint32_t copied = 0;
     for (size_t i = 0; i < p->edit_count; i++) {
         const probe_edit *edit = &p->edits[i];
+        if (edit->site != NO_SITE) {
+            filter_site(p->probed, edit, filter, context);
+        }
         if (edit->site != NO_SITE || *edit->before || *edit->after) {
-            strbuf_append(&text, source + copied, edit->at - copied);
-            add_edit(&text, p->probed, edit);
+            assert(edit->at >= copied);
+            strbuf_append(&text, p->lex.text + copied, edit->at - copied);
+            add_edit(&text, p, edit);
             copied = edit->at;
         }
     }
-    strbuf_add(&text, source + copied);
+    strbuf_add(&text, p->lex.text + copied);
     return text.data;
 }
 
-bool probes_insert(const char *text, bool is_module, probed_source *probed) {
-    *probed = (probed_source){0};
-    parser p = {.lex = lex_begin(text),
-                .probed = probed,
-                .scope = {.is_async = is_module},
-                .named_at = UINT32_MAX,
-                .executor_at = UINT32_MAX,
-                .failed = strstr(text, INSERTION_OPENS) || strstr(text, INSERTION_CLOSES)};
+static parser parser_for(const char *text, bool is_module, probed_source *probed) {
+    return (parser){.lex = lex_begin(text),
+                    .probed = probed,
+                    .scope = {.function = NO_SITE, .is_async = is_module},
+                    .named_at = UINT32_MAX,
+                    .executor_at = UINT32_MAX};
+}
+
+bool probes_insert(const char *text, bool is_module, site_filter *filter, void *context,
+                   probed_source *probed) {
+    parser p = parser_for(text, is_module, probed);
+    p.failed = strstr(text, INSERTION_OPENS) || strstr(text, INSERTION_CLOSES);
     parse_script(&p);
     if (p.failed) {
         probes_free(probed);
     } else {
-        probed->text = apply_edits(&p, text);
+        probed->text = apply_edits(&p, filter, context);
     }
     free(p.edits);
     return !p.failed;
 }
 
+void probes_find_sites(const char *text, bool is_module, probed_source *probed) {
+    parser p = parser_for(text, is_module, probed);
+    parse_script(&p);
+    free(p.edits);
+}
+
 bool probes_find_landmarks(const char *text, bool is_module, landmark_visit *visit, void *visitor) {
     probed_source unused = {0};
-    parser p = {.lex = lex_begin(text),
-                .probed = &unused,
-                .scope = {.is_async = is_module},
-                .visit = visit,
-                .visitor = visitor};
+    parser p = parser_for(text, is_module, &unused);
+    p.visit = visit;
+    p.visitor = visitor;
     parse_script(&p);
     probes_free(&unused);
     free(p.edits);

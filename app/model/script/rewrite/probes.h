@@ -14,11 +14,14 @@
 #include <stdint.h>
 
 #define PROBE_GLOBAL "$looplab_probe"
+#define PROBE_FRAME "$looplab_frame"
 
 typedef enum {
     SITE_FUNCTION, // gives the frame
+    SITE_ARGUMENT, // is given a parameter
     SITE_STATEMENT,
-    SITE_CALL, // on the last argument
+    SITE_VARIABLE, // on what a call gives to a variable, which may be a promise
+    SITE_CALL,     // on the last argument
     SITE_RETURN,
     SITE_AWAIT,
     SITE_AWAIT_LOOP, // the head of a `for await`, whose waits cannot be probed
@@ -32,25 +35,42 @@ typedef struct {
     uint32_t start, end;
 } text_span;
 
+#define NO_SITE UINT32_MAX
+
 typedef struct {
     site_kind kind;
     uint32_t line;
-    text_span text; // what is called; a function's name, or without one all of it
+    // What is called or awaited; a variable or a parameter; a function's name, or without one all
+    // of it.
+    text_span text;
+    text_span whole;   // of a function; of a method's call, what the method is called on
+    uint32_t function; // the site of the one that it is in, or NO_SITE
     bool is_return;
     bool is_constructor;
     bool is_executor;  // written inside `new Promise(...)`
     bool has_no_frame; // in a parameter list or a field's initializer
-    const char *name;  // for the user of the probes to fill in
+    bool is_left_out;
+    bool is_top_level; // in no function that has a probe
+    // For the user of the probes to fill in.
+    const char *name;
+    struct probed_script *script;
 } probe_site;
 
 typedef struct {
     char *text;
     probe_site *sites;
     size_t count, capacity;
+    size_t first; // the number that the first site has in the text
 } probed_source;
 
-// The source must compile. False if it cannot be probed: it nests too deep, or is not understood.
-bool probes_insert(const char *text, bool is_module, probed_source *probed);
+// Sees each site, in the order of the text, and says whether it is to have its probe.
+typedef bool site_filter(void *context, probe_site *site, uint32_t at);
+
+// `probed` is zeroed, but for `first`. False if the text nests too deep, or is not understood.
+bool probes_insert(const char *text, bool is_module, site_filter *filter, void *context,
+                   probed_source *probed);
+// Only the sites.
+void probes_find_sites(const char *text, bool is_module, probed_source *probed);
 void probes_free(probed_source *probed);
 
 // The places that engine/language/mend.c rewrites.

@@ -262,10 +262,11 @@ static void skip_directives(parser *p) {
     }
 }
 
-void parse_body(parser *p, uint32_t site) {
+void parse_body(parser *p, uint32_t site, lexer parameters) {
     parser_expect(p, "{");
     skip_directives(p);
     parser_add_edit(p, p->lex.previous_end, ";", site, ";");
+    probe_parameters(p, p->lex.previous_end, parameters);
     while (parser_until(p, "}")) {
         parse_probed(p, false);
     }

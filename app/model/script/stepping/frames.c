@@ -19,7 +19,8 @@ static void set_line(stepper *self, script_frame *frame, uint32_t line) {
 }
 
 static void push(stepper *self, script_frame *frame) {
-    writer_push(self->writer, (live_frame){.name = frame->name, .owner = frame});
+    writer_push(self->writer,
+                (live_frame){.name = frame->name, .arguments = frame->arguments, .owner = frame});
     frame->depth = (uint32_t)self->writer->depth;
     set_line(self, frame, frame->line);
 }
@@ -32,13 +33,14 @@ static void pop(stepper *self) {
     writer_pop(self->writer);
 }
 
-static void suspend(stepper *self, script_frame *frame, step_kind kind) {
+static void suspend(stepper *self, script_frame *frame, step_kind kind, uint32_t promise) {
     frames_step(self, kind, frame->line, frame->name);
     pop(self);
     frame->in_await_loop = false;
     if (kind == STEP_AWAIT) {
         frame->held.pending =
             recorder_begin_wait(self->recorder, frame->name, "await", frame->line);
+        frame->held.pending.item.promise = promise;
     }
 }
 
@@ -49,20 +51,25 @@ static void finish(stepper *self, script_frame *frame, bool has_thrown) {
         bool to_caller = frame->depth > 1 && !has_thrown;
         recorder_step(self->recorder, has_thrown ? STEP_THROW : STEP_RETURN,
                       to_caller ? writer->stack[frame->depth - 2].line : frame->line, frame->name);
-        writer_set_detail(writer, frame->has_result && !has_thrown ? self->result : "");
+        writer_set_detail(writer, frame->has_result && !has_thrown ? self->result.text : "");
     }
     writer->step->count += writer->step->kind == STEP_THROW;
     pop(self);
+    if (libraries_is_running(self) && !has_thrown) {
+        libraries_step(self);
+    }
 }
 
 void frames_unwind(stepper *self, size_t depth) {
     while (self->writer->depth > depth) {
         script_frame *frame = writer_top(self->writer)->owner;
         if (frame && frame->has_await_loop) {
-            suspend(self, frame, STEP_AWAIT);
+            suspend(self, frame, STEP_AWAIT, 0);
         } else if (frame) {
             // A script that has not come to its last probe has thrown, or, in Node, returned.
-            finish(self, frame, frame == &self->script && !frame->is_returning);
+            finish(self, frame, frame->is_script && !frame->is_returning);
+        } else if (libraries_is_running(self)) {
+            libraries_leave(self);
         } else {
             pop(self);
         }
@@ -104,8 +111,9 @@ static void bring_to_top(stepper *self, script_frame *frame) {
         return;
     }
     name_job_after(self, frame);
+    bool starts_script = frame->is_script && frame->held.pending.since == STAY_FOR_GOOD;
     if (!begins_job(self)) {
-        frames_step(self, STEP_RESUME, frame->line, frame->name);
+        frames_step(self, starts_script ? STEP_SCRIPT : STEP_RESUME, frame->line, frame->name);
     }
     recorder_end_wait(self->recorder, &frame->held.pending, writer_index(self->writer));
     push(self, frame);
@@ -126,6 +134,9 @@ static JSValue open_frame(stepper *self, const probe_site *site) {
     if (top && top->in_await_loop && top->address && frame->address >= top->address) {
         frames_unwind(self, top->depth - 1);
     }
+    if (!step_is_fold(self->writer->step)) {
+        libraries_follow(self, 1);
+    }
     name_job_after(self, frame);
     if (!begins_job(self)) {
         frames_step(self, STEP_CALL, site->line, frame->name);
@@ -138,7 +149,7 @@ static JSValue open_frame(stepper *self, const probe_site *site) {
 static void close_frame(JSRuntime *runtime, JSValue object) {
     script_frame *frame = JS_GetOpaque(object, FRAME_CLASS_ID);
     stepper *self = ((engine *)JS_GetRuntimeOpaque(runtime))->stepper;
-    if (!frame || frame == &self->script) {
+    if (!frame) {
         return;
     }
     bool is_on = stepper_is_on(self);
@@ -164,6 +175,42 @@ static void prepare_call(stepper *self, script_frame *frame, const probe_site *s
     set_line(self, frame, site->line);
 }
 
+// Arguments that were not given are left out at the end.
+static void add_argument(stepper *self, script_frame *frame, JSValueConst value) {
+    enum { MOST_TEXTS = 100000 }; // half of what a journal may have
+    if (JS_IsUndefined(value)) {
+        frame->missing++;
+        return;
+    }
+    if (step_is_fold(self->writer->step) || self->writer->journal->text_count > MOST_TEXTS) {
+        return;
+    }
+    label list = frame->arguments ? label_of("%s, ", frame->arguments) : (label){""};
+    for (; frame->missing > 0; frame->missing--) {
+        list = label_of("%sundefined, ", list.text);
+    }
+    list = label_of("%s%s", list.text, values_describe(self, value).text);
+    writer_top(self->writer)->arguments = frame->arguments = writer_text(self->writer, list.text);
+}
+
+static bool is_shown_promise(stepper *self, JSValueConst value) {
+    return (int)JS_PromiseState(self->js, value) >= 0 && !step_is_fold(self->writer->step);
+}
+
+static void take_result(stepper *self, script_frame *frame, JSValueConst value) {
+    frame->has_result = !step_is_fold(self->writer->step) && !JS_IsUndefined(value);
+    if (frame->has_result) {
+        self->result = values_describe(self, value);
+    }
+    if (is_shown_promise(self, value)) {
+        self->result = label_of("a promise");
+        if (!strpbrk(frame->name, "(=")) {
+            label call = label_of("%s(%s)", frame->name, frame->arguments ? frame->arguments : "");
+            promises_follow(self, value, writer_text(self->writer, call.text));
+        }
+    }
+}
+
 static void pass_site(stepper *self, script_frame *frame, const probe_site *site,
                       JSValueConst value) {
     frame->in_await_loop = site->kind == SITE_AWAIT_LOOP;
@@ -184,16 +231,24 @@ static void pass_site(stepper *self, script_frame *frame, const probe_site *site
         }
         break;
     case SITE_RETURN:
-        frame->has_result = !step_is_fold(self->writer->step);
-        if (frame->has_result) {
-            names_of_value(self, value, self->result, sizeof self->result);
-        }
+        take_result(self, frame, value);
         frame->line = site->line;
         break;
+    case SITE_ARGUMENT:
+        add_argument(self, frame, value);
+        break;
+    case SITE_VARIABLE:
+        if (is_shown_promise(self, value)) {
+            promises_name(self, value, names_of_site(self, site));
+        }
+        break;
     case SITE_AWAIT:
+        frame->line = site->line;
+        suspend(self, frame, STEP_AWAIT, promises_follow(self, value, names_of_site(self, site)));
+        break;
     case SITE_YIELD:
         frame->line = site->line;
-        suspend(self, frame, site->kind == SITE_AWAIT ? STEP_AWAIT : STEP_YIELD);
+        suspend(self, frame, STEP_YIELD, 0);
         break;
     case SITE_END:
         frame->line = 0;
@@ -210,8 +265,8 @@ static const probe_site *site_of(stepper *self, JSAtom atom) {
     if (key) {
         char *end = NULL;
         size_t index = strtoul(key, &end, 10);
-        if (end > key && !*end && index < self->probed.count) {
-            site = &self->probed.sites[index];
+        site = end > key && !*end ? scripts_find_site(self, index) : NULL;
+        if (site) {
             table_put(&self->sites, atom, site);
         }
         JS_FreeCString(self->js, key);
@@ -226,6 +281,9 @@ static JSValue probe(JSContext *js, JSValueConst object, JSAtom atom, JSValueCon
     if (site && site->kind == SITE_FUNCTION) {
         return open_frame(self, site);
     }
+    if (site && (site->is_top_level || site->has_no_frame)) {
+        frame = &site->script->frame;
+    }
     if (!site || !frame) {
         return JS_UNDEFINED;
     }
@@ -233,7 +291,7 @@ static JSValue probe(JSContext *js, JSValueConst object, JSAtom atom, JSValueCon
     if (!stepper_is_on(self)) {
         name_job_after(self, frame);
     } else if (site->has_no_frame) {
-        self->call = site;
+        self->call = site->kind == SITE_CALL ? site : self->call;
     } else {
         bring_to_top(self, frame);
         pass_site(self, frame, site, value);
@@ -258,9 +316,6 @@ void frames_start(stepper *self) {
                                                 .set_property = write_probe};
     JSClassDef frames = {"Frame", close_frame, .exotic = (JSClassExoticMethods *)&probes};
     JS_NewClass(self->engine->runtime, FRAME_CLASS_ID, &frames);
-    self->script = (script_frame){.name = writer_text(self->writer, self->recorder->script_name),
-                                  .held.pending.since = STAY_FOR_GOOD};
     JSValue object = JS_NewObjectClass(self->js, FRAME_CLASS_ID);
-    JS_SetOpaque(object, &self->script);
     JS_DefinePropertyValueStr(self->js, self->engine->global, PROBE_GLOBAL, object, 0);
 }

@@ -68,6 +68,8 @@ host_call host_enter(stepper *self, const char *name, const char *callback, bool
     uint32_t line = top ? top->line : writer->latest.line;
     if (!has_probes) {
         line = begin_traced(self, name);
+    } else if (libraries_is_running(self)) {
+        libraries_step(self);
     } else if (is_optional) {
         recorder_step(self->recorder, STEP_API, line, name);
     } else {
@@ -92,8 +94,10 @@ void stepper_leave(stepper *self, host_call call) {
     if (self->recorder->level == RECORD_PROBES) {
         frames_unwind(self, call.depth + 1);
     }
-    recorder_step(self->recorder, STEP_LINE, writer_top(writer)->line, NULL);
-    writer_make_optional(writer);
+    if (call.depth == 0 || !writer->stack[call.depth - 1].is_library) {
+        recorder_step(self->recorder, STEP_LINE, writer_top(writer)->line, NULL);
+        writer_make_optional(writer);
+    }
     self->after_statement = false;
     while (writer->depth > call.depth) {
         writer_pop(writer);
@@ -124,6 +128,7 @@ host_call stepper_enter_call(stepper *self, const scope *call) {
     if (is_getter || !stepper_is_on(self)) {
         return (host_call){0};
     }
+    libraries_follow(self, 0);
     const char *callback = NULL;
     for (int i = 0; i < call->count && !callback; i++) {
         callback = names_of_function(self, call->arguments[i]);
@@ -158,6 +163,7 @@ host_call stepper_enter_console(stepper *self, ll_log_level level) {
                                         [LL_LOG_NOTE] = "console"};
     host_call entered = {0};
     if (stepper_is_on(self)) {
+        libraries_follow(self, 0);
         const char *name = self->call ? names_of_site(self, self->call) : "";
         if (strncmp(name, "console.", 8) != 0) {
             name = writer_text(self->writer, usual[level]);

@@ -5,6 +5,7 @@
 #include "app/model/script/rewrite/probes.h"
 #include "app/model/script/stepping/stepper.h"
 #include "app/model/steps/recorder.h"
+#include "render/views/widgets/label.h"
 
 enum { FRAME_CLASS_ID = 220, REACTION_CLASS_ID };
 
@@ -27,7 +28,20 @@ typedef struct {
     bool in_await_loop;  // at its head
     bool is_returning;
     bool has_result;
+    bool is_script;        // the top level of one, which no finalizer ends
+    unsigned missing;      // arguments that were undefined, since the last that was not
+    const char *arguments; // NULL for none
 } script_frame;
+
+typedef struct probed_script probed_script;
+struct probed_script {
+    probed_source probed;
+    char *text; // as it was written
+    script_frame frame;
+    probed_script *older;
+};
+
+enum { MOST_PENDING_PROMISES = 200 };
 
 // Stands in the engine's queue, in front of the jobs that were queued from that step on.
 typedef struct job_marker job_marker;
@@ -51,14 +65,27 @@ struct stepper {
     JSValue to_string;
     tracked_item *newest_tracked;
 
+    // scripts.c
+    probed_script *newest_script;
+    size_t script_count;
+    bool has_libraries;
+    uint64_t library_effects; // items and lines that there were as the library's step began
+
+    // values.c
+    size_t values_read;
+
+    // promises.c
+    JSValue promises[JOURNAL_MOST_PROMISES];
+    table promise_slots; // by address
+    uint32_t pending[MOST_PENDING_PROMISES];
+    size_t pending_count;
+
     // frames.c
-    probed_source probed;
-    table sites; // by atom
-    script_frame script;
+    table sites;                  // by atom
     bool after_statement;         // the latest step is a statement's, and nothing more yet
     const probe_site *call;       // that is about to be made
     const char *finally_callback; // which reaches `then` only inside a built-in function
-    char result[32];              // of the function that is about to return
+    label result;                 // of the function that is about to return
 
     // microtasks.c
     job_marker passed; // the last that the queue gave up
@@ -93,8 +120,31 @@ const char *names_of_text(stepper *self, const char *text, size_t length);
 const char *names_of_site(stepper *self, const probe_site *site);
 // NULL for what is no function, or is a nameless built-in one.
 const char *names_of_function(stepper *self, JSValueConst function);
-// "" unless the value is a simple one.
-void names_of_value(stepper *self, JSValueConst value, char *text, size_t size);
+const char *names_of_span(stepper *self, const probe_site *site, text_span span);
+
+// values.c
+label values_describe(stepper *self, JSValueConst value);
+// An own property that is a string and no getter, to be freed; else NULL.
+char *values_own_text(JSContext *js, JSValueConst object, const char *name);
+
+// promises.c
+// Its number, or 0 if it is no promise or is not followed. With a name, it is followed from now on.
+uint32_t promises_follow(stepper *self, JSValueConst value, const char *name);
+void promises_name(stepper *self, JSValueConst value, const char *variable);
+// What has settled since the last call did so in that step.
+void promises_update(stepper *self, uint32_t step);
+void promises_release(stepper *self);
+
+// scripts.c
+probe_site *scripts_find_site(stepper *self, size_t number);
+void scripts_free(stepper *self);
+// Puts a library's frame on the stack or takes it off, by who has made the present call. The
+// innermost `skipped` functions are not the caller.
+void libraries_follow(stepper *self, size_t skipped);
+bool libraries_is_running(const stepper *self);
+// These two are for while it is. The first begins a step that is kept if something happens in it.
+void libraries_step(stepper *self);
+void libraries_leave(stepper *self);
 
 // frames.c
 void frames_start(stepper *self);

@@ -1,1 +1,10 @@
-script_sources += files('frames.c', 'host_calls.c', 'microtasks.c', 'names.c', 'stepper.c')
+script_sources += files(
+  'frames.c',
+  'host_calls.c',
+  'microtasks.c',
+  'names.c',
+  'promises.c',
+  'scripts.c',
+  'stepper.c',
+  'values.c',
+)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/word_list.h"
 #include "app/model/script/stepping/internal.h"
 #include "loop/memory.h"
 
@@ -54,6 +55,9 @@ void microtasks_mark(void *context, bool starts_microtask) {
         self->writer->step[-1].rejects = true;
     }
     self->rejections = rejections;
+    if (!self->has_last_marker) {
+        promises_update(self, writer_index(self->writer) - 1);
+    }
     if (starts_microtask && self->newest) {
         self->newest->step = writer_index(self->writer);
     } else if (self->recorder->level != RECORD_REFERENCE) {
@@ -71,7 +75,9 @@ void microtasks_free(stepper *self) {
 
 void stepper_label_microtask(stepper *self, JSValueConst callback) {
     if (stepper_is_on(self)) {
-        const char *name = names_of_function(self, callback);
+        const char *name = self->writer->depth > 0 && writer_top(self->writer)->callback
+                               ? writer_top(self->writer)->callback
+                               : names_of_function(self, callback);
         job_marker marker = marker_for_now(self);
         marker.label =
             recorder_begin_wait(self->recorder, name, "queueMicrotask", self->writer->latest.line);
@@ -115,7 +121,7 @@ int stepper_run_microtask(stepper *self) {
             return status;
         }
     }
-    ll_loop_waive_microtask(self->recorder->loop);
+    ll_loop_uncharge_microtask(self->recorder->loop);
     return 0;
 }
 
@@ -193,6 +199,17 @@ static const char *kind_of_then(stepper *self, JSValueConst *arguments) {
     return JS_IsFunction(self->js, arguments[0]) ? "then" : "catch";
 }
 
+// NULL for a library's promise, which is not followed.
+static const char *name_of_receiver(stepper *self, const char *kind) {
+    if (libraries_is_running(self)) {
+        return NULL;
+    }
+    if (host_written_name(self, kind) && self->call->whole.end) {
+        return names_of_span(self, self->call, self->call->whole);
+    }
+    return writer_text(self->writer, "a promise");
+}
+
 static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst *arguments,
                     int magic, JSValue *original) {
     (void)count, (void)magic;
@@ -208,7 +225,9 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
     }
     reaction *own = stepper_track(self, sizeof *own);
     JS_SetOpaque(holder, own);
+    libraries_follow(self, 0);
     const char *kind = writer_text(self->writer, kind_of_then(self, arguments));
+    const char *receiver = name_of_receiver(self, kind);
     JSValue handlers[2];
     for (int side = 0; side < 2; side++) {
         bool is_builtin = strchr(kind, '.') != NULL;
@@ -227,7 +246,11 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
         name = is_internal ? writer_text(self->writer, "promise job") : kind;
     }
     own->held.pending = recorder_begin_wait(self->recorder, name, kind, self->writer->latest.line);
+    own->held.pending.item.promise = promises_follow(self, promise, receiver);
     JSValue chained = stepper_call_uncharged(self, *original, promise, 2, handlers);
+    if (receiver && word_list_has("then catch finally", kind)) {
+        promises_follow(self, chained, writer_text(self->writer, label_of("%s(…)", kind).text));
+    }
     stepper_leave(self, call);
     JS_FreeValue(js, handlers[0]);
     JS_FreeValue(js, handlers[1]);

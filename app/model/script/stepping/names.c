@@ -31,37 +31,24 @@ const char *names_of_text(stepper *self, const char *text, size_t length) {
     return writer_text(self->writer, name);
 }
 
+const char *names_of_span(stepper *self, const probe_site *site, text_span span) {
+    return names_of_text(self, site->script->text + span.start, span.end - span.start);
+}
+
 const char *names_of_site(stepper *self, const probe_site *site) {
-    probe_site *own = &self->probed.sites[site - self->probed.sites];
-    if (!own->name) {
-        const char *text = self->engine->options.source->text + site->text.start;
-        own->name = site->is_executor
-                        ? writer_text(self->writer, "Promise executor")
-                        : names_of_text(self, text, site->text.end - site->text.start);
-        if (site->is_constructor) {
-            char name[LONGEST_NAME + 4];
-            snprintf(name, sizeof name, "new %s", own->name);
-            own->name = writer_text(self->writer, name);
-        }
+    probe_site *own = (probe_site *)site;
+    if (own->name) {
+        return own->name;
+    }
+    own->name = site->is_executor ? writer_text(self->writer, "Promise executor")
+                                  : names_of_span(self, site, site->text);
+    if (site->is_constructor) {
+        own->name = writer_text(self->writer, label_of("new %s", own->name).text);
     }
     return own->name;
 }
 
-// Without running a getter.
-static char *own_name(JSContext *js, JSValueConst function) {
-    JSAtom key = JS_NewAtom(js, "name");
-    JSPropertyDescriptor found;
-    char *name = NULL;
-    if (JS_GetOwnProperty(js, &found, function, key) > 0) {
-        name = JS_IsString(found.value) ? bind_string(js, found.value) : NULL;
-        JS_FreeValue(js, found.value);
-        JS_FreeValue(js, found.getter);
-        JS_FreeValue(js, found.setter);
-    }
-    JS_FreeAtom(js, key);
-    return name;
-}
-
+// With its probes.
 static char *source_of(stepper *self, JSValueConst function) {
     JSValue value = stepper_call_uncharged(self, self->to_string, function, 0, NULL);
     char *text = JS_IsString(value) ? bind_string(self->js, value) : NULL;
@@ -69,10 +56,6 @@ static char *source_of(stepper *self, JSValueConst function) {
     if (!text) {
         bind_drop_exception(self->js);
         return NULL;
-    }
-    probes_remove(text);
-    if (strstr(text, "[native code]")) {
-        text[0] = '\0';
     }
     return text;
 }
@@ -86,29 +69,21 @@ const char *names_of_function(stepper *self, JSValueConst function) {
     if (type == self->resolve_class || type == self->reject_class) {
         return writer_text(self->writer, type == self->resolve_class ? "resolve" : "reject");
     }
-    char *text = own_name(self->js, function);
-    if (!text || !*text) {
-        free(text);
-        text = source_of(self, function);
+    char *text = values_own_text(self->js, function, "name");
+    bool in_library = libraries_is_running(self);
+    char *source = in_library || !text || !*text ? source_of(self, function) : NULL;
+    const char *name = NULL;
+    if (in_library && !(source && strstr(source, PROBE_FRAME))) {
+        name = writer_top(self->writer)->name;
+    } else if (text && *text) {
+        name = names_of_text(self, text, strlen(text));
+    } else if (source && !strstr(source, "[native code]")) {
+        probes_remove(source);
+        name = names_of_text(self, source, strlen(source));
     }
-    const char *name = text && *text ? names_of_text(self, text, strlen(text)) : NULL;
+    free(source);
     free(text);
     return name;
-}
-
-void names_of_value(stepper *self, JSValueConst value, char *text, size_t size) {
-    bool is_string = JS_IsString(value);
-    bool is_simple = is_string || JS_IsNumber(value) || JS_IsBool(value) || JS_IsNull(value);
-    const char *plain = is_simple ? JS_ToCString(self->js, value) : NULL;
-    const char *quote = is_string ? "'" : "";
-    size_t line = plain ? strcspn(plain, "\n") : 0;
-    int shown = (int)(line < size ? line : size);
-    if ((size_t)snprintf(text, size, "%s%.*s%s", quote, shown, plain ? plain : "",
-                         plain && plain[line] ? "…'" : quote) >= size) {
-        utf8_end_in_ellipsis(text, size);
-    }
-    utf8_replace_surrogates(text, strlen(text));
-    JS_FreeCString(self->js, plain);
 }
 
 // A script that reads its own text, as one does to start a worker, must not find probes there.

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/stacks/sampler.h"
 #include "app/model/script/stepping/internal.h"
 #include "loop/memory.h"
 
@@ -88,26 +89,11 @@ void stepper_replace(stepper *self, JSValueConst object, const char *name, int l
     JS_FreeValue(js, prototype);
 }
 
-script_source stepper_probe(stepper *self, const script_source *source) {
-    script_source probed = *source;
-    if (self->recorder->level != RECORD_PROBES || self->probed.text ||
-        strcmp(source->text, self->engine->options.source->text) != 0) {
-        return probed;
-    }
-    if (probes_insert(source->text, source->module, &self->probed)) {
-        probed.text = self->probed.text;
-        probed.length = strlen(probed.text);
-    } else {
-        self->recorder->diverged = true;
-        recorder_end(self->recorder, RECORDER_DONE);
-    }
-    return probed;
-}
-
 static void release(engine *engine, void *state) {
     (void)state;
     stepper *self = engine->stepper;
     self->is_released = true;
+    promises_release(self);
     self->recorder->step_began = NULL;
     JS_FreeValue(self->js, self->nothing);
     JS_FreeValue(self->js, self->to_string);
@@ -116,6 +102,9 @@ static void release(engine *engine, void *state) {
 stepper *stepper_create(engine *engine) {
     recorder *recorder = engine->options.parent ? NULL : recorder_of(engine->options.page);
     if (!recorder) {
+        if (!page_watched_by(engine->options.page)) {
+            sampler_attach(engine);
+        }
         return NULL;
     }
     stepper *self = ll_alloc(1, sizeof *self);
@@ -140,15 +129,13 @@ stepper *stepper_create(engine *engine) {
 }
 
 void stepper_destroy(stepper *self) {
-    if (self->script.name) {
-        recorder_end_wait(self->recorder, &self->script.held.pending, STAY_FOR_GOOD);
-    }
     for (tracked_item *holder = self->newest_tracked, *older = NULL; holder; holder = older) {
         older = holder->older;
         stepper_untrack(self, holder);
     }
     microtasks_free(self);
-    probes_free(&self->probed);
+    scripts_free(self);
+    table_clear(&self->promise_slots);
     table_clear(&self->sites);
     free(self);
 }
