@@ -12,7 +12,7 @@
 #include "app/export/video.h"
 #include "app/model/script/script.h"
 #include "app/session/cues/assets.h"
-#include "app/session/talk_check.h"
+#include "app/session/talk_file.h"
 #include "app/window/window.h"
 #include "loop/memory.h"
 
@@ -73,6 +73,8 @@ static session_setup setup_from(const options *options, const talk *talk) {
         .opening = &options->opening,
         .cues = &options->cues,
         .talk = talk,
+        .chapter = options->chapter,
+        .watches_talk = options->cue_file && strcmp(options->cue_file, "-") != 0,
     };
 }
 

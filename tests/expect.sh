@@ -50,3 +50,12 @@ expect_refusal() {
 has_scripts() {
   "$looplab" run - </dev/null >/dev/null 2>&1
 }
+
+# FILE...: joins the words of each line of text in those SVG pictures, so that grep finds phrases.
+join_words() {
+  local file
+  for file in "$@"; do
+    sed -E 's|</?tspan[^>]*>||g' "$file" >joined.tmp
+    mv joined.tmp "$file"
+  done
+}

@@ -14,7 +14,7 @@ static const char *const usages[][2] = {
     {"looplab [OPTIONS] [SCRIPT]", "a window, on the real clock"},
     {"looplab run [OPTIONS] [SCRIPT]", "no window, on the virtual clock"},
     {"looplab check [--node] SCRIPT", "whether the model prints what the real engine does"},
-    {"looplab [run] tour", "a guided talk; the arrow keys go on and back"},
+    {"looplab [run] tour [CHAPTER]", "a guided talk; the arrow keys go on and back"},
     {"looplab examples", "list the example scripts"},
 };
 

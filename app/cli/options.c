@@ -105,6 +105,12 @@ static char *read_file(options *options, const option_row *row, const char *valu
     return NULL;
 }
 
+static char *read_chapter(options *options, const option_row *row, const char *value) {
+    (void)row;
+    options->chapter = value;
+    return NULL;
+}
+
 enum { FLAG_NODE, FLAG_SINGLE_THREAD, FLAG_TRANSPARENT };
 
 static char *read_flag(options *options, const option_row *row, const char *value) {
@@ -124,6 +130,7 @@ const option_row option_rows[] = {
     {"at", "TIME:ACTION", "do an action at that time; repeatable", read_at, 0},
     {"for", "TIME", "end then, even inside a task, and write the outputs", read_for, 0},
     {"cues", "FILE", "take actions from a cue file", read_file, FILE_CUES},
+    {"chapter", "NAME", "give only that chapter of the talk", read_chapter, 0},
     {"node", NULL, "run the script by Node's rules", read_flag, FLAG_NODE},
     {"engine", "model|real", "the exact model, or real Chromium; with --node, real Node",
      read_engine, 0},
@@ -194,6 +201,8 @@ static char *read_word(options *options, const char *word) {
         options->cue_file = word;
     } else if (!has_subject && strcmp(word, "tour") == 0) {
         options->tour = true;
+    } else if (options->tour && !options->chapter) {
+        options->chapter = word;
     } else if (!has_subject) {
         options->subject = word;
     } else if (!options->second_subject && !options->tour) {

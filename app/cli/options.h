@@ -29,7 +29,7 @@ typedef struct options {
     bool tour;
     const char *subject, *second_subject;
     const char *const *arguments; // after --, for a program in real Node; ends in NULL, or is NULL
-    const char *cue_file;
+    const char *cue_file, *chapter;
     const char *generate;
     const char *outputs[OUTPUT_COUNT];
     cue_list opening; // the options that stand for actions

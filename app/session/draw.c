@@ -19,12 +19,27 @@ static extent logical_size(const session *session, bool panel_alone) {
                       session->settings.text_size);
 }
 
-extent session_logical_size(const session *session) {
-    return logical_size(session, session->settings.panel != 0);
+static bool is_panel_alone(const session *session) {
+    return session->settings.panel != 0 && !session_shows_slide(session);
 }
 
-static bool has_captions(const session *session) {
-    return session->settings.caption[0] || session_stop_count(session) > 1;
+extent session_logical_size(const session *session) {
+    return logical_size(session, is_panel_alone(session));
+}
+
+bool session_shows_slide(const session *session) {
+    const stop_content *stop = &session->settings.stop;
+    return stop->slide.title[0] || stop->slide.line_count > 0 || stop->has_picture;
+}
+
+// An earlier stop's caption is not for a slide.
+static const char *caption_of(const session *session) {
+    bool is_old = session_shows_slide(session) && !session->settings.stop.has_own_caption;
+    return is_old ? "" : session->settings.caption;
+}
+
+static bool has_myth(const session *session) {
+    return session->settings.stop.myth[0] || session->settings.stop.fact[0];
 }
 
 rect session_view_area(const session *session, bool panel_alone) {
@@ -32,7 +47,8 @@ rect session_view_area(const session *session, bool panel_alone) {
     rect area = rect_inset((rect){0, 0, floorf(size.w), floorf(size.h)}, MARGIN, 0);
     rect_cut_top(&area, panel_alone ? MARGIN : 0);
     float footer = panel_alone ? MARGIN : KEY_BAR_HEIGHT;
-    bool captions = panel_alone ? session->settings.caption[0] : has_captions(session);
+    bool captions = caption_of(session)[0] || has_myth(session) ||
+                    (!panel_alone && session_stop_count(session) > 1);
     rect_cut_bottom(&area, captions ? CAPTION_HEIGHT : footer);
     return area;
 }
@@ -77,11 +93,11 @@ static void draw_help(painter *p, rect area) {
 static void draw_footer(session *session, painter *p, rect view_area) {
     rect footer = {view_area.x, rect_bottom(view_area), view_area.w,
                    floorf(p->list->size.h) - rect_bottom(view_area)};
-    if (footer.h >= CAPTION_HEIGHT) {
-        size_t stops = session_stop_count(session);
-        paint_caption(p, footer, session->settings.caption,
-                      stops > 1 ? label_of("%zu / %zu", session_stop(session) + 1, stops).text
-                                : "");
+    const stop_content *stop = &session->settings.stop;
+    if (has_myth(session)) {
+        paint_myth(p, footer, stop->myth, stop->fact, overview_place(session).text);
+    } else if (footer.h >= CAPTION_HEIGHT) {
+        paint_caption(p, footer, caption_of(session), overview_place(session).text);
     } else if (footer.h >= KEY_BAR_HEIGHT) {
         draw_key_bar(session, p, footer);
     }
@@ -94,8 +110,9 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
         return;
     }
     // The help is always laid out at the usual size, or it would not fit.
-    extent size = session->window.shows_help ? fit_around(session, WHOLE_VIEW, 1)
-                                             : session_logical_size(session);
+    extent size = session->window.shows_help || session->stops.shows_overview
+                      ? fit_around(session, WHOLE_VIEW, 1)
+                      : session_logical_size(session);
     draw_list_begin(
         list, size,
         color_fade(settings->theme->background, !(for_saving && session->setup.transparent)));
@@ -110,8 +127,17 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
         draw_help(&p, whole);
         return;
     }
-    rect area = session_view_area(session, settings->panel != 0);
-    settings->view->draw(views_shown_state(session), session, &p, area, for_saving);
+    if (session->stops.shows_overview) {
+        overview_draw(session, &p, whole);
+        return;
+    }
+    rect area = session_view_area(session, is_panel_alone(session));
+    if (session_shows_slide(session)) {
+        paint_slide(&p, area, &settings->stop.slide,
+                    settings->stop.has_picture ? session->slide_picture : NULL);
+    } else {
+        settings->view->draw(views_shown_state(session), session, &p, area, for_saving);
+    }
     draw_footer(session, &p, area);
     if (session->open.error) {
         rect_cut_top(&area, HEADER_HEIGHT);

@@ -45,22 +45,43 @@ typedef struct {
     ll_time play_time;
     bool paused;
     unsigned improvised;
+    bool is_set; // not for a stop that has been jumped over
 } stop_mark;
 
-// stops.c
+// A talk that was loaded again. The older ones stay, since a subject may hold their strings.
+typedef struct reloaded_talk {
+    talk talk;
+    struct reloaded_talk *older;
+} reloaded_talk;
+
+// stops.c, overview.c and talk_file.c
+typedef struct {
+    const talk *talk;
+    reloaded_talk *reloaded;
+    size_t first, present, end; // all of the talk's stops, or one chapter's
+    stop_mark *marks;
+    int queued;       // `next`s that came during a replay
+    ll_time began_at; // in wall time: the first click, or 0
+    bool shows_overview;
+    size_t chosen;  // there, from 0
+    size_t pointed; // from 1; 0 for none
+} session_stops;
+
+enum { NAMES_SUBJECT = ACTION_SETTING | ACTION_OPENS_PAGE };
+enum { MOST_NOTES = 24 };
+
+// history.c
 typedef struct {
     cue_list log;
     bool log_overflowed;
-    bool is_planned;     // the action being performed comes from the talk or the options
-    unsigned improvised; // the flags of the other actions, since the stop was entered
-    size_t stop;
-    stop_mark *marks;
+    bool is_planned;      // the action being performed comes from the talk or the options
+    unsigned improvised;  // the flags of the other actions, since the stop was entered
+    size_t opening_count; // of the first entries, which come from the options
 
     bool restoring; // settings are being repeated, which may not all fit the present subject
     bool replaying;
     bool enters_stop;   // when the replay ends
     ll_time replay_end; // in run time
-    int queued_stops;   // `next`s that came during a replay
 } session_history_state;
 
 typedef struct {
@@ -78,7 +99,9 @@ struct session {
     session_subject_slot open;
     session_clock clock;
     session_history_state history;
+    session_stops stops;
     session_toast toast;
+    bitmap *slide_picture;
     void **view_states; // in the order of the table
     fonts *fonts;
     saver *saver;
@@ -100,7 +123,8 @@ void opening_leave_to_view(session *session);
 void opening_take_up(session *session);
 void opening_drop_trial(session *session);
 void opening_follow(session *session);
-void opening_dismiss_error(session *session);
+// Takes the error, which is shown over the view; NULL puts it away.
+void opening_set_error(session *session, char *error);
 
 // subject.c
 subject_setup slot_setup(session *session, script_rules rules, unsigned abilities, bool is_demo);
@@ -113,12 +137,35 @@ void slot_close(session *session);
 // time.c. On the subject's clock: when the action that is being performed was meant for.
 ll_time clock_action_time(const session *session);
 
-// stops.c
+// history.c
 void history_add(session *session, const action *action);
 // Opens again the subject that was last named.
 void history_repeat_subject(session *session);
-void history_enter_stop(session *session);
+stop_mark history_mark(const session *session);
+// These two may start a replay, at whose end stops_end_replay() is called.
+void history_return_to(session *session, stop_mark mark);
+void history_undo_improvisation(session *session, bool needs_page);
+// Gives the settings and the subject that the options and then those cues give.
+void history_start_afresh(session *session, const cue_list *cues);
 void history_end_replay(session *session);
+
+// stops.c
+void stops_enter(session *session);
+void stops_go_to(session *session, size_t stop);
+void stops_play_again(session *session);
+void stops_end_replay(session *session, bool enters_stop);
+
+// talk_file.c
+void stops_take_talk(session *session, const talk *talk);
+void stops_free(session *session);
+
+// overview.c
+label overview_place(const session *session);
+bool overview_find(const session *session, const char *name, size_t *stop);
+void overview_toggle(session *session);
+void overview_draw(session *session, painter *p, rect area);
+void overview_point(session *session, const pointer_event *event);
+bool overview_press_key(session *session, const char *key);
 
 // views.c
 void *views_shown_state(session *session);

@@ -170,8 +170,7 @@ static char *open_named(session *session, const char *name) {
 
 // ---- What comes of opening one
 
-// Takes the error, which may be NULL.
-static void set_error(session *session, char *error) {
+void opening_set_error(session *session, char *error) {
     free(session->open.error);
     session->open.error = error;
     // At the start, whoever made the session tells of it.
@@ -184,10 +183,6 @@ static void set_error(session *session, char *error) {
     if (!session->setup.in_window) {
         session_fail(session, STATUS_FAILED);
     }
-}
-
-void opening_dismiss_error(session *session) {
-    set_error(session, NULL);
 }
 
 static void watch(session *session, const char *name) {
@@ -207,7 +202,7 @@ static void conclude_named(session *session, const char *name, char *error) {
         watch(session, name);
     }
     open->stale = error && runs_a_script(session) && (is_reload || open->stale);
-    set_error(session, error);
+    opening_set_error(session, error);
 }
 
 static void conclude_text(session *session, char *error) {
@@ -216,7 +211,7 @@ static void conclude_text(session *session, char *error) {
         session->history.improvised |= ACTION_SETTING | ACTION_OPENS_PAGE;
     }
     session->open.stale = error && runs_a_script(session) && !session->open.watched;
-    set_error(session, error);
+    opening_set_error(session, error);
 }
 
 static void conclude_trial(session *session) {
@@ -284,7 +279,7 @@ void opening_leave_to_view(session *session) {
         error = opening_check(setup, setup->second_subject, &session->settings);
     }
     if (error) {
-        set_error(session, error);
+        opening_set_error(session, error);
         return;
     }
     for (const view *const *view = views; *view; view++) {

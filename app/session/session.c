@@ -47,7 +47,7 @@ session *session_create(const session_setup *setup, char **error) {
     session->view_states = ll_alloc(view_index(NULL), sizeof *session->view_states);
     session->fonts = fonts_create();
     session->saver = saver_create();
-    session->history.marks = ll_alloc(session_stop_count(session), sizeof(stop_mark));
+    stops_take_talk(session, setup->talk);
     session->clock.cue_time = LL_NEVER;
     session->clock.cursors[CURSOR_OPTIONS] =
         (cue_cursor){setup->cues, 0, setup->cues ? setup->cues->count : 0, 0};
@@ -74,7 +74,12 @@ session *session_create(const session_setup *setup, char **error) {
     }
     perform_opening(session, false);
     session->history.is_planned = false;
-    history_enter_stop(session);
+    session->history.opening_count = session->history.log.count;
+    if (session->stops.first > 0) {
+        stops_go_to(session, session->stops.first);
+    } else {
+        stops_enter(session);
+    }
     return session;
 }
 
@@ -85,7 +90,8 @@ void session_destroy(session *session) {
     saver_destroy(session->saver);
     fonts_destroy(session->fonts);
     cue_list_free(&session->history.log);
-    free(session->history.marks);
+    stops_free(session);
+    bitmap_release(session->slide_picture);
     free((void *)session->open.targets);
     free(session->open.error);
     free(session->open.watched);
@@ -118,7 +124,8 @@ void session_perform(session *session, const action *action) {
         session_show(session, views[0]);
         view = views[0];
     }
-    bool kept = view->act && view->act(views_shown_state(session), session, action);
+    bool kept = view->act && !session_shows_slide(session) &&
+                view->act(views_shown_state(session), session, action);
     if (kept || flags & (ACTION_SETTING | ACTION_ON_PAGE)) {
         history_add(session, action);
     }

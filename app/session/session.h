@@ -12,6 +12,8 @@
 #include "app/session/view.h"
 #include "render/backend/fonts.h"
 #include "render/backend/shape.h"
+#include "render/views/talk/talk.h"
+#include "render/views/widgets/line_ranges.h"
 
 typedef struct {
     const char *subject; // a script, an example, an address or a saved trace; NULL for the demo
@@ -37,9 +39,22 @@ typedef struct {
     const cue_list *opening; // options that stand for actions
     const cue_list *cues;    // from --at
     const talk *talk;
+    const char *chapter; // the only one to give; may be NULL
+    bool watches_talk;   // it is the user's own file
 } session_setup;
 
 enum { CAPTION_BYTES = 601 };
+
+// The settings that last until the next stop of a talk.
+typedef struct {
+    slide_text slide;
+    bool has_picture, has_own_caption;
+    char myth[SLIDE_LINE_BYTES], fact[SLIDE_LINE_BYTES];
+    line_ranges lines; // of the source, to highlight
+    size_t rows;       // of a comparison, to show; 0 is all
+    char steps[64];    // those that the clicker visits; empty for all
+    enum { QUIZ_NONE, QUIZ_PRINT, QUIZ_NEXT } quiz;
+} stop_content;
 
 // What ACTION_SETTING actions change, and going back a cue restores.
 typedef struct {
@@ -55,6 +70,7 @@ typedef struct {
     subject_engine engine;
     bool predicts; // what is to come is hidden
     char caption[CAPTION_BYTES];
+    stop_content stop;
 } settings;
 
 // What a session and its driver share about the window, or the image that stands for one.
@@ -63,7 +79,7 @@ typedef struct {
     pixel_size pixels;
     double hz; // for the next subject
     point pointer;
-    bool blank, shows_help, full_screen, minimised, quit;
+    bool blank, shows_help, shows_notes, full_screen, minimised, quit;
     bool input_is_late; // it may have waited for a frozen window
 } window_state;
 
@@ -173,17 +189,33 @@ bool session_visit_cues(const session *session, cue_visitor *visit, void *contex
 
 // ---- stops.c
 
-// From 0.
+// From 0, as the clicker counts them: a `wait` makes one too.
 size_t session_stop(const session *session);
 size_t session_stop_count(const session *session);
 void session_next_stop(session *session);
 void session_previous_stop(session *session);
+
+// ---- talk_file.c
+
+// The cue file to load again when it is saved; NULL if there is none.
+const char *session_talk_file(const session *session);
+// Stays at the same stop, and plays it again. If the file is wrong now, the old talk stays.
+void session_reload_talk(session *session);
+
+// ---- history.c
+
 // Whether the log is being played again, to restore a stop.
 bool session_is_replaying(const session *session);
 // Goes on with that, for at most so much wall time.
 void session_continue_replay(session *session, ll_time patience);
 // All that has been done, in play time. `*is_whole` is false if later actions were too many.
 const cue_list *session_history(const session *session, bool *is_whole);
+
+// ---- keys.c
+
+// By a name as in key_binding. False if the key means nothing to looplab now.
+bool session_press_key(session *session, const char *key, bool repeated);
+bool session_key_action(session *session, const char *key, action *found);
 
 // ---- views.c
 
@@ -205,5 +237,9 @@ extent session_logical_size(const session *session);
 rect session_view_area(const session *session, bool panel_alone);
 // A picture `for_saving` has no pointer or passing message, and is never blank or unfinished.
 void session_draw(session *session, draw_list *list, bool for_saving);
+// Whether a slide covers the view.
+bool session_shows_slide(const session *session);
+// The speaker's window, in that shape.
+void session_draw_notes(session *session, draw_list *list, extent size);
 // Whether a passing message was on show at that wall time.
 bool session_had_message(const session *session, ll_time wall_time);

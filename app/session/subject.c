@@ -62,8 +62,8 @@ const char **slot_list_targets(const session *session) {
     size_t count = 0;
     size_t capacity = 0;
     add_targets(session->setup.cues, &targets, &count, &capacity);
-    for (size_t i = 0; i < session_stop_count(session); i++) {
-        add_targets(&session->setup.talk->stops[i], &targets, &count, &capacity);
+    for (size_t i = session->stops.first; i < session->stops.end; i++) {
+        add_targets(&session->stops.talk->stops[i], &targets, &count, &capacity);
     }
     return targets;
 }

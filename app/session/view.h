@@ -7,6 +7,8 @@
 #include "app/session/cues/action.h"
 #include "render/views/widgets/paint.h"
 
+struct quiz;
+
 // The mouse, in the view's logical units.
 typedef struct {
     enum { POINTER_MOVE, POINTER_PRESS, POINTER_RELEASE, POINTER_WHEEL } kind;
@@ -59,6 +61,8 @@ typedef struct {
 
     // ---- Without a window
 
+    // The question that it is asking, or has just answered, if any. `answer=N` answers it.
+    bool (*quiz)(void *self, session *session, struct quiz *quiz);
     // Adds its figures to the statistics.
     void (*add_stats)(void *self, session *session, json_t *stats);
     // Prints its figures, in place of the subject's, when `run` is asked for no output.
@@ -80,6 +84,8 @@ extern const view *const views[];
 const view *view_named(const char *name);
 // NULL past the last.
 const char *view_name_at(size_t index);
+// The view whose group has the row, or NULL.
+const view *view_of_action(const action_row *row);
 size_t view_index(const view *view);
 const char *view_refusal(const view *view, session *session);
 bool view_find_panel(const view *view, const char *name, size_t *panel);

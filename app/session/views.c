@@ -18,6 +18,18 @@ const char *view_name_at(size_t index) {
     return views[index] ? views[index]->name : NULL;
 }
 
+const view *view_of_action(const action_row *row) {
+    for (const view *const *view = views; *view; view++) {
+        const action_group *group = (*view)->actions;
+        for (size_t i = 0; group && i < group->count; i++) {
+            if (&group->rows[i] == row) {
+                return *view;
+            }
+        }
+    }
+    return NULL;
+}
+
 size_t view_index(const view *view) {
     size_t index = 0;
     while (views[index] != view) {
@@ -88,11 +100,19 @@ void session_show(session *session, const view *view) {
     }
 }
 
+static bool is_covered(const session *session) {
+    return session->window.blank || session->window.shows_help || session->stops.shows_overview ||
+           session_shows_slide(session);
+}
+
 void session_point(session *session, pointer_event event) {
     const view *view = session->settings.view;
     window_state *window = &session->window;
     event.at = window->pointer;
-    bool covered = window->blank || window->shows_help;
+    bool covered = is_covered(session);
+    if (session->stops.shows_overview) {
+        overview_point(session, &event);
+    }
     if (view->pointer && (!covered || event.kind == POINTER_RELEASE)) {
         view->pointer(views_shown_state(session), session, &event);
     }
@@ -102,12 +122,13 @@ void session_point(session *session, pointer_event event) {
 }
 
 bool session_is_typing(session *session) {
-    return session->settings.view->is_live && session_state(session).is_typing;
+    return session->settings.view->is_live && !session->stops.shows_overview &&
+           !session_shows_slide(session) && session_state(session).is_typing;
 }
 
 bool session_is_at_rest(session *session) {
     const view *view = session->settings.view;
-    if (session->window.blank || session->window.shows_help || !view->is_at_rest) {
+    if (is_covered(session) || !view->is_at_rest) {
         return true;
     }
     return view->is_at_rest(views_shown_state(session), session);

@@ -71,6 +71,7 @@ cmp kept.svg light.svg
 if ! has_scripts; then
   "$looplab" run tour --size 480x270 --shot 'tour%02d.svg' 2>notes.txt
   grep -q 'the tour leaves out' notes.txt || fail "no word of the stops that are left out"
+  join_words tour*.svg
   grep -q 'That is the tour' tour*.svg || fail "the tour ended early"
   exit 0
 fi
@@ -81,6 +82,7 @@ for name in saved:1 typed:6 tour:37; do
     fail "$name failed: $(cat notes.txt)"
   [ "$(find . -name "old-${name%:*}-*.svg" | wc -l)" -eq "${name#*:}" ] || fail "not $name stops"
 done
+join_words old-tour-*.svg
 if grep -l 'Nothing has run yet' old-tour-*.svg; then fail "a slide of steps shows none"; fi
 
 # A script starts in the theme that was asked for, and does so again on going back.

@@ -37,7 +37,8 @@ static void times_have_units(void **state) {
 static void check_keys(const action_row *row) {
     for (size_t k = 0; k < ACTION_KEYS && row->keys[k].key; k++) {
         action found;
-        assert_true(action_for_key(row->keys[k].key, &found));
+        assert_true(row->claims_keys ? action_of_row_for_key(row, row->keys[k].key, &found)
+                                     : action_for_key(row->keys[k].key, &found));
         assert_ptr_equal(found.row, row);
     }
 }

@@ -1,5 +1,6 @@
 app_sources += files(
   'page.c',
+  'slide.c',
   'stage.c',
   'table.c',
   'talk.c',

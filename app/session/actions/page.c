@@ -46,7 +46,8 @@ static page_input pointer_input(const action *action, extent viewport) {
     if (action->text && read_place(action->text, &share)) {
         input.at = (point){share.x * viewport.w, share.y * viewport.h};
     } else {
-        const char *id = action->text ? action->text + (action->text[0] == '#') : "button";
+        const char *id = action->text ? action->text : "button";
+        id += id[0] == '#' && !strpbrk(id, " >+~.[:,");
         snprintf(input.target, sizeof input.target, "%s", id);
     }
     return input;
@@ -103,7 +104,7 @@ bool action_as_input(const action *action, extent viewport, page_input *input) {
 static void stop(session *session, const action *action) {
     (void)action;
     session->window.shows_help = false;
-    opening_dismiss_error(session);
+    opening_set_error(session, NULL);
     session_command(session, (subject_command){COMMAND_STOP});
 }
 
@@ -169,8 +170,8 @@ static const action_row rows[] = {
     {"pause", "pause, or go on", toggle_pause, .keys = {{" ", NULL}}, .key_label = "Space",
      .brief = "pause"},
     {"hide", "hide the page, or show it", hide, FOR_SUBJECT, .keys = {{"h", NULL}}},
-    {"script", "run a script or an example", open_script, ACTION_SETTING | ACTION_OPENS_PAGE, 0,
-     ARGUMENT_TEXT, "FILE"},
+    {"script", "run a script or an example", open_script,
+     ACTION_SETTING | ACTION_OPENS_PAGE | ACTION_NAMES_FILE, 0, ARGUMENT_TEXT, "FILE"},
     {"demo", "run the built-in demo", open_script, ACTION_SETTING | ACTION_OPENS_PAGE,
      .keys = {{NULL, NULL}}},
     {"rules", "the rules for the next script", set_rules, ACTION_SETTING | ACTION_LASTS, 0,

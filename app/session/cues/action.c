@@ -35,23 +35,22 @@ const char *action_choice(const action_row *row, size_t index) {
     return row->choices ? row->choices[index] : row->choice_at(index);
 }
 
-static const key_binding *binding_in(const action_row *row, const char *key) {
+bool action_of_row_for_key(const action_row *row, const char *key, action *found) {
     for (size_t i = 0; i < ACTION_KEYS && row->keys[i].key; i++) {
         if (strcmp(row->keys[i].key, key) == 0) {
-            return &row->keys[i];
+            char *error = action_bind(row, row->keys[i].argument, found);
+            assert(!error);
+            free(error);
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
 bool action_for_key(const char *key, action *found) {
     const action_row *row = NULL;
     for (size_t i = 0; (row = action_row_at(i)); i++) {
-        const key_binding *binding = binding_in(row, key);
-        if (binding) {
-            char *error = action_bind(row, binding->argument, found);
-            assert(!error);
-            free(error);
+        if (!row->claims_keys && action_of_row_for_key(row, key, found)) {
             return true;
         }
     }

@@ -29,8 +29,11 @@ enum {
     ACTION_GIVES_WORK = 32,
     // What a speaker does by hand is undone at the next stop of a talk, unless it has this.
     ACTION_LASTS = 64,
-    ACTION_SHAPES_RUN = 128, // a run that is compared with this one must have it too
-    ACTION_AIMS = 256,       // its argument may name an element
+    ACTION_SHAPES_RUN = 128,  // a run that is compared with this one must have it too
+    ACTION_AIMS = 256,        // its argument may name an element
+    ACTION_OF_STOP = 512,     // a setting that the next stop of a talk clears
+    ACTION_PROSE = 1024,      // in a cue file, a # in its argument starts no comment
+    ACTION_NAMES_FILE = 2048, // which a cue file finds beside itself
 };
 
 // A key is a lower-case character, or a name as in KeyboardEvent.key, after "Shift+" or "Ctrl+".
@@ -55,6 +58,8 @@ typedef struct {
     // Judges a text argument. Returns NULL, or what it should be.
     const char *(*check)(const char *text);
     key_binding keys[ACTION_KEYS];
+    // If given, the keys are the row's only while this holds, and then before any other row's.
+    bool (*claims_keys)(session *session);
     const char *key_label; // if the first key does not say it: "1-5"
     const char *brief;     // in the key bar
 } action_row;
@@ -87,11 +92,20 @@ char *action_bind(const action_row *row, const char *argument, action *bound);
 // "250ms", "1.5s", "2m", "1h" or "0", up to a day. Returns NULL, or what is wrong.
 const char *time_parse(const char *text, size_t length, ll_time *time);
 
+typedef struct {
+    uint32_t first, last;
+} number_range;
+
+// Reads "5", "3-9" or "3..9", counted from 1, and moves past it and any comma.
+bool number_range_next(const char **text, number_range *range);
+
 const action_row *action_named(const char *name);
 bool action_is(const action *action, const char *name);
 // NULL past the last.
 const char *action_choice(const action_row *row, size_t index);
+// Among the rows whose keys are always theirs.
 bool action_for_key(const char *key, action *found);
+bool action_of_row_for_key(const action_row *row, const char *key, action *found);
 // As it stands on the key cap; "" if it has no key.
 const char *action_key_label(const action_row *row, char buffer[32]);
 // "TIME", "dark|light". The caller frees it.

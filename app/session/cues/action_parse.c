@@ -49,6 +49,29 @@ const char *time_parse(const char *text, size_t length, ll_time *time) {
     return NULL;
 }
 
+static bool read_ordinal(const char **text, uint32_t *number) {
+    size_t digits = strspn(*text, "0123456789");
+    *number = digits > 0 && digits <= 9 ? (uint32_t)strtoul(*text, NULL, 10) : 0;
+    *text += digits + strspn(*text + digits, BLANKS);
+    return *number > 0;
+}
+
+bool number_range_next(const char **text, number_range *range) {
+    const char *at = *text;
+    if (!read_ordinal(&at, &range->first)) {
+        return false;
+    }
+    range->last = range->first;
+    if (*at == '-' || strncmp(at, "..", 2) == 0) {
+        at += strspn(at, "-. ");
+        if (!read_ordinal(&at, &range->last) || range->last < range->first) {
+            return false;
+        }
+    }
+    *text = at + strspn(at, ", ");
+    return true;
+}
+
 static char *bind_time(action *bound) {
     const action_row *row = bound->row;
     const char *wrong = time_parse(bound->text, strlen(bound->text), &bound->time);

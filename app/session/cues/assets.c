@@ -37,12 +37,12 @@ static char *example_path(const char *name, script_rules *rules) {
     return NULL;
 }
 
-static char *file_path(const char *name, const char *folder) {
+char *assets_file_path(const char *name, const char *folder) {
     return folder && name[0] != '/' ? ll_format("%s/%s", folder, name) : ll_strdup(name);
 }
 
 char *assets_find_script(const char *name, const char *folder, script_rules *rules) {
-    char *file = file_path(name, folder);
+    char *file = assets_file_path(name, folder);
     char *example = access(file, F_OK) == 0 ? NULL : example_path(name, rules);
     if (example) {
         free(file);
@@ -52,7 +52,7 @@ char *assets_find_script(const char *name, const char *folder, script_rules *rul
 
 bool assets_is_example(const char *name, const char *folder) {
     script_rules rules = SCRIPT_BROWSER;
-    char *file = file_path(name, folder);
+    char *file = assets_file_path(name, folder);
     char *found = assets_find_script(name, folder, &rules);
     bool is_example = strcmp(file, found) != 0;
     free(file);

@@ -10,8 +10,9 @@ char *assets_path(const char *name);
 // Each example's name, and its first line.
 void assets_list_examples(FILE *out);
 
+// A NULL folder is the working one, here and below.
+char *assets_file_path(const char *name, const char *folder);
 // Whether `name` means an example: it does if there is one, and no such file in `folder`.
-// A NULL folder is the working one.
 bool assets_is_example(const char *name, const char *folder);
 // The path that `name` means. An example brings its own rules.
 char *assets_find_script(const char *name, const char *folder, script_rules *rules);

@@ -65,10 +65,10 @@ static char *read_action(reader *r, const char *text) {
     }
     char *path = NULL;
     // An example keeps its name, so that a saved run finds it on another machine.
-    if (action_is(&action, "script") && !subject_is_address(action.text) &&
-        !assets_is_example(action.text, r->folder)) {
-        script_rules rules = SCRIPT_BROWSER;
-        action.text = path = assets_find_script(action.text, r->folder, &rules);
+    bool is_no_file = action_is(&action, "script") && (subject_is_address(action.text) ||
+                                                       assets_is_example(action.text, r->folder));
+    if (action.row->flags & ACTION_NAMES_FILE && !is_no_file) {
+        action.text = path = assets_file_path(action.text, r->folder);
     }
     cue_list *stop = &r->talk->stops[r->talk->count - 1];
     cue_list_add(stop, r->at, &action);
@@ -106,6 +106,14 @@ static char *read_line(reader *r, const char *text) {
     }
     if (take_word(&text, "next") || take_word(&text, "on next")) {
         add_stop(r);
+    } else if (take_word(&text, "wait")) {
+        if (isdigit((unsigned char)*text) && !strpbrk(text, ":=")) {
+            return ll_strdup(
+                "wait is for the clicker; to wait for a time, put it before the next action");
+        }
+        add_stop(r);
+        action wait = {action_named("wait")};
+        cue_list_add(&r->talk->stops[r->talk->count - 1], 0, &wait);
     }
     if (take_word(&text, "at") || isdigit((unsigned char)*text) || *text == '.') {
         r->bad = text;
@@ -123,12 +131,25 @@ static bool starts_comment(const char *line, const char *mark) {
     return mark > line && strchr(BLANKS, mark[-1]) && strchr(BLANKS, mark[1]);
 }
 
+// Where the argument of an action that takes prose begins, or else the line's end.
+static const char *find_prose(const char *line) {
+    size_t limit = strcspn(line, "=#");
+    for (size_t at = 0, length = 0; at < limit; at += length + 1) {
+        length = strcspn(line + at, ":= \t");
+        char *word = ll_strndup(line + at, length);
+        const action_row *row = action_named(word);
+        free(word);
+        if (row && strcmp(row->name, "next") != 0 && strcmp(row->name, "wait") != 0) {
+            return row->flags & ACTION_PROSE ? line + at : line + strlen(line);
+        }
+    }
+    return line + strlen(line);
+}
+
 // A comment may end a line, but in a caption a # is just a character.
 static void trim_end(char *line) {
     char *end = line + strlen(line);
-    const char *caption = strcasestr(line, "caption");
-    bool is_caption = caption && (caption == line || strchr(": \t", caption[-1]));
-    const char *words = is_caption && caption < line + strcspn(line, "=") ? caption : end;
+    const char *words = find_prose(line);
     for (char *mark = line; (mark = strchr(mark, '#')) && mark < words; mark++) {
         if (starts_comment(line, mark)) {
             end = mark;
@@ -184,12 +205,62 @@ void talk_free(talk *talk) {
     *talk = (struct talk){0};
 }
 
+bool talk_continues(const talk *talk, size_t stop) {
+    return stop > 0 && talk->stops[stop].count > 0 &&
+           action_is(&talk->stops[stop].items[0].action, "wait");
+}
+
+size_t talk_head(const talk *talk, size_t stop) {
+    while (talk_continues(talk, stop)) {
+        stop--;
+    }
+    return stop;
+}
+
+const char *talk_line(const talk *talk, size_t stop, const char *action) {
+    const cue_list *cues = &talk->stops[stop];
+    for (size_t i = 0; i < cues->count; i++) {
+        if (action_is(&cues->items[i].action, action) && cues->items[i].action.text) {
+            return cues->items[i].action.text;
+        }
+    }
+    return NULL;
+}
+
+const char *talk_stop_name(const talk *talk, size_t stop) {
+    static const char *const sources[] = {"name", "title", "caption", "myth",
+                                          "fact", "text",  "script"};
+    const char *name = NULL;
+    for (size_t i = 0; i < LL_COUNT(sources) && !name; i++) {
+        name = talk_line(talk, stop, sources[i]);
+    }
+    if (!name) {
+        return "";
+    }
+    return strncmp(name, "- ", 2) == 0 ? name + 2 : name;
+}
+
+size_t talk_find(const talk *talk, const char *name) {
+    size_t partly = talk->count;
+    for (size_t stop = 0; stop < talk->count; stop++) {
+        const char *own = talk_line(talk, stop, "name");
+        const char *chapter = talk_line(talk, stop, "chapter");
+        if ((own && strcasecmp(own, name) == 0) || (chapter && strcasecmp(chapter, name) == 0)) {
+            return stop;
+        }
+        if (chapter && partly == talk->count && strcasestr(chapter, name)) {
+            partly = stop;
+        }
+    }
+    return partly;
+}
+
 void talk_write(FILE *file, const cue_list *cues, bool elsewhere) {
     fprintf(file, "%s %d\n# A saved run. To see it again: looplab --cues THIS-FILE\n", FORMAT_WORD,
             FORMAT_VERSION);
     for (const cue *cue = cues->items; cue < cues->items + cues->count; cue++) {
         fprintf(file, "%.3fms: %s", ll_time_to_ms(cue->at), cue->action.row->name);
-        bool resolves = elsewhere && action_is(&cue->action, "script");
+        bool resolves = elsewhere && cue->action.row->flags & ACTION_NAMES_FILE;
         char *path = resolves ? realpath(cue->action.text, NULL) : NULL;
         const char *text = path ? path : cue->action.text;
         if (text) {

@@ -76,9 +76,12 @@ static void draw(const trial_set *set, session *session, painter *p, rect area) 
     for (size_t way = 0; way < set->count; way++) {
         rows[way] = row_of(&set->trials[way], way);
     }
+    size_t shown = session_settings(session)->stop.rows;
     const struct session *first = set->trials[0].session;
     paint_comparison(p, area,
-                     &(comparison){rows, set->count, set->amount, set->slice, LL_COUNT(click_times),
+                     &(comparison){rows, set->count,
+                                   shown && shown < set->count ? shown : set->count, set->amount,
+                                   set->slice, LL_COUNT(click_times),
                                    session_settings(session)->panel == 0,
                                    first ? session_state(first).engine : NULL});
 }

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "app/session/actions/input.h"
+#include "app/views/steps/choice.h"
 #include "app/views/steps/narration.h"
 #include "app/views/steps/player.h"
 #include "loop/memory.h"
@@ -82,6 +83,62 @@ static void predict(session *session, const action *action) {
                              : "Predict mode is off");
 }
 
+static const char *check_choice(const char *text) {
+    bool fits = strlen(text) < sizeof((stop_content){0}).steps && choice_is_valid(text);
+    return fits ? NULL : "give task, log, end, numbers or ranges, as in 2,5-9,end";
+}
+
+static void choose_steps(session *session, const action *action) {
+    player *player = bring_up(session);
+    stop_content *stop = &session_settings(session)->stop;
+    snprintf(stop->steps, sizeof stop->steps, "%s", action->text);
+    if (player) {
+        player->seeks = SEEKS_FIRST;
+    }
+}
+
+static void ask(session *session, const action *action) {
+    player *player = bring_up(session);
+    stop_content *stop = &session_settings(session)->stop;
+    if (!player) {
+        return;
+    }
+    if (action->text) {
+        stop->quiz = action->choice;
+    } else {
+        stop->quiz = stop->quiz ? QUIZ_NONE : QUIZ_PRINT;
+    }
+    player->plays = player->is_settled = false;
+    player->answer = 0;
+    player->seeks = stop->quiz == QUIZ_NEXT ? SEEKS_FIRST : player->seeks;
+    quiz quiz;
+    if (stop->quiz && player_journal(player, session) && !player->is_preview &&
+        !player_quiz(player, session, &quiz)) {
+        session_complain(session, stop->quiz == QUIZ_PRINT
+                                      ? "a quiz needs a script that prints two different lines"
+                                      : "from here on, no two things wait at once");
+        stop->quiz = QUIZ_NONE;
+    }
+}
+
+static bool is_asking(session *session) {
+    quiz quiz;
+    return session_settings(session)->view == &steps_view && !session_shows_slide(session) &&
+           player_quiz(player_of(session), session, &quiz);
+}
+
+static void answer(session *session, const action *action) {
+    player *player = player_of(session);
+    quiz quiz;
+    player_journal(player, session);
+    if (!player_quiz(player, session, &quiz)) {
+        session_complain(session, "no question is being asked");
+    } else if (action->number <= (double)quiz.count) {
+        player->answer = (size_t)action->number;
+        player->is_settled = false;
+    }
+}
+
 static void click_now(session *session, const action *given) {
     player *player = bring_up(session);
     action click = *given;
@@ -102,6 +159,8 @@ static const char *check_place(const char *text) {
 }
 
 static const char *const sides[] = {"next", "back", NULL};
+static const char *const quizzes[] = {
+    [QUIZ_NONE] = "off", [QUIZ_PRINT] = "print", [QUIZ_NEXT] = "next", NULL};
 static const char *const switches[] = {"off", "on", NULL};
 
 static const action_row rows[] = {
@@ -118,6 +177,15 @@ static const action_row rows[] = {
      .least = 0.1, .most = 1000},
     {"predict", "hide what is to come, for a guess", predict, ACTION_SETTING | ACTION_OPTIONAL, 0,
      ARGUMENT_CHOICE, .choices = switches, .keys = {{"q", NULL}}, .brief = "predict"},
+    {"steps", "the steps that the clicker visits", choose_steps, ACTION_SETTING | ACTION_OF_STOP, 0,
+     ARGUMENT_TEXT, "task|log|2,5-9", .check = check_choice},
+    {"quiz", "ask what it prints, or runs next", ask,
+     ACTION_SETTING | ACTION_OF_STOP | ACTION_OPTIONAL, 0, ARGUMENT_CHOICE, .choices = quizzes,
+     .keys = {{"Shift+q", NULL}}, .brief = "quiz"},
+    {"answer", "answer a quiz", answer, ACTION_SETTING | ACTION_OF_STOP, 0, ARGUMENT_WHOLE,
+     .least = 1, .most = QUIZ_MOST_CHOICES,
+     .keys = {{"1", "1"}, {"2", "2"}, {"3", "3"}, {"4", "4"}}, .claims_keys = is_asking,
+     .key_label = "1-4"},
     {"click-now", "add a click to the run, at this step", click_now,
      ACTION_ON_PAGE | ACTION_OPTIONAL, 0, ARGUMENT_TEXT, "ID", .check = check_place},
 };

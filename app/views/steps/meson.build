@@ -1,5 +1,6 @@
 app_sources += files(
   'actions.c',
+  'choice.c',
   'markdown.c',
   'narration.c',
   'narration_host.c',
@@ -7,6 +8,7 @@ app_sources += files(
   'outputs.c',
   'places.c',
   'player.c',
+  'questions.c',
   'scene.c',
   'view.c',
 )

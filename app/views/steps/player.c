@@ -5,7 +5,9 @@
 
 #include "app/model/script/script.h"
 #include "app/session/actions/input.h"
+#include "app/views/steps/choice.h"
 #include "app/views/steps/narration.h"
+#include "app/views/steps/questions.h"
 #include "app/views/steps/scene.h"
 #include "loop/memory.h"
 
@@ -156,6 +158,51 @@ static void take_journal(player *self, session *session) {
     }
 }
 
+// The first question from that step on; the step itself if there is none.
+static size_t find_question(const journal *journal, size_t from) {
+    quiz quiz;
+    for (size_t step = from; step < journal->step_count; step++) {
+        if (question_on_next(journal, step, NOT_ANSWERED, &quiz)) {
+            return step;
+        }
+    }
+    return from;
+}
+
+static void seek(player *self, session *session) {
+    const stop_content *stop = &session_settings(session)->stop;
+    bool forwards = self->seeks == SEEKS_FIRST;
+    size_t step = choice_find(stop->steps, self->journal,
+                              forwards ? 0 : self->journal->step_count - 1, forwards);
+    if (step == SIZE_MAX) {
+        session_complain(session, "steps=%s chooses none of the %zu steps", stop->steps,
+                         self->journal->step_count);
+        step = 0;
+    }
+    if (stop->quiz == QUIZ_NEXT) {
+        step = find_question(self->journal, stop->steps[0] ? step : self->step);
+    }
+    size_t answer = self->answer;
+    player_go(self, session, step);
+    self->shown_from = self->step;
+    self->answer = answer;
+    // A still picture of a stop is of its last step, unless the speaker has moved.
+    self->has_moved = !forwards;
+}
+
+bool player_quiz(player *self, session *session, quiz *quiz) {
+    const settings *settings = session_settings(session);
+    size_t answer = self->answer ? self->answer - 1 : NOT_ANSWERED;
+    if (!self->journal || self->is_preview) {
+        return false;
+    }
+    if (settings->stop.quiz == QUIZ_PRINT) {
+        return question_on_output(self->journal, answer, quiz);
+    }
+    bool asks = settings->stop.quiz == QUIZ_NEXT || (self->asks && settings->predicts);
+    return asks && question_on_next(self->journal, self->step, answer, quiz);
+}
+
 const journal *player_update(player *self, session *session, ll_time patience) {
     if (view_refusal(&steps_view, session)) {
         return NULL;
@@ -164,6 +211,9 @@ const journal *player_update(player *self, session *session, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), ll_time_max(0, patience));
     while (self->recording && recording_wait(self->recording, give_up - ll_wall_now())) {
         take_journal(self, session);
+    }
+    if (self->seeks != SEEKS_NOTHING && self->journal && !self->is_preview) {
+        seek(self, session);
     }
     return self->journal;
 }
@@ -214,6 +264,8 @@ void player_go(player *self, session *session, size_t step) {
     self->moved_at = player_now(session);
     self->has_moved = true;
     self->asks = false;
+    self->answer = 0;
+    self->seeks = SEEKS_NOTHING;
     self->scroll = 0;
     self->is_settled = false;
 }

@@ -3,6 +3,7 @@
 
 #include "app/model/steps/recording.h"
 #include "app/session/session.h"
+#include "render/views/steps/quiz.h"
 #include "render/views/steps/scene.h"
 
 typedef struct {
@@ -29,7 +30,13 @@ typedef struct {
     size_t wanted;     // may lie past the end of the journal that there is so far
     size_t shown_from; // the step before the last move
     bool has_moved;
-    bool asks;           // predict mode has stopped before this step's successor
+    bool asks;     // predict mode has stopped before this step's successor
+    size_t answer; // to the question that is being asked: from 1, and 0 until there is one
+    enum {
+        SEEKS_NOTHING,
+        SEEKS_FIRST,
+        SEEKS_LAST
+    } seeks;             // of the chosen steps, once there is a journal
     ll_time seeks_input; // when the click came that the next journal is to open at, or LL_NEVER
     ll_time moved_at;    // see player_now()
     bool plays;
@@ -38,6 +45,7 @@ typedef struct {
 
     steps_scene scene;
     steps_layout layout; // as last drawn, which is what the pointer is on
+    quiz_layout quiz_layout;
     bool scrubs;
     bool is_settled; // what was last drawn is final
 } player;
@@ -61,6 +69,9 @@ const journal *player_journal(player *self, session *session);
 const journal *player_final_journal(player *self, session *session);
 // The script is about to go.
 void player_forget(player *self);
+
+// The question that is being asked. False if there is none, or no journal yet.
+bool player_quiz(player *self, session *session, quiz *quiz);
 
 void player_go(player *self, session *session, size_t step);
 void player_play(player *self, session *session, bool plays);

@@ -1,6 +1,7 @@
 // The step view: draws the player's step, and gives next, back, pause and speed its own meanings.
 #include <stdlib.h>
 
+#include "app/views/steps/choice.h"
 #include "app/views/steps/narration.h"
 #include "app/views/steps/outputs.h"
 #include "app/views/steps/player.h"
@@ -26,8 +27,9 @@ static void init(void *self) {
 
 // A stop in this view is left from its last step.
 static void replay_ended(void *self, session *session) {
-    (void)self;
-    session_do(session, "step", "end");
+    if (!session_settings(session)->stop.quiz) {
+        ((player *)self)->seeks = SEEKS_LAST;
+    }
 }
 
 static const char *refusal(session *session) {
@@ -77,8 +79,19 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
         return;
     }
     player_follow_time(self, session);
+    quiz quiz;
+    if (player_quiz(self, session, &quiz)) {
+        self->quiz_layout = paint_quiz(p, area, &quiz, self->run.title, &self->source);
+        self->is_settled = !self->recording;
+        return;
+    }
     steps_scene *scene = &self->scene;
-    size_t step = shows_end(self, session) ? journal->step_count - 1 : self->step;
+    size_t step = self->step;
+    if (shows_end(self, session)) {
+        size_t last = choice_find(session_settings(session)->stop.steps, journal,
+                                  journal->step_count - 1, false);
+        step = last == SIZE_MAX ? step : last;
+    }
     scene_fill_step(journal, step, self->shown_from, scene);
     scene->run = &self->run;
     scene->glide = glide_of(self, session, wait);
@@ -101,6 +114,28 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     self->is_settled &= !self->recording;
 }
 
+// The first click tells the answer. The second goes on to the steps, or in a talk that has chosen
+// none, to the next stop.
+static bool leave_quiz(player *self, session *session, bool forwards) {
+    stop_content *stop = &session_settings(session)->stop;
+    self->is_settled = false;
+    if (forwards != (self->answer > 0)) {
+        self->answer = forwards ? QUIZ_MOST_CHOICES + 1 : 0;
+        return true;
+    }
+    if (session_stop_count(session) > 1 && stop->quiz && (!forwards || !stop->steps[0])) {
+        return session_is_replaying(session);
+    }
+    if (stop->quiz == QUIZ_PRINT) {
+        self->seeks = SEEKS_FIRST;
+    } else {
+        player_go(self, session, forwards ? self->step + 1 : self->step);
+    }
+    stop->quiz = QUIZ_NONE;
+    self->answer = 0;
+    return true;
+}
+
 // Without a journal yet, a press of the clicker must not skip the whole script.
 static bool move_by_one(player *self, session *session, bool forwards) {
     const journal *journal = player_journal(self, session);
@@ -110,15 +145,24 @@ static bool move_by_one(player *self, session *session, bool forwards) {
         self->wanted += forwards && self->wanted < SIZE_MAX;
         return forwards || session_is_replaying(session);
     }
+    quiz quiz;
+    if (player_quiz(self, session, &quiz)) {
+        return leave_quiz(self, session, forwards);
+    }
     if (session_settings(session)->predicts && forwards != self->asks &&
         step_has_question(journal, self->step)) {
         self->asks = forwards;
         return true;
     }
-    bool has_next = self->step + 1 < journal->step_count || self->is_preview;
-    bool can_move = forwards ? has_next : self->step > 0;
+    const char *chosen = session_settings(session)->stop.steps;
+    size_t step =
+        choice_find(chosen, journal, forwards ? self->step + 1 : self->step - 1, forwards);
+    if (step == SIZE_MAX && forwards && self->is_preview) {
+        step = self->step + 1;
+    }
+    bool can_move = step != SIZE_MAX;
     if (can_move) {
-        player_go(self, session, forwards ? self->step + 1 : self->step - 1);
+        player_go(self, session, step);
     }
     return can_move || session_is_replaying(session);
 }
@@ -168,6 +212,15 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     if (!self->journal) {
         return;
     }
+    quiz quiz;
+    if (player_quiz(self, session, &quiz)) {
+        for (size_t i = 0; i < quiz.count && event->kind == POINTER_PRESS; i++) {
+            if (rect_contains(self->quiz_layout.choices[i], event->at)) {
+                session_do(session, "answer", label_of("%zu", i + 1).text);
+            }
+        }
+        return;
+    }
     if (event->kind == POINTER_WHEEL) {
         turn_wheel(self, session, event);
         return;
@@ -190,7 +243,7 @@ static void pointer(void *state, session *session, const pointer_event *event) {
 static bool is_at_rest(void *state, session *session) {
     (void)session;
     const player *self = state;
-    return self->is_settled && !self->plays;
+    return self->is_settled && !self->plays && self->seeks == SEEKS_NOTHING;
 }
 
 static const char *const panels[] = {[STEPS_ALL] = "all",           [STEPS_SOURCE] = "source",
@@ -200,10 +253,15 @@ static const char *const panels[] = {[STEPS_ALL] = "all",           [STEPS_SOURC
 
 static const char *const *key_bar(session *session) {
     static const char *const names[] = {"back",         "next", "restart", "play",
-                                        "change-speed", "jump", "predict", "view",
-                                        "shot",         "help", NULL};
+                                        "change-speed", "jump", "predict", "quiz",
+                                        "view",         "shot", "help",    NULL};
     (void)session;
     return names;
+}
+
+static bool current_quiz(void *self, session *session, quiz *quiz) {
+    player_journal(self, session);
+    return player_quiz(self, session, quiz);
 }
 
 const view steps_view = {.name = "steps",
@@ -221,6 +279,7 @@ const view steps_view = {.name = "steps",
                          .is_at_rest = is_at_rest,
                          .act = act,
                          .pointer = pointer,
+                         .quiz = current_quiz,
                          .show_slide = steps_show_slide,
                          .save = steps_save_table,
                          .find_limit = steps_find_limit,

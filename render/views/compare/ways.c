@@ -5,6 +5,7 @@
 
 static const float HEADING = 38;
 
+enum { FEW_ROWS = 5 };
 enum { TOOK, FRAMES, GAP, DELAY, COLUMN_COUNT };
 
 static const char *const column_names[COLUMN_COUNT][2] = {
@@ -47,12 +48,14 @@ static label value_of(const compare_row *row, int column) {
 // A poor figure gets a box as well as a colour.
 static void paint_figures(painter *p, rect area, const compare_row *row) {
     float width = area.w / COLUMN_COUNT;
+    float size = width < 90 ? TEXT_BODY : 17;
+    size = width >= 110 ? 22 : size;
     for (int column = 0; column < COLUMN_COUNT; column++) {
         rect cell =
             rect_inset(rect_middle(rect_cut_left(&area, width), fminf(30, area.h - 2)), 7, 0);
         bool poor = is_poor(row, column);
         label value = value_of(row, column);
-        pen pen = {{poor ? FACE_SANS_BOLD : FACE_SANS, width < 90 ? TEXT_BODY : 17},
+        pen pen = {{poor ? FACE_SANS_BOLD : FACE_SANS, size},
                    poor ? paint_hue(p, HUE_BAD).ink : p->theme->text,
                    ALIGN_RIGHT};
         if (poor) {
@@ -151,7 +154,7 @@ static void paint_legend(painter *p, rect row) {
 
 static ll_time longest_run(const comparison *comparison) {
     ll_time longest = comparison->amount;
-    for (size_t i = 0; i < comparison->count; i++) {
+    for (size_t i = 0; i < comparison->shown; i++) {
         longest = ll_time_max(longest, took(&comparison->rows[i]));
     }
     return longest;
@@ -177,6 +180,11 @@ static void paint_title(painter *p, rect area, const comparison *comparison) {
     paint_header(p, area, &headline, NULL, 0);
 }
 
+// A few rows have more room.
+static float pitch_of(const comparison *comparison, float height) {
+    return floorf(height / (float)(comparison->shown < FEW_ROWS ? FEW_ROWS : comparison->shown));
+}
+
 typedef void row_painter(painter *p, const time_axis *axis, rect plot, const compare_row *row);
 
 // One timeline for each way, on a shared axis.
@@ -187,8 +195,8 @@ static void paint_timelines(painter *p, rect column, const comparison *compariso
     paint_text(p, rect_cut_top(&heading, HEADING / 2 - 1),
                pen_of(FACE_SANS_BOLD, TEXT_SMALL, p->theme->text), title);
     paint_axis(p, &axis, axis.from, heading, column);
-    float pitch = floorf(column.h / (float)comparison->count);
-    for (size_t i = 0; i < comparison->count; i++) {
+    float pitch = pitch_of(comparison, column.h);
+    for (size_t i = 0; i < comparison->shown; i++) {
         const compare_row *row = &comparison->rows[i];
         rect plot = rect_cut_top(&column, pitch);
         axis.from = row->work.start;
@@ -222,12 +230,13 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
     }
     bool narrow = area.w < 1100;
     rect rules = area;
+    bool is_large = !narrow && comparison->shown <= FEW_ROWS;
     rect names = rect_cut_left(&area, narrow ? 180 : 228);
-    rect figures = rect_cut_right(&area, narrow ? 336 : 364);
+    rect figures = rect_cut_right(&area, narrow ? 336 : 364 + (float)is_large * 84);
     paint_column_names(p, rect_cut_top(&figures, HEADING));
     rect_cut_top(&names, HEADING);
-    float pitch = floorf(names.h / (float)comparison->count);
-    for (const compare_row *row = comparison->rows; row < comparison->rows + comparison->count;
+    float pitch = pitch_of(comparison, names.h);
+    for (const compare_row *row = comparison->rows; row < comparison->rows + comparison->shown;
          row++) {
         rect name = rect_cut_top(&names, pitch);
         draw_box(p->list, (rect){rules.x, name.y, rules.w, 1}, 0, p->theme->rule);
@@ -235,7 +244,7 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
             rect cap = rect_cut_left(&name, 48);
             paint_key_cap(p, &cap, row->key.text);
         }
-        paint_text(p, name, pen_of(FACE_SANS_BOLD, 16, p->theme->text), row->title);
+        paint_text(p, name, pen_of(FACE_SANS_BOLD, is_large ? 20 : 16, p->theme->text), row->title);
         rect cells = rect_cut_top(&figures, pitch);
         if (row->record) {
             paint_figures(p, cells, row);

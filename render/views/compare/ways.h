@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const compare_row *rows;
     size_t count;
+    size_t shown; // the others are yet to be revealed
     ll_time amount, slice;
     size_t clicks;
     bool with_header;

@@ -1,6 +1,7 @@
 render_sources += files(
   'layout.c',
   'places.c',
+  'quiz.c',
   'scrubber.c',
   'steps.c',
 )

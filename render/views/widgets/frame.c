@@ -72,7 +72,7 @@ void paint_caption(painter *p, rect area, const char *caption, const char *place
     area = rect_inset(area, 4, 6);
     pen quiet = {{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT};
     rect_cut_right(&area, paint_text(p, area, quiet, place) + MARGIN);
-    pen words = pen_of(FACE_SANS, 22, p->theme->text);
+    pen words = pen_of(FACE_SANS, 30, p->theme->text);
     while (words.font.size > TEXT_BODY &&
            (float)text_line_count(p, words.font, caption, area.w) * words.font.size * 1.35F >
                area.h) {

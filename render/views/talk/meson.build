@@ -1,0 +1,1 @@
+render_sources += files('notes.c', 'overview.c', 'slide.c')
