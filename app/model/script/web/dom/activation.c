@@ -23,7 +23,7 @@ void activation_commit_edit(scope *s) {
 static void fire_focus(scope *s, dom_node *target, const char *type, unsigned flags,
                        dom_node *related) {
     event *made = new_ui_event(s, &focus_event_class, type, flags | EVENT_COMPOSED);
-    set_field(s, made, UI_RELATED, wrap(s, related));
+    event_store(s, made, UI_RELATED, wrap(s, related));
     fire_event(s, target, made);
 }
 
@@ -120,8 +120,8 @@ void activation_submit(scope *s, dom_node *form, dom_node *submitter) {
         return;
     }
     object->submitting = true;
-    event *made = new_event(s, &submit_event_class, "submit", EVENT_BUBBLES | EVENT_CANCELABLE);
-    set_field(s, made, SUBMIT_SUBMITTER, wrap(s, submitter));
+    event *made = event_new(s, &submit_event_class, "submit", EVENT_BUBBLES | EVENT_CANCELABLE);
+    event_store(s, made, SUBMIT_SUBMITTER, wrap(s, submitter));
     bool unchecked = dom_attribute(form, "novalidate") ||
                      (submitter && dom_attribute(submitter, "formnovalidate"));
     if ((unchecked || validate(s, form)) && fire_event(s, form, made)) {
@@ -238,8 +238,8 @@ static event *create_click(scope *s, click_source source) {
     if (made) {
         made->trusted = source == CLICK_BY_KEY;
     }
-    set_field(s, made, POINTER_ID, number_value(-1));
-    set_field(s, made, UI_WHICH, number_value(1));
+    event_store(s, made, POINTER_ID, number_value(-1));
+    event_store(s, made, UI_WHICH, number_value(1));
     return made;
 }
 

@@ -14,7 +14,7 @@
 #include "app/model/dom/style.h"
 #include "app/model/page/abandon.h"
 #include "app/model/script/web/dom/held.h"
-#include "app/model/script/web/web.h"
+#include "app/model/script/web/realm/realm.h"
 
 typedef struct dom_bindings dom_bindings;
 typedef struct registration registration;
@@ -165,14 +165,11 @@ JSValueConst finish_change(scope *s, dom_status status);
 void process_new_nodes(scope *s, dom_node *top);
 void process_attribute(scope *s, dom_node *element, const char *name);
 
-// ---- convert.c. The scope owns what they give.
+// ---- strings.c. The scope owns what they give.
 
 // Null is the empty string.
 const char *text_argument(scope *s, int index);
 const char *lower_case_argument(scope *s, int index);
-// Web IDL's `long` and `double`.
-int32_t integer_of(scope *s, JSValueConst value);
-double finite_number(scope *s, JSValueConst value);
 // Null for NULL.
 JSValueConst text_value(scope *s, const char *text);
 // Between "fooBar" and `prefix` "foo-bar".

@@ -41,8 +41,8 @@ static JSValueConst get_main_node(scope *s) {
 }
 
 static JSValueConst element_from_point(scope *s) {
-    double x = finite_number(s, s->arguments[0]);
-    point at = {(float)x, (float)finite_number(s, s->arguments[1])};
+    double x = idl_double(s, s->arguments[0]);
+    point at = {(float)x, (float)idl_double(s, s->arguments[1])};
     dom_bindings *dom = dom_of(s);
     extent size = dom_viewport(dom->document);
     page_force_layout(dom->page);

@@ -20,12 +20,10 @@ static dom_installer *const installers[] = {
     resize_observer_install,
 };
 
-static JSValue find_global(engine *engine, const char *name) {
-    scope s;
-    scope_begin(&s, engine);
-    dom_bindings *dom = dom_of(&s);
+static JSValueConst find_global(scope *s, const char *name) {
+    dom_bindings *dom = dom_of(s);
     dom_node *element = dom->root ? dom_find_id(dom->document, name) : NULL;
-    return scope_return(&s, element ? wrap(&s, element) : JS_UNINITIALIZED);
+    return element ? wrap(s, element) : JS_UNINITIALIZED;
 }
 
 const bind_member *members_named(scope *s, const char *prefix, const char *words,
@@ -77,7 +75,7 @@ void *web_dom_install(engine *engine) {
     dom->root = wrap_object(&s, dom_root(dom->document));
     scope_define(&s, engine_global(engine), scope_string(&s, "document"), value_of(dom->root),
                  JS_PROP_ENUMERABLE);
-    web_set_named_globals(engine, find_global);
+    realm_of(engine)->find_element = find_global;
     scope_end(&s);
     return dom;
 }
@@ -95,7 +93,7 @@ void web_dom_loaded(void *self) {
     fire_plain_event(&s, dom_root(dom->document), "DOMContentLoaded", EVENT_BUBBLES);
     dom_update_style(dom->document); // as Chromium does, so a transition can start on load
     set_ready_state(&s, dom, "complete");
-    fire_at_target(&s, web_window(s.engine), new_event(&s, &event_class, "load", 0));
+    fire_at_target(&s, web_window(s.engine), event_new(&s, &event_class, "load", 0));
     scope_end(&s);
 }
 

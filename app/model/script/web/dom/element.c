@@ -133,7 +133,7 @@ JSValueConst reflect_integer(scope *s) {
     bool is_tab_index = strcmp(name.text, "tabindex") == 0;
     long number = 0;
     if (s->count > 0) {
-        number = integer_of(s, s->arguments[0]);
+        number = idl_long(s, s->arguments[0]);
         if (number < 0 && !is_tab_index && s->magic < 0) {
             idl_throw_dom(s, "IndexSizeError", "The value provided (%ld) is not positive or 0.",
                           number);
@@ -172,13 +172,13 @@ static JSValueConst blur(scope *s) {
 }
 
 static JSValueConst has_capture(scope *s) {
-    bool is_mouse = integer_of(s, s->arguments[0]) == MOUSE_POINTER_ID;
+    bool is_mouse = idl_long(s, s->arguments[0]) == MOUSE_POINTER_ID;
     return bool_value(is_mouse && dom_of(s)->input.captured == node_of(s));
 }
 
 static JSValueConst set_capture(scope *s) {
     input_state *input = &dom_of(s)->input;
-    if (integer_of(s, s->arguments[0]) != MOUSE_POINTER_ID) {
+    if (idl_long(s, s->arguments[0]) != MOUSE_POINTER_ID) {
         return idl_throw_dom(s, "NotFoundError", "No active pointer with the given id is found.");
     }
     if (s->magic ? input->down : input->captured == node_of(s)) {

@@ -31,7 +31,7 @@ JSValueConst held_take_array(scope *s, held_list *list) {
     held_list taken = held_take(s, list);
     JSValueConst array = scope_array(s, NO_ARGS);
     for (size_t i = 0; i < taken.count; i++) {
-        scope_define(s, array, number_value((double)i), taken.items[i].value, JS_PROP_C_W_E);
+        scope_put_at(s, array, (uint32_t)i, taken.items[i].value);
     }
     return array;
 }

@@ -66,20 +66,20 @@ static bool fire_key(scope *s, const char *type, const key_info *info) {
     bool typing = strcmp(type, "keypress") == 0;
     int number = typing ? info->character : info->key_code;
     event *made = new_ui_event(s, &keyboard_event_class, type, UI_ORDINARY);
-    set_field(s, made, KEY_KEY, text_value(s, info->key));
-    set_field(s, made, KEY_CODE, text_value(s, info->code));
-    set_field(s, made, KEY_KEY_CODE, number_value(number));
-    set_field(s, made, UI_WHICH, number_value(number));
-    set_field(s, made, KEY_CHAR_CODE, number_value(typing ? number : 0));
+    event_store(s, made, KEY_KEY, text_value(s, info->key));
+    event_store(s, made, KEY_CODE, text_value(s, info->code));
+    event_store(s, made, KEY_KEY_CODE, number_value(number));
+    event_store(s, made, UI_WHICH, number_value(number));
+    event_store(s, made, KEY_CHAR_CODE, number_value(typing ? number : 0));
     return fire_event(s, target ? target : dom_root(document), made);
 }
 
 static bool fire_edit(scope *s, dom_node *field, bool before, const char *kind, const char *data) {
     event *made = new_ui_event(s, &input_event_class, before ? "beforeinput" : "input",
                                before ? UI_ORDINARY : EVENT_BUBBLES | EVENT_COMPOSED);
-    set_field(s, made, UI_VIEW, JS_NULL);
-    set_field(s, made, EDIT_TYPE, text_value(s, kind));
-    set_field(s, made, EDIT_DATA, text_value(s, data));
+    event_store(s, made, UI_VIEW, JS_NULL);
+    event_store(s, made, EDIT_TYPE, text_value(s, kind));
+    event_store(s, made, EDIT_DATA, text_value(s, data));
     return fire_event(s, field, made);
 }
 

@@ -133,7 +133,7 @@ static JSValueConst get_length(scope *s) {
 }
 
 static JSValueConst item(scope *s) {
-    return item_at(s, (uint32_t)integer_of(s, s->arguments[0]));
+    return item_at(s, (uint32_t)idl_long(s, s->arguments[0]));
 }
 
 JSValueConst list_show(scope *s) {

@@ -1,6 +1,5 @@
 script_sources += files(
   'activation.c',
-  'convert.c',
   'document.c',
   'dom.c',
   'element.c',
@@ -16,6 +15,7 @@ script_sources += files(
   'pointer.c',
   'report.c',
   'resize_observer.c',
+  'strings.c',
   'style.c',
   'tags.c',
   'tokens.c',

@@ -31,16 +31,16 @@ static event *create(scope *s, const bind_class *kind, const char *type, mouse_i
         {UI_DETAIL, precise ? 0 : init.detail},
     };
     for (size_t i = 0; i < LL_COUNT(numbers); i++) {
-        set_field(s, made, (unsigned)numbers[i][0], number_value(numbers[i][1]));
+        event_store(s, made, (unsigned)numbers[i][0], number_value(numbers[i][1]));
     }
-    set_field(s, made, UI_RELATED, wrap(s, init.related));
+    event_store(s, made, UI_RELATED, wrap(s, init.related));
     if (kind == &pointer_event_class) {
-        set_field(s, made, POINTER_ID, number_value(MOUSE_POINTER_ID));
-        set_field(s, made, POINTER_WIDTH, number_value(1));
-        set_field(s, made, POINTER_HEIGHT, number_value(1));
-        set_field(s, made, POINTER_PRESSURE, number_value(input->down ? 0.5 : 0));
-        set_field(s, made, POINTER_TYPE, text_value(s, "mouse"));
-        set_field(s, made, POINTER_PRIMARY, bool_value(precise));
+        event_store(s, made, POINTER_ID, number_value(MOUSE_POINTER_ID));
+        event_store(s, made, POINTER_WIDTH, number_value(1));
+        event_store(s, made, POINTER_HEIGHT, number_value(1));
+        event_store(s, made, POINTER_PRESSURE, number_value(input->down ? 0.5 : 0));
+        event_store(s, made, POINTER_TYPE, text_value(s, "mouse"));
+        event_store(s, made, POINTER_PRIMARY, bool_value(precise));
     }
     return made;
 }
@@ -166,7 +166,7 @@ static void release(scope *s, dom_node *target) {
 
 static void turn_wheel(scope *s, dom_node *target, float down) {
     event *made = create(s, &wheel_event_class, "wheel", (mouse_init){.flags = UI_ORDINARY});
-    set_field(s, made, WHEEL_Y, number_value(down));
+    event_store(s, made, WHEEL_Y, number_value(down));
     if (fire_event(s, target, made)) {
         page_force_layout(dom_of(s)->page);
         dom_scroll_wheel(target, down);

@@ -126,7 +126,7 @@ static JSValueConst get_length(scope *s) {
 }
 
 static JSValueConst item(scope *s) {
-    const char *name = name_at(s, (uint32_t)integer_of(s, s->arguments[0]));
+    const char *name = name_at(s, (uint32_t)idl_long(s, s->arguments[0]));
     return text_value(s, name ? name : "");
 }
 

@@ -2,7 +2,6 @@
 #include "app/base/word_list.h"
 #include "app/model/script/url/url.h"
 #include "app/model/script/web/dom/activation.h"
-#include "app/model/script/web/realm.h"
 
 static JSValueConst get_value(scope *s) {
     bool implied =
@@ -30,7 +29,7 @@ static JSValueConst progress(scope *s) {
         dom_progress_state state = dom_progress(node_of(s));
         return number_value(s->magic ? state.max : state.value);
     }
-    double number = finite_number(s, s->arguments[0]);
+    double number = idl_double(s, s->arguments[0]);
     if (number > 0 || !s->magic) {
         element_set_attribute(s, node_of(s), s->member->name, idl_string(s, number_value(number)));
     }

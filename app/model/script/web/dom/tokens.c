@@ -130,7 +130,7 @@ static JSValueConst token_at(scope *s, long index, JSValueConst otherwise) {
 }
 
 static JSValueConst item(scope *s) {
-    return token_at(s, integer_of(s, s->arguments[0]), JS_NULL);
+    return token_at(s, idl_long(s, s->arguments[0]), JS_NULL);
 }
 
 static JSValueConst get_indexed(scope *s, const char *name) {

@@ -1,33 +1,18 @@
 // The classes of UI events.
 #include "app/model/script/web/dom/ui_events.h"
 
-event *new_event(scope *s, const bind_class *kind, const char *type, unsigned flags) {
-    if (s->failed) {
-        return NULL;
-    }
-    event *made = event_create(s->engine, kind, type, flags);
-    scope_hold(s, made ? value_of(made) : JS_EXCEPTION);
-    return made;
-}
-
 event *new_ui_event(scope *s, const bind_class *kind, const char *type, unsigned flags) {
-    event *made = new_event(s, kind, type, flags);
+    event *made = event_new(s, kind, type, flags);
     const input_state *input = &dom_of(s)->input;
     // So a listener can tell how long the input waited.
     if (made && input->arrival && kind != &focus_event_class && kind != &input_event_class) {
         made->time_stamp = ll_time_to_ms(input->arrival->at - input->arrival->at % LL_US);
     }
-    set_field(s, made, UI_VIEW, engine_global(s->engine));
+    event_store(s, made, UI_VIEW, engine_global(s->engine));
     for (unsigned i = 0; i < 4; i++) { // in the order of MODIFIER_SHIFT and the rest
-        set_field(s, made, UI_SHIFT + i, bool_value(input->modifiers >> i & 1));
+        event_store(s, made, UI_SHIFT + i, bool_value(input->modifiers >> i & 1));
     }
     return made;
-}
-
-void set_field(scope *s, event *event, unsigned slot, JSValueConst value) {
-    if (event) {
-        event_set(event, slot, JS_DupValue(s->js, value));
-    }
 }
 
 bool fire_at_target(scope *s, event_target *target, event *event) {
@@ -39,7 +24,7 @@ bool fire_event(scope *s, dom_node *target, event *event) {
 }
 
 bool fire_plain_event(scope *s, dom_node *target, const char *type, unsigned flags) {
-    return fire_event(s, target, new_event(s, &event_class, type, flags));
+    return fire_event(s, target, event_new(s, &event_class, type, flags));
 }
 
 static double number_field(scope *s, unsigned slot) {
@@ -67,8 +52,8 @@ static JSValueConst get_position(scope *s) {
     return number_value(position + (vertical ? shift.y : shift.x));
 }
 
-#define NUMBER(name, slot) EVENT_FIELD(name, slot, FIELD_NUMBER)
-#define INTEGER(name, slot) EVENT_FIELD(name, slot, FIELD_NUMBER)
+#define NUMBER(name, slot) EVENT_FIELD(name, slot, FIELD_FINITE)
+#define INTEGER(name, slot) EVENT_FIELD(name, slot, FIELD_INTEGER)
 #define MODIFIERS                                                                                  \
     EVENT_FIELD("shiftKey", UI_SHIFT, FIELD_BOOL), EVENT_FIELD("ctrlKey", UI_CONTROL, FIELD_BOOL), \
         EVENT_FIELD("altKey", UI_ALT, FIELD_BOOL), EVENT_FIELD("metaKey", UI_META, FIELD_BOOL)
@@ -144,11 +129,6 @@ static const bind_member transition_members[] = {
     {0},
 };
 
-JSValueConst construct_event(scope *s) {
-    bind_call call = {s->engine, s->js, s->self, s->data, s->count, s->arguments};
-    return scope_hold(s, event_construct(&call));
-}
-
 static void check_field(scope *s, unsigned slot, const bind_class *type) {
     JSValueConst value = event_field(s->data, slot);
     if (!is_nullish(value) && !bind_data(s->engine, value, type)) {
@@ -158,7 +138,7 @@ static void check_field(scope *s, unsigned slot, const bind_class *type) {
 
 // Adds the rules that Chromium's dictionaries have beyond their members' types.
 static JSValueConst construct(scope *s) {
-    construct_event(s);
+    event_constructor(s);
     event *self = s->data;
     if (s->type == &submit_event_class) {
         check_field(s, SUBMIT_SUBMITTER, &html_element_class);
@@ -167,20 +147,20 @@ static JSValueConst construct(scope *s) {
     check_field(s, UI_VIEW, &web_window_class);
     check_field(s, UI_RELATED, &event_target_class);
     if (s->type == &keyboard_event_class) {
-        set_field(s, self, UI_WHICH, number_value(number_field(s, KEY_KEY_CODE)));
+        event_store(s, self, UI_WHICH, number_value(number_field(s, KEY_KEY_CODE)));
     } else if (s->type == &input_event_class && !is_nullish(event_field(self, EDIT_DATA))) {
-        set_field(s, self, EDIT_DATA, text_value(s, idl_string(s, event_field(self, EDIT_DATA))));
+        event_store(s, self, EDIT_DATA, idl_to_string(s, event_field(self, EDIT_DATA)));
     } else if (bind_data(s->engine, s->self, &mouse_event_class)) {
-        set_field(s, self, UI_WHICH, number_value(number_field(s, MOUSE_BUTTON) + 1));
+        event_store(s, self, UI_WHICH, number_value(number_field(s, MOUSE_BUTTON) + 1));
         for (unsigned slot = MOUSE_CLIENT_X;
              slot <= MOUSE_SCREEN_Y && s->type != &pointer_event_class; slot++) {
-            set_field(s, self, slot, number_value(floor(number_field(s, slot))));
+            event_store(s, self, slot, number_value(floor(number_field(s, slot))));
         }
     }
     for (unsigned slot = POINTER_WIDTH; slot <= POINTER_HEIGHT && s->type == &pointer_event_class;
          slot++) {
         if (JS_IsUndefined(event_field(self, slot))) {
-            set_field(s, self, slot, number_value(1));
+            event_store(s, self, slot, number_value(1));
         }
     }
     return JS_UNDEFINED;
@@ -202,15 +182,15 @@ const bind_class input_event_class = KIND("InputEvent", ui_event_class, input_me
 const bind_class submit_event_class = KIND("SubmitEvent", event_class, submit_members, construct);
 
 static const bind_class transition_event_class =
-    KIND("TransitionEvent", event_class, transition_members, construct_event);
+    KIND("TransitionEvent", event_class, transition_members, event_constructor);
 
 void fire_transition_event(void *context, const dom_transition_event *happened) {
     scope *s = context;
     size_t mark = s->held_count;
     event *made =
-        new_event(s, &transition_event_class, happened->type, EVENT_BUBBLES | EVENT_CANCELABLE);
-    set_field(s, made, TRANSITION_PROPERTY, scope_string(s, happened->property));
-    set_field(s, made, TRANSITION_ELAPSED, number_value(happened->elapsed));
+        event_new(s, &transition_event_class, happened->type, EVENT_BUBBLES | EVENT_CANCELABLE);
+    event_store(s, made, TRANSITION_PROPERTY, scope_string(s, happened->property));
+    event_store(s, made, TRANSITION_ELAPSED, number_value(happened->elapsed));
     fire_event(s, happened->element, made);
     scope_rewind(s, mark);
 }

@@ -45,16 +45,12 @@ enum { UI_ORDINARY = EVENT_BUBBLES | EVENT_CANCELABLE | EVENT_COMPOSED };
 // The id that Chromium gives the mouse.
 enum { MOUSE_POINTER_ID = 1 };
 
-// A trusted event that the scope holds, or NULL if it has failed. The rest accept that NULL.
-event *new_event(scope *s, const bind_class *kind, const char *type, unsigned flags);
-// The same with its view and the modifier keys.
+// As event_new(), with its view and the modifier keys.
 event *new_ui_event(scope *s, const bind_class *kind, const char *type, unsigned flags);
-void set_field(scope *s, event *event, unsigned slot, JSValueConst value);
 // These return false if the event was canceled.
 bool fire_at_target(scope *s, event_target *target, event *event);
 bool fire_event(scope *s, dom_node *target, event *event);
 bool fire_plain_event(scope *s, dom_node *target, const char *type, unsigned flags);
-native construct_event;
 // Its context is a scope.
 dom_transition_listener fire_transition_event;
 // The `changed` hook of nodes and of the window.

@@ -51,8 +51,7 @@ static const bind_member media_event_members[] = {
 };
 static const bind_class media_event_class = {.name = "MediaQueryListEvent",
                                              .parent = &event_class,
-                                             .constructor = construct_event,
-                                             .required = 1,
+                                             EVENT_CONSTRUCTOR,
                                              .members = media_event_members};
 
 // A list that has listeners is kept alive for them.
@@ -88,9 +87,9 @@ void window_evaluate_media_queries(scope *s) {
             continue;
         }
         self->matched = !self->matched;
-        event *made = new_event(s, &media_event_class, "change", 0);
-        set_field(s, made, MEDIA_EVENT_MATCHES, bool_value(self->matched));
-        set_field(s, made, MEDIA_EVENT_MEDIA, text_value(s, self->media));
+        event *made = event_new(s, &media_event_class, "change", 0);
+        event_store(s, made, MEDIA_EVENT_MATCHES, bool_value(self->matched));
+        event_store(s, made, MEDIA_EVENT_MEDIA, text_value(s, self->media));
         fire_at_target(s, &self->target, made);
     }
 }
@@ -99,7 +98,7 @@ void window_run_resize_steps(scope *s) {
     extent size = dom_viewport(dom_of(s)->document);
     if (size.w != dom_of(s)->last_viewport.w || size.h != dom_of(s)->last_viewport.h) {
         dom_of(s)->last_viewport = size;
-        fire_at_target(s, web_window(s->engine), new_event(s, &event_class, "resize", 0));
+        fire_at_target(s, web_window(s->engine), event_new(s, &event_class, "resize", 0));
     }
 }
 

@@ -6,10 +6,9 @@
 static JSValue event_parent(event_target *target, const event *event) {
     (void)event;
     node_object *self = (node_object *)target;
-    if (dom_kind_of(self->node) == DOM_DOCUMENT) {
-        return bind_value(web_window(target->object.engine));
-    }
-    return bind_value(self->parent);
+    engine *engine = target->object.engine;
+    bool is_document = dom_kind_of(self->node) == DOM_DOCUMENT;
+    return JS_DupValue(engine_js(engine), is_document ? engine_global(engine) : self->parent_value);
 }
 
 static void attach(scope *s, node_object *self, node_object *parent) {

@@ -1,4 +1,4 @@
-// Strings and numbers on their way between scripts and the tree.
+// Strings on their way between scripts and the tree.
 #include <ctype.h>
 
 #include "app/model/script/web/dom/bindings.h"
@@ -13,20 +13,6 @@ const char *lower_case_argument(scope *s, int index) {
         *c = (char)tolower((unsigned char)*c);
     }
     return text;
-}
-
-int32_t integer_of(scope *s, JSValueConst value) {
-    int32_t integer = 0;
-    JS_ToInt32(s->js, &integer, number_value(scope_number(s, value)));
-    return integer;
-}
-
-double finite_number(scope *s, JSValueConst value) {
-    double number = scope_number(s, value);
-    if (!isfinite(number)) {
-        idl_throw(s, "The provided double value is non-finite.");
-    }
-    return s->failed ? 0 : number;
 }
 
 JSValueConst text_value(scope *s, const char *text) {

@@ -1,1 +1,0 @@
-#include "app/model/script/web/dom/bindings.h"
