@@ -159,7 +159,7 @@ typedef struct {
     size_t length;
 } ll_screenshot;
 
-// Copies the bytes. Past 8 MB in a live record, or 48 MB in a whole one, it thins them out.
+// Copies the bytes. Past 8,192 of them, or 8 MB in a live record, it thins them out.
 void ll_record_add_screenshot(ll_record *record, ll_time at, const void *jpeg, size_t length);
 // For a writer that learns only afterwards when its time began.
 void ll_record_shift_screenshots(ll_record *record, ll_time by);

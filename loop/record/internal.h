@@ -2,6 +2,8 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdio.h>
+#include <sys/types.h>
 
 #include "loop/calls.h"
 #include "loop/metrics.h"
@@ -15,6 +17,13 @@ typedef struct {
     uint64_t gesture;
     ll_time duration;
 } ll_worst_interaction;
+
+typedef struct {
+    ll_time at;
+    unsigned char *jpeg; // NULL if it is in the record's file
+    off_t offset;
+    size_t length;
+} ll_kept_screenshot;
 
 struct ll_record {
     ll_record_kind kind;
@@ -45,8 +54,10 @@ struct ll_record {
     ll_lane measures[LL_MEASURE_LANES];
     ll_measure_use measure_use;
 
-    ll_screenshot *screenshots;
-    size_t screenshot_count, screenshot_capacity, screenshot_bytes;
+    ll_kept_screenshot *screenshots;
+    size_t screenshot_count, screenshot_capacity;
+    size_t screenshot_bytes; // in memory
+    FILE *screenshot_file;
 
     ll_ring lines;
 };

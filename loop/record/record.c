@@ -36,6 +36,9 @@ void ll_record_destroy(ll_record *record) {
     for (size_t i = 0; i < record->screenshot_count; i++) {
         free(record->screenshots[i].jpeg);
     }
+    if (record->screenshot_file) {
+        fclose(record->screenshot_file);
+    }
     ll_intern_free(&record->names);
     ll_intern_free(&record->functions);
     ll_intern_free(&record->stacks);

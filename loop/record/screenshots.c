@@ -1,21 +1,23 @@
-// Pictures of the page over time, kept as the bytes that they came in.
+// Pictures of the page over time, kept as the bytes that they came in. They are most of a trace and
+// few are ever looked at, so a whole record keeps them in a temporary file if it can.
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "loop/memory.h"
 #include "loop/record/internal.h"
 
-enum { LIVE_BYTES = 8 << 20, WHOLE_BYTES = 48 << 20, MOST_SCREENSHOTS = 1 << 13 };
+enum { MOST_BYTES = 8 << 20, MOST_SCREENSHOTS = 1 << 13 };
 
 // Drops every second one of the older half, so that the whole run stays covered.
 static void thin_out(ll_record *record) {
     size_t count = record->screenshot_count;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        ll_screenshot shot = record->screenshots[i];
+        ll_kept_screenshot shot = record->screenshots[i];
         bool is_old = record->kind == LL_RECORD_WHOLE || i <= count / 2;
         if (is_old && i % 2 == 1) {
-            record->screenshot_bytes -= shot.length;
+            record->screenshot_bytes -= shot.jpeg ? shot.length : 0;
             free(shot.jpeg);
         } else {
             record->screenshots[kept++] = shot;
@@ -37,14 +39,30 @@ static size_t count_until(const ll_record *record, ll_time time) {
     return low;
 }
 
+static bool write_to_file(ll_record *record, const void *jpeg, ll_kept_screenshot *shot) {
+    if (record->kind == LL_RECORD_WHOLE && record->screenshot_count == 0 &&
+        !record->screenshot_file) {
+        record->screenshot_file = tmpfile();
+    }
+    if (!record->screenshot_file) {
+        return false;
+    }
+    int descriptor = fileno(record->screenshot_file);
+    shot->offset = lseek(descriptor, 0, SEEK_END);
+    return write(descriptor, jpeg, shot->length) == (ssize_t)shot->length;
+}
+
 void ll_record_add_screenshot(ll_record *record, ll_time at, const void *jpeg, size_t length) {
-    size_t budget = record->kind == LL_RECORD_LIVE ? LIVE_BYTES : WHOLE_BYTES;
-    if (length == 0 || length > budget / 4) {
+    if (length == 0 || length > MOST_BYTES / 4) {
         return;
     }
-    ll_screenshot shot = {at, memcpy(ll_alloc(length, 1), jpeg, length), length};
+    ll_kept_screenshot shot = {.at = at, .length = length};
     ll_record_lock(record);
-    while (record->screenshot_bytes + length > budget ||
+    if (!write_to_file(record, jpeg, &shot)) {
+        shot.jpeg = memcpy(ll_alloc(length, 1), jpeg, length);
+        record->screenshot_bytes += length;
+    }
+    while ((record->screenshot_bytes > MOST_BYTES && record->screenshot_count > 1) ||
            record->screenshot_count == MOST_SCREENSHOTS) {
         thin_out(record);
     }
@@ -54,7 +72,6 @@ void ll_record_add_screenshot(ll_record *record, ll_time at, const void *jpeg, s
     memmove(record->screenshots + place + 1, record->screenshots + place,
             (record->screenshot_count++ - place) * sizeof shot);
     record->screenshots[place] = shot;
-    record->screenshot_bytes += length;
     ll_record_unlock(record);
 }
 
@@ -77,8 +94,14 @@ ll_screenshot ll_record_screenshot(ll_record *record, size_t index) {
     ll_screenshot copy = {0};
     ll_record_lock(record);
     if (index < record->screenshot_count) {
-        copy = record->screenshots[index];
-        copy.jpeg = memcpy(ll_alloc(copy.length, 1), copy.jpeg, copy.length);
+        const ll_kept_screenshot *shot = &record->screenshots[index];
+        copy = (ll_screenshot){shot->at, ll_alloc(shot->length, 1), shot->length};
+        if (shot->jpeg) {
+            memcpy(copy.jpeg, shot->jpeg, shot->length);
+        } else if (pread(fileno(record->screenshot_file), copy.jpeg, shot->length, shot->offset) <
+                   0) {
+            copy.length = 0;
+        }
     }
     ll_record_unlock(record);
     return copy;

@@ -1,17 +1,20 @@
 // Checks that DevTools' own parser and looplab count the same long tasks, dropped frames and
-// interactions: in traces that looplab writes, and in traces recorded in Chromium that looplab reads.
+// interactions, and name the same three costliest functions: in traces that looplab writes, in traces
+// recorded in Chromium that looplab reads, and in what it writes of those.
 //
-//   node traces.mjs [--rounds N] [--keep FOLDER] LOOPLAB
+//   node traces.mjs [--rounds N] [--only WORD] [--keep FOLDER] LOOPLAB
+//   node traces.mjs --speed LOOPLAB      opens a large trace with both, and zooms in a larger one
 //
-// Exits with 1 if any count differs.
+// Exits with 1 if anything differs, or a goal is missed.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { Handlers, TraceModel } from '@paulirish/trace_engine';
 import { launchChromium, openTab } from './chromium.mjs';
+import { CATEGORIES, devToolsCounts } from './devtools.mjs';
+import { measureSpeed } from './trace-speed.mjs';
 
 const HELPERS = `
   function busy(ms) { for (const end = performance.now() + ms; performance.now() < end;); }
@@ -44,7 +47,27 @@ const WRITTEN = {
   },
 };
 
+// Four functions of clearly different cost: one forces layouts, and one is called by two others.
+const CHECKOUT = `
+  function checksum(rounds) { let sum = 0; for (let i = 0; i < rounds; i++) sum = (sum * 31 + i) % 1009; return sum; }
+  function saveToDatabase() { for (const end = Date.now() + 240; Date.now() < end;) JSON.parse('[1, 2, 3]'); checksum(1e4); }
+  function sortRows() { for (const end = Date.now() + 120; Date.now() < end;) Math.random(); checksum(1e4); }
+  function measureRows() {
+    for (const end = Date.now() + 60; Date.now() < end;) box.style.width = (box.offsetWidth + 7) % 300 + 'px';
+  }
+  document.onclick = function checkout() {
+    const start = performance.now();
+    saveToDatabase(); sortRows(); measureRows();
+    performance.measure('checkout', { start });
+  };
+  outer.animate({ transform: 'translateX(200px)' }, { duration: 1000, iterations: Infinity });`;
+
 const RECORDED = {
+  'functions behind a spinner': async (page) => {
+    await page.addScriptTag({ content: `${CHECKOUT}\n//# sourceURL=shop.js` });
+    await pause(300);
+    await page.mouse.click(50, 30);
+  },
   'click during a freeze': async (page) => {
     await page.evaluate(`requestAnimationFrame(animate); setTimeout(function crunch() { busy(250); }, 300);
       document.onclick = function count() { busy(70); };
@@ -82,55 +105,39 @@ const RECORDED = {
   },
 };
 
-const SCHEDULERS = {
-  TimerFire: 'TimerInstall',
-  FireAnimationFrame: 'RequestAnimationFrame',
-  FireIdleCallback: 'RequestIdleCallback',
-  RunPostTaskCallback: 'SchedulePostTaskCallback',
-};
-
-// What the Performance panel records.
-const CATEGORIES = ['-*', 'devtools.timeline', 'v8.execute', 'v8', 'blink.user_timing', 'loading',
-  ...['devtools.timeline', 'devtools.timeline.frame', 'devtools.timeline.stack', 'v8.cpu_profiler']
-    .map((name) => `disabled-by-default-${name}`)];
-
-async function devToolsCounts(file) {
-  const model = TraceModel.Model.createWithAllHandlers();
-  await model.parse(JSON.parse(readFileSync(file, 'utf8')).traceEvents);
-  const { data } = model.parsedTrace();
-  const { threadsInTrace, ThreadType } = Handlers.Threads;
-  const main = threadsInTrace(data)
-    .filter((thread) => thread.type === ThreadType.MAIN_THREAD && thread.processIsOnMainFrame)
-    .flatMap((thread) => thread.entries);
-  const long = new Set(data.Warnings.perWarning.get('LONG_TASK'));
-  return {
-    longTasks: main.filter((event) => long.has(event)).length,
-    dropped: data.Frames.frames.filter((frame) => frame.dropped && frame.duration > 0).length,
-    interactions: new Set(data.UserInteractions.interactionEvents.map((event) => event.interactionId)).size,
-    links: main.filter((event) => SCHEDULERS[event.name]
-      && data.Initiators.eventToInitiator.get(event)?.name === SCHEDULERS[event.name]).length,
-  };
-}
-
 function looplabCounts(args) {
   const stats = JSON.parse(execFileSync(looplab, ['run', ...args, '--stats', '-']));
   return {
     longTasks: stats.long_tasks.length,
     dropped: stats.frames.dropped,
     interactions: stats.interactions.filter((interaction) => interaction.to_paint_ms !== null).length,
+    functions: stats.blocked_by ?? [],
   };
 }
 
-async function compare(name, file, ours) {
-  const theirs = await devToolsCounts(file);
-  const same = Object.keys(ours).every((key) => ours[key] === theirs[key]);
-  const counts = Object.keys(ours).map((key) => `${key} ${ours[key]}/${theirs[key]}`);
-  console.log(`${same ? 'same   ' : 'DIFFERS'} ${name}: ${counts.join(', ')}`);
-  if (!same) process.exitCode = 1;
+// Both sample, so times agree only within a few samples. What is shorter than that has no rank.
+function costliestAgree(ours, theirs) {
+  const isClose = (a, b) => Math.abs(a - b) <= 5 + 0.1 * b;
+  return theirs.slice(0, 3).every((their, rank) => their.ms < 10
+    || (isClose(ours[rank]?.ms, their.ms) && ours.some((our) => our.function === their.function && isClose(our.ms, their.ms))));
 }
 
+async function compare(name, file, { functions, ...ours }) {
+  const theirs = await devToolsCounts(file);
+  const same = Object.keys(ours).every((key) => ours[key] === theirs[key])
+    && (functions.length === 0 ? !name.startsWith('recorded') : costliestAgree(functions, theirs.functions));
+  const counts = Object.keys(ours).map((key) => `${key} ${ours[key]}/${theirs[key]}`);
+  const top = (list) => list.slice(0, 3).map((entry) => `${entry.function} ${entry.ms.toFixed(0)}`).join(' ');
+  if (functions.length > 0) counts.push(`${top(functions)} / ${top(theirs.functions)}`);
+  console.log(`${same ? 'same   ' : 'DIFFERS'} ${name}: ${counts.join(', ')}`);
+  if (!same) process.exitCode = 1;
+  return theirs;
+}
+
+const chosen = (cases) => Object.entries(cases).filter(([name]) => name.includes(only));
+
 async function checkWritten(folder) {
-  for (const [name, { options, script, links }] of Object.entries(WRITTEN)) {
+  for (const [name, { options, script, links }] of chosen(WRITTEN)) {
     const file = path.join(folder, `${name}.json`);
     const args = [...options.split(' '), '--trace', file];
     if (script) {
@@ -144,34 +151,42 @@ async function checkWritten(folder) {
 async function checkRecorded(folder, round) {
   const tab = await openTab(await launchChromium());
   try {
-    for (const [name, act] of Object.entries(RECORDED)) {
+    for (const [name, act] of chosen(RECORDED)) {
       const file = path.join(folder, `chromium ${name} ${round}.json`);
       await tab.start(HELPERS);
       await tab.page.tracing.start({ path: file, categories: CATEGORIES });
       await act(tab.page);
       await pause(600);
       await tab.page.tracing.stop();
-      await compare(`recorded, ${name}`, file, looplabCounts([file]));
+      const copy = file.replace(/json$/, 'again.json');
+      const ours = looplabCounts([file, '--trace', copy]);
+      const { measures, screenshots } = await compare(`recorded, ${name}`, file, ours);
+      if (name.startsWith('functions')) await compare(`written again, ${name}`, copy, { ...ours, measures, screenshots });
     }
   } finally {
     await tab.close();
   }
 }
 
-const { values: { rounds, keep }, positionals: [looplab] } = parseArgs({
+const { values: { rounds, keep, only, speed }, positionals: [looplab] } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '1' }, keep: { type: 'string' } },
+  options: { rounds: { type: 'string', default: '1' }, keep: { type: 'string' },
+    only: { type: 'string', default: '' }, speed: { type: 'boolean' } },
 });
 if (!looplab) {
-  console.error('usage: node traces.mjs [--rounds N] [--keep FOLDER] LOOPLAB');
+  console.error('usage: node traces.mjs [--rounds N] [--only WORD] [--keep FOLDER] [--speed] LOOPLAB');
   process.exit(2);
 }
 const folder = keep ?? mkdtempSync(path.join(tmpdir(), 'looplab-traces-'));
 mkdirSync(folder, { recursive: true });
 try {
-  console.log('Counts are looplab\'s/DevTools\'.');
-  await checkWritten(folder);
-  for (let round = 1; round <= Number(rounds); round++) await checkRecorded(folder, round);
+  if (speed) {
+    await measureSpeed(looplab, folder);
+  } else {
+    console.log('Figures are looplab\'s/DevTools\'.');
+    await checkWritten(folder);
+    for (let round = 1; round <= Number(rounds); round++) await checkRecorded(folder, round);
+  }
 } finally {
   if (!keep) rmSync(folder, { recursive: true });
 }

@@ -112,25 +112,25 @@ static double refresh_rate(const frames *all) {
     return hz >= 1 && hz <= HIGHEST_HZ ? hz : USUAL_HZ;
 }
 
-// Idle time ends a freeze, and a vsync that the compositor missed does not.
-static void record_pause(ll_record *record, ll_time from, const frame *next, ll_time interval) {
-    ll_time idle_until = ll_time_max(from, next->start - next->missed_before);
-    if (idle_until - from > interval / 2) {
-        ll_record_add_frames(record, (ll_frame_run){from, idle_until, 1, LL_FRAME_IDLE});
-        from = idle_until;
-    }
-    ll_time missed = next->missed_before ? (next->start - from + interval / 2) / interval : 0;
-    if (missed > 0) {
-        ll_record_add_frames(record,
-                             (ll_frame_run){from, next->start, (uint64_t)missed, LL_FRAME_MISSED});
-    }
-}
-
 static bool lies_in_long_task(ll_record *record, ll_time start, ll_time end) {
     ll_spans tasks = ll_record_long_tasks(record, (ll_range){start, start, end + LL_LONG_TASK, 0});
     bool inside = tasks.count > 0 && tasks.items[0].end >= end;
     free(tasks.items);
     return inside;
+}
+
+// Idle time ends a freeze, and a vsync that the compositor missed does not.
+static void record_pause(ll_record *record, ll_time from, ll_time to, ll_time missed_time,
+                         ll_time interval) {
+    ll_time idle_until = ll_time_max(from, to - missed_time);
+    if (idle_until - from > interval / 2) {
+        ll_record_add_frames(record, (ll_frame_run){from, idle_until, 1, LL_FRAME_IDLE});
+        from = idle_until;
+    }
+    ll_time missed = missed_time ? (to - from + interval / 2) / interval : 0;
+    if (missed > 0) {
+        ll_record_add_frames(record, (ll_frame_run){from, to, (uint64_t)missed, LL_FRAME_MISSED});
+    }
 }
 
 static ll_frame_outcome outcome_of(ll_record *record, const frame *frame, ll_time end) {
@@ -145,17 +145,23 @@ static ll_frame_outcome outcome_of(ll_record *record, const frame *frame, ll_tim
 
 static void record_frames(ll_record *record, const frames *all, ll_time interval) {
     ll_time last_end = all->rules.goes_on && all->count > 0 ? all->items[0].start : 0;
+    bool was_late = false;
     size_t counted = all->rules.goes_on ? all->count : all->settled;
     for (size_t i = 0; i + 1 < counted; i++) {
         const frame *frame = &all->items[i];
         if (!frame->dropped && !frame->drawn) {
             continue;
         }
-        record_pause(record, last_end, frame, interval);
+        // On a busy machine the compositor falls silent now and then, and the freeze goes on.
+        bool still_frozen = was_late && frame->start - last_end > interval / 2 &&
+                            lies_in_long_task(record, last_end, frame->start);
+        record_pause(record, last_end, frame->start,
+                     still_frozen ? frame->start - last_end : frame->missed_before, interval);
         ll_time next = frame[1].start;
         last_end = next - frame->start < interval * 3 / 2 ? next : frame->start + interval;
         ll_frame_outcome outcome = outcome_of(record, frame, last_end);
         ll_record_add_frames(record, (ll_frame_run){frame->start, last_end, 1, outcome});
+        was_late = ll_frame_is_late(outcome);
     }
 }
 

@@ -9,7 +9,6 @@
 #include "app/base/word_list.h"
 #include "app/trace/read/passes.h"
 #include "loop/memory.h"
-#include "loop/metrics.h"
 
 enum { MOST_HOURS = 24, MOST_WORKERS = 64, MOST_OTHER_PAGES = 256, USUAL_HZ = 60 };
 
@@ -214,26 +213,27 @@ static ll_track *main_track(ll_record *record) {
 // ---- What is missing
 
 // No event of some kind may mean that nothing happened, or that its category was not recorded.
-static unsigned find_missing(const profile_reader *reader, ll_time duration) {
+static unsigned find_missing(const profile_reader *reader) {
     bool has_work = false;
+    bool has_frames = false;
+    bool has_painted = false;
     bool has_timing = false;
     bool has_input = false;
-    bool has_painted = false;
     for (size_t i = 0; i < reader->entries.count; i++) {
         const trace_entry *entry = &reader->entries.items[i];
-        has_timing = has_timing || entry->kind == EVENT_TIMING;
+        has_timing |= entry->kind == EVENT_TIMING;
+        // Old traces do not number their frames, nor say which were dropped.
+        has_frames |= entry->of_page_layers && entry->kind != EVENT_COMMIT && entry->id != 0;
         if (entry->role == THREAD_MAIN) {
-            has_work = has_work || entry_is_work(entry);
-            has_painted = has_painted || entry->kind == EVENT_PAINT || entry->kind == EVENT_COMMIT;
-            has_input =
-                has_input ||
-                (entry->kind == EVENT_DISPATCH && !has_timing &&
-                 word_list_has("click pointerdown mousedown keydown touchstart", entry->text));
+            has_work |= entry_is_work(entry);
+            has_painted |= entry->kind == EVENT_PAINT || entry->kind == EVENT_COMMIT;
+            has_input |=
+                entry->kind == EVENT_DISPATCH && !has_timing &&
+                word_list_has("click pointerdown mousedown keydown touchstart", entry->text);
         }
     }
-    ll_metrics metrics = ll_record_metrics(reader->options.record, duration);
     unsigned missing = has_work ? 0 : LL_MISSING_TASKS;
-    if (metrics.presented + metrics.dropped == 0 && (has_painted || !reader->has_frame_category)) {
+    if (!has_frames && (has_painted || !reader->has_frame_category)) {
         missing |= LL_MISSING_FRAMES;
     }
     if (!has_timing && (has_input || !reader->has_timeline_category)) {
@@ -274,7 +274,7 @@ static unsigned add_trace(profile_reader *reader, profile *loaded) {
     picked = pick(all, is_measure);
     profile_add_measures(options->record, &picked, options->from);
     free(picked.items);
-    return reader->is_looplab_trace ? 0 : missing | find_missing(reader, loaded->duration);
+    return reader->is_looplab_trace ? 0 : missing | find_missing(reader);
 }
 
 static unsigned add_lone_profile(profile_reader *reader) {

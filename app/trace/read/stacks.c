@@ -82,7 +82,7 @@ static void begin_event(merger *merge, const trace_entry *entry) {
     merge->open[merge->depth].end = ll_time_min(entry->end, limit);
     merge->open[merge->depth].stack = caller;
     merge->open[merge->depth++].holds = entry->forced;
-    if (entry->forced) {
+    if (entry->forced && caller) {
         set_stack(merge, entry->start,
                   ll_record_stack(ll_track_record(merge->track), caller, merge->forced_layout));
     }

@@ -112,19 +112,41 @@ static ll_span_kind child_kind(const trace_entry *entry, ll_span_kind parent) {
     }
 }
 
+// The outermost of the user's functions that has a name; else the outermost library.
+static const char *name_of_stack(const ll_stack *stack) {
+    const char *own = NULL;
+    const char *library = NULL;
+    for (; stack; stack = stack->caller) {
+        if (stack->function->kind == LL_CODE_OWN && *stack->function->name) {
+            own = stack->function->name;
+        } else if (stack->function->kind == LL_CODE_LIBRARY) {
+            library = stack->function->library;
+        }
+    }
+    return own ? own : library;
+}
+
 // An event knows a function only by its name in the bundle. The stacks know the user's name for it.
 static const char *original_name(ll_track *track, const trace_entry *event, const char *name) {
     enum { INSTANTS = 8 };
     ll_range range = {event->start, event->end, event->end, length_of(event) / INSTANTS};
     ll_samples samples = ll_track_samples(track, range);
-    ll_time longest = 0;
-    for (size_t i = 0; i < samples.count; i++) {
-        const ll_sample *sample = &samples.items[i];
-        const ll_function *function = ll_stack_outermost(sample->stack);
-        if (function && sample->end - sample->start > longest) {
-            longest = sample->end - sample->start;
-            const char *better = *function->library ? function->library : function->name;
-            name = *better && function->kind <= LL_CODE_LIBRARY ? better : name;
+    const char *names[2 * INSTANTS + 2];
+    ll_time times[LL_COUNT(names)] = {0};
+    size_t count = 0;
+    ll_time most = 0;
+    for (size_t i = 0; i < samples.count && count < LL_COUNT(names); i++) {
+        const char *found = name_of_stack(samples.items[i].stack);
+        size_t slot = 0;
+        while (slot < count && names[slot] != found) {
+            slot++;
+        }
+        count += slot == count;
+        names[slot] = found;
+        times[slot] += samples.items[i].end - samples.items[i].start;
+        if (found && times[slot] > most) {
+            most = times[slot];
+            name = found;
         }
     }
     free(samples.items);

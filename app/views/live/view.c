@@ -82,6 +82,9 @@ static void describe_page(live *self, session *session, live_scene *scene, work_
     scene->engine = state.engine;
     scene->trouble = state.trouble;
     scene->is_stopping = state.is_stopping;
+    ll_log_lines lines = ll_record_last_lines(subject->record, 1);
+    scene->has_logged = lines.count > 0;
+    free(lines.items);
     scene->hides_queues = !subject_can(subject, SUBJECT_SHOWS_QUEUES);
     bool stands_still = scene->paused || session_setup_of(session)->is_still;
     scene->timeline_first = scene->hides_queues && stands_still &&

@@ -75,18 +75,24 @@ static void arrange_real_engine(live_layout *layout, const live_scene *scene, re
     float height = page_first ? clamp(area.h * 0.36F, 196, 340) : area.h * 0.68F;
     layout->timeline = rect_cut_bottom(&area, floorf(fminf(height, area.h * 0.68F)));
     rect_cut_bottom(&area, PANEL_GAP);
-    if (!scene->picture) {
+    float side = floorf(fmaxf(200, area.w * 0.2F));
+    if (page_first) {
+        layout->console = cut_column(&area, side);
+        layout->page = area;
+    } else if (scene->picture) {
+        extent page = scene->picture->list.size;
+        float width = ceilf(inside(area).h * page.w / fmaxf(1, page.h)) + 2 * MARGIN;
+        layout->page = rect_cut_left(&area, clamp(width, BARE_PAGE, floorf(area.w * 0.4F)));
+        rect_cut_left(&area, PANEL_GAP);
+    }
+    layout->viewport = inside(layout->page);
+    if (!page_first && !scene->timeline_first) {
         layout->console = area;
-        return;
+    } else if (!page_first) {
+        layout->console =
+            scene->has_logged ? cut_column(&area, fmaxf(side, area.w * 0.4F)) : (rect){0};
+        layout->costliest = area;
     }
-    float page_width = area.w - PANEL_GAP - floorf(fmaxf(200, area.w * 0.2F));
-    extent page = scene->picture->list.size;
-    if (scene->timeline_first && page.h > 0) {
-        page_width = fminf(page_width, ceilf(inside(area).h * page.w / page.h) + 2 * MARGIN);
-    }
-    layout->console = cut_column(&area, area.w - page_width - PANEL_GAP);
-    layout->page = area;
-    layout->viewport = inside(area);
 }
 
 static void arrange_all(live_layout *layout, const live_scene *scene, rect area) {
@@ -203,6 +209,11 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_enlarged(p, layout->console, AMPLE_AND_WIDE, paint_console_panel, scene);
     }
     if (!rect_is_empty(layout->timeline)) {
-        paint_timeline(p, layout->timeline, &scene->timeline);
+        timeline timeline = scene->timeline;
+        timeline.costliest_elsewhere = !rect_is_empty(layout->costliest);
+        paint_timeline(p, layout->timeline, &timeline);
+    }
+    if (!rect_is_empty(layout->costliest)) {
+        paint_costliest_panel(p, layout->costliest, &scene->timeline);
     }
 }

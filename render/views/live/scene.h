@@ -33,6 +33,7 @@ typedef struct {
     bool timeline_first;          // its page stands still, and is drawn smaller to make room
     const char *engine, *trouble; // as in subject_state
     bool is_stopping;
+    bool has_logged;
     bool paused;
     bool offers_tour;
     bool no_compositor;
@@ -54,7 +55,7 @@ typedef enum {
 
 // Empty rectangles are left out.
 typedef struct {
-    rect header, page, loop, work, console, source, timeline;
+    rect header, page, loop, work, console, source, timeline, costliest;
     rect viewport; // the page's own corner and size; its panel may show only a part
 } live_layout;
 

@@ -5,7 +5,7 @@
 
 #include "loop/memory.h"
 
-// In units of width: calls fold across a gap this narrow, unless both are wide enough to be seen.
+// In units of width: calls fold across a gap this narrow, but for two wide outermost ones.
 enum { FOLDED_GAP = 6, WIDE = 24 };
 // How many lanes it takes to spare one for a library that calls the user: at the top, and anywhere.
 enum { LANES_FOR_OUTER_LIBRARY = 3, LANES_FOR_INNER_LIBRARIES = 7 };
@@ -117,8 +117,7 @@ static size_t next_to_fold(const run *runs, size_t count, size_t last, const pat
         }
         if (is_same(next->function, bar->function)) {
             bool both_are_wide = ll_time_min(runs[last].bar.busy, next->busy) >= WIDE * pixel;
-            // A callee that interrupts its caller does not make two calls of it.
-            return both_are_wide && covered == 0 ? count : i;
+            return both_are_wide && bar->lane == 0 ? count : i;
         }
         covered += next->busy;
     }

@@ -1,4 +1,4 @@
-// The rows that say who took the time: the flame chart, and the costliest functions by name.
+// The flame chart, drawn and named.
 #include <stdlib.h>
 
 #include "render/views/timeline/flame.h"
@@ -179,28 +179,4 @@ void paint_functions_row(painter *p, const time_axis *axis, rect row, ll_track *
     }
     free(flame.items);
     free(samples.items);
-}
-
-void paint_costliest_row(painter *p, const time_axis *axis, rect row, ll_track *track) {
-    enum { MOST_LISTED = 4 };
-    ll_costs costs = ll_track_costs(track, axis_counting_range(axis));
-    float size = row.h >= 28 ? TEXT_LARGE : TEXT_BODY;
-    pen quiet = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
-    if (costs.count == 0) {
-        paint_text(p, row, quiet, "none of your own functions ran here");
-    }
-    for (size_t i = 0; i < costs.count && i < MOST_LISTED; i++) {
-        const ll_cost *cost = &costs.items[i];
-        pen name = pen_of(FACE_SANS_BOLD, size, i ? p->theme->text : paint_hue(p, HUE_TASK).ink);
-        label text =
-            label_of("%s %s", function_label(cost->function).text, label_duration(cost->time).text);
-        label place = *cost->function->name ? function_place(cost->function) : label_of("%s", "");
-        float width = text_width(p, name.font, text.text) + text_width(p, quiet.font, place.text);
-        if (i > 0 && (width + PADDING > row.w || cost->time < costs.items[0].time / 100)) {
-            break;
-        }
-        paint_word(p, &row, name, text.text, PADDING);
-        paint_word(p, &row, quiet, place.text, 26);
-    }
-    free(costs.items);
 }

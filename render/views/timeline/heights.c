@@ -142,7 +142,7 @@ row_heights timeline_share_height(const timeline *timeline, float height, size_t
         [ROW_FUNCTIONS] = has_stacks ? INFINITY : notice,
         [ROW_THREADS] = (float)other_threads * (THREAD_ROW + NARROW_GAP) - NARROW_GAP,
         [ROW_FRAME_TIMES] = all_if(knows_frames),
-        [ROW_COSTLIEST] = all_if(has_stacks),
+        [ROW_COSTLIEST] = all_if(has_stacks && !timeline->costliest_elsewhere),
         [ROW_LEGEND] = INFINITY,
     };
     return share_by_turns(most, height);

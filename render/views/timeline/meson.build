@@ -1,5 +1,6 @@
 render_sources += files(
   'axis.c',
+  'costliest.c',
   'filmstrip.c',
   'flame.c',
   'frames.c',

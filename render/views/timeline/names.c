@@ -2,8 +2,12 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 label function_place(const ll_function *function) {
+    if (strncmp(function->url, "looplab:", strlen("looplab:")) == 0) {
+        return label_of("injected");
+    }
     const char *file = ll_function_file(function);
     return *file && function->line ? label_of("%s:%" PRIu32, file, function->line)
                                    : label_of("%s", file);

@@ -1,0 +1,2 @@
+(()=>{var f=(o,t,n)=>()=>{if(n)throw n[0];try{return o&&(t=o(o=0)),t}catch(s){throw n=[s],s}};var m=(o,t)=>()=>{try{return t||o((t={exports:{}}).exports,t),t.exports}catch(n){throw t=0,n}};function r(o){return globalThis.root=o()}var e=f(()=>{});var c=m(()=>{e();function i(o){return JSON.stringify(o)}var u=o=>o.map(t=>t.offsetWidth),a=function(o){return o.sort()};globalThis.tools=[i,u,a,i,u,a,r,r]});c();})();
+//# sourceMappingURL=esbuild.js.map
