@@ -213,7 +213,7 @@ static bool is_full(dom_node *field) {
     }
     long units = 0;
     for (const char *at = dom_value(field); *at; at++) {
-        int bytes = utf8proc_utf8class[(uint8_t)*at]; // 0 inside a character
+        int bytes = (uint8_t)utf8proc_utf8class[(uint8_t)*at]; // 0 inside a character
         units += (bytes > 0) + (bytes == 4);
     }
     return units >= limit;

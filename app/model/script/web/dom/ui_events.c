@@ -59,7 +59,7 @@ static JSValueConst get_position(scope *s) {
         EVENT_FIELD("altKey", UI_ALT, FIELD_BOOL), EVENT_FIELD("metaKey", UI_META, FIELD_BOOL)
 #define RELATED EVENT_FIELD("relatedTarget", UI_RELATED, FIELD_ANY)
 #define POSITION(x, y, from) \
-    GETTER(x, get_position, .magic = from), GETTER(y, get_position, .magic = (from) + 1)
+    GETTER(x, get_position, .magic = (from)), GETTER(y, get_position, .magic = (from) + 1)
 
 static const bind_member ui_members[] = {
     EVENT_FIELD("view", UI_VIEW, FIELD_ANY),
