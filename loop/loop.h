@@ -101,7 +101,6 @@ void ll_loop_set_engine(ll_loop *loop, const ll_microtask_engine *engine);
 void ll_loop_run_queued_microtask(ll_loop *loop, uint64_t ticket);
 // Inside `run_one`: what ran was only the engine's own bookkeeping, and takes no virtual time.
 void ll_loop_uncharge_microtask(ll_loop *loop);
-#define ll_loop_waive_microtask ll_loop_uncharge_microtask
 // Tells the inspector, which cannot ask the engine, whether microtasks wait there.
 void ll_loop_note_engine_jobs(ll_loop *loop, bool pending);
 

@@ -1,4 +1,4 @@
-// What runs in a page: the built-in demo, a script, or the modelled server.
+// What runs in a page: the built-in demo, or a script.
 // Every function here is called on the page's main thread.
 #pragma once
 
@@ -30,8 +30,6 @@ typedef struct {
     void (*task_ended)(void *self, const ll_span *task);
     // In a task of its own.
     void (*visibility_changed)(void *self, bool hidden);
-    // After the user's stop has cut short what was running.
-    void (*stopped)(void *self);
     // After ll_loop_clear(). Ends and joins the content's own threads.
     void (*destroy)(void *self);
 } page_content;

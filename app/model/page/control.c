@@ -39,9 +39,6 @@ static void finish_stop(ll_loop *loop, ll_job *job) {
     if (page->setup.no_compositor) {
         page_interrupt_workers(page);
     }
-    if (page->setup.content->stopped) {
-        page->setup.content->stopped(page->self);
-    }
 }
 
 void page_stop(page *page) {

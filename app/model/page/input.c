@@ -48,7 +48,7 @@ static bool absorb(ll_input *queued, const ll_input *next_queued) {
 
 // Points a click that names an element at its middle. Returns what is hit, or NULL if there is
 // none.
-static dom_node *aim(page *page, page_input *input) {
+static dom_node *aim_at_named(page *page, page_input *input) {
     dom_node *named = dom_find_id(page->document, input->target);
     if (!named || !page->has_ruler) {
         return named;
@@ -64,7 +64,7 @@ static dom_node *find_target(page *page, page_input *input) {
     }
     page_force_layout(page);
     if (input->target[0]) {
-        return aim(page, input);
+        return aim_at_named(page, input);
     }
     input->at = dom_point_under(page->document, input->at);
     return page->has_ruler ? dom_hit_test(page->document, input->at) : NULL;
@@ -88,7 +88,8 @@ static void deliver(ll_loop *loop, ll_job *job) {
 
 static uint64_t gesture_of(page *page, const page_input *input) {
     uint64_t *open = &page->open_gestures[input->kind];
-    uint64_t gesture = input->parts == INPUT_RELEASE && *open ? *open : ++page->last_gesture;
+    bool ends_open = input->parts == INPUT_RELEASE && *open;
+    uint64_t gesture = ends_open ? *open : ++page->last_gesture;
     *open = input->parts == INPUT_PRESS ? gesture : 0;
     return gesture;
 }

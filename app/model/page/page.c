@@ -1,15 +1,9 @@
 // A page's life.
 #include <stdlib.h>
-#include <time.h>
 
+#include "app/base/background.h"
 #include "app/model/page/internal.h"
 #include "loop/memory.h"
-
-// How long the process waits, as it exits, for the pages that are still ending. A sanitizer would
-// take what they hold for leaks.
-#define EXIT_PATIENCE (SANITIZER_SLOWDOWN > 1 ? 30 * LL_SECOND : 100 * LL_MS)
-
-static atomic_int ending_pages;
 
 bool page_renders(const page *page) {
     return page->setup.content->policy == &ll_browser_policy;
@@ -50,7 +44,8 @@ static void run_main_thread(void *context) {
     page_run_loop(page, page->loop, end_content, page);
 }
 
-static void free_page(page *page) {
+static void free_page(void *context) {
+    page *page = context;
     if (page->display) {
         ll_display_destroy(page->display);
     }
@@ -112,34 +107,16 @@ page *page_create(const page_setup *setup) {
     return page;
 }
 
-static void *await_and_free(void *context) {
-    page *page = context;
-    ll_seat_join(ll_loop_seat(page->loop), NULL);
-    free_page(page);
-    ending_pages--;
-    return NULL;
-}
-
-static void await_ending_pages(void) {
-    ll_time give_up = ll_wall_now() + EXIT_PATIENCE;
-    while (ending_pages > 0 && ll_wall_now() < give_up) {
-        nanosleep(&(struct timespec){.tv_nsec = 50 * LL_US}, NULL);
-    }
-}
-
-static void await_pages_at_exit(void) {
-    atexit(await_ending_pages);
+static void await_main_thread(void *page) {
+    ll_seat_join(ll_loop_seat(page_loop(page)), NULL);
 }
 
 static void free_when_ended(page *page) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, await_pages_at_exit);
-    ending_pages++;
-    pthread_t thread;
-    if (!page->setup.watcher && pthread_create(&thread, NULL, await_and_free, page) == 0) {
-        pthread_detach(thread);
+    if (page->setup.watcher) {
+        await_main_thread(page);
+        free_page(page);
     } else {
-        await_and_free(page);
+        background_release(background_start(await_main_thread, free_page, page));
     }
 }
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include "app/model/script/node/node.h"
-#include "app/model/script/web/scope.h"
+#include "app/model/script/web/apis.h"
 
 char *script_check(script_source *source, script_rules rules) {
     return engine_check(source, rules);

@@ -1,9 +1,8 @@
 // Tries a script before it takes the place of one that works, so that a slip on stage costs
 // nothing.
-#include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "app/base/background.h"
 #include "app/model/page/abandon.h"
 #include "app/model/page/page.h"
 #include "app/model/script/script.h"
@@ -21,24 +20,16 @@ struct model_trial {
     script_source *script;
     subject_setup setup;
     char *error;
-    atomic_bool is_over;
-    atomic_int holders; // the caller and the thread
+    background *background;
+    atomic_bool is_cancelled;
 };
-
-void model_trial_destroy(model_trial *trial) {
-    if (trial && --trial->holders == 0) {
-        script_free(trial->script);
-        free(trial->error);
-        free(trial);
-    }
-}
 
 static void run_first_task(const model_trial *trial, page *page) {
     ll_time give_up =
         ll_wall_now() + (trial->script->unchecked ? PATIENCE_WHILE_COMPILING : PATIENCE);
     ll_track *track = ll_record_main_track(page_record(page));
     ll_time until = FIRST_STEP;
-    while (ll_track_tasks(track) == 0 && !page_is_over(page) && trial->holders > 1 &&
+    while (ll_track_tasks(track) == 0 && !page_is_over(page) && !trial->is_cancelled &&
            ll_wall_now() < give_up) {
         if (ll_clock_advance(page_clock(page), until, LOOK_INTERVAL)) {
             until = ll_time_min(until + until / 2, 3600 * LL_SECOND);
@@ -76,35 +67,34 @@ static char *find_error(const model_trial *trial) {
     return messages;
 }
 
-static void *run_trial(void *context) {
+static void run_trial(void *trial) {
+    ((model_trial *)trial)->error = find_error(trial);
+}
+
+static void free_trial(void *context) {
     model_trial *trial = context;
-    trial->error = find_error(trial);
-    trial->is_over = true;
-    model_trial_destroy(trial);
-    return NULL;
+    script_free(trial->script);
+    free(trial->error);
+    free(trial);
 }
 
 model_trial *model_trial_start(const script_source *script, const subject_setup *setup) {
     model_trial *trial = ll_alloc(1, sizeof *trial);
     trial->script = source_copy(script);
     trial->setup = *setup;
-    trial->holders = 2;
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run_trial, trial) == 0) {
-        pthread_detach(thread);
-    } else {
-        trial->holders = 1;
-        trial->is_over = true;
-    }
+    trial->background = background_start(run_trial, free_trial, trial);
     return trial;
 }
 
-bool model_trial_wait(const model_trial *trial, ll_time patience) {
-    ll_time give_up = ll_time_after(ll_wall_now(), patience);
-    while (!trial->is_over && ll_wall_now() < give_up) {
-        nanosleep(&(struct timespec){.tv_nsec = 200 * LL_US}, NULL);
+void model_trial_destroy(model_trial *trial) {
+    if (trial) {
+        trial->is_cancelled = true;
+        background_release(trial->background);
     }
-    return trial->is_over;
+}
+
+bool model_trial_wait(const model_trial *trial, ll_time patience) {
+    return background_wait(trial->background, patience);
 }
 
 const char *model_trial_error(const model_trial *trial) {

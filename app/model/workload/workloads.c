@@ -126,7 +126,9 @@ static void run_piece(ll_loop *loop, ll_job *job) {
     if (!work_for(loop, work, piece)) {
         return;
     }
-    work->left -= work->left == LL_NEVER ? 0 : piece;
+    if (work->left != LL_NEVER) {
+        work->left -= piece;
+    }
     if (work->left > 0) {
         queue_next_piece(loop, work);
     } else if (work->way == WAY_WORKER) {
@@ -180,10 +182,14 @@ static void launch(workloads *all, way way, ll_time amount, ll_time slice) {
     workload *work = ll_alloc(1, sizeof *work);
     *work =
         (workload){.all = all, .next = all->active, .way = way, .left = amount, .piece = amount};
-    if (ways[way].sliced || way == WAY_STARVE) {
-        work->piece = way == WAY_STARVE ? STARVE_SLICE : slice;
+    if (way == WAY_STARVE) {
+        work->piece = STARVE_SLICE;
+    } else if (ways[way].sliced) {
+        work->piece = slice;
     }
-    work->left = way == WAY_HEAVY_FRAMES ? LL_NEVER : amount;
+    if (way == WAY_HEAVY_FRAMES) {
+        work->left = LL_NEVER;
+    }
     work->job = (ll_job){.run = run_piece, .release = release_workload};
     work->job.name = name_of(all->record, work);
     ll_work row = {.how = ways[way].name,

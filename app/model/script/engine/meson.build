@@ -18,16 +18,4 @@ script_sources += files(
   'values.c',
   'watchdog.c',
 )
-
-script_sources += files(
-  '../quickjs/async_iterator.c',
-  '../quickjs/await_loop.c',
-  '../quickjs/builtins.c',
-  '../quickjs/clock.c',
-  '../quickjs/collation.c',
-  '../quickjs/errors.c',
-  '../quickjs/from_async.c',
-  '../quickjs/locale.c',
-  '../quickjs/source_rewrite.c',
-  '../runtime/runtime.c',
-)
+script_sources += files('../runtime/runtime.c')

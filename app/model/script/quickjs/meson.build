@@ -42,3 +42,15 @@ summary('scripts', have_scripts, bool_yn: true)
 if have_scripts
   app_dependencies += [quickjs, libcrypto, math, cc.find_library('dl', required: false)]
 endif
+
+script_sources += files(
+  'async_iterator.c',
+  'await_loop.c',
+  'builtins.c',
+  'clock.c',
+  'collation.c',
+  'errors.c',
+  'from_async.c',
+  'locale.c',
+  'source_rewrite.c',
+)
