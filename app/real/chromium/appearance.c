@@ -67,6 +67,12 @@ static void apply_color_scheme(tab *self) {
              NULL, 0);
 }
 
+// Without a window, nothing else would give the page the focus.
+static void set_focus(tab *self, bool has_focus) {
+    tab_call(self, "Emulation.setFocusEmulationEnabled", json_pack("{sb}", "enabled", has_focus),
+             NULL, 0);
+}
+
 static void start_screencast(tab *self) {
     if (self->setup.is_seen) {
         tab_call(self, "Page.startScreencast",
@@ -79,6 +85,7 @@ static void on_window_found(void *context, const devtools_reply *reply) {
     tab *self = context;
     bool hidden = self->conditions.hidden;
     quiet_disturb(self);
+    set_focus(self, !hidden);
     tab_call(self, "Page.stopScreencast", NULL, NULL, 0);
     tab_call(self, "Browser.setWindowBounds",
              json_pack("{sO* s{ss}}", "windowId", json_at(reply->result, "windowId"), "bounds",
@@ -97,6 +104,7 @@ static void apply_visibility(tab *self) {
 void appearance_start(tab *self) {
     apply_size(self);
     apply_color_scheme(self);
+    set_focus(self, true);
     start_screencast(self);
     if (self->conditions.hidden) {
         apply_visibility(self);

@@ -55,6 +55,7 @@ static subject_state state(subject *base) {
         .is_over = shared->is_over,
         .is_quiet = shared->is_over || (shared->rest != REST_NOT_YET && !shared->commands.count),
         .is_typing = shared->is_typing || shared->dialog.kind != DIALOG_NONE,
+        .is_playing = shared->is_playing,
         .engine = self->engine,
         .trouble = self->trouble[0] ? self->trouble : NULL,
     };
