@@ -48,15 +48,15 @@ lacks 'inner|flush|index.js|URL|Repeats'
 cat >bundle.js <<'JS'
 (() => {
   function soon(f) { for (let i = 0; i < 50; i++) String(i); setTimeout(() => f(7), 5); }
-  function greet(n) { console.log(n); }
-  soon(greet);
+  function g(n) { console.log(n); }
+  soon(g);
 })();
 //# sourceMappingURL=bundle.js.map
 JS
 cat >bundle.js.map <<'JSON'
 {"version": 3, "sources": ["node_modules/@scope/soon/index.js", "src/app.ts"],
  "sourcesContent": [null, "import soon from '@scope/soon';\n\nfunction greet(n: number) { console.log(n); }\n\nsoon(greet);\n"],
- "names": [], "mappings": ";AAAA;ACEA;AAEA"}
+ "names": [], "mappings": ";AAAA;ACEA,WAAS;AAET"}
 JSON
 record bundle.js
 has '^ app.ts:5 .*\*\*@scope/soon\*\*.*timer of 5 ms'
@@ -72,4 +72,4 @@ record inner/bundle.js
 lacks 'app.ts'
 echo '{"mappings": "!"}' >bundle.js.map
 record bundle.js
-has '^ 3 .*greet\(7\)'
+has '^ 3 .*g\(7\)'

@@ -376,8 +376,7 @@ static void stand_ins_for_then_take_no_time(void **state) {
 static void a_script_that_sees_its_probes_goes_without(void **state) {
     (void)state;
     script_source *source =
-        fixture_source("function count() { console.log(Object.getOwnPropertyNames(globalThis).some("
-                       "(name) => name.includes('probe'))); }\n"
+        fixture_source("function count() { console.log(typeof $looplab_probe !== 'undefined'); }\n"
                        "setTimeout(function later() { count(); });",
                        SCRIPT_BROWSER);
     recording_setup setup = fixture_setup(source, SCRIPT_BROWSER);

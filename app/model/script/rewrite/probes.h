@@ -73,7 +73,7 @@ bool probes_insert(const char *text, bool is_module, site_filter *filter, void *
 void probes_find_sites(const char *text, bool is_module, probed_source *probed);
 void probes_free(probed_source *probed);
 
-// The places that engine/language/mend.c rewrites.
+// The places that quickjs/source_rewrite.c rewrites.
 typedef enum {
     BEFORE_AWAIT_LOOP, // and before its labels
     BEFORE_ITERABLE,

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "app/base/source_map.h"
+#include "app/base/table.h"
+#include "app/model/script/engine/extensions.h"
 #include "app/model/script/engine/files.h"
-#include "app/model/script/engine/internal.h"
+#include "app/model/script/engine/values.h"
 #include "app/model/script/rewrite/probes.h"
 #include "loop/memory.h"
 #include "render/draw/hash.h"
@@ -103,7 +105,7 @@ bool origin_is_library(engine *engine, const script_source *source) {
 
 origin origin_of(engine *engine, const script_source *source, uint32_t line, uint32_t column) {
     const source_facts *facts = facts_of(engine, source);
-    origin found = {source->name, source->text, line};
+    origin found = {source->name, source->text, line, column};
     memcpy(found.library, facts->library, sizeof found.library);
     if (!facts->map) {
         return found;
@@ -113,7 +115,7 @@ origin origin_of(engine *engine, const script_source *source, uint32_t line, uin
         found.is_glue = true;
         return found;
     }
-    found = (origin){place.url, place.text, place.line + 1, true};
+    found = (origin){place.url, place.text, place.line + 1, place.column, true};
     if (!name_library(place.url, found.library) && place.ignored) {
         snprintf(found.library, sizeof found.library, "%s", origin_file_name(place.url));
     }
@@ -129,7 +131,7 @@ char *origin_backtrace(engine *engine) {
     JS_ParseJSON(js, "", 0, "");
     JSValue error = JS_GetException(js);
     JSValue stack = JS_IsError(js, error) ? JS_GetPropertyStr(js, error, "stack") : JS_UNDEFINED;
-    char *text = JS_IsString(stack) ? bind_string(js, stack) : NULL;
+    char *text = JS_IsString(stack) ? value_string(js, stack) : NULL;
     JS_FreeValue(js, stack);
     JS_FreeValue(js, error);
     return text;
@@ -154,7 +156,7 @@ static const probe_site *function_around(engine *engine, engine_place place) {
 
 // A backtrace has the line that is running. A function is known by the line that it starts on.
 static const ll_function *describe(engine *engine, const char *line, const char *name) {
-    engine_place place = errors_parse_frame(engine->sources, engine->source_count, line);
+    engine_place place = engine_parse_frame(engine, line);
     ll_function function = {.name = strcmp(name, "<anonymous>") == 0 ? "" : name,
                             .kind = LL_CODE_BUILT_IN};
     origin found = {0};

@@ -9,7 +9,7 @@
 typedef struct {
     const char *file;
     const char *text; // of that file; NULL if the map lacks it
-    uint32_t line;
+    uint32_t line, column;
     bool is_mapped;
     bool is_glue;                     // a bundler wrote it, and it has no original
     char library[LIBRARY_NAME_BYTES]; // "" for the user's own code

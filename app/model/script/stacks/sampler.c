@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/model/script/engine/internal.h"
+#include "app/model/script/engine/extensions.h"
 #include "app/model/script/stacks/origins.h"
 #include "loop/memory.h"
 
 // Between two samples: a share of the running job's age, within these bounds.
 #define SHORTEST_INTERVAL (250 * LL_US)
-#define LONGEST_INTERVAL LL_MS
-enum { SAMPLES_A_JOB = 64 };
+#define LONGEST_INTERVAL (10 * LL_MS)
+enum { SAMPLES_A_JOB = 128 };
 // Each call on the stack adds this much, so that a deep one is not sampled all the time.
 #define INTERVAL_PER_CALL (10 * LL_US)
 // On the real clock, longer than this with no charge is one long built-in, whose caller may be
@@ -90,10 +90,10 @@ static void take_sample(sampler *self, ll_loop *loop, ll_time end, bool was_sile
 
 static void on_charge(void *context, ll_time cost) {
     sampler *self = context;
-    if (self->engine->depth == 0) {
+    if (engine_depth(self->engine) == 0) {
         return;
     }
-    ll_loop *loop = self->engine->options.loop;
+    ll_loop *loop = engine_setup(self->engine)->loop;
     ll_time end = ll_loop_now(loop);
     ll_time spent = end - self->charged_until;
     if (ll_clock_kind_of(ll_loop_clock(loop)) == LL_CLOCK_VIRTUAL) {
@@ -110,12 +110,12 @@ static void on_charge(void *context, ll_time cost) {
 
 static void release(engine *engine, void *state) {
     (void)state;
-    ll_loop_observe_charges(engine->options.loop, NULL, NULL);
+    ll_loop_observe_charges(engine_setup(engine)->loop, NULL, NULL);
 }
 
 void sampler_attach(engine *engine) {
     static const char key;
     sampler *self = engine_state(engine, &key, sizeof *self, release);
     *self = (sampler){.engine = engine, .interval = SHORTEST_INTERVAL};
-    ll_loop_observe_charges(engine->options.loop, on_charge, self);
+    ll_loop_observe_charges(engine_setup(engine)->loop, on_charge, self);
 }

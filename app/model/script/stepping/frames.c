@@ -148,7 +148,7 @@ static JSValue open_frame(stepper *self, const probe_site *site) {
 
 static void close_frame(JSRuntime *runtime, JSValue object) {
     script_frame *frame = JS_GetOpaque(object, FRAME_CLASS_ID);
-    stepper *self = ((engine *)JS_GetRuntimeOpaque(runtime))->stepper;
+    stepper *self = engine_stepper(JS_GetRuntimeOpaque(runtime));
     if (!frame) {
         return;
     }
@@ -315,7 +315,9 @@ void frames_start(stepper *self) {
     static const JSClassExoticMethods probes = {.get_property = read_probe,
                                                 .set_property = write_probe};
     JSClassDef frames = {"Frame", close_frame, .exotic = (JSClassExoticMethods *)&probes};
-    JS_NewClass(self->engine->runtime, FRAME_CLASS_ID, &frames);
+    JS_NewClass(engine_runtime(self->engine), FRAME_CLASS_ID, &frames);
     JSValue object = JS_NewObjectClass(self->js, FRAME_CLASS_ID);
-    JS_DefinePropertyValueStr(self->js, self->engine->global, PROBE_GLOBAL, object, 0);
+    self->steps_owed += 2;
+    engine_define_lexical(self->engine, PROBE_GLOBAL, object);
+    JS_FreeValue(self->js, object);
 }

@@ -8,13 +8,13 @@
 
 static live_frame read_frame(stepper *self, const char *line) {
     engine *engine = self->engine;
-    engine_place place = errors_parse_frame(engine->sources, engine->source_count, line);
+    engine_place place = engine_parse_frame(engine, line);
     const char *name = line + strlen("    at ");
     size_t length = strcspn(name, "(\n");
     if (!place.source || name[length] != '(') {
         return (live_frame){0};
     }
-    bool is_own = strcmp(place.source->text, engine->options.source->text) == 0;
+    bool is_own = strcmp(place.source->text, engine_setup(engine)->source->text) == 0;
     bool is_script = strncmp(name, "<eval>", 6) == 0;
     return (live_frame){.name = is_script ? writer_text(self->writer, self->recorder->script_name)
                                           : names_of_text(self, name, length),
@@ -42,11 +42,15 @@ static uint32_t push_traced_frames(stepper *self, const char *trace) {
 static uint32_t begin_traced(stepper *self, const char *name) {
     self->steps_owed++; // for the error's constructor
     JSValue stack = engine_stack(self->engine);
-    char *trace = JS_IsString(stack) ? bind_string(self->js, stack) : NULL;
+    char *trace = JS_IsString(stack) ? value_string(self->js, stack) : NULL;
     JS_FreeValue(self->js, stack);
     engine_place place = {0};
     for (const char *at = trace; at && *at && !place.source; at = strchr(at + 1, '\n')) {
-        place = errors_parse_frame(self->engine->sources, 1, at + (*at == '\n'));
+        place = engine_parse_frame(self->engine, at + (*at == '\n'));
+        if (place.source &&
+            strcmp(place.source->name, engine_setup(self->engine)->source->name) != 0) {
+            place = (engine_place){0};
+        }
     }
     recorder_step(self->recorder, STEP_API, (uint32_t)place.line, name);
     while (self->writer->depth > 0) {
@@ -142,18 +146,6 @@ host_call stepper_enter_call(stepper *self, const scope *call) {
     // the script has not named is mostly the host's own call too.
     bool is_unnamed = is_method && !host_written_name(self, call->member->name);
     return host_enter(self, name_of_call(self, call), callback, call->count == 0 || is_unnamed);
-}
-
-JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call) {
-    if (call->values) {
-        return native(call);
-    }
-    scope s = {.member = call->member, .count = call->count, .arguments = call->arguments};
-    s.type = call->member ? NULL : ((const bind_object *)call->data)->type;
-    host_call entered = stepper_enter_call(self, &s);
-    JSValue result = native(call);
-    stepper_leave(self, entered);
-    return result;
 }
 
 host_call stepper_enter_console(stepper *self, ll_log_level level) {

@@ -1,7 +1,8 @@
 // What a stepper holds, and what its files call in one another.
 #pragma once
 
-#include "app/model/script/engine/internal.h"
+#include "app/model/script/engine/extensions.h"
+#include "app/model/script/engine/values.h"
 #include "app/model/script/rewrite/probes.h"
 #include "app/model/script/stepping/stepper.h"
 #include "app/model/steps/recorder.h"
@@ -96,7 +97,7 @@ struct stepper {
 };
 
 static inline stepper *stepper_of(JSContext *js) {
-    return engine_of(js)->stepper;
+    return engine_stepper(engine_of(js));
 }
 
 // stepper.c

@@ -33,7 +33,7 @@ static job_marker marker_for_now(const stepper *self) {
 }
 
 static void add_marker(stepper *self, job_marker marker) {
-    if (!JS_IsJobPending(self->engine->runtime)) {
+    if (!JS_IsJobPending(engine_runtime(self->engine))) {
         self->passed = marker;
     } else if (JS_EnqueueJob(self->js, pass_marker, 0, NULL) == 0) {
         job_marker *added = ll_alloc(1, sizeof *added);
@@ -90,16 +90,16 @@ void stepper_label_microtask(stepper *self, JSValueConst callback) {
 
 // Runs the oldest job. Returns whether it was one of the script's.
 static bool run_job(stepper *self, int *status) {
-    const engine_contexts *contexts = &self->engine->contexts;
     self->ran_marker = false;
     recorder_expect_microtask(self->recorder, self->passed.step);
     if (self->passed.label.item.kind) {
         recorder_name_microtask(self->recorder, &self->passed.label);
         self->passed.label = (pending_item){0};
     }
-    *status = context_run_microtask(self->engine);
-    bool was_real = !self->ran_marker && (!contexts->following || contexts->ran == RAN_SCRIPT);
-    if (was_real && self->engine->depth == 1) {
+    bool was_scripts = false;
+    *status = engine_run_microtask(self->engine, &was_scripts);
+    bool was_real = !self->ran_marker && was_scripts;
+    if (was_real && engine_depth(self->engine) == 1) {
         stepper_stack_is_empty(self);
     }
     recorder_end_microtask(self->recorder, was_real);
@@ -116,7 +116,7 @@ int stepper_run_microtask(stepper *self) {
         return status;
     }
     add_marker(self, marker_for_now(self));
-    while (JS_IsJobPending(self->engine->runtime)) {
+    while (JS_IsJobPending(engine_runtime(self->engine))) {
         if (run_job(self, &status)) {
             return status;
         }
@@ -128,11 +128,11 @@ int stepper_run_microtask(stepper *self) {
 void stepper_name_remains(stepper *self) {
     stepper_is_on(self);
     while (self->recorder->level != RECORD_REFERENCE && self->passed.step != STAY_FOR_GOOD &&
-           JS_IsJobPending(self->engine->runtime)) {
+           JS_IsJobPending(engine_runtime(self->engine))) {
         int status = 0;
         run_job(self, &status);
         if (status < 0) {
-            bind_drop_exception(self->js);
+            value_drop_exception(self->js);
         }
     }
 }
@@ -147,7 +147,7 @@ typedef struct {
 static void close_reaction(JSRuntime *runtime, JSValue object) {
     reaction *own = JS_GetOpaque(object, REACTION_CLASS_ID);
     const engine *engine = JS_GetRuntimeOpaque(runtime);
-    stepper_untrack(engine->stepper, &own->held);
+    stepper_untrack(engine_stepper(engine), &own->held);
 }
 
 // `values` are the handler and the reaction.
@@ -259,7 +259,7 @@ static JSValue then(JSContext *js, JSValueConst promise, int count, JSValueConst
 }
 
 void microtasks_start(stepper *self) {
-    JS_NewClass(self->engine->runtime, REACTION_CLASS_ID,
+    JS_NewClass(engine_runtime(self->engine), REACTION_CLASS_ID,
                 &(JSClassDef){.class_name = "Reaction", .finalizer = close_reaction});
-    stepper_replace(self, self->engine->builtins[BUILTIN_PROMISE], "then", 2, then);
+    stepper_replace(self, engine_builtin(self->engine, BUILTIN_PROMISE), "then", 2, then);
 }

@@ -51,10 +51,10 @@ const char *names_of_site(stepper *self, const probe_site *site) {
 // With its probes.
 static char *source_of(stepper *self, JSValueConst function) {
     JSValue value = stepper_call_uncharged(self, self->to_string, function, 0, NULL);
-    char *text = JS_IsString(value) ? bind_string(self->js, value) : NULL;
+    char *text = JS_IsString(value) ? value_string(self->js, value) : NULL;
     JS_FreeValue(self->js, value);
     if (!text) {
-        bind_drop_exception(self->js);
+        value_drop_exception(self->js);
         return NULL;
     }
     return text;
@@ -91,10 +91,10 @@ static JSValue function_to_string(JSContext *js, JSValueConst function, int coun
                                   JSValueConst *arguments, int magic, JSValue *original) {
     (void)count, (void)arguments, (void)magic;
     JSValue value = stepper_call_uncharged(stepper_of(js), *original, function, 0, NULL);
-    char *text = JS_IsString(value) ? bind_string(js, value) : NULL;
+    char *text = JS_IsString(value) ? value_string(js, value) : NULL;
     if (text) {
         probes_remove(text);
-        bind_store(js, &value, JS_NewString(js, text));
+        value_store(js, &value, JS_NewString(js, text));
     }
     free(text);
     return value;
@@ -112,7 +112,7 @@ void names_start(stepper *self) {
 
     self->to_string = JS_GetPropertyStr(js, self->nothing, "toString");
     if (self->recorder->level == RECORD_PROBES) {
-        JSValue function = JS_GetPropertyStr(js, self->engine->global, "Function");
+        JSValue function = JS_GetPropertyStr(js, engine_global(self->engine), "Function");
         stepper_replace(self, function, "toString", 0, function_to_string);
         JS_FreeValue(js, function);
     }

@@ -8,6 +8,7 @@
 #include "app/model/script/stepping/internal.h"
 #include "loop/memory.h"
 #include "render/syntax/highlight.h"
+#include "render/syntax/lexer.h"
 
 // Strings given to setTimeout() can be scripts without end.
 enum { MOST_SCRIPTS = 2000 };
@@ -25,7 +26,7 @@ typedef struct {
 
 // A page's inline scripts have its name, and lines that count from its top.
 static bool is_part_of_main(const stepper *self, const script_source *source) {
-    const script_source *main = self->engine->options.source;
+    const script_source *main = engine_setup(self->engine)->source;
     return strcmp(source->text, main->text) == 0 ||
            (strcmp(source->name, main->name) == 0 && syntax_is_html(main->text));
 }
@@ -43,18 +44,73 @@ static void move_to(placer *placer, uint32_t at) {
     }
 }
 
-// A bundler wraps a module in a function that is named by a string, and makes calls of its imports.
-static bool is_bundling(const placer *placer, const probe_site *site, const origin *found) {
-    enum { LAST_IMPORT_LINE = 200 };
-    if (site->kind == SITE_FUNCTION) {
-        return placer->source->text[site->text.start] == '"';
+// Of a place that is not past the one that the text has been read to.
+static origin origin_at(const placer *placer, uint32_t at) {
+    const char *text = placer->source->text;
+    uint32_t line = placer->line;
+    for (uint32_t i = at; i < placer->at; i++) {
+        line -= text[i] == '\n';
     }
-    const char *line = found->line <= LAST_IMPORT_LINE ? found->text : NULL;
+    uint32_t column = 0;
+    if (line == placer->line) {
+        uint32_t back = placer->at - at;
+        column = placer->column > back ? placer->column - back : 0;
+    } else {
+        while (column < at && text[at - column - 1] != '\n') {
+            column++;
+        }
+    }
+    return origin_of(placer->stepper->engine, placer->source, line, column);
+}
+
+// The original's text from the start of that line on, or "".
+static const char *original_line(const origin *found) {
+    const char *line = found->text;
     for (uint32_t number = 1; line && number < found->line; number++) {
         line = strchr(line, '\n');
         line = line ? line + 1 : NULL;
     }
-    return line && strncmp(line, "import ", strlen("import ")) == 0;
+    return line ? line : "";
+}
+
+// A bundler wraps a module in a function, and makes calls of its imports.
+static bool is_bundling(const placer *placer, const probe_site *site, const origin *found) {
+    enum { LAST_IMPORT_LINE = 200 };
+    if (site->kind == SITE_FUNCTION && (placer->source->text[site->text.start] == '"' ||
+                                        (found->line == 1 && found->column == 0))) {
+        return true;
+    }
+    return found->line <= LAST_IMPORT_LINE &&
+           strncmp(original_line(found), "import ", strlen("import ")) == 0;
+}
+
+// Up to the end of the line, or of the list that the expression is in.
+static size_t expression_length(const char *text) {
+    size_t length = 0;
+    for (int depth = 0; text[length] && text[length] != '\n'; length++) {
+        depth += (strchr("([{", text[length]) != NULL) - (strchr(")]}", text[length]) != NULL);
+        if (depth < 0 || (depth == 0 && strchr(",;", text[length]))) {
+            break;
+        }
+    }
+    return length;
+}
+
+// A minifier renames functions and variables, so they are named by what the original has there.
+static void restore_name(const placer *placer, probe_site *site) {
+    origin found = origin_at(placer, site->text.start);
+    const char *line = found.is_mapped && !found.library[0] ? original_line(&found) : "";
+    if (found.column >= strcspn(line, "\n") || site->is_executor || site->is_constructor) {
+        return;
+    }
+    const char *text = line + found.column;
+    bool is_nameless = site->text.end == site->whole.end;
+    lexer word = lex_begin(text);
+    if (is_nameless ||
+        (word.kind == LEX_WORD && !lex_is_any(&word, " function async const let var "))) {
+        site->name =
+            names_of_text(placer->stepper, text, is_nameless ? expression_length(text) : word.end);
+    }
 }
 
 static bool place_site(void *context, probe_site *site, uint32_t at) {
@@ -67,6 +123,13 @@ static bool place_site(void *context, probe_site *site, uint32_t at) {
     if (found.library[0] || found.is_glue ||
         (found.is_mapped && is_bundling(placer, site, &found))) {
         return site->kind == SITE_END;
+    }
+    if (found.is_mapped && (site->kind == SITE_FUNCTION || site->kind == SITE_VARIABLE)) {
+        restore_name(placer, site);
+        origin start = origin_at(placer, site->text.start);
+        if (start.is_mapped && start.text == found.text) {
+            found = start;
+        }
     }
     if (!found.is_mapped || !found.text) { // without the original, the bundle itself is shown
         found = (origin){placer->source->name, placer->source->text, site->line};
@@ -105,7 +168,7 @@ script_source stepper_probe(stepper *self, const script_source *source) {
     if (!probes_insert(source->text, source->module, place_site, &placer, &script->probed)) {
         free_script(script);
         // Another file may simply have a syntax error, which the engine is about to find.
-        if (strcmp(source->text, self->engine->options.source->text) == 0) {
+        if (strcmp(source->text, engine_setup(self->engine)->source->text) == 0) {
             self->recorder->diverged = true;
             recorder_end(self->recorder, RECORDER_DONE);
         }

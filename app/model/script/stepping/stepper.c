@@ -71,7 +71,7 @@ bool stepper_takes_poll(stepper *self, unsigned steps_per_poll) {
     self->steps_owed -= repaid;
     for (uint64_t i = repaid; i < steps_per_poll; i++) {
         if (JS_IsException(JS_Call(self->js, self->nothing, JS_UNDEFINED, 0, NULL))) {
-            bind_drop_exception(self->js); // the stack is all but full
+            value_drop_exception(self->js); // the stack is all but full
         }
     }
     return true;
@@ -91,7 +91,7 @@ void stepper_replace(stepper *self, JSValueConst object, const char *name, int l
 
 static void release(engine *engine, void *state) {
     (void)state;
-    stepper *self = engine->stepper;
+    stepper *self = engine_stepper(engine);
     self->is_released = true;
     promises_release(self);
     self->recorder->step_began = NULL;
@@ -100,22 +100,23 @@ static void release(engine *engine, void *state) {
 }
 
 stepper *stepper_create(engine *engine) {
-    recorder *recorder = engine->options.parent ? NULL : recorder_of(engine->options.page);
+    recorder *recorder =
+        engine_setup(engine)->parent ? NULL : recorder_of(engine_setup(engine)->page);
     if (!recorder) {
-        if (!page_watched_by(engine->options.page)) {
+        if (!page_watched_by(engine_setup(engine)->page)) {
             sampler_attach(engine);
         }
         return NULL;
     }
     stepper *self = ll_alloc(1, sizeof *self);
     *self = (stepper){.engine = engine,
-                      .js = engine->js,
+                      .js = engine_js(engine),
                       .recorder = recorder,
                       .writer = &recorder->writer,
-                      .nothing = JS_NewCFunctionData(engine->js, do_nothing, 0, 0, 0, NULL),
+                      .nothing = JS_NewCFunctionData(engine_js(engine), do_nothing, 0, 0, 0, NULL),
                       .to_string = JS_UNDEFINED};
     engine_state(engine, self, 1, release);
-    recorder_attach(recorder, engine->options.loop);
+    recorder_attach(recorder, engine_setup(engine)->loop);
     if (recorder->level != RECORD_REFERENCE) {
         recorder->step_began = microtasks_mark;
         recorder->engine = self;

@@ -3,24 +3,18 @@
 #pragma once
 
 #include "app/model/script/bind/bind.h"
-
-typedef struct stepper stepper;
+#include "app/model/script/engine/extensions.h"
 
 // NULL if the engine is not to be recorded.
 stepper *stepper_create(engine *engine);
 // After the runtime, whose finalizers use it.
 void stepper_destroy(stepper *self);
 
-// What to compile for a source, whose texts it borrows. The page's own gets probes.
+// What to compile for a source, whose texts it borrows. The user's own code gets probes.
 script_source stepper_probe(stepper *self, const script_source *source);
 
-typedef struct {
-    bool is_shown;
-    size_t depth; // of the stack before it
-} host_call;
+typedef engine_call_mark host_call;
 
-// Makes a call to the host.
-JSValue stepper_call(stepper *self, bind_native *native, const bind_call *call);
 // Before a call to a member or a constructor of the host, and before a write by the console.
 host_call stepper_enter_call(stepper *self, const scope *call);
 host_call stepper_enter_console(stepper *self, ll_log_level level);
@@ -28,7 +22,7 @@ void stepper_leave(stepper *self, host_call call);
 // The outermost call into script has returned.
 void stepper_stack_is_empty(stepper *self);
 
-// In place of context_run_microtask().
+// In place of engine_run_microtask().
 int stepper_run_microtask(stepper *self);
 // The next job to be queued is queueMicrotask()'s, for this callback.
 void stepper_label_microtask(stepper *self, JSValueConst callback);

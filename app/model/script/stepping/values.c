@@ -29,7 +29,7 @@ static JSValue own_named(JSContext *js, JSValueConst object, const char *name) {
 
 char *values_own_text(JSContext *js, JSValueConst object, const char *name) {
     JSValue value = own_named(js, object, name);
-    char *text = JS_IsString(value) ? bind_string(js, value) : NULL;
+    char *text = JS_IsString(value) ? value_string(js, value) : NULL;
     JS_FreeValue(js, value);
     return text;
 }
