@@ -146,17 +146,17 @@ ll_spans ll_record_all_long_tasks(ll_record *record, ll_range range) {
     size_t capacity = 0;
     ll_track *track = NULL;
     for (size_t i = 0; (track = ll_record_track(record, i)); i++) {
-        bool counts = ll_track_role_of(track) == LL_TRACK_MAIN;
-        ll_spans own = counts ? ll_track_long_tasks(track, range) : (ll_spans){0};
-        if (own.count > 0) {
-            all.items = ll_reserve(all.items, &capacity, all.count + own.count, sizeof *all.items);
+        if (ll_track_role_of(track) == LL_TRACK_MAIN) {
+            ll_spans own = ll_track_long_tasks(track, range);
+            all.items =
+                ll_reserve(all.items, &capacity, all.count + own.count + 1, sizeof(ll_span));
             memcpy(all.items + all.count, own.items, own.count * sizeof *own.items);
             all.count += own.count;
+            free(own.items);
         }
-        if (own.count > 0 && all.count > own.count) {
-            qsort(all.items, all.count, sizeof *all.items, by_start);
-        }
-        free(own.items);
+    }
+    if (all.count > 1) {
+        qsort(all.items, all.count, sizeof *all.items, by_start);
     }
     return all;
 }

@@ -69,7 +69,9 @@ void ll_works_note_gap(ll_record *record, ll_time vsync, ll_time gap, bool prese
             row->work.longest_gap = ll_time_max(row->work.longest_gap, overlaps ? gap : 0);
             row->settled = !overlaps || (presented && vsync >= row->work.end);
         }
-        record->first_unsettled += row->settled && id == record->first_unsettled;
+        if (row->settled && id == record->first_unsettled) {
+            record->first_unsettled++;
+        }
     }
 }
 

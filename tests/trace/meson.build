@@ -9,4 +9,4 @@ test('trace-stats', find_program('stats.sh'), args: looplab, suite: 'trace', tim
 test('trace-devtools', find_program('devtools.sh'), args: looplab, suite: 'trace', timeout: 120)
 
 # For tests/peers/trace-speed.mjs.
-executable('bench_zoom', 'bench_zoom.c', dependencies: app)
+bench_zoom = executable('bench_zoom', 'bench_zoom.c', dependencies: app)

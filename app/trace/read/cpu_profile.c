@@ -162,7 +162,8 @@ static bool is_idle(const node *self) {
 }
 
 static bool is_garbage_collection(const ll_stack *stack) {
-    return stack && !stack->caller && strcmp(stack->function->name, "(garbage collector)") == 0;
+    const ll_function *function = stack && !stack->caller ? stack->function : NULL;
+    return function && strcmp(function->name, "(garbage collector)") == 0;
 }
 
 static int by_time(const void *left, const void *right) {
@@ -181,18 +182,9 @@ static void put_in_order(cpu_profile *profile) {
     if (profile->timed < profile->count) {
         profile->count = profile->timed;
     }
-    // They are at most a few places off, so most need only a swap or two.
-    enum { REACH = 64 };
     for (size_t i = 1; i < profile->count; i++) {
-        cpu_sample moved = samples[i];
-        size_t place = i;
-        for (; place > 0 && samples[place - 1].at > moved.at && i - place < REACH; place--) {
-            samples[place] = samples[place - 1];
-        }
-        samples[place] = moved;
-        if (i - place == REACH) {
+        if (samples[i - 1].at > samples[i].at) {
             qsort(samples, profile->count, sizeof *samples, by_time);
-            return;
         }
     }
 }

@@ -29,8 +29,7 @@ static bool is_any_task(const trace_entry *entry) {
     return entry->kind == EVENT_TASK || entry->kind == EVENT_SCHEDULER_TASK;
 }
 
-// Outer before inner.
-static int by_time(const void *left, const void *right) {
+int entry_by_time(const void *left, const void *right) {
     const trace_entry *a = left;
     const trace_entry *b = right;
     if (a->start != b->start) {
@@ -46,7 +45,8 @@ static int by_time(const void *left, const void *right) {
 }
 
 int entry_by_thread_and_time(const void *left, const void *right) {
-    return entry_same_thread(left, right) ? by_time(left, right) : compare_threads(left, right);
+    return entry_same_thread(left, right) ? entry_by_time(left, right)
+                                          : compare_threads(left, right);
 }
 
 // The file's order decides between a beginning and an end at the same instant.
@@ -351,7 +351,7 @@ trace_extent profile_select_page(trace_entries *entries, const char *frame) {
         find_named_page(&search, NULL);
     }
     find_main_thread(&search);
-    qsort(entries->items, entries->count, sizeof *entries->items, by_time);
+    qsort(entries->items, entries->count, sizeof *entries->items, entry_by_time);
     list_processes(&search);
     keep_page(&search);
     return (trace_extent){find_start(&search), search.end};

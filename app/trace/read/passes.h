@@ -12,7 +12,8 @@ typedef struct {
 // before the inner. `frame` is its frame's id, or NULL.
 trace_extent profile_select_page(trace_entries *entries, const char *frame);
 
-// For qsort(): by thread, and within each as above.
+// For qsort(): in that order, and the same within each thread.
+int entry_by_time(const void *left, const void *right);
 int entry_by_thread_and_time(const void *left, const void *right);
 
 static inline bool entry_same_thread(const trace_entry *a, const trace_entry *b) {

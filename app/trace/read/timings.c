@@ -6,23 +6,13 @@
 
 #include "app/trace/read/passes.h"
 
-// Outer before inner.
-static int by_start(const void *left, const void *right) {
-    const trace_entry *a = left;
-    const trace_entry *b = right;
-    if (a->start != b->start) {
-        return LL_COMPARE(a->start, b->start);
-    }
-    return a->end != b->end ? LL_COMPARE(b->end, a->end) : LL_COMPARE(a->order, b->order);
-}
-
 static int by_pair(const void *left, const void *right) {
     const trace_entry *a = left;
     const trace_entry *b = right;
     if (a->process != b->process) {
         return LL_COMPARE(a->process, b->process);
     }
-    return a->id != b->id ? LL_COMPARE(a->id, b->id) : by_start(a, b);
+    return a->id != b->id ? LL_COMPARE(a->id, b->id) : entry_by_time(a, b);
 }
 
 // The longest first within each.
@@ -91,7 +81,7 @@ static ll_time time_within(const trace_entry *entry, float offset_ms) {
 
 void profile_add_interactions(ll_record *record, trace_entries *timings, ll_time from) {
     size_t count = keep_longest(timings->items, join_ends(timings->items, timings->count));
-    qsort(timings->items, count, sizeof *timings->items, by_start);
+    qsort(timings->items, count, sizeof *timings->items, entry_by_time);
     for (size_t i = 0; i < count; i++) {
         const trace_entry *entry = &timings->items[i];
         if (entry->end < from) {
@@ -110,7 +100,7 @@ void profile_add_interactions(ll_record *record, trace_entries *timings, ll_time
 
 void profile_add_measures(ll_record *record, trace_entries *measures, ll_time from) {
     size_t count = join_ends(measures->items, measures->count);
-    qsort(measures->items, count, sizeof *measures->items, by_start);
+    qsort(measures->items, count, sizeof *measures->items, entry_by_time);
     for (size_t i = 0; i < count; i++) {
         const trace_entry *measure = &measures->items[i];
         if (measure->end > from) {

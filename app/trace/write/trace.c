@@ -262,8 +262,9 @@ char *trace_write(FILE *file, bool gzipped, const trace_source *source) {
     gzflush(writer.file, Z_FINISH);
     int code = Z_OK;
     const char *message = gzerror(writer.file, &code); // "<fd:N>: REASON"
-    const char *reason = strchr(message, ' ');
-    char *error = code == Z_OK ? NULL : ll_strdup(reason ? reason + 1 : message);
+    const char *space = strchr(message, ' ');
+    const char *reason = space ? space + 1 : message;
+    char *error = code == Z_OK ? NULL : ll_strdup(reason);
     if (gzclose(writer.file) != Z_OK && !error) {
         error = ll_strdup(strerror(errno));
     }

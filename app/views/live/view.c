@@ -50,9 +50,10 @@ static bool find_work(ll_record *record, ll_time now, work_card *card) {
     ll_works works = ll_record_works(record, (ll_range){0, now, now, 0});
     const ll_work *chosen = NULL;
     for (const ll_work *work = works.items; work < works.items + works.count; work++) {
-        bool keeps = chosen && chosen->started && chosen->end == LL_NEVER &&
-                     !(work->started && work->end == LL_NEVER);
-        chosen = keeps ? chosen : work;
+        bool runs = work->started && work->end == LL_NEVER;
+        if (runs || !chosen || !chosen->started || chosen->end != LL_NEVER) {
+            chosen = work;
+        }
     }
     if (chosen) {
         const way_info *way = &ways[way_named(chosen->how)];
@@ -169,7 +170,9 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     bool on_timeline = rect_contains(self->layout.timeline, event->at);
     if (event->kind == POINTER_PRESS) {
         self->drag = on_timeline ? DRAG_TIMELINE : DRAG_NONE;
-        self->drag = on_page ? DRAG_PAGE : self->drag;
+    }
+    if (event->kind == POINTER_PRESS && on_page) {
+        self->drag = DRAG_PAGE;
     }
     if (self->drag == DRAG_TIMELINE && event->kind == POINTER_MOVE) {
         live_pan(session, (self->last.x - event->at.x) / plot.w);

@@ -66,8 +66,9 @@ static void paint_interaction(painter *p, const time_axis *axis, rect shape,
     }
     rect dot = {shape.x, shape.y, DOT, DOT};
     draw_box(p->list, dot, DOT / 2, input->unmeasured ? p->theme->panel : colors.ink);
-    draw_outline(p->list, dot, DOT / 2, input->unmeasured ? 2 : 0,
-                 color_fade(colors.ink, input->unmeasured));
+    if (input->unmeasured) {
+        draw_outline(p->list, dot, DOT / 2, 2, colors.ink);
+    }
     if (paint_hover(p, rect_inset(shape, 0, -1), summary(axis, input).text)) {
         describe(p, axis, input);
     }
@@ -120,7 +121,9 @@ void paint_input_row(painter *p, const time_axis *axis, rect row, ll_record *rec
         // The first lane that is free, else the one whose last dot lies furthest back.
         size_t lane = 0;
         for (size_t i = 1; i < lanes && rect_right(last[lane]) >= shape.x; i++) {
-            lane = rect_right(last[i]) < shape.x || last[i].x < last[lane].x ? i : lane;
+            if (rect_right(last[i]) < shape.x || last[i].x < last[lane].x) {
+                lane = i;
+            }
         }
         shape.y = top + (float)lane * LANE_PITCH;
         bool is_slowest = !slowest.input || length_of(input, axis) > length_of(slowest.input, axis);

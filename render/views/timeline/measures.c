@@ -26,10 +26,8 @@ static void paint_lane(painter *p, const time_axis *axis, rect lane, ll_spans me
     for (size_t i = 0; i < measures.count; i++) {
         const ll_span *measure = &measures.items[i];
         rect bar = axis_span(axis, lane, measure->start, measure->end, 2);
-        draw_box(p->list, bar, bar.w < 6 ? 0 : 3, bar.w < 6 ? colors.fill : colors.tint);
-        if (bar.w >= 6) {
-            draw_outline(p->list, bar, 3, 1, colors.fill);
-        }
+        draw_box(p->list, bar, 3, colors.tint);
+        draw_outline(p->list, bar, 3, 1, colors.fill);
         labels_avoid(&labels, bar);
         if (rect_contains(rect_inset(bar, -3, 0), p->pointer) &&
             paint_hover(p, bar, name_of(measure).text)) {

@@ -77,7 +77,9 @@ static void mark_long_task(painter *p, const time_axis *axis, rect bar, const ll
 static rect bar_of(const time_axis *axis, rect lane, const ll_span *span) {
     rect bar = axis_span(axis, lane, span->start, span->end, SLIVER);
     // Tasks that follow one another must not look like one.
-    bar.w -= span->open || bar.w <= 2.2F ? 0 : clamp(bar.w / 6, 1, 3);
+    if (!span->open && bar.w > 2.2F) {
+        bar.w -= clamp(bar.w / 6, 1, 3);
+    }
     return bar;
 }
 
@@ -171,18 +173,18 @@ static int longest_first(const void *a, const void *b) {
                                      : LL_COMPARE(left->start, right->start);
 }
 
-// By the longest of these words that fits.
+// By the longest of these texts that fits.
 static void name_long_task(painter *p, row_labels *labels, rect bar, const ll_span *task,
                            bool is_flat, bool must) {
     rect below_stripe = {bar.x, bar.y + STRIPE / 2, bar.w - 4, bar.h - STRIPE / 2};
     label duration = label_duration(task->busy);
     label brief = label_of("long task, %s", duration.text);
     label whole = label_of("%s · %s", span_name(task).text, brief.text);
-    const char *const words[] = {whole.text, brief.text, "long task", duration.text};
+    const char *const texts[] = {whole.text, brief.text, "long task", duration.text};
     // In one lane its microtasks may be all that shows of it, and its name is not theirs.
     pen inside = pen_aligned(bar_pen(p), is_flat ? ALIGN_CENTER : ALIGN_LEFT);
-    for (size_t i = is_flat; i < LL_COUNT(words); i++) {
-        if (labels_put_inside(p, labels, below_stripe, inside, words[i])) {
+    for (size_t i = is_flat; i < LL_COUNT(texts); i++) {
+        if (labels_put_inside(p, labels, below_stripe, inside, texts[i])) {
             return;
         }
     }
