@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ucontext.h>
@@ -18,7 +19,7 @@
 
 // TSan holds most signals back until the thread next calls libc, which a stuck one never does.
 #ifdef __SANITIZE_THREAD__
-enum { ABANDON_SIGNAL = SIGSYS };
+enum { ABANDON_SIGNAL = SIGTRAP };
 #else
 enum { ABANDON_SIGNAL = SIGURG };
 #endif
@@ -77,7 +78,7 @@ void abandon_here(void) {
 // Below its stack pointer, a function may keep 128 bytes of its own.
 enum { RED_ZONE = 128, STACK_ALIGNMENT = 16, MEMCMP_BYTES = 4096 };
 
-static uintptr_t program_start, program_end, memcmp_start;
+static atomic_uintptr_t program_start, program_end, memcmp_start;
 
 static void find_code(void) {
 #ifdef __APPLE__
@@ -152,8 +153,17 @@ void abandon_thread(pthread_t thread) {
 
 #endif
 
+// The process may have been started with it blocked.
+static void unblock_signal(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, ABANDON_SIGNAL);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
+
 bool abandonable_run(const abandonable *task) {
     assert(!current);
+    unblock_signal();
     sigjmp_buf here;
     way_out = &here;
     if (sigsetjmp(here, 0) != 0) {
