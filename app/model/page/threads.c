@@ -97,13 +97,11 @@ bool page_is_stopping(page *page) {
 
 void page_give_up(page *page, ll_loop *loop) {
     if (loop == page->loop) {
-        page->trouble = "The script was inside one operation that cannot be interrupted, so its "
-                        "page was given up";
+        page->trouble = "The script could not be interrupted, so it was given up";
         page_end(page, STATUS_LIMIT, page->trouble);
         return;
     }
-    page->trouble = "A worker was inside one operation that cannot be interrupted, so it was "
-                    "given up";
+    page->trouble = "A worker could not be interrupted, so it was given up";
     page_note(page, "%s", page->trouble);
     page_set_status(page, STATUS_LIMIT);
     ll_loop_quit(loop);

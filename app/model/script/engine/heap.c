@@ -5,12 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "app/model/page/abandon.h"
 
 // A small script stays within small slabs. A large slab is one huge page, where there are such.
 enum { SMALL_SLAB = 64 << 10, LARGE_SLAB = 2 << 20, SMALL_SLABS_UP_TO = 1 << 20 };
-enum { LARGE_OVERHEAD = 40 };
+enum { LARGE_OVERHEAD = 40, WORTH_RETURNING = 16 << 20 };
 
 // The address sanitizer can only guard what comes from malloc().
 #ifdef __SANITIZE_ADDRESS__
@@ -221,8 +224,20 @@ void heap_condemn(heap *self) {
     self->is_condemned = true;
 }
 
+// glibc would keep what a large heap held for the rest of the talk.
+static void return_to_system(size_t bytes) {
+#ifdef __GLIBC__
+    if (bytes > WORTH_RETURNING) {
+        malloc_trim(0);
+    }
+#endif
+    (void)bytes;
+}
+
 void heap_destroy(heap *self) {
+    size_t freed = self->size;
     while (self->large) {
+        freed += self->large->size;
         free_large(self, self->large);
     }
     while (self->slabs) {
@@ -231,4 +246,5 @@ void heap_destroy(heap *self) {
         free(slab);
     }
     account(self, -(ptrdiff_t)self->size);
+    return_to_system(freed);
 }
