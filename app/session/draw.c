@@ -1,4 +1,5 @@
 // A session's whole picture: its view, and what surrounds and covers it.
+#include "app/session/description.h"
 #include "app/session/internal.h"
 #include "render/views/widgets/frame.h"
 
@@ -155,4 +156,19 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
 
 bool session_had_message(const session *session, ll_time wall_time) {
     return wall_time < session->toast.until;
+}
+
+session_description session_describe(const session *session) {
+    const talk *talk = session->stops.talk;
+    size_t stop = session->stops.present;
+    bool is_talk = session_stop_count(session) > 0;
+    bool panel_alone = is_panel_alone(session);
+    return (session_description){
+        .begins_stop = !is_talk || !talk_continues(talk, stop),
+        .name = is_talk ? talk_stop_name(talk, stop) : "",
+        .chapter = is_talk ? talk_line(talk, stop, "chapter") : NULL,
+        .caption = has_myth(session) ? "" : caption_of(session),
+        .view_height = rect_bottom(session_view_area(session, panel_alone)) + 4,
+        .has_header = !panel_alone && !session_shows_slide(session),
+    };
 }
