@@ -19,7 +19,7 @@ static const char OTHER_KEYWORDS[] =
 
 static bool expects_operand(const lexer *before) {
     if (before->kind == LEX_SIGN) {
-        return !lex_is_any(before, " ) ] ++ -- ");
+        return !lex_is_any(before, " ) ] ++ -- < "); // "</" closes a tag in JSX
     }
     return before->kind == LEX_END || before->kind == LEX_TEMPLATE_OPEN ||
            lex_is_any(before, OPERATORS);
@@ -51,7 +51,7 @@ static void highlight_script(const char *text, uint8_t *kinds) {
         if (lex.kind == LEX_END) {
             break;
         }
-        if (lex_is(&lex, "/") && expects_operand(&before)) {
+        if (lex_is(&lex, "/") && text[lex.end] != '>' && expects_operand(&before)) {
             lex_as_regexp(&lex);
         } else if (lex_is(&lex, "}")) {
             if (open_braces & 1) {

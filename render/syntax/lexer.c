@@ -59,7 +59,7 @@ static const char *past_character(const char *at) {
 
 static void read_string(lexer *lex, const char *at) {
     char quote = *at++;
-    while (*at && *at != quote) {
+    while (*at && *at != quote && *at != '\n') {
         at = past_character(at);
     }
     end_token(lex, LEX_STRING, past_character(at));
@@ -118,7 +118,8 @@ lexer lex_begin(const char *text) {
 
 void lex_as_regexp(lexer *lex) {
     const char *at = lex->text + lex->start + 1;
-    for (bool in_class = false; *at && (in_class || *at != '/'); at = past_character(at)) {
+    for (bool in_class = false; *at && *at != '\n' && (in_class || *at != '/');
+         at = past_character(at)) {
         in_class = *at == '[' || (in_class && *at != ']');
     }
     at = past_character(at);

@@ -22,6 +22,8 @@ static void tokens_have_their_kinds(void **state) {
                  "           kkkkkk sssssss");
     assert_kinds("`a${f({b: `${1}`})}c` + d", //
                  "ssssf     sssnss  sss    ");
+    assert_kinds("x = <a b={c} />, <i>d</i>; 'e\n1", //
+                 "                           sssn");
     assert_kinds("<p id='a'>it's 1 < 2<!--x--><script>f(1<2)</script>", //
                  "kkffffsssk          cccccccckkkkkkkkf n n kkkkkkkkk");
 }

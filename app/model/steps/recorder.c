@@ -8,6 +8,7 @@
 
 const char RECORDER_DONE[] = "done", RECORDER_TIME_IS_UP[] = "time is up";
 const char RECORDER_TOO_SLOW[] = "20 s of real time";
+const char RECORDER_STALLED[] = "5 s in which the virtual clock stands still";
 static const char REAL_TIME_IS_UP[] = "--for, in real time";
 static const char TOO_MANY_MICROTASKS[] = "1.5 million microtasks";
 static const char TOO_MANY_CALLS[] = "250 million calls and jumps";
@@ -28,7 +29,7 @@ void recorder_end(recorder *self, const char *reason) {
 }
 
 bool recorder_was_too_slow(const char *ending) {
-    return ending == RECORDER_TOO_SLOW || ending == REAL_TIME_IS_UP;
+    return ending == RECORDER_TOO_SLOW || ending == RECORDER_STALLED || ending == REAL_TIME_IS_UP;
 }
 
 static void limit(recorder *self, bool reached, const char *what) {

@@ -68,8 +68,8 @@ typedef struct {
 
 // The endings that are no limit.
 extern const char RECORDER_DONE[], RECORDER_TIME_IS_UP[];
-// The limit that whoever drives the page watches.
-extern const char RECORDER_TOO_SLOW[];
+// The limits that whoever drives the page watches.
+extern const char RECORDER_TOO_SLOW[], RECORDER_STALLED[];
 
 bool recorder_was_too_slow(const char *ending);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/base/background.h"
+#include "app/model/page/abandon.h"
 #include "app/model/steps/recorder.h"
 #include "loop/memory.h"
 #include "render/backend/fonts.h"
@@ -12,6 +13,7 @@
 #define HORIZON (60 * LL_SECOND)
 // For each run, against what no count catches: slow built-ins, and workers.
 #define WALL_LIMIT (20 * LL_SECOND)
+#define STALL_LIMIT (5 * LL_SECOND * SANITIZER_SLOWDOWN)
 #define WATCH_INTERVAL (5 * LL_MS)
 
 enum { PREVIEW_WEIGHT = 100 };
@@ -29,10 +31,18 @@ struct recording {
 static bool advance(recording *self, recorder *recorder, page *page, ll_time until) {
     // Only the end that was asked for may overtake a script; an input waits for its time.
     bool is_end = until > self->setup.duration;
+    ll_time time = ll_clock_now(page_clock(page));
+    ll_time moved_at = ll_wall_now();
     while (!recorder->ending) {
         if (is_end ? page_advance(page, until, WATCH_INTERVAL)
                    : ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
             break;
+        }
+        if (ll_clock_now(page_clock(page)) != time) {
+            time = ll_clock_now(page_clock(page));
+            moved_at = ll_wall_now();
+        } else if (ll_wall_now() - moved_at > STALL_LIMIT) {
+            recorder_end(recorder, RECORDER_STALLED);
         }
         const char *reason = RECORDER_TOO_SLOW;
         if (recorder_was_too_slow(self->reference.cut) &&

@@ -153,8 +153,10 @@ static void scene_fill_promises(const journal *journal, size_t step, uint32_t fi
             }
             steps_item reaction = item_of(journal, stay, step, file);
             reaction.is_nested = true;
-            reaction.remark = label_of("%s%s%s", stay->item.kind, stay->item.line ? ", " : "",
-                                       reaction.brief_remark.text);
+            reaction.remark = reaction.brief_remark;
+            if (stay->item.kind != stay->item.name && stay->item.line) {
+                reaction.remark = label_of("%s, %s", stay->item.kind, reaction.brief_remark.text);
+            }
             add_item(list, reaction);
             waiting->count--;
         }
