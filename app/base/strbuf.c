@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "loop/memory.h"
 
@@ -93,43 +94,28 @@ bool strbuf_has_newline(const strbuf *text) {
     return memchr(strbuf_text(text), '\n', text->length) != NULL;
 }
 
+static bool is_surrogate(const char *bytes) {
+    return (uint8_t)bytes[0] == 0xed && (uint8_t)bytes[1] >= 0xa0;
+}
+
 uint32_t strbuf_next(const char *bytes, size_t *at) {
-    uint32_t point = (uint8_t)bytes[(*at)++];
-    if (point < 0xc0) {
-        return point;
+    const uint8_t *start = (const uint8_t *)bytes + *at;
+    if (is_surrogate(bytes + *at) && start[2]) { // which utf8proc refuses
+        *at += 3;
+        return 0xd000U | (start[1] & 0x3fU) << 6 | (start[2] & 0x3fU);
     }
-    int more = point >= 0xf0 ? 3 : point >= 0xe0 ? 2 : 1;
-    point &= 0x3fU >> more;
-    for (; more > 0 && ((uint8_t)bytes[*at] & 0xc0) == 0x80; more--) {
-        point = point << 6 | ((uint8_t)bytes[(*at)++] & 0x3fU);
-    }
-    return point;
+    int32_t point = 0;
+    utf8proc_ssize_t size = utf8proc_iterate(start, -1, &point);
+    *at += size > 0 ? (size_t)size : 1;
+    return size > 0 ? (uint32_t)point : 0xfffd;
 }
 
 static size_t units_of(uint32_t point) {
     return point > 0xffff ? 2 : 1;
 }
 
-// wcwidth() would make the output depend on the locale.
 static size_t columns_of(uint32_t point) {
-    static const struct {
-        uint32_t first, last, columns;
-    } ranges[] = {
-        {0x0000, 0x001f, 0},   {0x007f, 0x009f, 0},   {0x0300, 0x036f, 0},   {0x1100, 0x115f, 2},
-        {0x200b, 0x200f, 0},   {0x20d0, 0x20ff, 0},   {0x231a, 0x231b, 2},   {0x23e9, 0x23ec, 2},
-        {0x23f0, 0x23f0, 2},   {0x23f3, 0x23f3, 2},   {0x26a1, 0x26a1, 2},   {0x26aa, 0x26ab, 2},
-        {0x26d4, 0x26d4, 2},   {0x2705, 0x2705, 2},   {0x2728, 0x2728, 2},   {0x274c, 0x274c, 2},
-        {0x2753, 0x2755, 2},   {0x2757, 0x2757, 2},   {0x2b50, 0x2b50, 2},   {0x2e80, 0xa4c6, 2},
-        {0xac00, 0xd7a3, 2},   {0xf900, 0xfaff, 2},   {0xfe00, 0xfe0f, 0},   {0xfe30, 0xfe6b, 2},
-        {0xff01, 0xff60, 2},   {0xffe0, 0xffe6, 2},   {0x1f300, 0x1f64f, 2}, {0x1f680, 0x1f6ff, 2},
-        {0x1f7e0, 0x1f7eb, 2}, {0x1f90c, 0x1faff, 2}, {0x20000, 0x3fffd, 2},
-    };
-    for (size_t i = 0; i < LL_COUNT(ranges) && point >= ranges[i].first; i++) {
-        if (point <= ranges[i].last) {
-            return ranges[i].columns;
-        }
-    }
-    return 1;
+    return (size_t)utf8proc_charwidth((int32_t)point);
 }
 
 static size_t measure(const strbuf *text, size_t (*size_of)(uint32_t point)) {
@@ -170,8 +156,32 @@ void strbuf_list_free(strbuf_list *list) {
 
 void utf8_replace_surrogates(char *text, size_t length) {
     for (size_t i = 0; i + 2 < length; i++) {
-        if ((unsigned char)text[i] == 0xed && (unsigned char)text[i + 1] >= 0xa0) {
+        if (is_surrogate(text + i)) {
             memcpy(text + i, (const unsigned char[]){0xef, 0xbf, 0xbd}, 3);
         }
     }
+}
+
+// utf8proc says only whether a character is whole, so one that is not is tried with ends added.
+static bool starts_character(const uint8_t *bytes, size_t length) {
+    uint8_t completed[] = {0, bytes[0] == 0xe0 || bytes[0] == 0xf0 ? 0xa0 : 0x80, 0x80, 0x80};
+    memcpy(completed, bytes, length);
+    int32_t point = 0;
+    return utf8proc_iterate(completed, sizeof completed, &point) > (utf8proc_ssize_t)length;
+}
+
+size_t utf8_step(const uint8_t *bytes, size_t length, utf8_state *state) {
+    int32_t point = 0;
+    utf8proc_ssize_t size =
+        bytes[0] < 0x80 ? 1 : utf8proc_iterate(bytes, (utf8proc_ssize_t)length, &point);
+    if (size > 0) {
+        *state = UTF8_WHOLE;
+        return (size_t)size;
+    }
+    size_t taken = 0;
+    while (taken < length && taken < 3 && starts_character(bytes, taken + 1)) {
+        taken++;
+    }
+    *state = taken == length ? UTF8_CUT_SHORT : UTF8_MALFORMED;
+    return taken > 0 ? taken : 1;
 }

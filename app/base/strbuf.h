@@ -49,3 +49,7 @@ void strbuf_list_free(strbuf_list *list);
 // QuickJS writes half a surrogate pair as if it were a character, which is no UTF-8. This makes
 // each U+FFFD, as a browser and Node do when text leaves them.
 void utf8_replace_surrogates(char *text, size_t length);
+
+// The length of the character, or of the malformed run, that the bytes start with.
+typedef enum { UTF8_WHOLE, UTF8_MALFORMED, UTF8_CUT_SHORT } utf8_state;
+size_t utf8_step(const uint8_t *bytes, size_t length, utf8_state *state);

@@ -23,18 +23,18 @@ static uint64_t key_of(unsigned family, uint32_t id) {
 
 static void unregister(const callback *self) {
     engine *engine = self->engine;
-    id_run *run = table_get(&engine->callbacks, key_of(self->family, self->id));
+    id_run *run = table_get(&bindings_of(engine)->callbacks, key_of(self->family, self->id));
     run->callbacks[self->id % RUN_LENGTH] = NULL;
     if (--run->count == 0) {
-        free(table_take(&engine->callbacks, key_of(self->family, self->id)));
+        free(table_take(&bindings_of(engine)->callbacks, key_of(self->family, self->id)));
         engine_account(engine, -(ptrdiff_t)sizeof *run);
     }
 }
 
 callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
                           int count, JSValueConst *arguments) {
-    JSContext *js = engine->js;
-    if (engine->callback_count >= MOST_CALLBACKS) {
+    JSContext *js = engine_js(engine);
+    if (bindings_of(engine)->callback_count >= MOST_CALLBACKS) {
         engine_exceed(
             engine, "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
     }
@@ -54,7 +54,7 @@ callback *callback_create(engine *engine, size_t size, const char *name, JSValue
     for (int i = 0; i < count; i++) {
         self->arguments[i] = JS_DupValue(js, arguments[i]);
     }
-    engine->callback_count++;
+    bindings_of(engine)->callback_count++;
     return self;
 }
 
@@ -106,7 +106,7 @@ void callback_run(ll_loop *loop, ll_job *job) {
 void callback_release(ll_job *job) {
     callback *self = (callback *)job;
     engine *engine = self->engine;
-    JSContext *js = engine->js;
+    JSContext *js = engine_js(engine);
     if (self->id) {
         unregister(self);
     }
@@ -119,22 +119,22 @@ void callback_release(ll_job *job) {
     JS_FreeValue(js, self->function);
     JS_FreeValue(js, self->self);
     js_free(js, self);
-    engine->callback_count--;
+    bindings_of(engine)->callback_count--;
 }
 
 uint32_t callback_register(callback *callback, unsigned family) {
     engine *engine = callback->engine;
-    uint32_t *id = &engine->last_id[family];
+    uint32_t *id = &bindings_of(engine)->last_id[family];
     do {
         *id = *id % INT32_MAX + 1;
     } while (callback_find(engine, family, *id));
     callback->id = *id;
     callback->family = family;
-    id_run *run = table_get(&engine->callbacks, key_of(family, *id));
+    id_run *run = table_get(&bindings_of(engine)->callbacks, key_of(family, *id));
     if (!run) {
         run = ll_alloc(1, sizeof *run);
         engine_account(engine, sizeof *run);
-        table_put(&engine->callbacks, key_of(family, *id), run);
+        table_put(&bindings_of(engine)->callbacks, key_of(family, *id), run);
     }
     run->callbacks[*id % RUN_LENGTH] = callback;
     run->count++;
@@ -142,6 +142,6 @@ uint32_t callback_register(callback *callback, unsigned family) {
 }
 
 callback *callback_find(engine *engine, unsigned family, uint32_t id) {
-    const id_run *run = table_get(&engine->callbacks, key_of(family, id));
+    const id_run *run = table_get(&bindings_of(engine)->callbacks, key_of(family, id));
     return run ? run->callbacks[id % RUN_LENGTH] : NULL;
 }

@@ -5,15 +5,14 @@
 #include "app/model/script/bind/scope.h"
 
 typedef struct bind_tracer bind_tracer;
-typedef struct bind_call bind_call;
-typedef JSValue bind_native(const bind_call *call);
 
 // The first member of every bound struct.
 typedef struct bind_object {
     const bind_class *type;
     engine *engine;
     JSValue value; // the object itself; this is not a reference
-    struct bind_object *newer, *older;
+    struct bind_object *older;
+    struct bind_object **link; // what points to it, in the engine's list of them all
 } bind_object;
 
 typedef enum {
@@ -36,7 +35,6 @@ struct bind_member {
     int magic;              // for the natives, so that one can serve several rows
     const char *original;   // of an alias
     const bind_class *type; // of a class or an instance
-    bind_native *call, *set;
 };
 
 // Other fields may follow the functions: METHOD("any", any, .required = 1).
@@ -75,13 +73,6 @@ typedef struct {
     void (*remove)(scope *s, const char *name);
     native *names; // gives an array of strings
 } named_properties;
-
-typedef struct {
-    JSValue (*get)(void *self, const char *name);
-    bool (*set)(void *self, const char *name, JSValueConst value); // false with an exception
-    void (*remove)(void *self, const char *name);
-    JSValue (*names)(void *self); // an array of strings
-} bind_named;
 
 // How a class's objects go through structured cloning: by `copy` if they are cloned, by `detach` if
 // they are transferred. Either gives a parcel, which belongs to no engine.
@@ -127,10 +118,7 @@ struct bind_class {
     // Frees the rest, after `trace`. Other objects may be gone already, and no script may run.
     void (*finalize)(void *self);
     const clone_hooks *clone; // without it, cloning throws
-
-    bind_native *construct;
-    const char *unmodelled;
-    const bind_named *named;
+    native *construct;
 };
 
 #define CLASS_STATE "_state_"

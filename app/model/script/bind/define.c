@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/model/script/bind/internal.h"
-#include "app/model/script/stepping/stepper.h"
 
 enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE, MOST_CAPTURED = 7 };
 
@@ -16,22 +15,14 @@ typedef struct {
 
 // ---- Calls
 
-static JSValueConst run_either(scope *s, native *run, bind_native *old) {
-    if (run) {
+static JSValueConst run_native(scope *s, native *run) {
+    stepper *stepper = engine_stepper(s->engine);
+    if (!stepper) {
         return run(s);
     }
-    return scope_hold(s, old(&(bind_call){s->engine, s->js, s->self, s->data, s->count,
-                                          s->arguments, s->magic, s->member, s->captured}));
-}
-
-static JSValueConst run_native(scope *s, native *run, bind_native *old) {
-    stepper *stepper = s->engine->stepper;
-    if (!stepper) {
-        return run_either(s, run, old);
-    }
-    host_call entered = stepper_enter_call(stepper, s);
-    JSValueConst result = run_either(s, run, old);
-    stepper_leave(stepper, entered);
+    engine_call_mark entered = s->bindings->stepping->enter(stepper, s);
+    JSValueConst result = run(s);
+    s->bindings->stepping->leave(stepper, entered);
     return result;
 }
 
@@ -68,7 +59,7 @@ static bool has_struct(const bind_class *type) {
 static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
                            int index) {
     scope s;
-    scope_open(&s, engine_of(js));
+    scope_open(&s, JS_GetContextOpaque(js));
     function_entry entry = s.bindings->entries[index];
     s.member = entry.member;
     s.type = entry.type;
@@ -77,7 +68,7 @@ static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueC
     s.arguments = arguments;
     s.magic = entry.member->magic;
     if (s.type) {
-        s.self = is_nullish(self) ? s.engine->global : self;
+        s.self = is_nullish(self) ? engine_global(s.engine) : self;
         s.data = class_data(&s, s.self, s.type);
         if (!s.data) {
             throw_wrong_this(&s);
@@ -86,7 +77,7 @@ static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueC
     if (count < entry.member->required) {
         throw_too_few(&s, entry.member->required);
     }
-    return scope_return(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call, entry.old_call));
+    return scope_return(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call));
 }
 
 static JSValueConst new_instance(scope *s, const bind_class *type, JSValueConst prototype) {
@@ -99,7 +90,7 @@ static JSValueConst new_instance(scope *s, const bind_class *type, JSValueConst 
     if (!has_struct(type)) {
         return scope_hold(s, JS_NewObjectProto(s->js, prototype));
     }
-    const bind_object *object = objects_create(s->engine, type, prototype);
+    const bind_object *object = objects_create(s->bindings, type, prototype);
     return scope_hold(s, object ? object->value : JS_EXCEPTION);
 }
 
@@ -114,7 +105,7 @@ static bool is_called_on_object(scope *s, JSValueConst constructor) {
 // Under `new`, `self` is the constructor that was named.
 static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
     const bind_class *type = s->type;
-    if (!type->constructor && !type->construct) {
+    if (!type->constructor) {
         throw_misuse(s, "ERR_ILLEGAL_CONSTRUCTOR", scope_string(s, "Illegal constructor"));
     } else if (!is_new && type->style != CLASS_FUNCTION) {
         idl_throw(s,
@@ -132,7 +123,7 @@ static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
     if (s->failed) {
         return JS_UNDEFINED;
     }
-    JSValueConst result = run_native(s, type->constructor, type->construct);
+    JSValueConst result = run_native(s, type->constructor);
     return JS_IsObject(result) ? result : s->self;
 }
 
@@ -141,7 +132,7 @@ static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
 static JSValue call_constructor(JSContext *js, JSValueConst function, JSValueConst self, int count,
                                 JSValueConst *arguments, int flags) {
     scope s;
-    scope_open(&s, engine_of(js));
+    scope_open(&s, bindings_of(engine_of(js)));
     s.type = ((const watched *)JS_GetOpaque(function, CONSTRUCTOR_CLASS_ID))->type;
     s.self = self;
     s.count = count;
@@ -157,7 +148,7 @@ static JSValue call_closure(JSContext *js, JSValueConst self, int count, JSValue
     native *call = NULL;
     memcpy((void *)&call, address, sizeof call);
     scope s;
-    scope_open(&s, engine_of(js));
+    scope_open(&s, bindings_of(engine_of(js)));
     s.self = self;
     s.count = count;
     s.arguments = arguments;
@@ -202,8 +193,8 @@ static int entries_for(bindings *all, const bind_member *rows, size_t count,
     all->entries =
         ll_reserve(all->entries, &all->entry_capacity, first + 2 * count, sizeof *all->entries);
     for (const bind_member *row = rows; row < rows + count; row++) {
-        all->entries[all->entry_count++] = (function_entry){row, type, row->function, row->call};
-        all->entries[all->entry_count++] = (function_entry){row, type, row->setter, row->set};
+        all->entries[all->entry_count++] = (function_entry){row, type, row->function};
+        all->entries[all->entry_count++] = (function_entry){row, type, row->setter};
     }
     assert(all->entry_count <= INT16_MAX);
     table_put(&all->first_entries, (uintptr_t)rows, (void *)(first + 1)); // NOLINT(*-int-to-ptr)
@@ -213,7 +204,7 @@ static int entries_for(bindings *all, const bind_member *rows, size_t count,
 // Undefined if the row lacks that function.
 static JSValue new_function(scope *s, int index, const char *prefix, int length) {
     const function_entry *entry = &s->bindings->entries[index];
-    if (!entry->call && !entry->old_call) {
+    if (!entry->call) {
         return JS_UNDEFINED;
     }
     char name[96];
@@ -238,17 +229,12 @@ JSValueConst define_function_of(scope *s, const bind_class *type, const bind_mem
 
 JSAtom bind_key(engine *engine, const char *name) {
     if (strncmp(name, "@@", 2) != 0) {
-        return JS_NewAtom(engine->js, name);
+        return JS_NewAtom(engine_js(engine), name);
     }
-    JSValueConst symbols = engine->builtins[BUILTIN_SYMBOL];
-    JSValue symbol = JS_GetPropertyStr(engine->js, symbols, name + 2);
-    if (!JS_IsSymbol(symbol)) {
-        bind_store(engine->js, &symbol, JS_NewString(engine->js, name + 2));
-        bind_store(engine->js, &symbol,
-                   JS_Call(engine->js, engine->builtins[BUILTIN_SYMBOL_FOR], symbols, 1, &symbol));
-    }
-    JSAtom key = JS_ValueToAtom(engine->js, symbol);
-    JS_FreeValue(engine->js, symbol);
+    scope s;
+    scope_begin(&s, engine);
+    JSAtom key = JS_ValueToAtom(s.js, scope_well_known(&s, name + 2));
+    scope_end(&s);
     return key;
 }
 
@@ -386,7 +372,6 @@ static void fill_class(scope *s, const bind_class *type, JSValueConst constructo
     define_rows(s, constructor, NULL, type->statics, visible[type->style]);
     define_constants(s, prototype, type->statics);
     define_members(s, prototype, type->shown ? show_members : NULL);
-    old_define_unmodelled(s, prototype, type);
 }
 
 // NULL if the scope has failed.
@@ -441,34 +426,38 @@ void *class_data(scope *s, JSValueConst value, const bind_class *type) {
 
 void define_classes(scope *s, const bind_class *const *types) {
     for (; *types; types++) {
-        scope_hide(s, s->engine->global, (*types)->name, class_constructor(s, *types));
+        scope_hide(s, engine_global(s->engine), (*types)->name, class_constructor(s, *types));
     }
 }
 
 // ---- Life
 
-void bind_start(engine *engine) {
-    JS_SetContextOpaque(engine->js, ll_alloc(1, sizeof(bindings)));
-    engine->global_holder = JS_UNDEFINED;
+void bind_open(engine *engine, const bind_stepping *stepping) {
+    bindings *all = objects_bindings(engine);
+    all->engine = engine;
+    all->js = engine_js(engine);
+    all->stepping = stepping;
+    all->global_holder = JS_UNDEFINED;
+    JS_SetContextOpaque(all->js, all);
     objects_start(engine);
     unmodelled_start(engine, call_constructor);
 }
 
-void bind_destroy(engine *engine) {
+void bind_close(engine *engine) {
     bindings *all = bindings_of(engine);
     unmodelled_destroy(engine);
     for (size_t i = 0; i < all->classes.capacity; i++) {
         class_objects *made = all->classes.slots[i].value;
         if (made) {
-            JS_FreeValue(engine->js, made->constructor);
-            JS_FreeValue(engine->js, made->prototype);
+            JS_FreeValue(all->js, made->constructor);
+            JS_FreeValue(all->js, made->prototype);
             free(made);
         }
     }
     table_clear(&all->classes);
     table_clear(&all->first_entries);
-    names_clear(&all->names, engine->js);
-    JS_FreeValue(engine->js, engine->global_holder);
+    names_clear(&all->names, all->js);
+    JS_FreeValue(all->js, all->global_holder);
     free(all->entries);
-    free(all);
+    table_clear(&all->callbacks);
 }

@@ -1,19 +1,21 @@
 // What the binding layer keeps for each engine, and what its files call in one another.
 #pragma once
 
+#include "app/base/table.h"
 #include "app/model/script/bind/bind.h"
+#include "app/model/script/bind/life.h"
 #include "app/model/script/bind/names.h"
-#include "app/model/script/engine/internal.h"
+#include "app/model/script/engine/extensions.h"
 
 // Past QuickJS's own, and the same in every runtime.
-enum { WATCHED_CLASS_ID = NAMED_CLASS_ID + 1, CONSTRUCTOR_CLASS_ID };
+enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID, WATCHED_CLASS_ID, CONSTRUCTOR_CLASS_ID };
+enum { CALLBACK_FAMILIES = 4 };
 
 // What a native function is. Its magic number is its index.
 typedef struct {
     const bind_member *member;
     const bind_class *type; // that `this` must be of, or NULL
     native *call;
-    bind_native *old_call;
 } function_entry;
 
 enum { FILTER_WORDS = 32 };
@@ -32,7 +34,11 @@ struct watched {
     watched *older;
 };
 
+// It outlasts the runtime, whose finalizers use it.
 struct bindings {
+    engine *engine;
+    JSContext *js;
+    const bind_stepping *stepping;
     name_cache names;
     JSAtom own_key; // that C is looking for, which says nothing of what the script wants
 
@@ -40,6 +46,14 @@ struct bindings {
     function_entry *entries;
     size_t entry_count, entry_capacity;
     table first_entries; // by table of members: the index of its first entry, plus one
+
+    bind_object *newest_object;
+    bind_object *global;   // the struct behind the global object, or NULL
+    JSValue global_holder; // the bound object that owns that struct
+
+    table callbacks; // by id
+    uint32_t last_id[CALLBACK_FAMILIES];
+    size_t callback_count;
 
     watched *newest_watched;
     bool is_checking;   // whether a missing member is inherited
@@ -49,14 +63,14 @@ struct bindings {
 };
 
 static inline bindings *bindings_of(const engine *engine) {
-    return JS_GetContextOpaque(engine->js);
+    return JS_GetContextOpaque(engine_js(engine));
 }
 
 // scope_begin(), for the calls that script makes. Clearing the struct whole would take longer.
-static inline void scope_open(scope *s, engine *engine) {
-    s->engine = engine;
-    s->js = engine->js;
-    s->bindings = bindings_of(engine);
+static inline void scope_open(scope *s, bindings *all) {
+    s->engine = all->engine;
+    s->js = all->js;
+    s->bindings = all;
     s->failed = false;
     s->member = NULL;
     s->type = NULL;
@@ -71,10 +85,24 @@ static inline void scope_open(scope *s, engine *engine) {
     s->held_capacity = SCOPE_INLINE;
 }
 
+// objects.c
+void objects_start(engine *engine);
+// NULL with an exception. Its `value` is the caller's reference.
+bind_object *objects_create(bindings *all, const bind_class *type, JSValueConst prototype);
+// As bindings_of(), but also when the context has gone.
+bindings *objects_bindings(engine *engine);
+
+// values.c: scope_symbol(), for a name that need not last
+JSValueConst scope_well_known(scope *s, const char *name);
+
+// show.c
+extern const bind_member show_members[];
+
+// define.c: the key that a member's name stands for, to be freed
+JSAtom bind_key(engine *engine, const char *name);
+
 // unmodelled.c
 void unmodelled_start(engine *engine, JSClassCall *call_constructor);
 void unmodelled_destroy(engine *engine);
 // A new object of one of the two classes above.
 JSValueConst watched_create(scope *s, JSClassID id, JSValueConst prototype, watched fields);
-
-void old_define_unmodelled(scope *s, JSValueConst prototype, const bind_class *type);

@@ -1,12 +1,10 @@
 script_sources += files(
   'callback.c',
-  'convert.c',
   'define.c',
   'exception.c',
   'idl.c',
   'names.c',
   'objects.c',
-  'old.c',
   'promise.c',
   'queue.c',
   'scope.c',

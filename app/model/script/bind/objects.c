@@ -1,6 +1,5 @@
 // Bound objects: a C struct behind a JavaScript object, traced and freed as its class says.
-#include <stdlib.h>
-#include <string.h>
+#include <assert.h>
 
 #include "app/model/script/bind/internal.h"
 
@@ -47,9 +46,9 @@ static void finalize(JSRuntime *runtime, JSValue value) {
         return;
     }
     JS_SetOpaque(value, NULL);
-    *(object->newer ? &object->newer->older : &object->engine->newest_object) = object->older;
+    *object->link = object->older;
     if (object->older) {
-        object->older->newer = object->newer;
+        object->older->link = object->link;
     }
     trace(object, (bind_tracer){runtime, NULL});
     for (const bind_class *type = object->type; type; type = type->parent) {
@@ -60,56 +59,64 @@ static void finalize(JSRuntime *runtime, JSValue value) {
     js_free_rt(runtime, object);
 }
 
-void objects_abandon(engine *engine) {
-    while (engine->newest_object) {
-        finalize(engine->runtime, engine->newest_object->value);
+bindings *objects_bindings(engine *engine) {
+    static const char key = 0;
+    return engine_state(engine, &key, sizeof(bindings), NULL);
+}
+
+void bind_drop_objects(engine *engine) {
+    const bindings *all = objects_bindings(engine);
+    while (all->newest_object) {
+        finalize(engine_runtime(engine), all->newest_object->value);
     }
 }
 
 // The nearest class that has named properties, or NULL.
 static const bind_class *named_class(const bind_class *type) {
-    while (type && !type->named && !type->properties) {
+    while (type && !type->properties) {
         type = type->parent;
     }
     return type;
 }
 
-void *objects_create(engine *engine, const bind_class *type, JSValueConst prototype) {
-    const bind_class *sized = type;
-    while (sized && !sized->size) {
-        sized = sized->parent;
+static size_t size_of(const bind_class *type) {
+    while (type && !type->size) {
+        type = type->parent;
     }
-    JSValue value = JS_NewObjectProtoClass(engine->js, prototype,
-                                           named_class(type) ? NAMED_CLASS_ID : BOUND_CLASS_ID);
-    bind_object *object =
-        JS_IsException(value) ? NULL : js_mallocz(engine->js, sized ? sized->size : sizeof *object);
+    return type ? type->size : sizeof(bind_object);
+}
+
+bind_object *objects_create(bindings *all, const bind_class *type, JSValueConst prototype) {
+    JSClassID id = named_class(type) ? NAMED_CLASS_ID : BOUND_CLASS_ID;
+    JSValue value = JS_NewObjectProtoClass(all->js, prototype, id);
+    bind_object *object = JS_IsException(value) ? NULL : js_mallocz(all->js, size_of(type));
     if (!object) {
-        JS_FreeValue(engine->js, value);
+        JS_FreeValue(all->js, value);
         return NULL;
     }
-    *object = (bind_object){type, engine, value, NULL, engine->newest_object};
+    *object = (bind_object){type, all->engine, value, all->newest_object, &all->newest_object};
     if (object->older) {
-        object->older->newer = object;
+        object->older->link = &object->older;
     }
-    engine->newest_object = object;
+    all->newest_object = object;
     trace(object, (bind_tracer){0});
     JS_SetOpaque(value, object);
     return object;
 }
 
-void *bind_new(engine *engine, const bind_class *type) {
-    return objects_create(engine, type, bind_prototype(engine, type));
-}
-
 void *bind_global(engine *engine, const bind_class *type) {
-    bind_object *object = bind_new(engine, type);
-    engine->global_data = object;
-    engine->global_holder = object->value;
-    object->value = engine->global;
-    JS_SetPrototype(engine->js, engine->global, bind_prototype(engine, type));
-    JSAtom tag = bind_key(engine, "@@toStringTag"); // QuickJS's own would hide the class's
-    JS_DeleteProperty(engine->js, engine->global, tag, 0);
-    JS_FreeAtom(engine->js, tag);
+    scope s;
+    scope_begin(&s, engine);
+    JSValueConst global = engine_global(engine);
+    bind_object *object = class_new(&s, type);
+    assert(object);
+    s.bindings->global = object;
+    scope_store(&s, &s.bindings->global_holder, object->value);
+    object->value = global;
+    scope_inherit(&s, global, class_prototype(&s, type));
+    scope_delete(&s, global,
+                 scope_symbol(&s, "toStringTag")); // QuickJS's own would hide the class's
+    scope_end(&s);
     return object;
 }
 
@@ -117,29 +124,15 @@ void *bind_data(engine *engine, JSValueConst value, const bind_class *type) {
     if (!JS_IsObject(value)) {
         return NULL;
     }
-    bool is_global = engine_key_of(value) == engine_key_of(engine->global);
-    bind_object *object = is_global ? engine->global_data : object_of(value);
+    bind_object *object = object_of(value);
+    if (!object && engine_key_of(value) == engine_key_of(engine_global(engine))) {
+        object = bindings_of(engine)->global;
+    }
     const bind_class *actual = object ? object->type : NULL;
     while (type && actual && actual != type) {
         actual = actual->parent;
     }
     return actual ? object : NULL;
-}
-
-void *bind_data_argument(const bind_call *call, int index, const bind_class *type) {
-    void *data = bind_data(call->engine, bind_argument(call, index), type);
-    if (!data) {
-        JS_ThrowTypeError(call->js, "%s: parameter %d is not of type '%s'.",
-                          call->member ? call->member->name : "constructor", index + 1, type->name);
-    }
-    return data;
-}
-
-void *bind_data_at(engine *engine, JSValueConst array, uint32_t index, const bind_class *type) {
-    JSValue value = JS_GetPropertyUint32(engine->js, array, index);
-    void *data = bind_data(engine, value, type);
-    JS_FreeValue(engine->js, value);
-    return data;
 }
 
 // ---- Fields
@@ -188,12 +181,12 @@ JSValueConst new_instance_of_row(scope *s) {
 
 // ---- Named properties
 
-static const bind_class *begin_named(scope *s, JSValueConst self) {
+static const named_properties *begin_named(scope *s, JSValueConst self) {
     bind_object *object = object_of(self);
     scope_begin(s, object->engine);
     s->self = self;
     s->data = object;
-    return named_class(object->type);
+    return named_class(object->type)->properties;
 }
 
 // Gives what QuickJS's hooks return: -1 with an exception.
@@ -213,14 +206,9 @@ static const char *name_to_ask(scope *s, JSAtom key) {
 
 static int get_named(JSContext *js, JSPropertyDescriptor *found, JSValueConst self, JSAtom key) {
     scope s;
-    const bind_class *type = begin_named(&s, self);
+    const named_properties *hooks = begin_named(&s, self);
     const char *name = name_to_ask(&s, key);
-    JSValueConst value = JS_UNINITIALIZED;
-    if (name && type->named) {
-        value = scope_hold(&s, type->named->get(s.data, name));
-    } else if (name) {
-        value = type->properties->get(&s, name);
-    }
+    JSValueConst value = name ? hooks->get(&s, name) : JS_UNINITIALIZED;
     bool exists = !s.failed && !JS_IsUninitialized(value);
     if (exists && found) {
         *found = (JSPropertyDescriptor){JS_PROP_C_W_E, JS_DupValue(js, value), JS_UNDEFINED,
@@ -231,13 +219,8 @@ static int get_named(JSContext *js, JSPropertyDescriptor *found, JSValueConst se
 
 static int list_named(JSContext *js, JSPropertyEnum **keys, uint32_t *count, JSValueConst self) {
     scope s;
-    const bind_class *type = begin_named(&s, self);
-    JSValueConst names = JS_UNDEFINED;
-    if (type->named && type->named->names) {
-        names = scope_hold(&s, type->named->names(s.data));
-    } else if (!type->named && type->properties->names) {
-        names = type->properties->names(&s);
-    }
+    const named_properties *hooks = begin_named(&s, self);
+    JSValueConst names = hooks->names ? hooks->names(&s) : JS_UNDEFINED;
     *count = scope_length(&s, names);
     *keys = s.failed ? NULL : js_mallocz(js, (*count + 1) * sizeof **keys);
     s.failed = !*keys;
@@ -250,12 +233,10 @@ static int list_named(JSContext *js, JSPropertyEnum **keys, uint32_t *count, JSV
 static int remove_named(JSContext *js, JSValueConst self, JSAtom key) {
     (void)js;
     scope s;
-    const bind_class *type = begin_named(&s, self);
+    const named_properties *hooks = begin_named(&s, self);
     const char *name = name_to_ask(&s, key);
-    if (name && type->named && type->named->remove) {
-        type->named->remove(s.data, name);
-    } else if (name && !type->named && type->properties->remove) {
-        type->properties->remove(&s, name);
+    if (name && hooks->remove) {
+        hooks->remove(&s, name);
     }
     return end_named(&s, 1);
 }
@@ -263,18 +244,13 @@ static int remove_named(JSContext *js, JSValueConst self, JSAtom key) {
 static int define_named(JSContext *js, JSValueConst self, JSAtom key, JSValueConst value,
                         JSValueConst getter, JSValueConst setter, int flags) {
     scope s;
-    const bind_class *type = begin_named(&s, self);
-    bool can_set = type->named ? type->named->set != NULL : type->properties->set != NULL;
-    const char *name = can_set && (flags & JS_PROP_HAS_VALUE) ? name_to_ask(&s, key) : NULL;
+    const named_properties *hooks = begin_named(&s, self);
+    const char *name = hooks->set && (flags & JS_PROP_HAS_VALUE) ? name_to_ask(&s, key) : NULL;
     if (!name) {
         flags |= JS_PROP_NO_EXOTIC;
         return end_named(&s, JS_DefineProperty(js, self, key, value, getter, setter, flags));
     }
-    if (type->named) {
-        s.failed = !type->named->set(s.data, name, value);
-    } else {
-        type->properties->set(&s, name, value);
-    }
+    hooks->set(&s, name, value);
     return end_named(&s, 1);
 }
 
@@ -284,7 +260,7 @@ void objects_start(engine *engine) {
                                                .delete_property = remove_named,
                                                .define_own_property = define_named};
     JSClassDef definition = {.class_name = "Object", .finalizer = finalize, .gc_mark = mark};
-    JS_NewClass(engine->runtime, BOUND_CLASS_ID, &definition);
+    JS_NewClass(engine_runtime(engine), BOUND_CLASS_ID, &definition);
     definition.exotic = (JSClassExoticMethods *)&named;
-    JS_NewClass(engine->runtime, NAMED_CLASS_ID, &definition);
+    JS_NewClass(engine_runtime(engine), NAMED_CLASS_ID, &definition);
 }

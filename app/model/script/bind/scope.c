@@ -12,7 +12,7 @@ enum { MAX_ARGUMENTS = 65535 };
 enum { HELD_TEXT = JS_TAG_CATCH_OFFSET, HELD_MEMORY = JS_TAG_UNINITIALIZED };
 
 void scope_begin(scope *s, engine *engine) {
-    scope_open(s, engine);
+    scope_open(s, bindings_of(engine));
 }
 
 JSValue scope_return(scope *s, JSValueConst result) {
@@ -103,7 +103,7 @@ bool scope_goes_on(scope *s) {
 }
 
 void scope_store(scope *s, JSValue *slot, JSValueConst value) {
-    bind_store(s->js, slot, JS_DupValue(s->js, value));
+    value_store(s->js, slot, JS_DupValue(s->js, value));
 }
 
 JSValueConst scope_take(scope *s, JSValue *slot) {

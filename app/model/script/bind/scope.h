@@ -7,6 +7,7 @@
 
 #include "app/model/script/console/inspect.h"
 #include "app/model/script/engine/engine.h"
+#include "app/model/script/engine/values.h"
 #include "loop/memory.h"
 
 typedef struct bindings bindings;

@@ -58,11 +58,11 @@ static void load_real_keys(watched *self) {
 // ---- Looking for what is absent
 
 static bool is_inherited(engine *engine, JSValueConst object, JSAtom key) {
-    JSValue parent = JS_GetPrototype(engine->js, object);
+    JSValue parent = JS_GetPrototype(engine_js(engine), object);
     bindings_of(engine)->is_checking = true;
-    bool found = JS_IsObject(parent) && JS_HasProperty(engine->js, parent, key) > 0;
+    bool found = JS_IsObject(parent) && JS_HasProperty(engine_js(engine), parent, key) > 0;
     bindings_of(engine)->is_checking = false;
-    JS_FreeValue(engine->js, parent);
+    JS_FreeValue(engine_js(engine), parent);
     return found;
 }
 
@@ -74,16 +74,15 @@ void unmodelled_note(engine *engine, const char *what) {
         }
     }
     if (all->missed.count == all->missed_noted) {
-        errors_add_place(&all->missed_place, engine_here(engine));
+        engine_add_place(&all->missed_place, engine_here(engine));
     }
     strbuf label = {0};
     strbuf_add(&label, what);
     strbuf_list_push(&all->missed, label);
-    unmodelled_flush(engine);
 }
 
 static bool is_global(const watched *self) {
-    const bind_object *global = self->engine->global_data;
+    const bind_object *global = bindings_of(self->engine)->global;
     if (global && self->is_prototype) {
         return self->name == global->type->name;
     }
@@ -175,7 +174,7 @@ void unmodelled_flush(engine *engine) {
         }
         strbuf_join(note, &all->missed.items[i]);
     }
-    page_note(engine->options.page, "%s %s not modelled by looplab", strbuf_text(note),
+    page_note(engine_setup(engine)->page, "%s %s not modelled by looplab", strbuf_text(note),
               end - first == 1 ? "is" : "are");
     strbuf_free(note);
     all->missed_noted = end;
@@ -212,17 +211,42 @@ static const char *find_missed_before(const bindings *all, engine_place place) {
     return find_missed(all, start, (size_t)(end - start));
 }
 
-char *unmodelled_explain_error(engine *engine, const char *message, engine_place place) {
-    const bindings *all = bindings_of(engine);
-    const char *quote = message[0] == '\'' ? strchr(message + 1, '\'') : NULL;
+// For the errors that it places somewhere in the statement.
+static const char *find_missed_in_line(const bindings *all, engine_place place) {
+    const char *at = engine_character_at((engine_place){place.source, place.line, 1});
     const char *label = NULL;
-    if (quote && strcmp(quote, "' is not defined") == 0) {
-        label = find_missed(all, message + 1, (size_t)(quote - message - 1));
-        label = label && !strchr(label, '.') ? label : NULL;
-    } else if (place.source && (strncmp(message, "not a ", 6) == 0 ||
-                                strstr(message, " of undefined") || strstr(message, "iterable"))) {
-        label = find_missed_before(all, place);
+    while (!label && *at && *at != '\n') {
+        size_t length = 0;
+        while (is_name_character(at[length])) {
+            length++;
+        }
+        label = length > 0 ? find_missed(all, at, length) : NULL;
+        at += length > 0 ? length : 1;
     }
+    return label;
+}
+
+static const char *find_cause(const bindings *all, const char *message, engine_place place) {
+    const char *quote = message[0] == '\'' ? strchr(message + 1, '\'') : NULL;
+    if (quote && strcmp(quote, "' is not defined") == 0) {
+        const char *label = find_missed(all, message + 1, (size_t)(quote - message - 1));
+        return label && !strchr(label, '.') ? label : NULL;
+    }
+    if (!place.source) {
+        return NULL;
+    }
+    if (strstr(message, "iterator' of undefined") || strstr(message, "'instanceof' right") ||
+        strstr(message, "parent class must") || strstr(message, "cannot convert to object")) {
+        return find_missed_in_line(all, place);
+    }
+    if (strncmp(message, "not a ", strlen("not a ")) == 0 || strstr(message, " of undefined")) {
+        return find_missed_before(all, place);
+    }
+    return NULL;
+}
+
+char *unmodelled_explain_error(engine *engine, const char *message, engine_place place) {
+    const char *label = find_cause(bindings_of(engine), message, place);
     return label ? ll_format("%s is not modelled by looplab", label) : NULL;
 }
 
@@ -231,10 +255,10 @@ char *unmodelled_explain_error(engine *engine, const char *message, engine_place
 void unmodelled_start(engine *engine, JSClassCall *call_constructor) {
     static const JSClassExoticMethods hooks = {.get_own_property = look_for};
     JSClassDef definition = {.class_name = "Object", .exotic = (JSClassExoticMethods *)&hooks};
-    JS_NewClass(engine->runtime, WATCHED_CLASS_ID, &definition);
+    JS_NewClass(engine_runtime(engine), WATCHED_CLASS_ID, &definition);
     definition.class_name = "Function";
     definition.call = call_constructor;
-    JS_NewClass(engine->runtime, CONSTRUCTOR_CLASS_ID, &definition);
+    JS_NewClass(engine_runtime(engine), CONSTRUCTOR_CLASS_ID, &definition);
 }
 
 void unmodelled_destroy(engine *engine) {
@@ -246,7 +270,7 @@ void unmodelled_destroy(engine *engine) {
         all->newest_watched = self->older;
         for (size_t i = 0; i < self->real_keys.capacity; i++) {
             if (self->real_keys.slots[i].value) {
-                JS_FreeAtom(engine->js, (JSAtom)self->real_keys.slots[i].key);
+                JS_FreeAtom(engine_js(engine), (JSAtom)self->real_keys.slots[i].key);
             }
         }
         table_clear(&self->real_keys);

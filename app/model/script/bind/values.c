@@ -145,7 +145,9 @@ JSValueConst scope_keys(scope *s, JSValueConst object, int flags) {
         s->failed = JS_GetOwnPropertyNames(s->js, &found, &count, object, flags) < 0;
     }
     for (uint32_t i = 0; i < count; i++) {
-        bind_put_index(s->js, keys, i, JS_AtomToValue(s->js, found[i].atom));
+        size_t mark = s->held_count;
+        scope_put_at(s, keys, i, scope_hold(s, JS_AtomToValue(s->js, found[i].atom)));
+        scope_rewind(s, mark);
         JS_FreeAtom(s->js, found[i].atom);
     }
     js_free(s->js, found);
@@ -208,26 +210,52 @@ JSValueConst scope_substring(scope *s, const char *text, size_t length) {
 }
 
 JSValueConst scope_decode(scope *s, const void *bytes, size_t length) {
-    return s->failed ? JS_UNDEFINED : scope_hold(s, bind_decode(s->js, bytes, length));
+    const char *text = length > 0 ? bytes : "";
+    strbuf repaired = {0};
+    size_t copied = 0;
+    for (size_t at = 0; at < length;) {
+        utf8_state state = UTF8_WHOLE;
+        size_t step = utf8_step((const uint8_t *)text + at, length - at, &state);
+        if (state != UTF8_WHOLE) {
+            strbuf_append(&repaired, text + copied, at - copied);
+            strbuf_add(&repaired, "\ufffd");
+            copied = at + step;
+        }
+        at += step;
+    }
+    if (!repaired.data) {
+        return scope_substring(s, text, length);
+    }
+    strbuf_append(&repaired, text + copied, length - copied);
+    return scope_string_from(s, &repaired);
 }
 
 JSValueConst scope_bytes(scope *s, const void *bytes, size_t length) {
-    return s->failed ? JS_UNDEFINED : scope_hold(s, bind_new_bytes(s->js, bytes, length));
+    JSValue arguments[] = {JS_UNDEFINED, JS_UNDEFINED, JS_UNDEFINED};
+    if (!s->failed) {
+        arguments[0] = scope_hold(s, JS_NewArrayBufferCopy(s->js, length > 0 ? bytes : "", length));
+    }
+    return s->failed ? JS_UNDEFINED
+                     : scope_hold(s, JS_NewTypedArray(s->js, 3, arguments, JS_TYPED_ARRAY_UINT8));
 }
 
 JSValueConst scope_string_from(scope *s, strbuf *text) {
     return scope_hold(s, inspect_result(s->js, text, !s->failed));
 }
 
+JSValueConst scope_well_known(scope *s, const char *name) {
+    JSValueConst symbols = engine_builtin(s->engine, BUILTIN_SYMBOL);
+    JSValueConst known = scope_get(s, symbols, name);
+    if (JS_IsSymbol(known)) {
+        return known;
+    }
+    return scope_call_builtin(s, BUILTIN_SYMBOL_FOR, symbols, ARGS(scope_string(s, name)));
+}
+
 JSValueConst scope_symbol(scope *s, const char *name) {
     JSValue *kept = engine_slot(s->engine, name);
     if (JS_IsUndefined(*kept)) {
-        JSValueConst symbols = engine_builtin(s->engine, BUILTIN_SYMBOL);
-        JSValueConst known = scope_get(s, symbols, name);
-        scope_store(s, kept,
-                    JS_IsSymbol(known) ? known
-                                       : scope_call_builtin(s, BUILTIN_SYMBOL_FOR, symbols,
-                                                            ARGS(scope_string(s, name))));
+        scope_store(s, kept, scope_well_known(s, name));
     }
     return *kept;
 }

@@ -145,7 +145,7 @@ static void write_error(writer *out, JSValueConst error) {
 static uint8_t *bytes_of_buffer(scope *s, JSValueConst buffer, size_t *length) {
     uint8_t *bytes = JS_GetArrayBuffer(s->js, length, buffer);
     if (!bytes) {
-        bind_drop_exception(s->js);
+        value_drop_exception(s->js);
     }
     return bytes;
 }

@@ -103,9 +103,14 @@ static void find_path(scope *s, event *event, event_target *target) {
     while (target) {
         event->path = ll_reserve(event->path, &capacity, event->path_length + 1, sizeof(void *));
         event->path[event->path_length++] = target;
-        JSValue next = target->hooks && target->hooks->parent ? target->hooks->parent(target, event)
-                                                              : JS_UNDEFINED;
-        target = bind_data(s->engine, scope_hold(s, next), &event_target_class);
+        scope_keep(s, value_of(target));
+        if (target->hooks && target->hooks->parent) {
+            target = bind_data(s->engine, scope_hold(s, target->hooks->parent(target, event)),
+                               &event_target_class);
+            continue;
+        }
+        bool has_parent = target->hooks && target->hooks->get_parent;
+        target = has_parent ? target->hooks->get_parent(target, event) : NULL;
     }
     scope_own(s, event->path);
 }
@@ -137,7 +142,7 @@ bool event_dispatch(event_target *target, event *event) {
     scope_store(&s, &event->target, scope_keep(&s, value_of(target)));
     event->path = &target;
     event->path_length = 1;
-    if (target->hooks && target->hooks->parent) {
+    if (target->hooks) {
         find_path(&s, event, target);
     }
     for (size_t i = event->path_length; i-- > 0;) {

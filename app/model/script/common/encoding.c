@@ -71,7 +71,7 @@ static JSValueConst decode(scope *s) {
     size_t end = 0;
     while (end < all.length && !s->failed) {
         utf8_state state;
-        size_t step = bind_utf8_step((const uint8_t *)text + end, all.length - end, &state);
+        size_t step = utf8_step((const uint8_t *)text + end, all.length - end, &state);
         if (state == UTF8_CUT_SHORT && stream) {
             break;
         }

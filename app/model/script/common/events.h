@@ -15,6 +15,8 @@ typedef struct {
     void (*changed)(event_target *target, JSAtom type, bool handler);
     // Stands in for event_dispatch() when a script calls dispatchEvent().
     bool (*dispatch)(event_target *target, event *event);
+    // The next target outwards, or NULL.
+    event_target *(*get_parent)(event_target *target, const event *event);
 } event_target_hooks;
 
 // A class of targets has `event_target_class` as an ancestor, and starts its struct with this.
@@ -99,7 +101,5 @@ size_t event_count_listeners(const event_target *target, const char *type);
 JSAtom event_type_from(scope *s, JSValueConst value);
 
 // ---- For natives that free values by hand
-bind_native event_construct, event_get_handler, event_set_handler;
 event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);
-void event_set(event *event, unsigned slot, JSValue value);
 bool event_fire(event_target *target, event *event);

@@ -2,27 +2,11 @@
 #include "app/model/script/common/blob.h"
 #include "app/model/script/common/channel.h"
 
-static JSValue run(const bind_call *call, native *function) {
+void bind_push(JSContext *js, JSValue *array, JSValue value) {
     scope s;
-    scope_begin(&s, call->engine);
-    s.self = call->self;
-    s.data = call->data;
-    s.count = call->count;
-    s.arguments = call->arguments;
-    s.member = call->member;
-    return scope_return(&s, function(&s));
-}
-
-JSValue event_construct(const bind_call *call) {
-    return call->count ? run(call, event_constructor) : JS_ThrowTypeError(call->js, "no type");
-}
-
-JSValue event_get_handler(const bind_call *call) {
-    return run(call, event_handler_get);
-}
-
-JSValue event_set_handler(const bind_call *call) {
-    return run(call, event_handler_set);
+    scope_begin(&s, engine_of(js));
+    scope_append(&s, array, scope_hold(&s, value));
+    scope_end(&s);
 }
 
 event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags) {
@@ -39,18 +23,9 @@ event *channel_event_for(engine *engine, message *message) {
     return JS_IsException(scope_return(&s, value_of(made))) ? NULL : made;
 }
 
-void event_set(event *event, unsigned slot, JSValue value) {
-    if (event) {
-        scope s;
-        scope_begin(&s, event->object.engine);
-        event_store(&s, event, slot, scope_hold(&s, value));
-        scope_return(&s, JS_UNDEFINED);
-    }
-}
-
 bool event_fire(event_target *target, event *event) {
     if (!event) {
-        bind_drop_exception(engine_js(target->object.engine));
+        value_drop_exception(engine_js(target->object.engine));
         return true;
     }
     bool allowed = event_dispatch(target, event);

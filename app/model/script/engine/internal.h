@@ -231,14 +231,4 @@ const char *hints_explain(engine_place place);
 // time.c
 void time_start(engine *engine);
 
-// The bindings'.
-#include "app/model/script/bind/bind.h"
-#define errors_add_place engine_add_place
-void bind_start(engine *engine);
-void bind_destroy(engine *engine);
-extern const bind_member show_members[];
-enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID }; // past QuickJS's own, and the same in every runtime
-// Finalizes them all, for a runtime that is to be abandoned.
-void objects_abandon(engine *engine);
-void objects_start(engine *engine);
-void *objects_create(engine *engine, const bind_class *type, JSValueConst prototype);
+#define bind_string value_string

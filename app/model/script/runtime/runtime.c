@@ -1,13 +1,9 @@
 #include "app/model/script/runtime/runtime.h"
 
-#include "app/model/script/engine/internal.h"
+#include "app/model/script/bind/life.h"
+#include "app/model/script/bind/unmodelled.h"
 #include "app/model/script/quickjs/workarounds.h"
 #include "app/model/script/stepping/stepper.h"
-
-static void start(engine *engine) {
-    bind_start(engine);
-    workarounds_install(engine);
-}
 
 static engine_call_mark enter_console(stepper *self, ll_log_level level) {
     host_call call = stepper_enter_console(self, level);
@@ -18,10 +14,21 @@ static void leave(stepper *self, engine_call_mark call) {
     stepper_leave(self, (host_call){call.is_shown, call.depth});
 }
 
+static engine_call_mark enter_call(stepper *self, const scope *s) {
+    host_call call = stepper_enter_call(self, s);
+    return (engine_call_mark){call.is_shown, call.depth};
+}
+
+static void start(engine *engine) {
+    static const bind_stepping stepping = {enter_call, leave};
+    bind_open(engine, &stepping);
+    workarounds_install(engine);
+}
+
 static const engine_extensions extensions = {
     .start = start,
-    .end = bind_destroy,
-    .drop_objects = objects_abandon,
+    .end = bind_close,
+    .drop_objects = bind_drop_objects,
     .rewrite = rewrite_source,
     .flush_notes = unmodelled_flush,
     .explain_error = unmodelled_explain_error,

@@ -76,7 +76,7 @@ static JSValueConst run_import(scope *s) {
     }
     ll_loop_checkpoint(engine_loop(s->engine));
     engine_enter(s->engine); // so that what the importer does next is timed as a script
-    scope_hold(s, bind_then(s->engine, loading, s->arguments[0], s->arguments[1]));
+    scope_hold(s, engine_then(s->engine, loading, s->arguments[0], s->arguments[1]));
     engine_leave(s->engine);
     return JS_UNDEFINED;
 }

@@ -117,7 +117,7 @@ static void add_entry(scope *s, scripts *ran, ll_time duration) {
     strbuf invoker = {0};
     const char *type = name_invoker(s->engine, &invoker, ran->job);
     ll_time forced = page_forced_layout_time(setup->page) - ran->forced_layout_before;
-    const char *function = scope_own(s, bind_text_property(s->js, ran->function, "name"));
+    const char *function = scope_own(s, value_text_property(s->js, ran->function, "name"));
     entry_put(s, made, "invoker", scope_string_from(s, &invoker));
     entry_put(s, made, "invokerType", scope_string(s, type));
     entry_put(s, made, "windowAttribution", scope_string(s, "self"));

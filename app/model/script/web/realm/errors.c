@@ -81,7 +81,7 @@ void realm_uncaught(engine *engine, JSValueConst error) {
     report_value(&s, error, engine_place_of(engine, error));
     // Reporting a failure to report could go on for ever.
     if (JS_IsException(scope_return(&s, JS_UNDEFINED))) {
-        bind_drop_exception(engine_js(engine));
+        value_drop_exception(engine_js(engine));
     }
 }
 

@@ -1,6 +1,4 @@
 // What a window makes of a global that is not defined.
-#include <stdlib.h>
-
 #include "app/base/word_list.h"
 #include "app/model/script/web/realm/realm.h"
 
@@ -12,17 +10,12 @@ char *realm_explain_global(engine *engine, const char *name) {
                       name)) {
         return ll_format("%s is not defined. It belongs to Node: run the script with --node", name);
     }
-    char *message = ll_format("'%s' is not defined", name);
-    char *explanation = unmodelled_explain_error(engine, message, (engine_place){0});
-    free(message);
-    return explanation;
+    (void)engine;
+    return NULL;
 }
 
 static JSValueConst find_element(scope *s, const char *name) {
     const realm *self = realm_of(s->engine);
-    if (self->find_named) {
-        return scope_hold(s, self->find_named(s->engine, name));
-    }
     return self->find_element ? self->find_element(s, name) : JS_UNINITIALIZED;
 }
 

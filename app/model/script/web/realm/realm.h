@@ -14,7 +14,6 @@ typedef struct {
     bool reporting; // an error, so that one thrown by its listeners fires no other event
     // The element whose id is a global of that name, or JS_UNINITIALIZED. May be NULL.
     JSValueConst (*find_element)(scope *s, const char *name);
-    JSValue (*find_named)(engine *engine, const char *name);
     worker *workers;           // those that it started, and that have yet to be joined
     atomic_int *workers_alive; // in the whole page
     // In a worker: where its messages go, and where its uncaught errors do.
@@ -32,11 +31,6 @@ static inline event_target *web_window(const engine *engine) {
 
 static inline bool web_is_hidden(const engine *engine) {
     return realm_of(engine)->hidden;
-}
-
-static inline void web_set_named_globals(engine *engine,
-                                         JSValue (*find)(struct engine *engine, const char *name)) {
-    realm_of(engine)->find_named = find;
 }
 
 // globals.c

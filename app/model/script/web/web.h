@@ -1,3 +1,0 @@
-#pragma once
-
-#include "app/model/script/web/realm/realm.h"
