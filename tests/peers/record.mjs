@@ -5,9 +5,10 @@
 // A case in a folder named "node" runs on the `node` found on PATH; any other
 // runs in Chromium (or Firefox). If all N runs agree, the output is written
 // next to the case as NAME.out; with --check it is compared with that file
-// instead. Exits with 1 if any case is unstable, silent or different.
+// instead. A status other than 0 goes in NAME.status: Node's own, or 1 for a
+// page that left an error uncaught, as looplab exits. Exits with 1 if any case is unstable, silent or different.
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -32,12 +33,15 @@ const findCentres = (ids) => Object.fromEntries(ids.map((id) => {
 }));
 
 let tab; // shared by all browser cases
+let status; // of the latest run
 
 // A page never exits, so a case's first run is watched for the whole limit.
 // Repeat runs stop shortly after they have printed as many lines as the first.
 async function runInBrowser(source, first) {
   tab ??= await openTab(await (options.firefox ? launchFirefox : launchChromium)());
   const { page } = tab;
+  status = 0;
+  page.removeAllListeners('pageerror').on('pageerror', () => { status = 1; });
   const inputs = [...source.matchAll(/^\/\/ @(click|key) (\S+) (\d+)$/gm)]
     .map(([, kind, target, at]) => ({ kind, target, at: Number(at) })).sort((a, b) => a.at - b.at);
   const clicked = inputs.filter((i) => i.kind === 'click').map((i) => i.target);
@@ -54,10 +58,10 @@ async function runInBrowser(source, first) {
   return tab.output();
 }
 
-// A non-zero exit status is allowed: some cases are about crashing.
 function runInNode(file) {
   const result = spawnSync(which('node'), [file], { encoding: 'utf8', timeout: LIMIT_MS });
   if (result.error) throw result.error;
+  status = result.status;
   return result.stdout;
 }
 
@@ -77,6 +81,11 @@ async function record(file) {
   if (!outputs[0]) return 'printed nothing';
   if (!options.check) writeFileSync(outFile, outputs[0]);
   else if (readFileSync(outFile, 'utf8') !== outputs[0]) return `differs from ${outFile}${tally}`;
+  const statusFile = outFile.replace(/out$/, 'status');
+  const recorded = existsSync(statusFile) ? Number(readFileSync(statusFile, 'utf8')) : 0;
+  if (options.check && status !== recorded) return `exits with ${status}, not ${recorded}`;
+  if (status) writeFileSync(statusFile, `${status}\n`);
+  else rmSync(statusFile, { force: true });
   console.log(`ok   ${file}`);
 }
 

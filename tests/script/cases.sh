@@ -4,6 +4,8 @@
 #   cases.sh LOOPLAB FOLDER_OR_CASE...
 #
 # A case is NAME.js or NAME.mjs beside NAME.out. In a folder named "node" it runs under Node's rules.
+# It must exit with 0, or with what NAME.status says. A line "// @unrecorded WHY" marks a script that
+# has no NAME.out on purpose: it is run for its status alone.
 # A line "// @click ID MS" or "// @key KEY MS" in it stands for real input at that time.
 set -u
 looplab=$1
@@ -16,7 +18,12 @@ failed=0
 check() {
     script=$1
     expected=${script%.*}.out
-    [ -f "$expected" ] || return 0
+    wanted=0
+    [ -f "${script%.*}.status" ] && read -r wanted <"${script%.*}.status"
+    if [ ! -f "$expected" ] && grep -q '^// @unrecorded ' "$script"; then
+        echo "status only: $script"
+        expected=$scratch/out
+    fi
     set --
     [ "$(basename "$(dirname "$script")")" = node ] && set -- --node
     sed -nE 's#^// @(click|key) ([^ ]+) ([0-9]+)$#\3 \1 \2#p' "$script" >"$scratch/input"
@@ -24,21 +31,24 @@ check() {
         set -- "$@" --at "${at}ms:$kind=$target"
     done <"$scratch/input"
 
-    # A case may be about failing, with any status; but looplab itself must not crash.
     "$looplab" run "$@" "$script" >"$scratch/out" 2>"$scratch/err" </dev/null
     status=$?
-    if cmp -s "$expected" "$scratch/out" && [ "$status" -lt 128 ] &&
+    if cmp -s "$expected" "$scratch/out" && [ "$status" -eq "$wanted" ] &&
         ! grep -qE 'Sanitizer|runtime error:' "$scratch/err"; then
         passed=$((passed + 1))
     else
         failed=$((failed + 1))
-        echo "FAIL $script (status $status)"
+        echo "FAIL $script (status $status, expected $wanted)"
         diff "$expected" "$scratch/out" | head -n 20
         head -n 20 "$scratch/err"
     fi
 }
 
 for place in "$@"; do
+    if [ ! -e "$place" ]; then
+        failed=$((failed + 1))
+        echo "FAIL $place does not exist"
+    fi
     for script in "$place" "$place"/*.js "$place"/*.mjs; do
         [ -f "$script" ] && check "$script"
     done
