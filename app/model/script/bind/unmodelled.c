@@ -155,29 +155,39 @@ void unmodelled_watch(scope *s, JSValueConst object, const char *name) {
 JSValueConst throw_unmodelled(scope *s, const char *what) {
     const char *message = scope_own(s, ll_format("%s is not modelled by looplab", what));
     if (!s->failed) {
-        engine_note(s->engine, "%s", message);
+        engine_note(s->engine, "%s; try --engine real", message);
     }
     return scope_throw(s, exception_new(s, "NotSupportedError", message));
 }
 
+// Writes as many as fit in a note, and gives how many that is.
+static size_t note_some(engine *engine, const char *place, const strbuf *labels, size_t count) {
+    enum { NOTE_BYTES = 600 };
+    size_t fitting = 0;
+    for (size_t bytes = 0; fitting < count && bytes < NOTE_BYTES; fitting++) {
+        bytes += labels[fitting].length + strlen(", ");
+    }
+    strbuf list = {0};
+    for (size_t i = 0; i < fitting; i++) {
+        if (i > 0) {
+            strbuf_add(&list, i + 1 == fitting ? " and " : ", ");
+        }
+        strbuf_join(&list, &labels[i]);
+    }
+    page_note(engine_setup(engine)->page, "%s%s %s not modelled by looplab; try --engine real",
+              place, list.data, fitting == 1 ? "is" : "are");
+    strbuf_free(&list);
+    return fitting;
+}
+
 void unmodelled_flush(engine *engine) {
     bindings *all = bindings_of(engine);
-    size_t first = all->missed_noted;
-    size_t end = all->missed.count;
-    if (first == end) {
-        return;
+    while (all->missed_noted < all->missed.count) {
+        all->missed_noted +=
+            note_some(engine, strbuf_text(&all->missed_place),
+                      all->missed.items + all->missed_noted, all->missed.count - all->missed_noted);
+        strbuf_truncate(&all->missed_place, 0);
     }
-    strbuf *note = &all->missed_place;
-    for (size_t i = first; i < end; i++) {
-        if (i > first) {
-            strbuf_add(note, i + 1 == end ? " and " : ", ");
-        }
-        strbuf_join(note, &all->missed.items[i]);
-    }
-    page_note(engine_setup(engine)->page, "%s %s not modelled by looplab", strbuf_text(note),
-              end - first == 1 ? "is" : "are");
-    strbuf_free(note);
-    all->missed_noted = end;
 }
 
 static bool is_name_character(char character) {
@@ -265,6 +275,7 @@ void unmodelled_destroy(engine *engine) {
     bindings *all = bindings_of(engine);
     unmodelled_flush(engine);
     strbuf_list_free(&all->missed);
+    strbuf_free(&all->missed_place);
     while (all->newest_watched) {
         watched *self = all->newest_watched;
         all->newest_watched = self->older;

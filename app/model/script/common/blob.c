@@ -20,22 +20,29 @@ static void add_bytes(blob *to, const void *bytes, size_t length) {
 }
 
 // A type is in lower case, and is dropped unless it is all printable ASCII.
-static void set_type(blob *self, const char *type) {
-    self->type = ll_strdup(type);
-    for (char *at = self->type; *at; at++) {
+static void normalize_type(char *type) {
+    for (char *at = type; *at; at++) {
         if ((uint8_t)*at < ' ' || (uint8_t)*at > '~') {
-            self->type[0] = '\0';
+            type[0] = '\0';
             return;
         }
         *at = (char)tolower(*at);
     }
 }
 
-blob *blob_create(scope *s, const char *bytes, size_t length, const char *type) {
+blob *blob_create_body(scope *s, const char *bytes, size_t length, const char *type) {
     blob *made = class_new(s, &blob_class);
     if (made) {
         add_bytes(made, bytes, length);
-        set_type(made, type);
+        made->type = ll_strdup(type);
+    }
+    return made;
+}
+
+blob *blob_create(scope *s, const char *bytes, size_t length, const char *type) {
+    blob *made = blob_create_body(s, bytes, length, type);
+    if (made) {
+        normalize_type(made->type);
     }
     return made;
 }
@@ -69,7 +76,14 @@ static JSValueConst construct(scope *s) {
         blob_append(s, s->data, scope_at(s, parts, i));
         scope_rewind(s, mark);
     }
-    set_type(s->data, idl_string_option(s, scope_argument(s, 1), "type", ""));
+    JSValueConst endings = idl_option(s, scope_argument(s, 1), "endings");
+    if (!JS_IsUndefined(endings) && !scope_is_string(s, endings, "transparent")) {
+        idl_choice(s, endings, (const char *const[]){"native", NULL}, "EndingType");
+        throw_unmodelled(s, "A Blob with native line endings");
+    }
+    blob *self = s->data;
+    self->type = ll_strdup(idl_string_option(s, scope_argument(s, 1), "type", ""));
+    normalize_type(self->type);
     return JS_UNDEFINED;
 }
 

@@ -14,6 +14,8 @@ extern const bind_class blob_class;
 
 // NULL if the scope has failed, which blob_append() accepts.
 blob *blob_create(scope *s, const char *bytes, size_t length, const char *type);
+// The same for a body of fetch(), whose type keeps its case.
+blob *blob_create_body(scope *s, const char *bytes, size_t length, const char *type);
 // Appends a Blob, the bytes of a buffer or a view, or any other value as a string.
 void blob_append(scope *s, blob *to, JSValueConst part);
 bool blob_is_binary(const scope *s, JSValueConst part);

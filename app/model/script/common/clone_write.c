@@ -131,13 +131,15 @@ static builtin error_constructor(const char *name) {
 }
 
 static void write_error(writer *out, JSValueConst error) {
-    static const char *const kept[] = {"message", "stack", "cause"};
     scope *s = out->s;
     put_tag(out, TAG_ERROR);
     put_number(out, error_constructor(scope_text(s, scope_get(s, error, "name"), NULL)));
-    for (size_t i = 0; i < LL_COUNT(kept); i++) {
-        write_property(out, error, scope_string(s, kept[i]));
+    if (scope_has_own(s, error, scope_string(s, "message"))) {
+        write_value(out, scope_string(s, "message"));
+        write_text(out, TAG_STRING, scope_get(s, error, "message"));
     }
+    write_property(out, error, scope_string(s, "stack"));
+    write_property(out, error, scope_string(s, "cause"));
     put_tag(out, TAG_END);
 }
 

@@ -45,5 +45,8 @@ void common_install(engine *engine) {
     }
     scope_inherit(&s, class_prototype(&s, &dom_exception_class),
                   scope_get(&s, engine_builtin(engine, BUILTIN_ERROR), "prototype"));
+    if (engine_is_web(engine)) { // where each event has its own
+        scope_delete(&s, class_prototype(&s, &event_class), scope_string(&s, "isTrusted"));
+    }
     scope_end(&s);
 }

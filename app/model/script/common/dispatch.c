@@ -59,13 +59,20 @@ static void call_listener(scope *s, event *event, const event_listener *listener
     event->passive = false;
 }
 
+typedef enum { PASS_CAPTURE, PASS_BUBBLE, PASS_BOTH } pass;
+
+static bool is_called(const event_listener *listener, const event *event, pass pass) {
+    return listener->type == event->type &&
+           (pass == PASS_BOTH || listener->capture == (pass == PASS_CAPTURE));
+}
+
 // Listeners that are added meanwhile are not called, and neither are those that are removed.
-static void call_listeners(scope *s, event *event, size_t index, bool capture) {
+static void call_listeners(scope *s, event *event, size_t index, pass pass) {
     enum { FEW = 8 };
     event_target *target = event->path[index];
     size_t count = 0;
     for (event_listener *each = target->first; each && !event->stopped; each = each->next) {
-        count += each->type == event->type && each->capture == capture;
+        count += is_called(each, event, pass);
     }
     if (count == 0) {
         return;
@@ -74,13 +81,13 @@ static void call_listeners(scope *s, event *event, size_t index, bool capture) {
     event_listener **chosen = count > FEW ? scope_own(s, ll_alloc(count, sizeof(void *))) : few;
     size_t filled = 0;
     for (event_listener *each = target->first; each && filled < count; each = each->next) {
-        if (each->type == event->type && each->capture == capture) {
+        if (is_called(each, event, pass)) {
             each->holders++;
             chosen[filled++] = each;
         }
     }
     event->current = target;
-    event->phase = capture ? PHASE_CAPTURING : PHASE_BUBBLING;
+    event->phase = pass == PASS_CAPTURE ? PHASE_CAPTURING : PHASE_BUBBLING;
     if (index == 0) {
         event->phase = PHASE_AT_TARGET;
     }
@@ -98,21 +105,23 @@ static void call_listeners(scope *s, event *event, size_t index, bool capture) {
 // The path is fixed before any listener runs, and the scope holds it and its targets.
 static void find_path(scope *s, event *event, event_target *target) {
     size_t capacity = 0;
-    event->path = NULL;
-    event->path_length = 0;
     while (target) {
         event->path = ll_reserve(event->path, &capacity, event->path_length + 1, sizeof(void *));
         event->path[event->path_length++] = target;
         scope_keep(s, value_of(target));
-        if (target->hooks && target->hooks->parent) {
-            target = bind_data(s->engine, scope_hold(s, target->hooks->parent(target, event)),
-                               &event_target_class);
-            continue;
-        }
         bool has_parent = target->hooks && target->hooks->get_parent;
         target = has_parent ? target->hooks->get_parent(target, event) : NULL;
     }
     scope_own(s, event->path);
+}
+
+static void go_along_path(scope *s, event *event) {
+    for (size_t i = event->path_length; i-- > 0;) {
+        call_listeners(s, event, i, PASS_CAPTURE);
+    }
+    for (size_t i = 0; i < event->path_length && (i == 0 || event->flags & EVENT_BUBBLES); i++) {
+        call_listeners(s, event, i, PASS_BUBBLE);
+    }
 }
 
 static event **dispatched_in(engine *engine) {
@@ -140,16 +149,14 @@ bool event_dispatch(event_target *target, event *event) {
     scope_begin(&s, engine);
     event->dispatching = true;
     scope_store(&s, &event->target, scope_keep(&s, value_of(target)));
-    event->path = &target;
-    event->path_length = 1;
-    if (target->hooks) {
+    if (target->hooks && target->hooks->get_parent) {
         find_path(&s, event, target);
-    }
-    for (size_t i = event->path_length; i-- > 0;) {
-        call_listeners(&s, event, i, true);
-    }
-    for (size_t i = 0; i < event->path_length && (i == 0 || event->flags & EVENT_BUBBLES); i++) {
-        call_listeners(&s, event, i, false);
+        go_along_path(&s, event);
+    } else {
+        // Outside a tree, Chromium and Node call listeners in the order they were added.
+        event->path = &target;
+        event->path_length = 1;
+        call_listeners(&s, event, 0, PASS_BOTH);
     }
 
     *current = outer;

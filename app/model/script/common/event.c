@@ -1,5 +1,6 @@
 // Event, and the kinds of it that every host has.
 #include <assert.h>
+#include <string.h>
 
 #include "app/model/script/common/clock.h"
 #include "app/model/script/common/events.h"
@@ -277,6 +278,22 @@ const bind_class custom_event_class = {
                               {0}},
 };
 
+static JSValueConst construct_message_event(scope *s) {
+    event_constructor(s);
+    JSValueConst source = event_field(s->data, MESSAGE_SOURCE);
+    if (!is_nullish(source) && !class_data(s, source, &event_target_class)) {
+        idl_throw(s, "Failed to convert value to 'EventTarget'.");
+    }
+    JSValueConst ports = event_field(s->data, MESSAGE_PORTS);
+    for (uint32_t i = 0; i < scope_length(s, ports); i++) {
+        const bind_object *port = class_data(s, scope_at(s, ports, i), &event_target_class);
+        if (!port || strcmp(port->type->name, "MessagePort") != 0) {
+            idl_throw(s, "Failed to convert value to 'MessagePort'.");
+        }
+    }
+    return JS_UNDEFINED;
+}
+
 static const bind_member message_members[] = {
     EVENT_FIELD("data", MESSAGE_DATA, FIELD_ANY),
     EVENT_FIELD("origin", MESSAGE_ORIGIN, FIELD_STRING),
@@ -290,7 +307,8 @@ const bind_class message_event_class = {
     .name = "MessageEvent",
     .shown = "data",
     .parent = &event_class,
-    EVENT_CONSTRUCTOR,
+    .constructor = construct_message_event,
+    .required = 1,
     .members = message_members,
 };
 

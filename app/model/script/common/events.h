@@ -9,14 +9,12 @@ typedef struct event_listener event_listener;
 
 // Each may be NULL.
 typedef struct {
-    // The next target outwards, as a new reference; anything but a target ends the path.
-    JSValue (*parent)(event_target *target, const event *event);
+    // The next target outwards, or NULL.
+    event_target *(*get_parent)(event_target *target, const event *event);
     // A listener, or an `on...` handler, was added or removed.
     void (*changed)(event_target *target, JSAtom type, bool handler);
     // Stands in for event_dispatch() when a script calls dispatchEvent().
     bool (*dispatch)(event_target *target, event *event);
-    // The next target outwards, or NULL.
-    event_target *(*get_parent)(event_target *target, const event *event);
 } event_target_hooks;
 
 // A class of targets has `event_target_class` as an ancestor, and starts its struct with this.

@@ -230,5 +230,3 @@ const char *hints_explain(engine_place place);
 
 // time.c
 void time_start(engine *engine);
-
-#define bind_string value_string

@@ -30,8 +30,8 @@ typedef struct {
     engine_options options;
     script_source *script;
     char *name;
-    char *address; // of its file; NULL without one
-    realm realm;   // the worker thread's
+    char *address;
+    realm realm; // the worker thread's
 } worker_plan;
 
 void workers_end(realm *parent);

@@ -102,7 +102,8 @@ JSValueConst ports_post(scope *s, channel_end *const *end) {
 }
 
 static JSValueConst post_message(scope *s) {
-    return ports_post(s, &((port *)s->data)->end);
+    port *self = s->data;
+    return self->end ? ports_post(s, &self->end) : JS_UNDEFINED;
 }
 
 static void finalize_port(void *self) {

@@ -69,7 +69,6 @@ static JSValueConst new_location(scope *s) {
 
 const bind_member self_api[] = {
     VALUE("self", return_self),
-    CLASS(&location_class),
     VALUE("location", new_location),
     VALUE("origin", get_fact, .magic = FACT_ORIGIN),
     VALUE("isSecureContext", return_magic_bool, .magic = true),

@@ -117,6 +117,7 @@ static JSValueConst access_text(scope *s) {
 
 const bind_member window_api[] = {
     CLASS(&web_window_class),
+    CLASS(&location_class),
     VALUE("window", return_self),
     VALUE("top", return_self),
     VALUE("parent", return_self),

@@ -107,7 +107,7 @@ static bool start_thread(worker *self) {
     ll_loop *own = engine_loop(engine);
     plan->options = *engine_setup(engine);
     plan->options.parent = engine;
-    plan->realm.address = plan->address ? plan->address : parent->address;
+    plan->realm.address = plan->address;
     plan->realm.workers_alive = parent->workers_alive;
     ll_track *track =
         ll_record_open_track(page_record(plan->options.page), LL_TRACK_WORKER, "Worker");
@@ -132,11 +132,12 @@ static bool start_thread(worker *self) {
 static JSValueConst construct(scope *s) {
     static const char *const types[] = {"classic", "module", NULL};
     worker *self = s->data;
+    JSValueConst address = idl_to_string(s, s->arguments[0]);
     self->plan.name = ll_strdup(idl_string_option(s, scope_argument(s, 1), "name", ""));
     JSValueConst type = idl_option(s, scope_argument(s, 1), "type");
     bool is_module = !JS_IsUndefined(type) && idl_choice(s, type, types, "WorkerType") == 1;
     char *error = NULL;
-    self->plan.script = worker_load_script(s, s->arguments[0], &error);
+    self->plan.script = worker_load_script(s, address, &error);
     if (error) {
         engine_note(s->engine, "Worker: %s", error);
         callback_post(s, LL_QUEUE_PLATFORM, "error", announce_failure, ARGS(s->self));
@@ -146,6 +147,9 @@ static JSValueConst construct(scope *s) {
     }
     self->plan.script->module = is_module;
     self->plan.address = realm_address_of(self->plan.script);
+    if (!self->plan.address) { // a Blob or data URL, which no relative one can start from
+        self->plan.address = ll_strdup(scope_text(s, address, NULL));
+    }
     if (++*realm_of(s->engine)->workers_alive > MOST_WORKERS || !start_thread(self)) {
         engine_exceed(s->engine, "too many workers (the limit is 64 at one time)");
         scope_hold(s, JS_ThrowRangeError(s->js, "Too many workers"));

@@ -44,7 +44,9 @@ static JSValueConst to_json(scope *s) {
     JSValueConst copy = scope_object(s);
     for (uint32_t i = 0; i < scope_length(s, keys); i++) {
         JSValueConst key = scope_at(s, keys, i);
-        if (!scope_is_string(s, key, "target")) {
+        bool is_left_out = scope_is_string(s, key, "target") ||
+                           (engine_is_web(s->engine) && scope_is_string(s, key, "detail"));
+        if (!is_left_out) {
             scope_define(s, copy, key, scope_lookup(s, fields, key), JS_PROP_C_W_E);
         }
     }

@@ -3,12 +3,13 @@
 
 #include "app/model/script/web/dom/activation.h"
 
-static JSValue event_parent(event_target *target, const event *event) {
+static event_target *event_parent(event_target *target, const event *event) {
     (void)event;
-    node_object *self = (node_object *)target;
-    engine *engine = target->object.engine;
-    bool is_document = dom_kind_of(self->node) == DOM_DOCUMENT;
-    return JS_DupValue(engine_js(engine), is_document ? engine_global(engine) : self->parent_value);
+    const node_object *self = (node_object *)target;
+    if (dom_kind_of(self->node) == DOM_DOCUMENT) {
+        return web_window(target->object.engine);
+    }
+    return (event_target *)self->parent;
 }
 
 static void attach(scope *s, node_object *self, node_object *parent) {

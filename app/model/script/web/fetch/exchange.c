@@ -65,16 +65,13 @@ static const char *type_of_body(scope *s, JSValueConst value) {
     return blob_is_binary(s, value) ? "" : "text/plain;charset=UTF-8";
 }
 
-// Unlike a Blob's, the type keeps its case.
 static void read_body(scope *s, exchange *self, JSValueConst value, const char *type) {
     if (is_nullish(value)) {
         return;
     }
-    blob *body = blob_create(s, "", 0, "");
+    blob *body = blob_create_body(s, "", 0, type);
     blob_append(s, body, value);
     if (!s->failed) {
-        free(body->type);
-        body->type = ll_strdup(type);
         exchange_set_body(s, self, body);
     }
 }
@@ -134,6 +131,11 @@ void exchange_read_request(scope *s, exchange *self) {
         copy_from(s, self, other);
     } else if (realm_parse_url(s, scope_argument(s, 0), &address)) {
         self->url = url_text(&address);
+        const char *user = address.parts[URL_USER];
+        const char *password = address.parts[URL_PASSWORD];
+        if ((user && *user) || (password && *password)) {
+            idl_throw(s, "Request cannot be constructed from a URL that includes credentials");
+        }
         url_free(&address);
     }
     read_method(s, self, options);
@@ -189,6 +191,9 @@ static void read_response(scope *s, exchange *self, JSValueConst body, const cha
     }
     self->status = status;
     self->status_text = ll_strdup(idl_string_option(s, options, "statusText", ""));
+    if (strpbrk(self->status_text, "\r\n")) {
+        idl_throw(s, "Invalid statusText");
+    }
     read_headers(s, self, options);
     read_body(s, self, body, type);
 }

@@ -41,7 +41,8 @@ static blob *read_data_url(scope *s, const url *address) {
         bytes = strbuf_text(&unpacked);
         length = unpacked.length;
     }
-    return blob_create(s, bytes, length, strchr(type, '/') ? type : "text/plain;charset=US-ASCII");
+    return blob_create_body(s, bytes, length,
+                            strchr(type, '/') ? type : "text/plain;charset=US-ASCII");
 }
 
 blob *fetch_inline(scope *s, const url *address) {
@@ -87,6 +88,9 @@ static blob *find_body(scope *s, const exchange *request, const url *address, bo
     bool is_web = word_list_has("http https", address->parts[URL_SCHEME]);
     bool reads = word_list_has("GET HEAD", request->method);
     const char *path = reads ? scope_own(s, realm_path_of(address)) : NULL;
+    if (strcmp(address->parts[URL_SCHEME], "blob") == 0 && strcmp(request->method, "GET") != 0) {
+        return NULL;
+    }
     if (!path) {
         *modelled = is_web;
         return is_web ? model_answer(s, request) : fetch_inline(s, address);
@@ -119,6 +123,10 @@ static JSValueConst respond(scope *s, const exchange *request, bool *modelled) {
     exchange_set_body(s, response, body);
     if (strcmp(request->method, "HEAD") == 0) {
         scope_take(s, &response->body);
+    }
+    if (strncmp(request->url, "data:", 5) != 0) {
+        pairs_append(exchange_headers(response), "content-length",
+                     scope_own(s, ll_format("%zu", body->bytes.length)));
     }
     if (*modelled) {
         pairs_append(exchange_headers(response), "x-looplab-modelled", "true");

@@ -1,20 +1,20 @@
 // Compares looplab's APIs with the real ones, in a page, in a worker and in Node.
 //
-//   node apis.mjs [--write] LOOPLAB
+//   node parity.mjs LOOPLAB
 //
 // - Shapes: each global that both have, with the members of its class: kind, flags, length, parent
 //   and tag.
 // - Absences: each real member that looplab lacks must be named when a script looks for it.
 // - Edges: what tests/cases/browser/api-edges.js prints.
 //
-// Exits with 1 on a difference that apis.known does not list. --write lists them all there.
+// Exits with 1 on a difference that parity.known does not list.
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { parseArgs } from 'node:util';
+import { readFileSync } from 'node:fs';
 import { launchChromium, openTab } from './chromium.mjs';
 
-const KNOWN = new URL('apis.known', import.meta.url);
-const EDGES = readFileSync(new URL('../cases/browser/api-edges.js', import.meta.url), 'utf8');
+const KNOWN = new URL('parity.known', import.meta.url);
+const EDGES = `globalThis.withDepartures = true;
+${readFileSync(new URL('../cases/browser/api-edges.js', import.meta.url), 'utf8')}`;
 
 // Runs in each engine, and logs lines of "what -> shape".
 function logShapes() {
@@ -26,7 +26,9 @@ function logShapes() {
     lines.push(`${label} -> ${kind}${enumerable ? '' : ' hidden'}${get || writable ? '' : ' fixed'}`);
   };
   const isOwn = (key) => !/^(constructor|length|name|prototype|arguments|caller)$/.test(key);
-  for (const name of Object.getOwnPropertyNames(globalThis)) {
+  // A real worker has most of its globals on WorkerGlobalScope.prototype.
+  const inherited = Object.getOwnPropertyNames(globalThis.WorkerGlobalScope?.prototype ?? {}).filter(isOwn);
+  for (const name of [...Object.getOwnPropertyNames(globalThis), ...inherited]) {
     const type = globalThis[name];
     // Whether a global is an accessor makes no difference to scripts.
     lines.push(`${name} -> ${typeof type === 'function' ? `function/${type.length}` : Object.prototype.toString.call(type)}`);
@@ -62,11 +64,9 @@ const parse = (text) => new Map(text.trim().split('\n').map((line) => {
   return [line.slice(0, arrow), line.slice(arrow + 4)];
 }));
 
-const { values: options, positionals: [looplab] } = parseArgs({
-  allowPositionals: true, options: { write: { type: 'boolean' } },
-});
+const [looplab] = process.argv.slice(2);
 if (!looplab) {
-  console.error('usage: node apis.mjs [--write] LOOPLAB');
+  console.error('usage: node parity.mjs LOOPLAB');
   process.exit(2);
 }
 
@@ -110,8 +110,7 @@ try {
 } finally {
   await tab.close();
 }
-if (options.write) writeFileSync(KNOWN, differences.map((line) => `${line}\n`).join(''));
-const known = new Set(readFileSync(KNOWN, 'utf8').split('\n'));
-const unknown = differences.filter((line) => !known.has(line));
-console.log([...unknown, `${unknown.length} of them are not in apis.known`].join('\n'));
+const known = readFileSync(KNOWN, 'utf8').split('\n').filter((line) => /^[^#]/.test(line)).map((line) => new RegExp(line));
+const unknown = differences.filter((line) => !known.some((pattern) => pattern.test(line)));
+console.log([...unknown, `${unknown.length} of them are not in parity.known`].join('\n'));
 process.exitCode = unknown.length ? 1 : 0;
