@@ -104,7 +104,7 @@ static void ask(session *session, const action *action) {
         return;
     }
     if (action->text) {
-        stop->quiz = action->choice;
+        stop->quiz = (unsigned)action->choice;
     } else {
         stop->quiz = stop->quiz ? QUIZ_NONE : QUIZ_PRINT;
     }

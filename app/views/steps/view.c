@@ -198,7 +198,7 @@ static bool act(void *state, session *session, const action *action) {
 static void turn_wheel(player *self, session *session, const pointer_event *event) {
     int notches = (int)(event->wheel > 0 ? ceilf(event->wheel) : floorf(event->wheel));
     if (rect_contains(self->layout.source, event->at)) {
-        float lines = (float)self->source.count;
+        float lines = (float)(self->scene.source ? self->scene.source : &self->source)->count;
         float focus = (float)self->scene.focus_line;
         self->scroll = (int)clamp((float)(self->scroll - 3 * notches), -focus, lines - focus);
     } else if ((int64_t)self->step - notches >= 0) {
