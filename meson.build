@@ -13,6 +13,8 @@ add_project_arguments(
     '-Wconversion', '-Wshadow=local', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
     '-Wformat=2', '-Wno-format-nonliteral', '-Wno-format-truncation', '-Wwrite-strings',
     '-Wno-missing-field-initializers',
+    # In C an enum's constant is an int; only C++ deprecates mixing one with a float.
+    '-Wno-enum-float-conversion',
     # Contracted multiply-adds would make pictures differ between processors.
     '-ffp-contract=off'),
   language: 'c')

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "app/base/word_list.h"
 #include "loop/memory.h"
@@ -45,6 +46,13 @@ bool name_has_any_extension(const char *name, const char *extensions) {
         }
     }
     return false;
+}
+
+bool name_is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 bool name_lacks_extension(const char *name) {

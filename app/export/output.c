@@ -155,16 +155,10 @@ static const char *temporary_folder(void) {
     return folder && *folder ? folder : "/tmp";
 }
 
-char *output_open(output *output, const char *path) {
+char *output_open_unguarded(output *output, const char *path) {
     int error = check_writable(path);
     if (error) {
         return error_or_null(path, error);
-    }
-    char *reason = is_stream(path) ? NULL : user_file_refusal(path);
-    if (reason) {
-        char *line = output_error(path, reason);
-        free(reason);
-        return line;
     }
     char *target =
         is_stream(path) ? ll_format("%s/stream", temporary_folder()) : follow_links(path);
@@ -177,6 +171,13 @@ char *output_open(output *output, const char *path) {
     }
     output->path = ll_strdup(path);
     return NULL;
+}
+
+char *output_open(output *output, const char *path) {
+    char *reason = is_stream(path) ? NULL : user_file_refusal(path);
+    char *error = reason ? output_error(path, reason) : output_open_unguarded(output, path);
+    free(reason);
+    return error;
 }
 
 void output_discard(output *output) {

@@ -20,8 +20,9 @@ typedef struct {
 // Whether the path could be written. Leaves no trace.
 char *output_check(const char *path);
 
-// After success, end with one of the next three.
+// After success, end with one of the last three. The second is for saving the user's own script.
 char *output_open(output *output, const char *path);
+char *output_open_unguarded(output *output, const char *path);
 char *output_commit(output *output);
 // Takes the path as a pattern (see file_name.h), and uses the first number from 1 that names no
 // file. On success, the caller frees `*chosen`.

@@ -10,6 +10,7 @@
 #include "app/session/cues/assets.h"
 #include "app/session/idle_subject.h"
 #include "app/session/internal.h"
+#include "app/session/open_source.h"
 #include "app/trace/read/profile.h"
 #include "app/trace/subject.h"
 #include "loop/memory.h"
@@ -207,7 +208,10 @@ static void conclude_named(session *session, const char *name, char *error) {
 
 static void conclude_text(session *session, char *error) {
     if (!error) {
-        watch(session, NULL);
+        // An edit of the watched file leaves it watched.
+        if (!name_is_same_file(session->open.subject->source->path, session->open.watched)) {
+            watch(session, NULL);
+        }
         session->history.improvised |= ACTION_SETTING | ACTION_OPENS_PAGE;
     }
     session->open.stale = error && runs_a_script(session) && !session->open.watched;
@@ -253,16 +257,20 @@ void session_open(session *session, const char *name) {
 }
 
 void session_open_text(session *session, const char *name, const char *text) {
-    opening_drop_trial(session);
     char *error = NULL;
     script_source *script = script_from_text(name, text, strlen(text), &error);
+    opening_open_source(session, script, session->settings.rules, error);
+}
+
+void opening_open_source(session *session, script_source *script, script_rules rules, char *error) {
+    opening_drop_trial(session);
     if (script) {
-        error = script_check(script, session->settings.rules);
+        error = script_check(script, rules);
     }
     if (error) {
         script_free(script);
     } else {
-        error = open_in_model(session, script, session->settings.rules);
+        error = open_in_model(session, script, rules);
     }
     if (session->open.trial) {
         await_trial_if_virtual(session);
