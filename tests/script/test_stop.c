@@ -29,7 +29,7 @@ static void let_time_pass(trial *t, ll_time span) {
 
 // Nearly all of it is the script's.
 static ll_time process_time(void) {
-    return clock() * (LL_SECOND / CLOCKS_PER_SEC);
+    return (ll_time)clock() * (LL_SECOND / (ll_time)CLOCKS_PER_SEC);
 }
 
 static void await_first_line(trial *t) {

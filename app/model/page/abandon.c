@@ -5,15 +5,12 @@
 #include <assert.h>
 #include <setjmp.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ucontext.h>
 #include <time.h>
 
 #ifdef __APPLE__
-#include <mach-o/getsect.h>
-#include <mach-o/ldsyms.h>
 #include <mach/mach.h>
 #endif
 
@@ -78,23 +75,17 @@ void abandon_here(void) {
 // Below its stack pointer, a function may keep 128 bytes of its own.
 enum { RED_ZONE = 128, STACK_ALIGNMENT = 16, MEMCMP_BYTES = 4096 };
 
-static atomic_uintptr_t program_start, program_end, memcmp_start;
-
-static void find_code(void) {
+// The linker defines these.
 #ifdef __APPLE__
-    unsigned long size = 0;
-    program_start = (uintptr_t)getsegmentdata(&_mh_execute_header, "__TEXT", &size);
-    program_end = program_start + size;
+extern const char code_start[] __asm__("segment$start$__TEXT");
+extern const char code_end[] __asm__("segment$end$__TEXT");
 #else
-    extern const char executable_start[] __asm__("__executable_start"), etext[];
-    program_start = (uintptr_t)executable_start;
-    program_end = (uintptr_t)etext;
+extern const char code_start[] __asm__("__executable_start");
+extern const char code_end[] __asm__("etext");
 #endif
-    memcmp_start = (uintptr_t)memcmp;
-}
 
 static bool is_in_program(uintptr_t address) {
-    return address >= program_start && address < program_end;
+    return address >= (uintptr_t)code_start && address < (uintptr_t)code_end;
 }
 
 // Of a function that has no frame.
@@ -110,7 +101,8 @@ static uintptr_t return_address(const ucontext_t *state) {
 // A search among long strings is nearly always inside memcmp(), which takes no lock.
 static bool holds_no_library_lock(const ucontext_t *state) {
     uintptr_t at = (uintptr_t)PROGRAM_COUNTER(state->uc_mcontext);
-    bool is_comparing = at - memcmp_start < MEMCMP_BYTES && is_in_program(return_address(state));
+    bool is_comparing =
+        at - (uintptr_t)memcmp < MEMCMP_BYTES && is_in_program(return_address(state));
     return is_in_program(at) || is_comparing;
 }
 
@@ -132,7 +124,6 @@ static void on_signal(int number, siginfo_t *details, void *context) {
 }
 
 static void install_handler(void) {
-    find_code();
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigemptyset(&action.sa_mask);
     sigaction(ABANDON_SIGNAL, &action, NULL);

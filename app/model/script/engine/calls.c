@@ -4,18 +4,18 @@
 #include "app/model/script/engine/internal.h"
 
 int engine_depth(const engine *engine) {
-    return engine->depth;
+    return engine->calls.depth;
 }
 
-static void step_in(engine *engine) {
-    if (engine->depth++ == 0) {
+static inline void step_in(engine *engine) {
+    if (engine->calls.depth++ == 0) {
         stop_recover(engine);
     }
 }
 
 static void enter_for(engine *engine, JSValueConst function) {
     step_in(engine);
-    if (engine->calls.are_timed && engine->depth == 1) {
+    if (engine->calls.are_timed && engine->calls.depth == 1) {
         engine->options.host->entered(engine, function);
     }
 }
@@ -24,9 +24,9 @@ void engine_enter(engine *engine) {
     enter_for(engine, JS_UNDEFINED);
 }
 
-static void step_out(engine *engine) {
-    assert(engine->depth > 0);
-    if (--engine->depth > 0) {
+static inline void step_out(engine *engine) {
+    assert(engine->calls.depth > 0);
+    if (--engine->calls.depth > 0) {
         return;
     }
     if (engine->stepper) {
@@ -40,7 +40,7 @@ static void step_out(engine *engine) {
 
 void engine_leave(engine *engine) {
     step_out(engine);
-    if (engine->depth == 0 && engine->options.host->checkpoint_after_callback) {
+    if (engine->calls.depth == 0 && engine->options.host->checkpoint_after_callback) {
         ll_loop_checkpoint(engine->options.loop);
     }
 }
@@ -147,15 +147,17 @@ static void end_checkpoint(void *context) {
     if (engine->calls.any) {
         limits_use(engine, USE_CALLBACKS, 1);
         engine->calls.any = false;
+        engine->extensions->flush_notes(engine);
     }
-    engine_set_context(engine, JS_UNDEFINED);
+    if (engine->contexts.following || !JS_IsUndefined(engine->contexts.current)) {
+        engine_set_context(engine, JS_UNDEFINED);
+    }
     if (JS_IsObject(engine->calls.kept_alive)) {
         value_store(engine->js, &engine->calls.kept_alive, JS_UNDEFINED);
     }
     if (engine->calls.are_timed) {
         engine->options.host->checkpoint_ended(engine);
     }
-    engine->extensions->flush_notes(engine);
     bool any = (engine->rejections.any_new && engine->rejections.oldest) ||
                engine->rejections.handled_late;
     engine->rejections.any_new = engine->rejections.handled_late = false;

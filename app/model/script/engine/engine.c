@@ -155,8 +155,8 @@ engine *engine_open(const engine_options *options, const engine_extensions *exte
 // hide whether it has leaked: QuickJS would then abort the process, rather than free the runtime.
 static void free_runtime(engine *engine) {
     enum { LARGE_HEAP = 32 << 20 };
-    if (heap_is_condemned(&engine->heap) || JS_IsJobPending(engine->runtime) ||
-        engine->heap.size > LARGE_HEAP) {
+    if (heap_is_condemned(&engine->memory.heap) || JS_IsJobPending(engine->runtime) ||
+        engine->memory.heap.size > LARGE_HEAP) {
         engine->extensions->drop_objects(engine);
         return;
     }
@@ -201,7 +201,6 @@ void engine_destroy(engine *engine) {
         free(state);
     }
     table_clear(&engine->states.by_key);
-    table_clear(&engine->callbacks);
     strbuf_list_free(&engine->notes);
     sources_destroy(engine);
     memory_destroy(engine);

@@ -70,7 +70,7 @@ engine_place errors_parse_frame(const known_source *sources, size_t count, const
 }
 
 engine_place engine_parse_frame(const engine *engine, const char *frame) {
-    return errors_parse_frame(engine->sources, engine->source_count, frame);
+    return errors_parse_frame(engine->sources.items, engine->sources.count, frame);
 }
 
 static bool is_frame(const char *line) {
@@ -114,8 +114,8 @@ const char *engine_character_at(engine_place place) {
 static engine_place only_throw(engine *engine, const char *literal) {
     const script_source *in = NULL;
     const char *found = NULL;
-    for (size_t i = 0; i < engine->source_count; i++) {
-        const char *text = engine->sources[i].source->text;
+    for (size_t i = 0; i < engine->sources.count; i++) {
+        const char *text = engine->sources.items[i].source->text;
         for (const char *at = text; (at = strstr(at, "throw")); at++) {
             const char *rest = at + 5 + strspn(at + 5, " (\"'`");
             bool keyword = (at == text || strchr(" \t\n;{})", at[-1])) && !isalnum((uint8_t)at[5]);
@@ -125,7 +125,7 @@ static engine_place only_throw(engine *engine, const char *literal) {
                 return (engine_place){0};
             }
             if (keyword && fits) {
-                in = engine->sources[i].source;
+                in = engine->sources.items[i].source;
                 found = at;
             }
         }
@@ -307,7 +307,7 @@ void engine_print_error(engine *engine, const char *prefix, JSValueConst error) 
 
 void engine_report_exception(engine *engine) {
     JSValue error = JS_GetException(engine->js);
-    if (engine->stepper && engine->depth <= 1) {
+    if (engine->stepper && engine->calls.depth <= 1) {
         engine->extensions->stepping.stack_is_empty(engine->stepper);
     }
     if (engine_is_stopping(engine)) {

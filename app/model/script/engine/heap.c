@@ -95,14 +95,8 @@ static void *take_from_slab(heap *self, size_t whole) {
     return header + 1;
 }
 
-static void *take_small(heap *self, size_t size) {
-    size_t grains = (size + sizeof(uint64_t) + HEAP_GRAIN - 1) / HEAP_GRAIN;
-    heap_link *block = self->free[grains];
-    if (!block) {
-        return take_from_slab(self, grains * HEAP_GRAIN);
-    }
-    self->free[grains] = block->next;
-    return block;
+static size_t grains_for(size_t size) {
+    return (size + sizeof(uint64_t) + HEAP_GRAIN - 1) / HEAP_GRAIN;
 }
 
 // ---- Large blocks
@@ -150,19 +144,34 @@ static void *resize_large(heap *self, void *block, size_t size) {
 
 // ---- What QuickJS calls
 
+// Out of line, so that the usual way through take() saves no registers.
+__attribute__((noinline)) static void *take_new(JSMallocState *state, size_t size) {
+    heap *self = state->opaque;
+    void *block = is_small(size) ? take_from_slab(self, grains_for(size) * HEAP_GRAIN)
+                                 : resize_large(self, NULL, size);
+    state->malloc_size += usable_size(block);
+    return block;
+}
+
 static inline void *take(JSMallocState *state, size_t size) {
     heap *self = state->opaque;
-    void *block = is_small(size) ? take_small(self, size) : resize_large(self, NULL, size);
+    heap_link *block = is_small(size) ? self->free[grains_for(size)] : NULL;
+    if (!block) {
+        return take_new(state, size);
+    }
+    self->free[grains_for(size)] = block->next;
     state->malloc_size += usable_size(block);
     return block;
 }
 
 // Only here is a thread abandoned: to resize a block, QuickJS may have taken it out of its lists.
+__attribute__((noinline)) static void *abandon_or_take(JSMallocState *state, size_t size) {
+    abandon_here();
+    return take_new(state, size);
+}
+
 static void *allocate(JSMallocState *state, size_t size) {
-    if (heap_is_condemned(state->opaque)) {
-        abandon_here();
-    }
-    return take(state, size);
+    return heap_is_condemned(state->opaque) ? abandon_or_take(state, size) : take(state, size);
 }
 
 static void release(JSMallocState *state, void *block) {
@@ -236,9 +245,10 @@ static void return_to_system(size_t bytes) {
 
 void heap_destroy(heap *self) {
     size_t freed = self->size;
-    while (self->large) {
-        freed += self->large->size;
-        free_large(self, self->large);
+    for (large_block *block = self->large, *older = NULL; block; block = older) {
+        older = block->older;
+        freed += block->size;
+        free_large(self, block);
     }
     while (self->slabs) {
         heap_link *slab = self->slabs;

@@ -86,6 +86,12 @@ typedef struct {
 } known_source;
 
 typedef struct {
+    heap heap;
+    table shared_holds; // how often the runtime holds each shared block
+} engine_memory;
+
+typedef struct {
+    int depth;          // of calls into script
     bool any;           // since the last checkpoint
     bool are_timed;     // by the host's `entered` and `checkpoint_ended`
     JSValue kept_alive; // a Set of the WeakRefs' targets that were seen since the last checkpoint
@@ -96,9 +102,12 @@ typedef struct {
     uint64_t random;
 } engine_time;
 
-enum { CALLBACK_FAMILIES = 4 };
+typedef struct {
+    known_source *items;
+    size_t count, capacity;
+} engine_sources;
 
-// Each part below the first is its own file's.
+// The second group has a part for each of the engine's files.
 struct engine {
     engine_options options;
     const engine_extensions *extensions;
@@ -108,29 +117,18 @@ struct engine {
     JSValue global;
     JSValue builtins[BUILTIN_COUNT];
     console *console;
+    engine_states states;
 
     engine_calls calls;
     engine_contexts contexts;
     engine_limits limits;
-    engine_stop stop;
+    engine_memory memory;
     engine_rejections rejections;
-    engine_states states;
+    engine_sources sources;
+    engine_stop stop;
     engine_time time;
-    heap heap;
-    table shared_holds; // how often the runtime holds each shared block
-    strbuf_list notes;
-    JSValue module_promise;
-
-    int depth; // of calls into script
-    known_source *sources;
-    size_t source_count, source_capacity;
-
-    struct bind_object *newest_object;
-    struct bind_object *global_data;
-    JSValue global_holder; // the bound object whose struct that is
-    table callbacks;
-    uint32_t last_id[CALLBACK_FAMILIES];
-    size_t callback_count;
+    strbuf_list notes;      // errors.c
+    JSValue module_promise; // modules.c
 };
 
 // Tells the inspector whether any wait. Call it before time passes.

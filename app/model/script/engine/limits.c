@@ -65,7 +65,7 @@ void engine_exceed(engine *engine, const char *cause) {
     }
     engine->limits.cause = ll_strdup(cause);
     stop_block_calls(engine);
-    if (engine->depth == 0) {
+    if (engine->calls.depth == 0) {
         limits_announce(engine, JS_UNDEFINED);
     }
 }
@@ -92,7 +92,7 @@ bool limits_allow(engine *engine, size_t bytes) {
         exceed_use(engine, USE_MEMORY, limits[USE_MEMORY].amount);
     }
     // The host's own small needs are met whatever the script has taken.
-    return allowed || (bytes <= 2 * (size_t)MB && engine->depth == 0);
+    return allowed || (bytes <= 2 * (size_t)MB && engine->calls.depth == 0);
 }
 
 // ---- Running time

@@ -41,15 +41,15 @@ typedef struct {
 } shared_hold;
 
 static void count_hold(engine *engine, void *bytes, int change) {
-    shared_hold *hold = table_get(&engine->shared_holds, (uintptr_t)bytes);
+    shared_hold *hold = table_get(&engine->memory.shared_holds, (uintptr_t)bytes);
     if (!hold) {
         hold = ll_alloc(1, sizeof *hold);
         hold->bytes = bytes;
-        table_put(&engine->shared_holds, (uintptr_t)bytes, hold);
+        table_put(&engine->memory.shared_holds, (uintptr_t)bytes, hold);
     }
     hold->count += change;
     if (hold->count == 0) {
-        free(table_take(&engine->shared_holds, (uintptr_t)bytes));
+        free(table_take(&engine->memory.shared_holds, (uintptr_t)bytes));
     }
 }
 
@@ -90,12 +90,12 @@ static void collect_soon(void *context) {
 }
 
 void engine_collect_garbage(engine *engine) {
-    heap_collect(&engine->heap);
+    heap_collect(&engine->memory.heap);
 }
 
 JSRuntime *memory_create_runtime(engine *engine) {
     JSRuntime *runtime = heap_create_runtime(
-        &engine->heap, &(heap_owner){engine, allow, account, collect_soon},
+        &engine->memory.heap, &(heap_owner){engine, allow, account, collect_soon},
         engine_is_web(engine) ? FIRST_COLLECTION_IN_A_PAGE : FIRST_COLLECTION_IN_NODE);
     JS_SetSharedArrayBufferFunctions(
         runtime,
@@ -105,14 +105,14 @@ JSRuntime *memory_create_runtime(engine *engine) {
 
 void memory_destroy(engine *engine) {
     // Only a runtime that was dropped whole still holds any.
-    for (size_t i = 0; i < engine->shared_holds.capacity; i++) {
-        shared_hold *hold = engine->shared_holds.slots[i].value;
+    for (size_t i = 0; i < engine->memory.shared_holds.capacity; i++) {
+        shared_hold *hold = engine->memory.shared_holds.slots[i].value;
         if (hold) {
             block_of(hold->bytes)->holders -= hold->count - 1;
             engine_release_shared(hold->bytes);
         }
         free(hold);
     }
-    table_clear(&engine->shared_holds);
-    heap_destroy(&engine->heap);
+    table_clear(&engine->memory.shared_holds);
+    heap_destroy(&engine->memory.heap);
 }

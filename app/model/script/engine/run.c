@@ -7,9 +7,9 @@
 #include "loop/memory.h"
 
 static known_source *find_known(const engine *engine, const char *name) {
-    for (size_t i = 0; i < engine->source_count; i++) {
-        if (strcmp(engine->sources[i].source->name, name) == 0) {
-            return &engine->sources[i];
+    for (size_t i = 0; i < engine->sources.count; i++) {
+        if (strcmp(engine->sources.items[i].source->name, name) == 0) {
+            return &engine->sources.items[i];
         }
     }
     return NULL;
@@ -24,9 +24,9 @@ static known_source *remember(engine *engine, const script_source *source) {
     known_source *known = find_known(engine, source->name);
     script_source *copy = source_copy(source);
     if (!known) {
-        engine->sources = ll_reserve(engine->sources, &engine->source_capacity,
-                                     ++engine->source_count, sizeof *engine->sources);
-        known = &engine->sources[engine->source_count - 1];
+        engine->sources.items = ll_reserve(engine->sources.items, &engine->sources.capacity,
+                                           ++engine->sources.count, sizeof *engine->sources.items);
+        known = &engine->sources.items[engine->sources.count - 1];
         *known = (known_source){.source = copy};
         return known;
     }
@@ -66,11 +66,11 @@ const char *run_prepare(engine *engine, const script_source *source, int indent)
 }
 
 void sources_destroy(engine *engine) {
-    for (size_t i = 0; i < engine->source_count; i++) {
-        script_free(engine->sources[i].source);
-        free(engine->sources[i].rewritten);
+    for (size_t i = 0; i < engine->sources.count; i++) {
+        script_free(engine->sources.items[i].source);
+        free(engine->sources.items[i].rewritten);
     }
-    free(engine->sources);
+    free(engine->sources.items);
 }
 
 int run_wrap_indent(const char *parameters) {

@@ -39,8 +39,8 @@ static void count_time(watchdog *self) {
     limits_count_time(self->engine, now - self->now, work - self->work);
     self->now = now;
     self->work = work;
-    if (self->heap_changes != heap_changes(&self->engine->heap)) {
-        self->heap_changes = heap_changes(&self->engine->heap);
+    if (self->heap_changes != heap_changes(&self->engine->memory.heap)) {
+        self->heap_changes = heap_changes(&self->engine->memory.heap);
         self->quiet_at = work + QUIET_WORK;
     }
 }
@@ -64,13 +64,13 @@ static void give_up(watchdog *self) {
     } else if (!ll_loop_is_quitting(engine->options.loop)) {
         page_give_up(engine->options.page, engine->options.loop);
     }
-    heap_condemn(&engine->heap);
+    heap_condemn(&engine->memory.heap);
     self->quiet_at = ll_time_max(self->quiet_at, self->work + LAST_QUIET_WORK);
 }
 
 static void press_stop(watchdog *self, bool has_worked) {
     engine *engine = self->engine;
-    if (heap_is_condemned(&engine->heap)) {
+    if (heap_is_condemned(&engine->memory.heap)) {
         if (has_worked && self->work >= self->quiet_at) {
             abandon_thread(self->script_thread);
         }

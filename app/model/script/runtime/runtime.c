@@ -5,22 +5,8 @@
 #include "app/model/script/quickjs/workarounds.h"
 #include "app/model/script/stepping/stepper.h"
 
-static engine_call_mark enter_console(stepper *self, ll_log_level level) {
-    host_call call = stepper_enter_console(self, level);
-    return (engine_call_mark){call.is_shown, call.depth};
-}
-
-static void leave(stepper *self, engine_call_mark call) {
-    stepper_leave(self, (host_call){call.is_shown, call.depth});
-}
-
-static engine_call_mark enter_call(stepper *self, const scope *s) {
-    host_call call = stepper_enter_call(self, s);
-    return (engine_call_mark){call.is_shown, call.depth};
-}
-
 static void start(engine *engine) {
-    static const bind_stepping stepping = {enter_call, leave};
+    static const bind_stepping stepping = {stepper_enter_call, stepper_leave};
     bind_open(engine, &stepping);
     workarounds_install(engine);
 }
@@ -35,8 +21,8 @@ static const engine_extensions extensions = {
     .stepping = {.create = stepper_create,
                  .destroy = stepper_destroy,
                  .probe = stepper_probe,
-                 .enter_console = enter_console,
-                 .leave = leave,
+                 .enter_console = stepper_enter_console,
+                 .leave = stepper_leave,
                  .stack_is_empty = stepper_stack_is_empty,
                  .run_microtask = stepper_run_microtask,
                  .label_microtask = stepper_label_microtask,
