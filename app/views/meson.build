@@ -4,5 +4,6 @@ app_sources += files(
 
 subdir('compare')
 subdir('live')
+subdir('loop')
 subdir('server')
 subdir('steps')

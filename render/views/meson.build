@@ -1,5 +1,6 @@
 subdir('compare')
 subdir('live')
+subdir('loop')
 subdir('node')
 subdir('server')
 subdir('steps')

@@ -1,5 +1,5 @@
 # Built only by ./dev bench, which then calls run.sh.
-benchmarks = []
+benchmarks = [bench_zoom]
 programs = {'looplab': [loop], 'drawing': [app]}
 libuv = dependency('libuv', required: false)
 if libuv.found()

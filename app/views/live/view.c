@@ -3,15 +3,13 @@
 
 #include <stdlib.h>
 
-#include "app/model/script/script.h"
-#include "app/session/slow_motion.h"
-#include "loop/calls.h"
-#include "loop/memory.h"
-#include "render/views/live/scene.h"
+#include "app/views/live/scene.h"
 
 typedef struct {
     page_picture picture;
     thumbnails thumbnails;
+    ring_motion motion;
+    ll_time drawn_at;
     indexed_source source;
     int source_scroll;
     live_layout layout; // as last drawn, which is what the pointer is on
@@ -24,6 +22,7 @@ static void subject_closes(void *state) {
     source_free(&self->source);
     self->source_scroll = 0;
     thumbnails_clear(&self->thumbnails);
+    self->motion = (ring_motion){0};
 }
 
 static void release(void *self) {
@@ -45,87 +44,25 @@ static extent page_size(session *session, unsigned abilities, bool is_demo) {
     return (extent){viewport.w, viewport.h};
 }
 
-// What is running matters most; else the latest.
-static bool find_work(ll_record *record, ll_time now, work_card *card) {
-    ll_works works = ll_record_works(record, (ll_range){0, now, now, 0});
-    const ll_work *chosen = NULL;
-    for (const ll_work *work = works.items; work < works.items + works.count; work++) {
-        bool runs = work->started && work->end == LL_NEVER;
-        if (runs || !chosen || !chosen->started || chosen->end != LL_NEVER) {
-            chosen = work;
-        }
-    }
-    if (chosen) {
-        const way_info *way = &ways[way_named(chosen->how)];
-        label slice = label_of("%g", ll_time_to_ms(chosen->slice));
-        *card = (work_card){*chosen, way->title, way->lesson, label_of(way->code, slice.text)};
-    }
-    free(works.items);
-    return chosen != NULL;
-}
-
-static void describe_page(live *self, session *session, live_scene *scene, work_card *card) {
+static void draw(void *state, session *session, painter *p, rect area, bool wait) {
+    (void)wait;
+    live *self = state;
     subject *subject = session_subject(session);
-    subject->type->loop_status(subject, &scene->status);
+    live_scene scene;
+    work_card card;
+    live_describe(session, &scene, &card);
     if (subject_can(subject, SUBJECT_HAS_PAGE)) {
         subject->type->present(subject, session_settings(session)->theme, &self->picture);
-        scene->picture = &self->picture;
+        scene.picture = &self->picture;
     }
     if (subject->source && !self->source.lines) {
         self->source = source_index(subject->source->text);
     }
-    scene->source = subject->source ? &self->source : NULL;
-    scene->source_scroll = self->source_scroll;
-    scene->work = find_work(subject->record, scene->status.now, card) ? card : NULL;
-    scene->ended = session_is_done(session);
-    subject_state state = session_state(session);
-    scene->failed = state.status != STATUS_DONE;
-    scene->engine = state.engine;
-    scene->trouble = state.trouble;
-    scene->is_stopping = state.is_stopping;
-    ll_log_lines lines = ll_record_last_lines(subject->record, 1);
-    scene->has_logged = lines.count > 0;
-    free(lines.items);
-    scene->hides_queues = !subject_can(subject, SUBJECT_SHOWS_QUEUES);
-    bool stands_still = scene->paused || session_setup_of(session)->is_still;
-    scene->timeline_first = scene->hides_queues && stands_still &&
-                            ll_track_has_stacks(ll_record_main_track(subject->record));
-    scene->timeline.has_frames = scene->picture != NULL;
-}
-
-// While a page runs by, a freeze would leave the figures before anyone could talk about it.
-static bool counts_span(session *session, const live_scene *scene) {
-    return scene->is_profile || session_settings(session)->timeline_span > 0 ||
-           (scene->engine && scene->paused);
-}
-
-static void draw(void *state, session *session, painter *p, rect area, bool wait) {
-    (void)wait;
-    live *self = state;
-    ll_range range = live_range(session);
-    work_card card;
-    live_scene scene = {
-        .timeline = {session_record(session), range.from, range.to, range.now,
-                     .thumbnails = &self->thumbnails},
-        .script = session_subject_name(session),
-        .stale = session_is_stale(session),
-        .offers_tour = session_stop_count(session) < 2 && script_content(SCRIPT_BROWSER),
-        .is_profile = !session_can(session, SUBJECT_RUNS),
-        .paused = session_is_paused(session),
-        .no_compositor = session_setup_of(session)->single_thread,
-        .speed = session_settings(session)->speed,
-        .by_phase = slow_motion_goes_by_phase(session),
-        .next_amount = session_settings(session)->work,
-        .next_slice = session_settings(session)->slice,
-    };
-    if (session_can(session, SUBJECT_RUNS)) {
-        describe_page(self, session, &scene, &card);
-    } else {
-        scene.timeline.has_frames = ll_record_is_of_page(scene.timeline.record);
-    }
-    scene.counts_span = counts_span(session, &scene);
-    scene.metrics = scene.counts_span ? ll_record_metrics_in(scene.timeline.record, range)
-                                      : ll_record_metrics(scene.timeline.record, range.now);
+    scene.source = subject->source ? &self->source : NULL;
+    scene.source_scroll = self->source_scroll;
+    scene.timeline.thumbnails = &self->thumbnails;
+    scene.motion = &self->motion;
+    scene.seconds = live_seconds_since(session, &self->drawn_at);
     self->layout = live_arrange(&scene, area, (live_panel)session_settings(session)->panel);
     paint_live(p, &scene, &self->layout);
 }
@@ -174,7 +111,9 @@ static void pointer(void *state, session *session, const pointer_event *event) {
     if (event->kind == POINTER_PRESS && on_page) {
         self->drag = DRAG_PAGE;
     }
-    if (self->drag == DRAG_TIMELINE && event->kind == POINTER_MOVE) {
+    if (event->kind == POINTER_PRESS && rect_contains(self->layout.loop, event->at)) {
+        session_do(session, "view", "loop");
+    } else if (self->drag == DRAG_TIMELINE && event->kind == POINTER_MOVE) {
         live_pan(session, (self->last.x - event->at.x) / plot.w);
     } else if (event->kind == POINTER_WHEEL && rect_contains(self->layout.source, event->at)) {
         float scroll = (float)self->source_scroll - roundf(3 * event->wheel);
@@ -217,22 +156,9 @@ static bool act(void *self, session *session, const action *action) {
     return false;
 }
 
-static bool is_at_rest(void *self, session *session) {
-    (void)self;
-    return !session_can(session, SUBJECT_RUNS) || session_is_paused(session);
-}
-
-static const char *const *key_bar(session *session) {
-    static const char *const demo[] = {"long", "microtasks", "timeout", "yield", "idle", "worker",
-                                       "stop", "pause",      "view",    "shot",  "help", NULL};
-    static const char *const paused[] = {"pause", "zoom", "pan", "change-speed",
-                                         "shot",  "help", NULL};
-    static const char *const script[] = {"reset", "view", "stop", "pause", "change-speed",
-                                         "long",  "zoom", "shot", "help",  NULL};
-    if (!session_can(session, SUBJECT_RUNS) || session_is_paused(session)) {
-        return session_can(session, SUBJECT_RUNS) ? paused : paused + 1;
-    }
-    return session_subject(session)->name ? script : demo;
+static bool is_at_rest(void *state, session *session) {
+    const live *self = state;
+    return live_is_at_rest(state, session) && ring_has_arrived(&self->motion);
 }
 
 static const char *const panels[] = {[PANEL_ALL] = "all",       [PANEL_TIMELINE] = "timeline",
@@ -243,7 +169,7 @@ static const char *const panels[] = {[PANEL_ALL] = "all",       [PANEL_TIMELINE]
 const view live_view = {.name = "live",
                         .panels = panels,
                         .actions = &timeline_actions,
-                        .key_bar = key_bar,
+                        .key_bar = live_key_bar,
                         .state_size = sizeof(live),
                         .release = release,
                         .subject_closes = subject_closes,

@@ -21,9 +21,10 @@ static headline blocked(const live_scene *scene) {
     if (cost.function) {
         cause = function_label(cost.function);
     }
-    return (headline){HUE_BAD,
-                      label_of(scene->picture ? "Main thread blocked" : "Event loop blocked"),
-                      label_of("by %s, %s so far", cause.text, so_far.text)};
+    return (headline){
+        HUE_BAD,
+        label_of(scene->timeline.has_frames ? "Main thread blocked" : "Event loop blocked"),
+        label_of("by %s, %s so far", cause.text, so_far.text)};
 }
 
 // For when time is slow enough to follow.

@@ -1,122 +1,190 @@
-// The browser's event loop: the phase that it is in, and what each queue holds.
-#include <stdlib.h>
-
+// The live view's loop: a small ring, and a row for each queue that holds something.
 #include "loop/memory.h"
-#include "render/views/live/queues.h"
-#include "render/views/live/scene.h"
-#include "render/views/timeline/rows.h"
+#include "render/views/live/node.h"
+#include "render/views/node/gauge.h"
 
-enum { PHASE_TASK, PHASE_MICROTASKS, PHASE_RENDERING, PHASE_IDLE, PHASE_COUNT };
+static const float TITLE_WIDTH = 104, LEAST_ROW = 22, LEAST_RING = 118;
 
-// In slow motion a phase may still last under a frame, so it glows this long afterwards.
-#define AFTERGLOW (400 * LL_MS)
+// In the order in which they are drawn. Those that are `usual` stay when they are empty.
+typedef struct {
+    loop_lane_name lane;
+    bool is_usual;
+    loop_station station; // of Node's, whose name it has
+} queue_row;
 
-static const struct {
-    const char *name;
-    hue hue;
-    size_t count;
-    ll_queue queues[8]; // in the order that they would be served
-} rows[] = {
-    {"Input", HUE_INPUT, 1, {LL_QUEUE_INPUT}},
-    {"Timers due", HUE_TASK, 2, {LL_QUEUE_ZERO_TIMER, LL_QUEUE_TIMER}},
-    {"Posted tasks",
-     HUE_TASK,
-     8,
-     {LL_QUEUE_BLOCKING_CONTINUATION, LL_QUEUE_BLOCKING, LL_QUEUE_VISIBLE_CONTINUATION,
-      LL_QUEUE_VISIBLE, LL_QUEUE_MESSAGE, LL_QUEUE_PLATFORM, LL_QUEUE_BACKGROUND_CONTINUATION,
-      LL_QUEUE_BACKGROUND}},
-    {"Microtasks", HUE_MICROTASK, 1, {LL_QUEUE_MICROTASK}},
-    {"Next frame", HUE_RENDERING, 1, {LL_QUEUE_FRAME}},
-    {"When idle", HUE_NEUTRAL, 1, {LL_QUEUE_IDLE}},
-};
+static const queue_row browser_rows[] = {
+    {LANE_OF_MICROTASKS, true},      {LANE_OF_INPUT, true},           {LANE_OF_TIMERS, true},
+    {LANE_OF_MESSAGES, false},       {LANE_OF_POSTED_TASKS, false},   {LANE_OF_OTHER_TASKS, false},
+    {LANE_OF_IDLE_CALLBACKS, false}, {LANE_OF_FRAME_CALLBACKS, true}, {LANE_OF_WAITING, true}};
 
-static size_t phase_of(const ll_span *task, const ll_span *inner) {
-    if (inner->kind == LL_SPAN_MICROTASKS) {
-        return PHASE_MICROTASKS;
+static const queue_row node_rows[] = {{LANE_OF_TICKS, true},
+                                      {LANE_OF_MICROTASKS, true},
+                                      {LANE_OF_TIMERS, true, STATION_TIMERS},
+                                      {LANE_OF_PENDING, false, STATION_PENDING},
+                                      {LANE_OF_POLL, true, STATION_POLL},
+                                      {LANE_OF_CHECK, true, STATION_CHECK},
+                                      {LANE_OF_CLOSE, false, STATION_CLOSE},
+                                      {LANE_OF_WAITING, true}};
+
+label scene_pace(const live_scene *scene) {
+    if (scene->paused) {
+        return label_of("paused");
     }
-    return task->kind == LL_SPAN_RENDERING ? PHASE_RENDERING : PHASE_TASK;
+    if (scene->speed >= 1 || scene->speed <= 0) {
+        return (label){""};
+    }
+    return label_of(scene->by_phase ? "1/%.0f, phase by phase" : "1/%.3g speed", 1 / scene->speed);
 }
 
-static void add_afterglow(phase_pill *phases, const live_scene *scene) {
-    ll_time now = scene->status.now;
-    ll_time glow = (ll_time)((double)AFTERGLOW * scene->speed);
-    ll_track *track = ll_record_main_track(scene->timeline.record);
-    for (size_t depth = 0; depth < LL_TRACK_DEPTH; depth++) {
-        ll_spans spans = ll_track_read(track, depth, (ll_range){now - glow, now, now, glow / 64});
-        for (const ll_span *span = spans.items; span < spans.items + spans.count; span++) {
-            if (depth == 0 || span->kind == LL_SPAN_MICROTASKS) {
-                phases[phase_of(span, span)].glow = 1 - (float)(now - span->end) / (float)glow;
+void scene_describe_loop(const live_scene *scene, loop_state *state) {
+    loop_pace pace = scene->is_moving ? LOOP_RUNNING : LOOP_STILL;
+    if (scene->paused || scene->speed < 1 || scene->ended) {
+        pace = LOOP_EXACT;
+    }
+    loop_describe(state, scene->timeline.record, &scene->status, !scene->timeline.has_frames, pace);
+}
+
+static void paint_title(painter *p, rect *row, const char *title, bool is_current) {
+    rect cell = rect_cut_left(row, TITLE_WIDTH);
+    pen pen = pen_of(FACE_SANS, TEXT_BODY, is_current ? p->theme->on_fill : p->theme->muted);
+    if (is_current) {
+        rect mark = {cell.x - 6, cell.y + 1, text_width(p, pen.font, title) + 12, cell.h - 2};
+        draw_box(p->list, rect_middle(mark, fminf(mark.h, CHIP_HEIGHT)), 5,
+                 paint_hue(p, HUE_TASK).fill);
+    }
+    paint_text(p, cell, pen, title);
+}
+
+// The innermost call matters most, so the outer ones give way.
+static void paint_running(painter *p, rect row, const loop_state *state) {
+    pen quiet = pen_of(FACE_SANS, TEXT_BODY, p->theme->muted);
+    paint_title(p, &row, "Running", false);
+    if (state->ring.is_blurred) {
+        paint_text(p, row, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->text),
+                   label_of("%.0f%% of the time", ceil(100 * (1 - (double)state->asleep))).text);
+        return;
+    }
+    if (state->stack_count == 0) {
+        paint_text(p, row, quiet, "nothing");
+        return;
+    }
+    size_t first = state->stack_count - 1;
+    float width = chip_width(p, state->stack[first].text.text, true);
+    while (first > 0 &&
+           (width += chip_width(p, state->stack[first - 1].text.text, true) + 6) <= row.w) {
+        first--;
+    }
+    for (size_t i = first; i < state->stack_count; i++) {
+        paint_chip(p, &row, state->stack[i].hue, true, state->stack[i].text.text);
+    }
+}
+
+static void paint_queue(painter *p, rect row, const loop_state *state, const queue_row *queue) {
+    const loop_lane *lane = &state->lanes[queue->lane];
+    const ring_state *ring = &state->ring;
+    paint_title(p, &row, lane->title,
+                ring->is_node && !ring->is_blurred && ring->place.station == queue->station);
+    label texts[LOOP_LANE_CARDS];
+    for (size_t i = 0; i < lane->listed; i++) {
+        texts[i] = lane->cards[i].text;
+    }
+    if (lane->count > 0) {
+        paint_chips(p, rect_inset(row, 0, 1), lane->hue, texts, lane->listed, lane->count);
+    } else if (*lane->traffic.text) {
+        paint_text(p, row, pen_of(FACE_SANS, TEXT_BODY, paint_hue(p, lane->hue).ink),
+                   lane->traffic.text);
+    } else {
+        draw_box(p->list, rect_middle((rect){row.x, row.y, 14, row.h}, 2), 1, p->theme->rule);
+    }
+}
+
+// 3 for a queue that holds something, down to 0 for one that is seldom used.
+static int interest_of(const loop_state *state, const queue_row *queue) {
+    const loop_lane *lane = &state->lanes[queue->lane];
+    if (lane->count > 0) {
+        return 3;
+    }
+    return *lane->traffic.text ? 2 : queue->is_usual;
+}
+
+static void paint_rows(painter *p, rect area, const loop_state *state) {
+    const queue_row *rows = state->ring.is_node ? node_rows : browser_rows;
+    size_t count = state->ring.is_node ? LL_COUNT(node_rows) : LL_COUNT(browser_rows);
+    size_t room = (size_t)clamp(floorf(area.h / LEAST_ROW) - 1, 0, (float)count);
+    bool is_shown[LL_COUNT(browser_rows)] = {false};
+    size_t shown = 0;
+    for (int interest = 3; interest >= 0; interest--) {
+        for (size_t i = 0; i < count && shown < room; i++) {
+            if (interest_of(state, &rows[i]) == interest) {
+                is_shown[i] = true;
+                shown++;
             }
         }
-        free(spans.items);
+    }
+    float pitch = fminf(floorf(area.h / (float)(shown + 1)), 40);
+    paint_running(p, rect_cut_top(&area, pitch), state);
+    for (size_t i = 0; i < count; i++) {
+        if (is_shown[i]) {
+            paint_queue(p, rect_cut_top(&area, pitch), state, &rows[i]);
+        }
     }
 }
 
-static void paint_phase_row(painter *p, rect row, const live_scene *scene) {
-    phase_pill phases[PHASE_COUNT] = {{"Task", HUE_TASK, false, 0},
-                                      {"Microtasks", HUE_MICROTASK, false, 0},
-                                      {"Rendering", HUE_RENDERING, false, 0},
-                                      {"Idle", HUE_NEUTRAL, false, 0}};
-    const ll_status *status = &scene->status;
-    phases[status->depth ? phase_of(status->open, &status->open[status->depth - 1]) : PHASE_IDLE]
-        .current = true;
-    if (scene->speed < 1 && !scene->by_phase) {
-        add_afterglow(phases, scene);
-    }
-    paint_phases(p, row, phases, PHASE_COUNT);
+static void paint_delay(painter *p, rect gauge, const live_scene *scene) {
+    rect name = rect_cut_left(&gauge, TITLE_WIDTH);
+    name = (rect){name.x, name.y + 26, name.w, 20};
+    paint_title(p, &name, "Loop delay", false);
+    ll_track *track = ll_record_main_track(scene->timeline.record);
+    paint_delay_gauge(p, gauge, ll_track_delay(track, 0.5, scene->status.now),
+                      ll_track_delay(track, 0.99, scene->status.now));
 }
 
-static void paint_rendering_row(painter *p, rect row, const ll_status *status) {
-    static const struct {
-        const char *name;
-        uint8_t kind; // an ll_span_kind
-    } steps[] = {{"rAF", LL_SPAN_FRAME_CALLBACK},
-                 {"Style", LL_SPAN_STYLE},
-                 {"Layout", LL_SPAN_LAYOUT},
-                 {"Paint", LL_SPAN_PAINT}};
-    bool renders = status->depth > 1 && status->open[0].kind == LL_SPAN_RENDERING;
-    phase_pill pills[LL_COUNT(steps)];
-    for (size_t i = 0; i < LL_COUNT(steps); i++) {
-        pills[i] = (phase_pill){steps[i].name, span_hue(&(ll_span){.kind = steps[i].kind}),
-                                renders && status->open[1].kind == steps[i].kind, 0};
+static label describe_round(const ll_status *status) {
+    if (status->phase == LL_PHASE_SCRIPT) {
+        return label_of("the main script runs before any phase");
     }
-    paint_phases(p, row, pills, LL_COUNT(pills));
+    if (status->phase == LL_PHASE_EXIT) {
+        return label_of("nothing keeps it alive");
+    }
+    if (status->phase == LL_PHASE_NONE) {
+        return (label){""};
+    }
+    return status->rounds == 0 ? label_of("timers once, before the first round")
+                               : label_of("round %s", label_number(status->rounds).text);
 }
 
-static bool holds_any(const ll_status *status, size_t row) {
-    size_t total = rows[row].queues[0] == LL_QUEUE_MICROTASK && status->engine_jobs;
-    for (size_t i = 0; i < rows[row].count; i++) {
-        total += status->queues[rows[row].queues[i]].count;
+static void paint_heading(painter *p, rect panel, const live_scene *scene) {
+    rect row = panel_title_row(panel);
+    label pace = scene_pace(scene);
+    if (*pace.text) {
+        rect chip = rect_cut_right(&row, chip_width(p, pace.text, true));
+        paint_chip(p, &chip, HUE_NEUTRAL, true, pace.text);
+        rect_cut_right(&row, PANEL_GAP);
     }
-    return total > 0;
+    rect_cut_left(&row, 100);
+    paint_text(p, row, (pen){{FACE_SANS, TEXT_BODY}, p->theme->muted, ALIGN_RIGHT},
+               describe_round(&scene->status).text);
 }
 
 void paint_loop_panel(painter *p, rect panel, const live_scene *scene) {
-    const ll_status *status = &scene->status;
+    loop_state state;
+    scene_describe_loop(scene, &state);
     rect area = paint_panel(p, panel, "Event loop");
-    paint_pace(p, panel, scene);
-    area.h += 6;
-    paint_phase_row(p, rect_cut_top(&area, clamp(area.h * 0.13F, 28, 44)), scene);
-    if (scene->by_phase) {
-        rect_cut_top(&area, 6);
-        paint_rendering_row(p, rect_cut_top(&area, clamp(area.h * 0.12F, 24, 40)), status);
+    area.h += 8;
+    paint_heading(p, panel, scene);
+    bool is_wide = area.w > 560 && area.w > 1.5F * area.h;
+    if (state.ring.is_node && area.h >= GAUGE_LEAST_HEIGHT + (is_wide ? 7 * LEAST_ROW : 290)) {
+        paint_delay(p, rect_cut_bottom(&area, GAUGE_LEAST_HEIGHT + 2), scene);
     }
-    rect_cut_top(&area, clamp(area.h * 0.04F, 2, 14));
-    size_t all = LL_COUNT(rows) + 2;
-    float pitch = clamp(floorf(area.h / (float)all), 22, 44);
-    // With large text there is room only for the queues that hold something.
-    bool crowded = pitch * (float)all > area.h;
-    paint_running_row(p, paint_row_name(p, rect_inset(rect_cut_top(&area, pitch), 0, 1), "Running"),
-                      status);
-    for (size_t i = 0; i < LL_COUNT(rows) && area.h >= pitch; i++) {
-        if (!crowded || holds_any(status, i)) {
-            rect row =
-                paint_row_name(p, rect_inset(rect_cut_top(&area, pitch), 0, 1), rows[i].name);
-            paint_queue_row(p, row, status, rows[i].hue, rows[i].queues, rows[i].count);
-        }
-    }
-    if (area.h >= pitch) {
-        paint_waiting_row(
-            p, paint_row_name(p, rect_inset(rect_cut_top(&area, pitch), 0, 1), "Waiting"), status);
-    }
+    rect ring = is_wide ? rect_cut_left(&area, floorf(area.w * 0.48F))
+                        : rect_cut_top(&area, floorf(fmaxf(LEAST_RING, area.h * 0.48F)));
+    rect_cut_left(&area, is_wide ? MARGIN : 0);
+    paint_rows(p, area, &state);
+    ring_motion still = {0};
+    ring_motion *motion = scene->motion ? scene->motion : &still;
+    paint_compact_ring(p, ring, &state.ring, ring_follow(motion, &state.ring, scene->seconds));
+}
+
+void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
+    paint_loop_panel(p, panel, scene);
 }

@@ -4,6 +4,7 @@
 #include "loop/metrics.h"
 #include "loop/status.h"
 #include "render/draw/picture.h"
+#include "render/views/loop/ring.h"
 #include "render/views/timeline/timeline.h"
 #include "render/views/widgets/frame.h"
 #include "render/views/widgets/source.h"
@@ -33,7 +34,10 @@ typedef struct {
     bool timeline_first;          // its page stands still, and is drawn smaller to make room
     const char *engine, *trouble; // as in subject_state
     bool is_stopping;
-    bool has_logged;
+    bool has_logged;     // or its source says that it will
+    bool is_moving;      // in a window or a video
+    ring_motion *motion; // of the loop's marker; may be NULL
+    float seconds;       // since the last picture
     bool paused;
     bool offers_tour;
     bool no_compositor;
@@ -69,6 +73,10 @@ rect paint_pace(painter *p, rect panel, const live_scene *scene);
 void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene);
 void paint_loop_panel(painter *p, rect panel, const live_scene *scene);
 void paint_work_panel(painter *p, rect panel, const live_scene *scene);
+
+// "paused", "1/10 speed"; empty while time runs as usual.
+label scene_pace(const live_scene *scene);
+void scene_describe_loop(const live_scene *scene, loop_state *state);
 
 // How long the running task has lasted; 0 if there is none.
 static inline ll_time scene_busy(const live_scene *scene) {

@@ -1,0 +1,6 @@
+render_sources += files(
+  'motion.c',
+  'picture.c',
+  'ring.c',
+  'state.c',
+)
