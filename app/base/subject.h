@@ -20,6 +20,8 @@
 #include "render/draw/theme.h"
 
 typedef struct subject subject;
+struct load_plan;
+struct server_report;
 
 typedef enum { ENGINE_MODEL, ENGINE_REAL } subject_engine;
 
@@ -121,6 +123,11 @@ typedef struct {
     void (*loop_status)(subject *self, ll_status *status);
     // Adds its own figures to the statistics, and puts null for those it cannot know.
     void (*add_stats)(subject *self, json_t *stats);
+
+    // For a program that may be a server: the requests that it is to get, and what came of them.
+    void (*read_load)(subject *self, struct load_plan *plan);
+    void (*set_load)(subject *self, const struct load_plan *plan);
+    void (*read_report)(subject *self, struct server_report *report);
 } subject_type;
 
 // The first member of each subject's own struct.

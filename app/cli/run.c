@@ -9,6 +9,7 @@
 #include "app/session/slow_motion.h"
 #include "app/session/stats.h"
 #include "app/session/work.h"
+#include "app/views/server/real.h"
 
 // The demo never rests, so it runs on for this long after its last action is done.
 #define AFTERMATH LL_SECOND
@@ -199,7 +200,8 @@ static bool wants_summary(const options *options, session *session) {
             return false;
         }
     }
-    bool prints_by_itself = is_users_own(session) && !options->second_subject;
+    bool prints_by_itself =
+        is_users_own(session) && !options->second_subject && !real_server_has_rows(session);
     return !prints_by_itself && session_stop_count(session) < 2;
 }
 

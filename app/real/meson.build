@@ -11,8 +11,15 @@ app_sources += custom_target('real-scripts', output: 'scripts.c', capture: true,
     '../../assets/chromium/inspect.js',
     '../../assets/chromium/observer.js',
     '../../assets/chromium/work.js',
+    '../../assets/node/marks.cjs',
+    '../../assets/node/monitor.cjs',
+    '../../assets/node/observer.cjs',
+    '../../assets/node/probe.cjs',
+    '../../assets/node/work.cjs',
   ))
 
 app_sources += files('devtools.c', 'message_pipe.c', 'splice.c')
 app_dependencies += dependency('libcurl', include_type: 'system')
 subdir('chromium')
+subdir('load')
+subdir('node')

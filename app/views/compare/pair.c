@@ -5,6 +5,7 @@
 
 #include "app/session/stats.h"
 #include "app/views/compare/comparison.h"
+#include "app/views/server/real.h"
 #include "loop/memory.h"
 #include "loop/metrics.h"
 #include "render/draw/hash.h"
@@ -179,6 +180,10 @@ static pair_scene scene_of(const trial_set *set) {
 }
 
 static void draw(const trial_set *set, session *session, painter *p, rect area) {
+    if (real_server_draw_pair(set->trials[PAIR_BEFORE].session, set->trials[PAIR_AFTER].session, p,
+                              area)) {
+        return;
+    }
     const settings *settings = session_settings(session);
     pair_scene scene = scene_of(set);
     scene.with_header = settings->panel == 0;
@@ -200,6 +205,10 @@ static void add_stats(const trial_set *set, json_t *rows) {
 
 static void summarise(const trial_set *set, FILE *out) {
     static const char ROW[] = "%-26s%16s%16s  %s\n";
+    if (real_server_summarise_pair(set->trials[PAIR_BEFORE].session,
+                                   set->trials[PAIR_AFTER].session, out)) {
+        return;
+    }
     pair_scene scene = scene_of(set);
     fprintf(out, ROW, "", scene.sides[PAIR_BEFORE].name, scene.sides[PAIR_AFTER].name, "");
     for (const pair_figure *figure = scene.figures; figure < scene.figures + scene.figure_count;

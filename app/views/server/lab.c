@@ -14,7 +14,6 @@ enum { RARE_RATE = 5, LADDER = SERVER_MOST_RUNS - 1 };
 
 static const double pool_sizes[LADDER] = {4, 16, 64, 256};
 static const double instance_counts[LADDER] = {1, 2, 4, 8};
-static const double loads[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000};
 
 // The runs of one comparison.
 typedef struct {
@@ -139,13 +138,17 @@ void server_lab_try_instances(server_lab *lab) {
     server_lab_set_instances(lab, next_rung(instance_counts, lab->setup.instances));
 }
 
+unsigned server_next_load(unsigned from, bool up, unsigned most) {
+    static const double loads[] = {1,   2,   5,   10,  20,  50,  100, 200,
+                                   500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5};
+    return (unsigned)fmin(action_step(loads, LL_COUNT(loads), from, up), most);
+}
+
 void server_lab_step_load(server_lab *lab, bool up) {
     if (lab->setup.rate) {
-        double rate = action_step(loads, LL_COUNT(loads), lab->setup.rate, up);
-        server_lab_set_rate(lab, (unsigned)fmin(rate, SERVER_MOST_RATE));
+        server_lab_set_rate(lab, server_next_load(lab->setup.rate, up, SERVER_MOST_RATE));
     } else {
-        server_lab_set_clients(
-            lab, (unsigned)action_step(loads, LL_COUNT(loads), lab->setup.clients, up));
+        server_lab_set_clients(lab, server_next_load(lab->setup.clients, up, SERVER_MOST_CLIENTS));
     }
 }
 

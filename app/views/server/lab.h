@@ -28,6 +28,7 @@ void server_lab_step_handler(server_lab *lab, bool forward);
 void server_lab_try_pool(server_lab *lab);
 void server_lab_try_instances(server_lab *lab);
 // The next round number of clients, or of exports a second, up or down.
+unsigned server_next_load(unsigned from, bool up, unsigned most);
 void server_lab_step_load(server_lab *lab, bool up);
 // From clients to a fixed rate, or back.
 void server_lab_switch_load(server_lab *lab);

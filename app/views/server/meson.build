@@ -1,5 +1,6 @@
 app_sources += files(
   'lab.c',
+  'real.c',
   'stats.c',
   'view.c',
 )

@@ -1,9 +1,11 @@
-// The server view: the lab's runs, and the actions that change them.
+// The server view: the lab's runs or the user's own server, and the actions that change them.
 #include <stdlib.h>
 
+#include "app/base/load_plan.h"
 #include "app/model/server/run.h"
 #include "app/session/session.h"
 #include "app/views/server/lab.h"
+#include "app/views/server/real.h"
 #include "app/views/server/stats.h"
 #include "loop/memory.h"
 #include "loop/pool.h"
@@ -35,14 +37,22 @@ static server_scene scene_for_saving(state *self, session *session) {
 
 static void draw(void *context, session *session, painter *p, rect area, bool wait) {
     state *self = context;
+    if (real_server_is_shown(session)) {
+        real_server_draw(session, p, area);
+        return;
+    }
     server_scene scene = wait ? scene_for_saving(self, session) : server_lab_scene(self->lab, 0);
     self->outdated = scene.outdated;
+    scene.rows_shown = session_settings(session)->stop.rows;
     paint_server(p, area, &scene, (server_panel)session_settings(session)->panel);
 }
 
 static bool is_at_rest(void *self, session *session) {
-    (void)session;
-    return !((state *)self)->outdated;
+    // A program in real Node may begin to listen at any time.
+    if (session_subject(session)->type->read_report && !session_is_paused(session)) {
+        return false;
+    }
+    return real_server_is_shown(session) || !((state *)self)->outdated;
 }
 
 static void reset(void *self) {
@@ -52,7 +62,8 @@ static void reset(void *self) {
 
 static bool act(void *self, session *session, const action *action) {
     (void)self;
-    if (action_is(action, "reset") && !session_is_replaying(session)) {
+    if (action_is(action, "reset") && !session_is_replaying(session) &&
+        !real_server_is_shown(session)) {
         session_do(session, "reset-server", NULL);
     }
     return false;
@@ -60,6 +71,9 @@ static bool act(void *self, session *session, const action *action) {
 
 // The loop on show is the server's, so its delay takes the place of the page's.
 static void add_stats(void *self, session *session, json_t *stats) {
+    if (real_server_is_shown(session)) {
+        return;
+    }
     server_scene scene = scene_for_saving(self, session);
     if (scene.outdated) {
         fputs("looplab: the window closed before the server's run was over, so the statistics lack "
@@ -83,11 +97,16 @@ static const char *const *key_bar(session *session) {
     static const char *const names[] = {"change-handler", "pool",        "instances",
                                         "change-load",    "switch-load", "view",
                                         "shot",           "help",        NULL};
-    (void)session;
-    return names;
+    static const char *const real[] = {"change-load", "switch-load", "stop", "pause", "reset",
+                                       "view",        "shot",        "help", NULL};
+    return real_server_is_shown(session) ? real : names;
 }
 
 static void summarise(void *self, session *session, FILE *out) {
+    if (real_server_is_shown(session)) {
+        real_server_summarise(session, out);
+        return;
+    }
     server_scene scene = scene_for_saving(self, session);
     if (scene.count == 0) {
         return;
@@ -164,19 +183,79 @@ static void apply(server_lab *lab, const action *action) {
     }
 }
 
+static bool chose_view_at_start(const session *session) {
+    const cue_list *opening = session_setup_of(session)->opening;
+    for (size_t i = 0; opening && i < opening->count; i++) {
+        if (action_is(&opening->items[i].action, "view")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A change to the server is for watching, so it brings up the view.
-static void change(session *session, const action *action) {
+static void change_model(session *session, const action *action) {
+    if (real_server_is_shown(session)) {
+        session_complain(session,
+                         "%s changes the modelled server; to change this one, edit it and save",
+                         action->row->name);
+        return;
+    }
     state *self = session_view_state(session, &server_view);
+    if (action->row->variant == RATE && action->number > SERVER_MOST_RATE) {
+        session_complain(session, "rate: the modelled server takes at most 1,000 a second");
+        return;
+    }
     apply(self->lab, action);
     self->outdated = true;
     session_show(session, &server_view);
 }
 
+// Returns false if the subject is not real Node. A pair's runs are sessions of their own, and each
+// gets the action there.
+static bool change_real(session *session, load_setting setting, const action *action) {
+    const session_setup *setup = session_setup_of(session);
+    if (setup->second_subject && session_settings(session)->engine == ENGINE_REAL) {
+        return true;
+    }
+    if (!real_server_change(session, setting, action)) {
+        return false;
+    }
+    if (!session_is_cued(session) || session_stop_count(session) > 1 ||
+        !chose_view_at_start(session)) {
+        session_show(session, &server_view);
+    }
+    return true;
+}
+
+static void change_request(session *session, const action *action) {
+    if (!change_real(session, (load_setting)action->row->variant, action)) {
+        session_complain(session,
+                         "%s needs a server in real Node: looplab --node --engine real FILE",
+                         action->row->name);
+    }
+}
+
+static void change_load(session *session, const action *action) {
+    static const load_setting settings[] = {[CLIENTS] = LOAD_CLIENTS,
+                                            [RATE] = LOAD_RATE,
+                                            [CHANGE_LOAD] = LOAD_STEP,
+                                            [SWITCH_LOAD] = LOAD_SWITCH};
+    if (!change_real(session, settings[action->row->variant], action)) {
+        change_model(session, action);
+    }
+}
+
 static const char *const turns[] = {"back", "next", NULL};
 
-#define SETTING(which) .run = change, .flags = ACTION_SETTING, .variant = (which)
+#define SETTING(which) .run = change_model, .flags = ACTION_SETTING, .variant = (which)
 #define FALSE_CURE(which) \
-    .run = change, .flags = ACTION_SETTING | ACTION_OPTIONAL, .variant = (which)
+    .run = change_model, .flags = ACTION_SETTING | ACTION_OPTIONAL, .variant = (which)
+#define LOAD(which) \
+    .run = change_load, .flags = ACTION_SETTING | ACTION_SHAPES_RUN, .variant = (which)
+#define REQUEST(which)                                                                    \
+    .run = change_request, .flags = ACTION_SETTING | ACTION_SHAPES_RUN | ACTION_OPTIONAL, \
+    .variant = (which), .argument = ARGUMENT_TEXT
 #define UP_TO(limit) .argument = ARGUMENT_WHOLE, .least = 1, .most = (limit)
 
 static const action_row rows[] = {
@@ -188,13 +267,23 @@ static const action_row rows[] = {
      .keys = {{"o", NULL}}, .brief = "larger pool"},
     {"instances", "try more instances", FALSE_CURE(INSTANCES), UP_TO(SERVER_MOST_INSTANCES),
      .keys = {{"a", NULL}}, .brief = "add instances"},
-    {"clients", "how many clients ask for exports", SETTING(CLIENTS), UP_TO(SERVER_MOST_CLIENTS)},
-    {"rate", "exports a second, in place of clients", SETTING(RATE), UP_TO(SERVER_MOST_RATE)},
-    {"change-load", "less or more load", SETTING(CHANGE_LOAD), .argument = ARGUMENT_CHOICE,
+    {"clients", "how many clients ask", LOAD(CLIENTS), UP_TO(SERVER_MOST_CLIENTS)},
+    {"rate", "requests a second, in place of clients", LOAD(RATE), UP_TO(LOAD_MOST_RATE)},
+    {"change-load", "less or more load", LOAD(CHANGE_LOAD), .argument = ARGUMENT_CHOICE,
      .choices = action_directions, .keys = {{"6", "less"}, {"7", "more"}}, .key_label = "6 7",
      .brief = "load"},
-    {"switch-load", "clients, or a fixed rate", SETTING(SWITCH_LOAD), .keys = {{"z", NULL}},
+    {"switch-load", "clients, or a fixed rate", LOAD(SWITCH_LOAD), .keys = {{"z", NULL}},
      .brief = "clients or rate"},
+    {"load", "real Node: ask for this path", REQUEST(LOAD_PATH), .placeholder = "PATH",
+     .check = load_check_path},
+    {"probe", "real Node: a health check beside it", REQUEST(LOAD_PROBE), .placeholder = "PATH",
+     .check = load_check_path},
+    {"method", "the load's method", REQUEST(LOAD_METHOD), .placeholder = "NAME",
+     .check = load_check_method},
+    {"header", "one more header; if none, no more", REQUEST(LOAD_HEADER), .placeholder = "LINE",
+     .check = load_check_header},
+    {"body", "the load's body, or @FILE", REQUEST(LOAD_BODY), .placeholder = "TEXT",
+     .check = load_check_body},
     {"seed", "other arrival times", SETTING(SEED), .argument = ARGUMENT_WHOLE, .most = UINT32_MAX},
     {"reset-server", "the server as it was at first", SETTING(RESET)},
 };

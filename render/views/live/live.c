@@ -3,6 +3,7 @@
 
 #include "render/views/live/node.h"
 #include "render/views/live/scene.h"
+#include "render/views/node/real_loop.h"
 #include "render/views/widgets/console.h"
 
 static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216;
@@ -83,6 +84,9 @@ static void arrange_real_engine(live_layout *layout, const live_scene *scene, re
         extent page = scene->picture->list.size;
         float width = ceilf(inside(area).h * page.w / fmaxf(1, page.h)) + 2 * MARGIN;
         layout->page = rect_cut_left(&area, clamp(width, BARE_PAGE, floorf(area.w * 0.4F)));
+        rect_cut_left(&area, PANEL_GAP);
+    } else {
+        layout->loop = rect_cut_left(&area, floorf(clamp(area.w * 0.4F, LOOP_WIDTH, 720)));
         rect_cut_left(&area, PANEL_GAP);
     }
     layout->viewport = inside(layout->page);
@@ -195,7 +199,11 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         for_page.paused = scene->paused || scene->timeline_first; // so that it is scaled to fit
         paint_page_panel(p, layout->page, layout->viewport, &for_page);
     }
-    if (!rect_is_empty(layout->loop)) {
+    if (!rect_is_empty(layout->loop) && scene->hides_queues && !scene->picture &&
+        !scene->is_profile) {
+        paint_real_loop(p, layout->loop, ll_record_main_track(scene->timeline.record),
+                        &scene->status);
+    } else if (!rect_is_empty(layout->loop)) {
         paint_enlarged(p, layout->loop, scene->picture ? AMPLE : AMPLE_AND_WIDE,
                        scene->picture ? paint_loop_panel : paint_node_panel, scene);
     }

@@ -1,3 +1,4 @@
 render_sources += files(
   'gauge.c',
+  'real_loop.c',
 )

@@ -1,4 +1,7 @@
 render_sources += files(
+  'cause.c',
+  'lanes.c',
+  'real.c',
   'server.c',
   'table.c',
   'waterfall.c',

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "loop/record.h"
+#include "render/views/server/report.h"
 #include "render/views/widgets/paint.h"
 
 // How the export endpoint does its work.
@@ -40,10 +41,6 @@ typedef struct {
 } server_request;
 
 typedef struct {
-    ll_time mean, p50, p99, max;
-} server_spread;
-
-typedef struct {
     server_request *items; // in the order of sending
     size_t count;
     server_spread latency;
@@ -74,8 +71,8 @@ typedef struct {
     server_run *runs[SERVER_MOST_RUNS];
     size_t count; // 0 until the first are ready
     size_t chosen;
-    bool outdated; // other runs are on their way
-
+    bool outdated;     // other runs are on their way
+    size_t rows_shown; // of the table, while a talk reveals them; 0 is all
 } server_scene;
 
 typedef enum {

@@ -62,12 +62,16 @@ static void paint_handler(painter *p, rect panel, const server_scene *scene) {
     }
 }
 
-static void paint_side(painter *p, rect column, const server_scene *scene) {
-    const server_spread *delay = &server_chosen(scene)->loop_delay;
-    bool roomy = column.h > 340;
-    rect panel = rect_cut_bottom(&column, roomy ? GAUGE_HEIGHT + 42 : GAUGE_LEAST_HEIGHT + 42);
-    rect_cut_bottom(&column, PANEL_GAP);
-    paint_handler(p, column, scene);
+rect server_cut_side(rect *area) {
+    rect column = rect_cut_right(area, floorf(clamp(area->w * 0.31F, 340, 520)));
+    rect_cut_right(area, PANEL_GAP);
+    return column;
+}
+
+void server_paint_delay(painter *p, rect *column, const server_spread *delay) {
+    bool roomy = column->h > 340;
+    rect panel = rect_cut_bottom(column, roomy ? GAUGE_HEIGHT + 42 : GAUGE_LEAST_HEIGHT + 42);
+    rect_cut_bottom(column, PANEL_GAP);
     rect gauge = paint_panel(p, panel, "Loop delay");
     paint_delay_gauge(p, rect_inset(gauge, 0, -6), delay->p50, delay->p99);
 }
@@ -77,8 +81,9 @@ static void paint_all(painter *p, rect area, const server_scene *scene) {
     paint_server_table(p, rect_cut_bottom(&area, floorf(clamp(area.h * 0.33F, 166, 300))), scene);
     rect_cut_bottom(&area, PANEL_GAP);
     if (area.w >= 900) {
-        paint_side(p, rect_cut_right(&area, floorf(clamp(area.w * 0.31F, 340, 520))), scene);
-        rect_cut_right(&area, PANEL_GAP);
+        rect column = server_cut_side(&area);
+        server_paint_delay(p, &column, &server_chosen(scene)->loop_delay);
+        paint_handler(p, column, scene);
     }
     paint_waterfall(p, area, scene);
     if (scene->outdated) {

@@ -1,15 +1,12 @@
 // A stretch of one run: its exports, its health checks, and the threads that served them. The runs
 // of a scene all show the same stretch, so that their pictures can be compared.
-#include <stdlib.h>
 
 #include "loop/memory.h"
 #include "render/views/node/gauge.h"
 #include "render/views/server/parts.h"
 #include "render/views/timeline/rows.h"
 
-static const float NAMES = 116, LANE_GAP = 10, CLIENT_PITCH = 7;
-
-enum { OTHER_THREADS_SHOWN = 4 };
+static const float CLIENT_PITCH = 7;
 
 // With clients in step: the time that one thread needs to serve each once. At a fixed rate: around
 // a health check that the first run's p99 stands for.
@@ -30,10 +27,6 @@ static time_axis choose_stretch(const server_scene *scene, rect plot) {
     }
     axis.to = axis.from + width;
     return axis;
-}
-
-static color waiting_color(const painter *p) {
-    return color_mix(p->theme->panel, paint_hue(p, HUE_BAD).fill, 0.8F);
 }
 
 static bool is_in_view(const time_axis *axis, const server_request *request) {
@@ -82,7 +75,7 @@ static label paint_by_client(painter *p, const time_axis *axis, rect lane, const
         bool is_last_of_row = (request->client + 1) * rows / clients > row;
         if (is_last_of_row && is_in_view(axis, request)) {
             paint_request(p, axis, (rect){lane.x, lane.y + pitch * (float)row, lane.w, pitch}, run,
-                          request, color_fade(waiting_color(p), i < clients ? 1 : 0.35F));
+                          request, color_fade(server_waiting_color(p), i < clients ? 1 : 0.35F));
         }
     }
     return label_of("%zu of %zu", rows, clients);
@@ -119,7 +112,7 @@ static label paint_in_order(painter *p, const time_axis *axis, rect lane, const 
         if (!is_in_view(axis, request) || seen++ % stride != 0) {
             continue;
         }
-        paint_request(p, axis, row, run, request, waiting_color(p));
+        paint_request(p, axis, row, run, request, server_waiting_color(p));
         if (!slowest || request->answered - request->sent > slowest->answered - slowest->sent) {
             slowest = request;
             slowest_bar = axis_span(axis, row, request->sent, request->answered, 0);
@@ -131,40 +124,6 @@ static label paint_in_order(painter *p, const time_axis *axis, rect lane, const 
     }
     unsigned rate = endpoint == &run->checks ? SERVER_CHECKS_A_SECOND : run->setup.rate;
     return stride > 1 ? label_of("1 in %zu shown", stride) : label_of("%u a second", rate);
-}
-
-static void name_lane(painter *p, rect lane, const char *name, const char *note) {
-    rect area = {lane.x - NAMES, lane.y, NAMES - 4, lane.h};
-    bool has_note = *note && lane.h >= 38;
-    area = rect_middle(area, has_note ? 38 : 20);
-    paint_text(p, rect_cut_top(&area, 20), pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->text), name);
-    if (has_note) {
-        paint_text(p, area, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), note);
-    }
-}
-
-static void paint_thread(painter *p, const time_axis *axis, rect row, ll_track *track) {
-    rect outer = draw_clip(p->list, row);
-    ll_spans spans = ll_track_read(track, 0, axis_range(axis));
-    draw_box(p->list, row, 0, color_fade(p->theme->control, 0.6F));
-    for (const ll_span *span = spans.items; span < spans.items + spans.count; span++) {
-        // Only as bright as it was busy: a loop that wakes often can still be nearly idle.
-        rect bar = axis_span(axis, row, span->start, span->end, 1);
-        float share = (float)span->busy * axis->w / (float)(axis->to - axis->from) / bar.w;
-        bar.w -= span->folded ? 0 : clamp(bar.w - 2, 0, 1);
-        draw_box(p->list, bar, 0, color_fade(paint_hue(p, HUE_TASK).fill, 0.12F + share));
-    }
-    free(spans.items);
-    p->list->clip = outer;
-}
-
-static void paint_threads(painter *p, const time_axis *axis, rect lane, ll_track **tracks,
-                          size_t count) {
-    float pitch = (lane.h + 1) / (float)count;
-    for (size_t i = 0; i < count; i++) {
-        paint_thread(p, axis, (rect){lane.x, lane.y + pitch * (float)i, lane.w, pitch - 1},
-                     tracks[i]);
-    }
 }
 
 // Takes its lanes off the foot of the plot.
@@ -181,9 +140,9 @@ static void paint_thread_lanes(painter *p, const time_axis *axis, rect *plot,
     if (count > 0 || scene->topic == SERVER_BY_POOL_SIZE) {
         rect lane = rect_cut_bottom(plot, height);
         rect_cut_bottom(plot, 4);
-        name_lane(p, lane, run->setup.handler == SERVER_WORKERS ? "Workers" : "Pool", "");
+        server_name_lane(p, lane, run->setup.handler == SERVER_WORKERS ? "Workers" : "Pool", "");
         if (count > 0) {
-            paint_threads(p, axis, lane, tracks, count);
+            server_paint_threads(p, axis, lane, tracks, count);
         } else {
             draw_box(p->list, lane, 0, p->theme->control);
             paint_text(
@@ -196,54 +155,32 @@ static void paint_thread_lanes(painter *p, const time_axis *axis, rect *plot,
     }
     rect lane = rect_cut_bottom(plot, clamp(8 * (float)count - 1, height, 2 * height));
     rect_cut_bottom(plot, LANE_GAP);
-    name_lane(p, lane, count > 1 ? label_count(count, "loop").text : "Event loop", "");
-    paint_threads(p, axis, lane, tracks, count);
-}
-
-// From the right of the row, and takes its room off it.
-static void paint_legend(painter *p, rect *row) {
-    const struct {
-        const char *name;
-        color color;
-        extent swatch;
-    } entries[] = {{"answer", paint_hue(p, HUE_GOOD).fill, {6, 6}},
-                   {"work", paint_hue(p, HUE_TASK).fill, {8, 13}},
-                   {"query", paint_hue(p, HUE_RENDERING).fill, {4, 13}},
-                   {"waiting", waiting_color(p), {18, 3}}};
-    pen pen = {{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT};
-    for (size_t i = row->w < 700; i < LL_COUNT(entries); i++) {
-        rect_cut_right(row, paint_text(p, *row, pen, entries[i].name) + 6);
-        draw_box(p->list,
-                 rect_middle(rect_cut_right(row, entries[i].swatch.w), entries[i].swatch.h),
-                 i == 0 ? 3 : 1, entries[i].color);
-        rect_cut_right(row, 14);
-    }
+    server_name_lane(p, lane, count > 1 ? label_count(count, "loop").text : "Event loop", "");
+    server_paint_threads(p, axis, lane, tracks, count);
 }
 
 void paint_waterfall(painter *p, rect panel, const server_scene *scene) {
     const server_run *run = server_chosen(scene);
     rect plot = paint_panel(p, panel, NULL);
     rect title = panel_title_row(panel);
-    paint_legend(p, &title);
+    server_paint_legend(p, &title, true);
     paint_word(p, &title, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->muted), "Requests", 5);
     paint_text(p, title, pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
                label_of("of %s", server_load_text(&run->setup).text).text);
     rect_cut_top(&plot, 20);
-    rect_cut_left(&plot, NAMES);
+    rect_cut_left(&plot, LANE_NAMES);
     rect ticks = rect_cut_top(&plot, 22);
     time_axis axis = choose_stretch(scene, plot);
     paint_axis(p, &axis, 0, ticks, plot);
     paint_thread_lanes(p, &axis, &plot, scene);
 
     rect exports = rect_cut_top(&plot, floorf(plot.h * (run->setup.rate ? 0.4F : 0.62F)));
-    rect gap = rect_cut_top(&plot, LANE_GAP);
-    draw_box(p->list, rect_middle((rect){gap.x - NAMES, gap.y, gap.w + NAMES, gap.h}, 1), 0,
-             p->theme->rule);
+    server_paint_divider(p, rect_cut_top(&plot, LANE_GAP));
     rect outer = draw_clip(p->list, (rect){plot.x, panel.y, plot.w, panel.h});
     label of_exports = run->setup.rate ? paint_in_order(p, &axis, exports, run, &run->exports)
                                        : paint_by_client(p, &axis, exports, run);
     label of_checks = paint_in_order(p, &axis, plot, run, &run->checks);
     p->list->clip = outer;
-    name_lane(p, exports, "/export", of_exports.text);
-    name_lane(p, plot, "/health", of_checks.text);
+    server_name_lane(p, exports, "/export", of_exports.text);
+    server_name_lane(p, plot, "/health", of_checks.text);
 }

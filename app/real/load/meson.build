@@ -1,0 +1,1 @@
+app_sources += files('histogram.c', 'http_clients.c', 'load.c')
