@@ -21,7 +21,8 @@ static const char HANDLER[] =
     "  console.log(performance.now());\n"
     "}, 100);\n"
     "setTimeout(() => spin(4), 1000);\n"
-    "setTimeout(() => spin(4), 2000);\n";
+    "setTimeout(() => spin(4), 2900);\n"
+    "setTimeout(() => spin(900), 2000);\n";
 
 typedef struct {
     fonts *fonts;
@@ -90,11 +91,12 @@ static void assert_bars(const fixture *f, size_t depth, const char *expected, co
 
 static void five_functions_are_five_bars(void **state) {
     assert_bars(*state, 2, "validate:2 total:3 measure:4 save:5 notify:6 spin:1 ",
-                (double[]){10, 20, 0, 5, 3, 8});
+                (double[]){10, 20, 0, 5, 3, 0});
 }
 
+// The last one comes right after a long one, which was sampled seldom.
 static void nameless_functions_differ_by_line(void **state) {
-    assert_bars(*state, 1, "handle:7 :11 :12 ", (double[]){0, 4, 4});
+    assert_bars(*state, 1, "handle:7 :11 :13 :12 ", (double[]){0, 4, 0, 4});
 }
 
 static void a_forced_layout_is_under_its_caller(void **state) {

@@ -12,8 +12,11 @@
 
 // Between two samples: a share of the running job's age, within these bounds.
 #define SHORTEST_INTERVAL (250 * LL_US)
-#define LONGEST_INTERVAL (10 * LL_MS)
-enum { SAMPLES_A_JOB = 128 };
+#define STEADY_INTERVAL LL_MS // the shortest, while the stack stays the same
+#define LONGEST_REAL_INTERVAL (5 * LL_MS)
+// A minute of busy-waiting takes the virtual clock some milliseconds, which samples would double.
+#define LONGEST_VIRTUAL_INTERVAL (200 * LL_MS)
+enum { SAMPLES_A_JOB = 64 };
 // Each call on the stack adds this much, so that a deep one is not sampled all the time.
 #define INTERVAL_PER_CALL (10 * LL_US)
 // On the real clock, longer than this with no charge is one long built-in, whose caller may be
@@ -22,7 +25,7 @@ enum { SAMPLES_A_JOB = 128 };
 
 typedef struct {
     engine *engine;
-    ll_time interval;
+    ll_time interval, least_interval;
     ll_time unsampled; // that the script has spent since the last sample
     ll_time charged_until;
     ll_time sampled_until;
@@ -57,6 +60,10 @@ static const ll_stack *common_caller(const ll_stack *a, const ll_stack *b) {
     return a == b ? a : NULL;
 }
 
+static bool is_virtual(ll_loop *loop) {
+    return ll_clock_kind_of(ll_loop_clock(loop)) == LL_CLOCK_VIRTUAL;
+}
+
 static void take_sample(sampler *self, ll_loop *loop, ll_time end, bool was_silent) {
     ll_track *track = ll_loop_track(loop);
     ll_record *record = ll_track_record(track);
@@ -80,23 +87,32 @@ static void take_sample(sampler *self, ll_loop *loop, ll_time end, bool was_sile
     ll_track_set_stack(track, start, was_silent ? common_caller(before, stack) : stack);
     ll_track_set_stack(track, end, NULL);
 
+    self->least_interval = stack == self->last
+                               ? ll_time_min(2 * self->least_interval, STEADY_INTERVAL)
+                               : SHORTEST_INTERVAL;
     self->last = stack;
     self->sampled_until = end;
     self->unsampled = 0;
-    self->interval = ll_time_min((end - job_start) / SAMPLES_A_JOB, LONGEST_INTERVAL);
     self->interval =
-        ll_time_max(self->interval, SHORTEST_INTERVAL) + (ll_time)calls * INTERVAL_PER_CALL;
+        ll_time_min((end - job_start) / SAMPLES_A_JOB,
+                    is_virtual(loop) ? LONGEST_VIRTUAL_INTERVAL : LONGEST_REAL_INTERVAL);
+    self->interval =
+        ll_time_max(self->interval, self->least_interval) + (ll_time)calls * INTERVAL_PER_CALL;
 }
 
 static void on_charge(void *context, ll_time cost) {
     sampler *self = context;
     if (engine_depth(self->engine) == 0) {
+        self->interval = self->least_interval;
         return;
     }
     ll_loop *loop = engine_setup(self->engine)->loop;
     ll_time end = ll_loop_now(loop);
     ll_time spent = end - self->charged_until;
-    if (ll_clock_kind_of(ll_loop_clock(loop)) == LL_CLOCK_VIRTUAL) {
+    if (is_virtual(loop)) {
+        if (spent > 0) { // time has passed outside the script, so this is another job
+            self->interval = self->least_interval;
+        }
         spent = cost;
         end += cost;
     }
@@ -116,6 +132,7 @@ static void release(engine *engine, void *state) {
 void sampler_attach(engine *engine) {
     static const char key;
     sampler *self = engine_state(engine, &key, sizeof *self, release);
-    *self = (sampler){.engine = engine, .interval = SHORTEST_INTERVAL};
+    *self = (sampler){
+        .engine = engine, .interval = SHORTEST_INTERVAL, .least_interval = SHORTEST_INTERVAL};
     ll_loop_observe_charges(engine_setup(engine)->loop, on_charge, self);
 }
