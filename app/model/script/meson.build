@@ -14,5 +14,6 @@ subdir('common')
 subdir('web')
 subdir('node')
 subdir('rewrite')
+subdir('stacks')
 subdir('stepping')
 app_sources += script_sources

@@ -2,6 +2,10 @@ const { MessageChannel, receiveMessageOnPort, Worker } = require('worker_threads
 const attempt = (action) => { try { return action(); } catch (error) { return `${error.name} ${error.code}`; } };
 const settle = () => new Promise((resolve) => setTimeout(resolve, 5));
 const scenes = {
+  'a listener is added once'(a, b) { const f = (m) => console.log(m); a.on('message', f).on('message', f).once('message', f); console.log(a.listenerCount('message')); b.postMessage(1); b.postMessage(2); },
+  'off() removes what addEventListener() added'(a, b) { const f = () => console.log('heard'); a.addEventListener('message', f); a.off('message', f); b.postMessage(1); },
+  'removeEventListener() removes what on() added'(a, b) { const f = () => console.log('heard'); a.on('message', f); a.removeEventListener('message', f); b.postMessage(1); },
+  'removeAllListeners() removes both kinds'(a, b) { a.addEventListener('message', () => console.log('heard')); a.on('message', console.log); a.removeAllListeners('message'); console.log(a.listenerCount('message')); b.postMessage(1); },
   'closed before delivery'(a, b) { a.on('message', console.log); b.postMessage(1); a.close(); },
   'received by hand after close()'(a, b) { b.postMessage(1); a.close(); console.log(receiveMessageOnPort(a)); },
   'the other end closes'(a, b) { a.on('message', console.log).on('close', () => console.log('closed')); b.postMessage(1); b.close(); b.postMessage(2); },

@@ -10,9 +10,9 @@ void tick_queue(scope *s, JSValueConst function, int count, JSValueConst *argume
                                  "8 million ticks; --for lifts it)");
     }
     if (expect_function(s, function, "callback") && !node_of(s)->is_exiting) {
-        callback *made = callback_create(s->engine, sizeof(callback), "process.nextTick", function,
-                                         count, arguments);
-        s->failed = !made;
+        callback *made =
+            callback_new(s, sizeof(callback), "process.nextTick", function, count, arguments);
+
         if (made) {
             ll_node_next_tick(node_of(s)->loop, &made->job);
         }

@@ -211,7 +211,7 @@ size_t bytes_incomplete_tail(bytes text, encoding kind) {
     }
     for (size_t back = 1; kind == ENCODING_UTF8 && back <= 3 && back <= text.length; back++) {
         utf8_state state = UTF8_WHOLE;
-        if (bind_utf8_step(end - back, back, &state) == back && state == UTF8_CUT_SHORT) {
+        if (utf8_step(end - back, back, &state) == back && state == UTF8_CUT_SHORT) {
             return back;
         }
     }

@@ -86,10 +86,9 @@ static void schedule(scope *s, timer *self) {
 
 static void start_job(scope *s, timer *self, int count, JSValueConst *arguments) {
     static const char *const names[] = {"setTimeout", "setInterval", "setImmediate"};
-    callback *made = callback_create(s->engine, sizeof(timer_job), names[self->kind],
-                                     self->function, count, arguments);
+    callback *made =
+        callback_new(s, sizeof(timer_job), names[self->kind], self->function, count, arguments);
     if (!made) {
-        s->failed = true;
         return;
     }
     made->self = JS_DupValue(s->js, value_of(self));

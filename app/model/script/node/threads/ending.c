@@ -74,7 +74,7 @@ static void handle_uncaught(engine *engine, JSValueConst error, bool is_rejectio
         }
     }
     if (s.failed) {
-        bind_drop_exception(s.js); // a handler has called process.exit(), or a stop has come
+        value_drop_exception(s.js); // a handler has called process.exit(), or a stop has come
     }
     scope_return(&s, JS_UNDEFINED);
 }
@@ -116,7 +116,10 @@ JSValue ending_call_listener(engine *engine, JSValueConst function, JSValueConst
 
 void ending_rejection_handled(engine *engine, JSValueConst promise) {
     node *self = engine_setup(engine)->state;
-    bind_push(engine_js(engine), &self->handled_late, JS_DupValue(engine_js(engine), promise));
+    scope s;
+    scope_begin(&s, engine);
+    scope_append(&s, &self->handled_late, promise);
+    scope_end(&s);
 }
 
 static void report_rejection(scope *s, JSValueConst promise) {

@@ -6,6 +6,7 @@
 #include "app/model/script/common/common.h"
 #include "app/model/script/node/modules/modules.h"
 #include "app/model/script/node/threads/threads.h"
+#include "app/model/script/runtime/runtime.h"
 
 // Node sets up its streams when they are first written to.
 #define FIRST_OUTPUT_TIME (5 * LL_MS)

@@ -3,6 +3,7 @@
 // To libuv each port is a handle that can be woken. One visit in the poll phase goes through all of
 // them in the order they were made, and empties each before it turns to the next.
 #include "app/model/script/common/events.h"
+#include "app/model/script/common/listener.h"
 #include "app/model/script/node/threads/threads.h"
 
 // A port whose listener feeds it gives way after this many, if fewer were waiting.
@@ -20,7 +21,7 @@ struct port {
     channel_end *closed_end; // the other port learns of a close only in the close phase
     port *previous;          // the node's list holds a reference, up to the "close" event
     port *next;
-    JSValue wrappers; // an array of [event, listener, wrapper], for those added by on()
+
     bool is_listened_to;
     bool is_started;
     bool is_held; // it keeps the loop alive
@@ -71,7 +72,10 @@ static void emit_close(ll_loop *loop, ll_job *job) {
     (void)loop;
     port *self = port_of(job);
     close_channel(self);
-    event_fire(&self->target, event_create(self->node->engine, &event_class, "close", 0));
+    scope s;
+    scope_begin(&s, self->node->engine);
+    event_dispatch(&self->target, event_new(&s, &event_class, "close", 0));
+    scope_end(&s);
 }
 
 static void forget(ll_job *job) {
@@ -129,7 +133,7 @@ static bool emit_one(port *self) {
         return false;
     }
     ll_loop_charge(self->node->loop, DELIVERY_COST);
-    event_fire(&self->target, channel_event_for(engine, arrived));
+    channel_deliver(&self->target, arrived);
     return true;
 }
 
@@ -181,12 +185,23 @@ static void start(port *self) {
     }
 }
 
+static bool has_message_listener(const event_target *target) {
+    JSContext *js = engine_js(target->object.engine);
+    JSAtom wanted = JS_NewAtom(js, "message");
+    const event_listener *each = target->last;
+    while (each && each->type != wanted) {
+        each = each->previous;
+    }
+    JS_FreeAtom(js, wanted);
+    return each != NULL;
+}
+
 // The first listener for messages starts the port and keeps the loop alive, until the last goes.
 static void listeners_changed(event_target *target, JSAtom type, bool is_handler) {
     (void)type;
     (void)is_handler;
     port *self = (port *)target;
-    bool listens = event_count_listeners(target, "message") > 0;
+    bool listens = has_message_listener(target);
     if (listens != self->is_listened_to) {
         self->is_listened_to = listens;
         self->is_started &= listens;
@@ -215,7 +230,7 @@ JSValueConst port_open(scope *s, channel_end *end) {
     }
     node_of(s)->last_port = self;
     watch_end(self);
-    scope_store(s, &self->wrappers, scope_array(s, NO_ARGS));
+
     JS_DupValue(s->js, value_of(self)); // for the list
     return value_of(self);
 }
@@ -248,8 +263,7 @@ static JSValueConst post_message(scope *s) {
                     "Not enough arguments to MessagePort.postMessage");
     }
     JSValueConst list = s->count > 1 ? transfer_list(s, s->arguments[1]) : JS_UNDEFINED;
-    message *written = s->failed ? NULL : message_write(s->engine, s->arguments[0], list);
-    s->failed = !written;
+    message *written = message_serialize(s, s->arguments[0], list);
     if (written && self->end) {
         channel_send(self->end, written);
     } else if (written) {
@@ -269,7 +283,7 @@ JSValueConst port_receive(scope *s) {
     message *arrived = take_message(self);
     JSValueConst result = arrived ? scope_object(s) : JS_UNDEFINED;
     if (arrived) {
-        scope_put(s, result, "message", scope_hold(s, message_read(s->engine, arrived, NULL)));
+        scope_put(s, result, "message", message_deserialize(s, arrived, NULL));
     }
     return result;
 }
@@ -298,40 +312,37 @@ static JSValueConst has_ref(scope *s) {
 
 // ---- The emitter's methods, whose listeners get the data in place of the event
 
-// Captured: the port, the event and the listener. With a true magic it is for once only.
-static JSValueConst unwrap_event(scope *s) {
-    const event *fired = bind_data(s->engine, scope_argument(s, 0), &message_event_class);
-    JSValueConst listener = scope_keep(s, s->captured[2]);
-    if (s->magic) {
-        scope_invoke(s, s->captured[0], "off", ARGS(s->captured[1], listener));
-    }
-    return scope_call(s, listener, s->self,
-                      ARGS(fired ? fired->slots[MESSAGE_DATA] : scope_argument(s, 0)));
-}
-
+// With a true magic it is for once only.
 static JSValueConst add_listener(scope *s) {
-    port *self = s->data;
-    JSValueConst type = scope_argument(s, 0);
-    JSValueConst listener = scope_argument(s, 1);
-    expect_function(s, listener, "listener");
-    JSValueConst wrapper = define_closure(s, unwrap_event, s->magic, ARGS(s->self, type, listener));
-    scope_push(s, self->wrappers, scope_array(s, ARGS(type, listener, wrapper)));
-    scope_invoke(s, s->self, "addEventListener", ARGS(type, wrapper));
+    event_target *target = s->data;
+    const event_listener *last = target->last;
+    JSValueConst options = scope_object(s);
+    expect_function(s, scope_argument(s, 1), "listener");
+    scope_put(s, options, "once", bool_value(s->magic));
+    scope_invoke(s, s->self, "addEventListener",
+                 ARGS(scope_argument(s, 0), scope_argument(s, 1), options));
+    if (target->last && target->last != last) {
+        target->last->gives_data = true;
+    }
     return s->self;
 }
 
-// With a true magic it removes all, of one event or of any.
 static JSValueConst remove_listener(scope *s) {
-    port *self = s->data;
-    for (uint32_t i = scope_length(s, self->wrappers); i-- > 0 && !s->failed;) {
-        JSValueConst entry = scope_at(s, self->wrappers, i);
-        JSValueConst type = scope_at(s, entry, 0);
-        if ((s->count == 0 || scope_same(s, type, s->arguments[0])) &&
-            (s->magic || scope_same(s, scope_at(s, entry, 1), scope_argument(s, 1)))) {
-            scope_invoke(s, self->wrappers, "splice", ARGS(number_value(i), number_value(1)));
-            scope_invoke(s, s->self, "removeEventListener", ARGS(type, scope_at(s, entry, 2)));
+    scope_invoke(s, s->self, "removeEventListener",
+                 ARGS(scope_argument(s, 0), scope_argument(s, 1)));
+    return s->self;
+}
+
+static JSValueConst remove_all_listeners(scope *s) {
+    const event_target *target = s->data;
+    JSAtom type = s->count > 0 ? event_type_from(s, s->arguments[0]) : JS_ATOM_NULL;
+    for (event_listener *each = target->first, *next = NULL; each && !s->failed; each = next) {
+        next = each->next;
+        if (s->count == 0 || each->type == type) {
+            listener_remove(each);
         }
     }
+    JS_FreeAtom(s->js, type);
     return s->self;
 }
 
@@ -344,22 +355,16 @@ static bool is_detached(const void *data) {
     return ((const port *)data)->end == NULL;
 }
 
-static JSValue unpack(engine *engine, void *parcel) {
-    scope s;
-    scope_begin(&s, engine);
-    return scope_return(&s, port_open(&s, parcel));
+static JSValueConst deserialize(scope *s, void *parcel) {
+    return port_open(s, parcel);
 }
 
 static void discard(void *parcel) {
     channel_close(parcel);
 }
 
-static void trace(void *data, bind_tracer *tracer) {
-    bind_trace(tracer, &((port *)data)->wrappers);
-}
-
 static const clone_hooks transfer = {
-    .detach = detach, .is_detached = is_detached, .unpack = unpack, .discard = discard};
+    .detach = detach, .is_detached = is_detached, .deserialize = deserialize, .discard = discard};
 static const bind_member members[] = {
     EVENT_HANDLER("onmessage"),
     EVENT_HANDLER("onmessageerror"),
@@ -372,9 +377,9 @@ static const bind_member members[] = {
     METHOD_AS("on", add_listener, false),
     METHOD_AS("addListener", add_listener, false),
     METHOD_AS("once", add_listener, true),
-    METHOD_AS("off", remove_listener, false),
-    METHOD_AS("removeListener", remove_listener, false),
-    METHOD_AS("removeAllListeners", remove_listener, true),
+    METHOD("off", remove_listener),
+    METHOD("removeListener", remove_listener),
+    METHOD("removeAllListeners", remove_all_listeners),
     METHOD("listenerCount", listener_count),
     {0},
 };
@@ -383,8 +388,6 @@ const bind_class port_class = {
     .name = "MessagePort",
     .parent = &event_target_class,
     .size = sizeof(port),
-
-    .trace = trace,
     .clone = &transfer,
     .style = CLASS_SYNTAX,
     .members = members,

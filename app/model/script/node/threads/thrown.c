@@ -12,9 +12,8 @@ static JSValueConst pack(scope *s, JSValueConst value, int causes);
 
 static message *try_to_write(scope *s, JSValueConst value) {
     JSValueConst ignored = JS_UNDEFINED;
-    message *written = s->failed ? NULL : message_write(s->engine, value, JS_UNDEFINED);
+    message *written = message_serialize(s, value, JS_UNDEFINED);
     if (!written) {
-        s->failed = true;
         scope_catch(s, &ignored);
     }
     return written;
@@ -117,5 +116,5 @@ static JSValueConst unpack(scope *s, JSValueConst packed) {
 }
 
 JSValueConst thrown_read(scope *s, message *written) {
-    return unpack(s, scope_hold(s, message_read(s->engine, written, NULL)));
+    return unpack(s, message_deserialize(s, written, NULL));
 }

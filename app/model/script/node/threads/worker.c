@@ -92,7 +92,7 @@ JSValueConst worker_start_value(scope *s, const char *name) {
         thread->end = NULL;
         thread->data = NULL;
         JSValueConst parent_port = port_open(s, end);
-        scope_store(s, given, scope_hold(s, message_read(s->engine, data, NULL)));
+        scope_store(s, given, message_deserialize(s, data, NULL));
         scope_put(s, *given, "parentPort", parent_port);
     }
     return thread ? scope_get(s, *given, name) : JS_NULL;
@@ -152,7 +152,7 @@ static JSValueConst construct(scope *s) {
                    define_closure(s, follow_listeners, false, ARGS(s->self)));
     script_source *source =
         load_source(s, scope_argument(s, 0), scope_truth(s, scope_get(s, options, "eval")));
-    message *written = source && !s->failed ? message_write(s->engine, data, transferred) : NULL;
+    message *written = source ? message_serialize(s, data, transferred) : NULL;
     if (!written) {
         script_free(source);
         channel_close(inside);
