@@ -107,6 +107,14 @@ static size_t place_in_line(const editor *self, size_t line, size_t column) {
     return at;
 }
 
+size_t editor_place_of(const editor *self, size_t line, size_t column) {
+    size_t at = 0;
+    for (; line > 1 && line_end(self, at) < self->text.length; line--) {
+        at = line_end(self, at) + 1;
+    }
+    return place_in_line(self, at, column);
+}
+
 static size_t destination(const editor *self, editor_motion motion) {
     size_t at = self->caret;
     size_t start = line_start(self, at);
@@ -221,7 +229,8 @@ static editor_change *begin_change(editor *self, editor_range range) {
                                sizeof *self->changes);
     editor_change *change = &self->changes[self->change_count++];
     self->applied = self->change_count;
-    *change = (editor_change){range.from, .anchor_before = self->anchor, .caret_before = self->caret};
+    *change =
+        (editor_change){range.from, .anchor_before = self->anchor, .caret_before = self->caret};
     strbuf_append(&change->removed, editor_text(self) + range.from, range.to - range.from);
     self->history_bytes += change_bytes(change);
     return change;
@@ -314,7 +323,8 @@ void editor_free(editor *self) {
 
 static bool put_plain(editor *self, const char *text) {
     strbuf plain = {0};
-    bool done = append_plain(&plain, text) && put(self, editor_selection(self), strbuf_text(&plain));
+    bool done =
+        append_plain(&plain, text) && put(self, editor_selection(self), strbuf_text(&plain));
     strbuf_free(&plain);
     return done;
 }

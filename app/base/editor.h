@@ -45,6 +45,9 @@ void editor_free(editor *self);
 const char *editor_text(const editor *self);
 editor_range editor_selection(const editor *self);
 
+// Both count from 1, and stop at the end of what there is.
+size_t editor_place_of(const editor *self, size_t line, size_t column);
+
 void editor_move(editor *self, editor_motion motion, bool selects);
 // A place inside a character, or past the end, is taken for the one before it.
 void editor_select(editor *self, size_t anchor, size_t caret);

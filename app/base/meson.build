@@ -1,6 +1,7 @@
 app_sources += files(
   'background.c',
   'base64.c',
+  'editor.c',
   'file_name.c',
   'json_text.c',
   'process.c',

@@ -1,5 +1,6 @@
 // A session's whole picture: its view, and what surrounds and covers it.
 #include "app/session/description.h"
+#include "app/session/editing.h"
 #include "app/session/internal.h"
 #include "render/views/widgets/frame.h"
 
@@ -72,6 +73,9 @@ static void draw_key_bar(session *session, painter *p, rect area) {
         hints[1] = (key_hint){label_of("Esc"), "stops, and leaves the field", NULL};
         count = 2;
     }
+    if (editing_has_keys(session)) {
+        count = editing_hints(hints);
+    }
     paint_key_bar(p, area, hints, count);
 }
 
@@ -111,9 +115,10 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
         return;
     }
     // The help is always laid out at the usual size, or it would not fit.
-    extent size = session->window.shows_help || session->stops.shows_overview
-                      ? fit_around(session, WHOLE_VIEW, 1)
-                      : session_logical_size(session);
+    extent size =
+        session->window.shows_help || session->stops.shows_overview || editing_shows_menu(session)
+            ? fit_around(session, WHOLE_VIEW, 1)
+            : session_logical_size(session);
     draw_list_begin(
         list, size,
         color_fade(settings->theme->background, !(for_saving && session->setup.transparent)));
@@ -128,19 +133,17 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
         draw_help(&p, whole);
         return;
     }
+    if (editing_draw_menu(session, &p, whole)) {
+        return;
+    }
     if (session->stops.shows_overview) {
         overview_draw(session, &p, whole);
         return;
     }
     rect area = session_view_area(session, is_panel_alone(session));
-    if (session_shows_slide(session)) {
-        paint_slide(&p, area, &settings->stop.slide,
-                    settings->stop.has_picture ? session->slide_picture : NULL);
-    } else {
-        settings->view->draw(views_shown_state(session), session, &p, area, for_saving);
-    }
+    bool error_is_marked = editing_draw_view(session, &p, area, for_saving);
     draw_footer(session, &p, area);
-    if (session->open.error) {
+    if (session->open.error && !error_is_marked) {
         rect_cut_top(&area, HEADER_HEIGHT);
         paint_error(&p, area,
                     session->open.stale

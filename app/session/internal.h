@@ -103,6 +103,7 @@ struct session {
     session_toast toast;
     bitmap *slide_picture;
     void **view_states; // in the order of the table
+    struct editing *editing;
     fonts *fonts;
     saver *saver;
     bool saves_when_settled; // the trace, once a real engine has made it exact

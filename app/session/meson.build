@@ -1,8 +1,13 @@
 app_sources += files(
+  'draft.c',
   'draw.c',
+  'editing.c',
+  'editing_draw.c',
+  'editing_input.c',
   'history.c',
   'idle_subject.c',
   'keys.c',
+  'open_menu.c',
   'opening.c',
   'overview.c',
   'picture_file.c',

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "app/session/editing.h"
 #include "app/session/idle_subject.h"
 #include "app/session/internal.h"
 #include "app/session/saving.h"
@@ -47,6 +48,7 @@ session *session_create(const session_setup *setup, char **error) {
     session->view_states = ll_alloc(view_index(NULL), sizeof *session->view_states);
     session->fonts = fonts_create();
     session->saver = saver_create();
+    session->editing = editing_create();
     stops_take_talk(session, setup->talk);
     session->clock.cue_time = LL_NEVER;
     session->clock.cursors[CURSOR_OPTIONS] =
@@ -87,6 +89,7 @@ void session_destroy(session *session) {
     saving_finish(session);
     slot_close(session);
     views_destroy(session);
+    editing_destroy(session->editing);
     saver_destroy(session->saver);
     fonts_destroy(session->fonts);
     cue_list_free(&session->history.log);

@@ -1,6 +1,8 @@
 app_sources += files(
   'events.c',
+  'keyboard.c',
   'keys.c',
+  'notes.c',
   'pacer.c',
   'refresh.c',
   'relay.c',

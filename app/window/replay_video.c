@@ -30,7 +30,7 @@ static ll_time replayable_time(session *live, ll_time first_text_at) {
     if (end != LL_NEVER) {
         session_complain(live, "the video ends at %s: %s", label_duration(end).text,
                          end == logged ? "later actions were too many to keep"
-                                       : "pasted or dropped code cannot be played again");
+                                       : "pasted, dropped or edited code cannot be played again");
     }
     return ll_time_min(end, session_play_time(live));
 }

@@ -45,6 +45,40 @@ static void set_signals(void) {
     }
 }
 
+static volatile sig_atomic_t is_interrupted;
+
+static void on_interrupt(int number) {
+    is_interrupted = true;
+    signal(number, SIG_DFL); // a second one does not wait
+}
+
+bool screen_hold_interrupt(bool holds) {
+    static bool is_held;
+    if (holds != is_held) {
+        is_held = holds;
+        signal(SIGINT, holds ? on_interrupt : SIG_DFL);
+    }
+    return is_interrupted;
+}
+
+void screen_release_interrupt(void) {
+    if (screen_hold_interrupt(false)) {
+        raise(SIGINT);
+    }
+}
+
+char *screen_create_window(screen *screen, const char *title, pixel_size size, int display) {
+    int middle = (int)SDL_WINDOWPOS_CENTERED_DISPLAY((unsigned)display);
+    screen->window =
+        SDL_CreateWindow(title, middle, middle, size.width, size.height,
+                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+    if (!screen->window) {
+        return ll_format("cannot open a window: %s", SDL_GetError());
+    }
+    SDL_SetWindowMinimumSize(screen->window, SMALLEST.width, SMALLEST.height);
+    return NULL;
+}
+
 char *screen_open(screen *screen, pixel_size size) {
     *screen = (struct screen){0};
     set_hints();
@@ -55,16 +89,11 @@ char *screen_open(screen *screen, pixel_size size) {
         return ll_strdup("there is no display for a window; \"looplab run\" needs none");
     }
     set_signals();
-    screen->window = SDL_CreateWindow(
-        "looplab", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
-        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
-    if (!screen->window) {
-        char *error = ll_format("cannot open a window: %s", SDL_GetError());
+    char *error = screen_create_window(screen, "looplab", size, 0);
+    if (error) {
         SDL_Quit();
-        return error;
     }
-    SDL_SetWindowMinimumSize(screen->window, SMALLEST.width, SMALLEST.height);
-    return NULL;
+    return error;
 }
 
 static void disconnect(screen *screen) {
@@ -88,8 +117,12 @@ void screen_use(screen *screen, void (*body)(void *context), void *context) {
     screen->is_lost = screen->is_lost || !x11_call_guarded(body, context);
 }
 
-void screen_close(screen *screen) {
+void screen_hide(screen *screen) {
     screen_use(screen, hide, screen);
+}
+
+void screen_close(screen *screen) {
+    screen_hide(screen);
     signal(SIGHUP, SIG_IGN);
     signal(SIGTERM, SIG_DFL);
 }
@@ -236,4 +269,13 @@ void screen_present(screen *screen, const canvas_frame *frame) {
 
 void screen_set_full(screen *screen, bool full) {
     SDL_SetWindowFullscreen(screen->window, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void screen_place_input_method(screen *screen, rect caret, extent picture) {
+    float scale = screen_points(screen).w / picture.w;
+    SDL_Rect place = {(int)(caret.x * scale), (int)(caret.y * scale), 1, (int)(caret.h * scale)};
+    if (!rect_is_empty(caret) && !SDL_RectEquals(&place, &screen->caret)) {
+        screen->caret = place;
+        SDL_SetTextInputRect(&place);
+    }
 }

@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include "app/cli/outputs.h"
+#include "app/session/editing.h"
 #include "app/session/saving.h"
 #include "app/session/slow_motion.h"
 #include "app/trace/read/profile.h"
 #include "app/window/events.h"
+#include "app/window/notes.h"
 #include "app/window/refresh.h"
 #include "app/window/relay.h"
 #include "app/window/replay_video.h"
@@ -30,7 +32,8 @@ typedef struct {
     event_reader reader;
     refresh refresh;
     slow_motion slow_motion;
-    watch watch;
+    notes_window notes;
+    watch watch, talk_watch;
     canvas *canvas;
     draw_list list;
     ll_time end;    // in run time
@@ -46,7 +49,9 @@ static void take_events(window *w, ll_time wait) {
     SDL_Event event;
     for (int got = SDL_WaitEventTimeout(&event, (int)(ll_time_max(0, wait) / LL_MS)); got;
          got = SDL_PollEvent(&event)) {
-        events_handle(&w->reader, &event);
+        if (!notes_handle(&w->notes, w->session, &event)) {
+            events_handle(&w->reader, &event);
+        }
         w->stale = true;
     }
     session_window(w->session)->input_is_late = false;
@@ -159,6 +164,7 @@ static void draw(window *w) {
     ll_time began = w->drawn = ll_wall_now();
     screen_present(&w->screen, &frame);
     refresh_note_present(&w->refresh, session, began);
+    screen_place_input_method(&w->screen, editing_caret(session), w->list.size);
 }
 
 static void take_turn(window *w) {
@@ -171,10 +177,14 @@ static void take_turn(window *w) {
         pace_virtual_time(w);
     }
     saving_poll(session);
-    w->stale |= events_poll(&w->reader);
+    w->stale |= keyboard_poll(&w->reader.keyboard);
     if (watch_was_saved(&w->watch, session_watched_file(session), w->ticked)) {
         session_do(session, "script", w->watch.path);
         w->stale = w->was_reloaded = true;
+    }
+    if (watch_was_saved(&w->talk_watch, session_talk_file(session), w->ticked)) {
+        session_reload_talk(session);
+        w->stale = true;
     }
     bool toast_shows = session_had_message(session, w->drawn);
     w->stale |= !was_at_rest || toast_shows || session_last_action(session) != last_action;
@@ -187,6 +197,7 @@ static void take_turn(window *w) {
         draw(w);
         w->stale = false;
     }
+    notes_follow(&w->notes, session, &w->screen, session_last_action(session) != last_action);
 }
 
 static void take_turns(void *context) {
@@ -198,6 +209,7 @@ static void take_turns(void *context) {
     w->ticked = ll_wall_now();
     while (!session_window(w->session)->quit && session_run_time(w->session) < w->end) {
         take_turn(w);
+        session_window(w->session)->quit |= screen_hold_interrupt(editing_has_unsaved(w->session));
     }
 }
 
@@ -220,7 +232,7 @@ static void show_session(window *w) {
     if (no_fonts) {
         fprintf(session_setup_of(session)->err, "looplab: %s\n", no_fonts);
     }
-    w->reader = (event_reader){.session = session, .screen = &w->screen, .first_text_at = LL_NEVER};
+    events_init(&w->reader, session, &w->screen);
     w->canvas = canvas_create(session_fonts(session));
     screen_use(&w->screen, take_turns, w);
     if (w->screen.is_lost) {
@@ -228,17 +240,22 @@ static void show_session(window *w) {
               session_setup_of(session)->err);
     }
     session_window(session)->quit = true;
+    editing_keep_unsaved(session, session_setup_of(session)->err);
     session_stop_clock(session);
     canvas_destroy(w->canvas);
     draw_list_free(&w->list);
     events_free(&w->reader);
+    notes_close(&w->notes, w->screen.is_lost);
+    w->screen.is_lost |= w->notes.screen.is_lost;
     free(w->watch.path);
+    free(w->talk_watch.path);
 }
 
 // Writes the outputs and ends the session. Returns the exit status.
 static int conclude(window *w, const options *options) {
     outputs_write(options, w->session, false);
-    replay_video_write(options, w->session, w->reader.first_text_at, w->was_reloaded);
+    ll_time first_text_at = ll_time_min(w->reader.first_text_at, editing_first_run(w->session));
+    replay_video_write(options, w->session, first_text_at, w->was_reloaded);
     int status = session_status(w->session);
     session_destroy(w->session);
     return status;
@@ -286,6 +303,7 @@ int window_run(const options *options, session_setup *setup) {
     screen_close(&w.screen);
     relay_finish(&out);
     relay_finish(&err);
+    screen_release_interrupt();
     if (out.has_lost) {
         fputs("looplab: standard output was not being read, so it lacks some of the console\n",
               setup->err);

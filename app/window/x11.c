@@ -56,12 +56,12 @@ typedef struct {
 
 static bool wait_for(const transfer *transfer, int type, XEvent *event) {
     while (!XCheckTypedEvent(transfer->display, type, event)) {
-        ll_time left = transfer->deadline - ll_wall_now();
-        if (left <= 0) {
+        if (ll_wall_now() > transfer->deadline) {
             return false;
         }
+        SDL_PumpEvents(); // the owner may be this program
         struct pollfd server = {.fd = ConnectionNumber(transfer->display), .events = POLLIN};
-        poll(&server, 1, (int)(left / LL_MS) + 1);
+        poll(&server, 1, 1);
     }
     return true;
 }

@@ -121,8 +121,8 @@ static void what_does_not_fit_is_refused(void **state) {
     assert_false(editor_insert(&self, long_text));
     assert_editor(&self, "a|");
     // The history forgets its oldest changes, and the rest still apply.
-    for (char letter = 'a'; letter <= 't'; letter++) {
-        long_text[0] = letter;
+    for (int letter = 'a'; letter <= 't'; letter++) {
+        long_text[0] = (char)letter;
         editor_select(&self, 0, SIZE_MAX);
         assert_true(editor_insert(&self, long_text));
     }
@@ -147,7 +147,8 @@ typedef struct {
 } plain;
 
 static void plain_replace(plain *model, editor_range range, const char *with) {
-    char *joined = ll_format("%.*s%s%s", (int)range.from, model->text, with, model->text + range.to);
+    char *joined =
+        ll_format("%.*s%s%s", (int)range.from, model->text, with, model->text + range.to);
     assert_true(strlen(joined) < MOST_BYTES);
     memcpy(model->text, joined, strlen(joined) + 1);
     free(joined);
@@ -163,7 +164,8 @@ static void plain_accept(plain *model, const char *text, const char *ignored) {
 }
 
 static void change_at_random(editor *self, plain *model, unsigned *seed) {
-    static const char *const texts[] = {"a", "b", " ", "é", "e\xcc\x81", "👩‍💻", "{", "//", "x\ny"};
+    static const char *const texts[] = {"a",           "b", " ",  "é",   "e\xcc\x81",
+                                        "👩‍💻", "{", "//", "x\ny"};
     const char *text = texts[(size_t)rand_r(seed) % LL_COUNT(texts)];
     editor_range range = editor_selection(self);
     switch (rand_r(seed) % 6) {

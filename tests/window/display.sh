@@ -23,6 +23,7 @@ eventually test -s display.txt
 DISPLAY=:$(cat display.txt)
 export DISPLAY SDL_VIDEODRIVER=x11
 export LSAN_OPTIONS=suppressions=$tests/window/leaks.supp:print_suppressions=0
+export XDG_STATE_HOME=$folder/state
 unset WAYLAND_DISPLAY
 
 # Y [X WIDTH]: a checksum of that row of pixels, or of a part of it.

@@ -5,7 +5,7 @@ if is_variable('x11') and x11.found()
   window_tools += executable('drop', 'drop.c', dependencies: x11)
 endif
 
-foreach name : ['demo', 'layouts', 'lost', 'mishaps', 'monkey', 'scripts']
+foreach name : ['demo', 'editing', 'layouts', 'lost', 'mishaps', 'monkey', 'scripts', 'talk']
   test('window-' + name, find_program(name + '.sh'), args: looplab, depends: window_tools,
     suite: name == 'layouts' ? 'window' : ['window', 'threads'], is_parallel: false, timeout: 300)
 endforeach

@@ -2,11 +2,12 @@
 #include "app/session/view.h"
 #include "loop/memory.h"
 
-extern const action_group work_actions, page_actions, stage_actions, talk_actions, slide_actions;
+extern const action_group work_actions, page_actions, editing_actions, stage_actions, talk_actions,
+    slide_actions;
 
 const action_group *action_group_at(size_t index) {
-    static const action_group *const own[] = {&work_actions, &page_actions, &stage_actions,
-                                              &talk_actions, &slide_actions};
+    static const action_group *const own[] = {&work_actions,  &page_actions, &editing_actions,
+                                              &stage_actions, &talk_actions, &slide_actions};
     if (index < LL_COUNT(own)) {
         return own[index];
     }

@@ -70,34 +70,45 @@ script_source *assets_open_script(const char *path, script_rules rules, char **e
     return source;
 }
 
-static void list_example(FILE *out, const char *folder, const char *file) {
-    char *path = ll_format("%s/%s", folder, file);
-    char *error = NULL;
-    script_source *source = file[0] == '.' ? NULL : script_load(path, &error);
-    if (source && strncmp(source->text, "// ", 3) == 0) {
-        const char *summary = source->text + 3;
-        fprintf(out, "  %-22.*s %.*s\n", (int)strcspn(file, "."), file, (int)strcspn(summary, "\n"),
-                summary);
+static void visit_folder(script_rules rules, example_visitor *visit, void *context) {
+    char *relative = ll_format("examples/%s", folders[rules]);
+    char *folder = assets_path(relative);
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *name = entries[i]->d_name;
+        char *path = ll_format("%s/%s", folder, name);
+        char *error = NULL;
+        script_source *source = name[0] == '.' ? NULL : script_load(path, &error);
+        if (source && strncmp(source->text, "// ", 3) == 0) {
+            name[strcspn(name, ".")] = '\0';
+            source->text[strcspn(source->text, "\n")] = '\0';
+            visit(context, rules, name, source->text + 3);
+        }
+        script_free(source);
+        free(error);
+        free(path);
+        free(entries[i]);
     }
-    script_free(source);
-    free(error);
-    free(path);
+    free(entries);
+    free(folder);
+    free(relative);
+}
+
+void assets_visit_examples(example_visitor *visit, void *context) {
+    visit_folder(SCRIPT_BROWSER, visit, context);
+    visit_folder(SCRIPT_NODE, visit, context);
+}
+
+static void print_example(void *out, script_rules rules, const char *name, const char *summary) {
+    (void)rules;
+    fprintf(out, "  %-22s %s\n", name, summary);
 }
 
 void assets_list_examples(FILE *out) {
-    for (size_t rules = 0; rules < LL_COUNT(folders); rules++) {
-        char *relative = ll_format("examples/%s", folders[rules]);
-        char *folder = assets_path(relative);
-        struct dirent **entries = NULL;
-        int count = scandir(folder, &entries, NULL, alphasort);
-        fputs(rules == SCRIPT_NODE ? "\nBy Node's rules:\n" : "By the browser's rules:\n", out);
-        for (int i = 0; i < count; i++) {
-            list_example(out, folder, entries[i]->d_name);
-            free(entries[i]);
-        }
-        free(entries);
-        free(folder);
-        free(relative);
-    }
+    fputs("By the browser's rules:\n", out);
+    visit_folder(SCRIPT_BROWSER, print_example, out);
+    fputs("\nBy Node's rules:\n", out);
+    visit_folder(SCRIPT_NODE, print_example, out);
     fputs("\nOpen one by its name: looplab --view steps order\n", out);
 }

@@ -9,6 +9,9 @@
 char *assets_path(const char *name);
 // Each example's name, and its first line.
 void assets_list_examples(FILE *out);
+typedef void example_visitor(void *context, script_rules rules, const char *name,
+                             const char *summary);
+void assets_visit_examples(example_visitor *visit, void *context);
 
 // A NULL folder is the working one, here and below.
 char *assets_file_path(const char *name, const char *folder);

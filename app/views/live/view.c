@@ -12,7 +12,8 @@ typedef struct {
     ll_time drawn_at;
     indexed_source source;
     int source_scroll;
-    live_layout layout; // as last drawn, which is what the pointer is on
+    const char *work_shown; // its way, or NULL
+    live_layout layout;     // as last drawn, which is what the pointer is on
     enum { DRAG_NONE, DRAG_PAGE, DRAG_TIMELINE } drag;
     point last;
 } live;
@@ -21,6 +22,7 @@ static void subject_closes(void *state) {
     live *self = state;
     source_free(&self->source);
     self->source_scroll = 0;
+    self->work_shown = NULL;
     thumbnails_clear(&self->thumbnails);
     self->motion = (ring_motion){0};
 }
@@ -63,6 +65,7 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     scene.timeline.thumbnails = &self->thumbnails;
     scene.motion = &self->motion;
     scene.seconds = live_seconds_since(session, &self->drawn_at);
+    self->work_shown = scene.work ? scene.work->row.how : NULL;
     self->layout = live_arrange(&scene, area, (live_panel)session_settings(session)->panel);
     paint_live(p, &scene, &self->layout);
 }
@@ -105,6 +108,10 @@ static void pointer(void *state, session *session, const pointer_event *event) {
         session_can(session, SUBJECT_RUNS) &&
         rect_contains(rect_intersect(self->layout.viewport, self->layout.page), event->at);
     bool on_timeline = rect_contains(self->layout.timeline, event->at);
+    if (event->kind == POINTER_PRESS && self->work_shown &&
+        rect_contains(self->layout.work, event->at)) {
+        session_do(session, "edit", self->work_shown);
+    }
     if (event->kind == POINTER_PRESS) {
         self->drag = on_timeline ? DRAG_TIMELINE : DRAG_NONE;
     }

@@ -3,7 +3,9 @@ render_sources += files(
   'console.c',
   'frame.c',
   'label.c',
+  'menu.c',
   'paint.c',
   'source.c',
+  'source_edit.c',
   'text.c',
 )

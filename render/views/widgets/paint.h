@@ -24,6 +24,7 @@ typedef struct {
     point pointer; // far outside if there is none
     tooltip tip;   // set by whatever the pointer is on, and drawn last
     bool is_bare;  // panels have no ground of their own, so that a slide's shows through
+    struct source_panel *source_panel; // see source.h; may be NULL
 } painter;
 
 static const point NO_POINTER = {-1e6F, -1e6F};
