@@ -86,6 +86,13 @@ static const view *view_of(const action *action) {
     return owner && !owner->is_live ? owner : NULL;
 }
 
+// Later stops may count on the settings of one that is dropped.
+static bool outlasts_its_script(const action *action) {
+    unsigned kind = action->row->flags & (ACTION_SETTING | ACTION_OF_STOP | ACTION_OPENS_PAGE);
+    const view *view = view_of(action);
+    return kind == ACTION_SETTING && !(view && view->refusal) && !action_is(action, "panel");
+}
+
 size_t talk_drop_scripts(talk *talk) {
     size_t kept = 0;
     bool has_script = false;
@@ -103,14 +110,10 @@ size_t talk_drop_scripts(talk *talk) {
         if (!talk_continues(talk, index)) {
             is_dropped = has_script && !shown->has_own_runs && !is_slide;
         }
-        // Later stops may count on the settings of one that is dropped.
         for (size_t i = 0; i < stop->count; i++) {
             const cue *cue = &stop->items[i];
-            const view *view = view_of(&cue->action);
-            bool needs_script = action_is(&cue->action, "script") || (view && view->refusal);
-            bool lasts =
-                (cue->action.row->flags & (ACTION_SETTING | ACTION_OF_STOP)) == ACTION_SETTING;
-            if (!needs_script && (!is_dropped || lasts)) {
+            if (is_dropped ? outlasts_its_script(&cue->action)
+                           : !action_is(&cue->action, "script")) {
                 cue_list_add(&carried, is_dropped ? 0 : cue->at, &cue->action);
             }
         }

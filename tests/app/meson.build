@@ -7,7 +7,7 @@ endforeach
 run_command('ln', '-sfn', meson.project_build_root() / 'assets', meson.current_build_dir() / 'assets',
   check: true)
 
-foreach name : ['compare', 'figures', 'stops', 'talks', 'usage']
+foreach name : ['compare', 'figures', 'stops', 'talks', 'tour', 'usage']
   test('app-' + name, find_program(name + '.sh'), args: looplab, suite: ['app', 'threads'],
     timeout: 240)
 endforeach

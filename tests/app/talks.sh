@@ -92,7 +92,7 @@ printf 'caption=One\nnext: demo\n' >scheme.cues
   --for 3s --shot second.svg
 [ "$(grep -l '>true<' first.svg second.svg | wc -l)" -eq 2 ] || fail "a script started in the wrong theme"
 "$looplab" run tour --size 480x270 --shot 'tour%02d.png' >tour.txt 2>notes.txt || fail "the tour failed: $(cat notes.txt)"
-[ "$(find . -name 'tour*.png' | wc -l)" -eq $(($(grep -c '^next' "$tests/../assets/tour.cues") + 1)) ] || fail "the tour ended early"
+[ "$(find . -name 'tour*.png' | wc -l)" -eq $(($(grep -cE '^(next|wait)' "$tests/../assets/tour.cues") + 1)) ] || fail "the tour ended early"
 for example in $("$looplab" examples | awk '/^  / && !/Real Node/{print $1}'); do
   "$looplab" run "$example" --for 1s >/dev/null 2>notes.txt || fail "$example failed: $(cat notes.txt)"
 done

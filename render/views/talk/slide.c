@@ -38,8 +38,20 @@ static float body_height(const painter *p, const slide_text *text, float size, f
     return height;
 }
 
+// A command is typed as it stands, so it is not wrapped.
+static bool code_fits(const painter *p, const slide_text *text, float size, float width) {
+    bool fits = true;
+    for (size_t i = 0; i < text->line_count; i++) {
+        slide_line line = read_line(text->lines[i]);
+        fits &=
+            line.face != FACE_MONO || text_width(p, (font){FACE_MONO, size}, line.text) <= width;
+    }
+    return fits;
+}
+
 static float fitting_size(const painter *p, const slide_text *text, rect area, float size) {
-    while (size > SMALLEST && body_height(p, text, size, area.w) > area.h) {
+    while (size > SMALLEST &&
+           (body_height(p, text, size, area.w) > area.h || !code_fits(p, text, size, area.w))) {
         size--;
     }
     return size;
