@@ -33,7 +33,7 @@ static bool names_shot(const cue_list *cues) {
 
 static session_setup setup_from(const options *options, const talk *talk) {
     bool in_window = options->command == COMMAND_WINDOW;
-    bool moves = in_window || options->outputs[OUTPUT_VIDEO];
+    bool moves = in_window || options->outputs[OUTPUT_VIDEO] || options->outputs[OUTPUT_HANDOUT];
     bool shoots = options->outputs[OUTPUT_SHOT] || names_shot(&options->cues);
     for (size_t i = 0; i < talk->count; i++) {
         shoots |= names_shot(&talk->stops[i]);
@@ -41,10 +41,10 @@ static session_setup setup_from(const options *options, const talk *talk) {
     // Standard output is the script's, unless an output is sent there.
     FILE *out = stdout;
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        bool is_binary_or_steps = i == OUTPUT_SHOT || i == OUTPUT_VIDEO || i == OUTPUT_STEPS;
-        out = is_binary_or_steps && options->outputs[i] && strcmp(options->outputs[i], "-") == 0
-                  ? NULL
-                  : out;
+        bool stands_alone = i != OUTPUT_TRACE && i != OUTPUT_STATS;
+        if (stands_alone && options->outputs[i] && strcmp(options->outputs[i], "-") == 0) {
+            out = NULL;
+        }
     }
     ll_clock_kind usual_clock = in_window ? LL_CLOCK_REAL : LL_CLOCK_VIRTUAL;
     return (session_setup){

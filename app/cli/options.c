@@ -152,6 +152,8 @@ const option_row option_rows[] = {
     {"trace", "FILE", "a trace for DevTools or Perfetto", read_file, OUTPUT_TRACE},
     {"stats", "FILE", "the figures, as JSON", read_file, OUTPUT_STATS},
     {"steps", "FILE", "the script's steps, as a Markdown table", read_file, OUTPUT_STEPS},
+    {"handout", "FILE", "the steps or the talk, as one page for any browser", read_file,
+     OUTPUT_HANDOUT},
     {"generate", "man|bash|zsh|fish", "print the manual page or shell completions", read_command,
      COMMAND_GENERATE},
     {"help", NULL, "print this help", read_command, COMMAND_HELP},
@@ -299,12 +301,13 @@ static bool may_have_script(const options *options) {
     return may;
 }
 
-// Numbered shots of a script are of the first view that has slides, unless something else says what
-// is drawn.
+// A handout or numbered shots of a script are of the first view that has slides, unless something
+// else says what is drawn.
 static void imply_view(options *options) {
     const char *shot = options->outputs[OUTPUT_SHOT];
-    bool implied = options->command == COMMAND_RUN && shot && name_is_numbered(shot) &&
-                   options->subject && !profile_is_named(options->subject) && !options->cue_file &&
+    bool wants_slides = options->outputs[OUTPUT_HANDOUT] || (shot && name_is_numbered(shot));
+    bool implied = options->command == COMMAND_RUN && wants_slides && options->subject &&
+                   !profile_is_named(options->subject) && !options->cue_file &&
                    !options_allow_real(options) && !subject_is_address(options->subject);
     for (size_t i = 0; i < options->opening.count; i++) {
         const action_row *row = options->opening.items[i].action.row;
@@ -363,7 +366,22 @@ static char *check_subjects(const options *options) {
     return wrong ? ll_strdup(wrong) : NULL;
 }
 
+static const char *check_handout(const options *options) {
+    const char *path = options->outputs[OUTPUT_HANDOUT];
+    if (!name_has_any_extension(path, ".html .htm") && !name_lacks_extension(path)) {
+        return "a handout is a web page, so its name must end in .html; print that for a PDF";
+    }
+    if (options->outputs[OUTPUT_VIDEO] || options->outputs[OUTPUT_SHOT]) {
+        return "--handout presses the clicker itself, so pictures and video need a run of their "
+               "own";
+    }
+    return NULL;
+}
+
 static char *check_together(const options *options) {
+    if (options->outputs[OUTPUT_HANDOUT] && check_handout(options)) {
+        return ll_strdup(check_handout(options));
+    }
     const char *input = endangered_input(options);
     if (input) {
         return ll_format("an output would be written over \"%s\", which is an input; give the "
@@ -408,6 +426,10 @@ char *options_parse(options *options, int count, char **arguments) {
         error = read_word(options, arguments[optind]);
     }
     options->arguments = optind < count ? (const char *const *)arguments + optind : NULL;
+    // Nothing of it happens in a window.
+    if (options->outputs[OUTPUT_HANDOUT] && options->command == COMMAND_WINDOW) {
+        options->command = COMMAND_RUN;
+    }
     imply_view(options);
     cue_list_sort(&options->cues);
     cue_list_sort(&options->opening);

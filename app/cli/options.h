@@ -21,6 +21,7 @@ typedef enum {
     OUTPUT_TRACE,
     OUTPUT_STATS,
     OUTPUT_STEPS,
+    OUTPUT_HANDOUT,
     OUTPUT_COUNT
 } output_kind;
 

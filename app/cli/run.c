@@ -4,6 +4,7 @@
 
 #include "app/base/file_name.h"
 #include "app/cli/frame_queue.h"
+#include "app/cli/handout_maker.h"
 #include "app/cli/outputs.h"
 #include "app/export/video.h"
 #include "app/session/slow_motion.h"
@@ -23,6 +24,7 @@ typedef struct {
     session *session;
     video *video;
     frame_queue frames;
+    handout_maker handout;
     double frame_time; // in run time, of the video's last frame
     slow_motion slow_motion;
     ll_time view_limit; // on the page's clock
@@ -43,6 +45,10 @@ static void add_frame(driver *d) {
            d->frame_time + interval < (double)session_run_time(session)) {
         d->frame_time += interval;
         repeats++;
+    }
+    if (!d->video) {
+        handout_maker_add_frame(&d->handout, llround(interval * (double)repeats));
+        return;
     }
     session_draw(session, frame_queue_add(&d->frames, repeats), true);
     d->failed = !frame_queue_encode(&d->frames, d->video, session_is_real(session));
@@ -81,8 +87,12 @@ static bool move_to_next_frame(driver *d, ll_time until) {
     return true;
 }
 
+static bool is_filming(const driver *d) {
+    return d->video || handout_maker_films(&d->handout);
+}
+
 static void advance(driver *d, ll_time until) {
-    while (d->video && !d->failed && !session_window(d->session)->quit &&
+    while (is_filming(d) && !d->failed && !session_window(d->session)->quit &&
            move_to_next_frame(d, until)) {
         add_frame(d);
     }
@@ -141,7 +151,7 @@ static void run_to_the_end(driver *d) {
 
     } else if (!is_users_own(session)) {
         advance(d, session_work(session).last_end + AFTERMATH + 1);
-    } else if (!d->video) {
+    } else if (!is_filming(d)) {
         advance(d, LL_NEVER);
     } else {
         // A real page may well animate for good.
@@ -182,6 +192,39 @@ static void run_talk(driver *d, const char *shots) {
     }
 }
 
+static void run_alone(driver *d) {
+    if (d->options->duration == LL_NEVER) {
+        run_to_the_end(d);
+    } else {
+        advance(d, d->options->duration + 1);
+    }
+}
+
+static void make_handout(driver *d, const char *path) {
+    session *session = d->session;
+    bool is_talk = session_stop_count(session) > 1;
+    handout_maker_open(&d->handout, session);
+    for (;;) {
+        // The lines with no time of their own decide what the stop shows.
+        session_advance(session, session_run_time(session), LL_NEVER);
+        handout_maker_enter_stop(&d->handout);
+        d->frame_time = (double)session_run_time(session);
+        if (is_talk) {
+            run_through_stop(d);
+        } else {
+            run_alone(d);
+        }
+        handout_maker_finish_stop(&d->handout);
+        if (!is_going(d) || session_stop(session) + 1 >= session_stop_count(session)) {
+            break;
+        }
+        session_next_stop(session);
+        session_continue_replay(session, LL_NEVER);
+    }
+    outputs_report(
+        session, handout_maker_close(&d->handout, outputs_may_write(session, path) ? path : NULL));
+}
+
 static bool open_video(driver *d) {
     const session_setup *setup = session_setup_of(d->session);
     ll_time duration = d->options->duration;
@@ -216,12 +259,12 @@ void run_headless(const options *options, session *session) {
     session_start_clock(session);
     const char *shot = options->outputs[OUTPUT_SHOT];
     bool shoots_stops = shot && name_is_numbered(shot) && session_stop_count(session) > 1;
-    if (shoots_stops || (session_stop_count(session) > 1 && !cues_drive_the_talk(options))) {
+    if (options->outputs[OUTPUT_HANDOUT]) {
+        make_handout(&d, options->outputs[OUTPUT_HANDOUT]);
+    } else if (shoots_stops || (session_stop_count(session) > 1 && !cues_drive_the_talk(options))) {
         run_talk(&d, shoots_stops ? shot : NULL);
-    } else if (options->duration == LL_NEVER) {
-        run_to_the_end(&d);
     } else {
-        advance(&d, options->duration + 1);
+        run_alone(&d);
     }
     session_stop_clock(session);
     session_settle(session, LL_NEVER);

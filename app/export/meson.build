@@ -7,3 +7,4 @@ app_sources += files(
   'user_file.c',
   'video.c',
 )
+subdir('handout')

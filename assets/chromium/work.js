@@ -17,13 +17,13 @@ function busy(ms, reporter) {
 
 const channel = new MessageChannel();
 const waitingForMessage = [];
-channel.port1.onmessage = function work() { waitingForMessage.shift()(); };
+channel.port1.onmessage = function task() { waitingForMessage.shift()(); };
 
 const pauses = {
   timeout: () => new Promise((go) => setTimeout(go, 0)),
   message: () => new Promise((go) => { waitingForMessage.push(go); channel.port2.postMessage(0); }),
   yield: () => scheduler.yield(),
-  background: () => scheduler.postTask(function work() {}, { priority: 'background' }),
+  background: () => scheduler.postTask(function task() {}, { priority: 'background' }),
   idle: () => new Promise((go) => requestIdleCallback(go)),
 };
 
@@ -54,11 +54,16 @@ onmessage = ({ data: { id, amount } }) => {
   return new Promise((resolve, reject) => waitingForWorker.push({ resolve, reject }));
 }
 
+// In a task like the page's own, and not in the debugger's or in a microtask.
+function injectWork(...args) {
+  waitingForMessage.push(work.bind(null, ...args));
+  channel.port2.postMessage(0);
+}
+
 // `amount` is null for work without end.
 async function work(id, way, amount, slice) {
   const reporter = new WorkReporter(id);
   const goesOn = () => id > stoppedUpTo;
-  await pauses.message(); // to be a task like the page's own, and not the debugger's
   if (!goesOn()) return;
   if (way === 'worker') {
     runInWorker(id, amount).then(() => reporter.tell('work-end'), ({ message }) => reporter.tell('work-end', { failure: message }));

@@ -71,7 +71,9 @@ static void write_shape(FILE *file, const shape *box, color color) {
     fputs("/>\n", file);
 }
 
-static void write_png_base64(FILE *file, const bitmap *bitmap) {
+static void write_data_address(void *context, FILE *file, const bitmap *bitmap) {
+    (void)context;
+    fputs("data:image/png;base64,", file);
     char *png = NULL;
     size_t length = 0;
     FILE *memory = open_memstream(&png, &length);
@@ -87,7 +89,8 @@ static void write_png_base64(FILE *file, const bitmap *bitmap) {
 }
 
 // Slide programs know only the older xlink:href.
-static void write_bitmap(FILE *file, const shape *box, const bitmap *bitmap, uint8_t opacity) {
+static void write_bitmap(FILE *file, const shape *box, const bitmap *bitmap, uint8_t opacity,
+                         const svg_linker *linker) {
     fputs("<image", file);
     write_number(file, "x", box->x - box->half_width);
     write_number(file, "y", box->y - box->half_height);
@@ -95,9 +98,9 @@ static void write_bitmap(FILE *file, const shape *box, const bitmap *bitmap, uin
     write_number(file, "height", 2 * box->half_height);
     write_number(file, "opacity", opacity / 255.0);
     fputs(" preserveAspectRatio=\"none\" xmlns:xlink=\"http://www.w3.org/1999/xlink\""
-          " xlink:href=\"data:image/png;base64,",
+          " xlink:href=\"",
           file);
-    write_png_base64(file, bitmap);
+    linker->write_address(linker->context, file, bitmap);
     fputs("\"/>\n", file);
 }
 
@@ -208,13 +211,8 @@ static void begin_clip(FILE *file, pixel_rect clip, size_t serial) {
     fprintf(file, "/></clipPath>\n<g clip-path=\"url(#%s)\">\n", id);
 }
 
-void svg_write(FILE *file, const draw_list *list, pixel_size size, fonts *fonts) {
-    fprintf(file,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-            "viewBox=\"0 0 %d %d\" xml:space=\"preserve\">\n",
-            size.width, size.height, size.width, size.height);
-    write_styles(file, fonts);
+void svg_write_elements(FILE *file, const draw_list *list, pixel_size size, fonts *fonts,
+                        const svg_linker *linker) {
     pixel_rect clip = {0, 0, size.width, size.height};
     if (list->background.a > 0) {
         write_area(file, clip);
@@ -242,10 +240,21 @@ void svg_write(FILE *file, const draw_list *list, pixel_size size, fonts *fonts)
             write_polygon(file, &shape, draw_item_points(list, item), item->point_count,
                           item->color);
         } else if (item->kind == DRAW_BITMAP) {
-            write_bitmap(file, &shape, item->bitmap, item->color.a);
+            write_bitmap(file, &shape, item->bitmap, item->color.a, linker);
         } else {
             write_shape(file, &shape, item->color);
         }
     }
-    fputs("</g>\n</svg>\n", file);
+    fputs("</g>\n", file);
+}
+
+void svg_write(FILE *file, const draw_list *list, pixel_size size, fonts *fonts) {
+    fprintf(file,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+            "viewBox=\"0 0 %d %d\" xml:space=\"preserve\">\n",
+            size.width, size.height, size.width, size.height);
+    write_styles(file, fonts);
+    svg_write_elements(file, list, size, fonts, &(svg_linker){write_data_address, NULL});
+    fputs("</svg>\n", file);
 }

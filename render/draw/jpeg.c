@@ -66,3 +66,43 @@ bitmap *jpeg_decode(const void *bytes, size_t length, int least_height) {
     jpeg_destroy_decompress(&self.jpeg);
     return self.picture;
 }
+
+typedef struct {
+    struct jpeg_compress_struct jpeg;
+    struct jpeg_error_mgr errors;
+    jmp_buf on_failure;
+} encoder;
+
+static void fail_encoding(j_common_ptr jpeg) {
+    longjmp(((encoder *)jpeg)->on_failure, 1);
+}
+
+static void encode(encoder *self, FILE *file, const bitmap *bitmap, int quality) {
+    if (setjmp(self->on_failure)) {
+        return;
+    }
+    struct jpeg_compress_struct *jpeg = &self->jpeg;
+    jpeg_create_compress(jpeg);
+    jpeg_stdio_dest(jpeg, file);
+    jpeg->image_width = (JDIMENSION)bitmap->width;
+    jpeg->image_height = (JDIMENSION)bitmap->height;
+    jpeg->input_components = 4;
+    jpeg->in_color_space = JCS_EXT_BGRA;
+    jpeg_set_defaults(jpeg);
+    jpeg_set_quality(jpeg, quality, TRUE);
+    jpeg->optimize_coding = TRUE;
+    jpeg_start_compress(jpeg, TRUE);
+    while (jpeg->next_scanline < jpeg->image_height) {
+        const uint32_t *row = bitmap->pixels + (size_t)jpeg->next_scanline * jpeg->image_width;
+        jpeg_write_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)row}, 1);
+    }
+    jpeg_finish_compress(jpeg);
+}
+
+void jpeg_write(FILE *file, const bitmap *bitmap, int quality) {
+    encoder self = {0};
+    self.jpeg.err = jpeg_std_error(&self.errors);
+    self.errors.error_exit = fail_encoding;
+    encode(&self, file, bitmap, quality);
+    jpeg_destroy_compress(&self.jpeg);
+}

@@ -3,7 +3,7 @@ foreach name : ['process', 'site', 'splice']
     suite: name == 'site' ? ['real', 'threads'] : 'real', timeout: 120)
 endforeach
 
-foreach name : ['console', 'faults', 'figures', 'pairs']
+foreach name : ['console', 'faults', 'figures', 'handout', 'pairs']
   test('chromium-' + name, find_program(name + '.sh'), args: looplab,
     suite: name == 'faults' ? ['real', 'threads'] : 'real', timeout: 300)
 endforeach

@@ -82,7 +82,7 @@ void workload_inject(tab *self, const subject_command *command) {
                                                             .start = tab_now(self)});
     work->id = ++self->work->injected;
     input_find_targets(self);
-    tab_run(self, "work",
+    tab_run(self, "injectWork",
             json_pack("[Isoo]", (json_int_t)work->id, ways[way].name, milliseconds(command->amount),
                       milliseconds(work->piece)),
             NULL, 0);
