@@ -4,6 +4,7 @@
 
 #include "app/base/file_name.h"
 #include "app/export/screenshot.h"
+#include "app/session/editing.h"
 #include "app/session/internal.h"
 #include "app/session/stats.h"
 
@@ -98,6 +99,11 @@ void saving_cues(session *session, const char *path) {
     const script_source *script = session_subject(session)->source;
     if (session->history.log_overflowed) {
         session_complain(session, "this run has too many actions to be saved");
+        return;
+    }
+    if (editing_first_run(session) != LL_NEVER) {
+        session_complain(session,
+                         "a cue file cannot hold edited code: save the script, and open it again");
         return;
     }
     if (script && !script->path) {
