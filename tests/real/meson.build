@@ -1,4 +1,4 @@
-foreach name : ['process', 'site', 'splice']
+foreach name : ['jpeg', 'process', 'site', 'splice']
   test('real-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: [app, cmocka]),
     suite: name == 'site' ? ['real', 'threads'] : 'real', timeout: 120)
 endforeach
@@ -7,5 +7,7 @@ foreach name : ['console', 'faults', 'figures', 'handout', 'pairs']
   test('chromium-' + name, find_program(name + '.sh'), args: looplab,
     suite: name == 'faults' ? ['real', 'threads'] : 'real', timeout: 300)
 endforeach
-test('chromium-window', find_program('window.sh'), args: looplab, suite: ['real', 'window', 'threads'],
-  is_parallel: false, timeout: 300)
+foreach name : ['monkey', 'window']
+  test('real-' + name, find_program(name + '.sh'), args: looplab, suite: ['real', 'window', 'threads'],
+    is_parallel: false, timeout: 300)
+endforeach

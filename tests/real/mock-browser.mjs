@@ -26,6 +26,25 @@ const faults = {
     send({ id: 1e9 });
     print('half a pair: \ud83d');
   },
+  // Sound messages with a few bytes changed, by a seeded generator.
+  mutated() {
+    let seed = 1;
+    const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+    const marks = ['"', '\\', '\\ud83d', '\\u0000', '{', ']', '-1e99', 'null', '\uFFFC', 'é', ''];
+    const sound = [
+      ['Runtime.consoleAPICalled', { type: 'log', args: [{ value: 'a \uFFFC' }, { preview: { properties: [{ name: '[[PromiseState]]', value: 'rejected' }] } }] }],
+      ['Runtime.exceptionThrown', { exceptionDetails: { text: 'Uncaught', url: 'http://a/b', lineNumber: 1, exception: { description: 'E\n    at f' } } }],
+      ['Runtime.bindingCalled', { payload: JSON.stringify({ type: 'work-task', id: 1, at: Date.now(), done: 5, ms: 20 }) }],
+      ['Page.javascriptDialogOpening', { type: 'prompt', message: 'm', defaultPrompt: 'p' }],
+      ['Target.attachedToTarget', { sessionId: 'worker', targetInfo: { type: 'worker', title: 'looplab' } }],
+      ['Page.screencastFrame', { data: btoa('\xff\xd8\xff\xc0\0\x11\x08\x10\x10\x10\x10\x03'), sessionId: 1 }],
+    ].map(([method, params]) => JSON.stringify({ method, params, sessionId: 'S' }));
+    for (let round = 0; round < 3000; round++) {
+      const text = sound[below(sound.length)];
+      const at = below(text.length);
+      send(text.slice(0, at) + marks[below(marks.length)] + text.slice(at + below(4)));
+    }
+  },
   deaf() { isDeaf = true; },
 };
 

@@ -158,6 +158,49 @@ static void answers_only_its_own_pages(void **state) {
                      200);
 }
 
+static void survives_random_requests(void **state) {
+    (void)state;
+    static const char *const pieces[] = {"/",
+                                         "/",
+                                         "..",
+                                         ".",
+                                         "%2e",
+                                         "%2F",
+                                         "%",
+                                         "%00",
+                                         "%ff",
+                                         "sub",
+                                         "out",
+                                         "env",
+                                         "twin",
+                                         "file",
+                                         "?",
+                                         "#",
+                                         " ",
+                                         "\\",
+                                         "a%20b%23é.js",
+                                         "node_modules",
+                                         ".store",
+                                         "\n",
+                                         "Range: bytes=",
+                                         "-",
+                                         "3",
+                                         "99999999999999999999"};
+    uint64_t seed = 1;
+    for (int round = 0; round < 400; round++) {
+        strbuf parts[2] = {{0}};
+        strbuf_add(&parts[0], "GET /");
+        strbuf_add(&parts[1], "Range: bytes=");
+        for (uint32_t left = random_below(&seed, 9); left > 0; left--) {
+            strbuf_add(&parts[left % 3 == 0], pieces[random_below(&seed, LL_COUNT(pieces))]);
+        }
+        strbuf_add(&parts[1], "\r\n");
+        assert_in_range(ask(parts[0].data, parts[1].data), 200, 405);
+        strbuf_free(&parts[0]);
+        strbuf_free(&parts[1]);
+    }
+}
+
 static void is_not_locked_by_idle_connections(void **state) {
     (void)state;
     int idle[80];
@@ -186,6 +229,7 @@ int main(void) {
         cmocka_unit_test(serves_files_and_texts),
         cmocka_unit_test(keeps_back_what_is_hidden_or_outside),
         cmocka_unit_test(answers_only_its_own_pages),
+        cmocka_unit_test(survives_random_requests),
         cmocka_unit_test(is_not_locked_by_idle_connections),
         cmocka_unit_test(tells_of_a_change_once_it_is_complete),
     };
