@@ -25,6 +25,18 @@ holds stats.json '.interactions[0] | .type == "click" and .handling_ms >= 395'
 holds stats.json '.interactions[1].input_delay_ms == null and .work[0].finished == false and .frames.dropped > 0'
 holds stats.json '.long_tasks[-1].function == "busy"'
 
+if command -v node >/dev/null; then
+  node "$tests/real/dev-server.mjs" >port.txt &
+  started+=($!)
+  until [ -s port.txt ]; do sleep 0.05; done
+  run_real 0 "http://127.0.0.1:$(cat port.txt)/" --stats stats.json
+  holds stats.json '.blocked_by[0] | .function == "buildReport" and .file == "report.ts" and .line == 5'
+  run_real 1 "http://127.0.0.1:$(cat port.txt)/broken"
+  has_text err.txt 'the server answered with status 500'
+else
+  echo "left out: a dev server, as there is no node"
+fi
+
 if has_react; then
   run_real 0 react.html --at 300ms:click=search --at 400ms:key=a --at 1.5s:click=[type=checkbox] \
     --at 1.6s:click=search --at 1.7s:key=b --stats stats.json

@@ -1,5 +1,6 @@
 app_sources += files(
   '../file_watch.c',
+  '../libcurl.c',
   'appearance.c',
   'chromium.c',
   'console.c',
@@ -21,3 +22,4 @@ app_sources += files(
   'tracing.c',
   'workload.c',
 )
+app_dependencies += cc.find_library('dl', required: false)

@@ -1,11 +1,11 @@
 #include "app/real/chromium/source_maps.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/base/source_map.h"
 #include "app/base/strbuf.h"
+#include "app/real/libcurl.h"
 #include "loop/clock.h"
 
 // For all the maps of one trace. Past it, functions keep the names that they were served with.
@@ -28,37 +28,38 @@ static bool is_of_origin(const char *url, const char *address) {
 
 static char *fetch(source_maps *maps, const char *url) {
     long patience_ms = (long)((PATIENCE - maps->spent) / LL_MS);
-    CURL *request = patience_ms > 0 && is_of_origin(url, maps->address) ? curl_easy_init() : NULL;
+    CURL *request =
+        patience_ms > 0 && is_of_origin(url, maps->address) ? libcurl.easy_init() : NULL;
     if (!request) {
         return NULL;
     }
     strbuf body = {0};
-    curl_easy_setopt(request, CURLOPT_URL, url);
-    curl_easy_setopt(request, CURLOPT_NOPROXY, "localhost,127.0.0.1,::1");
-    curl_easy_setopt(request, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(request, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(request, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(request, CURLOPT_TIMEOUT_MS, patience_ms);
-    curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(request, CURLOPT_WRITEDATA, &body);
+    libcurl.easy_setopt(request, CURLOPT_URL, url);
+    libcurl.easy_setopt(request, CURLOPT_NOPROXY, "localhost,127.0.0.1,::1");
+    libcurl.easy_setopt(request, CURLOPT_ACCEPT_ENCODING, "");
+    libcurl.easy_setopt(request, CURLOPT_FAILONERROR, 1L);
+    libcurl.easy_setopt(request, CURLOPT_NOSIGNAL, 1L);
+    libcurl.easy_setopt(request, CURLOPT_TIMEOUT_MS, patience_ms);
+    libcurl.easy_setopt(request, CURLOPT_WRITEFUNCTION, receive);
+    libcurl.easy_setopt(request, CURLOPT_WRITEDATA, &body);
     ll_time began = ll_wall_now();
-    if (curl_easy_perform(request) != CURLE_OK) {
+    if (libcurl.easy_perform(request) != CURLE_OK) {
         strbuf_free(&body);
     }
     maps->spent += ll_wall_now() - began;
-    curl_easy_cleanup(request);
+    libcurl.easy_cleanup(request);
     return body.data;
 }
 
 static char *fetch_relative(source_maps *maps, const char *base, const char *relative) {
-    CURLU *parts = curl_url();
+    CURLU *parts = libcurl.url();
     char *url = NULL;
-    bool is_url = curl_url_set(parts, CURLUPART_URL, base, 0) == CURLUE_OK &&
-                  curl_url_set(parts, CURLUPART_URL, relative, 0) == CURLUE_OK &&
-                  curl_url_get(parts, CURLUPART_URL, &url, 0) == CURLUE_OK;
+    bool is_url = libcurl.url_set(parts, CURLUPART_URL, base, 0) == CURLUE_OK &&
+                  libcurl.url_set(parts, CURLUPART_URL, relative, 0) == CURLUE_OK &&
+                  libcurl.url_get(parts, CURLUPART_URL, &url, 0) == CURLUE_OK;
     char *body = is_url ? fetch(maps, url) : NULL;
-    curl_free(url);
-    curl_url_cleanup(parts);
+    libcurl.free(url);
+    libcurl.url_cleanup(parts);
     return body;
 }
 
@@ -71,7 +72,7 @@ char *source_maps_load(void *context, const char *script_url) {
         free(path);
         return map;
     }
-    char *script = fetch(maps, script_url);
+    char *script = libcurl_load() ? fetch(maps, script_url) : NULL;
     char *map_url = script ? source_map_url_in(script) : NULL;
     if (map_url && strncmp(map_url, "data:", 5) == 0) {
         map = source_map_from_data_url(map_url);
