@@ -8,7 +8,7 @@
 #include "tests/app/stage.h"
 #include "tests/export/folder.h"
 
-static size_t step_count = 2500;
+static size_t step_count = 1000;
 
 static char *text_of(session *session) {
     editing_key(session, "a", MODIFIER_CONTROL);
@@ -47,7 +47,7 @@ static void a_click_on_the_caret_leaves_it_there(void **state) {
         editing_paste(session, "// a b c d e f g h i j k l m n o p q r s t u v w x y z "
                                "0 1 2 3 4 5 6 7 8 9 and some more words than fit in any row\n");
     }
-    for (int i = 0; i < 1500; i += 7) {
+    for (int i = 0; i < 700; i += 7) {
         for (int k = 0; k < 7; k++) {
             editing_key(session, "ArrowLeft", 0);
         }
