@@ -41,7 +41,7 @@ static bool advance(recording *self, recorder *recorder, page *page, ll_time unt
         if (ll_clock_now(page_clock(page)) != time) {
             time = ll_clock_now(page_clock(page));
             moved_at = ll_wall_now();
-        } else if (ll_wall_now() - moved_at > STALL_LIMIT) {
+        } else if (!is_end && ll_wall_now() - moved_at > STALL_LIMIT) {
             recorder_end(recorder, RECORDER_STALLED);
         }
         const char *reason = RECORDER_TOO_SLOW;
