@@ -86,8 +86,9 @@ static void one_long_call_is_given_up_and_its_thread_ends(void **state) {
     static const char *const calls[] = {
         // It allocates nothing, inside a listener, inside a microtask, after an interval's task.
         "let kept = {}; setTimeout(() => kept, 1e6);"
-        "box.onclick = () => " SPARSE ".forEach(Date, go());"
-        "setInterval(() => queueMicrotask(() => box.click()));",
+        "const abort = new AbortController(); abort.signal.onabort = () => " SPARSE
+        ".forEach(Date, go());"
+        "setInterval(() => queueMicrotask(() => abort.abort()));",
         // It allocates all the time.
         "Array.prototype.reverse.call({length: 2 ** 53 - 1}, go())",
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) // they replace memcmp()
