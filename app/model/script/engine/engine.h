@@ -60,8 +60,6 @@ typedef struct {
     engine *parent; // for a worker, which shares its parent's limits and must be destroyed first
 } engine_options;
 
-// See runtime/runtime.h.
-engine *engine_create(const engine_options *options);
 // After ll_loop_clear(), and after the host has freed the values that it holds.
 void engine_destroy(engine *engine);
 

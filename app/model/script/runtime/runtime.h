@@ -4,4 +4,4 @@
 #include "app/model/script/engine/engine.h"
 
 // On the thread that will run it. It takes over the loop's microtask queue.
-engine *engine_create(const engine_options *options); // NOLINT(readability-redundant-declaration)
+engine *engine_create(const engine_options *options);
