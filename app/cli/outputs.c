@@ -129,7 +129,8 @@ void outputs_write(const options *options, session *session, bool shot_is_done) 
     // Decided at once, since one output that fails is no reason to withhold the others.
     const char *paths[OUTPUT_COUNT] = {0};
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        bool wanted = i != OUTPUT_VIDEO && outputs_may_write(session, options->outputs[i]);
+        bool wanted = i != OUTPUT_VIDEO && i != OUTPUT_HANDOUT &&
+                      outputs_may_write(session, options->outputs[i]);
         paths[i] = wanted ? options->outputs[i] : NULL;
     }
     if (paths[OUTPUT_SHOT] && shot_is_done) {
