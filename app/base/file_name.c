@@ -48,6 +48,11 @@ bool name_has_any_extension(const char *name, const char *extensions) {
     return false;
 }
 
+const char *name_without_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 bool name_is_same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;

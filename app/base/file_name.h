@@ -12,6 +12,8 @@ char *name_with_number(const char *pattern, unsigned number);
 bool name_has_extension(const char *name, const char *extension);
 // The same for a list, such as ".html .htm".
 bool name_has_any_extension(const char *name, const char *extensions);
+// The part after the last slash.
+const char *name_without_folder(const char *path);
 // Whether both exist, and are one file. Either may be NULL.
 bool name_is_same_file(const char *a, const char *b);
 // Whether the last part of the path has none, as "-" and "/dev/stdout".

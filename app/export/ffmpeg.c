@@ -2,121 +2,95 @@
 
 #include <assert.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/base/process.h"
 #include "loop/memory.h"
 
-#ifdef __APPLE__
-extern char **environ;
-#endif
+enum { MOST_ARGUMENTS = 96 };
 
-enum { FIRST_FILE = 3, MOST_ARGUMENTS = 96 };
+// At its start, or -1.
+static int descriptor_of(FILE *file) {
+    return file && lseek(fileno(file), 0, SEEK_SET) == 0 ? fileno(file) : -1;
+}
 
-static int spawn(pid_t *process, char *command, const int descriptors[FIRST_FILE + FFMPEG_FILES]) {
-    char *arguments[MOST_ARGUMENTS + 1] = {0};
-    for (size_t i = 0; command && i < MOST_ARGUMENTS; i++) {
-        arguments[i] = strsep(&command, " ");
-    }
-    assert(!command);
-    // They are moved out of the way first, or putting one in its place could close the next.
-    int moved[FIRST_FILE + FFMPEG_FILES];
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < (int)LL_COUNT(moved); i++) {
-        moved[i] =
-            descriptors[i] < 0 ? -1 : fcntl(descriptors[i], F_DUPFD_CLOEXEC, LL_COUNT(moved));
-        if (moved[i] >= 0) {
-            posix_spawn_file_actions_adddup2(&actions, moved[i], i);
+static char *start(ffmpeg *run, const char *program, char *arguments,
+                   FILE *const files[FFMPEG_FILES]) {
+    // Without -xerror, ffmpeg 5 exits with 0 when it could not write a file's last part.
+    const char *words[MOST_ARGUMENTS + 1] = {program,   "-loglevel", "error",
+                                             "-xerror", "-nostdin",  "-y"};
+    for (size_t i = 0; arguments; i++) {
+        assert(i < MOST_ARGUMENTS);
+        if (!words[i]) {
+            words[i] = strsep(&arguments, " ");
         }
     }
-    int error = posix_spawnp(process, "ffmpeg", &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    for (size_t i = 0; i < LL_COUNT(moved); i++) {
-        if (moved[i] >= 0) {
-            close(moved[i]);
-        }
+    int ends[2];
+    run->messages = tmpfile();
+    if (!run->messages || !process_pipe(ends)) {
+        return ll_format("cannot start ffmpeg: %s", strerror(errno));
     }
+    run->input = ends[1];
+    process_command command = {words,
+                               NULL,
+                               {ends[0], descriptor_of(files[2]), fileno(run->messages),
+                                descriptor_of(files[0]), descriptor_of(files[1])}};
+    char *error = NULL;
+    run->process = process_create(&error);
+    if (run->process) {
+        error = process_start(run->process, &command);
+    }
+    close(ends[0]);
     return error;
-}
-
-static void release(ffmpeg *run) {
-    if (run->messages) {
-        fclose(run->messages);
-    }
-    *run = (ffmpeg){0};
-}
-
-static char *failure_to_start(ffmpeg *run, int error) {
-    release(run);
-    return error == ENOENT ? ll_strdup("video needs ffmpeg, which is not installed or not on PATH")
-                           : ll_format("cannot start ffmpeg: %s", strerror(error));
 }
 
 char *ffmpeg_start(ffmpeg *run, const char *arguments, FILE *const files[FFMPEG_FILES]) {
     assert(!run->process);
-    int ends[2];
-    run->messages = tmpfile();
-    if (!run->messages || !process_pipe(ends)) {
-        return failure_to_start(run, errno);
+    char *program = process_find("ffmpeg");
+    if (!program) {
+        return ll_strdup("video needs ffmpeg, which is not installed or not on PATH");
     }
-    int descriptors[FIRST_FILE + FFMPEG_FILES] = {ends[0], fileno(run->messages),
-                                                  fileno(run->messages)};
-    for (size_t i = 0; i < FFMPEG_FILES; i++) {
-        descriptors[FIRST_FILE + i] = files[i] ? fileno(files[i]) : -1;
-        if (files[i]) {
-            lseek(fileno(files[i]), 0, SEEK_SET);
-        }
-    }
-    // Without -xerror, ffmpeg 5 exits with 0 when it could not write a file's last part.
-    char *command = ll_format("ffmpeg -loglevel error -xerror -nostdin -y %s", arguments);
-    int error = spawn(&run->process, command, descriptors);
-    free(command);
-    close(ends[0]);
+    char *copy = ll_strdup(arguments);
+    char *error = start(run, program, copy, files);
     if (error) {
-        close(ends[1]);
-        return failure_to_start(run, error);
+        ffmpeg_kill(run);
     }
-    run->input = ends[1];
-    return NULL;
-}
-
-static int wait_for_exit(ffmpeg *run) {
-    close(run->input);
-    int status = -1;
-    while (waitpid(run->process, &status, 0) < 0 && errno == EINTR) {
-    }
-    return status;
-}
-
-// Its first message names the cause, and the rest are consequences.
-static char *describe_failure(FILE *messages, int status) {
-    char line[240];
-    rewind(messages);
-    if (fgets(line, sizeof line, messages)) {
-        return ll_format("ffmpeg failed: %.*s", (int)strcspn(line, "\r\n"), line);
-    }
-    return WIFSIGNALED(status) ? ll_format("ffmpeg failed: %s", strsignal(WTERMSIG(status)))
-                               : ll_format("ffmpeg failed with status %d", WEXITSTATUS(status));
+    free(copy);
+    free(program);
+    return error;
 }
 
 char *ffmpeg_finish(ffmpeg *run) {
-    int status = wait_for_exit(run);
-    char *reason = status == 0 ? NULL : describe_failure(run->messages, status);
-    release(run);
+    close(run->input);
+    run->input = 0;
+    int status = 0;
+    while (!process_has_ended(run->process, &status)) {
+        poll(NULL, 0, 2);
+    }
+    // Its first message names the cause, and the rest are consequences.
+    char line[240];
+    char *reason = NULL;
+    rewind(run->messages);
+    if (status != 0 && fgets(line, sizeof line, run->messages)) {
+        reason = ll_format("ffmpeg failed: %.*s", (int)strcspn(line, "\r\n"), line);
+    } else if (status != 0) {
+        reason = ll_format("ffmpeg failed with status %d", status);
+    }
+    ffmpeg_kill(run);
     return reason;
 }
 
 void ffmpeg_kill(ffmpeg *run) {
     if (run->process) {
-        kill(run->process, SIGKILL);
-        wait_for_exit(run);
-        release(run);
+        process_destroy(run->process, true);
     }
+    if (run->input > 0) {
+        close(run->input);
+    }
+    if (run->messages) {
+        fclose(run->messages);
+    }
+    *run = (ffmpeg){0};
 }

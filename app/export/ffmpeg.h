@@ -3,17 +3,18 @@
 #pragma once
 
 #include <stdio.h>
-#include <sys/types.h>
+
+#include "app/base/process.h"
 
 #define FFMPEG_FILE_0 "/dev/fd/3"
 #define FFMPEG_FILE_1 "/dev/fd/4"
-#define FFMPEG_FILE_2 "/dev/fd/5"
+#define FFMPEG_FILE_2 "/dev/fd/1"
 enum { FFMPEG_FILES = 3 };
 
 // Zero it to start.
 typedef struct {
-    pid_t process; // 0 when none runs
-    int input;     // a pipe to its standard input
+    process *process; // NULL when none runs
+    int input;        // a pipe to its standard input
     FILE *messages;
 } ffmpeg;
 

@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "app/base/file_name.h"
+#include "app/base/prefix.h"
 #include "loop/memory.h"
 
 enum { HEAD_BYTES = 64 * 1024 };
@@ -32,10 +33,6 @@ static void read_head(const char *path, file_head *head) {
         }
     }
     *end = '\0';
-}
-
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool is_foreign_recording(const char *path, const file_head *head) {

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "app/base/file_name.h"
+#include "app/base/prefix.h"
 #include "app/export/output.h"
 #include "app/session/cues/assets.h"
 #include "loop/memory.h"
@@ -14,22 +16,13 @@ static char *copy_or_null(const char *text) {
     return text ? ll_strdup(text) : NULL;
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static const char *without_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 // ---- Opening
 
 static draft *create(const char *name, const char *text, script_rules rules, char **error) {
     draft *self = ll_alloc(1, sizeof *self);
     if (!editor_init(&self->editor, text)) {
         *error = ll_format("%s cannot be edited here: it must be UTF-8, and at most %d MB",
-                           without_folder(name), EDITOR_MAX_BYTES >> 20);
+                           name_without_folder(name), EDITOR_MAX_BYTES >> 20);
         draft_free(self);
         return NULL;
     }
@@ -77,7 +70,7 @@ draft *draft_from_file(const char *name, script_rules rules, char **error) {
         size_t mark = starts_with(bytes.data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
         self = create(name, bytes.data + mark, rules, error);
     } else {
-        *error = ll_format("%s cannot be read as text", without_folder(name));
+        *error = ll_format("%s cannot be read as text", name_without_folder(name));
     }
     if (!self) {
         strbuf_free(&bytes);
@@ -168,7 +161,7 @@ draft *draft_from_way(way way, ll_time amount, ll_time slice) {
 // ---- Its state
 
 const char *draft_title(const draft *self) {
-    return without_folder(self->name);
+    return name_without_folder(self->name);
 }
 
 bool draft_is_of(const draft *self, const script_source *source) {
@@ -224,34 +217,23 @@ static strbuf encode(const draft *self) {
     return bytes;
 }
 
-// As FOLDER/order-001.js, with the first number that is free.
-static char *write_new(const draft *self, const char *folder, char **chosen) {
+// Over its file, or with a folder as FOLDER/order-001.js, by the first number that is free.
+static char *write_file(const draft *self, const char *folder, char **chosen) {
     const char *name = draft_title(self);
     const char *extension = strrchr(name, '.');
-    char *pattern = ll_format("%s/%.*s-%%03d%s", folder, (int)strcspn(name, ".%"), name,
-                              extension ? extension : ".js");
+    char *path = folder ? ll_format("%s/%.*s-%%03d%s", folder, (int)strcspn(name, ".%"), name,
+                                    extension ? extension : ".js")
+                        : ll_strdup(self->path);
     output file = {0};
-    char *error = output_open(&file, pattern);
-    free(pattern);
+    char *error = output_open_unguarded(&file, path);
+    free(path);
     if (error) {
         return error;
     }
     strbuf bytes = encode(self);
     fputs(strbuf_text(&bytes), file.file);
     strbuf_free(&bytes);
-    return output_commit_new(&file, chosen);
-}
-
-static char *write_over(const draft *self) {
-    output file = {0};
-    char *error = output_open_unguarded(&file, self->path);
-    if (error) {
-        return error;
-    }
-    strbuf bytes = encode(self);
-    fputs(strbuf_text(&bytes), file.file);
-    strbuf_free(&bytes);
-    return output_commit(&file);
+    return folder ? output_commit_new(&file, chosen) : output_commit(&file);
 }
 
 // Takes the folder, and frees it.
@@ -275,14 +257,14 @@ char *draft_save(draft *self, const char **why_new) {
         folder = self->folder;
     }
     char *chosen = NULL;
-    char *error = *why_new ? write_new(self, folder, &chosen) : write_over(self);
+    char *error = write_file(self, *why_new ? folder : NULL, &chosen);
     if (error) {
         return error;
     }
     if (chosen) {
         set_path(self, chosen);
         free(self->name);
-        self->name = ll_strdup(without_folder(chosen));
+        self->name = ll_strdup(name_without_folder(chosen));
         free(chosen);
     }
     strbuf bytes = encode(self);
@@ -316,7 +298,7 @@ void draft_keep_for_recovery(const draft *self, FILE *err) {
     char *folder = draft_recovery_folder(self->rules);
     make_folders(folder);
     char *chosen = NULL;
-    char *error = write_new(self, folder, &chosen);
+    char *error = write_file(self, folder, &chosen);
     const char *name = draft_title(self);
     if (error) {
         fprintf(err, "looplab: %s\nlooplab: this is the unsaved text of %s:\n%s\n", error, name,
