@@ -19,7 +19,8 @@ app_sources += custom_target('real-scripts', output: 'scripts.c', capture: true,
   ))
 
 app_sources += files('devtools.c', 'message_pipe.c', 'splice.c')
-app_dependencies += dependency('libcurl', include_type: 'system')
+app_dependencies += dependency('libcurl', include_type: 'system').partial_dependency(
+  compile_args: true, includes: true) # libcurl.c loads it
 subdir('chromium')
 subdir('load')
 subdir('node')

@@ -13,3 +13,19 @@ expect_of_program() {
   run_real 0 --node --stats stats.json "${@:2}"
   holds stats.json "$1"
 }
+
+# COMMAND...: runs it in a folder of its own, beside others, since each load takes seconds.
+meanwhile() {
+  local own
+  own=$(mktemp -d "$PWD/run.XXXXXX")
+  cp -R "$tests/server/real/." "$own"
+  (cd "$own" && "$@") &
+  others+=($!)
+}
+
+wait_for_others() {
+  local other status=0
+  for other in "${others[@]}"; do wait "$other" || status=$?; done
+  others=()
+  return $status
+}

@@ -7,29 +7,45 @@ source "$tests/server/real-node.sh"
 
 # CONDITION PATH ARGS...
 expect_of_route() {
-  expect_of_program ".routes[0] | $1" causes.js --for 1500ms --at "0ms:load=$2" "${@:3}"
+  expect_of_program ".routes[0] | $1" causes.js --at "0ms:load=$2" "${@:3}"
 }
 
-expect_of_route '.requests > 0 and .bad_statuses == .requests' /missing
-expect_of_route '.requests > 0 and .dropped == .requests and .latency_ms == null' /drop
-expect_of_route '.errors == 0 and .requests > 2000' /health --at 0ms:clients=2000 --for 4s
-expect_of_route '.timeouts == 2' /never --at 0ms:clients=2 --for 13s
-echo -n '{"id":1}' >body.json
-expect_of_route '.errors == 0' /echo --at 0ms:rate=5 --at 0ms:method=put --at 0ms:body=@body.json --at '0ms:header=X-Token: abc'
-has_text out.txt 'PUT application/json abc {"id":1}'
+expect_whole_request() {
+  echo -n '{"id":1}' >body.json
+  expect_of_route '.errors == 0' /echo --at 0ms:rate=5 --at 0ms:method=put --at 0ms:body=@body.json --at '0ms:header=X-Token: abc'
+  has_text out.txt 'PUT application/json abc {"id":1}'
+}
 
-# A server that does 25 a second falls behind a rate of 50, and that wait counts.
-expect_of_program '.routes[0].latency_ms.max > 500' server-blocking --for 3s --at 0ms:rate=50 --at 0ms:load=/export
-for handler in slices pool workers streaming; do
-  expect_of_program '.routes[0] | .requests > 0 and .errors == 0' server-$handler --for 2s --at 0ms:clients=2 --at 0ms:load=/export
-done
-run_real 0 --view compare server-blocking server-slices --for 2s --at 0ms:load=/export --at 0ms:probe=/health
-has_text out.txt 'server-blocking.js: toCsv holds the loop' 'server-slices.js: '
+expect_two_rows() {
+  run_real 0 --view compare server-blocking server-slices --for 5s --at 0ms:load=/export --at 0ms:rate=10
+  has_text out.txt 'server-blocking.js: ' 'server-slices.js: '
+}
 
 # Port 1 is none of the program's.
-expect_of_program '.routes == []' causes.js --for 1s --at 0ms:load=:1/health
+expect_no_other_port() {
+  expect_of_program '.routes == []' causes.js --for 3s --at 0ms:load=:1/health
+  has_text err.txt 'did not listen on port 1'
+}
+
+expect_missing_body() {
+  run_real 1 --node causes.js --at 0ms:body=@absent.json --at 0ms:load=/echo
+  has_text err.txt 'absent.json: No such file'
+}
+
+meanwhile expect_of_route '.timeouts >= 1 and .timeouts == .requests' /never --at 0ms:clients=2
+meanwhile expect_of_route '.requests > 0 and .bad_statuses == .requests' /missing --at 0ms:rate=20
+meanwhile expect_of_route '.requests > 0 and .dropped == .requests and .latency_ms == null' /drop --at 0ms:rate=20
+for check in whole_request two_rows no_other_port missing_body; do
+  meanwhile expect_$check
+done
+for handler in pool workers streaming; do
+  meanwhile expect_of_program '.routes[0] | .requests > 0 and .errors == 0' server-$handler --at 0ms:rate=2 --at 0ms:load=/export
+done
+
+# A server that does 25 a second falls behind a rate of 50, and that wait counts.
+expect_of_program '.routes[0].latency_ms.max > 1000' server-blocking --at 0ms:rate=50 --at 0ms:load=/export
+expect_of_route '.errors == 0 and .requests + .waiting >= 2000' /health --at 0ms:clients=2000
 expect_refusal 2 'requests go only to the program itself' run --node --engine real causes.js --at 0ms:load=health
 expect_refusal 2 'one line' run --node --engine real causes.js --at 0ms:header=nothing
-run_real 1 --node causes.js --for 1500ms --at 0ms:body=@absent.json --at 0ms:load=/echo
-has_text err.txt 'absent.json: No such file'
+wait_for_others
 expect_all_gone

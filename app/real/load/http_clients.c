@@ -1,11 +1,10 @@
 #include "app/real/load/http_clients.h"
 
-#include <curl/curl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/real/libcurl.h"
 #include "loop/clock.h"
 #include "loop/memory.h"
 #include <errno.h>
@@ -51,13 +50,8 @@ struct http_clients {
     size_t wait_capacity;
 };
 
-static void start_libcurl(void) {
-    curl_global_init(CURL_GLOBAL_DEFAULT);
-}
-
 http_clients *http_clients_create(http_callback *on_end, void *context) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_libcurl);
+
     http_clients *self = ll_alloc(1, sizeof *self);
     *self = (http_clients){on_end, context};
     return self;
@@ -69,13 +63,13 @@ void http_clients_destroy(http_clients *self) {
         self->newest = freed->older;
         for (http_client *each = freed->clients; each < freed->clients + freed->count; each++) {
             http_client_cancel(each);
-            curl_easy_cleanup(each->curl);
-            curl_slist_free_all(each->headers);
+            libcurl.easy_cleanup(each->curl);
+            libcurl.slist_free_all(each->headers);
             if (each->connected >= 0) {
                 close(each->connected);
             }
         }
-        curl_multi_cleanup(freed->multi);
+        libcurl.multi_cleanup(freed->multi);
         free(freed);
     }
     free(self->watches);
@@ -109,13 +103,13 @@ static int on_timer(CURLM *multi, long milliseconds, void *context) {
 
 static void act(group *self, curl_socket_t socket, int events) {
     int left = 0;
-    curl_multi_socket_action(self->multi, socket, events, &left);
-    for (const CURLMsg *done = NULL; (done = curl_multi_info_read(self->multi, &left));) {
+    libcurl.multi_socket_action(self->multi, socket, events, &left);
+    for (const CURLMsg *done = NULL; (done = libcurl.multi_info_read(self->multi, &left));) {
         void *data = NULL;
         long status = HTTP_DROPPED;
-        curl_easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &data);
+        libcurl.easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &data);
         if (done->data.result == CURLE_OK) {
-            curl_easy_getinfo(done->easy_handle, CURLINFO_RESPONSE_CODE, &status);
+            libcurl.easy_getinfo(done->easy_handle, CURLINFO_RESPONSE_CODE, &status);
         }
         http_client *client = data;
         http_client_cancel(client);
@@ -176,12 +170,12 @@ static group *group_with_room(http_clients *all) {
         return all->newest;
     }
     group *added = ll_alloc(1, sizeof *added);
-    *added = (group){all, all->newest, curl_multi_init(), LL_NEVER};
-    curl_multi_setopt(added->multi, CURLMOPT_SOCKETFUNCTION, on_socket);
-    curl_multi_setopt(added->multi, CURLMOPT_SOCKETDATA, added);
-    curl_multi_setopt(added->multi, CURLMOPT_TIMERFUNCTION, on_timer);
-    curl_multi_setopt(added->multi, CURLMOPT_TIMERDATA, added);
-    curl_multi_setopt(added->multi, CURLMOPT_MAXCONNECTS, (long)CLIENTS_IN_A_GROUP);
+    *added = (group){all, all->newest, libcurl.multi_init(), LL_NEVER};
+    libcurl.multi_setopt(added->multi, CURLMOPT_SOCKETFUNCTION, on_socket);
+    libcurl.multi_setopt(added->multi, CURLMOPT_SOCKETDATA, added);
+    libcurl.multi_setopt(added->multi, CURLMOPT_TIMERFUNCTION, on_timer);
+    libcurl.multi_setopt(added->multi, CURLMOPT_TIMERDATA, added);
+    libcurl.multi_setopt(added->multi, CURLMOPT_MAXCONNECTS, (long)CLIENTS_IN_A_GROUP);
     return all->newest = added;
 }
 
@@ -228,11 +222,11 @@ static int prepare_socket(void *context, curl_socket_t socket, curlsocktype purp
 }
 
 static struct curl_slist *list_headers(const char *lines) {
-    struct curl_slist *list = curl_slist_append(NULL, "Expect:"); // or a large body would wait
+    struct curl_slist *list = libcurl.slist_append(NULL, "Expect:"); // or a large body would wait
     for (size_t length = 0; *lines; lines += length + 1) {
         length = strcspn(lines, "\n");
         char *line = ll_strndup(lines, length);
-        list = curl_slist_append(list, line);
+        list = libcurl.slist_append(list, line);
         free(line);
     }
     return list;
@@ -241,34 +235,34 @@ static struct curl_slist *list_headers(const char *lines) {
 http_client *http_client_create(http_clients *all, const http_request *request, void *owner) {
     group *home = group_with_room(all);
     http_client *self = &home->clients[home->count++];
-    *self = (http_client){home, curl_easy_init(), list_headers(request->headers), owner,
+    *self = (http_client){home, libcurl.easy_init(), list_headers(request->headers), owner,
                           .connected = -1};
     CURL *curl = self->curl;
-    curl_easy_setopt(curl, CURLOPT_URL, request->url);
-    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-    curl_easy_setopt(curl, CURLOPT_PROXY, ""); // whatever the environment says
-    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    libcurl.easy_setopt(curl, CURLOPT_URL, request->url);
+    libcurl.easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
+    libcurl.easy_setopt(curl, CURLOPT_PROXY, ""); // whatever the environment says
+    libcurl.easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     // It is this program's own port on loopback, whose certificate is for some other name.
-    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
-    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, self->headers);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
-    curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, send_only_once);
-    curl_easy_setopt(curl, CURLOPT_PREREQDATA, self);
-    curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, self);
-    curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, prepare_socket);
-    curl_easy_setopt(curl, CURLOPT_SOCKOPTDATA, self);
-    curl_easy_setopt(curl, CURLOPT_PRIVATE, self);
+    libcurl.easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+    libcurl.easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+    libcurl.easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    libcurl.easy_setopt(curl, CURLOPT_HTTPHEADER, self->headers);
+    libcurl.easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
+    libcurl.easy_setopt(curl, CURLOPT_PREREQFUNCTION, send_only_once);
+    libcurl.easy_setopt(curl, CURLOPT_PREREQDATA, self);
+    libcurl.easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    libcurl.easy_setopt(curl, CURLOPT_OPENSOCKETDATA, self);
+    libcurl.easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, prepare_socket);
+    libcurl.easy_setopt(curl, CURLOPT_SOCKOPTDATA, self);
+    libcurl.easy_setopt(curl, CURLOPT_PRIVATE, self);
     if (request->body) {
-        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)request->body_length);
-        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
+        libcurl.easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)request->body_length);
+        libcurl.easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
     }
     if (strcmp(request->method, "HEAD") == 0) {
-        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+        libcurl.easy_setopt(curl, CURLOPT_NOBODY, 1L);
     } else if (*request->method) {
-        curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
+        libcurl.easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
     }
     return self;
 }
@@ -294,9 +288,9 @@ void http_client_connect(http_client *self, const char *host, unsigned port) {
 
 void http_client_send(http_client *self) {
     self->was_sent = false;
-    curl_multi_add_handle(self->group->multi, self->curl);
+    libcurl.multi_add_handle(self->group->multi, self->curl);
 }
 
 void http_client_cancel(http_client *self) {
-    curl_multi_remove_handle(self->group->multi, self->curl);
+    libcurl.multi_remove_handle(self->group->multi, self->curl);
 }

@@ -23,6 +23,7 @@ enum { HTTP_DROPPED = 0 };
 // `status` is HTTP_DROPPED if the connection failed before the whole answer had come.
 typedef void http_callback(void *context, void *owner, int status);
 
+// After libcurl_load().
 http_clients *http_clients_create(http_callback *on_end, void *context);
 void http_clients_destroy(http_clients *self);
 // Does what is due, waiting up to `patience` for that or for `wake` to be readable.

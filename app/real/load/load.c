@@ -11,6 +11,7 @@
 
 #include "app/base/process.h"
 #include "app/base/source.h"
+#include "app/real/libcurl.h"
 #include "app/real/load/histogram.h"
 #include "app/real/load/http_clients.h"
 #include "loop/clock.h"
@@ -21,10 +22,6 @@
 #define SWEEP (20 * LL_MS)
 // The requests that are listed begin at least this far apart, so that they cover some seconds.
 #define LISTED_APART (3 * LL_MS)
-
-// Node accepts one connection in each round of its loop, so a blocked server would leave a new
-// client waiting for many rounds. Some are therefore connected this long before the first request.
-#define HEAD_START (50 * LL_MS)
 
 enum { MOST_CONNECTED_AHEAD = 100, SPARE_DESCRIPTORS = 512, FIRST_BAD_STATUS = 400 };
 
@@ -187,8 +184,7 @@ static void sweep(load *self, route *route, ll_time now) {
 // Returns when the next is due, unless that depends on an answer.
 static ll_time send_due(load *self, route *route, ll_time now) {
     for (;;) {
-        ll_time due =
-            route->rate ? due_time(self, route, route->issued) : ll_time_max(now, self->start);
+        ll_time due = route->rate ? due_time(self, route, route->issued) : now;
         client *sender = due > now ? NULL : take_idle(route);
         if (!sender) {
             return due > now ? due : LL_NEVER;
@@ -217,8 +213,8 @@ static bool may_go_on(load *self) {
 static void *run(void *context) {
     load *self = context;
     self->http = http_clients_create(on_answer, self);
-    connect_ahead(self, &self->routes[ROUTE_PROBE]);
     connect_ahead(self, &self->routes[ROUTE_LOAD]);
+    connect_ahead(self, &self->routes[ROUTE_PROBE]);
     for (ll_time next_sweep = 0; may_go_on(self);) {
         ll_time now = now_of(self);
         bool sweeps = now >= next_sweep;
@@ -319,14 +315,17 @@ static void release(load *self) {
     free(self);
 }
 
-load *load_start(const load_plan *plan, const load_target *target, ll_time clock_offset,
-                 char **error) {
+load *load_connect(const load_plan *plan, const load_target *target, char **error) {
     assert(load_target_is_loopback(target));
+    if (!libcurl_load()) {
+        *error = ll_strdup("it needs libcurl, which is not installed");
+        return NULL;
+    }
     load *self = ll_alloc(1, sizeof *self);
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->resumed, NULL);
     self->wake[0] = self->wake[1] = -1;
-    self->clock_offset = clock_offset;
+    self->is_paused = true;
     self->target = *target;
     size_t length = 0;
     *error = read_body(self, plan->body, &length);
@@ -342,7 +341,7 @@ load *load_start(const load_plan *plan, const load_target *target, ll_time clock
     if (!*error) {
         *error = allow_descriptors(loaded->count + probed->count + SPARE_DESCRIPTORS);
     }
-    self->start = now_of(self) + HEAD_START;
+
     if (!*error &&
         (!process_pipe(self->wake) || pthread_create(&self->thread, NULL, run, self) != 0)) {
         *error = ll_strdup("no thread could be started for the load");
@@ -356,6 +355,15 @@ load *load_start(const load_plan *plan, const load_target *target, ll_time clock
 }
 
 // ---- While it runs
+
+size_t load_connected_ahead(const load *self) {
+    return self->routes[ROUTE_LOAD].ahead_count + self->routes[ROUTE_PROBE].ahead_count;
+}
+
+void load_start(load *self, ll_time clock_offset) {
+    self->start = ll_wall_now() - clock_offset;
+    load_resume(self, clock_offset);
+}
 
 void load_pause(load *self) {
     pthread_mutex_lock(&self->lock);

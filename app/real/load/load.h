@@ -16,9 +16,11 @@ typedef struct {
 
 bool load_target_is_loopback(const load_target *target);
 
-// The target must be on loopback. NULL, with `*error` for the caller to free, if it cannot start.
-load *load_start(const load_plan *plan, const load_target *target, ll_time clock_offset,
-                 char **error);
+// Opens some connections, and sends nothing yet. The target must be on loopback. NULL, with
+// `*error` for the caller to free, if it cannot.
+load *load_connect(const load_plan *plan, const load_target *target, char **error);
+size_t load_connected_ahead(const load *self);
+void load_start(load *self, ll_time clock_offset);
 // While the clock stands, nothing is sent or timed.
 void load_pause(load *self);
 void load_resume(load *self, ll_time clock_offset);

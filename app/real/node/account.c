@@ -124,7 +124,13 @@ static cause_kind choose_cause(const account *self, const server_row *row, ll_ti
         if (self->gc > busy / 2) {
             return CAUSE_GC;
         }
-        return own > busy / 4 ? CAUSE_FUNCTION : CAUSE_OVERLOAD;
+        if (own > busy / 4) {
+            return CAUSE_FUNCTION;
+        }
+        // Occasional delays with no culprit do not explain requests that are all slow.
+        if (row->utilization > 0.8 || usual_latency(row) < FELT_LATENCY + 4 * row->loop_delay.p50) {
+            return CAUSE_OVERLOAD;
+        }
     }
     if (row->cause.pool_queue >= 0.5) {
         return CAUSE_POOL;

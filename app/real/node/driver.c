@@ -103,6 +103,9 @@ static void on_listening(program *self, json_text message) {
         run->ports[run->port_count++] = read_target(message);
         run->listened_at = program_now(self);
     }
+    if (self->setup.in_window && self->version == 1 && run->port_count == 1) {
+        program_note(self, "it listens on port %u; 7 starts a load", run->ports[0].port);
+    }
 }
 
 static void on_closed(program *self, json_text message) {
@@ -198,6 +201,7 @@ static void launch(program *self) {
     self->version++;
     program_shared *shared = program_lock(self);
     shared->is_over = false;
+    shared->rounds = 0;
     shared->status = STATUS_DONE;
     shared->trouble[0] = '\0';
     program_unlock(self);
@@ -207,6 +211,20 @@ static void launch(program *self) {
         end_run(self);
     }
     free(error);
+}
+
+static void tell_if_load_never_began(program *self) {
+    const program_shared *shared = program_lock(self);
+    bool lacks_load = !load_plan_is_empty(&shared->plan) && shared->report.count == 0 &&
+                      !*shared->report.obstacle.text;
+    unsigned port = shared->plan.port;
+    program_unlock(self);
+    if (lacks_load && self->run.origin && port) {
+        program_note(self, "no requests were sent: the program did not listen on port %u in time",
+                     port);
+    } else if (lacks_load && self->run.origin) {
+        program_note(self, "no requests were sent: the program did not listen in time");
+    }
 }
 
 static void look_for_end(program *self) {
@@ -223,14 +241,10 @@ static void look_for_end(program *self) {
     }
     hear_probe(self);
     program_shared *shared = program_lock(self);
-    bool lacks_load =
-        !load_plan_is_empty(&shared->plan) && self->run.origin && !self->run.listened_at;
     shared->status = status ? status : shared->status;
     program_unlock(self);
+    tell_if_load_never_began(self);
     end_run(self);
-    if (lacks_load) {
-        program_note(self, "the program ended without listening, so it got no requests");
-    }
 }
 
 // Injected work heeds the stop. The program's own code cannot be ended without ending the program.
@@ -264,7 +278,7 @@ static void look_for_rest(program *self) {
     const program_run *run = &self->run;
     ll_time now = program_now(self);
     ll_time loaded = measure_duration(self->measure);
-    bool has_load_run = loaded >= LOAD_S * LL_SECOND;
+    bool has_load_run = loaded >= LOAD_S * LL_SECOND && measure_has_outcome(self->measure);
     bool is_idle_server =
         loaded < 0 && run->port_count > 0 && now - run->listened_at >= IDLE_SERVER_S * LL_SECOND;
     bool is_endless = loaded < 0 && now >= LONGEST_RUN_S * LL_SECOND;
@@ -365,6 +379,7 @@ void program_drive(program *self, int wake) {
             launch(self);
         }
     }
+    tell_if_load_never_began(self);
     end_run(self);
     measure_destroy(self->measure);
 }

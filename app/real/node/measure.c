@@ -9,12 +9,19 @@
 
 enum { CODE_LINES = 14 };
 
+#define ACCEPT_PATIENCE LL_SECOND
+
 struct program_measure {
     program *owner;
     load_plan plan;
     uint64_t plan_version;
     bool stays_off;
     load *load; // NULL while there is none
+    // Node accepts one connection in each round of its loop, so a blocked server would leave a new
+    // client waiting for many. The load therefore starts some rounds after it has connected.
+    load *connecting;
+    uint64_t start_round;
+    ll_time latest_start;
     load_target target;
     account account;
     unsigned row_version;       // of the program, in the last row
@@ -41,6 +48,16 @@ account *measure_account(program_measure *self) {
 
 ll_time measure_duration(const program_measure *self) {
     return self->load ? program_now(self->owner) - self->account.from : -1;
+}
+
+bool measure_has_outcome(const program_measure *self) {
+    const route_figures *routes = self->report.rows[self->report.count - 1].routes;
+    for (const route_figures *each = routes; each < routes + ROUTE_COUNT; each++) {
+        if (*each->path.text && each->requests == 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // ---- The report
@@ -122,7 +139,11 @@ static void begin_row(program_measure *self) {
 // ---- The load
 
 void measure_end(program_measure *self, bool stays_off) {
-    self->stays_off |= stays_off && self->load;
+    self->stays_off |= stays_off && (self->load || self->connecting);
+    if (self->connecting) {
+        load_destroy(self->connecting);
+        self->connecting = NULL;
+    }
     if (self->load) {
         update_row(self);
         load_destroy(self->load);
@@ -155,15 +176,32 @@ static void fail(program_measure *self, const char *reason) {
     }
 }
 
-static void start_load(program_measure *self) {
+static uint64_t rounds_of(program *owner) {
+    uint64_t rounds = program_lock(owner)->rounds;
+    program_unlock(owner);
+    return rounds;
+}
+
+static void start_if_accepted(program_measure *self) {
+    if (rounds_of(self->owner) >= self->start_round ||
+        program_now(self->owner) >= self->latest_start) {
+        self->load = self->connecting;
+        self->connecting = NULL;
+        begin_row(self);
+        load_start(self->load, self->owner->clock.offset);
+    }
+}
+
+static void connect_load(program_measure *self) {
     if (!load_target_is_loopback(&self->target)) {
         fail(self, "requests go only to a port on loopback, and the program listens elsewhere");
         return;
     }
     char *error = NULL;
-    self->load = load_start(&self->plan, &self->target, self->owner->clock.offset, &error);
-    if (self->load) {
-        begin_row(self);
+    self->connecting = load_connect(&self->plan, &self->target, &error);
+    if (self->connecting) {
+        self->start_round = rounds_of(self->owner) + load_connected_ahead(self->connecting);
+        self->latest_start = program_now(self->owner) + ACCEPT_PATIENCE;
     } else {
         fail(self, error);
     }
@@ -188,10 +226,12 @@ void measure_follow(program_measure *self) {
         self->report.obstacle = self->stays_off ? self->report.obstacle : (label){0};
     }
     self->report.port = target ? target->port : 0;
-    if (target && !self->load && !self->stays_off && self->owner->clock.runs &&
-        !load_plan_is_empty(&self->plan)) {
+    if (self->connecting && self->owner->clock.runs) {
+        start_if_accepted(self);
+    } else if (target && !self->load && !self->stays_off && self->owner->clock.runs &&
+               !load_plan_is_empty(&self->plan)) {
         self->target = *target;
-        start_load(self);
+        connect_load(self);
     }
 }
 

@@ -162,5 +162,7 @@ void measure_end(program_measure *self, bool stays_off);
 void measure_publish(program_measure *self);
 // How long the present load has run; -1 if there is none.
 ll_time measure_duration(const program_measure *self);
+// Whether a request of each of its routes has ended, in whichever way.
+bool measure_has_outcome(const program_measure *self);
 // Where the present row's account is kept.
 struct account *measure_account(program_measure *self);

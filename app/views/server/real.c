@@ -48,7 +48,8 @@ bool real_server_has_rows(session *session) {
 
 static real_server_scene scene_of(session *session, const server_report *report) {
     return (real_server_scene){report, session_record(session), session_subject_name(session),
-                               session_state(session).is_over};
+                               session_state(session).is_over,
+                               session_state(session).status != STATUS_DONE};
 }
 
 void real_server_draw(session *session, painter *p, rect area) {

@@ -96,6 +96,8 @@ headline cause_headline(const server_row *row) {
     const server_cause *cause = &row->cause;
     const route_figures *route = route_or_other(row, ROUTE_LOAD);
     label taken = describe_route(route);
+    bool is_healthy = health_band_of(row->loop_delay.p99)->hue == HUE_GOOD;
+    label free_loop = label_of(is_healthy ? "The loop is healthy" : "The loop is mostly free");
     if (mostly_fails(route)) {
         return (headline){HUE_BAD, label_of("Requests fail"), describe_failures(route)};
     }
@@ -109,10 +111,10 @@ headline cause_headline(const server_row *row) {
     case CAUSE_THREADS:
         return (headline){HUE_GOOD, label_of("The work has left the loop"), taken};
     case CAUSE_WAITING:
-        return (headline){HUE_GOOD, label_of("The loop is healthy"),
+        return (headline){HUE_GOOD, free_loop,
                           label_of("the time goes to waiting; %s", taken.text)};
     case CAUSE_NONE:
-        return (headline){HUE_GOOD, label_of("The loop is healthy"), taken};
+        return (headline){HUE_GOOD, free_loop, taken};
     default:
         return on_held_loop(row);
     }

@@ -254,6 +254,8 @@ static void paint_all(painter *p, rect area, const real_server_scene *scene) {
     paint_real_waterfall(p, area, scene);
     if (*scene->report->obstacle.text) {
         paint_toast(p, area, HUE_BAD, scene->report->obstacle.text);
+    } else if (scene->has_ended && scene->has_failed) {
+        paint_toast(p, area, HUE_BAD, "The program has failed; the live view's console says why");
     } else if (scene->has_ended) {
         paint_toast(p, area, HUE_NEUTRAL, "The program has ended");
     }

@@ -8,7 +8,7 @@ typedef struct {
     const server_report *report;
     ll_record *record; // of the last row
     const char *name;
-    bool has_ended;
+    bool has_ended, has_failed;
 } real_server_scene;
 
 void paint_real_server(painter *p, rect area, const real_server_scene *scene, server_panel only);

@@ -2,7 +2,7 @@
 const { pbkdf2, pbkdf2Sync } = require('node:crypto');
 const http = require('node:http');
 
-const large = JSON.stringify(Array.from({ length: 100000 }, (_, id) => ({ id, name: `row ${id}` })));
+const large = `[${'{"id":1,"name":"a row"},'.repeat(100000)}0]`;
 const upstream = http.createServer((request, response) => setTimeout(() => response.end(), 200));
 
 function addUp(response) {

@@ -263,7 +263,7 @@ static JSValueConst post_message(scope *s) {
                     "Not enough arguments to MessagePort.postMessage");
     }
     JSValueConst list = s->count > 1 ? transfer_list(s, s->arguments[1]) : JS_UNDEFINED;
-    message *written = message_serialize(s, s->arguments[0], list);
+    message *written = message_serialize(s, scope_argument(s, 0), list);
     if (written && self->end) {
         channel_send(self->end, written);
     } else if (written) {

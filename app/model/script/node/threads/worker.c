@@ -85,7 +85,7 @@ static JSValueConst gather_start_values(scope *s, JSValueConst options) {
 
 JSValueConst worker_start_value(scope *s, const char *name) {
     worker_thread *thread = node_of(s)->worker;
-    JSValue *given = engine_slot(s->engine, &worker_class.construct);
+    JSValue *given = engine_slot(s->engine, &worker_class.constructor);
     if (thread && thread->end && !s->failed) {
         channel_end *end = thread->end;
         message *data = thread->data;
