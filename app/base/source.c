@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "loop/memory.h"
+#include "render/syntax/highlight.h"
 
 char *source_read_all(FILE *file, size_t at_most, size_t *length) {
     char *bytes = NULL;
@@ -54,6 +55,16 @@ static char *find_fault(const char *name, const char *text, size_t length) {
     return NULL;
 }
 
+// What was piped or pasted has no extension to go by.
+static bool is_page(const char *name, const char *text) {
+    if (source_has_extension(name, ".html") || source_has_extension(name, ".htm")) {
+        return true;
+    }
+    bool is_script = source_has_extension(name, ".js") || source_has_extension(name, ".mjs") ||
+                     source_has_extension(name, ".cjs");
+    return !is_script && syntax_is_html(text);
+}
+
 script_source *script_from_text(const char *name, const char *text, size_t length, char **error) {
     *error = find_fault(name, text, length);
     if (*error) {
@@ -70,6 +81,7 @@ script_source *script_from_text(const char *name, const char *text, size_t lengt
             source->text[source->length++] = '\n';
         }
     }
+    source->page = is_page(name, source->text);
     // As a comment, a shebang is also at home inside CommonJS's wrapper.
     if (starts_with(source->text, source->length, "#!")) {
         source->text[0] = source->text[1] = '/';
@@ -115,6 +127,7 @@ script_source *source_copy(const script_source *source) {
         .text = memcpy(ll_alloc(source->length + 1, 1), source->text, source->length),
         .length = source->length,
         .module = source->module,
+        .page = source->page,
         .unchecked = source->unchecked,
     };
     return copy;

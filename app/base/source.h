@@ -18,6 +18,7 @@ typedef struct {
     char *text;   // UTF-8 without a byte order mark, with plain newlines
     size_t length;
     bool module;
+    bool page;      // it is HTML, with any scripts inside it
     bool unchecked; // script_check() ran out of time, and left the rest to the page that runs it
 } script_source;
 

@@ -14,6 +14,7 @@
 #include "app/trace/read/profile.h"
 #include "app/trace/subject.h"
 #include "loop/memory.h"
+#include "render/syntax/highlight.h"
 
 #define VIRTUAL_TRIAL_PATIENCE LL_SECOND
 
@@ -121,8 +122,6 @@ static subject_choice choose(const session_setup *setup, const char *name,
         choice.error = ll_format("%s: a talk is opened at the start: looplab --cues FILE", name);
     } else if (strcmp(name, "-") != 0 && access(choice.path, R_OK) != 0) {
         choice.error = ll_format("%s: %s", choice.path, strerror(errno));
-    } else if (is_page && choice.kind == KIND_MODEL) {
-        choice.error = ll_format("%s: a whole page runs in real Chromium: add --engine real", name);
     } else if (is_page) {
         choice.rules = SCRIPT_BROWSER;
     }
@@ -258,13 +257,18 @@ void session_open(session *session, const char *name) {
 
 void session_open_text(session *session, const char *name, const char *text) {
     char *error = NULL;
-    script_source *script = script_from_text(name, text, strlen(text), &error);
+    const char *dot = strrchr(name, '.');
+    char *true_name = dot && syntax_is_html(text) ? ll_format("%.*s.html", (int)(dot - name), name)
+                                                  : ll_strdup(name);
+    script_source *script = script_from_text(true_name, text, strlen(text), &error);
+    free(true_name);
     opening_open_source(session, script, session->settings.rules, error);
 }
 
 void opening_open_source(session *session, script_source *script, script_rules rules, char *error) {
     opening_drop_trial(session);
     if (script) {
+        rules = script->page ? SCRIPT_BROWSER : rules;
         error = script_check(script, rules);
     }
     if (error) {

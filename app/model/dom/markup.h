@@ -7,6 +7,21 @@
 // is refused, for the reason that dom_refusal() gives.
 dom_node *dom_parse_markup(dom_document *document, const char *context_tag, const char *markup);
 
+// The same a node at a time, so that scripts can run in between. Every script that it makes counts
+// as started.
+typedef struct dom_parser dom_parser;
+
+// Without a `context_tag` it is a whole document, and `parent` the empty root. NULL as above.
+dom_parser *dom_parser_open(dom_node *parent, const char *context_tag, const char *markup);
+// Appends the next node, which the caller then owns: a script or a style with its text, and any
+// other without its children. `*node` is NULL at the end.
+dom_status dom_parser_advance(dom_parser *parser, dom_node **node);
+// Where in the markup that node starts, where its content does, and an attribute's value.
+size_t dom_parser_offset(const dom_parser *parser);
+size_t dom_parser_content_offset(const dom_parser *parser);
+size_t dom_parser_attribute_offset(const dom_parser *parser, const char *name);
+void dom_parser_close(dom_parser *parser);
+
 typedef enum {
     MARKUP_INNER,
     MARKUP_OUTER,

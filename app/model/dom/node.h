@@ -31,11 +31,13 @@ typedef enum {
     DOM_FRAGMENT = 11,
 } dom_kind;
 
+typedef enum { NAMESPACE_HTML, NAMESPACE_SVG, NAMESPACE_MATHML } dom_namespace;
+
 typedef enum {
     DOM_OK,
     DOM_BAD_HIERARCHY, // a node inside itself, or inside one that holds no children
     DOM_NOT_A_CHILD,
-    DOM_FOREIGN_MARKUP, // SVG or MathML, which are not modelled
+    DOM_FOREIGN_MARKUP, // SVG or MathML that gumbo cannot be trusted with
     DOM_TOO_DEEP,
     DOM_TOO_MANY_NODES,
     DOM_TOO_MUCH_TEXT,
@@ -49,6 +51,8 @@ const char *dom_status_text(dom_status status);
 // `data` is an element's tag, in any case, or the text. The caller owns the one reference.
 // NULL past a limit, which dom_refusal() then names.
 dom_node *dom_create(dom_document *document, dom_kind kind, const char *data);
+// Outside HTML's namespace, the tag keeps its case, and the element is never displayed.
+dom_node *dom_create_element(dom_document *document, dom_namespace space, const char *tag);
 dom_node *dom_clone(dom_node *node, bool deep);
 dom_status dom_refusal(const dom_document *document);
 // The share that is in use of the limit on nodes or on text, whichever is greater.
@@ -63,11 +67,20 @@ dom_node *dom_add(dom_node *parent, const char *tag, const char *id, const char 
 void *dom_wrapper(const dom_node *node);
 void dom_set_wrapper(dom_node *node, void *wrapper);
 
+// A script's "already started", which its clones inherit.
+bool dom_has_started(const dom_node *script);
+void dom_set_started(dom_node *script, bool started);
+// The text that a link element has loaded, or NULL.
+dom_status dom_set_sheet(dom_node *link, const char *css);
+
 // ---- Reading the tree
 
 dom_kind dom_kind_of(const dom_node *node);
 dom_document *dom_owner(const dom_node *node);
-// In lower case; "" for what is not an element.
+dom_namespace dom_namespace_of(const dom_node *element);
+// A template's fragment; NULL for any other node.
+dom_node *dom_content(const dom_node *node);
+// In lower case for HTML; "" for what is not an element.
 const char *dom_tag(const dom_node *node);
 bool dom_has_tag(const dom_node *node, const char *tag);
 // Whether its tag is one of these, separated by spaces.

@@ -175,7 +175,7 @@ dom_status dom_set_attribute(dom_node *element, const char *name, const char *va
         size_t after = (size_t)(element->attributes + --element->attribute_count - entry);
         memmove(entry, entry + 1, after * sizeof *entry);
     }
-    if (element->connected && dom_has_tag(element, "style")) { // for `media` and `type`
+    if (element->connected && tree_holds_sheet(element)) { // for `media` and `type`
         element->document->sheet.stale = true;
         css_sheet_refresh(element->document);
     }

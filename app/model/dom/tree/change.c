@@ -43,7 +43,7 @@ static void set_connected(dom_node *top, bool connected) {
         document->focused = document->focused == node ? NULL : document->focused;
         document->pressed = document->pressed == node ? NULL : document->pressed;
         document->hovered = document->hovered == node ? NULL : document->hovered;
-        document->sheet.stale |= dom_has_tag(node, "style");
+        document->sheet.stale |= tree_holds_sheet(node);
     }
 }
 
@@ -89,7 +89,8 @@ static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
     }
 }
 
-static void content_changed(const dom_node *parent) {
+static void content_changed(dom_node *parent) {
+    parent->sheet_is_reported = false;
     parent->document->sheet.stale |= parent->connected && dom_has_tag(parent, "style");
     css_sheet_refresh(parent->document);
 }
@@ -145,7 +146,7 @@ static void put(dom_node *parent, dom_node *first, dom_node *end, node_list *tak
 }
 
 static size_t height(const dom_node *node) {
-    size_t tallest = 0;
+    size_t tallest = node->content ? height(node->content) : 0;
     for (const dom_node *child = node->first; child; child = child->next) {
         size_t below = height(child);
         tallest = below > tallest ? below : tallest;
@@ -166,9 +167,15 @@ static bool document_takes(const dom_node *root, const dom_node *node, const dom
 
 static dom_status check(const dom_node *parent, const dom_node *node, const dom_node *child,
                         const dom_node *leaving) {
-    if (parent->kind == DOM_TEXT || parent->kind == DOM_COMMENT || parent->kind == DOM_DOCTYPE ||
-        dom_contains(node, parent)) {
+    if (parent->kind == DOM_TEXT || parent->kind == DOM_COMMENT || parent->kind == DOM_DOCTYPE) {
         return DOM_BAD_HIERARCHY;
+    }
+    size_t depth = 0;
+    for (const dom_node *at = parent; at; at = at->parent ? at->parent : at->host) {
+        if (at == node) {
+            return DOM_BAD_HIERARCHY;
+        }
+        depth += at->kind == DOM_ELEMENT;
     }
     if (child && child->parent != parent) {
         return DOM_NOT_A_CHILD;
@@ -177,11 +184,7 @@ static dom_status check(const dom_node *parent, const dom_node *node, const dom_
                                      : node->kind == DOM_DOCUMENT || node->kind == DOM_DOCTYPE) {
         return DOM_BAD_HIERARCHY;
     }
-    size_t depth = height(node);
-    do {
-        depth += parent->kind == DOM_ELEMENT;
-    } while ((parent = parent->parent));
-    return depth > DOM_MAX_DEPTH ? DOM_TOO_DEEP : DOM_OK;
+    return depth + height(node) > DOM_MAX_DEPTH ? DOM_TOO_DEEP : DOM_OK;
 }
 
 dom_status dom_insert(dom_node *parent, dom_node *node, dom_node *before) {
@@ -240,22 +243,31 @@ dom_status dom_set_text(dom_node *node, const char *text) {
     return status;
 }
 
+static dom_status clone_children(dom_node *copy, const dom_node *node) {
+    for (dom_node *child = node->first; child; child = child->next) {
+        dom_node *child_copy = dom_clone(child, true);
+        if (!child_copy) {
+            return node->document->refusal;
+        }
+        link_child(copy, child_copy, NULL);
+        copy->child_needs_style = true;
+        dom_release(child_copy);
+    }
+    return node->content ? clone_children(copy->content, node->content) : DOM_OK;
+}
+
 dom_node *dom_clone(dom_node *node, bool deep) {
     dom_document *document = node->document;
-    dom_node *copy = dom_create(document, node->kind, node->data);
+    dom_node *copy = node->kind == DOM_ELEMENT
+                         ? dom_create_element(document, node->space, node->data)
+                         : dom_create(document, node->kind, node->data);
     if (!copy) {
         return NULL;
     }
+    copy->started = node->started;
     dom_status status = tree_copy_attributes(copy, node);
-    for (dom_node *child = node->first; deep && child && status == DOM_OK; child = child->next) {
-        dom_node *child_copy = dom_clone(child, true);
-        if (child_copy) {
-            link_child(copy, child_copy, NULL);
-            copy->child_needs_style = true;
-            dom_release(child_copy);
-        } else {
-            status = document->refusal;
-        }
+    if (status == DOM_OK && deep) {
+        status = clone_children(copy, node);
     }
     if (status != DOM_OK) {
         document->refusal = status;

@@ -80,11 +80,8 @@ uint64_t dom_version(const dom_node *node, dom_version_kind kind) {
 }
 
 static void media_changed(dom_document *document) {
-    dom_reporter *report = document->report;
-    document->report = NULL; // they were reported when the sheet was first read
     document->sheet.stale = document->sheet.sources > 0;
     css_sheet_refresh(document);
-    document->report = report;
 }
 
 extent dom_viewport(const dom_document *document) {

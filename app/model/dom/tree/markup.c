@@ -12,6 +12,7 @@
 #include <sys/queue.h>
 
 #include "app/base/strbuf.h"
+#include "app/base/word_list.h"
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
@@ -34,6 +35,7 @@ typedef struct {
     size_t bytes, count;
     size_t nodes, count_at_last_node;
     const GumboNode *newest; // the last block that has the size of a node
+    bool has_cdata;
     dom_status status;
     jmp_buf abandon;
 } parser_heap;
@@ -61,11 +63,21 @@ static void check_node(parser_heap *heap, const GumboNode *node) {
     }
 }
 
+// Gumbo takes a foreign element with the name of one of HTML's for that one, and then fails its own
+// assertions, as it does for some CDATA. Drawings have neither.
+static bool is_unsafe_foreign(const parser_heap *heap, const GumboNode *node) {
+    if (node->type != GUMBO_NODE_ELEMENT || node->v.element.tag_namespace == GUMBO_NAMESPACE_HTML) {
+        return false;
+    }
+    return heap->has_cdata ||
+           word_list_has("caption col colgroup frame frameset html optgroup option select tbody td "
+                         "template tfoot th thead tr",
+                         gumbo_normalized_tagname(node->v.element.tag));
+}
+
 static void *allocate(void *context, size_t size) {
     parser_heap *heap = context;
-    // Some misnested foreign content fails gumbo's own assertions, so it gets no further.
-    if (heap->newest && heap->newest->type == GUMBO_NODE_ELEMENT &&
-        heap->newest->v.element.tag_namespace != GUMBO_NAMESPACE_HTML) {
+    if (heap->newest && is_unsafe_foreign(heap, heap->newest)) {
         abandon(heap, DOM_FOREIGN_MARKUP);
     }
     // By the time that gumbo asks for another node, it has filled in the one before.
@@ -111,7 +123,8 @@ static const GumboOutput *parse(parser_heap *heap, const char *context_tag, cons
     options.deallocator = deallocate;
     options.userdata = heap;
     options.max_errors = 0;
-    options.fragment_context = gumbo_tag_enum(context_tag);
+    options.fragment_context = context_tag ? gumbo_tag_enum(context_tag) : GUMBO_TAG_LAST;
+    heap->has_cdata = strstr(markup, "<![CDATA[") != NULL;
     if (setjmp(heap->abandon)) {
         return NULL;
     }
@@ -152,11 +165,19 @@ static dom_node *take_text(dom_document *document, const GumboVector *nodes, siz
 }
 
 static dom_node *create_like(dom_document *document, const GumboNode *source) {
+    static const dom_namespace spaces[] = {[GUMBO_NAMESPACE_HTML] = NAMESPACE_HTML,
+                                           [GUMBO_NAMESPACE_SVG] = NAMESPACE_SVG,
+                                           [GUMBO_NAMESPACE_MATHML] = NAMESPACE_MATHML};
     if (source->type == GUMBO_NODE_COMMENT) {
         return dom_create(document, DOM_COMMENT, source->v.text.text);
     }
+    dom_namespace space = spaces[source->v.element.tag_namespace];
     char *tag = tag_of(&source->v.element);
-    dom_node *element = dom_create(document, DOM_ELEMENT, tag);
+    css_to_lower(tag);
+    const char *svg_tag = space == NAMESPACE_SVG
+                              ? gumbo_normalize_svg_tagname(&(GumboStringPiece){tag, strlen(tag)})
+                              : NULL;
+    dom_node *element = dom_create_element(document, space, svg_tag ? svg_tag : tag);
     free(tag);
     return element;
 }
@@ -170,42 +191,137 @@ static dom_status copy_attributes(dom_node *element, const GumboVector *attribut
     return status;
 }
 
-static dom_status copy_children(dom_node *parent, const GumboVector *children) {
-    dom_status status = DOM_OK;
-    for (size_t i = 0; i < children->length && status == DOM_OK;) {
-        const GumboNode *source = children->data[i];
-        dom_node *node = is_text(children, i) ? take_text(parent->document, children, &i)
-                                              : create_like(parent->document, children->data[i++]);
-        status = node ? dom_insert(parent, node, NULL) : parent->document->refusal;
-        if (status == DOM_OK && is_element(source)) {
-            status = copy_attributes(node, &source->v.element.attributes);
-        }
-        if (status == DOM_OK && is_element(source)) {
-            status = copy_children(node, &source->v.element.children);
-        }
-        dom_release(node);
+// ---- Copying, a node at a time
+
+typedef struct {
+    dom_node *parent; // retained
+    const GumboVector *children;
+    size_t next;
+} open_element;
+
+struct dom_parser {
+    parser_heap heap;
+    char *markup; // gumbo points into it
+    const GumboNode *latest;
+    open_element *stack;
+    size_t depth, capacity;
+};
+
+static void push(dom_parser *self, dom_node *parent, const GumboVector *children) {
+    self->stack = ll_reserve(self->stack, &self->capacity, self->depth + 1, sizeof *self->stack);
+    self->stack[self->depth++] = (open_element){dom_retain(parent), children, 0};
+}
+
+static void add_doctype(dom_node *root, const GumboDocument *source) {
+    dom_node *doctype =
+        source->has_doctype ? dom_create(root->document, DOM_DOCTYPE, source->name) : NULL;
+    if (doctype) {
+        dom_insert(root, doctype, NULL);
+        dom_release(doctype);
+    }
+}
+
+dom_parser *dom_parser_open(dom_node *parent, const char *context_tag, const char *markup) {
+    if (strlen(markup) > DOM_MAX_TEXT) {
+        parent->document->refusal = DOM_TOO_MUCH_TEXT;
+        return NULL;
+    }
+    dom_parser *self = ll_alloc(1, sizeof *self);
+    self->markup = ll_strdup(markup);
+    const GumboOutput *output = parse(&self->heap, context_tag, self->markup);
+    if (!output) {
+        parent->document->refusal = self->heap.status;
+        dom_parser_close(self);
+        return NULL;
+    }
+    if (context_tag) {
+        push(self, parent, &output->root->v.element.children);
+    } else {
+        add_doctype(parent, &output->document->v.document);
+        push(self, parent, &output->document->v.document.children);
+    }
+    return self;
+}
+
+static dom_status fill_element(dom_parser *self, dom_node *element, const GumboElement *source) {
+    dom_status status = copy_attributes(element, &source->attributes);
+    element->started = source->tag == GUMBO_TAG_SCRIPT;
+    bool is_code = source->tag == GUMBO_TAG_SCRIPT || source->tag == GUMBO_TAG_STYLE;
+    if (status == DOM_OK && is_code && is_text(&source->children, 0)) {
+        dom_node *text = take_text(element->document, &source->children, &(size_t){0});
+        status = text ? dom_insert(element, text, NULL) : element->document->refusal;
+        dom_release(text);
+    } else if (source->tag != GUMBO_TAG_NOSCRIPT) { // which gumbo parses as if scripts were off
+        push(self, element->content ? element->content : element, &source->children);
     }
     return status;
 }
 
-static dom_status parse_into(dom_node *fragment, const char *context_tag, const char *markup) {
-    if (strlen(markup) > DOM_MAX_TEXT) {
-        return DOM_TOO_MUCH_TEXT;
+dom_status dom_parser_advance(dom_parser *self, dom_node **node) {
+    *node = NULL;
+    while (self->depth > 0 &&
+           self->stack[self->depth - 1].next == self->stack[self->depth - 1].children->length) {
+        dom_release(self->stack[--self->depth].parent);
     }
-    parser_heap heap = {0};
-    const GumboOutput *output = parse(&heap, context_tag, markup);
-    dom_status status =
-        output ? copy_children(fragment, &output->root->v.element.children) : heap.status;
-    for (block *at = LIST_FIRST(&heap.blocks), *next = NULL; at; at = next) {
+    if (self->depth == 0) {
+        return DOM_OK;
+    }
+    open_element *top = &self->stack[self->depth - 1];
+    dom_node *parent = top->parent;
+    self->latest = top->children->data[top->next];
+    *node = is_text(top->children, top->next)
+                ? take_text(parent->document, top->children, &top->next)
+                : create_like(parent->document, top->children->data[top->next++]);
+    dom_status status = *node ? DOM_OK : parent->document->refusal;
+    if (status == DOM_OK && is_element(self->latest)) {
+        status = fill_element(self, *node, &self->latest->v.element);
+    }
+    return status == DOM_OK ? dom_insert(parent, *node, NULL) : status;
+}
+
+size_t dom_parser_offset(const dom_parser *self) {
+    return self->latest && is_element(self->latest) ? self->latest->v.element.start_pos.offset : 0;
+}
+
+size_t dom_parser_content_offset(const dom_parser *self) {
+    return dom_parser_offset(self) + self->latest->v.element.original_tag.length;
+}
+
+size_t dom_parser_attribute_offset(const dom_parser *self, const char *name) {
+    const GumboAttribute *found = gumbo_get_attribute(&self->latest->v.element.attributes, name);
+    const char *value = found && *found->value ? found->original_value.data : NULL;
+    if (!value) {
+        return dom_parser_offset(self);
+    }
+    return (size_t)(value - self->markup) + (*value == '"' || *value == '\'');
+}
+
+void dom_parser_close(dom_parser *self) {
+    while (self->depth > 0) {
+        dom_release(self->stack[--self->depth].parent);
+    }
+    for (block *at = LIST_FIRST(&self->heap.blocks), *next = NULL; at; at = next) {
         next = LIST_NEXT(at, link);
         free(at);
     }
-    return status;
+    free(self->stack);
+    free(self->markup);
+    free(self);
 }
 
 dom_node *dom_parse_markup(dom_document *document, const char *context_tag, const char *markup) {
     dom_node *fragment = dom_create(document, DOM_FRAGMENT, "");
-    dom_status status = fragment ? parse_into(fragment, context_tag, markup) : document->refusal;
+    dom_parser *parser = fragment ? dom_parser_open(fragment, context_tag, markup) : NULL;
+    dom_status status = parser ? DOM_OK : document->refusal;
+    for (bool goes_on = parser != NULL; goes_on;) {
+        dom_node *node = NULL;
+        status = dom_parser_advance(parser, &node);
+        goes_on = node && status == DOM_OK;
+        dom_release(node);
+    }
+    if (parser) {
+        dom_parser_close(parser);
+    }
     if (status != DOM_OK) {
         document->refusal = status;
         dom_release(fragment);

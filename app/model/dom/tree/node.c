@@ -12,7 +12,7 @@ const char *dom_status_text(dom_status status) {
         [DOM_OK] = "done",
         [DOM_BAD_HIERARCHY] = "the node cannot be put there",
         [DOM_NOT_A_CHILD] = "the node is not a child of this node",
-        [DOM_FOREIGN_MARKUP] = "Markup with <svg> or <math>",
+        [DOM_FOREIGN_MARKUP] = "Markup that mixes <svg> or <math> with HTML or CDATA",
         [DOM_TOO_DEEP] = "looplab's page nests at most 256 nodes deep",
         [DOM_TOO_MANY_NODES] = "looplab's page holds at most 250,000 nodes",
         [DOM_TOO_MUCH_TEXT] = "looplab's page holds at most 48 MiB of text",
@@ -33,7 +33,7 @@ void tree_store(dom_document *document, char **slot, const char *text) {
     free(old);
 }
 
-dom_node *dom_create(dom_document *document, dom_kind kind, const char *data) {
+static dom_node *create(dom_document *document, dom_kind kind, const char *data) {
     if (document->nodes >= DOM_MAX_NODES || !tree_has_room(document, strlen(data))) {
         document->refusal =
             document->nodes >= DOM_MAX_NODES ? DOM_TOO_MANY_NODES : DOM_TOO_MUCH_TEXT;
@@ -45,12 +45,36 @@ dom_node *dom_create(dom_document *document, dom_kind kind, const char *data) {
     node->references = 1;
     node->document = document;
     tree_store(document, &node->data, data);
-    if (kind == DOM_ELEMENT) {
-        css_to_lower(node->data);
-        node->tag_row = (uint8_t)tag_find(node->data);
-        node->needs_style = true;
-    }
     return node;
+}
+
+dom_node *dom_create(dom_document *document, dom_kind kind, const char *data) {
+    return kind == DOM_ELEMENT ? dom_create_element(document, NAMESPACE_HTML, data)
+                               : create(document, kind, data);
+}
+
+dom_node *dom_create_element(dom_document *document, dom_namespace space, const char *tag) {
+    dom_node *element = create(document, DOM_ELEMENT, tag);
+    if (!element) {
+        return NULL;
+    }
+    element->space = space;
+    element->needs_style = true;
+    if (space != NAMESPACE_HTML) {
+        element->tag_row = TAG_HIDDEN;
+        return element;
+    }
+    css_to_lower(element->data);
+    element->tag_row = (uint8_t)tag_find(element->data);
+    if (dom_has_tag(element, "template")) {
+        element->content = create(document, DOM_FRAGMENT, "");
+        if (!element->content) {
+            dom_release(element);
+            return NULL;
+        }
+        element->content->host = element;
+    }
+    return element;
 }
 
 dom_status dom_refusal(const dom_document *document) {
@@ -87,6 +111,10 @@ void dom_release(dom_node *node) {
         child->parent = child->previous = child->next = NULL;
         dom_release(child);
     }
+    if (node->content) {
+        node->content->host = NULL;
+        dom_release(node->content);
+    }
     dom_document *document = node->document;
     tree_free_attributes(node);
     tree_store(document, &node->data, NULL);
@@ -122,6 +150,22 @@ dom_kind dom_kind_of(const dom_node *node) {
 
 dom_document *dom_owner(const dom_node *node) {
     return node->document;
+}
+
+bool dom_has_started(const dom_node *script) {
+    return script->started;
+}
+
+void dom_set_started(dom_node *script, bool started) {
+    script->started = started;
+}
+
+dom_namespace dom_namespace_of(const dom_node *element) {
+    return element->space;
+}
+
+dom_node *dom_content(const dom_node *node) {
+    return node->content;
 }
 
 const char *dom_tag(const dom_node *node) {

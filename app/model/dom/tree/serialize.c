@@ -37,6 +37,7 @@ static void add_escaped(strbuf *out, const char *text, bool in_attribute) {
 static void add_node(strbuf *out, dom_node *node, dom_markup_kind kind);
 
 static void add_children(strbuf *out, const dom_node *parent) {
+    parent = parent->content ? parent->content : parent;
     for (dom_node *child = parent->first; child; child = child->next) {
         add_node(out, child, MARKUP_OUTER);
     }

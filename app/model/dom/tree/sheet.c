@@ -89,7 +89,7 @@ static void read_style_element(dom_node *element) {
         tree_report(document, CSS_UNMODELLED, css_span_of("media"), css_span_of(media));
     } else if (answer == MEDIA_YES &&
                (!type || !*type || css_span_is(css_span_of(type), "text/css"))) {
-        char *text = tree_gather_text(element, true);
+        char *text = element->value ? ll_strdup(element->value) : tree_gather_text(element, true);
         css_blank_comments(text);
         read_rules(document, css_span_of(text), 0);
         free(text);
@@ -101,14 +101,30 @@ void css_sheet_refresh(dom_document *document) {
         return;
     }
     css_sheet_clear(&document->sheet);
+    dom_reporter *report = document->report;
     for (dom_node *at = document->root; at; at = dom_following(at, document->root)) {
-        if (dom_has_tag(at, "style")) {
+        if (tree_holds_sheet(at)) {
+            document->report = at->sheet_is_reported ? NULL : report;
             read_style_element(at);
+            at->sheet_is_reported = true;
             document->sheet.sources++;
         }
     }
+    document->report = report;
     document->restyle_all = true;
     tree_invalidate_paint(document);
+}
+
+dom_status dom_set_sheet(dom_node *link, const char *css) {
+    dom_document *document = link->document;
+    if (css && !tree_has_room(document, strlen(css))) {
+        return DOM_TOO_MUCH_TEXT;
+    }
+    tree_store(document, &link->value, css);
+    link->sheet_is_reported = false;
+    document->sheet.stale |= link->connected;
+    css_sheet_refresh(document);
+    return DOM_OK;
 }
 
 void css_sheet_clear(css_sheet *sheet) {

@@ -32,13 +32,18 @@ struct dom_node {
     // Of an element.
     uint8_t tag_row;      // in tag_table
     uint8_t defaults_row; // the same, or the row for its state
+    dom_namespace space;
+    dom_node *content; // of a template, which holds a reference on it
+    dom_node *host;    // of such content, while the template lasts
+    bool started;
+    bool sheet_is_reported;
     bool checked, checked_is_set;
     bool has_explicit_inherit; // for any property, so that it follows every change to its parent
     dom_attribute_entry *attributes;
     size_t attribute_count;
     const char *id;                  // its attribute's value, or NULL
     dom_node *id_previous, *id_next; // in its bucket, while it is connected
-    char *value;                     // of a field, once it is set or typed
+    char *value;                     // of a field, once it is set or typed; a link's sheet
     css_block inline_style;
     computed_style *style;       // from its first style pass on
     css_transition *transitions; // in the order of their events
@@ -117,6 +122,10 @@ static inline tag_role tree_role(const dom_node *element) {
 static inline bool tree_is_displayed(const dom_node *element) {
     return element->connected && element->style &&
            element->box.placed_by == element->document->layout_count;
+}
+
+static inline bool tree_holds_sheet(const dom_node *node) {
+    return dom_has_tag(node, "style") || (node->value && dom_has_tag(node, "link"));
 }
 
 static inline bool tree_is_html(const dom_node *node) {

@@ -153,6 +153,10 @@ static bool awaits_loading(engine *engine) {
 static void run_script(ll_loop *loop, ll_job *job) {
     window *self = ((loading_task *)job)->window;
     engine *engine = self->realm.engine;
+    if (engine_setup(engine)->source->page) {
+        web_dom_load_page(self->dom);
+        return;
+    }
     ll_loop_post(loop, &self->loaded.job, LL_QUEUE_PLATFORM);
     engine_run(engine, engine_setup(engine)->source);
     if (!awaits_loading(engine)) {

@@ -26,6 +26,7 @@ typedef enum {
     PART_DATASET,
     PART_CHILDREN,
     PART_CHILD_NODES,
+    PART_CONTENT,
     PART_COUNT,
 } node_part_kind;
 
@@ -41,6 +42,8 @@ typedef struct node_object {
     JSValue parts[PART_COUNT];
     registration *registrations; // of mutation observers
     bool clicking, submitting, resetting, scrolled;
+    bool keeps_order;   // a script that the parser made, or whose `async` has been set
+    size_t page_offset; // of an inline script's text in the page's file, or 0
 } node_object;
 
 typedef struct {
@@ -72,6 +75,30 @@ typedef struct {
     char *value_at_focus; // while the user has edited the focused field
 } input_state;
 
+typedef struct {
+    dom_parser **parsers; // the page's, under those of document.write()
+    size_t parser_count, parser_capacity;
+    size_t insertion_point; // where the running script's go among them; 0 if it may not write
+    node_object *blocking;  // retained: the script that the parser waits for
+    node_object *running;   // the innermost script element that is running, or NULL
+    dom_node *writing_in;   // that script's parent
+    bool is_parsing;        // the present change is a parser's
+    held_list deferred;
+    size_t deferred_done;
+    held_list inserted;      // scripts and links that the present change has connected or altered
+    bool watches_insertions; // one of those has been made
+    size_t requests;         // which delay the load event
+    size_t blocking_sheets;
+    size_t page_parts;     // inline scripts and handlers that have been compiled
+    ll_time last_in_order; // when the last inserted script that keeps its order will run
+    bool awaits_requests;  // and nothing else, to fire the load event
+
+    // While the page's own markup or a style sheet is read, when no script is there to be thrown
+    // at.
+    const dom_parser *reading_page;
+    const char *reading_sheet;
+} loading_state;
+
 struct dom_bindings {
     engine *engine;
     page *page;
@@ -97,6 +124,7 @@ struct dom_bindings {
     held_list scrolled;
     held_list media_lists; // those with listeners
     input_state input;
+    loading_state loading;
 };
 
 extern const bind_class node_class, character_data_class, text_class, comment_class, doctype_class,
@@ -128,6 +156,8 @@ static inline dom_node *node_argument(scope *s, int index, const bind_class *typ
 
 // Its `nodeName`, to be freed.
 char *node_name(const dom_node *node);
+// An accessor, with a magic of 0.
+native node_text_content;
 
 // ---- wrapper.c
 
@@ -164,12 +194,55 @@ JSValueConst finish_change(scope *s, dom_status status);
 // Reports the elements and attributes that are not modelled, and compiles those such as onclick.
 void process_new_nodes(scope *s, dom_node *top);
 void process_attribute(scope *s, dom_node *element, const char *name);
+// Writes a note, or an error that fails the run, led by the place in the page's file. With an
+// offset of 0, that is where the script is.
+void report_note(dom_bindings *dom, size_t offset, const char *text);
+void report_error(dom_bindings *dom, size_t offset, const char *text);
+
+// ---- loading.c
+
+// document.write(), in a page that came as HTML.
+JSValueConst loading_write(scope *s, const char *markup);
+// One of the `requests` is over.
+void loading_end_request(scope *s);
+void loading_free(scope *s);
+
+// ---- resources.c: scripts and style sheets
+
+typedef enum {
+    RUNS_NEVER,
+    RUNS_NOW,
+    RUNS_WHEN_FETCHED,
+    RUNS_AFTER_PARSING,
+    RUNS_LATER
+} script_timing;
+
+// HTML's "prepare the script element". It sees to one that RUNS_LATER itself.
+script_timing resource_prepare_script(scope *s, node_object *script, bool by_parser);
+// How long a script takes to arrive, with its imports.
+ll_time resource_latency(scope *s, dom_node *script);
+void resource_run_script(scope *s, node_object *script);
+void resource_load_sheet(scope *s, node_object *link, bool by_parser);
+// During a change, notes the scripts and links that it sets off; and after it, starts them.
+void resource_follow_tree(scope *s, const dom_mutation *mutation);
+void resource_start_inserted(scope *s);
+// Text from that offset of the page's file, as a source in which it has the same line and column.
+// `before` goes on the first line. The scope owns its text.
+script_source resource_inline_source(scope *s, size_t offset, const char *before, const char *text);
+
+// ---- import_map.c
+
+// NULL, or what is wrong with it.
+const char *import_map_add(scope *s, const char *text);
 
 // ---- strings.c. The scope owns what they give.
 
 // Null is the empty string.
 const char *text_argument(scope *s, int index);
 const char *lower_case_argument(scope *s, int index);
+void text_to_lower(char *text);
+// With one space between its words, and none around them. The caller frees it.
+char *text_collapse_space(const char *text);
 // Null for NULL.
 JSValueConst text_value(scope *s, const char *text);
 // Between "fooBar" and `prefix` "foo-bar".

@@ -61,12 +61,7 @@ static dom_node *find_title(dom_node *head) {
 static JSValueConst get_title(scope *s) {
     dom_node *title = find_title(dom_head(dom_owner(node_of(s))));
     const char *at = title ? scope_own(s, dom_text(title)) : "";
-    strbuf words = {0};
-    for (; *(at += strspn(at, DOM_SPACE)); at += strcspn(at, DOM_SPACE)) {
-        strbuf_printf(&words, "%s%.*s", words.length > 0 ? " " : "", (int)strcspn(at, DOM_SPACE),
-                      at);
-    }
-    return scope_string_from(s, &words);
+    return text_value(s, scope_own(s, text_collapse_space(at)));
 }
 
 static JSValueConst set_title(scope *s) {
@@ -79,7 +74,7 @@ static JSValueConst set_title(scope *s) {
     return CHANGE_TREE(s, title ? dom_set_text(title, text) : dom_refusal(dom_owner(head)));
 }
 
-// While the page loads, what is written goes after the script, which is the last thing in the body.
+// What is written goes after the script. A lone one is the last thing in the body.
 static JSValueConst write_markup(scope *s) {
     dom_bindings *dom = dom_of(s);
     if (strcmp(dom->ready_state, "loading") != 0) {
@@ -91,6 +86,9 @@ static JSValueConst write_markup(scope *s) {
     }
     strbuf_add(&markup, s->magic ? "\n" : "");
     scope_own(s, markup.data);
+    if (engine_setup(s->engine)->source->page) {
+        return loading_write(s, strbuf_text(&markup));
+    }
     dom_node *body = dom_body(dom->document);
     return body ? insertion_append_markup(s, body, strbuf_text(&markup))
                 : CHANGE_TREE(s, DOM_BAD_HIERARCHY);
@@ -98,6 +96,10 @@ static JSValueConst write_markup(scope *s) {
 
 static JSValueConst get_ready_state(scope *s) {
     return scope_string(s, dom_of(s)->ready_state);
+}
+
+static JSValueConst get_current_script(scope *s) {
+    return value_of(dom_of(s)->loading.running);
 }
 
 static JSValueConst is_hidden(scope *s) {
@@ -129,6 +131,7 @@ static const bind_member members[] = {
     GETTER("body", get_main_node, .magic = FIND_BODY),
     GETTER("activeElement", get_main_node, .magic = FIND_ACTIVE),
     ATTRIBUTE("title", get_title, set_title),
+    GETTER("currentScript", get_current_script),
     GETTER("readyState", get_ready_state),
     GETTER("hidden", is_hidden, .magic = true),
     GETTER("visibilityState", get_visibility),

@@ -52,7 +52,6 @@ static void fill_document(dom_document *document) {
     dom_add(dom_body(document), "div", "box", NULL);
     // As in a console, the script meets a page that has a style already, to transition from.
     dom_update_style(document);
-    dom_allow_overview(document);
 }
 
 void *web_dom_install(engine *engine) {
@@ -66,10 +65,14 @@ void *web_dom_install(engine *engine) {
     dom->collect_at = 1;
     dom->function_constructor = JS_DupValue(s.js, scope_global(&s, "Function"));
     fill_document(dom->document);
+    dom_allow_overview(dom->document);
     dom_on_mutation(dom->document, wrapper_follow_tree, dom);
     dom_on_report(dom->document, report_outcome, dom);
     for (size_t i = 0; i < LL_COUNT(installers); i++) {
         installers[i](&s);
+    }
+    if (engine_setup(engine)->source->page) {
+        dom_replace_children(dom_root(dom->document), NULL);
     }
     // The global, which cannot be deleted, keeps it.
     dom->root = wrap_object(&s, dom_root(dom->document));
@@ -78,23 +81,6 @@ void *web_dom_install(engine *engine) {
     realm_of(engine)->find_element = find_global;
     scope_end(&s);
     return dom;
-}
-
-static void set_ready_state(scope *s, dom_bindings *dom, const char *state) {
-    dom->ready_state = state;
-    fire_plain_event(s, dom_root(dom->document), "readystatechange", 0);
-}
-
-void web_dom_loaded(void *self) {
-    dom_bindings *dom = self;
-    scope s;
-    scope_begin(&s, dom->engine);
-    set_ready_state(&s, dom, "interactive");
-    fire_plain_event(&s, dom_root(dom->document), "DOMContentLoaded", EVENT_BUBBLES);
-    dom_update_style(dom->document); // as Chromium does, so a transition can start on load
-    set_ready_state(&s, dom, "complete");
-    fire_at_target(&s, web_window(s.engine), event_new(&s, &event_class, "load", 0));
-    scope_end(&s);
 }
 
 void web_dom_input(void *self, const page_input *input, dom_node *target) {
@@ -165,6 +151,7 @@ void web_dom_destroy(void *self) {
     dom->root = NULL;
     scope s;
     scope_begin(&s, dom->engine);
+    loading_free(&s);
     held_take(&s, &dom->mutation_observers);
     held_take(&s, &dom->resize_observers);
     held_take(&s, &dom->scrolled);

@@ -42,7 +42,9 @@ void handlers_note_if_never_fired(event_target *target, JSAtom type, bool handle
     engine *engine = target->object.engine;
     const char *name = JS_AtomToCString(engine_js(engine), type);
     bool is_window = target == web_window(engine);
-    if (name && !word_list_has(fired, name) &&
+    bool loads = target->object.type != &html_document_class && !is_window &&
+                 dom_has_tag_among(((node_object *)target)->node, "link script");
+    if (name && !loads && !word_list_has(fired, name) &&
         (word_list_has(never_fired, name) || word_list_has(never_fired_elsewhere, name) ||
          word_list_has(is_window ? never_fired_at_window : never_fired_at_nodes, name))) {
         engine_note(engine, "looplab never fires \"%s\" events", name);
@@ -57,24 +59,49 @@ static JSValueConst throw_syntax_error(scope *s) {
     return scope_throw(s, error);
 }
 
-// Names in it are looked up in the element, its form and the document. A mistake in it is reported
-// only when it would run.
-static JSValueConst compile(scope *s, dom_node *element, const char *name, const char *body) {
-    dom_bindings *dom = dom_of(s);
+// Names in a handler are looked up in the element, its form and the document.
+#define HANDLER_HEAD "with (this[0]) with (this[1]) with (this[2]) return function %s(event) {"
+
+static JSValueConst handler_scopes(scope *s, dom_node *element) {
     dom_node *form =
         dom_has_tag_among(element, "button input textarea") ? dom_form_owner(element) : NULL;
-    JSValueConst source = scope_format(
-        s, "with (this[0]) with (this[1]) with (this[2]) return function %s(event) {\n%s\n}", name,
-        body);
-    JSValueConst scopes = scope_array(
-        s, ARGS(value_of(dom->root), form ? wrap(s, form) : scope_dictionary(s), wrap(s, element)));
+    return scope_array(s, ARGS(value_of(dom_of(s)->root),
+                               form ? wrap(s, form) : scope_dictionary(s), wrap(s, element)));
+}
+
+// One of the page's own, compiled at its place in the file when it is first called. Captured: the
+// element, the handler's name, its text or the function, and its offset.
+static JSValueConst call_page_handler(scope *s) {
+    if (JS_IsString(s->captured[2])) {
+        script_source source = resource_inline_source(
+            s, (size_t)scope_number(s, s->captured[3]),
+            scope_own(s, ll_format(HANDLER_HEAD, scope_text(s, s->captured[1], NULL))),
+            scope_own(s, ll_format("%s\n}", scope_text(s, s->captured[2], NULL))));
+        JSValueConst maker = scope_hold(s, engine_compile_function(s->engine, &source, ""));
+        JSValueConst handler = scope_call(s, maker, handler_scopes(s, node_of(s)), NO_ARGS);
+        scope_store(s, (JSValue *)&s->captured[2], handler);
+    }
+    bool is_sound = s->failed || scope_is_function(s, s->captured[2]);
+    return is_sound ? scope_call(s, s->captured[2], s->self, REST(s, 0)) : JS_UNDEFINED;
+}
+
+// A mistake in it is reported only when it would run.
+static JSValueConst compile(scope *s, dom_node *element, const char *name, const char *body) {
+    dom_bindings *dom = dom_of(s);
+    if (dom->loading.reading_page) {
+        size_t offset = dom_parser_attribute_offset(dom->loading.reading_page, name);
+        return define_closure(s, call_page_handler, 0,
+                              ARGS(wrap(s, element), text_value(s, name), text_value(s, body),
+                                   number_value((double)offset)));
+    }
+    JSValueConst source = scope_format(s, HANDLER_HEAD "\n%s\n}", name, body);
     JSValueConst maker = scope_call(s, dom->function_constructor, JS_UNDEFINED, ARGS(source));
     JSValueConst error = JS_UNDEFINED;
     if (scope_catch(s, &error)) {
         return define_closure(s, throw_syntax_error, 0,
                               ARGS(wrap(s, element), text_value(s, name), error));
     }
-    return scope_call(s, maker, scopes, NO_ARGS);
+    return scope_call(s, maker, handler_scopes(s, element), NO_ARGS);
 }
 
 void handlers_compile(scope *s, dom_node *element, const char *name) {

@@ -134,6 +134,9 @@ static JSValueConst put_markup(scope *s, dom_node *self, place where, const char
     }
     bool as_body =
         dom_kind_of(context) != DOM_ELEMENT || (where <= AFTER && dom_has_tag(context, "html"));
+    if (where == INSIDE && dom_content(self)) {
+        self = dom_content(self);
+    }
     return CHANGE_TREE(
         s, put_new(s, self, where,
                    dom_parse_markup(dom_owner(self), as_body ? "body" : dom_tag(context), markup)));

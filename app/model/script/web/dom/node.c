@@ -97,6 +97,10 @@ static JSValueConst set_text(scope *s) {
     return !has_text(s) ? JS_UNDEFINED : CHANGE_TREE(s, dom_set_text(node_of(s), text));
 }
 
+JSValueConst node_text_content(scope *s) {
+    return s->count > 0 ? set_text(s) : get_text(s);
+}
+
 static JSValueConst get_length(scope *s) {
     return number_value(scope_length(s, get_text(s)));
 }

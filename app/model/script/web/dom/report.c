@@ -7,8 +7,7 @@ enum { MAX_NOTES = 64 };
 
 static const char unmodelled_tags[] =
     "area audio base canvas col colgroup datalist details dialog embed font frame frameset "
-    "iframe link map marquee math meter object optgroup option script select slot source "
-    "svg template track video";
+    "iframe map marquee meter object optgroup option select slot source track video";
 static const char unmodelled_inputs[] =
     "color date datetime-local file image month range time week";
 
@@ -35,6 +34,9 @@ static const char *consequence(css_outcome outcome, const char *what) {
     if (outcome == CSS_IGNORED) {
         return "is ignored: it is not CSS that looplab knows";
     }
+    if (outcome == CSS_UNMODELLED) {
+        return "is not modelled by looplab, and does nothing; try --engine real";
+    }
     if (strstr(what, "gradient(")) {
         return "is not drawn by looplab as a gradient";
     }
@@ -42,16 +44,49 @@ static const char *consequence(css_outcome outcome, const char *what) {
     return moves ? "is not played by looplab, and fires no events" : "has no effect in looplab";
 }
 
+static char *with_place(dom_bindings *dom, size_t offset, const char *text) {
+    const script_source *page = engine_setup(dom->engine)->source;
+    strbuf line = {0};
+    if (dom->loading.reading_sheet) {
+        strbuf_printf(&line, "%s: ", dom->loading.reading_sheet);
+    } else if (offset > 0) {
+        engine_add_place(&line, engine_place_at(page, page->text + offset));
+    } else {
+        engine_place here = engine_here(dom->engine);
+        engine_add_place(&line, here.source ? here : (engine_place){page, 0, 0});
+    }
+    strbuf_add(&line, text);
+    return line.data;
+}
+
+void report_note(dom_bindings *dom, size_t offset, const char *text) {
+    char *line = with_place(dom, offset, text);
+    page_note(dom->page, "%s", line);
+    free(line);
+}
+
+void report_error(dom_bindings *dom, size_t offset, const char *text) {
+    char *message = with_place(dom, offset, text);
+    char *line = ll_format("%s\n", message);
+    engine_log(dom->engine, LL_LOG_ERROR, line, strlen(line));
+    page_set_status(dom->page, STATUS_FAILED);
+    free(line);
+    free(message);
+}
+
 void report_outcome(void *context, css_outcome outcome, const char *what) {
     dom_bindings *dom = context;
+    const dom_parser *parser = dom->loading.reading_page;
     if (outcome == CSS_TOO_LARGE) {
         char *cause = ll_format("more CSS than looplab's page can take, at \"%s\"", what);
         engine_exceed(dom->engine, cause);
         free(cause);
-    } else if (outcome == CSS_UNMODELLED) {
+    } else if (outcome == CSS_UNMODELLED && !parser && !dom->loading.reading_sheet) {
         dom->refused = dom->refused ? dom->refused : ll_format("\"%s\"", what);
     } else if (is_first_mention(dom, what)) {
-        engine_note(dom->engine, "\"%s\" %s", what, consequence(outcome, what));
+        char *note = ll_format("\"%s\" %s", what, consequence(outcome, what));
+        report_note(dom, parser ? dom_parser_offset(parser) : 0, note);
+        free(note);
     }
 }
 
@@ -88,6 +123,9 @@ JSValueConst finish_change(scope *s, dom_status status) {
         throw_unmodelled(s, scope_own(s, dom->refused));
         dom->refused = NULL;
     }
+    if (dom->loading.inserted.count > 0) {
+        resource_start_inserted(s);
+    }
     return JS_UNDEFINED;
 }
 
@@ -97,6 +135,13 @@ void process_attribute(scope *s, dom_node *element, const char *name) {
     } else if (strcmp(name, "type") == 0 && dom_input_is(element, unmodelled_inputs)) {
         char *what = scope_own(s, ll_format("<input type=%s>", dom_attribute(element, name)));
         report_outcome(dom_of(s), CSS_UNMODELLED, what);
+    } else if (dom_of(s)->loading.watches_insertions && word_list_has("href src", name) &&
+               dom_is_connected(element) && !dom_of(s)->loading.is_parsing &&
+               dom_has_tag(element, *name == 'h' ? "link" : "script")) {
+        node_object *object = wrap_object(s, element);
+        if (object) {
+            held_add(&dom_of(s)->loading.inserted, object);
+        }
     } else if (word_list_has("autofocus contenteditable dir draggable is popover", name)) {
         report_outcome(dom_of(s), CSS_COSMETIC, name);
     }
@@ -104,7 +149,9 @@ void process_attribute(scope *s, dom_node *element, const char *name) {
 
 void process_new_nodes(scope *s, dom_node *top) {
     for (dom_node *at = top; at; at = dom_following(at, top)) {
-        bool is_image = dom_has_tag(at, "img");
+        dom_of(s)->loading.watches_insertions |=
+            dom_has_tag(at, "script") || dom_has_tag(at, "link");
+        bool is_image = dom_has_tag(at, "img") || dom_has_tag(at, "svg") || dom_has_tag(at, "math");
         if (is_image || dom_has_tag_among(at, unmodelled_tags)) {
             char *what = scope_own(s, ll_format("<%s>", dom_tag(at)));
             report_outcome(dom_of(s), is_image ? CSS_COSMETIC : CSS_UNMODELLED, what);

@@ -7,12 +7,25 @@ const char *text_argument(scope *s, int index) {
     return JS_IsNull(scope_argument(s, index)) ? "" : idl_string_argument(s, index);
 }
 
+void text_to_lower(char *text) {
+    for (; *text; text++) {
+        *text = (char)tolower((unsigned char)*text);
+    }
+}
+
 const char *lower_case_argument(scope *s, int index) {
     char *text = scope_own(s, ll_strdup(idl_string_argument(s, index)));
-    for (char *c = text; *c; c++) {
-        *c = (char)tolower((unsigned char)*c);
-    }
+    text_to_lower(text);
     return text;
+}
+
+char *text_collapse_space(const char *text) {
+    strbuf words = {0};
+    for (; *(text += strspn(text, DOM_SPACE)); text += strcspn(text, DOM_SPACE)) {
+        strbuf_add(&words, words.length > 0 ? " " : "");
+        strbuf_append(&words, text, strcspn(text, DOM_SPACE));
+    }
+    return words.data ? words.data : ll_strdup("");
 }
 
 JSValueConst text_value(scope *s, const char *text) {

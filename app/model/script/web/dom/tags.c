@@ -103,6 +103,20 @@ static JSValueConst get_named_control(scope *s, const char *name) {
     return found ? wrap(s, found) : JS_UNINITIALIZED;
 }
 
+// A script that a script made is asynchronous until it is told otherwise.
+static JSValueConst script_async(scope *s) {
+    node_object *script = s->data;
+    script->keeps_order |= s->count > 0;
+    JSValueConst has_attribute = reflect_flag(s);
+    return script->keeps_order ? has_attribute : JS_TRUE;
+}
+
+static JSValueConst get_content(scope *s) {
+    JSValueConst content = wrap(s, dom_content(node_of(s)));
+    scope_store(s, &((node_object *)s->data)->parts[PART_CONTENT], content);
+    return content;
+}
+
 #define CONTROL REFLECT_FLAG("disabled"), REFLECT_TEXT("name"), GETTER("form", get_form)
 #define FIELD                                                                             \
     CONTROL, ATTRIBUTE("value", get_value, set_value), REFLECT_TEXT("placeholder"),       \
@@ -144,6 +158,25 @@ static const bind_member form_members[] = {METHOD("requestSubmit", request_submi
                                            {0}};
 static const named_properties form_controls = {.get = get_named_control};
 static const bind_member style_members[] = {REFLECT_TEXT("media"), REFLECT_TEXT("type"), {0}};
+static const bind_member script_members[] = {ADDRESS("src"),
+                                             ACCESSOR("async", script_async, 0),
+                                             REFLECT_FLAG("defer"),
+                                             REFLECT_FLAG("noModule"),
+                                             REFLECT_TEXT("type"),
+                                             REFLECT_TEXT("charset"),
+                                             REFLECT_TEXT("crossOrigin"),
+                                             REFLECT_TEXT("integrity"),
+                                             ACCESSOR("text", node_text_content, 0),
+                                             {0}};
+static const bind_member sheet_link_members[] = {ADDRESS("href"),
+                                                 REFLECT_TEXT("rel"),
+                                                 REFLECT_TEXT("media"),
+                                                 REFLECT_TEXT("type"),
+                                                 REFLECT_TEXT("as"),
+                                                 REFLECT_TEXT("crossOrigin"),
+                                                 {0}};
+static const bind_member template_members[] = {GETTER("content", get_content), {0}};
+static const bind_member meta_members[] = {REFLECT_TEXT("name"), REFLECT_TEXT("content"), {0}};
 
 #define TAG(tags, kind, ...)                                                          \
     {                                                                                 \
@@ -169,6 +202,9 @@ static const struct {
     TAG("img", "Image", .members = image_members),
     TAG("form", "Form", .members = form_members, .properties = &form_controls),
     TAG("style", "Style", .members = style_members),
+    TAG("script", "Script", .members = script_members),
+    TAG("link", "Link", .members = sheet_link_members),
+    TAG("template", "Template", .members = template_members),
     TAG("table", "Table", ),
     TAG("tr", "TableRow", ),
     TAG("td th", "TableCell", ),
@@ -192,7 +228,7 @@ static const struct {
     TAG("html", "Html", ),
     TAG("head", "Head", ),
     TAG("title", "Title", ),
-    TAG("meta", "Meta", ),
+    TAG("meta", "Meta", .members = meta_members),
     TAG("body", "Body", ),
 };
 

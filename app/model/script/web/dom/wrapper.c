@@ -140,6 +140,7 @@ void wrapper_follow_tree(void *context, const dom_mutation *mutation) {
             mutations_record(&s, mutation);
         }
         follow_children(&s, dom, mutation);
+        resource_follow_tree(&s, mutation);
     }
     // Only a lack of memory fails it, and no script may run in the middle of a change.
     JSValueConst ignored = JS_UNDEFINED;
