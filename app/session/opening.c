@@ -7,6 +7,7 @@
 #include "app/base/file_name.h"
 #include "app/model/subject/model.h"
 #include "app/real/chromium/chromium.h"
+#include "app/real/node/real_node.h"
 #include "app/session/cues/assets.h"
 #include "app/session/idle_subject.h"
 #include "app/session/internal.h"
@@ -147,12 +148,13 @@ static char *open_chosen(session *session, const char *name, const subject_choic
         return name ? open_script(session, name, choice->path, choice->rules)
                     : open_in_model(session, NULL, SCRIPT_BROWSER);
     }
-    if (choice->kind == KIND_REAL && choice->rules == SCRIPT_NODE) {
-        return ll_format("%s: real Node cannot be driven; leave out --engine real", name);
+    bool is_node = choice->kind == KIND_REAL && choice->rules == SCRIPT_NODE;
+    subject_opener *open = is_node ? real_node_open : chromium_open;
+    if (choice->kind == KIND_TRACE) {
+        open = saved_trace_open;
     }
-    subject_opener *open = choice->kind == KIND_TRACE ? saved_trace_open : chromium_open;
     subject_setup setup =
-        slot_setup(session, choice->rules, SUBJECT_RUNS | SUBJECT_HAS_PAGE, !name);
+        slot_setup(session, choice->rules, SUBJECT_RUNS | (is_node ? 0 : SUBJECT_HAS_PAGE), !name);
     char *error = NULL;
     subject *subject = open(choice->path, &setup, &error);
     if (subject) {
