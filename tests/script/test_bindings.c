@@ -2,6 +2,7 @@
 //
 //   test_bindings MONKEY.JS [SEEDS]
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/base/table.h"
 #include "loop/memory.h"
@@ -26,6 +27,55 @@ static void the_monkey_breaks_nothing(void **state) {
         assert_string_equal(t->out, "true true\n");
     }
     assert_int_equal(trial_tear_down(&fixture), 0);
+}
+
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (const char *at = text; (at = strstr(at, part)); at++) {
+        count++;
+    }
+    return count;
+}
+
+static void what_is_unmodelled_is_absent_and_named_once(void **state) {
+    trial *t = *state;
+    trial_run(t, "const test = () => { const { memory } = performance;\n"
+                 "  console.log(typeof new Blob().stream, 'error' in Response, memory,\n"
+                 "    navigator.share?.(), typeof WebSocket, new Blob().nothing); };\n"
+                 "test(); setTimeout(test);");
+    assert_int_equal(count_of(t->out, "undefined false undefined undefined undefined undefined\n"), 2);
+    assert_contains(t->err, "Performance.memory, Blob.stream, Response.error, Navigator.share and "
+                            "WebSocket are not modelled");
+    assert_int_equal(count_of(t->err, "\n"), 1);
+    assert_int_equal(t->status, 0);
+}
+
+static void what_is_inherited_or_supplied_is_not_named(void **state) {
+    trial *t = *state;
+    trial_run(t, "class Streaming extends Blob { stream() { return 1; } }\n"
+                 "const fallback = { WebSocket: 2 }; var history = 3;\n"
+                 "console.log(new Streaming().stream(), fallback.WebSocket, history,\n"
+                 "  new Event('x').isTrusted, typeof performance.mark('a').toJSON);");
+    assert_string_equal(t->out, "1 2 3 false function\n");
+    assert_string_equal(t->err, "");
+}
+
+static void an_error_names_the_absent_member_that_caused_it(void **state) {
+    static const char *const rows[][2] = {
+        {"new Blob().stream();", "Blob.stream is not modelled"},
+        {"performance\n.timing\n.loadEventEnd;", "Performance.timing is not modelled"},
+        {"const { error } = Response; error();", "Response.error is not modelled"},
+        {"for (const each of performance.eventCounts);", "Performance.eventCounts is not modelled"},
+        {"class Socket extends window.WebSocket {}", "WebSocket is not modelled"},
+        {"new Blob().stream; new Blob().nothing();", "not a function"},
+    };
+    trial *t = *state;
+    for (size_t i = 0; i < LL_COUNT(rows); i++) {
+        trial_run(t, rows[i][0]);
+        char *expected = ll_format("Uncaught TypeError: %s", rows[i][1]);
+        assert_contains(t->err, expected);
+        free(expected);
+    }
 }
 
 static void a_table_agrees_with_an_array(void **state) {
@@ -61,6 +111,9 @@ int main(int argc, char **argv) {
     monkey plan = {source->text, argc > 2 ? strtol(argv[2], NULL, 10) : 10};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(the_monkey_breaks_nothing, &plan),
+        TRIAL_TEST(what_is_unmodelled_is_absent_and_named_once),
+        TRIAL_TEST(what_is_inherited_or_supplied_is_not_named),
+        TRIAL_TEST(an_error_names_the_absent_member_that_caused_it),
         cmocka_unit_test(a_table_agrees_with_an_array),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

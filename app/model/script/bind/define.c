@@ -15,7 +15,7 @@ typedef struct {
 
 // ---- Calls
 
-static JSValueConst run_native(scope *s, native *run) {
+static inline JSValueConst run_native(scope *s, native *run) {
     stepper *stepper = engine_stepper(s->engine);
     if (!stepper) {
         return run(s);
@@ -69,7 +69,7 @@ static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueC
     s.magic = entry.member->magic;
     if (s.type) {
         s.self = is_nullish(self) ? engine_global(s.engine) : self;
-        s.data = class_data(&s, s.self, s.type);
+        s.data = s.type->state ? class_data(&s, s.self, s.type) : bind_data(s.engine, s.self, s.type);
         if (!s.data) {
             throw_wrong_this(&s);
         }
@@ -77,7 +77,7 @@ static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueC
     if (count < entry.member->required) {
         throw_too_few(&s, entry.member->required);
     }
-    return scope_return(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call));
+    return scope_close(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call));
 }
 
 static JSValueConst new_instance(scope *s, const bind_class *type, JSValueConst prototype) {
@@ -138,7 +138,7 @@ static JSValue call_constructor(JSContext *js, JSValueConst function, JSValueCon
     s.count = count;
     s.arguments = arguments;
     bool is_new = flags & JS_CALL_FLAG_CONSTRUCTOR;
-    return scope_return(&s, scope_goes_on(&s) ? construct(&s, function, is_new) : JS_UNDEFINED);
+    return scope_close(&s, scope_goes_on(&s) ? construct(&s, function, is_new) : JS_UNDEFINED);
 }
 
 // A closure's first two values hold the address of its native.
@@ -155,7 +155,7 @@ static JSValue call_closure(JSContext *js, JSValueConst self, int count, JSValue
     s.magic = magic;
     s.captured = values + 2;
     s.data = bind_data(s.engine, s.captured[0], NULL);
-    return scope_return(&s, scope_goes_on(&s) ? call(&s) : JS_UNDEFINED);
+    return scope_close(&s, scope_goes_on(&s) ? call(&s) : JS_UNDEFINED);
 }
 
 // ---- Functions

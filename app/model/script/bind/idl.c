@@ -52,6 +52,9 @@ JSValueConst idl_to_string(scope *s, JSValueConst value) {
     if (JS_IsSymbol(value)) {
         idl_throw(s, "Cannot convert a Symbol value to a string");
     }
+    if (JS_IsString(value)) {
+        return scope_keep(s, value);
+    }
     return s->failed ? JS_UNDEFINED : scope_hold(s, JS_ToString(s->js, value));
 }
 
@@ -162,7 +165,10 @@ uint8_t *idl_bytes(scope *s, JSValueConst value, size_t *length) {
 }
 
 JSValueConst idl_option(scope *s, JSValueConst options, const char *name) {
-    if (!JS_IsObject(options) && !is_nullish(options)) {
+    if (is_nullish(options)) {
+        return JS_UNDEFINED;
+    }
+    if (!JS_IsObject(options)) {
         return idl_throw(s, "The provided value is not an object.");
     }
     return scope_get(s, options, name);

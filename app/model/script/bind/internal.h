@@ -1,6 +1,8 @@
 // What the binding layer keeps for each engine, and what its files call in one another.
 #pragma once
 
+#include <stdlib.h>
+
 #include "app/base/table.h"
 #include "app/model/script/bind/bind.h"
 #include "app/model/script/bind/life.h"
@@ -83,6 +85,23 @@ static inline void scope_open(scope *s, bindings *all) {
     s->held = s->first_held;
     s->held_count = 0;
     s->held_capacity = SCOPE_INLINE;
+}
+
+// scope_return(), likewise.
+static inline JSValue scope_close(scope *s, JSValueConst result) {
+    // Most natives hold only what they return.
+    if (s->held_count == 1 && !s->failed && s->held == s->first_held && JS_VALUE_HAS_REF_COUNT(result) &&
+        JS_VALUE_GET_PTR(result) == JS_VALUE_GET_PTR(s->held[0]) && JS_VALUE_HAS_REF_COUNT(s->held[0])) {
+        return result;
+    }
+    JSValue owned = s->failed ? JS_EXCEPTION : JS_DupValue(s->js, result);
+    if (s->held_count > 0) {
+        scope_rewind(s, 0);
+    }
+    if (s->held != s->first_held) {
+        free(s->held);
+    }
+    return owned;
 }
 
 // objects.c

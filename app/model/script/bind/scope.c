@@ -16,12 +16,7 @@ void scope_begin(scope *s, engine *engine) {
 }
 
 JSValue scope_return(scope *s, JSValueConst result) {
-    JSValue owned = s->failed ? JS_EXCEPTION : JS_DupValue(s->js, result);
-    scope_rewind(s, 0);
-    if (s->held != s->first_held) {
-        free(s->held);
-    }
-    return owned;
+    return scope_close(s, result);
 }
 
 void scope_end(scope *s) {
@@ -31,31 +26,17 @@ void scope_end(scope *s) {
     scope_return(s, JS_UNDEFINED);
 }
 
-static void push_held(scope *s, JSValue value) {
-    if (s->held_count == s->held_capacity) {
-        JSValue *larger = ll_alloc(s->held_capacity *= 2, sizeof(JSValue));
-        memcpy(larger, s->held, s->held_count * sizeof(JSValue));
-        if (s->held != s->first_held) {
-            free(s->held);
-        }
-        s->held = larger;
+void scope_grow(scope *s) {
+    JSValue *larger = ll_alloc(s->held_capacity *= 2, sizeof(JSValue));
+    memcpy(larger, s->held, s->held_count * sizeof(JSValue));
+    if (s->held != s->first_held) {
+        free(s->held);
     }
-    s->held[s->held_count++] = value;
-}
-
-JSValueConst scope_hold(scope *s, JSValue value) {
-    if (JS_IsException(value)) {
-        s->failed = true;
-        return JS_UNDEFINED;
-    }
-    if (JS_VALUE_HAS_REF_COUNT(value)) {
-        push_held(s, value);
-    }
-    return value;
+    s->held = larger;
 }
 
 void *scope_own(scope *s, void *memory) {
-    push_held(s, JS_MKPTR(HELD_MEMORY, memory));
+    scope_add_held(s, JS_MKPTR(HELD_MEMORY, memory));
     return memory;
 }
 
@@ -74,12 +55,8 @@ const char *scope_text(scope *s, JSValueConst value, size_t *length) {
         s->failed = true;
         return "";
     }
-    push_held(s, JS_MKPTR(HELD_TEXT, (void *)text));
+    scope_add_held(s, JS_MKPTR(HELD_TEXT, (void *)text));
     return text;
-}
-
-JSValueConst scope_keep(scope *s, JSValueConst value) {
-    return scope_hold(s, JS_DupValue(s->js, value));
 }
 
 void scope_rewind(scope *s, size_t mark) {

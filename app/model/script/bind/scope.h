@@ -50,12 +50,33 @@ JSValue scope_return(scope *s, JSValueConst result);
 // Ends a scope that the loop called. An exception is uncaught.
 void scope_end(scope *s);
 
+void scope_grow(scope *s);
+
+static inline void scope_add_held(scope *s, JSValue value) {
+    if (s->held_count == s->held_capacity) {
+        scope_grow(s);
+    }
+    s->held[s->held_count++] = value;
+}
+
 // Takes a value over; JS_EXCEPTION fails the scope.
-JSValueConst scope_hold(scope *s, JSValue value);
+static inline JSValueConst scope_hold(scope *s, JSValue value) {
+    if (JS_VALUE_HAS_REF_COUNT(value)) {
+        scope_add_held(s, value);
+    } else if (JS_IsException(value)) {
+        s->failed = true;
+        return JS_UNDEFINED;
+    }
+    return value;
+}
+
+// Keeps a borrowed value alive, whatever script does to the place that it came from.
+static inline JSValueConst scope_keep(scope *s, JSValueConst value) {
+    return scope_hold(s, JS_DupValue(s->js, value));
+}
+
 // Takes over memory from malloc(), which may be NULL.
 void *scope_own(scope *s, void *memory);
-// Keeps a borrowed value alive, whatever script does to the place that it came from.
-JSValueConst scope_keep(scope *s, JSValueConst value);
 // For loops: frees what was handed out since `held_count` was `mark`.
 void scope_rewind(scope *s, size_t mark);
 // Whether a loop may go on: nothing has failed, and the script is not being stopped.

@@ -47,6 +47,7 @@ static void load_real_keys(watched *self) {
     strbuf text = {0};
     add_real_names(self->engine, &text, word);
     self->is_loaded = true;
+    memset(self->filter, 0, sizeof self->filter);
     for (const char *rest = strbuf_text(&text); word_list_next(&rest, word);) {
         JSAtom key = bind_key(self->engine, word);
         table_put(&self->real_keys, key, self);
@@ -101,25 +102,33 @@ static void note_missed(const watched *self, JSAtom key) {
     scope_end(&s);
 }
 
-static int look_for(JSContext *js, JSPropertyDescriptor *found, JSValueConst object, JSAtom key) {
-    (void)found;
-    watched *self = JS_GetOpaque(object, JS_GetClassID(object));
+static bool may_be_real(const watched *self, JSAtom key) {
+    return self->filter[key / 64 % FILTER_WORDS] >> key % 64 & 1;
+}
+
+// Kept out of line, as every inherited lookup passes through its callers.
+__attribute__((noinline)) static void look_for(watched *self, JSValueConst object, JSAtom key) {
     if (!self->is_loaded) {
         load_real_keys(self);
     }
-    if (!(self->filter[key / 64 % FILTER_WORDS] >> key % 64 & 1) ||
-        !table_get(&self->real_keys, key)) {
-        return 0;
-    }
     const bindings *all = bindings_of(self->engine);
-    if (all->is_checking || all->own_key == key) {
-        return 0;
+    if (all->is_checking || all->own_key == key || !table_take(&self->real_keys, key)) {
+        return;
     }
-    table_take(&self->real_keys, key);
     if (!is_inherited(self->engine, object, key)) {
         note_missed(self, key);
     }
-    JS_FreeAtom(js, key); // the table's reference
+    JS_FreeAtom(all->js, key); // the table's reference
+}
+
+static int get_own_property(JSContext *js, JSPropertyDescriptor *found, JSValueConst object, JSAtom key) {
+    (void)js;
+    (void)found;
+    watched *self = JS_GetOpaque(object, WATCHED_CLASS_ID);
+    self = self ? self : JS_GetOpaque(object, CONSTRUCTOR_CLASS_ID);
+    if (may_be_real(self, key)) {
+        look_for(self, object, key);
+    }
     return 0;
 }
 
@@ -132,6 +141,7 @@ JSValueConst watched_create(scope *s, JSClassID id, JSValueConst prototype, watc
         watched *self = ll_alloc(1, sizeof *self);
         *self = fields;
         self->engine = s->engine;
+        memset(self->filter, 0xff, sizeof self->filter); // until it is loaded
         self->older = s->bindings->newest_watched;
         s->bindings->newest_watched = self;
         JS_SetOpaque(object, self);
@@ -155,7 +165,7 @@ void unmodelled_watch(scope *s, JSValueConst object, const char *name) {
 JSValueConst throw_unmodelled(scope *s, const char *what) {
     const char *message = scope_own(s, ll_format("%s is not modelled by looplab", what));
     if (!s->failed) {
-        engine_note(s->engine, "%s; try --engine real", message);
+        engine_note(s->engine, "%s" UNMODELLED_ADVICE, message);
     }
     return scope_throw(s, exception_new(s, "NotSupportedError", message));
 }
@@ -174,7 +184,7 @@ static size_t note_some(engine *engine, const char *place, const strbuf *labels,
         }
         strbuf_join(&list, &labels[i]);
     }
-    page_note(engine_setup(engine)->page, "%s%s %s not modelled by looplab; try --engine real",
+    page_note(engine_setup(engine)->page, "%s%s %s not modelled by looplab" UNMODELLED_ADVICE,
               place, list.data, fitting == 1 ? "is" : "are");
     strbuf_free(&list);
     return fitting;
@@ -257,13 +267,13 @@ static const char *find_cause(const bindings *all, const char *message, engine_p
 
 char *unmodelled_explain_error(engine *engine, const char *message, engine_place place) {
     const char *label = find_cause(bindings_of(engine), message, place);
-    return label ? ll_format("%s is not modelled by looplab", label) : NULL;
+    return label ? ll_format("%s is not modelled by looplab" UNMODELLED_ADVICE, label) : NULL;
 }
 
 // ---- Life
 
 void unmodelled_start(engine *engine, JSClassCall *call_constructor) {
-    static const JSClassExoticMethods hooks = {.get_own_property = look_for};
+    static const JSClassExoticMethods hooks = {.get_own_property = get_own_property};
     JSClassDef definition = {.class_name = "Object", .exotic = (JSClassExoticMethods *)&hooks};
     JS_NewClass(engine_runtime(engine), WATCHED_CLASS_ID, &definition);
     definition.class_name = "Function";

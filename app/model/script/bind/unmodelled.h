@@ -7,6 +7,9 @@
 
 #include "app/model/script/bind/scope.h"
 
+// What ends each message that names one.
+#define UNMODELLED_ADVICE "; try --engine real"
+
 // A new object that stands for the one of this name in members/, such as "fs". The name must last.
 JSValueConst unmodelled_object(scope *s, const char *name);
 // The same for an object or function that exists already. It gains one more, empty, prototype.

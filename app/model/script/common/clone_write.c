@@ -81,21 +81,28 @@ static void refuse(scope *s, JSValueConst value) {
     idl_throw_dom(s, "DataCloneError", "%.200s could not be cloned.", what);
 }
 
-static void write_property(writer *out, JSValueConst object, JSValueConst key) {
-    if (scope_has_own(out->s, object, key)) { // a getter may have deleted it
-        write_value(out, key);
-        write_value(out, scope_lookup(out->s, object, key));
+// Frees the key.
+static void write_property(writer *out, JSValueConst object, JSAtom key) {
+    scope *s = out->s;
+    size_t mark = s->held_count;
+    // A getter may have deleted it.
+    if (!s->failed && JS_GetOwnProperty(s->js, NULL, object, key) > 0) {
+        write_text(out, TAG_STRING, scope_hold(s, JS_AtomToString(s->js, key)));
+        write_value(out, scope_hold(s, JS_GetProperty(s->js, object, key)));
     }
+    scope_rewind(s, mark);
+    JS_FreeAtom(s->js, key);
 }
 
 static void write_properties(writer *out, JSValueConst object) {
     scope *s = out->s;
-    JSValueConst keys = scope_keys(s, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
-    size_t mark = s->held_count;
-    for (uint32_t i = 0, count = scope_length(s, keys); i < count && !s->failed; i++) {
-        write_property(out, object, scope_at(s, keys, i));
-        scope_rewind(s, mark);
+    JSPropertyEnum *keys = NULL;
+    uint32_t count = 0;
+    s->failed = s->failed || JS_GetOwnPropertyNames(s->js, &keys, &count, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY) < 0;
+    for (uint32_t i = 0; i < count; i++) {
+        write_property(out, object, keys[i].atom);
     }
+    js_free(s->js, keys);
     put_tag(out, TAG_END);
 }
 
@@ -138,8 +145,8 @@ static void write_error(writer *out, JSValueConst error) {
         write_value(out, scope_string(s, "message"));
         write_text(out, TAG_STRING, scope_get(s, error, "message"));
     }
-    write_property(out, error, scope_string(s, "stack"));
-    write_property(out, error, scope_string(s, "cause"));
+    write_property(out, error, JS_NewAtom(s->js, "stack"));
+    write_property(out, error, JS_NewAtom(s->js, "cause"));
     put_tag(out, TAG_END);
 }
 

@@ -127,7 +127,8 @@ JSValueConst event_constructor(scope *s) {
     for (unsigned i = 0; i < LL_COUNT(flags); i++) {
         event->flags |= (unsigned)idl_bool_option(s, scope_argument(s, 1), flags[i], false) << i;
     }
-    for (const bind_class *kind = event->object.type; kind; kind = kind->parent) {
+    // Event itself has no such fields.
+    for (const bind_class *kind = event->object.type; kind != &event_class; kind = kind->parent) {
         for (const bind_member *field = kind->members; field && field->name; field++) {
             if (field->function == event_get_field) {
                 read_field(s, field);

@@ -8,7 +8,7 @@ enum { PROCESSORS = 4 };
 typedef enum { FACT_ORIGIN, FACT_USER_AGENT, FACT_LANGUAGE } fact;
 
 static JSValueConst get_fact(scope *s) {
-    static const char *const facts[] = {PAGE_ORIGIN, "looplab/" LOOPLAB_VERSION, "en-US"};
+    static const char *const facts[] = {PAGE_ORIGIN, ("looplab/" LOOPLAB_VERSION), "en-US"};
     return scope_string(s, facts[s->magic]);
 }
 

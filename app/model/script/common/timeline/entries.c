@@ -38,23 +38,28 @@ JSValueConst entry_get_field(scope *s) {
     return scope_get(s, ((entry *)s->data)->fields, s->member->name);
 }
 
-static JSValueConst to_json(scope *s) {
-    JSValueConst fields = ((entry *)s->data)->fields;
-    JSValueConst keys = scope_keys(s, fields, JS_GPN_STRING_MASK);
-    JSValueConst copy = scope_object(s);
-    for (uint32_t i = 0; i < scope_length(s, keys); i++) {
-        JSValueConst key = scope_at(s, keys, i);
-        bool is_left_out = scope_is_string(s, key, "target") ||
-                           (engine_is_web(s->engine) && scope_is_string(s, key, "detail"));
-        if (!is_left_out) {
-            scope_define(s, copy, key, scope_lookup(s, fields, key), JS_PROP_C_W_E);
+// Its ancestors' come first.
+static void copy_fields(scope *s, const bind_class *type, JSValueConst copy, const char *left_out) {
+    if (type->parent) {
+        copy_fields(s, type->parent, copy, left_out);
+    }
+    for (const bind_member *row = type->members; row->name; row++) {
+        if (row->kind == BIND_KIND_ACCESSOR && !word_list_has(left_out, row->name)) {
+            scope_put(s, copy, row->name, scope_get(s, s->self, row->name));
         }
     }
+}
+
+static JSValueConst to_json(scope *s) {
+    JSValueConst copy = scope_object(s);
+    copy_fields(s, ((entry *)s->data)->object.type, copy, engine_is_web(s->engine) ? "target detail" : "");
     return copy;
 }
 
 static JSValueConst show(scope *s) {
-    return show_as(s, ((entry *)s->data)->fields);
+    JSValueConst copy = scope_object(s);
+    copy_fields(s, ((entry *)s->data)->object.type, copy, "");
+    return show_as(s, copy);
 }
 
 static void trace(void *self, bind_tracer *tracer) {
@@ -63,10 +68,10 @@ static void trace(void *self, bind_tracer *tracer) {
 }
 
 static const bind_member members[] = {
-    ENTRY_FIELD("name"),
-    ENTRY_FIELD("entryType"),
-    ENTRY_FIELD("startTime"),
-    ENTRY_FIELD("duration"),
+    FIELD_GETTER("name", entry, name),
+    FIELD_GETTER("entryType", entry, type_name),
+    FIELD_GETTER("startTime", entry, start),
+    FIELD_GETTER("duration", entry, duration),
     METHOD("toJSON", to_json),
     SHOW(show),
     {0},
@@ -88,14 +93,11 @@ void entry_put(scope *s, entry *self, const char *field, JSValueConst value) {
 void entry_fill_in(scope *s, entry *self, const char *type, JSValueConst name, double start,
                    double duration) {
     self->type = find_type(type);
+    self->type_name = type;
     self->start = start;
     self->duration = duration;
     scope_store(s, &self->name, name);
     scope_store(s, &self->fields, scope_object(s));
-    entry_put(s, self, "name", name);
-    entry_put(s, self, "entryType", scope_string(s, type));
-    entry_put(s, self, "startTime", number_value(start));
-    entry_put(s, self, "duration", number_value(duration));
 }
 
 entry *entry_create(scope *s, const bind_class *kind, const char *type, JSValueConst name,

@@ -21,10 +21,11 @@ extern const char *const entry_type_names[ENTRY_TYPES + 1];
 typedef struct {
     bind_object object;
     entry_type type; // ENTRY_TYPES if it is only a part of another, and never on the timeline
+    const char *type_name;
     JSValue name;
     double start;
     double duration;
-    JSValue fields; // a plain object with all of them, these too
+    JSValue fields; // an object with those of its own class
 } entry;
 
 // A row for a class of entries: a getter for what entry_put() has put there.
