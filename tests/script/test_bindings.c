@@ -41,11 +41,13 @@ static void what_is_unmodelled_is_absent_and_named_once(void **state) {
     trial *t = *state;
     trial_run(t, "const test = () => { const { memory } = performance;\n"
                  "  console.log(typeof new Blob().stream, 'error' in Response, memory,\n"
-                 "    navigator.share?.(), typeof WebSocket, new Blob().nothing); };\n"
+                 "    navigator.vibrate?.(), typeof WebSocket, new Blob().nothing); };\n"
                  "test(); setTimeout(test);");
-    assert_int_equal(count_of(t->out, "undefined false undefined undefined undefined undefined\n"), 2);
-    assert_contains(t->err, "Performance.memory, Blob.stream, Response.error, Navigator.share and "
-                            "WebSocket are not modelled");
+    assert_int_equal(count_of(t->out, "undefined false undefined undefined undefined undefined\n"),
+                     2);
+    assert_contains(t->err,
+                    "Performance.memory, Blob.stream, Response.error, Navigator.vibrate and "
+                    "WebSocket are not modelled");
     assert_int_equal(count_of(t->err, "\n"), 1);
     assert_int_equal(t->status, 0);
 }

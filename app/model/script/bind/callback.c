@@ -1,5 +1,6 @@
 #include "app/model/script/bind/callback.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "app/model/script/bind/internal.h"
@@ -31,22 +32,24 @@ static void unregister(const callback *self) {
     }
 }
 
-callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
-                          int count, JSValueConst *arguments) {
-    JSContext *js = engine_js(engine);
-    if (bindings_of(engine)->callback_count >= MOST_CALLBACKS) {
+void *callback_new(scope *s, size_t size, const char *name, JSValueConst function, int count,
+                   JSValueConst *arguments) {
+    assert(size >= sizeof(callback) && count >= 0);
+    if (s->bindings->callback_count >= MOST_CALLBACKS) {
         engine_exceed(
-            engine, "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
+            s->engine,
+            "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
     }
-    count = count > 0 ? count : 0;
-    callback *self = js_mallocz(js, size + (size_t)count * sizeof(JSValue));
+    JSContext *js = s->js;
+    callback *self = s->failed ? NULL : js_mallocz(js, size + (size_t)count * sizeof(JSValue));
     if (!self) {
+        s->failed = true;
         return NULL;
     }
     self->job.run = callback_run;
     self->job.release = callback_release;
     self->job.name = name;
-    self->engine = engine;
+    self->engine = s->engine;
     self->function = JS_DupValue(js, function);
     self->self = JS_UNDEFINED;
     self->arguments = (JSValue *)((char *)self + size);
@@ -54,15 +57,7 @@ callback *callback_create(engine *engine, size_t size, const char *name, JSValue
     for (int i = 0; i < count; i++) {
         self->arguments[i] = JS_DupValue(js, arguments[i]);
     }
-    bindings_of(engine)->callback_count++;
-    return self;
-}
-
-void *callback_new(scope *s, size_t size, const char *name, JSValueConst function, int count,
-                   JSValueConst *arguments) {
-    callback *self =
-        s->failed ? NULL : callback_create(s->engine, size, name, function, count, arguments);
-    s->failed = !self;
+    s->bindings->callback_count++;
     return self;
 }
 

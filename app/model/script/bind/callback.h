@@ -29,8 +29,6 @@ void *callback_for_promise(scope *s, size_t size, const char *name, native *step
 // Queues a task of the host's own.
 void callback_post(scope *s, ll_queue queue, const char *name, native *steps, int count,
                    JSValueConst *arguments);
-callback *callback_create(engine *engine, size_t size, const char *name, JSValueConst function,
-                          int count, JSValueConst *arguments);
 // What `job.run` is at first, for a `run` that does more around it.
 void callback_run(ll_loop *loop, ll_job *job);
 // What `job.release` is. Call it only for a callback that was never queued.

@@ -85,7 +85,6 @@ typedef struct {
     JSValueConst (*deserialize)(scope *s, void *parcel);
     void (*discard)(void *parcel);
     bool is_plain; // in place of all these: it is cloned as an ordinary object is
-    JSValue (*unpack)(engine *engine, void *parcel);
 } clone_hooks;
 
 // How the real class is written, which scripts can tell.

@@ -69,7 +69,8 @@ static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueC
     s.magic = entry.member->magic;
     if (s.type) {
         s.self = is_nullish(self) ? engine_global(s.engine) : self;
-        s.data = s.type->state ? class_data(&s, s.self, s.type) : bind_data(s.engine, s.self, s.type);
+        s.data =
+            s.type->state ? class_data(&s, s.self, s.type) : bind_data(s.engine, s.self, s.type);
         if (!s.data) {
             throw_wrong_this(&s);
         }

@@ -90,8 +90,10 @@ static inline void scope_open(scope *s, bindings *all) {
 // scope_return(), likewise.
 static inline JSValue scope_close(scope *s, JSValueConst result) {
     // Most natives hold only what they return.
-    if (s->held_count == 1 && !s->failed && s->held == s->first_held && JS_VALUE_HAS_REF_COUNT(result) &&
-        JS_VALUE_GET_PTR(result) == JS_VALUE_GET_PTR(s->held[0]) && JS_VALUE_HAS_REF_COUNT(s->held[0])) {
+    if (s->held_count == 1 && !s->failed && s->held == s->first_held &&
+        JS_VALUE_HAS_REF_COUNT(result) &&
+        JS_VALUE_GET_PTR(result) == JS_VALUE_GET_PTR(s->held[0]) &&
+        JS_VALUE_HAS_REF_COUNT(s->held[0])) {
         return result;
     }
     JSValue owned = s->failed ? JS_EXCEPTION : JS_DupValue(s->js, result);

@@ -121,7 +121,8 @@ __attribute__((noinline)) static void look_for(watched *self, JSValueConst objec
     JS_FreeAtom(all->js, key); // the table's reference
 }
 
-static int get_own_property(JSContext *js, JSPropertyDescriptor *found, JSValueConst object, JSAtom key) {
+static int get_own_property(JSContext *js, JSPropertyDescriptor *found, JSValueConst object,
+                            JSAtom key) {
     (void)js;
     (void)found;
     watched *self = JS_GetOpaque(object, WATCHED_CLASS_ID);

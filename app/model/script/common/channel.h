@@ -32,7 +32,6 @@ message *channel_take(channel_end *end);
 event *channel_event(scope *s, message *message);
 // Fires that event, from the loop.
 void channel_deliver(event_target *target, message *message);
-event *channel_event_for(engine *engine, message *message);
 // Whether the other end has closed, and all that it sent has been taken.
 bool channel_is_finished(channel_end *end);
 // Gives the end up, with what it has not taken.

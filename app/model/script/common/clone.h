@@ -20,7 +20,3 @@ void message_free(message *message);
 bool message_carries(const message *message, const void *parcel);
 // For a queue of messages.
 message **message_next(message *message);
-
-// ---- For natives that free values by hand
-message *message_write(engine *engine, JSValueConst value, JSValueConst transfer);
-JSValue message_read(engine *engine, message *message, JSValue *ports);

@@ -100,9 +100,6 @@ static JSValueConst read_parcel(reader *in) {
         return scope_hold(s, JS_NewArrayBuffer(s->js, content, length, NULL, NULL, true));
     }
     parcel->content = NULL;
-    if (parcel->hooks->unpack) {
-        return scope_hold(s, parcel->hooks->unpack(s->engine, content));
-    }
     return parcel->hooks->deserialize(s, content);
 }
 

@@ -98,7 +98,8 @@ static void write_properties(writer *out, JSValueConst object) {
     scope *s = out->s;
     JSPropertyEnum *keys = NULL;
     uint32_t count = 0;
-    s->failed = s->failed || JS_GetOwnPropertyNames(s->js, &keys, &count, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY) < 0;
+    s->failed = s->failed || JS_GetOwnPropertyNames(s->js, &keys, &count, object,
+                                                    JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY) < 0;
     for (uint32_t i = 0; i < count; i++) {
         write_property(out, object, keys[i].atom);
     }

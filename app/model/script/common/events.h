@@ -97,7 +97,3 @@ void event_cancel(event *event);
 size_t event_count_listeners(const event_target *target, const char *type);
 // The type that a value names, for the caller to free. JS_ATOM_NULL if the scope has failed.
 JSAtom event_type_from(scope *s, JSValueConst value);
-
-// ---- For natives that free values by hand
-event *event_create(engine *engine, const bind_class *kind, const char *type, unsigned flags);
-bool event_fire(event_target *target, event *event);

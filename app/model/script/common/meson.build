@@ -9,7 +9,6 @@ script_sources += files(
   'dispatch.c',
   'encoding.c',
   'event.c',
-  'old.c',
   'pairs.c',
   'target.c',
   'timeline/entries.c',

@@ -52,7 +52,8 @@ static void copy_fields(scope *s, const bind_class *type, JSValueConst copy, con
 
 static JSValueConst to_json(scope *s) {
     JSValueConst copy = scope_object(s);
-    copy_fields(s, ((entry *)s->data)->object.type, copy, engine_is_web(s->engine) ? "target detail" : "");
+    copy_fields(s, ((entry *)s->data)->object.type, copy,
+                engine_is_web(s->engine) ? "target detail" : "");
     return copy;
 }
 
