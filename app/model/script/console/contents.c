@@ -4,14 +4,11 @@
 #include "app/model/script/console/walk.h"
 
 double outline_size(walk *w, const outline *o) {
-    if (w->failed) {
-        return 0;
-    }
     if (o->kind == KIND_ARRAY) {
         return walk_number(w, walk_get(w, o->value, "length"));
     }
     const char *accessor = o->kind == KIND_TYPED_ARRAY ? "length" : "size";
-    return walk_number(w, kind_call(w->kinds, o->value, accessor));
+    return walk_number(w, walk_call(w, o->value, accessor));
 }
 
 static size_t shown_of(const walk *w, double size) {
@@ -76,31 +73,27 @@ static void add_elements(walk *w, outline *o) {
 static void add_entries(walk *w, outline *o) {
     double size = outline_size(w, o);
     size_t shown = shown_of(w, size);
-    JSValue entries = walk_check(w, kind_entries(w->kinds, o->value, shown));
+    JSValueConst entries = walk_hold(w, kind_entries(w->kinds, o->value, shown));
     for (uint32_t i = 0; i < shown && !w->failed; i++) {
-        JSValue item = walk_check(w, JS_GetPropertyUint32(w->ctx, entries, i));
+        JSValueConst item = walk_at(w, entries, i);
         strbuf entry = {0};
         if (o->kind == KIND_MAP) {
             walk_inner(w, &entry, walk_get(w, item, "0"), o->level);
             strbuf_add(&entry, " => ");
             walk_inner(w, &entry, walk_get(w, item, "1"), o->level);
-            JS_FreeValue(w->ctx, item);
         } else {
             walk_inner(w, &entry, item, o->level);
         }
         strbuf_list_push(&o->entries, entry);
     }
     add_rest(w, o, size - (double)shown);
-    JS_FreeValue(w->ctx, entries);
 }
 
 static void add_slot(walk *w, outline *o, const char *label, const char *accessor) {
     strbuf entry = {0};
     walk_styled(w, &entry, STYLE_STRING, label);
     strbuf_add(&entry, ": ");
-    if (!w->failed) {
-        walk_inner(w, &entry, walk_check(w, kind_call(w->kinds, o->value, accessor)), o->level);
-    }
+    walk_inner(w, &entry, walk_call(w, o->value, accessor), o->level);
     strbuf_list_push(&o->entries, entry);
 }
 
@@ -141,7 +134,7 @@ static void add_outcome(walk *w, outline *o) {
             walk_styled(w, &entry, STYLE_SPECIAL, "<rejected>");
             strbuf_add(&entry, " ");
         }
-        walk_inner(w, &entry, JS_PromiseResult(w->ctx, o->value), o->level);
+        walk_inner(w, &entry, walk_hold(w, JS_PromiseResult(w->ctx, o->value)), o->level);
     }
     strbuf_list_push(&o->entries, entry);
 }

@@ -24,12 +24,11 @@ static void drop_early_heading(strbuf *stack, const strbuf *message) {
 // V8 starts a stack with "Name: message". QuickJS's own errors have the frames alone.
 static void add_stack(walk *w, strbuf *out, JSValueConst error, const strbuf *name,
                       const strbuf *message) {
-    JSValue value = walk_get(w, error, "stack");
+    JSValueConst value = walk_get(w, error, "stack");
     strbuf stack = {0};
     if (JS_IsString(value)) {
-        walk_add_text(w, &stack, JS_DupValue(w->ctx, value));
+        walk_add_text(w, &stack, value);
     }
-    JS_FreeValue(w->ctx, value);
     drop_early_heading(&stack, message);
     if (stack.length == 0 || strncmp(stack.data, FRAME, strlen(FRAME)) == 0) {
         strbuf_join(out, name);
@@ -46,7 +45,7 @@ static void add_stack(walk *w, strbuf *out, JSValueConst error, const strbuf *na
 
 static void read_part(walk *w, strbuf *out, JSValueConst error, const char *key,
                       const char *otherwise) {
-    JSValue value = walk_get(w, error, key);
+    JSValueConst value = walk_get(w, error, key);
     if (JS_IsUndefined(value)) {
         strbuf_add(out, otherwise);
     } else {

@@ -7,16 +7,14 @@
 // Whether the first toString or Symbol.toPrimitive along the prototype chain is a script's.
 static bool converts_itself(walk *w, JSValueConst value) {
     JSAtom keys[] = {JS_NewAtom(w->ctx, "toString"), kind_symbol(w->kinds, "toPrimitive")};
-    JSValue holder = JS_DupValue(w->ctx, kind_unwrap(w->kinds, value));
+    JSValueConst holder = kind_unwrap(w->kinds, value);
     int steps = 0;
     for (; JS_IsObject(holder) && !walk_has_own(w, holder, keys[0]) &&
            !walk_has_own(w, holder, keys[1]) && steps < WALK_MAX_NESTING;
          steps++) {
-        JSValue next = walk_prototype(w, holder);
-        JS_FreeValue(w->ctx, holder);
-        holder = next;
+        holder = walk_prototype(w, holder);
     }
-    JSValue constructor = walk_get(w, holder, "constructor");
+    JSValueConst constructor = walk_get(w, holder, "constructor");
     JSAtom constructor_key = JS_NewAtom(w->ctx, "constructor");
     strbuf name = {0};
     if (steps > 0 && walk_has_own(w, holder, constructor_key)) {
@@ -24,8 +22,6 @@ static bool converts_itself(walk *w, JSValueConst value) {
     }
     bool converts = JS_IsObject(holder) && !kind_is_built_in(w->kinds, strbuf_text(&name));
     strbuf_free(&name);
-    JS_FreeValue(w->ctx, constructor);
-    JS_FreeValue(w->ctx, holder);
     JS_FreeAtom(w->ctx, constructor_key);
     JS_FreeAtom(w->ctx, keys[0]);
     JS_FreeAtom(w->ctx, keys[1]);
@@ -46,7 +42,7 @@ static void add_as_string(walk *w, strbuf *out, JSValueConst value) {
         options.dense = options.colors = false;
         add_inspected(w, out, value, options);
     } else {
-        walk_add_text(w, out, JS_DupValue(w->ctx, value));
+        walk_add_text(w, out, value);
     }
 }
 
@@ -56,24 +52,23 @@ static void add_as_number(walk *w, strbuf *out, JSValueConst value, const char *
     } else if (JS_IsBigInt(w->ctx, value) && strcmp(conversion, "parseFloat") != 0) {
         add_as_string(w, out, value);
     } else {
-        add_as_string(w, out, walk_check(w, kind_call_global(w->kinds, conversion, value)));
+        add_as_string(w, out, walk_hold(w, kind_call_global(w->kinds, conversion, value)));
     }
 }
 
 static void add_as_json(walk *w, strbuf *out, JSValueConst value) {
     JSValue json = JS_JSONStringify(w->ctx, value, JS_UNDEFINED, JS_UNDEFINED);
     if (!JS_IsException(json)) {
-        walk_add_text(w, out, json);
+        walk_add_text(w, out, walk_hold(w, json));
         return;
     }
-    JSValue error = JS_GetException(w->ctx);
+    JSValueConst error = walk_hold(w, JS_GetException(w->ctx));
     strbuf message = {0};
     walk_add_text(w, &message, walk_get(w, error, "message"));
     if (strbuf_is(&message, "circular reference")) {
         strbuf_add(out, "[Circular]");
-        JS_FreeValue(w->ctx, error);
     } else {
-        walk_check(w, JS_Throw(w->ctx, error));
+        walk_hold(w, JS_Throw(w->ctx, JS_DupValue(w->ctx, error)));
     }
     strbuf_free(&message);
 }

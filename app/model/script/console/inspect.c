@@ -10,24 +10,26 @@
 // Past this much text, whatever is left shows by its name alone.
 enum { TEXT_BUDGET = 1 << 26, LARGEST_WITH_KEYS = 1 << 20 };
 
-void walk_inner(walk *w, strbuf *out, JSValue value, int level) {
+void walk_inner(walk *w, strbuf *out, JSValueConst value, int level) {
     w->indent += 2;
     walk_value(w, out, value, level);
     w->indent -= 2;
-    JS_FreeValue(w->ctx, value);
 }
 
 static void add_accessor(walk *w, strbuf *out, const outline *o, JSPropertyDescriptor *found) {
     bool gets = JS_IsObject(found->getter);
     bool sets = JS_IsObject(found->setter);
-    const char *label = gets && sets ? "[Getter/Setter]" : gets ? "[Getter]" : "[Setter]";
+    const char *label = gets ? "[Getter]" : "[Setter]";
+    if (gets && sets) {
+        label = "[Getter/Setter]";
+    }
     inspect_getters wanted = w->options.getters;
     if (!gets ||
         (wanted != GETTERS_ALL && wanted != (sets ? GETTERS_WRITABLE : GETTERS_READ_ONLY))) {
         walk_styled(w, out, STYLE_SPECIAL, label);
         return;
     }
-    JSValue value = walk_check(w, JS_Call(w->ctx, found->getter, o->value, 0, NULL));
+    JSValueConst value = walk_hold(w, JS_Call(w->ctx, found->getter, o->value, 0, NULL));
     bool is_object = JS_IsObject(value);
     strbuf_printf(out, "%.*s%s ", (int)strlen(label) - 1, label, is_object ? "]" : ":");
     walk_inner(w, out, value, o->level);
@@ -60,10 +62,9 @@ void walk_property(walk *w, outline *o, JSAtom key, bool is_element) {
         strbuf_join(&entry, &value);
         strbuf_free(&value);
     } else {
-        walk_inner(w, &entry, JS_DupValue(w->ctx, found.value), o->level);
+        walk_inner(w, &entry, found.value, o->level);
     }
     strbuf_list_push(&o->entries, entry);
-    walk_forget(w, &found);
 }
 
 // Indices come first among an object's keys.
@@ -126,7 +127,7 @@ static void label_with(walk *w, outline *o, const char *method) {
     if (strbuf_is(&o->constructor, class_name(o)) && o->tag.length == 0) {
         strbuf_truncate(&o->base, 0);
     }
-    walk_add_text(w, &o->base, w->failed ? JS_UNDEFINED : kind_call(w->kinds, o->value, method));
+    walk_add_text(w, &o->base, walk_call(w, o->value, method));
 }
 
 // Errors that were not made by `new Error`, such as a DOMException, count too.
@@ -134,13 +135,11 @@ static bool inherits_from_error(walk *w, const outline *o) {
     if (o->kind != KIND_OBJECT || strbuf_is(&o->constructor, "Object") || w->failed) {
         return false;
     }
-    JSValue global = JS_GetGlobalObject(w->ctx);
-    JSValue constructor = walk_get(w, global, "Error");
+    JSValueConst global = walk_hold(w, JS_GetGlobalObject(w->ctx));
+    JSValueConst constructor = walk_get(w, global, "Error");
     int found =
         JS_IsFunction(w->ctx, constructor) ? JS_IsInstanceOf(w->ctx, o->value, constructor) : 0;
     w->failed |= found < 0;
-    JS_FreeValue(w->ctx, constructor);
-    JS_FreeValue(w->ctx, global);
     return found > 0;
 }
 
@@ -153,7 +152,7 @@ static bool add_label(walk *w, outline *o, walk_style *style) {
         label_with(w, o, "toString");
         *style = STYLE_REGEXP;
     } else if (o->kind == KIND_DATE) {
-        bool is_valid = !isnan(walk_number(w, kind_call(w->kinds, o->value, "getTime")));
+        bool is_valid = !isnan(walk_number(w, walk_call(w, o->value, "getTime")));
         label_with(w, o, is_valid ? "toISOString" : "toString");
         *style = STYLE_DATE;
     } else if (o->kind == KIND_BOXED) {
@@ -285,36 +284,30 @@ static bool is_prototype(walk *w, JSValueConst value) {
     if (!walk_own(w, value, w->inspector->constructor, &found)) {
         return false;
     }
-    JSValue proto = walk_get(w, found.value, "prototype");
-    bool same = JS_StrictEq(w->ctx, proto, value);
-    JS_FreeValue(w->ctx, proto);
-    walk_forget(w, &found);
-    return same;
+    return JS_StrictEq(w->ctx, walk_get(w, found.value, "prototype"), value);
 }
 
 // Lets an object describe itself. Returns false if it does not.
 static bool add_custom(walk *w, strbuf *out, JSValueConst value, JSValueConst target, int level) {
     JSContext *ctx = w->ctx;
-    JSValue method = walk_get_atom(w, target, w->inspector->custom);
-    JSValue result = JS_DupValue(ctx, value);
-    if (JS_IsFunction(ctx, method) && !JS_StrictEq(ctx, method, w->inspector->function) &&
-        !is_prototype(w, target) && w->nesting < WALK_MAX_NESTING) {
-        JSValue options = walk_check(w, inspect_options_object(w->inspector, &w->options));
-        JSValue arguments[] = {JS_NewFloat64(ctx, w->options.depth - level), options,
-                               w->inspector->function};
-        JS_FreeValue(ctx, result);
-        result = JS_UNDEFINED;
-        if (!w->failed) {
-            JS_DefinePropertyValueStr(ctx, options, "stylize",
-                                      JS_NewCFunction(ctx, stylize, "stylize", 2), JS_PROP_C_W_E);
-            result = walk_check(w, JS_Call(ctx, method, value, 3, arguments));
-        }
-        JS_FreeValue(ctx, options);
+    JSValueConst method = walk_get_atom(w, target, w->inspector->custom);
+    if (!JS_IsFunction(ctx, method) || JS_StrictEq(ctx, method, w->inspector->function) ||
+        is_prototype(w, target) || w->nesting == WALK_MAX_NESTING) {
+        return false;
     }
+    JSValueConst options = walk_hold(w, inspect_options_object(w->inspector, &w->options));
+    if (w->failed) {
+        return true;
+    }
+    JS_DefinePropertyValueStr(ctx, options, "stylize", JS_NewCFunction(ctx, stylize, "stylize", 2),
+                              JS_PROP_C_W_E);
+    JSValue arguments[] = {JS_NewFloat64(ctx, w->options.depth - level), options,
+                           w->inspector->function};
+    JSValueConst result = walk_hold(w, JS_Call(ctx, method, value, 3, arguments));
     bool described = !JS_StrictEq(ctx, result, value);
     if (JS_IsString(result)) {
         strbuf text = {0};
-        walk_add_text(w, &text, JS_DupValue(ctx, result));
+        walk_add_text(w, &text, result);
         strbuf_add_indented(out, &text, w->indent);
         strbuf_free(&text);
     } else if (described) {
@@ -322,8 +315,6 @@ static bool add_custom(walk *w, strbuf *out, JSValueConst value, JSValueConst ta
         walk_value(w, out, result, level);
         w->nesting--;
     }
-    JS_FreeValue(ctx, result);
-    JS_FreeValue(ctx, method);
     return described;
 }
 
@@ -362,9 +353,11 @@ void walk_value(walk *w, strbuf *out, JSValueConst value, int level) {
         return;
     }
     look_up_keys(w->inspector);
+    size_t mark = w->held_count;
     JSValueConst target = kind_unwrap(w->kinds, value);
     if (!(w->options.custom && add_custom(w, out, value, target, level)) &&
         !add_circular(w, out, target)) {
         add_object(w, out, target, level);
     }
+    walk_rewind(w, mark);
 }

@@ -49,28 +49,29 @@ void inspector_destroy(inspector *self) {
     free(self);
 }
 
-static void read_limit(walk *w, JSValue value, double *limit) {
+static void read_limit(walk *w, JSValueConst value, double *limit) {
     if (!JS_IsUndefined(value)) {
         double number = JS_IsNull(value) ? INFINITY : walk_number(w, value);
         *limit = isnan(number) ? INFINITY : number;
     }
 }
 
-static void read_switch(walk *w, JSValue value, bool *on) {
+static void read_switch(walk *w, JSValueConst value, bool *on) {
     if (!JS_IsUndefined(value)) {
         *on = JS_ToBool(w->ctx, value) > 0;
-        JS_FreeValue(w->ctx, value);
     }
 }
 
-static void read_getters(walk *w, JSValue value, inspect_getters *getters) {
+static void read_getters(walk *w, JSValueConst value, inspect_getters *getters) {
     if (!JS_IsUndefined(value)) {
         strbuf text = {0};
         walk_add_text(w, &text, value);
-        *getters = strbuf_is(&text, "true")  ? GETTERS_ALL
-                   : strbuf_is(&text, "get") ? GETTERS_READ_ONLY
-                   : strbuf_is(&text, "set") ? GETTERS_WRITABLE
-                                             : GETTERS_NONE;
+        static const char *const names[] = {
+            [GETTERS_ALL] = "true", [GETTERS_READ_ONLY] = "get", [GETTERS_WRITABLE] = "set"};
+        *getters = GETTERS_WRITABLE;
+        while (*getters != GETTERS_NONE && !strbuf_is(&text, names[*getters])) {
+            --*getters;
+        }
         strbuf_free(&text);
     }
 }
@@ -87,7 +88,7 @@ bool inspect_read_options(inspector *self, JSValueConst object, inspect_options 
                     (bool *)(fields + switches[i].offset));
     }
     read_getters(&w, walk_get(&w, object, "getters"), &options->getters);
-    JSValue compact = walk_get(&w, object, "compact");
+    JSValueConst compact = walk_get(&w, object, "compact");
     if (!JS_IsUndefined(compact)) {
         options->dense = JS_IsBool(compact) && JS_ToBool(w.ctx, compact);
         options->compact = walk_number(&w, compact);
@@ -153,10 +154,10 @@ JSValue inspect_from_script(inspector *self, int argc, JSValueConst *argv) {
     walk w;
     walk_begin(&w, self, NULL);
     if (argc > 2) {
-        read_limit(&w, JS_DupValue(w.ctx, argv[2]), &w.options.depth);
+        read_limit(&w, argv[2], &w.options.depth);
     }
     if (argc > 3) {
-        read_switch(&w, JS_DupValue(w.ctx, argv[3]), &w.options.colors);
+        read_switch(&w, argv[3], &w.options.colors);
     }
     if (argc > 1 && JS_IsBool(argv[1])) {
         read_switch(&w, argv[1], &w.options.show_hidden);

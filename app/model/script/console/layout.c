@@ -43,9 +43,8 @@ static strbuf make_row(const strbuf *cells, const size_t *widths, const size_t *
 static bool holds_numbers(walk *w, const outline *o) {
     bool numbers = true;
     for (uint32_t i = 0; i < o->entries.count && numbers && !w->failed; i++) {
-        JSValue element = walk_check(w, JS_GetPropertyUint32(w->ctx, o->value, i));
+        JSValueConst element = walk_at(w, o->value, i);
         numbers = JS_IsNumber(element) || JS_IsBigInt(w->ctx, element);
-        JS_FreeValue(w->ctx, element);
     }
     return numbers;
 }

@@ -5,22 +5,17 @@
 #include "app/model/script/console/walk.h"
 
 static bool is_instance(walk *w, JSValueConst value, JSValueConst constructor) {
-    JSValue wanted = walk_get(w, constructor, "prototype");
-    JSValue proto = walk_prototype(w, value);
+    JSValueConst wanted = walk_get(w, constructor, "prototype");
+    JSValueConst proto = walk_prototype(w, value);
     for (int steps = 0; JS_IsObject(proto) && !JS_StrictEq(w->ctx, proto, wanted); steps++) {
-        JSValue next = steps < WALK_MAX_NESTING ? walk_prototype(w, proto) : JS_NULL;
-        JS_FreeValue(w->ctx, proto);
-        proto = next;
+        proto = steps < WALK_MAX_NESTING ? walk_prototype(w, proto) : JS_NULL;
     }
-    bool found = JS_IsObject(proto);
-    JS_FreeValue(w->ctx, proto);
-    JS_FreeValue(w->ctx, wanted);
-    return found;
+    return JS_IsObject(proto);
 }
 
 // The first named constructor along the prototype chain that could have made the value.
 static bool find_constructor(walk *w, JSValueConst value, strbuf *name) {
-    JSValue holder = JS_DupValue(w->ctx, value);
+    JSValueConst holder = value;
     for (int steps = 0; JS_IsObject(holder) && !name->length && steps < WALK_MAX_NESTING; steps++) {
         JSPropertyDescriptor found;
         if (walk_own(w, holder, w->inspector->constructor, &found)) {
@@ -30,19 +25,15 @@ static bool find_constructor(walk *w, JSValueConst value, strbuf *name) {
                        kind_of(w->kinds, value) == KIND_PROMISE) {
                 strbuf_add(name, "Promise"); // the host watches `await` through this accessor
             }
-            walk_forget(w, &found);
         }
-        JSValue next = walk_prototype(w, holder);
-        JS_FreeValue(w->ctx, holder);
-        holder = next;
+        holder = walk_prototype(w, holder);
     }
-    JS_FreeValue(w->ctx, holder);
     return name->length > 0;
 }
 
 void outline_identify(walk *w, outline *o) {
     o->has_constructor = find_constructor(w, o->value, &o->constructor);
-    JSValue proto = o->has_constructor ? JS_NULL : walk_prototype(w, o->value);
+    JSValueConst proto = o->has_constructor ? JS_NULL : walk_prototype(w, o->value);
     if (JS_IsObject(proto)) {
         o->has_constructor = true;
         inspect_options brief = w->options;
@@ -56,19 +47,16 @@ void outline_identify(walk *w, outline *o) {
         }
         strbuf_add(&o->constructor, ">");
     }
-    JS_FreeValue(w->ctx, proto);
 
-    JSValue tag = walk_get_atom(w, o->value, w->inspector->tag);
+    JSValueConst tag = walk_get_atom(w, o->value, w->inspector->tag);
     JSPropertyDescriptor own;
     bool is_listed = false; // among the properties
     if (JS_IsString(tag) && walk_own(w, o->value, w->inspector->tag, &own)) {
         is_listed = w->options.show_hidden || (own.flags & JS_PROP_ENUMERABLE);
-        walk_forget(w, &own);
     }
     if (JS_IsString(tag) && !is_listed) {
-        walk_add_text(w, &o->tag, JS_DupValue(w->ctx, tag));
+        walk_add_text(w, &o->tag, tag);
     }
-    JS_FreeValue(w->ctx, tag);
 }
 
 void outline_prefix(const outline *o, strbuf *out, const char *fallback, const char *size) {
@@ -101,7 +89,7 @@ static bool is_class(walk *w, JSValueConst function) {
         return false;
     }
     strbuf source = {0};
-    walk_add_text(w, &source, kind_call(w->kinds, function, "toString"));
+    walk_add_text(w, &source, walk_call(w, function, "toString"));
     bool found = strncmp(strbuf_text(&source), "class", 5) == 0;
     strbuf_free(&source);
     return found;
@@ -114,24 +102,23 @@ static void label_class(walk *w, outline *o, const strbuf *name) {
         strbuf_printf(&o->base, " [%s]", strbuf_text(&o->constructor));
     }
     add_tag(o, &o->base);
-    JSValue parent = walk_prototype(w, o->value);
-    JSValue parent_name = walk_get_atom(w, parent, w->inspector->name);
+    JSValueConst parent = walk_prototype(w, o->value);
+    JSValueConst parent_name = walk_get_atom(w, parent, w->inspector->name);
     if (!o->has_constructor) {
         strbuf_add(&o->base, " extends [null prototype]");
     } else if (JS_ToBool(w->ctx, parent_name) > 0) {
         strbuf_add(&o->base, " extends ");
-        walk_add_text(w, &o->base, JS_DupValue(w->ctx, parent_name));
+        walk_add_text(w, &o->base, parent_name);
     }
     strbuf_add(&o->base, "]");
-    JS_FreeValue(w->ctx, parent_name);
-    JS_FreeValue(w->ctx, parent);
 }
 
 void outline_function(walk *w, outline *o) {
-    const char *type = o->kind == KIND_ASYNC_FUNCTION             ? "AsyncFunction"
-                       : o->kind == KIND_GENERATOR_FUNCTION       ? "GeneratorFunction"
-                       : o->kind == KIND_ASYNC_GENERATOR_FUNCTION ? "AsyncGeneratorFunction"
-                                                                  : "Function";
+    static const char *const types[KIND_PROXY + 1] = {
+        [KIND_ASYNC_FUNCTION] = "AsyncFunction",
+        [KIND_GENERATOR_FUNCTION] = "GeneratorFunction",
+        [KIND_ASYNC_GENERATOR_FUNCTION] = "AsyncGeneratorFunction"};
+    const char *type = types[o->kind] ? types[o->kind] : "Function";
     strbuf name = {0};
     walk_add_text(w, &name, walk_get_atom(w, o->value, w->inspector->name));
     if (is_class(w, o->value)) {
@@ -147,13 +134,22 @@ void outline_function(walk *w, outline *o) {
     strbuf_free(&name);
 }
 
+static const char *type_of_boxed(JSValueConst inner) {
+    if (JS_IsNumber(inner)) {
+        return "Number";
+    }
+    if (JS_IsString(inner)) {
+        return "String";
+    }
+    if (JS_IsBool(inner)) {
+        return "Boolean";
+    }
+    return JS_IsSymbol(inner) ? "Symbol" : "BigInt";
+}
+
 void outline_boxed(walk *w, outline *o) {
-    JSValue inner = walk_check(w, kind_call(w->kinds, o->value, "valueOf"));
-    const char *type = JS_IsNumber(inner)   ? "Number"
-                       : JS_IsString(inner) ? "String"
-                       : JS_IsBool(inner)   ? "Boolean"
-                       : JS_IsSymbol(inner) ? "Symbol"
-                                            : "BigInt";
+    JSValueConst inner = walk_call(w, o->value, "valueOf");
+    const char *type = type_of_boxed(inner);
     strbuf_printf(&o->base, "[%s", type);
     if (!strbuf_is(&o->constructor, type)) {
         strbuf_printf(&o->base, " (%s)",
@@ -166,5 +162,4 @@ void outline_boxed(walk *w, outline *o) {
     w->options.colors = colors;
     strbuf_add(&o->base, "]");
     add_tag(o, &o->base);
-    JS_FreeValue(w->ctx, inner);
 }

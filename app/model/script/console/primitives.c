@@ -20,8 +20,10 @@ static void add_escaped(strbuf *out, const char *text, size_t length, char quote
         plain_from = at;
         if (point <= '\r' && short_forms[point]) {
             strbuf_add(out, short_forms[point]);
+        } else if (is_control || is_surrogate) {
+            strbuf_printf(out, is_control ? "\\x%02X" : "\\u%x", point);
         } else {
-            strbuf_printf(out, is_control ? "\\x%02X" : is_surrogate ? "\\u%x" : "\\%c", point);
+            strbuf_printf(out, "\\%c", point);
         }
     }
     strbuf_append(out, text + plain_from, length - plain_from);
@@ -99,10 +101,17 @@ static void separate_digits(strbuf *number) {
     *number = result;
 }
 
+static walk_style style_of_word(JSValueConst value) {
+    if (JS_IsUndefined(value) || JS_IsNull(value)) {
+        return JS_IsNull(value) ? STYLE_NULL : STYLE_ABSENT;
+    }
+    return JS_IsBool(value) ? STYLE_NUMBER : STYLE_STRING;
+}
+
 void walk_primitive(walk *w, strbuf *out, JSValueConst value) {
     strbuf text = {0};
     bool is_big = JS_IsBigInt(w->ctx, value);
-    walk_add_text(w, &text, JS_DupValue(w->ctx, value));
+    walk_add_text(w, &text, value);
     if (JS_IsString(value)) {
         add_string(w, out, &text);
     } else if (JS_IsNumber(value) || is_big) {
@@ -115,11 +124,7 @@ void walk_primitive(walk *w, strbuf *out, JSValueConst value) {
         strbuf_add(&text, is_big ? "n" : "");
         walk_styled(w, out, STYLE_NUMBER, strbuf_text(&text));
     } else {
-        walk_style style = JS_IsBool(value)     ? STYLE_NUMBER
-                           : JS_IsNull(value)   ? STYLE_NULL
-                           : JS_IsSymbol(value) ? STYLE_STRING
-                                                : STYLE_ABSENT;
-        walk_styled(w, out, style, strbuf_text(&text));
+        walk_styled(w, out, style_of_word(value), strbuf_text(&text));
     }
     strbuf_free(&text);
 }
@@ -131,7 +136,7 @@ static bool is_identifier(const strbuf *name) {
 }
 
 void walk_key(walk *w, strbuf *out, JSAtom key) {
-    JSValue value = JS_AtomToValue(w->ctx, key);
+    JSValueConst value = walk_hold(w, JS_AtomToValue(w->ctx, key));
     bool is_symbol = JS_IsSymbol(value);
     strbuf name = {0};
     walk_add_text(w, &name, value);

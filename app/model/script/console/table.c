@@ -33,7 +33,7 @@ static void set_cell(column *c, size_t row, strbuf text) {
 
 static void set_name(table *t, column *c, size_t row, JSAtom name) {
     strbuf text = {0};
-    walk_add_text(&t->walk, &text, JS_AtomToString(t->walk.ctx, name));
+    walk_add_text(&t->walk, &text, walk_hold(&t->walk, JS_AtomToString(t->walk.ctx, name)));
     set_cell(c, row, text);
 }
 
@@ -52,12 +52,11 @@ static void add_column(table *t, column c) {
 
 static void check_size(table *t, size_t size, size_t limit) {
     if (size > limit && !t->walk.failed) {
-        walk_check(&t->walk, JS_ThrowRangeError(t->walk.ctx, "console.table: too large to print"));
+        walk_hold(&t->walk, JS_ThrowRangeError(t->walk.ctx, "console.table: too large to print"));
     }
 }
 
-// Frees the value.
-static void set_value(table *t, column *c, size_t row, JSValue value) {
+static void set_value(table *t, column *c, size_t row, JSValueConst value) {
     walk *w = &t->walk;
     inspect_options options = w->options;
     options.depth = 0;
@@ -72,7 +71,6 @@ static void set_value(table *t, column *c, size_t row, JSValue value) {
     strbuf text = {0};
     w->failed = w->failed || !inspect_value(w->inspector, &text, value, &options);
     set_cell(c, row, text);
-    JS_FreeValue(w->ctx, value);
 }
 
 static void fill_from_collection(table *t, JSValueConst data, bool is_map) {
@@ -82,25 +80,23 @@ static void fill_from_collection(table *t, JSValueConst data, bool is_map) {
         add_column(t, headed("Key"));
     }
     add_column(t, headed("Values"));
-    JSValue entries = walk_check(w, kind_entries(w->kinds, data, MAX_CELLS + 1));
+    JSValueConst entries = walk_hold(w, kind_entries(w->kinds, data, MAX_CELLS + 1));
     t->rows = (size_t)walk_number(w, walk_get(w, entries, "length"));
     check_size(t, t->rows, MAX_CELLS);
     for (uint32_t i = 0; i < t->rows && !w->failed; i++) {
-        JSValue entry = walk_check(w, JS_GetPropertyUint32(w->ctx, entries, i));
+        JSValueConst entry = walk_at(w, entries, i);
         set_value(t, &t->columns[0], i + 1, JS_NewUint32(w->ctx, i));
         if (is_map) {
             set_value(t, &t->columns[1], i + 1, walk_get(w, entry, "0"));
             set_value(t, &t->columns[2], i + 1, walk_get(w, entry, "1"));
-            JS_FreeValue(w->ctx, entry);
         } else {
             set_value(t, &t->columns[1], i + 1, entry);
         }
     }
-    JS_FreeValue(w->ctx, entries);
 }
 
 static column *column_for(table *t, JSAtom key) {
-    JSValue place = walk_get_atom(&t->walk, t->places, key);
+    JSValueConst place = walk_get_atom(&t->walk, t->places, key);
     if (JS_IsNumber(place)) {
         return &t->columns[JS_VALUE_GET_INT(place)];
     }
@@ -141,7 +137,7 @@ static key_list keys_named_by(walk *w, JSValueConst array) {
     double length = fmin(walk_number(w, walk_get(w, array, "length")), MAX_CELLS);
     for (uint32_t i = 0; i < length && !w->failed; i++) {
         strbuf name = {0};
-        walk_add_text(w, &name, JS_GetPropertyUint32(w->ctx, array, i));
+        walk_add_text(w, &name, walk_at(w, array, i));
         keys.items = ll_reserve(keys.items, &keys.capacity, keys.count + 1, sizeof(JSAtom));
         keys.items[keys.count++] = JS_NewAtomLen(w->ctx, strbuf_text(&name), name.length);
         strbuf_free(&name);
@@ -157,9 +153,11 @@ static void fill_from_object(table *t, JSValueConst data, JSValueConst wanted) {
     add_column(t, headed("(index)"));
     t->rows = rows.count;
     check_size(t, t->rows, MAX_CELLS);
+    size_t mark = w->held_count;
     for (size_t i = 0; i < rows.count && !w->failed; i++) {
+        walk_rewind(w, mark);
         set_name(t, &t->columns[0], i + 1, rows.items[i]);
-        JSValue item = walk_get_atom(w, data, rows.items[i]);
+        JSValueConst item = walk_get_atom(w, data, rows.items[i]);
         if (JS_IsObject(wanted)) {
             fill_row(t, i + 1, item, &chosen);
         } else if (JS_IsObject(item)) {
@@ -167,9 +165,8 @@ static void fill_from_object(table *t, JSValueConst data, JSValueConst wanted) {
             fill_row(t, i + 1, item, &keys);
             walk_free_keys(w, &keys);
         } else {
-            set_value(t, &values, i + 1, JS_DupValue(w->ctx, item));
+            set_value(t, &values, i + 1, item);
         }
-        JS_FreeValue(w->ctx, item);
     }
     order_columns(t);
     if (values.cells.count > 1) {
@@ -223,7 +220,7 @@ static void draw(table *t, strbuf *out) {
 bool inspect_table(inspector *self, strbuf *out, JSValueConst data, JSValueConst columns) {
     table t = {0};
     walk_begin(&t.walk, self, NULL);
-    t.places = walk_check(&t.walk, JS_NewObjectProto(self->ctx, JS_NULL));
+    t.places = walk_hold(&t.walk, JS_NewObjectProto(self->ctx, JS_NULL));
     value_kind kind = kind_of(self->kinds, data);
     if (kind == KIND_MAP || kind == KIND_SET) {
         fill_from_collection(&t, data, kind == KIND_MAP);
@@ -235,6 +232,5 @@ bool inspect_table(inspector *self, strbuf *out, JSValueConst data, JSValueConst
         strbuf_list_free(&t.columns[i].cells);
     }
     free(t.columns);
-    JS_FreeValue(self->ctx, t.places);
     return walk_end(&t.walk);
 }

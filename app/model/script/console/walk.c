@@ -20,60 +20,78 @@ bool walk_end(walk *w) {
     for (size_t i = 0; i < w->circular_count; i++) {
         JS_FreeValue(w->ctx, w->circular[i]);
     }
+    walk_rewind(w, 0);
+    free(w->held);
     free(w->circular);
     return !w->failed;
 }
 
-JSValue walk_check(walk *w, JSValue value) {
+JSValueConst walk_hold(walk *w, JSValue value) {
     if (JS_IsException(value)) {
         w->failed = true;
         return JS_UNDEFINED;
     }
+    if (JS_VALUE_HAS_REF_COUNT(value)) {
+        w->held = ll_reserve(w->held, &w->held_capacity, w->held_count + 1, sizeof(JSValue));
+        w->held[w->held_count++] = value;
+    }
     return value;
+}
+
+void walk_rewind(walk *w, size_t mark) {
+    while (w->held_count > mark) {
+        JS_FreeValue(w->ctx, w->held[--w->held_count]);
+    }
+}
+
+JSValueConst walk_call(walk *w, JSValueConst object, const char *member) {
+    return w->failed ? JS_UNDEFINED : walk_hold(w, kind_call(w->kinds, object, member));
 }
 
 static bool can_read(const walk *w, JSValueConst object) {
     return !w->failed && JS_IsObject(object);
 }
 
-JSValue walk_get(walk *w, JSValueConst object, const char *name) {
-    return can_read(w, object) ? walk_check(w, JS_GetPropertyStr(w->ctx, object, name))
+JSValueConst walk_get(walk *w, JSValueConst object, const char *name) {
+    return can_read(w, object) ? walk_hold(w, JS_GetPropertyStr(w->ctx, object, name))
                                : JS_UNDEFINED;
 }
 
-JSValue walk_get_atom(walk *w, JSValueConst object, JSAtom key) {
-    return can_read(w, object) ? walk_check(w, JS_GetProperty(w->ctx, object, key)) : JS_UNDEFINED;
+JSValueConst walk_get_atom(walk *w, JSValueConst object, JSAtom key) {
+    return can_read(w, object) ? walk_hold(w, JS_GetProperty(w->ctx, object, key)) : JS_UNDEFINED;
 }
 
-JSValue walk_prototype(walk *w, JSValueConst object) {
-    return can_read(w, object) ? walk_check(w, JS_GetPrototype(w->ctx, object)) : JS_UNDEFINED;
+JSValueConst walk_at(walk *w, JSValueConst object, uint32_t index) {
+    return can_read(w, object) ? walk_hold(w, JS_GetPropertyUint32(w->ctx, object, index))
+                               : JS_UNDEFINED;
+}
+
+JSValueConst walk_prototype(walk *w, JSValueConst object) {
+    return can_read(w, object) ? walk_hold(w, JS_GetPrototype(w->ctx, object)) : JS_UNDEFINED;
 }
 
 bool walk_own(walk *w, JSValueConst object, JSAtom key, JSPropertyDescriptor *found) {
     int result = can_read(w, object) ? JS_GetOwnProperty(w->ctx, found, object, key) : 0;
     w->failed |= result < 0;
+    if (result > 0 && found) {
+        walk_hold(w, found->value);
+        walk_hold(w, found->getter);
+        walk_hold(w, found->setter);
+    }
     return result > 0;
-}
-
-void walk_forget(walk *w, JSPropertyDescriptor *found) {
-    JS_FreeValue(w->ctx, found->value);
-    JS_FreeValue(w->ctx, found->getter);
-    JS_FreeValue(w->ctx, found->setter);
 }
 
 bool walk_has_own(walk *w, JSValueConst object, JSAtom key) {
     return walk_own(w, object, key, NULL);
 }
 
-void walk_add_text(walk *w, strbuf *out, JSValue value) {
-    w->failed = w->failed || JS_IsException(value) || !inspect_string_of(w->ctx, out, value);
-    JS_FreeValue(w->ctx, value);
+void walk_add_text(walk *w, strbuf *out, JSValueConst value) {
+    w->failed = w->failed || !inspect_string_of(w->ctx, out, value);
 }
 
-double walk_number(walk *w, JSValue value) {
+double walk_number(walk *w, JSValueConst value) {
     double number = 0;
-    w->failed = w->failed || JS_IsException(value) || JS_ToFloat64(w->ctx, &number, value) < 0;
-    JS_FreeValue(w->ctx, value);
+    w->failed = w->failed || JS_ToFloat64(w->ctx, &number, value) < 0;
     return w->failed ? 0 : number;
 }
 
@@ -105,7 +123,7 @@ void walk_free_keys(walk *w, key_list *keys) {
 }
 
 int64_t walk_index_of(walk *w, JSAtom key) {
-    JSValue name = JS_AtomToValue(w->ctx, key);
+    JSValueConst name = walk_hold(w, JS_AtomToValue(w->ctx, key));
     strbuf text = {0};
     walk_add_text(w, &text, name);
     const char *digits = strbuf_text(&text);

@@ -1,5 +1,8 @@
 // Private to this folder: one walk through a value and what it holds.
 //
+// It works as a scope of the bindings does, but lies below them, since the engine shows errors with
+// it. The walk owns every value that it hands out.
+//
 // Reading a value may run script, which may throw. The first exception marks the walk as failed;
 // from then on every read gives undefined, so that the callers need no checks of their own.
 #pragma once
@@ -18,6 +21,9 @@ typedef struct {
     size_t written;
     int last_level; // of the object opened last, which tells how deep the one being closed went
     size_t nesting;
+    JSValue *held;
+    size_t held_count;
+    size_t held_capacity;
     const void *open[WALK_MAX_NESTING];
     JSValue *circular; // the objects that were met inside themselves, in order of their numbers
     size_t circular_count;
@@ -62,18 +68,20 @@ typedef enum {
 void walk_begin(walk *w, inspector *self, const inspect_options *options);
 // Returns whether all went well.
 bool walk_end(walk *w);
-// Turns an exception into failure and undefined.
-JSValue walk_check(walk *w, JSValue value);
-JSValue walk_get(walk *w, JSValueConst object, const char *name);
-JSValue walk_get_atom(walk *w, JSValueConst object, JSAtom key);
-JSValue walk_prototype(walk *w, JSValueConst object);
-// If it returns true, the caller ends the descriptor with walk_forget().
+// Takes a value over. An exception fails the walk, and gives undefined.
+JSValueConst walk_hold(walk *w, JSValue value);
+// Frees what was handed out since `held_count` was `mark`.
+void walk_rewind(walk *w, size_t mark);
+// By kind_call().
+JSValueConst walk_call(walk *w, JSValueConst object, const char *member);
+JSValueConst walk_at(walk *w, JSValueConst object, uint32_t index);
+JSValueConst walk_get(walk *w, JSValueConst object, const char *name);
+JSValueConst walk_get_atom(walk *w, JSValueConst object, JSAtom key);
+JSValueConst walk_prototype(walk *w, JSValueConst object);
 bool walk_own(walk *w, JSValueConst object, JSAtom key, JSPropertyDescriptor *found);
-void walk_forget(walk *w, JSPropertyDescriptor *found);
 bool walk_has_own(walk *w, JSValueConst object, JSAtom key);
-// These two free the value.
-void walk_add_text(walk *w, strbuf *out, JSValue value);
-double walk_number(walk *w, JSValue value);
+void walk_add_text(walk *w, strbuf *out, JSValueConst value);
+double walk_number(walk *w, JSValueConst value);
 // Own keys, strings before symbols. `flags` are JS_GetOwnPropertyNames()'s.
 key_list walk_keys(walk *w, JSValueConst object, int flags);
 void walk_free_keys(walk *w, key_list *keys);
@@ -84,8 +92,8 @@ void walk_styled(const walk *w, strbuf *out, walk_style style, const char *text)
 // ---- inspect.c
 
 void walk_value(walk *w, strbuf *out, JSValueConst value, int level);
-// The same, one indentation deeper. It frees the value.
-void walk_inner(walk *w, strbuf *out, JSValue value, int level);
+// The same, one indentation deeper.
+void walk_inner(walk *w, strbuf *out, JSValueConst value, int level);
 // Adds an entry for an own property, with its key unless it is an element.
 void walk_property(walk *w, outline *o, JSAtom key, bool is_element);
 
