@@ -27,9 +27,9 @@ typedef enum {
 // Tables of members end with {0}.
 struct bind_member {
     const char *name; // "@@name" stands for scope_symbol(name)
+    native *function; // the method or the getter
+    native *setter;   // whose value is argument 0
     bind_kind kind;
-    native *function;       // the method or the getter
-    native *setter;         // whose value is argument 0
     int required;           // with fewer arguments, a method throws a TypeError
     int length;             // of the function, where that is more than it requires
     int magic;              // for the natives, so that one can serve several rows
@@ -98,13 +98,13 @@ typedef enum {
 
 struct bind_class {
     const char *name;
-    class_style style;
     const bind_class *parent;
     size_t size; // of the struct, which starts with its parent's; 0 if it is the parent's
     // Fills in `s->data` or `s->self`, or returns another object. It does not run the parent's.
     // Without it, `new` throws.
     native *constructor;
     int required;
+    class_style style;
     const bind_member *members;
     const bind_member *statics; // constants among them go on the prototype too
     const char *shown; // the members, with spaces between, that the console shows of an object

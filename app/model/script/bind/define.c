@@ -108,7 +108,9 @@ static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
     const bind_class *type = s->type;
     if (!type->constructor) {
         throw_misuse(s, "ERR_ILLEGAL_CONSTRUCTOR", scope_string(s, "Illegal constructor"));
-    } else if (!is_new && type->style != CLASS_FUNCTION) {
+        return JS_UNDEFINED;
+    }
+    if (!is_new && type->style != CLASS_FUNCTION) {
         idl_throw(s,
                   engine_is_web(s->engine) ? "Please use the 'new' operator, this DOM object "
                                              "constructor cannot be called as a function."
