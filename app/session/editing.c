@@ -1,6 +1,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/base/file_name.h"
 #include "app/session/editing_state.h"
@@ -96,6 +97,8 @@ static void show(session *session, draft *draft) {
     self->shown = draft;
     self->is_running = draft_is_of(draft, source);
     self->tried_version = 0;
+    self->panel.most_size = 0;
+    self->panel.follows_caret = !self->is_running || draft_is_unsaved(draft);
     self->stop = session_stop(session);
     update_copy(&self->subject_text, source ? source->text : NULL);
     update_copy(&self->error, session->open.error);
@@ -123,18 +126,24 @@ static bool show_or_complain(session *session, draft *draft, char *error) {
     return draft != NULL;
 }
 
-// A script that failed at the start is watched, while the demo runs in its place.
-static bool watches_broken_script(const session *session) {
-    return !subject_source(session) && session->open.watched && !session->open.subject->name;
+// For a subject with no source: a real page's file, or a script that failed, for which the demo
+// stands in. NULL if there is none.
+static const char *subject_file(const session *session) {
+    const char *name = session->open.watched;
+    if (!name && session_is_real(session)) {
+        name = session->open.subject->name;
+    }
+    bool has_one = !subject_source(session) && session_can(session, SUBJECT_RUNS) && name;
+    return has_one && access(name, R_OK) == 0 ? name : NULL;
 }
 
 bool editing_show_subject(session *session) {
     editing *self = session->editing;
     const script_source *source = subject_source(session);
-    script_source broken = {0};
-    if (watches_broken_script(session)) {
-        broken.path = realpath(session->open.watched, NULL);
-        source = broken.path ? &broken : NULL;
+    script_source file = {0};
+    if (subject_file(session)) {
+        file.path = realpath(subject_file(session), NULL);
+        source = file.path ? &file : NULL;
     }
     draft *found = NULL;
     for (size_t i = 0; i < self->count; i++) {
@@ -143,12 +152,12 @@ bool editing_show_subject(session *session) {
         }
     }
     char *error = NULL;
-    if (!found && broken.path) {
-        found = draft_from_file(session->open.watched, session->settings.rules, &error);
+    if (!found && file.path) {
+        found = draft_from_file(subject_file(session), session->settings.rules, &error);
     } else if (!found && source) {
         found = draft_from_source(source, session->open.subject->rules, &error);
     }
-    free(broken.path);
+    free(file.path);
     return show_or_complain(session, found, error);
 }
 
@@ -278,7 +287,7 @@ static void edit(session *session, const action *action) {
     editing *self = editing_follow(session);
     if (action->text) {
         show_work(session, ways[action->choice].name);
-    } else if (!self->shown && (subject_source(session) || watches_broken_script(session))) {
+    } else if (!self->shown && (subject_source(session) || subject_file(session))) {
         editing_show_subject(session);
     } else if (!self->shown && session->open.subject->name) {
         session_complain(session, "this has no script to edit; Ctrl+N opens an empty page");
@@ -302,12 +311,18 @@ static bool find_shown(session *session) {
     return session->editing->shown != NULL;
 }
 
+static bool is_of_real_subject(const session *session) {
+    const editing *self = session->editing;
+    return session_is_real(session) && session->open.subject->name &&
+           (self->is_running || name_is_same_file(self->shown->path, subject_file(session)));
+}
+
 static void run_edit(session *session, const action *action) {
     (void)action;
     if (!find_shown(session)) {
         return;
     }
-    if (session_is_real(session) && session->editing->is_running) {
+    if (is_of_real_subject(session)) {
         session_complain(session, "a real engine runs the file: Ctrl+S saves it and runs it");
     } else {
         run_shown(session);
@@ -320,6 +335,7 @@ static void save_edit(session *session, const action *action) {
         return;
     }
     editing *self = session->editing;
+    bool is_real = is_of_real_subject(session);
     const char *why_new = NULL;
     char *error = draft_save(self->shown, &why_new);
     if (error) {
@@ -328,9 +344,8 @@ static void save_edit(session *session, const action *action) {
         return;
     }
     self->tried_version = self->shown->editor.version;
-    // A watched file runs when it is saved.
-    if (!(self->is_running && session_is_real(session)) &&
-        !name_is_same_file(self->shown->path, session->open.watched)) {
+    // A watched file runs when it is saved, and a real engine watches its own.
+    if (!is_real && !name_is_same_file(self->shown->path, session->open.watched)) {
         run_shown(session);
     }
     if (why_new && self->shown) {

@@ -5,7 +5,7 @@
 #include "app/session/internal.h"
 
 // The views lay themselves out in this much, which is what the largest text size leaves them.
-static const float NARROWEST_VIEW = 820, NARROWEST_DRAFT = 400;
+static const float NARROWEST_VIEW = 820, NARROWEST_PANEL = 540, NARROWEST_DRAFT = 400;
 
 bool editing_shows_menu(session *session) {
     return editing_follow(session)->menu != NULL;
@@ -63,10 +63,11 @@ static void draw_view(session *session, painter *p, rect area, bool wait) {
 
 static void draw_beside_view(session *session, painter *p, rect area, bool wait) {
     editing *self = session->editing;
+    float narrowest = session->settings.panel == 0 ? NARROWEST_VIEW : NARROWEST_PANEL;
     rect column = area;
-    column = rect_cut_right(
-        &column, clamp(area.w - NARROWEST_VIEW - PANEL_GAP, NARROWEST_DRAFT, area.w / 2));
-    if (area.w - column.w - PANEL_GAP >= NARROWEST_VIEW) {
+    column =
+        rect_cut_right(&column, clamp(area.w - narrowest - PANEL_GAP, NARROWEST_DRAFT, area.w / 2));
+    if (area.w - column.w - PANEL_GAP >= narrowest) {
         rect_cut_right(&area, column.w + PANEL_GAP);
     }
     rect_cut_top(&column, session->settings.panel == 0 ? PANEL_GAP : 0);
@@ -78,19 +79,33 @@ static void draw_beside_view(session *session, painter *p, rect area, bool wait)
                  &(source_look){0});
 }
 
+// A view sizes its source panel for the text that runs, which may have been a single line.
+static bool has_room(const editing *self) {
+    static const float AMPLE = 240, READABLE_ROW = 27;
+    rect area = self->panel.area;
+    bool fits = self->shown->path && (float)self->index.count * READABLE_ROW <= area.h;
+    return !rect_is_empty(area) && (area.h >= AMPLE || fits || !self->panel.edited);
+}
+
+// Only drawing the view tells whether it has room.
 static void draw_with_draft(session *session, painter *p, rect area, bool wait) {
-    source_panel *panel = &session->editing->panel;
-    if (session->editing->is_running) {
+    editing *self = session->editing;
+    source_panel *panel = &self->panel;
+    bool was_beside_view = self->is_beside_view;
+    float most_size = panel->most_size;
+    size_t first_line = panel->first_line;
+    if (self->is_running) {
         draw_view(session, p, area, wait);
-        if (!rect_is_empty(panel->area)) {
-            return;
-        }
+    }
+    self->is_beside_view = !has_room(self);
+    if (self->is_beside_view) {
         draw_list_begin(p->list, p->list->size, p->list->background);
         p->tip.count = 0;
+        panel->edited = &self->index;
+        panel->most_size = was_beside_view ? most_size : 0;
+        panel->first_line = first_line;
+        draw_beside_view(session, p, area, wait);
     }
-    panel->edited = &session->editing->index;
-    session->editing->is_beside_view = true;
-    draw_beside_view(session, p, area, wait);
 }
 
 // The subject has its first two characters changed if they are "#!".
@@ -109,10 +124,10 @@ bool editing_draw_view(session *session, painter *p, rect area, bool wait) {
     panel->area = (rect){0};
     panel->row_count = 0;
     panel->edited = NULL;
-    self->is_beside_view = false;
     panel->highlights = &session->settings.stop.lines;
     p->source_panel = panel;
     if (!self->shown) {
+        self->is_beside_view = false;
         panel->most_size = 0;
         draw_view(session, p, area, wait);
         if (rect_contains(panel->area, p->pointer) && p->tip.count == 0) {

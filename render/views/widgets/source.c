@@ -84,6 +84,9 @@ static break_quality quality_before(const char *at, syntax_kind kind) {
     if (at[-1] == ' ') {
         return kind == SYNTAX_STRING && *at != '"' && *at != '\'' ? BREAK_FAIR : BREAK_GOOD;
     }
+    if (at[-1] == '(' && (*at == '"' || *at == '\'')) {
+        return BREAK_FAIR;
+    }
     bool in_code = kind != SYNTAX_STRING && kind != SYNTAX_COMMENT;
     if (in_code && (at[-1] == '(' || *at == '.') && *at != ')' && *at != '(') {
         return BREAK_FAIR;
