@@ -207,6 +207,9 @@ static bool waits_briefly(void *total, ll_time worked) {
 }
 
 char *engine_check(script_source *source, script_rules rules) {
+    if (source->page && rules == SCRIPT_BROWSER) {
+        return NULL; // as in a browser, a script with a mistake fails by itself when its turn comes
+    }
     return check_with(source, rules, waits_briefly, &(ll_time){0});
 }
 

@@ -45,6 +45,43 @@ static void watch_for_timeline(engine *engine, const script_source *source) {
         (strstr(source->text, "PerformanceObserver") || strstr(source->text, "getEntries"));
 }
 
+// The lines of `part` that are not blank, in the place of those of `whole`. The caller frees it.
+static char *overlay_lines(const char *whole, const char *part) {
+    strbuf merged = {0};
+    while (*part) {
+        size_t own = strcspn(part, "\n");
+        size_t old = strcspn(whole, "\n");
+        bool is_blank = strspn(part, " ") == own;
+        strbuf_append(&merged, is_blank ? whole : part, is_blank ? old : own);
+        strbuf_add(&merged, "\n");
+        part += own + (part[own] == '\n');
+        whole += old + (whole[old] == '\n');
+    }
+    strbuf_add(&merged, whole);
+    return merged.data;
+}
+
+static void free_text(engine *engine, void *text) {
+    (void)engine;
+    free(*(char **)text);
+}
+
+// An inline script has the name of its page, and its own place in it, so errors show the page.
+static void remember_inline(engine *engine, char *rewritten) {
+    static const char key;
+    char **latest = engine_state(engine, &key, sizeof *latest, free_text);
+    free(*latest);
+    *latest = rewritten;
+    const script_source *page = engine->options.source;
+    known_source *known = find_known(engine, page->name);
+    known = known ? known : remember(engine, page);
+    if (rewritten) {
+        char *merged = overlay_lines(known->rewritten ? known->rewritten : page->text, rewritten);
+        free(known->rewritten);
+        known->rewritten = merged;
+    }
+}
+
 const char *run_prepare(engine *engine, const script_source *source, int indent) {
     watch_for_timeline(engine, source);
     if (strstr(source->text, "scheduler") && strstr(source->text, "yield")) {
@@ -58,10 +95,15 @@ const char *run_prepare(engine *engine, const script_source *source, int indent)
     if (!rewritten && probed.text != source->text) {
         rewritten = ll_strdup(probed.text); // errors' columns are worked out from it
     }
-    known_source *known = remember(engine, source);
-    free(known->rewritten);
-    known->rewritten = rewritten;
-    known->indent = indent;
+    const script_source *page = engine->options.source;
+    if (page->page && strcmp(source->name, page->name) == 0) {
+        remember_inline(engine, rewritten);
+    } else {
+        known_source *known = remember(engine, source);
+        free(known->rewritten);
+        known->rewritten = rewritten;
+        known->indent = indent;
+    }
     return rewritten ? rewritten : source->text;
 }
 
