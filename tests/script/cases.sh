@@ -3,10 +3,11 @@
 #
 #   cases.sh LOOPLAB FOLDER_OR_CASE...
 #
-# A case is NAME.js or NAME.mjs beside NAME.out. In a folder named "node" it runs under Node's rules.
+# A case is NAME.js, NAME.mjs or NAME.html beside NAME.out. In a folder named "node" it runs under Node's rules.
 # It must exit with 0, or with what NAME.status says. A line "// @unrecorded WHY" marks a script that
 # has no NAME.out on purpose: it is run for its status alone.
-# A line "// @click ID MS" or "// @key KEY MS" in it stands for real input at that time.
+# A line "// @click ID MS" or "// @key KEY MS" in it stands for real input at that time; in a
+# page, it is "<!-- @click ID MS -->".
 set -u
 looplab=$1
 shift
@@ -26,7 +27,7 @@ check() {
     fi
     set --
     [ "$(basename "$(dirname "$script")")" = node ] && set -- --node
-    sed -nE 's#^// @(click|key) ([^ ]+) ([0-9]+)$#\3 \1 \2#p' "$script" >"$scratch/input"
+    sed -nE 's#^(//|<!--) @(click|key) ([^ ]+) ([0-9]+)( -->)?$#\4 \2 \3#p' "$script" >"$scratch/input"
     while read -r at kind target; do
         set -- "$@" --at "${at}ms:$kind=$target"
     done <"$scratch/input"
@@ -49,7 +50,7 @@ for place in "$@"; do
         failed=$((failed + 1))
         echo "FAIL $place does not exist"
     fi
-    for script in "$place" "$place"/*.js "$place"/*.mjs; do
+    for script in "$place" "$place"/*.js "$place"/*.mjs "$place"/*.html; do
         [ -f "$script" ] && check "$script"
     done
 done
