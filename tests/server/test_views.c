@@ -4,7 +4,7 @@
 
 #include "app/views/server/lab.h"
 #include "loop/memory.h"
-#include "render/views/live/node.h"
+#include "render/views/live/scene.h"
 #include "render/views/widgets/frame.h"
 #include "tests/server/fixture.h"
 
@@ -104,7 +104,7 @@ static void node_panel_lights_the_phase_and_lists_its_queue(void **state) {
     for (size_t i = 0; i < LL_COUNT(sizes); i++) {
         draw_list_begin(&list, sizes[i], theme_dark.background);
         painter p = {.list = &list, .ruler = &ruler, .theme = &theme_dark, .pointer = NO_POINTER};
-        paint_node_panel(&p, (rect){0, 0, sizes[i].w * 0.59F, sizes[i].h * 0.45F}, &scene);
+        paint_loop_panel(&p, (rect){0, 0, sizes[i].w * 0.59F, sizes[i].h * 0.45F}, &scene);
         check_words(&list);
         const draw_item *check = find_words(&list, "Check");
         assert_memory_equal(&check->color, &theme_dark.on_fill, sizeof(color));

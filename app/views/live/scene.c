@@ -101,12 +101,13 @@ bool live_is_at_rest(void *self, session *session) {
 }
 
 const char *const *live_key_bar(session *session) {
-    static const char *const demo[] = {"long", "microtasks", "timeout", "yield", "idle", "worker",
-                                       "stop", "pause",      "view",    "shot",  "help", NULL};
+    static const char *const demo[] = {"long",   "microtasks", "timeout", "yield", "idle",
+                                       "worker", "stop",       "pause",   "view",  "open",
+                                       "shot",   "help",       NULL};
     static const char *const paused[] = {"pause", "zoom", "pan", "change-speed",
                                          "shot",  "help", NULL};
-    static const char *const script[] = {"reset", "view", "stop", "pause", "change-speed",
-                                         "long",  "zoom", "shot", "help",  NULL};
+    static const char *const script[] = {"reset", "edit", "view", "stop", "pause", "change-speed",
+                                         "long",  "zoom", "shot", "help", NULL};
     if (!session_can(session, SUBJECT_RUNS) || session_is_paused(session)) {
         return session_can(session, SUBJECT_RUNS) ? paused : paused + 1;
     }

@@ -9,6 +9,7 @@ app_sources += files(
   'places.c',
   'player.c',
   'questions.c',
+  'ring.c',
   'scene.c',
   'view.c',
 )

@@ -6,6 +6,7 @@
 
 #include "app/views/steps/narration.h"
 #include "app/views/steps/places.h"
+#include "app/views/steps/ring.h"
 #include "loop/memory.h"
 
 // How far back to look for a line to keep in sight, or for the start of a task.
@@ -221,7 +222,8 @@ void scene_fill_step(const journal *journal, size_t step, size_t from, steps_sce
     const journal_step *now = &journal->steps[step];
     scene->step = step;
     scene->time = now->time;
-    scene->phase = now->phase;
+    scene->ring = ring_at_step(journal, step);
+    scene->place_before = ring_at_step(journal, from).place;
     scene->headline = narrate_step(journal, step);
     scene->hue = now->item ? lane_hue(now->lane) : scene->headline.hue;
     scene->page = now->picture ? &journal->pictures[now->picture - 1] : NULL;
@@ -270,8 +272,19 @@ static void find_promise_peaks(const journal *journal, steps_run *run) {
     }
     free(state);
     bool was_sampled = journal->step_count >= SAMPLES;
-    run->peaks[PLACE_WAITING] +=
-        run->peaks[PLACE_WAITING] == 0 && (was_sampled || !run->peaks[PLACE_PROMISES]);
+    run->peaks[PLACE_WAITING] += run->peaks[PLACE_WAITING] == 0 && was_sampled;
+}
+
+static bool queues_anything(const journal *journal) {
+    size_t items = 0;
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
+        items += journal_peak(journal, lane);
+    }
+    size_t starts = 0;
+    for (size_t i = 0; i < journal->step_count && starts < 2; i++) {
+        starts += journal->steps[i].kind == STEP_START;
+    }
+    return items > 1 || starts > 1;
 }
 
 void scene_fill_run(const journal *journal, steps_run *run) {
@@ -288,8 +301,9 @@ void scene_fill_run(const journal *journal, steps_run *run) {
         size_t *peak = &run->peaks[PLACE_STACK];
         *peak = journal->frames[i].depth > *peak ? journal->frames[i].depth : *peak;
     }
-    for (steps_place place = 0; place < PLACE_COUNT; place++) {
-        run->peaks[place] += run->peaks[place] == 0 && place_is_shown(journal, place);
+    run->peaks[PLACE_STACK] += run->peaks[PLACE_STACK] == 0;
+    if (!queues_anything(journal)) {
+        run->peaks[PLACE_TASKS] = 0; // but for the script itself, before it starts
     }
     if (journal->promise_count > 0) {
         find_promise_peaks(journal, run);
@@ -297,7 +311,6 @@ void scene_fill_run(const journal *journal, steps_run *run) {
     run->busiest = source_of(journal, journal_line_in(busiest_file(journal), 0), run);
     run->console_peak = journal->line_count;
     run->has_page = journal->has_page;
-    run->has_phases = journal->is_node;
     run->page_content = painted_extent(journal);
     run->stack_note = journal->sees_calls ? NULL : "at host calls";
     run->step_count = journal->step_count;

@@ -1,7 +1,7 @@
 // The live view's layout.
 #include <stdlib.h>
+#include <string.h>
 
-#include "render/views/live/node.h"
 #include "render/views/live/scene.h"
 #include "render/views/node/real_loop.h"
 #include "render/views/widgets/console.h"
@@ -20,40 +20,76 @@ static rect cut_column(rect *row, float width) {
     return column;
 }
 
-// The page, the loop, and at the side the work or a script's console.
+// The page, the loop, and at the side the work, or a script's console if it has any use for one.
 static void arrange_page_row(live_layout *layout, const live_scene *scene, rect row) {
     bool narrow = row.w < NARROW;
+    rect side = {0};
     if (scene->script || !narrow) {
-        rect side = cut_column(&row, fmaxf(narrow ? 220 : SIDE_WIDTH, row.w * 0.22F));
-        if (scene->script) {
-            layout->console = side;
-        } else {
-            layout->work = side;
-        }
+        side = cut_column(&row, fmaxf(narrow ? 220 : SIDE_WIDTH, row.w * 0.22F));
     }
     layout->loop = cut_column(&row, fmaxf(narrow ? 360 : LOOP_WIDTH, row.w * 0.38F));
     layout->page = row;
     layout->viewport = inside(row);
+    if (!scene->script) {
+        layout->work = side;
+    } else if (scene->has_logged) {
+        layout->console = side;
+    } else if (scene->source && !narrow) {
+        layout->source = side;
+    } else {
+        layout->loop.w = rect_right(side) - layout->loop.x;
+    }
 }
 
-// Most scripts only log. Until one draws something, its code and its console have the page's room.
-static void arrange_without_page(live_layout *layout, const live_scene *scene, rect row) {
-    bool shows_source = row.w >= NARROW;
-    float width = floorf(row.w * (shows_source || scene->picture ? 0.44F : 0.38F));
-    layout->console =
-        cut_column(&row, scene->picture ? fminf(width, row.w - BARE_PAGE - LOOP_WIDTH) : width);
-    if (scene->picture) {
-        layout->page = rect_cut_left(&row, BARE_PAGE);
-        rect_cut_left(&row, PANEL_GAP);
+// A short script stands beside the loop, so that the timeline has the whole width.
+static void arrange_short_script(live_layout *layout, const live_scene *scene, rect row) {
+    rect side = cut_column(&row, scene->has_logged ? floorf(row.w * 0.24F) : BARE_PAGE);
+    layout->page = scene->has_logged ? rect_cut_top(&side, floorf(side.h * 0.4F)) : side;
+    if (scene->has_logged) {
+        rect_cut_top(&side, PANEL_GAP);
+        layout->console = side;
     }
+    layout->viewport.x = inside(layout->page).x;
+    layout->loop = cut_column(&row, fmaxf(LOOP_WIDTH, floorf(row.w * 0.42F)));
+    layout->source = row;
+}
+
+// A longer one, or Node's with its wide loop, has a column down the side, over its console.
+static void arrange_source_column(live_layout *layout, const live_scene *scene, rect row) {
+    float wanted = (float)scene->source->columns * 10 + 90;
+    rect column = cut_column(&row, floorf(clamp(wanted, row.w * 0.34F, row.w * 0.44F)));
+    column.h = rect_bottom(cut_column(&layout->timeline, column.w)) - column.y;
+    if (scene->has_logged) {
+        float height = source_height(scene->source, column.w - 2 * MARGIN) + 38 + MARGIN / 2;
+        height = floorf(clamp(height, row.h / 2, column.h - 170));
+        layout->console = rect_cut_bottom(&column, column.h - height - PANEL_GAP);
+        rect_cut_bottom(&column, PANEL_GAP);
+    }
+    layout->source = column;
     layout->loop = row;
-    if (shows_source) {
-        rect column = layout->console;
-        column.h = rect_bottom(cut_column(&layout->timeline, column.w)) - column.y;
-        float wanted = source_height(scene->source, column.w - 2 * MARGIN) + 38 + MARGIN / 2;
-        layout->source = rect_cut_top(&column, floorf(clamp(wanted, row.h / 2, column.h - 170)));
-        rect_cut_top(&column, PANEL_GAP);
-        layout->console = column;
+}
+
+// Most scripts only log. Until one draws something, its code has the page's room.
+static void arrange_without_page(live_layout *layout, const live_scene *scene, rect row) {
+    enum { SHORT_SCRIPT_LINES = 15 };
+    layout->console = layout->source = (rect){0};
+    if (scene->picture && row.w >= NARROW && scene->source->count <= SHORT_SCRIPT_LINES) {
+        arrange_short_script(layout, scene, row);
+        return;
+    }
+    float page_width = scene->picture ? BARE_PAGE + PANEL_GAP : 0;
+    if (row.w >= NARROW) {
+        arrange_source_column(layout, scene, row);
+    } else if (scene->has_logged) {
+        layout->console = cut_column(&row, fminf(floorf(row.w * 0.4F), row.w - page_width - 360));
+        layout->loop = row;
+    } else {
+        layout->source = cut_column(&row, fminf(floorf(row.w * 0.45F), row.w - page_width - 360));
+        layout->loop = row;
+    }
+    if (scene->picture) {
+        layout->page = rect_cut_left(&layout->loop, BARE_PAGE);
+        rect_cut_left(&layout->loop, PANEL_GAP);
     }
 }
 
@@ -136,6 +172,19 @@ live_layout live_arrange(const live_scene *scene, rect area, live_panel only) {
     return layout;
 }
 
+// Alone on a slide, a few short lines are as large as fits.
+static float console_text_size(rect area, ll_log_lines lines) {
+    if (area.w < 720 || area.h < 260) {
+        return area.w > 400 && area.h > 150 ? TEXT_LARGE : TEXT_BODY;
+    }
+    size_t longest = 24;
+    for (size_t i = 0; i < lines.count; i++) {
+        longest = strlen(lines.items[i].text) > longest ? strlen(lines.items[i].text) : longest;
+    }
+    float rows = fmaxf(4, (float)lines.count);
+    return clamp(floorf(fminf(area.h / rows / 1.5F, area.w / (float)longest / 0.64F)), 22, 52);
+}
+
 static void paint_console_panel(painter *p, rect panel, const live_scene *scene) {
     rect area = paint_panel(p, panel, "Console");
     ll_log_lines lines =
@@ -143,8 +192,7 @@ static void paint_console_panel(painter *p, rect panel, const live_scene *scene)
     if (lines.count == 0) {
         paint_notice(p, area, "Nothing has been logged");
     }
-    paint_console(p, area, area.w > 400 && area.h > 150 ? TEXT_LARGE : TEXT_BODY, lines.items,
-                  lines.count, lines.count);
+    paint_console(p, area, console_text_size(area, lines), lines.items, lines.count, lines.count);
     free(lines.items);
 }
 
@@ -156,20 +204,6 @@ static void paint_source_panel(painter *p, rect panel, const live_scene *scene) 
     } else {
         paint_notice(p, area, "Drop a script on the window to see it here");
     }
-}
-
-rect paint_pace(painter *p, rect panel, const live_scene *scene) {
-    rect row = panel_title_row(panel);
-    if (scene->paused || scene->speed < 1) {
-        label pace = scene->paused
-                         ? label_of("paused")
-                         : label_of(scene->by_phase ? "1/%.0f, phase by phase" : "1/%.3g speed",
-                                    1 / scene->speed);
-        rect chip = rect_cut_right(&row, chip_width(p, pace.text, true));
-        paint_chip(p, &chip, HUE_NEUTRAL, true, pace.text);
-        rect_cut_right(&row, PANEL_GAP);
-    }
-    return row;
 }
 
 typedef void panel_painter(painter *p, rect panel, const live_scene *scene);
@@ -204,8 +238,7 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_real_loop(p, layout->loop, ll_record_main_track(scene->timeline.record),
                         &scene->status);
     } else if (!rect_is_empty(layout->loop)) {
-        paint_enlarged(p, layout->loop, scene->picture ? AMPLE : AMPLE_AND_WIDE,
-                       scene->picture ? paint_loop_panel : paint_node_panel, scene);
+        paint_enlarged(p, layout->loop, AMPLE_AND_WIDE, paint_loop_panel, scene);
     }
     if (!rect_is_empty(layout->source)) {
         paint_source_panel(p, layout->source, scene);
@@ -214,7 +247,7 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_enlarged(p, layout->work, AMPLE, paint_work_panel, scene);
     }
     if (!rect_is_empty(layout->console)) {
-        paint_enlarged(p, layout->console, AMPLE_AND_WIDE, paint_console_panel, scene);
+        paint_console_panel(p, layout->console, scene);
     }
     if (!rect_is_empty(layout->timeline)) {
         timeline timeline = scene->timeline;

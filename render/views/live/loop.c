@@ -1,6 +1,6 @@
 // The live view's loop: a small ring, and a row for each queue that holds something.
 #include "loop/memory.h"
-#include "render/views/live/node.h"
+#include "render/views/live/scene.h"
 #include "render/views/node/gauge.h"
 
 static const float TITLE_WIDTH = 104, LEAST_ROW = 22, LEAST_RING = 118;
@@ -61,7 +61,7 @@ static void paint_running(painter *p, rect row, const loop_state *state) {
     paint_title(p, &row, "Running", false);
     if (state->ring.is_blurred) {
         paint_text(p, row, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->text),
-                   label_of("%.0f%% of the time", ceil(100 * (1 - (double)state->asleep))).text);
+                   label_of("%.0f%% of the time", fmax(1, 100 * (1 - (double)state->asleep))).text);
         return;
     }
     if (state->stack_count == 0) {
@@ -98,7 +98,7 @@ static void paint_queue(painter *p, rect row, const loop_state *state, const que
     }
 }
 
-// 3 for a queue that holds something, down to 0 for one that is seldom used.
+// 3 for a queue that holds something, down to 0 for one that is left out.
 static int interest_of(const loop_state *state, const queue_row *queue) {
     const loop_lane *lane = &state->lanes[queue->lane];
     if (lane->count > 0) {
@@ -113,7 +113,7 @@ static void paint_rows(painter *p, rect area, const loop_state *state) {
     size_t room = (size_t)clamp(floorf(area.h / LEAST_ROW) - 1, 0, (float)count);
     bool is_shown[LL_COUNT(browser_rows)] = {false};
     size_t shown = 0;
-    for (int interest = 3; interest >= 0; interest--) {
+    for (int interest = 3; interest > 0; interest--) {
         for (size_t i = 0; i < count && shown < room; i++) {
             if (interest_of(state, &rows[i]) == interest) {
                 is_shown[i] = true;
@@ -176,15 +176,13 @@ void paint_loop_panel(painter *p, rect panel, const live_scene *scene) {
     if (state.ring.is_node && area.h >= GAUGE_LEAST_HEIGHT + (is_wide ? 7 * LEAST_ROW : 290)) {
         paint_delay(p, rect_cut_bottom(&area, GAUGE_LEAST_HEIGHT + 2), scene);
     }
-    rect ring = is_wide ? rect_cut_left(&area, floorf(area.w * 0.48F))
-                        : rect_cut_top(&area, floorf(fmaxf(LEAST_RING, area.h * 0.48F)));
+    rect ring = is_wide
+                    ? rect_cut_left(&area, floorf(area.w * 0.48F))
+                    : rect_cut_top(&area, floorf(fmaxf(LEAST_RING, fminf(area.h - 6 * LEAST_ROW - 2,
+                                                                         area.h * 0.6F))));
     rect_cut_left(&area, is_wide ? MARGIN : 0);
     paint_rows(p, area, &state);
     ring_motion still = {0};
     ring_motion *motion = scene->motion ? scene->motion : &still;
     paint_compact_ring(p, ring, &state.ring, ring_follow(motion, &state.ring, scene->seconds));
-}
-
-void paint_node_panel(painter *p, rect panel, const live_scene *scene) {
-    paint_loop_panel(p, panel, scene);
 }

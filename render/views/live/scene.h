@@ -68,8 +68,6 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout);
 
 // Its parts.
 void paint_live_header(painter *p, rect area, const live_scene *scene);
-// At the right of the loop panel's title, unless time runs as usual. Returns the rest of that row.
-rect paint_pace(painter *p, rect panel, const live_scene *scene);
 void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene);
 void paint_loop_panel(painter *p, rect panel, const live_scene *scene);
 void paint_work_panel(painter *p, rect panel, const live_scene *scene);

@@ -3,6 +3,7 @@
 
 // The marker covers all but a third of what is left in this time.
 #define EASING_SECONDS 0.1F
+#define SETTLING_SECONDS 0.4F
 #define CIRCLING_TURNS_A_SECOND 1.3F
 
 static bool curls(loop_place place) {
@@ -77,11 +78,18 @@ ring_marker ring_follow(ring_motion *motion, const ring_state *state, float seco
     bool has_other_rules = (motion->place.station >= STATION_OUTSIDE) != state->is_node;
     if (!motion->has_started || seconds <= 0 || has_other_rules) {
         ring_marker marker = at_rest(state->place);
-        *motion = (ring_motion){true,         state->place, marker,
-                                marker.along, marker.curl,  marker.takes_long_way};
+        *motion =
+            (ring_motion){true,         state->place, marker,
+                          marker.along, marker.curl,  .long_way_ahead = marker.takes_long_way};
         return marker;
     }
-    aim(motion, state->place);
+    // Two stations with nearly equal shares must not send it to and fro.
+    bool may_waver = state->is_blurred && motion->place.turn == 0 &&
+                     state->place.station != motion->place.station;
+    motion->seconds_elsewhere = may_waver ? motion->seconds_elsewhere + seconds : 0;
+    if (!may_waver || motion->seconds_elsewhere > SETTLING_SECONDS) {
+        aim(motion, state->place);
+    }
     ease(motion, state, seconds);
     return motion->now;
 }

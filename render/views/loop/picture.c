@@ -10,14 +10,17 @@
 static const extent SHEET = {1216, 448};
 static const ring_shape BROWSER_RING = {{686, 238}, 168, 184, 24};
 static const ring_shape NODE_RING = {{608, 210}, 182, 0, 24};
-static const float LANE_HEIGHT = 40, TITLE_WIDTH = 124, CARD_GAP = 5, CARD_PADDING = 10;
+static const float LANE_HEIGHT = 40, TALL_LANE = 54, TITLE_WIDTH = 124, CARD_GAP = 5,
+                   CARD_PADDING = 10;
+static const float LANES_END = 440; // of a browser's, at the left
 static const float EASING_SECONDS = 0.1F;
-static const font CARD_FONT = {FACE_MONO_BOLD, 18}, TITLE_FONT = {FACE_SANS, 19};
+static const font TITLE_FONT = {FACE_SANS, 19};
 
 typedef struct {
     painter *p;
     const loop_picture *picture;
     const ring_shape *ring;
+    float lane_height;
     moving_card placed[LOOP_MOVING_CARDS];
     struct {
         const loop_card *card;
@@ -27,6 +30,10 @@ typedef struct {
 } sheet;
 
 // ---- Cards
+
+static font card_font(float height) {
+    return (font){FACE_MONO_BOLD, clamp(roundf(height * 0.52F), TEXT_LARGE, 23)};
+}
 
 static float eased(float from, float to, float share) {
     return fabsf(to - from) < 0.25F ? to : from + (to - from) * share;
@@ -59,8 +66,12 @@ static void paint_cards(const sheet *sheet) {
         rect box = sheet->placed[i].box;
         draw_box(p->list, box, 7, is_solid ? colors.fill : colors.tint);
         draw_outline(p->list, box, 7, 1.5F, colors.fill);
-        pen pen = {CARD_FONT, is_solid ? p->theme->on_fill : colors.ink, ALIGN_CENTER};
-        paint_text(p, rect_inset(box, CARD_PADDING - 2, 0), pen, card->text.text);
+        pen pen = {card_font(box.h), is_solid ? p->theme->on_fill : colors.ink, ALIGN_CENTER};
+        rect room = rect_inset(box, CARD_PADDING - 3, 0);
+        if (text_width(p, pen.font, card->text.text) > room.w) {
+            pen.font = (font){FACE_SANS_BOLD, TEXT_LARGE}; // which is narrower
+        }
+        paint_text(p, room, pen, card->text.text);
     }
 }
 
@@ -78,10 +89,11 @@ static void place_cards(sheet *sheet, const loop_lane *lane, rect room, bool flo
     size_t shown = 0;
     for (; shown < lane->listed; shown++) {
         const loop_card *card = &lane->cards[shown];
-        float width = ceilf(text_width(p, CARD_FONT, card->text.text)) + 2 * CARD_PADDING;
+        float width = ceilf(text_width(p, card_font(room.h), card->text.text)) + 2 * CARD_PADDING;
         label after = label_of("+%s", label_number(lane->count - shown - 1).text);
         float spare =
-            room.w - (shown + 1 < lane->count ? text_width(p, CARD_FONT, after.text) + 8 : 0);
+            room.w -
+            (shown + 1 < lane->count ? text_width(p, card_font(room.h), after.text) + 8 : 0);
         if (shown > 0 && width > spare) {
             break;
         }
@@ -90,7 +102,8 @@ static void place_cards(sheet *sheet, const loop_lane *lane, rect room, bool flo
         cut_at_head(&room, CARD_GAP, flows_right);
     }
     if (shown < lane->count) {
-        pen pen = {CARD_FONT, paint_hue(p, lane->hue).ink, flows_right ? ALIGN_RIGHT : ALIGN_LEFT};
+        pen pen = {card_font(room.h), paint_hue(p, lane->hue).ink,
+                   flows_right ? ALIGN_RIGHT : ALIGN_LEFT};
         paint_text(p, room, pen, label_of("+%s", label_number(lane->count - shown).text).text);
     }
 }
@@ -101,12 +114,15 @@ static point paint_lane(sheet *sheet, loop_lane_name name, float left, float rig
     painter *p = sheet->p;
     const loop_lane *lane = &sheet->picture->state->lanes[name];
     bool flows_right = right < sheet->ring->center.x;
-    rect box = {left, middle - LANE_HEIGHT / 2, right - left, LANE_HEIGHT};
+    rect box = {left, middle - sheet->lane_height / 2, right - left, sheet->lane_height};
+    bool is_tall = sheet->lane_height > LANE_HEIGHT;
     if (has_title) {
         rect title = cut_at_head(&box, TITLE_WIDTH, !flows_right);
         color ink = lane->count > 0 ? p->theme->text : p->theme->muted;
-        paint_text(p, title, (pen){TITLE_FONT, ink, flows_right ? ALIGN_LEFT : ALIGN_RIGHT},
-                   lane->title);
+        paint_text(
+            p, title,
+            (pen){{FACE_SANS, is_tall ? 21 : 19}, ink, flows_right ? ALIGN_LEFT : ALIGN_RIGHT},
+            lane->title);
     }
     if (name == LANE_OF_WAITING) {
         draw_outline(p->list, box, 9, 1.5F, p->theme->rule);
@@ -114,10 +130,11 @@ static point paint_lane(sheet *sheet, loop_lane_name name, float left, float rig
         draw_box(p->list, box, 9, p->theme->well);
     }
     if (lane->count == 0) {
-        pen pen = {{FACE_SANS, TEXT_LARGE},
+        pen pen = {{FACE_SANS, is_tall ? 21 : TEXT_LARGE},
                    paint_hue(p, lane->hue).ink,
                    flows_right ? ALIGN_RIGHT : ALIGN_LEFT};
-        paint_text(p, rect_inset(box, 12, 0), pen, lane->traffic.text);
+        bool fits = text_width(p, pen.font, lane->traffic.text) <= box.w - 24;
+        paint_text(p, rect_inset(box, 12, 0), pen, fits ? lane->traffic.text : lane->rate.text);
         if (name == LANE_OF_INPUT && sheet->picture->takes_clicks && !*lane->traffic.text) {
             pen.color = p->theme->muted;
             paint_text(p, rect_inset(box, 12, 0), pen, "click anywhere");
@@ -138,29 +155,43 @@ static void paint_feeder(painter *p, point from, point to) {
                   feeder_color(p));
 }
 
+// A lane for each task source that the run has used, around the middle of the task's station.
+static void paint_task_lanes(sheet *sheet, size_t count) {
+    static const float BUS = LANES_END + 20;
+    painter *p = sheet->p;
+    float pitch = sheet->lane_height + (sheet->lane_height > LANE_HEIGHT ? 12 : 6);
+    point task = ring_station_point(sheet->ring, STATION_TASK, ring_band(sheet->ring) / 2 + 16);
+    float first = task.y - pitch * (float)(count - 1) / 2;
+    float y = first - pitch;
+    for (loop_lane_name name = LANE_OF_INPUT; name <= LANE_OF_IDLE_CALLBACKS; name++) {
+        if (sheet->picture->state->lanes[name].is_used) {
+            y += pitch;
+            paint_lane(sheet, name, 0, LANES_END, y, true);
+            draw_line(p->list, (point){LANES_END + 4, y}, (point){BUS, y}, 2.5F, feeder_color(p));
+        }
+    }
+    draw_line(p->list, (point){BUS, first}, (point){BUS, y}, 2.5F, feeder_color(p));
+    paint_feeder(p, (point){BUS, task.y}, task);
+}
+
 static void paint_browser_lanes(sheet *sheet) {
-    static const float RIGHT = 440, BUS = 460, FIRST = 126, PITCH = 46;
     painter *p = sheet->p;
     const ring_shape *ring = sheet->ring;
-    point loop = ring_station_point(ring, STATION_MICROTASKS, ring->radius * 0.21F);
-    point head = paint_lane(sheet, LANE_OF_MICROTASKS, 0, RIGHT + 40, loop.y - 12, true);
-    paint_feeder(p, (point){head.x + 4, head.y}, (point){loop.x - 54, head.y});
-
-    float y = FIRST;
-    for (loop_lane_name name = LANE_OF_INPUT; name <= LANE_OF_IDLE_CALLBACKS; name++) {
-        y = FIRST + PITCH * (float)(name - LANE_OF_INPUT);
-        paint_lane(sheet, name, 0, RIGHT, y, true);
-        draw_line(p->list, (point){RIGHT + 4, y}, (point){BUS, y}, 2.5F, feeder_color(p));
-    }
-    draw_line(p->list, (point){BUS, FIRST}, (point){BUS, y}, 2.5F, feeder_color(p));
-    point task = ring_station_point(ring, STATION_TASK, ring_band(ring) / 2 + 16);
-    paint_feeder(p, (point){BUS, task.y}, task);
-    paint_lane(sheet, LANE_OF_WAITING, 0, RIGHT, SHEET.h - LANE_HEIGHT / 2 - 2, true);
-
-    head = paint_lane(sheet, LANE_OF_FRAME_CALLBACKS, 928, SHEET.w, 26, true);
+    point head = paint_lane(sheet, LANE_OF_FRAME_CALLBACKS, 892, SHEET.w, 22, true);
     point callbacks = ring_station_point(ring, STATION_FRAME_CALLBACKS, ring_band(ring) / 2 + 6);
-    paint_feeder(p, (point){head.x + 34, head.y + LANE_HEIGHT / 2 + 4},
-                 (point){head.x + 34, callbacks.y - 26});
+    paint_feeder(p, (point){head.x + 62, head.y + LANE_HEIGHT / 2 + 4},
+                 (point){head.x + 62, callbacks.y - 20});
+
+    size_t sources = 0;
+    for (loop_lane_name name = LANE_OF_INPUT; name <= LANE_OF_IDLE_CALLBACKS; name++) {
+        sources += sheet->picture->state->lanes[name].is_used;
+    }
+    sheet->lane_height = sources <= 4 ? TALL_LANE : LANE_HEIGHT;
+    point loop = ring_station_point(ring, STATION_MICROTASKS, ring->radius * 0.21F);
+    head = paint_lane(sheet, LANE_OF_MICROTASKS, 0, LANES_END + 40, loop.y - 12, true);
+    paint_feeder(p, (point){head.x + 4, head.y}, (point){loop.x - 54, head.y});
+    paint_task_lanes(sheet, sources);
+    paint_lane(sheet, LANE_OF_WAITING, 0, LANES_END, SHEET.h - sheet->lane_height / 2 - 2, true);
 }
 
 // A phase's name stands between its queue and the ring.
@@ -168,12 +199,13 @@ static void paint_phase_lane(sheet *sheet, loop_lane_name name, loop_station sta
     rect title = ring_label_box(sheet->p, sheet->ring, station);
     float y = rect_center(title).y;
     if (title.x < sheet->ring->center.x) {
-        paint_lane(sheet, name, 0, 276, y, false);
-        paint_feeder(sheet->p, (point){280, y}, (point){fmaxf(290, title.x - 10), y});
+        float head = fmaxf(0, title.x - 44);
+        paint_lane(sheet, name, 0, head, y, false);
+        paint_feeder(sheet->p, (point){head + 6, y}, (point){title.x - 12, y});
     } else {
-        paint_lane(sheet, name, SHEET.w - 262, SHEET.w, y, false);
-        paint_feeder(sheet->p, (point){SHEET.w - 266, y},
-                     (point){fminf(SHEET.w - 276, rect_right(title) + 10), y});
+        float head = rect_right(title) + 44;
+        paint_lane(sheet, name, head, SHEET.w, y, false);
+        paint_feeder(sheet->p, (point){head - 6, y}, (point){rect_right(title) + 12, y});
     }
 }
 
@@ -228,13 +260,12 @@ static void paint_pace_of_loop(const sheet *sheet) {
     painter *p = sheet->p;
     const loop_state *state = sheet->picture->state;
     point center = sheet->ring->center;
-    bool is_busy = state->asleep < 0.5F;
-    double percent = 100 * (double)(is_busy ? 1 - state->asleep : state->asleep);
-    color ink = is_busy ? paint_hue(p, HUE_TASK).ink : p->theme->text;
+    double percent = 100 * (double)(1 - state->asleep);
+    color ink = p->theme->text;
     paint_centred(p, (point){center.x, center.y - 34}, 220, pen_of(FACE_SANS_BOLD, 56, ink),
-                  label_of("%.0f%%", floor(percent)).text);
+                  percent < 1 ? "<1%" : label_of("%.0f%%", percent).text);
     paint_centred(p, (point){center.x, center.y + 12}, 220, pen_of(FACE_SANS_BOLD, 24, ink),
-                  is_busy ? "busy" : "asleep");
+                  "busy");
     label turns = label_count(state->turns, state->ring.is_node ? "callback" : "turn");
     paint_centred(
         p, (point){center.x, center.y + 50}, 260, (pen){TITLE_FONT, p->theme->muted},
@@ -242,10 +273,11 @@ static void paint_pace_of_loop(const sheet *sheet) {
 }
 
 static void paint_stack(sheet *sheet) {
-    static const float WIDTH = 216, HEIGHT = 36, PITCH = 40;
+    static const float WIDTH = 200, HEIGHT = 38, PITCH = 42;
     painter *p = sheet->p;
     const loop_state *state = sheet->picture->state;
     point center = sheet->ring->center;
+    center.x += state->ring.is_node ? 0 : 20; // clear of the task's small loop
     float rows = fmaxf(2, (float)state->stack_count);
     float bottom = center.y + (rows > 3 ? 76 : 48);
     paint_centred(p, (point){center.x, bottom - rows * PITCH - 18}, WIDTH,
@@ -263,6 +295,10 @@ static void paint_stack(sheet *sheet) {
         paint_centred(p, (point){center.x, bottom + 28}, WIDTH,
                       pen_of(FACE_SANS_BOLD, 24, paint_hue(p, HUE_BAD).ink),
                       label_of("%s so far", label_duration(state->busy).text).text);
+    } else if (state->ring.is_node && state->ring.is_asleep &&
+               state->ring.place.station == STATION_POLL) {
+        paint_centred(p, (point){center.x, bottom + 28}, WIDTH,
+                      pen_of(FACE_SANS_BOLD, 22, p->theme->muted), "Asleep in poll");
     }
 }
 
@@ -308,7 +344,7 @@ static void paint_sheet(painter *p, const loop_picture *picture) {
     if (!picture->has_queues) {
         ring.center.x = (SHEET.w - ring.stretch) / 2;
     }
-    sheet sheet = {p, picture, &ring};
+    sheet sheet = {p, picture, &ring, LANE_HEIGHT};
     if (picture->has_queues) {
         (state->ring.is_node ? paint_node_lanes : paint_browser_lanes)(&sheet);
     }
@@ -322,9 +358,7 @@ static void paint_sheet(painter *p, const loop_picture *picture) {
         paint_stack(&sheet);
     }
     if (*picture->pace.text) {
-        rect corner = {SHEET.w - chip_width(p, picture->pace.text, true), SHEET.h - 54, 300,
-                       CHIP_HEIGHT};
-        corner.y = state->ring.is_node ? 0 : corner.y;
+        rect corner = {0, 0, SHEET.w, CHIP_HEIGHT};
         paint_chip(p, &corner, HUE_NEUTRAL, true, picture->pace.text);
     }
     loop_motion *motion = picture->motion;

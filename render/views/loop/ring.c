@@ -4,13 +4,17 @@
 #define PI ((float)M_PI)
 
 // Of the radius.
-static const float MICROTASK_LOOP = 0.21F, CHECKPOINT_LOOP = 0.14F;
+static const float MICROTASK_LOOP = 0.21F, CHECKPOINT_LOOP = 0.095F;
 // Of the way through the rendering, each straight takes this much of `along`.
 static const float STRAIGHT = 0.16F;
 // Below this radius there is room only for brief names.
 static const float LARGE = 110;
 
 // ---- Geometry
+
+static bool is_large(const ring_shape *shape) {
+    return shape->radius >= LARGE;
+}
 
 typedef struct {
     point at;
@@ -57,16 +61,24 @@ static float line_width(const ring_shape *shape) {
 // Negative for a loop on the inside.
 static float loop_radius(const ring_shape *shape, float along, bool is_node) {
     bool is_outside = !is_node && fabsf(along - station_middle(STATION_MICROTASKS)) < 0.1F;
-    float compact = shape->radius < LARGE ? 1.25F : 1;
-    return shape->radius * compact * (is_outside ? MICROTASK_LOOP : -CHECKPOINT_LOOP);
+    if (is_outside) {
+        return shape->radius * MICROTASK_LOOP * (is_large(shape) ? 1 : 1.25F);
+    }
+    return -shape->radius * CHECKPOINT_LOOP * (is_large(shape) ? 1 : 2);
+}
+
+// A loop on the inside stands clear of its station's band.
+static float loop_offset(const ring_shape *shape, float radius) {
+    return radius < 0 ? -ring_band(shape) * 0.62F : 0;
 }
 
 static point marker_point(const ring_shape *shape, ring_marker marker, bool is_node) {
     track_point on = track_at(shape, marker.along, marker.takes_long_way && !is_node);
     float radius = loop_radius(shape, marker.along, is_node);
     float angle = marker.curl * 2 * PI;
-    return moved(moved(on.at, on.out, radius * (1 - cosf(angle))), on.ahead,
-                 fabsf(radius) * sinf(angle));
+    float entered = clamp(8 * fminf(marker.curl, 1 - marker.curl), 0, 1);
+    float outwards = loop_offset(shape, radius) * entered + radius * (1 - cosf(angle));
+    return moved(moved(on.at, on.out, outwards), on.ahead, fabsf(radius) * sinf(angle));
 }
 
 // ---- Colours
@@ -177,9 +189,13 @@ static void paint_small_loop(painter *p, const ring_shape *shape, const ring_sta
     float radius = loop_radius(shape, station_middle(station), state->is_node);
     bool is_main = station == STATION_MICROTASKS;
     bool is_current = state->place.in_checkpoint && state->place.station == station;
+    if (!is_main && !is_current && (!is_large(shape) || station == STATION_OUTSIDE)) {
+        return;
+    }
     float heat = is_main ? heat_of(state, station) : (float)is_current;
-    float width = ring_band(shape) * (is_main ? 0.5F : 0.2F);
-    rect circle = square_around(moved(on.at, on.out, radius), fabsf(radius) + width / 2);
+    float width = ring_band(shape) * (is_main ? 0.5F : 0.17F);
+    rect circle = square_around(moved(on.at, on.out, loop_offset(shape, radius) + radius),
+                                fabsf(radius) + width / 2);
     draw_outline(p->list, circle, circle.w / 2, width,
                  fill_of(p, HUE_MICROTASK, is_main ? heat : 0.25F + 0.75F * heat));
 }
@@ -222,10 +238,6 @@ static void paint_marker(painter *p, const ring_shape *shape, const ring_state *
 
 // ---- Names
 
-static bool is_large(const ring_shape *shape) {
-    return shape->radius >= LARGE;
-}
-
 static const char *name_of(const ring_shape *shape, loop_station station) {
     return is_large(shape) ? stations[station].name : stations[station].brief;
 }
@@ -253,7 +265,8 @@ rect ring_label_box(const painter *p, const ring_shape *shape, loop_station stat
         // A browser's large ring reaches the foot of its picture.
         bool is_inside = station == STATION_SLEEP && is_large(shape);
         box.x = anchor.x - box.w / 2;
-        box.y = is_inside ? on.at.y - 22 - box.h : anchor.y - (is_large(shape) ? 14 : 4);
+        box.y = is_inside ? on.at.y - 22 - box.h
+                          : on.at.y + (is_large(shape) ? 20 : 4 + shape->radius * 0.09F);
     } else {
         box.x = on.out.x < 0 ? anchor.x - box.w : anchor.x;
         box.y = anchor.y - box.h / 2;
@@ -270,7 +283,8 @@ static void paint_name(painter *p, const ring_shape *shape, const ring_state *st
 
     double percent = 100 * (double)state->shares[station];
     if (is_large(shape) && state->is_blurred && percent > 0.001) {
-        bool is_beside = station == STATION_MICROTASKS || station == STATION_PAINT;
+        bool is_beside = station == STATION_MICROTASKS || station == STATION_PAINT ||
+                         station == STATION_FRAME_CALLBACKS;
         rect place = is_beside ? (rect){rect_right(box) + 8, box.y, 70, box.h}
                                : (rect){box.x, rect_bottom(box) - 4, box.w + 20, box.h};
         paint_text(p, place, pen_of(FACE_SANS, shape->text_size - 3, p->theme->text),
@@ -295,10 +309,10 @@ void paint_ring(painter *p, const ring_shape *shape, const ring_state *state, ri
 void paint_compact_ring(painter *p, rect area, const ring_state *state, ring_marker marker) {
     float size = area.h > 220 && area.w > 380 ? TEXT_LARGE : TEXT_SMALL;
     // The names at the left and the right, and the one below.
-    rect_cut_left(&area, size * (state->is_node ? 4.6F : 5.4F));
-    rect_cut_right(&area, size * 4.6F);
-    rect_cut_bottom(&area, size + 10);
-    float above = state->is_node ? 0.14F : 0.4F; // of the radius, for the microtasks and the gate
+    rect_cut_left(&area, size * (state->is_node ? 4.4F : 6.2F));
+    rect_cut_right(&area, size * 4.2F);
+    rect_cut_bottom(&area, size * 1.2F + 4 + area.h * 0.04F);
+    float above = state->is_node ? 0.14F : 0.46F; // of the radius, for the microtasks and the gate
     float radius = fminf(area.h / (2 + above), area.w / (state->is_node ? 2.1F : 2.9F));
     radius = floorf(fminf(radius, LARGE - 1));
     float stretch = state->is_node ? 0 : fminf(area.w - 2.1F * radius, 1.5F * radius);

@@ -26,7 +26,8 @@ typedef struct {
     loop_place place;
     ring_marker now;
     float goal, curl_goal;
-    bool long_way_ahead; // on the lap of `goal`
+    float seconds_elsewhere; // for which a blurred loop has spent most of its time at another place
+    bool long_way_ahead;     // on the lap of `goal`
 } ring_motion;
 
 // With no time elapsed, as for a still picture, it is at its place at once.

@@ -183,6 +183,7 @@ static void describe_last_second(loop_state *state, ll_track *track) {
         label rate = label_of("%s %s", label_number(lanes[i].count).text,
                               state->now < WINDOW ? "so far" : "a second");
         if (lanes[i].count > 0) {
+            state->lanes[i].rate = rate;
             state->lanes[i].traffic =
                 lanes[i].name ? label_of("%s, %s", lanes[i].name, rate.text) : rate;
         }
@@ -250,7 +251,7 @@ static void add_waiting(loop_state *state, const ll_status_queue *waiting) {
     lane->count += waiting->count - waiting->listed;
 }
 
-static void describe_lanes(loop_state *state, const ll_status *status) {
+static void describe_lanes(loop_state *state, const ll_status *status, uint32_t queues_used) {
     static const struct {
         const char *title;
         hue hue;
@@ -259,7 +260,7 @@ static void describe_lanes(loop_state *state, const ll_status *status) {
                                 {"Timers", HUE_TASK},
                                 {"Messages", HUE_TASK},
                                 {"postTask", HUE_TASK},
-                                {"Network etc.", HUE_TASK},
+                                {"Other tasks", HUE_TASK},
                                 {"When idle", HUE_TASK},
                                 {"Next frame", HUE_RENDERING},
                                 {"nextTick", HUE_MICROTASK},
@@ -272,10 +273,15 @@ static void describe_lanes(loop_state *state, const ll_status *status) {
         state->lanes[i].title = looks[i].title;
         state->lanes[i].hue = looks[i].hue;
     }
+    state->lanes[LANE_OF_INPUT].is_used = state->lanes[LANE_OF_TIMERS].is_used = true;
+    if (status->depth > 0 && queues_used != 0) {
+        queues_used |= 1U << status->open[0].queue;
+    }
     for (ll_queue queue = 0; queue < LL_QUEUE_COUNT; queue++) {
         loop_lane_name lane = lane_of_queue(queue, state->ring.is_node);
         if (lane != LOOP_LANE_COUNT) {
             add_queue(state, &state->lanes[lane], &status->queues[queue]);
+            state->lanes[lane].is_used |= queues_used & 1U << queue || status->queues[queue].count;
         }
     }
     if (status->engine_jobs && !state->ring.is_blurred) {
@@ -315,10 +321,16 @@ static void describe_stack(loop_state *state, ll_track *track, const ll_status *
         push(state, (loop_card){key_of(span->name, span->start - span->waited), span_hue(span),
                                 span_name(span)});
     }
-    ll_samples samples =
-        ll_track_samples(track, (ll_range){state->now, state->now + 1, state->now + 1, 0});
-    if (samples.count > 0 && state->stack_count > 0) {
-        push_calls(state, samples.items[samples.count - 1].stack);
+    // The stacks of a long task are sampled, and so a little behind.
+    ll_time lag = state->ring.is_stuck ? state->busy / 10 : 0;
+    ll_samples samples = ll_track_samples(
+        track, (ll_range){state->now - lag, state->now + 1, state->now + 1, lag / 16});
+    const ll_stack *latest = NULL;
+    for (size_t i = 0; i < samples.count; i++) {
+        latest = samples.items[i].stack ? samples.items[i].stack : latest;
+    }
+    if (state->stack_count > 0) {
+        push_calls(state, latest);
     }
     free(samples.items);
 }
@@ -331,7 +343,7 @@ void loop_describe(loop_state *state, ll_record *record, const ll_status *status
     ring->is_node = is_node;
     ring->is_stuck = state->busy > LL_LONG_TASK;
     ring->is_blurred = status->phase != LL_PHASE_EXIT && is_too_fast(state, record, pace);
-    describe_lanes(state, status);
+    describe_lanes(state, status, ll_track_queues_used(track));
     if (ring->is_blurred) {
         ring->is_stuck = false;
         describe_last_second(state, track);
@@ -346,7 +358,8 @@ void loop_describe(loop_state *state, ll_record *record, const ll_status *status
         ring->circles = inner->kind == LL_SPAN_MICROTASKS && inner->count > 8;
     }
     if (ring->circles) {
-        state->lanes[LANE_OF_MICROTASKS].traffic = label_of("refills as fast as it drains");
+        loop_lane *lane = &state->lanes[LANE_OF_MICROTASKS];
+        lane->traffic = lane->rate = label_of("refills as fast as it drains");
     }
     describe_stack(state, track, status);
     ll_gaps gaps = ll_record_gaps(record, (ll_range){state->now - 1, state->now, state->now, 0});

@@ -75,9 +75,10 @@ enum { LOOP_LANE_CARDS = 6, LOOP_STACK_CARDS = 4 };
 typedef struct {
     const char *title;
     hue hue;
+    bool is_used; // now, or earlier in the run
     size_t count, listed;
     loop_card cards[LOOP_LANE_CARDS]; // the next to run is the first
-    label traffic;                    // "tick, 60 a second", in place of cards that would flicker
+    label traffic, rate; // "tick, 60 a second" and its end, in place of cards that would flicker
 } loop_lane;
 
 typedef struct {

@@ -3,7 +3,8 @@
 #include "loop/memory.h"
 #include "render/views/steps/scene.h"
 
-static const float TITLE = 32, PADDING = 12, FOOT = 8, PHASES_HEIGHT = 28;
+static const float TITLE = 32, PADDING = 12, FOOT = 8;
+static const float LOOP_HEIGHT = 148, LEAST_LOOP_HEIGHT = 112, LEAST_LOOP_WIDTH = 236;
 // Below this height of the view, gaps and the scrubber shrink.
 static const float CRAMPED = 520;
 
@@ -51,9 +52,12 @@ static float frame_height(const column *column, float gap) {
     return (TITLE + FOOT + gap) * (float)column->count - gap;
 }
 
+static float column_height(const column *column, float size, float gap) {
+    return frame_height(column, gap) + column->wanted * steps_item_pitch(size);
+}
+
 static float wanted_height(const column columns[2], float size, float gap) {
-    return fmaxf(frame_height(&columns[0], gap) + columns[0].wanted * steps_item_pitch(size),
-                 frame_height(&columns[1], gap) + columns[1].wanted * steps_item_pitch(size));
+    return fmaxf(column_height(&columns[0], size, gap), column_height(&columns[1], size, gap));
 }
 
 // Every panel gets a row, and what is left is shared by need.
@@ -76,30 +80,49 @@ static void stack_up(const column *column, const float *needs, rect area, float 
     layout->places[column->places[column->count - 1]] = area;
 }
 
+// The loop has the foot of the column that needs it less, if every panel there keeps a row or two.
+static void place_loop(const column columns[2], rect strips[2], float gap, steps_layout *layout) {
+    size_t side =
+        column_height(&columns[1], TEXT_BODY, gap) < column_height(&columns[0], TEXT_BODY, gap);
+    side = side && columns[1].count > 0;
+    rect *strip = &strips[side];
+    float least_rows = (float)columns[side].count + 2;
+    float spare = strip->h - gap - frame_height(&columns[side], gap) -
+                  least_rows * steps_item_pitch(TEXT_SMALL);
+    if (spare >= LEAST_LOOP_HEIGHT && strip->w >= LEAST_LOOP_WIDTH) {
+        float unwanted = strip->h - gap - column_height(&columns[side], TEXT_BODY, gap);
+        float height = clamp(unwanted, LEAST_LOOP_HEIGHT,
+                             fmaxf(LOOP_HEIGHT, fminf(strip->h * 0.45F, strip->w * 0.55F)));
+        layout->loop = rect_cut_bottom(strip, floorf(height));
+        rect_cut_bottom(strip, gap);
+    }
+}
+
 static void arrange_places(const steps_run *run, rect area, float gap, float largest,
                            steps_layout *layout) {
     column columns[2];
     split(run, columns);
-    if (run->has_phases) {
-        layout->phases = rect_cut_top(&area, PHASES_HEIGHT + layout->title_size - TEXT_BODY);
-        rect_cut_top(&area, gap);
+    float width = columns[1].count > 0 ? floorf((area.w - gap) / 2) : area.w;
+    rect strips[] = {rect_cut_left(&area, width), {0}};
+    strips[1] = rect_cut_right(&area, width);
+    if (rect_is_empty(layout->loop)) {
+        place_loop(columns, strips, gap, layout);
     }
-    float width = floorf((area.w - gap) / 2);
     layout->item_size = clamp(floorf(width / 18), TEXT_SMALL, largest);
     while (layout->item_size > TEXT_SMALL &&
-           wanted_height(columns, layout->item_size, gap) > area.h) {
+           (column_height(&columns[0], layout->item_size, gap) > strips[0].h ||
+            column_height(&columns[1], layout->item_size, gap) > strips[1].h)) {
         layout->item_size--;
     }
     // Columns of as many panels have their edges in line.
-    bool are_alike = columns[0].count == columns[1].count;
-    for (size_t side = 0; side < 2; side++) {
+    bool are_alike = columns[0].count == columns[1].count && strips[0].h == strips[1].h;
+    for (size_t side = 0; side < 2 && columns[side].count > 0; side++) {
         float needs[4] = {0};
         for (size_t i = 0; i < columns[side].count; i++) {
             needs[i] = fmaxf(wanted_rows(run, columns[side].places[i]),
                              wanted_rows(run, columns[are_alike ? !side : side].places[i]));
         }
-        rect strip = side ? rect_cut_right(&area, width) : rect_cut_left(&area, width);
-        stack_up(&columns[side], needs, strip, gap, layout);
+        stack_up(&columns[side], needs, strips[side], gap, layout);
     }
 }
 
@@ -121,17 +144,25 @@ static void arrange_body(const steps_run *run, rect area, float gap, steps_layou
 
     float lines = clamp((float)run->console_peak, run->has_page ? 4 : 2, 6);
     float outputs = floorf(fminf(TITLE + FOOT + 24 * lines, area.h * 0.32F));
-    float queues = area.h - (run->has_phases ? PHASES_HEIGHT + gap : 0) - gap;
+    float queues = area.h - gap;
     float spare_right = queues - wanted_height(columns, TEXT_BODY, gap);
     float spare_left =
         area.h - gap - TITLE - FOOT - source_height(run->busiest, layout->source.w - 2 * PADDING);
     float panels = fmaxf((float)columns[0].count, (float)columns[1].count);
     float least = panels * (TITLE + FOOT + gap + 2 * steps_item_pitch(TEXT_SMALL)) - gap;
-    bool goes_left = spare_left >= outputs || queues - outputs < least;
+    bool goes_left =
+        spare_left >= outputs || queues - outputs < least + (run->has_page ? LEAST_LOOP_HEIGHT : 0);
     rect *giver = goes_left ? &layout->source : &area;
     float spare = goes_left ? spare_left : spare_right;
     outputs = floorf(fmaxf(outputs, fminf(spare * 0.8F, area.h * 0.4F)));
-    arrange_outputs(run, rect_cut_bottom(giver, outputs), gap, layout);
+    bool is_beside_loop = !goes_left && !run->has_page && columns[1].count > 0 &&
+                          area.w >= 2 * LEAST_LOOP_WIDTH + gap && area.h >= 3 * LEAST_LOOP_HEIGHT;
+    rect row = rect_cut_bottom(giver, is_beside_loop ? fmaxf(outputs, LEAST_LOOP_HEIGHT) : outputs);
+    if (is_beside_loop) {
+        layout->loop = rect_cut_right(&row, floorf((row.w - gap) / 2));
+        rect_cut_right(&row, gap);
+    }
+    arrange_outputs(run, row, gap, layout);
     rect_cut_bottom(giver, gap);
     arrange_places(run, area, gap, TEXT_LARGE, layout);
 }

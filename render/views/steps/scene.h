@@ -3,6 +3,7 @@
 
 #include "loop/record.h"
 #include "loop/status.h"
+#include "render/views/loop/ring.h"
 #include "render/views/widgets/frame.h"
 #include "render/views/widgets/source.h"
 
@@ -73,7 +74,7 @@ typedef struct {
     const indexed_source *busiest; // the file that most steps are in, which the layout is for
     size_t peaks[PLACE_COUNT];     // the most items in each place; 0 leaves it out
     size_t console_peak;
-    bool has_page, has_phases;
+    bool has_page;
     extent page_content;
     const char *stack_note; // may be NULL
     size_t step_count;
@@ -87,7 +88,8 @@ typedef struct {
     const indexed_source *source;
     size_t step;
     ll_time time;
-    ll_phase phase;
+    ring_state ring;
+    loop_place place_before;
     headline headline;
     hue hue; // of what is running
     steps_state now, before;
@@ -103,7 +105,7 @@ typedef struct {
 
 // A panel that is not shown is empty.
 typedef struct {
-    rect header, source, phases, places[PLACE_COUNT], console, page, timeline;
+    rect header, source, loop, places[PLACE_COUNT], console, page, timeline;
     rect bar;      // of the scrubber
     rect viewport; // where the page is drawn
     float page_scale;

@@ -68,13 +68,10 @@ static void paint_source_panel(painter *p, const steps_scene *scene, const steps
                  scene->source ? scene->source : scene->run->source, &look);
 }
 
-static void paint_node_phases(painter *p, rect row, ll_phase phase) {
-    phase_pill pills[] = {{"timers", HUE_TASK, phase == LL_PHASE_TIMERS, 0},
-                          {"pending", HUE_TASK, phase == LL_PHASE_PENDING, 0},
-                          {"poll", HUE_TASK, phase == LL_PHASE_POLL, 0},
-                          {"check", HUE_TASK, phase == LL_PHASE_CHECK, 0},
-                          {"close", HUE_TASK, phase == LL_PHASE_CLOSE, 0}};
-    paint_phases(p, row, pills, LL_COUNT(pills));
+static void paint_loop(painter *p, const steps_scene *scene, rect panel) {
+    paint_panel(p, panel, NULL);
+    paint_compact_ring(p, rect_inset(panel, 6, 5), &scene->ring,
+                       ring_between(scene->place_before, scene->ring.place, scene->glide));
 }
 
 static void paint_console_panel(painter *p, const steps_scene *scene, const steps_layout *layout) {
@@ -104,8 +101,8 @@ void paint_steps(painter *p, const steps_scene *scene, const steps_layout *layou
     if (!rect_is_empty(layout->source)) {
         paint_source_panel(p, scene, layout);
     }
-    if (!rect_is_empty(layout->phases)) {
-        paint_node_phases(p, layout->phases, scene->phase);
+    if (!rect_is_empty(layout->loop)) {
+        paint_loop(p, scene, layout->loop);
     }
     if (!rect_is_empty(layout->console)) {
         paint_console_panel(p, scene, layout);

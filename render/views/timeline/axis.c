@@ -1,6 +1,9 @@
 #include "render/views/timeline/axis.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+#include "render/views/timeline/names.h"
 
 enum { CELL_FREE, CELL_SHAPE, CELL_LABEL };
 
@@ -105,6 +108,22 @@ bool labels_put_inside(painter *p, row_labels *labels, rect shape, pen pen, cons
         put(p, labels, area, pen, text);
     }
     return fits;
+}
+
+void labels_put_shortened(painter *p, row_labels *labels, rect shape, pen pen, const char *name) {
+    enum { LETTERS_NEEDED = 8 };
+    label text = label_of("%s", name);
+    while (!labels_put_inside(p, labels, shape, pen, text.text)) {
+        label shorter = label_shortened(text.text);
+        if (strcmp(shorter.text, text.text) == 0) {
+            rect room = rect_inset(rect_intersect(shape, labels->row), LABEL_GAP - 2, 0);
+            if (room.w >= LETTERS_NEEDED * 0.6F * pen.font.size && room.h >= LABEL_HEIGHT - 2) {
+                paint_text(p, room, pen, text.text);
+            }
+            return;
+        }
+        text = shorter;
+    }
 }
 
 bool labels_put_beside(painter *p, row_labels *labels, rect shape, pen pen, const char *text,

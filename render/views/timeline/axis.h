@@ -34,6 +34,8 @@ typedef struct {
 void labels_avoid(row_labels *labels, rect shape);
 // Inside the shape's visible part, if it fits there.
 bool labels_put_inside(painter *p, row_labels *labels, rect shape, pen pen, const char *text);
+// The same, by a shorter name if need be. It is cut only if enough of it is left to be known by.
+void labels_put_shortened(painter *p, row_labels *labels, rect shape, pen pen, const char *name);
 // To its right or left, on its line. A label that `must` appear covers shapes if need be.
 bool labels_put_beside(painter *p, row_labels *labels, rect shape, pen pen, const char *text,
                        bool must);

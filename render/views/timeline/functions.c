@@ -5,7 +5,7 @@
 #include "render/views/timeline/names.h"
 #include "render/views/timeline/rows.h"
 
-static const float LANE_GAP = 2, PADDING = 6, LAYOUT_BAND = 4, NAMED_BESIDE = 5;
+static const float LANE_GAP = 2, LAYOUT_BAND = 4, NAMED_BESIDE = 5;
 
 typedef struct {
     const time_axis *axis;
@@ -127,10 +127,7 @@ static void name_bar(painter *p, const chart *chart, row_labels *labels, const f
                           name.text, false)) {
         return;
     }
-    rect room = rect_inset(rect_intersect(box, chart->row), PADDING - 2, 0);
-    if (room.w >= 3 * TEXT_SMALL) {
-        paint_text(p, room, pen, name.text);
-    }
+    labels_put_shortened(p, labels, box, pen, name.text);
 }
 
 static int longest_first(const void *left, const void *right) {

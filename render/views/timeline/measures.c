@@ -15,8 +15,8 @@ static void name_measure(painter *p, row_labels *labels, rect bar, const ll_span
     label timed = label_of("%s · %s", name.text, label_duration(measure->busy).text);
     if (!labels_put_inside(p, labels, bar, pen, timed.text) &&
         !labels_put_inside(p, labels, bar, pen, name.text) &&
-        !labels_put_beside(p, labels, bar, pen, timed.text, false) && bar.w > 48) {
-        paint_text(p, rect_inset(rect_intersect(bar, labels->row), 6, 0), pen, name.text);
+        !labels_put_beside(p, labels, bar, pen, timed.text, false)) {
+        labels_put_shortened(p, labels, bar, pen, name.text);
     }
 }
 

@@ -8,5 +8,8 @@
 label function_label(const ll_function *function);
 // "app.js:12"; empty if it has no file.
 label function_place(const ll_function *function);
+// A shorter way to say the same, or the same again if there is none: "crypto.pbkdf2" becomes
+// "pbkdf2", "busy(250)" becomes "busy", and "microtasks" becomes "micro".
+label label_shortened(const char *name);
 // With no control characters: a name from a trace must not steer the terminal.
 label label_printable(const char *text);

@@ -88,14 +88,15 @@ static pen bar_pen(const painter *p) {
 }
 
 static void name_span(painter *p, row_labels *labels, rect bar, const ll_span *span) {
-    if (bar.w <= 44 || span->folded) {
+    if (bar.w <= 32 || span->folded) {
         return;
     }
     label name = span_name(span);
     label timed = label_of("%s · %s", name.text, label_duration(span->busy).text);
-    rect room = rect_inset(rect_intersect(bar, labels->row), 6, 0);
-    if (!labels_put_inside(p, labels, bar, bar_pen(p), timed.text) && room.h >= 16) {
-        paint_text(p, room, bar_pen(p), name.text);
+    pen narrow = pen_of(FACE_SANS_BOLD, TEXT_SMALL, p->theme->on_fill);
+    if (!labels_put_inside(p, labels, bar, bar_pen(p), timed.text) &&
+        !labels_put_inside(p, labels, bar, bar_pen(p), name.text)) {
+        labels_put_shortened(p, labels, bar, narrow, name.text);
     }
 }
 

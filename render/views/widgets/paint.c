@@ -61,37 +61,9 @@ void paint_chips(painter *p, rect row, hue hue, const label *texts, size_t liste
         paint_chip(p, &room, hue, false, texts[shown].text);
         rect_cut_left(&row, width + CHIP_GAP);
     }
-    if (count == 0) {
-        paint_text(p, row, quiet, "empty");
-    } else if (shown < count) {
+    if (shown < count) {
         quiet.color = paint_hue(p, hue).ink;
         paint_text(p, row, quiet, label_of("+%s", label_number(count - shown).text).text);
-    }
-}
-
-void paint_phases(painter *p, rect row, const phase_pill *phases, size_t count) {
-    static const float ARROW = 16;
-    pen name = {{FACE_SANS_BOLD, TEXT_BODY}, p->theme->on_fill, ALIGN_CENTER};
-    float spare = row.w - ARROW * (float)(count - 1);
-    for (size_t i = 0; i < count; i++) {
-        spare -= text_width(p, name.font, phases[i].name);
-    }
-    for (const phase_pill *phase = phases; phase < phases + count; phase++) {
-        hue_colors colors = paint_hue(p, phase->hue);
-        rect pill =
-            rect_cut_left(&row, text_width(p, name.font, phase->name) + spare / (float)count);
-        draw_box(p->list, pill, pill.h / 2, phase->current ? colors.fill : colors.tint);
-        if (!phase->current) {
-            draw_outline(p->list, pill, pill.h / 2, 2.5F, color_fade(colors.fill, phase->glow));
-        }
-        name.color = phase->current ? p->theme->on_fill : colors.ink;
-        paint_text(p, pill, name, phase->name);
-        if (phase + 1 < phases + count) {
-            point tip = rect_center(rect_cut_left(&row, ARROW));
-            tip.x += 2;
-            draw_line(p->list, (point){tip.x - 4, tip.y - 4}, tip, 2, p->theme->muted);
-            draw_line(p->list, (point){tip.x - 4, tip.y + 4}, tip, 2, p->theme->muted);
-        }
     }
 }
 

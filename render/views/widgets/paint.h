@@ -72,18 +72,8 @@ void paint_notice(painter *p, rect room, const char *text);
 float chip_width(const painter *p, const char *text, bool solid);
 // A queued item; `solid` if it is running. Moves `*row` past it.
 void paint_chip(painter *p, rect *row, hue hue, bool solid, const char *text);
-// As many of the `listed` texts as fit, then how many of `count` are left, or "empty".
+// As many of the `listed` texts as fit, then how many of `count` are left.
 void paint_chips(painter *p, rect row, hue hue, const label *texts, size_t listed, size_t count);
-
-// One of a row of phases. `glow`, from 0 to 1, marks a phase that has just been left.
-typedef struct {
-    const char *name;
-    hue hue;
-    bool current;
-    float glow;
-} phase_pill;
-
-void paint_phases(painter *p, rect row, const phase_pill *phases, size_t count);
 
 float key_cap_width(const painter *p, const char *key);
 void paint_key_cap(painter *p, rect *row, const char *key);

@@ -1,0 +1,214 @@
+// The picture of the loop: it agrees with the loop, moves as it should, and can be read.
+#include <string.h>
+
+#include "app/views/live/scene.h"
+#include "loop/memory.h"
+#include "render/views/loop/picture.h"
+#include "render/views/timeline/names.h"
+#include "tests/app/stage.h"
+
+static bool has_scripts;
+
+static session *open_loop(extent size, const char *example) {
+    session *session = stage_open_headless(size);
+    if (example) {
+        session_do(session, "script", example);
+    }
+    session_do(session, "view", "loop");
+    return session;
+}
+
+static const loop_state *state_of(session *session) {
+    static loop_state state;
+    live_scene scene;
+    work_card card;
+    live_describe(session, &scene, &card);
+    scene_describe_loop(&scene, &state);
+    return &state;
+}
+
+static void a_long_task_holds_the_marker_while_clicks_line_up(void **unused) {
+    (void)unused;
+    session *session = open_loop((extent){1280, 720}, NULL);
+    stage_wait(session, 500);
+    session_do(session, "long", "1s");
+    for (int i = 0; i < 3; i++) {
+        stage_wait(session, 100);
+        session_do(session, "click", NULL);
+    }
+    stage_wait(session, 200);
+    const loop_state *state = state_of(session);
+    assert_true(state->ring.is_stuck && state->ring.frame_is_due && !state->ring.circles);
+    assert_int_equal(state->ring.place.station, STATION_TASK);
+    assert_int_equal(state->lanes[LANE_OF_INPUT].count, 3);
+    assert_string_equal(state->stack[0].text.text, "busy(1000)");
+    assert_int_equal(state->frames_missed,
+                     ll_record_metrics(session_record(session), state->now).dropped);
+
+    stage_wait(session, 1000);
+    session_do(session, "starve", NULL);
+    stage_wait(session, 200);
+    state = state_of(session);
+    assert_true(state->ring.circles);
+    assert_int_equal(state->ring.place.station, STATION_MICROTASKS);
+    session_destroy(session);
+}
+
+static void at_full_speed_nothing_flickers(void **unused) {
+    (void)unused;
+    session *session = open_loop((extent){1280, 720}, NULL);
+    session_do(session, "yield", "3s");
+    stage_wait(session, 1100);
+    for (int i = 0; i < 100; i++) {
+        stage_wait(session, 3.7);
+        const loop_state *state = state_of(session);
+        assert_true(state->ring.is_blurred && state->ring.frame_is_due);
+        assert_int_equal(state->ring.place.station, STATION_TASK);
+        assert_int_equal(state->lanes[LANE_OF_FRAME_CALLBACKS].count, 0);
+        float sum = state->asleep;
+        for (loop_station station = 0; station < STATION_COUNT; station++) {
+            assert_true(state->ring.shares[station] > -0.001F);
+            sum += state->ring.shares[station];
+        }
+        assert_near(sum, 1, 0.01);
+    }
+    session_destroy(session);
+}
+
+// The stations that the marker is at, in order and without repeats. A checkpoint is a +.
+static void assert_visits(session *session, double ms, const char *expected) {
+    static const char letters[STATION_COUNT + 1] = "_TMRSLPotpicx";
+    char visits[200] = "";
+    size_t count = 0;
+    session_do(session, "speed", "0.1");
+    for (int i = 0; i < ms * 1000 && count + 1 < sizeof visits; i++) {
+        stage_wait(session, 0.001);
+        loop_place place = state_of(session)->ring.place;
+        char letter = (char)(place.in_checkpoint ? '+' : letters[place.station]);
+        if (count == 0 || visits[count - 1] != letter) {
+            visits[count++] = letter;
+        }
+    }
+    if (!strstr(visits, expected)) {
+        fail_msg("%s is not in %s", expected, visits);
+    }
+    session_destroy(session);
+}
+
+static session *open_text(const char *rules, const char *text) {
+    session *session = open_loop((extent){1280, 720}, NULL);
+    session_settings(session)->rules = strcmp(rules, "node") == 0 ? SCRIPT_NODE : SCRIPT_BROWSER;
+    session_open_text(session, "main.js", text);
+    return session;
+}
+
+#define BUSY \
+    "function busy() { for (const end = performance.now() + 0.1; performance.now() < end;); }"
+
+static void in_slow_motion_it_is_where_the_loop_is(void **unused) {
+    (void)unused;
+    if (!has_scripts) {
+        return;
+    }
+    assert_visits(open_text("browser", BUSY "busy(); queueMicrotask(busy);"
+                                            "setTimeout(() => requestAnimationFrame(() => {"
+                                            "  busy(); queueMicrotask(busy); }), 2);"),
+                  20, "_R+SLP_");
+    assert_visits(open_text("browser", BUSY "busy(); queueMicrotask(busy);"), 1, "TM");
+    assert_visits(open_text("node", BUSY "setTimeout(() => { busy(); process.nextTick(busy);"
+                                         "  setImmediate(busy); }, 2);"),
+                  5, "it+c");
+}
+
+static loop_place random_place(uint64_t *seed, bool is_node, int64_t turn) {
+    loop_station first = is_node ? STATION_OUTSIDE : STATION_SLEEP;
+    loop_station station = first + random_below(seed, is_node ? 6 : 7);
+    bool has_checkpoint = is_node || station == STATION_TASK || station == STATION_FRAME_CALLBACKS;
+    return (loop_place){station, has_checkpoint && random_below(seed, 3) == 0,
+                        station == STATION_SLEEP ? 0 : turn};
+}
+
+static void the_marker_only_goes_forwards_and_always_arrives(void **unused) {
+    (void)unused;
+    uint64_t seed = 1;
+    for (int round = 0; round < 400; round++) {
+        ring_motion motion = {0};
+        ring_state state = {.is_node = round % 2};
+        state.place = random_place(&seed, state.is_node, 1);
+        ring_marker last = ring_follow(&motion, &state, 0);
+        for (int frame = 0; frame < 300; frame++) {
+            if (frame < 150 && random_below(&seed, 8) == 0) {
+                state.place = random_place(&seed, state.is_node, frame + 2);
+            }
+            ring_marker now = ring_follow(&motion, &state, 1 / 60.0F);
+            assert_true(fmodf(now.along - last.along + 2.001F, 2) < 0.7F);
+            bool is_right_of_top = now.along > 1.02F && last.along > 1.02F;
+            assert_true(!is_right_of_top || now.takes_long_way == last.takes_long_way);
+            last = now;
+        }
+        assert_true(ring_has_arrived(&motion));
+        ring_marker rest = ring_between(state.place, state.place, 1);
+        assert_true(fmodf(last.along - rest.along + 2.01F, 2) < 0.02F);
+        assert_true(fmodf(last.curl - rest.curl + 1.01F, 1) < 0.02F);
+        assert_true(rest.along < 1.02F || last.takes_long_way == rest.takes_long_way);
+    }
+}
+
+static void check_picture(session *session) {
+    draw_list list = {0};
+    for (int i = 0; i < 40; i++) { // until the cards have landed
+        session_draw(session, &list, true);
+    }
+    for (const draw_item *item = list.items; item < list.items + list.count; item++) {
+        if (item->kind == DRAW_TEXT) {
+            stage_check_text(&list, item, true);
+        }
+    }
+    draw_list_free(&list);
+}
+
+static void it_can_be_read_in_every_state(void **unused) {
+    (void)unused;
+    static const extent sizes[] = {{1280, 720}, {1024, 768}};
+    static const char *const work[] = {"long", "starve", "timeout", "yield", "idle", "worker"};
+    static const char *const examples[] = {"priorities", "animation", "phases", "pool"};
+    for (size_t i = 0; i < LL_COUNT(work) + (has_scripts ? LL_COUNT(examples) : 0); i++) {
+        bool is_demo = i < LL_COUNT(work);
+        session *session = open_loop(sizes[i % 2], is_demo ? NULL : examples[i - LL_COUNT(work)]);
+        if (is_demo) {
+            session_do(session, work[i], NULL);
+            session_do(session, "click", NULL);
+        }
+        for (int moment = 0; moment < 3; moment++) {
+            stage_wait(session, is_demo ? 130 : 0.04 * pow(30, moment));
+            session_do(session, "view", moment == 1 ? "live" : "loop");
+            check_picture(session);
+        }
+        session_destroy(session);
+    }
+}
+
+static void names_are_shortened_by_meaning(void **unused) {
+    (void)unused;
+    static const char *const cases[][2] = {
+        {"crypto.pbkdf2", "pbkdf2"}, {"busy(250)", "busy"},
+        {"draw (rAF)", "draw"},      {"microtasks ×2", "microtasks"},
+        {"microtasks", "micro"},     {"lib/app.js", "app.js"},
+        {"app.js", "app.js"},        {"click", "click"}};
+    for (size_t i = 0; i < LL_COUNT(cases); i++) {
+        assert_string_equal(label_shortened(cases[i][0]).text, cases[i][1]);
+    }
+}
+
+int main(int argc, char **argv) {
+    has_scripts = strcmp(argv[argc - 1], "scripts") == 0;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_task_holds_the_marker_while_clicks_line_up),
+        cmocka_unit_test(at_full_speed_nothing_flickers),
+        cmocka_unit_test(in_slow_motion_it_is_where_the_loop_is),
+        cmocka_unit_test(the_marker_only_goes_forwards_and_always_arrives),
+        cmocka_unit_test(it_can_be_read_in_every_state),
+        cmocka_unit_test(names_are_shortened_by_meaning),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
