@@ -73,3 +73,20 @@ lacks 'app.ts'
 echo '{"mappings": "!"}' >bundle.js.map
 record bundle.js
 has '^ 3 .*g\(7\)'
+
+cat >page.html <<'HTML'
+<!DOCTYPE html>
+<script src="first.js"></script>
+<button id="go"
+  onclick="count(2)">Go</button>
+<script>
+  function count(n) { console.log(n); }
+  console.log('inline');
+</script>
+HTML
+printf '\nconsole.log("first");\n' >first.js
+record page.html --at 100ms:click=go
+has '^ first.js:2 .*console.log'
+has '^ 7 .*console.log<br>page.html $'
+has '^ 6 .*count\(2\)<br>onclick\([A-Za-z]+Event\) $'
+lacks '^ 1 |first task'

@@ -162,6 +162,7 @@ typedef struct {
     lane_index *lanes;
 
     bool is_node;
+    bool is_html;
     bool has_page;
     bool sees_calls;    // if not, the stack is known only at calls to the host
     bool is_checked;    // its order and output were those of a plain run

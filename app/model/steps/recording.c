@@ -95,7 +95,8 @@ static void drive(recording *self, recorder *recorder, page *page) {
 // A page that is never painted again may still be there to be clicked.
 static bool uses_page(const recording *self) {
     static const char *const signs[] = {"document", "button", "click"};
-    bool uses = self->reference.changes_page || self->setup.input_count > 0;
+    bool uses = syntax_is_html(self->setup.source->text) || self->reference.changes_page ||
+                self->setup.input_count > 0;
     for (size_t i = 0; i < LL_COUNT(signs); i++) {
         uses |= strstr(self->setup.source->text, signs[i]) != NULL;
     }
@@ -110,6 +111,7 @@ static journal *run(recording *self, record_level level) {
     recorder->weight = setup->is_preview ? PREVIEW_WEIGHT : 1;
     recorder->script_name = slash ? slash + 1 : setup->source->name;
     recorder->writer.journal->is_node = setup->rules == SCRIPT_NODE;
+    recorder->writer.journal->is_html = syntax_is_html(setup->source->text);
     recorder->writer.journal->has_page = uses_page(self);
     if (setup->duration == LL_NEVER) {
         recorder->horizon =

@@ -303,10 +303,12 @@ static headline say_library(const step_context *s, hue hue) {
 static headline say_return(const step_context *s, hue hue) {
     arrival arrived = step_arrival(s);
     const char *value = joins_microtasks(&arrived) ? "" : s->step->detail;
-    label done = s->step->line == 0 && stack_depth(s) == 0 &&
-                         !s->journal->frames[s->step[-1].frame].is_library
-                     ? label_of("The script has run to its end")
-                     : label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
+    const journal_frame *before = &s->journal->frames[s->step[-1].frame];
+    bool is_library = before->is_library && before->name == s->step->name;
+    label done = label_of("Now %s returns%s%s", step_name(s).text, *value ? " " : "", value);
+    if (s->step->line == 0 && stack_depth(s) == 0 && !is_library) {
+        done = label_of("The script has run to its end");
+    }
     if (joins_microtasks(&arrived)) {
         return SAY(hue, "Return", "%s. A promise is %s, so %s.", done.text, settled(s, &arrived),
                    joining(&arrived).text);
@@ -353,6 +355,10 @@ headline narrate_step(const journal *journal, size_t step) {
     hue hue = lane_hue(s->step->lane);
     switch ((step_kind)s->step->kind) {
     case STEP_READY:
+        if (journal->is_html) {
+            return SAY(HUE_NEUTRAL, "Ready",
+                       "Nothing has run yet. Reading the page waits as a task.");
+        }
         return SAY(HUE_NEUTRAL, "Ready", "Nothing has run yet. The script itself waits as a task.");
     case STEP_START:
         return narrate_start(s);
@@ -361,6 +367,10 @@ headline narrate_step(const journal *journal, size_t step) {
     case STEP_CALL:
         return say_call(s, hue);
     case STEP_SCRIPT:
+        if (journal->is_html && stack_depth(s) == 1) {
+            return SAY(hue, "Script",
+                       "The page's next script runs, in the same task and to its end.");
+        }
         return SAY(hue, "Script",
                    "Now %s runs, from its top to its end, with no turn of the loop in between.",
                    strlen(s->step->name) <= LONGEST_NAME ? step_name(s).text : "another script");

@@ -208,6 +208,12 @@ headline narrate_start(const step_context *s) {
     default:
         break;
     }
+    if (is_kind(s, "script") && s->journal->is_html) {
+        return SAY(
+            HUE_TASK, "Parsing",
+            "Reading the page is a task. The parser %s, and runs each script whose turn has come.",
+            s->index == 1 ? "starts at the top" : "goes on where it stopped");
+    }
     if (is_kind(s, "script")) {
         return SAY(HUE_TASK, "Script",
                    "The script is the first task. Nothing else can run until "

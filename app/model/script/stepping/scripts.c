@@ -15,6 +15,8 @@ enum { MOST_SCRIPTS = 2000 };
 // Deeper than this, the script is taken to be calling itself, and not a library to be calling it.
 enum { MOST_TRACED_DEPTH = 40 };
 
+static const char HANDLER_WRAPPER[] = "with (this[0])";
+
 typedef struct {
     stepper *stepper;
     probed_script *script;
@@ -117,6 +119,14 @@ static bool place_site(void *context, probe_site *site, uint32_t at) {
     placer *placer = context;
     stepper *self = placer->stepper;
     site->script = placer->script;
+    // A handler attribute is compiled in a wrapper, on line 1, that the user has not written.
+    const char *text = placer->source->text;
+    if (site->function == NO_SITE && strncmp(text, HANDLER_WRAPPER, strlen(HANDLER_WRAPPER)) == 0) {
+        for (const char *blank = text + at; *blank == '\n' || *blank == ' '; blank++) {
+            site->line += *blank == '\n';
+        }
+        return site->kind == SITE_FUNCTION;
+    }
     move_to(placer, at);
     origin found = origin_of(self->engine, placer->source, placer->line, placer->column);
     self->has_libraries |= found.library[0] != '\0';
@@ -227,7 +237,8 @@ bool libraries_is_running(const stepper *self) {
 void libraries_step(stepper *self) {
     writer *writer = self->writer;
     uint64_t effects = self->recorder->last_id + writer->journal->line_count;
-    if (writer->latest.kind != STEP_LIBRARY || effects != self->library_effects) {
+    if (writer->latest.kind != STEP_LIBRARY || writer->latest.name != writer_top(writer)->name ||
+        effects != self->library_effects) {
         const live_frame *library = writer_top(writer);
         recorder_step(self->recorder, STEP_LIBRARY, library->line, library->name);
         writer_make_optional(writer);
