@@ -15,13 +15,20 @@ function busy(ms, reporter) {
   }
 }
 
-const channel = new MessageChannel();
+// Nothing runs until there is work, or the page's profile would show it.
+let channel;
 const waitingForMessage = [];
-channel.port1.onmessage = function task() { waitingForMessage.shift()(); };
+
+function postMessageTask(callback) {
+  channel ??= new MessageChannel();
+  channel.port1.onmessage ??= function task() { waitingForMessage.shift()(); };
+  waitingForMessage.push(callback);
+  channel.port2.postMessage(0);
+}
 
 const pauses = {
   timeout: () => new Promise((go) => setTimeout(go, 0)),
-  message: () => new Promise((go) => { waitingForMessage.push(go); channel.port2.postMessage(0); }),
+  message: () => new Promise(postMessageTask),
   yield: () => scheduler.yield(),
   background: () => scheduler.postTask(function task() {}, { priority: 'background' }),
   idle: () => new Promise((go) => requestIdleCallback(go)),
@@ -56,8 +63,7 @@ onmessage = ({ data: { id, amount } }) => {
 
 // In a task like the page's own, and not in the debugger's or in a microtask.
 function injectWork(...args) {
-  waitingForMessage.push(work.bind(null, ...args));
-  channel.port2.postMessage(0);
+  postMessageTask(work.bind(null, ...args));
 }
 
 // `amount` is null for work without end.

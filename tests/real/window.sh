@@ -49,6 +49,8 @@ shoot game 1
 
 # Saving a module of a frozen page starts it anew.
 xdotool key alt+l
+is_frozen() { cp out.txt before.txt && xdotool key Return && sleep 1 && cmp -s out.txt before.txt; }
+eventually is_frozen
 shoot game-frozen 0.7
 echo 'console.log("saved");' >>game/physics.js
 eventually said saved

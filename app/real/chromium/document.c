@@ -124,18 +124,23 @@ static void navigate(tab *self) {
 }
 
 static void reload_if_saved(tab *self) {
+    // Only once the page is free: while it navigates, the browser holds back even a stop.
+    if (self->must_reload && !workload_is_stopping(self)) {
+        self->must_reload = false;
+        self->world[0] = '\0';
+        tab_call(self, "Page.reload", NULL, NULL, 0);
+    }
     if (ll_wall_now() - self->files_polled_at < FILE_POLL_PERIOD) {
         return;
     }
     self->files_polled_at = ll_wall_now();
     if (site_has_changed(self->site)) {
-        // A frozen page would never get round to it.
         dialog_dismiss(self);
         workload_stop(self);
         tab_set_status(self, STATUS_DONE);
         tab_clear_trouble(self);
         tab_note(self, "a file was saved, so the page starts anew");
-        tab_call(self, "Page.reload", NULL, NULL, 0);
+        self->must_reload = true;
     }
 }
 

@@ -164,7 +164,8 @@ void driver_close(tab *self) {
 static bool take_command(tab *self, subject_command *taken) {
     pthread_mutex_lock(&self->lock);
     command_list *waiting = &self->shared.commands;
-    bool takes_any = self->time_runs && self->world[0] && tracing_is_ready(self);
+    bool takes_any =
+        self->time_runs && self->world[0] && !self->must_reload && tracing_is_ready(self);
     size_t i = 0;
     while (i < waiting->count && !takes_any && waiting->items[i].kind != COMMAND_STOP) {
         i++;

@@ -24,6 +24,7 @@ struct tab_heartbeat {
     ll_time busy;     // as the page last counted it; LL_NEVER before that
     ll_time unplaced; // the part of it that is not yet on the track
     double load;
+    ll_time processor_time;
     ll_time clock_offset;
 
     ll_time track_end;
@@ -149,6 +150,7 @@ static void on_metrics(void *context, const devtools_reply *reply) {
     beat->load = (double)more / (double)ll_time_max(ll_wall_now() - beat->answered_at, LL_MS);
     beat->unplaced += more;
     beat->busy = busy;
+    beat->processor_time = metric(reply->result, "ThreadTime");
     beat->answered_at = ll_wall_now();
 }
 
@@ -224,6 +226,10 @@ bool heartbeat_was_blocked(const tab *self, ll_time from, ll_time to) {
 
 double heartbeat_load(const tab *self) {
     return self->heartbeat->load;
+}
+
+ll_time heartbeat_processor_time(const tab *self) {
+    return self->heartbeat->processor_time;
 }
 
 ll_time heartbeat_clock_offset(const tab *self) {

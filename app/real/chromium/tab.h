@@ -117,6 +117,7 @@ typedef struct {
     tab_stage stage;
     ll_time stage_since; // in wall time, like the next
     ll_time files_polled_at;
+    bool must_reload;
     char target[TAB_ID_BYTES]; // also the id of its top frame
     char session[TAB_ID_BYTES];
     char world[TAB_ID_BYTES]; // where our scripts run; empty between two documents
@@ -259,6 +260,8 @@ ll_time heartbeat_silence(const tab *self);
 bool heartbeat_was_blocked(const tab *self, ll_time from, ll_time to);
 // The share of the last few milliseconds that it spent in tasks.
 double heartbeat_load(const tab *self);
+// That the thread has had so far.
+ll_time heartbeat_processor_time(const tab *self);
 // The trace's clock less the wall clock; LL_NEVER until it is known.
 ll_time heartbeat_clock_offset(const tab *self);
 
@@ -300,6 +303,7 @@ void workload_pause(tab *self);
 void workload_renumber(tab *self, uint64_t dropped);
 // Whether a work began after that time, which an earlier frame must not count for.
 bool workload_began_since(const tab *self, ll_time time);
+bool workload_is_stopping(const tab *self);
 bool workload_is_going(const tab *self);
 void workload_on_start(tab *self, json_t *report);
 void workload_on_task(tab *self, json_t *report);

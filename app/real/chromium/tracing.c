@@ -6,6 +6,7 @@
 #include "app/real/chromium/tab.h"
 #include "app/real/splice.h"
 #include "app/trace/read/profile.h"
+#include "loop/calls.h"
 #include "loop/clock.h"
 #include "loop/memory.h"
 
@@ -16,12 +17,16 @@ enum { BUFFER_MEGABYTES = 400, PATIENCE_S = 20, MOST_REFUSALS = 50 };
 #define OLD (45 * LL_SECOND)
 #define TOO_OLD (120 * LL_SECOND)
 #define UNEVENTFUL (15 * LL_SECOND)
+#define DRAINING_WORK (120 * LL_MS)
+#define DRAINING_AFTER_EVENT (500 * LL_MS)
+#define LONGEST_DRAINING (3 * LL_SECOND)
 #define RETRY_PERIOD (50 * LL_MS)
 
 typedef enum {
     TRACE_OFF,
     TRACE_STARTING,
     TRACE_ON,
+    TRACE_DRAINING, // time stands, and the last samples are awaited
     TRACE_ENDING,
     TRACE_ENDED,
     TRACE_UNAVAILABLE
@@ -31,10 +36,11 @@ struct tab_tracing {
     trace_state state;
     // A session of its own, since leaving that is the only way to drop a trace unread.
     char session[TAB_ID_BYTES];
-    ll_time heard_at; // in wall time
+    ll_time heard_at, drains_until; // in wall time
     int refusals;
     ll_time from, to, last_event;
-    uint64_t stands; // when it was started, as in tab_shared
+    ll_time processor_time; // the page's, at `to`
+    uint64_t stands;        // when it was started, as in tab_shared
     source_maps maps;
     function_resolver *functions;
     profile_reader *reader;
@@ -193,8 +199,44 @@ static void end(tab *self, ll_time origin, ll_time to) {
                                                                .to = to,
                                                                .frame = self->target,
                                                                .functions = tracing->functions});
-    enter(tracing, TRACE_ENDING);
-    call(self, "Tracing.end", NULL, on_end_answered);
+    tracing->processor_time = heartbeat_processor_time(self);
+    bool is_after_event = to - tracing->last_event < DRAINING_AFTER_EVENT;
+    tracing->drains_until = ll_wall_now() + (is_after_event ? DRAINING_AFTER_EVENT : LL_LONG_TASK);
+    enter(tracing, TRACE_DRAINING);
+}
+
+// V8 hands samples to the trace a hundred at a time, and those that it still holds are lost. That
+// is 16 ms of them, but on a crowded machine it can be half a second. So the trace goes on a
+// little.
+static bool has_drained(tab *self) {
+    tab_tracing *tracing = self->tracing;
+    ll_time now = ll_wall_now();
+    if (heartbeat_silence(self) > LL_LONG_TASK) {
+        tracing->drains_until = now + DRAINING_AFTER_EVENT;
+    }
+    return heartbeat_processor_time(self) - tracing->processor_time > DRAINING_WORK ||
+           now > ll_time_min(tracing->drains_until, tracing->heard_at + LONGEST_DRAINING);
+}
+
+static void note_missing_samples(tab *self) {
+    ll_track *track = ll_record_main_track(self->record);
+    ll_time to = self->tracing->to;
+    ll_span open[LL_TRACK_DEPTH];
+    if (ll_track_open_spans(track, to, open) == 0) {
+        return;
+    }
+    ll_time sampled_until = open->start;
+    ll_samples samples = ll_track_samples(track, (ll_range){open->start, to, to, 0});
+    for (size_t i = 0; i < samples.count; i++) {
+        if (samples.items[i].stack) {
+            sampled_until = samples.items[i].end;
+        }
+    }
+    free(samples.items);
+    if (to - sampled_until > 2 * LL_LONG_TASK) {
+        tab_note(self, "the browser gave no call stacks for the last %.0f ms of the running task",
+                 ll_time_to_ms(to - sampled_until));
+    }
 }
 
 bool tracing_take_events(tab *self, const char *message, size_t length) {
@@ -269,6 +311,7 @@ static void read_trace(tab *self) {
             self->record = record;
             workload_renumber(self, works_dropped);
             input_record_again(self);
+            note_missing_samples(self);
         }
     }
     close_reader(tracing);
@@ -316,9 +359,13 @@ void tracing_tick(tab *self) {
         }
         break;
     case TRACE_STARTING:
+    case TRACE_DRAINING:
     case TRACE_ENDING:
-        if (tracing->state == TRACE_ENDING && now != tracing->to) {
+        if (tracing->state != TRACE_STARTING && now != tracing->to) {
             drop(self, TRACE_OFF);
+        } else if (tracing->state == TRACE_DRAINING && has_drained(self)) {
+            enter(tracing, TRACE_ENDING);
+            call(self, "Tracing.end", NULL, on_end_answered);
         } else if (ll_wall_now() - tracing->heard_at > PATIENCE_S * LL_SECOND) {
             give_up(self, "it does not answer");
         }

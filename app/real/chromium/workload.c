@@ -216,11 +216,25 @@ bool workload_is_going(const tab *self) {
 
 // ---- Stopping
 
+bool workload_is_stopping(const tab *self) {
+    return self->work->is_stopping;
+}
+
+static void send_stop(tab *self);
+
 static void on_stopped(void *context, const devtools_reply *reply) {
-    (void)reply;
     tab *self = context;
+    // The task had ended by itself, and the termination met the stop instead.
+    if (reply->error && strstr(reply->error, "terminated") && self->world[0]) {
+        send_stop(self);
+        return;
+    }
     self->work->is_stopping = self->work->may_terminate = false;
     heartbeat_note_boundary(self, tab_now(self));
+}
+
+static void send_stop(tab *self) {
+    tab_run(self, "stopWork", json_pack("[I]", (json_int_t)self->work->injected), on_stopped, 0);
 }
 
 static bool is_ignoring_stop(const tab_work *work) {
@@ -253,7 +267,7 @@ void workload_stop(tab *self) {
         work->stopping_since = ll_wall_now();
     }
     work->is_stopping = work->may_terminate = work->stops_workers = true;
-    tab_run(self, "stopWork", json_pack("[I]", (json_int_t)work->injected), on_stopped, 0);
+    send_stop(self);
     for (size_t i = 0; i < TAB_MOST_WORKERS; i++) {
         if (self->workers[i].session[0]) {
             self->workers[i].is_stopping = true;
