@@ -39,7 +39,7 @@ END
 join_words stop*.svg
 grep -q '>Why &#60;b&#62; is # not markup<' stop1.svg || fail "the title is not as written"
 grep -q '<image' stop2.svg || fail "no picture"
-if grep -q 'Below the title\|Why' stop2.svg; then fail "a slide has what the stop before had"; fi
+if grep -q '>Below the title\|>Why' stop2.svg; then fail "a slide has what the stop before had"; fi
 [ "$(grep -l '>3 / 5<' stop*.svg | tr '\n' ' ')" = "stop3.svg stop4.svg stop5.svg " ] || fail "waits are numbered"
 [ "$(grep -l '>MYTH<' stop*.svg | wc -l)$(grep -l '>FACT<' stop*.svg)" = 3stop5.svg ] || fail "the myth"
 grep -q '>Microtasks<' stop7.svg || fail "the second row is hidden"
