@@ -12,7 +12,7 @@
 // How long after its last input a script may go on running tasks; see recorder_count_task().
 #define HORIZON (60 * LL_SECOND)
 // For each run, against what no count catches: slow built-ins, and workers.
-#define WALL_LIMIT (20 * LL_SECOND)
+#define WALL_LIMIT (20 * LL_SECOND * SANITIZER_SLOWDOWN)
 #define STALL_LIMIT (5 * LL_SECOND * SANITIZER_SLOWDOWN)
 #define WATCH_INTERVAL (5 * LL_MS)
 
