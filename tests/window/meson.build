@@ -7,5 +7,5 @@ endif
 
 foreach name : ['demo', 'editing', 'layouts', 'lost', 'mishaps', 'monkey', 'scripts', 'talk']
   test('window-' + name, find_program(name + '.sh'), args: looplab, depends: window_tools,
-    suite: name == 'layouts' ? 'window' : ['window', 'threads'], is_parallel: false, timeout: 300)
+    suite: name == 'layouts' ? 'window' : ['window', 'threads'], timeout: 300)
 endforeach
