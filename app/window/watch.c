@@ -5,7 +5,8 @@
 
 #include "loop/memory.h"
 
-#define LOOK_EVERY (100 * LL_MS)
+// It takes two looks to see that a file has been saved whole.
+#define LOOK_EVERY (15 * LL_MS)
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec

@@ -22,7 +22,8 @@
 // How long the window waits for a page on the virtual clock before it draws what there is.
 #define VIRTUAL_TIMEOUT (4 * LL_MS)
 // With nothing moving, it only looks for saved files this often.
-#define IDLE_INTERVAL (100 * LL_MS)
+#define IDLE_INTERVAL (20 * LL_MS)
+#define MINIMISED_INTERVAL (100 * LL_MS)
 // A task on this thread that is longer has kept input waiting for a time that SDL cannot tell.
 #define SHORT_TASK (4 * LL_MS)
 
@@ -58,7 +59,7 @@ static void take_events(window *w, ll_time wait) {
 }
 
 static ll_time frame_interval(const window *w) {
-    return session_window(w->session)->minimised ? IDLE_INTERVAL : w->refresh.interval;
+    return session_window(w->session)->minimised ? MINIMISED_INTERVAL : w->refresh.interval;
 }
 
 // In run time: the page's next vsync, or a moment to draw in between if those are few.
@@ -121,7 +122,7 @@ static void pace_virtual_time(window *w) {
     session *session = w->session;
     bool is_idle = (session_is_paused(session) || !session_can(session, SUBJECT_RUNS)) &&
                    session_is_at_rest(session) && !w->stale;
-    ll_time due = w->ticked + (is_idle ? IDLE_INTERVAL : frame_interval(w));
+    ll_time due = w->ticked + ll_time_max(is_idle ? IDLE_INTERVAL : 0, frame_interval(w));
     do {
         take_events(w, due - ll_wall_now() + LL_MS / 2);
         if (w->stale) {
@@ -129,7 +130,7 @@ static void pace_virtual_time(window *w) {
         }
     } while (due - ll_wall_now() > LL_MS / 2 && !session_window(session)->quit);
     ll_time now = ll_wall_now();
-    ll_time elapsed = ll_time_min(now - w->ticked, 2 * IDLE_INTERVAL);
+    ll_time elapsed = ll_time_min(now - w->ticked, 2 * MINIMISED_INTERVAL);
     w->ticked = now;
     if (session_is_replaying(session)) {
         session_continue_replay(session, 3 * VIRTUAL_TIMEOUT);
