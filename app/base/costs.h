@@ -1,0 +1,86 @@
+// What a script's work costs on the virtual clock: about what it does in V8 and Chromium.
+// `./dev bench costs fit` fits the table to them, and rewrites it.
+#pragma once
+
+#include <stdint.h>
+
+#include "loop/time.h"
+
+typedef enum {
+    COST_STEP, // a call or a jump
+
+    COST_BLOCK,      // an allocation
+    COST_KEPT_BYTE,  // by which a task makes the heap of small blocks grow
+    COST_LARGE_BYTE, // of a large array, string or buffer
+    COST_PROPERTY,   // added to an object that is large enough to be a dictionary
+
+    COST_MATH,      // a call of a function such as Math.sin
+    COST_LOOKUP,    // in a Map or a Set
+    COST_MATCH,     // a call that runs a regular expression
+    COST_SCANNED,   // an element that is searched, moved or filled
+    COST_CHARACTER, // that is searched or converted
+    COST_VISITED,   // an element that is given to a callback, or joined
+    COST_KEY,       // that is listed
+    COST_COMPARISON,
+    COST_TEXT_COMPARISON, // in a sort without a comparator
+    COST_TYPED_COMPARISON,
+    COST_JSON_CHARACTER,
+    COST_CLONED_OBJECT, // for writing it and reading it
+
+    COST_NODE,     // that is created
+    COST_MUTATION, // of a node's children, text or attributes
+    COST_SELECTOR_TEST,
+
+    COST_STYLED,  // an element
+    COST_BOX,     // that is laid out
+    COST_WORD,    // that is measured
+    COST_PLACED,  // a box that a layout passes, changed or not
+    COST_PAINTED, // a box that was laid out since the last paint
+    COST_COUNT,
+} cost_kind;
+
+static const int64_t cost_picoseconds[COST_COUNT] = {
+    [COST_STEP] = 1500,
+    [COST_BLOCK] = 6000,
+    [COST_KEPT_BYTE] = 500,
+    [COST_LARGE_BYTE] = 200,
+    [COST_PROPERTY] = 200000,
+    [COST_MATH] = 15000,
+    [COST_LOOKUP] = 30000,
+    [COST_MATCH] = 40000,
+    [COST_SCANNED] = 500,
+    [COST_CHARACTER] = 1500,
+    [COST_VISITED] = 8000,
+    [COST_KEY] = 30000,
+    [COST_COMPARISON] = 20000,
+    [COST_TEXT_COMPARISON] = 40000,
+    [COST_TYPED_COMPARISON] = 5000,
+    [COST_JSON_CHARACTER] = 4000,
+    [COST_CLONED_OBJECT] = 500000,
+    [COST_NODE] = 400000,
+    [COST_MUTATION] = 300000,
+    [COST_SELECTOR_TEST] = 15000,
+    [COST_STYLED] = 2000000,
+    [COST_BOX] = 8000000,
+    [COST_WORD] = 3000000,
+    [COST_PLACED] = 200000,
+    [COST_PAINTED] = 2000000,
+};
+
+// The work of one thread.
+typedef struct {
+    uint64_t counts[COST_COUNT];
+    int64_t owed; // picoseconds that the clock has not been charged yet
+} cost_meter;
+
+static inline void meter_add(cost_meter *meter, cost_kind kind, uint64_t count) {
+    meter->counts[kind] += count;
+    meter->owed += (int64_t)count * cost_picoseconds[kind];
+}
+
+// What is owed, which the caller charges.
+static inline ll_time meter_take(cost_meter *meter) {
+    ll_time cost = meter->owed / 1000;
+    meter->owed %= 1000;
+    return cost;
+}
