@@ -11,7 +11,7 @@ shift $(($# > 1 ? 2 : 1))
 
 case $name in
   speed | scale | window | chromium | real-node) exec node "$bench/$name.mjs" "$build" "$@" ;;
-  cures | server | traces) exec node "$peers/$name.mjs" "$build/looplab" "$@" ;;
+  cures | pages | server | traces) exec node "$peers/$name.mjs" "$build/looplab" "$@" ;;
   browser) exec node "$peers/compare.mjs" --vocabulary web "$build/looplab" "$@" ;;
   node) exec node "$peers/compare.mjs" --vocabulary node "$build/looplab" "$@" ;;
 esac
@@ -24,6 +24,7 @@ usage: ./dev bench [NAME [ARGS]]
   real-node [WORD] the load beside autocannon, the overhead of the probe, 2,000 clients
   cures           every way to schedule work, beside Chromium
   browser, node   2,000 random programs, beside Chromium or Node
+  pages           500 random pages, beside Chromium
   server          the modelled server, beside a real Node server
   traces          traces, beside DevTools' parser
 A WORD chooses the rows whose names contain it.

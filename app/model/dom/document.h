@@ -78,6 +78,7 @@ void dom_carry_on(const dom_marks *marks, draw_list *copy, double time);
 
 // The topmost element there; html where there is no other.
 dom_node *dom_hit_test(dom_document *document, point at);
+bool dom_has_box(const dom_node *element);
 // As getBoundingClientRect(): all zero for what is not displayed.
 rect dom_bounding_rect(const dom_node *element);
 
@@ -120,6 +121,13 @@ dom_status dom_set_value(dom_node *field, const char *value);
 bool dom_is_checked(dom_node *element);
 // Checking a radio button clears the others of its group. Returns the one that it cleared, or NULL.
 dom_node *dom_set_checked(dom_node *element, bool checked);
+// The option after that one, or with NULL the first. NULL past the last.
+dom_node *dom_next_option(dom_node *select, const dom_node *option);
+// NULL if there is none.
+dom_node *dom_selected_option(dom_node *select);
+void dom_select_option(dom_node *select, dom_node *option);
+// An option's selectedness, whether or not it is in a select yet.
+void dom_set_selected(dom_node *option, bool selected);
 // Back to the value and the state that its attributes give.
 void dom_reset_control(dom_node *control);
 // NULL if it has none.

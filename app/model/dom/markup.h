@@ -4,7 +4,7 @@
 #include "app/model/dom/node.h"
 
 // Parses it as the content of an element with that tag. The caller owns the fragment. NULL if it
-// is refused, for the reason that dom_refusal() gives.
+// is refused, for the reason that dom_refusal() gives. Without a tag, it gives a detached document.
 dom_node *dom_parse_markup(dom_document *document, const char *context_tag, const char *markup);
 
 // The same a node at a time, so that scripts can run in between. Every script that it makes counts

@@ -20,7 +20,8 @@
 
 const tag_defaults tag_table[] = {
     [TAG_UNKNOWN] = {.tags = "span", .css = ""},
-    [TAG_HIDDEN] = {.tags = "head title meta link style script template noscript",
+    [TAG_HIDDEN] = {.tags =
+                        "head title meta link style script template noscript base option optgroup",
                     .css = "display: none"},
     [TAG_EMPTY_BUTTON] = {"", BUTTON "padding: 1px 6px", ROLE_BUTTON, {0, 0}},
     [TAG_CHECKBOX] = {"", TICK("3px"), ROLE_CHECKBOX, {9, 9}},
@@ -33,6 +34,7 @@ const tag_defaults tag_table[] = {
     {.tags = "p", .css = "display: block; margin: 1em 0"},
     {.tags = "body", .css = "display: block; margin: 8px"},
     {"button", BUTTON "padding: 6px 14px", ROLE_BUTTON, {0, 0}},
+    {"select", BUTTON "padding: 6px 14px", ROLE_PUSH_INPUT, {0, 18}},
     {"input", FIELD "padding: 1px 2px", ROLE_FIELD, {220, 28}},
     {"textarea", FIELD "padding: 2px; border-width: 1px", ROLE_FIELD, {220, 28}},
     {"progress",

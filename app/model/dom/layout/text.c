@@ -97,6 +97,12 @@ text_layout *layout_words(layout *pass, dom_node *text) {
 const char *layout_label(dom_node *control) {
     tag_role role = tree_role(control);
     const char *label = role == ROLE_FIELD || role == ROLE_PUSH_INPUT ? dom_value(control) : "";
+    if (dom_has_tag(control, "select")) {
+        const dom_node *option = dom_selected_option(control);
+        label =
+            option && option->first && option->first->kind == DOM_TEXT ? option->first->data : "";
+        label += strspn(label, DOM_SPACE);
+    }
     if (!*label && role == ROLE_FIELD && dom_attribute(control, "placeholder")) {
         label = dom_attribute(control, "placeholder");
     }

@@ -124,7 +124,7 @@ static bool passes(selector_test *test, dom_node *element, const dom_node *scope
     case TEST_DISABLED:
         return dom_is_disabled(element);
     case TEST_ENABLED:
-        return dom_has_tag_among(element, "button fieldset input textarea") &&
+        return dom_has_tag_among(element, "button fieldset input select textarea") &&
                !dom_is_disabled(element);
     case TEST_FOCUS:
         return element == document->focused;

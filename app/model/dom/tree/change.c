@@ -43,6 +43,9 @@ static void set_connected(dom_node *top, bool connected) {
         document->focused = document->focused == node ? NULL : document->focused;
         document->pressed = document->pressed == node ? NULL : document->pressed;
         document->hovered = document->hovered == node ? NULL : document->hovered;
+        if (connected && dom_input_is(node, "radio") && dom_is_checked(node)) {
+            dom_set_checked(node, true);
+        }
         document->sheet.stale |= tree_holds_sheet(node);
     }
 }
@@ -158,7 +161,11 @@ static size_t height(const dom_node *node) {
 static bool document_takes(const dom_node *root, const dom_node *node, const dom_node *leaving) {
     const dom_node *html = dom_element_from(root->first);
     if (node->kind == DOM_DOCTYPE) {
-        return dom_doctype(root->document) == leaving || !dom_doctype(root->document);
+        const dom_node *doctype = root->first;
+        while (doctype && doctype->kind != DOM_DOCTYPE) {
+            doctype = doctype->next;
+        }
+        return !doctype || doctype == leaving;
     }
     bool empty_fragment = node->kind == DOM_FRAGMENT && !node->first;
     return node->kind == DOM_COMMENT || empty_fragment ||

@@ -22,7 +22,7 @@ dom_node *dom_form_owner(dom_node *control) {
 }
 
 bool dom_is_disabled(dom_node *element) {
-    if (!dom_has_tag_among(element, "button fieldset input textarea")) {
+    if (!dom_has_tag_among(element, "button fieldset input select textarea")) {
         return false;
     }
     for (dom_node *at = element; at->parent; at = at->parent) {
@@ -74,7 +74,7 @@ bool dom_is_focusable(dom_node *element) {
     const computed_style *style = element->style;
     bool unseen = style && (!style->rendered || style_keyword(style, CSS_VISIBILITY) != KW_VISIBLE);
     long index = 0;
-    bool takes_focus = dom_has_tag_among(element, "button input textarea") ||
+    bool takes_focus = dom_has_tag_among(element, "button input select textarea") ||
                        dom_integer_attribute(element, "tabindex", &index) ||
                        (dom_has_tag(element, "a") && dom_attribute(element, "href"));
     return takes_focus && element->connected && !unseen && !dom_is_disabled(element) &&
@@ -161,6 +161,9 @@ dom_status dom_set_value(dom_node *field, const char *value) {
 void dom_reset_control(dom_node *control) {
     tree_store(control->document, &control->value, NULL);
     control->checked_is_set = false;
+    for (dom_node *option = NULL; (option = dom_next_option(control, option));) {
+        option->checked_is_set = false;
+    }
     tree_invalidate_matches(control);
     tree_invalidate_layout(control);
 }
@@ -196,6 +199,45 @@ dom_node *dom_set_checked(dom_node *element, bool checked) {
         }
     }
     return cleared;
+}
+
+// An option's `checked` is its selectedness. A select's `checked_is_set` says that it has none.
+dom_node *dom_next_option(dom_node *select, const dom_node *option) {
+    dom_node *at = dom_following(option ? option : select, select);
+    while (at && !dom_has_tag(at, "option")) {
+        at = dom_following(at, select);
+    }
+    return at;
+}
+
+dom_node *dom_selected_option(dom_node *select) {
+    dom_node *selected = NULL;
+    for (dom_node *at = NULL; (at = dom_next_option(select, at));) {
+        bool is_default = !selected && !select->checked_is_set && !dom_attribute(at, "disabled");
+        if (is_default ||
+            (at->checked_is_set ? at->checked : dom_attribute(at, "selected") != NULL)) {
+            selected = at;
+        }
+    }
+    return selected;
+}
+
+void dom_select_option(dom_node *select, dom_node *option) {
+    for (dom_node *at = NULL; (at = dom_next_option(select, at));) {
+        store_checked(at, at == option);
+    }
+    select->checked_is_set = !option;
+    tree_invalidate_layout(select);
+}
+
+void dom_set_selected(dom_node *option, bool selected) {
+    dom_node *select = dom_closest(option, "select");
+    if (select && selected) {
+        dom_select_option(select, option);
+    } else {
+        store_checked(option, selected);
+        tree_invalidate_layout(option);
+    }
 }
 
 dom_progress_state dom_progress(dom_node *element) {

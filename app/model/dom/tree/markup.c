@@ -310,7 +310,7 @@ void dom_parser_close(dom_parser *self) {
 }
 
 dom_node *dom_parse_markup(dom_document *document, const char *context_tag, const char *markup) {
-    dom_node *fragment = dom_create(document, DOM_FRAGMENT, "");
+    dom_node *fragment = dom_create(document, context_tag ? DOM_FRAGMENT : DOM_DOCUMENT, "");
     dom_parser *parser = fragment ? dom_parser_open(fragment, context_tag, markup) : NULL;
     dom_status status = parser ? DOM_OK : document->refusal;
     for (bool goes_on = parser != NULL; goes_on;) {

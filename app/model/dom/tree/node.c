@@ -253,6 +253,10 @@ bool dom_is_connected(const dom_node *node) {
     return node->connected;
 }
 
+bool dom_has_box(const dom_node *element) {
+    return tree_is_displayed(element);
+}
+
 const char *dom_data(const dom_node *node) {
     return node->data;
 }

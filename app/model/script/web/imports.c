@@ -1,9 +1,14 @@
-// A page's modules: files of its folder, and data: and Blob URLs. An import() takes a task.
+// A page's modules: files of its folder, packages, and data: and Blob URLs.
+// An import() takes a task.
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/bind/promise.h"
+#include "app/model/script/common/common.h"
+#include "app/model/script/engine/modules.h"
 #include "app/model/script/web/apis.h"
+#include "app/model/script/web/dom/dom.h"
+#include "app/model/script/web/dom/packages.h"
 #include "app/model/script/web/fetch/fetch.h"
 #include "loop/memory.h"
 
@@ -19,31 +24,57 @@ static bool is_relative(const char *specifier) {
     return starts(specifier, "./") || starts(specifier, "../");
 }
 
-char *web_resolve_module(engine *engine, const char *importer, const char *specifier) {
-    JSContext *js = engine_js(engine);
+// The address of an absolute folder, to be freed.
+static char *address_of_folder(const script_source *page, const char *folder) {
+    const char *inside = page->folder ? folder + strlen(page->folder) : "";
+    inside += *inside == '/';
+    strbuf address = {0};
+    strbuf_add(&address, PAGE_ORIGIN "/");
+    url_encode(&address, inside, strlen(inside), "%?#\\");
+    strbuf_add(&address, *inside ? "/" : "");
+    return address.data;
+}
+
+static char *resolve_mapped(engine *engine, const char *importer, const char *folder,
+                            const char *specifier) {
     if (is_inline(specifier)) {
         return ll_strdup(specifier);
     }
+    if (starts(specifier, PAGE_ORIGIN "/")) {
+        specifier += strlen(PAGE_ORIGIN);
+    }
+    if (starts(specifier, "http:") || starts(specifier, "https:") || starts(specifier, "//")) {
+        JS_ThrowTypeError(engine_js(engine), "cannot import '%.120s': " NO_OTHER_HOSTS, specifier);
+        return NULL;
+    }
     if (specifier[0] == '/') {
-        return engine_resolve_file(engine, "", specifier + strspn(specifier, "/"));
+        return engine_resolve_file(engine, "", specifier + 1);
     }
     if (is_relative(specifier) || starts(specifier, "file:")) {
         return engine_resolve_file(engine, importer, specifier);
     }
     if (starts(specifier, "node:")) {
-        JS_ThrowTypeError(js, "'%s' belongs to Node: run the script with --node", specifier);
-    } else {
-        JS_ThrowTypeError(js,
-                          "cannot import '%s': a page imports only files of its own folder, as "
-                          "'./name.js'. For Node's modules, run the script with --node",
+        JS_ThrowTypeError(engine_js(engine), "'%s' belongs to Node: run the script with --node",
                           specifier);
+        return NULL;
     }
-    return NULL;
+    return packages_resolve(engine, folder, specifier);
+}
+
+char *web_resolve_module(engine *engine, const char *importer, const char *specifier) {
+    char *folder = engine_folder_of(engine, importer);
+    char *address = address_of_folder(engine_setup(engine)->source, folder);
+    char *mapped = web_dom_map_import(engine, address, specifier);
+    char *name = resolve_mapped(engine, importer, folder, mapped ? mapped : specifier);
+    free(mapped);
+    free(address);
+    free(folder);
+    return name;
 }
 
 JSModuleDef *web_load_module(engine *engine, const char *name) {
     if (!is_inline(name)) {
-        return engine_load_module(engine, name);
+        return packages_load(engine, name);
     }
     scope s;
     scope_begin(&s, engine);
@@ -82,10 +113,14 @@ static JSValueConst run_import(scope *s) {
 }
 
 static JSValueConst start_import(scope *s, const char *specifier, JSValueConst load) {
-    // A bare name is refused without a request.
+    // A bare name that means nothing is refused without a request.
     if (specifier[0] != '/' && !is_relative(specifier) && !strchr(specifier, ':')) {
-        s->failed = !scope_own(s, web_resolve_module(s->engine, "", specifier));
-        return promise_of(s, JS_UNDEFINED);
+        const script_source *importer = engine_here(s->engine).source;
+        s->failed =
+            !scope_own(s, web_resolve_module(s->engine, importer ? importer->name : "", specifier));
+        if (s->failed) {
+            return promise_of(s, JS_UNDEFINED);
+        }
     }
     bool is_at_hand = starts(specifier, "data:") || engine_has_imported(s->engine, specifier);
     ll_loop *loop = engine_loop(s->engine);

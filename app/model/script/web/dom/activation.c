@@ -63,7 +63,7 @@ static dom_nodes controls_of(scope *s, dom_node *form) {
     size_t count = 0;
     size_t capacity = 0;
     for (dom_node *at = root; at; at = dom_following(at, root)) {
-        if (dom_has_tag_among(at, "button input textarea") && dom_form_owner(at) == form) {
+        if (dom_has_tag_among(at, "button input select textarea") && dom_form_owner(at) == form) {
             wrap(s, at);
             items = ll_reserve(items, &capacity, count + 1, sizeof(dom_node *));
             items[count++] = at;
@@ -163,7 +163,7 @@ void activation_reset(scope *s, dom_node *form) {
 // ---- Clicks
 
 static bool is_labelable(dom_node *node) {
-    return dom_has_tag_among(node, "button input output progress textarea") &&
+    return dom_has_tag_among(node, "button input output progress select textarea") &&
            !dom_input_is(node, "hidden");
 }
 
@@ -191,6 +191,8 @@ static void run_activation_behaviour(scope *s, dom_node *element, click_source s
         activation_reset(s, dom_form_owner(element));
     } else if (dom_has_tag(element, "label")) {
         click_label(s, element, source);
+    } else if (dom_has_tag(element, "select") && source == CLICK_BY_POINTER) {
+        select_take_next(s, element);
     } else if (href && href[0] != '#') {
         engine_note(s->engine, "a browser would now follow the link; looplab stays");
     }
@@ -212,7 +214,7 @@ static void click_box(scope *s, dom_node *box, dom_node *target, event *click) {
 // The DOM standard's activation target, or NULL.
 static dom_node *activation_target(dom_node *target, bool bubbles) {
     for (dom_node *at = target; at; at = bubbles ? dom_parent(at) : NULL) {
-        if (dom_has_tag_among(at, "button input label textarea") ||
+        if (dom_has_tag_among(at, "button input label select textarea") ||
             (dom_has_tag(at, "a") && dom_attribute(at, "href"))) {
             return at;
         }

@@ -21,6 +21,11 @@ void activation_reset(scope *s, dom_node *form);
 void activation_commit_edit(scope *s);
 void activation_forget_edit(scope *s);
 
+// ---- select.c
+
+extern const bind_member select_members[], option_members[];
+void select_take_next(scope *s, dom_node *select);
+
 // ---- pointer.c and keyboard.c
 
 void pointer_deliver(scope *s, const page_input *input, dom_node *target);

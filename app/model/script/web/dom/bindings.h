@@ -26,7 +26,8 @@ typedef enum {
     PART_DATASET,
     PART_CHILDREN,
     PART_CHILD_NODES,
-    PART_CONTENT,
+    PART_CONTENT, // a template's, or a document's `implementation`
+    PART_ATTRIBUTES,
     PART_COUNT,
 } node_part_kind;
 
@@ -111,6 +112,9 @@ struct dom_bindings {
     held_list in_transit;
     char *refused;     // what the present call has used that is not modelled
     strbuf_list noted; // what has had its note
+    size_t unfired_flushed;
+    strbuf_list unfired; // notes that wait for handlers_flush_notes()
+    bool has_named_forms;
     double collect_at; // a share of the tree's limits
 
     uint64_t observer_count, mutation_count;
@@ -153,6 +157,16 @@ static inline dom_node *node_argument(scope *s, int index, const bind_class *typ
     node_object *object = idl_data_argument(s, index, type);
     return object ? object->node : NULL;
 }
+
+// The bits of compareDocumentPosition().
+enum {
+    POSITION_DISCONNECTED = 1,
+    POSITION_PRECEDING = 2,
+    POSITION_FOLLOWING = 4,
+    POSITION_CONTAINS = 8,
+    POSITION_CONTAINED_BY = 16,
+    POSITION_ARBITRARY = 32,
+};
 
 // Its `nodeName`, to be freed.
 char *node_name(const dom_node *node);
@@ -197,6 +211,8 @@ void process_attribute(scope *s, dom_node *element, const char *name);
 // Writes a note, or an error that fails the run, led by the place in the page's file. With an
 // offset of 0, that is where the script is.
 void report_note(dom_bindings *dom, size_t offset, const char *text);
+// Such a line, to be freed.
+char *report_with_place(dom_bindings *dom, size_t offset, const char *text);
 void report_error(dom_bindings *dom, size_t offset, const char *text);
 
 // ---- loading.c
@@ -254,9 +270,10 @@ long text_index(const char *name);
 // ---- Each of these adds its classes and members, and is a row of the table in dom.c.
 
 typedef void dom_installer(scope *s);
-dom_installer node_install, element_install, insertion_install, lists_install, tokens_install,
-    style_install, geometry_install, tags_install, window_install, ui_events_install,
-    handlers_install, mutation_observer_install, resize_observer_install;
+dom_installer node_install, document_install, attributes_install, traversal_install,
+    element_install, insertion_install, lists_install, tokens_install, style_install,
+    geometry_install, tags_install, window_install, ui_events_install, handlers_install,
+    mutation_observer_install, resize_observer_install;
 
 // A table of members like `model`, named by the prefix and each word of a constant list.
 const bind_member *members_named(scope *s, const char *prefix, const char *words,
@@ -282,6 +299,8 @@ static inline void extend_window(scope *s, const bind_member *members) {
 // ---- element.c, tags.c and handlers.c
 
 const bind_class *tags_class_of(const dom_node *element);
+// HTML's and SVG's.
+void extend_styled_elements(scope *s, const bind_member *members);
 // Accessors of the attribute that has the member's name. An integer's magic is its default.
 native reflect_text, reflect_flag, reflect_integer;
 #define REFLECT_TEXT(name) ACCESSOR(name, reflect_text, 0)
@@ -295,12 +314,24 @@ void element_check_attribute_name(scope *s, const char *name);
 // Sets the handler from the attribute of that name, if there is such a handler.
 void handlers_compile(scope *s, dom_node *element, const char *name);
 
+// A name as this element has it: in lower case, if it is HTML's.
+const char *element_name_argument(scope *s, const dom_node *element, int index);
+// As namespaceURI has them.
+extern const char *const namespace_addresses[3];
+// For what is about to leave the document: if the focus is on it, or with `inside_only` below it,
+// takes the focus away with its events.
+void element_blur_before_removal(scope *s, dom_node *node, bool inside_only);
+// Writes the notes on listeners whose events never fire.
+void handlers_flush_notes(dom_bindings *dom);
+
 // ---- insertion.c
 
 JSValueConst insertion_append_markup(scope *s, dom_node *parent, const char *markup);
 
 // ---- lists.c
 
+// A live HTMLCollection of what matches, under `this`.
+JSValueConst list_matching(scope *s, const char *selector);
 // A NodeList of those nodes.
 JSValueConst list_of_nodes(scope *s, dom_nodes nodes);
 // Makes a class with `length` and indices iterable.

@@ -6,7 +6,10 @@
 
 static dom_installer *const installers[] = {
     node_install,
+    document_install,
     element_install,
+    attributes_install,
+    traversal_install,
     insertion_install,
     lists_install,
     tokens_install,
@@ -107,6 +110,7 @@ bool web_dom_render(void *self, ll_render_step step) {
     scope s;
     scope_begin(&s, dom->engine);
     if (step == LL_STEP_RESIZE) {
+        handlers_flush_notes(dom);
         dom->resize_depth = 0;
         window_run_resize_steps(&s);
     } else if (step == LL_STEP_SCROLL) {
@@ -148,6 +152,8 @@ void web_dom_destroy(void *self) {
     free(dom->input.value_at_focus);
     free(dom->refused);
     strbuf_list_free(&dom->noted);
+    handlers_flush_notes(dom);
+    strbuf_list_free(&dom->unfired);
     dom->root = NULL;
     scope s;
     scope_begin(&s, dom->engine);

@@ -26,27 +26,35 @@ void element_check_attribute_name(scope *s, const char *name) {
     }
 }
 
+const char *element_name_argument(scope *s, const dom_node *element, int index) {
+    return dom_namespace_of(element) == NAMESPACE_HTML ? lower_case_argument(s, index)
+                                                       : idl_string_argument(s, index);
+}
+
+// The magic of these four is the index of the name, which may follow a namespace.
 static JSValueConst get_attribute(scope *s) {
-    return text_value(s, dom_attribute(node_of(s), lower_case_argument(s, 0)));
+    return text_value(s, dom_attribute(node_of(s), element_name_argument(s, node_of(s), s->magic)));
 }
 
 static JSValueConst has_attribute(scope *s) {
-    return bool_value(dom_attribute(node_of(s), lower_case_argument(s, 0)) != NULL);
+    return bool_value(dom_attribute(node_of(s), element_name_argument(s, node_of(s), s->magic)) !=
+                      NULL);
 }
 
 static JSValueConst set_attribute(scope *s) {
-    const char *name = lower_case_argument(s, 0);
-    const char *value = idl_string_argument(s, 1);
+    const char *name = element_name_argument(s, node_of(s), s->magic);
+    const char *value = idl_string_argument(s, s->magic + 1);
     element_check_attribute_name(s, name);
     return element_set_attribute(s, node_of(s), name, value);
 }
 
 static JSValueConst remove_attribute(scope *s) {
-    return element_set_attribute(s, node_of(s), lower_case_argument(s, 0), NULL);
+    return element_set_attribute(s, node_of(s), element_name_argument(s, node_of(s), s->magic),
+                                 NULL);
 }
 
 static JSValueConst toggle_attribute(scope *s) {
-    const char *name = lower_case_argument(s, 0);
+    const char *name = element_name_argument(s, node_of(s), s->magic);
     element_check_attribute_name(s, name);
     JSValueConst force = scope_argument(s, 1);
     bool present = dom_attribute(node_of(s), name) != NULL;
@@ -73,6 +81,24 @@ static JSValueConst get_local_name(scope *s) {
     return text_value(s, dom_tag(node_of(s)));
 }
 
+const char *const namespace_addresses[] = {
+    [NAMESPACE_HTML] = "http://www.w3.org/1999/xhtml",
+    [NAMESPACE_SVG] = "http://www.w3.org/2000/svg",
+    [NAMESPACE_MATHML] = "http://www.w3.org/1998/Math/MathML",
+};
+
+static JSValueConst get_namespace(scope *s) {
+    return text_value(s, namespace_addresses[dom_namespace_of(node_of(s))]);
+}
+
+static JSValueConst get_content_editable(scope *s) {
+    const char *value = dom_attribute(node_of(s), "contenteditable");
+    if (!value) {
+        return text_value(s, "inherit");
+    }
+    return text_value(s, *value ? value : "true");
+}
+
 // ---- Reflection
 
 typedef struct {
@@ -83,6 +109,7 @@ static attribute_name reflected(const scope *s) {
     static const char *const renamed[][2] = {{"className", "class"},
                                              {"htmlFor", "for"},
                                              {"defaultValue", "value"},
+                                             {"defaultSelected", "selected"},
                                              {"defaultChecked", "checked"}};
     const char *member = s->member->name;
     for (size_t i = 0; i < LL_COUNT(renamed); i++) {
@@ -144,7 +171,8 @@ JSValueConst reflect_integer(scope *s) {
     if (dom_integer_attribute(node_of(s), name.text, &number) && (number >= 0 || is_tab_index)) {
         return number_value((double)number);
     }
-    bool takes_focus = is_tab_index && dom_has_tag_among(node_of(s), "a button input textarea");
+    bool takes_focus =
+        is_tab_index && dom_has_tag_among(node_of(s), "a button input select textarea");
     return number_value(takes_focus ? 0 : s->magic);
 }
 
@@ -171,6 +199,13 @@ static JSValueConst blur(scope *s) {
     return JS_UNDEFINED;
 }
 
+void element_blur_before_removal(scope *s, dom_node *node, bool inside_only) {
+    dom_node *focused = dom_focused(dom_of(s)->document);
+    if (focused && dom_contains(node, focused) && !(inside_only && focused == node)) {
+        activation_focus(s, NULL);
+    }
+}
+
 static JSValueConst has_capture(scope *s) {
     bool is_mouse = idl_long(s, s->arguments[0]) == MOUSE_POINTER_ID;
     return bool_value(is_mouse && dom_of(s)->input.captured == node_of(s));
@@ -192,6 +227,11 @@ static const bind_member element_members[] = {
     METHOD("hasAttribute", has_attribute, .required = 1),
     METHOD("removeAttribute", remove_attribute, .required = 1),
     METHOD("setAttribute", set_attribute, .required = 2),
+    METHOD("getAttributeNS", get_attribute, .required = 2, .magic = 1),
+    METHOD("hasAttributeNS", has_attribute, .required = 2, .magic = 1),
+    METHOD("removeAttributeNS", remove_attribute, .required = 2, .magic = 1),
+    METHOD("setAttributeNS", set_attribute, .required = 3, .magic = 1),
+    GETTER("namespaceURI", get_namespace),
     METHOD("toggleAttribute", toggle_attribute, .required = 1),
     METHOD("getAttributeNames", get_names),
     METHOD("hasAttributes", has_any),
@@ -205,12 +245,20 @@ static const bind_member element_members[] = {
 };
 
 static const bind_member html_members[] = {
-    REFLECT_TEXT("title"),          REFLECT_TEXT("lang"),
-    REFLECT_TEXT("autocapitalize"), REFLECT_TEXT("enterKeyHint"),
-    REFLECT_TEXT("inputMode"),      REFLECT_TEXT("nonce"),
-    REFLECT_FLAG("hidden"),         REFLECT_INTEGER("tabIndex", -1),
-    METHOD("click", click),         METHOD("focus", focus),
-    METHOD("blur", blur),           {0},
+    REFLECT_TEXT("title"),
+    REFLECT_TEXT("lang"),
+    REFLECT_TEXT("autocapitalize"),
+    REFLECT_TEXT("enterKeyHint"),
+    REFLECT_TEXT("inputMode"),
+    REFLECT_TEXT("nonce"),
+    REFLECT_FLAG("hidden"),
+    REFLECT_INTEGER("tabIndex", -1),
+    METHOD("click", click),
+    METHOD("focus", focus),
+    METHOD("blur", blur),
+    REFLECT_TEXT("dir"),
+    ATTRIBUTE("contentEditable", get_content_editable, reflect_text),
+    {0},
 };
 
 const bind_class element_class = {

@@ -90,6 +90,12 @@ static JSValueConst get_bounding_rect(scope *s) {
     return geometry_new_rect(s, dom_bounding_rect(laid_out(s)), false);
 }
 
+// An array, where a browser has a DOMRectList.
+static JSValueConst get_client_rects(scope *s) {
+    JSValueConst whole = get_bounding_rect(s);
+    return scope_array(s, dom_has_box(node_of(s)), &whole);
+}
+
 // Plus a rect_field up to HEIGHT.
 enum { OFFSET = 0, CLIENT = 4, SCROLL = 8 };
 
@@ -180,6 +186,7 @@ void geometry_install(scope *s) {
         SIZES("client", CLIENT, NULL),
         SIZES("scroll", SCROLL, set_scroll),
         METHOD("getBoundingClientRect", get_bounding_rect),
+        METHOD("getClientRects", get_client_rects),
         METHOD("scroll", geometry_scroll),
         METHOD("scrollTo", geometry_scroll),
         METHOD_AS("scrollBy", geometry_scroll, true),

@@ -34,8 +34,37 @@ static const char forwarded[] = "afterprint beforeprint beforeunload blur error 
 
 // Chromium has handlers for these only on some targets, or only with a touch screen.
 static const char never_fired_elsewhere[] =
-    "compositionend compositionstart freeze fullscreenchange resume touchcancel touchend touchmove "
+    "freeze fullscreenchange resume touchcancel touchend touchmove "
     "touchstart webkitAnimationEnd webkitTransitionEnd";
+
+// A framework listens for every event there is, in case it is asked for one, and that needs no
+// note. So notes wait, to see how many there are.
+enum { MOST_UNFIRED = 16, MOST_UNFIRED_NOTES = 64 };
+
+static void queue_note(dom_bindings *dom, const char *type) {
+    char *note = ll_format("looplab never fires \"%s\" events", type);
+    bool is_wanted = dom->unfired.count - dom->unfired_flushed <= MOST_UNFIRED &&
+                     dom->unfired.count < MOST_UNFIRED_NOTES;
+    for (size_t i = 0; i < dom->unfired.count && is_wanted; i++) {
+        is_wanted = !strstr(dom->unfired.items[i].data, note);
+    }
+    if (is_wanted) {
+        const dom_parser *parser = dom->loading.reading_page;
+        char *line = report_with_place(dom, parser ? dom_parser_offset(parser) : 0, note);
+        strbuf kept = {0};
+        strbuf_add(&kept, line);
+        strbuf_list_push(&dom->unfired, kept);
+        free(line);
+    }
+    free(note);
+}
+
+void handlers_flush_notes(dom_bindings *dom) {
+    bool is_framework = dom->unfired.count - dom->unfired_flushed > MOST_UNFIRED;
+    for (; dom->unfired_flushed < dom->unfired.count && !is_framework; dom->unfired_flushed++) {
+        page_note(dom->page, "%s", dom->unfired.items[dom->unfired_flushed].data);
+    }
+}
 
 void handlers_note_if_never_fired(event_target *target, JSAtom type, bool handler) {
     (void)handler;
@@ -47,7 +76,7 @@ void handlers_note_if_never_fired(event_target *target, JSAtom type, bool handle
     if (name && !loads && !word_list_has(fired, name) &&
         (word_list_has(never_fired, name) || word_list_has(never_fired_elsewhere, name) ||
          word_list_has(is_window ? never_fired_at_window : never_fired_at_nodes, name))) {
-        engine_note(engine, "looplab never fires \"%s\" events", name);
+        queue_note(dom_bindings_of(engine), name);
     }
     JS_FreeCString(engine_js(engine), name);
 }
@@ -64,7 +93,7 @@ static JSValueConst throw_syntax_error(scope *s) {
 
 static JSValueConst handler_scopes(scope *s, dom_node *element) {
     dom_node *form =
-        dom_has_tag_among(element, "button input textarea") ? dom_form_owner(element) : NULL;
+        dom_has_tag_among(element, "button input select textarea") ? dom_form_owner(element) : NULL;
     return scope_array(s, ARGS(value_of(dom_of(s)->root),
                                form ? wrap(s, form) : scope_dictionary(s), wrap(s, element)));
 }

@@ -14,6 +14,7 @@ static JSValueConst insert_before(scope *s) {
 static JSValueConst replace_child(scope *s) {
     dom_node *node = node_argument(s, 0, &node_class);
     dom_node *old = node_argument(s, 1, &node_class);
+    element_blur_before_removal(s, old && dom_parent(old) == node_of(s) ? old : NULL, false);
     CHANGE_TREE(s, dom_replace(node_of(s), node, old));
     return s->arguments[1];
 }
@@ -28,11 +29,13 @@ static dom_status remove_from(const dom_node *parent, dom_node *child) {
 
 static JSValueConst remove_child(scope *s) {
     dom_node *child = node_argument(s, 0, &node_class);
+    element_blur_before_removal(s, child && dom_parent(child) == node_of(s) ? child : NULL, false);
     CHANGE_TREE(s, remove_from(node_of(s), child));
     return s->arguments[0];
 }
 
 static JSValueConst remove_self(scope *s) {
+    element_blur_before_removal(s, node_of(s), false);
     return CHANGE_TREE(s, remove_from(dom_parent(node_of(s)), node_of(s)));
 }
 
@@ -96,6 +99,9 @@ static dom_status put_all(dom_node *self, place where, dom_nodes nodes) {
 
 static JSValueConst insert_all(scope *s) {
     dom_document *document = dom_owner(node_of(s));
+    if (s->magic == INSTEAD || s->magic == INSIDE) {
+        element_blur_before_removal(s, node_of(s), s->magic == INSIDE);
+    }
     size_t count = (size_t)s->count;
     dom_node **nodes = scope_own(s, ll_alloc(count + 1, sizeof(dom_node *)));
     dom_status status = DOM_OK;
@@ -124,6 +130,27 @@ static dom_status put_new(scope *s, dom_node *self, place where, dom_node *node)
     return status;
 }
 
+// Without a context, as in the body.
+static dom_node *parse_in(scope *s, const dom_node *context, const char *markup) {
+    dom_document *document = dom_of(s)->document;
+    if (!context || dom_namespace_of(context) == NAMESPACE_HTML) {
+        return dom_parse_markup(document, context ? dom_tag(context) : "body", markup);
+    }
+    // Gumbo's own foreign contexts are unreliable, so the markup gets a root, which is then
+    // dropped.
+    const char *root = dom_namespace_of(context) == NAMESPACE_SVG ? "svg" : "math";
+    dom_node *fragment =
+        dom_parse_markup(document, "body", scope_own(s, ll_format("<%s>%s", root, markup)));
+    dom_node *wrapper = fragment ? dom_first_child(fragment) : NULL;
+    while (wrapper && dom_first_child(wrapper)) {
+        dom_insert(fragment, dom_first_child(wrapper), wrapper);
+    }
+    if (wrapper) {
+        dom_remove(wrapper);
+    }
+    return fragment;
+}
+
 static JSValueConst put_markup(scope *s, dom_node *self, place where, const char *markup) {
     dom_node *context = is_beside(where) ? dom_parent(self) : self;
     if (!context || dom_kind_of(context) == DOM_DOCUMENT) {
@@ -137,9 +164,7 @@ static JSValueConst put_markup(scope *s, dom_node *self, place where, const char
     if (where == INSIDE && dom_content(self)) {
         self = dom_content(self);
     }
-    return CHANGE_TREE(
-        s, put_new(s, self, where,
-                   dom_parse_markup(dom_owner(self), as_body ? "body" : dom_tag(context), markup)));
+    return CHANGE_TREE(s, put_new(s, self, where, parse_in(s, as_body ? NULL : context, markup)));
 }
 
 JSValueConst insertion_append_markup(scope *s, dom_node *parent, const char *markup) {
@@ -152,7 +177,9 @@ static JSValueConst get_markup(scope *s) {
 }
 
 static JSValueConst set_markup(scope *s) {
-    return put_markup(s, node_of(s), (place)s->magic, text_argument(s, 0));
+    const char *markup = text_argument(s, 0);
+    element_blur_before_removal(s, node_of(s), s->magic == INSIDE);
+    return put_markup(s, node_of(s), (place)s->magic, markup);
 }
 
 // Text, with a br for each line break.

@@ -253,6 +253,15 @@ static JSValueConst get_elements_by(scope *s) {
     return value_of(list);
 }
 
+JSValueConst list_matching(scope *s, const char *selector) {
+    node_list *list = new_part(s, s->data, &collection_class);
+    if (list) {
+        list->selector = dom_selector_parse(selector, strlen(selector), &(bool){false});
+        list->follows = VERSION_OF_ELEMENTS;
+    }
+    return value_of(list);
+}
+
 void lists_install(scope *s) {
     static const bind_member nodes[] = {
         GETTER("childNodes", get_children, .magic = PART_CHILD_NODES), {0}};

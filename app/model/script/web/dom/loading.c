@@ -33,6 +33,7 @@ static void set_ready_state(scope *s, const char *state) {
 
 static JSValueConst complete(scope *s) {
     dom_bindings *dom = dom_of(s);
+    handlers_flush_notes(dom);
     dom->loading.awaits_requests = dom->loading.requests > 0;
     if (!dom->loading.awaits_requests) {
         dom_update_style(dom->document); // as Chromium does, so a transition can start on load

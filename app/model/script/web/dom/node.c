@@ -36,7 +36,7 @@ char *node_name(const dom_node *node) {
         return ll_strdup(names[dom_kind_of(node)]);
     }
     char *name = ll_strdup(dom_tag(node));
-    for (char *c = name; *c; c++) {
+    for (char *c = name; *c && dom_namespace_of(node) == NAMESPACE_HTML; c++) {
         *c = (char)toupper((unsigned char)*c);
     }
     return name;
@@ -51,7 +51,7 @@ static JSValueConst get_connected(scope *s) {
 }
 
 static JSValueConst get_owner(scope *s) {
-    return s->data == dom_of(s)->root ? JS_NULL : value_of(dom_of(s)->root);
+    return dom_kind_of(node_of(s)) == DOM_DOCUMENT ? JS_NULL : value_of(dom_of(s)->root);
 }
 
 static JSValueConst get_root(scope *s) {
@@ -94,6 +94,7 @@ static JSValueConst get_text(scope *s) {
 static JSValueConst set_text(scope *s) {
     bool absent = JS_IsUndefined(scope_argument(s, 0)) && s->magic != CHARACTER_DATA;
     const char *text = absent ? "" : text_argument(s, 0);
+    element_blur_before_removal(s, has_text(s) ? node_of(s) : NULL, true);
     return !has_text(s) ? JS_UNDEFINED : CHANGE_TREE(s, dom_set_text(node_of(s), text));
 }
 
@@ -142,11 +143,17 @@ static JSValueConst show(scope *s) {
 
 static const bind_member node_statics[] = {
     CONSTANT("ELEMENT_NODE", DOM_ELEMENT),
+    CONSTANT("ATTRIBUTE_NODE", 2),
     CONSTANT("TEXT_NODE", DOM_TEXT),
     CONSTANT("COMMENT_NODE", DOM_COMMENT),
     CONSTANT("DOCUMENT_NODE", DOM_DOCUMENT),
     CONSTANT("DOCUMENT_TYPE_NODE", DOM_DOCTYPE),
     CONSTANT("DOCUMENT_FRAGMENT_NODE", DOM_FRAGMENT),
+    CONSTANT("DOCUMENT_POSITION_DISCONNECTED", POSITION_DISCONNECTED),
+    CONSTANT("DOCUMENT_POSITION_PRECEDING", POSITION_PRECEDING),
+    CONSTANT("DOCUMENT_POSITION_FOLLOWING", POSITION_FOLLOWING),
+    CONSTANT("DOCUMENT_POSITION_CONTAINS", POSITION_CONTAINS),
+    CONSTANT("DOCUMENT_POSITION_CONTAINED_BY", POSITION_CONTAINED_BY),
     {0},
 };
 

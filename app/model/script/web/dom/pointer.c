@@ -116,7 +116,7 @@ static void move(scope *s, dom_node *target, point to, bool fires_move) {
 }
 
 static bool takes_mouse(scope *s, dom_node *target) {
-    dom_node *control = dom_closest(target, "button input textarea");
+    dom_node *control = dom_closest(target, "button input select textarea");
     return !dom_of(s)->input.mouse_muted && !(control && dom_is_disabled(control));
 }
 

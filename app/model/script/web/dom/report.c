@@ -6,8 +6,9 @@
 enum { MAX_NOTES = 64 };
 
 static const char unmodelled_tags[] =
-    "area audio base canvas col colgroup datalist details dialog embed font frame frameset "
-    "iframe map marquee meter object optgroup option select slot source track video";
+    "area audio canvas col colgroup datalist details dialog embed "
+    "font frame frameset iframe map marquee meter object slot "
+    "source track video";
 static const char unmodelled_inputs[] =
     "color date datetime-local file image month range time week";
 
@@ -37,6 +38,9 @@ static const char *consequence(css_outcome outcome, const char *what) {
     if (outcome == CSS_UNMODELLED) {
         return "is not modelled by looplab, and does nothing; try --engine real";
     }
+    if (what[0] == '<') {
+        return "is left out by looplab; try --engine real";
+    }
     if (strstr(what, "gradient(")) {
         return "is not drawn by looplab as a gradient";
     }
@@ -44,7 +48,7 @@ static const char *consequence(css_outcome outcome, const char *what) {
     return moves ? "is not played by looplab, and fires no events" : "has no effect in looplab";
 }
 
-static char *with_place(dom_bindings *dom, size_t offset, const char *text) {
+char *report_with_place(dom_bindings *dom, size_t offset, const char *text) {
     const script_source *page = engine_setup(dom->engine)->source;
     strbuf line = {0};
     if (dom->loading.reading_sheet) {
@@ -60,13 +64,13 @@ static char *with_place(dom_bindings *dom, size_t offset, const char *text) {
 }
 
 void report_note(dom_bindings *dom, size_t offset, const char *text) {
-    char *line = with_place(dom, offset, text);
+    char *line = report_with_place(dom, offset, text);
     page_note(dom->page, "%s", line);
     free(line);
 }
 
 void report_error(dom_bindings *dom, size_t offset, const char *text) {
-    char *message = with_place(dom, offset, text);
+    char *message = report_with_place(dom, offset, text);
     char *line = ll_format("%s\n", message);
     engine_log(dom->engine, LL_LOG_ERROR, line, strlen(line));
     page_set_status(dom->page, STATUS_FAILED);
@@ -142,6 +146,10 @@ void process_attribute(scope *s, dom_node *element, const char *name) {
         if (object) {
             held_add(&dom_of(s)->loading.inserted, object);
         }
+    } else if (strcmp(name, "multiple") == 0 && dom_has_tag(element, "select")) {
+        report_outcome(dom_of(s), CSS_UNMODELLED, "<select multiple>");
+    } else if (strcmp(name, "name") == 0) {
+        dom_of(s)->has_named_forms |= dom_has_tag(element, "form");
     } else if (word_list_has("autofocus contenteditable dir draggable is popover", name)) {
         report_outcome(dom_of(s), CSS_COSMETIC, name);
     }
@@ -151,10 +159,13 @@ void process_new_nodes(scope *s, dom_node *top) {
     for (dom_node *at = top; at; at = dom_following(at, top)) {
         dom_of(s)->loading.watches_insertions |=
             dom_has_tag(at, "script") || dom_has_tag(at, "link");
-        bool is_image = dom_has_tag(at, "img") || dom_has_tag(at, "svg") || dom_has_tag(at, "math");
-        if (is_image || dom_has_tag_among(at, unmodelled_tags)) {
+        bool is_inert = dom_has_tag(at, "img") || dom_has_tag(at, "svg") ||
+                        dom_has_tag(at, "math") ||
+                        (dom_has_tag(at, "base") && dom_is_connected(at));
+        if (is_inert ||
+            (dom_namespace_of(at) == NAMESPACE_HTML && dom_has_tag_among(at, unmodelled_tags))) {
             char *what = scope_own(s, ll_format("<%s>", dom_tag(at)));
-            report_outcome(dom_of(s), is_image ? CSS_COSMETIC : CSS_UNMODELLED, what);
+            report_outcome(dom_of(s), is_inert ? CSS_COSMETIC : CSS_UNMODELLED, what);
         }
         for (size_t i = 0; dom_attribute_name(at, i); i++) {
             process_attribute(s, at, dom_attribute_name(at, i));

@@ -198,7 +198,7 @@ void style_install(scope *s) {
     static const bind_member elements[] = {ATTRIBUTE("style", get_style, set_style), {0}};
     static const bind_member globals[] = {
         METHOD("getComputedStyle", get_computed_style, .required = 1), {0}};
-    extend_class(s, &html_element_class, elements);
+    extend_styled_elements(s, elements);
     extend_window(s, globals);
     list_make_iterable(s, &style_class, false);
     define_classes(s, CLASSES(&style_class));

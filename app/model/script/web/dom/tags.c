@@ -93,7 +93,7 @@ static JSValueConst get_named_control(scope *s, const char *name) {
     dom_node *found = NULL;
     for (dom_node *at = node_of(s); at && *name; at = dom_following(at, node_of(s))) {
         if (dom_is_named(at, name) &&
-            dom_has_tag_among(at, "button fieldset input output textarea")) {
+            dom_has_tag_among(at, "button fieldset input output select textarea")) {
             if (found) {
                 return throw_unmodelled(s, "RadioNodeList");
             }
@@ -101,6 +101,31 @@ static JSValueConst get_named_control(scope *s, const char *name) {
         }
     }
     return found ? wrap(s, found) : JS_UNINITIALIZED;
+}
+
+// The caret is always at the end of a field.
+static JSValueConst access_selection(scope *s) {
+    dom_node *field = node_of(s);
+    if (!dom_is_text_field(field) || dom_input_is(field, "email number")) {
+        return JS_NULL;
+    }
+    uint32_t end = scope_length(s, text_value(s, dom_value(field)));
+    bool moves = s->magic && end > 0;
+    for (int i = 0; i < s->count && i < 2; i++) {
+        moves |= scope_number(s, s->arguments[i]) < end;
+    }
+    if (moves) {
+        engine_note(s->engine, "looplab selects no text: the caret stays at the end of a field");
+    }
+    return s->member->kind == BIND_KIND_METHOD ? JS_UNDEFINED : number_value(end);
+}
+
+static JSValueConst get_elements(scope *s) {
+    return list_matching(s, "button, fieldset, input, output, select, textarea");
+}
+
+static JSValueConst get_own_tag(scope *s) {
+    return text_value(s, dom_tag(node_of(s)));
 }
 
 // A script that a script made is asynchronous until it is told otherwise.
@@ -118,10 +143,13 @@ static JSValueConst get_content(scope *s) {
 }
 
 #define CONTROL REFLECT_FLAG("disabled"), REFLECT_TEXT("name"), GETTER("form", get_form)
-#define FIELD                                                                             \
-    CONTROL, ATTRIBUTE("value", get_value, set_value), REFLECT_TEXT("placeholder"),       \
-        REFLECT_TEXT("autocomplete"), REFLECT_FLAG("readOnly"), REFLECT_FLAG("required"), \
-        REFLECT_INTEGER("maxLength", -1)
+#define FIELD                                                                              \
+    CONTROL, ATTRIBUTE("value", get_value, set_value), REFLECT_TEXT("placeholder"),        \
+        REFLECT_TEXT("autocomplete"), REFLECT_FLAG("readOnly"), REFLECT_FLAG("required"),  \
+        REFLECT_INTEGER("maxLength", -1), ACCESSOR("selectionStart", access_selection, 0), \
+        ACCESSOR("selectionEnd", access_selection, 0),                                     \
+        METHOD("setSelectionRange", access_selection, .required = 2),                      \
+        METHOD_AS("select", access_selection, true)
 #define TYPE ATTRIBUTE("type", get_type, reflect_text)
 #define ADDRESS(name) ATTRIBUTE(name, get_address, reflect_text)
 
@@ -138,9 +166,15 @@ static const bind_member input_members[] = {
     REFLECT_TEXT("step"),
     {0},
 };
-static const bind_member textarea_members[] = {FIELD, {0}};
+static const bind_member textarea_members[] = {FIELD,
+                                               GETTER("type", get_own_tag),
+                                               ACCESSOR("defaultValue", node_text_content, 0),
+                                               REFLECT_INTEGER("rows", 2),
+                                               REFLECT_INTEGER("cols", 20),
+                                               {0}};
 static const bind_member progress_members[] = {
     ACCESSOR("value", progress, false), ACCESSOR("max", progress, true), {0}};
+static const bind_member fieldset_members[] = {CONTROL, {0}};
 static const bind_member label_members[] = {REFLECT_TEXT("htmlFor"), {0}};
 static const bind_member link_members[] = {
     ADDRESS("href"), REFLECT_TEXT("target"), REFLECT_TEXT("rel"), {0}};
@@ -152,6 +186,7 @@ static const bind_member image_members[] = {ADDRESS("src"),
                                             {0}};
 static const bind_member form_members[] = {METHOD("requestSubmit", request_submit),
                                            METHOD("reset", reset),
+                                           GETTER("elements", get_elements),
                                            REFLECT_FLAG("noValidate"),
                                            REFLECT_TEXT("name"),
                                            REFLECT_TEXT("autocomplete"),
@@ -205,6 +240,12 @@ static const struct {
     TAG("script", "Script", .members = script_members),
     TAG("link", "Link", .members = sheet_link_members),
     TAG("template", "Template", .members = template_members),
+    TAG("base", "Base", .members = link_members),
+    TAG("iframe", "IFrame", ),
+    TAG("audio video", "Media", ),
+    TAG("select", "Select", .members = select_members),
+    TAG("option", "Option", .members = option_members),
+    TAG("optgroup", "OptGroup", ),
     TAG("table", "Table", ),
     TAG("tr", "TableRow", ),
     TAG("td th", "TableCell", ),
@@ -223,7 +264,7 @@ static const struct {
     TAG("data", "Data", ),
     TAG("time", "Time", ),
     TAG("output", "Output", ),
-    TAG("fieldset", "FieldSet", ),
+    TAG("fieldset", "FieldSet", .members = fieldset_members),
     TAG("legend", "Legend", ),
     TAG("html", "Html", ),
     TAG("head", "Head", ),
@@ -240,7 +281,16 @@ static const char plain_tags[] = "abbr acronym address article aside b bdi bdo b
 static const bind_class unknown_class = {.name = "HTMLUnknownElement",
                                          .parent = &html_element_class};
 
+// They are never drawn, but a page may have an icon.
+static const bind_class foreign_classes[] = {
+    [NAMESPACE_SVG] = {.name = "SVGElement", .parent = &element_class},
+    [NAMESPACE_MATHML] = {.name = "MathMLElement", .parent = &element_class},
+};
+
 const bind_class *tags_class_of(const dom_node *element) {
+    if (dom_namespace_of(element) != NAMESPACE_HTML) {
+        return &foreign_classes[dom_namespace_of(element)];
+    }
     for (size_t i = 0; i < LL_COUNT(tags); i++) {
         if (dom_has_tag_among(element, tags[i].tags)) {
             return &tags[i].type;
@@ -250,8 +300,14 @@ const bind_class *tags_class_of(const dom_node *element) {
     return known ? &html_element_class : &unknown_class;
 }
 
+void extend_styled_elements(scope *s, const bind_member *members) {
+    extend_class(s, &html_element_class, members);
+    extend_class(s, &foreign_classes[NAMESPACE_SVG], members);
+}
+
 void tags_install(scope *s) {
-    define_classes(s, CLASSES(&unknown_class));
+    define_classes(s, CLASSES(&unknown_class, &foreign_classes[NAMESPACE_SVG],
+                              &foreign_classes[NAMESPACE_MATHML]));
     for (size_t i = 0; i < LL_COUNT(tags); i++) {
         define_classes(s, CLASSES(&tags[i].type));
     }

@@ -234,7 +234,7 @@ void tokens_install(scope *s) {
     static const bind_member elements[] = {ATTRIBUTE("classList", get_class_list, set_text), {0}};
     static const bind_member html_elements[] = {GETTER("dataset", get_dataset), {0}};
     extend_class(s, &element_class, elements);
-    extend_class(s, &html_element_class, html_elements);
+    extend_styled_elements(s, html_elements);
     list_make_iterable(s, &token_list_class, true);
     define_classes(s, CLASSES(&token_list_class, &dataset_class));
 }
