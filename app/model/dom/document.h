@@ -117,6 +117,8 @@ bool dom_input_is(dom_node *element, const char *types);
 bool dom_is_disabled(dom_node *element);
 bool dom_is_text_field(dom_node *element);
 const char *dom_value(dom_node *field);
+// Whether the value has been set or typed.
+bool dom_is_dirty(const dom_node *field);
 dom_status dom_set_value(dom_node *field, const char *value);
 bool dom_is_checked(dom_node *element);
 // Checking a radio button clears the others of its group. Returns the one that it cleared, or NULL.

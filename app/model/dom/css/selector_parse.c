@@ -7,6 +7,7 @@
 
 #include "app/base/strbuf.h"
 #include "app/base/word_list.h"
+#include "app/base/word_list.h"
 #include "app/model/dom/css/selector.h"
 #include "app/model/dom/css/value.h"
 #include "loop/memory.h"
@@ -161,6 +162,25 @@ static bool read_formula(parser *p, selector_test *test) {
 
 static dom_selector *read_list(parser *p);
 
+// Whether a browser knows that pseudo-class. Libraries tell their own, such as jQuery's :visible, by
+// the syntax error.
+static bool is_real_class(parser *p, const char *name) {
+    if (strcmp(name, "has") == 0 && eat(p, '(') && !strchr(">+~ ", *p->at)) {
+        dom_selector *inner = read_list(p);
+        bool is_valid = inner || p->unmodelled;
+        dom_selector_free(inner);
+        return is_valid;
+    }
+    return name[0] == '-' ||
+           word_list_has("active-view-transition after any-link autofill before default defined dir "
+                         "first-letter first-line focus-visible focus-within fullscreen has host "
+                         "host-context in-range indeterminate invalid lang link modal only-of-type "
+                         "open optional out-of-range picture-in-picture placeholder-shown "
+                         "popover-open read-only read-write required state target user-invalid "
+                         "user-valid valid visited",
+                         name);
+}
+
 static bool read_pseudo(parser *p, selector_test *test) {
     static const struct {
         const char *name;
@@ -196,7 +216,7 @@ static bool read_pseudo(parser *p, selector_test *test) {
         row++;
     }
     if (!test->name || is_element || row == LL_COUNT(classes)) {
-        p->unmodelled = test->name != NULL;
+        p->unmodelled = test->name && (is_element || is_real_class(p, test->name));
         return false;
     }
     test->kind = classes[row].kind;

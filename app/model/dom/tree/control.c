@@ -109,6 +109,10 @@ const char *dom_value(dom_node *field) {
     return value ? value : "";
 }
 
+bool dom_is_dirty(const dom_node *field) {
+    return field->value != NULL;
+}
+
 // As HTML has a number: strtod() would also take space, "+", hexadecimal and "inf".
 static bool is_number(const char *text) {
     float number = 0;

@@ -149,8 +149,8 @@ static JSModuleDef *import_commonjs(scope *s, const script_source *source) {
 // module.
 static bool is_commonjs(engine *engine, script_source *source) {
     char *folder = source_folder_of(source->path);
-    bool is_declared =
-        strcmp(resolve_package_type(resolver_for(engine, ""), folder), "module") == 0;
+    const char *type = resolve_package_type(resolver_for(engine, ""), folder);
+    bool is_declared = type && strcmp(type, "module") == 0;
     free(folder);
     if (source_has_extension(source->path, ".cjs")) {
         return true;

@@ -6,7 +6,7 @@
 enum { MAX_NOTES = 64 };
 
 static const char unmodelled_tags[] =
-    "area audio canvas col colgroup datalist details dialog embed "
+    "area audio canvas datalist details dialog embed "
     "font frame frameset iframe map marquee meter object slot "
     "source track video";
 static const char unmodelled_inputs[] =
@@ -161,7 +161,7 @@ void process_new_nodes(scope *s, dom_node *top) {
             dom_has_tag(at, "script") || dom_has_tag(at, "link");
         bool is_inert = dom_has_tag(at, "img") || dom_has_tag(at, "svg") ||
                         dom_has_tag(at, "math") ||
-                        (dom_has_tag(at, "base") && dom_is_connected(at));
+                        (dom_is_connected(at) && dom_has_tag_among(at, "base col"));
         if (is_inert ||
             (dom_namespace_of(at) == NAMESPACE_HTML && dom_has_tag_among(at, unmodelled_tags))) {
             char *what = scope_own(s, ll_format("<%s>", dom_tag(at)));

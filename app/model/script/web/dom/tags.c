@@ -117,7 +117,8 @@ static JSValueConst access_selection(scope *s) {
     if (moves) {
         engine_note(s->engine, "looplab selects no text: the caret stays at the end of a field");
     }
-    return s->member->kind == BIND_KIND_METHOD ? JS_UNDEFINED : number_value(end);
+    bool has_caret = dom_is_dirty(field) || dom_focused(dom_owner(field)) == field;
+    return s->member->kind == BIND_KIND_METHOD ? JS_UNDEFINED : number_value(has_caret ? end : 0);
 }
 
 static JSValueConst get_elements(scope *s) {
@@ -175,6 +176,7 @@ static const bind_member textarea_members[] = {FIELD,
 static const bind_member progress_members[] = {
     ACCESSOR("value", progress, false), ACCESSOR("max", progress, true), {0}};
 static const bind_member fieldset_members[] = {CONTROL, {0}};
+static const bind_member column_members[] = {REFLECT_INTEGER("span", 1), {0}};
 static const bind_member label_members[] = {REFLECT_TEXT("htmlFor"), {0}};
 static const bind_member link_members[] = {
     ADDRESS("href"), REFLECT_TEXT("target"), REFLECT_TEXT("rel"), {0}};
@@ -250,6 +252,7 @@ static const struct {
     TAG("tr", "TableRow", ),
     TAG("td th", "TableCell", ),
     TAG("tbody tfoot thead", "TableSection", ),
+    TAG("col colgroup", "TableCol", .members = column_members),
     TAG("caption", "TableCaption", ),
     TAG("h1 h2 h3 h4 h5 h6", "Heading", ),
     TAG("ul", "UList", ),

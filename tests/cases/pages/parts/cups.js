@@ -1,0 +1,3 @@
+import size from 'size';
+console.log('runs once');
+export const cups = `2 ${size}`;
