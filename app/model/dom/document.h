@@ -2,6 +2,7 @@
 // Points and rectangles are in the viewport, whose corner is (0, 0).
 #pragma once
 
+#include "app/base/costs.h"
 #include "app/model/dom/node.h"
 #include "render/draw/list.h"
 #include "render/draw/theme.h"
@@ -10,6 +11,9 @@
 dom_document *dom_document_create(extent viewport);
 // References that others still hold stay valid, and the memory goes with the last of them.
 void dom_document_destroy(dom_document *document);
+
+// Counts the work done on it, for the virtual clock.
+cost_meter *dom_meter(dom_document *document);
 
 // The node above html.
 dom_node *dom_root(const dom_document *document);

@@ -7,7 +7,6 @@
 
 #include "app/base/strbuf.h"
 #include "app/base/word_list.h"
-#include "app/base/word_list.h"
 #include "app/model/dom/css/selector.h"
 #include "app/model/dom/css/value.h"
 #include "loop/memory.h"
@@ -162,8 +161,8 @@ static bool read_formula(parser *p, selector_test *test) {
 
 static dom_selector *read_list(parser *p);
 
-// Whether a browser knows that pseudo-class. Libraries tell their own, such as jQuery's :visible, by
-// the syntax error.
+// Whether a browser knows that pseudo-class. Libraries tell their own, such as jQuery's :visible,
+// by the syntax error.
 static bool is_real_class(parser *p, const char *name) {
     if (strcmp(name, "has") == 0 && eat(p, '(') && !strchr(">+~ ", *p->at)) {
         dom_selector *inner = read_list(p);
@@ -172,13 +171,14 @@ static bool is_real_class(parser *p, const char *name) {
         return is_valid;
     }
     return name[0] == '-' ||
-           word_list_has("active-view-transition after any-link autofill before default defined dir "
-                         "first-letter first-line focus-visible focus-within fullscreen has host "
-                         "host-context in-range indeterminate invalid lang link modal only-of-type "
-                         "open optional out-of-range picture-in-picture placeholder-shown "
-                         "popover-open read-only read-write required state target user-invalid "
-                         "user-valid valid visited",
-                         name);
+           word_list_has(
+               "active-view-transition after any-link autofill before default defined dir "
+               "first-letter first-line focus-visible focus-within fullscreen has host "
+               "host-context in-range indeterminate invalid lang link modal only-of-type "
+               "open optional out-of-range picture-in-picture placeholder-shown "
+               "popover-open read-only read-write required state target user-invalid "
+               "user-valid valid visited",
+               name);
 }
 
 static bool read_pseudo(parser *p, selector_test *test) {

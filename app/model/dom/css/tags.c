@@ -20,8 +20,8 @@
 
 const tag_defaults tag_table[] = {
     [TAG_UNKNOWN] = {.tags = "span", .css = ""},
-    [TAG_HIDDEN] = {.tags =
-                        "head title meta link style script template noscript base col colgroup option optgroup",
+    [TAG_HIDDEN] = {.tags = "head title meta link style script template noscript base col colgroup "
+                            "option optgroup",
                     .css = "display: none"},
     [TAG_EMPTY_BUTTON] = {"", BUTTON "padding: 1px 6px", ROLE_BUTTON, {0, 0}},
     [TAG_CHECKBOX] = {"", TICK("3px"), ROLE_CHECKBOX, {9, 9}},

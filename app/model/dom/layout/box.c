@@ -92,6 +92,7 @@ void layout_box_in(layout *pass, dom_node *element, layout_constraint constraint
     if (box->laid_out && same_constraint(box->laid_out_for, constraint)) {
         return;
     }
+    meter_add(&element->document->meter, COST_BOX, 1);
     float whole = constraint.containing.h;
     float height = constraint.size.h;
     if (isnan(height) && constraint.context != BOX_SIZED_BY_CONTENT &&

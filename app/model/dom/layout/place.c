@@ -165,6 +165,7 @@ static void place_block(layout *pass, dom_node *element, placement inner, point 
 }
 
 static void place(layout *pass, dom_node *element, const placement *outer, bounds *overflow) {
+    meter_add(&element->document->meter, COST_PLACED, 1);
     layout_box *box = &element->box;
     placement inner = *outer;
     point shift = relative_shift(element->style, outer->containing);

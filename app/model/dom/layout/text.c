@@ -88,6 +88,7 @@ text_layout *layout_words(layout *pass, dom_node *text) {
     out->white_space = mode;
     out->text = ll_alloc(strlen(text->data) + 1, strchr(text->data, '\t') ? TAB_SIZE : 1);
     split_words(&(word_splitter){.out = out, .ruler = pass->ruler}, text->data);
+    meter_add(&text->document->meter, COST_WORD, out->word_count);
     if (strchr(out->text, ' ')) {
         out->space_width = pass->ruler->width(pass->ruler, out->font, " ", 1);
     }

@@ -379,6 +379,7 @@ static void update_transitions(cascade *c, dom_node *element) {
 
 // Returns whether its children must follow.
 static bool restyle(cascade *c, dom_node *element) {
+    meter_add(&element->document->meter, COST_STYLED, 1);
     uint8_t old_row = element->defaults_row;
     element->defaults_row = defaults_row(element);
     compute(c, element);

@@ -18,6 +18,7 @@ void dom_selector_begin_search(dom_document *document) {
 }
 
 bool css_may_test(dom_document *document) {
+    meter_add(&document->meter, COST_SELECTOR_TEST, 1);
     if (++document->selector_tests == MAX_SEARCH_TESTS) {
         tree_report(document, CSS_TOO_LARGE, css_span_of("a selector"),
                     css_span_of("over 50 million tests in one search"));

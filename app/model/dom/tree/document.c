@@ -137,8 +137,13 @@ void tree_report(void *context, css_outcome outcome, css_span name, css_span val
     }
 }
 
+cost_meter *dom_meter(dom_document *document) {
+    return &document->meter;
+}
+
 void tree_notify(dom_mutation mutation) {
     dom_document *document = mutation.target->document;
+    meter_add(&document->meter, COST_MUTATION, 1);
     if (document->mutated) {
         document->mutated(document->mutated_context, &mutation);
     }

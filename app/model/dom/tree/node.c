@@ -40,6 +40,7 @@ static dom_node *create(dom_document *document, dom_kind kind, const char *data)
         return NULL;
     }
     document->nodes++;
+    meter_add(&document->meter, COST_NODE, 1);
     dom_node *node = ll_alloc(1, sizeof *node);
     node->kind = kind;
     node->references = 1;

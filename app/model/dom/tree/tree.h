@@ -57,6 +57,7 @@ struct dom_document {
     dom_node *root;
     size_t nodes; // the document's memory goes with the last of them
     size_t text_bytes;
+    cost_meter meter;
     uint64_t element_moves, name_changes;
     css_sheet sheet;
     css_timeline timeline;

@@ -5,10 +5,9 @@
 
 enum { MAX_NOTES = 64 };
 
-static const char unmodelled_tags[] =
-    "area audio canvas datalist details dialog embed "
-    "font frame frameset iframe map marquee meter object slot "
-    "source track video";
+static const char unmodelled_tags[] = "area audio canvas datalist details dialog embed "
+                                      "font frame frameset iframe map marquee meter object slot "
+                                      "source track video";
 static const char unmodelled_inputs[] =
     "color date datetime-local file image month range time week";
 
