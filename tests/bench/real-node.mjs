@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { figure, folder, isChosen, looplab, medians, output, script, table } from './measure.mjs';
 
 const autocannon = createRequire(new URL('../peers/', import.meta.url))('autocannon');
-const ROUNDS = 5, SECONDS = 4;
+const ROUNDS = 5, SECONDS = 8;
 const statsFile = path.join(folder, 'stats.json');
 const plain = [process.execPath, script('server')];
 const observed = (seconds, ...actions) => [looplab, 'run', '--node', '--engine', 'real', script('server'),
@@ -30,7 +30,7 @@ async function withServer([file, ...args], use) {
 
 const ask = async (url) => Number(await (await fetch(url)).text());
 
-// The CPU time is that of all the server's threads, in microseconds for each request.
+// The CPU time is that of the server's main thread, in microseconds for each request.
 const cannonade = (command, route) => withServer(command, async (address) => {
   await autocannon({ url: address + route, duration: 1 });
   const before = await ask(`${address}/cpu`);
@@ -85,12 +85,12 @@ if (isChosen('saturation')) {
 for (const [name, route, goal] of [['overhead, 1 ms route', routeOf(1), 3], ['overhead, trivial route', '/0', 10]]) {
   if (!isChosen(name)) continue;
   const [seen, unseen] = await inTurns(() => cannonade(observed(60), route), () => cannonade(plain, route));
-  print([name, `${percent(seen.throughput, unseen.throughput)} of ${figure(unseen.throughput)} a second; CPU a request ${percent(seen.cpu, unseen.cpu)}`,
+  print([name, `${percent(seen.throughput, unseen.throughput)} of ${figure(unseen.throughput)} a second; its CPU time ${percent(seen.cpu, unseen.cpu)}`,
     `at most -${goal}%`], seen.throughput >= (1 - goal / 100) * unseen.throughput);
 }
 
 if (isChosen('loop delay')) {
-  const theirs = await withServer(observed(4), async (address, child, ended) => {
+  const theirs = await withServer(observed(60), async (address, child, ended) => {
     await ask(`${address}/stall`);
     return (await Promise.all([nextLine(child), ended]))[0];
   });

@@ -8,11 +8,13 @@ function work(steps) {
 }
 
 const routes = {
-  '/cpu': () => process.cpuUsage().user + process.cpuUsage().system,
+  '/cpu': () => process.threadCpuUsage().user + process.threadCpuUsage().system,
   '/stall'() {
     delay.enable();
-    setTimeout(() => work(3e8), 500);
-    setTimeout(() => console.log(delay.max / 1e6), 2500);
+    setTimeout(() => {
+      work(2e8);
+      setTimeout(() => process.stdout.write(`${delay.max / 1e6}`, () => process.exit()), 100);
+    }, 500);
   },
 };
 const server = require('node:http').createServer(({ url }, response) => {
