@@ -88,7 +88,7 @@ static const char *find_loadable(scope *s, const char *specifier, const char *fo
 static JSValueConst require(scope *s) {
     const char *specifier = expect_string(s, scope_argument(s, 0), "id");
     if (modules_include(specifier) || strncmp(specifier, "node:", 5) == 0) {
-        return s->magic ? s->arguments[0] : modules_get(s, specifier);
+        return s->magic ? scope_argument(s, 0) : modules_get(s, specifier);
     }
     if (!*specifier) {
         return throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE",

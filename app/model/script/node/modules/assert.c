@@ -92,7 +92,8 @@ static JSValueConst compare(scope *s) {
         return throw_error(s, TYPE_ERROR, "ERR_MISSING_ARGS",
                            "The \"actual\" and \"expected\" arguments must be specified");
     }
-    failure f = {operators[s->magic], s->arguments[0], s->arguments[1], scope_argument(s, 2)};
+    failure f = {operators[s->magic], scope_argument(s, 0), scope_argument(s, 1),
+                 scope_argument(s, 2)};
     bool equal = false;
     if (s->magic & DEEP) {
         equal = deep_equal(s, f.actual, f.expected, s->magic & STRICT);
@@ -231,7 +232,7 @@ static JSValueConst throws(scope *s) {
     if (!expect_function(s, scope_argument(s, 0), "fn")) {
         return JS_UNDEFINED;
     }
-    scope_call(s, s->arguments[0], JS_UNDEFINED, NO_ARGS);
+    scope_call(s, scope_argument(s, 0), JS_UNDEFINED, NO_ARGS);
     bool threw = scope_catch(s, &f.actual);
     return check_throw(s, s->magic, threw, f);
 }

@@ -103,7 +103,7 @@ static JSValueConst from(scope *s) {
         value = scope_invoke(s, value, "valueOf", NO_ARGS);
     }
     if (JS_IsString(value)) {
-        JSValueConst name = JS_IsString(scope_argument(s, 1)) ? s->arguments[1] : JS_UNDEFINED;
+        JSValueConst name = JS_IsString(scope_argument(s, 1)) ? scope_argument(s, 1) : JS_UNDEFINED;
         bytes encoded = bytes_of(s, value, encoding_expect(s, name), "string");
         return buffer_copy_of(s, encoded.data, encoded.length);
     }
@@ -162,7 +162,8 @@ static JSValueConst allocate(scope *s) {
     JSValueConst buffer =
         buffer_allocate(s, (size_t)expect_integer(s, size, "size", 0, 0x1p53 - 1), NULL);
     if (!JS_IsUndefined(scope_argument(s, 1))) {
-        fill_with(s, buffer, pattern_of(s, s->arguments[1], scope_argument(s, 2)), 0, SIZE_MAX);
+        fill_with(s, buffer, pattern_of(s, scope_argument(s, 1), scope_argument(s, 2)), 0,
+                  SIZE_MAX);
     }
     return buffer;
 }

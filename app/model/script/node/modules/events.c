@@ -49,8 +49,8 @@ static JSValue *default_capture(scope *s) {
 
 static JSValueConst access_default_capture(scope *s) {
     if (s->count > 0) {
-        expect_boolean(s, s->arguments[0], "EventEmitter.captureRejections");
-        scope_store(s, default_capture(s), s->failed ? *default_capture(s) : s->arguments[0]);
+        expect_boolean(s, scope_argument(s, 0), "EventEmitter.captureRejections");
+        scope_store(s, default_capture(s), s->failed ? *default_capture(s) : scope_argument(s, 0));
     }
     return bool_value(scope_truth(s, *default_capture(s)));
 }
@@ -200,9 +200,9 @@ static void remove_each(scope *s, JSValueConst event) {
 JSValueConst emitter_remove_all(scope *s) {
     bool is_watched = emitter_count(s, s->self, "removeListener") > 0;
     if (s->count > 0 && is_watched) {
-        remove_each(s, s->arguments[0]);
+        remove_each(s, scope_argument(s, 0));
     } else if (s->count > 0) {
-        store_for(s, s->arguments[0], JS_UNDEFINED);
+        store_for(s, scope_argument(s, 0), JS_UNDEFINED);
     } else {
         JSValueConst events = is_watched ? event_names(s) : JS_UNDEFINED;
         for (uint32_t i = 0; i < scope_length(s, events); i++) {
@@ -236,8 +236,8 @@ static JSValueConst listener_count(scope *s) {
     uint32_t matches = 0;
     for (uint32_t i = 0; i < count && !s->failed; i++) {
         JSValueConst each = scope_at(s, all, i);
-        matches += scope_same(s, each, s->arguments[1]) ||
-                   scope_same(s, listener_unwrap(s, each), s->arguments[1]);
+        matches += scope_same(s, each, scope_argument(s, 1)) ||
+                   scope_same(s, listener_unwrap(s, each), scope_argument(s, 1));
     }
     return number_value(matches);
 }
@@ -329,8 +329,8 @@ static JSValueConst access_default_limit(scope *s) {
     static const char key;
     JSValue *limit = engine_slot(s->engine, &key);
     if (s->count > 0) {
-        expect_limit(s, s->arguments[0], "defaultMaxListeners");
-        *limit = s->failed ? *limit : s->arguments[0];
+        expect_limit(s, scope_argument(s, 0), "defaultMaxListeners");
+        *limit = s->failed ? *limit : scope_argument(s, 0);
     }
     return JS_IsUndefined(*limit) ? number_value(DEFAULT_MAX_LISTENERS) : *limit;
 }
@@ -346,15 +346,15 @@ static JSValueConst set_max_listeners_of(scope *s) {
     if (JS_IsUndefined(scope_argument(s, 0))) {
         return JS_UNDEFINED;
     }
-    expect_limit(s, s->arguments[0], "setMaxListeners");
+    expect_limit(s, scope_argument(s, 0), "setMaxListeners");
     if (s->count == 1) {
         access_default_limit(s);
     }
     for (int i = 1; i < s->count; i++) {
         if (bind_data(s->engine, s->arguments[i], &event_target_class)) {
-            scope_hide(s, s->arguments[i], "_maxListeners", s->arguments[0]);
+            scope_hide(s, s->arguments[i], "_maxListeners", scope_argument(s, 0));
         } else if (scope_is_function(s, scope_get(s, s->arguments[i], "setMaxListeners"))) {
-            scope_invoke(s, s->arguments[i], "setMaxListeners", ARGS(s->arguments[0]));
+            scope_invoke(s, s->arguments[i], "setMaxListeners", ARGS(scope_argument(s, 0)));
         } else {
             throw_type_error(s, "eventTargets", "an instance of EventEmitter or EventTarget",
                              s->arguments[i]);

@@ -109,8 +109,9 @@ static JSValueConst base_name(scope *s) {
     size_t length = 0;
 
     const char *base = scope_text(s, scope_get(s, parse(s), "base"), &length);
-    const char *suffix =
-        JS_IsUndefined(scope_argument(s, 1)) ? "" : expect_string(s, s->arguments[1], "suffix");
+    const char *suffix = JS_IsUndefined(scope_argument(s, 1))
+                             ? ""
+                             : expect_string(s, scope_argument(s, 1), "suffix");
     size_t cut = strlen(suffix);
     bool has_suffix = (cut < length && strcmp(base + length - cut, suffix) == 0) ||
                       scope_is_string(s, scope_argument(s, 0), suffix);

@@ -10,8 +10,9 @@ static JSValueConst utilization(scope *s) {
     ll_utilization spent = ll_node_utilization(node_of(s)->loop);
     bool has_two = JS_IsObject(scope_argument(s, 1));
     JSValueConst since = scope_argument(s, has_two);
-    double idle = has_two ? part_of(s, s->arguments[0], "idle") : ll_time_to_ms(spent.idle);
-    double active = has_two ? part_of(s, s->arguments[0], "active") : ll_time_to_ms(spent.active);
+    double idle = has_two ? part_of(s, scope_argument(s, 0), "idle") : ll_time_to_ms(spent.idle);
+    double active =
+        has_two ? part_of(s, scope_argument(s, 0), "active") : ll_time_to_ms(spent.active);
     idle -= part_of(s, since, "idle");
     active -= part_of(s, since, "active");
     JSValueConst reading = scope_object(s);

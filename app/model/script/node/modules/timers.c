@@ -322,7 +322,7 @@ static const bind_class immediate_class = {.name = "Immediate",
 
 static JSValueConst queue_microtask(scope *s) {
     if (expect_function(s, scope_argument(s, 0), "callback")) {
-        engine_queue_microtask(s->engine, s->arguments[0]);
+        engine_queue_microtask(s->engine, scope_argument(s, 0));
     }
     return JS_UNDEFINED;
 }

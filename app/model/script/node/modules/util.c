@@ -19,7 +19,7 @@ static JSValueConst access_default(scope *s) {
                             s->captured[0]);
     }
     JSValueConst change = scope_object(s);
-    scope_define(s, change, s->captured[0], s->arguments[0], JS_PROP_C_W_E);
+    scope_define(s, change, s->captured[0], scope_argument(s, 0), JS_PROP_C_W_E);
     s->failed = s->failed || !inspect_read_options(self, change, &self->defaults);
     return JS_UNDEFINED;
 }

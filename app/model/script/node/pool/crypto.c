@@ -242,7 +242,7 @@ static JSValueConst random_bytes(scope *s) {
 static JSValueConst random_integer(scope *s) {
     bool calls_back = s->count > 1 && scope_is_function(s, s->arguments[s->count - 1]);
     bool has_low = s->count - calls_back > 1;
-    double low = has_low ? expect_integer(s, s->arguments[0], "min", -0x1p53, 0x1p53 - 1) : 0;
+    double low = has_low ? expect_integer(s, scope_argument(s, 0), "min", -0x1p53, 0x1p53 - 1) : 0;
     double high = expect_integer(s, scope_argument(s, has_low), "max", low + 1, low + 0x1p48);
     JSValueConst value =
         number_value(low + (double)(engine_random(s->engine) % (uint64_t)(high - low)));

@@ -226,7 +226,7 @@ static JSValueConst file_argument(scope *s, const char *call) {
 static JSValueConst after_open(scope *s) {
     return s->count < 2 ? scope_call(s, s->captured[0], JS_UNDEFINED, REST(s, 0))
                         : scope_call(s, s->captured[0], JS_UNDEFINED,
-                                     ARGS(JS_NULL, fs_add_descriptor(s, s->arguments[1])));
+                                     ARGS(JS_NULL, fs_add_descriptor(s, scope_argument(s, 1))));
 }
 
 static JSValueConst open_file(scope *s) {
@@ -301,7 +301,7 @@ static JSValueConst settle_read(scope *s) {
     scope_put(s, result, "bytesRead", scope_argument(s, 1));
     scope_put(s, result, "buffer", scope_argument(s, 2));
     return scope_call(s, s->captured[failed], JS_UNDEFINED,
-                      ARGS(failed ? s->arguments[0] : result));
+                      ARGS(failed ? scope_argument(s, 0) : result));
 }
 
 // util.promisify(fs.read). Captured: fs.read.

@@ -137,7 +137,7 @@ static JSValueConst construct(scope *s) {
 
 static JSValueConst close_stream(scope *s) {
     if (scope_is_function(s, scope_argument(s, 0))) {
-        stream_watch_end(s, s->data, STREAM_READABLE, s->arguments[0]);
+        stream_watch_end(s, s->data, STREAM_READABLE, scope_argument(s, 0));
     }
     scope_invoke(s, s->self, "destroy", NO_ARGS);
     return JS_UNDEFINED;

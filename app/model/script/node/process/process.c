@@ -28,7 +28,7 @@ static JSValueConst next_tick(scope *s) {
 
 static JSValueConst access_exit_code(scope *s) {
     if (s->count > 0) {
-        JSValueConst code = s->arguments[0];
+        JSValueConst code = scope_argument(s, 0);
         if (JS_IsString(code) && scope_truth(s, code) && !isnan(scope_number(s, code))) {
             code = number_value(scope_number(s, code));
         }
@@ -76,9 +76,9 @@ static double earlier_usage(scope *s, const char *name) {
     if (!scope_truth(s, scope_argument(s, 0))) {
         return 0;
     }
-    JSValueConst value = scope_get(s, s->arguments[0], name);
+    JSValueConst value = scope_get(s, scope_argument(s, 0), name);
     if (!JS_IsNumber(value)) {
-        throw_type_error(s, "prevValue", "a result of process.cpuUsage()", s->arguments[0]);
+        throw_type_error(s, "prevValue", "a result of process.cpuUsage()", scope_argument(s, 0));
     } else if (!(scope_number(s, value) >= 0)) {
         throw_error(s, RANGE_ERROR, "ERR_INVALID_ARG_VALUE",
                     "The property 'prevValue.%s' is invalid", name);

@@ -78,7 +78,7 @@ JSValueConst stream_destroy(scope *s) {
     stream *self = s->data;
     if (self->destroyed) {
         if (scope_is_function(s, scope_argument(s, 1))) {
-            scope_call(s, s->arguments[1], JS_UNDEFINED, NO_ARGS);
+            scope_call(s, scope_argument(s, 1), JS_UNDEFINED, NO_ARGS);
         }
         return s->self;
     }

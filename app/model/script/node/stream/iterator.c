@@ -12,7 +12,7 @@ static JSValueConst on_readable(scope *s) {
 static JSValueConst on_end(scope *s) {
     generator *self = s->data;
     scope_store(s, &self->slots[SLOT_OUTCOME],
-                scope_truth(s, scope_argument(s, 0)) ? s->arguments[0] : JS_NULL);
+                scope_truth(s, scope_argument(s, 0)) ? scope_argument(s, 0) : JS_NULL);
     return on_readable(s);
 }
 

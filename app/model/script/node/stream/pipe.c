@@ -90,7 +90,7 @@ static void on_unpipe(scope *s, stream *source, pipe_link *link) {
         !option_is_off(s, scope_argument(s, 1), "hasUnpiped")) {
         return;
     }
-    scope_set(s, s->arguments[1], "hasUnpiped", JS_TRUE);
+    scope_set(s, scope_argument(s, 1), "hasUnpiped", JS_TRUE);
     for (int event = 0; event < ON_COUNT; event++) {
         listen(s, source, link, event, false);
     }
@@ -172,9 +172,9 @@ JSValueConst readable_unpipe(scope *s) {
     JSValueConst targets = scope_array(s, NO_ARGS);
     if (!scope_truth(s, scope_argument(s, 0))) {
         targets = scope_invoke(s, source->pipes, "splice", ARGS(number_value(0)));
-    } else if (includes(s, source->pipes, s->arguments[0])) {
-        remove_from(s, source->pipes, s->arguments[0]);
-        scope_push(s, targets, s->arguments[0]);
+    } else if (includes(s, source->pipes, scope_argument(s, 0))) {
+        remove_from(s, source->pipes, scope_argument(s, 0));
+        scope_push(s, targets, scope_argument(s, 0));
     }
     if (scope_length(s, targets) > 0 && scope_length(s, source->pipes) == 0) {
         scope_invoke(s, s->self, "pause", NO_ARGS);

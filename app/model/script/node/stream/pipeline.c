@@ -252,7 +252,7 @@ JSValueConst stream_pipeline(scope *s) {
     JSValueConst callback = form_callback(s, &promise);
     JSValueConst options = take_options(s);
     JSValueConst signal = expect_signal(s, options);
-    JSValueConst stages = s->count == 1 ? s->arguments[0] : scope_array(s, REST(s, 0));
+    JSValueConst stages = s->count == 1 ? scope_argument(s, 0) : scope_array(s, REST(s, 0));
     uint32_t count = scope_kind(s, stages) == KIND_ARRAY ? scope_length(s, stages) : 0;
     if (count < 2) {
         throw_error(s, TYPE_ERROR, "ERR_MISSING_ARGS",

@@ -42,7 +42,7 @@ JSValueConst iterator_method(scope *s, JSValueConst value, bool *is_async) {
 static JSValueConst wake(scope *s) {
     pump *self = s->data;
     if (scope_truth(s, scope_argument(s, 0))) {
-        scope_store(s, &self->error, s->arguments[0]);
+        scope_store(s, &self->error, scope_argument(s, 0));
     }
     JSValueConst settle = scope_take(s, &self->settle[!JS_IsUndefined(self->error)]);
     return JS_IsUndefined(settle) ? settle : scope_call(s, settle, JS_UNDEFINED, ARGS(self->error));

@@ -154,7 +154,7 @@ static JSValueConst access_open(scope *s) {
     stream *self = s->data;
     stream_side *side = s->magic == STREAM_READABLE ? &self->in : &self->out;
     if (s->count > 0) {
-        side->is_off = !scope_truth(s, s->arguments[0]);
+        side->is_off = !scope_truth(s, scope_argument(s, 0));
     }
     return bool_value(stream_is_open(self, s->magic));
 }
@@ -162,7 +162,7 @@ static JSValueConst access_open(scope *s) {
 static JSValueConst access_destroyed(scope *s) {
     stream *self = s->data;
     if (s->count > 0) {
-        self->destroyed = scope_truth(s, s->arguments[0]);
+        self->destroyed = scope_truth(s, scope_argument(s, 0));
     }
     return bool_value(self->destroyed);
 }

@@ -6,14 +6,14 @@
 static bool push_result(scope *s, stream *self) {
     if (scope_truth(s, scope_argument(s, 0))) {
         if (scope_is_function(s, s->captured[1])) {
-            scope_call(s, s->captured[1], JS_UNDEFINED, ARGS(s->arguments[0]));
+            scope_call(s, s->captured[1], JS_UNDEFINED, ARGS(scope_argument(s, 0)));
         } else {
-            scope_invoke(s, self->owner, "destroy", ARGS(s->arguments[0]));
+            scope_invoke(s, self->owner, "destroy", ARGS(scope_argument(s, 0)));
         }
         return false;
     }
     if (!is_nullish(scope_argument(s, 1))) {
-        scope_invoke(s, self->owner, "push", ARGS(s->arguments[1]));
+        scope_invoke(s, self->owner, "push", ARGS(scope_argument(s, 1)));
     }
     return true;
 }

@@ -351,7 +351,7 @@ JSValueConst writable_end(scope *s) {
     JSValueConst callback = take_callback(s);
     JSValueConst error = JS_UNDEFINED;
     if (!is_nullish(scope_argument(s, 0))) {
-        error = accept_chunk(s, self, s->arguments[0], scope_argument(s, 1), JS_UNDEFINED);
+        error = accept_chunk(s, self, scope_argument(s, 0), scope_argument(s, 1), JS_UNDEFINED);
     }
     if (self->corked > 0) {
         self->corked = 0;

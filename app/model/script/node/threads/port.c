@@ -262,7 +262,7 @@ static JSValueConst post_message(scope *s) {
         throw_error(s, TYPE_ERROR, "ERR_MISSING_ARGS",
                     "Not enough arguments to MessagePort.postMessage");
     }
-    JSValueConst list = s->count > 1 ? transfer_list(s, s->arguments[1]) : JS_UNDEFINED;
+    JSValueConst list = s->count > 1 ? transfer_list(s, scope_argument(s, 1)) : JS_UNDEFINED;
     message *written = message_serialize(s, scope_argument(s, 0), list);
     if (written && self->end) {
         channel_send(self->end, written);
@@ -295,7 +295,7 @@ static JSValueConst start_port(scope *s) {
 
 static JSValueConst close_method(scope *s) {
     if (scope_is_function(s, scope_argument(s, 0))) {
-        scope_invoke(s, s->self, "once", ARGS(scope_string(s, "close"), s->arguments[0]));
+        scope_invoke(s, s->self, "once", ARGS(scope_string(s, "close"), scope_argument(s, 0)));
     }
     close_port(s->data);
     return JS_UNDEFINED;
@@ -335,7 +335,7 @@ static JSValueConst remove_listener(scope *s) {
 
 static JSValueConst remove_all_listeners(scope *s) {
     const event_target *target = s->data;
-    JSAtom type = s->count > 0 ? event_type_from(s, s->arguments[0]) : JS_ATOM_NULL;
+    JSAtom type = s->count > 0 ? event_type_from(s, scope_argument(s, 0)) : JS_ATOM_NULL;
     for (event_listener *each = target->first, *next = NULL; each && !s->failed; each = next) {
         next = each->next;
         if (s->count == 0 || each->type == type) {
