@@ -5,6 +5,7 @@
 // awake. When callbacks come so fast that hooks would cost, only the rounds are marked for a while.
 'use strict';
 const { AsyncResource, createHook, executionAsyncResource } = require('async_hooks');
+const { subscribe } = require('diagnostics_channel');
 const { performance } = require('perf_hooks');
 const { setImmediate } = require('timers');
 const { promiseHooks } = require('v8');
@@ -36,7 +37,7 @@ exports.observe = function observe({ ring, origin, own, seesPool, onRound }) {
   const read = performance.now.bind(performance), timing = performance.nodeTiming;
   const offset = Number(process.hrtime.bigint() / 1000n) - origin - read() * 1000;
   const now = () => read() * 1000 + offset;
-  let idle = timing.idleTime, depth = 0, ticks = 0, rounds = 0, round;
+  let idle = timing.idleTime, depth = 0, ticks = 0, rounds = 0, accepted = 0, round;
   let credit = HOOKS_AT_ONCE, creditedAt = 0, markedAt = 0;
   let resumesAt = -1; // while the hooks are off
   const created = [], onPool = new Set(), followed = new WeakSet();
@@ -46,7 +47,7 @@ exports.observe = function observe({ ring, origin, own, seesPool, onRound }) {
     const before = idle;
     idle = timing.idleTime;
     markedAt = now();
-    ring.write(kind, markedAt, (idle - before) * 1000, argument, ticks);
+    ring.write(kind, markedAt, (idle - before) * 1000, argument, accepted);
     ticks = 0;
   }
   const beginTask = (name) => mark(TASK, NAMES.get(name) ?? NAMES.get('other'));
@@ -127,6 +128,7 @@ exports.observe = function observe({ ring, origin, own, seesPool, onRound }) {
     onRound?.(markedAt);
   }
 
+  subscribe('net.server.socket', () => accepted++);
   round = setImmediate(markRound).unref();
   enableWithoutPromises(hook);
   beginTask('script');

@@ -48,11 +48,11 @@ function reportServers(port) {
     const { address, port: number } = server.address() ?? {};
     const everywhere = { '0.0.0.0': '127.0.0.1', '::': onlyIPv6.has(server) ? '::1' : '127.0.0.1' };
     const place = { host: everywhere[address] ?? address ?? '', port: number ?? 0, tls: 'setSecureContext' in server };
-    open.set(server, place);
+    open.set(server._handle, place); // `cluster` takes the handle from its server
     port.postMessage({ type: 'listening', ...place });
   });
-  return () => open.forEach((place, server) => {
-    if (!server.listening && open.delete(server)) port.postMessage({ type: 'closed', ...place });
+  return () => open.forEach((place, handle) => {
+    if (!(handle?.fd >= 0) && open.delete(handle)) port.postMessage({ type: 'closed', ...place });
   });
 }
 

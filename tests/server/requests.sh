@@ -32,10 +32,19 @@ expect_missing_body() {
   has_text err.txt 'absent.json: No such file'
 }
 
+expect_cluster_and_closing() {
+  cat >cluster.js <<'END'
+const cluster = require('cluster'), http = require('http');
+if (cluster.isPrimary) http.createServer().listen(0, '127.0.0.1', function () { this.close(() => cluster.fork()); });
+else http.createServer((request, response) => response.end()).listen(0, '127.0.0.1');
+END
+  expect_of_program '.routes[0] | .requests > 0 and .errors == 0' cluster.js --at 0ms:rate=5 --at 0ms:load=/
+}
+
 meanwhile expect_of_route '.timeouts >= 1 and .timeouts == .requests' /never --at 0ms:clients=2
 meanwhile expect_of_route '.requests > 0 and .bad_statuses == .requests' /missing --at 0ms:rate=20
 meanwhile expect_of_route '.requests > 0 and .dropped == .requests and .latency_ms == null' /drop --at 0ms:rate=20
-for check in whole_request two_rows no_other_port missing_body; do
+for check in whole_request two_rows no_other_port missing_body cluster_and_closing; do
   meanwhile expect_$check
 done
 for handler in pool workers streaming; do

@@ -14,8 +14,8 @@
 
 // As in assets/node/marks.cjs. After its kind and time, a mark has these values.
 typedef enum {
-    MARK_TASK,          // the time slept, its kind of task, and the ticks of the last one
-    MARK_ROUND,         // the time slept, the round's number, and the ticks likewise
+    MARK_TASK,          // the time slept, and its kind of task
+    MARK_ROUND,         // the time slept, the round's number, and the connections accepted so far
     MARK_TICKS,         // (the task's first)
     MARK_FLOOD,         // (of ticks. The rest of the round is not marked)
     MARK_COARSE,        // whether only rounds are marked from now on
@@ -184,6 +184,10 @@ static ll_time from_microseconds(double value) {
     return (ll_time)fmin(fmax(value * LL_US, 0), (double)LONGEST_TIME);
 }
 
+static uint64_t count_of(double value) {
+    return (uint64_t)fmin(fmax(value, 0), 0x1p53);
+}
+
 static task_kind kind_at(const program_marks *self, double index) {
     return index >= 0 && index < TASK_KINDS ? self->kinds[(size_t)index] : (task_kind){0};
 }
@@ -225,10 +229,11 @@ static void apply_to_thread(program_marks *self, thread *thread, mark_kind kind,
 
 static void apply_to_main(program_marks *self, mark_kind kind, ll_time at,
                           const double values[MARK_VALUES]) {
-    uint64_t id = (uint64_t)fmax(values[0], 0);
+    uint64_t id = count_of(values[0]);
     switch (kind) {
     case MARK_ROUND:
-        program_lock(self->owner)->rounds = (uint64_t)fmax(values[1], 0);
+        self->owner->run.accepted = count_of(values[2]);
+        program_lock(self->owner)->rounds = count_of(values[1]);
         program_unlock(self->owner);
         break;
     case MARK_SUBMIT:

@@ -18,9 +18,9 @@ struct program_measure {
     bool stays_off;
     load *load; // NULL while there is none
     // Node accepts one connection in each round of its loop, so a blocked server would leave a new
-    // client waiting for many. The load therefore starts some rounds after it has connected.
+    // client waiting for many. The load therefore starts only once its own have been accepted.
     load *connecting;
-    uint64_t start_round;
+    uint64_t accepted_at_start;
     ll_time latest_start;
     load_target target;
     account account;
@@ -176,14 +176,8 @@ static void fail(program_measure *self, const char *reason) {
     }
 }
 
-static uint64_t rounds_of(program *owner) {
-    uint64_t rounds = program_lock(owner)->rounds;
-    program_unlock(owner);
-    return rounds;
-}
-
 static void start_if_accepted(program_measure *self) {
-    if (rounds_of(self->owner) >= self->start_round ||
+    if (self->owner->run.accepted >= self->accepted_at_start ||
         program_now(self->owner) >= self->latest_start) {
         self->load = self->connecting;
         self->connecting = NULL;
@@ -200,7 +194,8 @@ static void connect_load(program_measure *self) {
     char *error = NULL;
     self->connecting = load_connect(&self->plan, &self->target, &error);
     if (self->connecting) {
-        self->start_round = rounds_of(self->owner) + load_connected_ahead(self->connecting);
+        self->accepted_at_start =
+            self->owner->run.accepted + load_connected_ahead(self->connecting);
         self->latest_start = program_now(self->owner) + ACCEPT_PATIENCE;
     } else {
         fail(self, error);

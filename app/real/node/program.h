@@ -68,6 +68,7 @@ typedef struct {
     load_target ports[PROGRAM_MOST_PORTS];
     size_t port_count;
     ll_time listened_at;
+    uint64_t accepted; // connections
     bool has_children;
     program_marks *marks;
     function_resolver *functions;

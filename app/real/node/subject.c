@@ -75,10 +75,11 @@ static bool doze(ll_time at_most, ll_time give_up) {
     return left > 0;
 }
 
-// A run that is cut off says so. A load or a server has no end of its own, so that is no failure.
+// A run that is cut off says so, unless it has a load's figures to show. For a server it is no
+// failure.
 static void tell_of_rest(real_node *self) {
     program_shared *shared = lock(&self->subject);
-    bool tells = !shared->is_over && !self->has_told_rest;
+    bool tells = !shared->is_over && !self->has_told_rest && shared->report.count == 0;
     if (tells && !shared->report.port && shared->status == STATUS_DONE) {
         shared->status = STATUS_LIMIT;
     }

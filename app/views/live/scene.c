@@ -38,7 +38,9 @@ static void describe_run(session *session, live_scene *scene, work_card *card) {
     subject *subject = session_subject(session);
     subject->type->loop_status(subject, &scene->status);
     scene->work = find_work(subject->record, scene->status.now, card) ? card : NULL;
-    scene->ended = session_is_done(session);
+    // A real server is done with a run, and yet has not ended.
+    bool is_server = session_subject(session)->type->read_report != NULL;
+    scene->ended = is_server ? session_state(session).is_over : session_is_done(session);
     subject_state state = session_state(session);
     scene->failed = state.status != STATUS_DONE;
     scene->engine = state.engine;
@@ -108,8 +110,19 @@ const char *const *live_key_bar(session *session) {
                                          "shot",  "help", NULL};
     static const char *const script[] = {"reset", "edit", "view", "stop", "pause", "change-speed",
                                          "long",  "zoom", "shot", "help", NULL};
-    if (!session_can(session, SUBJECT_RUNS) || session_is_paused(session)) {
-        return session_can(session, SUBJECT_RUNS) ? paused : paused + 1;
+    // Only virtual time has a speed.
+    static const char *const still[] = {"pause", "zoom", "pan", "shot", "help", NULL};
+    static const char *const real[] = {"reset", "edit", "view", "stop", "pause",
+                                       "long",  "zoom", "shot", "help", NULL};
+    bool has_speed = session_can(session, SUBJECT_VIRTUAL_TIME);
+    if (!session_can(session, SUBJECT_RUNS)) {
+        return still + 1;
+    }
+    if (session_is_paused(session)) {
+        return has_speed ? paused : still;
+    }
+    if (session_subject(session)->name && !has_speed) {
+        return real;
     }
     return session_subject(session)->name ? script : demo;
 }

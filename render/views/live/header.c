@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "render/views/live/scene.h"
+#include "render/views/node/gauge.h"
 #include "render/views/timeline/names.h"
 #include "render/views/timeline/rows.h"
 
@@ -85,6 +86,30 @@ static double share_missed_in_last_second(const live_scene *scene) {
     return (double)missed / LL_SECOND;
 }
 
+static double share_busy_in_last_second(ll_track *track, ll_time now) {
+    ll_spans tasks = ll_track_read(track, 0, (ll_range){now - LL_SECOND, now, now, 10 * LL_MS});
+    ll_time busy = 0;
+    for (const ll_span *task = tasks.items; task < tasks.items + tasks.count; task++) {
+        busy += ll_time_min(task->busy, task->end - (now - LL_SECOND));
+    }
+    free(tasks.items);
+    return (double)busy / LL_SECOND;
+}
+
+// A server can be blocked by many callbacks, none of them long.
+static headline in_real_engine(const live_scene *scene) {
+    ll_track *track = ll_record_main_track(scene->timeline.record);
+    ll_time delay = track ? ll_track_delay(track, 0.99, scene->timeline.now) : 0;
+    hue hue = health_band_of(delay)->hue;
+    if (!scene->timeline.has_frames && hue != HUE_GOOD &&
+        share_busy_in_last_second(track, scene->timeline.now) > 0.8) {
+        return (headline){hue, label_of("The loop is full"),
+                          label_of("a callback waits %s at p99", label_wait(delay).text)};
+    }
+    return (headline){HUE_GOOD, label_of("Running"),
+                      label_of("%s in %s", scene->script, scene->engine)};
+}
+
 static headline at_rest(const live_scene *scene, drops drops) {
     if (drops.keep_coming) {
         return (headline){HUE_BAD, label_of("Dropping frames"),
@@ -118,9 +143,9 @@ static headline at_rest(const live_scene *scene, drops drops) {
         return (headline){HUE_TASK, label_of("Missing vsyncs"),
                           label_of("this machine is late, not the page")};
     }
+
     if (scene->script && scene->engine) {
-        return (headline){HUE_GOOD, label_of("Running"),
-                          label_of("%s in %s", scene->script, scene->engine)};
+        return in_real_engine(scene);
     }
     if (scene->script) {
         return (headline){HUE_GOOD, label_of("Running"), label_of("%s", scene->script)};

@@ -112,7 +112,9 @@ headline cause_headline(const server_row *row) {
         return (headline){HUE_GOOD, label_of("The work has left the loop"), taken};
     case CAUSE_WAITING:
         return (headline){HUE_GOOD, free_loop,
-                          label_of("the time goes to waiting; %s", taken.text)};
+                          label_of("the time goes to waiting%s; %s",
+                                   cause->has_children ? ", or to child processes" : "",
+                                   taken.text)};
     case CAUSE_NONE:
         return (headline){HUE_GOOD, free_loop, taken};
     default:
