@@ -42,7 +42,7 @@ expect_refusal 2 'save it as UTF-8' run utf16.cues
 echo 'script=made.json' >trace.cues
 expect_stats '.long_tasks | map(.duration_ms) == [80]' trace.cues
 
-for line in engine=real script=http://localhost:1/; do
+for line in engine=real script=http://; do
   echo "$line" >real.cues
   expect_refusal 2 'real.cues:1:1: a real engine is not confined' run real.cues
 done
