@@ -25,7 +25,8 @@ typedef struct ll_stack ll_stack;
 struct ll_stack {
     const ll_stack *caller;
     const ll_function *function;
-    // Who answers for the time: the innermost of the user's own functions, or NULL.
+    // Who answers for the time: the innermost of the user's own functions, or NULL. One without a
+    // name, as in rows.map(row => …), leaves that to a named one that it runs under.
     const ll_function *owner;
     size_t depth; // 1 for the outermost
 };

@@ -65,7 +65,7 @@ const ll_stack *ll_record_stack(ll_record *record, const ll_stack *caller,
         stack.owner = caller->owner;
         stack.depth = caller->depth + 1;
     }
-    if (function->kind == LL_CODE_OWN) {
+    if (function->kind == LL_CODE_OWN && (*function->name || !stack.owner || !*stack.owner->name)) {
         stack.owner = function;
     }
     if (stack.depth > LL_STACK_DEPTH) {

@@ -73,12 +73,24 @@ static void raster_edge(raster_target rows, int from, int to, const shape *box, 
     }
 }
 
+// Half the width of a circle, that far from its middle; 0 beyond it.
+static double half_chord(double radius, double away) {
+    return radius > away ? sqrt(radius * radius - away * away) : 0;
+}
+
 // The rows are all covered as the first is, which is evenly between its two ends.
 static void raster_like_rows(raster_target rows, const shape *box, uint32_t ink) {
     pixel_rect area = rows.area;
     double down = area.top + 0.5 - box->y;
-    bool in_corner = fabs(down) > box->half_height - box->radius;
-    double even = box->half_width - larger(in_corner ? box->radius : 0, box->stroke);
+    double into_corner = fabs(down) - (box->half_height - box->radius);
+    double even = box->half_width - larger(into_corner > 0 ? box->radius : 0, box->stroke);
+    if (into_corner > 0 && box->radius > box->stroke) {
+        // Most of a large corner is even too, or lies outside the curve.
+        double reach = even + half_chord(box->radius + 1, into_corner) + 1;
+        area.left = pixel_min(pixel_max(area.left, pixel_at(box->x - reach)), area.right);
+        area.right = pixel_max(pixel_min(area.right, pixel_at(box->x + reach) + 1), area.left);
+        even += half_chord(box->radius - box->stroke - 1, into_corner);
+    }
     int from = pixel_min(pixel_max(-pixel_at(even - box->x), area.left), area.right);
     int to = pixel_max(pixel_min(pixel_at(box->x + even), area.right), from);
     uint32_t pixel = blend_scale(ink, coverage(box, 0, down));

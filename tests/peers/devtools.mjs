@@ -20,14 +20,32 @@ export async function parse(file) {
   return model.parsedTrace().data;
 }
 
-// The functions of the Bottom-up view, by their self time in milliseconds. looplab counts what is
-// built in for its caller, so here the view is given only the calls that have a script.
+// The functions of the Bottom-up view, by their self time in milliseconds. looplab counts built-ins and
+// nameless callbacks for their caller, so the view is not given those.
 function bottomUp(events, { min, max }) {
-  const calls = events.filter((event) => event.name === 'ProfileCall' && Number(event.callFrame.scriptId) > 0);
+  let namedUntil = 0;
+  const calls = events.filter((event) => {
+    if (event.name !== 'ProfileCall' || !(Number(event.callFrame.scriptId) > 0)) return false;
+    if (event.callFrame.functionName) namedUntil = Math.max(namedUntil, event.ts + event.dur);
+    return event.callFrame.functionName || event.ts >= namedUntil;
+  });
   const textFilter = new Extras.TraceFilter.ExclusiveNameFilter([]);
   const root = new Extras.TraceTree.BottomUpRootNode(calls, { textFilter, filters: [], startTime: min, endTime: max });
   return [...root.children().values()].sort((a, b) => b.selfTime - a.selfTime)
     .map((node) => ({ function: node.event.callFrame.functionName || '(anonymous)', ms: node.selfTime / 1000 }));
+}
+
+// For how many milliseconds a busy machine kept the profiler from sampling a running script.
+function unsampled({ profilesInProcess }) {
+  let sum = 0;
+  for (const { parsedProfile: profile } of [...profilesInProcess.values()].flatMap((threads) => [...threads.values()])) {
+    const runsScript = (index) => !/^\((program|idle)\)$/.test(profile.nodeByIndex(index)?.functionName ?? '(idle)');
+    for (let i = 0; i + 1 < profile.samples.length; i++) {
+      const gap = profile.timestamps[i + 1] - profile.timestamps[i];
+      if (gap > 2 && (runsScript(i) || runsScript(i + 1))) sum += gap;
+    }
+  }
+  return sum;
 }
 
 export async function devToolsCounts(file) {
@@ -44,6 +62,7 @@ export async function devToolsCounts(file) {
     measures: data.UserTimings.performanceMeasures.length,
     screenshots: data.Screenshots.screenshots?.length ?? 0,
     functions: bottomUp(main, data.Meta.traceBounds),
+    unsampled: unsampled(data.Samples),
     links: main.filter((event) => SCHEDULERS[event.name]
       && data.Initiators.eventToInitiator.get(event)?.name === SCHEDULERS[event.name]).length,
   };

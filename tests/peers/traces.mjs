@@ -115,17 +115,17 @@ function looplabCounts(args) {
   };
 }
 
-// Both sample, so times agree only within a few samples. What is shorter than that has no rank.
-function costliestAgree(ours, theirs) {
-  const isClose = (a, b) => Math.abs(a - b) <= 5 + 0.1 * b;
-  return theirs.slice(0, 3).every((their, rank) => their.ms < 10
+// Both sample, so times agree only within a few samples, and the time that has none. What is shorter than that has no rank.
+function costliestAgree(ours, { functions: theirs, unsampled }) {
+  const isClose = (a, b) => Math.abs(a - b) <= 5 + 0.1 * b + unsampled;
+  return theirs.slice(0, 3).every((their, rank) => their.ms < 10 + unsampled
     || (isClose(ours[rank]?.ms, their.ms) && ours.some((our) => our.function === their.function && isClose(our.ms, their.ms))));
 }
 
 async function compare(name, file, { functions, ...ours }) {
   const theirs = await devToolsCounts(file);
   const same = Object.keys(ours).every((key) => ours[key] === theirs[key])
-    && (functions.length === 0 ? !name.startsWith('recorded') : costliestAgree(functions, theirs.functions));
+    && (functions.length === 0 ? !name.startsWith('recorded') : costliestAgree(functions, theirs));
   const counts = Object.keys(ours).map((key) => `${key} ${ours[key]}/${theirs[key]}`);
   const top = (list) => list.slice(0, 3).map((entry) => `${entry.function} ${entry.ms.toFixed(0)}`).join(' ');
   if (functions.length > 0) counts.push(`${top(functions)} / ${top(theirs.functions)}`);

@@ -10,8 +10,8 @@ command -v node >/dev/null || skip "there is no Node"
 node "$tests/peers/traces.mjs" --only 'functions behind a spinner' --keep . "$looplab"
 for trace in chromium*.json; do
   expect_stats '.missing == null and .frames.frozen + .frames.dropped > 0
-    and (.long_tasks | max_by(.duration_ms).function) == "saveToDatabase"
-    and (.blocked_by[0] | .function == "saveToDatabase" and .file == "shop.js" and .line == 3)' "$trace"
+    and (.long_tasks | max_by(.duration_ms).function) == .blocked_by[0].function
+    and any(.blocked_by[]; .function == "saveToDatabase" and .file == "shop.js" and .line == 3)' "$trace"
   "$looplab" run "$trace" --shot shown.svg >/dev/null
   for word in saveToDatabase sortRows checkout Compositor '<image'; do
     grep -q "$word" shown.svg || fail "$trace is drawn without $word"

@@ -11,13 +11,16 @@ static ll_track *new_track(ll_record_kind kind) {
     return ll_record_open_track(ll_record_create(kind), LL_TRACK_MAIN, "Main thread");
 }
 
-// A letter for each call: the user's in upper case, a library's in lower, and ! for forced layout.
+// A letter for each call: the user's in upper case, a library's in lower, _ for the user's
+// without a name, and ! for forced layout.
 static const ll_stack *stack_of(ll_track *track, const char *calls) {
     ll_record *record = ll_track_record(track);
     const ll_stack *stack = NULL;
     for (; *calls; calls++) {
         ll_function function = {.name = (char[]){*calls, '\0'}};
-        if (*calls == '!') {
+        if (*calls == '_') {
+            function.name = "";
+        } else if (*calls == '!') {
             function = (ll_function){.name = LL_FORCED_LAYOUT, .kind = LL_CODE_LAYOUT};
         } else if (*calls >= 'a') {
             function.kind = LL_CODE_LIBRARY;
@@ -50,6 +53,16 @@ static void the_user_s_functions_come_first(void **state) {
     assert_is_drawn_as("abc", 1, "a");
     assert_is_drawn_as("AB!", 3, "ABf");
     assert_is_drawn_as("AB!", 2, "AB");
+}
+
+static void a_nameless_callback_counts_for_its_caller(void **state) {
+    (void)state;
+    ll_track *track = new_track(LL_RECORD_WHOLE);
+    assert_string_equal(stack_of(track, "_Aa_")->owner->name, "A");
+    assert_string_equal(stack_of(track, "A_B")->owner->name, "B");
+    assert_string_equal(stack_of(track, "a_")->owner->name, "");
+    assert_is_drawn_as("AB_", 2, "AB");
+    ll_record_destroy(ll_track_record(track));
 }
 
 static ll_time add_random_calls(ll_track *track, uint64_t *seed, int count, ll_time longest) {
@@ -207,6 +220,7 @@ static void texts_keep_clear_of_each_other_at_any_size(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_user_s_functions_come_first),
+        cmocka_unit_test(a_nameless_callback_counts_for_its_caller),
         cmocka_unit_test(bars_nest_and_never_overlap),
         cmocka_unit_test(a_coarse_reading_is_small_and_fair),
         cmocka_unit_test(a_live_record_stays_bounded),

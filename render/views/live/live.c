@@ -7,7 +7,7 @@
 #include "render/views/widgets/console.h"
 
 static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216;
-static const float NARROW = 1100;
+static const float NARROW = 1100, BESIDE_EDITOR = 900;
 static const extent AMPLE = {520, 340}, AMPLE_AND_WIDE = {720, 380};
 
 static rect inside(rect panel) {
@@ -22,6 +22,16 @@ static rect cut_column(rect *row, float width) {
 
 // The page, the loop, and at the side the work, or a script's console if it has any use for one.
 static void arrange_page_row(live_layout *layout, const live_scene *scene, rect row) {
+    if (scene->script && row.w < BESIDE_EDITOR) {
+        layout->loop = cut_column(&row, 360);
+        layout->page = row;
+        layout->viewport = inside(row);
+        if (scene->has_logged) {
+            layout->console = rect_cut_bottom(&layout->loop, floorf(row.h * 0.34F));
+            rect_cut_bottom(&layout->loop, PANEL_GAP);
+        }
+        return;
+    }
     bool narrow = row.w < NARROW;
     rect side = {0};
     if (scene->script || !narrow) {

@@ -68,7 +68,7 @@ static path path_of(const ll_stack *innermost, size_t lanes) {
         above = function;
         if (path.count < lanes) {
             path.functions[path.count++] = function;
-        } else if (function->kind == LL_CODE_OWN) {
+        } else if (function == frames[i]->owner) {
             path.functions[lanes - 1] = function;
             path.skips_callers = true;
         } else if (function->kind == LL_CODE_LAYOUT) {
