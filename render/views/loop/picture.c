@@ -314,7 +314,7 @@ static void paint_frame_note(const sheet *sheet) {
         hue = HUE_BAD;
         lines[0] = label_number(state->frames_missed);
         lines[1] = label_of(state->frames_missed == 1 ? "frame" : "frames");
-        lines[2] = label_of("missed");
+        lines[2] = label_of(state->compositor_goes_on ? "frozen" : "dropped");
     } else if (state->ring.frame_is_due && !state->ring.is_blurred) {
         lines[1] = label_of("a frame");
         lines[2] = label_of("is due");
@@ -357,10 +357,6 @@ static void paint_sheet(painter *p, const loop_picture *picture) {
     } else {
         paint_stack(&sheet);
     }
-    if (*picture->pace.text) {
-        rect corner = {0, 0, SHEET.w, CHIP_HEIGHT};
-        paint_chip(p, &corner, HUE_NEUTRAL, true, picture->pace.text);
-    }
     loop_motion *motion = picture->motion;
     paint_ring(p, &ring, &state->ring, ring_follow(&motion->ring, &state->ring, picture->seconds));
     paint_cards(&sheet);
@@ -377,4 +373,8 @@ void paint_loop_picture(painter *p, rect area, const loop_picture *picture) {
                     area.y + (area.h - SHEET.h * scale) / 2};
     draw_list_append(p->list, &list, 0, list.count, corner, scale);
     draw_list_free(&list);
+    if (*picture->pace.text) {
+        rect row = {area.x, area.y - 2, area.w, CHIP_HEIGHT};
+        paint_chip(p, &row, HUE_NEUTRAL, true, picture->pace.text);
+    }
 }

@@ -364,8 +364,9 @@ void loop_describe(loop_state *state, ll_record *record, const ll_status *status
     describe_stack(state, track, status);
     ll_gaps gaps = ll_record_gaps(record, (ll_range){state->now - 1, state->now, state->now, 0});
     if (gaps.count > 0 && gaps.items[gaps.count - 1].open) {
-        state->frames_missed =
-            gaps.items[gaps.count - 1].dropped + gaps.items[gaps.count - 1].frozen;
+        const ll_gap *gap = &gaps.items[gaps.count - 1];
+        state->compositor_goes_on = gap->frozen > gap->dropped;
+        state->frames_missed = state->compositor_goes_on ? gap->frozen : gap->dropped;
         ring->frame_is_due = true;
     }
     free(gaps.items);

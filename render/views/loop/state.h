@@ -87,10 +87,11 @@ typedef struct {
     loop_lane lanes[LOOP_LANE_COUNT];
     loop_card stack[LOOP_STACK_CARDS]; // from the bottom; of a deeper one, the middle is left out
     size_t stack_count;
-    ll_time busy;           // how long the running task has lasted
-    uint64_t frames_missed; // in the present freeze
-    uint64_t turns;         // in the last second, if it is blurred
-    float asleep;           // the share of that second
+    ll_time busy;            // how long the running task has lasted
+    uint64_t frames_missed;  // in the present freeze
+    bool compositor_goes_on; // so they count as frozen, and not as dropped
+    uint64_t turns;          // in the last second, if it is blurred
+    float asleep;            // the share of that second
 } loop_state;
 
 typedef enum {

@@ -28,7 +28,7 @@ label label_shortened(const char *name) {
         {"setInterval", "timer"},     {"setImmediate", "immediate"}, {"animation frame", "rAF"},
         {"idle callback", "idle"},    {"(garbage collector)", "GC"}, {"garbage collection", "GC"},
         {"pointerdown", "press"},     {"pointerup", "release"},      {"keydown", "key"},
-        {LL_FORCED_LAYOUT, "layout"}, {LL_FORCED_STYLE, "style"}};
+        {LL_FORCED_LAYOUT, "forced"}, {LL_FORCED_STYLE, "forced"}};
     for (size_t i = 0; i < LL_COUNT(brief); i++) {
         if (strcmp(name, brief[i][0]) == 0) {
             return label_of("%s", brief[i][1]);
