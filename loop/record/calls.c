@@ -150,7 +150,7 @@ ll_samples ll_track_samples(ll_track *track, ll_range range) {
         if (sample.start >= range.to) {
             break;
         }
-        if (sample.end - sample.start < range.resolution) {
+        if (range.resolution > 0 && sample.end - sample.start < range.resolution) {
             sample = estimate_slot(changes, &i, range);
         }
         sample.start = ll_time_max(sample.start, range.from);
