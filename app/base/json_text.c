@@ -133,6 +133,9 @@ json_text json_member(json_text object, const char *key) {
 }
 
 double json_text_number(json_text text) {
+    if (text.length > 2 && text.start[0] == '"') { // some writers quote their large numbers
+        text = (json_text){text.start + 1, text.length - 2};
+    }
     // Nearly all are short whole numbers, for which strtod() is slow.
     int64_t whole = 0;
     size_t digits = 0;

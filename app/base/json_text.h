@@ -51,7 +51,8 @@ static inline bool json_text_is_false(json_text text) {
     return text.length > 0 && text.start[0] == 'f';
 }
 
-// Within ±4e15, and 0 for anything but a number. The value must be a member or an item.
+// Within ±4e15, and 0 for anything but a number, quoted or not. The value must be a member or an
+// item.
 double json_text_number(json_text text);
 // Valid UTF-8 for the caller to free; "" for anything but a well-formed string.
 char *json_text_string(json_text text);

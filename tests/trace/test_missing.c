@@ -36,6 +36,11 @@ static void older_names_for_a_task_serve(void **state) {
     assert_false(metrics.missing & LL_MISSING_TASKS);
     assert_int_equal(metrics.blocking, 20 * LL_MS);
 
+    // Some writers quote their numbers.
+    metrics =
+        metrics_of("[" PAGE "{'name':'RunTask','ph':'X','pid':'1','ts':'9','dur':'70000.0'}]");
+    assert_int_equal(metrics.blocking, 20 * LL_MS);
+
     // Beside RunTask they do not count, as in DevTools.
     metrics = metrics_of("[" PAGE WORK("ThreadControllerImpl::RunTask", 1000, 70)
                              WORK("RunTask", 1001, 60) "{}]");
