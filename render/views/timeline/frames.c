@@ -160,7 +160,7 @@ static label gap_label(const ll_gap *gap) {
     label length = label_of("%s%s", label_duration(gap->end - gap->start).text,
                             gap->open ? " and counting" : "");
     if (gap->frozen > gap->dropped) {
-        return label_of("%s frozen", length.text);
+        return label_of(gap->open ? "frozen for %s" : "%s frozen", length.text);
     }
     return label_of("%s · %s dropped", length.text, label_number(gap->dropped).text);
 }
