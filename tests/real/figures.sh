@@ -9,21 +9,25 @@ needs_browser
 
 # Each way is real work, and only two of them are one task.
 cues=()
-for way in long microtasks timeout message yield background idle worker; do cues+=(--at "$((100 + ${#cues[@]} * 200))ms:$way=200ms"); done
+for way in long microtasks timeout message yield background idle worker; do cues+=(--at "$((100 + ${#cues[@]} * 75))ms:$way=100ms"); done
 run_real 0 "${cues[@]}" --stats stats.json
 holds stats.json '(.engine | startswith("Chromium ")) and .exact_from_ms == 0'
-holds stats.json '(.work | length) == 8 and all(.work[]; .finished and .took_ms >= 199)'
-holds stats.json 'all(.work[0, 1]; .frames == 0) and ([.long_tasks[] | select(.duration_ms >= 199 and .function == "busy")] | length) >= 2'
+holds stats.json '(.work | length) == 8 and all(.work[]; .finished and .took_ms >= 99)'
+holds stats.json 'all(.work[0, 1]; .frames == 0) and ([.long_tasks[] | select(.duration_ms >= 99 and .function == "busy")] | length) >= 2'
 "$looplab" run --for 1ms --stats model.json
 jq -s -e '(.[0] | keys) - (.[1] | keys) == []' model.json stats.json >/dev/null || fail "the model's statistics have more members"
 
-# The spinner goes on during a freeze, which must not hide it. A pause splits the trace in two.
-run_real 0 spinner.html --at 500ms:click=.save --at 2s:pause --at 2.1s:pause --at 2.5s:spin --at 3s:click=.save --for 4s \
-  --stats stats.json --shot shot.png
-holds stats.json 'any(.long_tasks[]; .function == "saveToDatabase" and .duration_ms >= 395)'
-holds stats.json '.interactions[0] | .type == "click" and .handling_ms >= 395'
-holds stats.json '.interactions[1].input_delay_ms == null and .work[0].finished == false and .frames.dropped > 0'
-holds stats.json '.long_tasks[-1].function == "busy"'
+# The spinner goes on during a freeze, which must not hide it. A pause splits the trace in two, and
+# the run ends in a freeze. A machine that was too busy to get that far is given more time.
+told_all='any(.long_tasks[]; .function == "saveToDatabase" and .duration_ms >= 395)
+  and (.interactions[0] | .type == "click" and .handling_ms >= 395) and .interactions[1].input_delay_ms == null
+  and .work[0].finished == false and .frames.dropped > 0 and .long_tasks[-1].function == "busy"'
+for unit in 100 500 1500; do
+  run_real 0 spinner.html --at $((3 * unit))ms:click=.save --at $((10 * unit))ms:pause --at $((11 * unit))ms:pause \
+    --at $((12 * unit))ms:spin --at $((15 * unit))ms:click=.save --for $((18 * unit))ms --stats stats.json --shot shot.png
+  if jq -e "$told_all" stats.json >/dev/null; then break; fi
+done
+holds stats.json "$told_all"
 
 if command -v node >/dev/null; then
   node "$tests/real/dev-server.mjs" >port.txt &
@@ -38,8 +42,8 @@ else
 fi
 
 if has_react; then
-  run_real 0 react.html --at 300ms:click=search --at 400ms:key=a --at 1.5s:click=[type=checkbox] \
-    --at 1.6s:click=search --at 1.7s:key=b --stats stats.json
+  run_real 0 react.html --at 300ms:click=search --at 400ms:key=a --at 1s:click=[type=checkbox] \
+    --at 1.1s:click=search --at 1.2s:key=b --stats stats.json
   has_text out.txt 'list "a"' 'list "ab"'
   holds stats.json '[.interactions[] | select(.type != "click") | .handling_ms] | .[0] >= 395 and .[1] < .[0]'
   holds stats.json '.blocked_by[0] | .function == "Row" and .file == "react.html"'

@@ -47,9 +47,25 @@ try {
   await page.keyboard.press('PageDown');
   assert.equal(await shown(), 'stop-2-2');
   assert.ok(page.url().endsWith('#stop-2-2'));
-  await page.waitForFunction(() => document.querySelector('section.shown .picture').textContent.includes('Main thread blocked'), { polling: 'mutation' });
   await shoot('freeze');
-  await page.waitForFunction(() => !document.querySelector('section.shown .picture').textContent.includes('Main thread blocked'));
+  // On a clock of the test's own, since a busy machine would skip frames.
+  const blocked = await page.evaluate(() => {
+    const real = { now: performance.now, requestAnimationFrame };
+    let now = 0, next;
+    performance.now = () => now;
+    window.requestAnimationFrame = (callback) => { next = callback; };
+    document.getElementById('again').click();
+    let seen = '';
+    for (let tick; (tick = next); now += 100) {
+      next = undefined;
+      tick();
+      seen += Number(document.querySelector('section.shown .picture').textContent.includes('Main thread blocked'));
+    }
+    performance.now = real.now;
+    window.requestAnimationFrame = real.requestAnimationFrame;
+    return seen;
+  });
+  assert.match(blocked, /^0+1{14,15}0+$/);
   assert.match(await visibleText(), /Myth: It is fast\s+Fact: It is slow/);
 
   // A quiz keeps its answer until it is answered, or given up.

@@ -9,5 +9,5 @@ foreach name : ['console', 'faults', 'figures', 'handout', 'pairs']
 endforeach
 foreach name : ['monkey', 'window']
   test('real-' + name, find_program(name + '.sh'), args: looplab, suite: ['real', 'window', 'threads'],
-    is_parallel: false, timeout: 300)
+    timeout: 300)
 endforeach

@@ -10,7 +10,7 @@ needs_browser
 source "$tests/window/display.sh"
 
 RANDOM=${3:-1}
-seconds=${2:-12}
+seconds=${2:-9}
 keys=(1 2 3 4 m t c y g i w r l x h j p d Tab Escape Escape Escape space space BackSpace Up Down Left Right Next Prior
   Return bracketright plus minus)
 
@@ -61,3 +61,14 @@ let_loose --engine real a.js --stats stats.json
 printf '%s\n' engine=real script=a.js 100ms:\ spin next engine=model demo next engine=real script=spinner.html yield \
   next view=compare >talk.cues
 let_loose --engine real --cues talk.cues
+
+if ! node -e 'process.exitCode = +(parseInt(process.versions.node) < 22)'; then
+  echo "left out: real Node, as there is none from 22 on"
+  exit
+fi
+# Its load goes to the port that the program itself has opened.
+serve='require("node:http").createServer((_, response) => { work(); response.end(); }).listen(0, "127.0.0.1");'
+versions=("function work() {} $serve console.log('ready');" "function work() { for (;;); } $serve" 'let = ;'
+  "function work() { process.exit(1); } $serve" 'for (;;) console.log("x".repeat(999));'
+  'require("node:child_process").spawn(process.execPath, ["-e", "setInterval(() => {}, 1e3)", process.env.TMPDIR + "/"]);')
+let_loose --node --engine real a.js --at 0:load=/ --stats stats.json

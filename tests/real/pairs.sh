@@ -30,6 +30,6 @@ holds stats.json '[.. | objects | select(.function? == "slow" and .duration_ms >
 # Each script says which engine ran it. Going back opens the real one again.
 echo 'console.log(typeof WebGLRenderingContext === "function" ? "real" : "model");' >which.js
 printf '%s\n' engine=model script=which.js next engine=real script=which.js next engine=model script=which.js >talk.cues
-run_real 0 --cues talk.cues --at 1s:next --at 2s:next --at 3s:back --for 4s
+run_real 0 --cues talk.cues --at 0.5s:next --at 1.5s:next --at 2s:back --for 3s
 [ "$(uniq out.txt | xargs)" = 'model real model real' ] || fail "the talk printed: $(xargs <out.txt)"
 expect_all_gone

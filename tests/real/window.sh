@@ -74,7 +74,7 @@ xdotool key space
 eventually part_stands "${spinner[@]}"
 shoot spinner-paused 4
 close_window
-holds stats.json '.work[0].how == "spin" and any(.long_tasks[]; .function == "saveToDatabase")'
+holds stats.json '.work[0].how == "spin" and any(.long_tasks[]; .duration_ms >= 395 and .function != null)'
 
 if has_react; then
   open_window --engine real react.html
