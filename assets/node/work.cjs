@@ -1,7 +1,6 @@
 // The work that looplab's keys inject into a program's main thread.
 'use strict';
-const { setTimeout } = require('timers');
-const { MessageChannel, Worker } = require('worker_threads');
+const { Worker } = require('worker_threads');
 const { WORK_START, WORK_PROGRESS, WORK_END, STOPPED_UP_TO } = require('./marks.cjs');
 
 // Also runs in the worker. False if it was stopped.
@@ -19,15 +18,6 @@ function busy(ms, goesOn, report) {
   }
   return now >= end;
 }
-
-const pauses = {
-  timeout: () => new Promise((go) => setTimeout(go, 0)),
-  message: () => new Promise((go) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.once('message', () => go(port1.close()));
-    port2.postMessage(0);
-  }),
-};
 
 function workInWorker(id, amount, memory, report) {
   const source = `const { parentPort, workerData } = require('worker_threads');
@@ -49,7 +39,7 @@ exports.inject = async function inject({ id, way, amount, slice }, { control, ri
   } else {
     const piece = slice ?? Infinity;
     for (let left = amount ?? Infinity; left > 0 && busy(Math.min(piece, left), goesOn, report); left -= piece) {
-      if (left > piece) await pauses[way]?.();
+      if (left > piece) await null;
     }
   }
   ring.write(WORK_END, now(), id, goesOn() ? 0 : 1);

@@ -63,9 +63,9 @@ run_real 0 --node parent.js --for 1s
 expect_all_gone
 "$looplab" run --node --engine real parent.js --for 60s >started.txt &
 started+=($!)
+disown
 until [ -s started.txt ]; do sleep 0.05; done
 kill -KILL $!
-wait $! 2>/dev/null || true
 expect_all_gone
 
 PATH=/nonexistent "$looplab" run --node --engine real waits.js 2>err.txt && fail "it ran without Node"

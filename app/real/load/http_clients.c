@@ -179,16 +179,17 @@ static group *group_with_room(http_clients *all) {
     return all->newest = added;
 }
 
-static size_t discard(char *bytes, size_t size, size_t count,
-                      void *context) { // NOLINT(*-non-const-*)
+// NOLINTNEXTLINE(*-non-const-*)
+static size_t discard(char *bytes, size_t size, size_t count, void *context) {
     (void)bytes;
     (void)context;
     return size * count;
 }
 
 // libcurl sends a request again if a connection that it reused is dropped, which would hide that.
+// NOLINTNEXTLINE(*-non-const-*)
 static int send_only_once(void *context, char *remote, char *local, int remote_port,
-                          int local_port) { // NOLINT(*-non-const-*)
+                          int local_port) {
     (void)remote;
     (void)local;
     (void)remote_port;

@@ -141,7 +141,7 @@ ll_time marks_task_start(const program_marks *self);
 
 // ---- samples.c: from its CPU profiles to stacks
 
-void samples_read(program *self, json_text profile);
+void samples_read(program *self, json_text text);
 
 // ---- work.c
 
