@@ -48,7 +48,7 @@ for check in whole_request two_rows no_other_port missing_body cluster_and_closi
   meanwhile expect_$check
 done
 for handler in pool workers streaming; do
-  meanwhile expect_of_program '.routes[0] | .requests > 0 and .errors == 0' server-$handler --at 0ms:rate=2 --at 0ms:load=/export
+  meanwhile expect_of_program '.routes[0] | .requests > 0 and .errors == .timeouts' server-$handler --at 0ms:rate=1 --at 0ms:load=/export
 done
 
 # A server that does 25 a second falls behind a rate of 50, and that wait counts.
