@@ -171,7 +171,7 @@ static void it_can_be_read_in_every_state(void **unused) {
     (void)unused;
     static const extent sizes[] = {{1280, 720}, {1024, 768}};
     static const char *const work[] = {"long", "starve", "timeout", "yield", "idle", "worker"};
-    static const char *const examples[] = {"priorities", "animation", "phases", "ticks"};
+    static const char *const examples[] = {"priorities", "animation", "phases", "ticks", "pool"};
     for (size_t i = 0; i < LL_COUNT(work) + (has_scripts ? LL_COUNT(examples) : 0); i++) {
         bool is_demo = i < LL_COUNT(work);
         session *session = open_loop(sizes[i % 2], is_demo ? NULL : examples[i - LL_COUNT(work)]);

@@ -1,6 +1,7 @@
 // crypto: pbkdf2, the classic way to keep the pool busy, with hashes and random bytes.
 // The random bytes are the page's own, which repeat on the virtual clock: they keep no secrets.
 #include <openssl/core_names.h>
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,8 @@ enum { ROUNDS_PER_STEP = 1000, MAX_KEY_BYTES = 1 << 26, HASH_STEP_BYTES = 1 << 2
 // NULL once the scope has failed.
 static const EVP_MD *find_digest(scope *s, JSValueConst name, const char *label) {
     const char *text = expect_string(s, name, label);
+    // Its clean-up at exit would run while the pool of a closed page may still be hashing.
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
     const EVP_MD *digest = EVP_get_digestbyname(text);
     if (!digest || (EVP_MD_get_flags(digest) & EVP_MD_FLAG_XOF)) {
         throw_error(s, TYPE_ERROR, "ERR_CRYPTO_INVALID_DIGEST", "Invalid digest: %s", text);
