@@ -103,6 +103,7 @@ function runScript(src, isModule) {
   script.onload = () => report('script', { ran: true });
   script.onerror = () => report('script', { ran: false });
   document.head.append(script);
+  return epochNow();
 }
 
 function isAnimating() {

@@ -31,12 +31,17 @@ is_all_gone() {
   [ -z "$(ls scratch)" ] && ! pgrep -f -- "$TMPDIR/" >/dev/null
 }
 
-expect_all_gone() {
+# COMMAND...: false if it has not succeeded in 40 s.
+comes_true() {
   local deadline=$((SECONDS + 40))
-  until is_all_gone; do
-    [ $SECONDS -lt $deadline ] || fail "left behind: $(ls scratch) $(pgrep -fl -- "$TMPDIR/")"
+  until "$@"; do
+    [ $SECONDS -lt $deadline ] || return 1
     sleep 0.05
   done
+}
+
+expect_all_gone() {
+  comes_true is_all_gone || fail "left behind: $(ls scratch) $(pgrep -fl -- "$TMPDIR/")"
 }
 
 # STATUS ARGS...: `looplab run --engine real ARGS` ends with that status.

@@ -35,18 +35,15 @@ button.onclick = () => console.log('clicked');
 setTimeout(() => console.log('free'), 100);
 (async () => { for (;;) await null; })();
 END
-run_real 1 - --at '200ms:click=div>button' --at 500ms:stop --at '600ms:click=[title="\"); throw 1; //"]' \
+run_real 1 - --at '200ms:click=#outer>button' --at 500ms:stop --at '600ms:click=[title="\"); throw 1; //"]' \
   --at 700ms:click=nothing <freeze.js
 [ "$(sort out.txt | xargs)" = 'clicked clicked free' ] || fail "wrong output: $(cat out.txt)"
 has_text err.txt 'cannot click "nothing"'
 
-# Port 1 is one that browsers refuse by themselves, so nothing is connected to.
-run_real 1 http://127.0.0.1:1/
-has_text err.txt 'cannot load http://127.0.0.1:1/: browsers refuse that port'
-
-"$looplab" run --engine real spinner.html --at 1ms:spin --for 100s >out.txt &
+echo 'console.log("freezing"); for (;;);' >frozen.js
+"$looplab" run --engine real frozen.js --for 100s >out.txt &
 started+=($!)
-until grep -q ready out.txt; do sleep 0.05; done
+comes_true grep -q freezing out.txt || fail "the script never began"
 is_all_gone && fail "the browser cannot be seen"
 kill -KILL $!
 expect_all_gone

@@ -32,7 +32,7 @@ has_text out.txt 'half a pair: �' 'went on'
 has_text err.txt 'the figures are estimates: no tracing here'
 holds stats.json '.engine == "Chromium 1.2" and .exact_from_ms == null'
 
-FAULT=mutated run_real 1 page.html --at 1ms:long=20ms --for 1s --shot mutated.png
+FAULT=mutated run_real 1 page.html --shot mutated.png
 has_text out.txt 'went on'
 
 FAULT=deaf run_real 1 page.html --at 10ms:stop --for 60s

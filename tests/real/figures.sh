@@ -32,11 +32,13 @@ holds stats.json "$told_all"
 if command -v node >/dev/null; then
   node "$tests/real/dev-server.mjs" >port.txt &
   started+=($!)
-  until [ -s port.txt ]; do sleep 0.05; done
+  comes_true test -s port.txt || fail "the dev server did not start"
   run_real 0 "http://127.0.0.1:$(cat port.txt)/" --stats stats.json
   holds stats.json '.blocked_by[0] | .function == "buildReport" and .file == "report.ts" and .line == 5'
   run_real 1 "http://127.0.0.1:$(cat port.txt)/broken"
   has_text err.txt 'the server answered with status 500'
+  run_real 1 "http://127.0.0.1:$(cat port.txt)/hang-up"
+  has_text err.txt 'the server hung up without an answer'
 else
   echo "left out: a dev server, as there is no node"
 fi

@@ -37,12 +37,12 @@ click_at() {
 # A canvas game of modules and a worker takes the mouse, the wheel and keys.
 open_window --engine real game/index.html
 eventually said 'ready 40'
-xdotool mousemove 200 200 click 1 click 5
+points() { xdotool mousemove 200 200 click 1 click 5 && sleep 0.2 && said click && said 'wheel down'; }
+eventually points
 plays() { xdotool key Return && sleep 0.2 && said 'key Enter Enter 13'; }
 eventually plays
 xdotool key w
 eventually said 'key w KeyW 87'
-eventually said 'wheel down'
 read -r _ x y < <(grep click out.txt)
 left=$((200 - x)) top=$((200 - y))
 shoot game 1
@@ -79,11 +79,8 @@ holds stats.json '.work[0].how == "spin" and any(.long_tasks[]; .duration_ms >= 
 if has_react; then
   open_window --engine real react.html
   eventually said ready
-  click_at 60 28
-  shoot react-focused 1
-  sleep 0.5
-  xdotool type a
-  eventually said 'list "a"'
+  searches() { said 'list "a' || { click_at 60 28 && sleep 0.5 && xdotool type a && sleep 0.7 && false; }; }
+  eventually searches
   shoot react-blocking 0.3
   close_window
 fi

@@ -194,6 +194,10 @@ void document_on_navigated(tab *self, json_t *params) {
     }
 }
 
+static void begin_time_at(tab *self, double epoch_ms) {
+    tab_begin_time(self, ll_time_from_ms(fmin(fmax(tab_epoch_ms() - epoch_ms, 0), 1000)));
+}
+
 // Whether this document is the body that looplab makes for a script.
 static bool awaits_script(const tab *self, json_t *report) {
     return self->script && strcmp(json_text_at(report, "address"), self->address) == 0;
@@ -211,8 +215,15 @@ void document_on_start(tab *self, json_t *report) {
     if (awaits_script(self, report)) {
         appearance_apply_theme(self);
     } else {
-        double ago = tab_epoch_ms() - json_number_at(report, "at");
-        tab_begin_time(self, ll_time_from_ms(fmin(fmax(ago, 0), 1000)));
+        begin_time_at(self, json_number_at(report, "at"));
+    }
+}
+
+// Not before, or on a busy machine an action could overtake the script.
+static void on_script_added(void *context, const devtools_reply *reply) {
+    tab *self = context;
+    if (!self->is_demo) {
+        begin_time_at(self, json_number_at(reply->result, "result.value"));
     }
 }
 
@@ -222,11 +233,7 @@ static void on_body_settled(void *context, const devtools_reply *reply) {
         return; // another document has come since
     }
     input_find_targets(self);
-    if (!self->is_demo) {
-        tab_begin_time(self, 0);
-    }
-    tab_run(self, "runScript", json_pack("[sb]", self->script_address, self->script->module), NULL,
-            0);
+    tab_run(self, "runScript", json_pack("[sb]", self->script_address, self->script->module), on_script_added, 0);
 }
 
 void document_on_load(tab *self, json_t *report) {

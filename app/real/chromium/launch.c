@@ -42,6 +42,8 @@ static const char *const flags[] = {
      "SpareRendererForSitePerProcess,NetworkTimeServiceQuerying,AutofillServerCommunication"),
     // A freeze is what we came for.
     "--disable-hang-monitor",
+    // Or else a click before the page's first frame would be dropped.
+    "--allow-pre-commit-input",
     // Without a window it would tell the page that there is no mouse.
     ("--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,"
      "availablePointerTypes=4"),
