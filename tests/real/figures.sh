@@ -44,7 +44,7 @@ else
 fi
 
 if has_react; then
-  run_real 0 react.html --at 300ms:click=search --at 400ms:key=a --at 1s:click=[type=checkbox] \
+  run_real 0 react.html --at 300ms:click=search --at 400ms:key=a --at '1s:click=[type=checkbox]' \
     --at 1.1s:click=search --at 1.2s:key=b --stats stats.json
   has_text out.txt 'list "a"' 'list "ab"'
   holds stats.json '[.interactions[] | select(.type != "click") | .handling_ms] | .[0] >= 395 and .[1] < .[0]'

@@ -1,11 +1,11 @@
 // Opens handouts in real Chromium, as a student would: on a laptop, on a phone, and to print.
-//   node handout.mjs TALK.html SCRIPT.html
+//   node handout.mjs TALK.html SCRIPT.html TOUR.html
 // With $SHOTS set to a folder, it saves pictures there along the way.
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
 import { launchChromium } from '../peers/chromium.mjs';
 
-const [talk, script] = process.argv.slice(2).map((file) => pathToFileURL(file).href);
+const [talk, script, tour] = process.argv.slice(2).map((file) => pathToFileURL(file).href);
 const browser = await launchChromium({ pipe: true });
 const page = await browser.newPage();
 const problems = [];
@@ -114,6 +114,20 @@ try {
   assert.ok((await pictureText()).includes(`step ${steps} of ${steps}`));
   await shoot('steps');
   assert.equal(await countPages(), steps);
+
+  // A seeded monkey always finds one slide on show, with its picture or its question.
+  await open(`${tour}#no-such-stop`);
+  const blank = await page.evaluate(() => {
+    let seed = 1;
+    const pick = (list) => list[(seed = (seed * 48271) % 2147483647) % list.length];
+    const keys = ['ArrowRight', 'ArrowRight', 'ArrowRight', 'PageDown', 'ArrowLeft', '1', '4', '9', 'End', 'Home', 'x'];
+    for (let round = 0; round < 200; round++) {
+      if (round % 4) dispatchEvent(new KeyboardEvent('keydown', { key: pick(round < 150 ? keys.slice(0, 8) : keys) }));
+      else pick(document.querySelectorAll('footer button, .shown summary, section.shown :is(.choice, .picture)')).click();
+      if (document.querySelectorAll('section.shown :is(svg, .quiz)').length !== 1) return location.hash;
+    }
+  });
+  assert.equal(blank, undefined);
   assert.deepEqual(problems, []);
 } finally {
   await browser.close();

@@ -48,4 +48,4 @@ expect_refusal 2 'a run of their own' run order --handout order.html --video ord
 
 needs_browser
 [ -d "$tests/peers/node_modules/puppeteer-core" ] || skip "tests/peers has no node_modules"
-node "$tests/real/handout.mjs" talk.html script.html
+node "$tests/real/handout.mjs" talk.html script.html tour.html

@@ -233,7 +233,8 @@ static void on_body_settled(void *context, const devtools_reply *reply) {
         return; // another document has come since
     }
     input_find_targets(self);
-    tab_run(self, "runScript", json_pack("[sb]", self->script_address, self->script->module), on_script_added, 0);
+    tab_run(self, "runScript", json_pack("[sb]", self->script_address, self->script->module),
+            on_script_added, 0);
 }
 
 void document_on_load(tab *self, json_t *report) {
