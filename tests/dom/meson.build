@@ -7,5 +7,6 @@ endforeach
 if have_scripts
   test('dom-cases', find_program('../script/cases.sh'),
     args: [looplab, meson.project_source_root() / 'tests/cases/pages'], suite: 'dom', timeout: 180)
+  test('dom-pages', find_program('pages.sh'), args: [looplab], suite: 'dom', timeout: 180)
   test('dom-frameworks', find_program('frameworks.sh'), args: [looplab], suite: 'dom', timeout: 300)
 endif

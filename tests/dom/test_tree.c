@@ -81,6 +81,87 @@ static void markup_is_refused_at_the_limits_of_the_tree(void **state) {
     assert_true(dom_fullness(f->document) < 1e-4);
 }
 
+// Gumbo aborts on some mixtures. MARKUP_ROUNDS may ask for more of them.
+static void any_mixture_of_tags_is_parsed_or_refused(void **state) {
+    static const char *const tags[] = {"svg",
+                                       "math",
+                                       "mi",
+                                       "annotation-xml encoding=text/html",
+                                       "foreignObject",
+                                       "desc",
+                                       "title",
+                                       "path",
+                                       "table",
+                                       "tr",
+                                       "td",
+                                       "th",
+                                       "tbody",
+                                       "caption",
+                                       "colgroup",
+                                       "col",
+                                       "select",
+                                       "option",
+                                       "optgroup",
+                                       "template",
+                                       "frameset",
+                                       "frame",
+                                       "html",
+                                       "head",
+                                       "body",
+                                       "form",
+                                       "input",
+                                       "button",
+                                       "a",
+                                       "b",
+                                       "nobr",
+                                       "p",
+                                       "li",
+                                       "script",
+                                       "style",
+                                       "noscript",
+                                       "textarea",
+                                       "isindex",
+                                       "x-y",
+                                       "object",
+                                       "font",
+                                       "rt",
+                                       "br",
+                                       "image",
+                                       "mglyph"};
+    static const char *const others[] = {"x",   " ", "<!--c-->", "<![CDATA[d]]>",
+                                         "</>", "<", "&",        "\xff"};
+    static const char *const contexts[] = {NULL, NULL, "body", "tr", "select", "template"};
+    fixture *f = *state;
+    const char *asked = getenv("MARKUP_ROUNDS");
+    long rounds = asked ? strtol(asked, NULL, 10) : 20000;
+    unsigned seed = 1;
+    long parsed = 0;
+    for (long round = 0; round < rounds; round++) {
+        strbuf markup = {0};
+        for (int count = 2 + rand_r(&seed) % 10; count > 0; count--) {
+            size_t pick = (size_t)rand_r(&seed) / 16;
+            // Half of the picks are among the first few, where foreign content meets tables.
+            const char *tag = tags[pick % (rand_r(&seed) % 2 ? 20 : LL_COUNT(tags))];
+            int form = rand_r(&seed) % 8;
+            if (form == 0) {
+                strbuf_add(&markup, others[pick % LL_COUNT(others)]);
+            } else {
+                strbuf_printf(&markup, form < 3 ? "</%s>" : "<%s>", tag);
+            }
+        }
+        const char *context = contexts[(size_t)round % LL_COUNT(contexts)];
+        dom_node *tree = dom_parse_markup(f->document, context, markup.data);
+        if (!tree && dom_refusal(f->document) != DOM_FOREIGN_MARKUP) {
+            fail_msg("%s was refused", markup.data);
+        }
+        parsed += tree != NULL;
+        dom_release(tree);
+        strbuf_free(&markup);
+    }
+    assert_true(parsed > rounds / 2);
+    assert_true(dom_fullness(f->document) < 1e-4);
+}
+
 static void styles_are_sorted_by_what_is_lost(void **state) {
     fixture *f = *state;
     assert_int_equal(dom_style_add(f->body, "margin: 0 auto; will-change: left"), CSS_APPLIED);
@@ -296,6 +377,7 @@ int main(void) {
         cmocka_unit_test(a_held_node_outlives_its_parent_and_its_document),
         FIXTURE_TEST(limits_refuse_and_then_recover),
         FIXTURE_TEST(markup_is_refused_at_the_limits_of_the_tree),
+        FIXTURE_TEST(any_mixture_of_tags_is_parsed_or_refused),
         FIXTURE_TEST(styles_are_sorted_by_what_is_lost),
         FIXTURE_TEST(updating_equals_starting_afresh),
         FIXTURE_TEST(no_text_upsets_a_parser),

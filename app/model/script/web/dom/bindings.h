@@ -84,6 +84,7 @@ typedef struct {
     node_object *running;   // the innermost script element that is running, or NULL
     dom_node *writing_in;   // that script's parent
     bool is_parsing;        // the present change is a parser's
+    ll_time yield_at;
     held_list deferred;
     size_t deferred_done;
     held_list inserted;      // scripts and links that the present change has connected or altered

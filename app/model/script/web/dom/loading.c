@@ -1,8 +1,7 @@
 // Loads a page: parses it, stopping for each script, and fires the events of its loading.
 // https://html.spec.whatwg.org/multipage/parsing.html#the-end
 //
-// Chromium's parser also yields when it has run long, by rules that race. This one yields only to
-// wait for a file.
+// As Chromium's does, the parser yields to wait for a file, and after a script if it has run long.
 #include <utf8proc.h>
 
 #include "app/model/script/bind/callback.h"
@@ -11,6 +10,8 @@
 #include "app/model/script/web/fetch/fetch.h"
 
 enum { MAX_PARSERS = 1000 };
+
+#define PARSING_BUDGET (10 * LL_MS)
 
 static void post(scope *s, const char *name, native *steps, ll_time delay) {
     ll_loop *loop = engine_loop(s->engine);
@@ -143,7 +144,9 @@ static dom_status insert_next(scope *s, dom_parser *parser, dom_node **node) {
 static void parse(scope *s, size_t remaining) {
     loading_state *loading = &dom_of(s)->loading;
     size_t mark = s->held_count;
-    while (loading->parser_count > remaining && !loading->blocking && scope_goes_on(s)) {
+    bool is_over_budget = false;
+    while (loading->parser_count > remaining && !loading->blocking && !is_over_budget &&
+           scope_goes_on(s)) {
         dom_parser *parser = loading->parsers[loading->parser_count - 1];
         dom_node *node = NULL;
         CHANGE_TREE(s, insert_next(s, parser, &node));
@@ -158,6 +161,8 @@ static void parse(scope *s, size_t remaining) {
         }
         if (resource && dom_has_tag(resource->node, "script")) {
             meet_script(s, resource);
+            is_over_budget =
+                remaining == 0 && ll_loop_now(engine_loop(s->engine)) > loading->yield_at;
         } else if (resource) {
             resource_load_sheet(s, resource, true);
         }
@@ -167,12 +172,14 @@ static void parse(scope *s, size_t remaining) {
 
 static JSValueConst resume(scope *s) {
     loading_state *loading = &dom_of(s)->loading;
+    ll_loop *loop = engine_loop(s->engine);
     node_object *script = loading->blocking;
     if (script) {
         loading->blocking = NULL;
         scope_hold(s, value_of(script));
         run_in_place(s, script);
     }
+    loading->yield_at = ll_loop_now(loop) + PARSING_BUDGET;
     parse(s, 0);
     if (loading->parser_count > 0) {
         post(s, "script", resume, loading->blocking ? FETCH_LOCAL_LATENCY : 0);
@@ -214,6 +221,8 @@ void web_dom_load_page(void *self) {
     const script_source *page = engine_setup(dom->engine)->source;
     scope s;
     scope_begin(&s, dom->engine);
+    engine_enter(dom->engine); // its limits hold from the first call on
+    engine_leave(dom->engine);
     note_if_not_utf8(dom, page);
     CHANGE_TREE(&s, open_parser(&dom->loading, dom_root(dom->document), page->text));
     if (!s.failed) {

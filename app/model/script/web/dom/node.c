@@ -207,6 +207,9 @@ const bind_class doctype_class = {.name = "DocumentType",
                                   .parent = &node_class,
                                   .members = (const bind_member[]){GETTER("name", get_name), {0}}};
 
+// There are none, but libraries ask whether a node is one.
+static const bind_class shadow_root_class = {.name = "ShadowRoot", .parent = &fragment_class};
+
 void node_install(scope *s) {
     static const bind_member parents[] = {
         RELATIVE("firstElementChild", FIRST | ELEMENTS_ONLY),
@@ -225,6 +228,6 @@ void node_install(scope *s) {
     extend_class(s, &element_class, children);
     extend_class(s, &character_data_class, children);
     define_classes(s, CLASSES(&node_class, &character_data_class, &text_class, &comment_class,
-                              &doctype_class, &fragment_class, &document_class,
+                              &doctype_class, &fragment_class, &shadow_root_class, &document_class,
                               &html_document_class, &element_class, &html_element_class));
 }

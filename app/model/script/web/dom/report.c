@@ -35,7 +35,7 @@ static const char *consequence(css_outcome outcome, const char *what) {
         return "is ignored: it is not CSS that looplab knows";
     }
     if (outcome == CSS_UNMODELLED) {
-        return "is not modelled by looplab, and does nothing; try --engine real";
+        return "is not modelled by looplab, and is passed over; try --engine real";
     }
     if (what[0] == '<') {
         return "is left out by looplab; try --engine real";

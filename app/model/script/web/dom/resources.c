@@ -82,9 +82,9 @@ static script_source *fetch_text(scope *s, const char *given, const char **error
     return source;
 }
 
-// Its task's argument is the element.
-static void request(scope *s, const char *name, native *steps, node_object *element, ll_time when) {
-    callback *task = callback_new(s, sizeof *task, name, JS_UNDEFINED, ARGS(value_of(element)));
+static void request(scope *s, const char *name, native *steps, ll_time when, int count,
+                    JSValueConst *arguments) {
+    callback *task = callback_new(s, sizeof *task, name, JS_UNDEFINED, count, arguments);
     if (task) {
         task->steps = steps;
         dom_of(s)->loading.requests++;
@@ -158,7 +158,7 @@ static void run_later(scope *s, node_object *script) {
         when = when > loading->last_in_order ? when : loading->last_in_order;
         loading->last_in_order = when;
     }
-    request(s, "script", run_fetched, script, when);
+    request(s, "script", run_fetched, when, ARGS(value_of(script)));
 }
 
 static void add_import_map(scope *s, node_object *script) {
@@ -174,6 +174,13 @@ script_timing resource_prepare_script(scope *s, node_object *script, bool by_par
     dom_node *element = script->node;
     bool is_external = dom_attribute(element, "src") != NULL;
     script_type type = type_of(s, element);
+    const char *language = attribute_words(s, element, "type");
+    if (by_parser && word_list_has("text/babel text/jsx text/typescript", language)) {
+        report_note(dom_of(s), script->page_offset,
+                    scope_own(s, ll_format("a script of type %s runs only if the page loads a "
+                                           "compiler for it; try --engine real",
+                                           language)));
+    }
     if (dom_has_started(element) || !dom_is_connected(element) || type == TYPE_DATA ||
         (!is_external && !dom_first_child(element))) {
         return RUNS_NEVER;
@@ -199,39 +206,55 @@ script_timing resource_prepare_script(scope *s, node_object *script, bool by_par
 
 // ---- Style sheets
 
-static JSValueConst apply_sheet(scope *s) {
+// Whether it was found.
+static bool read_sheet(scope *s, node_object *link) {
     dom_bindings *dom = dom_of(s);
-    node_object *link = bind_data(s->engine, s->arguments[0], &node_class);
     const char *address = dom_attribute(link->node, "href");
     const char *error = NULL;
     script_source *sheet = fetch_text(s, address ? address : "", &error);
-    if (sheet) {
-        dom->loading.reading_sheet = sheet->name;
-        CHANGE_TREE(s, dom_set_sheet(link->node, sheet->text));
-        dom->loading.reading_sheet = NULL;
-    } else {
+    if (!sheet) {
         report_note(dom, link->page_offset, error);
+        return false;
     }
-    const char *outcome = sheet ? "load" : "error";
+    dom->loading.reading_sheet = sheet->name;
+    CHANGE_TREE(s, dom_set_sheet(link->node, sheet->text));
+    dom->loading.reading_sheet = NULL;
     script_free(sheet);
-    fire_plain_event(s, link->node, outcome, 0);
+    return true;
+}
+
+static JSValueConst end_sheet_request(scope *s, bool is_found) {
+    const node_object *link = bind_data(s->engine, s->arguments[0], &node_class);
+    fire_plain_event(s, link->node, is_found ? "load" : "error", 0);
     loading_end_request(s);
     return JS_UNDEFINED;
 }
 
-static JSValueConst apply_blocking_sheet(scope *s) {
-    dom_of(s)->loading.blocking_sheets--;
-    return apply_sheet(s);
+static JSValueConst receive_sheet(scope *s) {
+    return end_sheet_request(s, read_sheet(s, bind_data(s->engine, s->arguments[0], &node_class)));
 }
 
+static JSValueConst receive_blocking_sheet(scope *s) {
+    dom_of(s)->loading.blocking_sheets--;
+    return end_sheet_request(s, scope_truth(s, s->arguments[1]));
+}
+
+// A browser draws nothing and runs none of the parser's scripts until the parser's sheets have
+// come. Reading one at once has the same effect: no frame, and no transition, starts without it.
 void resource_load_sheet(scope *s, node_object *link, bool by_parser) {
     const char *relations = attribute_words(s, link->node, "rel");
-    if (dom_is_connected(link->node) && dom_attribute(link->node, "href") &&
-        !dom_attribute(link->node, "disabled") && word_list_has(relations, "stylesheet") &&
-        !word_list_has(relations, "alternate")) {
-        dom_of(s)->loading.blocking_sheets += by_parser;
-        request(s, "style sheet", by_parser ? apply_blocking_sheet : apply_sheet, link,
-                from_now(s, FETCH_LOCAL_LATENCY));
+    if (!dom_is_connected(link->node) || !dom_attribute(link->node, "href") ||
+        dom_attribute(link->node, "disabled") || !word_list_has(relations, "stylesheet") ||
+        word_list_has(relations, "alternate")) {
+        return;
+    }
+    ll_time when = from_now(s, FETCH_LOCAL_LATENCY);
+    if (by_parser) {
+        JSValueConst is_found = bool_value(read_sheet(s, link));
+        dom_of(s)->loading.blocking_sheets++;
+        request(s, "style sheet", receive_blocking_sheet, when, ARGS(value_of(link), is_found));
+    } else {
+        request(s, "style sheet", receive_sheet, when, ARGS(value_of(link)));
     }
 }
 
