@@ -49,9 +49,9 @@ static void add_targets(const cue_list *cues, const char ***targets, size_t *cou
                         size_t *capacity) {
     for (size_t i = 0; cues && i < cues->count; i++) {
         const action *action = &cues->items[i].action;
-        if (action->row->flags & ACTION_AIMS && action->text) {
+        if (action->row->flags & ACTION_AIMS) {
             *targets = ll_reserve((void *)*targets, capacity, *count + 2, sizeof **targets);
-            (*targets)[(*count)++] = action->text;
+            (*targets)[(*count)++] = action->text ? action->text : "button";
             (*targets)[*count] = NULL;
         }
     }
