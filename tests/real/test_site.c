@@ -112,6 +112,12 @@ static void serves_files_and_texts(void **state) {
     free(request);
     free(address);
 
+    save("www/old.html", "<META charset=windows-1252>");
+    assert_int_equal(ask("GET /old.html", ""), 200);
+    assert_non_null(strstr(the.reply.data, "Content-Type: text/html\r"));
+    assert_int_equal(ask("GET /sub/", ""), 200);
+    assert_non_null(strstr(the.reply.data, "Content-Type: text/html; charset=utf-8\r"));
+
     static const char *const answers[][2] = {{"GET /", "<body>"},
                                              {"GET /script.js", "piped()"},
                                              {"GET /sub/", "<p>"},

@@ -109,6 +109,14 @@ static char *resolve(const site *self, const char *place) {
     return real_path;
 }
 
+// A page is taken for UTF-8, as editors save it, unless it says what it is. A header would overrule
+// that.
+static bool declares_encoding(int file) {
+    char start[1025] = "";
+    return pread(file, start, sizeof start - 1, 0) > 0 && strcasestr(start, "<meta") &&
+           strcasestr(strcasestr(start, "<meta"), "charset");
+}
+
 static void answer_with_file(site *self, const char *path, http_response *response) {
     char *place = place_of(self, path);
     if (place) {
@@ -120,6 +128,9 @@ static void answer_with_file(site *self, const char *path, http_response *respon
     struct stat about;
     if (file >= 0 && fstat(file, &about) == 0 && S_ISREG(about.st_mode)) {
         *response = (http_response){200, type_of(place), .file = file, .size = about.st_size};
+        if (strcmp(response->type, type_of("index.html")) == 0 && declares_encoding(file)) {
+            response->type = "text/html";
+        }
     } else if (file >= 0) {
         close(file);
     }
