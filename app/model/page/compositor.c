@@ -33,6 +33,8 @@ struct compositor {
     size_t trail_count;
     float widest;
     bool typing;
+    page_dialog dialog;
+    dialog_outcome dialog_outcome;
     ll_time vsync, earlier_vsync; // a frame that is on time shows the page as of the earlier
 
     frame frames[3];
@@ -171,6 +173,7 @@ void compositor_present(compositor *self, const theme *theme, page_picture *pict
     draw_list *list = &picture->list;
     draw_list_begin(list, source->size, source->background);
     picture->widest = self->widest;
+    picture->dialog = self->dialog;
     picture->tracer_count = 0;
     size_t copied = 0;
     for (const trail *trail = self->trails; trail < self->trails + self->trail_count; trail++) {
@@ -230,7 +233,39 @@ void compositor_note_input(compositor *self, const page_input *input) {
 
 bool compositor_is_typing(compositor *self) {
     pthread_mutex_lock(&self->lock);
-    bool typing = self->typing;
+    bool typing = self->typing || self->dialog.kind != DIALOG_NONE;
     pthread_mutex_unlock(&self->lock);
     return typing;
+}
+
+void compositor_open_dialog(compositor *self, const page_dialog *dialog) {
+    pthread_mutex_lock(&self->lock);
+    self->dialog = *dialog;
+    self->dialog_outcome = DIALOG_OPEN;
+    pthread_mutex_unlock(&self->lock);
+}
+
+dialog_outcome compositor_dialog_outcome(compositor *self) {
+    pthread_mutex_lock(&self->lock);
+    dialog_outcome outcome = self->dialog_outcome;
+    pthread_mutex_unlock(&self->lock);
+    return outcome;
+}
+
+void compositor_close_dialog(compositor *self, page_dialog *dialog) {
+    pthread_mutex_lock(&self->lock);
+    *dialog = self->dialog;
+    self->dialog = (page_dialog){0};
+    pthread_mutex_unlock(&self->lock);
+}
+
+bool compositor_give_to_dialog(compositor *self, const page_input *input) {
+    pthread_mutex_lock(&self->lock);
+    // The button or key that opened it must still come up in the page.
+    bool taken = self->dialog.kind != DIALOG_NONE && input->parts != INPUT_RELEASE;
+    if (taken && self->dialog_outcome == DIALOG_OPEN) {
+        self->dialog_outcome = dialog_react(&self->dialog, input, self->presented->list.size);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return taken;
 }

@@ -2,6 +2,7 @@
 // the window presents it, as often as it likes and even while the main thread is frozen.
 #pragma once
 
+#include "app/base/dialog.h"
 #include "app/model/dom/document.h"
 #include "app/model/page/content.h"
 #include "render/draw/picture.h"
@@ -18,6 +19,10 @@ void compositor_add_tracer(compositor *self, const page_tracer *tracer);
 const draw_list *compositor_paint(compositor *self, dom_document *document);
 // Presents what was painted without waiting for a vsync.
 void compositor_show_now(compositor *self);
+// Shows a dialog over the page, until it is closed. That gives what has been typed.
+void compositor_open_dialog(compositor *self, const page_dialog *dialog);
+dialog_outcome compositor_dialog_outcome(compositor *self);
+void compositor_close_dialog(compositor *self, page_dialog *dialog);
 
 // An ll_vsync_hook.
 void compositor_vsync(void *context, ll_time vsync, ll_frame_outcome outcome);
@@ -28,3 +33,5 @@ bool compositor_element_at(compositor *self, point at, char id[64]);
 // Follows the focus by itself, since the page may be frozen.
 void compositor_note_input(compositor *self, const page_input *input);
 bool compositor_is_typing(compositor *self);
+// Whether an open dialog has taken it.
+bool compositor_give_to_dialog(compositor *self, const page_input *input);

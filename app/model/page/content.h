@@ -9,6 +9,7 @@
 #include "app/base/status.h"
 #include "loop/browser.h"
 #include "render/draw/list.h"
+#include "render/draw/picture.h"
 #include "render/draw/theme.h"
 
 typedef struct page page;
@@ -77,6 +78,12 @@ struct page_watcher {
 
 // NULL if nobody watches.
 page_watcher *page_watched_by(const page *page);
+
+// Shows a dialog, and holds the thread until it is answered or the task is stopped. Returns whether
+// it was accepted. Where nobody is there to answer, it is, after PAGE_ANSWER_TIME.
+bool page_ask(page *page, page_dialog *dialog);
+bool page_waits_for_answers(const page *page);
+#define PAGE_ANSWER_TIME (300 * LL_MS)
 
 // Whether nothing but the content's own limits would end an endless run: `run` without `--for`.
 bool page_is_unattended(const page *page);

@@ -94,8 +94,31 @@ static uint64_t gesture_of(page *page, const page_input *input) {
     return gesture;
 }
 
+bool page_waits_for_answers(const page *page) {
+    const page_setup *setup = &page->setup;
+    return !setup->out && !setup->watcher && !setup->shares_thread &&
+           ll_clock_kind_of(page->clock) == LL_CLOCK_REAL;
+}
+
+bool page_ask(page *page, page_dialog *dialog) {
+    ll_loop *loop = page->loop;
+    ll_time deadline =
+        page_waits_for_answers(page) ? LL_NEVER : ll_loop_now(loop) + PAGE_ANSWER_TIME;
+    compositor_open_dialog(page->compositor, dialog);
+    while (compositor_dialog_outcome(page->compositor) == DIALOG_OPEN &&
+           ll_loop_now(loop) < deadline && !ll_loop_interrupted(loop)) {
+        ll_seat_wait(ll_loop_seat(loop), deadline);
+    }
+    compositor_close_dialog(page->compositor, dialog);
+    return compositor_dialog_outcome(page->compositor) != DIALOG_DISMISSED;
+}
+
 void page_post_input(page *page, const page_input *input, ll_time at, bool unmeasured) {
     if (!page->display || !page->setup.content->input || ll_loop_is_quitting(page->loop)) {
+        return;
+    }
+    if (page_waits_for_answers(page) && compositor_give_to_dialog(page->compositor, input)) {
+        ll_seat_wake(ll_loop_seat(page->loop));
         return;
     }
     compositor_note_input(page->compositor, input);

@@ -10,6 +10,7 @@ enum { IN_WINDOW = 1, IN_WORKER = 2, IN_BOTH = IN_WINDOW | IN_WORKER };
 
 // clang-format off
 #define APIS(ROW) \
+    ROW(dialog_api, IN_WINDOW) \
     ROW(error_api, IN_BOTH) \
     ROW(fetch_api, IN_BOTH) \
     ROW(frame_api, IN_WINDOW) \
@@ -24,7 +25,8 @@ enum { IN_WINDOW = 1, IN_WORKER = 2, IN_BOTH = IN_WINDOW | IN_WORKER };
     ROW(window_api, IN_WINDOW) \
     ROW(worker_api, IN_BOTH) \
     ROW(worker_navigator_api, IN_WORKER) \
-    ROW(worker_scope_api, IN_WORKER)
+    ROW(worker_scope_api, IN_WORKER) \
+    ROW(xhr_api, IN_BOTH)
 // clang-format on
 
 #define DECLARE(api, where) extern const bind_member api[];

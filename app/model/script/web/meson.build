@@ -1,7 +1,9 @@
 script_sources += files(
   'apis.c',
+  'dialogs.c',
   'fetch/exchange.c',
   'fetch/fetch.c',
+  'fetch/xhr.c',
   'frames.c',
   'imports.c',
   'ports.c',

@@ -85,16 +85,6 @@ static JSValueConst post_message(scope *s) {
 
 // ---- The window
 
-static JSValueConst alert(scope *s) {
-    const char *text = s->count > 0 ? idl_utf8(s, s->arguments[0], NULL) : "";
-    const char *line = scope_own(s, ll_format("%s\n", text));
-    if (!s->failed) {
-        engine_note(s->engine, "alert() is logged; a browser would block until it is dismissed");
-        engine_log(s->engine, LL_LOG_OUTPUT, line, strlen(line));
-    }
-    return JS_UNDEFINED;
-}
-
 static JSValueConst get_event(scope *s) {
     const event *current = event_current(s->engine);
     return current ? value_of(current) : JS_UNDEFINED;
@@ -126,7 +116,6 @@ const bind_member window_api[] = {
     ACCESSOR("status", access_text, 0),
     ATTRIBUTE("event", get_event, replace_event),
     METHOD("postMessage", post_message, .required = 1),
-    METHOD("alert", alert),
     EVENT_HANDLER("onload"),
     {0},
 };

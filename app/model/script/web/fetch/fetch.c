@@ -110,8 +110,7 @@ static blob *find_body(scope *s, const exchange *request, const url *address, bo
     return NULL;
 }
 
-// Undefined for a network error.
-static JSValueConst respond(scope *s, const exchange *request, bool *modelled) {
+JSValueConst fetch_respond(scope *s, const exchange *request, bool *modelled) {
     url address;
     const blob *body =
         url_parse(&address, request->url, NULL) ? find_body(s, request, &address, modelled) : NULL;
@@ -139,6 +138,22 @@ static JSValueConst respond(scope *s, const exchange *request, bool *modelled) {
     return value_of(response);
 }
 
+ll_time fetch_latency(const exchange *request, bool modelled) {
+    if (strncmp(request->url, "data:", strlen("data:")) == 0) {
+        return 0;
+    }
+    return modelled ? MODELLED_LATENCY_MS * LL_MS : FETCH_LOCAL_LATENCY;
+}
+
+void fetch_post(engine *engine, ll_job *job, ll_time latency) {
+    ll_loop *loop = engine_loop(engine);
+    if (latency == 0) {
+        ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
+    } else {
+        ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + latency);
+    }
+}
+
 // The task's arguments are the promise's two functions, and the response or the error.
 static JSValueConst settle(scope *s) {
     bool failed = !class_data(s, s->arguments[2], &response_class);
@@ -160,21 +175,15 @@ static JSValueConst fetch(scope *s) {
         return promise_of(s, promise);
     }
     bool modelled = false;
-    JSValueConst outcome = respond(s, request, &modelled);
+    JSValueConst outcome = fetch_respond(s, request, &modelled);
     if (JS_IsUndefined(outcome)) {
         outcome = scope_construct(s, engine_builtin(s->engine, BUILTIN_TYPE_ERROR),
                                   ARGS(scope_string(s, "Failed to fetch")));
     }
     scope_store(s, &task->callback.arguments[2], outcome);
-    ll_loop *loop = engine_loop(s->engine);
     ll_job *job = &task->callback.job;
     job->name = modelled ? "fetch (modelled)" : job->name;
-    if (strncmp(request->url, "data:", 5) == 0) {
-        ll_loop_post(loop, job, LL_QUEUE_PLATFORM);
-    } else {
-        ll_time latency = modelled ? MODELLED_LATENCY_MS * LL_MS : FETCH_LOCAL_LATENCY;
-        ll_loop_post_at(loop, job, LL_QUEUE_PLATFORM, ll_loop_now(loop) + latency);
-    }
+    fetch_post(s->engine, job, fetch_latency(request, modelled));
     return promise;
 }
 

@@ -38,3 +38,8 @@ void exchange_read_request(scope *s, exchange *self);
 
 // What a data: or blob: URL holds; NULL if it is neither, or is broken.
 blob *fetch_inline(scope *s, const url *address);
+// The Response to a request, or undefined for a network error. `*modelled` is set if it is made up.
+JSValueConst fetch_respond(scope *s, const exchange *request, bool *modelled);
+// How long that takes to come, and a task for then.
+ll_time fetch_latency(const exchange *request, bool modelled);
+void fetch_post(engine *engine, ll_job *job, ll_time latency);
