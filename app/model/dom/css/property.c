@@ -86,13 +86,14 @@ const css_property_info css_properties[CSS_PROPERTY_COUNT] = {
     [CSS_TRANSITION_DELAY] = {"transition-delay", TAKES_TIMING, ""},
 };
 
-// Hints to a browser's own machinery: keeping the text is all there is to model.
-static const char hints[] = "will-change touch-action user-select";
+// Hints to a browser's own machinery, and what style/animation.c reads for itself: these stay text.
+static const char hints[] =
+    "animation animation-delay animation-direction animation-duration animation-fill-mode "
+    "animation-iteration-count animation-name animation-play-state animation-timing-function "
+    "will-change touch-action user-select";
 
 static const char cosmetic[] =
-    "accent-color animation animation-delay animation-direction animation-duration "
-    "animation-fill-mode animation-iteration-count animation-name animation-play-state "
-    "animation-timing-function appearance backdrop-filter backface-visibility "
+    "accent-color appearance backdrop-filter backface-visibility "
     "background-attachment background-blend-mode background-clip background-image "
     "background-origin background-position background-repeat background-size "
     "border-bottom-left-radius border-bottom-right-radius border-collapse border-image "
@@ -122,6 +123,8 @@ static const char unmodelled[] =
 
 css_span css_unprefixed(css_span name) {
     static const char aliased[] =
+        "animation animation-delay animation-direction animation-duration animation-fill-mode "
+        "animation-iteration-count animation-name animation-play-state animation-timing-function "
         "align-items align-self border-radius box-sizing flex flex-basis flex-direction flex-grow "
         "flex-shrink flex-wrap justify-content opacity transform transform-origin transition "
         "transition-delay transition-duration transition-property transition-timing-function";

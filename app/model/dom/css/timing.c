@@ -12,7 +12,7 @@ static css_span list_or_initial(const char *list, int which) {
     return css_span_of(list && strcmp(list, "initial") != 0 ? list : initial_items[which]);
 }
 
-static bool parse_time(css_span span, double *ms, css_writer *out) {
+bool css_parse_time(css_span span, double *ms, css_writer *out) {
     float number = 0;
     css_span unit;
     if (!css_parse_dimension(span, &number, &unit) || !css_span_among(unit, "s ms")) {
@@ -45,7 +45,7 @@ static bool parse_item(int which, css_span item, css_writer *out) {
     case TIMING_EASING:
         return css_parse_easing(item, &easing, out);
     default:
-        return parse_time(item, &ms, out) && (ms >= 0 || which == TIMING_DELAY);
+        return css_parse_time(item, &ms, out) && (ms >= 0 || which == TIMING_DELAY);
     }
 }
 
@@ -64,7 +64,7 @@ void css_write_computed_timing_list(css_property property, css_timing_list list,
     css_span rest = list_or_initial(list, (int)property - CSS_TRANSITION_PROPERTY);
     for (css_span item; (item = css_take(&rest, ",")).length > 0;) {
         double ms = 0;
-        if (parse_time(item, &ms, NULL)) {
+        if (css_parse_time(item, &ms, NULL)) {
             css_write(out, "%gs", ms / 1000);
         } else {
             css_write(out, "%.*s", (int)item.length, item.start);
@@ -112,8 +112,8 @@ bool css_find_timing(const css_timing_list lists[TIMING_LISTS], css_property pro
     bool found = false;
     for (row_reader reader = {.lists = lists}; next_row(&reader);) {
         if (covers(reader.items[TIMING_PROPERTY], property)) {
-            found = parse_time(reader.items[TIMING_DURATION], &timing->duration, NULL) &&
-                    parse_time(reader.items[TIMING_DELAY], &timing->delay, NULL) &&
+            found = css_parse_time(reader.items[TIMING_DURATION], &timing->duration, NULL) &&
+                    css_parse_time(reader.items[TIMING_DELAY], &timing->delay, NULL) &&
                     css_parse_easing(reader.items[TIMING_EASING], &timing->easing, NULL);
         }
     }

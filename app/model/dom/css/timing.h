@@ -15,6 +15,7 @@ typedef struct {
 // A valid list as a declaration holds it, or NULL for the initial value.
 typedef const char *css_timing_list;
 
+bool css_parse_time(css_span span, double *ms, css_writer *out);
 bool css_parse_timing_list(css_property property, css_span text, css_writer *out);
 void css_write_computed_timing_list(css_property property, css_timing_list list, css_writer *out);
 // False if the lists do not name the property.

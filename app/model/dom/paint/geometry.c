@@ -1,6 +1,7 @@
 // Where things are on screen, after transforms and scrolling.
 #include "app/model/dom/layout/layout.h"
 #include "app/model/dom/paint/walk.h"
+#include "app/model/dom/visible.h"
 
 typedef struct {
     point at;
@@ -33,4 +34,30 @@ dom_node *dom_hit_test(dom_document *document, point at) {
 rect dom_bounding_rect(const dom_node *element) {
     return layout_has_box(element) ? affine_bounds(walk_view_of(element).matrix, element->box.page)
                                    : (rect){0};
+}
+
+bool dom_has_box(const dom_node *element) {
+    return tree_is_displayed(element);
+}
+
+bool dom_clip_rect(const dom_node *element, rect *clip) {
+    if (!tree_is_displayed(element) || !tree_clips(element)) {
+        return false;
+    }
+    rect outer = dom_bounding_rect(element);
+    rect client = dom_measure(element).client;
+    *clip = (rect){outer.x + client.x, outer.y + client.y, client.w, client.h};
+    return true;
+}
+
+dom_node *dom_container_of(const dom_node *element) {
+    css_keyword position = style_keyword(element->style, CSS_POSITION);
+    for (dom_node *above = element->parent; above && above->style; above = above->parent) {
+        bool is_positioned = style_keyword(above->style, CSS_POSITION) != KW_STATIC;
+        if (!style_is_out_of_flow(element->style) || style_is_transformed(above->style) ||
+            (position == KW_ABSOLUTE && is_positioned)) {
+            return above;
+        }
+    }
+    return NULL;
 }

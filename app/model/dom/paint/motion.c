@@ -1,8 +1,10 @@
-// A painted frame takes along a copy of its transitions of transform and opacity, so that another
-// thread can move and fade its items. What was not painted, being invisible then, stays unseen.
+// A painted frame takes along a copy of its transitions and animations of transform and opacity, so
+// that another thread can move and fade its items. What was not painted, being invisible then,
+// stays unseen.
 #include "app/model/dom/paint/motion.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/model/dom/paint/brush.h"
 #include "loop/memory.h"
@@ -16,6 +18,8 @@ typedef struct {
     rect area, clip;
     computed_style style;
     css_transition transition;
+    css_track track; // of an animation, in the place of the transition; it owns its stops
+    css_clock clock;
 } motion;
 
 // An element comes before those inside it.
@@ -27,41 +31,91 @@ struct dom_motions {
 
 void dom_marks_free(dom_marks *marks) {
     if (marks->motions) {
+        motion_forget(marks);
         free(marks->motions->items);
         free(marks->motions);
     }
 }
 
 void motion_forget(dom_marks *marks) {
-    if (marks->motions) {
-        marks->motions->count = 0;
+    while (marks->motions && marks->motions->count > 0) {
+        free(marks->motions->items[--marks->motions->count].track.stops);
     }
 }
 
-static bool is_composited(const dom_node *element, const css_transition *transition) {
-    return transition->property == CSS_OPACITY ||
-           (transition->property == CSS_TRANSFORM &&
-            style_keyword(element->style, CSS_DISPLAY) != KW_INLINE);
+static bool is_composited(const dom_node *element, css_property property) {
+    return property == CSS_OPACITY ||
+           (property == CSS_TRANSFORM && style_keyword(element->style, CSS_DISPLAY) != KW_INLINE);
+}
+
+// A later one of the same property takes its place. NULL past the limit.
+static motion *add_motion(dom_marks *marks, const motion *model, css_property property) {
+    if (!marks->motions) {
+        marks->motions = ll_alloc(1, sizeof *marks->motions);
+    }
+    struct dom_motions *all = marks->motions;
+    all->time = model->element->document->timeline.now;
+    size_t place = all->count;
+    for (size_t i = all->count; i-- > 0 && all->items[i].element == model->element;) {
+        place = all->items[i].track.property == property ? i : place;
+    }
+    if (place == MAX_MOTIONS) {
+        return NULL;
+    }
+    if (place == all->count) {
+        all->items = ll_reserve(all->items, &all->capacity, ++all->count, sizeof *all->items);
+    } else {
+        free(all->items[place].track.stops);
+    }
+    all->items[place] = *model;
+    all->items[place].track.property = property;
+    return &all->items[place];
+}
+
+// As in Chromium, an animation that also changes anything else is the main thread's.
+static void add_animation(dom_marks *marks, const motion *model, const dom_animation *animation) {
+    const css_track *end = animation->tracks + animation->track_count;
+    for (const css_track *track = animation->tracks; track < end; track++) {
+        if (!is_composited(model->element, track->property)) {
+            return;
+        }
+    }
+    for (const css_track *track = animation->tracks; track < end; track++) {
+        motion *added = add_motion(marks, model, track->property);
+        if (added) {
+            added->clock = animation->clock;
+            added->track.count = track->count;
+            added->track.stops = memcpy(ll_alloc(track->count, sizeof(css_stop)), track->stops,
+                                        track->count * sizeof(css_stop));
+        }
+    }
 }
 
 void motion_begin(dom_marks *marks, const dom_node *element, const view *view, rect area,
                   size_t first) {
+    const dom_animation *animation = css_animations_of(element);
+    if (!element->transitions && !animation) {
+        return;
+    }
+    motion model = {
+        element, first, first, view->untransformed, area, view->clip, .style = *element->style};
     for (const css_transition *at = element->transitions; at; at = at->next) {
-        if (!marks->motions) {
-            marks->motions = ll_alloc(1, sizeof *marks->motions);
+        motion *added =
+            is_composited(element, at->property) ? add_motion(marks, &model, at->property) : NULL;
+        if (added) {
+            added->transition = *at;
         }
-        struct dom_motions *all = marks->motions;
-        all->time = element->document->timeline.now;
-        if (is_composited(element, at) && all->count < MAX_MOTIONS) {
-            all->items = ll_reserve(all->items, &all->capacity, all->count + 1, sizeof *all->items);
-            all->items[all->count++] = (motion){
-                element, first, first, view->untransformed, area, view->clip, *element->style, *at};
+    }
+    for (; animation; animation = animation->next) {
+        if (animation->track_count > 0) {
+            add_animation(marks, &model, animation);
         }
     }
 }
 
 void motion_end(dom_marks *marks, const dom_node *element, size_t end) {
-    size_t count = element->transitions && marks->motions ? marks->motions->count : 0;
+    bool moves = element->transitions || css_animations_of(element);
+    size_t count = moves && marks->motions ? marks->motions->count : 0;
     for (size_t i = 0; i < count; i++) {
         if (marks->motions->items[i].element == element) {
             marks->motions->items[i].end = end;
@@ -117,15 +171,25 @@ static void fade(const motion *m, float opacity, draw_item *items) {
     }
 }
 
+// An animation that ends meanwhile stays at its end, until the main thread takes it away.
+static style_value value_at(const motion *m, double time) {
+    blend_context context = {.size = {m->area.w, m->area.h}};
+    if (!m->track.stops) {
+        return css_transition_value(&m->transition, time, &context);
+    }
+    css_clock clock = m->clock;
+    clock.timing.fill = FILL_FORWARDS | FILL_BACKWARDS;
+    return css_track_value(&m->track, css_clock_position(&clock, time).progress, &context);
+}
+
 void dom_carry_on(const dom_marks *marks, draw_list *copy, double time) {
     const struct dom_motions *all = marks->motions;
     for (size_t i = all && time > all->time ? all->count : 0; i-- > 0;) {
         const motion *m = &all->items[i];
         computed_style later = m->style;
-        style_value value = css_transition_value(&m->transition, time,
-                                                 &(blend_context){.size = {m->area.w, m->area.h}});
-        blend_write(&later, m->transition.property, &value);
-        if (m->transition.property == CSS_OPACITY) {
+        style_value value = value_at(m, time);
+        blend_write(&later, m->track.property, &value);
+        if (m->track.property == CSS_OPACITY) {
             fade(m, later.opacity, copy->items);
         } else {
             move(m, &later, copy->items);

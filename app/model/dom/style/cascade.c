@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/model/dom/css/property.h"
+#include "app/model/dom/style/animation.h"
 #include "app/model/dom/style/transition.h"
 #include "app/model/dom/style/variables.h"
 #include "loop/memory.h"
@@ -10,6 +11,7 @@
 typedef struct {
     const css_declaration *winners[CSS_PROPERTY_COUNT];
     uint64_t weights[CSS_PROPERTY_COUNT]; // of each winner
+    animation_cascade animation;
     dom_node *element;
     const computed_style *parent;
     computed_style initial;
@@ -251,7 +253,9 @@ static void cascade_block(cascade *c, const css_block *block, uint32_t match) {
     for (size_t i = 0; i < block->count; i++) {
         css_property property = block->items[i].property;
         uint64_t weight = css_weight(&block->items[i], match);
-        if (property < CSS_PROPERTY_COUNT && weight >= c->weights[property]) {
+        if (property == CSS_PROPERTY_COUNT) {
+            animation_cascade_add(&c->animation, &block->items[i], weight);
+        } else if (weight >= c->weights[property]) {
             c->weights[property] = weight;
             c->winners[property] = &block->items[i];
             c->style.moved_or_sized |=
@@ -288,6 +292,7 @@ static void compute(cascade *c, dom_node *element) {
     c->style = c->initial;
     memset(c->winners, 0, sizeof c->winners);
     memset(c->weights, 0, sizeof c->weights);
+    c->animation = (animation_cascade){0};
     cascade_block(c, defaults(document, element->defaults_row), 0);
     if (dom_attribute(element, "hidden") || dom_input_is(element, "hidden")) {
         cascade_block(c, defaults(document, TAG_HIDDEN), 0);
@@ -377,6 +382,29 @@ static void update_transitions(cascade *c, dom_node *element) {
     }
 }
 
+static style_value compute_keyframe(void *context, const css_declaration *declaration) {
+    cascade *c = context;
+    css_property property = declaration->property;
+    const css_declaration *winner = c->winners[property];
+    style_value own = blend_read(&c->style, property);
+    copy_property(&c->style, &c->initial, property);
+    c->winners[property] = declaration;
+    compute_property(c, property);
+    style_value value = blend_read(&c->style, property);
+    c->winners[property] = winner;
+    blend_write(&c->style, property, &own);
+    return value;
+}
+
+// A property that an animation has been changing starts no transition.
+static void copy_animated(computed_style *to, const computed_style *from, const dom_node *element) {
+    for (const dom_animation *each = css_animations_of(element); each; each = each->next) {
+        for (size_t i = 0; i < each->track_count; i++) {
+            copy_property(to, from, each->tracks[i].property);
+        }
+    }
+}
+
 // Returns whether its children must follow.
 static bool restyle(cascade *c, dom_node *element) {
     meter_add(&element->document->meter, COST_STYLED, 1);
@@ -386,7 +414,17 @@ static bool restyle(cascade *c, dom_node *element) {
     computed_style *old = element->style;
     if (old && (element->transitions || c->winners[CSS_TRANSITION_DURATION] ||
                 c->winners[CSS_TRANSITION_DELAY])) {
+        computed_style shown = *old;
+        copy_animated(old, &c->style, element);
         update_transitions(c, element);
+        *old = shown;
+    }
+    if (element->document->sheet.keyframes_count > 0 || css_animations_of(element)) {
+        css_update_animations(element, &c->animation, c->style.rendered);
+    }
+    if (css_animations_of(element)) {
+        css_apply_animations(element, &c->style, compute_keyframe, c);
+        adjust(&c->style, c->parent, element);
     }
     bool inherited_changed = !old || !same_inherited(old, &c->style);
     if (!old || old_row != element->defaults_row || !same_layout(old, &c->style) ||

@@ -54,11 +54,62 @@ static void add_rule(dom_document *document, css_span head, css_span body) {
     sheet->depends_on_state |= selector->depends_on_state;
 }
 
+static bool parse_offset(css_span text, double *offset) {
+    float percent = css_span_is(text, "to") ? 100 : 0;
+    css_span unit;
+    bool valid = css_span_among(text, "from to") ||
+                 (css_parse_dimension(text, &percent, &unit) && css_span_is(unit, "%"));
+    *offset = percent / 100.0;
+    return valid && percent >= 0 && percent <= 100;
+}
+
+static void add_keyframe(dom_document *document, css_keyframes *list, double offset,
+                         css_span body) {
+    css_keyframe *frame = css_keyframes_add(list, offset);
+    css_block_parse(&(css_edit){.block = &frame->block}, body, tree_report, document);
+    const css_declaration *easing =
+        css_block_find(&frame->block, css_span_of("animation-timing-function"));
+    frame->has_easing = easing && css_parse_easing(css_span_of(easing->text), &frame->easing, NULL);
+}
+
+static void add_keyframes_rule(dom_document *document, css_span name, css_span text) {
+    css_sheet *sheet = &document->sheet;
+    sheet->keyframes_rules = ll_reserve(sheet->keyframes_rules, &sheet->keyframes_capacity,
+                                        sheet->keyframes_count + 1, sizeof(css_keyframes_rule));
+    css_keyframes_rule *rule = &sheet->keyframes_rules[sheet->keyframes_count++];
+    *rule = (css_keyframes_rule){.name = ll_strndup(name.start, name.length)};
+    css_span head;
+    css_span body;
+    while (take_rule(&text, &head, &body)) {
+        for (css_span each; (each = css_take(&head, ",")).length > 0;) {
+            double offset = 0;
+            if (rule->keyframes.count == MAX_KEYFRAMES) {
+                tree_report(document, CSS_TOO_LARGE, name, css_span_of("over 1,024 keyframes"));
+                return;
+            }
+            if (parse_offset(each, &offset)) {
+                add_keyframe(document, &rule->keyframes, offset, body);
+            }
+        }
+    }
+}
+
+const css_keyframes *css_sheet_keyframes(const css_sheet *sheet, css_span name) {
+    for (size_t i = sheet->keyframes_count; i-- > 0;) {
+        const css_keyframes_rule *rule = &sheet->keyframes_rules[i];
+        if (strlen(rule->name) == name.length && memcmp(rule->name, name.start, name.length) == 0) {
+            return &rule->keyframes;
+        }
+    }
+    return NULL;
+}
+
 static void read_rules(dom_document *document, css_span text, size_t nesting) {
     css_span head;
     css_span body;
     while (take_rule(&text, &head, &body)) {
-        if (document->sheet.count == MAX_RULES || nesting == MAX_NESTING) {
+        if (document->sheet.count + document->sheet.keyframes_count >= MAX_RULES ||
+            nesting == MAX_NESTING) {
             tree_report(document, CSS_TOO_LARGE, head, css_span_of(""));
             return;
         }
@@ -68,13 +119,17 @@ static void read_rules(dom_document *document, css_span text, size_t nesting) {
             add_rule(document, head, body);
             continue;
         }
+        if (css_span_among(keyword, "@keyframes @-webkit-keyframes")) {
+            add_keyframes_rule(document, css_trim(query), body);
+            continue;
+        }
         dom_media_answer answer = css_span_is(keyword, "@media")
                                       ? dom_media_matches(document, query.start, query.length)
                                       : MEDIA_UNMODELLED;
         if (answer == MEDIA_YES) {
             read_rules(document, body, nesting + 1);
         } else if (answer == MEDIA_UNMODELLED && !css_span_is(keyword, "@charset")) {
-            bool cosmetic = css_span_among(keyword, "@keyframes @-webkit-keyframes @font-face");
+            bool cosmetic = css_span_is(keyword, "@font-face");
             tree_report(document, cosmetic ? CSS_COSMETIC : CSS_UNMODELLED, head, css_span_of(""));
         }
     }
@@ -132,6 +187,11 @@ void css_sheet_clear(css_sheet *sheet) {
         dom_selector_free(sheet->rules[i].selector);
         css_block_clear(&sheet->rules[i].block);
     }
+    for (size_t i = 0; i < sheet->keyframes_count; i++) {
+        free(sheet->keyframes_rules[i].name);
+        css_keyframes_clear(&sheet->keyframes_rules[i].keyframes);
+    }
+    free(sheet->keyframes_rules);
     free(sheet->rules);
     *sheet = (css_sheet){0};
 }

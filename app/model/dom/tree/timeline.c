@@ -11,7 +11,8 @@ enum { MAX_RUNNING = 50000, MAX_EVENTS = 1000000 };
 
 bool css_timeline_has_room(dom_document *document) {
     const css_timeline *timeline = &document->timeline;
-    bool has_room = timeline->running < MAX_RUNNING && timeline->event_count < MAX_EVENTS;
+    bool has_room = timeline->running + timeline->animation_count < MAX_RUNNING &&
+                    timeline->event_count < MAX_EVENTS;
     if (!has_room) {
         tree_report(document, CSS_TOO_LARGE, css_span_of("transition"),
                     css_span_of("over 50,000 at once, or a million events in a frame"));
@@ -46,20 +47,24 @@ style_value css_transition_value(const css_transition *transition, double now,
                         css_transition_progress(transition, now), context);
 }
 
+void css_queue_event(dom_node *element, const char *type, const char *name, double elapsed_ms) {
+    css_timeline *timeline = &element->document->timeline;
+    timeline->events = ll_reserve(timeline->events, &timeline->event_capacity,
+                                  timeline->event_count + 1, sizeof *timeline->events);
+    timeline->events[timeline->event_count++] =
+        (dom_transition_event){dom_retain(element), type, name, elapsed_ms / 1000};
+}
+
 static void queue_event(dom_node *element, const css_transition *transition, const char *type,
                         double age) {
     // One radius stands for the four that a browser has.
     static const char *const corners[] = {"border-bottom-left-radius", "border-bottom-right-radius",
                                           "border-top-left-radius", "border-top-right-radius"};
     bool round = transition->property == CSS_BORDER_RADIUS;
-    css_timeline *timeline = &element->document->timeline;
-    double elapsed = fmin(fmax(age, 0), transition->timing.duration) / 1000;
+    double elapsed = fmin(fmax(age, 0), transition->timing.duration);
     for (size_t i = 0; i < (round ? LL_COUNT(corners) : 1); i++) {
-        const char *name = round ? corners[i] : css_transition_name(transition->property);
-        timeline->events = ll_reserve(timeline->events, &timeline->event_capacity,
-                                      timeline->event_count + 1, sizeof *timeline->events);
-        timeline->events[timeline->event_count++] =
-            (dom_transition_event){dom_retain(element), type, name, elapsed};
+        css_queue_event(element, type,
+                        round ? corners[i] : css_transition_name(transition->property), elapsed);
     }
 }
 
@@ -95,6 +100,7 @@ void css_remove_transition(dom_node *element, css_transition **link) {
 }
 
 void css_cancel_transitions(dom_node *element) {
+    css_cancel_animations(element);
     while (element->transitions) {
         css_remove_transition(element, &element->transitions);
     }
@@ -116,6 +122,7 @@ static void send_events(css_timeline *timeline, dom_transition_listener *listene
 }
 
 void css_timeline_clear(css_timeline *timeline) {
+    css_clear_animations(timeline);
     send_events(timeline, NULL, NULL);
 }
 
@@ -156,11 +163,13 @@ bool dom_advance_transitions(dom_document *document, double now, dom_transition_
             }
         }
     }
+    go_on |= css_advance_animations(&document->timeline);
     send_events(&document->timeline, listener, context);
     return go_on;
 }
 
 bool dom_commit_transitions(dom_document *document) {
     start_clocks(document);
-    return document->timeline.running > 0 || document->timeline.event_count > 0;
+    return css_commit_animations(&document->timeline) || document->timeline.running > 0 ||
+           document->timeline.event_count > 0;
 }

@@ -1,9 +1,10 @@
-// The document's running transitions. The style pass starts them, and each frame moves their clock.
+// The document's running transitions and animations. The style pass starts them, and each frame
+// moves their clock.
 #pragma once
 
-#include "app/model/dom/css/blend.h"
-#include "app/model/dom/css/timing.h"
-#include "app/model/dom/transition.h"
+#include "app/base/strbuf.h"
+#include "app/base/table.h"
+#include "app/model/dom/css/keyframes.h"
 
 typedef enum { PHASE_NEW, PHASE_DELAYED, PHASE_ACTIVE, PHASE_ENDED } css_phase;
 
@@ -19,6 +20,21 @@ typedef struct css_transition {
     double shortening;
 } css_transition;
 
+struct dom_animation {
+    dom_node *element;   // retained
+    dom_animation *next; // of that element, which has those of CSS first; the later wins
+    int references;      // the timeline's, and a script's
+    bool is_listed;      // in the timeline
+    bool is_attached;    // to the element
+    const char *name;    // NULL if a script made it
+    css_clock clock;
+    css_keyframes keyframes;
+    css_easing easing; // of a keyframe that has none
+    css_position told; // by its events
+    css_track *tracks; // as the latest style pass computed them; none while it has no effect
+    size_t track_count;
+};
+
 // Zero it to start.
 typedef struct {
     double now; // the time of the latest frame
@@ -26,6 +42,10 @@ typedef struct {
     size_t running;
     dom_transition_event *events; // each holds its element
     size_t event_count, event_capacity;
+    dom_animation **animations; // oldest first
+    size_t animation_count, animation_capacity;
+    table first_animations; // by element
+    strbuf_list names;      // of CSS animations, which their events outlast
 } css_timeline;
 
 // False, with a report, past the limit.
@@ -40,3 +60,21 @@ const char *css_transition_name(css_property property);
 void css_remove_transition(dom_node *element, css_transition **link);
 void css_cancel_transitions(dom_node *element);
 void css_timeline_clear(css_timeline *timeline);
+void css_queue_event(dom_node *element, const char *type, const char *name, double elapsed_ms);
+
+// ---- animation.c
+
+// The first of the element's, or NULL.
+dom_animation *css_animations_of(const dom_node *element);
+// For a name in the `animation` property. NULL past the limit.
+dom_animation *css_start_animation(dom_node *element, css_span name,
+                                   const css_keyframes *keyframes);
+void css_cancel_animation(dom_animation *self);
+void css_clear_tracks(dom_animation *self);
+// Those of CSS, when the element is no longer rendered.
+void css_cancel_animations(dom_node *element);
+// Moves them on to the timeline's time, and queues their events. Returns whether any is playing.
+bool css_advance_animations(css_timeline *timeline);
+// Those that were waiting for a frame begin in this one. Returns the same.
+bool css_commit_animations(css_timeline *timeline);
+void css_clear_animations(css_timeline *timeline);

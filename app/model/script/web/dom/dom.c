@@ -3,6 +3,7 @@
 
 #include "app/base/word_list.h"
 #include "app/model/script/web/dom/activation.h"
+#include "app/model/script/web/dom/frame_steps.h"
 
 static dom_installer *const installers[] = {
     node_install,
@@ -21,6 +22,8 @@ static dom_installer *const installers[] = {
     handlers_install,
     mutation_observer_install,
     resize_observer_install,
+    intersection_observer_install,
+    animation_install,
 };
 
 static JSValueConst find_global(scope *s, const char *name) {
@@ -119,12 +122,14 @@ bool web_dom_render(void *self, ll_render_step step) {
         window_evaluate_media_queries(&s);
     } else if (step == LL_STEP_ANIMATIONS) {
         double now = ll_time_to_ms(ll_frame_time(loop));
-        needs_frame = dom_advance_transitions(dom->document, now, fire_transition_event, &s);
+        needs_frame = animations_update(&s, now);
     } else if (step == LL_STEP_RESIZE_OBSERVERS) {
         needs_layout = resizes_deliver(&s);
+        if (!needs_layout) {
+            intersections_update(&s);
+        }
         // Anything that scrolled since LL_STEP_SCROLL was too late for this frame.
-        needs_frame =
-            !needs_layout && (dom_commit_transitions(dom->document) || dom->scrolled.count > 0);
+        needs_frame = !needs_layout && (animations_commit(&s) || dom->scrolled.count > 0);
     }
     if (needs_frame) {
         ll_request_rendering(loop);

@@ -3,13 +3,14 @@
 #include "app/model/script/web/dom/ui_events.h"
 
 static const char fired[] =
+    "animationcancel animationend animationiteration animationstart "
     "beforeinput blur change click dblclick focus input invalid keydown keypress keyup mousedown "
     "mouseenter mouseleave mousemove mouseout mouseover mouseup pointerdown pointerenter "
     "pointerleave pointermove pointerout pointerover pointerup reset resize scroll submit "
     "transitioncancel transitionend transitionrun transitionstart wheel";
 
 static const char never_fired[] =
-    "abort animationcancel animationend animationiteration animationstart auxclick beforematch "
+    "abort auxclick beforematch "
     "beforetoggle beforexrselect cancel canplay canplaythrough close command "
     "contentvisibilityautostatechange contextlost contextmenu contextrestored copy cuechange "
     "cut drag dragend dragenter dragleave dragover dragstart drop durationchange emptied ended "

@@ -1,5 +1,6 @@
 script_sources += files(
   'activation.c',
+  'animation.c',
   'attributes.c',
   'document.c',
   'dom.c',
@@ -9,6 +10,7 @@ script_sources += files(
   'held.c',
   'import_map.c',
   'insertion.c',
+  'intersection_observer.c',
   'keyboard.c',
   'lists.c',
   'loading.c',
