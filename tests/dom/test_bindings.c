@@ -132,7 +132,7 @@ static void input_is_stamped_when_it_arrives(void **state) {
 
 static void what_is_not_modelled_is_named(void **state) {
     static const char *const cases[][2] = {
-        {"box.animate([]);", "Element.animate is not modelled"},
+        {"box.attachShadow({});", "Element.attachShadow is not modelled"},
         {"box.webkitMatchesSelector('p');", "Element.webkitMatchesSelector is not modelled"},
         {"box.style.display = 'grid';", "\"display: grid\" is not modelled"},
         {"box.innerHTML = '<canvas></canvas>';", "\"<canvas>\" is not modelled"},
@@ -152,8 +152,8 @@ static void what_is_not_modelled_is_named(void **state) {
 
 static void a_listener_that_would_wait_for_ever_is_told(void **state) {
     expect(state, "addEventListener('popstate', () => {});", STATUS_DONE, "", "never fires");
-    expect(state, "box.onanimationend = () => {};", STATUS_DONE, "",
-           "never fires \"animationend\"");
+    expect(state, "box.ondragstart = () => {};", STATUS_DONE, "",
+           "never fires \"dragstart\"");
 }
 
 static void a_css_property_that_is_unknown_is_named_when_read(void **state) {

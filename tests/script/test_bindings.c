@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/base/table.h"
+#include "app/model/dom/document.h"
 #include "loop/memory.h"
 #include "tests/script/trial.h"
 
@@ -80,6 +81,38 @@ static void an_error_names_the_absent_member_that_caused_it(void **state) {
     }
 }
 
+// Where the box of that much red is on screen.
+static float presented_x(trial *t, ll_time time, uint8_t red) {
+    ll_clock_advance(page_clock(t->page), time, LL_NEVER);
+    page_picture picture = {0};
+    page_present(t->page, dom_theme(page_document(t->page)), &picture);
+    float x = NAN;
+    for (size_t i = 0; i < picture.list.count; i++) {
+        x = picture.list.items[i].color.r == red ? picture.list.items[i].rect.x : x;
+    }
+    draw_list_free(&picture.list);
+    return x;
+}
+
+static void a_dialog_freezes_a_margin_but_not_a_transform(void **state) {
+    trial *t = *state;
+    trial_start(t,
+                "box.innerHTML = `<style>p { width: 20px; height: 20px }\n"
+                "  @keyframes a { to { transform: translateX(100px) } }\n"
+                "  @keyframes b { to { margin-left: 100px } }</style>\n"
+                "  <p style='background: rgb(1, 0, 0); animation: a 1s linear'></p>\n"
+                "  <p style='background: rgb(2, 0, 0); animation: b 1s linear'></p>`;\n"
+                "setTimeout(() => console.log(prompt('Who?', 'Ada')), 100);",
+                false);
+    float moved = presented_x(t, 150 * LL_MS, 1);
+    float frozen = presented_x(t, 150 * LL_MS, 2);
+    assert_float_equal(presented_x(t, 350 * LL_MS, 1) - moved, 20, 0.5);
+    assert_float_equal(presented_x(t, 350 * LL_MS, 2), frozen, 0);
+    assert_true(presented_x(t, 500 * LL_MS, 2) > frozen + 30);
+    trial_end(t);
+    assert_string_equal(t->out, "Ada\n");
+}
+
 static void a_table_agrees_with_an_array(void **state) {
     (void)state;
     enum { KEYS = 300 };
@@ -116,6 +149,7 @@ int main(int argc, char **argv) {
         TRIAL_TEST(what_is_unmodelled_is_absent_and_named_once),
         TRIAL_TEST(what_is_inherited_or_supplied_is_not_named),
         TRIAL_TEST(an_error_names_the_absent_member_that_caused_it),
+        TRIAL_TEST(a_dialog_freezes_a_margin_but_not_a_transform),
         cmocka_unit_test(a_table_agrees_with_an_array),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

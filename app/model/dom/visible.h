@@ -3,8 +3,6 @@
 
 #include "app/model/dom/document.h"
 
-// Whether the last layout gave it a box.
-bool dom_has_box(const dom_node *element);
 // In the viewport: the padding box of an element that cuts off its content. False for any other.
 bool dom_clip_rect(const dom_node *element, rect *clip);
 // The next element outwards that can cut it off, which its position decides; NULL at the top.

@@ -36,10 +36,6 @@ rect dom_bounding_rect(const dom_node *element) {
                                    : (rect){0};
 }
 
-bool dom_has_box(const dom_node *element) {
-    return tree_is_displayed(element);
-}
-
 bool dom_clip_rect(const dom_node *element, rect *clip) {
     if (!tree_is_displayed(element) || !tree_clips(element)) {
         return false;
