@@ -152,8 +152,7 @@ static void what_is_not_modelled_is_named(void **state) {
 
 static void a_listener_that_would_wait_for_ever_is_told(void **state) {
     expect(state, "addEventListener('popstate', () => {});", STATUS_DONE, "", "never fires");
-    expect(state, "box.ondragstart = () => {};", STATUS_DONE, "",
-           "never fires \"dragstart\"");
+    expect(state, "box.ondragstart = () => {};", STATUS_DONE, "", "never fires \"dragstart\"");
 }
 
 static void a_css_property_that_is_unknown_is_named_when_read(void **state) {

@@ -96,7 +96,7 @@ static uint64_t gesture_of(page *page, const page_input *input) {
 
 bool page_waits_for_answers(const page *page) {
     const page_setup *setup = &page->setup;
-    return !setup->out && !setup->watcher && !setup->shares_thread &&
+    return setup->in_window && !setup->shares_thread &&
            ll_clock_kind_of(page->clock) == LL_CLOCK_REAL;
 }
 

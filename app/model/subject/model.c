@@ -146,6 +146,7 @@ subject *model_open(const script_source *script, const subject_setup *setup, cha
         .out = setup->out,
         .err = setup->err,
         .unattended = setup->unattended,
+        .in_window = setup->in_window,
         .no_compositor = setup->no_compositor,
         .shares_thread = setup->shares_thread,
     });
