@@ -41,7 +41,8 @@ points() { xdotool mousemove 200 200 click 1 click 5 && sleep 0.2 && said click 
 eventually points
 plays() { xdotool key Return && sleep 0.2 && said 'key Enter Enter 13'; }
 eventually plays
-xdotool key w
+xdotool key Left w
+eventually said 'key ArrowLeft ArrowLeft 37'
 eventually said 'key w KeyW 87'
 read -r _ x y < <(grep click out.txt)
 left=$((200 - x)) top=$((200 - y))
