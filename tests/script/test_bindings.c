@@ -12,6 +12,8 @@
 typedef struct {
     const char *text;
     long seeds;
+    ll_time duration;
+    const char *output;
 } monkey;
 
 static void the_monkey_breaks_nothing(void **state) {
@@ -23,9 +25,9 @@ static void the_monkey_breaks_nothing(void **state) {
         char *text = ll_format("const SEED = %ld, CALLS = 4000;%s", seed, plan->text);
         trial_start(t, text, false);
         free(text);
-        ll_clock_advance(page_clock(t->page), 400 * LL_MS, LL_NEVER);
+        ll_clock_advance(page_clock(t->page), plan->duration, LL_NEVER);
         trial_end(t);
-        assert_string_equal(t->out, "true true\n");
+        assert_string_equal(t->out, plan->output);
     }
     assert_int_equal(trial_tear_down(&fixture), 0);
 }
@@ -143,9 +145,16 @@ int main(int argc, char **argv) {
         free(error);
         return EXIT_FAILURE;
     }
-    monkey plan = {source->text, argc > 2 ? strtol(argv[2], NULL, 10) : 10};
+    monkey plan = {source->text, argc > 2 ? strtol(argv[2], NULL, 10) : 10, 400 * LL_MS, "true true\n"};
+    // The other monkey lies beside it.
+    char *path = ll_format("%s/animation-monkey.js", source->folder);
+    script_source *other = script_load(path, &error);
+    free(path);
+    assert_non_null(other);
+    monkey animating = {other->text, plan.seeds, 5000 * LL_MS, "survived\n"};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(the_monkey_breaks_nothing, &plan),
+        cmocka_unit_test_prestate(the_monkey_breaks_nothing, &animating),
         TRIAL_TEST(what_is_unmodelled_is_absent_and_named_once),
         TRIAL_TEST(what_is_inherited_or_supplied_is_not_named),
         TRIAL_TEST(an_error_names_the_absent_member_that_caused_it),
@@ -153,6 +162,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_table_agrees_with_an_array),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    script_free(other);
     script_free(source);
     return failed;
 }

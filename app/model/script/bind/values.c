@@ -68,7 +68,11 @@ uint32_t scope_length(scope *s, JSValueConst object) {
     if (JS_IsString(object) && !s->failed) {
         return (uint32_t)scope_number(s, JS_GetPropertyStr(s->js, object, "length"));
     }
-    return (uint32_t)scope_clamp(s, scope_get(s, object, "length"), 0, UINT32_MAX, 0);
+    JSValueConst length = scope_get(s, object, "length");
+    if (JS_VALUE_GET_TAG(length) == JS_TAG_INT && JS_VALUE_GET_INT(length) >= 0) {
+        return (uint32_t)JS_VALUE_GET_INT(length);
+    }
+    return (uint32_t)scope_clamp(s, length, 0, UINT32_MAX, 0);
 }
 
 void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst value) {
