@@ -145,7 +145,8 @@ int main(int argc, char **argv) {
         free(error);
         return EXIT_FAILURE;
     }
-    monkey plan = {source->text, argc > 2 ? strtol(argv[2], NULL, 10) : 10, 400 * LL_MS, "true true\n"};
+    monkey plan = {source->text, argc > 2 ? strtol(argv[2], NULL, 10) : 10, 400 * LL_MS,
+                   "true true\n"};
     // The other monkey lies beside it.
     char *path = ll_format("%s/animation-monkey.js", source->folder);
     script_source *other = script_load(path, &error);

@@ -1,4 +1,5 @@
 // The list of a document's animations, their playback, and their events (CSS Animations 2, 4.2).
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,7 @@ static void detach(dom_animation *self) {
     dom_animation *first = css_animations_of(self->element);
     dom_animation **link = &first;
     while (*link != self) {
+        assert(*link);
         link = &(*link)->next;
     }
     *link = self->next;

@@ -12,7 +12,7 @@ static void read_text(scope *s, int index, char *text, size_t size) {
 
 static JSValueConst ask(scope *s) {
     page *page = engine_setup(s->engine)->page;
-    page_dialog dialog = {.kind = s->magic};
+    page_dialog dialog = {.kind = (unsigned)s->magic};
     read_text(s, 0, dialog.message, sizeof dialog.message);
     if (s->magic == DIALOG_PROMPT) {
         read_text(s, 1, dialog.answer, sizeof dialog.answer);
