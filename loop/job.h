@@ -54,6 +54,7 @@ struct ll_job {
     bool timed_out; // an idle callback that runs because its timeout expired
     uint8_t queue;  // an ll_queue: where it is, or will go when its delay is over
     uint8_t nesting;
+    uint8_t delay_class; // while it waits for a time
     uint32_t heap_slot; // 0 unless it waits for a time
     uint64_t order;     // when it joined its queue, among all jobs of the loop
     ll_time queued_at;  // when it was handed to the loop

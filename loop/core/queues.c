@@ -50,7 +50,7 @@ void ll_core_enqueue(ll_loop *loop, ll_job *job, ll_queue queue, ll_time now) {
 
 void ll_core_defer(ll_loop *loop, ll_job *job, ll_time now, ll_time when) {
     admit(loop, job, now);
-    ll_waiting_add(&loop->waiting, (ll_heap_entry){when, ++loop->last_order, job});
+    ll_waiting_add(&loop->waiting, (ll_heap_entry){when, ++loop->last_order, job}, when - now);
     if (!job->listed) {
         ll_core_notify(loop, LL_JOB_WAITS, job);
     }

@@ -3,16 +3,17 @@
 // The `heap_slot` of a job that follows another.
 #define FOLLOWS UINT32_MAX
 
-void ll_waiting_add(ll_waiting *waiting, ll_heap_entry entry) {
+void ll_waiting_add(ll_waiting *waiting, ll_heap_entry entry, ll_time delay) {
     ll_job *job = entry.job;
-    ll_job *last = waiting->last;
+    job->delay_class = (uint8_t)((uint64_t)delay / LL_MS % LL_DELAY_CLASSES);
+    ll_job *last = waiting->last[job->delay_class];
     bool follows = !job->listed && last && last->ready_at <= entry.due;
     if (!job->listed) {
         job->ready_at = entry.due;
         job->order = entry.order;
         job->previous = follows ? last : NULL;
         job->next = NULL;
-        waiting->last = job;
+        waiting->last[job->delay_class] = job;
     }
     if (follows) {
         last->next = job;
@@ -36,8 +37,8 @@ void ll_waiting_remove(ll_waiting *waiting, ll_job *job) {
     } else {
         ll_heap_remove(&waiting->runs, job);
     }
-    if (waiting->last == job) {
-        waiting->last = job->previous;
+    if (waiting->last[job->delay_class] == job) {
+        waiting->last[job->delay_class] = job->previous;
     }
     waiting->count--;
 }

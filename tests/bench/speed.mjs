@@ -55,6 +55,14 @@ const chromiumApp = [...chromiumCommand(), `--user-data-dir=${path.join(folder, 
   `--window-size=${WIDTH},${HEIGHT}`, '--window-position=0,0',
   `--app=file://${saved('paint.html', `<body><script>${PAINT}</script>`)}`];
 
+// The whole process. Each timer has one of 37 delays, of up to 36 ms.
+const mixedTimers = (count) => {
+  const file = saved(`mixed-${count}.js`, `const COUNT = ${count};\n${source('mixed-timers')}`);
+  return [['Node\'s', '--node'], ['browser\'s']].map(([rules, ...options]) => [
+    `${figure(count)} mixed timers, ${rules} rules`, 'ms', 7, () => timed(looplab, ...REAL, ...options, file),
+    ['Node', () => timed(process.execPath, file), 2]]);
+};
+
 // A peer is its name, its run, and how many times faster looplab should be, if there is a goal.
 const ROWS = [
   ['C: set and fire a million timers', 'ns', 5, inC('looplab', 'timers'), ['libuv', inC('libuv', 'timers'), 2]],
@@ -63,14 +71,15 @@ const ROWS = [
   ['100,000 timers, Node\'s rules', 'ns', 9, byNodeRules('timers'), ['Node', inNode('timers'), 2]],
   ['100,000 timers, browser\'s rules', 'ns', 3, byBrowserRules('timers'),
     ['Node', inNode('timers'), 2], ['Chromium', inChromium('timers')]],
-  ['setImmediate chain', 'ns', 9, byNodeRules('immediates'), ['Node', inNode('immediates'), 2]],
-  ['MessageChannel chain, Node\'s rules', 'ns', 9, byNodeRules('messages'), ['Node', inNode('messages'), 2]],
-  ['MessageChannel chain, browser\'s rules', 'ns', 9, byBrowserRules('messages'), ['Node', inNode('messages'), 2]],
+  ...[10_000, 400_000, 1_000_000].flatMap(mixedTimers),
+  ['setImmediate chain', 'ns', 9, byNodeRules('immediates'), ['Node', inNode('immediates'), 5]],
+  ['MessageChannel chain, Node\'s rules', 'ns', 9, byNodeRules('messages'), ['Node', inNode('messages'), 4]],
+  ['MessageChannel chain, browser\'s rules', 'ns', 9, byBrowserRules('messages'), ['Node', inNode('messages'), 4]],
   ['postTask chain', 'ns', 3, byBrowserRules('post-task'), ['Chromium', inChromium('post-task'), 4]],
   ['Promise chain', 'ns', 7, byBrowserRules('promises'),
     ['bare QuickJS', inQuickJS('promises'), 1 / 1.2], ['V8, in Node', inNode('promises')]],
   ['Start to the end of a short script', 'ms', 21, () => timed(looplab, ...REAL, '--node', script('short')),
-    ['Node', () => timed(process.execPath, script('short')), 5]],
+    ['Node', () => timed(process.execPath, script('short')), 8]],
   ['Start to the first frame in a window', 'ms', 5, firstFrame(looplab, saved('paint.js', PAINT)),
     ['Chromium', firstFrame(...chromiumApp), 3]],
   ['Vsync to the rAF callback, p99', 'ms', 3, inWindow('vsync'),
@@ -80,7 +89,7 @@ const ROWS = [
 const screen = await openScreen();
 console.log(`Node ${process.version}; ${output(chromiumCommand()[0], '--version').trim()}`);
 console.log('A turn of libuv also polls for I/O. One of looplab also times and records its task.');
-const print = table([40, 11, 25, 11, 9, 7], 'Work', 'looplab', 'Peer', '', 'Faster', 'Goal');
+const print = table([42, 11, 25, 11, 9, 7], 'Work', 'looplab', 'Peer', '', 'Faster', 'Goal');
 for (const [work, unit, rounds, run, ...peers] of ROWS.filter(([name]) => isChosen(name))) {
   const [ours, ...theirs] = await medians(rounds, [run, ...peers.map(([, peerRun]) => peerRun)]);
   peers.forEach(([peer, , goal], i) => print(
