@@ -42,6 +42,8 @@ ll_time ll_frame_time(const ll_loop *loop);
 ll_time ll_style_time(const ll_loop *loop);
 // Any thread. A hidden page gets no frames, and its timers wake once a second.
 void ll_set_hidden(ll_loop *loop, bool hidden);
+// A page gets no frames either while its head is being parsed.
+void ll_set_render_blocked(ll_loop *loop, bool blocked);
 
 // The document's part in "update the rendering", in order. Frame callbacks run before STYLE.
 typedef enum {

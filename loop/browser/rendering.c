@@ -24,7 +24,8 @@ ll_time ll_style_time(const ll_loop *loop) {
 
 bool ll_browser_wants_frame(const ll_loop *loop) {
     const ll_browser_state *state = ll_browser_of(loop);
-    return (state->dirty || loop->queues[LL_QUEUE_FRAME].first) && state->display && !state->hidden;
+    return (state->dirty || loop->queues[LL_QUEUE_FRAME].first) && state->display &&
+           !state->hidden && !state->render_blocked;
 }
 
 bool ll_frame_is_coming(ll_loop *loop) {
@@ -52,6 +53,13 @@ void ll_request_animation_frame(ll_loop *loop, ll_job *job) {
 void ll_request_rendering(ll_loop *loop) {
     ll_core_lock(loop);
     ll_browser_of(loop)->dirty = true;
+    ll_browser_ask_for_vsync(loop, ll_loop_now(loop));
+    ll_core_unlock(loop);
+}
+
+void ll_set_render_blocked(ll_loop *loop, bool blocked) {
+    ll_core_lock(loop);
+    ll_browser_of(loop)->render_blocked = blocked;
     ll_browser_ask_for_vsync(loop, ll_loop_now(loop));
     ll_core_unlock(loop);
 }
@@ -141,7 +149,7 @@ static void offer_frame(ll_loop *loop, ll_time now);
 static bool begin_frame(ll_loop *loop) {
     ll_browser_state *state = ll_browser_of(loop);
     ll_core_lock(loop);
-    bool visible = !state->hidden;
+    bool visible = !state->hidden && !state->render_blocked;
     state->dirty = !visible;
     ll_core_unlock(loop);
     return visible;

@@ -9,6 +9,7 @@ typedef struct {
     // Under the loop's lock.
     ll_display *display;
     bool hidden;
+    bool render_blocked;
     bool dirty;      // the document has asked for a frame
     bool owes_frame; // the rendering task is queued or running
     bool committed;  // a frame that no vsync has presented yet
