@@ -36,7 +36,17 @@ static inline void ll_list_append(ll_list *list, ll_job *job) {
     ll_list_insert(list, job, NULL);
 }
 
+// Timers with mixed delays run in another order than they lie in memory, so a flood of them would
+// wait for memory at each. This fetches a job, and the start of the struct around it, beforehand.
+static inline void ll_job_prefetch(const ll_job *job) {
+    enum { CACHE_LINE = 64, LINES = 3 };
+    for (size_t line = 0; job && line < LINES; line++) {
+        __builtin_prefetch((const char *)job + line * CACHE_LINE);
+    }
+}
+
 static inline void ll_list_remove(ll_list *list, ll_job *job) {
     ll_list_join(list, job->previous, job->next);
     list->count--;
+    ll_job_prefetch(job->next ? job->next->next : NULL);
 }

@@ -1,5 +1,7 @@
 #include "loop/core/waiting.h"
 
+#include "loop/core/list.h"
+
 // The `heap_slot` of a job that follows another.
 #define FOLLOWS UINT32_MAX
 
@@ -28,6 +30,7 @@ void ll_waiting_remove(ll_waiting *waiting, ll_job *job) {
     ll_heap_entry follower = ll_waiting_follower(job);
     if (follower.job) {
         follower.job->previous = job->previous;
+        ll_job_prefetch(follower.job->next);
     }
     if (job->heap_slot == FOLLOWS) {
         job->previous->next = follower.job;
