@@ -2,7 +2,6 @@
 app_sources = []
 app_dependencies = [
   render,
-  dependency('sdl2', version: '>= 2.0.18', include_type: 'system'),
   dependency('jansson', version: '>= 2.11', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
 ]

@@ -13,10 +13,20 @@ app_sources += files(
   'x11.c',
 )
 
+window_libraries = [dependency('sdl2', version: '>= 2.0.18', include_type: 'system')]
 # On a Mac, X11 would be XQuartz, which SDL does not use.
 if host_machine.system() != 'darwin'
   x11 = dependency('x11', required: false, include_type: 'system')
   if x11.found()
-    app_dependencies += declare_dependency(dependencies: x11, compile_args: '-DLOOPLAB_X11')
+    window_libraries += [x11, declare_dependency(compile_args: '-DLOOPLAB_X11')]
   endif
+endif
+
+if host_machine.system() == 'linux'
+  app_sources += files('libraries.c') # which loads them
+  foreach library : window_libraries
+    app_dependencies += library.partial_dependency(compile_args: true, includes: true)
+  endforeach
+else
+  app_dependencies += window_libraries
 endif

@@ -1,6 +1,8 @@
 #include "app/session/cues/assets.h"
 
+#ifndef __linux__
 #include <SDL_filesystem.h>
+#endif
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,15 +12,29 @@
 
 static const char *const folders[] = {[SCRIPT_BROWSER] = "browser", [SCRIPT_NODE] = "node"};
 
+// With a slash at its end, or empty. On Linux, asking SDL would load it, which `run` never needs.
+static char *program_folder(void) {
+#ifdef __linux__
+    char *path = realpath("/proc/self/exe", NULL);
+    char *folder = path ? ll_strndup(path, (size_t)(strrchr(path, '/') + 1 - path)) : ll_strdup("");
+    free(path);
+#else
+    char *path = SDL_GetBasePath();
+    char *folder = ll_strdup(path ? path : "");
+    SDL_free(path);
+#endif
+    return folder;
+}
+
 // Beside the program in a build folder, else where it is installed.
 char *assets_path(const char *name) {
-    char *base = SDL_GetBasePath();
-    char *beside = ll_format("%sassets", base ? base : "");
+    char *base = program_folder();
+    char *beside = ll_format("%sassets", base);
     char *path = access(beside, F_OK) == 0
                      ? ll_format("%s/%s", beside, name)
-                     : ll_format("%s" LOOPLAB_DATA_FROM_BIN "/%s", base ? base : "", name);
+                     : ll_format("%s" LOOPLAB_DATA_FROM_BIN "/%s", base, name);
     free(beside);
-    SDL_free(base);
+    free(base);
     return path;
 }
 
