@@ -38,7 +38,8 @@ static inline void ll_list_append(ll_list *list, ll_job *job) {
 
 // Timers with mixed delays run in another order than they lie in memory, so a flood of them would
 // wait for memory at each. This fetches a job, and the start of the struct around it, beforehand.
-static inline void ll_job_prefetch(const ll_job *job) {
+// Unless it is inlined first, GCC finds that it has no effect and drops it.
+__attribute__((always_inline)) static inline void ll_job_prefetch(const ll_job *job) {
     enum { CACHE_LINE = 64, LINES = 3 };
     for (size_t line = 0; job && line < LINES; line++) {
         __builtin_prefetch((const char *)job + line * CACHE_LINE);

@@ -25,7 +25,7 @@ static void call_handler(scope *s, event *event, JSValueConst handler) {
         arguments[i] = event_field(event, i);
     }
     JSValueConst result = call_function(s, handler, self, is_onerror ? ERROR_FIELDS : 1, arguments);
-    if (scope_same(s, result, bool_value(is_onerror))) {
+    if (JS_IsBool(result) && scope_truth(s, result) == is_onerror) {
         event_cancel(event);
     }
 }

@@ -86,8 +86,8 @@ static JSValueConst close_port(scope *s) {
 }
 
 JSValueConst ports_post(scope *s, channel_end *const *end) {
-    JSValueConst transfer = message_transfer_list(s, scope_argument(s, 1));
-    for (uint32_t i = 0; i < scope_length(s, transfer); i++) {
+    JSValueConst transfer = s->count > 1 ? message_transfer_list(s, s->arguments[1]) : JS_UNDEFINED;
+    for (uint32_t i = 0; JS_IsObject(transfer) && i < scope_length(s, transfer); i++) {
         if (scope_same(s, scope_at(s, transfer, i), s->self)) {
             idl_throw_dom(s, "DataCloneError", "Port at index %u contains the source port.", i);
         }
