@@ -55,11 +55,11 @@ struct ll_job {
     uint8_t queue;  // an ll_queue: where it is, or will go when its delay is over
     uint8_t nesting;
     uint8_t delay_class; // while it waits for a time
-    uint32_t heap_slot; // 0 unless it waits for a time
-    uint64_t order;     // when it joined its queue, among all jobs of the loop
-    ll_time queued_at;  // when it was handed to the loop
-    ll_time ready_at;   // when it could, or can, first run
-    ll_time period;     // of a repeating timer
+    uint32_t heap_slot;  // 0 unless it waits for a time
+    uint64_t order;      // when it joined its queue, among all jobs of the loop
+    ll_time queued_at;   // when it was handed to the loop
+    ll_time ready_at;    // when it could, or can, first run
+    ll_time period;      // of a repeating timer
     ll_job *previous;
     ll_job *next;
 };
