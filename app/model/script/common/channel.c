@@ -166,20 +166,7 @@ bool channel_is_finished(channel_end *end) {
     return finished;
 }
 
-// QuickJS frees a shape with its last object. These two keep an event's, as it is made and as it
-// is dispatched, so that they are not built anew for each message.
-static void keep_event_shapes(scope *s) {
-    static const char key;
-    JSValue *kept = engine_slot(s->engine, &key);
-    if (JS_IsUndefined(*kept)) {
-        JSValueConst bare = class_instance(s, &message_event_class);
-        const event *whole = event_new(s, &message_event_class, "message", 0);
-        scope_store(s, kept, scope_array(s, ARGS(bare, value_of(whole))));
-    }
-}
-
 event *channel_event(scope *s, message *message) {
-    keep_event_shapes(s);
     JSValueConst ports = JS_UNDEFINED;
     JSValueConst data = message_deserialize(s, message, &ports);
     event *event = event_new(s, &message_event_class, "message", 0);

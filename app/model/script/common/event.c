@@ -2,35 +2,60 @@
 #include <assert.h>
 #include <string.h>
 
+#include "app/model/script/bind/names.h"
 #include "app/model/script/common/clock.h"
 #include "app/model/script/common/events.h"
 
 enum { CUSTOM_DETAIL };
 
-// A browser's events each have an `isTrusted` of their own, which no script can replace.
-static void define_trust(scope *s, const event *event) {
-    static const bind_member get =
-        METHOD("get isTrusted", field_bool, .magic = offsetof(struct event, trusted));
-    JSValue *getter = engine_slot(s->engine, &get);
-    if (JS_IsUndefined(*getter)) {
-        scope_store(s, getter, define_function_of(s, &event_class, &get));
-    }
-    scope_put_getter(s, value_of(event), "isTrusted", *getter, JS_PROP_ENUMERABLE);
+// What would otherwise be looked up or built again for each event.
+typedef struct {
+    name_cache types;
+    JSValue trust_getter;
+    // QuickJS frees a shape with its last object. These keep a message event's two.
+    JSValue bare_message;
+    JSValue whole_message;
+    bool is_set_up;
+} event_cache;
+
+static void release_cache(engine *engine, void *state) {
+    event_cache *cache = state;
+    JSContext *js = engine_js(engine);
+    names_clear(&cache->types, js);
+    JS_FreeValue(js, cache->trust_getter);
+    JS_FreeValue(js, cache->bare_message);
+    JS_FreeValue(js, cache->whole_message);
 }
 
-static void begin_event(scope *s, event *event) {
+static event_cache *cache_of(scope *s) {
+    static const bind_member get_trust =
+        METHOD("get isTrusted", field_bool, .magic = offsetof(struct event, trusted));
+    event_cache *cache = engine_state(s->engine, &get_trust, sizeof *cache, release_cache);
+    if (!cache->is_set_up && !s->failed) {
+        cache->is_set_up = true;
+        scope_store(s, &cache->trust_getter, define_function_of(s, &event_class, &get_trust));
+        scope_store(s, &cache->bare_message, class_instance(s, &message_event_class));
+        scope_store(s, &cache->whole_message, value_of(event_new(s, &message_event_class, "", 0)));
+        cache->is_set_up = !s->failed;
+    }
+    return cache;
+}
+
+static void begin_event(scope *s, const event_cache *cache, event *event) {
     event->time_stamp = script_moment_ms(s->engine, ll_loop_now(engine_loop(s->engine)));
     event->target = JS_NULL;
+    // A browser's events each have an `isTrusted` of their own, which no script can replace.
     if (engine_is_web(s->engine)) {
-        define_trust(s, event);
+        scope_put_getter(s, value_of(event), "isTrusted", cache->trust_getter, JS_PROP_ENUMERABLE);
     }
 }
 
 event *event_new(scope *s, const bind_class *kind, const char *type, unsigned flags) {
+    event_cache *cache = cache_of(s);
     event *event = class_new(s, kind);
     if (event) {
-        begin_event(s, event);
-        event->type = JS_NewAtom(s->js, type);
+        begin_event(s, cache, event);
+        event->type = names_atom(&cache->types, s->js, type);
         event->flags = flags;
         event->trusted = true;
     }
@@ -122,7 +147,7 @@ static void read_field(scope *s, const bind_member *field) {
 JSValueConst event_constructor(scope *s) {
     static const char *const flags[] = {"bubbles", "cancelable", "composed"};
     event *event = s->data;
-    begin_event(s, event);
+    begin_event(s, cache_of(s), event);
     event->type = event_type_from(s, scope_argument(s, 0));
     for (unsigned i = 0; i < LL_COUNT(flags); i++) {
         event->flags |= (unsigned)idl_bool_option(s, scope_argument(s, 1), flags[i], false) << i;

@@ -6,10 +6,12 @@
 #include "app/model/script/node/modules/modules.h"
 
 typedef struct timer_job timer_job;
+typedef struct timer_state timer_state;
 
 // A Timeout or an Immediate. It outlives its job, and refresh() gives it a new one.
 typedef struct {
     bind_object object;
+    timer_state *state;
     timer_job *job;    // NULL once it is over
     JSValue function;  // undefined once it is cleared
     JSValue arguments; // an array, or undefined
@@ -24,13 +26,13 @@ struct timer_job {
     timer *timer;
 };
 
-typedef struct {
+struct timer_state {
     size_t active[TIMER_IMMEDIATE + 1]; // by kind, of those that keep the loop alive
     bool warned_of_negative;
     bool warned_of_nan;
     uint32_t last_id;
     table by_id; // those that have both an id and a job
-} timer_state;
+};
 
 static const bind_class timeout_class;
 static const bind_class immediate_class;
@@ -46,7 +48,7 @@ static timer_state *state_of(engine *engine) {
 
 static void count_timer(timer *self, int change) {
     if (self->job && !self->is_unref) {
-        state_of(self->object.engine)->active[self->kind] += (size_t)change;
+        self->state->active[self->kind] += (size_t)change;
     }
 }
 
@@ -56,7 +58,7 @@ static void finish_job(callback *done) {
         count_timer(self, -1);
         self->job = NULL;
         if (self->id) {
-            table_take(&state_of(done->engine)->by_id, self->id);
+            table_take(&self->state->by_id, self->id);
         }
     }
 }
@@ -69,7 +71,7 @@ static void run_immediate(ll_loop *loop, ll_job *job) {
 
 static void index_by_id(timer *self) {
     if (self->id && self->job) {
-        table_put(&state_of(self->object.engine)->by_id, self->id, self);
+        table_put(&self->state->by_id, self->id, self);
     }
 }
 
@@ -113,7 +115,7 @@ static void warn_of_delay(scope *s, double delay, const char *name, const char *
 static double checked_delay(scope *s, JSValueConst given) {
     double delay = JS_IsUndefined(given) ? 1 : scope_number(s, given);
     if (delay >= 0 && delay <= INT32_MAX) {
-        return fmax(delay, 1);
+        return delay < 1 ? 1 : delay;
     }
     timer_state *state = state_of(s->engine);
     if (delay > 0) {
@@ -138,6 +140,7 @@ JSValueConst timer_start(scope *s, timer_kind kind, JSValueConst function, JSVal
     if (!self) {
         return JS_UNDEFINED;
     }
+    self->state = state_of(s->engine);
     self->kind = kind;
     self->delay = milliseconds;
     self->function = JS_DupValue(s->js, function);
