@@ -91,7 +91,8 @@ static char *write_stats(session *session, const char *path) {
 
 static char *write_trace(session *session, const char *path) {
     const view *view = session_settings(session)->view;
-    if (view->has_own_runs) {
+    // A real server's view is of the subject itself.
+    if (view->has_own_runs && !session_is_real(session)) {
         return ll_format("the %s view has runs of its own, and only the live view's makes a trace",
                          view->name);
     }

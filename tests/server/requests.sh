@@ -21,10 +21,22 @@ expect_two_rows() {
   has_text out.txt 'server-blocking.js: ' 'server-slices.js: '
 }
 
-# Port 1 is none of the program's.
+# A port of the test's own, which is none of the program's.
 expect_no_other_port() {
-  expect_of_program '.routes == []' causes.js --for 3s --at 0ms:load=:1/health
-  has_text err.txt 'did not listen on port 1'
+  node -e 'const fs = require("fs"), server = require("net").createServer(() => fs.writeFileSync("reached", ""));
+    server.listen(0, "127.0.0.1", () => console.log(server.address().port));
+    setTimeout(process.exit, 120e3);' >port.txt &
+  local bystander=$! deadline=$((SECONDS + 60))
+  until [ -s port.txt ] || [ $SECONDS -gt $deadline ]; do sleep 0.05; done
+  expect_of_program '.routes == []' causes.js --for 3s --at "0ms:load=:$(cat port.txt)/health"
+  kill $bystander
+  has_text err.txt "did not listen on port $(cat port.txt)"
+  [ ! -e reached ] || fail "a request went to another program"
+}
+
+expect_trace_of_load() {
+  run_real 0 --node causes.js --for 3s --at 0ms:load=/health --at 0ms:rate=5 --trace trace.json
+  has_text trace.json traceEvents
 }
 
 expect_missing_body() {
@@ -44,7 +56,7 @@ END
 meanwhile expect_of_route '.timeouts >= 1 and .timeouts == .requests' /never --at 0ms:clients=2
 meanwhile expect_of_route '.requests > 0 and .bad_statuses == .requests' /missing --at 0ms:rate=20
 meanwhile expect_of_route '.requests > 0 and .dropped == .requests and .latency_ms == null' /drop --at 0ms:rate=20
-for check in whole_request two_rows no_other_port missing_body cluster_and_closing; do
+for check in whole_request two_rows no_other_port trace_of_load missing_body cluster_and_closing; do
   meanwhile expect_$check
 done
 for handler in pool workers streaming; do

@@ -1,29 +1,7 @@
 // alert(), confirm() and prompt(). The browser has no window to show them in, so the view draws
 // them. Without a window of ours, each is printed and accepted.
-#include <utf8proc.h>
-
+#include "app/base/dialog.h"
 #include "app/real/chromium/tab.h"
-
-// Whole characters only.
-static void append_fitting(char *text, size_t size, const char *more) {
-    size_t length = strlen(text);
-    utf8proc_int32_t character = 0;
-    utf8proc_ssize_t bytes = 0;
-    while (*more &&
-           (bytes = utf8proc_iterate((const utf8proc_uint8_t *)more, -1, &character)) > 0 &&
-           length + (size_t)bytes < size) {
-        memcpy(text + length, more, (size_t)bytes);
-        length += (size_t)bytes;
-        more += bytes;
-    }
-    text[length] = '\0';
-}
-
-static void erase_last_character(char *text) {
-    char shorter[sizeof((page_dialog){0}).answer] = "";
-    append_fitting(shorter, strlen(text), text);
-    memcpy(text, shorter, sizeof shorter);
-}
 
 static page_dialog read_dialog(tab *self) {
     pthread_mutex_lock(&self->lock);
@@ -68,22 +46,9 @@ void dialog_on_opening(tab *self, json_t *params) {
     } else if (strcmp(type, "prompt") == 0) {
         dialog.kind = DIALOG_PROMPT;
     }
-    append_fitting(dialog.message, sizeof dialog.message, message);
-    append_fitting(dialog.answer, sizeof dialog.answer, suggestion);
+    dialog_append(dialog.message, sizeof dialog.message, message);
+    dialog_append(dialog.answer, sizeof dialog.answer, suggestion);
     show_dialog(self, &dialog);
-}
-
-static void take_key(tab *self, page_dialog *dialog, const char *key) {
-    if (strcmp(key, "Enter") == 0) {
-        answer(self, true, dialog->answer);
-        return;
-    }
-    if (strcmp(key, "Backspace") == 0) {
-        erase_last_character(dialog->answer);
-    } else if (page_key_is_character(key)) {
-        append_fitting(dialog->answer, sizeof dialog->answer, key);
-    }
-    show_dialog(self, dialog);
 }
 
 bool dialog_take_input(tab *self, const page_input *input) {
@@ -92,13 +57,11 @@ bool dialog_take_input(tab *self, const page_input *input) {
     if (dialog.kind == DIALOG_NONE || input->parts == INPUT_RELEASE) {
         return false;
     }
-    if (input->kind == INPUT_KEY) {
-        take_key(self, &dialog, input->key);
-    } else if (input->kind == INPUT_BUTTON) {
-        dialog_layout layout = page_dialog_layout(&dialog, self->conditions.viewport);
-        if (rect_contains(layout.accept, input->at) || rect_contains(layout.cancel, input->at)) {
-            answer(self, rect_contains(layout.accept, input->at), dialog.answer);
-        }
+    dialog_outcome outcome = dialog_react(&dialog, input, self->conditions.viewport);
+    if (outcome == DIALOG_OPEN) {
+        show_dialog(self, &dialog);
+    } else {
+        answer(self, outcome == DIALOG_ACCEPTED, dialog.answer);
     }
     return true;
 }
