@@ -15,12 +15,12 @@ typedef struct dom_parser dom_parser;
 dom_parser *dom_parser_open(dom_node *parent, const char *context_tag, const char *markup);
 // Appends the next node, which the caller then owns: a script or a style with its text, and any
 // other without its children. `*node` is NULL at the end.
-dom_status dom_parser_advance(dom_parser *parser, dom_node **node);
+dom_status dom_parser_advance(dom_parser *self, dom_node **node);
 // Where in the markup that node starts, where its content does, and an attribute's value.
-size_t dom_parser_offset(const dom_parser *parser);
-size_t dom_parser_content_offset(const dom_parser *parser);
-size_t dom_parser_attribute_offset(const dom_parser *parser, const char *name);
-void dom_parser_close(dom_parser *parser);
+size_t dom_parser_offset(const dom_parser *self);
+size_t dom_parser_content_offset(const dom_parser *self);
+size_t dom_parser_attribute_offset(const dom_parser *self, const char *name);
+void dom_parser_close(dom_parser *self);
 
 typedef enum {
     MARKUP_INNER,

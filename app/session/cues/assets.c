@@ -76,13 +76,42 @@ bool assets_is_example(const char *name, const char *folder) {
     return is_example;
 }
 
+static bool imports_package(const char *text) {
+    static const char *const openings[] = {"import('", " from '"};
+    for (size_t i = 0; i < LL_COUNT(openings); i++) {
+        for (const char *at = text; (at = strstr(at, openings[i]));) {
+            at += strlen(openings[i]);
+            if (*at != '.' && at[strcspn(at, ":'")] != ':') {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// No package is installed with the examples, so theirs are those of the working folder.
+static void move_if_example_needs_packages(script_source *source) {
+    char *given = assets_path("examples");
+    char *examples = realpath(given, NULL);
+    if (examples && source->path && strncmp(source->path, examples, strlen(examples)) == 0 &&
+        source->path[strlen(examples)] == '/' && imports_package(source->text)) {
+        free(source->path);
+        free(source->folder);
+        source->path = NULL;
+        source->folder = realpath(".", NULL);
+    }
+    free(examples);
+    free(given);
+}
+
 script_source *assets_open_script(const char *path, script_rules rules, char **error) {
     script_source *source = script_load(path, error);
     *error = source ? script_check(source, rules) : *error;
-    if (*error) {
+    if (!source || *error) {
         script_free(source);
         return NULL;
     }
+    move_if_example_needs_packages(source);
     return source;
 }
 

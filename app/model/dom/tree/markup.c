@@ -272,8 +272,11 @@ dom_status dom_parser_advance(dom_parser *self, dom_node **node) {
     *node = is_text(top->children, top->next)
                 ? take_text(parent->document, top->children, &top->next)
                 : create_like(parent->document, top->children->data[top->next++]);
-    dom_status status = *node ? DOM_OK : parent->document->refusal;
-    if (status == DOM_OK && is_element(self->latest)) {
+    if (!*node) {
+        return parent->document->refusal;
+    }
+    dom_status status = DOM_OK;
+    if (is_element(self->latest)) {
         status = fill_element(self, *node, &self->latest->v.element);
     }
     return status == DOM_OK ? dom_insert(parent, *node, NULL) : status;

@@ -181,6 +181,7 @@ static JSValueConst resume(scope *s) {
     }
     loading->yield_at = ll_loop_now(loop) + PARSING_BUDGET;
     parse(s, 0);
+    ll_set_render_blocked(loop, loading->parser_count > 0 && !dom_body(dom_of(s)->document));
     if (loading->parser_count > 0) {
         post(s, "script", resume, loading->blocking ? FETCH_LOCAL_LATENCY : 0);
     } else {
