@@ -35,5 +35,7 @@ const slide = (options) => make().animate({ marginLeft: ['0px', '100px'] }, opti
   console.log(there.id, there.playState, there.pending);
   await there.finished;
   console.log(there.playState, there.currentTime, there.playbackRate);
-  console.log(attempt(() => slide({ duration: 100, iterations: Infinity }).finish()));
+  const endless = slide({ duration: 100, iterations: Infinity });
+  console.log(attempt(() => endless.finish()));
+  endless.cancel();
 })();

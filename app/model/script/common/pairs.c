@@ -121,7 +121,7 @@ static strbuf read_header_value(scope *s, JSValueConst value) {
     size_t leading = strspn(text.data, space);
     text.data += leading;
     text.length -= leading;
-    while (text.length > 0 && memchr(space, text.data[text.length - 1], strlen(space))) {
+    while (text.length > 0 && memchr(space, text.data[text.length - 1], sizeof space - 1)) {
         text.length--;
     }
     for (size_t at = 0; at < text.length;) {
