@@ -1,4 +1,5 @@
 // Computed values as text, in the form that getComputedStyle() gives them.
+#include <assert.h>
 #include <string.h>
 
 #include "app/model/dom/css/property.h"
@@ -168,6 +169,7 @@ static void write_property(css_writer *out, dom_node *element, css_property prop
 static void write_shorthand(css_writer *out, dom_node *element, const css_shorthand *shorthand) {
     css_writer parts[CSS_MAX_LONGHANDS];
     const char *texts[CSS_MAX_LONGHANDS];
+    assert(shorthand->count > 0);
     for (size_t i = 0; i < shorthand->count; i++) {
         css_write_begin(&parts[i]);
         write_property(&parts[i], element, shorthand->longhands[i]);
