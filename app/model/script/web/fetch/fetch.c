@@ -162,9 +162,12 @@ static JSValueConst settle(scope *s) {
 
 static JSValueConst fetch(scope *s) {
     exchange *request = exchange_create(s, &request_class);
+    if (!request) {
+        return JS_UNDEFINED;
+    }
     if (s->count == 0) {
         idl_throw(s, "1 argument required, but only 0 present.");
-    } else if (request) {
+    } else {
         exchange_read_request(s, request);
     }
     JSValueConst promise = JS_UNDEFINED;
