@@ -63,6 +63,31 @@ const mixedTimers = (count) => {
     ['Node', () => timed(process.execPath, file), 2]]);
 };
 
+// From saving a script until the steps view shows its first step. That is when every pixel that
+// tells this step from the first of another script, on every eighth row, has its final colour.
+async function saveToFirstStep() {
+  const picture = () => Buffer.concat(Array.from({ length: HEIGHT / 8 }, (_, i) => screen.row(0, i * 8, WIDTH)));
+  const settled = async (text) => {
+    saved('edited.js', text);
+    await sleep(1500);
+    return picture();
+  };
+  const window = start(looplab, '--view', 'steps', saved('edited.js', ''));
+  await sleep(1000);
+  const wanted = await settled(source('short')), other = await settled('console.log(1);');
+  const telling = [...wanted.keys()].filter((i) => wanted[i] !== other[i]);
+  if (telling.length === 0) throw new Error('the two scripts look the same');
+  const began = performance.now();
+  saved('edited.js', source('short'));
+  await until(() => {
+    const now = picture();
+    return telling.every((i) => now[i] === wanted[i]);
+  }, 2);
+  const took = performance.now() - began;
+  await window.close();
+  return took;
+}
+
 // A peer is its name, its run, and how many times faster looplab should be, if there is a goal.
 const ROWS = [
   ['C: set and fire a million timers', 'ns', 5, inC('looplab', 'timers'), ['libuv', inC('libuv', 'timers'), 2]],
@@ -89,12 +114,17 @@ const ROWS = [
 const screen = await openScreen();
 console.log(`Node ${process.version}; ${output(chromiumCommand()[0], '--version').trim()}`);
 console.log('A turn of libuv also polls for I/O. One of looplab also times and records its task.');
-const print = table([42, 11, 25, 11, 9, 7], 'Work', 'looplab', 'Peer', '', 'Faster', 'Goal');
+const print = table([42, 11, 25, 11, 9, 8], 'Work', 'looplab', 'Peer', '', 'Faster', 'Goal');
 for (const [work, unit, rounds, run, ...peers] of ROWS.filter(([name]) => isChosen(name))) {
   const [ours, ...theirs] = await medians(rounds, [run, ...peers.map(([, peerRun]) => peerRun)]);
   peers.forEach(([peer, , goal], i) => print(
     [i ? '' : work, i ? '' : `${figure(ours)} ${unit}`, peer, `${figure(theirs[i])} ${unit}`,
       `${(theirs[i] / ours).toFixed(2)}x`, goal ? `${figure(goal)}x` : ''],
     goal && theirs[i] / ours >= goal));
+}
+const SAVE = 'From a saved script to its first step', SAVE_GOAL = 100;
+if (isChosen(SAVE)) {
+  const [took] = await medians(3, [saveToFirstStep]);
+  print([SAVE, `${figure(took)} ms`, '', '', '', `${SAVE_GOAL} ms`], took <= SAVE_GOAL);
 }
 await screen.close();
