@@ -38,9 +38,9 @@ static void *find(cached_function *cached, const char *library, const char *name
 
 // clang-format off
 #define LIBRARY "libSDL2-2.0.so.0"
-FORWARD(int, SDL_ConvertPixels, (int w, int h, Uint32 from_format, const void *from, int from_pitch,
-        Uint32 to_format, void *to, int to_pitch), (w, h, from_format, from, from_pitch, to_format,
-        to, to_pitch))
+FORWARD(int, SDL_ConvertPixels, (int width, int height, Uint32 src_format, const void *src,
+        int src_pitch, Uint32 dst_format, void *dst, int dst_pitch), (width, height, src_format,
+        src, src_pitch, dst_format, dst, dst_pitch))
 FORWARD(SDL_Surface *, SDL_CreateRGBSurfaceWithFormatFrom, (void *pixels, int width, int height,
         int depth, int pitch, Uint32 format), (pixels, width, height, depth, pitch, format))
 FORWARD(SDL_Renderer *, SDL_CreateRenderer, (SDL_Window *window, int index, Uint32 flags), (window,
