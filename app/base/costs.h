@@ -17,9 +17,10 @@ typedef enum {
     COST_MATH,      // a call of a function such as Math.sin
     COST_LOOKUP,    // in a Map or a Set
     COST_MATCH,     // a call that runs a regular expression
-    COST_SCANNED,   // an element that is searched, moved or filled
+    COST_SCANNED,   // an element that is searched or filled
+    COST_MOVED, // an element that makes room, or closes a gap
     COST_CHARACTER, // that is searched or converted
-    COST_VISITED,   // an element that is given to a callback, or joined
+    COST_VISITED,   // an element that is joined or flattened
     COST_KEY,       // that is listed
     COST_COMPARISON,
     COST_TEXT_COMPARISON, // in a sort without a comparator
@@ -49,6 +50,7 @@ static const int64_t cost_picoseconds[COST_COUNT] = {
     [COST_LOOKUP] = 30000,
     [COST_MATCH] = 40000,
     [COST_SCANNED] = 500,
+    [COST_MOVED] = 50,
     [COST_CHARACTER] = 1500,
     [COST_VISITED] = 8000,
     [COST_KEY] = 30000,

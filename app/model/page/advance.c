@@ -5,9 +5,10 @@
 // and a cue do, would never see it come. So work far beyond its charge counts at its real length,
 // but only once that is enough to reach the time in question: all other runs repeat exactly.
 #include "app/model/page/internal.h"
+#include "app/model/page/pace.h"
 
-// The interpreter really takes a few times what its steps are charged.
-enum { WORK_PER_CHARGE = 30 * SANITIZER_SLOWDOWN };
+// The interpreter really takes some tens of times what V8 does, which is what is charged.
+enum { WORK_PER_CHARGE = 200 * SANITIZER_SLOWDOWN };
 #define TOLERATED_LAG (800 * LL_MS * SANITIZER_SLOWDOWN)
 // After page_end(), the threads get this long to clear up.
 #define ENDING_PATIENCE (100 * LL_MS * SANITIZER_SLOWDOWN)
@@ -15,6 +16,14 @@ enum { WORK_PER_CHARGE = 30 * SANITIZER_SLOWDOWN };
 
 void page_count_work(page *page, ll_time worked) {
     page->lag.unseen_work += worked;
+}
+
+void page_set_slowdown(page *page, double slowdown) {
+    page->slowdown = slowdown;
+}
+
+double page_slowdown(const page *page) {
+    return page->slowdown;
 }
 
 static bool is_slow_to_end(const page *page) {

@@ -30,6 +30,7 @@ struct page {
     atomic_int status;
     _Atomic(const char *) trouble;
     page_lag lag;
+    _Atomic double slowdown;
 
     // The setup's ruler and streams are used under this lock, until page_destroy() takes them back.
     pthread_mutex_t borrowing;

@@ -51,6 +51,7 @@ JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int
     engine->calls.any = true;
     JSValue result = JS_Call(engine->js, function, self, count, arguments);
     engine_show_microtasks(engine);
+    time_settle(engine);
     step_out(engine);
     return result;
 }
@@ -143,7 +144,7 @@ static void discard_microtasks(void *context) {
 
 static void end_checkpoint(void *context) {
     engine *engine = context;
-    engine->time.spun = 0;
+    time_end_task(engine);
     if (engine->calls.any) {
         limits_use(engine, USE_CALLBACKS, 1);
         engine->calls.any = false;

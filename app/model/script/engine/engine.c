@@ -148,6 +148,7 @@ engine *engine_open(const engine_options *options, const engine_extensions *exte
     calls_start(engine);
     stop_start(engine);
     engine->stepper = extensions->stepping.create(engine);
+    time_end_task(engine);
     return engine;
 }
 

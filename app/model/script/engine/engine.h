@@ -6,6 +6,7 @@
 
 #include <quickjs/quickjs.h>
 
+#include "app/base/costs.h"
 #include "app/model/page/content.h"
 #include "app/model/script/console/console.h"
 #include "app/model/script/engine/values.h"
@@ -238,6 +239,10 @@ double engine_time_origin(const engine *engine);
 ll_time engine_read_clock(engine *engine);
 // Charges the virtual clock for work that C has done for the script. Under 1 us is free.
 void engine_charge(engine *engine, ll_time cost);
+// The same for work that the table of costs has a price for.
+void engine_count(engine *engine, cost_kind kind, uint64_t count);
+// Charges what has been counted on the document, while the call that did it is on the stack.
+void engine_settle(engine *engine);
 // The generator behind Math.random(). On the virtual clock it repeats from run to run.
 uint64_t engine_random(engine *engine);
 

@@ -57,6 +57,10 @@ int engine_run_microtask(engine *engine, bool *was_scripts);
 // The place in one line of a stack trace.
 engine_place engine_parse_frame(const engine *engine, const char *frame);
 
+// What is allocated between these two is looplab's own, and costs the script no time.
+uint64_t engine_begin_uncharged(const engine *engine);
+void engine_end_uncharged(engine *engine, uint64_t mark);
+
 // Makes a variable that every script sees, but that is no property of the global object. False with
 // an exception.
 bool engine_define_lexical(engine *engine, const char *name, JSValueConst value);

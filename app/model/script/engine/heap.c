@@ -36,8 +36,15 @@ static size_t usable_size(const void *block) {
     return block ? (size_t)((const uint64_t *)block)[-1] : 0;
 }
 
+enum { LARGEST_SMALL = (size_t)(HEAP_SIZES - 1) * HEAP_GRAIN - sizeof(uint64_t) };
+
 static bool is_small(size_t size) {
-    return POOLED && size <= (HEAP_SIZES - 1) * HEAP_GRAIN - sizeof(uint64_t);
+    return POOLED && size <= LARGEST_SMALL;
+}
+
+// A small block counts as one even where it is not pooled.
+static size_t large_part(size_t size) {
+    return size > LARGEST_SMALL ? size : 0;
 }
 
 static void note_change(heap *self) {
@@ -52,7 +59,8 @@ static void account(const heap *self, ptrdiff_t bytes) {
 
 static bool may_grow(heap *self, size_t bytes) {
     if (self->state && self->state->malloc_size + bytes > self->collect_at) {
-        self->owner.wants_collection(self->owner.context);
+        self->wants_collection = true;
+        self->owner.wants_pause(self->owner.context);
     }
     return !self->owner.allow || self->owner.allow(self->owner.context, bytes);
 }
@@ -116,9 +124,37 @@ static void relink(heap *self, const large_block *block, large_block *older, lar
 static void free_large(heap *self, large_block *block) {
     abandon_forbid();
     relink(self, block, block->older, block->newer);
+    self->large_size -= large_part(block->size);
     account(self, -(ptrdiff_t)(block->size + LARGE_OVERHEAD));
     free(block);
     abandon_allow();
+}
+
+// QuickJS makes room for half as many properties again in two moves: it resizes their values, and
+// then allocates a shape, which holds a header, their names and a hash table. Gives the number of
+// properties if these two sizes are such a pair, or else 0.
+static size_t properties_in(size_t values_size, size_t shape_size) {
+    enum { VALUE = 16, NAME = 8, BUCKET = 4, MOST_HEADER = 96 };
+    size_t count = values_size / VALUE;
+    size_t buckets = 1;
+    while (buckets < count) {
+        buckets *= 2;
+    }
+    size_t tables = count * NAME + buckets * BUCKET;
+    return shape_size > tables && shape_size <= tables + MOST_HEADER ? count : 0;
+}
+
+static void count_large(heap *self, size_t had, size_t size) {
+    enum { LEAST_DICTIONARY = 128, MANY_PROPERTIES = 20000, MANY_BYTES = 16 << 20 };
+    size_t properties = had == 0 ? properties_in(self->last_resized, size) : 0;
+    self->last_resized = had > 0 ? size : 0;
+    self->large_size += size - had;
+    self->work.properties += properties >= LEAST_DICTIONARY ? properties / 3 : 0;
+    self->work.large_bytes += size > had ? size - had : 0;
+    bool is_much = self->work.properties > MANY_PROPERTIES || self->work.large_bytes > MANY_BYTES;
+    if (is_much && self->owner.wants_pause) {
+        self->owner.wants_pause(self->owner.context);
+    }
 }
 
 // `block` may be NULL.
@@ -137,6 +173,7 @@ static void *resize_large(heap *self, void *block, size_t size) {
         relink(self, header, header, header);
         account(self, (ptrdiff_t)(size - had) + (block ? 0 : LARGE_OVERHEAD));
         note_change(self);
+        count_large(self, large_part(had), large_part(size));
     }
     abandon_allow();
     return header ? header + 1 : NULL;
@@ -155,6 +192,7 @@ __attribute__((noinline)) static void *take_new(JSMallocState *state, size_t siz
 
 static inline void *take(JSMallocState *state, size_t size) {
     heap *self = state->opaque;
+    self->work.blocks++;
     heap_link *block = is_small(size) ? self->free[grains_for(size)] : NULL;
     if (!block) {
         return take_new(state, size);
@@ -222,7 +260,16 @@ JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t first
     return self->runtime;
 }
 
+size_t heap_small_size(const heap *self) {
+    return self->state->malloc_size - self->large_size;
+}
+
+bool heap_wants_collection(const heap *self) {
+    return self->wants_collection;
+}
+
 void heap_collect(heap *self) {
+    self->wants_collection = false;
     abandon_forbid();
     JS_RunGC(self->runtime);
     abandon_allow();

@@ -15,18 +15,27 @@ typedef struct {
     void *context;
     bool (*allow)(void *context, size_t bytes); // whether that much more may be taken
     void (*account)(void *context, ptrdiff_t bytes);
-    // It is time for heap_collect(), which cannot be called from inside the allocator.
-    void (*wants_collection)(void *context);
+    // It is time for heap_collect(), or much work has mounted up. Neither can be seen to from
+    // inside the allocator.
+    void (*wants_pause)(void *context);
 } heap_owner;
+
+// What has been allocated, for the virtual clock.
+typedef struct {
+    uint64_t blocks;
+    uint64_t large_bytes;
+    uint64_t properties; // of large objects
+} heap_work;
 
 enum { HEAP_GRAIN = 16, HEAP_SIZES = 48 };
 
 typedef struct heap_link heap_link;
 typedef struct large_block large_block;
 
-// Private, but for `size`.
+// Private, but for `size` and `work`, which the owner clears.
 typedef struct {
     heap_link *free[HEAP_SIZES]; // by how many grains a block takes
+    heap_work work;
     atomic_bool is_condemned;
     atomic_uint changes;
     heap_link *slabs; // newest first
@@ -34,10 +43,13 @@ typedef struct {
     char *end;        // of the newest
     size_t left;      // before that
     large_block *large;
+    size_t large_size;   // of all those
+    size_t last_resized; // the size that a large block was just given, or 0
     heap_owner owner;
     JSRuntime *runtime;
     const JSMallocState *state;
     size_t collect_at;
+    bool wants_collection;
 } heap;
 
 // The heap must be zeroed. Cycles are first looked for when it holds `first_collection` bytes.
@@ -45,7 +57,10 @@ JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t first
 // Frees every block, whether or not the runtime has been freed.
 void heap_destroy(heap *self);
 
+bool heap_wants_collection(const heap *self);
 void heap_collect(heap *self);
+// The bytes in use in small blocks.
+size_t heap_small_size(const heap *self);
 
 // Any thread. From now on, allocating calls abandon_here(), and nothing that is freed is used
 // again.

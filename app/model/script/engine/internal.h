@@ -100,6 +100,15 @@ typedef struct {
 typedef struct {
     ll_time spun; // what this task has been charged for reading the clock
     uint64_t random;
+    cost_meter *meter; // the document's, on a page's main thread; otherwise its own
+    cost_meter own_meter;
+    int64_t owed_for_heap; // picoseconds, in this task
+    size_t heap_peak;      // in this task
+    bool shows_counts;
+
+    // On the real clock, since this task was first charged.
+    ll_time began, charged;
+    unsigned readings;
 } engine_time;
 
 typedef struct {
@@ -228,3 +237,11 @@ const char *hints_explain(engine_place place);
 
 // time.c
 void time_start(engine *engine);
+// Charges the clock for the work that has been counted.
+void time_charge_work(engine *engine);
+// The same, unless that is next to nothing.
+void time_settle(engine *engine);
+// Forgets the allocations that have not been charged, which for most tasks is all of them.
+void time_end_task(engine *engine);
+// With LOOPLAB_SHOW_COUNTS set, logs the time and the meter's counts, for `./dev bench costs`.
+void time_show_counts(engine *engine);

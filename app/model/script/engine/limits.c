@@ -53,6 +53,7 @@ void engine_account(engine *engine, ptrdiff_t bytes) {
 void engine_log(engine *engine, ll_log_level level, const char *text, size_t length) {
     if (!engine->limits.cause) {
         page_log(engine->options.page, level, text, length);
+        time_show_counts(engine);
         limits_use(engine, USE_OUTPUT, (int64_t)length + LINE_WEIGHT);
     }
 }

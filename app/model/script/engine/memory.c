@@ -85,7 +85,7 @@ static void account(void *engine, ptrdiff_t bytes) {
     engine_account(engine, bytes);
 }
 
-static void collect_soon(void *context) {
+static void pause_soon(void *context) {
     poller_pause(&((engine *)context)->stop.poller);
 }
 
@@ -95,7 +95,7 @@ void engine_collect_garbage(engine *engine) {
 
 JSRuntime *memory_create_runtime(engine *engine) {
     JSRuntime *runtime = heap_create_runtime(
-        &engine->memory.heap, &(heap_owner){engine, allow, account, collect_soon},
+        &engine->memory.heap, &(heap_owner){engine, allow, account, pause_soon},
         engine_is_web(engine) ? FIRST_COLLECTION_IN_A_PAGE : FIRST_COLLECTION_IN_NODE);
     JS_SetSharedArrayBufferFunctions(
         runtime,

@@ -10,9 +10,6 @@
 // The script's own thread does the first two, and watchdog.c all but the first.
 #include "app/model/script/engine/internal.h"
 
-// What a step costs on the virtual clock.
-#define STEP_COST 10
-
 // A script may use this much of its thread's stack, which allows some 11,000 calls, as in a
 // browser. The rest is for the C code that it calls.
 enum { MOST_STACK = 17 << 20, STACK_MARGIN = 3 << 20 };
@@ -100,8 +97,8 @@ static bool poll_script(void *context) {
         return false;
     }
     limits_use(engine, USE_STEPS, STEPS_PER_POLL);
-    engine_show_microtasks(engine);
-    ll_loop_charge(engine->options.loop, STEPS_PER_POLL * STEP_COST);
+    meter_add(engine->time.meter, COST_STEP, STEPS_PER_POLL);
+    time_charge_work(engine);
     if (!engine->stop.watchdog || !engine_is_stopping(engine)) {
         return false;
     }
@@ -109,8 +106,10 @@ static bool poll_script(void *context) {
     return true;
 }
 
-static void collect_garbage(void *engine) {
-    if (!engine_is_stopping(engine)) {
+static void pause_script(void *context) {
+    engine *engine = context;
+    time_settle(engine);
+    if (heap_wants_collection(&engine->memory.heap) && !engine_is_stopping(engine)) {
         engine_collect_garbage(engine);
     }
 }
@@ -136,7 +135,7 @@ void stop_start(engine *engine) {
     pthread_mutex_init(&engine->stop.lock, NULL);
     engine_limit_stack(engine, stack < MOST_STACK ? stack : MOST_STACK);
     poller_start(&engine->stop.poller, engine->js,
-                 &(poller_hooks){engine, poll_script, collect_garbage});
+                 &(poller_hooks){engine, poll_script, pause_script});
 }
 
 void stop_end(engine *engine) {

@@ -1,4 +1,10 @@
-// What a script can learn of time and chance. Both come from the page, so a virtual run repeats.
+// What a script's work costs, and what it can learn of time and chance. All come from the page, so a
+// virtual run repeats.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "app/model/dom/document.h"
+#include "app/model/page/pace.h"
 #include "app/model/script/engine/internal.h"
 
 // A reading costs a share of what the task has already paid for readings. So a busy-wait ends after
@@ -7,6 +13,126 @@
 #define SHORT_WAIT_STEP (20 * LL_US)
 #define LONGEST_STEP LL_MS
 
+// In picoseconds. Counted work is charged once it comes to this much.
+#define LEAST_CHARGE (10 * LL_US * 1000)
+// Allocation is charged in such lumps, and what is left of it at the end of a task is dropped. So
+// what looplab allocates itself, to compile or to record steps, leaves a lesson's times alone.
+#define HEAP_LUMP (250 * LL_US * 1000)
+
+// A task that reads the clock this often is waiting for it, and so lasts as long anywhere.
+enum { READINGS_OF_A_WAIT = 100 };
+
+// ---- Charging for work
+
+static void count_for_heap(engine_time *time, cost_kind kind, uint64_t count) {
+    time->meter->counts[kind] += count;
+    time->owed_for_heap += (int64_t)count * cost_picoseconds[kind];
+}
+
+static void count_allocations(engine *engine) {
+    engine_time *time = &engine->time;
+    heap *heap = &engine->memory.heap;
+    size_t size = heap_small_size(heap);
+    if (size > time->heap_peak) {
+        count_for_heap(time, COST_KEPT_BYTE, size - time->heap_peak);
+        time->heap_peak = size;
+    }
+    count_for_heap(time, COST_BLOCK, heap->work.blocks);
+    count_for_heap(time, COST_LARGE_BYTE, heap->work.large_bytes);
+    count_for_heap(time, COST_PROPERTY, heap->work.properties);
+    heap->work = (heap_work){0};
+    if (time->owed_for_heap >= HEAP_LUMP) {
+        time->meter->owed += time->owed_for_heap / HEAP_LUMP * HEAP_LUMP;
+        time->owed_for_heap %= HEAP_LUMP;
+    }
+}
+
+static bool is_virtual(const engine *engine) {
+    return ll_clock_kind_of(ll_loop_clock(engine->options.loop)) == LL_CLOCK_VIRTUAL;
+}
+
+// On the real clock, tells the page how much longer a long task is than its charges.
+static void compare_with_real_time(engine *engine, ll_time cost) {
+    engine_time *time = &engine->time;
+    ll_time now = ll_loop_now(engine->options.loop);
+    if (time->charged == 0) {
+        time->began = now;
+    }
+    time->charged += cost;
+    if (now - time->began > LL_LONG_TASK && time->charged > 0) {
+        double slowdown = (double)(now - time->began) / (double)time->charged;
+        page_set_slowdown(engine->options.page, time->readings < READINGS_OF_A_WAIT ? slowdown : 0);
+    }
+}
+
+static void charge(engine *engine, ll_time cost) {
+    engine_show_microtasks(engine);
+    ll_loop_charge(engine->options.loop, cost);
+    if (!engine->options.parent && !is_virtual(engine)) {
+        compare_with_real_time(engine, cost);
+    }
+}
+
+void time_charge_work(engine *engine) {
+    count_allocations(engine);
+    charge(engine, meter_take(engine->time.meter));
+}
+
+void time_settle(engine *engine) {
+    count_allocations(engine);
+    engine_settle(engine);
+}
+
+void engine_settle(engine *engine) {
+    if (engine->time.meter->owed >= LEAST_CHARGE) {
+        time_charge_work(engine);
+    }
+}
+
+void engine_count(engine *engine, cost_kind kind, uint64_t count) {
+    meter_add(engine->time.meter, kind, count);
+    engine_settle(engine);
+}
+
+void engine_charge(engine *engine, ll_time cost) {
+    if (cost >= LL_US) {
+        charge(engine, cost);
+    }
+}
+
+uint64_t engine_begin_uncharged(const engine *engine) {
+    return engine->memory.heap.work.blocks;
+}
+
+void engine_end_uncharged(engine *engine, uint64_t mark) {
+    engine->memory.heap.work.blocks = mark;
+}
+
+void time_end_task(engine *engine) {
+    engine_time *time = &engine->time;
+    engine->memory.heap.work = (heap_work){0};
+    time->heap_peak = heap_small_size(&engine->memory.heap);
+    time->owed_for_heap = time->spun = time->charged = 0;
+    time->readings = 0;
+}
+
+void time_show_counts(engine *engine) {
+    if (!engine->time.shows_counts) {
+        return;
+    }
+    time_charge_work(engine);
+    strbuf line = {0};
+    strbuf_printf(&line, "counts: %" PRId64, ll_loop_now(engine->options.loop));
+    for (cost_kind kind = 0; kind < COST_COUNT; kind++) {
+        strbuf_printf(&line, " %" PRIu64, engine->time.meter->counts[kind]);
+    }
+    strbuf_add(&line, "\n");
+    page_log(engine->options.page, LL_LOG_OUTPUT, line.data, line.length);
+    strbuf_free(&line);
+}
+
+// ---- Reading
+
 double engine_time_origin(const engine *engine) {
     return engine->limits.budget->time_origin;
 }
@@ -14,20 +140,15 @@ double engine_time_origin(const engine *engine) {
 ll_time engine_read_clock(engine *engine) {
     ll_loop *loop = engine->options.loop;
     engine_show_microtasks(engine);
-    if (ll_clock_kind_of(ll_loop_clock(loop)) == LL_CLOCK_VIRTUAL) {
+    time_settle(engine);
+    engine->time.readings += engine->time.readings < READINGS_OF_A_WAIT;
+    if (is_virtual(engine)) {
         ll_time step = ll_time_min(FIRST_READING + engine->time.spun / 32, SHORT_WAIT_STEP);
         step = ll_time_min(ll_time_max(step, engine->time.spun / 4096), LONGEST_STEP);
         engine->time.spun += step;
         ll_loop_charge(loop, step);
     }
     return ll_loop_now(loop);
-}
-
-void engine_charge(engine *engine, ll_time cost) {
-    if (cost >= LL_US) {
-        engine_show_microtasks(engine);
-        ll_loop_charge(engine->options.loop, cost);
-    }
 }
 
 // SplitMix64.
@@ -39,6 +160,9 @@ uint64_t engine_random(engine *engine) {
 }
 
 void time_start(engine *engine) {
+    dom_document *document = engine->options.parent ? NULL : page_document(engine->options.page);
+    engine->time.meter = document ? dom_meter(document) : &engine->time.own_meter;
+    engine->time.shows_counts = getenv("LOOPLAB_SHOW_COUNTS") != NULL;
     page_budget *budget = engine->limits.budget;
     // Each thread has a sequence of its own, and the real clock's origin differs from run to run.
     engine->time.random = (uint64_t)(budget->time_origin * 1000) ^ (budget->engines++ << 56);

@@ -72,15 +72,13 @@ static void install_weak_references(scope *s) {
 
 // ---- JSON, which takes no steps, and so is charged for each character of the text
 
-#define JSON_CHARACTER_COST 5
-
 enum { STRINGIFY_STACK = 2 << 20 };
 
 static void charge_for_text(scope *s, JSValueConst text) {
     if (JS_IsString(text)) {
         int64_t length = 0;
         JS_ToInt64(s->js, &length, JS_GetPropertyStr(s->js, text, "length"));
-        engine_charge(s->engine, length * JSON_CHARACTER_COST);
+        engine_count(s->engine, COST_JSON_CHARACTER, (uint64_t)length);
     }
 }
 
@@ -108,6 +106,7 @@ void workarounds_install(engine *engine) {
     errors_install(&s);
     locale_install(&s);
     install_weak_references(&s);
+    metering_install(&s);
     wrap_method(&s, scope_global(&s, "JSON"), "stringify", stringify_json);
     wrap_method(&s, scope_global(&s, "JSON"), "parse", parse_json);
     define_hidden_members(&s, scope_global(&s, "Array"), array);

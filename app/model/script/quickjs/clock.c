@@ -4,6 +4,7 @@
 #include "app/model/script/quickjs/workarounds.h"
 
 static JSValueConst math_random(scope *s) {
+    engine_count(s->engine, COST_MATH, 1);
     return number_value((double)(engine_random(s->engine) >> 11) * 0x1p-53);
 }
 

@@ -109,6 +109,7 @@ static collation read_options(scope *s) {
 }
 
 JSValueConst locale_compare(scope *s) {
+    engine_count(s->engine, COST_TEXT_COMPARISON, 1);
     const char *a = decompose(s, s->self);
     const char *b = decompose(s, scope_argument(s, 0));
     collation self = read_options(s);

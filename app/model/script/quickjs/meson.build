@@ -52,5 +52,6 @@ script_sources += files(
   'errors.c',
   'from_async.c',
   'locale.c',
+  'metering.c',
   'source_rewrite.c',
 )

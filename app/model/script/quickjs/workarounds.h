@@ -6,6 +6,7 @@
 //   from_async.c      It has no Array.fromAsync.
 //   errors.c          Its stack traces lack their first line, and it has an InternalError.
 //   builtins.c        It frees a WeakRef's target at once; deep JSON takes it quadratic time.
+//   metering.c        It takes no steps inside a built-in, so those would cost no time.
 //   clock.c           It reads the system's clock and seeds its own random numbers.
 //   locale.c          It has no Intl, so toLocaleString() is toString(),
 //   collation.c       and localeCompare() goes by code points.
@@ -36,6 +37,7 @@ JSValueConst call_wrapped(scope *s);
 void replace_constructor(scope *s, const char *name, JSValueConst constructor);
 
 void errors_install(scope *s);
+void metering_install(scope *s);
 void clock_install(scope *s);
 void locale_install(scope *s);
 native array_from_async, locale_compare;

@@ -1,0 +1,212 @@
+// Counts the work of built-ins, for the virtual clock. QuickJS takes no steps inside one, so each
+// whose work is more than its allocations gets a wrapper that knows the size of that work.
+#include <math.h>
+
+#include "app/model/script/quickjs/workarounds.h"
+
+typedef enum {
+    SIZE_ONE,
+    SIZE_OF_THIS,
+    SIZE_OF_RESULT,
+    SIZE_SEARCHED,  // from the start to the index that is the result, or to the end
+    SIZE_BACKWARDS, // likewise from the end
+    SIZE_INCLUDES,  // as for indexOf(), which is asked in its place
+    SIZE_MOVED,     // by splice(): all after the index that is its first argument
+    SIZE_SHIFTED,   // V8 moves the start of any but a large array, and not its elements
+    SIZE_SORTED,
+} size_rule;
+
+typedef enum { ARRAYS, TYPED_ARRAYS, STRINGS, REGEXPS, MAPS, SETS, OBJECT, MATH } owner;
+
+typedef struct {
+    owner owner;
+    const char *name;
+    size_rule size;
+    cost_kind kind;
+} metered;
+
+static const metered methods[] = {
+    {ARRAYS, "indexOf", SIZE_SEARCHED, COST_SCANNED},
+    {ARRAYS, "includes", SIZE_INCLUDES, COST_SCANNED},
+    {ARRAYS, "lastIndexOf", SIZE_BACKWARDS, COST_SCANNED},
+    {ARRAYS, "fill", SIZE_OF_THIS, COST_SCANNED},
+    {ARRAYS, "reverse", SIZE_OF_THIS, COST_SCANNED},
+    {ARRAYS, "unshift", SIZE_OF_THIS, COST_MOVED},
+    {ARRAYS, "splice", SIZE_MOVED, COST_MOVED},
+    {ARRAYS, "shift", SIZE_SHIFTED, COST_MOVED},
+    {ARRAYS, "join", SIZE_OF_THIS, COST_VISITED},
+    {ARRAYS, "flat", SIZE_OF_RESULT, COST_VISITED},
+    {ARRAYS, "flatMap", SIZE_OF_RESULT, COST_VISITED},
+    {ARRAYS, "sort", SIZE_SORTED, COST_TEXT_COMPARISON},
+    {ARRAYS, "toSorted", SIZE_SORTED, COST_TEXT_COMPARISON},
+    {TYPED_ARRAYS, "indexOf", SIZE_SEARCHED, COST_SCANNED},
+    {TYPED_ARRAYS, "includes", SIZE_INCLUDES, COST_SCANNED},
+    {TYPED_ARRAYS, "fill", SIZE_OF_THIS, COST_SCANNED},
+    {TYPED_ARRAYS, "reverse", SIZE_OF_THIS, COST_SCANNED},
+    {TYPED_ARRAYS, "join", SIZE_OF_THIS, COST_VISITED},
+    {TYPED_ARRAYS, "sort", SIZE_SORTED, COST_TYPED_COMPARISON},
+    {TYPED_ARRAYS, "toSorted", SIZE_SORTED, COST_TYPED_COMPARISON},
+    {STRINGS, "indexOf", SIZE_SEARCHED, COST_CHARACTER},
+    {STRINGS, "includes", SIZE_INCLUDES, COST_CHARACTER},
+    {STRINGS, "lastIndexOf", SIZE_BACKWARDS, COST_CHARACTER},
+    {STRINGS, "toLowerCase", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "toUpperCase", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "normalize", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "split", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "replace", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "replaceAll", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "match", SIZE_ONE, COST_MATCH},
+    {REGEXPS, "test", SIZE_ONE, COST_MATCH},
+    {MAPS, "get", SIZE_ONE, COST_LOOKUP},
+    {MAPS, "has", SIZE_ONE, COST_LOOKUP},
+    {MAPS, "set", SIZE_ONE, COST_LOOKUP},
+    {SETS, "has", SIZE_ONE, COST_LOOKUP},
+    {SETS, "add", SIZE_ONE, COST_LOOKUP},
+    {OBJECT, "keys", SIZE_OF_RESULT, COST_KEY},
+    {OBJECT, "values", SIZE_OF_RESULT, COST_KEY},
+    {OBJECT, "entries", SIZE_OF_RESULT, COST_KEY},
+    {MATH, "sin", SIZE_ONE, COST_MATH},
+    {MATH, "cos", SIZE_ONE, COST_MATH},
+    {MATH, "tan", SIZE_ONE, COST_MATH},
+    {MATH, "atan", SIZE_ONE, COST_MATH},
+    {MATH, "atan2", SIZE_ONE, COST_MATH},
+    {MATH, "exp", SIZE_ONE, COST_MATH},
+    {MATH, "log", SIZE_ONE, COST_MATH},
+    {MATH, "pow", SIZE_ONE, COST_MATH},
+    {MATH, "hypot", SIZE_ONE, COST_MATH},
+};
+
+// What a wrapper holds. The last is a number: an atom that QuickJS never frees.
+enum { ORIGINAL, INDEX_OF, ARRAY_CLASS, LENGTH_ATOM, HELD_COUNT };
+
+typedef struct {
+    JSContext *js;
+    const metered *method;
+    JSValueConst self;
+    int count;
+    JSValueConst *arguments;
+    const JSValue *held;
+} call;
+
+// Whether its length is its own, so that reading it runs no script.
+static bool is_sequence(const call *c, JSValueConst value) {
+    return JS_IsString(value) ||
+           JS_GetClassID(value) == (JSClassID)JS_VALUE_GET_INT(c->held[ARRAY_CLASS]);
+}
+
+static double number_or(JSValueConst value, double otherwise) {
+    if (JS_VALUE_GET_TAG(value) == JS_TAG_INT) {
+        return JS_VALUE_GET_INT(value);
+    }
+    bool is_number = JS_IsNumber(value) && !isnan(JS_VALUE_GET_FLOAT64(value));
+    return is_number ? JS_VALUE_GET_FLOAT64(value) : otherwise;
+}
+
+static double length_of(const call *c, JSValueConst value) {
+    if (is_sequence(c, value)) {
+        JSAtom length = (JSAtom)JS_VALUE_GET_INT(c->held[LENGTH_ATOM]);
+        return number_or(JS_GetProperty(c->js, value, length), 0);
+    }
+    if (c->method->owner != TYPED_ARRAYS) {
+        return 0;
+    }
+    size_t bytes = 0;
+    size_t element = 1;
+    JSValue buffer = JS_GetTypedArrayBuffer(c->js, value, NULL, &bytes, &element);
+    if (JS_IsException(buffer)) {
+        value_drop_exception(c->js); // it has been detached
+    }
+    JS_FreeValue(c->js, buffer);
+    return (double)bytes / (double)element;
+}
+
+// An index among the arguments, which counts from the end if it is negative.
+static double index_argument(const call *c, int which, double length) {
+    double index = which < c->count ? number_or(c->arguments[which], 0) : 0;
+    return index < 0 ? fmax(0, length + index) : fmin(index, length);
+}
+
+static double size_of_work(const call *c, JSValueConst result) {
+    enum { LARGE_ARRAY = 16000 };
+    if (c->method->size == SIZE_ONE) {
+        return 1;
+    }
+    double length = length_of(c, c->method->size == SIZE_OF_RESULT ? result : c->self);
+    double found = number_or(result, -1);
+    switch (c->method->size) {
+    case SIZE_SEARCHED:
+    case SIZE_INCLUDES:
+        return (found < 0 ? length : found) - index_argument(c, 1, length);
+    case SIZE_BACKWARDS:
+        return (c->count > 1 ? index_argument(c, 1, length) : length) - found;
+    case SIZE_MOVED:
+        return length - index_argument(c, 0, length);
+    case SIZE_SHIFTED:
+        return length > LARGE_ARRAY ? length : 0;
+    case SIZE_SORTED:
+        return length > 1 ? length * log2(length) : 0;
+    default:
+        return length;
+    }
+}
+
+static cost_kind kind_of_work(const call *c) {
+    bool has_comparator = c->count > 0 && !JS_IsUndefined(c->arguments[0]);
+    return c->method->size == SIZE_SORTED && has_comparator ? COST_COMPARISON : c->method->kind;
+}
+
+// includes() does not say how far it had to look. indexOf() does, and agrees with it on these.
+static bool can_ask_index(const call *c) {
+    if (c->method->size != SIZE_INCLUDES || c->count == 0) {
+        return false;
+    }
+    JSValueConst sought = c->arguments[0];
+    if (c->method->owner == STRINGS) {
+        return JS_IsString(c->self) && JS_IsString(sought);
+    }
+    bool is_nan = JS_IsNumber(sought) && isnan(number_or(sought, NAN));
+    return !is_nan && !JS_IsUndefined(sought) &&
+           (c->method->owner == TYPED_ARRAYS || is_sequence(c, c->self));
+}
+
+static JSValue call_metered(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
+                            int index, JSValue *held) {
+    call c = {js, &methods[index], self, count, arguments, held};
+    bool asks_index = can_ask_index(&c);
+    JSValue result = JS_Call(js, held[asks_index ? INDEX_OF : ORIGINAL], self, count, arguments);
+    if (JS_IsException(result)) {
+        return result;
+    }
+    double size = size_of_work(&c, result);
+    engine_count(engine_of(js), kind_of_work(&c), size > 0 ? (uint64_t)size : 0);
+    return asks_index ? JS_NewBool(js, number_or(result, -1) >= 0) : result;
+}
+
+void metering_install(scope *s) {
+    const JSValueConst owners[] = {
+        [ARRAYS] = prototype_of_global(s, "Array"),
+        [TYPED_ARRAYS] = scope_prototype(s, prototype_of_global(s, "Uint8Array")),
+        [STRINGS] = prototype_of_global(s, "String"),
+        [REGEXPS] = prototype_of_global(s, "RegExp"),
+        [MAPS] = prototype_of_global(s, "Map"),
+        [SETS] = prototype_of_global(s, "Set"),
+        [OBJECT] = scope_global(s, "Object"),
+        [MATH] = scope_global(s, "Math"),
+    };
+    JSValue held[HELD_COUNT] = {
+        [ARRAY_CLASS] = JS_NewInt32(s->js, (int32_t)JS_GetClassID(scope_array(s, NO_ARGS))),
+        [LENGTH_ATOM] = JS_NewInt32(s->js, (int32_t)JS_NewAtom(s->js, "length")),
+    };
+    for (size_t i = 0; i < LL_COUNT(methods) && !s->failed; i++) {
+        JSValueConst object = owners[methods[i].owner];
+        // Each includes() follows its indexOf() in the table.
+        held[INDEX_OF] = methods[i].size == SIZE_INCLUDES ? held[ORIGINAL] : JS_UNDEFINED;
+        held[ORIGINAL] = scope_get(s, object, methods[i].name);
+        JSValueConst wrapper =
+            scope_hold(s, JS_NewCFunctionData(s->js, call_metered, 0, (int)i, HELD_COUNT, held));
+        if (!s->failed) {
+            copy_members(s, wrapper, held[ORIGINAL]);
+            scope_hide(s, object, methods[i].name, wrapper);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+// Computations as lessons write them. Each is a function that prepares its input, and returns the
+// work to be timed. They are run from their text, after `helpers`.
+export const helpers = `
+let seed = 1;
+const random = () => (seed = seed * 16807 % 2147483647) / 2147483647;
+const range = (n) => Array.from({ length: n }, (_, i) => i);
+const rows = (n) => range(n).map((id) => ({ id, name: 'user' + (random() * 1e6 | 0), score: random() }));
+const prose = (n) => range(n).map(() => 'Word' + (random() * 5000 | 0).toString(36)).join(' ');
+`;
+
+export const fitted = {
+  'count': () => () => { let n = 0; for (let i = 0; i < 6e6; i++) n += i & 3; return n; },
+  'square roots': () => () => { let x = 0; for (let i = 0; i < 2e6; i++) x += Math.sqrt(i); return x; },
+  'sines': () => () => { let x = 0; for (let i = 0; i < 5e5; i++) x += Math.sin(i) * Math.cos(i); return x; },
+  'random numbers': () => () => { let x = 0; for (let i = 0; i < 1e6; i++) x += Math.random(); return x; },
+  'recursion': () => { const f = (n) => n < 2 ? 1 : f(n - 1) + f(n - 2) + 1; return () => f(30); },
+  'primes by division': () => () => {
+    let found = 0;
+    for (let n = 2; n < 8e4; n++) { let d = 2; while (d * d <= n && n % d) d++; if (d * d > n) found++; }
+    return found;
+  },
+  'bubble sort': () => {
+    const a = range(1800).map(random);
+    return () => { for (let i = 0; i < a.length; i++) for (let j = 1; j < a.length - i; j++) if (a[j - 1] > a[j]) { const t = a[j]; a[j] = a[j - 1]; a[j - 1] = t; } };
+  },
+  'short-lived objects': () => () => {
+    let p = { x: 0, y: 0 };
+    for (let i = 0; i < 1e6; i++) p = { x: p.y + 1, y: p.x };
+    return p;
+  },
+  'kept objects': () => () => { const all = []; for (let i = 0; i < 3e5; i++) all.push({ i, tags: [i] }); return all; },
+  'map, filter, reduce': () => { const a = range(7e5); return () => a.map((x) => x * 2).filter((x) => x % 3).reduce((s, x) => s + x); },
+  'copy arrays': () => () => { let a = []; for (let i = 0; i < 4000; i++) a = [...a, i]; return a; },
+  'copy objects': () => () => { let o = {}; for (let i = 0; i < 700; i++) o = { ...o, ['k' + i]: i }; return o; },
+  'object as dictionary': () => { const a = rows(6e4); return () => { const o = {}; for (const r of a) o[r.name] = r; return o; }; },
+  'Map': () => () => { const m = new Map(); for (let i = 0; i < 3e5; i++) m.set(i % 5e4, (m.get(i % 5e4) ?? 0) + 1); },
+  'indexOf in an array': () => { const a = range(5000); return () => { let n = 0; for (const x of a) n += a.indexOf(x); return n; }; },
+  'unshift': () => () => { const a = []; for (let i = 0; i < 16000; i++) a.unshift(i); },
+  'search a text': () => { const t = prose(5e4); return () => { let n = 0; for (let i = 0; i < 30; i++) n += t.indexOf('Word!' + i); return n; }; },
+  'split and change case': () => { const t = prose(5e4); return () => { for (let i = 0; i < 6; i++) t.toUpperCase().split(' '); }; },
+  'join': () => { const a = rows(5e4).map((r) => r.name); return () => { for (let i = 0; i < 10; i++) a.join(); }; },
+  'build a string': () => () => { let s = ''; for (let i = 0; i < 2e5; i++) s += `<li>${i}</li>`; return s; },
+  'test a pattern': () => { const a = rows(2e4), p = /^user\d*7$/; return () => { for (let i = 0; i < 8; i++) a.filter((r) => p.test(r.name)); }; },
+  'Object.entries': () => { const a = rows(1e5); return () => { let n = 0; for (const r of a) n += Object.entries(r).length; return n; }; },
+  'sort numbers': () => { const a = range(6e4).map(random); return () => a.sort((x, y) => x - y); },
+  'sort words': () => { const a = prose(6e4).split(' '); return () => a.sort(); },
+  'sort integers, typed': () => { const a = new Int32Array(3e5).map(() => random() * 1e9); return () => a.sort(); },
+  'JSON there and back': () => { const a = rows(3e4); return () => JSON.parse(JSON.stringify(a)); },
+  'clone a tree': () => { const tree = (d) => d ? { l: tree(d - 1), r: tree(d - 1) } : { v: 1 }, t = tree(14); return () => structuredClone(t); },
+};
+
+export const unfitted = {
+  'fib(30)': () => { const fib = (n) => n < 2 ? n : fib(n - 1) + fib(n - 2); return () => fib(30); },
+  'sum to 5e6': () => () => { let sum = 0; for (let i = 0; i < 5e6; i++) sum += i; return sum; },
+  'sort rows by score': () => { const a = rows(5e4); return () => a.sort((x, y) => x.score - y.score); },
+  'default sort': () => { const a = rows(6e4).map((r) => r.name); return () => a.sort(); },
+  'typed sort': () => { const a = new Float64Array(3e5).map(random); return () => a.sort(); },
+  'dedupe with includes': () => { const a = range(8000); return () => { const seen = []; for (const x of a) if (!seen.includes(x)) seen.push(x); }; },
+  'spread in reduce': () => { const a = rows(1000); return () => a.reduce((all, r) => ({ ...all, [r.name]: r }), {}); },
+  'JSON.parse': () => { const t = JSON.stringify(rows(5e4)); return () => JSON.parse(t); },
+  'structuredClone': () => { const a = rows(3e4); return () => structuredClone(a); },
+  'sieve': () => () => {
+    const out = new Uint8Array(2e6);
+    for (let i = 2; i < out.length; i++) if (!out[i]) for (let j = i * i; j < out.length; j += i) out[j] = 1;
+  },
+  'multiply matrices': () => {
+    const n = 140, a = range(n).map(() => range(n).map(random));
+    return () => a.map((row) => row.map((_, j) => { let s = 0; for (let k = 0; k < n; k++) s += row[k] * a[k][j]; return s; }));
+  },
+  'Mandelbrot': () => () => {
+    let total = 0;
+    for (let y = -1; y < 1; y += 0.01) for (let x = -2; x < 1; x += 0.01) {
+      for (let a = 0, b = 0, i = 0; i < 100 && a * a + b * b < 4; i++, total++) { const t = a * a - b * b + x; b = 2 * a * b + y; a = t; }
+    }
+    return total;
+  },
+  'edit distance': () => {
+    const a = prose(120), b = prose(120);
+    return () => {
+      let last = range(b.length + 1);
+      for (let i = 1; i <= a.length; i++) {
+        const row = [i];
+        for (let j = 1; j <= b.length; j++) row[j] = Math.min(row[j - 1] + 1, last[j] + 1, last[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
+        last = row;
+      }
+    };
+  },
+  'count words': () => { const t = prose(1e5); return () => { const m = new Map(); for (const w of t.toLowerCase().split(/\s+/)) m.set(w, (m.get(w) ?? 0) + 1); }; },
+  'filter by text': () => { const a = rows(2e4); return () => { for (let i = 0; i < 10; i++) a.filter((r) => r.name.toLowerCase().includes('r' + i)); }; },
+  'find in a loop': () => { const a = rows(2000); return () => a.map((r) => a.find((o) => o.id === r.id)); },
+  'hash a text': () => { const t = prose(2e5); return () => { let h = 0; for (let i = 0; i < t.length; i++) h = h * 31 + t.charCodeAt(i) | 0; return h; }; },
+  'permutations': () => {
+    const all = (a) => a.length < 2 ? [a] : a.flatMap((x, i) => all([...a.slice(0, i), ...a.slice(i + 1)]).map((p) => [x, ...p]));
+    return () => all(range(8));
+  },
+  'escape HTML': () => { const t = '<p>a & b</p> and some text '.repeat(3e4); return () => t.replace(/[<>&]/g, (c) => `&#${c.charCodeAt(0)};`); },
+  'unique with a Set': () => { const a = rows(1e5).map((r) => r.name); return () => [...new Set(a)]; },
+  'generator': () => { function* up(n) { for (let i = 0; i < n; i++) yield i; } return () => { let s = 0; for (const x of up(8e5)) s += x; return s; }; },
+  'estimate pi': () => () => { let hits = 0; for (let i = 0; i < 6e5; i++) if (Math.random() ** 2 + Math.random() ** 2 < 1) hits++; return hits; },
+  'factorial, BigInt': () => () => { let f = 1n; for (let i = 1n; i < 8000n; i++) f *= i; return f; },
+  'format numbers': () => { const a = range(8e4).map(random); return () => a.map((x) => (x * 1000).toFixed(2).padStart(8)); },
+};

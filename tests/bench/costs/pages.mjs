@@ -1,0 +1,46 @@
+// Changes to a page, in the form of computations.mjs. `box` is an empty element in the body.
+export const helpers = `
+const box = document.body.appendChild(document.createElement('div'));
+const add = (parent, tag, text = '') => { const e = document.createElement(tag); e.textContent = text; return parent.appendChild(e); };
+const css = (text) => add(document.head, 'style', text);
+const fill = (n) => range(n).map((i) => add(box, 'div', 'Row number ' + i));
+`;
+
+export const fitted = {
+  'append rows': () => () => fill(3000),
+  'append empty boxes': () => { css('.b { height: 4px; background: teal }'); return () => range(5000).forEach(() => { add(box, 'div').className = 'b'; }); },
+  'paragraphs by innerHTML': () => { const html = range(300).map(() => `<p>${prose(40)}</p>`).join(''); return () => { box.innerHTML = html; }; },
+  'cards in flex boxes': () => {
+    css('.card { display: flex; gap: 4px; padding: 4px } .card b { color: red }');
+    return () => { box.innerHTML = rows(1000).map((r) => `<div class="card"><b>${r.id}</b><span>${r.name}</span></div>`).join(''); };
+  },
+  'recolour rows': () => { const all = fill(3000); return () => all.forEach((e) => { e.style.color = 'red'; }); },
+  'resize the container': () => { fill(3000); return () => { box.style.width = '300px'; }; },
+  'write and read one row': () => { const [e] = fill(1000); return () => range(60).forEach((i) => { e.style.height = `${20 + i}px`; e.offsetHeight; }); },
+  'write and read a lone box': () => () => range(1000).forEach((i) => { box.style.width = `${i}px`; box.offsetWidth; }),
+  'query': () => { fill(2000); return () => range(200).forEach(() => document.querySelectorAll('div.none')); },
+};
+
+export const unfitted = {
+  'search 5,000 products': () => {
+    const items = range(5000).map((i) => `red lamp #${i}`), list = add(box, 'ul');
+    return () => { list.innerHTML = items.filter((s) => s.includes('a')).map((s) => `<li>${s}</li>`).join(''); };
+  },
+  'layout thrashing': () => { const all = fill(300); return () => all.forEach((e) => { e.style.width = `${e.offsetWidth - 10}px`; }); },
+  'the same, batched': () => { const all = fill(2000); return () => all.map((e) => e.offsetWidth).forEach((w, i) => { all[i].style.width = `${w - 10}px`; }); },
+  'rows with buttons, by a fragment': () => () => {
+    const part = document.createDocumentFragment();
+    for (const r of rows(1000)) { const row = add(part, 'div'); add(row, 'span', r.name); add(row, 'button', 'Delete').onclick = () => {}; }
+    box.append(part);
+  },
+  'innerHTML +=': () => () => { for (let i = 0; i < 200; i++) box.innerHTML += `<p>Item ${i}</p>`; },
+  'change all texts': () => { const all = fill(2000); return () => all.forEach((e, i) => { e.textContent = `Now ${i * 7}`; }); },
+  'switch the theme': () => { css('.dark div { color: white; background: black }'); fill(4000); return () => box.classList.add('dark'); },
+  'reverse the rows': () => { const all = fill(2000); return () => all.reverse().forEach((e) => box.append(e)); },
+  'move 1,000 dots': () => {
+    css('i { position: absolute; width: 4px; height: 4px; background: red }');
+    const all = range(1000).map(() => add(box, 'i'));
+    return () => all.forEach((e) => { e.style.left = `${random() * 700}px`; e.style.top = `${random() * 500}px`; });
+  },
+  'hide half': () => { const all = fill(4000); return () => all.forEach((e, i) => { e.hidden = i % 2 === 0; }); },
+};
