@@ -7,7 +7,8 @@
 #include "loop/time.h"
 
 typedef enum {
-    COST_STEP, // a call or a jump
+    COST_STEP,        // a call or a jump
+    COST_EMPTY_ROUND, // of a counted loop that does nothing
 
     COST_BLOCK,      // an allocation
     COST_KEPT_BYTE,  // by which a task makes the heap of small blocks grow
@@ -18,9 +19,10 @@ typedef enum {
     COST_LOOKUP,    // in a Map or a Set
     COST_MATCH,     // a call that runs a regular expression
     COST_SCANNED,   // an element that is searched or filled
-    COST_MOVED, // an element that makes room, or closes a gap
+    COST_MOVED,     // an element that makes room, or closes a gap
     COST_CHARACTER, // that is searched or converted
     COST_VISITED,   // an element that is joined or flattened
+    COST_CALLBACK,  // an element that a method such as map() gives to a function
     COST_KEY,       // that is listed
     COST_COMPARISON,
     COST_TEXT_COMPARISON, // in a sort without a comparator
@@ -41,32 +43,34 @@ typedef enum {
 } cost_kind;
 
 static const int64_t cost_picoseconds[COST_COUNT] = {
-    [COST_STEP] = 1500,
-    [COST_BLOCK] = 6000,
-    [COST_KEPT_BYTE] = 500,
-    [COST_LARGE_BYTE] = 200,
-    [COST_PROPERTY] = 200000,
-    [COST_MATH] = 15000,
-    [COST_LOOKUP] = 30000,
-    [COST_MATCH] = 40000,
-    [COST_SCANNED] = 500,
-    [COST_MOVED] = 50,
-    [COST_CHARACTER] = 1500,
-    [COST_VISITED] = 8000,
-    [COST_KEY] = 30000,
-    [COST_COMPARISON] = 20000,
-    [COST_TEXT_COMPARISON] = 40000,
-    [COST_TYPED_COMPARISON] = 5000,
-    [COST_JSON_CHARACTER] = 4000,
-    [COST_CLONED_OBJECT] = 500000,
-    [COST_NODE] = 400000,
-    [COST_MUTATION] = 300000,
-    [COST_SELECTOR_TEST] = 15000,
-    [COST_STYLED] = 2000000,
-    [COST_BOX] = 8000000,
-    [COST_WORD] = 3000000,
-    [COST_PLACED] = 200000,
-    [COST_PAINTED] = 2000000,
+    [COST_STEP] = 460,
+    [COST_EMPTY_ROUND] = 310,
+    [COST_BLOCK] = 3000,
+    [COST_KEPT_BYTE] = 800,
+    [COST_LARGE_BYTE] = 160,
+    [COST_PROPERTY] = 170000,
+    [COST_MATH] = 5000,
+    [COST_LOOKUP] = 5000,
+    [COST_MATCH] = 13000,
+    [COST_SCANNED] = 45,
+    [COST_MOVED] = 57,
+    [COST_CHARACTER] = 960,
+    [COST_VISITED] = 20000,
+    [COST_CALLBACK] = 4000,
+    [COST_KEY] = 55000,
+    [COST_COMPARISON] = 14000,
+    [COST_TEXT_COMPARISON] = 13000,
+    [COST_TYPED_COMPARISON] = 2800,
+    [COST_JSON_CHARACTER] = 1900,
+    [COST_CLONED_OBJECT] = 210000,
+    [COST_NODE] = 250000,
+    [COST_MUTATION] = 690000,
+    [COST_SELECTOR_TEST] = 3500,
+    [COST_STYLED] = 3100000,
+    [COST_BOX] = 1900000,
+    [COST_WORD] = 1500000,
+    [COST_PLACED] = 450000,
+    [COST_PAINTED] = 1500000,
 };
 
 // The work of one thread.
@@ -80,9 +84,15 @@ static inline void meter_add(cost_meter *meter, cost_kind kind, uint64_t count) 
     meter->owed += (int64_t)count * cost_picoseconds[kind];
 }
 
+// Takes back what was counted for looplab's own work.
+static inline void meter_refund(cost_meter *meter, cost_kind kind, uint64_t count) {
+    meter->counts[kind] -= count;
+    meter->owed -= (int64_t)count * cost_picoseconds[kind];
+}
+
 // What is owed, which the caller charges.
 static inline ll_time meter_take(cost_meter *meter) {
-    ll_time cost = meter->owed / 1000;
-    meter->owed %= 1000;
+    ll_time cost = ll_time_max(0, meter->owed / 1000);
+    meter->owed -= cost * 1000;
     return cost;
 }

@@ -10,7 +10,7 @@ name=${2:-speed}
 shift $(($# > 1 ? 2 : 1))
 
 case $name in
-  speed | scale | window | chromium | real-node) exec node "$bench/$name.mjs" "$build" "$@" ;;
+  speed | scale | costs | window | chromium | real-node) exec node "$bench/$name.mjs" "$build" "$@" ;;
   cures | pages | server | traces) exec node "$peers/$name.mjs" "$build/looplab" "$@" ;;
   browser) exec node "$peers/compare.mjs" --vocabulary web "$build/looplab" "$@" ;;
   node) exec node "$peers/compare.mjs" --vocabulary node "$build/looplab" "$@" ;;
@@ -22,6 +22,7 @@ usage: ./dev bench [NAME [ARGS]]
   window [WORD]   an idle minute, CPU use, and the time that Esc takes
   chromium [WORD] a real page: its picture, a click, Esc, overhead, start, ten minutes of memory
   real-node [WORD] the load beside autocannon, the overhead of the probe, 2,000 clients
+  costs [WORD]    the virtual clock, beside V8 and Chromium; the word fit refits its table
   cures           every way to schedule work, beside Chromium
   browser, node   2,000 random programs, beside Chromium or Node
   pages           500 random pages, beside Chromium

@@ -1,14 +1,18 @@
 // Joins the element tree to the loop's rendering update and to the compositor.
 #include "app/model/page/internal.h"
 
-// On the virtual clock; a little more than in a frame, since nothing is batched.
-#define FORCED_LAYOUT_COST (150 * LL_US)
+// On the virtual clock, besides the cost of the nodes that it touches.
+#define FORCED_LAYOUT_COST (10 * LL_US)
 
 static void ask_for_frame(void *context) {
     page *page = context;
     if (!page->before_paint) {
         ll_request_rendering(page->loop);
     }
+}
+
+static void charge_for_work(page *page) {
+    ll_loop_charge(page->loop, meter_take(dom_meter(page->document)));
 }
 
 // The document is freed when a thread is abandoned, so that must not happen in the middle of these.
@@ -30,6 +34,8 @@ static void paint(page *page) {
     // Only an interrupted frame, or an observer's last word, leaves anything for these two.
     update_style(page);
     update_layout(page);
+    cost_meter *meter = dom_meter(page->document);
+    meter_add(meter, COST_PAINTED, meter->counts[COST_BOX] - meter->counts[COST_PAINTED]);
     abandon_forbid();
     const draw_list *picture = compositor_paint(page->compositor, page->document);
     if (page->setup.watcher) {
@@ -42,15 +48,21 @@ static bool render(void *context, ll_render_step step) {
     page *page = context;
     bool is_drawn = page->has_ruler && !ll_loop_is_quitting(page->loop);
     page->before_paint = step != LL_STEP_PAINT;
+    bool changed = false;
     switch (step) {
     case LL_STEP_STYLE:
-        return is_drawn && update_style(page);
+        changed = is_drawn && update_style(page);
+        charge_for_work(page);
+        return changed;
     case LL_STEP_LAYOUT:
-        return is_drawn && update_layout(page);
+        changed = is_drawn && update_layout(page);
+        charge_for_work(page);
+        return changed;
     case LL_STEP_PAINT:
         if (is_drawn) {
             paint(page);
         }
+        charge_for_work(page);
         return false;
     default:
         return page->setup.content->render && page->setup.content->render(page->self, step);
@@ -73,6 +85,7 @@ void page_open_document(page *page) {
 void page_show_document(page *page) {
     if (page->has_ruler) {
         paint(page);
+        meter_take(dom_meter(page->document));
         compositor_show_now(page->compositor);
     }
 }
@@ -87,7 +100,7 @@ void page_force_layout(page *page) {
         ll_loop_begin_span(page->loop, LL_SPAN_LAYOUT, "forced layout");
         update_style(page);
         update_layout(page);
-        ll_loop_charge(page->loop, FORCED_LAYOUT_COST);
+        ll_loop_charge(page->loop, FORCED_LAYOUT_COST + meter_take(dom_meter(page->document)));
         ll_loop_end_span(page->loop);
         page->forced_layout_time += ll_loop_now(page->loop) - began;
     }

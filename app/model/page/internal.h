@@ -36,6 +36,7 @@ struct page {
     pthread_mutex_t borrowing;
     text_ruler ruler; // measures with the setup's
     bool has_ruler;
+    bool shows_progress;
 
     pthread_mutex_t threads_lock;
     page_thread *workers;

@@ -1,8 +1,10 @@
 // What a page says: its console, looplab's notes on it, and its exit status.
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/model/page/internal.h"
+#include "app/model/page/pace.h"
 
 int page_status(const page *page) {
     return page->status;
@@ -42,6 +44,25 @@ static bool write_to_stream(const page_setup *setup, ll_log_level level, const c
     return fwrite(text, 1, length, stream) == length;
 }
 
+static void erase_progress(page *page) {
+    if (page->shows_progress && page->setup.err) {
+        fputs("\r\033[K", page->setup.err);
+    }
+    page->shows_progress = false;
+}
+
+void page_show_progress(page *page, const char *line) {
+    abandon_forbid();
+    pthread_mutex_lock(&page->borrowing);
+    erase_progress(page);
+    if (line && page->setup.err && isatty(fileno(page->setup.err))) {
+        fprintf(page->setup.err, "looplab: %s", line);
+        page->shows_progress = true;
+    }
+    pthread_mutex_unlock(&page->borrowing);
+    abandon_allow();
+}
+
 void page_log(page *page, ll_log_level level, const char *text, size_t length) {
     abandon_forbid();
     ll_record_log(page->record, ll_clock_now(page->clock), level, text, length);
@@ -49,6 +70,7 @@ void page_log(page *page, ll_log_level level, const char *text, size_t length) {
         page->setup.watcher->logged(page->setup.watcher, level, text, length);
     }
     pthread_mutex_lock(&page->borrowing);
+    erase_progress(page);
     bool written = write_to_stream(&page->setup, level, text, length);
     pthread_mutex_unlock(&page->borrowing);
     if (!written) {

@@ -1,4 +1,4 @@
-// How the interpreter's speed compares with a real engine's.
+// What the user is told of the interpreter's speed.
 #pragma once
 
 typedef struct page page;
@@ -7,3 +7,7 @@ typedef struct page page;
 // clock, or is not known. Any thread.
 void page_set_slowdown(page *page, double slowdown);
 double page_slowdown(const page *page);
+
+// Any thread of the page. Shows one line on standard error, if that is a terminal, until the next
+// is shown or anything is logged. NULL takes it away.
+void page_show_progress(page *page, const char *line);

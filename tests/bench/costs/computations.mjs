@@ -10,6 +10,7 @@ const prose = (n) => range(n).map(() => 'Word' + (random() * 5000 | 0).toString(
 
 export const fitted = {
   'count': () => () => { let n = 0; for (let i = 0; i < 6e6; i++) n += i & 3; return n; },
+  'empty loop': () => () => { for (let i = 0; i < 5e7; i++); },
   'square roots': () => () => { let x = 0; for (let i = 0; i < 2e6; i++) x += Math.sqrt(i); return x; },
   'sines': () => () => { let x = 0; for (let i = 0; i < 5e5; i++) x += Math.sin(i) * Math.cos(i); return x; },
   'random numbers': () => () => { let x = 0; for (let i = 0; i < 1e6; i++) x += Math.random(); return x; },
@@ -24,12 +25,13 @@ export const fitted = {
     return () => { for (let i = 0; i < a.length; i++) for (let j = 1; j < a.length - i; j++) if (a[j - 1] > a[j]) { const t = a[j]; a[j] = a[j - 1]; a[j - 1] = t; } };
   },
   'short-lived objects': () => () => {
-    let p = { x: 0, y: 0 };
-    for (let i = 0; i < 1e6; i++) p = { x: p.y + 1, y: p.x };
-    return p;
+    const latest = [];
+    for (let i = 0; i < 1e6; i++) latest[i & 7] = { x: i, y: [i] };
+    return latest;
   },
   'kept objects': () => () => { const all = []; for (let i = 0; i < 3e5; i++) all.push({ i, tags: [i] }); return all; },
   'map, filter, reduce': () => { const a = range(7e5); return () => a.map((x) => x * 2).filter((x) => x % 3).reduce((s, x) => s + x); },
+  'forEach, often': () => { const a = rows(1000); return () => { let s = 0; for (let i = 0; i < 1500; i++) a.forEach((r) => { s += r.id & 1; }); }; },
   'copy arrays': () => () => { let a = []; for (let i = 0; i < 4000; i++) a = [...a, i]; return a; },
   'copy objects': () => () => { let o = {}; for (let i = 0; i < 700; i++) o = { ...o, ['k' + i]: i }; return o; },
   'object as dictionary': () => { const a = rows(6e4); return () => { const o = {}; for (const r of a) o[r.name] = r; return o; }; },

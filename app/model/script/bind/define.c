@@ -78,7 +78,9 @@ static JSValue call_member(JSContext *js, JSValueConst self, int count, JSValueC
     if (count < entry.member->required) {
         throw_too_few(&s, entry.member->required);
     }
-    return scope_close(&s, s.failed ? JS_UNDEFINED : run_native(&s, entry.call));
+    JSValueConst result = s.failed ? JS_UNDEFINED : run_native(&s, entry.call);
+    engine_settle(s.engine);
+    return scope_close(&s, result);
 }
 
 static JSValueConst new_instance(scope *s, const bind_class *type, JSValueConst prototype) {

@@ -379,6 +379,7 @@ message *message_serialize(scope *s, JSValueConst value, JSValueConst transfer) 
     }
     made->transfers_at = made->bytes.length;
     made->has_objects = out.count > 0;
+    engine_count(s->engine, COST_CLONED_OBJECT, (uint64_t)out.count);
     engine_charge(s->engine, (ll_time)made->transfers_at * MESSAGE_BYTE_COST);
     for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
         detach(&out, scope_at(s, transfer, i));

@@ -57,6 +57,15 @@ int engine_run_microtask(engine *engine, bool *was_scripts);
 // The place in one line of a stack trace.
 engine_place engine_parse_frame(const engine *engine, const char *frame);
 
+// A counted loop says how far it has come. While its counter nears a bound that stays put, it is
+// not taken for endless. `loop` tells it from others. Returns how far the counter has moved since
+// it last said so, or 0 if the loop has started afresh.
+double engine_note_progress(engine *engine, uint32_t loop, double counter, double bound);
+// Takes back the cost of steps that looplab has added to the source.
+void engine_refund_steps(engine *engine, uint64_t steps);
+// Lets the time pass that this much work would take, on either clock, without doing it.
+void engine_spend(engine *engine, cost_kind kind, uint64_t count);
+
 // What is allocated between these two is looplab's own, and costs the script no time.
 uint64_t engine_begin_uncharged(const engine *engine);
 void engine_end_uncharged(engine *engine, uint64_t mark);

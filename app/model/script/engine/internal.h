@@ -11,6 +11,7 @@
 
 // For an unattended script that the counted limits have not caught.
 enum { MOST_SECONDS = 7 * SANITIZER_SLOWDOWN };
+enum { MOST_STEPS = 500000000 };
 
 // What the threads of one page have used between them.
 typedef enum { USE_MEMORY, USE_STEPS, USE_CALLBACKS, USE_MICROTASKS, USE_OUTPUT, USE_COUNT } use;
@@ -30,6 +31,21 @@ typedef struct {
     bool announced;
     atomic_bool overdue;
 } engine_limits;
+
+// One run of a counted loop.
+typedef struct {
+    uint32_t loop;
+    double first, counter, bound;
+    int64_t steps_before; // the page's use of its limits when it began
+    ll_time time_before;
+    ll_time time_excused;
+} loop_run;
+
+typedef struct {
+    loop_run runs[16];
+    ll_time shown_at;        // in wall time; 0 if no progress is on the terminal
+    double hopeless_seconds; // that a loop of this task would still take, if that is too long
+} engine_progress;
 
 typedef struct watchdog watchdog;
 
@@ -106,8 +122,9 @@ typedef struct {
     size_t heap_peak;      // in this task
     bool shows_counts;
 
-    // On the real clock, since this task was first charged.
-    ll_time began, charged;
+    // Of this task, on the real clock.
+    ll_time began, charged_at;
+    ll_time excess; // of the time taken over its cost
     unsigned readings;
 } engine_time;
 
@@ -132,6 +149,7 @@ struct engine {
     engine_contexts contexts;
     engine_limits limits;
     engine_memory memory;
+    engine_progress progress;
     engine_rejections rejections;
     engine_sources sources;
     engine_stop stop;
@@ -171,6 +189,9 @@ static inline void limits_use(engine *engine, use what, int64_t amount) {
         limits_share(engine, what);
     }
 }
+
+// progress.c
+void progress_end_task(engine *engine);
 
 // memory.c
 JSRuntime *memory_create_runtime(engine *engine);

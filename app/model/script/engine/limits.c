@@ -20,7 +20,7 @@ static const struct {
     const char *amount;
 } limits[USE_COUNT] = {
     [USE_MEMORY] = {MEMORY_LIMIT, "runaway memory", "512 MB"},
-    [USE_STEPS] = {500000000, "an endless loop or regular expression", "500 million steps"},
+    [USE_STEPS] = {MOST_STEPS, "an endless loop or regular expression", "500 million steps"},
     [USE_CALLBACKS] = {4000000, "an endless interval or chain of tasks", "4 million callbacks"},
     [USE_MICROTASKS] = {12000000, "an endless chain of microtasks", "12 million microtasks"},
     [USE_OUTPUT] = {128 * MB, "a flood of logs", "2 million lines or 128 MB"},
@@ -33,6 +33,12 @@ static void exceed_use(engine *engine, use what, const char *amount) {
     char cause[200];
     snprintf(cause, sizeof cause, "it looks like %s (the limit is %s%s)", limits[what].cause,
              amount, what == USE_MEMORY ? "" : "; --for lifts it");
+    if (what == USE_STEPS && engine->progress.hopeless_seconds > 0) {
+        snprintf(cause, sizeof cause,
+                 "this loop would take about %.0f more minutes here (--for lifts the limit; "
+                 "--engine real is faster)",
+                 engine->progress.hopeless_seconds / 60);
+    }
     engine_exceed(engine, cause);
 }
 

@@ -11,6 +11,7 @@ script_sources += files(
   'memory.c',
   'modules.c',
   'poll.c',
+  'progress.c',
   'rejections.c',
   'run.c',
   'stop.c',

@@ -1,5 +1,5 @@
-// What a script's work costs, and what it can learn of time and chance. All come from the page, so a
-// virtual run repeats.
+// What a script's work costs, and what it can learn of time and chance. All come from the page, so
+// a virtual run repeats.
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -21,6 +21,8 @@
 
 // A task that reads the clock this often is waiting for it, and so lasts as long anywhere.
 enum { READINGS_OF_A_WAIT = 100 };
+// What takes more than this many times its cost was no interpreting, but a dialog or the like.
+enum { SLOWEST_INTERPRETING = 5000 };
 
 // ---- Charging for work
 
@@ -51,16 +53,26 @@ static bool is_virtual(const engine *engine) {
     return ll_clock_kind_of(ll_loop_clock(engine->options.loop)) == LL_CLOCK_VIRTUAL;
 }
 
-// On the real clock, tells the page how much longer a long task is than its charges.
+// On the real clock, tells the page how much longer a long task is than it would be in V8.
 static void compare_with_real_time(engine *engine, ll_time cost) {
+    if (engine->options.parent || is_virtual(engine)) {
+        return;
+    }
     engine_time *time = &engine->time;
     ll_time now = ll_loop_now(engine->options.loop);
-    if (time->charged == 0) {
-        time->began = now;
+    if (time->charged_at == 0) {
+        ll_span open[LL_TRACK_DEPTH];
+        size_t depth = ll_track_open_spans(ll_loop_track(engine->options.loop), now, open);
+        time->began = time->charged_at = depth > 0 ? open[0].start : now;
     }
-    time->charged += cost;
-    if (now - time->began > LL_LONG_TASK && time->charged > 0) {
-        double slowdown = (double)(now - time->began) / (double)time->charged;
+    ll_time taken = now - time->charged_at;
+    time->charged_at = now;
+    if (taken <= cost * SLOWEST_INTERPRETING) {
+        time->excess += taken - cost;
+    }
+    ll_time age = now - time->began;
+    if (age > LL_LONG_TASK) {
+        double slowdown = (double)age / (double)ll_time_max(1, age - time->excess);
         page_set_slowdown(engine->options.page, time->readings < READINGS_OF_A_WAIT ? slowdown : 0);
     }
 }
@@ -68,9 +80,7 @@ static void compare_with_real_time(engine *engine, ll_time cost) {
 static void charge(engine *engine, ll_time cost) {
     engine_show_microtasks(engine);
     ll_loop_charge(engine->options.loop, cost);
-    if (!engine->options.parent && !is_virtual(engine)) {
-        compare_with_real_time(engine, cost);
-    }
+    compare_with_real_time(engine, cost);
 }
 
 void time_charge_work(engine *engine) {
@@ -100,6 +110,19 @@ void engine_charge(engine *engine, ll_time cost) {
     }
 }
 
+void engine_refund_steps(engine *engine, uint64_t steps) {
+    meter_refund(engine->time.meter, COST_STEP, steps);
+    limits_use(engine, USE_STEPS, -(int64_t)steps);
+}
+
+void engine_spend(engine *engine, cost_kind kind, uint64_t count) {
+    meter_add(engine->time.meter, kind, count);
+    ll_time cost = meter_take(engine->time.meter);
+    engine_show_microtasks(engine);
+    ll_loop_spend(engine->options.loop, cost);
+    compare_with_real_time(engine, cost);
+}
+
 uint64_t engine_begin_uncharged(const engine *engine) {
     return engine->memory.heap.work.blocks;
 }
@@ -112,7 +135,7 @@ void time_end_task(engine *engine) {
     engine_time *time = &engine->time;
     engine->memory.heap.work = (heap_work){0};
     time->heap_peak = heap_small_size(&engine->memory.heap);
-    time->owed_for_heap = time->spun = time->charged = 0;
+    time->owed_for_heap = time->spun = time->charged_at = time->excess = 0;
     time->readings = 0;
 }
 

@@ -49,6 +49,7 @@ script_sources += files(
   'builtins.c',
   'clock.c',
   'collation.c',
+  'counted_loop.c',
   'errors.c',
   'from_async.c',
   'locale.c',

@@ -1,6 +1,7 @@
 // Counts the work of built-ins, for the virtual clock. QuickJS takes no steps inside one, so each
 // whose work is more than its allocations gets a wrapper that knows the size of that work.
 #include <math.h>
+#include <string.h>
 
 #include "app/model/script/quickjs/workarounds.h"
 
@@ -11,8 +12,11 @@ typedef enum {
     SIZE_SEARCHED,  // from the start to the index that is the result, or to the end
     SIZE_BACKWARDS, // likewise from the end
     SIZE_INCLUDES,  // as for indexOf(), which is asked in its place
-    SIZE_MOVED,     // by splice(): all after the index that is its first argument
-    SIZE_SHIFTED,   // V8 moves the start of any but a large array, and not its elements
+    SIZE_FOUND,     // up to the element that is the result
+    SIZE_IF_FALSE,  // all of it; a search that ends early costs only its steps
+    SIZE_IF_TRUE,
+    SIZE_MOVED,   // by splice(): all after the index that is its first argument
+    SIZE_SHIFTED, // V8 moves the start of any but a large array, and not its elements
     SIZE_SORTED,
 } size_rule;
 
@@ -28,6 +32,14 @@ typedef struct {
 static const metered methods[] = {
     {ARRAYS, "indexOf", SIZE_SEARCHED, COST_SCANNED},
     {ARRAYS, "includes", SIZE_INCLUDES, COST_SCANNED},
+    {ARRAYS, "find", SIZE_FOUND, COST_CALLBACK},
+    {ARRAYS, "findIndex", SIZE_SEARCHED, COST_CALLBACK},
+    {ARRAYS, "some", SIZE_IF_FALSE, COST_CALLBACK},
+    {ARRAYS, "every", SIZE_IF_TRUE, COST_CALLBACK},
+    {ARRAYS, "forEach", SIZE_OF_THIS, COST_CALLBACK},
+    {ARRAYS, "map", SIZE_OF_THIS, COST_CALLBACK},
+    {ARRAYS, "filter", SIZE_OF_THIS, COST_CALLBACK},
+    {ARRAYS, "reduce", SIZE_OF_THIS, COST_CALLBACK},
     {ARRAYS, "lastIndexOf", SIZE_BACKWARDS, COST_SCANNED},
     {ARRAYS, "fill", SIZE_OF_THIS, COST_SCANNED},
     {ARRAYS, "reverse", SIZE_OF_THIS, COST_SCANNED},
@@ -126,6 +138,14 @@ static double index_argument(const call *c, int which, double length) {
     return index < 0 ? fmax(0, length + index) : fmin(index, length);
 }
 
+static double index_of(const call *c, JSValueConst element) {
+    JSValue index = JS_Call(c->js, c->held[INDEX_OF], c->self, 1, &element);
+    if (JS_IsException(index)) {
+        value_drop_exception(c->js); // the script is being stopped, or its stack is full
+    }
+    return number_or(index, 0);
+}
+
 static double size_of_work(const call *c, JSValueConst result) {
     enum { LARGE_ARRAY = 16000 };
     if (c->method->size == SIZE_ONE) {
@@ -139,6 +159,12 @@ static double size_of_work(const call *c, JSValueConst result) {
         return (found < 0 ? length : found) - index_argument(c, 1, length);
     case SIZE_BACKWARDS:
         return (c->count > 1 ? index_argument(c, 1, length) : length) - found;
+    case SIZE_FOUND:
+        return JS_IsUndefined(result) || length == 0 ? length : index_of(c, result);
+    case SIZE_IF_FALSE:
+        return JS_ToBool(c->js, result) ? 0 : length;
+    case SIZE_IF_TRUE:
+        return JS_ToBool(c->js, result) ? length : 0;
     case SIZE_MOVED:
         return length - index_argument(c, 0, length);
     case SIZE_SHIFTED:
@@ -199,9 +225,11 @@ void metering_install(scope *s) {
     };
     for (size_t i = 0; i < LL_COUNT(methods) && !s->failed; i++) {
         JSValueConst object = owners[methods[i].owner];
-        // Each includes() follows its indexOf() in the table.
-        held[INDEX_OF] = methods[i].size == SIZE_INCLUDES ? held[ORIGINAL] : JS_UNDEFINED;
         held[ORIGINAL] = scope_get(s, object, methods[i].name);
+        // An owner's indexOf() comes first in the table.
+        if (strcmp(methods[i].name, "indexOf") == 0) {
+            held[INDEX_OF] = held[ORIGINAL];
+        }
         JSValueConst wrapper =
             scope_hold(s, JS_NewCFunctionData(s->js, call_metered, 0, (int)i, HELD_COUNT, held));
         if (!s->failed) {

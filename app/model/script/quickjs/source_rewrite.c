@@ -1,9 +1,11 @@
-// Two things that QuickJS does at the wrong moment are put right by adding to the source. No line
-// moves, and what was added is kept out of functions' texts and the columns of errors.
+// Three things are put right by adding to the source. No line moves, and what was added is kept out
+// of functions' texts and the columns of errors.
 //
-// - It does not wait for the iterator's return() when a `for await` is left early, and calls it on
+// - QuickJS does not wait for the iterator's return() when a `for await` is left early, and calls
+// it on
 //   one that has run out. So the loop gets a `try` around it, which does the closing.
 // - It loads the module of an import() at once. So the call goes to the host as a function.
+// - It is slow enough for a long counted loop to look endless. See counted_loop.c.
 #include <string.h>
 
 #include "app/model/script/bind/promise.h"
@@ -30,13 +32,27 @@ typedef struct {
     const char *text;
     uint32_t copied;
     strbuf rewritten;
+    loop_signs signs;
 } rewriter;
+
+static void add(rewriter *self, uint32_t at, const char *addition) {
+    strbuf_append(&self->rewritten, self->text + self->copied, at - self->copied);
+    strbuf_printf(&self->rewritten, INSERTION_OPENS "%s" INSERTION_CLOSES, addition);
+    self->copied = at;
+}
 
 static void add_at_landmark(void *context, landmark which, uint32_t at) {
     rewriter *self = context;
-    strbuf_append(&self->rewritten, self->text + self->copied, at - self->copied);
-    strbuf_printf(&self->rewritten, INSERTION_OPENS "%s" INSERTION_CLOSES, additions[which]);
-    self->copied = at;
+    if (which != BEFORE_LOOP_HEAD) {
+        add(self, at, additions[which]);
+        return;
+    }
+    strbuf addition = {0};
+    const char *condition = counted_loop_rewrite(self->text + at, self->signs, &addition);
+    if (condition) {
+        add(self, (uint32_t)(condition - self->text), addition.data);
+    }
+    strbuf_free(&addition);
 }
 
 // Saves parsing nearly every script. A comment between the two might hide the second.
@@ -84,20 +100,25 @@ static void install(engine *engine) {
     JSValueConst make_loop = await_loop_maker(&s);
     wrap_method(&s, scope_prototype(&s, import), "toString", function_to_string);
     s.failed = s.failed || !engine_define_lexical(engine, IMPORT, import) ||
-               !engine_define_lexical(engine, MAKE_LOOP, make_loop);
+               !engine_define_lexical(engine, MAKE_LOOP, make_loop) || !counted_loop_install(&s);
     scope_end(&s);
 }
 
 char *rewrite_source(engine *engine, const script_source *source) {
-    if (!may_have(source->text, "for", "await") && !may_have(source->text, "import", "(")) {
+    rewriter self = {.text = source->text, .signs = counted_loop_signs(source->text)};
+    bool order_is_at_stake =
+        may_have(source->text, "for", "await") || may_have(source->text, "import", "(");
+    if (!order_is_at_stake && self.signs == NO_LONG_LOOP) {
         return NULL;
     }
-    rewriter self = {.text = source->text};
     if (!probes_find_landmarks(source->text, source->module, add_at_landmark, &self)) {
-        engine_note(engine,
-                    "%s could not be read for its `for await` and import(), so what follows them "
-                    "may run too soon",
-                    source->name);
+        if (order_is_at_stake) {
+            engine_note(
+                engine,
+                "%s could not be read for its `for await` and import(), so what follows them "
+                "may run too soon",
+                source->name);
+        }
         strbuf_free(&self.rewritten);
     }
     if (!self.rewritten.data) {

@@ -3,6 +3,7 @@
 //
 //   source_rewrite.c  It loads the module of an import() at once, and closes the iterator of a
 //   await_loop.c      `for await` at the wrong times.
+//   counted_loop.c    It takes tens of seconds to count to a billion.
 //   from_async.c      It has no Array.fromAsync.
 //   errors.c          Its stack traces lack their first line, and it has an InternalError.
 //   builtins.c        It frees a WeakRef's target at once; deep JSON takes it quadratic time.
@@ -43,5 +44,13 @@ void locale_install(scope *s);
 native array_from_async, locale_compare;
 // How many of a call's locale and its options, which follow it, are not followed.
 int locale_count_unknown(scope *s, int locale_index, int options_followed);
+// Whether a text is worth parsing for counted loops, and whether any loop in it may be a long one.
+typedef enum { NO_LONG_LOOP, LONG_LITERAL_BOUND, LARGE_NUMBER } loop_signs;
+loop_signs counted_loop_signs(const char *text);
+// If the loop whose head starts at `head` is a counted one, adds to `addition` what must go before
+// its condition, and gives where that is. Otherwise NULL.
+const char *counted_loop_rewrite(const char *head, loop_signs signs, strbuf *addition);
+// Defines the functions that such loops call. False with an exception.
+bool counted_loop_install(scope *s);
 // The function that a rewritten `for await` calls first.
 JSValueConst await_loop_maker(scope *s);

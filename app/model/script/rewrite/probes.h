@@ -81,6 +81,7 @@ typedef enum {
     AFTER_AWAIT_LOOP,
     BEFORE_IMPORT_CALL,
     BEFORE_SPECIFIER,
+    BEFORE_LOOP_HEAD, // the parenthesis of a `for` or `while`
 } landmark;
 typedef void landmark_visit(void *visitor, landmark which, uint32_t at);
 // Visits them in the order of the text, which may have probes. False if it is not understood.

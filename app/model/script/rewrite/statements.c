@@ -68,6 +68,7 @@ static void skip_declarer(parser *p) {
 
 static void parse_for(parser *p) {
     bool awaits = parser_accept(p, "await");
+    parser_pass(p, BEFORE_LOOP_HEAD, p->lex.start);
     parser_expect(p, "(");
     skip_declarer(p);
     while (parser_until(p, ")")) {
@@ -95,6 +96,7 @@ static void parse_if(parser *p) {
 }
 
 static void parse_while(parser *p) {
+    parser_pass(p, BEFORE_LOOP_HEAD, p->lex.start);
     parse_group(p);
     parse_probed(p, true);
 }
