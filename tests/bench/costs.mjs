@@ -123,7 +123,6 @@ for (const [set, measure] of [[computations, measureComputation], [pages, measur
   }
 }
 await browser?.close();
-writeFileSync('/tmp/scratch-halt/results.json', JSON.stringify({results,built,kinds})); //DEBUG
 
 let costs = built;
 if (fits) {

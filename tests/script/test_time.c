@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/costs.h"
 #include "loop/memory.h"
 #include "tests/script/trial.h"
 
@@ -30,21 +31,78 @@ static void a_busy_wait_ends_on_time(void **state) {
     assert_string_equal(t->out, "true\ntrue\ntrue\ntrue\ntrue\n");
 }
 
+#define TIME                                                            \
+    "const time = (work) => { const start = performance.now(); work();" \
+    "                         console.log(performance.now() - start); };"
+
+// The work takes at least what its largest part costs, and at most half as much again.
+static void assert_costs(trial *t, const char *setup, const char *work, cost_kind kind,
+                         double count) {
+    char *text = ll_format(TIME "%s; time(() => { %s });", setup, work);
+    trial_run(t, text);
+    free(text);
+    double ms = count * (double)cost_picoseconds[kind] / 1e9;
+    double taken = strtod(t->out, NULL);
+    if (taken < 0.95 * ms || taken > 1.5 * ms) {
+        fail_msg("%s took %s ms, and not %.1f", work, t->out, ms);
+    }
+}
+
 static void computing_costs_the_stated_rate(void **state) {
     trial *t = *state;
-    trial_run(t, "for (let i = 0; i < 5e6; i++); console.log(Math.round(performance.now()));");
-    assert_string_equal(t->out, "100\n"); // two steps a round, of 10 ns
+    assert_costs(t, "let n = 0", "for (let i = 0; i < 3e6; i++) n++", COST_STEP, 6e6);
+    assert_costs(t, "", "for (let i = 0; i < 1e9; i++) {}", COST_EMPTY_ROUND, 1e9);
+}
+
+static void built_ins_cost_the_size_of_their_work(void **state) {
+    trial *t = *state;
+    const char *text = "const text = 'a'.repeat(4e6) + 'b'.repeat(4e6)";
+    assert_costs(t, text, "text.includes('b')", COST_CHARACTER, 4e6);
+    assert_costs(t, text, "text.indexOf('c', 2e6)", COST_CHARACTER, 6e6);
+    assert_costs(t, "const a = new Int32Array(2 ** 17)", "a.sort()", COST_TYPED_COMPARISON,
+                 17 << 17);
+    assert_costs(t, "const text = `\"${'a'.repeat(2e6)}\"`", "JSON.stringify(JSON.parse(text))",
+                 COST_JSON_CHARACTER, 4e6);
+    assert_costs(t, "const o = {}; for (let i = 0; i < 1e4; i++) o['k' + i] = i",
+                 "for (let i = 0; i < 10; i++) ({...o})", COST_PROPERTY, 1e5);
+}
+
+static void metered_built_ins_keep_their_meaning(void **state) {
+    trial *t = *state;
+    trial_run(t, "console.log([NaN].includes(NaN), [,].includes(undefined), [1, 2].includes(1, 1),"
+                 "  'a'.includes('', 9), Float32Array.of(0).includes(-0), [3, 4].find(n => n > 3),"
+                 "  [].includes.call({length: 1, 0: 'x'}, 'x'), [].map.name, [].map.length);");
+    assert_string_equal(t->out, "true true false true true 4 true map 1\n");
+}
+
+static void layout_costs_the_nodes_that_it_touches(void **state) {
+    trial *t = *state;
+    trial_run(t, TIME "for (const rows of [200, 2000]) {"
+                      "  box.innerHTML = '<p>Row</p>'.repeat(rows); time(() => box.offsetHeight);"
+                      "}");
+    char *second = NULL;
+    double few = strtod(t->out, &second);
+    assert_true(few >= 0.5);
+    assert_in_range(strtod(second, NULL) / few, 8, 12);
+}
+
+static void counted_loops_keep_their_meaning(void **state) {
+    trial *t = *state;
+    trial_run(t, "function count(n) { for (var i = 0; i <= n; ++i); return i; }"
+                 "let big = 0n; while (big < 1e4) big++;"
+                 "console.log(count(2e9), count(20000.5), count('3'), big, String(count));");
+    assert_string_equal(t->out, "2000000001 20001 4 10000n "
+                                "function count(n) { for (var i = 0; i <= n; ++i); return i; }\n");
 }
 
 static void large_values_cost_time_unless_transferred(void **state) {
     trial *t = *state;
     trial_run(t, "const time = (work) => { const start = performance.now(); work();"
                  "                         console.log(Math.round(performance.now() - start)); };"
-                 "const text = `\"${'a'.repeat(2e6)}\"`, buffer = new ArrayBuffer(4e6);"
-                 "time(() => JSON.stringify(JSON.parse(text)));"
+                 "const buffer = new ArrayBuffer(4e6);"
                  "time(() => structuredClone(buffer));"
                  "time(() => structuredClone(buffer, {transfer: [buffer]}));");
-    assert_string_equal(t->out, "20\n8\n0\n");
+    assert_string_equal(t->out, "8\n0\n");
 }
 
 // Each logs a line when it is about to hang.
@@ -120,6 +178,10 @@ int main(void) {
         TRIAL_TEST(a_run_repeats),
         TRIAL_TEST(a_busy_wait_ends_on_time),
         TRIAL_TEST(computing_costs_the_stated_rate),
+        TRIAL_TEST(built_ins_cost_the_size_of_their_work),
+        TRIAL_TEST(metered_built_ins_keep_their_meaning),
+        TRIAL_TEST(layout_costs_the_nodes_that_it_touches),
+        TRIAL_TEST(counted_loops_keep_their_meaning),
         TRIAL_TEST(large_values_cost_time_unless_transferred),
         TRIAL_TEST(a_stop_ends_what_is_endless_on_the_virtual_clock),
         TRIAL_TEST(a_stop_ends_what_is_endless_on_the_real_clock),

@@ -46,6 +46,7 @@ static void describe_run(session *session, live_scene *scene, work_card *card) {
     scene->engine = state.engine;
     scene->trouble = state.trouble;
     scene->is_stopping = state.is_stopping;
+    scene->slowdown = state.slowdown;
     scene->has_logged = logs(subject);
     scene->hides_queues = !subject_can(subject, SUBJECT_SHOWS_QUEUES);
     scene->timeline_first = scene->hides_queues && (scene->paused || !scene->is_moving) &&

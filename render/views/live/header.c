@@ -1,4 +1,5 @@
 // The sentence and the figures at the top of the live view.
+#include <math.h>
 #include <stdlib.h>
 
 #include "render/views/live/scene.h"
@@ -8,6 +9,17 @@
 
 // How long the last dropped frame is talked about: about as long as the timeline shows it.
 #define AFTERMATH (2 * LL_SECOND)
+
+// The interpreter's speed must not be taken for a browser's.
+static bool is_slowed(const live_scene *scene) {
+    return scene->slowdown >= 3;
+}
+
+static label slowdown_label(const live_scene *scene) {
+    double grain = scene->slowdown < 20 ? 1 : 10;
+    return label_of("about %.0f× as long as in %s", round(scene->slowdown / grain) * grain,
+                    scene->timeline.has_frames ? "a browser" : "Node");
+}
 
 static headline blocked(const live_scene *scene) {
     const ll_span *inner = &scene->status.open[scene->status.depth - 1];
@@ -22,10 +34,14 @@ static headline blocked(const live_scene *scene) {
     if (cost.function) {
         cause = function_label(cost.function);
     }
+    label detail = label_of("by %s, %s so far", cause.text, so_far.text);
+    if (is_slowed(scene)) {
+        detail = label_of("%s, %s; by %s", so_far.text, slowdown_label(scene).text, cause.text);
+    }
     return (headline){
         HUE_BAD,
         label_of(scene->timeline.has_frames ? "Main thread blocked" : "Event loop blocked"),
-        label_of("by %s, %s so far", cause.text, so_far.text)};
+        detail};
 }
 
 // For when time is slow enough to follow.
@@ -115,6 +131,11 @@ static headline at_rest(const live_scene *scene, drops drops) {
         return (headline){HUE_BAD, label_of("Dropping frames"),
                           label_of("the page is not ready at every vsync")};
     }
+    if (drops.longest > 0 && is_slowed(scene)) {
+        return (headline){HUE_TASK, label_of(scene->paused ? "Paused" : "Running again"),
+                          label_of("after %s, %s", label_duration(drops.longest).text,
+                                   slowdown_label(scene).text)};
+    }
     if (drops.longest > 0) {
         return (headline){
             HUE_TASK, label_of(scene->paused ? "Paused" : "Running again"),
@@ -125,6 +146,10 @@ static headline at_rest(const live_scene *scene, drops drops) {
     }
     if (scene->failed) {
         return (headline){HUE_BAD, label_of("Error"), label_of("the console says what went wrong")};
+    }
+    if (scene->ended && is_slowed(scene)) {
+        return (headline){HUE_NEUTRAL, label_of("Finished"),
+                          label_of("its last long task took %s", slowdown_label(scene).text)};
     }
     if (scene->ended) {
         return (headline){HUE_NEUTRAL, label_of("Finished"),
