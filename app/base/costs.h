@@ -73,6 +73,10 @@ static const int64_t cost_picoseconds[COST_COUNT] = {
     [COST_PAINTED] = 1400000,
 };
 
+// Allocation is charged in such lumps, and what is left of it at the end of a task is dropped. So
+// what looplab allocates itself, to compile or to record steps, leaves a lesson's times alone.
+#define ALLOCATION_LUMP (250 * LL_US)
+
 // The work of one thread.
 typedef struct {
     uint64_t counts[COST_COUNT];

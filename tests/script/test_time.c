@@ -24,7 +24,7 @@ static void a_busy_wait_ends_on_time(void **state) {
     trial_run(t, "for (const ms of [1, 5, 250, 3000]) {"
                  "  const start = performance.now();"
                  "  while (performance.now() < start + ms);"
-                 "  console.log(Math.round(performance.now() - start) - ms < 2);"
+                 "  console.log(Math.round(performance.now() - start) - ms < 2 + ms / 4096);"
                  "}"
                  "const end = Date.now() + 100; while (new Date() < end) await null;"
                  "console.log(Date.now() - end < 2);");

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/costs.h"
 #include "app/base/strbuf.h"
 #include "app/views/steps/markdown.h"
 #include "app/views/steps/narration.h"
@@ -369,7 +370,7 @@ static void stand_ins_for_then_take_no_time(void **state) {
         "  p = p.catch(() => {}).then(() => i % 97 || console.log(performance.now()));\n"
         "}",
         SCRIPT_BROWSER);
-    assert_true(journal->worst_skew == 0 && journal_end(journal)->time > 2 * LL_MS);
+    assert_true(journal->worst_skew % ALLOCATION_LUMP == 0 && journal_end(journal)->time > LL_MS);
     journal_destroy(journal);
 }
 

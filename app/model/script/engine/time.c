@@ -15,9 +15,7 @@
 
 // In picoseconds. Counted work is charged once it comes to this much.
 #define LEAST_CHARGE (10 * LL_US * 1000)
-// Allocation is charged in such lumps, and what is left of it at the end of a task is dropped. So
-// what looplab allocates itself, to compile or to record steps, leaves a lesson's times alone.
-#define HEAP_LUMP (250 * LL_US * 1000)
+#define HEAP_LUMP (ALLOCATION_LUMP * 1000)
 
 // A task that reads the clock this often is waiting for it, and so lasts as long anywhere.
 enum { READINGS_OF_A_WAIT = 100 };
