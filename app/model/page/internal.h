@@ -25,9 +25,9 @@ struct page {
     ll_display *display;
     compositor *compositor;
     workloads *workloads;
-    atomic_bool over;
     _Atomic ll_time ended_at; // in wall time, by page_end(), whose first cause and status stand
     atomic_int status;
+    atomic_bool over;
     _Atomic(const char *) trouble;
     page_lag lag;
     _Atomic double slowdown;

@@ -1,4 +1,5 @@
 #include "app/model/subject/model.h"
+#include "app/model/page/pace.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ static subject_state state(subject *subject) {
                            .is_quiet = subject->source && ll_clock_is_quiet(page_clock(page)),
                            .is_typing = page_is_typing(page),
                            .is_stopping = page_is_stopping(page),
+                           .slowdown = page_slowdown(page),
                            .trouble = page_trouble(page)};
 }
 
