@@ -11,7 +11,7 @@ shift $(($# > 1 ? 2 : 1))
 
 case $name in
   speed | scale | costs | window | chromium | real-node) exec node "$bench/$name.mjs" "$build" "$@" ;;
-  cures | pages | server | traces) exec node "$peers/$name.mjs" "$build/looplab" "$@" ;;
+  cures | pages | server | traces | parity | members) exec node "$peers/$name.mjs" "$build/looplab" "$@" ;;
   browser) exec node "$peers/compare.mjs" --vocabulary web "$build/looplab" "$@" ;;
   node) exec node "$peers/compare.mjs" --vocabulary node "$build/looplab" "$@" ;;
 esac
@@ -28,6 +28,8 @@ usage: ./dev bench [NAME [ARGS]]
   pages           500 random pages, beside Chromium
   server          the modelled server, beside a real Node server
   traces          traces, beside DevTools' parser
+  parity          the APIs of the model, beside Chromium and Node
+  members         whether the lists of real member names are whole
 A WORD chooses the rows whose names contain it.
 END
 exit 2

@@ -34,7 +34,7 @@ typedef struct {
     bool timeline_first;          // its page stands still, and is drawn smaller to make room
     const char *engine, *trouble; // as in subject_state
     bool is_stopping;
-    double slowdown; // as in subject_state
+    double slowdown;     // as in subject_state
     bool has_logged;     // or its source says that it will
     bool is_moving;      // in a window or a video
     ring_motion *motion; // of the loop's marker; may be NULL
