@@ -52,3 +52,10 @@ expect_stats '(.compare | map(.how)) == ["long", "microtasks", "timeout", "messa
   and .compare[0].worst_input_delay_ms > 150 and .compare[4].worst_input_delay_ms <= 2 and .compare[7].took_ms == 200' \
   --view compare --at 0:work=200ms --at 0:slice=2ms
 expect_stats '(.long_tasks | length) >= 1 and .long_tasks[0].duration_ms >= 120' --clock real --for 400ms --at 50ms:long=120ms
+
+has_scripts || exit 0
+
+# A click names its element by id, or else by selector.
+echo '<p><b class=save onclick="console.log(1)">One</b> <b class=save onclick="console.log(2)">Two</b>' >two.html
+[ "$("$looplab" run two.html --at 1s:click=.save --at '2s:click=p > b + b' | xargs)" = '1 2' ] || fail "a selector missed"
+expect_refusal 1 'no element with that id or selector' run two.html --at 1s:click=.absent

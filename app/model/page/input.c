@@ -1,6 +1,7 @@
 // Real input's way from the compositor, through the input queue, to an element.
 #include <stdlib.h>
 
+#include "app/model/dom/selector.h"
 #include "app/model/page/internal.h"
 #include "loop/memory.h"
 
@@ -46,10 +47,29 @@ static bool absorb(ll_input *queued, const ll_input *next_queued) {
     return completes;
 }
 
+// By its id, or else as the first that a selector matches.
+static dom_node *find_named(dom_document *document, const char *name) {
+    dom_node *found = dom_find_id(document, name);
+    bool unmodelled = false;
+    dom_selector *selector = found ? NULL : dom_selector_parse(name, strlen(name), &unmodelled);
+    if (!selector) {
+        return found;
+    }
+    dom_node *root = dom_root(document);
+    dom_selector_begin_search(document);
+    found = root;
+    while (found &&
+           !(dom_type(found) == DOM_ELEMENT && dom_selector_match(selector, found, NULL))) {
+        found = dom_following(found, root);
+    }
+    dom_selector_free(selector);
+    return found;
+}
+
 // Points a click that names an element at its middle. Returns what is hit, or NULL if there is
 // none.
 static dom_node *aim_at_named(page *page, page_input *input) {
-    dom_node *named = dom_find_id(page->document, input->target);
+    dom_node *named = find_named(page->document, input->target);
     if (!named || !page->has_ruler) {
         return named;
     }
@@ -76,7 +96,8 @@ static void deliver(ll_loop *loop, ll_job *job) {
     page_input *input = &((input_job *)job)->input;
     dom_node *target = find_target(page, input);
     if (input->target[0] && !target) {
-        page_note(page, "cannot click \"%s\": the page has no element with that id", input->target);
+        page_note(page, "cannot click \"%s\": the page has no element with that id or selector",
+                  input->target);
         page_set_status(page, STATUS_FAILED);
         return;
     }

@@ -56,6 +56,10 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     if (subject_can(subject, SUBJECT_HAS_PAGE)) {
         subject->type->present(subject, session_settings(session)->theme, &self->picture);
         scene.picture = &self->picture;
+        // A whole page is there to be seen, however little it has drawn so far.
+        if (subject->source && subject->source->page) {
+            self->picture.widest = session_viewport(session).w;
+        }
     }
     if (subject->source && !self->source.lines) {
         self->source = source_index(subject->source->text);
