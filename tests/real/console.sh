@@ -25,8 +25,8 @@ setTimeout(async () => {
 END
 touch .hidden
 run_real 1 "it's #1.mjs"
-printf '%s\n' 'sure?' 'name?' '42 true Ada' 'from a file 404' 'worker [ 1 ]' | diff - out.txt || fail "wrong output"
-has_text err.txt "it's #1.mjs:6:8: Uncaught (in promise) TypeError: Cannot read properties of null"
+printf '%s\n' '42 true Ada' 'from a file 404' 'worker [ 1 ]' | diff - out.txt || fail "wrong output"
+has_text err.txt 'confirm: sure?' 'prompt: name?' "it's #1.mjs:6:8: Uncaught (in promise) TypeError: Cannot read properties of null"
 
 # A stop ends the page's own freeze, and a click that was aimed during it lands.
 cat >freeze.js <<'END'

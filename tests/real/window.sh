@@ -95,7 +95,7 @@ echo '<a href="third.html" style="position: fixed; inset: 0"></a><script>console
 open_window --engine real first.html
 eventually said first
 follow_link() { click_at 20 20 && sleep 0.5 && said "$@"; }
-eventually follow_link 'Name?'
+eventually follow_link 'Name?' err.txt
 xdotool type a1
 shoot prompt 0.3
 xdotool key Return

@@ -59,7 +59,7 @@ static dom_node *find_named(dom_document *document, const char *name) {
     dom_selector_begin_search(document);
     found = root;
     while (found &&
-           !(dom_type(found) == DOM_ELEMENT && dom_selector_match(selector, found, NULL))) {
+           !(dom_kind_of(found) == DOM_ELEMENT && dom_selector_match(selector, found, NULL))) {
         found = dom_following(found, root);
     }
     dom_selector_free(selector);

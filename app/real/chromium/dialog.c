@@ -1,5 +1,5 @@
 // alert(), confirm() and prompt(). The browser has no window to show them in, so the view draws
-// them. Without a window of ours, each is printed and accepted.
+// them. Without a window of ours, each is noted and accepted.
 #include "app/base/dialog.h"
 #include "app/real/chromium/tab.h"
 
@@ -35,7 +35,7 @@ void dialog_on_opening(tab *self, json_t *params) {
         answer(self, true, "");
         return;
     }
-    tab_log(self, LL_LOG_OUTPUT, message, strlen(message));
+    tab_note(self, "%s: %.200s", type, message);
     if (!self->setup.in_window) {
         answer(self, true, suggestion);
         return;

@@ -261,6 +261,10 @@ static JSValueConst access_playback_rate(scope *s) {
     return number_value(dom_playback_of(animation_of(s)).rate);
 }
 
+static JSValueConst set_start_time(scope *s) {
+    return throw_unmodelled(s, "Setting an animation's startTime");
+}
+
 static JSValueConst get_start_time(scope *s) {
     return time_or_null(dom_playback_of(animation_of(s)).start);
 }
@@ -307,7 +311,7 @@ static const bind_member members[] = {
     FIELD_GETTER("finished", animation_object, finished.promise),
     GETTER("playState", get_play_state),
     GETTER("pending", get_pending),
-    GETTER("startTime", get_start_time),
+    ATTRIBUTE("startTime", get_start_time, set_start_time),
     ACCESSOR("currentTime", access_current_time, 0),
     ACCESSOR("playbackRate", access_playback_rate, 0),
     METHOD("play", play),
