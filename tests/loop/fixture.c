@@ -10,8 +10,8 @@ static void run_loop(void *loop) {
     ll_loop_run(loop);
 }
 
-world *world_create(double hz) {
-    world *w = ll_alloc(1, sizeof *w);
+fixture *fixture_create(double hz) {
+    fixture *w = ll_alloc(1, sizeof *w);
     w->clock = ll_clock_create(LL_CLOCK_VIRTUAL);
     w->record = ll_record_create(LL_RECORD_LIVE);
     w->loop = ll_loop_create(&ll_browser_policy, w->clock,
@@ -23,7 +23,7 @@ world *world_create(double hz) {
     return w;
 }
 
-void world_destroy(world *w) {
+void fixture_destroy(fixture *w) {
     ll_loop_quit(w->loop);
     ll_clock_release(w->clock, LL_CLOCK_REAL);
     ll_seat_join(ll_loop_seat(w->loop), NULL);
@@ -40,17 +40,17 @@ void world_destroy(world *w) {
     free(w);
 }
 
-int world_set_up(void **state) {
-    *state = world_create(60);
+int fixture_set_up(void **state) {
+    *state = fixture_create(60);
     return 0;
 }
 
-int world_tear_down(void **state) {
-    world_destroy(*state);
+int fixture_tear_down(void **state) {
+    fixture_destroy(*state);
     return 0;
 }
 
-void world_note(world *w, const char *word) {
+void fixture_note(fixture *w, const char *word) {
     size_t length = strlen(w->log);
     snprintf(w->log + length, sizeof w->log - length, length ? " %s" : "%s", word);
 }
@@ -60,7 +60,7 @@ static void run_probe(ll_loop *loop, ll_job *job) {
     self->runs++;
     self->ran_at = ll_loop_now(loop);
     if (job->name[0]) {
-        world_note(self->world, job->name);
+        fixture_note(self->fixture, job->name);
     }
     if (ll_loop_spend(loop, self->cost) && self->then) {
         self->then(self);
@@ -71,28 +71,28 @@ static void release_probe(ll_job *job) {
     ((probe *)job)->releases++;
 }
 
-probe *world_probe(world *w, const char *name, double cost_ms, void (*then)(probe *)) {
+probe *fixture_probe(fixture *w, const char *name, double cost_ms, void (*then)(probe *)) {
     probe *made = ll_alloc(1, sizeof *made);
     made->job = (ll_job){.run = run_probe, .release = release_probe, .name = name};
-    made->world = w;
+    made->fixture = w;
     made->cost = ll_time_from_ms(cost_ms);
     made->then = then;
     made->next_made = w->probes;
     return w->probes = made;
 }
 
-void world_run_to(world *w, double ms) {
+void fixture_run_to(fixture *w, double ms) {
     assert_true(ll_clock_advance(w->clock, ll_time_from_ms(ms), LL_NEVER));
 }
 
-probe *world_post(world *w, const char *name, double cost_ms, void (*then)(probe *)) {
-    probe *task = world_probe(w, name, cost_ms, then);
+probe *fixture_post(fixture *w, const char *name, double cost_ms, void (*then)(probe *)) {
+    probe *task = fixture_probe(w, name, cost_ms, then);
     ll_loop_post(w->loop, &task->job, LL_QUEUE_PLATFORM);
     return task;
 }
 
-probe *world_input(world *w, const char *name, double cost_ms, void (*then)(probe *)) {
-    probe *event = world_probe(w, name, cost_ms, then);
+probe *fixture_input(fixture *w, const char *name, double cost_ms, void (*then)(probe *)) {
+    probe *event = fixture_probe(w, name, cost_ms, then);
     event->input.at = ll_loop_now(w->loop);
     event->input.gesture = (uintptr_t)event;
     ll_post_input(w->loop, &event->input);
@@ -100,15 +100,15 @@ probe *world_input(world *w, const char *name, double cost_ms, void (*then)(prob
 }
 
 static void request_again(probe *self) {
-    ll_request_animation_frame(self->world->loop, &self->job);
+    ll_request_animation_frame(self->fixture->loop, &self->job);
 }
 
-probe *world_animate(world *w) {
-    probe *callback = world_probe(w, "", 0, request_again);
+probe *fixture_animate(fixture *w) {
+    probe *callback = fixture_probe(w, "", 0, request_again);
     request_again(callback);
     return callback;
 }
 
-ll_metrics world_metrics(world *w) {
+ll_metrics fixture_metrics(fixture *w) {
     return ll_record_metrics(w->record, ll_loop_now(w->loop));
 }

@@ -7,7 +7,7 @@
 #include "loop/metrics.h"
 #include "tests/testing.h"
 
-typedef struct world world;
+typedef struct fixture fixture;
 typedef struct probe probe;
 
 // A job that logs its name, works for a while, and then does what the test says.
@@ -16,7 +16,7 @@ struct probe {
         ll_job job;
         ll_input input;
     };
-    world *world;
+    fixture *fixture;
     ll_time cost;
     void (*then)(probe *self);
     probe *other; // for `then` to use
@@ -25,7 +25,7 @@ struct probe {
     probe *next_made;
 };
 
-struct world {
+struct fixture {
     ll_clock *clock;
     ll_record *record;
     ll_loop *loop;
@@ -34,23 +34,23 @@ struct world {
     char log[2048];
 };
 
-int world_set_up(void **state);
-int world_tear_down(void **state);
-#define WORLD_TEST(test) cmocka_unit_test_setup_teardown(test, world_set_up, world_tear_down)
+int fixture_set_up(void **state);
+int fixture_tear_down(void **state);
+#define FIXTURE_TEST(test) cmocka_unit_test_setup_teardown(test, fixture_set_up, fixture_tear_down)
 
-world *world_create(double hz);
+fixture *fixture_create(double hz);
 // Fails the test unless every probe that was queued has been let go of.
-void world_destroy(world *w);
+void fixture_destroy(fixture *w);
 
-probe *world_probe(world *w, const char *name, double cost_ms, void (*then)(probe *));
-void world_note(world *w, const char *word);
+probe *fixture_probe(fixture *w, const char *name, double cost_ms, void (*then)(probe *));
+void fixture_note(fixture *w, const char *word);
 // Runs everything that is due before that time.
-void world_run_to(world *w, double ms);
-probe *world_post(world *w, const char *name, double cost_ms, void (*then)(probe *));
-probe *world_input(world *w, const char *name, double cost_ms, void (*then)(probe *));
+void fixture_run_to(fixture *w, double ms);
+probe *fixture_post(fixture *w, const char *name, double cost_ms, void (*then)(probe *));
+probe *fixture_input(fixture *w, const char *name, double cost_ms, void (*then)(probe *));
 // A frame callback that asks for the next frame, as an animation does.
-probe *world_animate(world *w);
-ll_metrics world_metrics(world *w);
+probe *fixture_animate(fixture *w);
+ll_metrics fixture_metrics(fixture *w);
 
 #define assert_ms(time, expected, tolerance) \
     assert_float_equal(ll_time_to_ms(time), expected, tolerance)

@@ -19,13 +19,13 @@ static struct {
 
 static void act(probe *self);
 
-static void add_job(world *w, bool from_outside) {
+static void add_job(fixture *w, bool from_outside) {
     static const double costs[] = {0, 0, 0.2, 1, 6, 30, 70};
     if (program.count == MOST_JOBS) {
         return;
     }
     probe *made = program.jobs[program.count++] =
-        world_probe(w, "", costs[random_below(&program.random, 7)], act);
+        fixture_probe(w, "", costs[random_below(&program.random, 7)], act);
     ll_time delay = (ll_time)random_below(&program.random, 4) * 7 * LL_MS;
     ll_priority priority = (ll_priority)random_below(&program.random, 3);
     switch (from_outside ? 7 + random_below(&program.random, 2)
@@ -62,17 +62,17 @@ static void add_job(world *w, bool from_outside) {
 static void act(probe *self) {
     program.history = program.history * 31 + (uint64_t)self->ran_at + self->job.order;
     for (size_t more = random_below(&program.random, 3); more > 0; more--) {
-        add_job(self->world, false);
+        add_job(self->fixture, false);
     }
     size_t victim = random_below(&program.random, program.count * 4);
     if (victim < program.count && ll_job_is_pending(&program.jobs[victim]->job)) {
-        ll_loop_cancel(self->world->loop, &program.jobs[victim]->job);
+        ll_loop_cancel(self->fixture->loop, &program.jobs[victim]->job);
         program.cancelled[victim] = true;
     }
 }
 
 static void check_start(void *context, ll_job_event event, const ll_job *job) {
-    world *w = context;
+    fixture *w = context;
     if (event != LL_JOB_STARTS) {
         return;
     }
@@ -91,7 +91,7 @@ static void check_start(void *context, ll_job_event event, const ll_job *job) {
     program.last_order[job->queue] = job->order;
 }
 
-static void check_record(world *w) {
+static void check_record(fixture *w) {
     ll_time now = ll_loop_now(w->loop);
     ll_spans tasks = ll_track_read(ll_record_main_track(w->record), 0, (ll_range){0, now, now, 0});
     ll_time blocking = 0;
@@ -99,8 +99,8 @@ static void check_record(world *w) {
         assert_true(i == 0 || tasks.items[i].start >= tasks.items[i - 1].end);
         blocking += ll_time_max(0, tasks.items[i].busy - LL_LONG_TASK);
     }
-    assert_int_equal(world_metrics(w).blocking, blocking);
-    assert_int_equal(world_metrics(w).missed, 0);
+    assert_int_equal(fixture_metrics(w).blocking, blocking);
+    assert_int_equal(fixture_metrics(w).missed, 0);
     free(tasks.items);
 }
 
@@ -108,10 +108,10 @@ static void check_record(world *w) {
 static uint64_t run_program(uint64_t seed, int stride_ms) {
     memset(&program, 0, sizeof program);
     program.random = seed;
-    world *w = world_create(seed % 2 ? 60 : 144);
+    fixture *w = fixture_create(seed % 2 ? 60 : 144);
     ll_loop_observe(w->loop, check_start, w);
     for (int ms = 0; ms < 600; ms += stride_ms) {
-        world_run_to(w, ms);
+        fixture_run_to(w, ms);
         if (ms % 30 == 0) {
             add_job(w, true);
         }
@@ -125,7 +125,7 @@ static uint64_t run_program(uint64_t seed, int stride_ms) {
         assert_int_equal(program.jobs[i]->releases, 1);
     }
     check_record(w);
-    world_destroy(w);
+    fixture_destroy(w);
     return program.history;
 }
 

@@ -4,7 +4,7 @@
 
 #include "tests/loop/fixture.h"
 
-static ll_track *main_track(const world *w) {
+static ll_track *main_track(const fixture *w) {
     return ll_record_main_track(w->record);
 }
 
@@ -50,14 +50,14 @@ static void totals_outlast_the_entries(void **state) {
 }
 
 static void a_task_of_exactly_50_ms_is_not_long(void **state) {
-    world *w = *state;
-    world_post(w, "", 50, NULL);
-    world_run_to(w, 100);
-    assert_int_equal(world_metrics(w).long_tasks, 0);
-    world_post(w, "", 500, NULL);
-    world_run_to(w, 151);
-    assert_int_equal(world_metrics(w).long_tasks, 1);
-    assert_int_equal(world_metrics(w).blocking, LL_MS);
+    fixture *w = *state;
+    fixture_post(w, "", 50, NULL);
+    fixture_run_to(w, 100);
+    assert_int_equal(fixture_metrics(w).long_tasks, 0);
+    fixture_post(w, "", 500, NULL);
+    fixture_run_to(w, 151);
+    assert_int_equal(fixture_metrics(w).long_tasks, 1);
+    assert_int_equal(fixture_metrics(w).blocking, LL_MS);
 }
 
 static void loop_delay_is_what_a_timer_would_have_waited(void **state) {
@@ -79,32 +79,32 @@ static void add_interaction(ll_record *record, uint64_t gesture, ll_time length)
 }
 
 static void inp_takes_each_gestures_worst_and_forgives_one_in_fifty(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     add_interaction(w->record, 1, 300 * LL_MS);
     add_interaction(w->record, 1, 405 * LL_MS);
     add_interaction(w->record, 2, 99 * LL_MS);
-    assert_int_equal(world_metrics(w).interactions, 2);
-    assert_int_equal(world_metrics(w).inp, 408 * LL_MS);
+    assert_int_equal(fixture_metrics(w).interactions, 2);
+    assert_int_equal(fixture_metrics(w).inp, 408 * LL_MS);
     for (uint64_t gesture = 3; gesture <= 50; gesture++) {
         add_interaction(w->record, gesture, 10 * LL_MS);
     }
-    assert_int_equal(world_metrics(w).inp, 96 * LL_MS);
+    assert_int_equal(fixture_metrics(w).inp, 96 * LL_MS);
 }
 
 static void a_missed_vsync_does_not_shorten_a_freeze(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     const ll_frame_outcome outcomes[] = {LL_FRAME_MISSED, LL_FRAME_DROPPED, LL_FRAME_MISSED,
                                          LL_FRAME_DROPPED, LL_FRAME_PRESENTED};
     for (ll_time i = 0; i < 5; i++) {
         ll_record_add_frames(w->record,
                              (ll_frame_run){i * 10 * LL_MS, (i + 1) * 10 * LL_MS, 1, outcomes[i]});
     }
-    assert_int_equal(world_metrics(w).longest_gap, 40 * LL_MS);
+    assert_int_equal(fixture_metrics(w).longest_gap, 40 * LL_MS);
 }
 
 // Ten vsyncs are missed, 10 ms apart. The page is busy from 45 ms on, and was for a moment before.
 static void a_freeze_counts_from_its_start_though_the_compositor_missed_that(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     ll_track *track = ll_record_main_track(w->record);
     ll_track_begin(track, &(ll_span){.start = 5 * LL_MS});
     ll_track_end(track, 15 * LL_MS);
@@ -123,12 +123,12 @@ static void a_freeze_counts_from_its_start_though_the_compositor_missed_that(voi
     gaps = ll_record_gaps(w->record, (ll_range){0, LL_NEVER, 135 * LL_MS, 0});
     assert_true(gaps.count == 1 && !gaps.items[0].open && gaps.items[0].dropped == 2);
     assert_int_equal(gaps.items[0].start, 40 * LL_MS);
-    assert_int_equal(world_metrics(w).longest_gap, 90 * LL_MS);
+    assert_int_equal(fixture_metrics(w).longest_gap, 90 * LL_MS);
     free(gaps.items);
 }
 
 static void console_lines_are_cut_between_characters(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     char text[2 * LL_LOG_LINE_BYTES + 4] = "a\n";
     for (size_t i = 0; i < LL_LOG_LINE_BYTES; i++) {
         memcpy(text + 2 + 2 * i, "é", sizeof "é");
@@ -142,14 +142,14 @@ static void console_lines_are_cut_between_characters(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        WORLD_TEST(a_flood_does_not_push_out_the_last_minute),
-        WORLD_TEST(totals_outlast_the_entries),
-        WORLD_TEST(a_task_of_exactly_50_ms_is_not_long),
-        WORLD_TEST(loop_delay_is_what_a_timer_would_have_waited),
-        WORLD_TEST(inp_takes_each_gestures_worst_and_forgives_one_in_fifty),
-        WORLD_TEST(a_missed_vsync_does_not_shorten_a_freeze),
-        WORLD_TEST(a_freeze_counts_from_its_start_though_the_compositor_missed_that),
-        WORLD_TEST(console_lines_are_cut_between_characters),
+        FIXTURE_TEST(a_flood_does_not_push_out_the_last_minute),
+        FIXTURE_TEST(totals_outlast_the_entries),
+        FIXTURE_TEST(a_task_of_exactly_50_ms_is_not_long),
+        FIXTURE_TEST(loop_delay_is_what_a_timer_would_have_waited),
+        FIXTURE_TEST(inp_takes_each_gestures_worst_and_forgives_one_in_fifty),
+        FIXTURE_TEST(a_missed_vsync_does_not_shorten_a_freeze),
+        FIXTURE_TEST(a_freeze_counts_from_its_start_though_the_compositor_missed_that),
+        FIXTURE_TEST(console_lines_are_cut_between_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

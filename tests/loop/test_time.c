@@ -37,8 +37,8 @@ typedef struct {
     size_t count;
 } schedule;
 
-static void add_timer(world *w, schedule *expected, uint32_t line, ll_time due) {
-    probe *timer = world_probe(w, "", 0, NULL);
+static void add_timer(fixture *w, schedule *expected, uint32_t line, ll_time due) {
+    probe *timer = fixture_probe(w, "", 0, NULL);
     timer->job.line = line;
     ll_loop_post_at(w->loop, &timer->job, LL_QUEUE_TIMER, due);
     size_t at = expected->count++;
@@ -49,14 +49,14 @@ static void add_timer(world *w, schedule *expected, uint32_t line, ll_time due) 
     expected->items[at].due = due;
 }
 
-static void cancel_timer(world *w, schedule *expected, size_t at) {
+static void cancel_timer(fixture *w, schedule *expected, size_t at) {
     ll_loop_cancel(w->loop, &expected->items[at].timer->job);
     for (expected->count--; at < expected->count; at++) {
         expected->items[at] = expected->items[at + 1];
     }
 }
 
-static void check_status(world *w, const schedule *expected) {
+static void check_status(fixture *w, const schedule *expected) {
     ll_status status;
     ll_loop_status(w->loop, &status);
     assert_int_equal(status.waiting.count, expected->count);
@@ -72,7 +72,7 @@ static void timers_wait_and_fire_by_time_and_then_by_arrival(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 100; seed++) {
         uint64_t random = seed;
-        world *w = world_create(60);
+        fixture *w = fixture_create(60);
         schedule expected = {0};
         size_t ms = 1;
         for (uint32_t line = 1; line <= TIMERS; line++) {
@@ -92,7 +92,7 @@ static void timers_wait_and_fire_by_time_and_then_by_arrival(void **state) {
                             expected.items[i].due + 5 * LL_MS);
             assert_true(i == 0 || expected.items[i - 1].timer->ran_at < timer->ran_at);
         }
-        world_destroy(w);
+        fixture_destroy(w);
     }
 }
 

@@ -100,5 +100,11 @@ export const unfitted = {
   'generator': () => { function* up(n) { for (let i = 0; i < n; i++) yield i; } return () => { let s = 0; for (const x of up(8e5)) s += x; return s; }; },
   'estimate pi': () => () => { let hits = 0; for (let i = 0; i < 6e5; i++) if (Math.random() ** 2 + Math.random() ** 2 < 1) hits++; return hits; },
   'factorial, BigInt': () => () => { let f = 1n; for (let i = 1n; i < 8000n; i++) f *= i; return f; },
+  'Collatz': () => () => { let best = 0; for (let i = 1; i < 2e4; i++) { let n = i, k = 0; while (n > 1) { n = n % 2 ? 3 * n + 1 : n / 2; k++; } best = Math.max(best, k); } },
+  'group by key': () => { const a = rows(1e5); return () => a.reduce((groups, r) => { (groups[r.name.slice(0, 7)] ??= []).push(r); return groups; }, {}); },
+  'invert pixels': () => { const p = new Uint8ClampedArray(4e6); return () => { for (let i = 0; i < p.length; i += 4) { p[i] = 255 - p[i]; p[i + 1] = 255 - p[i + 1]; p[i + 2] = 255 - p[i + 2]; } }; },
+  'parse CSV': () => { const t = rows(4e4).map((r) => Object.values(r).join()).join('\n'); return () => t.split('\n').map((line) => line.split(',').map(Number)); },
+  'quicksort by filter': () => { const a = range(3e4).map(random), sort = ([p, ...rest]) => p === undefined ? [] : [...sort(rest.filter((x) => x < p)), p, ...sort(rest.filter((x) => x >= p))]; return () => sort(a); },
+  'sort by localeCompare': () => { const a = rows(1e4); return () => a.sort((x, y) => x.name.localeCompare(y.name)); },
   'format numbers': () => { const a = range(8e4).map(random); return () => a.map((x) => (x * 1000).toFixed(2).padStart(8)); },
 };
