@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/base/costs.h"
 #include "app/views/steps/narration.h"
 #include "loop/memory.h"
 #include "render/backend/fonts.h"
@@ -168,9 +167,7 @@ static void check_script(void **state) {
         assert_string_equal(journal_limit(journal), is_cut ? "250,000 steps" : "");
         assert_true(journal->is_checked);
         assert_int_equal(journal->sees_calls, !setup.without_probes);
-        // Probes take no steps. What they allocate may tip the charge for a lump of allocations.
-        assert_int_equal(journal->worst_skew % ALLOCATION_LUMP, 0);
-        assert_in_range(journal->worst_skew, 0, 4 * ALLOCATION_LUMP);
+        assert_int_equal(journal->worst_skew, 0);
         if (!is_cut) {
             check_output(journal, plain.text, false);
             check_against_real_engines(journal, path);

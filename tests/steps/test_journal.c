@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/base/costs.h"
 #include "app/base/strbuf.h"
 #include "app/views/steps/markdown.h"
 #include "app/views/steps/narration.h"
@@ -326,8 +325,8 @@ static void endless_scripts_end_at_a_stated_limit(void **state) {
                                   "(function again() { Promise.resolve().then(again); })();");
     assert_says(journal, fixture_find(journal, 0, STEP_REPEAT, NULL), "no task gets its turn");
     assert_string_equal(journal_end(journal)->detail, "1.5 million microtasks");
-    // A preview's limit is 15,000, and a tenth of its time is done again, with the probes' garbage.
-    assert_in_range(journal->steps[fixture_find(journal, 0, STEP_REPEAT, NULL)].count, 500, 2000);
+    // A preview's limit is 15,000, and a tenth of that is done again.
+    assert_in_range(journal->steps[fixture_find(journal, 0, STEP_REPEAT, NULL)].count, 1000, 2000);
     assert_string_equal(fixture_place(journal, PLACE_TASKS, journal->step_count - 1).text,
                         "starved:1");
     journal_destroy(journal);
@@ -370,7 +369,7 @@ static void stand_ins_for_then_take_no_time(void **state) {
         "  p = p.catch(() => {}).then(() => i % 97 || console.log(performance.now()));\n"
         "}",
         SCRIPT_BROWSER);
-    assert_true(journal->worst_skew % ALLOCATION_LUMP == 0 && journal_end(journal)->time > LL_MS);
+    assert_true(journal->worst_skew == 0 && journal_end(journal)->time > LL_MS);
     journal_destroy(journal);
 }
 

@@ -66,10 +66,6 @@ void engine_refund_steps(engine *engine, uint64_t steps);
 // Lets the time pass that this much work would take, on either clock, without doing it.
 void engine_spend(engine *engine, cost_kind kind, uint64_t count);
 
-// What is allocated between these two is looplab's own, and costs the script no time.
-uint64_t engine_begin_uncharged(const engine *engine);
-void engine_end_uncharged(engine *engine, uint64_t mark);
-
 // Makes a variable that every script sees, but that is no property of the global object. False with
 // an exception.
 bool engine_define_lexical(engine *engine, const char *name, JSValueConst value);

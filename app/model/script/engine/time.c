@@ -32,6 +32,11 @@ static void count_for_heap(engine_time *time, cost_kind kind, uint64_t count) {
 static void count_allocations(engine *engine) {
     engine_time *time = &engine->time;
     heap *heap = &engine->memory.heap;
+    // The probes of the step recorder allocate too, and its two runs must keep the same time.
+    if (page_watched_by(engine->options.page)) {
+        heap->work = (heap_work){0};
+        return;
+    }
     size_t size = heap_small_size(heap);
     if (size > time->heap_peak) {
         count_for_heap(time, COST_KEPT_BYTE, size - time->heap_peak);
@@ -119,14 +124,6 @@ void engine_spend(engine *engine, cost_kind kind, uint64_t count) {
     engine_show_microtasks(engine);
     ll_loop_spend(engine->options.loop, cost);
     compare_with_real_time(engine, cost);
-}
-
-uint64_t engine_begin_uncharged(const engine *engine) {
-    return engine->memory.heap.work.blocks;
-}
-
-void engine_end_uncharged(engine *engine, uint64_t mark) {
-    engine->memory.heap.work.blocks = mark;
 }
 
 void time_end_task(engine *engine) {

@@ -120,9 +120,7 @@ static void bring_to_top(stepper *self, script_frame *frame) {
 }
 
 static JSValue open_frame(stepper *self, const probe_site *site) {
-    uint64_t mark = engine_begin_uncharged(self->engine);
     JSValue object = JS_NewObjectClass(self->js, FRAME_CLASS_ID);
-    engine_end_uncharged(self->engine, mark);
     if (JS_IsException(object) || !stepper_is_on(self)) {
         return object;
     }
