@@ -34,7 +34,7 @@ typedef struct {
     realm realm; // the worker thread's
 } worker_plan;
 
-void workers_end(realm *parent);
+void workers_end(realm *realm);
 // NULL with `*error`, which the scope holds, or else with the scope failed.
 script_source *worker_load_script(scope *s, JSValueConst given, char **error);
 // A worker's thread. It closes both ends, `errors` last of all.
