@@ -227,7 +227,7 @@ static bool read_members(splitter *file, bool is_message);
 
 // `*found` is set by a member that makes the object a trace or a profile.
 static bool read_member(splitter *file, bool is_message, bool *found) {
-    json_text text = {0};
+    json_text text = {"", 0};
     if (!look_at_value(file, &text)) {
         return false;
     }
