@@ -21,31 +21,30 @@ typedef struct {
     timeline timeline; // and through it the record
     ll_status status;
     ll_metrics metrics;
-    bool counts_span; // the metrics are those of the timeline's span, and not of the whole run
-    const page_picture *picture;  // NULL under Node's rules
-    const char *script;           // its name; NULL for the demo
-    const indexed_source *source; // NULL for the demo too
-    int source_scroll;            // in lines
-    bool ended;                   // the script has nothing left to do
-    bool failed;
-    bool stale;                   // the file has changed, and no longer runs
-    bool is_profile;              // a saved trace: there is a record, but no page or loop
-    bool hides_queues;            // a real engine, which cannot tell them
-    bool timeline_first;          // its page stands still, and is drawn smaller to make room
-    const char *engine, *trouble; // as in subject_state
-    bool is_stopping;
-    double slowdown;     // as in subject_state
-    bool has_logged;     // or its source says that it will
-    bool is_moving;      // in a window or a video
-    ring_motion *motion; // of the loop's marker; may be NULL
-    float seconds;       // since the last picture
-    bool paused;
-    bool offers_tour;
-    bool no_compositor;
+    const page_picture *picture;     // NULL under Node's rules
+    const char *script;              // its name; NULL for the demo
+    const indexed_source *source;    // NULL for the demo too
+    const char *engine, *trouble;    // as in subject_state
+    double slowdown;                 // likewise
     double speed;                    // 1 unless in slow motion
-    bool by_phase;                   // which then waits as each phase begins
     const work_card *work;           // the latest, or NULL
     ll_time next_amount, next_slice; // what a key would inject
+    ring_motion *motion;             // of the loop's marker; may be NULL
+    float seconds;                   // since the last picture
+    int source_scroll;               // in lines
+
+    bool counts_span; // the metrics are those of the timeline's span, and not of the whole run
+    bool ended;       // the script has nothing left to do
+    bool failed, is_stopping, paused;
+    bool stale;          // the file has changed, and no longer runs
+    bool is_profile;     // a saved trace: there is a record, but no page or loop
+    bool hides_queues;   // a real engine, which cannot tell them
+    bool timeline_first; // its page stands still, and is drawn smaller to make room
+    bool has_logged;     // or its source says that it will
+    bool is_moving;      // in a window or a video
+    bool by_phase;       // slow motion waits as each phase begins
+    bool offers_tour;
+    bool no_compositor;
 } live_scene;
 
 typedef enum {
