@@ -90,9 +90,10 @@ static void draw_help(painter *p, rect area) {
             }
         }
     }
-    paint_help(p, area, hints, count,
-               "Drop a script or a DevTools trace on the window, or paste code with Ctrl+V. For a "
-               "guided talk: looplab tour");
+    paint_help(
+        p, area, hints, count,
+        "Drop a script, a page or a DevTools trace on the window, or paste code with Ctrl+V. For a "
+        "guided talk: looplab tour");
 }
 
 static void draw_footer(session *session, painter *p, rect view_area) {
