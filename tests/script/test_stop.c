@@ -125,7 +125,7 @@ static void a_stuck_worker_is_given_up_alone(void **state) {
 
 static void virtual_time_passes_though_nothing_is_charged(void **state) {
     trial *t = *state;
-    start(t, "for (;;) 7n ** 100000n;", LL_CLOCK_VIRTUAL);
+    start(t, "const a = []; a[4e9] = 1; a.forEach(() => {});", LL_CLOCK_VIRTUAL);
     assert_true(page_advance(t->page, 200 * LL_MS, LL_NEVER));
     assert_int_equal(ll_clock_now(page_clock(t->page)), 200 * LL_MS);
     trial_end(t);
