@@ -266,7 +266,8 @@ static void add_frame_figures(figures *list, const live_scene *scene, drops drop
                    is_late ? HUE_BAD : HUE_NEUTRAL);
     }
     if (metrics->frozen > 0) {
-        add_figure(list, label_number(metrics->frozen), "frames frozen", HUE_BAD);
+        add_figure(list, label_number(metrics->frozen),
+                   metrics->frozen == 1 ? "frame frozen" : "frames frozen", HUE_BAD);
     }
     if (metrics->frozen == 0 || metrics->dropped > 0) {
         add_figure(list, label_number(metrics->dropped),
