@@ -5,12 +5,15 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { compile } from 'svelte/compiler';
 import { openChromium, runInLooplab } from './page_runner.mjs';
 
+// Debian 12's Node 18 has no import.meta.dirname.
+const HERE = fileURLToPath(new URL('.', import.meta.url));
 const RECORDED_RUNS = 3;
-const CASES = path.join(import.meta.dirname, '../cases/frameworks');
+const CASES = path.join(HERE, '../cases/frameworks');
 const ROWS = {
   'react-18': ['react.jsx'],
   'react-19': ['react.jsx', { react: 'react-19', 'react-dom': 'react-dom-19' }],
@@ -34,7 +37,7 @@ const svelte = (dev) => ({
 function bundle(folder, [entry, alias], mode) {
   return build({
     entryPoints: [path.join(CASES, entry)], outfile: path.join(folder, 'bundle.js'), bundle: true, jsx: 'automatic',
-    absWorkingDir: import.meta.dirname, nodePaths: [path.join(import.meta.dirname, 'node_modules')], alias,
+    absWorkingDir: HERE, nodePaths: [path.join(HERE, 'node_modules')], alias,
     minify: mode === 'production', conditions: [mode], plugins: [svelte(mode === 'development')],
     define: { 'process.env.NODE_ENV': `"${mode}"`, __VUE_OPTIONS_API__: 'true', __VUE_PROD_DEVTOOLS__: 'false',
       __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: 'false' },
