@@ -22,21 +22,12 @@ static int fail(int status, const char *prefix, char *error) {
     return status;
 }
 
-static bool names_shot(const cue_list *cues) {
-    for (size_t i = 0; i < cues->count; i++) {
-        if (action_is(&cues->items[i].action, "shot")) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static session_setup setup_from(const options *options, const talk *talk) {
     bool in_window = options->command == COMMAND_WINDOW;
     bool moves = in_window || options->outputs[OUTPUT_VIDEO] || options->outputs[OUTPUT_HANDOUT];
-    bool shoots = options->outputs[OUTPUT_SHOT] || names_shot(&options->cues);
+    bool shoots = options->outputs[OUTPUT_SHOT] || cue_list_find(&options->cues, "shot");
     for (size_t i = 0; i < talk->count; i++) {
-        shoots |= names_shot(&talk->stops[i]);
+        shoots |= cue_list_find(&talk->stops[i], "shot") != NULL;
     }
     // Standard output is the script's, unless an output is sent there.
     FILE *out = stdout;

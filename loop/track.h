@@ -5,13 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "loop/memory.h"
 #include "loop/time.h"
 
 typedef struct ll_record ll_record;
 typedef struct ll_track ll_track;
-
-// For qsort().
-#define LL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 // Spans that nest deeper are not kept.
 enum { LL_TRACK_DEPTH = 4 };

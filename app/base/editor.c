@@ -494,7 +494,7 @@ bool editor_toggle_comment(editor *self) {
     bool are_comments = true;
     for (size_t start = range.from; start <= range.to; start = line_end(self, start) + 1) {
         const char *code = editor_text(self) + indentation_end(self, start);
-        are_comments &= is_blank(code) || strncmp(code, "//", 2) == 0;
+        are_comments &= is_blank(code) || starts_with(code, "//");
     }
     return edit_lines(self, are_comments ? uncomment_line : comment_line, "// ");
 }

@@ -7,6 +7,11 @@
 
 #include "app/base/word_list.h"
 #include "loop/memory.h"
+#include "render/draw/hash.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
 
 enum { MOST_WIDTH_DIGITS = 2 };
 
@@ -51,6 +56,22 @@ bool name_has_any_extension(const char *name, const char *extensions) {
 const char *name_without_folder(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+const char *name_within(const char *folder, const char *path) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    bool inside = strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+    return inside ? path + length + (path[length] == '/') : NULL;
+}
+
+uint64_t name_file_version(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return 0;
+    }
+    const int64_t marks[] = {file.st_mtim.tv_sec, file.st_mtim.tv_nsec, file.st_size,
+                             (int64_t)file.st_ino};
+    return hash_bytes(0, marks, sizeof marks) | 1;
 }
 
 bool name_is_same_file(const char *a, const char *b) {

@@ -9,6 +9,7 @@ app_sources += files(
   'source_map.c',
   'strbuf.c',
   'table.c',
+  'text.c',
   'ways.c',
   'word_list.c',
 )

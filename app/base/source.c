@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
+#include "app/base/file_name.h"
+#include "app/base/text.h"
 #include "loop/memory.h"
 #include "render/syntax/highlight.h"
 
@@ -27,13 +30,22 @@ char *source_read_all(FILE *file, size_t at_most, size_t *length) {
     return bytes;
 }
 
-static bool starts_with(const char *text, size_t length, const char *start) {
-    return length >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
+char *source_read_file(const char *path, size_t at_most, size_t *length) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return NULL;
+    }
+    char *bytes = source_read_all(file, at_most, length);
+    int error = errno;
+    fclose(file);
+    errno = error;
+    return bytes;
 }
 
-bool source_has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+char *source_read_regular_file(const char *path, size_t at_most, size_t *length) {
+    struct stat file;
+    bool fits = stat(path, &file) == 0 && S_ISREG(file.st_mode) && (size_t)file.st_size <= at_most;
+    return fits ? source_read_file(path, at_most, length) : NULL;
 }
 
 static char *too_large(const char *name) {
@@ -44,7 +56,7 @@ static char *find_fault(const char *name, const char *text, size_t length) {
     if (length > SCRIPT_MAX_BYTES) {
         return too_large(name);
     }
-    if (starts_with(text, length, "\xff\xfe") || starts_with(text, length, "\xfe\xff")) {
+    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
         return ll_format("%s: this is UTF-16; save it as UTF-8", name);
     }
     if (memchr(text, '\0', length)) {
@@ -57,12 +69,8 @@ static char *find_fault(const char *name, const char *text, size_t length) {
 
 // What was piped or pasted has no extension to go by.
 static bool is_page(const char *name, const char *text) {
-    if (source_has_extension(name, ".html") || source_has_extension(name, ".htm")) {
-        return true;
-    }
-    bool is_script = source_has_extension(name, ".js") || source_has_extension(name, ".mjs") ||
-                     source_has_extension(name, ".cjs");
-    return !is_script && syntax_is_html(text);
+    return name_has_any_extension(name, ".html .htm") ||
+           (!name_has_any_extension(name, ".js .mjs .cjs") && syntax_is_html(text));
 }
 
 script_source *script_from_text(const char *name, const char *text, size_t length, char **error) {
@@ -72,9 +80,9 @@ script_source *script_from_text(const char *name, const char *text, size_t lengt
     }
     script_source *source = ll_alloc(1, sizeof *source);
     source->name = ll_strdup(name);
-    source->module = source_has_extension(name, ".mjs");
+    source->module = name_has_extension(name, ".mjs");
     source->text = ll_alloc(length + 1, 1);
-    for (size_t i = starts_with(text, length, "\xef\xbb\xbf") ? 3 : 0; i < length; i++) {
+    for (size_t i = starts_with(text, "\xef\xbb\xbf") ? 3 : 0; i < length; i++) {
         if (text[i] != '\r') {
             source->text[source->length++] = text[i];
         } else if (i + 1 == length || text[i + 1] != '\n') {
@@ -83,7 +91,7 @@ script_source *script_from_text(const char *name, const char *text, size_t lengt
     }
     source->page = is_page(name, source->text);
     // As a comment, a shebang is also at home inside CommonJS's wrapper.
-    if (starts_with(source->text, source->length, "#!")) {
+    if (starts_with(source->text, "#!")) {
         source->text[0] = source->text[1] = '/';
     }
     return source;
@@ -122,8 +130,8 @@ script_source *source_copy(const script_source *source) {
     script_source *copy = ll_alloc(1, sizeof *copy);
     *copy = (script_source){
         .name = ll_strdup(source->name),
-        .path = source->path ? ll_strdup(source->path) : NULL,
-        .folder = source->folder ? ll_strdup(source->folder) : NULL,
+        .path = ll_strdup_or_null(source->path),
+        .folder = ll_strdup_or_null(source->folder),
         .text = memcpy(ll_alloc(source->length + 1, 1), source->text, source->length),
         .length = source->length,
         .module = source->module,

@@ -29,7 +29,10 @@ void script_free(script_source *source);
 
 // The rest of a file, and a zero after it. NULL with errno, which is EFBIG past `at_most`.
 char *source_read_all(FILE *file, size_t at_most, size_t *length);
+// The same for a whole file.
+char *source_read_file(const char *path, size_t at_most, size_t *length);
+// Likewise, but NULL for a pipe or a device, whose opening could wait for ever.
+char *source_read_regular_file(const char *path, size_t at_most, size_t *length);
 script_source *source_copy(const script_source *source);
 // The directory of an absolute path, to be freed.
 char *source_folder_of(const char *path);
-bool source_has_extension(const char *name, const char *extension);

@@ -1,9 +1,7 @@
 #include "app/base/source_map.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "app/base/base64.h"
 #include "app/base/json_text.h"
@@ -48,8 +46,7 @@ typedef struct {
 static void add_strings(map_strings *list, json_text array, const char *prefix) {
     for (json_cursor item = json_items(array); json_next_item(&item);) {
         char *text = json_text_string(item.value);
-        list->items = ll_reserve(list->items, &list->capacity, list->count + 1, sizeof(map_string));
-        list->items[list->count++] = (map_string){ll_format("%s%s", prefix, text), false};
+        LL_PUSH(list, (map_string){ll_format("%s%s", prefix, text), false});
         free(text);
     }
 }
@@ -102,8 +99,7 @@ static bool add_mappings(source_map *map, const char *at, section section) {
         if (count > NAME) {
             added.name = index_in(&map->names, section.first_name, fields[NAME]);
         }
-        map->segments = ll_reserve(map->segments, &map->capacity, map->count + 1, sizeof added);
-        map->segments[map->count++] = added;
+        LL_APPEND(map->segments, map->count, map->capacity, added);
     }
     return true;
 }
@@ -240,57 +236,34 @@ const char *source_map_function_name(const source_map *map, uint32_t line, uint3
 
 // ---- Finding
 
-static bool has_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static char *percent_decode(const char *text) {
-    char *decoded = ll_strdup(text);
-    char *out = decoded;
-    for (; *text; text++) {
-        if (text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
-            *out++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
-            text += 2;
-        } else {
-            *out++ = *text;
-        }
-    }
-    *out = '\0';
-    return decoded;
-}
-
 // Without its query.
 static char *path_of(const char *url) {
     char *escaped = ll_strndup(url, strcspn(url, "?#"));
-    char *path = percent_decode(escaped);
+    char *path = url_decode(escaped, NULL);
     free(escaped);
     return path;
 }
 
 char *source_map_local_path(const char *url) {
-    if (has_prefix(url, "file:///")) {
+    if (starts_with(url, "file:///")) {
         return path_of(url + strlen("file://"));
     }
     return url[0] == '/' ? ll_strdup(url) : NULL;
 }
 
 char *source_map_url_in(const char *script) {
-    static const char mark[] = "# sourceMappingURL=";
-    const char *url = NULL;
-    for (const char *at = script; (at = strstr(at, mark)); at += strlen(mark)) {
-        url = at + strlen(mark);
-    }
+    const char *url = after_last(script, "# sourceMappingURL=");
     return url ? ll_strndup(url, strcspn(url, " \t\r\n")) : NULL;
 }
 
 char *source_map_from_data_url(const char *url) {
     const char *comma = strchr(url, ',');
-    if (!has_prefix(url, "data:") || !comma) {
+    if (!starts_with(url, "data:") || !comma) {
         return NULL;
     }
     const char *base64 = strstr(url, ";base64,");
     if (!base64 || base64 > comma) {
-        return percent_decode(comma + 1);
+        return url_decode(comma + 1, NULL);
     }
     strbuf map = {0};
     if (!base64_decode(&map, comma + 1, strlen(comma + 1))) {
@@ -299,27 +272,14 @@ char *source_map_from_data_url(const char *url) {
     return map.data;
 }
 
-// A trace may name anything, and opening a pipe or a device could wait for ever.
+// A trace may name anything.
 static char *read_regular_file(const char *path) {
-    size_t limit = (size_t)SOURCE_MAP_MEGABYTES << 20;
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
-        (size_t)status.st_size > limit) {
-        return NULL;
-    }
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        return NULL;
-    }
-    size_t length = 0;
-    char *text = source_read_all(file, limit, &length);
-    fclose(file);
-    return text;
+    return source_read_regular_file(path, (size_t)SOURCE_MAP_MEGABYTES << 20, &(size_t){0});
 }
 
 // Where the map of the script at `path` lies, if the script calls it `url`, which may be NULL.
 static char *path_of_map(const char *path, const char *url) {
-    if (url && has_prefix(url, "file:///")) {
+    if (url && starts_with(url, "file:///")) {
         return source_map_local_path(url);
     }
     if (!url || url[0] == '/' || strstr(url, "://")) {

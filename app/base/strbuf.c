@@ -142,8 +142,7 @@ size_t strbuf_columns(const strbuf *text) {
 }
 
 void strbuf_list_push(strbuf_list *list, strbuf text) {
-    list->items = ll_reserve(list->items, &list->capacity, list->count + 1, sizeof(strbuf));
-    list->items[list->count++] = text;
+    LL_PUSH(list, text);
 }
 
 void strbuf_list_free(strbuf_list *list) {

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "app/base/text.h"
+
 typedef struct {
     char *data; // ends in a zero, and may hold more of them; NULL while empty
     size_t length;

@@ -62,6 +62,24 @@ void *table_take(table *table, uint64_t key) {
     return value;
 }
 
+void *table_obtain(table *table, uint64_t key, size_t size) {
+    void *value = table_get(table, key);
+    if (!value) {
+        value = ll_alloc(1, size);
+        table_put(table, key, value);
+    }
+    return value;
+}
+
+void table_release(table *emptied, void (*release)(void *value)) {
+    for (size_t i = 0; i < emptied->capacity; i++) {
+        if (emptied->slots[i].value) {
+            release(emptied->slots[i].value);
+        }
+    }
+    table_clear(emptied);
+}
+
 void table_clear(table *emptied) {
     free(emptied->slots);
     *emptied = (table){0};

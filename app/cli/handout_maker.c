@@ -1,5 +1,6 @@
 #include "app/cli/handout_maker.h"
 
+#include "app/base/file_name.h"
 #include "app/base/strbuf.h"
 #include "app/session/description.h"
 #include "render/views/widgets/frame.h"
@@ -16,8 +17,7 @@ void handout_maker_open(handout_maker *self, session *session) {
     const talk *talk = session_setup_of(session)->talk;
     const char *title = talk->count > 0 ? talk_line(talk, 0, "title") : NULL;
     if (!title && talk->name) {
-        const char *slash = strrchr(talk->name, '/');
-        title = slash ? slash + 1 : talk->name;
+        title = name_without_folder(talk->name);
     }
     if (!title) {
         title = session_subject_name(session) ? session_subject_name(session) : "looplab";
@@ -31,7 +31,7 @@ void handout_maker_enter_stop(handout_maker *self) {
     session_description stop = session_describe(session);
     const char *subject = session_subject_name(session);
     // A stop without words is named by a file, whose folder is nobody else's business.
-    const char *name = stop.name[0] == '/' ? strrchr(stop.name, '/') + 1 : stop.name;
+    const char *name = stop.name[0] == '/' ? name_without_folder(stop.name) : stop.name;
     if (stop.begins_stop) {
         handout_begin_stop(self->handout, name[0] || !subject ? name : subject, stop.chapter,
                            name[0] && strcmp(name, stop.caption) == 0);

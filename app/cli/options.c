@@ -30,7 +30,7 @@ static char *read_at(options *options, const option_row *row, const char *value)
 static char *read_for(options *options, const option_row *row, const char *value) {
     (void)row;
     const char *wrong = time_parse(value, strlen(value), &options->duration);
-    return wrong ? ll_strdup(wrong) : NULL;
+    return ll_strdup_or_null(wrong);
 }
 
 enum { NUMBER_HZ, NUMBER_SCALE, NUMBER_CPU };
@@ -248,18 +248,13 @@ static bool is_same_node(const char *a, const char *b, mode_t type) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-static const char *last_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 // However the two are spelled, and also if there is no such file yet.
 static bool is_same_file(const char *a, const char *b) {
-    if (!b || strcmp(last_name_of(a), last_name_of(b)) != 0) {
+    if (!b || strcmp(name_without_folder(a), name_without_folder(b)) != 0) {
         return b && is_same_node(a, b, S_IFREG);
     }
-    char *first = ll_format("%.*s.", (int)(last_name_of(a) - a), a);
-    char *second = ll_format("%.*s.", (int)(last_name_of(b) - b), b);
+    char *first = ll_format("%.*s.", (int)(name_without_folder(a) - a), a);
+    char *second = ll_format("%.*s.", (int)(name_without_folder(b) - b), b);
     bool same = is_same_node(first, second, S_IFDIR) || is_same_node(a, b, S_IFREG);
     free(first);
     free(second);
@@ -268,8 +263,7 @@ static bool is_same_file(const char *a, const char *b) {
 
 static bool is_an_input(const options *options, const char *path) {
     // In `--stats order.js`, an option that was taken for a flag would replace the script.
-    return name_has_extension(path, ".js") || name_has_extension(path, ".mjs") ||
-           name_has_extension(path, ".cjs") ||
+    return name_has_any_extension(path, ".js .mjs .cjs") ||
            (strcmp(path, "-") != 0 &&
             (is_same_file(path, options->subject) || is_same_file(path, options->second_subject) ||
              is_same_file(path, options->cue_file)));
@@ -292,15 +286,6 @@ static const char *endangered_input(const options *options) {
     return NULL;
 }
 
-static bool may_have_script(const options *options) {
-    bool may =
-        options->command != COMMAND_RUN || options->subject || options->cue_file || options->tour;
-    for (size_t i = 0; i < options->cues.count; i++) {
-        may |= action_is(&options->cues.items[i].action, "script");
-    }
-    return may;
-}
-
 // A handout or numbered shots of a script are of the first view that has slides, unless something
 // else says what is drawn.
 static void imply_view(options *options) {
@@ -308,11 +293,9 @@ static void imply_view(options *options) {
     bool wants_slides = options->outputs[OUTPUT_HANDOUT] || (shot && name_is_numbered(shot));
     bool implied = options->command == COMMAND_RUN && wants_slides && options->subject &&
                    !profile_is_named(options->subject) && !options->cue_file &&
-                   !options_allow_real(options) && !subject_is_address(options->subject);
-    for (size_t i = 0; i < options->opening.count; i++) {
-        const action_row *row = options->opening.items[i].action.row;
-        implied &= row != action_named("view") && row != action_named("panel");
-    }
+                   !options_allow_real(options) && !subject_is_address(options->subject) &&
+                   !cue_list_find(&options->opening, "view") &&
+                   !cue_list_find(&options->opening, "panel");
     for (const view *const *view = views; *view && implied; view++) {
         if ((*view)->show_slide) {
             free(read_action(options, &(option_row){.name = "view"}, (*view)->name));
@@ -363,7 +346,7 @@ static char *check_subjects(const options *options) {
     } else if (is_real && options->outputs[OUTPUT_STEPS]) {
         wrong = "a real engine cannot be stepped; leave out --engine real for --steps";
     }
-    return wrong ? ll_strdup(wrong) : NULL;
+    return ll_strdup_or_null(wrong);
 }
 
 static const char *check_handout(const options *options) {
@@ -388,7 +371,10 @@ static char *check_together(const options *options) {
                          "option a file of its own",
                          input);
     }
-    if (options->outputs[OUTPUT_STEPS] && !may_have_script(options)) {
+    bool may_have_script = options->command != COMMAND_RUN || options->subject ||
+                           options->cue_file || options->tour ||
+                           cue_list_find(&options->cues, "script");
+    if (options->outputs[OUTPUT_STEPS] && !may_have_script) {
         return ll_strdup("--steps needs a script");
     }
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {

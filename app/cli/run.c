@@ -166,12 +166,7 @@ static void run_to_the_end(driver *d) {
 }
 
 static bool cues_drive_the_talk(const options *options) {
-    for (size_t i = 0; i < options->cues.count; i++) {
-        if (action_is(&options->cues.items[i].action, "next")) {
-            return true;
-        }
-    }
-    return options->duration != LL_NEVER;
+    return cue_list_find(&options->cues, "next") || options->duration != LL_NEVER;
 }
 
 // With nobody to press the clicker, each stop gives way to the next when it is done.

@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 #include "app/base/file_name.h"
-#include "app/base/prefix.h"
+#include "app/base/text.h"
 #include "loop/memory.h"
 
 enum { HEAD_BYTES = 64 * 1024 };

@@ -36,10 +36,7 @@ bool devtools_open(devtools *self, const devtools_listener *listener) {
 }
 
 void devtools_close(devtools *self) {
-    for (size_t i = 0; i < self->calls.capacity; i++) {
-        free(self->calls.slots[i].value);
-    }
-    table_clear(&self->calls);
+    table_release(&self->calls, free);
     message_pipe_close(&self->pipe);
 }
 

@@ -3,26 +3,15 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "app/base/file_name.h"
 #include "loop/memory.h"
-#include "loop/time.h"
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
 
 enum { MOST_FILES = 4096 };
 
 typedef struct {
-    ll_time modified;
-    off_t size;
-    ino_t inode;
-} version;
-
-typedef struct {
     char *path;
-    version seen;
+    uint64_t version;
 } watched_file;
 
 struct file_watch {
@@ -47,15 +36,6 @@ void file_watch_destroy(file_watch *self) {
     free(self);
 }
 
-static version version_of(const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
-        return (version){0};
-    }
-    return (version){file.st_mtim.tv_sec * LL_SECOND + file.st_mtim.tv_nsec, file.st_size,
-                     file.st_ino};
-}
-
 void file_watch_add(file_watch *self, const char *path) {
     pthread_mutex_lock(&self->lock);
     size_t i = 0;
@@ -63,8 +43,8 @@ void file_watch_add(file_watch *self, const char *path) {
         i++;
     }
     if (i == self->count && i < MOST_FILES) {
-        self->files = ll_reserve(self->files, &self->capacity, i + 1, sizeof *self->files);
-        self->files[self->count++] = (watched_file){ll_strdup(path), version_of(path)};
+        LL_APPEND(self->files, self->count, self->capacity,
+                  (watched_file){ll_strdup(path), name_file_version(path)});
     }
     pthread_mutex_unlock(&self->lock);
 }
@@ -74,12 +54,9 @@ bool file_watch_poll(file_watch *self) {
     bool was_changing = self->is_changing;
     self->is_changing = false;
     for (size_t i = 0; i < self->count; i++) {
-        version *seen = &self->files[i].seen;
-        version now = version_of(self->files[i].path);
-        if (now.modified != seen->modified || now.size != seen->size || now.inode != seen->inode) {
-            *seen = now;
-            self->is_changing = true;
-        }
+        uint64_t version = name_file_version(self->files[i].path);
+        self->is_changing |= version != self->files[i].version;
+        self->files[i].version = version;
     }
     bool has_changed = was_changing && !self->is_changing;
     pthread_mutex_unlock(&self->lock);

@@ -5,16 +5,12 @@
 #include <sys/stat.h>
 
 #include "app/base/file_name.h"
-#include "app/base/prefix.h"
+#include "app/base/text.h"
 #include "app/export/output.h"
 #include "app/session/cues/assets.h"
 #include "loop/memory.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-static char *copy_or_null(const char *text) {
-    return text ? ll_strdup(text) : NULL;
-}
 
 // ---- Opening
 
@@ -45,14 +41,8 @@ void draft_free(draft *self) {
 
 // Of a regular file only, since a pipe would keep the window waiting.
 static bool read_file(const char *path, strbuf *bytes) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file) {
-        return false;
-    }
-    bytes->data = source_read_all(file, SCRIPT_MAX_BYTES, &bytes->length);
+    bytes->data = source_read_regular_file(path, SCRIPT_MAX_BYTES, &bytes->length);
     bytes->capacity = bytes->length;
-    fclose(file);
     return bytes->data && strlen(bytes->data) == bytes->length;
 }
 
@@ -89,8 +79,8 @@ draft *draft_from_source(const script_source *source, script_rules rules, char *
         free(self->name);
         self->name = ll_strdup(source->name);
     } else if ((self = create(source->name, source->text, rules, error))) {
-        self->path = copy_or_null(source->path);
-        self->folder = copy_or_null(source->folder);
+        self->path = ll_strdup_or_null(source->path);
+        self->folder = ll_strdup_or_null(source->folder);
     }
     return self;
 }
@@ -192,8 +182,8 @@ script_source *draft_script(draft *self, char **error) {
     script_source *script =
         script_from_text(self->name, editor_text(&self->editor), self->editor.text.length, error);
     if (script) {
-        script->path = copy_or_null(self->path);
-        script->folder = copy_or_null(self->folder);
+        script->path = ll_strdup_or_null(self->path);
+        script->folder = ll_strdup_or_null(self->folder);
     }
     return script;
 }
@@ -239,7 +229,7 @@ static char *write_file(const draft *self, const char *folder, char **chosen) {
 // Takes the folder, and frees it.
 static bool is_inside(const char *path, char *folder) {
     char *real = realpath(folder, NULL);
-    bool inside = real && starts_with(path, real) && path[strlen(real)] == '/';
+    bool inside = real && name_within(real, path);
     free(real);
     free(folder);
     return inside;

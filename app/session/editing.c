@@ -60,7 +60,7 @@ static bool update_copy(char **copy, const char *text) {
         return false;
     }
     free(*copy);
-    *copy = text ? ll_strdup(text) : NULL;
+    *copy = ll_strdup_or_null(text);
     return true;
 }
 

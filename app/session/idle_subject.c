@@ -64,7 +64,7 @@ subject *idle_subject_open(const char *name, double hz, ll_time start) {
     idle_subject *self = ll_alloc(1, sizeof *self);
     self->clock = ll_clock_create(LL_CLOCK_VIRTUAL);
     ll_clock_advance(self->clock, start, LL_NEVER);
-    self->name = name ? ll_strdup(name) : NULL;
+    self->name = ll_strdup_or_null(name);
     self->hz = hz;
     self->subject = (subject){.type = &idle_type,
                               .abilities = SUBJECT_RUNS | SUBJECT_VIRTUAL_TIME,

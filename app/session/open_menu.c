@@ -13,8 +13,7 @@
 enum { MOST_RECOVERED = 5, MOST_FILTER_BYTES = 60 };
 
 static void add(open_menu *self, open_choice choice) {
-    self->choices = ll_reserve(self->choices, &self->capacity, self->count + 1, sizeof choice);
-    self->choices[self->count++] = choice;
+    LL_APPEND(self->choices, self->count, self->capacity, choice);
 }
 
 static void add_example(void *self, script_rules rules, const char *name, const char *summary) {

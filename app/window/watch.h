@@ -3,14 +3,13 @@
 #pragma once
 
 #include <stdbool.h>
-#include <sys/stat.h>
 
 #include "loop/time.h"
 
 // Zero it to start, and free its `path`.
 typedef struct {
     char *path;
-    struct stat seen;
+    uint64_t version;
     bool changing;
     ll_time next_look;
 } watch;

@@ -36,6 +36,10 @@ char *ll_strdup(const char *text) {
     return or_exit(strdup(text));
 }
 
+char *ll_strdup_or_null(const char *text) {
+    return text ? ll_strdup(text) : NULL;
+}
+
 char *ll_strndup(const char *text, size_t length) {
     return or_exit(strndup(text, length));
 }

@@ -92,8 +92,7 @@ static void add_to_tiles(canvas *canvas, size_t index, uint64_t hash) {
     pixel_rect bounds = canvas->shapes[index].bounds;
     for (int row = bounds.top / TILE_HEIGHT; row * TILE_HEIGHT < bounds.bottom; row++) {
         band *band = &canvas->bands[row];
-        band->items = ll_reserve(band->items, &band->capacity, band->count + 1, sizeof index);
-        band->items[band->count++] = index;
+        LL_PUSH(band, index);
         for (int column = bounds.left / TILE_WIDTH; column * TILE_WIDTH < bounds.right; column++) {
             tile *tile = &canvas->tiles[row * canvas->columns + column];
             tile->wanted = hash_mix(tile->wanted, hash);

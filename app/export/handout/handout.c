@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "app/base/file_name.h"
 #include "app/export/handout/pictures.h"
 #include "app/export/output.h"
 #include "loop/memory.h"
@@ -178,9 +179,8 @@ void handout_end_slide(handout *self, const slide_words *words) {
         strbuf_add(&self->slides, "</section>\n");
     }
     if (can_show(words->source) && self->source.length == 0) {
-        const char *slash = strrchr(words->source->name, '/');
         add_text(&self->source, "<details><summary>The source of ",
-                 slash ? slash + 1 : words->source->name,
+                 name_without_folder(words->source->name),
                  "</summary><button class=\"copy\">Copy</button>");
         add_code(&self->source, words->source, 0);
         strbuf_add(&self->source, "</details>");

@@ -28,7 +28,7 @@ struct lane_index {
 };
 
 static int compare(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
+    return LL_COMPARE(a, b);
 }
 
 static int compare_stays(const void *left, const void *right) {
@@ -85,9 +85,7 @@ static void find_turns(journal *journal) {
     for (uint32_t i = 0, first = 0; i < journal->step_count; i++) {
         if (i == 0 || begins_turn(&journal->steps[i], &journal->steps[first])) {
             first = i;
-            journal->turns = ll_reserve(journal->turns, &capacity, journal->turn_count + 1,
-                                        sizeof *journal->turns);
-            journal->turns[journal->turn_count++] = (journal_turn){i, 0};
+            LL_APPEND(journal->turns, journal->turn_count, capacity, (journal_turn){i, 0});
         }
         journal->turns[journal->turn_count - 1].count++;
     }

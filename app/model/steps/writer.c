@@ -47,9 +47,7 @@ const char *writer_text(writer *writer, const char *text) {
 // ---- The stack
 
 void writer_push(writer *writer, live_frame frame) {
-    writer->stack = ll_reserve(writer->stack, &writer->stack_capacity, writer->depth + 1,
-                               sizeof *writer->stack);
-    writer->stack[writer->depth++] = frame;
+    LL_APPEND(writer->stack, writer->depth, writer->stack_capacity, frame);
 }
 
 void writer_pop(writer *writer) {

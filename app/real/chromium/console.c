@@ -132,7 +132,7 @@ void console_on_browser_log(tab *self, json_t *params) {
     // A worker's lines come from its own session too, and browsers ask for an icon unbidden.
     if (strcmp(json_text_at(params, "entry.level"), "error") != 0 ||
         strcmp(json_text_at(params, "entry.source"), "worker") == 0 ||
-        strstr(address, "/favicon.ico") || strncmp(address, "chrome-error:", 13) == 0) {
+        strstr(address, "/favicon.ico") || starts_with(address, "chrome-error:")) {
         return;
     }
     strbuf text = {0};

@@ -65,7 +65,7 @@ static void hang_up(connection *client) {
 // Media elements ask for "bytes=FIRST-" or "bytes=FIRST-LAST". Any other range gets the whole.
 static bool read_range(const http_request *request, connection *client) {
     char range[64];
-    if (!http_header(request, "Range", range, sizeof range) || strncmp(range, "bytes=", 6) != 0) {
+    if (!http_header(request, "Range", range, sizeof range) || !starts_with(range, "bytes=")) {
         return false;
     }
     char *rest = NULL;

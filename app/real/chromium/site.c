@@ -68,7 +68,7 @@ static char *decode_path(const char *target) {
     char *to = path;
     for (const char *from = path; *from; to++) {
         if (from[0] == '%' && isxdigit((unsigned char)from[1]) &&
-            isxdigit((unsigned char)from[2]) && strncmp(from, "%00", 3) != 0) {
+            isxdigit((unsigned char)from[2]) && !starts_with(from, "%00")) {
             *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
             from += 3;
         } else {
@@ -176,7 +176,7 @@ static void answer(void *context, const http_request *request, http_response *re
 site *site_open(const site_content *content, char **error) {
     site *self = ll_alloc(1, sizeof *self);
     self->content = *content;
-    self->folder = content->folder ? ll_strdup(content->folder) : NULL;
+    self->folder = ll_strdup_or_null(content->folder);
     self->watch = file_watch_create();
     uint64_t secret[2];
     int port = 0;

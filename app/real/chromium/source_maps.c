@@ -74,7 +74,7 @@ char *source_maps_load(void *context, const char *script_url) {
     }
     char *script = libcurl_load() ? fetch(maps, script_url) : NULL;
     char *map_url = script ? source_map_url_in(script) : NULL;
-    if (map_url && strncmp(map_url, "data:", 5) == 0) {
+    if (map_url && starts_with(map_url, "data:")) {
         map = source_map_from_data_url(map_url);
     } else if (map_url) {
         map = fetch_relative(maps, script_url, map_url);

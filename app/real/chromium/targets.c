@@ -60,7 +60,7 @@ void targets_on_attached(tab *self, json_t *params) {
     }
     if (strcmp(type, "worker") == 0) {
         char *script = targets_page_script(self);
-        if (strncmp(json_text_at(params, "targetInfo.title"), "looplab", 7) == 0) {
+        if (starts_with(json_text_at(params, "targetInfo.title"), "looplab")) {
             call_child(self, session, "Runtime.addBinding",
                        json_pack("{ss}", "name", SCRIPTS_BINDING));
         }

@@ -239,18 +239,13 @@ static char *read_body(load *self, const char *given, size_t *length) {
         *length = strlen(given);
         return NULL;
     }
-    FILE *file = fopen(given + 1, "rb");
-    self->body = file ? source_read_all(file, (size_t)LOAD_BODY_MEGABYTES << 20, length) : NULL;
-    int error = errno;
-    if (file) {
-        fclose(file);
-    }
+    self->body = source_read_file(given + 1, (size_t)LOAD_BODY_MEGABYTES << 20, length);
     if (self->body) {
         return NULL;
     }
-    return error == EFBIG
+    return errno == EFBIG
                ? ll_format("%s: a body may be at most %d MB", given + 1, LOAD_BODY_MEGABYTES)
-               : ll_format("%s: %s", given + 1, strerror(error));
+               : ll_format("%s: %s", given + 1, strerror(errno));
 }
 
 // libcurl would call any body a form.

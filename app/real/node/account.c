@@ -21,10 +21,7 @@ typedef struct {
 } function_cost;
 
 void account_free(account *self) {
-    for (size_t i = 0; i < self->costs.capacity; i++) {
-        free(self->costs.slots[i].value);
-    }
-    table_clear(&self->costs);
+    table_release(&self->costs, free);
     if (self->delays) {
         ll_record_destroy(self->delays);
     }
@@ -60,12 +57,8 @@ void account_add_sample(account *self, const ll_stack *stack, ll_time start, ll_
     if (!stack->owner || length == 0) {
         return;
     }
-    function_cost *cost = table_get(&self->costs, (uintptr_t)stack->owner);
-    if (!cost) {
-        cost = ll_alloc(1, sizeof *cost);
-        cost->function = stack->owner;
-        table_put(&self->costs, (uintptr_t)stack->owner, cost);
-    }
+    function_cost *cost = table_obtain(&self->costs, (uintptr_t)stack->owner, sizeof *cost);
+    cost->function = stack->owner;
     cost->time += length;
     cost->callee_lead += callee_in(stack) == cost->callee ? length : -length;
     if (cost->callee_lead < 0) {

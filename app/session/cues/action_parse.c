@@ -118,7 +118,7 @@ static char *bind_argument(action *bound) {
         return bind_choice(bound);
     case ARGUMENT_TEXT: {
         const char *wrong = bound->row->check ? bound->row->check(bound->text) : NULL;
-        return wrong ? ll_strdup(wrong) : NULL;
+        return ll_strdup_or_null(wrong);
     }
     default:
         return bind_number(bound);

@@ -21,5 +21,7 @@ typedef struct {
 void cue_list_add(cue_list *list, ll_time at, const action *action);
 // By time, keeping the order of cues at one time.
 void cue_list_sort(cue_list *list);
+// The first action of that name, or NULL. The list may be NULL.
+const action *cue_list_find(const cue_list *list, const char *name);
 void cue_list_truncate(cue_list *list, size_t count);
 void cue_list_free(cue_list *list);

@@ -7,12 +7,13 @@
 #include <utf8proc.h>
 
 #include "app/base/subject.h"
+#include "app/base/text.h"
 #include "app/session/cues/assets.h"
 #include "loop/memory.h"
 
 enum { FORMAT_VERSION = 1 };
 
-static const char BLANKS[] = " \t";
+static const char BLANKS[] = " \t", AFTER_WORD[] = ": \t";
 static const char FORMAT_WORD[] = "looplab-cues";
 
 typedef struct {
@@ -26,19 +27,8 @@ typedef struct {
 
 static void add_stop(reader *r) {
     talk *talk = r->talk;
-    talk->stops = ll_reserve(talk->stops, &talk->capacity, talk->count + 1, sizeof *talk->stops);
-    talk->stops[talk->count++] = (cue_list){0};
+    LL_APPEND(talk->stops, talk->count, talk->capacity, (cue_list){0});
     r->at = 0;
-}
-
-// Moves past the word, and any colon after it, if the text starts with it.
-static bool take_word(const char **text, const char *word) {
-    size_t length = strlen(word);
-    if (strncasecmp(*text, word, length) != 0 || !strchr(": \t", (*text)[length])) {
-        return false;
-    }
-    *text += length + strspn(*text + length, ": \t");
-    return true;
 }
 
 static char *read_time(reader *r, const char **text) {
@@ -48,8 +38,8 @@ static char *read_time(reader *r, const char **text) {
         length--;
     }
     const char *wrong = time_parse(*text, length, &r->at);
-    *text += length + strspn(*text + length, ": \t");
-    return wrong ? ll_strdup(wrong) : NULL;
+    *text += length + strspn(*text + length, AFTER_WORD);
+    return ll_strdup_or_null(wrong);
 }
 
 static unsigned column_of(const reader *r) {
@@ -95,18 +85,18 @@ static char *check_encoding(reader *r, const char *text) {
 
 static char *read_line(reader *r, const char *text) {
     r->bad = text += strspn(text, BLANKS);
-    if (*text == '#' || strncmp(text, "//", 2) == 0) {
+    if (*text == '#' || starts_with(text, "//")) {
         return NULL;
     }
-    if (take_word(&text, FORMAT_WORD)) {
+    if (take_word(&text, FORMAT_WORD, AFTER_WORD)) {
         return strtol(text, NULL, 10) == FORMAT_VERSION
                    ? NULL
                    : ll_format("this is format \"%.20s\", and this looplab reads format %d", text,
                                FORMAT_VERSION);
     }
-    if (take_word(&text, "next") || take_word(&text, "on next")) {
+    if (take_word(&text, "next", AFTER_WORD) || take_word(&text, "on next", AFTER_WORD)) {
         add_stop(r);
-    } else if (take_word(&text, "wait")) {
+    } else if (take_word(&text, "wait", AFTER_WORD)) {
         if (isdigit((unsigned char)*text) && !strpbrk(text, ":=")) {
             return ll_strdup(
                 "wait is for the clicker; to wait for a time, put it before the next action");
@@ -115,7 +105,7 @@ static char *read_line(reader *r, const char *text) {
         action wait = {action_named("wait")};
         cue_list_add(&r->talk->stops[r->talk->count - 1], 0, &wait);
     }
-    if (take_word(&text, "at") || isdigit((unsigned char)*text) || *text == '.') {
+    if (take_word(&text, "at", AFTER_WORD) || isdigit((unsigned char)*text) || *text == '.') {
         r->bad = text;
         char *error =
             *text && *text != '=' ? read_time(r, &text) : ll_strdup("a time must follow \"at\"");
@@ -237,7 +227,7 @@ const char *talk_stop_name(const talk *talk, size_t stop) {
     if (!name) {
         return "";
     }
-    return strncmp(name, "- ", 2) == 0 ? name + 2 : name;
+    return starts_with(name, "- ") ? name + 2 : name;
 }
 
 size_t talk_find(const talk *talk, const char *name) {

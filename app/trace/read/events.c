@@ -97,9 +97,7 @@ static const known_event *find_known(const event_text *event, char phase) {
 }
 
 void trace_entries_add(trace_entries *entries, const trace_entry *entry) {
-    entries->items =
-        ll_reserve(entries->items, &entries->capacity, entries->count + 1, sizeof *entry);
-    entries->items[entries->count++] = *entry;
+    LL_PUSH(entries, *entry);
 }
 
 // ---- Members. One that is missing, or of another type, counts as 0 or as no text.
@@ -133,8 +131,7 @@ static const char *keep_file_name(const profile_reader *reader, json_text data,
     url[strcspn(url, "?#")] = '\0';
     const char *slash = strrchr(url, '/');
     const char *name = slash ? slash + 1 : url;
-    bool has_name = *name && strncmp(url, "blob:", strlen("blob:")) != 0 &&
-                    strncmp(url, "data:", strlen("data:")) != 0;
+    bool has_name = *name && !starts_with(url, "blob:") && !starts_with(url, "data:");
     const char *kept = has_name ? ll_record_intern(reader->options.record, name) : otherwise;
     free(url);
     return kept;
@@ -382,7 +379,7 @@ static void read_saved_maps(const profile_reader *reader, json_text maps) {
 static void read_metadata(profile_reader *reader, json_text metadata) {
     read_saved_maps(reader, json_member(metadata, "sourceMaps"));
     char *source = json_text_string(json_member(metadata, "source"));
-    reader->is_looplab_trace = strncmp(source, "looplab ", strlen("looplab ")) == 0;
+    reader->is_looplab_trace = starts_with(source, "looplab ");
     free(source);
     if (reader->is_looplab_trace) {
         reader->has_real_stacks = json_text_is_true(json_member(metadata, "hasStacks"));

@@ -4,6 +4,7 @@
 
 #include "app/base/source_map.h"
 #include "app/base/table.h"
+#include "app/base/text.h"
 #include "app/base/word_list.h"
 #include "app/trace/read/libraries.h"
 #include "loop/memory.h"
@@ -110,7 +111,7 @@ static const ll_function *add_scripted(function_resolver *resolver, ll_record *r
     if (is_library) {
         function.library = *library ? library : ll_function_file(&function);
     }
-    if (strncmp(function.url, "data:", strlen("data:")) == 0) {
+    if (starts_with(function.url, "data:")) {
         function.url = ""; // it is the source itself
     }
     return ll_record_function(record, &function);
@@ -120,7 +121,7 @@ static const ll_function *add_scripted(function_resolver *resolver, ll_record *r
 static bool is_native(json_text call_frame, const char *url) {
     json_text id = json_member(call_frame, "scriptId");
     bool has_script = id.length > 0 && !json_text_is(id, "0") && id.start[0] != '0';
-    return *url ? strncmp(url, "native ", strlen("native ")) == 0 : !has_script;
+    return *url ? starts_with(url, "native ") : !has_script;
 }
 
 const ll_function *function_resolve(function_resolver *resolver, ll_record *record,

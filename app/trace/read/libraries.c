@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/base/text.h"
 #include "loop/memory.h"
 
 static bool set_name(char name[LIBRARY_NAME_BYTES], const char *text, size_t length) {
@@ -20,15 +21,6 @@ static bool name_package(char name[LIBRARY_NAME_BYTES], const char *path) {
     return set_name(name, path, scope + strcspn(path + scope, "/@?"));
 }
 
-// What follows the last `part` of the URL, or NULL.
-static const char *after_last(const char *url, const char *part) {
-    const char *rest = NULL;
-    for (const char *at = url; (at = strstr(at, part)); at += strlen(part)) {
-        rest = at + strlen(part);
-    }
-    return rest;
-}
-
 bool library_of_url(const char *url, char name[LIBRARY_NAME_BYTES]) {
     static const struct {
         const char *prefix, *name;
@@ -37,7 +29,7 @@ bool library_of_url(const char *url, char name[LIBRARY_NAME_BYTES]) {
                    {"chrome-extension:", "extension"},
                    {"extensions::", "extension"}};
     for (size_t i = 0; i < LL_COUNT(schemes); i++) {
-        if (strncmp(url, schemes[i].prefix, strlen(schemes[i].prefix)) == 0) {
+        if (starts_with(url, schemes[i].prefix)) {
             return set_name(name, schemes[i].name, strlen(schemes[i].name));
         }
     }

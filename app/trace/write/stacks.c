@@ -134,8 +134,5 @@ void trace_write_stacks(trace_writer *writer, ll_track *track) {
     }
     add_sample(&profile, writer->end, NULL);
     write_chunk(&profile);
-    for (size_t i = 0; i < profile.ids.capacity; i++) {
-        free(profile.ids.slots[i].value);
-    }
-    table_clear(&profile.ids);
+    table_release(&profile.ids, free);
 }

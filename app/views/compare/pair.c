@@ -1,8 +1,8 @@
 #include "render/views/compare/pair.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
+#include "app/base/file_name.h"
 #include "app/session/stats.h"
 #include "app/views/compare/comparison.h"
 #include "app/views/server/real.h"
@@ -74,9 +74,7 @@ static uint64_t key(session *session) {
     }
     cue_list_free(&cues);
     for (size_t side = 0; side < PAIR_SIDES; side++) {
-        struct stat file = {0};
-        stat(subject_of(session, side), &file);
-        key = hash_mix(hash_mix(key, (uint64_t)file.st_mtime), (uint64_t)file.st_size);
+        key = hash_mix(key, name_file_version(subject_of(session, side)));
     }
     return key;
 }

@@ -183,16 +183,6 @@ static void apply(server_lab *lab, const action *action) {
     }
 }
 
-static bool chose_view_at_start(const session *session) {
-    const cue_list *opening = session_setup_of(session)->opening;
-    for (size_t i = 0; opening && i < opening->count; i++) {
-        if (action_is(&opening->items[i].action, "view")) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // A change to the server is for watching, so it brings up the view.
 static void change_model(session *session, const action *action) {
     if (real_server_is_shown(session)) {
@@ -222,7 +212,7 @@ static bool change_real(session *session, load_setting setting, const action *ac
         return false;
     }
     if (!session_is_cued(session) || session_stop_count(session) > 1 ||
-        !chose_view_at_start(session)) {
+        !cue_list_find(setup->opening, "view")) {
         session_show(session, &server_view);
     }
     return true;

@@ -1,29 +1,18 @@
 #include "app/views/steps/choice.h"
 
-#include <string.h>
-#include <strings.h>
-
+#include "app/base/text.h"
 #include "app/session/cues/action.h"
-
-static bool take_word(const char **text, const char *word) {
-    size_t length = strlen(word);
-    if (strncasecmp(*text, word, length) != 0 || !strchr(", ", (*text)[length])) {
-        return false;
-    }
-    *text += length + strspn(*text + length, ", ");
-    return true;
-}
 
 // With no journal, it only reads the choice. `*rest` is what could not be read.
 static bool is_chosen(const char *text, const journal *journal, size_t step, const char **rest) {
     const journal_step *at = journal ? &journal->steps[step] : NULL;
     bool chosen = !*text;
     for (number_range range; *text;) {
-        if (take_word(&text, "task")) {
+        if (take_word(&text, "task", ", ")) {
             chosen |= at && at->kind == STEP_START;
-        } else if (take_word(&text, "log")) {
+        } else if (take_word(&text, "log", ", ")) {
             chosen |= at && step > 0 && at->logged > at[-1].logged;
-        } else if (take_word(&text, "end")) {
+        } else if (take_word(&text, "end", ", ")) {
             chosen |= at && step + 1 == journal->step_count;
         } else if (number_range_next(&text, &range)) {
             chosen |= step + 1 >= range.first && step + 1 <= range.last;

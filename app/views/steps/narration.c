@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "app/base/text.h"
 #include "app/base/word_list.h"
 #include "app/views/steps/phrasing.h"
 
@@ -39,7 +40,7 @@ label describe_function(const step_context *s, const char *name, uint32_t line) 
     if (is_quotable(name)) {
         return label_of("“%s”", name);
     }
-    if (strncmp(name, "async ", 6) == 0) {
+    if (starts_with(name, "async ")) {
         return label_of("the async function");
     }
     if (!line) {
@@ -116,7 +117,7 @@ static headline say_queued(const step_context *s, const arrival *arrived, hue hu
     const char *name = arrived->name.text;
     switch (arrived->stay->lane) {
     case LANE_TIME:
-        if (strncmp(arrived->stay->item.kind, "set", 3) != 0) {
+        if (!starts_with(arrived->stay->item.kind, "set")) {
             return SAY(hue, title, "The script goes on, while %s waits outside every queue for %s.",
                        name, label_duration((ll_time)arrived->stay->order - s->step->time).text);
         }
@@ -178,14 +179,14 @@ static const journal_stay *withdrawn(const step_context *s) {
 static bool adds_listener(const char *call) {
     const char *member = strrchr(call, '.') ? strrchr(call, '.') + 1 : call;
     return strcmp(member, "addEventListener") == 0 || strcmp(member, "on") == 0 ||
-           strcmp(member, "once") == 0 || strncmp(member, "set on", 6) == 0;
+           strcmp(member, "once") == 0 || starts_with(member, "set on");
 }
 
 static headline say_api(const step_context *s, hue hue) {
     arrival arrived = step_arrival(s);
     const journal_stay *gone = withdrawn(s);
     const char *title = strlen(s->step->name) <= LONGEST_TITLE ? s->step->name : "Call";
-    if (arrived.stay && strncmp(title, "Promise.", 8) == 0 &&
+    if (arrived.stay && starts_with(title, "Promise.") &&
         arrived.stay->item.name == s->step->name) {
         return SAY(hue, title, "It subscribes to each of its promises. This one %s.",
                    joins_microtasks(&arrived) ? "has already settled, so a microtask is queued"
@@ -208,7 +209,7 @@ static headline say_api(const step_context *s, hue hue) {
                    "The listener is only stored. Nothing is queued until the event "
                    "happens.");
     }
-    if (strncmp(title, "set ", 4) == 0 && s->journal->has_page) {
+    if (starts_with(title, "set ") && s->journal->has_page) {
         return SAY(hue, title,
                    "The change is made at once, but the screen shows none until the next "
                    "frame is painted.");

@@ -27,7 +27,7 @@ static const char *hidden_work(const step_context *s) {
         {"adopted", "The inner promise has settled, and this microtask hands its result to the "
                     "outer one."},
     };
-    for (size_t i = 0; i < sizeof works / sizeof *works; i++) {
+    for (size_t i = 0; i < LL_COUNT(works); i++) {
         if (is_kind(s, works[i][0])) {
             return works[i][1];
         }

@@ -165,8 +165,7 @@ static void add_run(line_setter *self, const item *item) {
         place_shaped(self, item);
     }
     run.end_glyph = (uint32_t)line->glyph_count;
-    line->runs = ll_reserve(line->runs, &self->run_capacity, line->run_count + 1, sizeof run);
-    line->runs[line->run_count++] = run;
+    LL_APPEND(line->runs, line->run_count, self->run_capacity, run);
 }
 
 // ---- Runs

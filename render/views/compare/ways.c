@@ -139,7 +139,7 @@ static void paint_legend(painter *p, rect row) {
     } entries[] = {{HUE_GOOD, "frame"},          {HUE_BAD, "dropped frame"},
                    {HUE_TASK, "task"},           {HUE_MICROTASK, "microtasks"},
                    {HUE_RENDERING, "rendering"}, {HUE_INPUT, "click, and its wait"}};
-    for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
+    for (size_t i = 0; i < LL_COUNT(entries); i++) {
         hue hue = entries[i].hue;
         rect swatch = rect_middle(rect_cut_left(&row, 12), 12);
         if (hue == HUE_BAD) {

@@ -15,7 +15,7 @@ static void paint_invitation(painter *p, rect area, bool mentions_tour) {
         {"Y", "Do work in slices instead. Try T, C, G, I and W too."},
         {"Tab", "Compare all the ways."},
     };
-    for (size_t i = 0; i < sizeof steps / sizeof *steps && area.h >= 3 * LINE; i++) {
+    for (size_t i = 0; i < LL_COUNT(steps) && area.h >= 3 * LINE; i++) {
         rect words = area;
         rect cap = rect_cut_left(&words, 52);
         cap.h = CHIP_HEIGHT;

@@ -28,8 +28,7 @@ indexed_source source_index(const char *text) {
         for (const char *end = at + line.length; at < end;) {
             line.columns += take_character(&at, end);
         }
-        source.lines = ll_reserve(source.lines, &capacity, source.count + 1, sizeof line);
-        source.lines[source.count++] = line;
+        LL_APPEND(source.lines, source.count, capacity, line);
         source.columns = line.columns > source.columns ? line.columns : source.columns;
     }
     return source;

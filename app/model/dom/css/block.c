@@ -240,7 +240,7 @@ void css_block_copy(css_block *copy, const css_block *block) {
     copy->items = block->count > 0 ? ll_alloc(block->count, sizeof *copy->items) : NULL;
     for (size_t i = 0; i < block->count; i++) {
         css_declaration item = block->items[i];
-        item.name = item.name ? ll_strdup(item.name) : NULL;
+        item.name = ll_strdup_or_null(item.name);
         item.text = ll_strdup(item.text);
         copy->items[i] = item;
     }

@@ -25,7 +25,7 @@ static bool skip_space(parser *p) {
         size_t length = strspn(p->at, DOM_SPACE);
         p->at += length;
         found |= length > 0;
-        if (strncmp(p->at, "/*", 2) != 0) {
+        if (!starts_with(p->at, "/*")) {
             return found;
         }
         const char *close = strstr(p->at + 2, "*/");
@@ -228,7 +228,7 @@ static bool read_pseudo(parser *p, selector_test *test) {
         p->unmodelled |= !test->inner && test->kind != TEST_NOT;
         return test->inner && eat_closing(p, ')');
     }
-    return strncmp(test->name, "nth", 3) != 0 ||
+    return !starts_with(test->name, "nth") ||
            (eat(p, '(') && read_formula(p, test) && eat_closing(p, ')'));
 }
 

@@ -126,8 +126,7 @@ static flex_line collect(const flex *f, dom_node *parent) {
         }
         if (item.node) {
             item.main = clamp(item.base, item.least, item.most);
-            all.items = ll_reserve(all.items, &capacity, all.count + 1, sizeof item);
-            all.items[all.count++] = item;
+            LL_APPEND(all.items, all.count, capacity, item);
         }
     }
     return all;

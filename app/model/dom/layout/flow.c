@@ -78,8 +78,7 @@ static point *item_position(line_item item) {
 // The position is from the start of the line's baseline, until the line ends.
 static void push_item(flow *f, line_item item, point at) {
     layout *pass = f->pass;
-    pass->items = ll_reserve(pass->items, &pass->item_capacity, pass->item_count + 1, sizeof item);
-    pass->items[pass->item_count++] = item;
+    LL_APPEND(pass->items, pass->item_count, pass->item_capacity, item);
     *item_position(item) = at;
 }
 

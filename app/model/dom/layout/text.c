@@ -22,16 +22,15 @@ static void end_word(word_splitter *c, word_gap next_gap) {
     text_layout *out = c->out;
     size_t length = c->length - c->word_start;
     if (length > 0 || c->gap != GAP_NONE) {
-        out->words =
-            ll_reserve(out->words, &c->word_capacity, out->word_count + 1, sizeof(text_word));
-        out->words[out->word_count++] = (text_word){
-            .start = (uint32_t)c->word_start,
-            .length = (uint16_t)length,
-            .gap = (uint8_t)c->gap,
-            .width = length > 0
-                         ? c->ruler->width(c->ruler, out->font, out->text + c->word_start, length)
-                         : 0,
-        };
+        LL_APPEND(out->words, out->word_count, c->word_capacity,
+                  (text_word){
+                      .start = (uint32_t)c->word_start,
+                      .length = (uint16_t)length,
+                      .gap = (uint8_t)c->gap,
+                      .width = length > 0 ? c->ruler->width(c->ruler, out->font,
+                                                            out->text + c->word_start, length)
+                                          : 0,
+                  });
     }
     if (next_gap == GAP_SPACE) {
         out->text[c->length++] = ' ';

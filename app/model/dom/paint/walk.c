@@ -134,10 +134,8 @@ placeholder walk_placeholder(const dom_node *element, const view *view) {
 static void defer(walk *w, dom_node *element, const view *own) {
     const computed_style *style = element->style;
     bool positioned = style_keyword(style, CSS_POSITION) != KW_STATIC;
-    w->layers = ll_reserve(w->layers, &w->capacity, w->count + 1, sizeof *w->layers);
-    w->layers[w->count] =
-        (layer){element, *own, positioned ? known_or(style->z_index, 0) : 0, w->count};
-    w->count++;
+    LL_APPEND(w->layers, w->count, w->capacity,
+              (layer){element, *own, positioned ? known_or(style->z_index, 0) : 0, w->count});
 }
 
 static void leave(const walk *w, const dom_node *element, size_t token) {

@@ -41,9 +41,8 @@ static void attach(dom_animation *self) {
     if (!self->is_listed) {
         self->is_listed = true;
         self->references++;
-        timeline->animations = ll_reserve(timeline->animations, &timeline->animation_capacity,
-                                          timeline->animation_count + 1, sizeof(dom_animation *));
-        timeline->animations[timeline->animation_count++] = self;
+        LL_APPEND(timeline->animations, timeline->animation_count, timeline->animation_capacity,
+                  self);
     }
 }
 

@@ -20,7 +20,7 @@ static void add_escaped(strbuf *out, const char *text, bool in_attribute) {
     size_t count = LL_COUNT(entities) - !in_attribute;
     while (*text) {
         size_t row = 0;
-        while (row < count && strncmp(text, entities[row][0], strlen(entities[row][0])) != 0) {
+        while (row < count && !starts_with(text, entities[row][0])) {
             row++;
         }
         if (row < count) {

@@ -49,10 +49,8 @@ style_value css_transition_value(const css_transition *transition, double now,
 
 void css_queue_event(dom_node *element, const char *type, const char *name, double elapsed_ms) {
     css_timeline *timeline = &element->document->timeline;
-    timeline->events = ll_reserve(timeline->events, &timeline->event_capacity,
-                                  timeline->event_count + 1, sizeof *timeline->events);
-    timeline->events[timeline->event_count++] =
-        (dom_transition_event){dom_retain(element), type, name, elapsed_ms / 1000};
+    LL_APPEND(timeline->events, timeline->event_count, timeline->event_capacity,
+              (dom_transition_event){dom_retain(element), type, name, elapsed_ms / 1000});
 }
 
 static void queue_event(dom_node *element, const css_transition *transition, const char *type,

@@ -106,8 +106,7 @@ static void call_listeners(scope *s, event *event, size_t index, pass pass) {
 static void find_path(scope *s, event *event, event_target *target) {
     size_t capacity = 0;
     while (target) {
-        event->path = ll_reserve(event->path, &capacity, event->path_length + 1, sizeof(void *));
-        event->path[event->path_length++] = target;
+        LL_APPEND(event->path, event->path_length, capacity, target);
         scope_keep(s, value_of(target));
         bool has_parent = target->hooks && target->hooks->get_parent;
         target = has_parent ? target->hooks->get_parent(target, event) : NULL;

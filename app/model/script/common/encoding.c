@@ -37,7 +37,7 @@ typedef struct {
 } text_decoder;
 
 size_t encoding_mark_length(const char *text) {
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
 }
 
 static JSValueConst construct_decoder(scope *s) {

@@ -21,7 +21,7 @@ static int compare_names(const strbuf *a, const strbuf *b) {
             return utf16_rank(a->data[i]) - utf16_rank(b->data[i]);
         }
     }
-    return (a->length > b->length) - (a->length < b->length);
+    return LL_COMPARE(a->length, b->length);
 }
 
 static ptrdiff_t weight_of(const pair *item) {
@@ -291,7 +291,7 @@ static int by_name(const void *a, const void *b) {
     const placed_pair *left = a;
     const placed_pair *right = b;
     int order = compare_names(&left->item.name, &right->item.name);
-    return order != 0 ? order : (left->index > right->index) - (left->index < right->index);
+    return order != 0 ? order : LL_COMPARE(left->index, right->index);
 }
 
 JSValueConst pairs_sort(scope *s) {

@@ -191,7 +191,7 @@ static char *origin_of(const url *self) {
     url inner = {0};
     bool has_inner = strcmp(self->parts[URL_SCHEME], "blob") == 0 &&
                      url_parse(&inner, self->parts[URL_PATH], NULL) &&
-                     strncmp(inner.parts[URL_SCHEME], "http", 4) == 0;
+                     starts_with(inner.parts[URL_SCHEME], "http");
     char *origin = url_origin(has_inner ? &inner : self);
     url_free(&inner);
     return origin;

@@ -30,7 +30,7 @@ static void add_stack(walk *w, strbuf *out, JSValueConst error, const strbuf *na
         walk_add_text(w, &stack, value);
     }
     drop_early_heading(&stack, message);
-    if (stack.length == 0 || strncmp(stack.data, FRAME, strlen(FRAME)) == 0) {
+    if (stack.length == 0 || starts_with(stack.data, FRAME)) {
         strbuf_join(out, name);
         strbuf_add(out, name->length > 0 && message->length > 0 ? ": " : "");
         strbuf_join(out, message);
@@ -76,8 +76,7 @@ static void show_key(walk *w, outline *o, const char *name) {
     JSAtom key = JS_NewAtom(w->ctx, name);
     key_list *keys = &o->keys;
     if (find_key(keys, key) == keys->count && walk_has_own(w, o->value, key)) {
-        keys->items = ll_reserve(keys->items, &keys->capacity, keys->count + 1, sizeof(JSAtom));
-        keys->items[keys->count++] = JS_DupAtom(w->ctx, key);
+        LL_PUSH(keys, JS_DupAtom(w->ctx, key));
     }
     JS_FreeAtom(w->ctx, key);
 }

@@ -327,9 +327,7 @@ static bool add_circular(walk *w, strbuf *out, JSValueConst value) {
         return false;
     }
     if (circular_number(w, value) == 0) {
-        w->circular =
-            ll_reserve(w->circular, &w->circular_capacity, w->circular_count + 1, sizeof(JSValue));
-        w->circular[w->circular_count++] = JS_DupValue(w->ctx, value);
+        LL_APPEND(w->circular, w->circular_count, w->circular_capacity, JS_DupValue(w->ctx, value));
     }
     add_numbered(w, out, "[Circular *%zu]", circular_number(w, value));
     return true;

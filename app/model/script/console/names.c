@@ -90,7 +90,7 @@ static bool is_class(walk *w, JSValueConst function) {
     }
     strbuf source = {0};
     walk_add_text(w, &source, walk_call(w, function, "toString"));
-    bool found = strncmp(strbuf_text(&source), "class", 5) == 0;
+    bool found = starts_with(strbuf_text(&source), "class");
     strbuf_free(&source);
     return found;
 }

@@ -46,8 +46,7 @@ static column headed(const char *heading) {
 }
 
 static void add_column(table *t, column c) {
-    t->columns = ll_reserve(t->columns, &t->capacity, t->count + 1, sizeof(column));
-    t->columns[t->count++] = c;
+    LL_APPEND(t->columns, t->count, t->capacity, c);
 }
 
 static void check_size(table *t, size_t size, size_t limit) {
@@ -138,8 +137,7 @@ static key_list keys_named_by(walk *w, JSValueConst array) {
     for (uint32_t i = 0; i < length && !w->failed; i++) {
         strbuf name = {0};
         walk_add_text(w, &name, walk_at(w, array, i));
-        keys.items = ll_reserve(keys.items, &keys.capacity, keys.count + 1, sizeof(JSAtom));
-        keys.items[keys.count++] = JS_NewAtomLen(w->ctx, strbuf_text(&name), name.length);
+        LL_PUSH(&keys, JS_NewAtomLen(w->ctx, strbuf_text(&name), name.length));
         strbuf_free(&name);
     }
     return keys;

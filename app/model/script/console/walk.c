@@ -32,8 +32,7 @@ JSValueConst walk_hold(walk *w, JSValue value) {
         return JS_UNDEFINED;
     }
     if (JS_VALUE_HAS_REF_COUNT(value)) {
-        w->held = ll_reserve(w->held, &w->held_capacity, w->held_count + 1, sizeof(JSValue));
-        w->held[w->held_count++] = value;
+        LL_APPEND(w->held, w->held_count, w->held_capacity, value);
     }
     return value;
 }

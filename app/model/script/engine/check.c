@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/file_name.h"
 #include "app/base/source.h"
 #include "app/model/script/engine/internal.h"
 #include "loop/condition.h"
@@ -102,7 +103,7 @@ static const fault *find_fault(check *self) {
         self->classic.message = NULL;
         self->classic = compile(self, AS_FUNCTION);
     }
-    if (!self->classic.message || source_has_extension(source->name, ".cjs")) {
+    if (!self->classic.message || name_has_extension(source->name, ".cjs")) {
         return &self->classic;
     }
     self->module = compile(self, AS_MODULE);

@@ -38,9 +38,9 @@ static int original_column(const char *rewritten_line, int column) {
     int original = 1;
     int depth = 0;
     for (const char *at = rewritten_line; column > 1 && *at; at = next_character(at), column--) {
-        depth += strncmp(at, INSERTION_OPENS, strlen(INSERTION_OPENS)) == 0;
+        depth += starts_with(at, INSERTION_OPENS);
         original += depth == 0;
-        depth -= strncmp(at, INSERTION_CLOSES, strlen(INSERTION_CLOSES)) == 0;
+        depth -= starts_with(at, INSERTION_CLOSES);
     }
     return original;
 }
@@ -74,7 +74,7 @@ engine_place engine_parse_frame(const engine *engine, const char *frame) {
 }
 
 static bool is_frame(const char *line) {
-    return strncmp(line, "    at ", 7) == 0;
+    return starts_with(line, "    at ");
 }
 
 engine_place errors_place_in_stack(engine *engine, JSValueConst error) {
@@ -119,8 +119,7 @@ static engine_place only_throw(engine *engine, const char *literal) {
         for (const char *at = text; (at = strstr(at, "throw")); at++) {
             const char *rest = at + 5 + strspn(at + 5, " (\"'`");
             bool keyword = (at == text || strchr(" \t\n;{})", at[-1])) && !isalnum((uint8_t)at[5]);
-            bool fits = literal ? strncmp(rest, literal, strlen(literal)) == 0
-                                : strncmp(rest, "new Error", 9) != 0;
+            bool fits = literal ? starts_with(rest, literal) : !starts_with(rest, "new Error");
             if (keyword && fits && found) {
                 return (engine_place){0};
             }
@@ -178,7 +177,7 @@ void engine_add_place(strbuf *out, engine_place place) {
 static bool starts_loop(const char *text) {
     static const char *const heads[] = {"for ", "for(", "while ", "while(", "do ", "do{"};
     for (size_t i = 0; i < LL_COUNT(heads); i++) {
-        if (strncmp(text, heads[i], strlen(heads[i])) == 0) {
+        if (starts_with(text, heads[i])) {
             return true;
         }
     }

@@ -7,15 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/base/file_name.h"
 #include "app/base/word_list.h"
 #include "loop/memory.h"
-
-// What follows the folder in a path that lies under it, or NULL.
-static const char *under(const char *folder, const char *path) {
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    bool inside = strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
-    return inside ? path + length + (path[length] == '/') : NULL;
-}
 
 // pnpm and its like keep the packages themselves in a hidden folder, and link to them.
 static bool is_package_store(const char *parent, const char *name) {
@@ -31,7 +25,7 @@ static bool passes_hidden(const script_source *source, const char *path) {
         char *name = ll_strndup(at + 1, strcspn(at + 1, "/"));
         char *start = ll_strndup(path, (size_t)(at + 1 - path));
         char *parent = word_list_has(". ..", name) ? NULL : realpath(start, NULL);
-        if (parent && under(source->folder, parent) && !is_package_store(parent, name)) {
+        if (parent && name_within(source->folder, parent) && !is_package_store(parent, name)) {
             char *entry = files_join(parent, name);
             is_hidden = !source->path || strcmp(entry, source->path) != 0;
             free(entry);
@@ -63,7 +57,7 @@ static int refusal_of(const script_source *source, char *path) {
     }
     char *real = real_start_of(path);
     int error = 0;
-    if (!real || !under(source->folder, real)) {
+    if (!real || !name_within(source->folder, real)) {
         error = EACCES;
     } else if (passes_hidden(source, real)) {
         error = FILES_HIDDEN;
@@ -129,7 +123,7 @@ char *files_name_of(const script_source *source, const char *real) {
     }
     const char *slash = strrchr(source->name, '/');
     int folder_length = slash ? (int)(slash + 1 - source->name) : 0;
-    return ll_format("%.*s%s", folder_length, source->name, under(source->folder, real));
+    return ll_format("%.*s%s", folder_length, source->name, name_within(source->folder, real));
 }
 
 script_source *files_load_script(const script_source *source, const char *base, const char *path,
@@ -162,7 +156,7 @@ strbuf files_simplify(const char *path) {
     for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
         length = strcspn(path, "/");
         bool stays = length == 1 && path[0] == '.';
-        bool goes_up = length == 2 && strncmp(path, "..", 2) == 0;
+        bool goes_up = length == 2 && starts_with(path, "..");
         if (goes_up && out.length > fixed) {
             const char *slash = strrchr(out.data + fixed, '/');
             strbuf_truncate(&out, slash ? (size_t)(slash - out.data) : fixed);

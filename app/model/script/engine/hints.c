@@ -52,7 +52,7 @@ static bool matches(const char *line, const char *pattern) {
 
 const char *hints_opening_fence(const char *text) {
     text += strspn(text, " \t\n");
-    return strncmp(text, "```", 3) == 0 ? text : NULL;
+    return starts_with(text, "```") ? text : NULL;
 }
 
 const char *hints_explain(engine_place place) {

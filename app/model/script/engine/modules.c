@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/file_name.h"
 #include "app/base/source.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/engine/internal.h"
@@ -150,7 +151,7 @@ JSModuleDef *engine_load_module(engine *engine, const char *name) {
     if (!source) {
         return NULL;
     }
-    JSModuleDef *loaded = source_has_extension(source->path, ".json")
+    JSModuleDef *loaded = name_has_extension(source->path, ".json")
                               ? load_json(engine->js, source)
                               : engine_compile_module(engine, source);
     script_free(source);

@@ -74,12 +74,12 @@ static bool names_package(const char *target) {
     url absolute;
     bool is_url = url_parse(&absolute, target, NULL);
     url_free(&absolute);
-    return !is_url && target[0] != '/' && strncmp(target, "../", 3) != 0;
+    return !is_url && target[0] != '/' && !starts_with(target, "../");
 }
 
 static outcome read_path(lookup *self, const json_t *target) {
     const char *path = json_string_value(target);
-    if (strncmp(path, "./", 2) != 0) {
+    if (!starts_with(path, "./")) {
         if (strcmp(self->field, "imports") != 0 || !names_package(path)) {
             return invalid_target(self, target);
         }

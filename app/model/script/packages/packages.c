@@ -144,7 +144,7 @@ static json_t *read_manifest(resolver *self, const char *folder) {
     if (!text) {
         return json_null();
     }
-    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     json_error_t problem;
     json_t *manifest =
         json_loadb(text + mark, length - mark, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
@@ -280,7 +280,7 @@ const char *resolve_import(resolver *self, const char *specifier, const char *fo
     } else {
         address = resolve_package(self, specifier, folder);
     }
-    if (address && must_exist && strncmp(address, "file:", 5) == 0) {
+    if (address && must_exist && starts_with(address, "file:")) {
         file_at(self, address, IMPORT_NOT_FOUND);
     }
     return self->error ? NULL : address;
@@ -308,7 +308,7 @@ static const char *require_target(resolver *self, const char *address) {
     if (!address && strcmp(self->error_code, IMPORT_NOT_FOUND) == 0) {
         self->error_code = REQUIRE_NOT_FOUND;
     }
-    if (address && strncmp(address, "file:", 5) != 0) {
+    if (address && !starts_with(address, "file:")) {
         return resolver_fail(self, "ERR_INVALID_URL_SCHEME",
                              ll_strdup("The URL must be of scheme file"));
     }

@@ -121,5 +121,5 @@ JSValueConst locale_compare(scope *s) {
         engine_note(s->engine, "localeCompare knows only English: A to Z with accents, and the "
                                "options numeric and sensitivity");
     }
-    return number_value((order > 0) - (order < 0));
+    return number_value(LL_COMPARE(order, 0));
 }

@@ -54,7 +54,7 @@ loop_signs counted_loop_signs(const char *text) {
             double value = literal_value(at);
             const char *next = at + strspn(at, "0123456789 ");
             if ((value >= LARGE && fmod(value, LARGE / 10) == 0) ||
-                (value == 10 && strncmp(next, "**", 2) == 0)) {
+                (value == 10 && starts_with(next, "**"))) {
                 return LARGE_NUMBER;
             }
             if (follows_less && value >= LONG_BOUND) {

@@ -60,7 +60,7 @@ static bool may_have(const char *text, const char *first, const char *second) {
     for (const char *at = text; (at = strstr(at, first));) {
         at += strlen(first);
         at += strspn(at, " \t\n");
-        if (*at == '/' || strncmp(at, second, strlen(second)) == 0) {
+        if (*at == '/' || starts_with(at, second)) {
             return true;
         }
     }

@@ -164,10 +164,10 @@ void probes_free(probed_source *probed) {
 void probes_remove(char *text) {
     char *kept = text;
     for (unsigned depth = 0; *text;) {
-        if (strncmp(text, INSERTION_OPENS, strlen(INSERTION_OPENS)) == 0) {
+        if (starts_with(text, INSERTION_OPENS)) {
             text += strlen(INSERTION_OPENS);
             depth++;
-        } else if (strncmp(text, INSERTION_CLOSES, strlen(INSERTION_CLOSES)) == 0) {
+        } else if (starts_with(text, INSERTION_CLOSES)) {
             text += strlen(INSERTION_CLOSES);
             depth -= depth > 0;
         } else if (depth > 0) {

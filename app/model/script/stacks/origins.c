@@ -179,7 +179,7 @@ static const ll_function *describe(engine *engine, const char *line, const char 
 
 const ll_function *origin_function(engine *engine, const char *line) {
     size_t length = strcspn(line, "\n");
-    if (strncmp(line, CALL_PREFIX, strlen(CALL_PREFIX)) != 0 || line[length - 1] != ')') {
+    if (!starts_with(line, CALL_PREFIX) || line[length - 1] != ')') {
         return NULL;
     }
     table *functions = &origins_of(engine)->functions;

@@ -15,7 +15,7 @@ static live_frame read_frame(stepper *self, const char *line) {
         return (live_frame){0};
     }
     bool is_own = strcmp(place.source->text, engine_setup(engine)->source->text) == 0;
-    bool is_script = strncmp(name, "<eval>", 6) == 0;
+    bool is_script = starts_with(name, "<eval>");
     return (live_frame){.name = is_script ? writer_text(self->writer, self->recorder->script_name)
                                           : names_of_text(self, name, length),
                         .line = is_own ? (uint32_t)place.line : 0};
@@ -28,7 +28,7 @@ static uint32_t push_traced_frames(stepper *self, const char *trace) {
         do {
             at--;
         } while (at > trace && at[-1] != '\n');
-        live_frame frame = strncmp(at, "    at ", 7) == 0 ? read_frame(self, at) : (live_frame){0};
+        live_frame frame = starts_with(at, "    at ") ? read_frame(self, at) : (live_frame){0};
         if (frame.name) {
             writer_push(self->writer, frame);
         }
@@ -157,7 +157,7 @@ host_call stepper_enter_console(stepper *self, ll_log_level level) {
     if (stepper_is_on(self)) {
         libraries_follow(self, 0);
         const char *name = self->call ? names_of_site(self, self->call) : "";
-        if (strncmp(name, "console.", 8) != 0) {
+        if (!starts_with(name, "console.")) {
             name = writer_text(self->writer, usual[level]);
         }
         entered = host_enter(self, name, NULL, false);

@@ -193,7 +193,7 @@ static const char *kind_of_then(stepper *self, JSValueConst *arguments) {
         }
     }
     const char *written = self->call ? names_of_site(self, self->call) : "";
-    if (strncmp(written, "Promise.", 8) == 0) {
+    if (starts_with(written, "Promise.")) {
         return written;
     }
     return JS_IsFunction(self->js, arguments[0]) ? "then" : "catch";

@@ -82,8 +82,7 @@ static bool is_bundling(const placer *placer, const probe_site *site, const orig
                                         (found->line == 1 && found->column == 0))) {
         return true;
     }
-    return found->line <= LAST_IMPORT_LINE &&
-           strncmp(original_line(found), "import ", strlen("import ")) == 0;
+    return found->line <= LAST_IMPORT_LINE && starts_with(original_line(found), "import ");
 }
 
 // Up to the end of the line, or of the list that the expression is in.
@@ -121,7 +120,7 @@ static bool place_site(void *context, probe_site *site, uint32_t at) {
     site->script = placer->script;
     // A handler attribute is compiled in a wrapper, on line 1, that the user has not written.
     const char *text = placer->source->text;
-    if (site->function == NO_SITE && strncmp(text, HANDLER_WRAPPER, strlen(HANDLER_WRAPPER)) == 0) {
+    if (site->function == NO_SITE && starts_with(text, HANDLER_WRAPPER)) {
         for (const char *blank = text + at; *blank == '\n' || *blank == ' '; blank++) {
             site->line += *blank == '\n';
         }

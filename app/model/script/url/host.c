@@ -53,7 +53,7 @@ static url_status read_ipv6(strbuf *out, char *host) {
 // Whether the label is all digits, or all hexadecimal ones after "0x".
 static bool is_numeric(const char *label) {
     size_t length = strcspn(label, ".");
-    if (strncmp(label, "0x", 2) == 0) {
+    if (starts_with(label, "0x")) {
         return 2 + strspn(label + 2, HEX_DIGITS) == length;
     }
     return length > 0 && strspn(label, DIGITS) == length;
@@ -100,7 +100,7 @@ static url_status read_domain(strbuf *out, char *domain, size_t length) {
         is_ascii &= byte <= '~';
         domain[i] = (char)tolower(byte);
     }
-    if (!is_ascii || strncmp(domain, "xn--", 4) == 0 || strstr(domain, ".xn--")) {
+    if (!is_ascii || starts_with(domain, "xn--") || strstr(domain, ".xn--")) {
         return URL_NEEDS_IDNA;
     }
     if (length == 0) {

@@ -17,23 +17,6 @@ void url_encode(strbuf *out, const char *text, size_t length, const char *also) 
     }
 }
 
-char *url_decode(const char *text, size_t *length) {
-    char *bytes = ll_alloc(strlen(text) + 1, 1);
-    size_t count = 0;
-    while (*text) {
-        if (text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
-            bytes[count++] = (char)strtol((char[]){text[1], text[2], 0}, NULL, 16);
-            text += 3;
-        } else {
-            bytes[count++] = *text++;
-        }
-    }
-    if (length) {
-        *length = count;
-    }
-    return bytes;
-}
-
 static void add_part(strbuf *out, const char *before, const char *part) {
     if (part) {
         strbuf_add(out, before);
@@ -51,7 +34,7 @@ char *url_text(const url *self) {
         add_part(&out, ":", parts[URL_PASSWORD]);
         add_part(&out, parts[URL_USER] || parts[URL_PASSWORD] ? "@" : "", parts[URL_HOST]);
         add_part(&out, ":", parts[URL_PORT]);
-    } else if (strncmp(parts[URL_PATH], "//", 2) == 0) {
+    } else if (starts_with(parts[URL_PATH], "//")) {
         strbuf_add(&out, "/."); // or the path would read as a host
     }
     add_part(&out, "", parts[URL_PATH]);

@@ -37,7 +37,5 @@ char *url_origin(const url *self); // "null" for blob: too
 char *url_of_file(const char *path);
 // The path that a file: URL names. NULL if it has a host, or an encoded slash or zero.
 char *url_file_path(const url *self);
-// Undoes percent-encoding. `length` may be NULL.
-char *url_decode(const char *text, size_t *length);
 // Percent-encodes control characters, all that is not ASCII, and those in `also`.
 void url_encode(strbuf *out, const char *text, size_t length, const char *also);

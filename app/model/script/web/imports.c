@@ -13,7 +13,7 @@
 #include "loop/memory.h"
 
 static bool starts(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    return starts_with(text, prefix);
 }
 
 static bool is_inline(const char *specifier) {

@@ -79,17 +79,16 @@ void slowness_note_event(engine *engine, event *event, ll_time began) {
         return;
     }
     const ll_input *input = (const ll_input *)ll_loop_current(engine_loop(engine));
-    self->events = ll_reserve(self->events, &self->event_capacity, self->event_count + 1,
-                              sizeof *self->events);
-    self->events[self->event_count++] = (handled_event){
-        .name = JS_AtomToString(js, event->type),
-        .target = JS_DupValue(js, event->target),
-        .at = input->at,
-        .began = began,
-        .ended = ll_loop_now(engine_loop(engine)),
-        .interaction = interacts ? input->gesture : 0,
-        .cancelable = event->flags & EVENT_CANCELABLE,
-    };
+    LL_APPEND(self->events, self->event_count, self->event_capacity,
+              (handled_event){
+                  .name = JS_AtomToString(js, event->type),
+                  .target = JS_DupValue(js, event->target),
+                  .at = input->at,
+                  .began = began,
+                  .ended = ll_loop_now(engine_loop(engine)),
+                  .interaction = interacts ? input->gesture : 0,
+                  .cancelable = event->flags & EVENT_CANCELABLE,
+              });
 }
 
 static void publish_event(scope *s, const char *type, const handled_event *event, ll_time end) {

@@ -19,7 +19,7 @@ JSValueConst make_error(scope *s, error_kind kind, const char *code, JSValueCons
     if (code) {
         scope_put(s, error, "code", scope_string(s, code));
     }
-    if (code && strncmp(code, "ERR_", 4) == 0) {
+    if (code && starts_with(code, "ERR_")) {
         scope_hide(s, error, "toString", define_closure(s, error_to_string, 0, NO_ARGS));
     }
     return error;

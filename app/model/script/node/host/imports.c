@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/file_name.h"
 #include "app/base/source.h"
 #include "app/base/word_list.h"
 #include "app/model/script/bind/promise.h"
@@ -35,8 +36,7 @@ static void note_absent_imports(scope *s, JSValueConst exports, const char *impo
     const script_source *source = NULL;
     const char *end = engine_find_specifier(s->engine, importer, specifier, &source);
     const char *at = end;
-    while (at && at > source->text && strncmp(at, "import", 6) != 0 &&
-           strncmp(at, "export", 6) != 0) {
+    while (at && at > source->text && !starts_with(at, "import") && !starts_with(at, "export")) {
         at--;
     }
     if (!at || (at += strcspn(at, "{*(")) >= end) {
@@ -62,13 +62,13 @@ char *imports_resolve(engine *engine, const char *importer, const char *specifie
     scope_begin(&s, engine);
     const char *address = find_import(&s, importer, specifier, true);
     char *name = NULL;
-    if (strncmp(address, "file:", 5) == 0) {
+    if (starts_with(address, "file:")) {
         name = engine_resolve_file(engine, importer, address);
-    } else if (strncmp(address, "node:", 5) == 0) {
+    } else if (starts_with(address, "node:")) {
         // It fails here, if at all, where the importer is known.
         note_absent_imports(&s, modules_get(&s, address), importer, specifier);
         name = s.failed ? NULL : ll_strdup(address);
-    } else if (strncmp(address, "data:", 5) == 0) {
+    } else if (starts_with(address, "data:")) {
         throw_unmodelled(&s, "Importing a data: URL in Node");
     } else {
         throw_error(&s, PLAIN_ERROR, "ERR_UNSUPPORTED_ESM_URL_SCHEME",
@@ -167,7 +167,7 @@ static JSModuleDef *load_file(scope *s, const char *name) {
     if (extension && !word_list_has(".js .mjs .cjs .json", extension)) {
         throw_error(s, TYPE_ERROR, "ERR_UNKNOWN_FILE_EXTENSION",
                     "Unknown file extension \"%s\" for %s", extension, source->path);
-    } else if (!source_has_extension(source->path, ".json") && !require_is_module(s, source)) {
+    } else if (!name_has_extension(source->path, ".json") && !require_is_module(s, source)) {
         module = make_wrapper_module(s, name, source->path, names_in_text(s, source->text));
     } else if (!s->failed) {
         module = engine_load_module(s->engine, name);
@@ -179,7 +179,7 @@ static JSModuleDef *load_file(scope *s, const char *name) {
 JSModuleDef *imports_load(engine *engine, const char *name) {
     scope s;
     scope_begin(&s, engine);
-    JSModuleDef *module = strncmp(name, "node:", 5) == 0
+    JSModuleDef *module = starts_with(name, "node:")
                               ? make_wrapper_module(&s, name, name, names_in_module(&s, name))
                               : load_file(&s, name);
     scope_return(&s, JS_UNDEFINED);

@@ -14,7 +14,7 @@ static const char real_names[] =
     "v8 vm wasi worker_threads zlib node:sea node:sqlite node:test node:test/reporters";
 
 const char *modules_bare_name(const char *name) {
-    return strncmp(name, "node:", 5) == 0 ? name + 5 : name;
+    return starts_with(name, "node:") ? name + 5 : name;
 }
 
 bool modules_include(const char *name) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/file_name.h"
 #include "app/base/source.h"
 #include "app/base/word_list.h"
 #include "app/model/script/engine/files.h"
@@ -35,10 +36,10 @@ const char *require_resolved(scope *s, const resolver *asked, const char *result
 
 // What the file's extension or its package says that it is: "module", "commonjs" or neither.
 static const char *declared_type(scope *s, const char *path) {
-    if (source_has_extension(path, ".mjs")) {
+    if (name_has_extension(path, ".mjs")) {
         return "module";
     }
-    if (source_has_extension(path, ".cjs") || source_has_extension(path, ".json")) {
+    if (name_has_extension(path, ".cjs") || name_has_extension(path, ".json")) {
         return "commonjs";
     }
     resolver *asked = require_resolver(s, "");
@@ -87,7 +88,7 @@ static const char *find_loadable(scope *s, const char *specifier, const char *fo
 // Captured: the folder, and the module that requires. With a true magic it is require.resolve().
 static JSValueConst require(scope *s) {
     const char *specifier = expect_string(s, scope_argument(s, 0), "id");
-    if (modules_include(specifier) || strncmp(specifier, "node:", 5) == 0) {
+    if (modules_include(specifier) || starts_with(specifier, "node:")) {
         return s->magic ? scope_argument(s, 0) : modules_get(s, specifier);
     }
     if (!*specifier) {
@@ -150,7 +151,7 @@ void require_main(scope *s, const script_source *source) {
 }
 
 static void load_into(scope *s, JSValueConst module, script_source *source) {
-    if (source_has_extension(source->name, ".json")) {
+    if (name_has_extension(source->name, ".json")) {
         JSValue parsed = s->failed
                              ? JS_UNDEFINED
                              : JS_ParseJSON(s->js, source->text, source->length, source->name);
@@ -187,7 +188,7 @@ JSValueConst require_file(scope *s, const char *path, JSValueConst parent) {
 
 static JSValueConst create_require(scope *s) {
     JSValueConst from = scope_argument(s, 0);
-    if (JS_IsString(from) && strncmp(scope_text(s, from, NULL), "file:", 5) == 0) {
+    if (JS_IsString(from) && starts_with(scope_text(s, from, NULL), "file:")) {
         from = scope_construct(s, scope_global(s, "URL"), ARGS(from));
     }
     const char *path = path_argument(s, from);

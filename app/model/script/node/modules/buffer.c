@@ -224,9 +224,9 @@ static JSValueConst compare(scope *s) {
     bytes b = view_of(s, scope_argument(s, has_two), has_two ? "buf2" : "otherBuffer");
     int order = memcmp(a.data, b.data, smaller(a.length, b.length));
     if (order == 0) {
-        order = (a.length > b.length) - (a.length < b.length);
+        order = LL_COMPARE(a.length, b.length);
     }
-    return s->magic == EQUALS ? bool_value(order == 0) : number_value((order > 0) - (order < 0));
+    return s->magic == EQUALS ? bool_value(order == 0) : number_value(LL_COMPARE(order, 0));
 }
 
 static JSValueConst move_bytes(bytes to, bytes from_bytes) {

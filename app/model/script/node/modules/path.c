@@ -83,7 +83,7 @@ static JSValueConst parse(scope *s) {
             dot = base - 1;
         }
     }
-    if (dot == base || (end - base == 2 && strncmp(path + base, "..", 2) == 0)) {
+    if (dot == base || (end - base == 2 && starts_with(path + base, ".."))) {
         dot = end; // ".name" and ".." have no extension
     }
     int root = path[0] == '/';

@@ -105,8 +105,8 @@ static script_source *load_source(scope *s, JSValueConst given, bool is_code) {
     if (is_code && !JS_IsString(given)) {
         throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE",
                     "The property 'options.eval' must be false when 'filename' is not a string");
-    } else if (!is_code && text[0] != '/' && strncmp(text, "./", 2) != 0 &&
-               strncmp(text, "../", 3) != 0) {
+    } else if (!is_code && text[0] != '/' && !starts_with(text, "./") &&
+               !starts_with(text, "../")) {
         throw_error(s, TYPE_ERROR, "ERR_WORKER_PATH",
                     "The worker script or module filename must be an absolute path or a relative "
                     "path starting with './' or '../'. Received \"%s\"",

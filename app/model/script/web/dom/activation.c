@@ -65,8 +65,7 @@ static dom_nodes controls_of(scope *s, dom_node *form) {
     for (dom_node *at = root; at; at = dom_following(at, root)) {
         if (dom_has_tag_among(at, "button input select textarea") && dom_form_owner(at) == form) {
             wrap(s, at);
-            items = ll_reserve(items, &capacity, count + 1, sizeof(dom_node *));
-            items[count++] = at;
+            LL_APPEND(items, count, capacity, at);
         }
     }
     return (dom_nodes){scope_own(s, items), s->failed ? 0 : count};

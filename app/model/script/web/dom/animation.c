@@ -116,7 +116,7 @@ static void fire_owed(scope *s, animation_object *self, bool *owed, const char *
 
 static void fire_css_event(void *context, const dom_transition_event *happened) {
     scope *s = context;
-    if (strncmp(happened->type, "animation", strlen("animation")) != 0) {
+    if (!starts_with(happened->type, "animation")) {
         fire_transition_event(context, happened);
         return;
     }

@@ -4,9 +4,7 @@
 
 void held_add(held_list *list, void *object) {
     const bind_object *added = object;
-    list->items = ll_reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-    list->items[list->count++] =
-        (held_object){JS_DupValue(engine_js(added->engine), added->value), object};
+    LL_PUSH(list, (held_object){JS_DupValue(engine_js(added->engine), added->value), object});
 }
 
 void held_remove(scope *s, held_list *list, size_t index) {

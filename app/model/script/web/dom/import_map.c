@@ -33,10 +33,6 @@ static import_map *map_of(engine *engine) {
     return engine_state(engine, &key, sizeof(import_map), release);
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 // These return strings to be freed. NULL if it is no URL.
 static char *resolve(const char *text, const char *base) {
     url address;
@@ -77,8 +73,8 @@ static const char *add_entries(scope *s, const char *prefix, json_t *imports) {
                                           "starts with /, ./ or ../",
                                           key));
         }
-        map->entries = ll_reserve(map->entries, &map->capacity, map->count + 1, sizeof(map_entry));
-        map->entries[map->count++] = (map_entry){ll_strdup(prefix), normalize(key, base), address};
+        LL_APPEND(map->entries, map->count, map->capacity,
+                  (map_entry){ll_strdup(prefix), normalize(key, base), address});
     }
     return NULL;
 }

@@ -77,7 +77,7 @@ static void add_registration(scope *s, node_object *node, registration model) {
     added->value = JS_DupValue(s->js, value_of(model.observer));
     added->epoch = model.observer->epoch;
     added->delivery = model.observer->deliveries;
-    added->filter = model.filter ? ll_strdup(model.filter) : NULL;
+    added->filter = ll_strdup_or_null(model.filter);
     node->registrations = added;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/file_name.h"
 #include "app/model/script/bind/bind.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/engine/modules.h"
@@ -73,7 +74,7 @@ static JSValueConst require(scope *s) {
 }
 
 static void run_commonjs(scope *s, script_source *source, JSValueConst module) {
-    if (source_has_extension(source->path, ".json")) {
+    if (name_has_extension(source->path, ".json")) {
         JSValue value = JS_ParseJSON(s->js, source->text, source->length, source->name);
         scope_put(s, module, "exports", scope_hold(s, value));
         return;
@@ -152,7 +153,7 @@ static bool is_commonjs(engine *engine, script_source *source) {
     const char *type = resolve_package_type(resolver_for(engine, ""), folder);
     bool is_declared = type && strcmp(type, "module") == 0;
     free(folder);
-    if (source_has_extension(source->path, ".cjs")) {
+    if (name_has_extension(source->path, ".cjs")) {
         return true;
     }
     if (!source->module && !is_declared) {
@@ -162,7 +163,7 @@ static bool is_commonjs(engine *engine, script_source *source) {
 }
 
 JSModuleDef *packages_load(engine *engine, const char *name) {
-    if (!strstr(name, "node_modules/") || source_has_extension(name, ".json")) {
+    if (!strstr(name, "node_modules/") || name_has_extension(name, ".json")) {
         return engine_load_module(engine, name);
     }
     script_source *source = engine_read_module(engine, name);

@@ -15,7 +15,7 @@ typedef struct {
 
 static event *create(scope *s, const bind_class *kind, const char *type, mouse_init init) {
     const input_state *input = &dom_of(s)->input;
-    bool precise = strncmp(type, "pointer", 7) == 0;
+    bool precise = starts_with(type, "pointer");
     event *made = new_ui_event(s, kind, type, init.flags);
     point at = precise ? input->at : (point){floorf(input->at.x), floorf(input->at.y)};
     const double numbers[][2] = {

@@ -43,7 +43,7 @@ static void write_property(scope *s, const char *name, JSValueConst value, bool 
 
 // NULL if the member is no property of CSS.
 static const char *css_name(scope *s, const char *member) {
-    bool prefixed = strncmp(member, "webkit", 6) == 0;
+    bool prefixed = starts_with(member, "webkit");
     const char *name =
         text_dashed(s, prefixed ? "-" : "", strcmp(member, "cssFloat") == 0 ? "float" : member);
     return member[0] != '-' && dom_style_knows(name) ? name : NULL;

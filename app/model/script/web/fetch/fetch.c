@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/base/file_name.h"
 #include "app/base/source.h"
 #include "app/base/word_list.h"
 #include "app/model/script/bind/promise.h"
@@ -59,7 +60,7 @@ static const char *type_of_file(const char *path) {
         {".csv", "text/csv"},          {".svg", "image/svg+xml"},   {".png", "image/png"},
     };
     for (size_t i = 0; i < LL_COUNT(types); i++) {
-        if (source_has_extension(path, types[i][0])) {
+        if (name_has_extension(path, types[i][0])) {
             return types[i][1];
         }
     }
@@ -123,7 +124,7 @@ JSValueConst fetch_respond(scope *s, const exchange *request, bool *modelled) {
     if (strcmp(request->method, "HEAD") == 0) {
         scope_take(s, &response->body);
     }
-    if (strncmp(request->url, "data:", 5) != 0) {
+    if (!starts_with(request->url, "data:")) {
         pairs_append(exchange_headers(response), "content-length",
                      scope_own(s, ll_format("%zu", body->bytes.length)));
     }
@@ -139,7 +140,7 @@ JSValueConst fetch_respond(scope *s, const exchange *request, bool *modelled) {
 }
 
 ll_time fetch_latency(const exchange *request, bool modelled) {
-    if (strncmp(request->url, "data:", strlen("data:")) == 0) {
+    if (starts_with(request->url, "data:")) {
         return 0;
     }
     return modelled ? MODELLED_LATENCY_MS * LL_MS : FETCH_LOCAL_LATENCY;

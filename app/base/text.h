@@ -1,0 +1,16 @@
+// Reading plain C strings.
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// If the text starts with the whole word, in any case, moves past it and the separators after it.
+bool take_word(const char **text, const char *word, const char *separators);
+// What follows the last `part` of the text, or NULL.
+const char *after_last(const char *text, const char *part);
+// Undoes percent-encoding, in a copy for the caller to free. `length` may be NULL.
+char *url_decode(const char *text, size_t *length);
