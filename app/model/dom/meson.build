@@ -24,6 +24,7 @@ app_sources += files(
   'tree/markup.c',
   'tree/media.c',
   'tree/node.c',
+  'tree/pool.c',
   'tree/serialize.c',
   'tree/sheet.c',
   'tree/timeline.c',

@@ -71,10 +71,6 @@ const tag_defaults tag_table[] = {
 const size_t tag_table_count = LL_COUNT(tag_table);
 
 size_t tag_find(const char *tag) {
-    for (size_t i = 0; i < tag_table_count; i++) {
-        if (word_list_has(tag_table[i].tags, tag)) {
-            return i;
-        }
-    }
-    return TAG_UNKNOWN;
+    size_t row = word_list_find_row(tag_table, tag_table_count, sizeof *tag_table, tag);
+    return row < tag_table_count ? row : TAG_UNKNOWN;
 }

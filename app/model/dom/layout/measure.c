@@ -66,7 +66,7 @@ void dom_scroll_to(dom_node *element, point position) {
     if (position.x != element->scroll.x || position.y != element->scroll.y) {
         element->scroll = position;
         tree_invalidate_paint(element->document);
-        tree_notify((dom_mutation){.kind = DOM_SCROLLED, .target = element});
+        tree_notify(&(dom_mutation){.kind = DOM_SCROLLED, .target = element});
     }
 }
 

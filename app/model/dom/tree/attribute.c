@@ -77,15 +77,27 @@ static dom_attribute_entry *find(const dom_node *element, const char *name) {
     return NULL;
 }
 
-// An exact fit: most elements have one attribute or none.
-static dom_attribute_entry *append(dom_node *element, const char *name) {
-    dom_attribute_entry *entries = ll_alloc(element->attribute_count + 1, sizeof *entries);
-    for (size_t i = 0; i < element->attribute_count; i++) {
-        entries[i] = element->attributes[i];
+static void free_entries(const dom_node *element) {
+    if (element->attributes) {
+        pool_give_back(&element->document->memory, element->attributes,
+                       element->attribute_capacity * sizeof *element->attributes);
     }
-    free(element->attributes);
-    element->attributes = entries;
-    dom_attribute_entry *entry = &entries[element->attribute_count++];
+}
+
+static dom_attribute_entry *append(dom_node *element, const char *name) {
+    if (element->attribute_count == element->attribute_capacity) {
+        uint32_t capacity = 2 * element->attribute_capacity + 1;
+        dom_attribute_entry *entries =
+            pool_take(&element->document->memory, capacity * sizeof *entries);
+        for (size_t i = 0; i < element->attribute_count; i++) {
+            entries[i] = element->attributes[i];
+        }
+        free_entries(element);
+        element->attributes = entries;
+        element->attribute_capacity = capacity;
+    }
+    dom_attribute_entry *entry = &element->attributes[element->attribute_count++];
+    *entry = (dom_attribute_entry){0};
     tree_store(element->document, &entry->name, name);
     return entry;
 }
@@ -93,8 +105,9 @@ static dom_attribute_entry *append(dom_node *element, const char *name) {
 const char *dom_attribute(dom_node *element, const char *name) {
     dom_attribute_entry *entry = find(element, name);
     if (entry && !entry->value) {
-        entry->value = css_block_text(&element->inline_style);
-        element->document->text_bytes += strlen(entry->value);
+        char *text = css_block_text(&element->inline_style);
+        tree_store(element->document, &entry->value, text);
+        free(text);
     }
     return entry ? entry->value : NULL;
 }
@@ -117,7 +130,7 @@ const char *dom_attribute_name(const dom_node *element, size_t index) {
 
 static void before_attribute_change(dom_node *element, const char *name) {
     tree_notify(
-        (dom_mutation){.kind = DOM_ATTRIBUTE_CHANGES, .target = element, .attribute = name});
+        &(dom_mutation){.kind = DOM_ATTRIBUTE_CHANGES, .target = element, .attribute = name});
     if (is_name(name, "style")) {
         tree_invalidate_style(element);
     } else {
@@ -202,7 +215,7 @@ void tree_free_attributes(dom_node *element) {
         tree_store(element->document, &element->attributes[i].name, NULL);
         tree_store(element->document, &element->attributes[i].value, NULL);
     }
-    free(element->attributes);
+    free_entries(element);
     clear_style(element);
 }
 

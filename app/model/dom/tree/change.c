@@ -7,31 +7,46 @@
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
 
-// Holds a reference on each.
+// Holds a reference on each. Most changes are of one node, which needs no allocation.
 typedef struct {
-    dom_node **items;
-    size_t count, capacity;
+    dom_node *single;
+    dom_node **several;
+    size_t count;
 } node_list;
 
-static node_list list_between(dom_node *first, const dom_node *end) {
-    node_list list = {0};
-    for (dom_node *node = first; node != end; node = node->next) {
-        list.items = ll_reserve(list.items, &list.capacity, list.count + 1, sizeof(dom_node *));
-        list.items[list.count++] = dom_retain(node);
-    }
-    return list;
+static dom_nodes nodes_of(const node_list *list) {
+    return (dom_nodes){list->several ? list->several : &list->single, list->count};
 }
 
-static void list_free(node_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        dom_release(list->items[i]);
+static void list_between(node_list *list, dom_node *first, const dom_node *end) {
+    size_t count = 0;
+    for (const dom_node *node = first; node != end; node = node->next) {
+        count++;
     }
-    free(list->items);
+    *list = (node_list){first, count > 1 ? ll_alloc(count, sizeof(dom_node *)) : NULL, count};
+    for (size_t i = 0; i < count; i++, first = first->next) {
+        dom_retain(first);
+        if (list->several) {
+            list->several[i] = first;
+        }
+    }
+}
+
+static void list_free(const node_list *list) {
+    dom_nodes nodes = nodes_of(list);
+    for (size_t i = 0; i < nodes.count; i++) {
+        dom_release(nodes.items[i]);
+    }
+    free(list->several);
 }
 
 static void set_connected(dom_node *top, bool connected) {
     dom_document *document = top->document;
     for (dom_node *node = top; node; node = dom_following(node, top)) {
+        if (node->kind != DOM_ELEMENT) {
+            node->connected = connected;
+            continue;
+        }
         tree_unindex_id(node);
         if (node->style && !connected) {
             css_cancel_transitions(node);
@@ -100,7 +115,9 @@ static void content_changed(dom_node *parent) {
 
 // Puts `added`, which have no parent, in the place of the children from `first` up to `end`.
 static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes added) {
-    node_list removed = list_between(first, end);
+    node_list held;
+    list_between(&held, first, end);
+    dom_nodes removed = nodes_of(&held);
     if (removed.count == 0 && added.count == 0) {
         return;
     }
@@ -118,33 +135,29 @@ static void splice(dom_node *parent, dom_node *first, dom_node *end, dom_nodes a
 
     tree_invalidate_style(parent);
     tree_invalidate_layout(parent);
-    tree_notify((dom_mutation){.kind = DOM_CHILDREN_CHANGED,
-                               .target = parent,
-                               .added = added,
-                               .removed = {removed.items, removed.count},
-                               .previous = previous,
-                               .next = end});
+    tree_notify(&(dom_mutation){.kind = DOM_CHILDREN_CHANGED,
+                                .target = parent,
+                                .added = added,
+                                .removed = removed,
+                                .previous = previous,
+                                .next = end});
     content_changed(parent);
-    list_free(&removed);
+    list_free(&held);
 }
 
 // Takes a node from its parent, or the children from a fragment.
-static node_list take(dom_node *node) {
-    if (!node) {
-        return (node_list){0};
-    }
-    bool fragment = node->kind == DOM_FRAGMENT;
+static void take(node_list *taken, dom_node *node) {
+    bool fragment = node && node->kind == DOM_FRAGMENT;
     dom_node *first = fragment ? node->first : node;
-    dom_node *end = fragment ? NULL : node->next;
-    node_list taken = list_between(first, end);
+    dom_node *end = node && !fragment ? node->next : NULL;
+    list_between(taken, first, end);
     if (first && first->parent) {
         splice(first->parent, first, end, (dom_nodes){0});
     }
-    return taken;
 }
 
 static void put(dom_node *parent, dom_node *first, dom_node *end, node_list *taken) {
-    splice(parent, first, end, (dom_nodes){taken->items, taken->count});
+    splice(parent, first, end, nodes_of(taken));
     list_free(taken);
 }
 
@@ -198,7 +211,8 @@ dom_status dom_insert(dom_node *parent, dom_node *node, dom_node *before) {
     dom_status status = check(parent, node, before, NULL);
     if (status == DOM_OK) {
         before = before == node ? node->next : before;
-        node_list taken = take(node);
+        node_list taken;
+        take(&taken, node);
         put(parent, before, before, &taken);
     }
     return status;
@@ -208,7 +222,8 @@ dom_status dom_replace(dom_node *parent, dom_node *node, dom_node *old) {
     dom_status status = check(parent, node, old, old);
     if (status == DOM_OK) {
         dom_node *after = old->next;
-        node_list taken = take(node);
+        node_list taken;
+        take(&taken, node);
         bool itself = node == old;
         put(parent, itself ? after : old, itself ? after : old->next, &taken);
     }
@@ -218,7 +233,8 @@ dom_status dom_replace(dom_node *parent, dom_node *node, dom_node *old) {
 dom_status dom_replace_children(dom_node *parent, dom_node *node) {
     dom_status status = node ? check(parent, node, NULL, NULL) : DOM_OK;
     if (status == DOM_OK) {
-        node_list taken = take(node);
+        node_list taken;
+        take(&taken, node);
         put(parent, parent->first, NULL, &taken);
     }
     return status;
@@ -236,7 +252,7 @@ dom_status dom_set_text(dom_node *node, const char *text) {
         if (!tree_has_room(document, strlen(text))) {
             return DOM_TOO_MUCH_TEXT;
         }
-        tree_notify((dom_mutation){.kind = DOM_DATA_CHANGES, .target = node});
+        tree_notify(&(dom_mutation){.kind = DOM_DATA_CHANGES, .target = node});
         tree_store(document, &node->data, text);
         text_layout_free(node->text);
         node->text = NULL;

@@ -35,6 +35,7 @@ void tree_free_document(dom_document *document) {
     }
     free(document->defaults);
     css_sheet_clear(&document->sheet);
+    pool_clear(&document->memory);
     free(document);
 }
 
@@ -141,11 +142,11 @@ cost_meter *dom_meter(dom_document *document) {
     return &document->meter;
 }
 
-void tree_notify(dom_mutation mutation) {
-    dom_document *document = mutation.target->document;
+void tree_notify(const dom_mutation *mutation) {
+    dom_document *document = mutation->target->document;
     meter_add(&document->meter, COST_MUTATION, 1);
     if (document->mutated) {
-        document->mutated(document->mutated_context, &mutation);
+        document->mutated(document->mutated_context, mutation);
     }
 }
 

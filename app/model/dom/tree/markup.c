@@ -9,7 +9,6 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
 
 #include "app/base/strbuf.h"
 #include "app/base/word_list.h"
@@ -24,14 +23,13 @@ enum {
     MAX_ANCESTORS = DOM_MAX_DEPTH + 2,
 };
 
-typedef struct block {
-    LIST_ENTRY(block) link;
+typedef struct {
     size_t size;
     alignas(max_align_t) char data[];
 } block;
 
 typedef struct {
-    LIST_HEAD(, block) blocks;
+    pool blocks;
     size_t bytes, count;
     size_t nodes, count_at_last_node;
     const GumboNode *newest; // the last block that has the size of a node
@@ -90,13 +88,12 @@ static void *allocate(void *context, size_t size) {
     if (heap->bytes + size > MAX_BYTES) {
         abandon(heap, DOM_TOO_MUCH_TEXT);
     }
-    block *added = ll_alloc(1, sizeof *added + size);
+    block *added = pool_take(&heap->blocks, sizeof *added + size);
     added->size = size;
-    LIST_INSERT_HEAD(&heap->blocks, added, link);
     heap->bytes += size;
     heap->count++;
     if (size == sizeof(GumboNode)) {
-        heap->newest = (const void *)added->data;
+        heap->newest = memset(added->data, 0, size);
     }
     return added->data;
 }
@@ -110,10 +107,9 @@ static void deallocate(void *context, void *data) {
         heap->newest = NULL;
     }
     block *freed = (void *)((char *)data - offsetof(block, data));
-    LIST_REMOVE(freed, link);
     heap->bytes -= freed->size;
     heap->count--;
-    free(freed);
+    pool_give_back(&heap->blocks, freed, sizeof *freed + freed->size);
 }
 
 // NULL past a limit. The result lasts as long as the heap's blocks.
@@ -131,11 +127,8 @@ static const GumboOutput *parse(parser_heap *heap, const char *context_tag, cons
     return gumbo_parse_with_options(&options, markup, strlen(markup));
 }
 
-// The caller frees it.
-static char *tag_of(const GumboElement *element) {
-    if (element->tag != GUMBO_TAG_UNKNOWN) {
-        return ll_strdup(gumbo_normalized_tagname(element->tag));
-    }
+// As it is written. The caller frees it.
+static char *unknown_tag_of(const GumboElement *element) {
     // The source of a tag also holds any "</>" that was dropped before it.
     const char *source = element->original_tag.data;
     while (strncmp(source, "</>", 3) == 0) {
@@ -155,6 +148,10 @@ static bool is_text(const GumboVector *nodes, size_t index) {
 
 // Gumbo leaves text that it moved out of a table in pieces, which are joined here.
 static dom_node *take_text(dom_document *document, const GumboVector *nodes, size_t *index) {
+    if (!is_text(nodes, *index + 1)) {
+        return dom_create(document, DOM_TEXT,
+                          ((const GumboNode *)nodes->data[(*index)++])->v.text.text);
+    }
     strbuf text = {0};
     for (; is_text(nodes, *index); ++*index) {
         strbuf_add(&text, ((const GumboNode *)nodes->data[*index])->v.text.text);
@@ -172,7 +169,11 @@ static dom_node *create_like(dom_document *document, const GumboNode *source) {
         return dom_create(document, DOM_COMMENT, source->v.text.text);
     }
     dom_namespace space = spaces[source->v.element.tag_namespace];
-    char *tag = tag_of(&source->v.element);
+    const char *known = gumbo_normalized_tagname(source->v.element.tag);
+    if (*known && space != NAMESPACE_SVG) {
+        return dom_create_element(document, space, known);
+    }
+    char *tag = *known ? ll_strdup(known) : unknown_tag_of(&source->v.element);
     css_to_lower(tag);
     const char *svg_tag = space == NAMESPACE_SVG
                               ? gumbo_normalize_svg_tagname(&(GumboStringPiece){tag, strlen(tag)})
@@ -303,10 +304,7 @@ void dom_parser_close(dom_parser *self) {
     while (self->depth > 0) {
         dom_release(self->stack[--self->depth].parent);
     }
-    for (block *at = LIST_FIRST(&self->heap.blocks), *next = NULL; at; at = next) {
-        next = LIST_NEXT(at, link);
-        free(at);
-    }
+    pool_clear(&self->heap.blocks);
     free(self->stack);
     free(self->markup);
     free(self);

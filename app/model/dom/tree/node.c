@@ -25,12 +25,28 @@ bool tree_has_room(const dom_document *document, size_t bytes) {
     return document->text_bytes + bytes <= DOM_MAX_TEXT;
 }
 
+// A pool keeps each size for itself, which would waste much on long texts that grow.
+enum { POOLED_TEXT = 64 };
+
 void tree_store(dom_document *document, char **slot, const char *text) {
     char *old = *slot;
-    *slot = text ? ll_strdup(text) : NULL;
-    document->text_bytes += text ? strlen(text) : 0;
-    document->text_bytes -= old ? strlen(old) : 0;
-    free(old);
+    *slot = NULL;
+    if (text) {
+        size_t length = strlen(text);
+        document->text_bytes += length;
+        *slot = length < POOLED_TEXT
+                    ? memcpy(pool_take(&document->memory, length + 1), text, length + 1)
+                    : ll_strdup(text);
+    }
+    if (old) {
+        size_t length = strlen(old);
+        document->text_bytes -= length;
+        if (length < POOLED_TEXT) {
+            pool_give_back(&document->memory, old, length + 1);
+        } else {
+            free(old);
+        }
+    }
 }
 
 static dom_node *create(dom_document *document, dom_kind kind, const char *data) {
@@ -41,7 +57,7 @@ static dom_node *create(dom_document *document, dom_kind kind, const char *data)
     }
     document->nodes++;
     meter_add(&document->meter, COST_NODE, 1);
-    dom_node *node = ll_alloc(1, sizeof *node);
+    dom_node *node = memset(pool_take(&document->memory, sizeof *node), 0, sizeof *node);
     node->kind = kind;
     node->references = 1;
     node->document = document;
@@ -83,8 +99,9 @@ dom_status dom_refusal(const dom_document *document) {
 }
 
 double dom_fullness(const dom_document *document) {
-    return fmax((double)document->nodes / DOM_MAX_NODES,
-                (double)document->text_bytes / DOM_MAX_TEXT);
+    double of_nodes = (double)document->nodes * (1.0 / DOM_MAX_NODES);
+    double of_text = (double)document->text_bytes * (1.0 / DOM_MAX_TEXT);
+    return of_nodes > of_text ? of_nodes : of_text;
 }
 
 void text_layout_free(text_layout *text) {
@@ -117,12 +134,14 @@ void dom_release(dom_node *node) {
         dom_release(node->content);
     }
     dom_document *document = node->document;
-    tree_free_attributes(node);
+    if (node->kind == DOM_ELEMENT) {
+        tree_free_attributes(node);
+        tree_store(document, &node->value, NULL);
+        free(node->style);
+    }
     tree_store(document, &node->data, NULL);
-    tree_store(document, &node->value, NULL);
     text_layout_free(node->text);
-    free(node->style);
-    free(node);
+    pool_give_back(&document->memory, node, sizeof *node);
     if (--document->nodes == 0) {
         tree_free_document(document);
     }

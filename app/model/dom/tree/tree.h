@@ -7,6 +7,7 @@
 #include "app/model/dom/document.h"
 #include "app/model/dom/mutation.h"
 #include "app/model/dom/tree/box.h"
+#include "app/model/dom/tree/pool.h"
 #include "app/model/dom/tree/sheet.h"
 #include "app/model/dom/tree/timeline.h"
 
@@ -40,7 +41,7 @@ struct dom_node {
     bool checked, checked_is_set;
     bool has_explicit_inherit; // for any property, so that it follows every change to its parent
     dom_attribute_entry *attributes;
-    size_t attribute_count;
+    uint32_t attribute_count, attribute_capacity;
     const char *id;                  // its attribute's value, or NULL
     dom_node *id_previous, *id_next; // in its bucket, while it is connected
     char *value;                     // of a field, once it is set or typed; a link's sheet
@@ -57,6 +58,7 @@ struct dom_document {
     dom_node *root;
     size_t nodes; // the document's memory goes with the last of them
     size_t text_bytes;
+    pool memory; // of its nodes, their attributes and their short strings
     cost_meter meter;
     uint64_t element_moves, name_changes;
     css_sheet sheet;
@@ -86,7 +88,7 @@ struct dom_document {
 };
 
 void tree_free_document(dom_document *document);
-void tree_notify(dom_mutation mutation);
+void tree_notify(const dom_mutation *mutation);
 // Its context is the document.
 css_reporter tree_report;
 

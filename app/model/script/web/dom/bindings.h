@@ -136,7 +136,7 @@ extern const bind_class node_class, character_data_class, text_class, comment_cl
     fragment_class, document_class, html_document_class, element_class, html_element_class;
 
 static inline dom_bindings *dom_bindings_of(engine *engine) {
-    return engine_state(engine, &node_class, sizeof(dom_bindings), NULL);
+    return realm_of(engine)->dom;
 }
 
 static inline dom_bindings *dom_of(const scope *s) {

@@ -63,7 +63,8 @@ static void fill_document(dom_document *document) {
 void *web_dom_install(engine *engine) {
     scope s;
     scope_begin(&s, engine);
-    dom_bindings *dom = dom_of(&s);
+    dom_bindings *dom = engine_state(engine, &node_class, sizeof *dom, NULL);
+    realm_of(engine)->dom = dom;
     dom->engine = engine;
     dom->page = engine_setup(engine)->page;
     dom->document = page_document(dom->page);

@@ -103,7 +103,8 @@ static JSValueConst insert_all(scope *s) {
         element_blur_before_removal(s, node_of(s), s->magic == INSIDE);
     }
     size_t count = (size_t)s->count;
-    dom_node **nodes = scope_own(s, ll_alloc(count + 1, sizeof(dom_node *)));
+    dom_node *single = NULL;
+    dom_node **nodes = count > 1 ? scope_own(s, ll_alloc(count, sizeof(dom_node *))) : &single;
     dom_status status = DOM_OK;
     for (int i = 0; i < s->count && status == DOM_OK; i++) {
         node_object *object = bind_data(s->engine, s->arguments[i], &node_class);

@@ -5,9 +5,15 @@
 
 enum { MAX_NOTES = 64 };
 
-static const char unmodelled_tags[] = "area audio canvas datalist details dialog embed "
-                                      "font frame frameset iframe map marquee meter object slot "
-                                      "source track video";
+// The tags that need more than a place in the tree.
+enum { TAGS_LOADED, TAGS_INERT, TAGS_INERT_IF_CONNECTED, TAGS_UNMODELLED };
+static const char *const special_tags[] = {
+    [TAGS_LOADED] = "link script",
+    [TAGS_INERT] = "img math svg",
+    [TAGS_INERT_IF_CONNECTED] = "base col",
+    [TAGS_UNMODELLED] = "area audio canvas datalist details dialog embed font frame frameset "
+                        "iframe map marquee meter object slot source track video",
+};
 static const char unmodelled_inputs[] =
     "color date datetime-local file image month range time week";
 
@@ -103,15 +109,17 @@ static void collect_if_filling(scope *s, dom_bindings *dom) {
         fullness = dom_fullness(dom->document);
         dom->collect_at = 1;
     }
-    dom->collect_at = fmin(dom->collect_at, fullness + fmax((1 - fullness) / 4, least_step));
+    double step = (1 - fullness) / 4;
+    double next = fullness + (step > least_step ? step : least_step);
+    dom->collect_at = next < dom->collect_at ? next : dom->collect_at;
 }
 
 JSValueConst finish_change(scope *s, dom_status status) {
     abandon_allow();
     dom_bindings *dom = dom_of(s);
-    size_t mark = s->held_count;
-    held_take(s, &dom->in_transit);
-    scope_rewind(s, mark);
+    while (dom->in_transit.count > 0) {
+        JS_FreeValue(s->js, dom->in_transit.items[--dom->in_transit.count].value);
+    }
     collect_if_filling(s, dom);
     if (status == DOM_BAD_HIERARCHY || status == DOM_NOT_A_CHILD) {
         idl_throw_dom(s, status == DOM_NOT_A_CHILD ? "NotFoundError" : "HierarchyRequestError",
@@ -133,36 +141,42 @@ JSValueConst finish_change(scope *s, dom_status status) {
 }
 
 void process_attribute(scope *s, dom_node *element, const char *name) {
-    if (strncmp(name, "on", 2) == 0) {
+    enum { TYPE, ADDRESS, MULTIPLE, NAME, COSMETIC };
+    static const char *const names[] = {"type", "href src", "multiple", "name",
+                                        "autofocus contenteditable dir draggable is popover"};
+    size_t kind = word_list_find_row(names, LL_COUNT(names), sizeof *names, name);
+    if (name[0] == 'o' && name[1] == 'n') {
         handlers_compile(s, element, name);
-    } else if (strcmp(name, "type") == 0 && dom_input_is(element, unmodelled_inputs)) {
+    } else if (kind == TYPE && dom_input_is(element, unmodelled_inputs)) {
         char *what = scope_own(s, ll_format("<input type=%s>", dom_attribute(element, name)));
         report_outcome(dom_of(s), CSS_UNMODELLED, what);
-    } else if (dom_of(s)->loading.watches_insertions && word_list_has("href src", name) &&
+    } else if (kind == ADDRESS && dom_of(s)->loading.watches_insertions &&
                dom_is_connected(element) && !dom_of(s)->loading.is_parsing &&
                dom_has_tag(element, *name == 'h' ? "link" : "script")) {
         node_object *object = wrap_object(s, element);
         if (object) {
             held_add(&dom_of(s)->loading.inserted, object);
         }
-    } else if (strcmp(name, "multiple") == 0 && dom_has_tag(element, "select")) {
+    } else if (kind == MULTIPLE && dom_has_tag(element, "select")) {
         report_outcome(dom_of(s), CSS_UNMODELLED, "<select multiple>");
-    } else if (strcmp(name, "name") == 0) {
+    } else if (kind == NAME) {
         dom_of(s)->has_named_forms |= dom_has_tag(element, "form");
-    } else if (word_list_has("autofocus contenteditable dir draggable is popover", name)) {
+    } else if (kind == COSMETIC) {
         report_outcome(dom_of(s), CSS_COSMETIC, name);
     }
 }
 
 void process_new_nodes(scope *s, dom_node *top) {
     for (dom_node *at = top; at; at = dom_following(at, top)) {
-        dom_of(s)->loading.watches_insertions |=
-            dom_has_tag(at, "script") || dom_has_tag(at, "link");
-        bool is_inert = dom_has_tag(at, "img") || dom_has_tag(at, "svg") ||
-                        dom_has_tag(at, "math") ||
-                        (dom_is_connected(at) && dom_has_tag_among(at, "base col"));
-        if (is_inert ||
-            (dom_namespace_of(at) == NAMESPACE_HTML && dom_has_tag_among(at, unmodelled_tags))) {
+        if (dom_kind_of(at) != DOM_ELEMENT) {
+            continue;
+        }
+        size_t kind = word_list_find_row(special_tags, LL_COUNT(special_tags), sizeof *special_tags,
+                                         dom_tag(at));
+        dom_of(s)->loading.watches_insertions |= kind == TAGS_LOADED;
+        bool is_inert =
+            kind == TAGS_INERT || (kind == TAGS_INERT_IF_CONNECTED && dom_is_connected(at));
+        if (is_inert || (kind == TAGS_UNMODELLED && dom_namespace_of(at) == NAMESPACE_HTML)) {
             char *what = scope_own(s, ll_format("<%s>", dom_tag(at)));
             report_outcome(dom_of(s), is_inert ? CSS_COSMETIC : CSS_UNMODELLED, what);
         }

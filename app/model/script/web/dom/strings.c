@@ -14,7 +14,15 @@ void text_to_lower(char *text) {
 }
 
 const char *lower_case_argument(scope *s, int index) {
-    char *text = scope_own(s, ll_strdup(idl_string_argument(s, index)));
+    const char *given = idl_string_argument(s, index);
+    const char *capital = given;
+    while (*capital && (*capital < 'A' || *capital > 'Z')) {
+        capital++;
+    }
+    if (!*capital) {
+        return given;
+    }
+    char *text = scope_own(s, ll_strdup(given));
     text_to_lower(text);
     return text;
 }

@@ -294,10 +294,9 @@ const bind_class *tags_class_of(const dom_node *element) {
     if (dom_namespace_of(element) != NAMESPACE_HTML) {
         return &foreign_classes[dom_namespace_of(element)];
     }
-    for (size_t i = 0; i < LL_COUNT(tags); i++) {
-        if (dom_has_tag_among(element, tags[i].tags)) {
-            return &tags[i].type;
-        }
+    size_t row = word_list_find_row(tags, LL_COUNT(tags), sizeof *tags, dom_tag(element));
+    if (row < LL_COUNT(tags)) {
+        return &tags[row].type;
     }
     bool known = strchr(dom_tag(element), '-') || dom_has_tag_among(element, plain_tags);
     return known ? &html_element_class : &unknown_class;

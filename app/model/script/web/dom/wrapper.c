@@ -121,10 +121,20 @@ static void follow_children(scope *s, dom_bindings *dom, const dom_mutation *mut
     }
 }
 
+static bool any_is_wrapped(dom_nodes nodes) {
+    for (size_t i = 0; i < nodes.count; i++) {
+        if (dom_wrapper(nodes.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void wrapper_follow_tree(void *context, const dom_mutation *mutation) {
     dom_bindings *dom = context;
-    if (mutation->kind != DOM_SCROLLED && mutation->kind != DOM_CHILDREN_CHANGED &&
-        dom->observer_count == 0) {
+    bool may_load = dom->loading.watches_insertions && mutation->added.count > 0;
+    if (mutation->kind != DOM_SCROLLED && dom->observer_count == 0 && !may_load &&
+        !any_is_wrapped(mutation->removed) && !any_is_wrapped(mutation->added)) {
         return;
     }
     scope s;

@@ -8,8 +8,9 @@ typedef struct worker worker;
 
 typedef struct {
     engine *engine;
-    event_target *global; // which ends the path of an event
-    const char *address;  // that relative ones start from
+    event_target *global;     // which ends the path of an event
+    const char *address;      // that relative ones start from
+    struct dom_bindings *dom; // NULL in a worker
     bool hidden;
     bool reporting; // an error, so that one thrown by its listeners fires no other event
     // The element whose id is a global of that name, or JS_UNINITIALIZED. May be NULL.
