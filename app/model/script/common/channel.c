@@ -23,7 +23,8 @@ struct channel_end {
 
 struct channel {
     pthread_mutex_t lock;
-    atomic_size_t holders; // the open ends, and the notices on their way
+    bool is_local;  // one thread has both ends, so the lock is not needed
+    size_t holders; // the open ends, and the notices on their way
     channel_end ends[2];
 };
 
@@ -34,8 +35,24 @@ typedef struct {
     unsigned generation;
 } notice;
 
-static void let_go(channel *channel) {
-    if (--channel->holders == 0) {
+static void lock(const channel_end *end) {
+    if (!end->channel->is_local) {
+        pthread_mutex_lock(&end->channel->lock);
+    }
+}
+
+static void unlock(const channel_end *end) {
+    if (!end->channel->is_local) {
+        pthread_mutex_unlock(&end->channel->lock);
+    }
+}
+
+static void let_go(const channel_end *end) {
+    channel *channel = end->channel;
+    lock(end);
+    bool was_last = --channel->holders == 0;
+    unlock(end);
+    if (was_last) {
         pthread_mutex_destroy(&channel->lock);
         free(channel);
     }
@@ -64,31 +81,32 @@ static void run_notice(ll_loop *loop, ll_job *job) {
     (void)loop;
     const notice *self = (notice *)job;
     channel_end *end = self->end;
-    pthread_mutex_lock(&end->channel->lock);
+    lock(end);
     channel_listener listener = end->listener;
     if (end->generation == self->generation) {
         end->knows_other_closed = end->other->closed && end->waiting == 0;
-        pthread_mutex_unlock(&end->channel->lock);
+        unlock(end);
         listener.ready(listener.context);
-        pthread_mutex_lock(&end->channel->lock);
+        lock(end);
     }
     if (end->generation == self->generation && end->piped) {
         end->notices--;
         catch_up(end);
     }
-    pthread_mutex_unlock(&end->channel->lock);
+    unlock(end);
 }
 
 static void release_notice(ll_job *job) {
-    let_go(((notice *)job)->end->channel);
+    let_go(((notice *)job)->end);
     free(job);
 }
 
 static void notify(channel_end *end) {
     if (end->listener.loop) {
         notice *self = ll_alloc(1, sizeof *self);
-        self->job =
-            (ll_job){.run = run_notice, .release = release_notice, .name = end->listener.name};
+        self->job.run = run_notice;
+        self->job.release = release_notice;
+        self->job.name = end->listener.name;
         self->end = end;
         self->generation = end->generation;
         end->notices++;
@@ -107,13 +125,24 @@ void channel_create(channel_end **one, channel_end **other) {
     **other = (channel_end){.channel = made, .other = *one};
 }
 
+void channel_create_local(channel_end **one, channel_end **other) {
+    channel_create(one, other);
+    (*one)->channel->is_local = true;
+}
+
+void channel_transfer(channel_end *end) {
+    if (end->channel->is_local) { // or else another thread may be reading it
+        end->channel->is_local = false;
+    }
+}
+
 void channel_pipe(channel_end *end) {
     end->piped = end->other->piped = true;
 }
 
 void channel_send(channel_end *end, message *message) {
     channel_end *to = end->other;
-    pthread_mutex_lock(&end->channel->lock);
+    lock(end);
     // An end that is sent to itself could never be reached again.
     bool open = !to->closed && !message_carries(message, to);
     if (open) {
@@ -122,14 +151,14 @@ void channel_send(channel_end *end, message *message) {
         to->waiting++;
         announce(to);
     }
-    pthread_mutex_unlock(&end->channel->lock);
+    unlock(end);
     if (!open) {
         message_free(message);
     }
 }
 
 void channel_listen(channel_end *end, const channel_listener *listener) {
-    pthread_mutex_lock(&end->channel->lock);
+    lock(end);
     end->listener = listener ? *listener : (channel_listener){0};
     end->generation++;
     end->notices = 0;
@@ -137,32 +166,32 @@ void channel_listen(channel_end *end, const channel_listener *listener) {
     for (size_t news = listener ? news_for(end) : 0; news > 0; news--) {
         announce(end);
     }
-    pthread_mutex_unlock(&end->channel->lock);
+    unlock(end);
 }
 
 size_t channel_waiting(channel_end *end) {
-    pthread_mutex_lock(&end->channel->lock);
+    lock(end);
     size_t waiting = end->waiting;
-    pthread_mutex_unlock(&end->channel->lock);
+    unlock(end);
     return waiting;
 }
 
 message *channel_take(channel_end *end) {
-    pthread_mutex_lock(&end->channel->lock);
+    lock(end);
     message *taken = end->first;
     if (taken) {
         end->waiting--;
         end->first = *message_next(taken);
         end->last = end->first ? end->last : NULL;
     }
-    pthread_mutex_unlock(&end->channel->lock);
+    unlock(end);
     return taken;
 }
 
 bool channel_is_finished(channel_end *end) {
-    pthread_mutex_lock(&end->channel->lock);
+    lock(end);
     bool finished = end->other->closed && !end->first;
-    pthread_mutex_unlock(&end->channel->lock);
+    unlock(end);
     return finished;
 }
 
@@ -186,14 +215,14 @@ void channel_deliver(event_target *target, message *message) {
 }
 
 void channel_close(channel_end *end) {
-    pthread_mutex_lock(&end->channel->lock);
+    lock(end);
     end->closed = true;
     end->listener = (channel_listener){0};
     end->generation++;
     announce(end->other);
-    pthread_mutex_unlock(&end->channel->lock);
+    unlock(end);
     for (message *unread = NULL; (unread = channel_take(end));) {
         message_free(unread);
     }
-    let_go(end->channel);
+    let_go(end);
 }

@@ -17,6 +17,10 @@ typedef struct {
 } channel_listener;
 
 void channel_create(channel_end **one, channel_end **other);
+// The same, and quicker, for ends that stay on this thread until channel_transfer() is called.
+void channel_create_local(channel_end **one, channel_end **other);
+// Call it before an end is handed on in a message.
+void channel_transfer(channel_end *end);
 // For a new channel that is to work as Chromium's ports do: only the first message queues a task as
 // it is sent. Those that follow it get theirs when a task of that end has run.
 void channel_pipe(channel_end *end);

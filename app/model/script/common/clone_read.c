@@ -158,7 +158,7 @@ static JSValueConst read_value(reader *in) {
     return remember(in, number, read_leaf(in, tag));
 }
 
-JSValueConst message_deserialize(scope *s, message *message, JSValueConst *ports) {
+static JSValueConst read_message(scope *s, message *message, JSValueConst *ports) {
     reader in = {.s = s, .message = message, .at = message->bytes.data + message->transfers_at};
     in.objects = message->has_objects ? scope_array(s, NO_ARGS) : JS_UNDEFINED;
     JSValueConst bound = message->transferred > 0 ? scope_array(s, NO_ARGS) : JS_UNDEFINED;
@@ -173,7 +173,14 @@ JSValueConst message_deserialize(scope *s, message *message, JSValueConst *ports
     }
     engine_charge(s->engine, (ll_time)message->transfers_at * MESSAGE_BYTE_COST);
     in.at = message->bytes.data;
-    JSValueConst value = read_value(&in);
+    return read_value(&in);
+}
+
+JSValueConst message_deserialize(scope *s, message *message, JSValueConst *ports) {
+    if (ports) {
+        *ports = JS_UNDEFINED;
+    }
+    JSValueConst value = message->bytes.data ? read_message(s, message, ports) : message->plain;
     engine_account(s->engine, (ptrdiff_t)-message->weight);
     message->weight = 0;
     message_free(message);

@@ -292,6 +292,11 @@ static void write_new_object(writer *out, JSValueConst object) {
     out->depth--;
 }
 
+// Whether the value means the same in any engine.
+static bool is_plain(const scope *s, JSValueConst value) {
+    return !JS_VALUE_HAS_REF_COUNT(value) && !JS_IsBigInt(s->js, value);
+}
+
 static void write_value(writer *out, JSValueConst value) {
     if (!scope_goes_on(out->s)) {
         return;
@@ -300,7 +305,7 @@ static void write_value(writer *out, JSValueConst value) {
         write_text(out, TAG_STRING, value);
     } else if (JS_IsBigInt(out->s->js, value)) {
         write_text(out, TAG_BIGINT, value);
-    } else if (!JS_VALUE_HAS_REF_COUNT(value)) {
+    } else if (is_plain(out->s, value)) {
         put_tag(out, TAG_PLAIN);
         put(out, &value, sizeof value);
     } else if (!JS_IsObject(value)) {
@@ -362,13 +367,10 @@ static void detach(writer *out, JSValueConst item) {
     }
 }
 
-message *message_serialize(scope *s, JSValueConst value, JSValueConst transfer) {
-    message *made = ll_alloc(1, sizeof *made);
-    made->memory = engine_memory_count(s->engine);
+static void write_message(scope *s, message *made, JSValueConst value, JSValueConst transfer) {
     made->bytes = (strbuf){.data = ll_alloc(1, FIRST_BYTES), .capacity = FIRST_BYTES};
     made->transferred = scope_length(s, transfer);
     writer out = {.s = s, .message = made, .held = JS_UNDEFINED};
-    weigh(&out, MESSAGE_WEIGHT);
     for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
         number_transferred(&out, scope_at(s, transfer, i), i);
     }
@@ -386,6 +388,18 @@ message *message_serialize(scope *s, JSValueConst value, JSValueConst transfer) 
     }
     table_clear(&out.numbers);
     scope_take(s, &out.held);
+}
+
+message *message_serialize(scope *s, JSValueConst value, JSValueConst transfer) {
+    message *made = ll_alloc(1, sizeof *made);
+    made->memory = engine_memory_count(s->engine);
+    made->weight = MESSAGE_WEIGHT;
+    engine_account(s->engine, MESSAGE_WEIGHT);
+    if (is_plain(s, value) && JS_IsUndefined(transfer)) {
+        made->plain = value;
+    } else {
+        write_message(s, made, value, transfer);
+    }
     if (s->failed) {
         message_free(made);
         return NULL;

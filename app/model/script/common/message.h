@@ -37,7 +37,8 @@ typedef struct {
 
 struct message {
     message *next;
-    strbuf bytes;
+    strbuf bytes;  // none if all of the message is `plain`
+    JSValue plain; // which holds no reference
     message_parcel *parcels;
     size_t parcel_count, parcel_capacity;
     uint32_t transferred; // objects, which are written after the value

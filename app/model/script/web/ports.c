@@ -122,6 +122,7 @@ static void *detach(void *self) {
         channel_create(&end, &other);
         channel_close(other);
     }
+    channel_transfer(end);
     return end;
 }
 
@@ -174,7 +175,7 @@ typedef struct {
 static JSValueConst construct_channel(scope *s) {
     message_channel *self = s->data;
     channel_end *ends[2];
-    channel_create(&ends[0], &ends[1]);
+    channel_create_local(&ends[0], &ends[1]);
     channel_pipe(ends[0]);
     scope_store(s, &self->first, new_port(s, ends[0]));
     scope_store(s, &self->second, new_port(s, ends[1]));

@@ -95,8 +95,7 @@ static void forget(ll_job *job) {
 }
 
 // Gives up the port's end, and has it emit "close".
-static void *detach(void *data) {
-    port *self = data;
+static channel_end *take_end(port *self) {
     channel_end *end = self->end;
     channel_listen(end, NULL);
     self->end = NULL;
@@ -108,7 +107,7 @@ static void *detach(void *data) {
 
 static void close_port(port *self) {
     if (self->end) {
-        self->closed_end = detach(self);
+        self->closed_end = take_end(self);
     }
 }
 
@@ -351,6 +350,12 @@ static JSValueConst listener_count(scope *s) {
         (double)event_count_listeners(s->data, scope_text(s, scope_argument(s, 0), NULL)));
 }
 
+static void *detach(void *data) {
+    channel_end *end = take_end(data);
+    channel_transfer(end);
+    return end;
+}
+
 static bool is_detached(const void *data) {
     return ((const port *)data)->end == NULL;
 }
@@ -396,7 +401,7 @@ const bind_class port_class = {
 static JSValueConst construct_channel(scope *s) {
     channel_end *one = NULL;
     channel_end *other = NULL;
-    channel_create(&one, &other);
+    channel_create_local(&one, &other);
     scope_put(s, s->self, "port1", port_open(s, one));
     scope_put(s, s->self, "port2", port_open(s, other));
     return JS_UNDEFINED;
