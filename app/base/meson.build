@@ -13,3 +13,7 @@ app_sources += files(
   'ways.c',
   'word_list.c',
 )
+
+if host_machine.system() == 'linux'
+  app_sources += files('forward.c', 'libcrypto.c')
+endif

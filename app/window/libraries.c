@@ -1,40 +1,8 @@
-// SDL and Xlib, loaded at the first call. On Linux they bring some fifty libraries with them, which
-// take longer to link than a short script takes to run, and only the window uses them.
-//
-// Each function that the program calls is defined here, and forwards to the library's. The compiler
-// checks a line against the library's header, and the linker names a function that has no line.
+// SDL and Xlib, loaded at the first call. On Linux they bring some fifty libraries with them, and
+// only the window uses them. The linker names a function that has no line.
 #include <SDL.h>
-#include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-typedef _Atomic(void *) cached_function;
-
-static void *find(cached_function *cached, const char *library, const char *name) {
-    if (!*cached) {
-        void *handle = dlopen(library, RTLD_LAZY | RTLD_GLOBAL);
-        *cached = handle ? dlsym(handle, name) : NULL;
-    }
-    if (!*cached) {
-        fprintf(stderr, "looplab: %s\n", dlerror());
-        exit(EXIT_FAILURE);
-    }
-    return *cached;
-}
-
-#define FORWARD(type, name, parameters, arguments)                  \
-    type name parameters {                                          \
-        static cached_function cached;                              \
-        __typeof__(name) *function = find(&cached, LIBRARY, #name); \
-        return function arguments;                                  \
-    }
-
-#define FORWARD_VOID(name, parameters, arguments)                   \
-    void name parameters {                                          \
-        static cached_function cached;                              \
-        __typeof__(name) *function = find(&cached, LIBRARY, #name); \
-        function arguments;                                         \
-    }
+#include "app/base/forward.h"
 
 // clang-format off
 #define LIBRARY "libSDL2-2.0.so.0"
