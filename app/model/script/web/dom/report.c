@@ -11,8 +11,8 @@ static const char *const special_tags[] = {
     [TAGS_LOADED] = "link script",
     [TAGS_INERT] = "img math svg",
     [TAGS_INERT_IF_CONNECTED] = "base col",
-    [TAGS_UNMODELLED] = "area audio canvas datalist details dialog embed font frame frameset "
-                        "iframe map marquee meter object slot source track video",
+    [TAGS_UNMODELLED] = ("area audio canvas datalist details dialog embed font frame frameset "
+                         "iframe map marquee meter object slot source track video"),
 };
 static const char unmodelled_inputs[] =
     "color date datetime-local file image month range time week";
