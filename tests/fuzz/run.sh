@@ -11,8 +11,10 @@ if [ ${#names[@]} -eq 0 ]; then
   for seeds in "$here"/seeds/*; do names+=("$(basename "$seeds")"); done
 fi
 
+# pointer-overflow is left out, as it objects to an empty list's NULL + 0.
+flags='-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow -fno-sanitize-recover=all'
 [ -f "$build/build.ninja" ] || CC=clang meson setup "$build" "$here/../.." -Doptimization=1 -Db_lundef=false \
-  -Db_sanitize=address,undefined -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
+  -Db_sanitize=address,undefined -Dc_args="$flags"
 ninja -C "$build" tests/fuzz/libfuzzer
 
 for name in "${names[@]}"; do
