@@ -242,10 +242,8 @@ static char *read_option(options *options, int code, char **arguments) {
 }
 
 static bool is_same_node(const char *a, const char *b, mode_t type) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && (first.st_mode & S_IFMT) == type &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    struct stat file;
+    return name_is_same_file(a, b) && stat(a, &file) == 0 && (file.st_mode & S_IFMT) == type;
 }
 
 // However the two are spelled, and also if there is no such file yet.

@@ -277,6 +277,16 @@ char *output_commit(output *output) {
     return line;
 }
 
+char *output_save(const char *path, const char *text) {
+    output output;
+    char *error = output_open(&output, path);
+    if (error) {
+        return error;
+    }
+    fputs(text, output.file);
+    return output_commit(&output);
+}
+
 // Fails with EEXIST if the name is taken, even by another program at the same moment. Where the
 // whole file cannot be linked in one step, an empty one holds the name meanwhile.
 static int deliver_to_new_file(int descriptor, const char *path) {

@@ -20,6 +20,9 @@ typedef struct {
 // Whether the path could be written. Leaves no trace.
 char *output_check(const char *path);
 
+// The whole of it at once.
+char *output_save(const char *path, const char *text);
+
 // After success, end with one of the last three. The second is for saving the user's own script.
 char *output_open(output *output, const char *path);
 char *output_open_unguarded(output *output, const char *path);

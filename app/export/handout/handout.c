@@ -242,15 +242,10 @@ char *handout_save(handout *self, const char *path) {
         return output_error(path, "a handout holds 5,000 slides, and 256 MB before it is packed; "
                                   "choose steps with steps=, or end the run sooner with --for");
     }
-    output output;
-    char *error = output_open(&output, path);
-    if (error) {
-        return error;
-    }
     end_stop(self, self->stop_count == 1);
     strbuf html = {0};
     write_page(self, &html);
-    fwrite(html.data, 1, html.length, output.file);
+    char *error = output_save(path, html.data);
     strbuf_free(&html);
-    return output_commit(&output);
+    return error;
 }

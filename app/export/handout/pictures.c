@@ -21,8 +21,8 @@ enum { JPEG_QUALITY = 78 };
 // Texts, each kept once.
 typedef struct {
     json_t *texts;
-    table numbers; // by fingerprint: a JSON integer, which `owned` holds
-    json_t *owned;
+    table numbers; // of the texts, by fingerprint
+
 } pool;
 
 struct pictures {
@@ -35,36 +35,30 @@ struct pictures {
     size_t pooled_bytes;
 };
 
-static pool pool_create(void) {
-    return (pool){json_array(), {0}, json_array()};
-}
-
 static void pool_free(pool *pool) {
     json_decref(pool->texts);
-    json_decref(pool->owned);
-    table_clear(&pool->numbers);
+    table_release(&pool->numbers, free);
 }
 
 // -1 if it is not there.
 static json_int_t pool_find(const pool *pool, uint64_t key) {
-    json_t *number = table_get(&pool->numbers, key);
-    return number ? json_integer_value(number) : -1;
+    const json_int_t *number = table_get(&pool->numbers, key);
+    return number ? *number : -1;
 }
 
 static json_int_t pool_add(pictures *self, pool *pool, uint64_t key, const char *text,
                            size_t length) {
-    json_t *number = json_integer((json_int_t)json_array_size(pool->texts));
+    json_int_t *number = table_obtain(&pool->numbers, key, sizeof *number);
+    *number = (json_int_t)json_array_size(pool->texts);
     json_t *string = json_stringn(text, length);
     json_array_append_new(pool->texts, string ? string : json_string(""));
-    json_array_append_new(pool->owned, number);
-    table_put(&pool->numbers, key, number);
     self->pooled_bytes += length;
-    return json_integer_value(number);
+    return *number;
 }
 
 pictures *pictures_create(fonts *fonts) {
     pictures *self = ll_alloc(1, sizeof *self);
-    *self = (pictures){fonts, pool_create(), pool_create()};
+    *self = (pictures){fonts, {json_array()}, {json_array()}};
     for (size_t i = 0; i < FACE_COUNT; i++) {
         self->characters[i] = hb_set_create();
     }

@@ -25,9 +25,7 @@ void server_measure_loop(server_run *run, ll_loop *loop) {
 }
 
 static int compare_times(const void *a, const void *b) {
-    ll_time first = *(const ll_time *)a;
-    ll_time second = *(const ll_time *)b;
-    return LL_COMPARE(first, second);
+    return LL_COMPARE(*(const ll_time *)a, *(const ll_time *)b);
 }
 
 static int compare_requests(const void *a, const void *b) {

@@ -27,23 +27,20 @@ struct lane_index {
     step_range *blocks;
 };
 
-static int compare(uint64_t a, uint64_t b) {
-    return LL_COMPARE(a, b);
-}
-
 static int compare_stays(const void *left, const void *right) {
     const journal_stay *a = left;
     const journal_stay *b = right;
     if (a->lane != b->lane) {
-        return compare(a->lane, b->lane);
+        return LL_COMPARE(a->lane, b->lane);
     }
-    return a->order != b->order ? compare(a->order, b->order) : compare(a->item.id, b->item.id);
+    return a->order != b->order ? LL_COMPARE(a->order, b->order)
+                                : LL_COMPARE(a->item.id, b->item.id);
 }
 
 static int compare_events(const void *left, const void *right) {
     const lane_event *a = left;
     const lane_event *b = right;
-    return a->step != b->step ? compare(a->step, b->step) : compare(a->stay, b->stay);
+    return a->step != b->step ? LL_COMPARE(a->step, b->step) : LL_COMPARE(a->stay, b->stay);
 }
 
 static void index_lane(lane_index *lane) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/base/background.h"
+#include "app/base/file_name.h"
 #include "app/model/page/abandon.h"
 #include "app/model/steps/recorder.h"
 #include "loop/memory.h"
@@ -107,9 +108,8 @@ static journal *run(recording *self, record_level level) {
     const recording_setup *setup = &self->setup;
     recorder *recorder = ll_alloc(1, sizeof *recorder);
     recorder_open(recorder, level, &self->reference);
-    const char *slash = strrchr(setup->source->name, '/');
     recorder->weight = setup->is_preview ? PREVIEW_WEIGHT : 1;
-    recorder->script_name = slash ? slash + 1 : setup->source->name;
+    recorder->script_name = name_without_folder(setup->source->name);
     recorder->writer.journal->is_node = setup->rules == SCRIPT_NODE;
     recorder->writer.journal->is_html = syntax_is_html(setup->source->text);
     recorder->writer.journal->has_page = uses_page(self);

@@ -20,10 +20,9 @@ uint64_t history_add_output(uint64_t history, ll_log_level level, const char *te
 
 void reference_run_add(reference_run *reference, uint64_t history, ll_time time, const char *text,
                        size_t length) {
-    reference->events = ll_reserve(reference->events, &reference->capacity, reference->count + 1,
-                                   sizeof *reference->events);
     char *copy = text ? memcpy(ll_alloc(length + 1, 1), text, length) : NULL;
-    reference->events[reference->count++] = (reference_event){history, time, copy, length};
+    LL_APPEND(reference->events, reference->count, reference->capacity,
+              (reference_event){history, time, copy, length});
     reference->text_bytes += length;
 }
 

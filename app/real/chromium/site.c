@@ -64,18 +64,10 @@ static const char *type_of(const char *path) {
 
 // The path of a request's target, with its escapes undone. The caller frees.
 static char *decode_path(const char *target) {
-    char *path = ll_strndup(target, strcspn(target, "?#"));
-    char *to = path;
-    for (const char *from = path; *from; to++) {
-        if (from[0] == '%' && isxdigit((unsigned char)from[1]) &&
-            isxdigit((unsigned char)from[2]) && !starts_with(from, "%00")) {
-            *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
-            from += 3;
-        } else {
-            *to = *from++;
-        }
-    }
-    *to = '\0';
+    char *escaped = ll_strndup(target, strcspn(target, "?#"));
+    // A zero would cut the path short.
+    char *path = strstr(escaped, "%00") ? ll_strdup(escaped) : url_decode(escaped, NULL);
+    free(escaped);
     return path;
 }
 

@@ -25,16 +25,9 @@ struct node {
     bool visited;
 };
 
-static void free_values(table *values) {
-    for (size_t i = 0; i < values->capacity; i++) {
-        free(values->slots[i].value);
-    }
-    table_clear(values);
-}
-
 void cpu_profile_free(cpu_profile *profile) {
-    free_values(&profile->nodes);
-    free_values(&profile->call_frames);
+    table_release(&profile->nodes, free);
+    table_release(&profile->call_frames, free);
     free(profile->samples);
     *profile = (cpu_profile){0};
 }
@@ -51,13 +44,7 @@ ll_time trace_read_time(json_text microseconds) {
 // ---- Reading
 
 static node *node_with_id(cpu_profile *profile, json_text id) {
-    uint64_t key = (uint64_t)(int64_t)json_text_number(id);
-    node *found = table_get(&profile->nodes, key);
-    if (!found) {
-        found = ll_alloc(1, sizeof *found);
-        table_put(&profile->nodes, key, found);
-    }
-    return found;
+    return table_obtain(&profile->nodes, (uint64_t)(int64_t)json_text_number(id), sizeof(node));
 }
 
 static call_frame *keep_call_frame(cpu_profile *profile, json_text text) {
@@ -219,6 +206,6 @@ void cpu_profile_resolve(cpu_profile *profile, function_resolver *resolver, ll_r
         ll_time end = profile->end > 0 ? profile->end - origin : last + interval;
         *sample_at(profile, profile->count++) = (cpu_sample){ll_time_max(end, last), {0}};
     }
-    free_values(&profile->nodes);
-    free_values(&profile->call_frames);
+    table_release(&profile->nodes, free);
+    table_release(&profile->call_frames, free);
 }

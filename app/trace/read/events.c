@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "app/base/base64.h"
+#include "app/base/file_name.h"
 #include "app/base/source_map.h"
 #include "loop/job.h"
 #include "loop/memory.h"
@@ -129,8 +130,7 @@ static const char *keep_file_name(const profile_reader *reader, json_text data,
                                   const char *otherwise) {
     char *url = json_text_string(json_member(data, "url"));
     url[strcspn(url, "?#")] = '\0';
-    const char *slash = strrchr(url, '/');
-    const char *name = slash ? slash + 1 : url;
+    const char *name = name_without_folder(url);
     bool has_name = *name && !starts_with(url, "blob:") && !starts_with(url, "data:");
     const char *kept = has_name ? ll_record_intern(reader->options.record, name) : otherwise;
     free(url);
@@ -276,11 +276,7 @@ static char *read_profile(profile_reader *reader, const event_text *event, trace
     bool is_whole = json_text_is(event->name, "CpuProfile");
     json_text id = is_whole ? event->thread : event->id;
     entry->id = hash_bytes((uint64_t)entry->process, id.start, id.length);
-    cpu_profile *profile = table_get(&reader->profiles, entry->id);
-    if (!profile) {
-        profile = ll_alloc(1, sizeof *profile);
-        table_put(&reader->profiles, entry->id, profile);
-    }
+    cpu_profile *profile = table_obtain(&reader->profiles, entry->id, sizeof *profile);
     if (entry->kind == EVENT_PROFILE) {
         profile->start = entry->start;
     }

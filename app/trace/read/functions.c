@@ -26,15 +26,13 @@ function_resolver *function_resolver_create(source_map_loader *load, void *conte
     return resolver;
 }
 
+static void free_script(void *known) {
+    source_map_free(((script *)known)->map);
+    free(known);
+}
+
 void function_resolver_destroy(function_resolver *resolver) {
-    for (size_t i = 0; i < resolver->scripts.capacity; i++) {
-        script *known = resolver->scripts.slots[i].value;
-        if (known) {
-            source_map_free(known->map);
-            free(known);
-        }
-    }
-    table_clear(&resolver->scripts);
+    table_release(&resolver->scripts, free_script);
     free(resolver);
 }
 
@@ -43,7 +41,8 @@ static uint64_t key_of(const char *url) {
 }
 
 static script *add_script(function_resolver *resolver, const char *url, source_map *map) {
-    script *added = ll_alloc(1, sizeof *added);
+    script *added = table_obtain(&resolver->scripts, key_of(url), sizeof *added);
+    added->map = map;
     added->map = map;
     table_put(&resolver->scripts, key_of(url), added);
     return added;

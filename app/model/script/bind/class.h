@@ -96,6 +96,13 @@ typedef enum {
     CLASS_FUNCTION,
 } class_style;
 
+// Where a struct keeps values: in all its fields from `first` to `last`, which are JSValues.
+typedef struct {
+    size_t start, end;
+} held_values;
+#define HELD(type, first, last) \
+    { offsetof(type, first), offsetof(type, last) + sizeof(((type *)0)->last) }
+
 struct bind_class {
     const char *name;
     const bind_class *parent;
@@ -111,8 +118,10 @@ struct bind_class {
     const named_properties *properties;
     // For plain objects that keep a struct of this other class in their property CLASS_STATE.
     const bind_class *state;
-    // Calls bind_trace() on each value that this class's part of the struct holds. That sets them
-    // to undefined in a new object, shows them to the collector, and frees them in the end.
+    // The values that this class's part of the struct holds. They are set to undefined in a new
+    // object, shown to the collector, and freed in the end.
+    held_values held;
+    // For values that are kept in any other way: calls bind_trace() on each.
     void (*trace)(void *self, bind_tracer *tracer);
     // Frees the rest, after `trace`. Other objects may be gone already, and no script may run.
     void (*finalize)(void *self);

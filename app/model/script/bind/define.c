@@ -233,7 +233,7 @@ JSValueConst define_function_of(scope *s, const bind_class *type, const bind_mem
 // ---- Properties
 
 JSAtom bind_key(engine *engine, const char *name) {
-    if (strncmp(name, "@@", 2) != 0) {
+    if (!starts_with(name, "@@")) {
         return JS_NewAtom(engine_js(engine), name);
     }
     scope s;

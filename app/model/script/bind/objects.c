@@ -22,6 +22,9 @@ void bind_trace(bind_tracer *tracer, JSValue *value) {
 
 static void trace(bind_object *object, bind_tracer tracer) {
     for (const bind_class *type = object->type; type; type = type->parent) {
+        for (size_t at = type->held.start; at < type->held.end; at += sizeof(JSValue)) {
+            bind_trace(&tracer, (JSValue *)((char *)object + at));
+        }
         if (type->trace) {
             type->trace(object, &tracer);
         }

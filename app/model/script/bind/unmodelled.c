@@ -260,7 +260,7 @@ static const char *find_cause(const bindings *all, const char *message, engine_p
         strstr(message, "parent class must") || strstr(message, "cannot convert to object")) {
         return find_missed_in_line(all, place);
     }
-    if (strncmp(message, "not a ", strlen("not a ")) == 0 || strstr(message, " of undefined")) {
+    if (starts_with(message, "not a ") || strstr(message, " of undefined")) {
         return find_missed_before(all, place);
     }
     return NULL;

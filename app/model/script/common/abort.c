@@ -208,13 +208,6 @@ static JSValueConst signal_timeout(scope *s) {
     return signal;
 }
 
-static void trace_signal(void *self, bind_tracer *tracer) {
-    abort_signal *signal = self;
-    bind_trace(tracer, &signal->reason);
-    bind_trace(tracer, &signal->dependents);
-    bind_trace(tracer, &signal->sources);
-}
-
 static void finalize_signal(void *self) {
     for (abort_watch *watch = ((abort_signal *)self)->first; watch; watch = watch->next) {
         watch->signal = NULL;
@@ -243,7 +236,7 @@ const bind_class abort_signal_class = {
     .size = sizeof(abort_signal),
     .members = signal_members,
     .statics = signal_statics,
-    .trace = trace_signal,
+    .held = HELD(abort_signal, reason, sources),
     .finalize = finalize_signal,
 };
 
@@ -260,10 +253,6 @@ static JSValueConst controller_abort(scope *s) {
     return JS_UNDEFINED;
 }
 
-static void trace_controller(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((abort_controller *)self)->signal);
-}
-
 static const bind_member controller_members[] = {
     FIELD_GETTER("signal", abort_controller, signal),
     METHOD("abort", controller_abort),
@@ -276,5 +265,5 @@ const bind_class abort_controller_class = {
     .size = sizeof(abort_controller),
     .constructor = construct_controller,
     .members = controller_members,
-    .trace = trace_controller,
+    .held = HELD(abort_controller, signal, signal),
 };

@@ -341,15 +341,11 @@ static JSValueConst next(scope *s) {
         s, self->gives == PAIRS_ENTRIES ? scope_array(s, 2, parts) : parts[self->gives], false);
 }
 
-static void trace_iterator(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((pairs_iterator *)self)->list);
-}
-
 static const bind_class iterator_class = {
     .name = "Iterator",
     .size = sizeof(pairs_iterator),
     .members = (const bind_member[]){METHOD("next", next), {0}},
-    .trace = trace_iterator,
+    .held = HELD(pairs_iterator, list, list),
 };
 
 JSValueConst pairs_iterate(scope *s) {

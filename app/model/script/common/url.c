@@ -99,10 +99,6 @@ static JSValueConst get_size(scope *s) {
     return number_value((double)((const pairs *)s->data)->count);
 }
 
-static void trace_params(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((search_params *)self)->owner);
-}
-
 static const bind_member params_members[] = {
     PAIRS_MEMBERS,
     METHOD("getAll", pairs_find_all, .required = 1),
@@ -117,7 +113,7 @@ const bind_class search_params_class = {
     .size = sizeof(search_params),
     .constructor = construct_params,
     .members = params_members,
-    .trace = trace_params,
+    .held = HELD(search_params, owner, owner),
     .finalize = pairs_finalize,
 };
 
@@ -249,10 +245,6 @@ static JSValueConst get_params(scope *s) {
     return self->params;
 }
 
-static void trace_url(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((url_object *)self)->params);
-}
-
 static void finalize_url(void *self) {
     url_free(&((url_object *)self)->url);
 }
@@ -291,7 +283,7 @@ const bind_class url_class = {
     .required = 1,
     .members = url_members,
     .statics = url_statics,
-    .trace = trace_url,
+    .held = HELD(url_object, params, params),
     .finalize = finalize_url,
 };
 

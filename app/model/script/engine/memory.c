@@ -41,12 +41,8 @@ typedef struct {
 } shared_hold;
 
 static void count_hold(engine *engine, void *bytes, int change) {
-    shared_hold *hold = table_get(&engine->memory.shared_holds, (uintptr_t)bytes);
-    if (!hold) {
-        hold = ll_alloc(1, sizeof *hold);
-        hold->bytes = bytes;
-        table_put(&engine->memory.shared_holds, (uintptr_t)bytes, hold);
-    }
+    shared_hold *hold = table_obtain(&engine->memory.shared_holds, (uintptr_t)bytes, sizeof *hold);
+    hold->bytes = bytes;
     hold->count += change;
     if (hold->count == 0) {
         free(table_take(&engine->memory.shared_holds, (uintptr_t)bytes));
@@ -103,16 +99,15 @@ JSRuntime *memory_create_runtime(engine *engine) {
     return runtime;
 }
 
+static void drop_hold(void *value) {
+    shared_hold *hold = value;
+    block_of(hold->bytes)->holders -= hold->count - 1;
+    engine_release_shared(hold->bytes);
+    free(hold);
+}
+
 void memory_destroy(engine *engine) {
     // Only a runtime that was dropped whole still holds any.
-    for (size_t i = 0; i < engine->memory.shared_holds.capacity; i++) {
-        shared_hold *hold = engine->memory.shared_holds.slots[i].value;
-        if (hold) {
-            block_of(hold->bytes)->holders -= hold->count - 1;
-            engine_release_shared(hold->bytes);
-        }
-        free(hold);
-    }
-    table_clear(&engine->memory.shared_holds);
+    table_release(&engine->memory.shared_holds, drop_hold);
     heap_destroy(&engine->memory.heap);
 }

@@ -2,13 +2,9 @@
 
 #include "app/model/script/bind/promise.h"
 
-static void trace(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((async_iterator *)self)->iterator);
-    bind_trace(tracer, &((async_iterator *)self)->next);
-}
-
-const bind_class async_iterator_class = {
-    .name = "AsyncIterator", .size = sizeof(async_iterator), .trace = trace};
+const bind_class async_iterator_class = {.name = "AsyncIterator",
+                                         .size = sizeof(async_iterator),
+                                         .held = HELD(async_iterator, iterator, next)};
 
 JSValueConst awaitable(scope *s, JSValueConst value) {
     return s->failed ? JS_UNDEFINED : scope_hold(s, engine_awaitable(s->engine, value));

@@ -7,14 +7,10 @@ typedef struct {
     JSValue step; // the promise of the latest result, until the iterator is closed
 } await_loop;
 
-static void trace(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((await_loop *)self)->step);
-}
-
 static const bind_class loop_class = {.name = "AsyncLoop",
                                       .parent = &async_iterator_class,
                                       .size = sizeof(await_loop),
-                                      .trace = trace};
+                                      .held = HELD(await_loop, step, step)};
 
 static JSValueConst open_loop(scope *s) {
     if (!async_iterator_open(s, s->data, scope_argument(s, 0)) && !s->failed) {

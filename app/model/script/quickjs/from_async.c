@@ -13,18 +13,10 @@ typedef struct {
 
 typedef enum { GOT_STEP, GOT_ITEM, GOT_MAPPED, FAILED, CLOSED } stage;
 
-static void trace(void *object, bind_tracer *tracer) {
-    machine *self = object;
-    bind_trace(tracer, &self->mapper);
-    bind_trace(tracer, &self->mapper_this);
-    bind_trace(tracer, &self->result);
-    bind_trace(tracer, &self->resolve);
-    bind_trace(tracer, &self->reject);
-    bind_trace(tracer, &self->error);
-}
-
-static const bind_class machine_class = {
-    .name = "FromAsync", .parent = &async_iterator_class, .size = sizeof(machine), .trace = trace};
+static const bind_class machine_class = {.name = "FromAsync",
+                                         .parent = &async_iterator_class,
+                                         .size = sizeof(machine),
+                                         .held = HELD(machine, mapper, error)};
 
 // Rejects it if the scope has failed.
 static void settle(scope *s, machine *self, JSValueConst value) {

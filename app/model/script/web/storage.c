@@ -93,11 +93,6 @@ static JSValueConst clear(scope *s) {
     return JS_UNDEFINED;
 }
 
-static void trace(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((storage *)self)->items);
-    bind_trace(tracer, &((storage *)self)->keys);
-}
-
 static const bind_member members[] = {
     METHOD("getItem", get_item, .required = 1),
     METHOD("setItem", set_item, .required = 2),
@@ -113,7 +108,7 @@ static const bind_class storage_class = {
     .size = sizeof(storage),
     .members = members,
     .properties = &(const named_properties){get_named, set_named, remove_named, list_names},
-    .trace = trace,
+    .held = HELD(storage, items, keys),
 };
 
 static JSValueConst new_storage(scope *s) {

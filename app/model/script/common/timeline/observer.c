@@ -52,15 +52,11 @@ static JSValueConst find_in_list(scope *s) {
     return entries_find(s, ((entry_list *)s->data)->entries);
 }
 
-static void trace_list(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((entry_list *)self)->entries);
-}
-
 const bind_class entry_list_class = {
     .name = "PerformanceObserverEntryList",
     .size = sizeof(entry_list),
     .members = (const bind_member[]){ENTRY_FINDERS(find_in_list), {0}},
-    .trace = trace_list,
+    .held = HELD(entry_list, entries, entries),
 };
 
 // A browser's third argument to the callback.
@@ -221,11 +217,6 @@ static JSValueConst construct(scope *s) {
     return JS_UNDEFINED;
 }
 
-static void trace_observer(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((observer *)self)->callback);
-    bind_trace(tracer, &((observer *)self)->records);
-}
-
 const bind_class observer_class = {
     .name = "PerformanceObserver",
     .size = sizeof(observer),
@@ -236,5 +227,5 @@ const bind_class observer_class = {
                                      METHOD("takeRecords", take_records),
                                      {0}},
     .statics = (const bind_member[]){GETTER("supportedEntryTypes", supported_types), {0}},
-    .trace = trace_observer,
+    .held = HELD(observer, callback, records),
 };

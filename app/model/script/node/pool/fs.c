@@ -40,16 +40,8 @@ typedef struct {
     double position;
 } reading;
 
-static void trace_reading(void *data, bind_tracer *tracer) {
-    reading *self = data;
-    JSValue *values[] = {&self->callback, &self->signal, &self->path, &self->pieces, &self->error};
-    for (size_t i = 0; i < LL_COUNT(values); i++) {
-        bind_trace(tracer, values[i]);
-    }
-}
-
 static const bind_class reading_class = {
-    .name = "Reading", .size = sizeof(reading), .trace = trace_reading};
+    .name = "Reading", .size = sizeof(reading), .held = HELD(reading, callback, error)};
 
 static double size_in(scope *s, JSValueConst stats) {
     double size = scope_number(s, scope_get(s, stats, "size"));

@@ -15,15 +15,9 @@ typedef struct {
     bool is_reading;
 } file_source;
 
-static void trace(void *data, bind_tracer *tracer) {
-    file_source *self = data;
-    bind_trace(tracer, &self->stream);
-    bind_trace(tracer, &self->path);
-    bind_trace(tracer, &self->when_idle);
-}
-
-static const bind_class source_class = {
-    .name = "FileSource", .size = sizeof(file_source), .trace = trace};
+static const bind_class source_class = {.name = "FileSource",
+                                        .size = sizeof(file_source),
+                                        .held = HELD(file_source, stream, when_idle)};
 
 // Captured after the source: the callback of _construct().
 static JSValueConst after_open(scope *s) {

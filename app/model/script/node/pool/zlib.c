@@ -39,12 +39,6 @@ typedef struct {
     uint8_t output[OUTPUT_BYTES];
 } codec;
 
-static void trace(void *data, bind_tracer *tracer) {
-    codec *self = data;
-    bind_trace(tracer, &self->stream);
-    bind_trace(tracer, &self->input);
-}
-
 static void end_codec(void *data) {
     codec *self = data;
     if (!self->has_ended) {
@@ -58,8 +52,10 @@ static void end_codec(void *data) {
     }
 }
 
-static const bind_class codec_class = {
-    .name = "Codec", .size = sizeof(codec), .trace = trace, .finalize = end_codec};
+static const bind_class codec_class = {.name = "Codec",
+                                       .size = sizeof(codec),
+                                       .held = HELD(codec, stream, input),
+                                       .finalize = end_codec};
 
 static codec *new_codec(scope *s, int format, JSValueConst options) {
     int level = (int)optional_integer(s, scope_get(s, options, "level"), "options.level", -1,

@@ -32,16 +32,12 @@ static JSValueConst list_variables(scope *s) {
     return scope_keys(s, variables_of(s), JS_GPN_STRING_MASK);
 }
 
-static void trace(void *data, bind_tracer *tracer) {
-    bind_trace(tracer, &((environment *)data)->values);
-}
-
 static const bind_class environment_class = {
     .name = "Object",
     .size = sizeof(environment),
     .properties =
         &(const named_properties){get_variable, set_variable, remove_variable, list_variables},
-    .trace = trace,
+    .held = HELD(environment, values, values),
     .clone = &(const clone_hooks){.is_plain = true},
 };
 

@@ -17,17 +17,8 @@ typedef struct {
     bool cleans_up;
 } watch;
 
-static void trace(void *data, bind_tracer *tracer) {
-    watch *self = data;
-    bind_trace(tracer, &self->stream);
-    bind_trace(tracer, &self->callback);
-    bind_trace(tracer, &self->signal);
-    for (size_t i = 0; i < ON_COUNT; i++) {
-        bind_trace(tracer, &self->listeners[i]);
-    }
-}
-
-static const bind_class watch_class = {.name = "Watch", .size = sizeof(watch), .trace = trace};
+static const bind_class watch_class = {
+    .name = "Watch", .size = sizeof(watch), .held = HELD(watch, stream, listeners)};
 
 static int sides_of(const stream *self) {
     bool is_readable = self->in.exists && !(self->in.is_off && self->out.exists);

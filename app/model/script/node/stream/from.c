@@ -9,13 +9,8 @@ typedef struct {
     bool is_reading;
 } source;
 
-static void trace(void *data, bind_tracer *tracer) {
-    source *self = data;
-    bind_trace(tracer, &self->stream);
-    bind_trace(tracer, &self->iterator);
-}
-
-static const bind_class source_class = {.name = "Source", .size = sizeof(source), .trace = trace};
+static const bind_class source_class = {
+    .name = "Source", .size = sizeof(source), .held = HELD(source, stream, iterator)};
 
 static native after_step, after_value;
 

@@ -20,16 +20,8 @@ typedef struct {
     bool is_cut;
 } pipe_link;
 
-static void trace(void *data, bind_tracer *tracer) {
-    pipe_link *self = data;
-    bind_trace(tracer, &self->source);
-    bind_trace(tracer, &self->target);
-    for (size_t i = 0; i < ON_COUNT; i++) {
-        bind_trace(tracer, &self->listeners[i]);
-    }
-}
-
-static const bind_class link_class = {.name = "Pipe", .size = sizeof(pipe_link), .trace = trace};
+static const bind_class link_class = {
+    .name = "Pipe", .size = sizeof(pipe_link), .held = HELD(pipe_link, source, listeners)};
 
 static void listen(scope *s, const stream *source, pipe_link *link, int event, bool on) {
     emitter_listen(s, event <= ON_DATA ? source->owner : link->target,

@@ -13,17 +13,8 @@ typedef struct {
     int waiting;        // for how many ends
 } pipeline;
 
-static void trace(void *data, bind_tracer *tracer) {
-    pipeline *self = data;
-    JSValue *values[] = {&self->callback,   &self->error,    &self->value,
-                         &self->unfinished, &self->cleanups, &self->controller};
-    for (size_t i = 0; i < LL_COUNT(values); i++) {
-        bind_trace(tracer, values[i]);
-    }
-}
-
 static const bind_class pipeline_class = {
-    .name = "Pipeline", .size = sizeof(pipeline), .trace = trace};
+    .name = "Pipeline", .size = sizeof(pipeline), .held = HELD(pipeline, callback, controller)};
 
 // ---- The end
 

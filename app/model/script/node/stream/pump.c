@@ -16,17 +16,8 @@ typedef struct {
     bool ends_target;
 } pump;
 
-static void trace(void *data, bind_tracer *tracer) {
-    pump *self = data;
-    JSValue *values[] = {&self->iterable,  &self->iterator, &self->target,
-                         &self->callback,  &self->error,    &self->settle[0],
-                         &self->settle[1], &self->listener, &self->stop_watching};
-    for (size_t i = 0; i < LL_COUNT(values); i++) {
-        bind_trace(tracer, values[i]);
-    }
-}
-
-static const bind_class pump_class = {.name = "Pump", .size = sizeof(pump), .trace = trace};
+static const bind_class pump_class = {
+    .name = "Pump", .size = sizeof(pump), .held = HELD(pump, iterable, stop_watching)};
 
 JSValueConst iterator_method(scope *s, JSValueConst value, bool *is_async) {
     if (JS_IsString(value)) {

@@ -193,10 +193,6 @@ static JSValueConst thread_id(scope *s) {
     return number_value(self->thread ? self->thread->id : -1);
 }
 
-static void trace(void *data, bind_tracer *tracer) {
-    bind_trace(tracer, &((worker *)data)->port);
-}
-
 static const bind_member members[] = {
     METHOD("postMessage", post_message), METHOD("terminate", terminate),
     METHOD_AS("ref", change_ref, true),  METHOD_AS("unref", change_ref, false),
@@ -206,7 +202,7 @@ static const bind_member members[] = {
 static const bind_class worker_class = {
     .name = "Worker",
     .size = sizeof(worker),
-    .trace = trace,
+    .held = HELD(worker, port, port),
     .style = CLASS_SYNTAX,
     .parent = &emitter_class,
     .constructor = construct,

@@ -117,7 +117,7 @@ static attribute_name reflected(const scope *s) {
     }
     attribute_name name = {{0}};
     char *out = name.text;
-    if (strncmp(member, "aria", 4) == 0) {
+    if (starts_with(member, "aria")) {
         out = stpcpy(out, "aria-");
         member += 4;
     }

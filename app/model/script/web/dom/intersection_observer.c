@@ -334,14 +334,6 @@ static const bind_class observer_class = {
     .finalize = finalize_observer,
 };
 
-static void trace_entry(void *data, bind_tracer *tracer) {
-    entry *self = data;
-    bind_trace(tracer, &self->target);
-    bind_trace(tracer, &self->bounds);
-    bind_trace(tracer, &self->intersection);
-    bind_trace(tracer, &self->root_bounds);
-}
-
 static const bind_member entry_members[] = {
     FIELD_GETTER("target", entry, target),
     FIELD_GETTER("time", entry, time),
@@ -358,7 +350,7 @@ static const bind_class entry_class = {
     .shown = "target isIntersecting intersectionRatio",
     .size = sizeof(entry),
     .members = entry_members,
-    .trace = trace_entry,
+    .held = HELD(entry, target, root_bounds),
 };
 
 void intersection_observer_install(scope *s) {

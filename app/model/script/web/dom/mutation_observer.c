@@ -216,12 +216,6 @@ static JSValueConst get_field(scope *s) {
     return JS_IsUndefined(*field) ? JS_NULL : *field;
 }
 
-static void trace_record(void *self, bind_tracer *tracer) {
-    for (size_t i = 0; i < RECORD_FIELDS; i++) {
-        bind_trace(tracer, &((record *)self)->fields[i]);
-    }
-}
-
 static const bind_member record_members[] = {
     FIELD_GETTER("type", record, type),
     GETTER("target", get_field, .magic = TARGET),
@@ -241,7 +235,7 @@ static const bind_class record_class = {
         "type target addedNodes removedNodes previousSibling nextSibling attributeName oldValue",
     .size = sizeof(record),
     .members = record_members,
-    .trace = trace_record};
+    .held = HELD(record, fields, fields)};
 
 // ---- The observer
 

@@ -186,14 +186,6 @@ static void finalize_observer(void *data) {
     table_clear(&self->indices);
 }
 
-static void trace_entry(void *data, bind_tracer *tracer) {
-    entry *self = data;
-    bind_trace(tracer, &self->target);
-    bind_trace(tracer, &self->content_rect);
-    bind_trace(tracer, &self->content_size);
-    bind_trace(tracer, &self->border_size);
-}
-
 static const bind_member entry_members[] = {
     FIELD_GETTER("target", entry, target),
     FIELD_GETTER("contentRect", entry, content_rect),
@@ -208,7 +200,7 @@ static const bind_class entry_class = {
     .shown = "target contentRect contentBoxSize borderBoxSize devicePixelContentBoxSize",
     .size = sizeof(entry),
     .members = entry_members,
-    .trace = trace_entry};
+    .held = HELD(entry, target, border_size)};
 
 static const bind_member observer_members[] = {
     METHOD("observe", observe, .required = 1),

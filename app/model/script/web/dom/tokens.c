@@ -208,7 +208,7 @@ static JSValueConst list_data(scope *s) {
     JSValueConst names = scope_array(s, NO_ARGS);
     const char *name = NULL;
     for (size_t i = 0; (name = dom_attribute_name(owner_of(s), i)); i++) {
-        if (strncmp(name, "data-", 5) == 0) {
+        if (starts_with(name, "data-")) {
             scope_push(s, names, text_value(s, text_camel(s, name + 5)));
         }
     }

@@ -329,13 +329,6 @@ static JSValueConst access_with_credentials(scope *s) {
     return bool_value(self->with_credentials);
 }
 
-static void trace(void *data, bind_tracer *tracer) {
-    xhr *self = data;
-    bind_trace(tracer, &self->request);
-    bind_trace(tracer, &self->response);
-    bind_trace(tracer, &self->content);
-}
-
 static const bind_member handlers[] = {
     EVENT_HANDLER("onloadstart"), EVENT_HANDLER("onprogress"),
     EVENT_HANDLER("onabort"),     EVENT_HANDLER("onerror"),
@@ -383,7 +376,7 @@ static const bind_class xhr_class = {
     .constructor = return_nothing,
     .members = members,
     .statics = states,
-    .trace = trace,
+    .held = HELD(xhr, request, content),
 };
 
 const bind_member xhr_api[] = {
