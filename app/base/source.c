@@ -49,7 +49,8 @@ char *source_read_regular_file(const char *path, size_t at_most, size_t *length)
 }
 
 static char *too_large(const char *name) {
-    return ll_format("%s: a script may be at most %d MB", name, SCRIPT_MAX_BYTES >> 20);
+    return ll_format("%s: a script, page or talk may be at most %d MB", name,
+                     SCRIPT_MAX_BYTES >> 20);
 }
 
 static char *find_fault(const char *name, const char *text, size_t length) {

@@ -22,6 +22,11 @@ cmp left.png again.png
 
 printf '100ms: click\n\n  200ms: lung=1s\n' >wrong.cues
 expect_refusal 2 'wrong.cues:3:10: there is no action "lung"' run --cues wrong.cues
+mkfifo pipe.png
+echo picture=pipe.png >pipe.cues
+expect_refusal 2 'pipe.png is not a regular file' run pipe.cues
+printf 'next\n%.0s' {1..10000} >endless.cues
+expect_refusal 2 'endless.cues:10000:1: a talk can have 10000 stops at most' run endless.cues
 printf 'looplab-cues 2\n' >newer.cues
 expect_refusal 2 'newer.cues:1:1: this is format "2"' run --cues newer.cues
 printf 'next\nscript=absent.js\n' >absent.cues

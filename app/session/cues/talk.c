@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <utf8proc.h>
 
 #include "app/base/subject.h"
@@ -11,7 +12,7 @@
 #include "app/session/cues/assets.h"
 #include "loop/memory.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MOST_STOPS = 10000 };
 
 static const char BLANKS[] = " \t", AFTER_WORD[] = ": \t";
 static const char FORMAT_WORD[] = "looplab-cues";
@@ -46,6 +47,12 @@ static unsigned column_of(const reader *r) {
     return (unsigned)(r->bad - r->line) + 1;
 }
 
+// Opening one may wait for ever, and a talk reads its files again at each visit.
+static bool is_pipe_or_device(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);
+}
+
 static char *read_action(reader *r, const char *text) {
     action action;
     r->bad = text;
@@ -59,6 +66,11 @@ static char *read_action(reader *r, const char *text) {
                                                        assets_is_example(action.text, r->folder));
     if (action.row->flags & ACTION_NAMES_FILE && !is_no_file) {
         action.text = path = assets_file_path(action.text, r->folder);
+    }
+    if (path && is_pipe_or_device(path)) {
+        error = ll_format("%s is not a regular file", path);
+        free(path);
+        return error;
     }
     cue_list *stop = &r->talk->stops[r->talk->count - 1];
     cue_list_add(stop, r->at, &action);
@@ -104,6 +116,9 @@ static char *read_line(reader *r, const char *text) {
         add_stop(r);
         action wait = {action_named("wait")};
         cue_list_add(&r->talk->stops[r->talk->count - 1], 0, &wait);
+    }
+    if (r->talk->count > MOST_STOPS) {
+        return ll_format("a talk can have %d stops at most", MOST_STOPS);
     }
     if (take_word(&text, "at", AFTER_WORD) || isdigit((unsigned char)*text) || *text == '.') {
         r->bad = text;
