@@ -11,6 +11,11 @@ enum { JPEG_QUALITY = 92 };
 // For the timeline's filmstrip.
 #define SCREENSHOT_PERIOD (200 * LL_MS)
 
+// From Chromium's AnimatedContentSampler: the gap that ends an animation, and nearly the time that
+// it takes to detect one.
+#define ANIMATION_GAP (250 * LL_MS)
+#define LONGEST_SCREENCAST (900 * LL_MS)
+
 // A screencast takes the view's own pixels, whatever the emulated density. So the view is made as
 // large as the panel is on screen, and the page is drawn into it enlarged, as in DevTools' device
 // mode.
@@ -76,7 +81,9 @@ static void set_focus(tab *self, bool has_focus) {
 static void start_screencast(tab *self) {
     if (self->setup.is_seen) {
         tab_call(self, "Page.startScreencast",
-                 json_pack("{ss si}", "format", "jpeg", "quality", JPEG_QUALITY), NULL, 0);
+                 json_pack("{ss si sb}", "format", "jpeg", "quality", JPEG_QUALITY, "sendLastFrame",
+                           true),
+                 NULL, 0);
     }
 }
 
@@ -132,6 +139,22 @@ void appearance_adjust(tab *self, const subject_conditions *conditions) {
 
 // ---- The picture
 
+// Once one rectangle has been animating for a second, Chromium takes it for a video, and leaves out
+// each frame in which anything else changed: a GIF would set the rate of the spinner beside it. No
+// setting turns that off, but a new screencast has to watch for a second again.
+static void renew_screencast(tab *self) {
+    ll_time now = ll_wall_now();
+    if (now - self->screencast.last_picture_at > ANIMATION_GAP) {
+        self->screencast.animating_since = now;
+    }
+    self->screencast.last_picture_at = now;
+    if (now - self->screencast.animating_since > LONGEST_SCREENCAST && !self->conditions.hidden) {
+        self->screencast.animating_since = now;
+        tab_call(self, "Page.stopScreencast", NULL, NULL, 0);
+        start_screencast(self);
+    }
+}
+
 // Sixty of these a second would cost more to parse as JSON than to decode, so the picture is cut
 // out of the message first.
 bool appearance_take_picture(tab *self, char *message, size_t length) {
@@ -142,16 +165,26 @@ bool appearance_take_picture(tab *self, char *message, size_t length) {
     if (!end) {
         return false;
     }
-    strbuf_truncate(&self->newest_jpeg, 0);
-    // Until then it is of the blank page that the browser starts with.
-    if (self->stage > STAGE_NAVIGATING) {
-        base64_decode(&self->newest_jpeg, data, (size_t)(end - data));
-    }
+    strbuf jpeg = {0};
+    base64_decode(&jpeg, data, (size_t)(end - data));
     memmove(data, end, length + 1 - (size_t)(end - message));
     json_t *rest = json_loads(message, 0, NULL);
     tab_call(self, "Page.screencastFrameAck",
              json_pack("{sO*}", "sessionId", json_at(rest, "params.sessionId")), NULL, 0);
+    // Several are encoded at once, so one may overtake another. The date can also be set back.
+    double timestamp = json_number_at(rest, "params.metadata.timestamp");
+    double behind = self->screencast.newest_timestamp - timestamp;
+    bool is_overtaken = behind > 0 && behind < 1;
+    // Until the navigation is done, it is of the blank page that the browser starts with.
+    if (self->stage > STAGE_NAVIGATING && !is_overtaken) {
+        self->screencast.newest_timestamp = timestamp;
+        strbuf_free(&self->newest_jpeg);
+        self->newest_jpeg = jpeg;
+    } else {
+        strbuf_free(&jpeg);
+    }
     json_decref(rest);
+    renew_screencast(self);
     frames_note_picture(self);
     return true;
 }

@@ -124,6 +124,10 @@ typedef struct {
     worker_target workers[TAB_MOST_WORKERS];
     strbuf newest_jpeg; // until it is shown
     struct {
+        ll_time animating_since, last_picture_at; // in wall time
+        double newest_timestamp;                  // in seconds since 1970
+    } screencast;
+    struct {
         strbuf jpeg;
         ll_time taken_at, due_at;
     } screenshot;        // the next for the filmstrip
