@@ -77,10 +77,10 @@ async function unobserved(page) {
   const began = performance.now();
   const browser = spawn(file, [...args, '--headless', `--user-data-dir=${home}`, '--remote-debugging-pipe',
     '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup', address(page)],
-  { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'], detached: true, env: { ...process.env, TMPDIR: home } });
+  { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'], env: { ...process.env, TMPDIR: home } });
   const [number] = await once(told, 'number');
   const took = performance.now() - began;
-  process.kill(-browser.pid, 'SIGKILL');
+  browser.kill('SIGKILL'); // its other processes follow
   await sleep(300);
   return { number, took };
 }

@@ -15,6 +15,7 @@ app_sources += files(
   'keys.c',
   'launch.c',
   'quiet.c',
+  'sampler.c',
   'site.c',
   'source_maps.c',
   'tab.c',

@@ -2,6 +2,7 @@
 // ended. That is done whenever time stands, and they then take the place of the live estimate.
 #include <stdlib.h>
 
+#include "app/real/chromium/sampler.h"
 #include "app/real/chromium/source_maps.h"
 #include "app/real/chromium/tab.h"
 #include "app/real/splice.h"
@@ -21,6 +22,8 @@ enum { BUFFER_MEGABYTES = 400, PATIENCE_S = 20, MOST_REFUSALS = 50 };
 #define DRAINING_AFTER_EVENT (500 * LL_MS)
 #define LONGEST_DRAINING (3 * LL_SECOND)
 #define RETRY_PERIOD (50 * LL_MS)
+// Each new process and worker brings a sampler.
+#define SAMPLER_SEARCH_PERIOD (250 * LL_MS)
 
 typedef enum {
     TRACE_OFF,
@@ -36,7 +39,7 @@ struct tab_tracing {
     trace_state state;
     // A session of its own, since leaving that is the only way to drop a trace unread.
     char session[TAB_ID_BYTES];
-    ll_time heard_at, drains_until; // in wall time
+    ll_time heard_at, drains_until, samplers_sought_at; // in wall time
     int refusals;
     ll_time from, to, last_event;
     ll_time processor_time; // the page's, at `to`
@@ -92,6 +95,24 @@ static void drop(tab *self, trace_state next_state) {
 static void give_up(tab *self, const char *reason) {
     tab_note(self, "the browser gives no trace, so the figures are estimates: %s", reason);
     drop(self, TRACE_UNAVAILABLE);
+}
+
+static void on_processes_listed(void *context, const devtools_reply *reply) {
+    const tab *self = context;
+    json_t *processes = json_at(reply->result, "processInfo");
+    for (size_t i = 0; i < json_array_size(processes); i++) {
+        json_t *each = json_array_get(processes, i);
+        if (strcmp(json_text_at(each, "type"), "renderer") == 0) {
+            sampler_set_slow((pid_t)json_integer_value(json_at(each, "id")),
+                             self->tracing->state == TRACE_ON);
+        }
+    }
+}
+
+// Slow while time runs, to spare the page; then fast, so that the last samples come soon.
+static void pace_samplers(tab *self) {
+    self->tracing->samplers_sought_at = ll_wall_now();
+    devtools_call(&self->devtools, NULL, "SystemInfo.getProcessInfo", NULL, on_processes_listed, 0);
 }
 
 // ---- Starting
@@ -203,6 +224,7 @@ static void end(tab *self, ll_time origin, ll_time to) {
     bool is_after_event = to - tracing->last_event < DRAINING_AFTER_EVENT;
     tracing->drains_until = ll_wall_now() + (is_after_event ? DRAINING_AFTER_EVENT : LL_LONG_TASK);
     enter(tracing, TRACE_DRAINING);
+    pace_samplers(self);
 }
 
 // V8 hands samples to the trace a hundred at a time, and those that it still holds are lost. That
@@ -356,6 +378,8 @@ void tracing_tick(tab *self) {
             end(self, origin, now);
         } else if (stand_count > tracing->stands + stands || (!stands && is_stale(self, now))) {
             drop(self, TRACE_OFF);
+        } else if (ll_wall_now() - tracing->samplers_sought_at > SAMPLER_SEARCH_PERIOD) {
+            pace_samplers(self);
         }
         break;
     case TRACE_STARTING:
