@@ -1,8 +1,8 @@
-// Checks that DevTools' own parser and looplab count the same long tasks, dropped frames and
-// interactions, and name the same three costliest functions: in traces that looplab writes, in traces
-// recorded in Chromium that looplab reads, and in what it writes of those.
+// Checks that DevTools' own parser and looplab find the same long tasks and interactions, to the
+// microsecond, as many dropped frames, and the same three costliest functions: in traces that looplab
+// writes, in traces recorded in Chromium, in what looplab writes of those, and in a profile of Node.
 //
-//   node traces.mjs [--rounds N] [--only WORD] [--keep FOLDER] LOOPLAB
+//   node traces.mjs [--rounds N] [--only PATTERN] [--keep FOLDER] LOOPLAB
 //   node traces.mjs --speed LOOPLAB      opens a large trace with both, and zooms in a larger one
 //
 // Exits with 1 if anything differs, or a goal is missed.
@@ -105,36 +105,68 @@ const RECORDED = {
   },
 };
 
-function looplabCounts(args) {
+// A program whose functions call built-ins, callbacks and each other.
+const REPORT = `
+  function parseRows(text) { return text.split('\\n').map((line) => JSON.parse(line)); }
+  function sortRows(rows) { for (let i = 0; i < 3; i++) rows.slice().sort((a, b) => a.name.localeCompare(b.name)); }
+  function toText(count) { return Array.from({ length: count }, (_, id) => JSON.stringify({ id, name: 'n' + id * 7919 % 1009 })).join('\\n'); }
+  setTimeout(function report() { sortRows(parseRows(toText(4e4))); });`;
+
+// Of the durations that looplab and DevTools list.
+const sorted = (microseconds) => microseconds.map(Math.round).sort((a, b) => a - b);
+
+// Unlike DevTools, looplab also shows a task that the start or the end of a recording cut.
+function looplabCounts(args, dropsCutTasks = false) {
   const stats = JSON.parse(execFileSync(looplab, ['run', ...args, '--stats', '-']));
+  const isCut = (task) => task.start_ms === 0 || task.start_ms + task.duration_ms > stats.duration_ms - 0.01;
   return {
-    longTasks: stats.long_tasks.length,
-    dropped: stats.frames.dropped,
-    interactions: stats.interactions.filter((interaction) => interaction.to_paint_ms !== null).length,
-    functions: stats.blocked_by ?? [],
+    longTasks: stats.long_tasks?.filter((task) => !(dropsCutTasks && isCut(task))).map((task) => task.duration_ms * 1000),
+    dropped: stats.frames?.dropped,
+    interactions: stats.interactions?.filter((each) => each.to_paint_ms !== null).map((each) => each.to_paint_ms * 1000),
+    functions: (stats.blocked_by ?? []).map((each) => ({ function: `${each.function}:${each.line ?? 0}`, ms: each.ms })),
   };
 }
 
-// Both sample, so times agree only within a few samples, and the time that has none. What is shorter than that has no rank.
-function costliestAgree(ours, { functions: theirs, unsampled }) {
-  const isClose = (a, b) => Math.abs(a - b) <= 5 + 0.1 * b + unsampled;
-  return theirs.slice(0, 3).every((their, rank) => their.ms < 10 + unsampled
-    || (isClose(ours[rank]?.ms, their.ms) && ours.some((our) => our.function === their.function && isClose(our.ms, their.ms))));
+// Each of DevTools' first three has the same time in looplab, and none has come between them.
+function costliestAgree(ours, theirs, doubts) {
+  const doubt = (entry) => 0.01 + (doubts[entry?.function] ?? 0);
+  return theirs.slice(0, 3).every((their, rank) => their.ms <= doubt(their)
+    || (ours.some((our) => our.function === their.function && Math.abs(our.ms - their.ms) <= doubt(their))
+      && ours[rank]?.ms <= their.ms + Math.max(...ours.slice(0, rank + 1).map(doubt))));
 }
 
+function agree(ours, theirs) {
+  if (!Array.isArray(ours)) return ours === theirs;
+  return ours.length === theirs.length && sorted(ours).every((time, i) => Math.abs(time - sorted(theirs)[i]) <= 1);
+}
+
+// What looplab writes has a sample at each change of function, and leaves no doubt.
 async function compare(name, file, { functions, ...ours }) {
   const theirs = await devToolsCounts(file);
-  const same = Object.keys(ours).every((key) => ours[key] === theirs[key])
-    && (functions.length === 0 ? !name.startsWith('recorded') : costliestAgree(functions, theirs));
-  const counts = Object.keys(ours).map((key) => `${key} ${ours[key]}/${theirs[key]}`);
-  const top = (list) => list.slice(0, 3).map((entry) => `${entry.function} ${entry.ms.toFixed(0)}`).join(' ');
-  if (functions.length > 0) counts.push(`${top(functions)} / ${top(theirs.functions)}`);
+  const isWritten = name.startsWith('written');
+  const differing = Object.keys(ours).filter((key) => !agree(ours[key], theirs[key]));
+  const doubts = isWritten ? {} : theirs.doubts;
+  const hasStacks = isWritten ? functions.length > 0 : Boolean(functions); // the demo has none
+  const same = differing.length === 0 && (!hasStacks || costliestAgree(functions, theirs.functions, doubts));
+  const shown = (key, value) => (Array.isArray(value) && !differing.includes(key) ? value.length : value);
+  const counts = Object.keys(ours).map((key) => `${key} ${shown(key, ours[key])}/${shown(key, theirs[key])}`);
+  const top = (list) => list.slice(0, 3).map((entry) => `${entry.function} ${entry.ms.toFixed(2)}`).join(' ');
+  const margins = theirs.functions.slice(0, 3).map((entry) => (doubts[entry.function] ?? 0).toFixed(2));
+  if (hasStacks) counts.push(`${top(functions)} / ${top(theirs.functions)}, within ${margins.join(' ')}`);
   console.log(`${same ? 'same   ' : 'DIFFERS'} ${name}: ${counts.join(', ')}`);
   if (!same) process.exitCode = 1;
   return theirs;
 }
 
-const chosen = (cases) => Object.entries(cases).filter(([name]) => name.includes(only));
+const isChosen = (name) => new RegExp(only).test(name);
+const chosen = (cases) => Object.entries(cases).filter(([name]) => isChosen(name));
+
+async function checkProfile(folder) {
+  const file = path.join(folder, 'report.cpuprofile');
+  writeFileSync(path.join(folder, 'report.js'), REPORT);
+  execFileSync(process.execPath, ['--cpu-prof', '--cpu-prof-name=report.cpuprofile', 'report.js'], { cwd: folder });
+  await compare('recorded, a profile of Node', file, { functions: looplabCounts([file]).functions });
+}
 
 async function checkWritten(folder) {
   for (const [name, { options, script, links }] of chosen(WRITTEN)) {
@@ -157,11 +189,14 @@ async function checkRecorded(folder, round) {
       await tab.page.tracing.start({ path: file, categories: CATEGORIES });
       await act(tab.page);
       await pause(600);
+      await tab.page.evaluate('requestAnimationFrame = busy = () => {}; new Promise((go) => setTimeout(go, 40))');
       await tab.page.tracing.stop();
       const copy = file.replace(/json$/, 'again.json');
-      const ours = looplabCounts([file, '--trace', copy]);
+      const ours = looplabCounts([file, '--trace', copy], true);
+      // A page that is left keeps its long tasks, but not its functions.
+      if (name === 'both pages busy at once') delete ours.functions;
       const { measures, screenshots } = await compare(`recorded, ${name}`, file, ours);
-      if (name.startsWith('functions')) await compare(`written again, ${name}`, copy, { ...ours, measures, screenshots });
+      if (name.startsWith('functions')) await compare(`written again, ${name}`, copy, { ...looplabCounts([file]), measures, screenshots });
     }
   } finally {
     await tab.close();
@@ -174,7 +209,7 @@ const { values: { rounds, keep, only, speed }, positionals: [looplab] } = parseA
     only: { type: 'string', default: '' }, speed: { type: 'boolean' } },
 });
 if (!looplab) {
-  console.error('usage: node traces.mjs [--rounds N] [--only WORD] [--keep FOLDER] [--speed] LOOPLAB');
+  console.error('usage: node traces.mjs [--rounds N] [--only PATTERN] [--keep FOLDER] [--speed] LOOPLAB');
   process.exit(2);
 }
 const folder = keep ?? mkdtempSync(path.join(tmpdir(), 'looplab-traces-'));
@@ -185,6 +220,7 @@ try {
   } else {
     console.log('Figures are looplab\'s/DevTools\'.');
     await checkWritten(folder);
+    if (isChosen('a profile of Node')) await checkProfile(folder);
     for (let round = 1; round <= Number(rounds); round++) await checkRecorded(folder, round);
   }
 } finally {

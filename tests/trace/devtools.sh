@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A trace recorded in real Chromium, read by looplab and by DevTools' parser. Usage: devtools.sh LOOPLAB
+# Traces of real Chromium and a profile of Node, read by looplab and by DevTools' parser.
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/../expect.sh"
 
@@ -7,8 +7,8 @@ command -v chromium chromium-browser google-chrome >/dev/null || skip "there is 
 command -v node >/dev/null || skip "there is no Node"
 [ -d "$tests/peers/node_modules/@paulirish/trace_engine" ] || skip "npm install has not run in tests/peers"
 
-node "$tests/peers/traces.mjs" --only 'functions behind a spinner' --keep . "$looplab"
-for trace in chromium*.json; do
+node "$tests/peers/traces.mjs" --only 'behind a spinner|click during a freeze|profile of Node' --keep . "$looplab"
+for trace in chromium*spinner*.json; do
   expect_stats '.missing == null and .frames.frozen + .frames.dropped > 0
     and (.long_tasks | max_by(.duration_ms).function) == .blocked_by[0].function
     and any(.blocked_by[]; .function == "saveToDatabase" and .file == "shop.js" and .line == 3)' "$trace"

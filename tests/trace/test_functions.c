@@ -10,45 +10,36 @@
 
 static const char *maps;
 
-#define SHOP_NODES                                                                                                  \
-    NODE(1, 0, "(root)", NATIVE)                                                                                    \
-    "," NODE(2, 1, "(program)", NATIVE) "," NODE(3, 1, "dispatch", IN("http://h/node_modules/view/a.js")) "," NODE( \
-        4, 3, "save",                                                                                               \
-        IN("http://h/shop.js?v=2")) "," NODE(5, 4, "stringify",                                                     \
-                                             NATIVE) "," NODE(6, 3, "draw",                                         \
-                                                              IN("http://h/shop.js")) "," NODE(7,                   \
-                                                                                               1,                   \
-                                                                                               "("                  \
-                                                                                               "g"                  \
-                                                                                               "a"                  \
-                                                                                               "r"                  \
-                                                                                               "b"                  \
-                                                                                               "a"                  \
-                                                                                               "g"                  \
-                                                                                               "e"                  \
-                                                                                               " "                  \
-                                                                                               "c"                  \
-                                                                                               "o"                  \
-                                                                                               "l"                  \
-                                                                                               "l"                  \
-                                                                                               "e"                  \
-                                                                                               "c"                  \
-                                                                                               "t"                  \
-                                                                                               "o"                  \
-                                                                                               "r"                  \
-                                                                                               ")",                 \
-                                                                                               NATIVE)
+// clang-format off
+#define SHOP_NODES                                                   \
+    NODE(1, 0, "(root)", NATIVE) ","                                 \
+    NODE(2, 1, "(program)", NATIVE) ","                              \
+    NODE(3, 1, "dispatch", IN("http://h/node_modules/view/a.js")) "," \
+    NODE(4, 3, "save", IN("http://h/shop.js?v=2")) ","               \
+    NODE(5, 4, "stringify", NATIVE) ","                              \
+    NODE(6, 3, "draw", IN("http://h/shop.js")) ","                   \
+    NODE(7, 1, "(garbage collector)", NATIVE)
 
 // save, stringify, a failed sample, stringify, the collector, and draw, 20 ms apart.
-static const char SHOP[] = "[" PAGE WORK("RunTask", 1000, 200) WORK("FunctionCall", 1000, 150)
-    WORK("Layout", 1110, 30) WORK("Layout", 1160, 30) SAMPLES(
-        SHOP_NODES, "4,5,2,5,7,6,2",
-        "0,20000,20000,20000,20000,20000,300000") "{'name':'save','cat':'blink.user_timing','ph':'"
-                                                  "b','pid':1,'id2':{'local':'1'},'ts':1000000},"
-                                                  "{'name':'save','cat':'blink.user_timing','ph':'"
-                                                  "e','pid':1,'id2':{'local':'1'},'ts':1090000},"
-                                                  "{'name':'Screenshot','ph':'O','ts':1030000,'"
-                                                  "args':{'snapshot':'\\/9j\\/4A=='}}]";
+static const char SHOP[] = "[" PAGE
+    WORK("RunTask", 1000, 200) WORK("FunctionCall", 1000, 150)
+    WORK("Layout", 1110, 30) WORK("Layout", 1160, 30)
+    SAMPLES(SHOP_NODES, "4,5,2,5,7,6,2", "0,20000,20000,20000,20000,20000,300000")
+    "{'name':'save','cat':'blink.user_timing','ph':'b','pid':1,'id2':{'local':'1'},'ts':1000000},"
+    "{'name':'save','cat':'blink.user_timing','ph':'e','pid':1,'id2':{'local':'1'},'ts':1090000},"
+    "{'name':'Screenshot','ph':'O','ts':1030000,'args':{'snapshot':'\\/9j\\/4A=='}}]";
+
+// The page moves to a process without a profile, and the one that it left goes on to draw.
+static const char LEFT_PAGE[] = "[" PAGE
+    WORK("RunTask", 1000, 40) WORK("RunTask", 1100, 200)
+    SAMPLES(SHOP_NODES, "4,2,6,6,2", "0,39000,61000,100000,100000")
+    "{'name':'thread_name','ph':'M','pid':2,'args':{'name':'CrRendererMain'}},"
+    "{'name':'TracingStartedInBrowser','ph':'I','pid':9,'ts':1000000,"
+    "'args':{'data':{'frames':[{'frame':'top','processId':1}]}}},"
+    "{'name':'FrameCommittedInBrowser','ph':'I','pid':9,'ts':1050000,"
+    "'args':{'data':{'frame':'top','processId':2}}},"
+    "{'name':'RunTask','ph':'X','pid':2,'ts':1060000,'dur':1000}]";
+// clang-format on
 
 static const ll_stack *stack_at(ll_track *track, int ms) {
     ll_samples samples = ll_track_samples(track, (ll_range){ms * LL_MS, ms * LL_MS + 1, LL_SECOND});
@@ -269,10 +260,22 @@ static void damaged_profiles_and_maps_are_read_or_refused(void **state) {
     free(path);
 }
 
+static void a_page_that_was_left_adds_no_functions(void **state) {
+    (void)state;
+    profile loaded = load_text(LEFT_PAGE);
+    ll_costs costs = ll_track_costs(ll_record_main_track(loaded.record), WHOLE);
+    assert_int_equal(costs.count, 1);
+    assert_string_equal(costs.items[0].function->name, "save");
+    assert_int_equal(costs.items[0].time, 40 * LL_MS);
+    free(costs.items);
+    ll_record_destroy(loaded.record);
+}
+
 int main(int argc, char **argv) {
     maps = argv[argc - 1];
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(samples_and_events_make_stacks_that_survive_saving),
+        FOLDER_TEST(a_page_that_was_left_adds_no_functions),
         FOLDER_TEST(a_cpu_profile_has_stacks_and_no_page),
         FOLDER_TEST(source_maps_give_the_original_names),
         FOLDER_TEST(maps_come_from_the_trace_or_from_beside_it),

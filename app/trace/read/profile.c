@@ -84,16 +84,25 @@ static bool move_to_record_time(const profile_options *options, trace_entry *ent
 
 // ---- Threads
 
-// Takes the samples of a profile, which are added after those that the thread has. Where a page has
-// moved to another process, the old one's samples give way to the new one's.
-static void take_samples(const profile_reader *reader, cpu_profile *sampled, ll_time from,
+// While one process has the page.
+typedef struct {
+    ll_time from, until;
+} process_turn;
+
+// Takes the samples of a profile, which are added after those that the thread has.
+static void take_samples(const profile_reader *reader, cpu_profile *sampled, process_turn turn,
                          thread_input *thread) {
     const profile_options *options = &reader->options;
     cpu_profile_resolve(sampled, options->functions, options->record, options->origin);
-    if (sampled->count == 0) {
+    while (sampled->count > 1 && sampled->samples[sampled->count - 2].at >= turn.until) {
+        sampled->count--;
+    }
+    if (sampled->count == 0 || sampled->samples[0].at >= turn.until) {
         return;
     }
-    from = ll_time_max(from, sampled->samples[0].at);
+    cpu_sample *last = &sampled->samples[sampled->count - 1];
+    *last = (cpu_sample){.at = ll_time_min(last->at, turn.until), .stack = NULL};
+    ll_time from = ll_time_max(turn.from, sampled->samples[0].at);
     while (thread->sample_count > 0 && thread->samples[thread->sample_count - 1].at > from) {
         thread->sample_count--;
     }
@@ -115,17 +124,24 @@ static void take_samples(const profile_reader *reader, cpu_profile *sampled, ll_
     cpu_profile_free(sampled);
 }
 
-// When the track first has work of that process, unless that is its first work of all.
-static ll_time takes_over_at(const trace_entries *entries, int64_t process) {
-    bool is_first = true;
-    for (size_t i = 0; i < entries->count; i++) {
-        const trace_entry *entry = &entries->items[i];
-        if (entry_is_work(entry) && entry->process == process) {
-            return is_first ? 0 : entry->start;
-        }
-        is_first = is_first && !entry_is_work(entry);
+// From the track's first work of that process, or its start if no other came before, to the work of
+// the next process.
+static process_turn turn_of(const trace_entries *work, int64_t process) {
+    process_turn turn = {0, LL_NEVER};
+    size_t i = 0;
+    while (i < work->count && work->items[i].process != process) {
+        i++;
     }
-    return is_first ? 0 : LL_NEVER;
+    if (i > 0) {
+        turn.from = i < work->count ? work->items[i].start : LL_NEVER;
+    }
+    while (i < work->count && work->items[i].process == process) {
+        i++;
+    }
+    if (i < work->count) {
+        turn.until = work->items[i].start;
+    }
+    return turn;
 }
 
 static thread_input gather_thread(const profile_reader *reader, const trace_entries *entries) {
@@ -136,9 +152,9 @@ static thread_input gather_thread(const profile_reader *reader, const trace_entr
         const trace_entry *entry = &entries->items[i];
         if (entry->kind == EVENT_PROFILE) {
             profiles++;
-            ll_time from = takes_over_at(entries, entry->process);
-            if (from != LL_NEVER) {
-                take_samples(reader, table_get(&reader->profiles, entry->id), from, &thread);
+            process_turn turn = turn_of(&thread.work, entry->process);
+            if (turn.from != LL_NEVER) {
+                take_samples(reader, table_get(&reader->profiles, entry->id), turn, &thread);
             }
         }
     }
@@ -279,7 +295,7 @@ static unsigned add_trace(profile_reader *reader, profile *loaded) {
 
 static unsigned add_lone_profile(profile_reader *reader) {
     thread_input thread = {0};
-    take_samples(reader, &reader->lone, 0, &thread);
+    take_samples(reader, &reader->lone, (process_turn){0, LL_NEVER}, &thread);
     fill_track(reader, main_track(reader->options.record), thread);
     return LL_MISSING_TASKS | LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS;
 }
