@@ -46,9 +46,21 @@ static void use_mouse(session *session) {
                                            .wheel = (float)random_below(&seed, 7) - 3});
 }
 
+static void write_subjects(void) {
+    write_text("page.html",
+               "<style>@keyframes a { to { transform: rotate(1turn) } }"
+               "p { animation: a 1s infinite }</style><input><p>p</p>"
+               "<button onclick=\"this.before(confirm('?'), document.createElement('p'))\">b");
+    write_text(
+        "a.cpuprofile",
+        "{\"nodes\": [{\"id\": 1, \"callFrame\": {\"functionName\": \"f\", \"url\": \"a.js\"}}],"
+        "\"startTime\": 0, \"endTime\": 90000, \"samples\": [1, 1], \"timeDeltas\": [1, 80000]}");
+}
+
 static void open_something(session *session) {
-    static const char *const names[] = {NULL,         NULL,   "animation", "worker",   "listeners",
-                                        "starvation", "pool", "phases",    "absent.js"};
+    static const char *const names[] = {NULL,        NULL,         "animation",   "worker",
+                                        "listeners", "starvation", "pool",        "phases",
+                                        "absent.js", "page.html",  "a.cpuprofile"};
     const char *name = names[random_below(&seed, LL_COUNT(names))];
     session_do(session, name ? "script" : "demo", name);
 }
@@ -95,6 +107,7 @@ static void audit_clicks(session *session, draw_list *list) {
 
 static void nothing_crashes_hangs_or_loses_a_click(void **state) {
     (void)state;
+    write_subjects();
     session *session = stage_open((extent){1280, 720});
     draw_list list = {0};
     for (size_t done = 1; done <= action_count; done++) {
