@@ -44,6 +44,7 @@ struct ll_job {
     void (*run)(ll_loop *loop, ll_job *job);
     void (*release)(ll_job *job); // may be NULL
     const char *name;             // a literal, or from ll_record_intern()
+    const char *label;            // likewise, or NULL: shown and recorded in place of its name
     uint32_t line;                // of the script that queued it, or 0
     bool unref;                   // does not keep the loop alive; see ll_loop_set_unref()
 
@@ -66,6 +67,10 @@ struct ll_job {
 
 // The `release` of a job at the start of a block from malloc().
 void ll_job_free(ll_job *job);
+
+static inline const char *ll_job_label(const ll_job *job) {
+    return job->label ? job->label : job->name;
+}
 
 // Whether the job is in a queue or waits for its time. Only on the loop's thread.
 static inline bool ll_job_is_pending(const ll_job *job) {

@@ -90,7 +90,7 @@ static inline ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time
     return (ll_span){.start = now,
                      .queued_at = job->queued_at,
                      .waited = ll_time_max(0, now - job->ready_at),
-                     .name = job->name,
+                     .name = ll_job_label(job),
                      .kind = (uint8_t)kind,
                      .queue = job->queue};
 }

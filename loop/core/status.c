@@ -6,7 +6,7 @@ enum { EXAMINED = 64 };
 
 static void add_job(ll_status_queue *queue, const ll_job *job) {
     if (queue->listed < LL_STATUS_LISTED) {
-        queue->jobs[queue->listed++] = (ll_status_job){job->name, job->ready_at, job->line};
+        queue->jobs[queue->listed++] = (ll_status_job){ll_job_label(job), job->ready_at, job->line};
     }
 }
 

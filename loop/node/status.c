@@ -24,7 +24,7 @@ static void list_by_time(ll_status_queue *queue, const ll_job *timer) {
         queue->listed += queue->listed < LL_STATUS_LISTED;
         memmove(&queue->jobs[at + 1], &queue->jobs[at],
                 (queue->listed - at - 1) * sizeof *queue->jobs);
-        queue->jobs[at] = (ll_status_job){timer->name, timer->ready_at, timer->line};
+        queue->jobs[at] = (ll_status_job){ll_job_label(timer), timer->ready_at, timer->line};
     }
 }
 

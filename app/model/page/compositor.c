@@ -242,9 +242,6 @@ void compositor_open_dialog(compositor *self, const page_dialog *dialog) {
     pthread_mutex_lock(&self->lock);
     self->dialog = *dialog;
     self->dialog_outcome = DIALOG_OPEN;
-    // A page that shows little gets a small panel, which the dialog must not be cut by.
-    self->widest =
-        fmaxf(self->widest, rect_right(page_dialog_layout(dialog, self->presented->list.size).box));
     pthread_mutex_unlock(&self->lock);
 }
 

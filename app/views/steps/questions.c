@@ -7,6 +7,7 @@
 #include "app/views/steps/narration.h"
 #include "app/views/steps/places.h"
 #include "render/draw/hash.h"
+#include "render/views/timeline/names.h"
 
 // More would not fit a choice, nor a head.
 enum { MOST_LINES = 9, LONGEST_LINE = 36 };
@@ -215,7 +216,7 @@ static int by_source_line(const void *a, const void *b) {
 
 static label choice_for(const journal_stay *stay) {
     const journal_item *item = &stay->item;
-    label what = label_of("%s", steps_short_name(item->name));
+    label what = code_without_opening(item->name);
     if (strcmp(item->name, item->kind) != 0) {
         what = label_of("%s (%s)", what.text, item->kind);
     }

@@ -21,7 +21,7 @@ static const char *name_of_turn(const journal *journal, size_t turn) {
     for (size_t back = 0; back <= turn && back < FOCUS_REACH; back++) {
         const journal_step *step = &journal->steps[journal->turns[turn - back].first];
         if (step->kind == STEP_START && step->item == first->item) {
-            return steps_short_name(step->name);
+            return step->name;
         }
     }
     return "";

@@ -1,25 +1,12 @@
 // The call stack and the queues. An item that has moved since the step before glides to its place.
-#include <string.h>
-
-#include "loop/memory.h"
 #include "render/views/steps/scene.h"
+#include "render/views/timeline/names.h"
 
 const char *const steps_place_titles[PLACE_COUNT] = {
     [PLACE_STACK] = "Call stack", [PLACE_WAITING] = "Waiting",       [PLACE_PROMISES] = "Promises",
     [PLACE_TICKS] = "Tick queue", [PLACE_MICROTASKS] = "Microtasks", [PLACE_TASKS] = "Tasks",
     [PLACE_FRAME] = "Next frame", [PLACE_IDLE] = "Idle callbacks",
 };
-
-const char *steps_short_name(const char *name) {
-    static const char *const openings[] = {"() => { ", "function () { ", "function() { ", "() => "};
-    for (size_t i = 0; i < LL_COUNT(openings); i++) {
-        size_t length = strlen(openings[i]);
-        if (strncmp(name, openings[i], length) == 0 && !strchr("{}", name[length])) {
-            return name + length;
-        }
-    }
-    return name;
-}
 
 static const float NESTING = 20;
 
@@ -95,7 +82,8 @@ static const chip *find(const chip_set *set, uint64_t id) {
 }
 
 typedef struct {
-    const char *name, *remark;
+    label name;
+    const char *remark;
 } chip_words;
 
 // What gives way first is a function's opening, then the end of a long name, then the
@@ -103,11 +91,11 @@ typedef struct {
 static chip_words words_that_fit(const painter *p, const steps_item *item, font name, font remark,
                                  float width) {
     float left = width - text_width(p, remark, item->remark.text) - 8;
-    const char *text = item->call.text[0] ? item->call.text : item->name;
-    if (text_width(p, name, text) > left) {
-        text = steps_short_name(text);
+    label text = label_of("%s", item->call.text[0] ? item->call.text : item->name);
+    if (text_width(p, name, text.text) > left) {
+        text = code_without_opening(text.text);
     }
-    bool has_room = left >= fminf(text_width(p, name, text), 16 * 0.6F * name.size);
+    bool has_room = left >= fminf(text_width(p, name, text.text), 16 * 0.6F * name.size);
     return (chip_words){text, has_room ? item->remark.text : item->brief_remark.text};
 }
 
@@ -135,9 +123,9 @@ static void paint_chip_at(painter *p, const chip *chip, rect box, float size, fl
     rect row = rect_inset(box, 8, 0);
     chip_words words = words_that_fit(p, item, name.font, remark.font, row.w);
     rect for_remark = row;
-    rect_cut_left(&for_remark, fminf(text_width(p, name.font, words.name) + 8, row.w / 3));
+    rect_cut_left(&for_remark, fminf(text_width(p, name.font, words.name.text) + 8, row.w / 3));
     rect_cut_right(&row, paint_text(p, for_remark, remark, words.remark) + (*words.remark ? 8 : 0));
-    paint_text(p, row, name, words.name);
+    paint_text(p, row, name, words.name.text);
     if (paint_hover(p, box, item->call.text[0] ? item->call.text : item->name) &&
         item->remark.text[0]) {
         tooltip_add(p, item->remark);

@@ -22,9 +22,6 @@ typedef enum {
 
 extern const char *const steps_place_titles[PLACE_COUNT];
 
-// A nameless function's text without its opening, for where there is little room.
-const char *steps_short_name(const char *name);
-
 typedef enum {
     STEPS_ALL,
     STEPS_SOURCE,

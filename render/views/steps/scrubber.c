@@ -1,5 +1,6 @@
 // The whole run as a bar, a step to each equal share, with a mark at the present one.
 #include "render/views/steps/scene.h"
+#include "render/views/timeline/names.h"
 
 static float x_of(const steps_run *run, rect bar, float step) {
     return bar.x + bar.w * step / (float)run->step_count;
@@ -28,7 +29,8 @@ static void paint_segment(painter *p, const steps_scene *scene, rect bar, rect m
                       has_begun ? p->theme->on_fill : colors.ink);
     // The name keeps clear of the mark.
     rect room = rect_inset(box, 7, 0);
-    float wanted = text_width(p, name.font, segment->name);
+    label text = code_without_opening(segment->name);
+    float wanted = text_width(p, name.font, text.text);
     if (mark.x > box.x && mark.x < room.x + wanted + 4 && mark.x < rect_right(box)) {
         rect after = room;
         rect_cut_left(&after, rect_right(mark) + 5 - room.x);
@@ -36,7 +38,7 @@ static void paint_segment(painter *p, const steps_scene *scene, rect bar, rect m
         room = after.w > room.w ? after : room;
     }
     if (room.w >= fminf(wanted, 3.5F * name.font.size)) {
-        paint_text(p, room, name, segment->name);
+        paint_text(p, room, name, text.text);
     }
     paint_hover(p, box, segment->name);
 }

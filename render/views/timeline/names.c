@@ -22,6 +22,48 @@ label function_label(const ll_function *function) {
     return *function->url ? function_place(function) : label_of("(anonymous)");
 }
 
+label label_of_code(const char *text, size_t length) {
+    enum { LONGEST = 56 };
+    label code = {""};
+    size_t used = 0;
+    const char *end = text + length;
+    for (const char *at = text; at < end && used < LONGEST; at++) {
+        // Most callbacks only log, and what they log is what tells them apart.
+        if (at > text && end - at > 8 && strncmp(at, "console.", 8) == 0) {
+            at += 7;
+        } else if (!isspace((unsigned char)*at)) {
+            code.text[used++] = *at;
+        } else if (used > 0 && at + 1 < end && !isspace((unsigned char)at[1]) && at[1] != '.') {
+            code.text[used++] = ' ';
+        }
+    }
+    if (used == LONGEST) {
+        utf8_end_in_ellipsis(code.text, LONGEST);
+    }
+    return code;
+}
+
+label code_without_opening(const char *code) {
+    static const char *const openings[] = {"() =>", "()=>", "function ()", "function()"};
+    const char *body = NULL;
+    for (size_t i = 0; i < LL_COUNT(openings); i++) {
+        if (strncmp(code, openings[i], strlen(openings[i])) == 0) {
+            body = code + strlen(openings[i]);
+        }
+    }
+    if (!body) {
+        return label_of("%s", code);
+    }
+    bool is_block = body[strspn(body, " ")] == '{';
+    body += strspn(body, " {");
+    size_t length = strlen(body);
+    length -= is_block && length > 0 && body[length - 1] == '}';
+    while (length > 0 && strchr(" ;", body[length - 1])) {
+        length--;
+    }
+    return length > 0 ? label_of("%.*s", (int)length, body) : label_of("%s", code);
+}
+
 label label_shortened(const char *name) {
     static const char *const brief[][2] = {
         {"microtasks", "micro"},      {"rendering", "render"},       {"setTimeout", "timer"},

@@ -40,6 +40,7 @@ void *callback_new(scope *s, size_t size, const char *name, JSValueConst functio
             s->engine,
             "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
     }
+    const char *label = label_of_callback(s, function);
     JSContext *js = s->js;
     callback *self = s->failed ? NULL : js_mallocz(js, size + (size_t)count * sizeof(JSValue));
     if (!self) {
@@ -49,6 +50,7 @@ void *callback_new(scope *s, size_t size, const char *name, JSValueConst functio
     self->job.run = callback_run;
     self->job.release = callback_release;
     self->job.name = name;
+    self->job.label = label;
     self->engine = s->engine;
     self->function = JS_DupValue(js, function);
     self->self = JS_UNDEFINED;

@@ -5,6 +5,7 @@
 
 #include "app/base/table.h"
 #include "app/model/script/bind/bind.h"
+#include "app/model/script/bind/labels.h"
 #include "app/model/script/bind/life.h"
 #include "app/model/script/bind/names.h"
 #include "app/model/script/engine/extensions.h"
@@ -56,6 +57,7 @@ struct bindings {
     table callbacks; // by id
     uint32_t last_id[CALLBACK_FAMILIES];
     size_t callback_count;
+    label_state labels;
 
     watched *newest_watched;
     bool is_checking;   // whether a missing member is inherited

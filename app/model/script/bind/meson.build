@@ -3,6 +3,7 @@ script_sources += files(
   'define.c',
   'exception.c',
   'idl.c',
+  'labels.c',
   'names.c',
   'objects.c',
   'promise.c',

@@ -28,3 +28,20 @@ char *value_text_property(JSContext *js, JSValueConst object, const char *name) 
     }
     return text;
 }
+
+JSValue value_own(JSContext *js, JSValueConst object, JSAtom key) {
+    JSPropertyDescriptor found;
+    if (JS_GetOwnProperty(js, &found, object, key) <= 0) {
+        return JS_UNDEFINED;
+    }
+    JS_FreeValue(js, found.getter);
+    JS_FreeValue(js, found.setter);
+    return found.flags & JS_PROP_GETSET ? JS_UNINITIALIZED : found.value;
+}
+
+JSValue value_own_named(JSContext *js, JSValueConst object, const char *name) {
+    JSAtom key = JS_NewAtom(js, name);
+    JSValue value = value_own(js, object, key);
+    JS_FreeAtom(js, key);
+    return value;
+}

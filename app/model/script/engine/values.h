@@ -17,6 +17,9 @@ void value_put(JSContext *js, JSValueConst object, const char *name, JSValue val
 char *value_string(JSContext *js, JSValueConst value);
 // A property that is a string, to be freed, or NULL. No exception is left.
 char *value_text_property(JSContext *js, JSValueConst object, const char *name);
+// An own property, of an object that is no proxy. A getter is not run, and gives JS_UNINITIALIZED.
+JSValue value_own(JSContext *js, JSValueConst object, JSAtom key);
+JSValue value_own_named(JSContext *js, JSValueConst object, const char *name);
 
 // What tells one object from another, as a key for a table.
 static inline uint64_t engine_key_of(JSValueConst object) {

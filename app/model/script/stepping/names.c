@@ -1,34 +1,14 @@
 // What functions and values are called in a journal. A function without a name goes by its text.
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/stepping/internal.h"
-#include "render/views/widgets/label.h"
-
-enum { LONGEST_NAME = 56 };
+#include "render/views/timeline/names.h"
 
 const char *names_of_text(stepper *self, const char *text, size_t length) {
-    char name[LONGEST_NAME];
-    size_t used = 0;
-    const char *end = text + length;
-    for (const char *at = text; at < end && used < sizeof name; at++) {
-        // Most callbacks only log, and what they log is what tells them apart.
-        if (at > text && end - at > 8 && strncmp(at, "console.", 8) == 0) {
-            at += 7;
-        } else if (!isspace((unsigned char)*at)) {
-            name[used++] = *at;
-        } else if (used > 0 && at + 1 < end && !isspace((unsigned char)at[1]) && at[1] != '.') {
-            name[used++] = ' ';
-        }
-    }
-    utf8_replace_surrogates(name, used);
-    if (used == sizeof name) {
-        utf8_end_in_ellipsis(name, sizeof name);
-    } else {
-        name[used] = '\0';
-    }
-    return writer_text(self->writer, name);
+    label name = label_of_code(text, length);
+    utf8_replace_surrogates(name.text, strlen(name.text));
+    return writer_text(self->writer, name.text);
 }
 
 const char *names_of_span(stepper *self, const probe_site *site, text_span span) {

@@ -9,26 +9,8 @@ enum { LONGEST_VALUE = 40, MOST_MEMBERS = 3 };
 // Reading a long string or listing an object's keys takes time by its size. This much in all.
 enum { MOST_READ = 20 << 20, KEY_COST = 16 };
 
-// Undefined for a getter.
-static JSValue own_value(JSContext *js, JSValueConst object, JSAtom key) {
-    JSPropertyDescriptor found;
-    if (JS_GetOwnProperty(js, &found, object, key) <= 0) {
-        return JS_UNDEFINED;
-    }
-    JS_FreeValue(js, found.getter);
-    JS_FreeValue(js, found.setter);
-    return found.flags & JS_PROP_GETSET ? JS_UNINITIALIZED : found.value;
-}
-
-static JSValue own_named(JSContext *js, JSValueConst object, const char *name) {
-    JSAtom key = JS_NewAtom(js, name);
-    JSValue value = own_value(js, object, key);
-    JS_FreeAtom(js, key);
-    return value;
-}
-
 char *values_own_text(JSContext *js, JSValueConst object, const char *name) {
-    JSValue value = own_named(js, object, name);
+    JSValue value = value_own_named(js, object, name);
     char *text = JS_IsString(value) ? value_string(js, value) : NULL;
     JS_FreeValue(js, value);
     return text;
@@ -41,8 +23,9 @@ static bool is_readable(stepper *self, JSValueConst value) {
 // The name of its prototype's constructor, to be freed, or NULL.
 static char *class_name(stepper *self, JSValueConst object) {
     JSValue prototype = JS_GetPrototype(self->js, object);
-    JSValue class =
-        is_readable(self, prototype) ? own_named(self->js, prototype, "constructor") : JS_UNDEFINED;
+    JSValue class = is_readable(self, prototype)
+                        ? value_own_named(self->js, prototype, "constructor")
+                        : JS_UNDEFINED;
     char *name = is_readable(self, class) ? values_own_text(self->js, class, "name") : NULL;
     JS_FreeValue(self->js, class);
     JS_FreeValue(self->js, prototype);
@@ -83,14 +66,14 @@ static void add_primitive(stepper *self, strbuf *out, JSValueConst value) {
 static void add_value(stepper *self, strbuf *out, JSValueConst value, bool is_nested);
 
 static void add_member(stepper *self, strbuf *out, JSValueConst object, JSAtom key) {
-    JSValue member = own_value(self->js, object, key);
+    JSValue member = value_own(self->js, object, key);
     add_value(self, out, member, true);
     JS_FreeValue(self->js, member);
 }
 
 static void add_array(stepper *self, strbuf *out, JSValueConst array) {
     uint32_t length = 0;
-    JS_ToUint32(self->js, &length, own_named(self->js, array, "length"));
+    JS_ToUint32(self->js, &length, value_own_named(self->js, array, "length"));
     strbuf_add(out, "[");
     for (uint32_t i = 0; i < length && i < MOST_MEMBERS; i++) {
         JSAtom key = JS_NewAtomUInt32(self->js, i);

@@ -1,5 +1,6 @@
 // Prioritized Task Scheduling: scheduler.postTask(), scheduler.yield(), and the signals that steer
 // them.
+#include "app/model/script/bind/labels.h"
 #include "app/model/script/bind/promise.h"
 #include "app/model/script/common/abort.h"
 #include "app/model/script/web/apis.h"
@@ -98,6 +99,7 @@ static JSValueConst run_task(scope *s) {
 
 static JSValueConst schedule(scope *s, JSValueConst function, JSValueConst context, ll_time delay) {
     const scheduling_state *state = class_data(s, context, &state_class);
+    const char *label = label_of_callback(s, function);
     JSValueConst promise = JS_UNDEFINED;
     task *made = abort_task_create(s, sizeof *made, s->member->name, run_task, context,
                                    state ? state->signal : JS_UNDEFINED, &promise);
@@ -106,6 +108,7 @@ static JSValueConst schedule(scope *s, JSValueConst function, JSValueConst conte
     }
     callback *own = &made->abortable.callback;
     scope_store(s, &own->function, function);
+    own->job.label = label;
     int priority = state ? state->priority : LL_USER_VISIBLE;
     made->follows_signal = priority == NO_PRIORITY;
     if (made->follows_signal) {
