@@ -3,6 +3,7 @@
 
 #include "app/views/live/scene.h"
 #include "loop/memory.h"
+#include "render/draw/hash.h"
 #include "render/views/loop/picture.h"
 #include "render/views/timeline/names.h"
 #include "tests/app/stage.h"
@@ -23,7 +24,7 @@ static const loop_state *state_of(session *session) {
     live_scene scene;
     work_card card;
     live_describe(session, &scene, &card);
-    scene_describe_loop(&scene, &state);
+    scene_describe_loop(&scene, ALL_LANES, &state);
     return &state;
 }
 
@@ -120,6 +121,75 @@ static void in_slow_motion_it_is_where_the_loop_is(void **unused) {
                   5, "it+c");
 }
 
+static void a_card_says_what_will_run(void **unused) {
+    (void)unused;
+    static const char *const cases[][2] = {
+        {"function poll() {}", "poll in 90 ms"},
+        {"() => console.log('a')", "log('a') in 90 ms"},
+        {"function () {\n  count++;\n}", "count++ in 90 ms"},
+        {"Promise.withResolvers().resolve", "resolve in 90 ms"},
+        {"new Proxy(() => {}, new Proxy({}, {get() { throw 1; }}))", "setTimeout in 90 ms"},
+        {"Object.defineProperty(() => {}, 'name', {get() { throw 1; }})", "setTimeout in 90 ms"}};
+    for (size_t i = 0; has_scripts && i < 2 * LL_COUNT(cases); i++) {
+        label text = label_of("setTimeout(%s, 100)", cases[i / 2][0]);
+        session *session = open_text(i % 2 ? "node" : "browser", text.text);
+        stage_wait(session, 10.9);
+        session_do(session, "pause", NULL);
+        assert_string_equal(state_of(session)->lanes[LANE_OF_WAITING].cards[0].text.text,
+                            cases[i / 2][1]);
+        session_destroy(session);
+    }
+}
+
+// A hash of where the panels and the names of the lanes are.
+static uint64_t places_in(session *session) {
+    static const char *const names[] = {"Page",      "Event loop", "Timeline", "Input",
+                                        "Timers",    "Messages",   "postTask", "Other tasks",
+                                        "When idle", "Task"};
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < LL_COUNT(names); i++) {
+        const draw_item *name = stage_find_text(&list, names[i]);
+        hash = name ? hash_bytes(hash, &name->rect, sizeof name->rect) : hash + 1;
+    }
+    draw_list_free(&list);
+    return hash;
+}
+
+static void nothing_moves_within_a_run(void **unused) {
+    (void)unused;
+    static const char *const scripts[] = {
+        NULL,
+        "button.onclick = () => { for (let i = 0; i < 1e6; i++); performance.measure('a'); }",
+        "setTimeout(() => { box.style.cssText = 'width: 400px; height: 9px; background: red'; }, "
+        "150)",
+        "setTimeout(() => { self['b' + 'ox']['text' + 'Content'] = 'wide '.repeat(20); }, 150)",
+        "setTimeout(() => self['con' + 'sole'].log(1), 150)",
+        "setTimeout(() => missing(), 150)",
+        "setTimeout(() => { postMessage(1); self['sched' + 'uler']['post' + 'Task'](Date); }, "
+        "150)"};
+    static const extent sizes[] = {{1280, 720}, {1024, 768}};
+    static const char *const work[] = {"click", "message", "yield", "idle"};
+    for (size_t i = 0; i < 4 * (has_scripts ? LL_COUNT(scripts) : 1); i++) {
+        session *session = open_loop(sizes[i % 2], NULL);
+        if (scripts[i / 4]) {
+            session_open_text(session, "main.js", scripts[i / 4]);
+        }
+        session_do(session, "view", i / 2 % 2 ? "live" : "loop");
+        session_do(session, "work", "30ms");
+        uint64_t at_first = places_in(session);
+        for (size_t moment = 0; moment < LL_COUNT(work); moment++) {
+            session_do(session, work[moment], NULL);
+            stage_wait(session, 20);
+            assert_int_equal(places_in(session), at_first);
+            stage_wait(session, 150);
+            assert_int_equal(places_in(session), at_first);
+        }
+        session_destroy(session);
+    }
+}
+
 static loop_place random_place(uint64_t *seed, bool is_node, int64_t turn) {
     loop_station first = is_node ? STATION_OUTSIDE : STATION_SLEEP;
     loop_station station = first + random_below(seed, is_node ? 6 : 7);
@@ -206,6 +276,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_long_task_holds_the_marker_while_clicks_line_up),
         cmocka_unit_test(at_full_speed_nothing_flickers),
         cmocka_unit_test(in_slow_motion_it_is_where_the_loop_is),
+        cmocka_unit_test(a_card_says_what_will_run),
+        cmocka_unit_test(nothing_moves_within_a_run),
         cmocka_unit_test(the_marker_only_goes_forwards_and_always_arrives),
         cmocka_unit_test(it_can_be_read_in_every_state),
         cmocka_unit_test(names_are_shortened_by_meaning),

@@ -235,7 +235,6 @@ static void present(subject *base, const theme *theme, page_picture *picture) {
     if (shown) {
         draw_bitmap(&picture->list, (rect){0, 0, size.w, size.h}, shown);
     }
-    picture->widest = size.w;
     picture->tracer_count = 0;
     bitmap_release(shown);
 }

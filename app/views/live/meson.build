@@ -1,5 +1,6 @@
 app_sources += files(
   'actions.c',
+  'needs.c',
   'range.c',
   'scene.c',
   'view.c',

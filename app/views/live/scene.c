@@ -1,7 +1,6 @@
 #include "app/views/live/scene.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/model/script/script.h"
 #include "app/session/slow_motion.h"
@@ -27,11 +26,10 @@ static bool find_work(ll_record *record, ll_time now, work_card *card) {
     return chosen != NULL;
 }
 
-// Going by the source, the console has its place from the start, and the panels do not jump.
-static bool logs(const subject *subject) {
-    ll_log_lines lines = ll_record_last_lines(subject->record, 1);
+static bool has_logged(ll_record *record) {
+    ll_log_lines lines = ll_record_last_lines(record, 1);
     free(lines.items);
-    return lines.count > 0 || (subject->source && strstr(subject->source->text, "console."));
+    return lines.count > 0;
 }
 
 static void describe_run(session *session, live_scene *scene, work_card *card) {
@@ -47,7 +45,7 @@ static void describe_run(session *session, live_scene *scene, work_card *card) {
     scene->trouble = state.trouble;
     scene->is_stopping = state.is_stopping;
     scene->slowdown = state.slowdown;
-    scene->has_logged = logs(subject);
+    scene->has_logged = has_logged(subject->record);
     scene->hides_queues = !subject_can(subject, SUBJECT_SHOWS_QUEUES);
     scene->timeline_first = scene->hides_queues && (scene->paused || !scene->is_moving) &&
                             ll_track_has_stacks(ll_record_main_track(subject->record));

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "app/views/live/needs.h"
 #include "app/views/live/scene.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     thumbnails thumbnails;
     ring_motion motion;
     ll_time drawn_at;
+    run_needs needs;
     indexed_source source;
     int source_scroll;
     const char *work_shown; // its way, or NULL
@@ -21,6 +23,7 @@ typedef struct {
 static void subject_closes(void *state) {
     live *self = state;
     source_free(&self->source);
+    self->needs = (run_needs){0};
     self->source_scroll = 0;
     self->work_shown = NULL;
     thumbnails_clear(&self->thumbnails);
@@ -56,11 +59,9 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     if (subject_can(subject, SUBJECT_HAS_PAGE)) {
         subject->type->present(subject, session_settings(session)->theme, &self->picture);
         scene.picture = &self->picture;
-        // A whole page is there to be seen, however little it has drawn so far.
-        if (subject->source && subject->source->page) {
-            self->picture.widest = session_viewport(session).w;
-        }
     }
+    needs_apply(&self->needs, subject, &scene);
+    scene.is_edited = p->source_panel && p->source_panel->edited;
     if (subject->source && !self->source.lines) {
         self->source = source_index(subject->source->text);
     }
@@ -93,12 +94,13 @@ static void point_at_page(live *self, session *session, const pointer_event *eve
                  [POINTER_PRESS] = {INPUT_BUTTON, INPUT_PRESS, "press"},
                  [POINTER_RELEASE] = {INPUT_BUTTON, INPUT_RELEASE, "release"},
                  [POINTER_WHEEL] = {INPUT_WHEEL, 0, NULL}};
-    page_input input = {
-        .kind = kinds[event->kind].kind,
-        .parts = kinds[event->kind].parts,
-        .modifiers = event->modifiers,
-        .at = {event->at.x - self->layout.viewport.x, event->at.y - self->layout.viewport.y},
-        .wheel = -event->wheel * 100};
+    const live_layout *layout = &self->layout;
+    page_input input = {.kind = kinds[event->kind].kind,
+                        .parts = kinds[event->kind].parts,
+                        .modifiers = event->modifiers,
+                        .at = {(event->at.x - layout->viewport.x) / layout->page_scale,
+                               (event->at.y - layout->viewport.y) / layout->page_scale},
+                        .wheel = -event->wheel * 100};
     session_command(session, (subject_command){COMMAND_INPUT, .input = input});
     if (self->drag == DRAG_PAGE && kinds[event->kind].action) {
         log_pointer(session, kinds[event->kind].action, input.at, event->kind != POINTER_MOVE);

@@ -1,4 +1,5 @@
 // The loop view: the subject's event loop as a picture, over a strip of its timeline.
+#include "app/views/live/needs.h"
 #include "app/views/live/scene.h"
 #include "render/views/loop/picture.h"
 
@@ -7,6 +8,7 @@ enum { LOOP_ALL, LOOP_PICTURE };
 typedef struct {
     loop_motion motion;
     ll_time drawn_at;
+    run_needs needs;
     rect picture; // as last drawn
 } loop;
 
@@ -27,7 +29,7 @@ static void paint_surroundings(painter *p, rect *area, const live_scene *scene) 
     }
     rect strip = rect_cut_bottom(area, fminf(spare, 330));
     rect_cut_bottom(area, PANEL_GAP);
-    if (scene->has_logged) {
+    if (scene->needs.logs) {
         paint_live(p, scene,
                    &(live_layout){.console = rect_cut_right(&strip, floorf(strip.w * 0.3F))});
         rect_cut_right(&strip, PANEL_GAP);
@@ -40,12 +42,13 @@ static void draw(void *state, session *session, painter *p, rect area, bool wait
     live_scene scene;
     work_card card;
     live_describe(session, &scene, &card);
+    needs_apply(&self->needs, session_subject(session), &scene);
     if (session_settings(session)->panel == LOOP_ALL) {
         paint_surroundings(p, &area, &scene);
     }
     paint_panel(p, area, NULL);
     loop_state now;
-    scene_describe_loop(&scene, &now);
+    scene_describe_loop(&scene, scene.needs.lanes, &now);
     paint_loop_picture(p, rect_inset(area, MARGIN, 10),
                        &(loop_picture){&now, scene.timeline.record, !scene.hides_queues,
                                        live_seconds_since(session, &self->drawn_at), &self->motion,

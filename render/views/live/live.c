@@ -6,7 +6,8 @@
 #include "render/views/node/real_loop.h"
 #include "render/views/widgets/console.h"
 
-static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216;
+static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216,
+                   LATE_CONSOLE = 132;
 static const float NARROW = 1100, BESIDE_EDITOR = 900;
 static const extent AMPLE = {520, 340}, AMPLE_AND_WIDE = {720, 380};
 
@@ -26,7 +27,7 @@ static void arrange_page_row(live_layout *layout, const live_scene *scene, rect 
         layout->loop = cut_column(&row, 360);
         layout->page = row;
         layout->viewport = inside(row);
-        if (scene->has_logged) {
+        if (scene->needs.logs) {
             layout->console = rect_cut_bottom(&layout->loop, floorf(row.h * 0.34F));
             rect_cut_bottom(&layout->loop, PANEL_GAP);
         }
@@ -42,7 +43,7 @@ static void arrange_page_row(live_layout *layout, const live_scene *scene, rect 
     layout->viewport = inside(row);
     if (!scene->script) {
         layout->work = side;
-    } else if (scene->has_logged) {
+    } else if (scene->needs.logs) {
         layout->console = side;
     } else if (scene->source && !narrow) {
         layout->source = side;
@@ -53,13 +54,12 @@ static void arrange_page_row(live_layout *layout, const live_scene *scene, rect 
 
 // A short script stands beside the loop, so that the timeline has the whole width.
 static void arrange_short_script(live_layout *layout, const live_scene *scene, rect row) {
-    rect side = cut_column(&row, scene->has_logged ? floorf(row.w * 0.24F) : BARE_PAGE);
-    layout->page = scene->has_logged ? rect_cut_top(&side, floorf(side.h * 0.4F)) : side;
-    if (scene->has_logged) {
+    rect side = cut_column(&row, scene->needs.logs ? floorf(row.w * 0.24F) : BARE_PAGE);
+    layout->page = scene->needs.logs ? rect_cut_top(&side, floorf(side.h * 0.4F)) : side;
+    if (scene->needs.logs) {
         rect_cut_top(&side, PANEL_GAP);
         layout->console = side;
     }
-    layout->viewport.x = inside(layout->page).x;
     layout->loop = cut_column(&row, fmaxf(LOOP_WIDTH, floorf(row.w * 0.42F)));
     layout->source = row;
 }
@@ -69,7 +69,7 @@ static void arrange_source_column(live_layout *layout, const live_scene *scene, 
     float wanted = (float)scene->source->columns * 10 + 90;
     rect column = cut_column(&row, floorf(clamp(wanted, row.w * 0.34F, row.w * 0.44F)));
     column.h = rect_bottom(cut_column(&layout->timeline, column.w)) - column.y;
-    if (scene->has_logged) {
+    if (scene->needs.logs) {
         float height = source_height(scene->source, column.w - 2 * MARGIN) + 38 + MARGIN / 2;
         height = floorf(clamp(height, row.h / 2, column.h - 170));
         layout->console = rect_cut_bottom(&column, column.h - height - PANEL_GAP);
@@ -79,7 +79,7 @@ static void arrange_source_column(live_layout *layout, const live_scene *scene, 
     layout->loop = row;
 }
 
-// Most scripts only log. Until one draws something, its code has the page's room.
+// Most scripts only log. The code of one that draws nothing has the page's room.
 static void arrange_without_page(live_layout *layout, const live_scene *scene, rect row) {
     enum { SHORT_SCRIPT_LINES = 15 };
     layout->console = layout->source = (rect){0};
@@ -90,7 +90,7 @@ static void arrange_without_page(live_layout *layout, const live_scene *scene, r
     float page_width = scene->picture ? BARE_PAGE + PANEL_GAP : 0;
     if (row.w >= NARROW) {
         arrange_source_column(layout, scene, row);
-    } else if (scene->has_logged) {
+    } else if (scene->needs.logs) {
         layout->console = cut_column(&row, fminf(floorf(row.w * 0.4F), row.w - page_width - 360));
         layout->loop = row;
     } else {
@@ -103,15 +103,19 @@ static void arrange_without_page(live_layout *layout, const live_scene *scene, r
     }
 }
 
-// A script's page gives room to work only while there is some to see.
-static void make_room_for_work(live_layout *layout, const live_scene *scene) {
+// What could not be foreseen moves no panel. Work has the source's place while there is some to
+// see, and a console lies over the foot of the loop.
+static void place_surprises(live_layout *layout, const live_scene *scene) {
     const work_card *work = scene->work;
     bool works =
         work && (work->row.end == LL_NEVER || scene->status.now - work->row.end < 3 * LL_SECOND);
-    rect *giver = layout->source.h > layout->console.h ? &layout->source : &layout->console;
-    if (works && giver->h > WORK_HEIGHT + 100) {
-        layout->work = rect_cut_top(giver, WORK_HEIGHT);
-        rect_cut_top(giver, PANEL_GAP);
+    if (works && !scene->is_edited && layout->source.h >= WORK_HEIGHT) {
+        layout->work = layout->source;
+        layout->source = (rect){0};
+    }
+    if (scene->has_logged && !scene->needs.logs) {
+        rect loop = layout->loop;
+        layout->console = rect_cut_bottom(&loop, fminf(LATE_CONSOLE, floorf(loop.h / 2)));
     }
 }
 
@@ -160,12 +164,33 @@ static void arrange_all(live_layout *layout, const live_scene *scene, rect area)
     if (scene->picture) {
         arrange_page_row(layout, scene, area);
     }
-    if (scene->source && (!scene->picture || scene->picture->widest < BARE_PAGE - 2 * MARGIN)) {
+    // A dialog cannot be answered in a small panel.
+    bool draws = scene->picture && (scene->needs.draws || scene->picture->dialog.kind);
+    if (scene->source && !draws) {
         arrange_without_page(layout, scene, area);
+        layout->viewport.x = inside(layout->page).x;
     }
     if (scene->script) {
-        make_room_for_work(layout, scene);
+        place_surprises(layout, scene);
     }
+}
+
+// A page that stands still cannot lay itself out for a panel that has changed its size, and one
+// that has only a small panel may draw more than was foreseen.
+static float page_scale(const live_layout *layout, const live_scene *scene) {
+    const page_picture *picture = scene->picture;
+    if (!picture || picture->list.count == 0 || rect_is_empty(layout->page)) {
+        return 1;
+    }
+    float room = inside(layout->page).w;
+    if (room < layout->viewport.w) {
+        return clamp(room / fmaxf(1, picture->widest), room / layout->viewport.w, 1);
+    }
+    if (scene->paused || scene->timeline_first) {
+        extent size = picture->list.size;
+        return fminf(layout->viewport.w / size.w, layout->viewport.h / size.h);
+    }
+    return 1;
 }
 
 live_layout live_arrange(const live_scene *scene, rect area, live_panel only) {
@@ -179,6 +204,7 @@ live_layout live_arrange(const live_scene *scene, rect area, live_panel only) {
         *panels[only] = area;
         layout.viewport = only == PANEL_PAGE ? inside(area) : layout.viewport;
     }
+    layout.page_scale = page_scale(&layout, scene);
     return layout;
 }
 
@@ -239,9 +265,7 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_live_header(p, layout->header, scene);
     }
     if (!rect_is_empty(layout->page)) {
-        live_scene for_page = *scene;
-        for_page.paused = scene->paused || scene->timeline_first; // so that it is scaled to fit
-        paint_page_panel(p, layout->page, layout->viewport, &for_page);
+        paint_page_panel(p, layout, scene);
     }
     if (!rect_is_empty(layout->loop) && scene->hides_queues && !scene->picture &&
         !scene->is_profile) {
@@ -257,6 +281,11 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout) 
         paint_enlarged(p, layout->work, AMPLE, paint_work_panel, scene);
     }
     if (!rect_is_empty(layout->console)) {
+        if (!rect_is_empty(rect_intersect(layout->console, layout->loop))) {
+            rect gap = layout->console;
+            gap.y -= PANEL_GAP;
+            draw_box(p->list, gap, 0, p->theme->background);
+        }
         paint_console_panel(p, layout->console, scene);
     }
     if (!rect_is_empty(layout->timeline)) {

@@ -5,26 +5,26 @@
 
 static const float TITLE_WIDTH = 104, LEAST_ROW = 22, LEAST_RING = 118;
 
-// In the order in which they are drawn. Those that are `usual` stay when they are empty.
+// In the order in which they are drawn. Where there is too little room, the highest ranks stay.
 typedef struct {
     loop_lane_name lane;
-    bool is_usual;
+    size_t rank;
     loop_station station; // of Node's, whose name it has
 } queue_row;
 
 static const queue_row browser_rows[] = {
-    {LANE_OF_MICROTASKS, true},      {LANE_OF_INPUT, true},           {LANE_OF_TIMERS, true},
-    {LANE_OF_MESSAGES, false},       {LANE_OF_POSTED_TASKS, false},   {LANE_OF_OTHER_TASKS, false},
-    {LANE_OF_IDLE_CALLBACKS, false}, {LANE_OF_FRAME_CALLBACKS, true}, {LANE_OF_WAITING, true}};
+    {LANE_OF_MICROTASKS, 0},     {LANE_OF_INPUT, 1},           {LANE_OF_TIMERS, 2},
+    {LANE_OF_MESSAGES, 6},       {LANE_OF_POSTED_TASKS, 7},    {LANE_OF_OTHER_TASKS, 3},
+    {LANE_OF_IDLE_CALLBACKS, 8}, {LANE_OF_FRAME_CALLBACKS, 4}, {LANE_OF_WAITING, 5}};
 
-static const queue_row node_rows[] = {{LANE_OF_TICKS, true},
-                                      {LANE_OF_MICROTASKS, true},
-                                      {LANE_OF_TIMERS, true, STATION_TIMERS},
-                                      {LANE_OF_PENDING, false, STATION_PENDING},
-                                      {LANE_OF_POLL, true, STATION_POLL},
-                                      {LANE_OF_CHECK, true, STATION_CHECK},
-                                      {LANE_OF_CLOSE, false, STATION_CLOSE},
-                                      {LANE_OF_WAITING, true}};
+static const queue_row node_rows[] = {{LANE_OF_TICKS, 0},
+                                      {LANE_OF_MICROTASKS, 1},
+                                      {LANE_OF_TIMERS, 2, STATION_TIMERS},
+                                      {LANE_OF_PENDING, 7, STATION_PENDING},
+                                      {LANE_OF_POLL, 3, STATION_POLL},
+                                      {LANE_OF_CHECK, 4, STATION_CHECK},
+                                      {LANE_OF_CLOSE, 6, STATION_CLOSE},
+                                      {LANE_OF_WAITING, 5}};
 
 label scene_pace(const live_scene *scene) {
     if (scene->paused) {
@@ -36,12 +36,13 @@ label scene_pace(const live_scene *scene) {
     return label_of(scene->by_phase ? "1/%.0f, phase by phase" : "1/%.3g speed", 1 / scene->speed);
 }
 
-void scene_describe_loop(const live_scene *scene, loop_state *state) {
+void scene_describe_loop(const live_scene *scene, lane_set lanes, loop_state *state) {
     loop_pace pace = scene->is_moving ? LOOP_RUNNING : LOOP_STILL;
     if (scene->paused || scene->speed < 1 || scene->ended) {
         pace = LOOP_EXACT;
     }
-    loop_describe(state, scene->timeline.record, &scene->status, !scene->timeline.has_frames, pace);
+    loop_describe(state, scene->timeline.record, &scene->status, !scene->timeline.has_frames, pace,
+                  lanes);
 }
 
 static void paint_title(painter *p, rect *row, const char *title, bool is_current) {
@@ -98,35 +99,21 @@ static void paint_queue(painter *p, rect row, const loop_state *state, const que
     }
 }
 
-// 3 for a queue that holds something, down to 0 for one that is left out.
-static int interest_of(const loop_state *state, const queue_row *queue) {
-    const loop_lane *lane = &state->lanes[queue->lane];
-    if (lane->count > 0) {
-        return 3;
-    }
-    return *lane->traffic.text ? 2 : queue->is_usual;
-}
-
-static void paint_rows(painter *p, rect area, const loop_state *state) {
+// The rows depend on the room alone, so that they stay where they are.
+static void paint_rows(painter *p, rect area, const loop_state *state, size_t room) {
     const queue_row *rows = state->ring.is_node ? node_rows : browser_rows;
     size_t count = state->ring.is_node ? LL_COUNT(node_rows) : LL_COUNT(browser_rows);
-    size_t room = (size_t)clamp(floorf(area.h / LEAST_ROW) - 1, 0, (float)count);
-    bool is_shown[LL_COUNT(browser_rows)] = {false};
-    size_t shown = 0;
-    for (int interest = 3; interest > 0; interest--) {
-        for (size_t i = 0; i < count && shown < room; i++) {
-            if (interest_of(state, &rows[i]) == interest) {
-                is_shown[i] = true;
-                shown++;
-            }
+    const queue_row *shown[LL_COUNT(browser_rows)];
+    size_t shown_count = 0;
+    for (const queue_row *row = rows; row < rows + count; row++) {
+        if (row->rank < room && state->shown & lane_bit(row->lane)) {
+            shown[shown_count++] = row;
         }
     }
-    float pitch = fminf(floorf(area.h / (float)(shown + 1)), 40);
+    float pitch = fminf(floorf(area.h / (float)(shown_count + 1)), 40);
     paint_running(p, rect_cut_top(&area, pitch), state);
-    for (size_t i = 0; i < count; i++) {
-        if (is_shown[i]) {
-            paint_queue(p, rect_cut_top(&area, pitch), state, &rows[i]);
-        }
+    for (size_t i = 0; i < shown_count; i++) {
+        paint_queue(p, rect_cut_top(&area, pitch), state, shown[i]);
     }
 }
 
@@ -167,21 +154,27 @@ static void paint_heading(painter *p, rect panel, const live_scene *scene) {
 }
 
 void paint_loop_panel(painter *p, rect panel, const live_scene *scene) {
-    loop_state state;
-    scene_describe_loop(scene, &state);
     rect area = paint_panel(p, panel, "Event loop");
     area.h += 8;
     paint_heading(p, panel, scene);
     bool is_wide = area.w > 560 && area.w > 1.5F * area.h;
-    if (state.ring.is_node && area.h >= GAUGE_LEAST_HEIGHT + (is_wide ? 7 * LEAST_ROW : 290)) {
+    if (!scene->timeline.has_frames &&
+        area.h >= GAUGE_LEAST_HEIGHT + (is_wide ? 7 * LEAST_ROW : 290)) {
         paint_delay(p, rect_cut_bottom(&area, GAUGE_LEAST_HEIGHT + 2), scene);
     }
-    rect ring = is_wide
-                    ? rect_cut_left(&area, floorf(area.w * 0.48F))
-                    : rect_cut_top(&area, floorf(fmaxf(LEAST_RING, fminf(area.h - 6 * LEAST_ROW - 2,
-                                                                         area.h * 0.6F))));
-    rect_cut_left(&area, is_wide ? MARGIN : 0);
-    paint_rows(p, area, &state);
+    rect ring = {0};
+    if (is_wide) {
+        ring = rect_cut_left(&area, floorf(area.w * 0.48F));
+        rect_cut_left(&area, MARGIN);
+    } else {
+        float height = clamp(area.h - 7 * LEAST_ROW, LEAST_RING, area.h * 0.6F);
+        ring = rect_cut_top(&area, floorf(height));
+    }
+    size_t room = (size_t)fmaxf(0, area.h / LEAST_ROW - 1);
+    loop_state state;
+    scene_describe_loop(scene, room >= LL_COUNT(browser_rows) ? scene->needs.lanes : USUAL_LANES,
+                        &state);
+    paint_rows(p, area, &state, room);
     ring_motion still = {0};
     ring_motion *motion = scene->motion ? scene->motion : &still;
     paint_compact_ring(p, ring, &state.ring, ring_follow(motion, &state.ring, scene->seconds));

@@ -27,7 +27,10 @@ static label unhandled_input(const ll_status_queue *queue) {
         keys += strncmp(queue->jobs[i].name, "key", 3) == 0;
     }
     size_t count = queue->count > queue->listed ? queue->count : clicks + keys;
-    const char *noun = count == clicks ? "click" : count == keys ? "key" : "input";
+    const char *noun = count == keys ? "key" : "input";
+    if (count == clicks) {
+        noun = "click";
+    }
     return count ? label_of("%s not handled yet", label_count(count, noun).text) : (label){""};
 }
 
@@ -80,7 +83,9 @@ static void paint_dialog(painter *p, rect viewport, const page_dialog *dialog) {
     }
 }
 
-void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene) {
+void paint_page_panel(painter *p, const live_layout *layout, const live_scene *scene) {
+    rect panel = layout->page;
+    rect viewport = layout->viewport;
     rect room = paint_panel(p, panel, "Page");
     if (!scene->picture) {
         paint_notice(p, room, "Node has no page");
@@ -88,10 +93,7 @@ void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *s
     }
     paint_remark(p, panel, scene);
     const draw_list *page = &scene->picture->list;
-    // A paused page cannot lay itself out for a panel that has changed its size.
-    float scale = scene->paused && page->count > 0
-                      ? fminf(viewport.w / page->size.w, viewport.h / page->size.h)
-                      : 1;
+    float scale = layout->page_scale;
     point corner = {viewport.x, viewport.y};
     rect outer = draw_clip(p->list, room);
     // Nor can it follow a change of theme, and its text reads only on the ground it was painted

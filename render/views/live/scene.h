@@ -17,7 +17,16 @@ typedef struct {
     label code;
 } work_card;
 
+// What room is kept for, from the start of a run.
 typedef struct {
+    bool draws; // more than its button
+    bool logs;
+    bool computes, measures;
+    lane_set lanes;
+} run_needs;
+
+typedef struct {
+    run_needs needs;
     timeline timeline; // and through it the record
     ll_status status;
     ll_metrics metrics;
@@ -40,9 +49,10 @@ typedef struct {
     bool is_profile;     // a saved trace: there is a record, but no page or loop
     bool hides_queues;   // a real engine, which cannot tell them
     bool timeline_first; // its page stands still, and is drawn smaller to make room
-    bool has_logged;     // or its source says that it will
-    bool is_moving;      // in a window or a video
-    bool by_phase;       // slow motion waits as each phase begins
+    bool has_logged;
+    bool is_edited; // its source panel holds the editor
+    bool is_moving; // in a window or a video
+    bool by_phase;  // slow motion waits as each phase begins
     bool offers_tour;
     bool no_compositor;
 } live_scene;
@@ -61,6 +71,7 @@ typedef enum {
 typedef struct {
     rect header, page, loop, work, console, source, timeline, costliest;
     rect viewport; // the page's own corner and size; its panel may show only a part
+    float page_scale;
 } live_layout;
 
 live_layout live_arrange(const live_scene *scene, rect area, live_panel only);
@@ -68,13 +79,13 @@ void paint_live(painter *p, const live_scene *scene, const live_layout *layout);
 
 // Its parts.
 void paint_live_header(painter *p, rect area, const live_scene *scene);
-void paint_page_panel(painter *p, rect panel, rect viewport, const live_scene *scene);
+void paint_page_panel(painter *p, const live_layout *layout, const live_scene *scene);
 void paint_loop_panel(painter *p, rect panel, const live_scene *scene);
 void paint_work_panel(painter *p, rect panel, const live_scene *scene);
 
 // "paused", "1/10 speed"; empty while time runs as usual.
 label scene_pace(const live_scene *scene);
-void scene_describe_loop(const live_scene *scene, loop_state *state);
+void scene_describe_loop(const live_scene *scene, lane_set lanes, loop_state *state);
 
 // How long the running task has lasted; 0 if there is none.
 static inline ll_time scene_busy(const live_scene *scene) {

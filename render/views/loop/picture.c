@@ -155,16 +155,16 @@ static void paint_feeder(painter *p, point from, point to) {
                   feeder_color(p));
 }
 
-// A lane for each task source that the run has used, around the middle of the task's station.
+// A lane for each task source that the run may use, around the middle of the task's station.
 static void paint_task_lanes(sheet *sheet, size_t count) {
     static const float BUS = LANES_END + 20;
     painter *p = sheet->p;
-    float pitch = sheet->lane_height + (sheet->lane_height > LANE_HEIGHT ? 12 : 6);
+    float pitch = sheet->lane_height + (count <= 4 ? 12 : 6);
     point task = ring_station_point(sheet->ring, STATION_TASK, ring_band(sheet->ring) / 2 + 16);
     float first = task.y - pitch * (float)(count - 1) / 2;
     float y = first - pitch;
     for (loop_lane_name name = LANE_OF_INPUT; name <= LANE_OF_IDLE_CALLBACKS; name++) {
-        if (sheet->picture->state->lanes[name].is_used) {
+        if (sheet->picture->state->shown & lane_bit(name)) {
             y += pitch;
             paint_lane(sheet, name, 0, LANES_END, y, true);
             draw_line(p->list, (point){LANES_END + 4, y}, (point){BUS, y}, 2.5F, feeder_color(p));
@@ -184,9 +184,9 @@ static void paint_browser_lanes(sheet *sheet) {
 
     size_t sources = 0;
     for (loop_lane_name name = LANE_OF_INPUT; name <= LANE_OF_IDLE_CALLBACKS; name++) {
-        sources += sheet->picture->state->lanes[name].is_used;
+        sources += (sheet->picture->state->shown & lane_bit(name)) != 0;
     }
-    sheet->lane_height = sources <= 4 ? TALL_LANE : LANE_HEIGHT;
+    sheet->lane_height = clamp(280 / (float)sources - 8, LANE_HEIGHT, TALL_LANE);
     point loop = ring_station_point(ring, STATION_MICROTASKS, ring->radius * 0.21F);
     head = paint_lane(sheet, LANE_OF_MICROTASKS, 0, LANES_END + 40, loop.y - 12, true);
     paint_feeder(p, (point){head.x + 4, head.y}, (point){loop.x - 54, head.y});

@@ -48,6 +48,12 @@ static loop_lane_name lane_of_queue(ll_queue queue, bool is_node) {
     return is_node && is_polled ? LANE_OF_POLL : lanes[queue];
 }
 
+// LOOP_LANE_COUNT for a queue that no lane stands for.
+static loop_lane_name shown_lane(const loop_state *state, ll_queue queue) {
+    loop_lane_name lane = lane_of_queue(queue, state->ring.is_node);
+    return lane == LOOP_LANE_COUNT || state->shown & lane_bit(lane) ? lane : LANE_OF_OTHER_TASKS;
+}
+
 static loop_station station_of_task(const ll_span *task, bool is_node) {
     if (!is_node) {
         return task->kind == LL_SPAN_RENDERING ? STATION_FRAME_CALLBACKS : STATION_TASK;
@@ -111,8 +117,8 @@ typedef struct {
     const char *name; // of all of them, or NULL
 } traffic;
 
-static void add_traffic(traffic *lanes, const ll_span *span, bool is_node) {
-    loop_lane_name lane = lane_of_queue(span->queue, is_node);
+static void add_traffic(const loop_state *state, traffic *lanes, const ll_span *span) {
+    loop_lane_name lane = shown_lane(state, span->queue);
     if (span->kind == LL_SPAN_MICROTASKS) {
         lane = LANE_OF_MICROTASKS;
     } else if (span->kind > LL_SPAN_FRAME_CALLBACK || lane == LOOP_LANE_COUNT) {
@@ -141,7 +147,7 @@ static void add_parts(loop_state *state, ll_spans tasks, ll_spans parts, ll_rang
         loop_station outer = station_of_task(&tasks.items[index], state->ring.is_node);
         shares[outer] -= share_of(part, range);
         shares[station_of_part(part, &tasks.items[index], outer)] += share_of(part, range);
-        add_traffic(lanes, part, state->ring.is_node);
+        add_traffic(state, lanes, part);
     }
 }
 
@@ -159,7 +165,7 @@ static void describe_last_second(loop_state *state, ll_track *track) {
         state->turns += task->count;
         ring->frame_is_due |=
             task->kind == LL_SPAN_RENDERING && state->now - task->end < NOTICEABLE;
-        add_traffic(lanes, task, ring->is_node);
+        add_traffic(state, lanes, task);
     }
     for (size_t depth = 1; depth <= 2; depth++) {
         ll_spans parts = ll_track_read(track, depth, range);
@@ -212,6 +218,15 @@ static uint64_t key_of(const char *name, ll_time ready_at) {
     return hash_mix((uintptr_t)name, (uint64_t)ready_at);
 }
 
+// A nameless function goes by its code, which must leave room for other cards, or for a time.
+static label brief_name(const char *name, size_t bytes) {
+    label brief = label_of("%s", name ? name : "task");
+    if (strlen(brief.text) > bytes && strpbrk(brief.text, " (")) {
+        utf8_end_in_ellipsis(brief.text, bytes + sizeof "…" - 1);
+    }
+    return brief;
+}
+
 static void add_card(loop_lane *lane, uint64_t key, label text) {
     if (lane->listed == lane->count && lane->listed < LOOP_LANE_CARDS) {
         // Jobs may be alike in name and time.
@@ -230,8 +245,7 @@ static void add_queue(loop_state *state, loop_lane *lane, const ll_status_queue 
     }
     for (size_t i = 0; i < queue->listed; i++) {
         const ll_status_job *job = &queue->jobs[i];
-        add_card(lane, key_of(job->name, job->ready_at),
-                 label_of("%s", job->name ? job->name : "task"));
+        add_card(lane, key_of(job->name, job->ready_at), brief_name(job->name, 18));
     }
     lane->count += queue->count - queue->listed;
 }
@@ -240,18 +254,19 @@ static void add_waiting(loop_state *state, const ll_status_queue *waiting) {
     loop_lane *lane = &state->lanes[LANE_OF_WAITING];
     for (size_t i = 0; i < waiting->listed; i++) {
         const ll_status_job *job = &waiting->jobs[i];
-        const char *name = job->name ? job->name : "timer";
+        label name = brief_name(job->name, 12);
         ll_time left = job->ready_at - state->now;
         label time = label_duration((left + LL_MS - 1) / LL_MS * LL_MS);
         if (!state->ring.is_blurred || left > NOTICEABLE) {
             add_card(lane, key_of(job->name, job->ready_at),
-                     left > 0 ? label_of("%s in %s", name, time.text) : label_of("%s, held", name));
+                     left > 0 ? label_of("%s in %s", name.text, time.text)
+                              : label_of("%s, held", name.text));
         }
     }
     lane->count += waiting->count - waiting->listed;
 }
 
-static void describe_lanes(loop_state *state, const ll_status *status, uint32_t queues_used) {
+static void describe_lanes(loop_state *state, const ll_status *status) {
     static const struct {
         const char *title;
         hue hue;
@@ -273,15 +288,10 @@ static void describe_lanes(loop_state *state, const ll_status *status, uint32_t 
         state->lanes[i].title = looks[i].title;
         state->lanes[i].hue = looks[i].hue;
     }
-    state->lanes[LANE_OF_INPUT].is_used = state->lanes[LANE_OF_TIMERS].is_used = true;
-    if (status->depth > 0 && queues_used != 0) {
-        queues_used |= 1U << status->open[0].queue;
-    }
     for (ll_queue queue = 0; queue < LL_QUEUE_COUNT; queue++) {
-        loop_lane_name lane = lane_of_queue(queue, state->ring.is_node);
+        loop_lane_name lane = shown_lane(state, queue);
         if (lane != LOOP_LANE_COUNT) {
             add_queue(state, &state->lanes[lane], &status->queues[queue]);
-            state->lanes[lane].is_used |= queues_used & 1U << queue || status->queues[queue].count;
         }
     }
     if (status->engine_jobs && !state->ring.is_blurred) {
@@ -336,14 +346,15 @@ static void describe_stack(loop_state *state, ll_track *track, const ll_status *
 }
 
 void loop_describe(loop_state *state, ll_record *record, const ll_status *status, bool is_node,
-                   loop_pace pace) {
-    *state = (loop_state){.now = status->now, .busy = status->depth ? status->open[0].busy : 0};
+                   loop_pace pace, lane_set shown) {
+    *state = (loop_state){
+        .now = status->now, .shown = shown, .busy = status->depth ? status->open[0].busy : 0};
     ring_state *ring = &state->ring;
     ll_track *track = ll_record_main_track(record);
     ring->is_node = is_node;
     ring->is_stuck = state->busy > LL_LONG_TASK;
     ring->is_blurred = status->phase != LL_PHASE_EXIT && is_too_fast(state, record, pace);
-    describe_lanes(state, status, ll_track_queues_used(track));
+    describe_lanes(state, status);
     if (ring->is_blurred) {
         ring->is_stuck = false;
         describe_last_second(state, track);

@@ -64,6 +64,19 @@ typedef enum {
     LOOP_LANE_COUNT,
 } loop_lane_name;
 
+// The lanes that a picture has. A browser's tasks from any other count under "Other tasks".
+typedef unsigned lane_set;
+
+static inline lane_set lane_bit(loop_lane_name lane) {
+    return 1U << lane;
+}
+
+enum {
+    ALL_LANES = (1 << LOOP_LANE_COUNT) - 1,
+    USUAL_LANES = ALL_LANES & ~(1 << LANE_OF_MESSAGES | 1 << LANE_OF_POSTED_TASKS |
+                                1 << LANE_OF_IDLE_CALLBACKS),
+};
+
 typedef struct {
     uint64_t key; // the same for a job while it waits, is queued and runs
     hue hue;
@@ -75,7 +88,6 @@ enum { LOOP_LANE_CARDS = 6, LOOP_STACK_CARDS = 4 };
 typedef struct {
     const char *title;
     hue hue;
-    bool is_used; // now, or earlier in the run
     size_t count, listed;
     loop_card cards[LOOP_LANE_CARDS]; // the next to run is the first
     label traffic, rate; // "tick, 60 a second" and its end, in place of cards that would flicker
@@ -84,6 +96,7 @@ typedef struct {
 typedef struct {
     ring_state ring;
     ll_time now;
+    lane_set shown;
     loop_lane lanes[LOOP_LANE_COUNT];
     loop_card stack[LOOP_STACK_CARDS]; // from the bottom; of a deeper one, the middle is left out
     size_t stack_count;
@@ -101,6 +114,6 @@ typedef enum {
 } loop_pace;
 
 void loop_describe(loop_state *state, ll_record *record, const ll_status *status, bool is_node,
-                   loop_pace pace);
+                   loop_pace pace, lane_set shown);
 
 loop_station loop_station_of_phase(ll_phase phase);

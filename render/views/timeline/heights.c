@@ -122,8 +122,9 @@ static float all_if(bool wanted) {
 row_heights timeline_share_height(const timeline *timeline, float height, size_t other_threads) {
     ll_record *record = timeline->record;
     ll_metrics metrics = ll_record_metrics(record, timeline->now);
-    bool has_stacks = ll_track_has_stacks(ll_record_main_track(record));
+    bool has_stacks = timeline->expects_stacks || ll_track_has_stacks(ll_record_main_track(record));
     size_t measure_lanes = ll_record_measure_use(record).lanes;
+    measure_lanes += measure_lanes == 0 && timeline->expects_measures;
     bool has_screenshots = ll_record_screenshots_until(record, LL_NEVER) > 0;
     bool has_compositor = metrics.compositor_only > 0;
     if (!has_stacks && !measure_lanes && !has_screenshots && !has_compositor && !metrics.missing) {

@@ -10,7 +10,9 @@ typedef struct {
     bool has_frames;          // Node has neither frames nor input
     const char *title;        // a short word; NULL for "Timeline"
     bool costliest_elsewhere; // see paint_costliest_panel()
-    thumbnails *thumbnails;   // may be NULL
+    // They have rows before the record has any, so that the other rows need not move.
+    bool expects_stacks, expects_measures;
+    thumbnails *thumbnails; // may be NULL
 } timeline;
 
 void paint_timeline(painter *p, rect panel, const timeline *timeline);
