@@ -13,6 +13,8 @@ typedef enum {
 } ll_record_kind;
 
 ll_record *ll_record_create(ll_record_kind kind);
+// Adds an owner, and returns the record. It is freed when each owner has destroyed it.
+ll_record *ll_record_retain(ll_record *record);
 void ll_record_destroy(ll_record *record);
 
 // A copy of a name, cut to a length fit for a label, that lasts as long as the record.

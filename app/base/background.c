@@ -25,13 +25,21 @@ static atomic_int running;
 static bool wait_for_zero(const atomic_int *count, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), ll_time_max(0, patience));
     while (*count > 0 && ll_wall_now() < give_up) {
-        nanosleep(&(struct timespec){.tv_nsec = WAIT_INTERVAL}, NULL);
+        background_nap();
     }
     return *count == 0;
 }
 
+bool background_wait_for_all(ll_time patience) {
+    return wait_for_zero(&running, patience);
+}
+
+void background_nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = WAIT_INTERVAL}, NULL);
+}
+
 static void wait_for_all(void) {
-    wait_for_zero(&running, EXIT_PATIENCE);
+    background_wait_for_all(EXIT_PATIENCE);
 }
 
 static void wait_for_all_at_exit(void) {

@@ -15,3 +15,8 @@ background *background_start(void (*run)(void *context), void (*release)(void *c
 bool background_wait(background *self, ll_time patience);
 // Never waits. The caller should first have asked the work to stop.
 void background_release(background *self);
+
+// As background_wait(), for all such work in the process.
+bool background_wait_for_all(ll_time patience);
+// Sleeps between two looks at such work.
+void background_nap(void);

@@ -4,6 +4,7 @@ app_sources += files(
   'editor.c',
   'file_name.c',
   'json_text.c',
+  'loaded_file.c',
   'process.c',
   'source.c',
   'source_map.c',

@@ -55,7 +55,8 @@ static void draw_view(session *session, painter *p, rect area, bool wait) {
     const settings *settings = &session->settings;
     if (session_shows_slide(session)) {
         paint_slide(p, area, &settings->stop.slide,
-                    settings->stop.has_picture ? session->slide_picture : NULL);
+                    settings->stop.has_picture ? loaded_file_content(session->slide_picture)
+                                               : NULL);
     } else {
         settings->view->draw(views_shown_state(session), session, p, area, wait);
     }

@@ -1,18 +1,22 @@
 // The inside of a session, for this folder alone. Each part belongs to one file.
 #pragma once
 
+#include "app/base/loaded_file.h"
 #include "app/export/saver.h"
 #include "app/session/session.h"
 
 typedef struct model_trial model_trial;
+typedef struct talk_reload talk_reload;
 
 // opening.c and subject.c
 typedef struct {
     subject *subject;
-    char *error;        // why the file, as it is now, does not run
-    char *watched;      // the file to open again when it is saved
-    model_trial *trial; // of the script that is to take the subject's place
-    char *trial_name;   // NULL for pasted text
+    char *error;   // why the file, as it is now, does not run
+    char *watched; // the file to open again when it is saved
+    // What is to take the subject's place, if it proves good: a script on trial, or a saved trace.
+    model_trial *trial;
+    subject *next_trace;
+    char *next_name; // NULL for pasted text
     bool told_trouble;
     bool stale;
     bool hidden;
@@ -57,6 +61,7 @@ typedef struct reloaded_talk {
 // stops.c, overview.c and talk_file.c
 typedef struct {
     const talk *talk;
+    talk_reload *reload; // under way
     reloaded_talk *reloaded;
     size_t first, present, end; // all of the talk's stops, or one chapter's
     stop_mark *marks;
@@ -84,6 +89,14 @@ typedef struct {
     ll_time replay_end; // in run time
 } session_history_state;
 
+// pending.c
+typedef struct {
+    ll_time loading_since; // in wall time; 0 unless something is being loaded or tried
+    cue_list postponed;
+    const view *view; // that they wait for
+    bool holds_cues;  // one of them is a cue, which the next may count on
+} session_pending;
+
 typedef struct {
     char text[1024];
     hue hue;
@@ -100,18 +113,29 @@ struct session {
     session_clock clock;
     session_history_state history;
     session_stops stops;
+    session_pending pending;
     session_toast toast;
-    bitmap *slide_picture;
+    loaded_file *slide_picture;
     void **view_states; // in the order of the table
     struct editing *editing;
     fonts *fonts;
     saver *saver;
-    bool saves_when_settled; // the trace, once a real engine has made it exact
-    bool record_is_lent;     // to a trace that may still be on its way to the disk
+    bool is_starting; // inside session_create()
 };
 
 // session.c. The theme, the size of text, the rules and the engine stay, unless `wholly`.
 void settings_restore(session *session, bool wholly);
+// Gives the action to the view, or else runs it. It is not logged.
+void session_carry_out(session *session, const action *action);
+// Whether the caller may be kept waiting, as it may until a window has something to draw.
+bool session_may_wait(const session *session);
+
+// pending.c
+// Notes what is still being loaded. Without a window it waits for that.
+void pending_look(session *session);
+// Takes up what has arrived, and tries the postponed actions again.
+void pending_follow(session *session);
+bool pending_holds_cues(const session *session);
 
 // opening.c
 // Errors are the caller's to free.
@@ -122,7 +146,7 @@ char *opening_check(const session_setup *setup, const char *name, const settings
 void opening_leave_to_view(session *session);
 // Opens the subject that was set aside.
 void opening_take_up(session *session);
-void opening_drop_trial(session *session);
+void opening_drop_next(session *session);
 void opening_follow(session *session);
 // Takes the error, which is shown over the view; NULL puts it away.
 void opening_set_error(session *session, char *error);
@@ -158,6 +182,7 @@ void stops_end_replay(session *session, bool enters_stop);
 
 // talk_file.c
 void stops_take_talk(session *session, const talk *talk);
+void stops_follow_reload(session *session);
 void stops_free(session *session);
 
 // overview.c
@@ -173,6 +198,3 @@ void *views_shown_state(session *session);
 void views_close_subject(session *session);
 void views_reset(session *session);
 void views_destroy(session *session);
-
-// saving.c. Waits only if something that is being saved reads the record.
-void saving_release_record(session *session);

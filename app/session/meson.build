@@ -10,6 +10,7 @@ app_sources += files(
   'open_menu.c',
   'opening.c',
   'overview.c',
+  'pending.c',
   'picture_file.c',
   'saving.c',
   'session.c',

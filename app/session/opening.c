@@ -2,9 +2,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/base/file_name.h"
+#include "app/model/script/script.h"
 #include "app/model/subject/model.h"
 #include "app/real/chromium/chromium.h"
 #include "app/real/node/real_node.h"
@@ -17,8 +19,6 @@
 #include "loop/memory.h"
 #include "render/syntax/highlight.h"
 
-#define VIRTUAL_TRIAL_PATIENCE LL_SECOND
-
 const char *session_watched_file(const session *session) {
     return session->open.watched;
 }
@@ -27,12 +27,24 @@ bool session_is_stale(const session *session) {
     return session->open.stale;
 }
 
-void opening_drop_trial(session *session) {
+void opening_drop_next(session *session) {
     session_subject_slot *open = &session->open;
     model_trial_destroy(open->trial);
-    free(open->trial_name);
+    if (open->next_trace) {
+        open->next_trace->type->destroy(open->next_trace);
+    }
+    free(open->next_name);
     open->trial = NULL;
-    open->trial_name = NULL;
+    open->next_trace = NULL;
+    open->next_name = NULL;
+}
+
+// The old subject then stays until the new one has proved good. What a talk or the log opens must
+// be there at once, for the actions that follow.
+static bool is_by_hand(const session *session) {
+    const session_history_state *history = &session->history;
+    return !session_may_wait(session) && session->open.subject && !session_is_cued(session) &&
+           !history->replaying && !history->restoring && !history->is_planned;
 }
 
 static bool runs_a_script(const session *session) {
@@ -50,26 +62,38 @@ static char *open_at_once(session *session, const script_source *script, script_
     return error;
 }
 
-// The same, and takes the script. But one that would replace a good run only begins its trial.
+// A window leaves that to the page, which then shows the error.
+static char *check_script(const session *session, script_source *script, script_rules rules) {
+    if (session_may_wait(session) || !script_content(rules)) {
+        return script_check(script, rules);
+    }
+    script->unchecked = true;
+    return NULL;
+}
+
+// As open_at_once(), but it takes the script, and by hand only begins its trial.
 static char *open_in_model(session *session, script_source *script, script_rules rules) {
-    bool is_by_hand =
-        session->setup.in_window && !session_is_cued(session) && !session->history.replaying;
-    bool has_good_run = runs_a_script(session) && session_can(session, SUBJECT_VIRTUAL_TIME) &&
-                        session_state(session).status == STATUS_DONE;
     char *error = NULL;
-    if (script && is_by_hand && has_good_run) {
+    if (is_by_hand(session)) {
+        bool has_good_run = runs_a_script(session) && session_can(session, SUBJECT_VIRTUAL_TIME) &&
+                            session_state(session).status == STATUS_DONE;
         subject_setup setup = slot_setup(session, rules, model_abilities(rules), false);
-        session->open.trial = model_trial_start(script, &setup);
+        session->open.trial = model_trial_start(script, &setup, has_good_run);
     } else {
-        error = open_at_once(session, script, rules);
+        error = check_script(session, script, rules);
+        error = error ? error : open_at_once(session, script, rules);
     }
     script_free(script);
     return error;
 }
 
 static char *open_script(session *session, const char *name, const char *path, script_rules rules) {
+    struct stat status;
+    if (!session_may_wait(session) && stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) {
+        return ll_format("%s: a pipe can only be opened from the command line", path);
+    }
     char *error = NULL;
-    script_source *script = assets_open_script(path, rules, &error);
+    script_source *script = assets_load_script(path, &error);
     if (!script) {
         return error;
     }
@@ -78,6 +102,28 @@ static char *open_script(session *session, const char *name, const char *path, s
         memmove(script->name, file, strlen(file) + 1);
     }
     return open_in_model(session, script, rules);
+}
+
+// Takes the trace. Returns an error if the old subject stays.
+static char *adopt_trace(session *session, subject *trace) {
+    const char *trouble = subject_state_of(trace).trouble;
+    char *error = trouble ? ll_strdup(trouble) : NULL;
+    if (error) {
+        trace->type->destroy(trace);
+    } else {
+        slot_adopt(session, trace);
+    }
+    return error;
+}
+
+static char *open_trace(session *session, const char *path) {
+    subject *trace = saved_trace_open(path);
+    if (is_by_hand(session)) {
+        session->open.next_trace = trace;
+        return NULL;
+    }
+    trace->type->settle(trace, session_may_wait(session) ? LL_NEVER : 0);
+    return adopt_trace(session, trace);
 }
 
 // ---- Kinds of subject
@@ -132,12 +178,11 @@ static subject_choice choose(const session_setup *setup, const char *name,
 char *opening_check(const session_setup *setup, const char *name, const settings *settings) {
     subject_choice choice = choose(setup, name, settings);
     if (!choice.error && choice.kind == KIND_MODEL) {
-        script_free(assets_open_script(choice.path, choice.rules, &choice.error));
+        script_source *script = assets_load_script(choice.path, &choice.error);
+        choice.error = script ? script_check(script, choice.rules) : choice.error;
+        script_free(script);
     } else if (!choice.error && choice.kind == KIND_TRACE) {
-        subject *trace = saved_trace_open(choice.path, NULL, &choice.error);
-        if (trace) {
-            trace->type->destroy(trace);
-        }
+        choice.error = saved_trace_preload(choice.path);
     }
     free(choice.path);
     return choice.error;
@@ -146,13 +191,13 @@ char *opening_check(const session_setup *setup, const char *name, const settings
 static char *open_chosen(session *session, const char *name, const subject_choice *choice) {
     if (choice->kind == KIND_MODEL) {
         return name ? open_script(session, name, choice->path, choice->rules)
-                    : open_in_model(session, NULL, SCRIPT_BROWSER);
+                    : open_at_once(session, NULL, SCRIPT_BROWSER);
     }
-    bool is_node = choice->kind == KIND_REAL && choice->rules == SCRIPT_NODE;
-    subject_opener *open = is_node ? real_node_open : chromium_open;
     if (choice->kind == KIND_TRACE) {
-        open = saved_trace_open;
+        return open_trace(session, choice->path);
     }
+    bool is_node = choice->rules == SCRIPT_NODE;
+    subject_opener *open = is_node ? real_node_open : chromium_open;
     subject_setup setup =
         slot_setup(session, choice->rules, SUBJECT_RUNS | (is_node ? 0 : SUBJECT_HAS_PAGE), !name);
     char *error = NULL;
@@ -219,14 +264,29 @@ static void conclude_text(session *session, char *error) {
     opening_set_error(session, error);
 }
 
-static void conclude_trial(session *session) {
-    model_trial *trial = session->open.trial;
-    char *name = session->open.trial_name;
-    session->open.trial = NULL;
-    session->open.trial_name = NULL;
-    char *error = model_trial_error(trial)
-                      ? ll_strdup(model_trial_error(trial))
-                      : open_at_once(session, model_trial_script(trial), model_trial_rules(trial));
+static bool has_verdict(const session_subject_slot *open) {
+    if (open->trial) {
+        return model_trial_wait(open->trial, 0);
+    }
+    return open->next_trace && open->next_trace->type->settle(open->next_trace, 0);
+}
+
+static char *adopt_tried(session *session, const model_trial *trial) {
+    if (model_trial_error(trial)) {
+        return ll_strdup(model_trial_error(trial));
+    }
+    return open_at_once(session, model_trial_script(trial), model_trial_rules(trial));
+}
+
+static void conclude_next(session *session) {
+    session_subject_slot *open = &session->open;
+    model_trial *trial = open->trial;
+    subject *trace = open->next_trace;
+    char *name = open->next_name;
+    open->trial = NULL;
+    open->next_trace = NULL;
+    open->next_name = NULL;
+    char *error = trial ? adopt_tried(session, trial) : adopt_trace(session, trace);
     if (name) {
         conclude_named(session, name, error);
     } else {
@@ -238,20 +298,11 @@ static void conclude_trial(session *session) {
     session_sync(session);
 }
 
-// On the virtual clock, what follows must not depend on how fast the trial was.
-static void await_trial_if_virtual(session *session) {
-    if (session->setup.clock == LL_CLOCK_VIRTUAL &&
-        model_trial_wait(session->open.trial, VIRTUAL_TRIAL_PATIENCE)) {
-        conclude_trial(session);
-    }
-}
-
 void session_open(session *session, const char *name) {
-    opening_drop_trial(session);
+    opening_drop_next(session);
     char *error = open_named(session, name);
-    if (session->open.trial) {
-        session->open.trial_name = ll_strdup(name);
-        await_trial_if_virtual(session);
+    if (session->open.trial || session->open.next_trace) {
+        session->open.next_name = ll_strdup(name);
     } else {
         conclude_named(session, name, error);
     }
@@ -268,19 +319,11 @@ void session_open_text(session *session, const char *name, const char *text) {
 }
 
 void opening_open_source(session *session, script_source *script, script_rules rules, char *error) {
-    opening_drop_trial(session);
+    opening_drop_next(session);
     if (script) {
-        rules = script->page ? SCRIPT_BROWSER : rules;
-        error = script_check(script, rules);
+        error = open_in_model(session, script, script->page ? SCRIPT_BROWSER : rules);
     }
-    if (error) {
-        script_free(script);
-    } else {
-        error = open_in_model(session, script, rules);
-    }
-    if (session->open.trial) {
-        await_trial_if_virtual(session);
-    } else {
+    if (!session->open.trial) {
         conclude_text(session, error);
     }
     session_sync(session);
@@ -316,8 +359,8 @@ void opening_take_up(session *session) {
 
 void opening_follow(session *session) {
     session_subject_slot *open = &session->open;
-    if (open->trial && model_trial_wait(open->trial, 0)) {
-        conclude_trial(session);
+    if (has_verdict(open)) {
+        conclude_next(session);
     }
     const char *trouble = session->setup.in_window ? session_state(session).trouble : NULL;
     if (trouble && !open->told_trouble) {

@@ -33,7 +33,7 @@ static bitmap *decode_png(const void *bytes, size_t length) {
     return picture;
 }
 
-bitmap *picture_load(const char *path, char **error) {
+static void *load_picture(const char *path, size_t *memory, char **error) {
     FILE *file = fopen(path, "rb");
     size_t length = 0;
     char *bytes = file ? source_read_all(file, MOST_BYTES, &length) : NULL;
@@ -51,5 +51,12 @@ bitmap *picture_load(const char *path, char **error) {
         fclose(file);
     }
     free(bytes);
+    *memory = picture ? (size_t)(picture->width * picture->height) * sizeof *picture->pixels : 0;
     return picture;
 }
+
+static void release_picture(void *picture) {
+    bitmap_release(picture);
+}
+
+const file_loader picture_loader = {load_picture, release_picture};

@@ -1,7 +1,7 @@
 // The pictures of slides.
 #pragma once
 
-#include "render/draw/bitmap.h"
+#include "app/base/loaded_file.h"
 
-// A PNG or JPEG file. NULL, with `*error` for the caller to free, if it cannot be read.
-bitmap *picture_load(const char *path, char **error);
+// Makes a bitmap of a PNG or JPEG file.
+extern const file_loader picture_loader;

@@ -24,9 +24,6 @@ static void report(session *session, saver_result result) {
 }
 
 void saving_poll(session *session) {
-    if (session->saves_when_settled) {
-        saving_trace(session);
-    }
     for (saver_result result; saver_poll(session->saver, &result);) {
         report(session, result);
     }
@@ -36,13 +33,6 @@ void saving_finish(session *session) {
     for (saver_result result; saver_wait(session->saver, &result);) {
         report(session, result);
     }
-}
-
-void saving_release_record(session *session) {
-    if (session->record_is_lent) {
-        saving_finish(session);
-    }
-    session->record_is_lent = false;
 }
 
 // Without a window nobody minds the wait, and then no file is ever refused.
@@ -55,10 +45,25 @@ static void follow_up(session *session, bool accepted) {
     }
 }
 
-void saving_shot(session *session, const char *path) {
+// Without a window, the view itself waits.
+static bool is_view_ready(session *session) {
+    const view *view = session->settings.view;
+    if (!session->setup.in_window) {
+        return true;
+    }
+    return !session->pending.loading_since &&
+           (!view->is_ready || view->is_ready(views_shown_state(session), session));
+}
+
+void saving_shot(session *session, const action *action) {
+    if (!is_view_ready(session)) {
+        session_postpone(session, action);
+        return;
+    }
     draw_list list = {0};
     session_draw(session, &list, true);
-    follow_up(session, screenshot_take(session->saver, path, &list, session->window.pixels));
+    follow_up(session,
+              screenshot_take(session->saver, action->text, &list, session->window.pixels));
     draw_list_free(&list);
 }
 
@@ -80,17 +85,17 @@ trace_source saving_trace_source(const session *session) {
                           name ? name : "demo"};
 }
 
-void saving_trace(session *session) {
+void saving_trace(session *session, const action *action) {
     // A real engine's record is exact only once it is paused.
     if (session_is_real(session) && session->setup.in_window) {
         session_set_paused(session, true);
     }
-    session->saves_when_settled = !session_settle(session, session->setup.in_window ? 0 : LL_NEVER);
-    if (session->saves_when_settled) {
+    if (!session_settle(session, session->setup.in_window ? 0 : LL_NEVER) ||
+        !is_view_ready(session)) {
+        session_postpone(session, action);
         return;
     }
     trace_source source = saving_trace_source(session);
-    session->record_is_lent = true;
     follow_up(session, save_text(session, "looplab-%03d.stats.json", stats_text(session)) &&
                            trace_save_later(session->saver, NULL, &source));
 }

@@ -5,10 +5,10 @@
 #include "app/session/session.h"
 #include "app/session/trace_file.h"
 
-void saving_shot(session *session, const char *path);
+void saving_shot(session *session, const action *action);
 trace_source saving_trace_source(const session *session);
 // The trace and the statistics.
-void saving_trace(session *session);
+void saving_trace(session *session, const action *action);
 void saving_cues(session *session, const char *path);
 
 // Says where finished files went, or why they did not.

@@ -44,6 +44,7 @@ static void perform_opening(session *session, bool before_page) {
 session *session_create(const session_setup *setup, char **error) {
     session *session = ll_alloc(1, sizeof *session);
     session->setup = *setup;
+    session->is_starting = true;
     session->window = (window_state){setup->size, setup->pixels, setup->hz, NO_POINTER};
     session->view_states = ll_alloc(view_index(NULL), sizeof *session->view_states);
     session->fonts = fonts_create();
@@ -82,6 +83,7 @@ session *session_create(const session_setup *setup, char **error) {
     } else {
         stops_enter(session);
     }
+    session->is_starting = false;
     return session;
 }
 
@@ -94,7 +96,8 @@ void session_destroy(session *session) {
     fonts_destroy(session->fonts);
     cue_list_free(&session->history.log);
     stops_free(session);
-    bitmap_release(session->slide_picture);
+    cue_list_free(&session->pending.postponed);
+    loaded_file_close(session->slide_picture);
     free((void *)session->open.targets);
     free(session->open.error);
     free(session->open.watched);
@@ -117,6 +120,22 @@ fonts *session_fonts(const session *session) {
     return session->fonts;
 }
 
+bool session_may_wait(const session *session) {
+    return !session->setup.in_window || (session->is_starting && !session->setup.is_nested);
+}
+
+static bool offer_to_view(session *session, const action *action) {
+    const view *view = session->settings.view;
+    return view->act && !session_shows_slide(session) &&
+           view->act(views_shown_state(session), session, action);
+}
+
+void session_carry_out(session *session, const action *action) {
+    if (!offer_to_view(session, action)) {
+        action->row->run(session, action);
+    }
+}
+
 void session_perform(session *session, const action *action) {
     const view *view = session->settings.view;
     unsigned flags = action->row->flags;
@@ -125,10 +144,8 @@ void session_perform(session *session, const action *action) {
     bool takes_work = !view->has_own_runs || (view->takes_pair && session->setup.second_subject);
     if (flags & ACTION_GIVES_WORK && !takes_work && !session_is_cued(session)) {
         session_show(session, views[0]);
-        view = views[0];
     }
-    bool kept = view->act && !session_shows_slide(session) &&
-                view->act(views_shown_state(session), session, action);
+    bool kept = offer_to_view(session, action);
     if (kept || flags & (ACTION_SETTING | ACTION_ON_PAGE)) {
         history_add(session, action);
     }
@@ -168,6 +185,7 @@ void session_sync(session *session) {
         opening_take_up(session);
     }
     slot_adjust(session);
+    pending_look(session);
 }
 
 static bool is_repeating(const session *session) {

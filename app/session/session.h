@@ -27,6 +27,7 @@ typedef struct {
     double hz;
     ll_time duration; // from --for, or LL_NEVER
     bool in_window;
+    bool is_nested; // a view makes it, while the window is drawing
     bool single_thread;
     bool shares_thread; // that, in a window
     bool unattended;    // nothing but its own end would end it
@@ -160,6 +161,16 @@ static inline ll_record *session_record(const session *session) {
     return session_subject(session)->record;
 }
 
+// ---- pending.c
+
+// In a window, for an action that needs what has yet to arrive: it is done again, unlogged, at
+// each frame, until it no longer calls this or the view is left.
+void session_postpone(session *session, const action *action);
+// Whether there is such an action, or something is being loaded or tried.
+bool session_is_pending(const session *session);
+// For a window that has closed. It waits for half a second at most.
+void session_finish_postponed(session *session);
+
 // ---- time.c
 
 // Until then the subject waits at its start, also on the real clock.
@@ -199,7 +210,8 @@ void session_previous_stop(session *session);
 
 // The cue file to load again when it is saved; NULL if there is none.
 const char *session_talk_file(const session *session);
-// Stays at the same stop, and plays it again. If the file is wrong now, the old talk stays.
+// Once it has been checked, plays the same stop again. If the file is wrong now, the old talk
+// stays.
 void session_reload_talk(session *session);
 
 // ---- history.c

@@ -2,12 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/background.h"
 #include "app/session/idle_subject.h"
 #include "app/session/internal.h"
 #include "loop/memory.h"
-
-// A page gets this long to set itself up.
-#define START_PATIENCE (100 * LL_MS)
 
 subject *session_subject(const session *session) {
     return session->open.subject;
@@ -104,10 +102,6 @@ void slot_adjust(session *session) {
     } else if (session_runs_in_real_time(session)) {
         conditions.pace = PACE_REAL;
     }
-    // A real engine that goes on may replace its record.
-    if (conditions.pace != PACE_PAUSED && session_is_real(session)) {
-        saving_release_record(session);
-    }
     if (subject->type->adjust) {
         subject->type->adjust(subject, &conditions);
     }
@@ -115,13 +109,31 @@ void slot_adjust(session *session) {
 
 // ---- Changing the subject
 
+static void destroy_subject(void *context) {
+    subject *subject = context;
+    subject->type->destroy(subject);
+}
+
+static void keep_nothing(void *context) {
+    (void)context;
+}
+
+// A real engine's driver may be in the middle of a trace.
+static void dispose_of(const session *session, subject *subject) {
+    if (session->setup.in_window && subject->type->finish) {
+        subject->type->finish(subject);
+        background_release(background_start(destroy_subject, keep_nothing, subject));
+    } else {
+        destroy_subject(subject);
+    }
+}
+
 void slot_close(session *session) {
-    opening_drop_trial(session);
+    opening_drop_next(session);
     subject *subject = session->open.subject;
     if (!subject) {
         return;
     }
-    saving_release_record(session);
     views_close_subject(session);
     if (subject_can(subject, SUBJECT_RUNS)) {
         session->clock.subject_origin += clock_action_time(session);
@@ -132,24 +144,8 @@ void slot_close(session *session) {
     if (!session->setup.in_window) {
         session->status = session_status(session);
     }
-    subject->type->destroy(subject);
+    dispose_of(session, subject);
     session->open.subject = NULL;
-}
-
-// No action may overtake the script. Only the virtual clock without a window waits for any of the
-// script's own work, up to its first charge, so that the run repeats exactly.
-static void await_first_task(const session *session, subject *subject) {
-    if (!session->setup.in_window && session->setup.clock == LL_CLOCK_VIRTUAL) {
-        subject->type->advance(subject, 1, LL_NEVER);
-        return;
-    }
-    ll_time give_up = ll_wall_now() + START_PATIENCE;
-    ll_span open[LL_TRACK_DEPTH];
-    bool has_begun = false;
-    while (!has_begun && ll_wall_now() < give_up) {
-        has_begun = subject->type->advance(subject, 1, LL_MS) ||
-                    ll_track_open_spans(ll_record_main_track(subject->record), 0, open) > 0;
-    }
 }
 
 // It has been opened beside the old one, which stays if the new one cannot be.
@@ -163,8 +159,11 @@ void slot_adopt(session *session, subject *subject) {
     if (!subject_can(subject, SUBJECT_RUNS)) {
         session->settings.timeline_span = 0;
     }
+    // The script starts at once. Only the virtual clock without a window waits for it, up to its
+    // first charge, so that the run repeats exactly.
     if (subject_can(subject, SUBJECT_VIRTUAL_TIME) && !session->setup.shares_thread) {
-        await_first_task(session, subject);
+        bool waits = !session->setup.in_window && session->setup.clock == LL_CLOCK_VIRTUAL;
+        subject->type->advance(subject, 1, waits ? LL_NEVER : 0);
     }
 }
 

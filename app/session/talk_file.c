@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/background.h"
 #include "app/base/strbuf.h"
 #include "app/session/internal.h"
 #include "app/session/picture_file.h"
@@ -18,9 +19,7 @@ static char *check_cue(const cue *cue, const session_setup *setup, settings *set
     } else if (action_is(action, "script")) {
         return opening_check(setup, action->text, settings);
     } else if (action_is(action, "picture")) {
-        char *error = NULL;
-        bitmap_release(picture_load(action->text, &error));
-        return error;
+        return loaded_file_preload(&picture_loader, action->text);
     } else if (action_is(action, "text") && ++settings->stop.slide.line_count > SLIDE_LINES) {
         return ll_format("a slide can have %d lines of text at most", SLIDE_LINES);
     } else if (action_is(action, "clear")) {
@@ -147,7 +146,40 @@ void stops_take_talk(session *session, const talk *talk) {
     }
 }
 
+// Checking it compiles its scripts, and loads its traces and pictures.
+struct talk_reload {
+    background *background;
+    char *path;
+    session_setup setup;
+    talk talk;
+    char *error;
+};
+
+static void load_and_check(void *context) {
+    talk_reload *reload = context;
+    reload->error = talk_load(&reload->talk, reload->path);
+    if (!reload->error) {
+        reload->error = talk_check(&reload->talk, &reload->setup);
+    }
+}
+
+static void free_reload(void *context) {
+    talk_reload *reload = context;
+    talk_free(&reload->talk);
+    free(reload->error);
+    free(reload->path);
+    free(reload);
+}
+
+static void drop_reload(session_stops *stops) {
+    if (stops->reload) {
+        background_release(stops->reload->background);
+        stops->reload = NULL;
+    }
+}
+
 void stops_free(session *session) {
+    drop_reload(&session->stops);
     free(session->stops.marks);
     while (session->stops.reloaded) {
         reloaded_talk *newest = session->stops.reloaded;
@@ -177,19 +209,31 @@ static size_t find_again(const talk *old, size_t stop, const session_stops *stop
 }
 
 void session_reload_talk(session *session) {
+    drop_reload(&session->stops);
+    talk_reload *reload = session->stops.reload = ll_alloc(1, sizeof *reload);
+    reload->path = ll_strdup(session->stops.talk->name);
+    reload->setup = session->setup;
+    reload->background = background_start(load_and_check, free_reload, reload);
+    session_sync(session);
+}
+
+void stops_follow_reload(session *session) {
     session_stops *stops = &session->stops;
-    const talk *old = stops->talk;
-    talk fresh = {0};
-    char *error = talk_load(&fresh, old->name);
-    error = error ? error : talk_check(&fresh, &session->setup);
-    opening_set_error(session, error);
-    if (error) {
-        talk_free(&fresh);
+    if (!stops->reload || !background_wait(stops->reload->background, 0)) {
         return;
     }
+    if (stops->reload->error) {
+        opening_set_error(session, ll_strdup(stops->reload->error));
+        drop_reload(stops);
+        return;
+    }
+    opening_set_error(session, NULL);
+    const talk *old = stops->talk;
     reloaded_talk *kept = ll_alloc(1, sizeof *kept);
-    *kept = (reloaded_talk){fresh, stops->reloaded};
+    *kept = (reloaded_talk){stops->reload->talk, stops->reloaded};
     stops->reloaded = kept;
+    stops->reload->talk = (talk){0};
+    drop_reload(stops);
     size_t head = talk_head(old, stops->present);
     stops_take_talk(session, &kept->talk);
     stops->shows_overview = false;

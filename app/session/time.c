@@ -1,4 +1,5 @@
 // Moves a session through time, performing each cue when it is due.
+#include "app/base/background.h"
 #include "app/session/internal.h"
 
 void session_start_clock(session *session) {
@@ -82,6 +83,9 @@ static size_t next_cursor(const session *session) {
 }
 
 ll_time session_next_cue(const session *session) {
+    if (pending_holds_cues(session) && session_runs_in_real_time(session)) {
+        return LL_NEVER;
+    }
     ll_time cue = next_time(&session->clock.cursors[next_cursor(session)]);
     return session->history.replaying ? ll_time_min(cue, session->history.replay_end) : cue;
 }
@@ -117,10 +121,22 @@ static void perform_next_cue(session *session, ll_time at) {
     session->clock.cue_time = LL_NEVER;
 }
 
+// Time that is not real stands still meanwhile, so that nothing depends on how long it takes.
+static bool await_pending(session *session, ll_time give_up) {
+    while (pending_holds_cues(session) && !session_runs_in_real_time(session)) {
+        if (ll_wall_now() >= give_up) {
+            return false;
+        }
+        background_nap();
+        pending_follow(session);
+    }
+    return true;
+}
+
 bool session_advance(session *session, ll_time until, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), patience);
-    opening_follow(session);
-    for (;;) {
+    pending_follow(session);
+    while (await_pending(session, give_up)) {
         ll_time cue = session_next_cue(session);
         if (!let_time_pass(session, ll_time_min(cue, until),
                            ll_time_max(0, give_up - ll_wall_now()))) {
@@ -131,6 +147,7 @@ bool session_advance(session *session, ll_time until, ll_time patience) {
         }
         perform_next_cue(session, cue);
     }
+    return false;
 }
 
 // False if it comes to a cue that opens a page.

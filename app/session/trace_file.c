@@ -32,15 +32,21 @@ static char *write_job(void *data, output *output, fonts *fonts) {
     return write_output(output, &((trace_job *)data)->source);
 }
 
+static void release_job(void *data) {
+    ll_record_destroy(((trace_job *)data)->source.record);
+    free(data);
+}
+
 bool trace_save_later(saver *saver, const char *path, const trace_source *source) {
     size_t bytes = strlen(source->title) + 1;
     trace_job *job = ll_alloc(1, sizeof *job + bytes);
     job->source = *source;
+    ll_record_retain(source->record);
     job->source.title = memcpy(job->title, source->title, bytes);
     path = path ? path : "looplab-%03d.trace.json";
     return saver_add(saver, &(saver_job){.path = path,
                                          .keep_old = name_is_numbered(path),
                                          .write = write_job,
-                                         .release = free,
+                                         .release = release_job,
                                          .data = job});
 }

@@ -38,8 +38,10 @@ typedef struct {
 
     // Why it cannot be shown now, or NULL.
     const char *(*refusal)(session *session);
-    // With `wait`, for a picture that is saved, it waits for what it computes. Otherwise it must
-    // not. The header is the view's to draw, unless one panel stands alone.
+    // Whether what it computes has arrived, so that a window can save its picture or figures.
+    bool (*is_ready)(void *self, session *session);
+    // With `wait`, for a picture that is saved, it waits for what it computes, but never in an open
+    // window. The header is the view's to draw, unless one panel stands alone.
     void (*draw)(void *self, session *session, painter *p, rect area, bool wait);
     // Whether its picture stays as it is until the user acts, so that the window can sleep.
     bool (*is_at_rest)(void *self, session *session);

@@ -128,6 +128,9 @@ bool session_is_typing(session *session) {
 
 bool session_is_at_rest(session *session) {
     const view *view = session->settings.view;
+    if (session_is_pending(session)) {
+        return false;
+    }
     if (is_covered(session) || !view->is_at_rest) {
         return true;
     }

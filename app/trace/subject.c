@@ -1,19 +1,56 @@
 #include "app/trace/subject.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "app/base/loaded_file.h"
 #include "app/trace/read/profile.h"
 #include "loop/memory.h"
 
 typedef struct {
     subject subject;
-    profile profile;
+    loaded_file *file;
+    profile profile; // empty until the file has been loaded
     char *path;
 } saved_trace;
 
+static void *load_profile(const char *path, size_t *bytes, char **error) {
+    *bytes = 0;
+    profile loaded;
+    *error = profile_load(path, &loaded);
+    return *error ? NULL : memcpy(ll_alloc(1, sizeof loaded), &loaded, sizeof loaded);
+}
+
+static void release_profile(void *loaded) {
+    ll_record_destroy(((profile *)loaded)->record);
+    free(loaded);
+}
+
+static const file_loader loader = {load_profile, release_profile};
+
+char *saved_trace_preload(const char *path) {
+    return loaded_file_preload(&loader, path);
+}
+
 static subject_state state(subject *subject) {
-    const profile *profile = &((saved_trace *)subject)->profile;
-    return (subject_state){.now = profile->duration, .hz = profile->hz};
+    const saved_trace *self = (saved_trace *)subject;
+    return (subject_state){.now = self->profile.duration,
+                           .hz = self->profile.hz,
+                           .trouble = loaded_file_error(self->file)};
+}
+
+static bool settle(subject *subject, ll_time patience) {
+    saved_trace *self = (saved_trace *)subject;
+    if (!loaded_file_wait(self->file, patience)) {
+        return false;
+    }
+    const profile *loaded = loaded_file_content(self->file);
+    if (loaded && loaded->record != subject->record) {
+        ll_record_destroy(subject->record);
+        subject->record = ll_record_retain(loaded->record);
+        self->profile = *loaded;
+    }
+    return true;
 }
 
 static const char *perform(subject *subject, const subject_command *command) {
@@ -30,24 +67,21 @@ static const char *perform(subject *subject, const subject_command *command) {
 
 static void destroy(subject *subject) {
     ll_record_destroy(subject->record);
+    loaded_file_close(((saved_trace *)subject)->file);
     free(((saved_trace *)subject)->path);
     free(subject);
 }
 
 static const subject_type saved_trace_type = {
-    .state = state, .perform = perform, .destroy = destroy};
+    .state = state, .settle = settle, .perform = perform, .destroy = destroy};
 
-subject *saved_trace_open(const char *name, const subject_setup *setup, char **error) {
-    (void)setup;
-    profile loaded;
-    *error = profile_load(name, &loaded);
-    if (*error) {
-        return NULL;
-    }
+subject *saved_trace_open(const char *path) {
     saved_trace *self = ll_alloc(1, sizeof *self);
-    self->profile = loaded;
-    self->path = ll_strdup(name);
-    self->subject =
-        (subject){.type = &saved_trace_type, .name = self->path, .record = loaded.record};
+    self->file = loaded_file_open(&loader, path);
+    self->profile.hz = 60;
+    self->path = ll_strdup(path);
+    self->subject = (subject){
+        .type = &saved_trace_type, .name = self->path, .record = ll_record_create(LL_RECORD_LIVE)};
+    ll_record_open_track(self->subject.record, LL_TRACK_MAIN, "Main thread");
     return &self->subject;
 }

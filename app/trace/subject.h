@@ -3,5 +3,7 @@
 
 #include "app/base/subject.h"
 
-// It needs no setup.
-subject_opener saved_trace_open;
+// Its record is empty until it has settled. If the file cannot be read, that is its trouble.
+subject *saved_trace_open(const char *path);
+// As loaded_file_preload().
+char *saved_trace_preload(const char *path);

@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/base/background.h"
 #include "app/cli/outputs.h"
 #include "app/session/editing.h"
 #include "app/session/saving.h"
 #include "app/session/slow_motion.h"
 #include "app/trace/read/profile.h"
+#include "app/trace/subject.h"
 #include "app/window/events.h"
 #include "app/window/notes.h"
 #include "app/window/refresh.h"
@@ -26,6 +28,7 @@
 #define MINIMISED_INTERVAL (100 * LL_MS)
 // A task on this thread that is longer has kept input waiting for a time that SDL cannot tell.
 #define SHORT_TASK (4 * LL_MS)
+#define CLOSING_PATIENCE (300 * LL_MS)
 
 typedef struct {
     session *session;
@@ -240,6 +243,7 @@ static void show_session(window *w) {
         fputs("looplab: the window was lost, so the run ends here\n",
               session_setup_of(session)->err);
     }
+    session_finish_postponed(session);
     session_window(session)->quit = true;
     editing_keep_unsaved(session, session_setup_of(session)->err);
     session_stop_clock(session);
@@ -278,6 +282,10 @@ int window_run(const options *options, session_setup *setup) {
     window w = {.end = ll_time_after(options->duration, 1), .stale = true};
     fill_closed_streams();
     char *error = replay_video_check(options, setup);
+    // A window that opened first could not be drawn meanwhile. The session tells of any error.
+    if (!error && setup->subject && profile_is_named(setup->subject)) {
+        free(saved_trace_preload(setup->subject));
+    }
     error = error ? error : screen_open(&w.screen, setup->pixels);
     if (error) {
         fprintf(stderr, "looplab: %s\n", error);
@@ -310,8 +318,11 @@ int window_run(const options *options, session_setup *setup) {
               setup->err);
     }
     int status = w.session ? conclude(&w, options) : STATUS_FAILED;
-    relay_close(&out);
-    relay_close(&err);
+    // A real engine's driver that has yet to end may still write to them.
+    if (background_wait_for_all(CLOSING_PATIENCE)) {
+        relay_close(&out);
+        relay_close(&err);
+    }
     bool lost_something = out.has_lost || err.has_lost || w.screen.is_lost;
     return status == STATUS_DONE && lost_something ? STATUS_FAILED : status;
 }

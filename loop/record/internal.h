@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/types.h>
 
@@ -27,6 +28,7 @@ typedef struct {
 
 struct ll_record {
     ll_record_kind kind;
+    atomic_int owners;
     pthread_mutex_t lock; // each track has its own, which may be taken while this is held
 
     ll_track **tracks;

@@ -11,6 +11,7 @@ enum { NAMES = 1 << 16, FUNCTIONS = 1 << 16, STACKS = 1 << 18 };
 ll_record *ll_record_create(ll_record_kind kind) {
     ll_record *record = ll_alloc(1, sizeof *record);
     record->kind = kind;
+    record->owners = 1;
     pthread_mutex_init(&record->lock, NULL);
     record->frames = LL_RING(ll_frame_run, ll_record_limit(record, FRAME_RUNS));
     record->gaps = LL_RING(ll_gap, ll_record_limit(record, FRAME_RUNS / 2));
@@ -26,7 +27,15 @@ ll_record *ll_record_create(ll_record_kind kind) {
     return record;
 }
 
+ll_record *ll_record_retain(ll_record *record) {
+    record->owners++;
+    return record;
+}
+
 void ll_record_destroy(ll_record *record) {
+    if (--record->owners > 0) {
+        return;
+    }
     for (size_t i = 0; i < record->track_count; i++) {
         ll_track_destroy(record->tracks[i]);
     }

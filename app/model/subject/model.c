@@ -10,6 +10,9 @@
 #include "render/backend/fonts.h"
 #include "render/views/widgets/label.h"
 
+// Real time runs after this at the latest, however long the script takes to compile.
+#define LONGEST_SET_UP (100 * LL_MS)
+
 typedef struct {
     subject subject;
     page *page;
@@ -18,6 +21,8 @@ typedef struct {
     bool in_window;
     extent viewport;
     const theme *theme;
+    subject_pace pace;
+    ll_time set_up_until; // in wall time; 0 once the page is set up
 } model;
 
 static page *page_of(subject *subject) {
@@ -49,6 +54,27 @@ static subject *start_again(subject *subject, const subject_setup *setup, char *
     return model_open(subject->source, setup, error);
 }
 
+// The clock is held until then, so that no cue overtakes the script.
+static bool is_set_up(model *self, ll_time patience) {
+    ll_span open[LL_TRACK_DEPTH];
+    if (self->set_up_until &&
+        (page_advance(self->page, 1, patience) || ll_wall_now() > self->set_up_until ||
+         ll_track_open_spans(ll_record_main_track(self->subject.record), 0, open) > 0)) {
+        self->set_up_until = 0;
+    }
+    return !self->set_up_until;
+}
+
+static void follow_pace(model *self) {
+    ll_clock *clock = page_clock(self->page);
+    bool is_real = ll_clock_kind_of(clock) == LL_CLOCK_REAL;
+    if (self->pace == PACE_REAL && !is_real && is_set_up(self, 0)) {
+        ll_clock_release(clock, LL_CLOCK_REAL);
+    } else if (self->pace == PACE_PAUSED || (self->pace == PACE_DRIVEN && is_real)) {
+        ll_clock_hold(clock);
+    }
+}
+
 static void adjust(subject *subject, const subject_conditions *wanted) {
     model *self = (model *)subject;
     if (wanted->viewport.w != self->viewport.w || wanted->viewport.h != self->viewport.h ||
@@ -58,17 +84,27 @@ static void adjust(subject *subject, const subject_conditions *wanted) {
         page_set_look(self->page, self->viewport, self->theme);
     }
     page_set_hidden(self->page, wanted->hidden);
-    ll_clock *clock = page_clock(self->page);
-    bool is_real = ll_clock_kind_of(clock) == LL_CLOCK_REAL;
-    if (wanted->pace == PACE_REAL && !is_real) {
-        ll_clock_release(clock, LL_CLOCK_REAL);
-    } else if (wanted->pace == PACE_PAUSED || (wanted->pace == PACE_DRIVEN && is_real)) {
-        ll_clock_hold(clock);
-    }
+    self->pace = wanted->pace;
+    follow_pace(self);
 }
 
 static bool advance(subject *subject, ll_time until, ll_time patience) {
-    return page_advance(page_of(subject), until, patience);
+    model *self = (model *)subject;
+    if (self->pace == PACE_REAL && ll_clock_kind_of(page_clock(self->page)) != LL_CLOCK_REAL) {
+        ll_time give_up = ll_time_after(ll_wall_now(), patience);
+        while (!is_set_up(self, ll_time_min(patience, LL_MS))) {
+            patience = give_up - ll_wall_now();
+            if (patience <= 0) {
+                return false;
+            }
+        }
+        follow_pace(self);
+    }
+    // The script's first task comes before a cue for the very start.
+    bool reached =
+        page_advance(self->page, ll_time_max(until, self->set_up_until ? 1 : 0), patience);
+    self->set_up_until = reached ? 0 : self->set_up_until;
+    return reached;
 }
 
 static ll_time take_turn(subject *subject) {
@@ -137,7 +173,8 @@ subject *model_open(const script_source *script, const subject_setup *setup, cha
                     .fonts = fonts_create(),
                     .in_window = setup->in_window,
                     .viewport = setup->viewport,
-                    .theme = setup->theme};
+                    .theme = setup->theme,
+                    .set_up_until = setup->shares_thread ? 0 : ll_wall_now() + LONGEST_SET_UP};
     self->page = page_create(&(page_setup){
         .content = script ? script_content(setup->rules) : &demo_content,
         .config = self->script,

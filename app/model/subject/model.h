@@ -10,8 +10,8 @@ subject *model_open(const script_source *script, const subject_setup *setup, cha
 // A script's first task, run aside on a thread of its own, to see whether it fails.
 typedef struct model_trial model_trial;
 
-// The script is copied.
-model_trial *model_trial_start(const script_source *script, const subject_setup *setup);
+// The script is copied, and need not have been checked. Unless it `runs`, that is all that is done.
+model_trial *model_trial_start(const script_source *script, const subject_setup *setup, bool runs);
 // Whether there is a verdict. It comes within a tenth of a second, once the script has compiled.
 bool model_trial_wait(const model_trial *trial, ll_time patience);
 // Once it is over: the error that the script ended in, or NULL.

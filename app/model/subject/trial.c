@@ -19,6 +19,7 @@
 struct model_trial {
     script_source *script;
     subject_setup setup;
+    bool runs;
     char *error;
     background *background;
     atomic_bool is_cancelled;
@@ -67,8 +68,12 @@ static char *find_error(const model_trial *trial) {
     return messages;
 }
 
-static void run_trial(void *trial) {
-    ((model_trial *)trial)->error = find_error(trial);
+static void run_trial(void *context) {
+    model_trial *trial = context;
+    trial->error = script_check(trial->script, trial->setup.rules);
+    if (!trial->error && trial->runs) {
+        trial->error = find_error(trial);
+    }
 }
 
 static void free_trial(void *context) {
@@ -78,10 +83,11 @@ static void free_trial(void *context) {
     free(trial);
 }
 
-model_trial *model_trial_start(const script_source *script, const subject_setup *setup) {
+model_trial *model_trial_start(const script_source *script, const subject_setup *setup, bool runs) {
     model_trial *trial = ll_alloc(1, sizeof *trial);
     trial->script = source_copy(script);
     trial->setup = *setup;
+    trial->runs = runs;
     trial->background = background_start(run_trial, free_trial, trial);
     return trial;
 }

@@ -289,6 +289,15 @@ static void look_for_rest(program *self) {
 
 // ---- The subject's wishes
 
+static atomic_int programs_quitting;
+
+void program_quit(program *self) {
+    program_shared *shared = program_lock(self);
+    programs_quitting += !shared->quits;
+    shared->quits = true;
+    program_unlock(self);
+}
+
 // The program waits in its probe until time is to run. False once the driver is to end.
 static bool follow_subject(program *self) {
     program_run *run = &self->run;
@@ -303,10 +312,11 @@ static bool follow_subject(program *self) {
     shared->wants_stop = false;
     program_unlock(self);
 
-    if (wants_time && self->version == 0) {
+    // A program that is being ended may still hold the port.
+    if (wants_time && self->version == 0 && programs_quitting == 0) {
         launch(self);
     }
-    bool is_starting = self->version == 1 && run->process && !run->marks;
+    bool is_starting = self->version == 0 || (self->version == 1 && run->process && !run->marks);
     if (wants_time && !self->clock.runs && !is_starting) {
         start_clock(self);
     } else if (!wants_time && self->clock.runs) {
@@ -381,5 +391,6 @@ void program_drive(program *self, int wake) {
     }
     tell_if_load_never_began(self);
     end_run(self);
+    programs_quitting--;
     measure_destroy(self->measure);
 }

@@ -111,7 +111,8 @@ static inline ll_time program_now(const program *self) {
 
 // ---- driver.c
 
-// Until `quits`. `wake` is readable when `shared` has changed.
+void program_quit(program *self);
+// Until that is called. `wake` is readable when `shared` has changed.
 void program_drive(program *self, int wake);
 
 // ---- run.c

@@ -207,7 +207,8 @@ static void add_stats(subject *base, json_t *stats) {
 }
 
 static void finish(subject *base) {
-    lock(base)->quits = true;
+    program_quit(&((real_node *)base)->program);
+    lock(base);
     unlock_and_wake(base);
 }
 

@@ -36,14 +36,10 @@ static const char *check_words(const char *text) {
 }
 
 static void set_picture(session *session, const action *action) {
-    char *error = NULL;
-    bitmap_release(session->slide_picture);
-    session->slide_picture = picture_load(action->text, &error);
-    session->settings.stop.has_picture = !error;
-    if (error) {
-        session_complain(session, "%s", error);
-    }
-    free(error);
+    loaded_file *picture = loaded_file_open(&picture_loader, action->text);
+    loaded_file_close(session->slide_picture);
+    session->slide_picture = picture;
+    session->settings.stop.has_picture = true;
 }
 
 static bool read_lines(const char *text, line_ranges *set) {

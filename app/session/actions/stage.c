@@ -71,15 +71,6 @@ static void toggle(session *session, const action *action) {
     *flags[action->row->variant] = !*flags[action->row->variant];
 }
 
-static void shot(session *session, const action *action) {
-    saving_shot(session, action->text);
-}
-
-static void save_trace(session *session, const action *action) {
-    (void)action;
-    saving_trace(session);
-}
-
 static const char *const themes[] = {"dark", "light", NULL};
 
 static const action_row rows[] = {
@@ -99,9 +90,9 @@ static const action_row rows[] = {
     {"full-screen", "full screen", toggle, 0, FULL_SCREEN, .keys = {{"f", NULL}, {"F11", NULL}}},
     {"blank", "blank the screen", toggle, 0, BLANK, .keys = {{"b", NULL}, {".", NULL}},
      .key_label = "B ."},
-    {"shot", "save a screenshot", shot, ACTION_OPTIONAL, 0, ARGUMENT_TEXT, "FILE",
+    {"shot", "save a screenshot", saving_shot, ACTION_OPTIONAL, 0, ARGUMENT_TEXT, "FILE",
      .keys = {{"s", NULL}}, .brief = "screenshot"},
-    {"save-trace", "save a trace and statistics", save_trace, .keys = {{"e", NULL}}},
+    {"save-trace", "save a trace and statistics", saving_trace, .keys = {{"e", NULL}}},
     {"help", "all keys", toggle, 0, HELP, .keys = {{"?", NULL}, {"/", NULL}, {"F1", NULL}},
      .brief = "all keys"},
     {"quit", "quit", toggle, 0, QUIT, .keys = {{"Ctrl+q", NULL}}},

@@ -104,14 +104,11 @@ static void move_if_example_needs_packages(script_source *source) {
     free(given);
 }
 
-script_source *assets_open_script(const char *path, script_rules rules, char **error) {
+script_source *assets_load_script(const char *path, char **error) {
     script_source *source = script_load(path, error);
-    *error = source ? script_check(source, rules) : *error;
-    if (!source || *error) {
-        script_free(source);
-        return NULL;
+    if (source) {
+        move_if_example_needs_packages(source);
     }
-    move_if_example_needs_packages(source);
     return source;
 }
 

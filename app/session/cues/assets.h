@@ -19,5 +19,5 @@ char *assets_file_path(const char *name, const char *folder);
 bool assets_is_example(const char *name, const char *folder);
 // The path that `name` means. An example brings its own rules.
 char *assets_find_script(const char *name, const char *folder, script_rules *rules);
-// Loads and checks it. NULL, with `*error`, if it cannot run.
-script_source *assets_open_script(const char *path, script_rules rules, char **error);
+// As script_load().
+script_source *assets_load_script(const char *path, char **error);

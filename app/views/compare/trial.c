@@ -25,6 +25,7 @@ static void start(trial *trial, session *parent) {
     setup.clock = LL_CLOCK_VIRTUAL;
     setup.hz = session_window(parent)->hz;
     setup.single_thread = setup.shares_thread = setup.unattended = setup.is_seen = false;
+    setup.is_nested = true;
     setup.out = NULL;
     setup.opening = NULL;
     setup.talk = NULL;

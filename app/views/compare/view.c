@@ -70,9 +70,7 @@ static const trial_set *update(compare *self, session *session, ll_time patience
 }
 
 static void draw(void *self, session *session, painter *p, rect area, bool wait) {
-    const session_setup *setup = session_setup_of(session);
-    bool may_wait = !setup->in_window || session_window(session)->quit ||
-                    (!setup->second_subject && session_settings(session)->engine == ENGINE_MODEL);
+    bool may_wait = !session_setup_of(session)->in_window || session_window(session)->quit;
     kind_of(session)->draw(update(self, session, wait && may_wait ? LL_NEVER : WINDOW_PATIENCE),
                            session, p, area);
 }
@@ -92,6 +90,11 @@ static bool act(void *state, session *session, const action *action) {
 static bool is_at_rest(void *state, session *session) {
     const compare *self = state;
     return self->finished && self->finished->key == kind_of(session)->key(session);
+}
+
+static bool is_ready(void *self, session *session) {
+    update(self, session, WINDOW_PATIENCE);
+    return is_at_rest(self, session);
 }
 
 static void add_stats(void *self, session *session, json_t *stats) {
@@ -119,6 +122,7 @@ const view compare_view = {.name = "compare",
                            .key_bar = key_bar,
                            .state_size = sizeof(compare),
                            .release = release,
+                           .is_ready = is_ready,
                            .draw = draw,
                            .is_at_rest = is_at_rest,
                            .act = act,

@@ -31,7 +31,8 @@ static const char *check_step(const char *text) {
 static void go_to(session *session, const action *action) {
     player *player = bring_up(session);
     size_t step = 0;
-    if (player && (!action->text || read_step(action->text, &step))) {
+    if (player && !player_postpones(player, session, action) &&
+        (!action->text || read_step(action->text, &step))) {
         player->plays = false;
         player_go(player, session, step);
     }
@@ -39,10 +40,10 @@ static void go_to(session *session, const action *action) {
 
 static void jump(session *session, const action *action) {
     player *player = bring_up(session);
-    const journal *journal = player ? player_journal(player, session) : NULL;
-    if (!journal) {
+    if (!player || player_postpones(player, session, action)) {
         return;
     }
+    const journal *journal = player_journal(player, session);
     player_follow_time(player, session);
     bool forwards = action->choice == 0;
     size_t step = player->step;
@@ -61,9 +62,8 @@ static void jump(session *session, const action *action) {
 }
 
 static void play(session *session, const action *action) {
-    (void)action;
     player *player = bring_up(session);
-    if (player) {
+    if (player && !player_postpones(player, session, action)) {
         player_journal(player, session);
         player_follow_time(player, session);
         player_play(player, session, !player->plays);
@@ -111,13 +111,9 @@ static void ask(session *session, const action *action) {
     player->plays = player->is_settled = false;
     player->answer = 0;
     player->seeks = stop->quiz == QUIZ_NEXT ? SEEKS_FIRST : player->seeks;
-    quiz quiz;
-    if (stop->quiz && player_journal(player, session) && !player->is_preview &&
-        !player_quiz(player, session, &quiz)) {
-        session_complain(session, stop->quiz == QUIZ_PRINT
-                                      ? "a quiz needs a script that prints two different lines"
-                                      : "from here on, no two things wait at once");
-        stop->quiz = QUIZ_NONE;
+    player->checks_quiz = stop->quiz != QUIZ_NONE;
+    if (player->checks_quiz) {
+        player_journal(player, session);
     }
 }
 
@@ -130,8 +126,9 @@ static bool is_asking(session *session) {
 static void answer(session *session, const action *action) {
     player *player = player_of(session);
     quiz quiz;
-    player_journal(player, session);
-    if (!player_quiz(player, session, &quiz)) {
+    if (!player_journal(player, session) && session_settings(session)->stop.quiz) {
+        player->answer = (size_t)action->number;
+    } else if (!player_quiz(player, session, &quiz)) {
         session_complain(session, "no question is being asked");
     } else if (action->number <= (double)quiz.count) {
         player->answer = (size_t)action->number;
@@ -144,7 +141,7 @@ static void click_now(session *session, const action *given) {
     action click = *given;
     click.row = action_named("click");
     page_input input;
-    if (!player || !player_journal(player, session)) {
+    if (!player || player_postpones(player, session, given) || !player_journal(player, session)) {
         return;
     }
     if (player->journal->is_node) {

@@ -11,7 +11,6 @@
 #include "app/views/steps/scene.h"
 #include "loop/memory.h"
 
-#define ACTION_PATIENCE (30 * LL_MS)
 #define QUIT_PATIENCE (500 * LL_MS)
 #define PREVIEW_TIME (200 * LL_MS)
 // A click after the end comes this much later, as one by hand would.
@@ -203,6 +202,18 @@ bool player_quiz(player *self, session *session, quiz *quiz) {
     return asks && question_on_next(self->journal, self->step, answer, quiz);
 }
 
+static void check_quiz(player *self, session *session) {
+    stop_content *stop = &session_settings(session)->stop;
+    quiz quiz;
+    if (stop->quiz && !player_quiz(self, session, &quiz)) {
+        session_complain(session, stop->quiz == QUIZ_PRINT
+                                      ? "a quiz needs a script that prints two different lines"
+                                      : "from here on, no two things wait at once");
+        stop->quiz = QUIZ_NONE;
+    }
+    self->checks_quiz = false;
+}
+
 const journal *player_update(player *self, session *session, ll_time patience) {
     if (view_refusal(&steps_view, session)) {
         return NULL;
@@ -215,21 +226,22 @@ const journal *player_update(player *self, session *session, ll_time patience) {
     if (self->seeks != SEEKS_NOTHING && self->journal && !self->is_preview) {
         seek(self, session);
     }
+    if (self->checks_quiz && self->journal && !self->is_preview) {
+        check_quiz(self, session);
+    }
     return self->journal;
 }
 
-const journal *player_await(player *self, session *session, ll_time grace) {
-    if (!session_setup_of(session)->in_window) {
-        return player_update(self, session, LL_NEVER);
-    }
-    if (player_update(self, session, 0)) {
-        return self->journal;
-    }
-    return player_update(self, session, self->recording_since + grace - ll_wall_now());
+const journal *player_journal(player *self, session *session) {
+    return player_update(self, session, session_setup_of(session)->in_window ? 0 : LL_NEVER);
 }
 
-const journal *player_journal(player *self, session *session) {
-    return player_await(self, session, ACTION_PATIENCE);
+bool player_postpones(player *self, session *session, const action *action) {
+    bool postpones = session_setup_of(session)->in_window && !player_journal(self, session);
+    if (postpones) {
+        session_postpone(session, action);
+    }
+    return postpones;
 }
 
 const journal *player_final_journal(player *self, session *session) {

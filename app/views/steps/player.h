@@ -30,8 +30,9 @@ typedef struct {
     size_t wanted;     // may lie past the end of the journal that there is so far
     size_t shown_from; // the step before the last move
     bool has_moved;
-    bool asks;     // predict mode has stopped before this step's successor
-    size_t answer; // to the question that is being asked: from 1, and 0 until there is one
+    bool checks_quiz; // that it has a question, once there is a journal
+    bool asks;        // predict mode has stopped before this step's successor
+    size_t answer;    // to the question that is being asked: from 1, and 0 until there is one
     enum {
         SEEKS_NOTHING,
         SEEKS_FIRST,
@@ -61,10 +62,10 @@ static inline player *player_of(session *session) {
 ll_time player_now(session *session);
 // Starts a recording if one is needed. NULL if there is no journal after that much wall time.
 const journal *player_update(player *self, session *session, ll_time patience);
-// Without a window, these wait for the whole journal. A window waits only for the first one, and
-// only until its recording is `grace` old; for an action, that is two frames.
-const journal *player_await(player *self, session *session, ll_time grace);
+// Without a window, this waits for the whole journal. A window never waits.
 const journal *player_journal(player *self, session *session);
+// Postpones the action if a window has no journal yet, and returns whether it did.
+bool player_postpones(player *self, session *session, const action *action);
 // For the outputs. A window that is closing takes what there is after half a second.
 const journal *player_final_journal(player *self, session *session);
 // The script is about to go.

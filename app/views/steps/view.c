@@ -67,7 +67,11 @@ static const journal *journal_to_draw(player *self, session *session, bool for_s
     if (session_window(session)->quit && !self->journal) {
         return player_final_journal(self, session);
     }
-    return player_await(self, session, NOTICE_DELAY);
+    return player_journal(self, session);
+}
+
+static bool is_ready(void *self, session *session) {
+    return player_update(self, session, 0) != NULL;
 }
 
 static void draw(void *state, session *session, painter *p, rect area, bool wait) {
@@ -136,15 +140,10 @@ static bool leave_quiz(player *self, session *session, bool forwards) {
     return true;
 }
 
-// Without a journal yet, a press of the clicker must not skip the whole script.
 static bool move_by_one(player *self, session *session, bool forwards) {
     const journal *journal = player_journal(self, session);
     player_follow_time(self, session);
     self->plays = false;
-    if (!journal) {
-        self->wanted += forwards && self->wanted < SIZE_MAX;
-        return forwards || session_is_replaying(session);
-    }
     quiz quiz;
     if (player_quiz(self, session, &quiz)) {
         return leave_quiz(self, session, forwards);
@@ -172,7 +171,8 @@ static bool act(void *state, session *session, const action *action) {
     player *self = state;
     const action_row *row = action->row;
     if (row == action_named("next") || row == action_named("back")) {
-        return move_by_one(self, session, row == action_named("next"));
+        return player_postpones(self, session, action) ||
+               move_by_one(self, session, row == action_named("next"));
     }
     if (row == action_named("pause")) {
         action_named("play")->run(session, action);
@@ -275,6 +275,7 @@ const view steps_view = {.name = "steps",
                          .reset = reset,
                          .replay_ended = replay_ended,
                          .refusal = refusal,
+                         .is_ready = is_ready,
                          .draw = draw,
                          .is_at_rest = is_at_rest,
                          .act = act,
