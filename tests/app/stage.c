@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "app/base/background.h"
+
 static session *open_session(extent size, bool in_window) {
     session_setup setup = {.clock = LL_CLOCK_VIRTUAL,
                            .hz = 60,
@@ -27,6 +29,13 @@ session *stage_open_headless(extent size) {
 void stage_wait(session *session, double ms) {
     assert_true(
         session_advance(session, session_run_time(session) + ll_time_from_ms(ms), LL_NEVER));
+}
+
+void stage_await_view(session *session) {
+    const view *view = session_settings(session)->view;
+    while (view->is_ready && !view->is_ready(session_view_state(session, view), session)) {
+        background_nap();
+    }
 }
 
 const draw_item *stage_find_text(const draw_list *list, const char *start) {

@@ -8,6 +8,8 @@ session *stage_open(extent size);
 // As `run` would: it waits for what a view computes, and keeps the run's time.
 session *stage_open_headless(extent size);
 void stage_wait(session *session, double ms);
+// Until it has what it computes, as a screenshot does.
+void stage_await_view(session *session);
 // The first text that is drawn and starts so, or NULL.
 const draw_item *stage_find_text(const draw_list *list, const char *start);
 // Fails if a text is small, clipped, in the way of an earlier one, or shortened when it may not be.

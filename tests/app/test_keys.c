@@ -94,6 +94,7 @@ static void saving_the_file_keeps_the_place(void **state) {
     assert_true(session_stop(session) == 2 && shows(session, "Changed", false));
     write_talk("next: lung=1s\n");
     session_reload_talk(session);
+    stage_wait(session, 0);
     assert_true(shows(session, "a.cues:1:7", false) && shows(session, "Changed", false));
     session_destroy(session);
     talk_free(&talk);

@@ -9,6 +9,7 @@
 
 static void check_picture(session *session) {
     draw_list list = {0};
+    stage_await_view(session);
     session_draw(session, &list, true);
     for (const draw_item *item = list.items; item < list.items + list.count; item++) {
         if (item->kind == DRAW_TEXT) {
@@ -142,6 +143,7 @@ static void nothing_empty_takes_up_room(void **state) {
     assert_shows(session, "Worker");
     stage_wait(session, 3000);
     draw_list list = {0};
+    stage_await_view(session);
     session_draw(session, &list, true);
     assert_null(stage_find_text(&list, "Worker"));
     draw_list_free(&list);
@@ -173,6 +175,7 @@ static void the_comparison_shows_each_slice_and_the_frames_between(void **state)
     session *session = stage_open((extent){1280, 720});
     session_do(session, "view", "compare");
     draw_list list = {0};
+    stage_await_view(session);
     session_draw(session, &list, true);
     color task = theme_dark.hues[HUE_TASK].fill;
     color rendering = theme_dark.hues[HUE_RENDERING].fill;
@@ -191,6 +194,7 @@ static size_t watch_slowly(session *session, ll_time until, const char *title) {
     size_t frames = 0;
     while (session_run_time(session) < until) {
         slow_motion_pass(&motion, session, LL_SECOND / 60, until, LL_NEVER);
+        stage_await_view(session);
         session_draw(session, &list, true);
         const draw_item *words = stage_find_text(&list, title);
         frames += words && words->font.size == TEXT_TITLE;
