@@ -27,12 +27,16 @@ static void release(void *self) {
     server_lab_destroy(((state *)self)->lab);
 }
 
-// A large load takes seconds, which a window cannot spare: it saves what is on its screen.
+// A large load takes seconds, which a window that is closing cannot spare.
 static server_scene scene_for_saving(state *self, session *session) {
     if (!session_setup_of(session)->in_window) {
         return server_lab_scene(self->lab, LL_NEVER);
     }
     return server_lab_scene(self->lab, session_window(session)->quit ? 300 * LL_MS : 0);
+}
+
+static bool is_ready(void *self, session *session) {
+    return real_server_is_shown(session) || !server_lab_scene(((state *)self)->lab, 0).outdated;
 }
 
 static void draw(void *context, session *session, painter *p, rect area, bool wait) {
@@ -286,6 +290,7 @@ const view server_view = {.name = "server",
                           .init = init,
                           .release = release,
                           .reset = reset,
+                          .is_ready = is_ready,
                           .draw = draw,
                           .is_at_rest = is_at_rest,
                           .act = act,
