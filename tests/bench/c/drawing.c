@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/background.h"
 #include "app/session/session.h"
 #include "render/backend/canvas.h"
 
@@ -19,11 +20,14 @@ static double median_frame(session *session, bool whole) {
     canvas *canvas = canvas_create(session_fonts(session));
     draw_list list = {0};
     ll_time times[FRAMES];
+    const view *view = session_settings(session)->view;
+    while (view->is_ready && !view->is_ready(session_view_state(session, view), session)) {
+        background_nap();
+    }
     for (size_t i = 0; i < FRAMES; i++) {
         session_advance(session, session_run_time(session) + LL_SECOND / 60, LL_NEVER);
         ll_time start = ll_wall_now();
-        // The first picture is one for saving, so that a view finishes what it has to compute.
-        session_draw(session, &list, i == 0);
+        session_draw(session, &list, false);
         list.background.b ^= whole && i % 2; // which changes every tile
         canvas_draw(canvas, &list, session_window(session)->pixels);
         times[i] = ll_wall_now() - start;
