@@ -1,5 +1,4 @@
 // Turns the command line into a session, and hands that to the window or to `run`.
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>

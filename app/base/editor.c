@@ -4,7 +4,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "loop/memory.h"
 #include "render/draw/utf8.h"
@@ -288,20 +287,14 @@ bool editor_redo(editor *self) {
 // ---- Changes
 
 static bool append_plain(strbuf *plain, const char *text) {
-    while (*text && plain->length <= EDITOR_MAX_BYTES) {
-        utf8proc_int32_t code = 0;
-        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
-        if (length < 0) {
-            return false;
-        }
-        if (code != '\r') {
-            strbuf_append(plain, text, (size_t)length);
-        } else if (text[1] != '\n') {
+    for (const char *at = text; *at && plain->length <= EDITOR_MAX_BYTES; at++) {
+        if (*at != '\r') {
+            strbuf_append(plain, at, 1);
+        } else if (at[1] != '\n') {
             strbuf_add(plain, "\n");
         }
-        text += length;
     }
-    return plain->length <= EDITOR_MAX_BYTES;
+    return plain->length <= EDITOR_MAX_BYTES && !text[utf8_valid_length(text)];
 }
 
 bool editor_init(editor *self, const char *text) {

@@ -29,6 +29,14 @@ static inline bool page_key_is_character(const char *key) {
     return !(key[0] >= 'A' && key[0] <= 'Z' && key[1]);
 }
 
+// KeyboardEvent's `code` and `keyCode`. Both are empty for a key that a US keyboard lacks.
+typedef struct {
+    char code[16];
+    int key_code;
+} physical_key;
+
+physical_key physical_key_of(const char *key);
+
 static inline bool page_input_leaves_field(const page_input *input) {
     return input->kind == INPUT_KEY && strcmp(input->key, "Escape") == 0;
 }

@@ -1,13 +1,11 @@
 #include "app/base/source_map.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "app/base/base64.h"
 #include "app/base/json_text.h"
 #include "app/base/source.h"
 #include "loop/memory.h"
-#include "loop/track.h"
 
 enum { NONE = -1 };
 

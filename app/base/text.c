@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 #include "loop/memory.h"
 
@@ -22,6 +23,18 @@ const char *after_last(const char *text, const char *part) {
         rest = at + strlen(part);
     }
     return rest;
+}
+
+size_t utf8_valid_length(const char *text) {
+    size_t length = 0;
+    while (text[length]) {
+        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)text + length, -1, &(int32_t){0});
+        if (size < 0) {
+            break;
+        }
+        length += (size_t)size;
+    }
+    return length;
 }
 
 char *url_decode(const char *text, size_t *length) {

@@ -1,7 +1,5 @@
 #include "app/cli/run.h"
 
-#include <stdlib.h>
-
 #include "app/base/file_name.h"
 #include "app/cli/frame_queue.h"
 #include "app/cli/handout_maker.h"

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "app/base/file_name.h"
-#include "loop/memory.h"
 #include "render/backend/png_file.h"
 #include "render/backend/svg.h"
 

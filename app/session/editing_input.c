@@ -1,5 +1,4 @@
 // Keys and the mouse, in the editor and the menu.
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/base/input.h"

@@ -1,5 +1,4 @@
 // What a key does, by its name.
-#include <string.h>
 
 #include "app/session/internal.h"
 

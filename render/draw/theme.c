@@ -1,5 +1,7 @@
 #include "render/draw/theme.h"
 
+#include <stddef.h>
+
 const theme theme_dark = {
     .name = "dark",
     .background = RGB(0x0f1218),
@@ -45,3 +47,27 @@ const theme theme_light = {
             [HUE_NEUTRAL] = {RGB(0xaab3c4), RGB(0x515c70), RGB(0xe6eaf1)},
         },
 };
+
+// clang-format off
+#define HUE_VARIABLES(name, hue)                  \
+    {name, offsetof(theme, hues[hue].fill)},      \
+    {name "-ink", offsetof(theme, hues[hue].ink)}, \
+    {name "-tint", offsetof(theme, hues[hue].tint)}
+// clang-format on
+
+const theme_variable theme_variables[] = {{"--panel", offsetof(theme, panel)},
+                                          {"--well", offsetof(theme, well)},
+                                          {"--control", offsetof(theme, control)},
+                                          {"--rule", offsetof(theme, rule)},
+                                          {"--text", offsetof(theme, text)},
+                                          {"--muted", offsetof(theme, muted)},
+                                          {"--on-fill", offsetof(theme, on_fill)},
+                                          HUE_VARIABLES("--task", HUE_TASK),
+                                          HUE_VARIABLES("--microtask", HUE_MICROTASK),
+                                          HUE_VARIABLES("--rendering", HUE_RENDERING),
+                                          HUE_VARIABLES("--layout", HUE_LAYOUT),
+                                          HUE_VARIABLES("--good", HUE_GOOD),
+                                          HUE_VARIABLES("--bad", HUE_BAD),
+                                          HUE_VARIABLES("--input", HUE_INPUT),
+                                          HUE_VARIABLES("--neutral", HUE_NEUTRAL),
+                                          {NULL}};

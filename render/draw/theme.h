@@ -37,3 +37,10 @@ typedef struct {
 
 extern const theme theme_dark;
 extern const theme theme_light;
+
+// The CSS variables through which a page has the theme's colours. Ends in a row with no name.
+typedef struct {
+    const char *name;
+    uint16_t offset; // of the colour in a theme
+} theme_variable;
+extern const theme_variable theme_variables[];

@@ -20,7 +20,6 @@ dom_node *dom_root(const dom_document *document);
 // Each is NULL if a script has removed it.
 dom_node *dom_doctype(const dom_document *document);
 dom_node *dom_html(const dom_document *document);
-dom_node *dom_head(const dom_document *document);
 dom_node *dom_body(const dom_document *document);
 dom_node *dom_find_id(const dom_document *document, const char *id);
 

@@ -5,7 +5,6 @@
 #include <assert.h>
 #include <setjmp.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ucontext.h>
 #include <time.h>

@@ -1,5 +1,4 @@
 // What the compositor asks of the main thread. Each request travels as a job.
-#include <stdlib.h>
 
 #include "app/model/page/internal.h"
 #include "loop/memory.h"

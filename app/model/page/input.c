@@ -1,5 +1,4 @@
 // Real input's way from the compositor, through the input queue, to an element.
-#include <stdlib.h>
 
 #include "app/model/dom/selector.h"
 #include "app/model/page/internal.h"

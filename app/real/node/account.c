@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loop/memory.h"
 #include "loop/record.h"
 #include <math.h>
 

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <utf8proc.h>
 
 #include "app/base/subject.h"
 #include "app/base/text.h"
@@ -82,17 +81,13 @@ static char *read_action(reader *r, const char *text) {
 
 // Which other encoding it is cannot be known, and a guess would garble the captions.
 static char *check_encoding(reader *r, const char *text) {
-    utf8proc_int32_t character = 0;
-    for (r->bad = text; *r->bad;) {
-        utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)r->bad, -1, &character);
-        if (length < 0) {
-            return ll_format("the byte 0x%02X is not UTF-8, so the file is in another encoding, "
-                             "such as Latin-1; save it as UTF-8",
-                             (unsigned char)*r->bad);
-        }
-        r->bad += length;
+    r->bad = text + utf8_valid_length(text);
+    if (!*r->bad) {
+        return NULL;
     }
-    return NULL;
+    return ll_format("the byte 0x%02X is not UTF-8, so the file is in another encoding, such as "
+                     "Latin-1; save it as UTF-8",
+                     (unsigned char)*r->bad);
 }
 
 static char *read_line(reader *r, const char *text) {

@@ -1,12 +1,9 @@
 #include "render/views/compare/pair.h"
 
-#include <stdlib.h>
-
 #include "app/base/file_name.h"
 #include "app/session/stats.h"
 #include "app/views/compare/comparison.h"
 #include "app/views/server/real.h"
-#include "loop/memory.h"
 #include "loop/metrics.h"
 #include "render/draw/hash.h"
 

@@ -4,7 +4,6 @@
 #include FT_FREETYPE_H
 #include <utf8proc.h>
 
-#include "loop/memory.h"
 #include "render/draw/hash.h"
 
 enum { EMOJI_SELECTOR = 0xfe0f, MOST_CODES = 16 };

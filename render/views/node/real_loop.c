@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "loop/calls.h"
-#include "loop/memory.h"
 #include "render/views/node/gauge.h"
 
 #define RECENT LL_SECOND

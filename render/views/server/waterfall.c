@@ -1,10 +1,8 @@
 // A stretch of one run: its exports, its health checks, and the threads that served them. The runs
 // of a scene all show the same stretch, so that their pictures can be compared.
 
-#include "loop/memory.h"
 #include "render/views/node/gauge.h"
 #include "render/views/server/parts.h"
-#include "render/views/timeline/rows.h"
 
 static const float CLIENT_PITCH = 7;
 

@@ -1,5 +1,4 @@
 // The step view as a whole, and its simpler panels.
-#include "loop/memory.h"
 #include "render/views/steps/scene.h"
 #include "render/views/widgets/console.h"
 

@@ -1,6 +1,5 @@
 #include "render/views/timeline/axis.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "render/views/timeline/names.h"

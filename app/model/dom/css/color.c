@@ -237,36 +237,12 @@ static bool parse_call(css_span name, css_span arguments, color *parsed) {
 }
 
 static bool parse_themed(css_span variable, uint16_t *offset) {
-    static const struct {
-        const char *name;
-        uint16_t offset;
-    } grounds[] = {
-        {"--panel", offsetof(theme, panel)},     {"--well", offsetof(theme, well)},
-        {"--control", offsetof(theme, control)}, {"--rule", offsetof(theme, rule)},
-        {"--text", offsetof(theme, text)},       {"--muted", offsetof(theme, muted)},
-        {"--on-fill", offsetof(theme, on_fill)},
-    };
-    static const char *const hues[HUE_COUNT] = {"--task",   "--microtask", "--rendering",
-                                                "--layout", "--good",      "--bad",
-                                                "--input",  "--neutral"};
-    static const char *const shades[] = {"", "-ink", "-tint"};
-    for (size_t i = 0; i < LL_COUNT(grounds); i++) {
-        if (css_span_is(variable, grounds[i].name)) {
-            *offset = grounds[i].offset;
-            return true;
-        }
+    const theme_variable *row = theme_variables;
+    while (row->name && !css_span_is(variable, row->name)) {
+        row++;
     }
-    for (size_t i = 0; i < HUE_COUNT * LL_COUNT(shades); i++) {
-        const char *name = hues[i / LL_COUNT(shades)];
-        size_t length = strlen(name);
-        if (variable.length >= length && memcmp(variable.start, name, length) == 0 &&
-            css_span_is((css_span){variable.start + length, variable.length - length},
-                        shades[i % LL_COUNT(shades)])) {
-            *offset = (uint16_t)(offsetof(theme, hues) + i * sizeof(color));
-            return true;
-        }
-    }
-    return false;
+    *offset = row->offset;
+    return row->name != NULL;
 }
 
 static bool parse_name(css_span span, css_color *parsed, css_writer *out) {

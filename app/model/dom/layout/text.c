@@ -1,5 +1,4 @@
 // Cuts a text node into measured words, which are kept until its text or font changes.
-#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 

@@ -1,7 +1,6 @@
 // The paint pass: backgrounds, borders, text and the faces of controls, and the marks that tell
 // the compositor where named elements are.
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/dom/layout/layout.h"

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "app/model/dom/css/property.h"
 #include "loop/memory.h"
 
 // One style change of one element.

@@ -64,10 +64,6 @@ static dom_node *child_of_html(const dom_document *document, const char *tag) {
     return child;
 }
 
-dom_node *dom_head(const dom_document *document) {
-    return child_of_html(document, "head");
-}
-
 dom_node *dom_body(const dom_document *document) {
     return child_of_html(document, "body");
 }

@@ -131,7 +131,7 @@ static const GumboOutput *parse(parser_heap *heap, const char *context_tag, cons
 static char *unknown_tag_of(const GumboElement *element) {
     // The source of a tag also holds any "</>" that was dropped before it.
     const char *source = element->original_tag.data;
-    while (strncmp(source, "</>", 3) == 0) {
+    while (starts_with(source, "</>")) {
         source += 3;
     }
     return ll_strndup(source + 1, strcspn(source + 1, DOM_SPACE "/>"));
@@ -209,8 +209,8 @@ struct dom_parser {
 };
 
 static void push(dom_parser *self, dom_node *parent, const GumboVector *children) {
-    self->stack = ll_reserve(self->stack, &self->capacity, self->depth + 1, sizeof *self->stack);
-    self->stack[self->depth++] = (open_element){dom_retain(parent), children, 0};
+    LL_APPEND(self->stack, self->depth, self->capacity,
+              (open_element){dom_retain(parent), children, 0});
 }
 
 static void add_doctype(dom_node *root, const GumboDocument *source) {

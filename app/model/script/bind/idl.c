@@ -4,8 +4,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "app/model/script/bind/bind.h"
-
 enum { MESSAGE_BYTES = 512 };
 
 static const char *lead_of(scope *s) {

@@ -1,5 +1,4 @@
 // console.log's arguments: a first string may hold % specifiers, and the rest follow with spaces.
-#include <math.h>
 #include <string.h>
 
 #include "app/model/script/console/walk.h"

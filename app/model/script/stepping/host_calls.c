@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/model/script/stepping/internal.h"
-#include "loop/memory.h"
 
 static live_frame read_frame(stepper *self, const char *line) {
     engine *engine = self->engine;

@@ -1,6 +1,5 @@
 // The promises that the script's own code handles. QuickJS tells nobody when one settles, so those
 // that are pending are looked at as each step ends.
-#include <stdlib.h>
 
 #include "app/model/script/stepping/internal.h"
 

@@ -4,7 +4,6 @@
 // make no calls, but the stand-ins for `then` and its handlers make one each. Those are owed: when
 // the engine next asks, it is early by that many, and is made to ask again after exactly that many.
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/model/script/stacks/sampler.h"
 #include "app/model/script/stepping/internal.h"

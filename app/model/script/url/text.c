@@ -1,6 +1,4 @@
 // Writing URLs out, percent-encoding, and file: URLs.
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/url/internal.h"

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/model/script/common/blob.h"
-#include "app/model/script/common/common.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/web/apis.h"
 #include "app/model/script/web/fetch/fetch.h"

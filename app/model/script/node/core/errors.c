@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/base/word_list.h"
-#include "app/model/script/bind/bind.h"
 #include "app/model/script/common/abort.h"
 
 JSValueConst error_to_string(scope *s) {

@@ -1,6 +1,5 @@
 // An async generator serves its requests in order. Each is an array: how, value, resolve, reject.
 #include "app/model/script/node/core/generator.h"
-#include "app/model/script/node/core/forms.h"
 
 typedef enum { HOW_NEXT, HOW_RETURN, HOW_THROW } request_kind;
 enum { REQUEST_HOW, REQUEST_VALUE, REQUEST_RESOLVE, REQUEST_REJECT };

@@ -1,5 +1,4 @@
 // CommonJS: finding a file under the script's folder, and running it once as a function.
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/base/file_name.h"

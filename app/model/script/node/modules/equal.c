@@ -1,5 +1,4 @@
 // Deep equality, as `assert` and util.isDeepStrictEqual() have it.
-#include <math.h>
 #include <string.h>
 
 #include "app/model/script/common/url.h"

@@ -1,5 +1,4 @@
 // path, in its POSIX form.
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/engine/files.h"

@@ -1,6 +1,4 @@
 // zlib. As in Node, gzip() runs a stream, and each 16 KB of output is one trip to the pool.
-#include <stdlib.h>
-#include <string.h>
 #include <zlib.h>
 
 #include "app/model/script/node/pool/work.h"

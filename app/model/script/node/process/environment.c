@@ -2,7 +2,6 @@
 // environment but the size of the pool.
 #include <stdlib.h>
 
-#include "app/model/script/common/clone.h"
 #include "app/model/script/node/process/environment.h"
 #include "app/model/script/node/threads/threads.h"
 

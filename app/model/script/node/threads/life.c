@@ -4,7 +4,6 @@
 #include "app/base/source.h"
 #include "app/base/word_list.h"
 #include "app/model/script/common/common.h"
-#include "app/model/script/node/modules/modules.h"
 #include "app/model/script/node/threads/threads.h"
 #include "app/model/script/runtime/runtime.h"
 

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "app/base/word_list.h"
-#include "app/model/script/bind/callback.h"
 #include "app/model/script/bind/promise.h"
 #include "app/model/script/web/dom/frame_steps.h"
 #include "app/model/script/web/dom/ui_events.h"

@@ -197,7 +197,7 @@ static dom_node *parse_lines(dom_document *document, const char *text) {
         }
         dom_release(node);
         free(line);
-        text += length > 0 ? length : 1U + (strncmp(text, "\r\n", 2) == 0);
+        text += length > 0 ? length : 1U + (starts_with(text, "\r\n"));
     }
     return fragment;
 }

@@ -2,20 +2,14 @@
 // it.
 #include <math.h>
 
-#include "app/base/table.h"
 #include "app/base/word_list.h"
 #include "app/model/dom/visible.h"
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/common/clock.h"
+#include "app/model/script/web/dom/element_observer.h"
 #include "app/model/script/web/dom/frame_steps.h"
 
 enum { SIDES = 4, NEVER_TOLD = -1 };
-
-typedef struct {
-    JSValue value;
-    node_object *element; // NULL once it is no longer observed
-    int reached;          // how many thresholds, when it was last told; 0 if it did not intersect
-} observation;
 
 typedef struct {
     double length;
@@ -23,12 +17,9 @@ typedef struct {
 } margin;
 
 typedef struct {
-    observer base;
+    element_observer targets;
     JSValue root, thresholds, records;
     margin margins[SIDES]; // from the top, clockwise
-    observation *items;
-    size_t count, capacity;
-    table places; // from an element to its place in `items`, counted from 1
 } intersection_observer;
 
 typedef struct {
@@ -125,22 +116,6 @@ static void check(scope *s, intersection_observer *self, observation *at, const 
     }
 }
 
-static void set_place(intersection_observer *self, size_t index) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table only keeps it
-    table_put(&self->places, (uintptr_t)self->items[index].element, (void *)(index + 1));
-}
-
-static void compact(intersection_observer *self) {
-    size_t kept = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        if (self->items[i].element && kept++ != i) {
-            self->items[kept - 1] = self->items[i];
-            set_place(self, kept - 1);
-        }
-    }
-    self->count = kept;
-}
-
 static JSValueConst deliver(scope *s) {
     registry *all = registry_of(s);
     all->is_delivery_queued = false;
@@ -149,7 +124,7 @@ static JSValueConst deliver(scope *s) {
         intersection_observer *each = all->observers.items[i].object;
         JSValueConst records = scope_take(s, &each->records);
         if (JS_IsObject(records)) {
-            engine_invoke(s->engine, each->base.callback, value_of(each),
+            engine_invoke(s->engine, each->targets.base.callback, value_of(each),
                           ARGS(records, value_of(each)));
         }
     }
@@ -164,14 +139,14 @@ void intersections_update(scope *s) {
         const node_object *given = class_data(s, self->root, &element_class);
         const dom_node *root = given ? given->node : NULL;
         rect root_bounds = bounds_of_root(s, self, root);
-        compact(self);
+        observations_compact(&self->targets);
         size_t mark = s->held_count;
-        for (size_t j = 0; j < self->count; j++) {
-            check(s, self, &self->items[j], root, root_bounds);
+        for (size_t j = 0; j < self->targets.count; j++) {
+            check(s, self, &self->targets.items[j], root, root_bounds);
             scope_rewind(s, mark);
         }
-        if (self->count > 0 || JS_IsObject(self->records)) {
-            observer_list(&self->base, &all->observers);
+        if (self->targets.count > 0 || JS_IsObject(self->records)) {
+            observer_list(&self->targets.base, &all->observers);
         }
         if (JS_IsObject(self->records) && !all->is_delivery_queued) {
             callback_post(s, LL_QUEUE_PLATFORM, "IntersectionObserver", deliver, NO_ARGS);
@@ -200,7 +175,7 @@ static void read_margins(scope *s, margin margins[SIDES], const char *text) {
 }
 
 static int by_size(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return LL_COMPARE(*(const double *)a, *(const double *)b);
 }
 
 static JSValueConst read_thresholds(scope *s, JSValueConst given) {
@@ -242,43 +217,17 @@ static JSValueConst construct(scope *s) {
 }
 
 static JSValueConst observe(scope *s) {
-    intersection_observer *self = s->data;
     node_object *element = idl_data_argument(s, 0, &element_class);
-    if (!element || table_get(&self->places, (uintptr_t)element)) {
-        return JS_UNDEFINED;
+    if (element && !observation_find(s->data, element)) {
+        observation_add(s, s->data, &registry_of(s)->observers,
+                        (observation){.element = element, .reached = NEVER_TOLD});
     }
-    if (self->count > 2 * self->places.count) {
-        compact(self);
-    }
-    self->items = ll_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
-    self->items[self->count] = (observation){JS_UNDEFINED, element, NEVER_TOLD};
-    scope_store(s, &self->items[self->count].value, value_of(element));
-    set_place(self, self->count++);
-    observer_list(&self->base, &registry_of(s)->observers);
-    ll_request_rendering(engine_loop(s->engine));
-    return JS_UNDEFINED;
-}
-
-static void forget(scope *s, intersection_observer *self, const node_object *element) {
-    uintptr_t place = (uintptr_t)table_take(&self->places, (uintptr_t)element);
-    if (place) {
-        self->items[place - 1].element = NULL;
-        scope_take(s, &self->items[place - 1].value);
-    }
-}
-
-static JSValueConst unobserve(scope *s) {
-    forget(s, s->data, idl_data_argument(s, 0, &element_class));
     return JS_UNDEFINED;
 }
 
 static JSValueConst disconnect(scope *s) {
-    intersection_observer *self = s->data;
-    for (size_t i = 0; i < self->count; i++) {
-        forget(s, self, self->items[i].element);
-    }
-    scope_take(s, &self->records);
-    return JS_UNDEFINED;
+    scope_take(s, &((intersection_observer *)s->data)->records);
+    return element_observer_disconnect(s);
 }
 
 static JSValueConst take_records(scope *s) {
@@ -296,29 +245,12 @@ static JSValueConst get_root_margin(scope *s) {
     return scope_string_from(s, &text);
 }
 
-static void trace_observer(void *data, bind_tracer *tracer) {
-    intersection_observer *self = data;
-    bind_trace(tracer, &self->base.callback);
-    bind_trace(tracer, &self->root);
-    bind_trace(tracer, &self->thresholds);
-    bind_trace(tracer, &self->records);
-    for (size_t i = 0; i < self->count; i++) {
-        bind_trace(tracer, &self->items[i].value);
-    }
-}
-
-static void finalize_observer(void *data) {
-    intersection_observer *self = data;
-    free(self->items);
-    table_clear(&self->places);
-}
-
 static const bind_member observer_members[] = {
     FIELD_GETTER("root", intersection_observer, root),
     FIELD_GETTER("thresholds", intersection_observer, thresholds),
     GETTER("rootMargin", get_root_margin),
     METHOD("observe", observe, .required = 1),
-    METHOD("unobserve", unobserve, .required = 1),
+    METHOD("unobserve", element_observer_unobserve, .required = 1),
     METHOD("disconnect", disconnect),
     METHOD("takeRecords", take_records),
     {0},
@@ -330,8 +262,9 @@ static const bind_class observer_class = {
     .constructor = construct,
     .required = 1,
     .members = observer_members,
-    .trace = trace_observer,
-    .finalize = finalize_observer,
+    .held = HELD(intersection_observer, root, records),
+    .trace = element_observer_trace,
+    .finalize = element_observer_finalize,
 };
 
 static const bind_member entry_members[] = {

@@ -1,56 +1,18 @@
 // Real keys, as the events that Chromium fires for them. `code` and `keyCode` are a US keyboard's.
-#include <ctype.h>
-#include <stdio.h>
 #include <utf8proc.h>
 
 #include "app/model/script/web/dom/activation.h"
 
 typedef struct {
     const char *key;
-    char code[32];
-    int key_code;
+    physical_key physical;
     int character; // 0 if it types none
 } key_info;
-
-static const struct {
-    const char *name;
-    const char *characters; // that it types, alone and with Shift
-    int key_code;
-} keys[] = {
-    {"Backspace", "", 8},      {"Tab", "", 9},
-    {"Enter", "", 13},         {"Escape", "", 27},
-    {"Space", " ", 32},        {"PageUp", "", 33},
-    {"PageDown", "", 34},      {"End", "", 35},
-    {"Home", "", 36},          {"ArrowLeft", "", 37},
-    {"ArrowUp", "", 38},       {"ArrowRight", "", 39},
-    {"ArrowDown", "", 40},     {"Delete", "", 46},
-    {"Digit0", "0)", 48},      {"Digit1", "1!", 49},
-    {"Digit2", "2@", 50},      {"Digit3", "3#", 51},
-    {"Digit4", "4$", 52},      {"Digit5", "5%", 53},
-    {"Digit6", "6^", 54},      {"Digit7", "7&", 55},
-    {"Digit8", "8*", 56},      {"Digit9", "9(", 57},
-    {"Semicolon", ";:", 186},  {"Equal", "=+", 187},
-    {"Comma", ",<", 188},      {"Minus", "-_", 189},
-    {"Period", ".>", 190},     {"Slash", "/?", 191},
-    {"Backquote", "`~", 192},  {"BracketLeft", "[{", 219},
-    {"Backslash", "\\|", 220}, {"BracketRight", "]}", 221},
-    {"Quote", "'\"", 222},
-};
 
 static key_info describe_key(const char *name) {
     key_info info = {.key = strcmp(name, "Space") == 0 ? " " : name};
     const char *key = info.key;
-    bool single = key[0] && !key[1];
-    if (single && isalpha((unsigned char)key[0])) {
-        info.key_code = toupper((unsigned char)key[0]);
-        snprintf(info.code, sizeof info.code, "Key%c", info.key_code);
-    }
-    for (size_t i = 0; i < LL_COUNT(keys); i++) {
-        if (single ? strchr(keys[i].characters, key[0]) != NULL : strcmp(keys[i].name, key) == 0) {
-            snprintf(info.code, sizeof info.code, "%s", keys[i].name);
-            info.key_code = keys[i].key_code;
-        }
-    }
+    info.physical = physical_key_of(key);
     int32_t character = 0;
     if (utf8proc_iterate((const uint8_t *)key, -1, &character) == (utf8proc_ssize_t)strlen(key)) {
         info.character = character;
@@ -64,10 +26,10 @@ static bool fire_key(scope *s, const char *type, const key_info *info) {
     dom_document *document = dom_of(s)->document;
     dom_node *target = dom_focused(document) ? dom_focused(document) : dom_body(document);
     bool typing = strcmp(type, "keypress") == 0;
-    int number = typing ? info->character : info->key_code;
+    int number = typing ? info->character : info->physical.key_code;
     event *made = new_ui_event(s, &keyboard_event_class, type, UI_ORDINARY);
     event_store(s, made, KEY_KEY, text_value(s, info->key));
-    event_store(s, made, KEY_CODE, text_value(s, info->code));
+    event_store(s, made, KEY_CODE, text_value(s, info->physical.code));
     event_store(s, made, KEY_KEY_CODE, number_value(number));
     event_store(s, made, UI_WHICH, number_value(number));
     event_store(s, made, KEY_CHAR_CODE, number_value(typing ? number : 0));

@@ -2,7 +2,6 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#the-end
 //
 // As Chromium's does, the parser yields to wait for a file, and after a script if it has run long.
-#include <utf8proc.h>
 
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/web/dom/dom.h"
@@ -205,18 +204,6 @@ JSValueConst loading_write(scope *s, const char *markup) {
     return JS_UNDEFINED;
 }
 
-static void note_if_not_utf8(dom_bindings *dom, const script_source *page) {
-    for (size_t at = 0; at < page->length;) {
-        utf8proc_ssize_t length =
-            utf8proc_iterate((const uint8_t *)page->text + at, -1, &(int32_t){0});
-        if (length < 0) {
-            report_note(dom, at, "this is not UTF-8, and is read as U+FFFD; save it as UTF-8");
-            return;
-        }
-        at += (size_t)length;
-    }
-}
-
 void web_dom_load_page(void *self) {
     dom_bindings *dom = self;
     const script_source *page = engine_setup(dom->engine)->source;
@@ -224,7 +211,10 @@ void web_dom_load_page(void *self) {
     scope_begin(&s, dom->engine);
     engine_enter(dom->engine); // its limits hold from the first call on
     engine_leave(dom->engine);
-    note_if_not_utf8(dom, page);
+    size_t valid = utf8_valid_length(page->text);
+    if (valid < page->length) {
+        report_note(dom, valid, "this is not UTF-8, and is read as U+FFFD; save it as UTF-8");
+    }
     CHANGE_TREE(&s, open_parser(&dom->loading, dom_root(dom->document), page->text));
     if (!s.failed) {
         resume(&s);

@@ -49,7 +49,7 @@ static const char *consequence(css_outcome outcome, const char *what) {
     if (strstr(what, "gradient(")) {
         return "is not drawn by looplab as a gradient";
     }
-    bool moves = strncmp(what, "transition", 10) == 0 || strncmp(what, "animation", 9) == 0;
+    bool moves = starts_with(what, "transition") || starts_with(what, "animation");
     return moves ? "is not played by looplab, and fires no events" : "has no effect in looplab";
 }
 

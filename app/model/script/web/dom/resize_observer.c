@@ -1,22 +1,6 @@
 // ResizeObserver. Within a frame, each round reaches only elements deeper than the shallowest of
 // the round before, so the loop ends; what is left over is an error, and waits for the next frame.
-#include "app/base/table.h"
-#include "app/model/script/web/dom/bindings.h"
-
-typedef struct {
-    JSValue value;
-    node_object *element; // NULL once it is no longer observed
-    extent reported;
-    bool border_box;
-    bool active;
-} observation;
-
-typedef struct {
-    observer base;
-    observation *items;
-    size_t count, capacity;
-    table indices; // from a node to its place in `items`, counted from 1
-} resize_observer;
+#include "app/model/script/web/dom/element_observer.h"
 
 typedef struct {
     bind_object object;
@@ -37,29 +21,13 @@ static extent observed_size(const observation *at) {
     return (extent){box.w, box.h};
 }
 
-static void index_at(resize_observer *self, size_t index) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table only keeps it
-    table_put(&self->indices, (uintptr_t)self->items[index].element, (void *)(index + 1));
-}
-
-static void compact(resize_observer *self) {
-    size_t kept = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        if (self->items[i].element && kept++ != i) {
-            self->items[kept - 1] = self->items[i];
-            index_at(self, kept - 1);
-        }
-    }
-    self->count = kept;
-}
-
 typedef struct {
     size_t shallowest; // of what is active; SIZE_MAX if nothing is
     bool skipped;
 } gathering;
 
-static void gather(resize_observer *self, size_t least_depth, gathering *found) {
-    compact(self);
+static void gather(element_observer *self, size_t least_depth, gathering *found) {
+    observations_compact(self);
     for (observation *at = self->items; at < self->items + self->count; at++) {
         extent size = observed_size(at);
         bool changed = size.w != at->reported.w || size.h != at->reported.h;
@@ -79,7 +47,7 @@ static JSValueConst new_sizes(scope *s, rect box) {
 
 static const bind_class entry_class;
 
-static void broadcast(scope *s, resize_observer *self) {
+static void broadcast(scope *s, element_observer *self) {
     held_list entries = {0};
     for (observation *at = self->items; at < self->items + self->count; at++) {
         entry *made = at->element && at->active ? class_new(s, &entry_class) : NULL;
@@ -100,7 +68,7 @@ bool resizes_deliver(scope *s) {
     held_list all = observer_take_sorted(s, &dom_of(s)->resize_observers);
     gathering found = {SIZE_MAX, false};
     for (size_t i = 0; i < all.count; i++) {
-        resize_observer *self = all.items[i].object;
+        element_observer *self = all.items[i].object;
         gather(self, dom_of(s)->resize_depth, &found);
         if (self->count > 0) {
             observer_list(&self->base, &dom_of(s)->resize_observers);
@@ -118,72 +86,25 @@ bool resizes_deliver(scope *s) {
     return found.shallowest != SIZE_MAX;
 }
 
-static observation *find(resize_observer *self, const node_object *element) {
-    uintptr_t place = (uintptr_t)table_get(&self->indices, (uintptr_t)element);
-    return place ? &self->items[place - 1] : NULL;
-}
-
-static void forget(scope *s, resize_observer *self, observation *at) {
-    if (at && at->element) {
-        table_take(&self->indices, (uintptr_t)at->element);
-        at->element = NULL;
-        scope_take(s, &at->value);
-    }
-}
-
 static JSValueConst observe(scope *s) {
     static const char *const boxes[] = {"content-box", "border-box", "device-pixel-content-box",
                                         NULL};
-    resize_observer *self = s->data;
+    element_observer *self = s->data;
     node_object *element = idl_data_argument(s, 0, &element_class);
     JSValueConst given = idl_option(s, scope_argument(s, 1), "box");
     int box = JS_IsUndefined(given) ? 0 : idl_choice(s, given, boxes, "ResizeObserverBoxOptions");
     if (s->failed) {
         return JS_UNDEFINED;
     }
-    observation *old = find(self, element);
+    observation *old = observation_find(self, element);
     if (old && old->border_box == (box == 1)) {
         return JS_UNDEFINED;
     }
-    forget(s, self, old);
-    if (self->count > 2 * self->indices.count) {
-        compact(self);
-    }
-    self->items = ll_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
-    self->items[self->count] =
-        (observation){JS_DupValue(s->js, value_of(element)), element, {-1, -1}, box == 1, false};
-    index_at(self, self->count++);
-    observer_list(&self->base, &dom_of(s)->resize_observers);
-    ll_request_rendering(engine_loop(s->engine));
+    observation_forget(s, self, old);
+    observation_add(
+        s, self, &dom_of(s)->resize_observers,
+        (observation){.element = element, .reported = {-1, -1}, .border_box = box == 1});
     return JS_UNDEFINED;
-}
-
-static JSValueConst unobserve(scope *s) {
-    forget(s, s->data, find(s->data, idl_data_argument(s, 0, &element_class)));
-    return JS_UNDEFINED;
-}
-
-static JSValueConst disconnect(scope *s) {
-    resize_observer *self = s->data;
-    for (size_t i = 0; i < self->count; i++) {
-        forget(s, self, &self->items[i]);
-    }
-    self->count = 0;
-    return JS_UNDEFINED;
-}
-
-static void trace_observer(void *data, bind_tracer *tracer) {
-    resize_observer *self = data;
-    bind_trace(tracer, &self->base.callback);
-    for (size_t i = 0; i < self->count; i++) {
-        bind_trace(tracer, &self->items[i].value);
-    }
-}
-
-static void finalize_observer(void *data) {
-    resize_observer *self = data;
-    free(self->items);
-    table_clear(&self->indices);
 }
 
 static const bind_member entry_members[] = {
@@ -204,19 +125,19 @@ static const bind_class entry_class = {
 
 static const bind_member observer_members[] = {
     METHOD("observe", observe, .required = 1),
-    METHOD("unobserve", unobserve, .required = 1),
-    METHOD("disconnect", disconnect),
+    METHOD("unobserve", element_observer_unobserve, .required = 1),
+    METHOD("disconnect", element_observer_disconnect),
     {0},
 };
 
 static const bind_class observer_class = {
     .name = "ResizeObserver",
-    .size = sizeof(resize_observer),
+    .size = sizeof(element_observer),
     .constructor = observer_construct,
     .required = 1,
     .members = observer_members,
-    .trace = trace_observer,
-    .finalize = finalize_observer,
+    .trace = element_observer_trace,
+    .finalize = element_observer_finalize,
 };
 
 void resize_observer_install(scope *s) {

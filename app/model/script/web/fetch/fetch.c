@@ -2,7 +2,6 @@
 #include "app/model/script/web/fetch/fetch.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
