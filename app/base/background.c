@@ -22,10 +22,17 @@ struct background {
 
 static atomic_int running;
 
+bool doze(ll_time at_most, ll_time give_up) {
+    ll_time left = give_up - ll_wall_now();
+    if (left > 0) {
+        nanosleep(&(struct timespec){0, ll_time_min(ll_time_min(at_most, left), 2 * LL_MS)}, NULL);
+    }
+    return left > 0;
+}
+
 static bool wait_for_zero(const atomic_int *count, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), ll_time_max(0, patience));
-    while (*count > 0 && ll_wall_now() < give_up) {
-        background_nap();
+    while (*count > 0 && doze(WAIT_INTERVAL, give_up)) {
     }
     return *count == 0;
 }

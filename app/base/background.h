@@ -13,6 +13,9 @@ background *background_start(void (*run)(void *context), void (*release)(void *c
                              void *context);
 // Waits until `run` has returned, or for that much wall time. Returns whether it has.
 bool background_wait(background *self, ll_time patience);
+// For those who poll: sleeps for `at_most`, or 2 ms. False, at once, if the wall time to give up
+// has come.
+bool doze(ll_time at_most, ll_time give_up);
 // Never waits. The caller should first have asked the work to stop.
 void background_release(background *self);
 

@@ -110,7 +110,7 @@ const char *loaded_file_error(const loaded_file *self) {
 char *loaded_file_preload(const file_loader *loader, const char *path) {
     loaded_file *self = loaded_file_open(loader, path);
     loaded_file_wait(self, LL_NEVER);
-    char *error = self->error ? ll_strdup(self->error) : NULL;
+    char *error = ll_strdup_or_null(self->error);
     pthread_mutex_lock(&lock);
     bool fits = kept_bytes + self->bytes <= MOST_KEPT_BYTES;
     if (!error && !self->is_kept && fits && *find_locked(loader, path) == self) {

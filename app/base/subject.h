@@ -91,6 +91,7 @@ typedef struct {
     bool is_stopping;    // it has been told to stop, and has not yet
     bool is_typing;      // keys go to a text field
     bool is_playing;     // and so do letters and Space, as to a game; digits still act
+    bool has_report;     // a load has been measured, so there are figures besides its console
     double slowdown;     // how many times as long as in V8 its latest long task took; 0 if unknown
     const char *engine;  // "Chromium 156.0"; NULL for the model
     const char *trouble; // what the user must be told: it crashed, or was given up. May be NULL

@@ -78,21 +78,15 @@ const view *outputs_view(const options *options, session *session) {
 }
 
 static char *write_stats(session *session, const char *path) {
-    output output;
-    char *error = output_open(&output, path);
-    if (error) {
-        return error;
-    }
     char *text = stats_text(session);
-    fputs(text, output.file);
+    char *error = output_save(path, text);
     free(text);
-    return output_commit(&output);
+    return error;
 }
 
 static char *write_trace(session *session, const char *path) {
     const view *view = session_settings(session)->view;
-    // A real server's view is of the subject itself.
-    if (view->has_own_runs && !session_is_real(session)) {
+    if (view->has_own_runs && !(view->shows_subject && view->shows_subject(session))) {
         return ll_format("the %s view has runs of its own, and only the live view's makes a trace",
                          view->name);
     }

@@ -8,7 +8,6 @@
 #include "app/session/slow_motion.h"
 #include "app/session/stats.h"
 #include "app/session/work.h"
-#include "app/views/server/real.h"
 
 // The demo never rests, so it runs on for this long after its last action is done.
 #define AFTERMATH LL_SECOND
@@ -237,7 +236,7 @@ static bool wants_summary(const options *options, session *session) {
         }
     }
     bool prints_by_itself =
-        is_users_own(session) && !options->second_subject && !real_server_has_rows(session);
+        is_users_own(session) && !options->second_subject && !session_state(session).has_report;
     return !prints_by_itself && session_stop_count(session) < 2;
 }
 

@@ -107,7 +107,7 @@ static char *open_script(session *session, const char *name, const char *path, s
 // Takes the trace. Returns an error if the old subject stays.
 static char *adopt_trace(session *session, subject *trace) {
     const char *trouble = subject_state_of(trace).trouble;
-    char *error = trouble ? ll_strdup(trouble) : NULL;
+    char *error = ll_strdup_or_null(trouble);
     if (error) {
         trace->type->destroy(trace);
     } else {
@@ -162,7 +162,7 @@ static subject_choice choose(const session_setup *setup, const char *name,
     }
     choice.rules = settings->rules;
     choice.path = assets_find_script(name, NULL, &choice.rules);
-    bool is_page = name_has_extension(name, ".html") || name_has_extension(name, ".htm");
+    bool is_page = name_has_any_extension(name, ".html .htm");
     if (profile_is_named(choice.path)) {
         choice.kind = KIND_TRACE;
     } else if (name_has_extension(name, ".cues")) {

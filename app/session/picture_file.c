@@ -34,9 +34,8 @@ static bitmap *decode_png(const void *bytes, size_t length) {
 }
 
 static void *load_picture(const char *path, size_t *memory, char **error) {
-    FILE *file = fopen(path, "rb");
     size_t length = 0;
-    char *bytes = file ? source_read_all(file, MOST_BYTES, &length) : NULL;
+    char *bytes = source_read_file(path, MOST_BYTES, &length);
     bitmap *picture = NULL;
     if (!bytes) {
         *error = ll_format("%s: %s", path,
@@ -46,9 +45,6 @@ static void *load_picture(const char *path, size_t *memory, char **error) {
         picture = is_png ? decode_png(bytes, length) : jpeg_decode(bytes, length, PROJECTOR_HEIGHT);
         *error = picture ? NULL
                          : ll_format("%s: this is no PNG or JPEG of up to 33 million pixels", path);
-    }
-    if (file) {
-        fclose(file);
     }
     free(bytes);
     *memory = picture ? (size_t)(picture->width * picture->height) * sizeof *picture->pixels : 0;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/base/background.h"
+#include "app/base/file_name.h"
 #include "app/session/idle_subject.h"
 #include "app/session/internal.h"
 #include "loop/memory.h"
@@ -16,8 +17,7 @@ const char *session_subject_name(const session *session) {
     if (name && subject_is_address(name)) {
         return strstr(name, "//") + 2;
     }
-    const char *slash = name ? strrchr(name, '/') : NULL;
-    return slash ? slash + 1 : name;
+    return name ? name_without_folder(name) : NULL;
 }
 
 extent session_viewport(const session *session) {

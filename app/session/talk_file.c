@@ -66,11 +66,9 @@ char *talk_check(const talk *talk, const session_setup *setup) {
 
 subject_engine talk_first_engine(const talk *talk, subject_engine given) {
     for (size_t stop = 0; stop < talk->count; stop++) {
-        for (size_t i = 0; i < talk->stops[stop].count; i++) {
-            const action *action = &talk->stops[stop].items[i].action;
-            if (action_is(action, "engine")) {
-                return action->choice == ENGINE_REAL ? ENGINE_MODEL : given;
-            }
+        const action *engine = cue_list_find(&talk->stops[stop], "engine");
+        if (engine) {
+            return engine->choice == ENGINE_REAL ? ENGINE_MODEL : given;
         }
     }
     return given;

@@ -56,6 +56,8 @@ typedef struct {
     bool is_live;
     // It shows runs of its own, so the subject's trace is not what is seen.
     bool has_own_runs;
+    // With those: whether it shows the subject's run after all, for the moment.
+    bool (*shows_subject)(session *session);
     // It takes a second subject from the command line.
     bool takes_pair;
     // The size of a page with those abilities. Without it, the first view's holds.

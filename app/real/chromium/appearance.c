@@ -1,9 +1,7 @@
 // The page's size, theme and visibility going in, and its picture coming out.
-#include <stdlib.h>
 
 #include "app/base/base64.h"
 #include "app/real/chromium/tab.h"
-#include "loop/memory.h"
 #include "render/draw/jpeg.h"
 
 enum { JPEG_QUALITY = 92 };
@@ -33,29 +31,15 @@ static void apply_size(tab *self) {
              NULL, 0);
 }
 
-static void add_variable(strbuf *css, const char *name, const char *shade, color value) {
-    strbuf_printf(css, "--%s%s: #%02x%02x%02x;", name, shade, value.r, value.g, value.b);
-}
-
 // The same variables as the model's pages have.
 void appearance_apply_theme(tab *self) {
-    static const char *const hues[HUE_COUNT] = {"task", "microtask", "rendering", "layout",
-                                                "good", "bad",       "input",     "neutral"};
     const theme *theme = self->conditions.theme;
     strbuf css = {0};
     strbuf_printf(&css, ":where(html) { color-scheme: %s;",
                   theme == &theme_light ? "light" : "dark");
-    add_variable(&css, "panel", "", theme->panel);
-    add_variable(&css, "well", "", theme->well);
-    add_variable(&css, "control", "", theme->control);
-    add_variable(&css, "rule", "", theme->rule);
-    add_variable(&css, "text", "", theme->text);
-    add_variable(&css, "muted", "", theme->muted);
-    add_variable(&css, "on-fill", "", theme->on_fill);
-    for (size_t i = 0; i < HUE_COUNT; i++) {
-        add_variable(&css, hues[i], "", theme->hues[i].fill);
-        add_variable(&css, hues[i], "-ink", theme->hues[i].ink);
-        add_variable(&css, hues[i], "-tint", theme->hues[i].tint);
+    for (const theme_variable *each = theme_variables; each->name; each++) {
+        const color *value = (const color *)((const char *)theme + each->offset);
+        strbuf_printf(&css, "%s: #%02x%02x%02x;", each->name, value->r, value->g, value->b);
     }
     strbuf_add(&css, "background: var(--panel); color: var(--text) }");
     // Unseen, a script reads the browser's own colours, as it does in the model.
@@ -160,7 +144,7 @@ static void renew_screencast(tab *self) {
 bool appearance_take_picture(tab *self, char *message, size_t length) {
     static const char start[] = "{\"method\":\"Page.screencastFrame\"";
     static const char key[] = "\"data\":\"";
-    char *data = strncmp(message, start, strlen(start)) == 0 ? strstr(message, key) : NULL;
+    char *data = starts_with(message, start) ? strstr(message, key) : NULL;
     char *end = data ? strchr(data += strlen(key), '"') : NULL;
     if (!end) {
         return false;

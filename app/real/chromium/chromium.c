@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "app/base/background.h"
 #include "app/real/chromium/tab.h"
 #include "loop/clock.h"
 #include "loop/memory.h"
@@ -102,16 +103,6 @@ static void tell_if_restless(chromium *self) {
                 "--for TIME sets its length\n",
                 rest == REST_NEVER ? REST_NEVER_S : REST_OVERDUE_S);
     }
-}
-
-// False if the time to give up has come.
-static bool doze(ll_time at_most, ll_time give_up) {
-    ll_time left = give_up - ll_wall_now();
-    if (left > 0) {
-        ll_time length = ll_time_min(ll_time_min(at_most, left), 5 * LL_MS);
-        nanosleep(&(struct timespec){0, length}, NULL);
-    }
-    return left > 0;
 }
 
 static bool advance(subject *base, ll_time until, ll_time patience) {

@@ -10,9 +10,7 @@
 #include "loop/memory.h"
 
 static char *open_address(tab *self, const char *name) {
-    json_t *text = json_string(name);
-    json_decref(text);
-    if (!text) {
+    if (name[utf8_valid_length(name)]) {
         return ll_format("%s: the address is not UTF-8", name);
     }
     self->address = ll_strdup(name);
@@ -72,7 +70,7 @@ char *content_open(tab *self, const char *name, const script_source *script) {
             script_from_text("demo.js", chromium_demo_js, strlen(chromium_demo_js), &error);
     } else if (subject_is_address(name)) {
         return open_address(self, name);
-    } else if (name_has_extension(name, ".html") || name_has_extension(name, ".htm")) {
+    } else if (name_has_any_extension(name, ".html .htm")) {
         return open_page(self, name);
     } else {
         self->script = script_load(name, &error);

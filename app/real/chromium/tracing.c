@@ -264,7 +264,7 @@ static void note_missing_samples(tab *self) {
 bool tracing_take_events(tab *self, const char *message, size_t length) {
     static const char start[] = "{\"method\":\"Tracing.dataCollected\"";
     tab_tracing *tracing = self->tracing;
-    if (strncmp(message, start, strlen(start)) != 0) {
+    if (!starts_with(message, start)) {
         return false;
     }
     if (tracing->state == TRACE_ENDING && !tracing->failure) {

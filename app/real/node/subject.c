@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "app/base/background.h"
 #include "app/real/node/program.h"
 #include "app/real/node/real_node.h"
 #include "app/real/node/stats.h"
@@ -46,6 +46,7 @@ static subject_state state(subject *base) {
                            .is_over = shared->is_over,
                            .is_quiet = shared->is_over || shared->is_at_rest,
                            .is_stopping = shared->is_stopping,
+                           .has_report = shared->report.count > 0,
                            .engine = self->engine,
                            .trouble = *self->trouble ? self->trouble : NULL};
     unlock(base);
@@ -64,15 +65,6 @@ static void want_time(subject *base, bool wants) {
 
 static void adjust(subject *base, const subject_conditions *conditions) {
     want_time(base, conditions->pace == PACE_REAL);
-}
-
-// False if the time to give up has come.
-static bool doze(ll_time at_most, ll_time give_up) {
-    ll_time left = give_up - ll_wall_now();
-    if (left > 0) {
-        nanosleep(&(struct timespec){0, ll_time_min(ll_time_min(at_most, left), 2 * LL_MS)}, NULL);
-    }
-    return left > 0;
 }
 
 // A run that is cut off says so, unless it has a load's figures to show. For a server it is no

@@ -1,5 +1,4 @@
 // What a stop of a talk says and shows. All but the caption lasts until the next stop.
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/session/internal.h"

@@ -1,6 +1,4 @@
 // The actions that change what the room sees, and those that save it.
-#include <string.h>
-#include <strings.h>
 
 #include "app/session/internal.h"
 #include "app/session/saving.h"

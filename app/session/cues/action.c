@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/base/strbuf.h"
 #include "app/session/cues/action.h"
 #include "loop/memory.h"
 
@@ -74,13 +75,11 @@ char *action_placeholder(const action_row *row) {
         const char *usual = row->argument == ARGUMENT_TIME ? "TIME" : "N";
         return ll_strdup(row->placeholder ? row->placeholder : usual);
     }
-    char *joined = ll_strdup(action_choice(row, 0));
-    for (size_t i = 1; action_choice(row, i); i++) {
-        char *longer = ll_format("%s|%s", joined, action_choice(row, i));
-        free(joined);
-        joined = longer;
+    strbuf joined = {0};
+    for (size_t i = 0; action_choice(row, i); i++) {
+        strbuf_printf(&joined, "%s%s", i > 0 ? "|" : "", action_choice(row, i));
     }
-    return joined;
+    return joined.data;
 }
 
 char *action_synopsis(const action_row *row) {

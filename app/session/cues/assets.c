@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/base/file_name.h"
 #include "loop/memory.h"
 
 static const char *const folders[] = {[SCRIPT_BROWSER] = "browser", [SCRIPT_NODE] = "node"};
@@ -93,8 +94,8 @@ static bool imports_package(const char *text) {
 static void move_if_example_needs_packages(script_source *source) {
     char *given = assets_path("examples");
     char *examples = realpath(given, NULL);
-    if (examples && source->path && strncmp(source->path, examples, strlen(examples)) == 0 &&
-        source->path[strlen(examples)] == '/' && imports_package(source->text)) {
+    if (examples && source->path && name_within(examples, source->path) &&
+        imports_package(source->text)) {
         free(source->path);
         free(source->folder);
         source->path = NULL;

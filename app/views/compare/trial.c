@@ -85,7 +85,7 @@ static bool go_on(trial *trial, ll_time give_up) {
         subject->type->finish(subject);
     }
     const char *trouble = session_state(session).trouble;
-    trial->error = trouble ? ll_strdup(trouble) : NULL;
+    trial->error = ll_strdup_or_null(trouble);
     trial->is_finished = true;
     return true;
 }

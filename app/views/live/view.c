@@ -1,8 +1,6 @@
 // The live view: the page as it runs, or a saved trace.
 #include "app/views/live/range.h"
 
-#include <stdlib.h>
-
 #include "app/views/live/needs.h"
 #include "app/views/live/scene.h"
 

@@ -39,13 +39,6 @@ bool real_server_is_shown(session *session) {
     return has_listened;
 }
 
-bool real_server_has_rows(session *session) {
-    server_report *report = report_of(session);
-    bool has_rows = report->count > 0;
-    free(report);
-    return has_rows;
-}
-
 static real_server_scene scene_of(session *session, const server_report *report) {
     return (real_server_scene){report, session_record(session), session_subject_name(session),
                                session_state(session).is_over,

@@ -5,7 +5,6 @@
 
 // Whether the view is the subject's: it listens, or has, or is to get a load.
 bool real_server_is_shown(session *session);
-bool real_server_has_rows(session *session);
 void real_server_draw(session *session, painter *p, rect area);
 void real_server_summarise(session *session, FILE *out);
 

@@ -1,5 +1,4 @@
 // The server view: the lab's runs or the user's own server, and the actions that change them.
-#include <stdlib.h>
 
 #include "app/base/load_plan.h"
 #include "app/model/server/run.h"
@@ -295,5 +294,6 @@ const view server_view = {.name = "server",
                           .is_at_rest = is_at_rest,
                           .act = act,
                           .has_own_runs = true,
+                          .shows_subject = real_server_is_shown,
                           .add_stats = add_stats,
                           .summarise = summarise};

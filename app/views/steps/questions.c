@@ -244,7 +244,7 @@ bool question_on_next(const journal *journal, size_t step, size_t answer, quiz *
     size_t count = 1;
     // The first of each queue, and then the second, and so on.
     for (size_t rank = 0; rank < QUIZ_MOST_CHOICES; rank++) {
-        for (size_t i = 0; i < sizeof places / sizeof *places && count < QUIZ_MOST_CHOICES; i++) {
+        for (size_t i = 0; i < LL_COUNT(places) && count < QUIZ_MOST_CHOICES; i++) {
             place_contents waiting = place_list(journal, places[i], step, QUIZ_MOST_CHOICES);
             if (rank < waiting.listed && !is_offered(stays, count, waiting.stays[rank])) {
                 stays[count++] = waiting.stays[rank];

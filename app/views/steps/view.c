@@ -1,5 +1,4 @@
 // The step view: draws the player's step, and gives next, back, pause and speed its own meanings.
-#include <stdlib.h>
 
 #include "app/views/steps/choice.h"
 #include "app/views/steps/narration.h"

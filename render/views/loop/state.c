@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "loop/calls.h"
-#include "loop/memory.h"
 #include "render/draw/hash.h"
 #include "render/views/timeline/names.h"
 #include "render/views/timeline/rows.h"

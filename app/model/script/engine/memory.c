@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "app/model/script/engine/internal.h"
-#include "loop/memory.h"
 
 // Counting references frees most things. Cycles are first looked for at these sizes, which most
 // scripts never reach.

@@ -14,7 +14,7 @@ void value_put(JSContext *js, JSValueConst object, const char *name, JSValue val
 
 char *value_string(JSContext *js, JSValueConst value) {
     const char *text = JS_ToCString(js, value);
-    char *copy = text ? ll_strdup(text) : NULL;
+    char *copy = ll_strdup_or_null(text);
     JS_FreeCString(js, text);
     return copy;
 }

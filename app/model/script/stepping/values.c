@@ -44,9 +44,8 @@ static void add_text(strbuf *out, const char *text) {
 static void add_primitive(stepper *self, strbuf *out, JSValueConst value) {
     int tag = JS_VALUE_GET_TAG(value);
     if (JS_IsSymbol(value) || tag == JS_TAG_BIG_INT || JS_IsUninitialized(value)) {
-        strbuf_add(out, JS_IsUninitialized(value) ? "(getter)"
-                        : JS_IsSymbol(value)      ? "Symbol"
-                                                  : "BigInt");
+        const char *type = JS_IsSymbol(value) ? "Symbol" : "BigInt";
+        strbuf_add(out, JS_IsUninitialized(value) ? "(getter)" : type);
         return;
     }
     if (JS_IsString(value) && self->values_read > MOST_READ) {

@@ -182,11 +182,6 @@ static JSValueConst construct_channel(scope *s) {
     return JS_UNDEFINED;
 }
 
-static void trace_channel(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((message_channel *)self)->first);
-    bind_trace(tracer, &((message_channel *)self)->second);
-}
-
 static const bind_class channel_class = {
     .name = "MessageChannel",
     .size = sizeof(message_channel),
@@ -194,7 +189,7 @@ static const bind_class channel_class = {
     .members = (const bind_member[]){FIELD_GETTER("port1", message_channel, first),
                                      FIELD_GETTER("port2", message_channel, second),
                                      {0}},
-    .trace = trace_channel,
+    .held = HELD(message_channel, first, second),
 };
 
 const bind_member port_api[] = {CLASS(&channel_class), CLASS(&port_class), {0}};

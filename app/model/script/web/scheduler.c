@@ -36,12 +36,9 @@ enum { TASK_STATE = 2 };
 
 static const bind_class task_signal_class;
 
-static void trace_state(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((scheduling_state *)self)->signal);
-}
-
-static const bind_class state_class = {
-    .name = "SchedulingState", .size = sizeof(scheduling_state), .trace = trace_state};
+static const bind_class state_class = {.name = "SchedulingState",
+                                       .size = sizeof(scheduling_state),
+                                       .held = HELD(scheduling_state, signal, signal)};
 
 static JSValueConst new_state(scope *s, int priority, const abort_signal *signal) {
     if (priority == NO_PRIORITY && !class_data(s, value_of(signal), &task_signal_class)) {
@@ -204,11 +201,6 @@ static JSValueConst signal_any(scope *s) {
     return value_of(made);
 }
 
-static void trace_signal(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((task_signal *)self)->followers);
-    bind_trace(tracer, &((task_signal *)self)->leader);
-}
-
 static const bind_class task_signal_class = {
     .name = "TaskSignal",
     .shown = "priority",
@@ -218,7 +210,7 @@ static const bind_class task_signal_class = {
                                      EVENT_HANDLER("onprioritychange"),
                                      {0}},
     .statics = (const bind_member[]){METHOD("any", signal_any, .required = 1), {0}},
-    .trace = trace_signal,
+    .held = HELD(task_signal, followers, leader),
 };
 
 static JSValueConst construct_controller(scope *s) {

@@ -288,12 +288,6 @@ JSValueConst timers_active(scope *s) {
     return names;
 }
 
-static void trace(void *data, bind_tracer *tracer) {
-    timer *self = data;
-    bind_trace(tracer, &self->function);
-    bind_trace(tracer, &self->arguments);
-}
-
 #define SHARED_MEMBERS                                                         \
     METHOD_AS("ref", change_ref, false), METHOD_AS("unref", change_ref, true), \
         METHOD("hasRef", has_ref), METHOD("@@dispose", close_self),            \
@@ -314,12 +308,12 @@ static const bind_member immediate_members[] = {SHARED_MEMBERS, {0}};
 
 static const bind_class timeout_class = {.name = "Timeout",
                                          .size = sizeof(timer),
-                                         .trace = trace,
+                                         .held = HELD(timer, function, arguments),
                                          .style = CLASS_SYNTAX,
                                          .members = timeout_members};
 static const bind_class immediate_class = {.name = "Immediate",
                                            .size = sizeof(timer),
-                                           .trace = trace,
+                                           .held = HELD(timer, function, arguments),
                                            .style = CLASS_SYNTAX,
                                            .members = immediate_members};
 
