@@ -7,31 +7,42 @@
 #include "loop/time.h"
 
 typedef enum {
-    COST_STEP,        // a call or a jump
-    COST_EMPTY_ROUND, // of a counted loop that does nothing
+    COST_STEP,         // a call or a jump
+    COST_EMPTY_ROUND,  // of a counted loop that does nothing
+    COST_COMPUTED_KEY, // a string, as in `counts[word]`
 
     COST_BLOCK,      // an allocation
+    COST_STRING,     // more, for an allocation that is one
     COST_KEPT_BYTE,  // by which a task makes the heap of small blocks grow
     COST_LARGE_BYTE, // of a large array, string or buffer
+    COST_GROWN_BYTE, // more, if a very large array grows by it
     COST_PROPERTY,   // added to an object that is large enough to be a dictionary
 
-    COST_MATH,      // a call of a function such as Math.sin
-    COST_LOOKUP,    // in a Map or a Set
-    COST_MATCH,     // a call that runs a regular expression
-    COST_SCANNED,   // an element that is searched or filled
-    COST_MOVED,     // an element that makes room, or closes a gap
-    COST_CHARACTER, // that is searched or converted
-    COST_VISITED,   // an element that is joined or flattened
-    COST_CALLBACK,  // an element that a method such as map() gives to a function
-    COST_KEY,       // that is listed
+    COST_MATH,              // a call of a function such as Math.sin
+    COST_CONVERSION,        // between a number and its text
+    COST_LOCAL_FORMAT,      // a call of toLocaleString() or its kin
+    COST_ERROR,             // that is made, with its stack
+    COST_LOOKUP,            // in a Map or a Set
+    COST_DELETION,          // from one
+    COST_MATCH,             // a call that runs a regular expression
+    COST_PATTERN_CHARACTER, // that a regular expression goes through
+    COST_PATTERN_STEP,      // more, for a step inside one
+    COST_SCANNED,           // an element that is searched or filled
+    COST_MOVED,             // an element that makes room, or closes a gap
+    COST_CHARACTER,         // that is searched or converted
+    COST_VISITED,           // an element that is joined or flattened
+    COST_CALLBACK,          // an element that a method such as map() gives to a function
+    COST_KEY,               // that is listed
     COST_COMPARISON,
     COST_TEXT_COMPARISON, // in a sort without a comparator
     COST_TYPED_COMPARISON,
     COST_JSON_CHARACTER,
     COST_CLONED_OBJECT, // for writing it and reading it
 
-    COST_NODE,     // that is created
-    COST_MUTATION, // of a node's children, text or attributes
+    COST_NODE,        // that is created
+    COST_MUTATION,    // of a node's children, text or attributes
+    COST_EVENT,       // that a script dispatches
+    COST_MEASUREMENT, // a reading of an element's size or place, besides any layout
     COST_SELECTOR_TEST,
 
     COST_STYLED,  // an element
@@ -43,34 +54,45 @@ typedef enum {
 } cost_kind;
 
 static const int64_t cost_picoseconds[COST_COUNT] = {
-    [COST_STEP] = 660,
-    [COST_EMPTY_ROUND] = 260,
-    [COST_BLOCK] = 2200,
-    [COST_KEPT_BYTE] = 760,
-    [COST_LARGE_BYTE] = 45,
-    [COST_PROPERTY] = 200000,
-    [COST_MATH] = 2800,
-    [COST_LOOKUP] = 6000,
-    [COST_MATCH] = 20000,
-    [COST_SCANNED] = 94,
+    [COST_STEP] = 870,
+    [COST_EMPTY_ROUND] = 290,
+    [COST_COMPUTED_KEY] = 26000,
+    [COST_BLOCK] = 4100,
+    [COST_STRING] = 3700,
+    [COST_KEPT_BYTE] = 370,
+    [COST_LARGE_BYTE] = 24,
+    [COST_GROWN_BYTE] = 530,
+    [COST_PROPERTY] = 160000,
+    [COST_MATH] = 3700,
+    [COST_CONVERSION] = 31000,
+    [COST_LOCAL_FORMAT] = 260000,
+    [COST_ERROR] = 2200000,
+    [COST_LOOKUP] = 13000,
+    [COST_DELETION] = 67000,
+    [COST_MATCH] = 7200,
+    [COST_PATTERN_CHARACTER] = 1600,
+    [COST_PATTERN_STEP] = 7900,
+    [COST_SCANNED] = 89,
     [COST_MOVED] = 56,
-    [COST_CHARACTER] = 770,
-    [COST_VISITED] = 25000,
-    [COST_CALLBACK] = 4500,
-    [COST_KEY] = 42000,
-    [COST_COMPARISON] = 16000,
-    [COST_TEXT_COMPARISON] = 15000,
-    [COST_TYPED_COMPARISON] = 2700,
-    [COST_JSON_CHARACTER] = 1900,
-    [COST_CLONED_OBJECT] = 130000,
-    [COST_NODE] = 57000,
-    [COST_MUTATION] = 810000,
-    [COST_SELECTOR_TEST] = 2900,
-    [COST_STYLED] = 3300000,
-    [COST_BOX] = 1800000,
-    [COST_WORD] = 1500000,
-    [COST_PLACED] = 520000,
-    [COST_PAINTED] = 1400000,
+    [COST_CHARACTER] = 930,
+    [COST_VISITED] = 17000,
+    [COST_CALLBACK] = 9700,
+    [COST_KEY] = 27000,
+    [COST_COMPARISON] = 15000,
+    [COST_TEXT_COMPARISON] = 14000,
+    [COST_TYPED_COMPARISON] = 3600,
+    [COST_JSON_CHARACTER] = 1100,
+    [COST_CLONED_OBJECT] = 200000,
+    [COST_NODE] = 14000,
+    [COST_MUTATION] = 750000,
+    [COST_EVENT] = 1400000,
+    [COST_MEASUREMENT] = 500000,
+    [COST_SELECTOR_TEST] = 1700,
+    [COST_STYLED] = 2900000,
+    [COST_BOX] = 2100000,
+    [COST_WORD] = 2000000,
+    [COST_PLACED] = 710000,
+    [COST_PAINTED] = 1200000,
 };
 
 // Allocation is charged in such lumps, and what is left of it at the end of a task is dropped. So
@@ -86,12 +108,6 @@ typedef struct {
 static inline void meter_add(cost_meter *meter, cost_kind kind, uint64_t count) {
     meter->counts[kind] += count;
     meter->owed += (int64_t)count * cost_picoseconds[kind];
-}
-
-// Takes back what was counted for looplab's own work.
-static inline void meter_refund(cost_meter *meter, cost_kind kind, uint64_t count) {
-    meter->counts[kind] -= count;
-    meter->owed -= (int64_t)count * cost_picoseconds[kind];
 }
 
 // What is owed, which the caller charges.

@@ -41,7 +41,8 @@ function partOf(model, names) {
 
 async function inV8(prepare) {
   const worker = new Worker(`${prepare}
-    const usage = (from) => (process.threadCpuUsage ?? process.cpuUsage).call(process, from);
+    // A thread's time moves only at the kernel's ticks, unless the process's is asked for first.
+    const usage = (from) => { const all = process.cpuUsage(from); return process.threadCpuUsage?.(from) ?? all; };
     const from = usage();
     work();
     const { user, system } = usage(from);

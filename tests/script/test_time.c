@@ -63,8 +63,19 @@ static void built_ins_cost_the_size_of_their_work(void **state) {
                  17 << 17);
     assert_costs(t, "const text = `\"${'a'.repeat(2e6)}\"`", "JSON.stringify(JSON.parse(text))",
                  COST_JSON_CHARACTER, 4e6);
+    assert_costs(t, "const o = {a: 1}, key = 'a'", "for (let i = 0; i < 1e5; i++) o[key]++",
+                 COST_COMPUTED_KEY, 1e5);
     assert_costs(t, "const o = {}; for (let i = 0; i < 1e4; i++) o['k' + i] = i",
                  "for (let i = 0; i < 10; i++) ({...o})", COST_PROPERTY, 1e5);
+}
+
+static void sorting_what_is_in_order_is_cheap(void **state) {
+    trial *t = *state;
+    trial_run(t, TIME "const a = Array.from({length: 2e4}, Math.random);"
+                      "for (const _ of 'ab') time(() => a.sort((x, y) => x - y));");
+    char *second = NULL;
+    double first = strtod(t->out, &second);
+    assert_true(first > 3 * strtod(second, NULL));
 }
 
 static void metered_built_ins_keep_their_meaning(void **state) {
@@ -179,6 +190,7 @@ int main(void) {
         TRIAL_TEST(a_busy_wait_ends_on_time),
         TRIAL_TEST(computing_costs_the_stated_rate),
         TRIAL_TEST(built_ins_cost_the_size_of_their_work),
+        TRIAL_TEST(sorting_what_is_in_order_is_cheap),
         TRIAL_TEST(metered_built_ins_keep_their_meaning),
         TRIAL_TEST(layout_costs_the_nodes_that_it_touches),
         TRIAL_TEST(counted_loops_keep_their_meaning),

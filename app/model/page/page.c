@@ -3,6 +3,7 @@
 
 #include "app/base/background.h"
 #include "app/model/page/internal.h"
+#include "app/model/page/pace.h"
 #include "loop/memory.h"
 
 bool page_renders(const page *page) {
@@ -122,6 +123,7 @@ static void free_when_ended(page *page) {
 
 void page_destroy(page *page) {
     ll_loop_quit(page->loop);
+    page_show_progress(page, NULL);
     pthread_mutex_lock(&page->borrowing);
     page->setup.ruler = NULL;
     page->setup.out = page->setup.err = NULL;

@@ -26,10 +26,19 @@ void reference_run_add(reference_run *reference, uint64_t history, ll_time time,
     reference->text_bytes += length;
 }
 
+void reference_run_add_charge(reference_run *reference, uint64_t occasion, ll_time cost) {
+    if (cost > 0) {
+        reference->charges = ll_reserve(reference->charges, &reference->charge_capacity,
+                                        reference->charge_count + 1, sizeof *reference->charges);
+        reference->charges[reference->charge_count++] = (reference_charge){occasion, cost};
+    }
+}
+
 void reference_run_free(reference_run *reference) {
     for (size_t i = 0; i < reference->count; i++) {
         free(reference->events[i].text);
     }
     free(reference->events);
+    free(reference->charges);
     *reference = (struct reference_run){0};
 }

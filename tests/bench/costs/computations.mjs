@@ -49,9 +49,6 @@ export const fitted = {
   'sort integers, typed': () => { const a = new Int32Array(3e5).map(() => random() * 1e9); return () => a.sort(); },
   'JSON there and back': () => { const a = rows(3e4); return () => JSON.parse(JSON.stringify(a)); },
   'clone a tree': () => { const tree = (d) => d ? { l: tree(d - 1), r: tree(d - 1) } : { v: 1 }, t = tree(14); return () => structuredClone(t); },
-};
-
-export const unfitted = {
   'fib(30)': () => { const fib = (n) => n < 2 ? n : fib(n - 1) + fib(n - 2); return () => fib(30); },
   'sum to 5e6': () => () => { let sum = 0; for (let i = 0; i < 5e6; i++) sum += i; return sum; },
   'sort rows by score': () => { const a = rows(5e4); return () => a.sort((x, y) => x.score - y.score); },
@@ -107,4 +104,101 @@ export const unfitted = {
   'quicksort by filter': () => { const a = range(3e4).map(random), sort = ([p, ...rest]) => p === undefined ? [] : [...sort(rest.filter((x) => x < p)), p, ...sort(rest.filter((x) => x >= p))]; return () => sort(a); },
   'sort by localeCompare': () => { const a = rows(1e4); return () => a.sort((x, y) => x.name.localeCompare(y.name)); },
   'format numbers': () => { const a = range(8e4).map(random); return () => a.map((x) => (x * 1000).toFixed(2).padStart(8)); },
+  'tally by word': () => { const words = prose(2e5).split(' '); return () => { const seen = {}; for (const w of words) seen[w] = (seen[w] || 0) + 1; return seen; }; },
+  'join two tables by key': () => {
+    const users = rows(2e4), byName = Object.fromEntries(users.map((u) => [u.name, u]));
+    return () => { let s = 0; for (let i = 0; i < 20; i++) for (const u of users) s += byName[u.name].id; return s; };
+  },
+  'memoize by a text key': () => () => {
+    const memo = {};
+    const paths = (w, h) => { const key = `${w},${h}`; return key in memo ? memo[key] : (memo[key] = w && h ? paths(w - 1, h) + paths(w, h - 1) : 1); };
+    return paths(220, 220);
+  },
+  'for...in': () => { const a = rows(2e5); return () => { let n = 0; for (const r of a) for (const key in r) if (r[key]) n++; return n; }; },
+  'deep copy by recursion': () => {
+    const copy = (v) => Array.isArray(v) ? v.map(copy) : v && typeof v === 'object' ? Object.fromEntries(Object.entries(v).map(([k, x]) => [k, copy(x)])) : v;
+    const a = rows(3e4).map((r) => ({ ...r, tags: [1, 2], home: { city: r.name } }));
+    return () => copy(a);
+  },
+  'update rows immutably': () => { let a = rows(5000); return () => { for (let i = 0; i < 60; i++) a = a.map((r) => ({ ...r, done: r.id === i })); }; },
+  'Object.assign': () => { const a = rows(2e5); return () => a.map((r) => Object.assign({}, r, { seen: true })); },
+  'particles': () => {
+    class Dot { x = random(); y = random(); dx = random(); dy = random(); move(t) { this.dy += 9.8 * t; this.x += this.dx * t; this.y += this.dy * t; if (this.y > 1) this.dy *= -0.9; } }
+    const all = range(2000).map(() => new Dot());
+    return () => { for (let i = 0; i < 800; i++) for (const dot of all) dot.move(0.016); };
+  },
+  'gravity': () => {
+    const all = range(200).map(() => ({ x: random(), y: random(), vx: 0, vy: 0, m: random() }));
+    return () => {
+      for (let t = 0; t < 25; t++) for (const a of all) for (const b of all) {
+        const dx = b.x - a.x, dy = b.y - a.y, d = dx * dx + dy * dy + 0.01, f = b.m / (d * Math.sqrt(d));
+        a.vx += f * dx; a.vy += f * dy;
+      }
+    };
+  },
+  'blur an image': () => {
+    const w = 800, from = new Uint8ClampedArray(w * w).map(() => random() * 255), to = new Uint8ClampedArray(w * w);
+    return () => {
+      for (let pass = 0; pass < 2; pass++) for (let y = 1; y < w - 1; y++) for (let x = 1; x < w - 1; x++) {
+        const i = y * w + x;
+        to[i] = (from[i - w - 1] + from[i - w] + from[i - w + 1] + from[i - 1] + from[i] + from[i + 1] + from[i + w - 1] + from[i + w] + from[i + w + 1]) / 9;
+      }
+    };
+  },
+  'game of life': () => {
+    let grid = range(100).map(() => range(100).map(() => +(random() < 0.3)));
+    const around = (x, y) => { let n = 0; for (const i of [-1, 0, 1]) for (const j of [-1, 0, 1]) if (i || j) n += grid[y + i]?.[x + j] ?? 0; return n; };
+    return () => { for (let t = 0; t < 10; t++) grid = grid.map((row, y) => row.map((cell, x) => { const n = around(x, y); return +(n === 3 || (cell && n === 2)); })); };
+  },
+  'eight queens, and one': () => () => {
+    const place = (done) => done.length === 9 ? 1 : range(9).filter((c) => done.every((d, r) => d !== c && Math.abs(d - c) !== done.length - r)).reduce((n, c) => n + place([...done, c]), 0);
+    return place([]);
+  },
+  'merge sort': () => {
+    const a = range(6e4).map(random);
+    const merge = (l, r) => { const out = []; let i = 0, j = 0; while (i < l.length && j < r.length) out.push(l[i] < r[j] ? l[i++] : r[j++]); return out.concat(l.slice(i), r.slice(j)); };
+    const sort = (a) => a.length < 2 ? a : merge(sort(a.slice(0, a.length >> 1)), sort(a.slice(a.length >> 1)));
+    return () => sort(a);
+  },
+  'shuffle': () => { const a = range(7e5); return () => { for (let i = a.length - 1; i > 0; i--) { const j = Math.floor(Math.random() * (i + 1)); [a[i], a[j]] = [a[j], a[i]]; } }; },
+  'binary search tree': () => () => {
+    const insert = (t, v) => { if (!t) return { v, l: null, r: null }; if (v < t.v) t.l = insert(t.l, v); else t.r = insert(t.r, v); return t; };
+    let root = null;
+    for (let i = 0; i < 6e4; i++) root = insert(root, random());
+  },
+  'flood a maze': () => () => {
+    const seen = new Set(['0,0']), queue = [[0, 0]];
+    while (queue.length) {
+      const [x, y] = queue.shift();
+      for (const [a, b] of [[x + 1, y], [x, y + 1], [x - 1, y]]) if (a >= 0 && a < 200 && b < 200 && !seen.has(`${a},${b}`)) { seen.add(`${a},${b}`); queue.push([a, b]); }
+    }
+  },
+  'cache that forgets': () => () => { const m = new Map(); for (let i = 0; i < 2e5; i++) { const k = random() * 3000 | 0; m.delete(k); m.set(k, i); if (m.size > 1000) m.delete(m.keys().next().value); } },
+  'large Map of objects': () => { const a = rows(2e5); return () => new Map(a.map((r) => [r.name, r])); },
+  'push a million': () => () => { const a = []; for (let i = 0; i < 2e6; i++) a.push(i * 2); return a; },
+  'Array.from': () => () => Array.from({ length: 5e5 }, () => Math.random()),
+  'concat in a loop': () => () => { let a = []; for (let i = 0; i < 8000; i++) a = a.concat([i]); return a; },
+  'closures': () => () => { const adder = (n) => (x) => x + n, all = []; for (let i = 0; i < 3e5; i++) all.push(adder(i)); return all.reduce((x, f) => f(x), 0); },
+  'palindromes': () => () => { let n = 0; for (let i = 0; i < 1e5; i++) { const s = String(i); if (s === s.split('').reverse().join('')) n++; } return n; },
+  'anagrams': () => { const words = prose(5e4).split(' '); return () => new Set(words.map((w) => [...w].sort().join(''))); },
+  'Caesar cipher': () => { const t = prose(1e5); return () => { let out = ''; for (const c of t) out += String.fromCharCode(c.charCodeAt(0) + 3); return out; }; },
+  'random identifiers': () => () => range(8e4).map(() => Math.random().toString(36).slice(2, 10)),
+  'slugs': () => { const a = range(2e4).map(() => ` ${prose(5)}! `); return () => a.map((t) => t.trim().toLowerCase().replace(/[^\w ]/g, '').replace(/ +/g, '-')); },
+  'parse a log': () => {
+    const t = rows(3e4).map((r) => `10.0.${r.id % 255}.1 GET /users/${r.name} 200 ${r.id}ms`).join('\n');
+    return () => [...t.matchAll(/^(\S+) (\w+) (\S+) (\d+) (\d+)ms$/gm)].map((m) => ({ path: m[3], ms: +m[5] }));
+  },
+  'backtracking pattern': () => () => /^(a+)+$/.test(`${'a'.repeat(21)}!`),
+  'pattern over a long text': () => { const t = prose(1e5); return () => { for (let i = 0; i < 10; i++) t.match(/\b\w+z\b/g); }; },
+  'dates': () => () => range(2e4).map((i) => new Date(1.7e12 + i * 1e7).toISOString()).sort((a, b) => new Date(b) - new Date(a)),
+  'sort what is sorted': () => { const a = rows(1e5); return () => { for (let i = 0; i < 5; i++) a.sort((x, y) => x.id - y.id); }; },
+  'stringify many small': () => { const a = rows(6e4); return () => a.map((r) => JSON.stringify(r)); },
+  'throw and catch': () => () => { let n = 0; for (let i = 0; i < 1e4; i++) try { throw new Error(`no ${i}`); } catch { n++; } return n; },
+  'Proxy': () => { const state = new Proxy({ n: 0 }, { get: (o, k) => Reflect.get(o, k), set: (o, k, v) => Reflect.set(o, k, v) }); return () => { for (let i = 0; i < 2e5; i++) state.n++; }; },
+  'checksum': () => { const bytes = new Uint8Array(4e5).map(() => random() * 255); return () => { let c = -1; for (const b of bytes) { c ^= b; for (let k = 0; k < 8; k++) c = c >>> 1 ^ 0xedb88320 & -(c & 1); } return c; }; },
+  'parse numbers': () => { const a = range(2e5).map(() => String(random() * 1e4)); return () => a.reduce((s, t) => s + parseFloat(t) + parseInt(t), 0); },
+  'local number format': () => () => range(2e4).map((i) => (i * 1234.5).toLocaleString()),
+};
+
+export const unfitted = {
 };

@@ -19,9 +19,6 @@ export const fitted = {
   'write and read one row': () => { const [e] = fill(1000); return () => range(60).forEach((i) => { e.style.height = `${20 + i}px`; e.offsetHeight; }); },
   'write and read a lone box': () => () => range(1000).forEach((i) => { box.style.width = `${i}px`; box.offsetWidth; }),
   'query': () => { fill(2000); return () => range(200).forEach(() => document.querySelectorAll('div.none')); },
-};
-
-export const unfitted = {
   'search 5,000 products': () => {
     const items = range(5000).map((i) => `red lamp #${i}`), list = add(box, 'ul');
     return () => { list.innerHTML = items.filter((s) => s.includes('a')).map((s) => `<li>${s}</li>`).join(''); };
@@ -43,4 +40,25 @@ export const unfitted = {
     return () => all.forEach((e) => { e.style.left = `${random() * 700}px`; e.style.top = `${random() * 500}px`; });
   },
   'hide half': () => { const all = fill(4000); return () => all.forEach((e, i) => { e.hidden = i % 2 === 0; }); },
+  'a table of 1,000 rows': () => () => { box.innerHTML = `<table>${rows(1000).map((r) => `<tr><td>${r.id}<td>${r.name}<td>${r.score}</tr>`).join('')}</table>`; },
+  'to-do items from a template': () => {
+    const template = add(box, 'template');
+    template.innerHTML = '<li><label><input type="checkbox"><span></span></label><button>Remove</button></li>';
+    return () => rows(600).forEach((r) => { const item = template.content.cloneNode(true); item.querySelector('span').textContent = r.name; box.append(item); });
+  },
+  'clear a list': () => { fill(8000); return () => { while (box.firstChild) box.firstChild.remove(); }; },
+  'count in one element': () => () => { for (let i = 0; i < 3e4; i++) box.textContent = i; },
+  'listen on every row': () => { const all = fill(5000); return () => all.forEach((e, i) => { e.dataset.index = i; e.addEventListener('click', () => i); }); },
+  'dispatch events': () => { box.addEventListener('ping', () => {}); return () => range(1e4).forEach((i) => box.dispatchEvent(new CustomEvent('ping', { detail: i, bubbles: true }))); },
+  'measure every row': () => { const all = fill(3000); return () => range(4).map(() => all.map((e) => e.getBoundingClientRect().top)); },
+  'translate 2,000 dots': () => {
+    css('i { position: absolute; width: 4px; height: 4px; background: red }');
+    const all = range(2000).map(() => add(box, 'i'));
+    return () => all.forEach((e) => { e.style.transform = `translate(${random() * 700}px, ${random() * 500}px)`; });
+  },
+  'append to a log, and scroll': () => { box.style.cssText = 'height: 200px; overflow: auto'; return () => range(400).forEach((i) => { add(box, 'p', `Line ${i}`); box.scrollTop = box.scrollHeight; }); },
+  'read the text of each row': () => { const all = fill(3000); return () => range(20).map((i) => all.filter((e) => e.textContent.includes(i) && e.getAttribute('id') === null)); },
+};
+
+export const unfitted = {
 };

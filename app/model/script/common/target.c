@@ -224,6 +224,7 @@ static JSValueConst dispatch_event(scope *s) {
     if (event->dispatching) {
         return idl_throw_dom(s, "InvalidStateError", "The event is already being dispatched.");
     }
+    engine_count(s->engine, COST_EVENT, 1);
     event->trusted = false;
     const event_target_hooks *hooks = ((event_target *)s->data)->hooks;
     if (hooks && hooks->dispatch) {

@@ -145,7 +145,6 @@ static void discard_microtasks(void *context) {
 static void end_checkpoint(void *context) {
     engine *engine = context;
     time_end_task(engine);
-    progress_end_task(engine);
     if (engine->calls.any) {
         limits_use(engine, USE_CALLBACKS, 1);
         engine->calls.any = false;

@@ -158,6 +158,23 @@ JSValue engine_stack(engine *engine) {
     return error;
 }
 
+// A syntax error has a backtrace, and unlike `new Error` it is no call.
+char *engine_backtrace(engine *engine) {
+    JSContext *js = engine->js;
+    if (JS_HasException(js)) {
+        return NULL;
+    }
+    heap_work metered = engine->memory.heap.work;
+    JS_ParseJSON(js, "", 0, "");
+    JSValue error = JS_GetException(js);
+    JSValue stack = JS_IsError(js, error) ? JS_GetPropertyStr(js, error, "stack") : JS_UNDEFINED;
+    char *text = JS_IsString(stack) ? value_string(js, stack) : NULL;
+    JS_FreeValue(js, stack);
+    JS_FreeValue(js, error);
+    engine->memory.heap.work = metered;
+    return text;
+}
+
 engine_place engine_here(engine *engine) {
     JSValue holder = JS_NewObject(engine->js);
     value_put(engine->js, holder, "stack", engine_stack(engine));

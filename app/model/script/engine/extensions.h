@@ -24,6 +24,7 @@ typedef struct {
     void (*label_microtask)(stepper *self, JSValueConst callback);
     void (*name_remains)(stepper *self);
     bool (*takes_poll)(stepper *self, unsigned steps_per_poll);
+    ll_time (*allocation_cost)(stepper *self, ll_time own);
 } engine_stepping;
 
 typedef struct {
@@ -57,12 +58,16 @@ int engine_run_microtask(engine *engine, bool *was_scripts);
 // The place in one line of a stack trace.
 engine_place engine_parse_frame(const engine *engine, const char *frame);
 
-// A counted loop says how far it has come. While its counter nears a bound that stays put, it is
-// not taken for endless. `loop` tells it from others. Returns how far the counter has moved since
-// it last said so, or 0 if the loop has started afresh.
-double engine_note_progress(engine *engine, uint32_t loop, double counter, double bound);
-// Takes back the cost of steps that looplab has added to the source.
-void engine_refund_steps(engine *engine, uint64_t steps);
+// The script's call stack, to be freed, or NULL. Unlike engine_stack(), it costs no virtual time.
+char *engine_backtrace(engine *engine);
+
+enum { FOLLOWED_LOOPS = 128 };
+// An array with two slots for each loop, in which that keeps its counter and its bound. While those
+// near each other, it is not taken for endless. Call it once, and keep the array to the end.
+JSValue engine_follow_loops(engine *engine);
+
+// How much of that kind of work has been counted so far.
+uint64_t engine_counted(const engine *engine, cost_kind kind);
 // Lets the time pass that this much work would take, on either clock, without doing it.
 void engine_spend(engine *engine, cost_kind kind, uint64_t count);
 

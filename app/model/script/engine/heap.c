@@ -146,11 +146,15 @@ static size_t properties_in(size_t values_size, size_t shape_size) {
 
 static void count_large(heap *self, size_t had, size_t size) {
     enum { LEAST_DICTIONARY = 128, MANY_PROPERTIES = 20000, MANY_BYTES = 16 << 20 };
+    // From this size on, V8 gives an array that grows new pages each time.
+    enum { VERY_LARGE = 256 << 10, VALUE_BYTES = 16 };
     size_t properties = had == 0 ? properties_in(self->last_resized, size) : 0;
     self->last_resized = had > 0 ? size : 0;
     self->large_size += size - had;
     self->work.properties += properties >= LEAST_DICTIONARY ? properties / 3 : 0;
     self->work.large_bytes += size > had ? size - had : 0;
+    self->work.grown_bytes +=
+        had >= VERY_LARGE && size > had && size % VALUE_BYTES == 0 ? size - had : 0;
     bool is_much = self->work.properties > MANY_PROPERTIES || self->work.large_bytes > MANY_BYTES;
     if (is_much && self->owner.wants_pause) {
         self->owner.wants_pause(self->owner.context);
@@ -193,6 +197,7 @@ __attribute__((noinline)) static void *take_new(JSMallocState *state, size_t siz
 static inline void *take(JSMallocState *state, size_t size) {
     heap *self = state->opaque;
     self->work.blocks++;
+    self->work.strings += size % sizeof(uint64_t) != 0; // nearly all else is made of words
     heap_link *block = is_small(size) ? self->free[grains_for(size)] : NULL;
     if (!block) {
         return take_new(state, size);

@@ -23,8 +23,10 @@ typedef struct {
 // What has been allocated, for the virtual clock.
 typedef struct {
     uint64_t blocks;
+    uint64_t strings; // among those
     uint64_t large_bytes;
-    uint64_t properties; // of large objects
+    uint64_t grown_bytes; // of very large blocks
+    uint64_t properties;  // of large objects
 } heap_work;
 
 enum { HEAP_GRAIN = 16, HEAP_SIZES = 48 };

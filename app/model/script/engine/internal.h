@@ -32,19 +32,35 @@ typedef struct {
     atomic_bool overdue;
 } engine_limits;
 
-// One run of a counted loop.
+// One run of a loop or a recursion. Its times are the thread's processor time.
 typedef struct {
-    uint32_t loop;
-    double first, counter, bound;
+    ll_time began, advanced_at_age;
+    double done;          // when it last advanced, as a fraction
     int64_t steps_before; // the page's use of its limits when it began
     ll_time time_before;
-    ll_time time_excused;
-} loop_run;
+    bool is_repeat;
+} progress_run;
 
 typedef struct {
-    loop_run runs[16];
+    progress_run run;
+    double first_gap, gap; // between the counter and its bound
+} loop_progress;
+
+typedef struct {
+    progress_run run;
+    char *still_frames;       // the end of every backtrace so far
+    int first_levels, levels; // how many of those are the recursion's
+    double first_age;
+} recursion_progress;
+
+typedef struct {
+    JSValueConst slots;   // held by the scripts' variable
+    loop_progress *loops; // NULL until there are slots
+    recursion_progress recursion;
+    ll_time work;            // the thread's processor time at the last look
+    ll_time looked_at;       // in the page's running time
     ll_time shown_at;        // in wall time; 0 if no progress is on the terminal
-    double hopeless_seconds; // that a loop of this task would still take, if that is too long
+    double hopeless_seconds; // that the running work would take, if that is too long
 } engine_progress;
 
 typedef struct watchdog watchdog;
@@ -119,6 +135,7 @@ typedef struct {
     cost_meter *meter; // the document's, on a page's main thread; otherwise its own
     cost_meter own_meter;
     int64_t owed_for_heap; // picoseconds, in this task
+    ll_time due_for_heap;  // whole lumps of that
     size_t heap_peak;      // in this task
     bool shows_counts;
 
@@ -191,7 +208,9 @@ static inline void limits_use(engine *engine, use what, int64_t amount) {
 }
 
 // progress.c
-void progress_end_task(engine *engine);
+// Call it often while script runs. It does something only now and then.
+void progress_look(engine *engine);
+void progress_end(engine *engine);
 
 // memory.c
 JSRuntime *memory_create_runtime(engine *engine);
@@ -261,6 +280,8 @@ void time_start(engine *engine);
 // Charges the clock for the work that has been counted.
 void time_charge_work(engine *engine);
 // The same, unless that is next to nothing.
+void time_charge_if_due(engine *engine);
+// Charges for allocation alone, at a pause that the heap has asked for.
 void time_settle(engine *engine);
 // Forgets the allocations that have not been charged, which for most tasks is all of them.
 void time_end_task(engine *engine);

@@ -1,5 +1,6 @@
 // What a page's scripts may use between them. Each thread counts by itself and shares in batches,
 // so on the virtual clock a limit is met at the same point in every run.
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -35,9 +36,9 @@ static void exceed_use(engine *engine, use what, const char *amount) {
              amount, what == USE_MEMORY ? "" : "; --for lifts it");
     if (what == USE_STEPS && engine->progress.hopeless_seconds > 0) {
         snprintf(cause, sizeof cause,
-                 "this loop would take about %.0f more minutes here (--for lifts the limit; "
+                 "it would take over %.0f minutes here (--for lifts the limit; "
                  "--engine real is faster)",
-                 engine->progress.hopeless_seconds / 60);
+                 fmin(engine->progress.hopeless_seconds / 60, 1000));
     }
     engine_exceed(engine, cause);
 }
@@ -174,6 +175,7 @@ void limits_start(engine *engine) {
 }
 
 void limits_destroy(engine *engine) {
+    progress_end(engine);
     for (use what = 0; what < USE_COUNT; what++) {
         limits_share(engine, what);
     }

@@ -149,7 +149,7 @@ JSValue engine_evaluate(engine *engine, const script_source *source) {
     const char *text = run_prepare(engine, source, 0);
     JSValue result = JS_Eval(engine->js, text, strlen(text), source->name, JS_EVAL_TYPE_GLOBAL);
     JS_FreeValue(engine->js, result);
-    time_settle(engine);
+    time_charge_if_due(engine);
     return JS_IsException(result) ? result : JS_UNDEFINED;
 }
 

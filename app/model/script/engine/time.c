@@ -32,22 +32,19 @@ static void count_for_heap(engine_time *time, cost_kind kind, uint64_t count) {
 static void count_allocations(engine *engine) {
     engine_time *time = &engine->time;
     heap *heap = &engine->memory.heap;
-    // The probes of the step recorder allocate too, and its two runs must keep the same time.
-    if (page_watched_by(engine->options.page)) {
-        heap->work = (heap_work){0};
-        return;
-    }
     size_t size = heap_small_size(heap);
     if (size > time->heap_peak) {
         count_for_heap(time, COST_KEPT_BYTE, size - time->heap_peak);
         time->heap_peak = size;
     }
     count_for_heap(time, COST_BLOCK, heap->work.blocks);
+    count_for_heap(time, COST_STRING, heap->work.strings);
     count_for_heap(time, COST_LARGE_BYTE, heap->work.large_bytes);
+    count_for_heap(time, COST_GROWN_BYTE, heap->work.grown_bytes);
     count_for_heap(time, COST_PROPERTY, heap->work.properties);
     heap->work = (heap_work){0};
     if (time->owed_for_heap >= HEAP_LUMP) {
-        time->meter->owed += time->owed_for_heap / HEAP_LUMP * HEAP_LUMP;
+        time->due_for_heap += time->owed_for_heap / HEAP_LUMP * ALLOCATION_LUMP;
         time->owed_for_heap %= HEAP_LUMP;
     }
 }
@@ -86,14 +83,39 @@ static void charge(engine *engine, ll_time cost) {
     compare_with_real_time(engine, cost);
 }
 
-void time_charge_work(engine *engine) {
-    count_allocations(engine);
-    charge(engine, meter_take(engine->time.meter));
+static ll_time take_due_for_heap(engine *engine) {
+    ll_time due = engine->time.due_for_heap;
+    engine->time.due_for_heap = 0;
+    return engine->stepper ? engine->extensions->stepping.allocation_cost(engine->stepper, due)
+                           : due;
 }
 
+static void charge_for_heap(engine *engine) {
+    ll_time due = take_due_for_heap(engine);
+    if (due > 0) {
+        charge(engine, due);
+    }
+}
+
+void time_charge_work(engine *engine) {
+    count_allocations(engine);
+    charge(engine, take_due_for_heap(engine) + meter_take(engine->time.meter));
+    progress_look(engine);
+}
+
+void time_charge_if_due(engine *engine) {
+    count_allocations(engine);
+    charge_for_heap(engine);
+    engine_settle(engine);
+}
+
+// The step recorder's runs pause at different places, so there the charge waits.
 void time_settle(engine *engine) {
     count_allocations(engine);
-    engine_settle(engine);
+    if (!engine->stepper) {
+        charge_for_heap(engine);
+        progress_look(engine);
+    }
 }
 
 void engine_settle(engine *engine) {
@@ -113,9 +135,8 @@ void engine_charge(engine *engine, ll_time cost) {
     }
 }
 
-void engine_refund_steps(engine *engine, uint64_t steps) {
-    meter_refund(engine->time.meter, COST_STEP, steps);
-    limits_use(engine, USE_STEPS, -(int64_t)steps);
+uint64_t engine_counted(const engine *engine, cost_kind kind) {
+    return engine->time.meter->counts[kind];
 }
 
 void engine_spend(engine *engine, cost_kind kind, uint64_t count) {
@@ -124,10 +145,14 @@ void engine_spend(engine *engine, cost_kind kind, uint64_t count) {
     engine_show_microtasks(engine);
     ll_loop_spend(engine->options.loop, cost);
     compare_with_real_time(engine, cost);
+    progress_look(engine);
 }
 
 void time_end_task(engine *engine) {
     engine_time *time = &engine->time;
+    if (engine->stepper) {
+        charge_for_heap(engine);
+    }
     engine->memory.heap.work = (heap_work){0};
     time->heap_peak = heap_small_size(&engine->memory.heap);
     time->owed_for_heap = time->spun = time->charged_at = time->excess = 0;
@@ -158,7 +183,7 @@ double engine_time_origin(const engine *engine) {
 ll_time engine_read_clock(engine *engine) {
     ll_loop *loop = engine->options.loop;
     engine_show_microtasks(engine);
-    time_settle(engine);
+    time_charge_if_due(engine);
     engine->time.readings += engine->time.readings < READINGS_OF_A_WAIT;
     if (is_virtual(engine)) {
         ll_time step = ll_time_min(FIRST_READING + engine->time.spun / 32, SHORT_WAIT_STEP);

@@ -1,10 +1,11 @@
-// Counting to a billion is how most tutorials block, and V8 does it in a second. A loop whose
-// condition compares a variable with a bound that may be large gets an addition before it:
+// Counting to a billion is how most tutorials block, and V8 does it in a second. So the condition
+// of a loop gets additions:
 //
-//   for (let i = 0; i & 1022 || $count(7, i, 1e9, 1), i < 1e9; i++) total++;
-//   for (let i = 0; i = $skip(7, i, 1e9), i < 1e9; i++) {}
+//   for (let i = 0; ($loops[14] = i) < ($loops[15] = rows.length); i++) total++;
+//   for (let i = 0; i = $skip(i, 1e9), i < 1e9; i++) {}
 //
-// The first reports its progress. The second is empty, so its rounds are charged and not run.
+// The first lets the engine see its progress. It takes no step, so it is left out where no limit
+// could be met. The second loop is empty, so its rounds are charged and not run.
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,21 +13,16 @@
 
 #include "app/model/script/quickjs/workarounds.h"
 #include "app/model/script/rewrite/probes.h"
+#include "loop/memory.h"
 #include "render/syntax/lexer.h"
 
-#define COUNT "$looplab_count"
+#define LOOPS "$looplab_loops"
 #define SKIP "$looplab_skip"
 
-// A loop this long may be one of two that are nested.
-#define LONG_BOUND 1e4
-// A round number this large, anywhere in a text, may become the bound of any of its loops.
-#define LARGE 1e8
-enum { LARGEST_LESSON = 200 << 10 };
-// The mask lets two neighbouring values through in each period, so that any stride meets one.
-enum { PERIOD = 1024, MASK = PERIOD - 2 };
-enum { ROUNDS_SKIPPED_AT_ONCE = 1 << 20 };
-
-// ---- Finding them
+// Work that is split into tasks, or that ends in a `break`, has its bound in an `if`. Those are
+// followed in a text that has a number this large.
+#define LARGE 1e6
+enum { FEWEST_SKIPPED = 10000, ROUNDS_SKIPPED_AT_ONCE = 1 << 20 };
 
 // The value of a decimal literal; NAN for a BigInt or anything else.
 static double literal_value(const char *text) {
@@ -43,36 +39,14 @@ static double literal_value(const char *text) {
     return isdigit((uint8_t)*digits) && !*end ? value : NAN;
 }
 
-loop_signs counted_loop_signs(const char *text) {
-    if (strlen(text) > LARGEST_LESSON || (!strstr(text, "for") && !strstr(text, "while"))) {
-        return NO_LONG_LOOP;
-    }
-    loop_signs signs = NO_LONG_LOOP;
-    bool follows_less = false;
+bool counted_loop_has_large_number(const char *text) {
     for (const char *at = text; *at; at++) {
-        if (isdigit((uint8_t)*at) && (at == text || !isalnum((uint8_t)at[-1]))) {
-            double value = literal_value(at);
-            const char *next = at + strspn(at, "0123456789 ");
-            if ((value >= LARGE && fmod(value, LARGE / 10) == 0) ||
-                (value == 10 && starts_with(next, "**"))) {
-                return LARGE_NUMBER;
-            }
-            if (follows_less && value >= LONG_BOUND) {
-                signs = LONG_LITERAL_BOUND;
-            }
+        bool starts_number = isdigit((uint8_t)*at) && (at == text || !isalnum((uint8_t)at[-1]));
+        if (starts_number && literal_value(at) >= LARGE) {
+            return true;
         }
-        follows_less = *at == '<' || (follows_less && (*at == '=' || *at == ' '));
     }
-    return signs;
-}
-
-typedef struct {
-    const char *start;
-    int length;
-} span;
-
-static span token_of(const lexer *lex) {
-    return (span){lex->text + lex->start, (int)(lex->end - lex->start)};
+    return strstr(text, "10 **") || strstr(text, "10**");
 }
 
 static bool accept(lexer *lex, const char *token) {
@@ -83,54 +57,29 @@ static bool accept(lexer *lex, const char *token) {
     return found;
 }
 
-static bool accept_name(lexer *lex, span name) {
-    span token = token_of(lex);
-    bool found =
-        token.length == name.length && !memcmp(token.start, name.start, (size_t)name.length);
+static bool is_number(const lexer *lex) {
+    return lex->kind == LEX_LITERAL && !isnan(literal_value(lex->text + lex->start));
+}
+
+// ---- Empty loops
+
+static bool accept_name(lexer *lex, const lexer *name) {
+    size_t length = name->end - name->start;
+    bool found = lex->end - lex->start == length &&
+                 memcmp(lex->text + lex->start, name->text + name->start, length) == 0;
     if (found) {
         lex_next(lex);
     }
     return found;
 }
 
-static bool is_variable(const lexer *lex) {
-    return lex->kind == LEX_WORD && !lex_is_any(lex, " await yield ");
-}
-
-static bool is_number(const lexer *lex) {
-    return lex->kind == LEX_LITERAL && !isnan(literal_value(lex->text + lex->start));
-}
-
-// Passes over the first part of a `for`, if it is simple. Gives the variable that it starts with,
-// if that is set to a number.
-static span pass_declaration(lexer *lex) {
-    lexer ahead = *lex;
-    span counter = {"", 0};
-    if (accept(&ahead, "let") || accept(&ahead, "var")) {
-        span name = token_of(&ahead);
-        lex_next(&ahead);
-        if (accept(&ahead, "=") && is_number(&ahead)) {
-            lex_next(&ahead);
-            counter = lex_is_any(&ahead, " ; , ") ? name : counter;
-        }
-    }
-    while (ahead.kind == LEX_WORD || is_number(&ahead) || lex_is_any(&ahead, " = , - * ")) {
-        lex_next(&ahead);
-    }
-    if (accept(&ahead, ";")) {
-        *lex = ahead;
-    }
-    return counter;
-}
-
 // Numbers, variables and their products, on one line, up to the end of the condition.
-static bool read_bound(lexer *lex, span *bound) {
-    bound->start = token_of(lex).start;
-    while (is_number(lex) || is_variable(lex)) {
+static bool pass_plain_bound(lexer *lex) {
+    uint32_t line = lex->line;
+    while (is_number(lex) || (lex->kind == LEX_WORD && !lex_is_any(lex, " await yield "))) {
         lex_next(lex);
-        bound->length = (int)(lex->text + lex->previous_end - bound->start);
         if (!accept(lex, "*")) {
-            return lex_is_any(lex, " ; ) ") && !memchr(bound->start, '\n', (size_t)bound->length);
+            return lex_is(lex, ";") && lex->line == line;
         }
         accept(lex, "*");
     }
@@ -138,7 +87,7 @@ static bool read_bound(lexer *lex, span *bound) {
 }
 
 // From the end of the condition: whether the loop adds one to its counter, and does nothing else.
-static bool only_counts(lexer lex, span counter) {
+static bool only_counts(lexer lex, const lexer *counter) {
     bool counts = accept(&lex, ";") &&
                   (accept(&lex, "++") ? accept_name(&lex, counter)
                                       : accept_name(&lex, counter) && accept(&lex, "++"));
@@ -146,56 +95,39 @@ static bool only_counts(lexer lex, span counter) {
         return false;
     }
     char body[400];
-    snprintf(body, sizeof body, "%s", lex.text + lex.end);
+    snprintf(body, sizeof body, "%.*s", (int)sizeof body - 1, lex.text + lex.end);
     probes_remove(body);
     lex = lex_begin(body);
     return lex_is(&lex, ";") || (accept(&lex, "{") && lex_is(&lex, "}"));
 }
 
-const char *counted_loop_rewrite(const char *head, loop_signs signs, strbuf *addition) {
-    static _Thread_local uint32_t loops;
+void counted_loop_skip_if_empty(rewriter *rewriter, const char *head) {
     lexer lex = lex_begin(head);
-    if (signs == NO_LONG_LOOP || !accept(&lex, "(")) {
-        return NULL;
+    if (!accept(&lex, "(") || !(accept(&lex, "let") || accept(&lex, "var"))) {
+        return;
     }
-    span declared = pass_declaration(&lex);
-    span counter = token_of(&lex);
-    if (!is_variable(&lex)) {
-        return NULL;
+    lexer counter = lex;
+    lex_next(&lex);
+    if (!accept(&lex, "=") || !is_number(&lex)) {
+        return;
     }
-    bool holds_number = accept_name(&lex, declared);
-    if (!holds_number) {
-        lex_next(&lex);
+    lex_next(&lex);
+    if (!accept(&lex, ";")) {
+        return;
     }
-    bool rises = accept(&lex, "<");
-    if (!rises && !accept(&lex, ">")) {
-        return NULL;
+    const char *condition = head + lex.start;
+    if (!accept_name(&lex, &counter) || !accept(&lex, "<")) {
+        return;
     }
     accept(&lex, "=");
-    span bound = {0};
-    if (!read_bound(&lex, &bound) ||
-        (signs != LARGE_NUMBER && !(literal_value(bound.start) >= LONG_BOUND))) {
-        return NULL;
+    const char *bound = head + lex.start;
+    if (pass_plain_bound(&lex) && only_counts(lex, &counter)) {
+        int length = (int)(counter.end - counter.start);
+        rewriter_insert(rewriter, condition,
+                        ll_format("%.*s=" SKIP "(%.*s,%.*s),", length, condition, length, condition,
+                                  (int)(head + lex.previous_end - bound), bound));
     }
-    const char *name = counter.start;
-    int length = counter.length;
-    if (holds_number && rises && only_counts(lex, counter)) {
-        strbuf_printf(addition, "%.*s=" SKIP, length, name);
-    } else if (holds_number) {
-        strbuf_printf(addition, "%.*s&%d||" COUNT, length, name, MASK);
-    } else { // the mask would throw on a BigInt
-        strbuf_printf(addition, "typeof %.*s!='number'||%.*s&%d||" COUNT, length, name, length,
-                      name, MASK);
-    }
-    int added_steps = holds_number ? 1 : 2;
-    strbuf_printf(addition, "(%u,%.*s,%.*s,%d),", ++loops, length, name, bound.length, bound.start,
-                  added_steps);
-    return counter.start;
 }
-
-// ---- Running them
-
-enum { LOOP, COUNTER, BOUND, ADDED_STEPS };
 
 // NAN for what is no number, since converting that could run script.
 static double number_at(scope *s, int index) {
@@ -206,26 +138,13 @@ static double number_at(scope *s, int index) {
     return number;
 }
 
-static double report(scope *s) {
-    return engine_note_progress(s->engine, (uint32_t)JS_VALUE_GET_INT(scope_argument(s, LOOP)),
-                                number_at(s, COUNTER), number_at(s, BOUND));
-}
-
-static JSValueConst count_rounds(scope *s) {
-    // Both neighbours have come, so a whole period goes by ones.
-    if (report(s) == 1) {
-        engine_refund_steps(s->engine, number_at(s, ADDED_STEPS) == 2 ? 2 * PERIOD : PERIOD);
-    }
-    return JS_UNDEFINED;
-}
-
 static JSValueConst skip_rounds(scope *s) {
+    enum { COUNTER, BOUND };
     double counter = number_at(s, COUNTER);
     double left = floor(number_at(s, BOUND) - counter) - 1;
-    if (!isfinite(left) || left < LONG_BOUND || counter != floor(counter)) {
+    if (!isfinite(left) || left < FEWEST_SKIPPED || counter != floor(counter)) {
         return scope_argument(s, COUNTER);
     }
-    report(s);
     double rounds = fmin(left, ROUNDS_SKIPPED_AT_ONCE);
     engine_spend(s->engine, COST_EMPTY_ROUND, (uint64_t)rounds);
     if (engine_is_stopping(s->engine)) {
@@ -234,7 +153,89 @@ static JSValueConst skip_rounds(scope *s) {
     return number_value(counter + rounds);
 }
 
+// ---- Following a condition
+
+typedef struct {
+    const char *start, *end;
+} operand;
+
+static bool ends_operand(const lexer *lex) {
+    return lex_is_any(lex, " < > = & | ^ ? ?? , ; ) ] in of instanceof yield ") ||
+           (lex_is(lex, "!") && lex->text[lex->end] == '=');
+}
+
+// Passes over what binds more tightly than a comparison. False for what takes a parser to follow: a
+// function, a template or a regular expression.
+static bool read_operand(lexer *lex, operand *read) {
+    read->start = read->end = lex->text + lex->start;
+    bool follows_value = false;
+    for (int depth = 0; depth > 0 || !ends_operand(lex); lex_next(lex)) {
+        if (lex->kind == LEX_END || lex->kind == LEX_TEMPLATE_OPEN || lex_is_any(lex, " { => ") ||
+            (lex_is(lex, "/") && !follows_value)) {
+            return false;
+        }
+        depth += lex_is_any(lex, " ( [ ") - lex_is_any(lex, " ) ] ");
+        follows_value = lex_is_any(lex, " ) ] ") ||
+                        (lex->kind != LEX_SIGN && !lex_is_any(lex, " typeof void in instanceof "));
+        read->end = lex->text + lex->end;
+    }
+    return read->end > read->start;
+}
+
+// Passes one of these operators, which the lexer gives a character at a time.
+static bool accept_operator(lexer *lex, const char *const *operators) {
+    const char *at = lex->text + lex->start;
+    size_t length = strspn(at, "<>=!&|");
+    for (; *operators; operators++) {
+        if (strlen(*operators) == length && strncmp(at, *operators, length) == 0) {
+            while (length-- > 0) {
+                lex_next(lex);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
+static void follow(rewriter *rewriter, const operand *sides, uint32_t count) {
+    static _Thread_local uint32_t loops;
+    uint32_t first_slot = 2 * (loops++ % FOLLOWED_LOOPS);
+    for (uint32_t i = 0; i < count; i++) {
+        rewriter_insert(rewriter, sides[i].start, ll_format("(" LOOPS "[%u]=", first_slot + i));
+        rewriter_insert(rewriter, sides[i].end, ll_format(")"));
+    }
+}
+
+// A slot would keep an object alive, so only what is likely to be a number is followed.
+void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop) {
+    static const char *const orders[] = {"<", "<=", ">", ">=", NULL};
+    static const char *const equalities[] = {"==", "===", "!=", "!==", NULL};
+    static const char *const connectives[] = {"&&", "||", NULL};
+    lexer lex = lex_begin(condition);
+    do {
+        operand sides[2];
+        if (!read_operand(&lex, &sides[0])) {
+            return;
+        }
+        bool is_order = accept_operator(&lex, orders);
+        if (is_order || accept_operator(&lex, equalities)) {
+            bool has_number = is_number(&lex);
+            bool is_small = has_number && literal_value(lex.text + lex.start) < LARGE;
+            if (!read_operand(&lex, &sides[1])) {
+                return;
+            }
+            if ((is_order || has_number) && (is_loop || !is_small)) {
+                follow(rewriter, sides, 2);
+            }
+        } else if (is_loop && lex_is_any(&lex, " ) ; ") &&
+                   (strncmp(sides[0].start, "--", 2) == 0 ||
+                    strncmp(sides[0].end - 2, "--", 2) == 0)) {
+            follow(rewriter, sides, 1);
+        }
+    } while (accept_operator(&lex, connectives));
+}
+
 bool counted_loop_install(scope *s) {
-    return engine_define_lexical(s->engine, COUNT, define_closure(s, count_rounds, 0, NO_ARGS)) &&
+    return engine_define_lexical(s->engine, LOOPS, scope_hold(s, engine_follow_loops(s->engine))) &&
            engine_define_lexical(s->engine, SKIP, define_closure(s, skip_rounds, 0, NO_ARGS));
 }

@@ -46,6 +46,7 @@ static JSValue construct_error(JSContext *js, JSValueConst target, int count,
     if (JS_IsException(error)) {
         return error;
     }
+    engine_count(engine_of(js), COST_ERROR, 1);
     scope s;
     scope_begin(&s, engine_of(js));
     if (which == BUILTIN_AGGREGATE_ERROR && (count < 2 || JS_IsUndefined(arguments[1]))) {

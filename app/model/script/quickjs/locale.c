@@ -59,6 +59,7 @@ static JSValueConst format_number(scope *s) {
     if (!JS_IsUndefined(scope_argument(s, 0)) || !JS_IsUndefined(style)) {
         engine_note(s->engine, "toLocaleString writes plain numbers in en-US only");
     }
+    engine_count(s->engine, COST_LOCAL_FORMAT, 1);
     if (isnan(number)) {
         return scope_string(s, "NaN");
     }
@@ -107,6 +108,7 @@ static JSValueConst format_date(scope *s) {
     if (scope_kind(s, s->self) != KIND_DATE) {
         return scope_hold(s, JS_ThrowTypeError(s->js, "this is not a Date object."));
     }
+    engine_count(s->engine, COST_LOCAL_FORMAT, 1);
     bool has_twelve_hours = wants_twelve_hours(s);
     int at[FIELDS];
     if (s->failed || !read_fields(s, at)) {

@@ -52,6 +52,7 @@ script_sources += files(
   'counted_loop.c',
   'errors.c',
   'from_async.c',
+  'key_counter.c',
   'locale.c',
   'metering.c',
   'source_rewrite.c',

@@ -1,9 +1,11 @@
 // Counts the work of built-ins, for the virtual clock. QuickJS takes no steps inside one, so each
 // whose work is more than its allocations gets a wrapper that knows the size of that work.
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/quickjs/workarounds.h"
+#include "render/draw/hash.h"
 
 typedef enum {
     SIZE_ONE,
@@ -20,7 +22,20 @@ typedef enum {
     SIZE_SORTED,
 } size_rule;
 
-typedef enum { ARRAYS, TYPED_ARRAYS, STRINGS, REGEXPS, MAPS, SETS, OBJECT, MATH } owner;
+typedef enum {
+    ARRAYS,
+    TYPED_ARRAYS,
+    STRINGS,
+    REGEXPS,
+    MAPS,
+    SETS,
+    NUMBERS,
+    GLOBAL,
+    OBJECT,
+    ARRAY,
+    REFLECT,
+    MATH
+} owner;
 
 typedef struct {
     owner owner;
@@ -67,16 +82,27 @@ static const metered methods[] = {
     {STRINGS, "split", SIZE_OF_THIS, COST_CHARACTER},
     {STRINGS, "replace", SIZE_OF_THIS, COST_CHARACTER},
     {STRINGS, "replaceAll", SIZE_OF_THIS, COST_CHARACTER},
-    {STRINGS, "match", SIZE_ONE, COST_MATCH},
+    {STRINGS, "match", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "matchAll", SIZE_OF_THIS, COST_CHARACTER},
+    {STRINGS, "search", SIZE_SEARCHED, COST_CHARACTER},
     {REGEXPS, "test", SIZE_ONE, COST_MATCH},
     {MAPS, "get", SIZE_ONE, COST_LOOKUP},
     {MAPS, "has", SIZE_ONE, COST_LOOKUP},
     {MAPS, "set", SIZE_ONE, COST_LOOKUP},
+    {MAPS, "delete", SIZE_ONE, COST_DELETION},
+    {SETS, "delete", SIZE_ONE, COST_DELETION},
     {SETS, "has", SIZE_ONE, COST_LOOKUP},
     {SETS, "add", SIZE_ONE, COST_LOOKUP},
     {OBJECT, "keys", SIZE_OF_RESULT, COST_KEY},
     {OBJECT, "values", SIZE_OF_RESULT, COST_KEY},
     {OBJECT, "entries", SIZE_OF_RESULT, COST_KEY},
+    {ARRAY, "from", SIZE_OF_RESULT, COST_VISITED},
+    {REFLECT, "get", SIZE_ONE, COST_COMPUTED_KEY},
+    {REFLECT, "set", SIZE_ONE, COST_COMPUTED_KEY},
+    {NUMBERS, "toString", SIZE_ONE, COST_CONVERSION},
+    {NUMBERS, "toFixed", SIZE_ONE, COST_CONVERSION},
+    {GLOBAL, "parseFloat", SIZE_ONE, COST_CONVERSION},
+    {GLOBAL, "parseInt", SIZE_ONE, COST_CONVERSION},
     {MATH, "sin", SIZE_ONE, COST_MATH},
     {MATH, "cos", SIZE_ONE, COST_MATH},
     {MATH, "tan", SIZE_ONE, COST_MATH},
@@ -146,9 +172,9 @@ static double index_of(const call *c, JSValueConst element) {
     return number_or(index, 0);
 }
 
-static double size_of_work(const call *c, JSValueConst result) {
+static double size_of_work(const call *c, cost_kind kind, JSValueConst result) {
     enum { LARGE_ARRAY = 16000 };
-    if (c->method->size == SIZE_ONE) {
+    if (c->method->size == SIZE_ONE || kind == COST_MATCH) {
         return 1;
     }
     double length = length_of(c, c->method->size == SIZE_OF_RESULT ? result : c->self);
@@ -176,9 +202,48 @@ static double size_of_work(const call *c, JSValueConst result) {
     }
 }
 
+// One that is tied to the start of a long text goes through little of it.
+static bool is_anchored(const call *c, JSValueConst pattern) {
+    enum { LONG_TEXT = 200 };
+    if (length_of(c, c->self) < LONG_TEXT) {
+        return false;
+    }
+    char *source = value_text_property(c->js, pattern, "source");
+    char *flags = value_text_property(c->js, pattern, "flags");
+    bool anchored = source && flags && *source == '^' && !strchr(flags, 'm');
+    free(source);
+    free(flags);
+    return anchored;
+}
+
 static cost_kind kind_of_work(const call *c) {
-    bool has_comparator = c->count > 0 && !JS_IsUndefined(c->arguments[0]);
-    return c->method->size == SIZE_SORTED && has_comparator ? COST_COMPARISON : c->method->kind;
+    bool has_argument = c->count > 0 && !JS_IsUndefined(c->arguments[0]);
+    if (c->method->size == SIZE_SORTED && has_argument) {
+        return COST_COMPARISON;
+    }
+    if (c->method->kind == COST_CHARACTER && has_argument && JS_IsObject(c->arguments[0]) &&
+        kind_of(engine_kinds(engine_of(c->js)), c->arguments[0]) == KIND_REGEXP) {
+        return is_anchored(c, c->arguments[0]) ? COST_MATCH : COST_PATTERN_CHARACTER;
+    }
+    return c->method->kind;
+}
+
+// A hash of some elements of an array, by their identity. If a sort leaves it as it was, the array
+// was in order, which V8 finds out in one pass.
+static uint64_t sample_order(const call *c, JSValueConst array) {
+    enum { SAMPLES = 32 };
+    double length = is_sequence(c, array) ? length_of(c, array) : 0;
+    uint64_t hash = 0;
+    for (int i = 0; i < SAMPLES && length >= SAMPLES * SAMPLES; i++) {
+        JSValue element = JS_GetPropertyUint32(c->js, array, (uint32_t)(length * i / SAMPLES));
+        double number = number_or(element, 0);
+        uint64_t bits = 0;
+        memcpy(&bits, &number, sizeof bits);
+        hash = hash_mix(hash, JS_VALUE_HAS_REF_COUNT(element) ? (uintptr_t)JS_VALUE_GET_PTR(element)
+                                                              : bits);
+        JS_FreeValue(c->js, element);
+    }
+    return hash;
 }
 
 // includes() does not say how far it had to look. indexOf() does, and agrees with it on these.
@@ -199,12 +264,21 @@ static JSValue call_metered(JSContext *js, JSValueConst self, int count, JSValue
                             int index, JSValue *held) {
     call c = {js, &methods[index], self, count, arguments, held};
     bool asks_index = can_ask_index(&c);
+    engine *engine = engine_of(js);
+    cost_kind kind = kind_of_work(&c);
+    uint64_t order = c.method->size == SIZE_SORTED ? sample_order(&c, self) : 0;
+    uint64_t steps = engine_counted(engine, COST_STEP);
     JSValue result = JS_Call(js, held[asks_index ? INDEX_OF : ORIGINAL], self, count, arguments);
     if (JS_IsException(result)) {
         return result;
     }
-    double size = size_of_work(&c, result);
-    engine_count(engine_of(js), kind_of_work(&c), size > 0 ? (uint64_t)size : 0);
+    bool was_sorted = order != 0 && order == sample_order(&c, result);
+    double size = was_sorted ? length_of(&c, self) : size_of_work(&c, kind, result);
+    // With a second argument, the steps may be those of a function that gives the replacement.
+    if (kind == COST_MATCH || (kind == COST_PATTERN_CHARACTER && count == 1)) {
+        engine_count(engine, COST_PATTERN_STEP, engine_counted(engine, COST_STEP) - steps);
+    }
+    engine_count(engine, kind, size > 0 ? (uint64_t)size : 0);
     return asks_index ? JS_NewBool(js, number_or(result, -1) >= 0) : result;
 }
 
@@ -216,6 +290,10 @@ void metering_install(scope *s) {
         [REGEXPS] = prototype_of_global(s, "RegExp"),
         [MAPS] = prototype_of_global(s, "Map"),
         [SETS] = prototype_of_global(s, "Set"),
+        [NUMBERS] = prototype_of_global(s, "Number"),
+        [GLOBAL] = engine_global(s->engine),
+        [ARRAY] = scope_global(s, "Array"),
+        [REFLECT] = scope_global(s, "Reflect"),
         [OBJECT] = scope_global(s, "Object"),
         [MATH] = scope_global(s, "Math"),
     };
@@ -235,6 +313,9 @@ void metering_install(scope *s) {
         if (!s->failed) {
             copy_members(s, wrapper, held[ORIGINAL]);
             scope_hide(s, object, methods[i].name, wrapper);
+        }
+        if (methods[i].owner == GLOBAL) { // Number has the very same function
+            scope_hide(s, scope_global(s, "Number"), methods[i].name, wrapper);
         }
     }
 }

@@ -1,21 +1,26 @@
-// Three things are put right by adding to the source. No line moves, and what was added is kept out
+// Four things are put right by adding to the source. No line moves, and what was added is kept out
 // of functions' texts and the columns of errors.
 //
 // - QuickJS does not wait for the iterator's return() when a `for await` is left early, and calls
-// it on
-//   one that has run out. So the loop gets a `try` around it, which does the closing.
+//   it on one that has run out. So the loop gets a `try` around it, which does the closing.
 // - It loads the module of an import() at once. So the call goes to the host as a function.
 // - It is slow enough for a long counted loop to look endless. See counted_loop.c.
+// - Its lookups cannot be counted from outside. See key_counter.c.
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/bind/promise.h"
 #include "app/model/script/quickjs/workarounds.h"
 #include "app/model/script/rewrite/probes.h"
+#include "loop/memory.h"
 #include "render/syntax/lexer.h"
 
 #define MAKE_LOOP "$looplab_loop"
 #define IMPORT "$looplab_import"
 #define LOOP "$looplab_steps"
+
+// Loops and keys are looked for only in the user's own code, which a larger text is not.
+enum { LARGEST_LESSON = 200 << 10 };
 
 static const char *const additions[] = {
     [BEFORE_AWAIT_LOOP] = "{const " LOOP "=" MAKE_LOOP "();try{",
@@ -29,30 +34,56 @@ static const char *const additions[] = {
 };
 
 typedef struct {
-    const char *text;
-    uint32_t copied;
-    strbuf rewritten;
-    loop_signs signs;
-} rewriter;
+    const char *at;
+    char *text;
+} insertion;
 
-static void add(rewriter *self, uint32_t at, const char *addition) {
-    strbuf_append(&self->rewritten, self->text + self->copied, at - self->copied);
-    strbuf_printf(&self->rewritten, INSERTION_OPENS "%s" INSERTION_CLOSES, addition);
-    self->copied = at;
+struct rewriter {
+    const char *text;
+    insertion *insertions; // in the order of their places
+    size_t count, capacity;
+    bool is_lesson, follows_loops, follows_ifs;
+    bool has_loop;
+};
+
+void rewriter_insert(rewriter *self, const char *at, char *text) {
+    self->insertions =
+        ll_reserve(self->insertions, &self->capacity, self->count + 1, sizeof *self->insertions);
+    size_t place = self->count++;
+    for (; place > 0 && self->insertions[place - 1].at > at; place--) {
+        self->insertions[place] = self->insertions[place - 1];
+    }
+    self->insertions[place] = (insertion){at, text};
 }
 
-static void add_at_landmark(void *context, landmark which, uint32_t at) {
+static char *apply_insertions(const rewriter *self) {
+    strbuf out = {0};
+    const char *copied = self->text;
+    for (size_t i = 0; i < self->count; i++) {
+        const insertion *next = &self->insertions[i];
+        strbuf_append(&out, copied, (size_t)(next->at - copied));
+        strbuf_printf(&out, INSERTION_OPENS "%s" INSERTION_CLOSES, next->text);
+        copied = next->at;
+    }
+    strbuf_add(&out, copied);
+    return out.data;
+}
+
+static void add_at_landmark(void *context, landmark which, uint32_t offset) {
     rewriter *self = context;
-    if (which != BEFORE_LOOP_HEAD) {
-        add(self, at, additions[which]);
-        return;
+    const char *at = self->text + offset;
+    self->has_loop |= which == BEFORE_LOOP_CONDITION;
+    if (which < LL_COUNT(additions)) {
+        rewriter_insert(self, at, ll_strdup(additions[which]));
+    } else if (which == BEFORE_FOR_HEAD && self->is_lesson) {
+        counted_loop_skip_if_empty(self, at);
+    } else if (which == BEFORE_COMPUTED_KEY && self->is_lesson) {
+        key_counter_add(self, at);
+    } else if (which == BEFORE_LOOP_CONDITION && self->follows_loops) {
+        counted_loop_follow(self, at, true);
+    } else if (which == BEFORE_IF_CONDITION && self->follows_ifs) {
+        counted_loop_follow(self, at, false);
     }
-    strbuf addition = {0};
-    const char *condition = counted_loop_rewrite(self->text + at, self->signs, &addition);
-    if (condition) {
-        add(self, (uint32_t)(condition - self->text), addition.data);
-    }
-    strbuf_free(&addition);
 }
 
 // Saves parsing nearly every script. A comment between the two might hide the second.
@@ -100,31 +131,40 @@ static void install(engine *engine) {
     JSValueConst make_loop = await_loop_maker(&s);
     wrap_method(&s, scope_prototype(&s, import), "toString", function_to_string);
     s.failed = s.failed || !engine_define_lexical(engine, IMPORT, import) ||
-               !engine_define_lexical(engine, MAKE_LOOP, make_loop) || !counted_loop_install(&s);
+               !engine_define_lexical(engine, MAKE_LOOP, make_loop) || !counted_loop_install(&s) ||
+               !key_counter_install(&s);
     scope_end(&s);
 }
 
 char *rewrite_source(engine *engine, const script_source *source) {
-    rewriter self = {.text = source->text, .signs = counted_loop_signs(source->text)};
-    bool order_is_at_stake =
-        may_have(source->text, "for", "await") || may_have(source->text, "import", "(");
-    if (!order_is_at_stake && self.signs == NO_LONG_LOOP) {
+    const char *text = source->text;
+    bool is_lesson = strlen(text) <= LARGEST_LESSON && !strstr(source->name, "node_modules/");
+    bool order_is_at_stake = may_have(text, "for", "await") || may_have(text, "import", "(");
+    if (!order_is_at_stake && !is_lesson) {
         return NULL;
     }
-    if (!probes_find_landmarks(source->text, source->module, add_at_landmark, &self)) {
-        if (order_is_at_stake) {
-            engine_note(
-                engine,
-                "%s could not be read for its `for await` and import(), so what follows them "
-                "may run too soon",
-                source->name);
+    bool has_large_number = is_lesson && counted_loop_has_large_number(text);
+    bool has_limits = is_lesson && page_is_unattended(engine_setup(engine)->page);
+    rewriter self = {.text = text,
+                     .is_lesson = is_lesson,
+                     .follows_loops = has_limits,
+                     .follows_ifs = has_limits && has_large_number};
+    char *rewritten = NULL;
+    if (probes_find_landmarks(text, source->module, add_at_landmark, &self)) {
+        // Installing takes steps, which must be the same with limits as without.
+        if (self.count > 0 || self.has_loop || has_large_number) {
+            install(engine);
         }
-        strbuf_free(&self.rewritten);
+        rewritten = self.count > 0 ? apply_insertions(&self) : NULL;
+    } else if (order_is_at_stake) {
+        engine_note(engine,
+                    "%s could not be read for its `for await` and import(), so what follows them "
+                    "may run too soon",
+                    source->name);
     }
-    if (!self.rewritten.data) {
-        return NULL;
+    for (size_t i = 0; i < self.count; i++) {
+        free(self.insertions[i].text);
     }
-    strbuf_add(&self.rewritten, source->text + self.copied);
-    install(engine);
-    return self.rewritten.data;
+    free(self.insertions);
+    return rewritten;
 }

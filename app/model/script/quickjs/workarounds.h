@@ -7,7 +7,8 @@
 //   from_async.c      It has no Array.fromAsync.
 //   errors.c          Its stack traces lack their first line, and it has an InternalError.
 //   builtins.c        It frees a WeakRef's target at once; deep JSON takes it quadratic time.
-//   metering.c        It takes no steps inside a built-in, so those would cost no time.
+//   metering.c        It takes no steps inside a built-in, so those would cost no time,
+//   key_counter.c     and none to look a property up.
 //   clock.c           It reads the system's clock and seeds its own random numbers.
 //   locale.c          It has no Intl, so toLocaleString() is toString(),
 //   collation.c       and localeCompare() goes by code points.
@@ -44,13 +45,17 @@ void locale_install(scope *s);
 native array_from_async, locale_compare;
 // How many of a call's locale and its options, which follow it, are not followed.
 int locale_count_unknown(scope *s, int locale_index, int options_followed);
-// Whether a text is worth parsing for counted loops, and whether any loop in it may be a long one.
-typedef enum { NO_LONG_LOOP, LONG_LITERAL_BOUND, LARGE_NUMBER } loop_signs;
-loop_signs counted_loop_signs(const char *text);
-// If the loop whose head starts at `head` is a counted one, adds to `addition` what must go before
-// its condition, and gives where that is. Otherwise NULL.
-const char *counted_loop_rewrite(const char *head, loop_signs signs, strbuf *addition);
-// Defines the functions that such loops call. False with an exception.
+
+typedef struct rewriter rewriter;
+// Adds to the source at that place in it, after whatever has been added there. It frees the text.
+void rewriter_insert(rewriter *self, const char *at, char *text);
+// Each of these three is given a place in the text, and may insert what it needs from there on.
+void counted_loop_skip_if_empty(rewriter *rewriter, const char *head);
+void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop);
+void key_counter_add(rewriter *rewriter, const char *key);
+bool counted_loop_has_large_number(const char *text);
+// These define the variables that such additions use. False with an exception.
 bool counted_loop_install(scope *s);
+bool key_counter_install(scope *s);
 // The function that a rewritten `for await` calls first.
 JSValueConst await_loop_maker(scope *s);

@@ -282,7 +282,12 @@ static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t li
             bool is_promise = strncmp(p->lex.text + callee.start, "Promise(", 8) == 0;
             p->executor_at = is_promise && callee.end ? p->lex.start : UINT32_MAX;
             parse_arguments(p, callee, receiver, line);
-        } else if (parser_accept(p, "[")) {
+        } else if (lex_is(&p->lex, "[")) {
+            // On a new line, it may open a pattern after a statement without a semicolon.
+            if (!p->lex.after_newline) {
+                parser_pass(p, BEFORE_COMPUTED_KEY, p->lex.end);
+            }
+            lex_next(&p->lex);
             parse_list(p, "]");
         } else if (p->lex.kind == LEX_TEMPLATE || p->lex.kind == LEX_TEMPLATE_OPEN) {
             parse_template(p);

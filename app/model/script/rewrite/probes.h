@@ -81,7 +81,10 @@ typedef enum {
     AFTER_AWAIT_LOOP,
     BEFORE_IMPORT_CALL,
     BEFORE_SPECIFIER,
-    BEFORE_LOOP_HEAD, // the parenthesis of a `for` or `while`
+    BEFORE_FOR_HEAD, // its parenthesis
+    BEFORE_LOOP_CONDITION,
+    BEFORE_IF_CONDITION,
+    BEFORE_COMPUTED_KEY,
 } landmark;
 typedef void landmark_visit(void *visitor, landmark which, uint32_t at);
 // Visits them in the order of the text, which may have probes. False if it is not understood.

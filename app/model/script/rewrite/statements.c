@@ -68,26 +68,30 @@ static void skip_declarer(parser *p) {
 
 static void parse_for(parser *p) {
     bool awaits = parser_accept(p, "await");
-    parser_pass(p, BEFORE_LOOP_HEAD, p->lex.start);
+    parser_pass(p, BEFORE_FOR_HEAD, p->lex.start);
     parser_expect(p, "(");
     skip_declarer(p);
-    while (parser_until(p, ")")) {
-        if (!parser_accept(p, ";")) {
-            parse_expression(p);
-            uint32_t line = p->lex.line;
-            if (parser_accept(p, "of") && awaits) {
-                parser_add_edit(p, p->lex.start, "", parser_add_site(p, SITE_AWAIT_LOOP, line),
-                                "=");
-                parser_pass(p, BEFORE_ITERABLE, p->lex.start);
-                parse_assignment(p);
-                parser_pass(p, AFTER_ITERABLE, p->lex.previous_end);
+    for (int semicolons = 0; parser_until(p, ")");) {
+        if (parser_accept(p, ";")) {
+            if (++semicolons == 1) {
+                parser_pass(p, BEFORE_LOOP_CONDITION, p->lex.start);
             }
+            continue;
+        }
+        parse_expression(p);
+        uint32_t line = p->lex.line;
+        if (parser_accept(p, "of") && awaits) {
+            parser_add_edit(p, p->lex.start, "", parser_add_site(p, SITE_AWAIT_LOOP, line), "=");
+            parser_pass(p, BEFORE_ITERABLE, p->lex.start);
+            parse_assignment(p);
+            parser_pass(p, AFTER_ITERABLE, p->lex.previous_end);
         }
     }
     parse_probed(p, true);
 }
 
 static void parse_if(parser *p) {
+    parser_pass(p, BEFORE_IF_CONDITION, p->lex.end);
     parse_group(p);
     parse_probed(p, true);
     if (parser_accept(p, "else")) {
@@ -96,7 +100,7 @@ static void parse_if(parser *p) {
 }
 
 static void parse_while(parser *p) {
-    parser_pass(p, BEFORE_LOOP_HEAD, p->lex.start);
+    parser_pass(p, BEFORE_LOOP_CONDITION, p->lex.end);
     parse_group(p);
     parse_probed(p, true);
 }
@@ -104,6 +108,7 @@ static void parse_while(parser *p) {
 static void parse_do(parser *p) {
     parse_probed(p, true);
     parser_expect(p, "while");
+    parser_pass(p, BEFORE_LOOP_CONDITION, p->lex.end);
     parse_group(p);
     parser_accept(p, ";");
 }

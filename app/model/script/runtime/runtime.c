@@ -27,7 +27,8 @@ static const engine_extensions extensions = {
                  .run_microtask = stepper_run_microtask,
                  .label_microtask = stepper_label_microtask,
                  .name_remains = stepper_name_remains,
-                 .takes_poll = stepper_takes_poll},
+                 .takes_poll = stepper_takes_poll,
+                 .allocation_cost = stepper_allocation_cost},
 };
 
 engine *engine_create(const engine_options *options) {

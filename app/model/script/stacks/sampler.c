@@ -33,7 +33,7 @@ typedef struct {
 } sampler;
 
 static const ll_stack *read_stack(const sampler *self, ll_record *record, size_t *calls) {
-    char *trace = origin_backtrace(self->engine);
+    char *trace = engine_backtrace(self->engine);
     const ll_stack *stack = NULL;
     for (const char *line = trace ? trace + strlen(trace) : NULL; line != trace; ++*calls) {
         do {

@@ -61,6 +61,8 @@ struct stepper {
 
     // stepper.c
     JSValue nothing; // a function
+    uint64_t charging_occasions;
+    size_t charges_repeated;
     uint64_t steps_owed;
     JSClassID resolve_class, reject_class;
     JSValue to_string;

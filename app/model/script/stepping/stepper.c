@@ -76,6 +76,18 @@ bool stepper_takes_poll(stepper *self, unsigned steps_per_poll) {
     return true;
 }
 
+ll_time stepper_allocation_cost(stepper *self, ll_time own) {
+    reference_run *reference = self->recorder->reference;
+    uint64_t occasion = self->charging_occasions++;
+    if (self->recorder->level == RECORD_REFERENCE) {
+        reference_run_add_charge(reference, occasion, own);
+        return own;
+    }
+    bool is_due = self->charges_repeated < reference->charge_count &&
+                  reference->charges[self->charges_repeated].occasion == occasion;
+    return is_due ? reference->charges[self->charges_repeated++].cost : 0;
+}
+
 void stepper_replace(stepper *self, JSValueConst object, const char *name, int length,
                      JSCFunctionData *function) {
     JSContext *js = self->js;

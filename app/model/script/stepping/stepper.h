@@ -32,3 +32,6 @@ void stepper_name_remains(stepper *self);
 // The engine asks whether to go on, as it does every so many steps. True if it asks early, on
 // account of steps that the stepper took, and nothing is to be charged.
 bool stepper_takes_poll(stepper *self, unsigned steps_per_poll);
+// What to charge for allocation now. Probes allocate too, so a recorded run is not charged its
+// `own` cost, but what the reference run was on the same occasion.
+ll_time stepper_allocation_cost(stepper *self, ll_time own);

@@ -82,6 +82,7 @@ JSValueConst geometry_new_rect(scope *s, rect area, bool read_only) {
 static dom_node *laid_out(const scope *s) {
     if (dom_is_connected(node_of(s))) {
         page_force_layout(dom_of(s)->page);
+        engine_count(s->engine, COST_MEASUREMENT, 1);
     }
     return node_of(s);
 }
