@@ -51,7 +51,7 @@ JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int
     engine->calls.any = true;
     JSValue result = JS_Call(engine->js, function, self, count, arguments);
     engine_show_microtasks(engine);
-    time_settle(engine);
+    time_charge_if_due(engine);
     step_out(engine);
     return result;
 }
