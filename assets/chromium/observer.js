@@ -63,12 +63,16 @@ function focusedElement() {
   return element;
 }
 
-// A canvas cannot take the focus, but whoever clicks a game expects it to take the keys.
+// A canvas cannot take the focus, but whoever clicks a game expects it to take the keys. So does
+// whoever tabs from a field to a button.
 let playing = false;
 
+// Frames in two processes report in any order, so each says who it is.
+const frameId = Math.random();
+
 function reportFocus() {
-  const typing = Boolean(focusedElement()?.matches(':read-write, select'));
-  report('focus', { typing, playing: playing && !typing });
+  const typing = Boolean(focusedElement()?.matches(':read-write, select, option'));
+  report('focus', { frameId, typing, playing: playing && !typing });
 }
 
 function leaveField() {
@@ -123,8 +127,9 @@ addEventListener('pointerdown', (event) => {
   playing = event.composedPath()[0].localName === 'canvas';
   reportFocus();
 }, true);
+addEventListener('keydown', (event) => { playing ||= event.key === 'Tab'; }, true);
 addEventListener('focusin', reportFocus, true);
-addEventListener('focusout', () => report('focus', { playing }), true);
+addEventListener('focusout', () => report('blur', { frameId, playing }), true);
 // A field that is removed loses the focus without an event.
 addEventListener('keyup', reportFocus, true);
 //# sourceURL=looplab:probe

@@ -4,8 +4,12 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "app/base/process.h"
+#include "app/real/chromium/sampler.h"
 #include "app/real/message_pipe.h"
 #include "loop/memory.h"
 #include "tests/testing.h"
@@ -160,6 +164,23 @@ static void carries_messages_whole(void **state) {
     expect_messages("exec >&4; head -c 68000000 /dev/zero; echo; echo next", 0, "(too long) next ");
 }
 
+static void slows_only_the_threads_that_sample(void **state) {
+    (void)state;
+#ifdef __linux__
+    int usual = prctl(PR_GET_TIMERSLACK);
+    sampler_set_slow(getpid(), true);
+    assert_int_equal(prctl(PR_GET_TIMERSLACK), usual);
+    prctl(PR_SET_NAME, "v8:ProfEvntProc");
+    sampler_set_slow(getpid(), true);
+    bool is_settable = access("/proc/self/timerslack_ns", W_OK) == 0;
+    assert_int_equal(prctl(PR_GET_TIMERSLACK), is_settable ? 900000 : usual);
+    sampler_set_slow(getpid(), false);
+    assert_int_equal(prctl(PR_GET_TIMERSLACK), usual);
+#else
+    skip();
+#endif
+}
+
 int main(void) {
     signal(SIGPIPE, SIG_IGN);
     const struct CMUnitTest tests[] = {
@@ -168,6 +189,7 @@ int main(void) {
         cmocka_unit_test(leaves_nothing_when_its_parent_is_killed),
         cmocka_unit_test(names_a_program_that_cannot_start),
         cmocka_unit_test(carries_messages_whole),
+        cmocka_unit_test(slows_only_the_threads_that_sample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

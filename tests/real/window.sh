@@ -13,6 +13,10 @@ said() {
   grep -qF -- "$1" "${2:-out.txt}"
 }
 
+said_twice() {
+  [ "$(grep -cF -- "$1" out.txt)" -ge 2 ]
+}
+
 shoot() {
   if [ -n "${SHOTS:-}" ]; then sleep "${2:-0}" && convert xwd:Xvfb_screen0 "$SHOTS/$1.png"; fi
 }
@@ -32,6 +36,11 @@ part_stands() {
 
 click_at() {
   xdotool mousemove $((left + $1)) $((top + $2)) click 1
+}
+
+# X Y TEXT [FILE]: a window or a frame that has only just appeared may miss a click.
+click_says() {
+  said "${@:3}" || { click_at "$1" "$2" && sleep 0.2 && said "${@:3}"; }
 }
 
 # A canvas game of modules and a worker takes the mouse, the wheel and keys.
@@ -77,14 +86,51 @@ shoot spinner-paused 4
 close_window
 holds stats.json '.work[0].how == "spin" and any(.long_tasks[]; .duration_ms >= 395 and .function != null)'
 
+# With startTransition a key shows in the field before the list is done, and else only with it.
 if has_react; then
-  open_window --engine real react.html
+  open_window --engine real react.html --stats stats.json
   eventually said ready
-  searches() { said 'list "a' || { click_at 60 28 && sleep 0.5 && xdotool type a && sleep 0.7 && false; }; }
-  eventually searches
+  eventually click_says 60 30 focus
+  xdotool type a
+  eventually said 'field "a"'
   shoot react-blocking 0.3
+  click_at 280 32
+  eventually said 'defers true'
+  click_at 180 30
+  eventually said 'focus a'
+  xdotool type b
+  eventually said 'list "ab"'
+  shoot react-transition 0.3
   close_window
+  [ "$(grep '"a' out.txt | xargs)" = 'list a field a field ab list ab' ] || fail "React printed: $(xargs <out.txt)"
+  holds stats.json 'any(.interactions[]; .handling_ms >= 395) and any(.long_tasks[]; .duration_ms >= 395 and .function == "Row")'
 fi
+
+# A form: a select's list, a file's picker, a frame in another process, Tab, Space and Enter.
+open_window --engine real form.html
+eventually said ready
+eventually click_says 240 60 'focus name'
+click_at 80 20
+eventually said 'focus option'
+shoot select 0.3
+click_at 80 140
+eventually said 'size large'
+click_at 360 20
+eventually said 'pickers of files' err.txt
+eventually click_says 240 20 'in the frame'
+xdotool type 4
+eventually said 'card 4'
+click_at 240 60
+eventually said_twice 'focus name'
+xdotool key 5 Tab
+eventually said 'focus gift'
+xdotool key space Tab
+eventually said 'focus button'
+xdotool key Return
+eventually said 'size=large&name=5&gift=on'
+echo '<script>console.log("reloaded");</script>' >>form.html
+eventually said reloaded
+close_window
 
 # Dialogs, links, a page that is not there, a crash of the browser, and starting anew.
 cat >first.html <<'END'
@@ -107,7 +153,6 @@ kill -KILL "$(pgrep -P "$pid" -f -- --remote-debugging-pipe)"
 eventually said 'the browser was killed' err.txt
 shoot killed 0.3
 xdotool key BackSpace
-started_anew() { [ "$(grep -c first out.txt)" -eq 2 ]; }
-eventually started_anew
+eventually said_twice first
 close_window
 expect_all_gone

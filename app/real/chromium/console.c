@@ -87,7 +87,11 @@ void console_on_call(tab *self, json_t *params) {
 
 static void add_address(strbuf *text, const tab *self, const char *address) {
     char *path = self->site ? site_path(self->site, address) : NULL;
-    strbuf_printf(text, "%.200s", path ? path + 1 : address);
+    if (path) {
+        strbuf_add(text, path + 1);
+    } else {
+        strbuf_printf(text, "%.200s", address); // it is ASCII, and may be a whole data: URL
+    }
     free(path);
 }
 

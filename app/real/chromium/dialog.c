@@ -35,7 +35,7 @@ void dialog_on_opening(tab *self, json_t *params) {
         answer(self, true, "");
         return;
     }
-    tab_note(self, "%s: %.200s", type, message);
+    tab_note(self, "%s: %s", type, message);
     if (!self->setup.in_window) {
         answer(self, true, suggestion);
         return;
@@ -49,6 +49,11 @@ void dialog_on_opening(tab *self, json_t *params) {
     dialog_append(dialog.message, sizeof dialog.message, message);
     dialog_append(dialog.answer, sizeof dialog.answer, suggestion);
     show_dialog(self, &dialog);
+}
+
+void dialog_on_picker(tab *self, json_t *report) {
+    (void)report;
+    tab_note(self, "the browser's pickers of files, dates and colours cannot be shown here");
 }
 
 bool dialog_take_input(tab *self, const page_input *input) {

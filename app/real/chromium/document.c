@@ -25,11 +25,6 @@ static void on_version(void *context, const devtools_reply *reply) {
     pthread_mutex_unlock(&self->lock);
 }
 
-static void add_script(tab *self, const char *source, const char *world) {
-    tab_call(self, "Page.addScriptToEvaluateOnNewDocument",
-             json_pack("{ss ss*}", "source", source, "worldName", world), NULL, 0);
-}
-
 static void on_prepared(void *context, const devtools_reply *reply) {
     (void)reply;
     enter(context, STAGE_READY);
@@ -43,8 +38,8 @@ static void on_attached(void *context, const devtools_reply *reply) {
         tab_end(self);
         return;
     }
-    static const char *const domains[] = {"Inspector.enable", "Page.enable", "Runtime.enable",
-                                          "Log.enable", "Performance.enable"};
+    static const char *const domains[] = {"Inspector.enable", "Runtime.enable", "Log.enable",
+                                          "Performance.enable"};
     for (size_t i = 0; i < LL_COUNT(domains); i++) {
         tab_call(self, domains[i], NULL, NULL, 0);
     }
@@ -53,16 +48,7 @@ static void on_attached(void *context, const devtools_reply *reply) {
     }
     // Or else each new Error would cost a walk of the whole stack.
     tab_call(self, "Runtime.setMaxCallStackSizeToCapture", json_pack("{si}", "size", 10), NULL, 0);
-    tab_call(self, "Runtime.addBinding", json_pack("{ss}", "name", SCRIPTS_BINDING), NULL, 0);
-    char *page_script = targets_page_script(self);
-    add_script(self, page_script, NULL);
-    free(page_script);
-    add_script(self, chromium_work_js, SCRIPTS_WORLD);
-    add_script(self, chromium_observer_js, SCRIPTS_WORLD);
-    tab_call(self, "Target.setAutoAttach",
-             json_pack("{sb sb sb}", "autoAttach", true, "waitForDebuggerOnStart", true, "flatten",
-                       true),
-             NULL, 0);
+    targets_observe_frames(self, self->session);
     if (self->setup.cpu_slowdown > 1) {
         tab_call(self, "Emulation.setCPUThrottlingRate",
                  json_pack("{sf}", "rate", self->setup.cpu_slowdown), NULL, 0);
@@ -190,7 +176,7 @@ void document_on_navigated(tab *self, json_t *params) {
     if (!unreachable[0]) {
         tab_clear_trouble(self);
     } else if (self->stage != STAGE_NAVIGATING) {
-        tab_trouble(self, "cannot load %.200s", short_address(self, unreachable));
+        tab_trouble(self, "cannot load %s", short_address(self, unreachable));
     }
 }
 
@@ -250,7 +236,7 @@ void document_on_load(tab *self, json_t *report) {
     input_find_targets(self);
     double status = json_number_at(report, "status");
     if (status >= 400) {
-        tab_trouble(self, "cannot load %.200s: the server answered with status %.0f",
+        tab_trouble(self, "cannot load %s: the server answered with status %.0f",
                     short_address(self, json_text_at(report, "address")), status);
     }
 }

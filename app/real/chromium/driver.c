@@ -37,7 +37,8 @@ static const handler reports[] = {
     {"frame", on_animation_frame},     {"yield", on_yield},
     {"work-task", workload_on_task},   {"work-progress", workload_on_progress},
     {"work-start", workload_on_start}, {"work-end", workload_on_end},
-    {"input", input_on_start},         {"focus", input_on_focus},
+    {"input", input_on_start},         {"picker", dialog_on_picker},
+    {"focus", input_on_focus},         {"blur", input_on_blur},
     {"document", document_on_start},   {"load", document_on_load},
     {"script", document_on_script},
 };
@@ -71,6 +72,7 @@ static const handler events[] = {
     {"Inspector.targetCrashed", document_on_crash},
     {"Page.javascriptDialogOpening", dialog_on_opening},
     {"Page.javascriptDialogClosed", dialog_on_closed},
+    {"Page.fileChooserOpened", dialog_on_picker, FROM_ANY},
     {"Page.windowOpen", targets_on_window_open},
     {"Target.targetCreated", targets_on_created},
     {"Target.attachedToTarget", targets_on_attached, FROM_ANY},

@@ -46,6 +46,7 @@ struct tab_input {
     bool is_pressed;
     int clicks;
     queued_input last_press;
+    double focused_frame; // as observer.js numbers it
 };
 
 tab_input *input_create(const subject_setup *setup) {
@@ -175,10 +176,17 @@ const char *input_running(const tab *self) {
 }
 
 void input_on_focus(tab *self, json_t *report) {
+    self->input->focused_frame = json_number_at(report, "frameId");
     pthread_mutex_lock(&self->lock);
     self->shared.is_playing = json_is_true(json_at(report, "playing"));
     self->shared.is_typing = self->shared.is_playing || json_is_true(json_at(report, "typing"));
     pthread_mutex_unlock(&self->lock);
+}
+
+void input_on_blur(tab *self, json_t *report) {
+    if (json_number_at(report, "frameId") == self->input->focused_frame) {
+        input_on_focus(self, report);
+    }
 }
 
 // ---- Sending

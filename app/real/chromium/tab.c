@@ -7,6 +7,7 @@
 
 #include "loop/clock.h"
 #include "loop/memory.h"
+#include "render/draw/utf8.h"
 
 ll_time tab_read_clock(const tab_shared *shared) {
     return shared->clock_runs ? ll_wall_now() - shared->origin : shared->stood_at;
@@ -90,11 +91,19 @@ void tab_log(tab *self, ll_log_level level, const char *text, size_t length) {
     strbuf_free(&line);
 }
 
+// What is too long is cut between two characters.
+static __attribute__((format(printf, 3, 0))) void
+format_words(char *words, size_t size, const char *format, va_list arguments) {
+    if (vsnprintf(words, size, format, arguments) >= (int)size) {
+        words[utf8_character_start(words, size - 2)] = '\0';
+    }
+}
+
 void tab_note(tab *self, const char *format, ...) {
     char note[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note, sizeof note, format, arguments);
+    format_words(note, sizeof note, format, arguments);
     va_end(arguments);
     tab_log(self, LL_LOG_NOTE, note, strlen(note));
 }
@@ -109,7 +118,7 @@ void tab_trouble(tab *self, const char *format, ...) {
     char trouble[sizeof self->shared.trouble];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(trouble, sizeof trouble, format, arguments);
+    format_words(trouble, sizeof trouble, format, arguments);
     va_end(arguments);
     pthread_mutex_lock(&self->lock);
     bool is_news = !self->shared.trouble[0] && !self->shared.is_over;

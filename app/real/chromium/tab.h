@@ -203,8 +203,9 @@ void document_on_crash(tab *self, json_t *params);
 
 // ---- targets.c: pages, workers and frames, as the browser makes them
 
-// The script that runs among the page's own. The caller frees.
-char *targets_page_script(const tab *self);
+// Has our scripts run in each document of that session: the page's, or that of another site's
+// frame.
+void targets_observe_frames(tab *self, const char *session);
 void targets_on_created(tab *self, json_t *params);
 void targets_on_window_open(tab *self, json_t *params);
 void targets_on_attached(tab *self, json_t *params);
@@ -232,6 +233,7 @@ void console_on_browser_log(tab *self, json_t *params);
 
 void dialog_on_opening(tab *self, json_t *params);
 void dialog_on_closed(tab *self, json_t *params);
+void dialog_on_picker(tab *self, json_t *report);
 // These two return false if no dialog is open.
 bool dialog_take_input(tab *self, const page_input *input);
 bool dialog_dismiss(tab *self);
@@ -293,6 +295,7 @@ void input_note_frame(tab *self);
 void input_record_again(tab *self);
 void input_on_start(tab *self, json_t *report);
 void input_on_focus(tab *self, json_t *report);
+void input_on_blur(tab *self, json_t *report);
 
 // ---- workload.c
 

@@ -6,11 +6,48 @@
 #include "app/real/chromium/tab.h"
 #include "loop/memory.h"
 
-char *targets_page_script(const tab *self) {
+static void call_child(tab *self, const char *session, const char *method, json_t *params) {
+    devtools_call(&self->devtools, session, method, params, NULL, 0);
+}
+
+// The script that runs among the page's own. The caller frees.
+static char *page_script(const tab *self) {
     return ll_format("(() => {\n%s%s%sreplaceConsole();\nwatchActivity(%d);\n})();\n"
                      "//# sourceURL=looplab:probe",
                      chromium_inspect_js, chromium_console_js, chromium_activity_js,
                      self->setup.unattended);
+}
+
+static void add_script(tab *self, const char *session, const char *source, const char *world) {
+    // A frame that asks no server for its document has begun before it is joined.
+    bool is_frame = strcmp(session, self->session) != 0;
+    call_child(
+        self, session, "Page.addScriptToEvaluateOnNewDocument",
+        json_pack("{ss ss* sb}", "source", source, "worldName", world, "runImmediately", is_frame));
+}
+
+static void add_binding(tab *self, const char *session) {
+    call_child(self, session, "Runtime.addBinding", json_pack("{ss}", "name", SCRIPTS_BINDING));
+}
+
+static void join_children(tab *self, const char *session) {
+    call_child(self, session, "Target.setAutoAttach",
+               json_pack("{sb sb sb}", "autoAttach", true, "waitForDebuggerOnStart", true,
+                         "flatten", true));
+}
+
+void targets_observe_frames(tab *self, const char *session) {
+    call_child(self, session, "Page.enable", NULL);
+    call_child(self, session, "Page.setInterceptFileChooserDialog",
+               json_pack("{sb sb}", "enabled", true, "cancel", true));
+    add_binding(self, session);
+    char *script = page_script(self);
+    add_script(self, session, script, NULL);
+    free(script);
+    add_script(self, session, chromium_work_js, SCRIPTS_WORLD);
+    add_script(self, session, chromium_observer_js, SCRIPTS_WORLD);
+    add_script(self, session, chromium_pickers_js, SCRIPTS_WORLD);
+    join_children(self, session);
 }
 
 void targets_on_created(tab *self, json_t *params) {
@@ -44,10 +81,6 @@ static worker_target *find_worker(tab *self, const char *session) {
     return NULL;
 }
 
-static void call_child(tab *self, const char *session, const char *method, json_t *params) {
-    devtools_call(&self->devtools, session, method, params, NULL, 0);
-}
-
 void targets_on_attached(tab *self, json_t *params) {
     const char *session = json_text_at(params, "sessionId");
     const char *type = json_text_at(params, "targetInfo.type");
@@ -58,16 +91,15 @@ void targets_on_attached(tab *self, json_t *params) {
     if (self->setup.unattended) {
         call_child(self, session, "Network.enable", NULL);
     }
-    if (strcmp(type, "worker") == 0) {
-        char *script = targets_page_script(self);
+    if (strcmp(type, "iframe") == 0) {
+        targets_observe_frames(self, session);
+    } else if (strcmp(type, "worker") == 0) {
+        char *script = page_script(self);
         if (starts_with(json_text_at(params, "targetInfo.title"), "looplab")) {
-            call_child(self, session, "Runtime.addBinding",
-                       json_pack("{ss}", "name", SCRIPTS_BINDING));
+            add_binding(self, session);
         }
         call_child(self, session, "Runtime.evaluate", json_pack("{ss}", "expression", script));
-        call_child(self, session, "Target.setAutoAttach",
-                   json_pack("{sb sb sb}", "autoAttach", true, "waitForDebuggerOnStart", true,
-                             "flatten", true));
+        join_children(self, session);
         free(script);
         worker_target *slot = find_worker(self, "");
         if (slot) {
