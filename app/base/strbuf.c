@@ -154,9 +154,10 @@ void strbuf_list_free(strbuf_list *list) {
 }
 
 void utf8_replace_surrogates(char *text, size_t length) {
-    for (size_t i = 0; i + 2 < length; i++) {
-        if (is_surrogate(text + i)) {
-            memcpy(text + i, (const unsigned char[]){0xef, 0xbf, 0xbd}, 3);
+    const char *end = text + length;
+    for (char *at = text; end - at > 2 && (at = memchr(at, 0xed, (size_t)(end - at - 2))); at++) {
+        if (is_surrogate(at)) {
+            memcpy(at, (const unsigned char[]){0xef, 0xbf, 0xbd}, 3);
         }
     }
 }

@@ -4,7 +4,10 @@
 
 #include "app/model/script/bind/scope.h"
 
-typedef struct bind_tracer bind_tracer;
+typedef struct {
+    JSRuntime *runtime; // NULL for a new object
+    JS_MarkFunc *mark;  // NULL at its end
+} bind_tracer;
 
 // The first member of every bound struct.
 typedef struct bind_object {
@@ -131,7 +134,20 @@ struct bind_class {
 
 #define CLASS_STATE "_state_"
 
-void bind_trace(bind_tracer *tracer, JSValue *value);
+static inline void bind_trace(const bind_tracer *tracer, JSValue *value) {
+    JSValue held = *value;
+    if (!tracer->mark) {
+        *value = JS_UNDEFINED;
+    }
+    if (!tracer->runtime || !JS_VALUE_HAS_REF_COUNT(held)) {
+        return;
+    }
+    if (tracer->mark) {
+        JS_MarkValue(tracer->runtime, held, tracer->mark);
+    } else {
+        JS_FreeValueRT(tracer->runtime, held);
+    }
+}
 
 JSValueConst class_constructor(scope *s, const bind_class *type);
 JSValueConst class_prototype(scope *s, const bind_class *type);
@@ -180,7 +196,7 @@ void define_lazily(scope *s, JSValueConst object, const char *name, native *make
 JSValueConst define_function(scope *s, const bind_member *method);
 // The same, and `this` must be of the class.
 JSValueConst define_function_of(scope *s, const bind_class *type, const bind_member *method);
-// A function that finds up to 7 values in `s->captured`, and may replace them.
+// A function that finds values in `s->captured`, and may replace them.
 JSValueConst define_closure(scope *s, native *call, int magic, int count, JSValueConst *captured);
 JSValueConst define_name(scope *s, JSValueConst function, const char *name);
 

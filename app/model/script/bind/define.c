@@ -1,17 +1,12 @@
-// From tables to functions and prototypes, and the three ways from script into C: a member, a
-// constructor and a closure.
+// From tables to functions and prototypes, and the ways from script into a member and a
+// constructor.
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/bind/internal.h"
 
-enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE, MOST_CAPTURED = 7 };
-
-typedef struct {
-    JSValue constructor;
-    JSValue prototype;
-} class_objects;
+enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE };
 
 // ---- Calls
 
@@ -132,8 +127,7 @@ static JSValueConst construct(scope *s, JSValueConst constructor, bool is_new) {
     return JS_IsObject(result) ? result : s->self;
 }
 
-// Before these two kinds of function, QuickJS does not check the stack, and so misses a stop.
-
+// Before such a function QuickJS does not check the stack, and so misses a stop.
 static JSValue call_constructor(JSContext *js, JSValueConst function, JSValueConst self, int count,
                                 JSValueConst *arguments, int flags) {
     scope s;
@@ -146,43 +140,11 @@ static JSValue call_constructor(JSContext *js, JSValueConst function, JSValueCon
     return scope_close(&s, scope_goes_on(&s) ? construct(&s, function, is_new) : JS_UNDEFINED);
 }
 
-// A closure's first two values hold the address of its native.
-static JSValue call_closure(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
-                            int magic, JSValue *values) {
-    int32_t address[2] = {JS_VALUE_GET_INT(values[0]), JS_VALUE_GET_INT(values[1])};
-    native *call = NULL;
-    memcpy((void *)&call, address, sizeof call);
-    scope s;
-    scope_open(&s, bindings_of(engine_of(js)));
-    s.self = self;
-    s.count = count;
-    s.arguments = arguments;
-    s.magic = magic;
-    s.captured = values + 2;
-    s.data = bind_data(s.engine, s.captured[0], NULL);
-    return scope_close(&s, scope_goes_on(&s) ? call(&s) : JS_UNDEFINED);
-}
-
 // ---- Functions
 
-JSValueConst define_closure(scope *s, native *call, int magic, int count, JSValueConst *captured) {
-    assert(count <= MOST_CAPTURED);
-    if (s->failed) {
-        return JS_UNDEFINED;
-    }
-    int32_t address[2] = {0};
-    memcpy(address, (const void *)&call, sizeof call);
-    JSValue values[2 + MOST_CAPTURED] = {JS_NewInt32(s->js, address[0]),
-                                         JS_NewInt32(s->js, address[1]), JS_UNDEFINED};
-    for (int i = 0; i < count; i++) {
-        values[2 + i] = captured[i];
-    }
-    int total = 2 + (count > 0 ? count : 1);
-    return scope_hold(s, JS_NewCFunctionData(s->js, call_closure, 0, magic, total, values));
-}
-
 JSValueConst define_name(scope *s, JSValueConst function, const char *name) {
-    scope_define(s, function, scope_string(s, "name"), scope_string(s, name), JS_PROP_CONFIGURABLE);
+    scope_define_key(s, function, SCOPE_KEY(s, "name"), scope_string(s, name),
+                     JS_PROP_CONFIGURABLE);
     return function;
 }
 
@@ -320,13 +282,8 @@ void define_members_of(scope *s, JSValueConst object, const bind_class *type,
 
 void define_accessor(scope *s, JSValueConst object, JSValueConst key, JSValueConst function,
                      int flags) {
-    if (!s->failed && JS_IsObject(object)) {
-        JSAtom atom = JS_ValueToAtom(s->js, key);
-        s->failed =
-            JS_DefinePropertyGetSet(s->js, object, atom, JS_DupValue(s->js, function),
-                                    JS_DupValue(s->js, function), flags & ~JS_PROP_WRITABLE) < 0;
-        JS_FreeAtom(s->js, atom);
-    }
+    scope_define_accessor(s, object, scope_key(s, key), function, function,
+                          flags & ~JS_PROP_WRITABLE);
 }
 
 // Captured: the object, the key and the function that makes the value.
@@ -395,9 +352,12 @@ static const class_objects *set_up(scope *s, const bind_class *type) {
                                                          : scope_get(s, object, "prototype"),
                                             (watched){.name = type->name, .is_prototype = true});
     fill_class(s, type, constructor, prototype);
+    JSValueConst keeper =
+        s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewObjectProto(s->js, prototype));
     if (!s->failed) {
         made = ll_alloc(1, sizeof *made);
-        *made = (class_objects){JS_DupValue(s->js, constructor), JS_DupValue(s->js, prototype)};
+        *made = (class_objects){JS_DupValue(s->js, constructor), JS_DupValue(s->js, prototype),
+                                JS_DupValue(s->js, keeper)};
         table_put(&s->bindings->classes, (uintptr_t)type, made);
     }
     return made;
@@ -445,6 +405,7 @@ void bind_open(engine *engine, const bind_stepping *stepping) {
     all->global_holder = JS_UNDEFINED;
     JS_SetContextOpaque(all->js, all);
     objects_start(engine);
+    closures_start(all);
     unmodelled_start(engine, call_constructor);
 }
 
@@ -456,6 +417,7 @@ void bind_close(engine *engine) {
         if (made) {
             JS_FreeValue(all->js, made->constructor);
             JS_FreeValue(all->js, made->prototype);
+            JS_FreeValue(all->js, made->shape_keeper);
             free(made);
         }
     }
@@ -463,6 +425,8 @@ void bind_close(engine *engine) {
     table_clear(&all->first_entries);
     names_clear(&all->names, all->js);
     JS_FreeValue(all->js, all->global_holder);
+    JS_FreeValue(all->js, all->function_prototype);
+    JS_FreeValue(all->js, all->closure_shape_keeper);
     free(all->entries);
     table_clear(&all->callbacks);
 }

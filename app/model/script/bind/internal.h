@@ -11,7 +11,13 @@
 #include "app/model/script/engine/extensions.h"
 
 // Past QuickJS's own, and the same in every runtime.
-enum { BOUND_CLASS_ID = 200, NAMED_CLASS_ID, WATCHED_CLASS_ID, CONSTRUCTOR_CLASS_ID };
+enum {
+    BOUND_CLASS_ID = 200,
+    NAMED_CLASS_ID,
+    WATCHED_CLASS_ID,
+    CONSTRUCTOR_CLASS_ID,
+    CLOSURE_CLASS_ID
+};
 enum { CALLBACK_FAMILIES = 4 };
 
 // What a native function is. Its magic number is its index.
@@ -20,6 +26,12 @@ typedef struct {
     const bind_class *type; // that `this` must be of, or NULL
     native *call;
 } function_entry;
+
+typedef struct {
+    JSValue constructor;
+    JSValue prototype;
+    JSValue shape_keeper; // QuickJS frees a shape with its last object, so here is one that stays
+} class_objects;
 
 enum { FILTER_WORDS = 32 };
 
@@ -46,6 +58,8 @@ struct bindings {
     JSAtom own_key; // that C is looking for, which says nothing of what the script wants
 
     table classes;
+    JSValue function_prototype;
+    JSValue closure_shape_keeper;
     function_entry *entries;
     size_t entry_count, entry_capacity;
     table first_entries; // by table of members: the index of its first entry, plus one
@@ -117,6 +131,9 @@ bindings *objects_bindings(engine *engine);
 
 // values.c: scope_symbol(), for a name that need not last
 JSValueConst scope_well_known(scope *s, const char *name);
+
+// closure.c
+void closures_start(bindings *all);
 
 // show.c
 extern const bind_member show_members[];

@@ -1,5 +1,6 @@
 script_sources += files(
   'callback.c',
+  'closure.c',
   'define.c',
   'exception.c',
   'idl.c',

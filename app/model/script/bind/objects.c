@@ -3,24 +3,7 @@
 
 #include "app/model/script/bind/internal.h"
 
-struct bind_tracer {
-    JSRuntime *runtime; // NULL for a new object
-    JS_MarkFunc *mark;  // NULL at its end
-};
-
-void bind_trace(bind_tracer *tracer, JSValue *value) {
-    if (tracer->mark) {
-        JS_MarkValue(tracer->runtime, *value, tracer->mark);
-        return;
-    }
-    JSValue held = *value;
-    *value = JS_UNDEFINED;
-    if (tracer->runtime) {
-        JS_FreeValueRT(tracer->runtime, held);
-    }
-}
-
-static void trace(bind_object *object, bind_tracer tracer) {
+static inline void trace(bind_object *object, bind_tracer tracer) {
     for (const bind_class *type = object->type; type; type = type->parent) {
         for (size_t at = type->held.start; at < type->held.end; at += sizeof(JSValue)) {
             bind_trace(&tracer, (JSValue *)((char *)object + at));
@@ -197,20 +180,35 @@ static int end_named(scope *s, int result) {
     return JS_IsException(scope_return(s, JS_UNDEFINED)) ? -1 : result;
 }
 
+// Every use of such an object's members asks this first, so it takes no scope.
+static bool is_member(JSValueConst self, JSAtom key) {
+    const bind_object *object = JS_GetOpaque(self, NAMED_CLASS_ID);
+    bindings *all = bindings_of(object->engine);
+    const class_objects *made = table_get(&all->classes, (uintptr_t)object->type);
+    all->own_key = key;
+    bool found = JS_HasProperty(all->js, made->prototype, key) != 0;
+    all->own_key = JS_ATOM_NULL;
+    return found;
+}
+
+// NULL for a symbol.
+static const char *text_of(scope *s, JSAtom key) {
+    JSValueConst name = scope_key_value(s, key);
+    return JS_IsSymbol(name) ? NULL : scope_text(s, name, NULL);
+}
+
 // The name to ask the class about; NULL for a symbol or one of the class's members.
 static const char *name_to_ask(scope *s, JSAtom key) {
-    JSValueConst name = scope_hold(s, JS_AtomToValue(s->js, key));
-    JSValueConst prototype = class_prototype(s, ((bind_object *)s->data)->type);
-    s->bindings->own_key = key;
-    bool asked = !JS_IsSymbol(name) && JS_HasProperty(s->js, prototype, key) == 0;
-    s->bindings->own_key = JS_ATOM_NULL;
-    return asked ? scope_text(s, name, NULL) : NULL;
+    return is_member(s->self, key) ? NULL : text_of(s, key);
 }
 
 static int get_named(JSContext *js, JSPropertyDescriptor *found, JSValueConst self, JSAtom key) {
+    if (is_member(self, key)) {
+        return 0;
+    }
     scope s;
     const named_properties *hooks = begin_named(&s, self);
-    const char *name = name_to_ask(&s, key);
+    const char *name = text_of(&s, key);
     JSValueConst value = name ? hooks->get(&s, name) : JS_UNINITIALIZED;
     bool exists = !s.failed && !JS_IsUninitialized(value);
     if (exists && found) {

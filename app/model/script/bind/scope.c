@@ -9,7 +9,7 @@ enum { MAX_ARGUMENTS = 65535 };
 
 // Only values that count references are held, which leaves other tags free to mark what is no
 // value.
-enum { HELD_TEXT = JS_TAG_CATCH_OFFSET, HELD_MEMORY = JS_TAG_UNINITIALIZED };
+enum { HELD_TEXT = JS_TAG_CATCH_OFFSET, HELD_MEMORY = JS_TAG_UNINITIALIZED, HELD_KEY = JS_TAG_INT };
 
 void scope_begin(scope *s, engine *engine) {
     scope_open(s, bindings_of(engine));
@@ -23,7 +23,7 @@ void scope_end(scope *s) {
     if (s->failed) {
         engine_report_exception(s->engine);
     }
-    scope_return(s, JS_UNDEFINED);
+    scope_close(s, JS_UNDEFINED);
 }
 
 void scope_grow(scope *s) {
@@ -38,6 +38,12 @@ void scope_grow(scope *s) {
 void *scope_own(scope *s, void *memory) {
     scope_add_held(s, JS_MKPTR(HELD_MEMORY, memory));
     return memory;
+}
+
+JSAtom scope_hold_key(scope *s, JSAtom key) {
+    s->failed |= key == JS_ATOM_NULL;
+    scope_add_held(s, JS_MKVAL(HELD_KEY, (int32_t)key));
+    return key;
 }
 
 const char *scope_text(scope *s, JSValueConst value, size_t *length) {
@@ -62,12 +68,14 @@ const char *scope_text(scope *s, JSValueConst value, size_t *length) {
 void scope_rewind(scope *s, size_t mark) {
     while (s->held_count > mark) {
         JSValue held = s->held[--s->held_count];
-        if (JS_VALUE_GET_TAG(held) == HELD_TEXT) {
-            JS_FreeCString(s->js, JS_VALUE_GET_PTR(held));
-        } else if (JS_VALUE_GET_TAG(held) == HELD_MEMORY) {
-            free(JS_VALUE_GET_PTR(held));
-        } else {
+        if (JS_VALUE_HAS_REF_COUNT(held)) {
             JS_FreeValue(s->js, held);
+        } else if (JS_VALUE_GET_TAG(held) == HELD_TEXT) {
+            JS_FreeCString(s->js, JS_VALUE_GET_PTR(held));
+        } else if (JS_VALUE_GET_TAG(held) == HELD_KEY) {
+            JS_FreeAtom(s->js, (JSAtom)JS_VALUE_GET_INT(held));
+        } else {
+            free(JS_VALUE_GET_PTR(held));
         }
     }
 }
@@ -134,13 +142,15 @@ JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSV
     return result;
 }
 
-JSValueConst scope_invoke(scope *s, JSValueConst object, const char *method, int count,
-                          JSValueConst *arguments) {
-    JSValueConst function = scope_get(s, object, method);
+JSValueConst scope_invoke_key(scope *s, JSValueConst object, JSAtom method, int count,
+                              JSValueConst *arguments) {
+    JSValueConst function = scope_get_key(s, object, method);
     if (!s->failed && !scope_is_function(s, function)) {
-        return scope_hold(s, JS_ThrowTypeError(s->js, "%s is not a function", method));
+        const char *name = scope_text(s, scope_key_value(s, method), NULL);
+        return scope_hold(s, JS_ThrowTypeError(s->js, "%s is not a function", name));
     }
-    return scope_call(s, function, object, count, arguments);
+    return s->failed ? JS_UNDEFINED
+                     : scope_hold(s, engine_try(s->engine, function, object, count, arguments));
 }
 
 JSValueConst scope_construct(scope *s, JSValueConst constructor, int count,

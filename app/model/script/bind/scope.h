@@ -105,20 +105,39 @@ static inline bool is_nullish(JSValueConst value) {
     return JS_IsUndefined(value) || JS_IsNull(value);
 }
 
+// ---- Keys. They last as the scope's values do, and are JS_ATOM_NULL once it has failed.
+
+JSAtom scope_key(scope *s, JSValueConst value);
+JSAtom scope_named_key(scope *s, const char *name);
+// Quicker, for a name that never changes or goes away.
+JSAtom scope_literal_key(scope *s, const char *name);
+#define SCOPE_KEY(s, name) \
+    (__builtin_constant_p(name) ? scope_literal_key : scope_named_key)(s, name)
+// Takes an atom over.
+JSAtom scope_hold_key(scope *s, JSAtom key);
+// The string or the symbol.
+JSValueConst scope_key_value(scope *s, JSAtom key);
+
 // ---- Properties. Those of a primitive are undefined, as with `?.`.
 
-JSValueConst scope_get(scope *s, JSValueConst object, const char *name);
+JSValueConst scope_get_key(scope *s, JSValueConst object, JSAtom key);
+#define scope_get(s, object, name) scope_get_key(s, object, SCOPE_KEY(s, name))
+#define scope_global(s, name) scope_get(s, engine_global((s)->engine), name)
 JSValueConst scope_at(scope *s, JSValueConst object, uint32_t index);
 JSValueConst scope_lookup(scope *s, JSValueConst object, JSValueConst key);
-JSValueConst scope_global(scope *s, const char *name);
 uint32_t scope_length(scope *s, JSValueConst object);
-void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst value);
+void scope_set_key(scope *s, JSValueConst object, JSAtom key, JSValueConst value);
+#define scope_set(s, object, name, value) scope_set_key(s, object, SCOPE_KEY(s, name), value)
 // `flags` are JS_PROP_C_W_E and the like.
+void scope_define_key(scope *s, JSValueConst object, JSAtom key, JSValueConst value, int flags);
 void scope_define(scope *s, JSValueConst object, JSValueConst key, JSValueConst value, int flags);
-void scope_put(scope *s, JSValueConst object, const char *name, JSValueConst value);
-void scope_hide(scope *s, JSValueConst object, const char *name, JSValueConst value);
-void scope_put_getter(scope *s, JSValueConst object, const char *name, JSValueConst getter,
-                      int flags);
+#define scope_put(s, object, name, value) \
+    scope_define_key(s, object, SCOPE_KEY(s, name), value, JS_PROP_C_W_E)
+#define scope_hide(s, object, name, value) \
+    scope_define_key(s, object, SCOPE_KEY(s, name), value, JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE)
+// Either function may be undefined.
+void scope_define_accessor(scope *s, JSValueConst object, JSAtom key, JSValueConst getter,
+                           JSValueConst setter, int flags);
 void scope_delete(scope *s, JSValueConst object, JSValueConst key);
 bool scope_has_own(scope *s, JSValueConst object, JSValueConst key);
 void scope_put_at(scope *s, JSValueConst array, uint32_t index, JSValueConst value);
@@ -140,8 +159,10 @@ JSValueConst scope_call_builtin(scope *s, builtin which, JSValueConst self, int 
                                 JSValueConst *arguments);
 // The arguments are in an array, or there are none.
 JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSValueConst array);
-JSValueConst scope_invoke(scope *s, JSValueConst object, const char *method, int count,
-                          JSValueConst *arguments);
+JSValueConst scope_invoke_key(scope *s, JSValueConst object, JSAtom method, int count,
+                              JSValueConst *arguments);
+#define scope_invoke(s, object, method, ...) \
+    scope_invoke_key(s, object, SCOPE_KEY(s, method), __VA_ARGS__)
 JSValueConst scope_construct(scope *s, JSValueConst constructor, int count,
                              JSValueConst *arguments);
 
@@ -150,7 +171,7 @@ JSValueConst scope_construct(scope *s, JSValueConst constructor, int count,
 JSValueConst scope_object(scope *s);
 JSValueConst scope_dictionary(scope *s); // with no prototype
 JSValueConst scope_array(scope *s, int count, JSValueConst *items);
-JSValueConst scope_string(scope *s, const char *text);
+#define scope_string(s, text) scope_key_value(s, SCOPE_KEY(s, text))
 JSValueConst scope_substring(scope *s, const char *text, size_t length);
 JSValueConst scope_format(scope *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // A string from UTF-8 that may be malformed, and a Uint8Array of a copy of the bytes.
@@ -177,10 +198,17 @@ static inline JSValueConst bool_value(bool truth) {
     return JS_NewBool(NULL, truth);
 }
 
-bool scope_truth(const scope *s, JSValueConst value);
+static inline bool scope_truth(const scope *s, JSValueConst value) {
+    return !JS_IsUndefined(value) && JS_ToBool(s->js, value) > 0;
+}
+
+static inline bool scope_is_function(const scope *s, JSValueConst value) {
+    return JS_IsObject(value) && JS_IsFunction(s->js, value);
+}
+
 bool scope_same(const scope *s, JSValueConst a, JSValueConst b);
-bool scope_is_function(const scope *s, JSValueConst value);
-bool scope_is_string(scope *s, JSValueConst value, const char *text);
+bool scope_is_key(scope *s, JSValueConst value, JSAtom key);
+#define scope_is_string(s, value, text) scope_is_key(s, value, SCOPE_KEY(s, text))
 bool scope_is_instance(scope *s, JSValueConst value, JSValueConst constructor);
 inspector *scope_inspector(const scope *s);
 value_kind scope_kind(const scope *s, JSValueConst value);

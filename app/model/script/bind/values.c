@@ -16,52 +16,42 @@ JSValueConst scope_at(scope *s, JSValueConst object, uint32_t index) {
                               : JS_UNDEFINED;
 }
 
-// JS_ATOM_NULL if there is nothing to be done with the object.
+JSAtom scope_key(scope *s, JSValueConst value) {
+    return s->failed ? JS_ATOM_NULL : scope_hold_key(s, JS_ValueToAtom(s->js, value));
+}
+
+JSAtom scope_named_key(scope *s, const char *name) {
+    return s->failed ? JS_ATOM_NULL
+                     : scope_hold_key(s, names_atom(&s->bindings->names, s->js, name));
+}
+
+JSAtom scope_literal_key(scope *s, const char *name) {
+    JSAtom key = s->failed ? JS_ATOM_NULL : names_literal(&s->bindings->names, s->js, name);
+    s->failed = key == JS_ATOM_NULL;
+    return key;
+}
+
+JSValueConst scope_key_value(scope *s, JSAtom key) {
+    return s->failed ? JS_UNDEFINED : scope_hold(s, JS_AtomToValue(s->js, key));
+}
+
+// A key is converted only if there is an object to use it on.
 static JSAtom key_in(scope *s, JSValueConst object, JSValueConst key) {
-    if (!can_use(s, object)) {
-        return JS_ATOM_NULL;
-    }
-    JSAtom atom = JS_ValueToAtom(s->js, key);
-    s->failed = atom == JS_ATOM_NULL;
-    return atom;
+    return JS_IsObject(object) ? scope_key(s, key) : JS_ATOM_NULL;
 }
 
-static JSAtom name_in(scope *s, JSValueConst object, const char *name) {
+JSValueConst scope_get_key(scope *s, JSValueConst object, JSAtom key) {
     if (!can_use(s, object)) {
-        return JS_ATOM_NULL;
+        return JS_UNDEFINED;
     }
-    JSAtom atom = names_atom(&s->bindings->names, s->js, name);
-    s->failed = atom == JS_ATOM_NULL;
-    return atom;
-}
-
-// This and the next free the atom.
-static JSValueConst get_by(scope *s, JSValueConst object, JSAtom atom) {
-    s->bindings->own_key = atom;
-    JSValue value = atom ? JS_GetProperty(s->js, object, atom) : JS_UNDEFINED;
+    s->bindings->own_key = key;
+    JSValue value = JS_GetProperty(s->js, object, key);
     s->bindings->own_key = JS_ATOM_NULL;
-    JS_FreeAtom(s->js, atom);
     return scope_hold(s, value);
 }
 
-static void define_by(scope *s, JSValueConst object, JSAtom atom, JSValueConst value, int flags) {
-    if (atom) {
-        s->failed =
-            JS_DefinePropertyValue(s->js, object, atom, JS_DupValue(s->js, value), flags) < 0;
-        JS_FreeAtom(s->js, atom);
-    }
-}
-
-JSValueConst scope_get(scope *s, JSValueConst object, const char *name) {
-    return get_by(s, object, name_in(s, object, name));
-}
-
 JSValueConst scope_lookup(scope *s, JSValueConst object, JSValueConst key) {
-    return get_by(s, object, key_in(s, object, key));
-}
-
-JSValueConst scope_global(scope *s, const char *name) {
-    return scope_get(s, engine_global(s->engine), name);
+    return scope_get_key(s, object, key_in(s, object, key));
 }
 
 uint32_t scope_length(scope *s, JSValueConst object) {
@@ -75,35 +65,30 @@ uint32_t scope_length(scope *s, JSValueConst object) {
     return (uint32_t)scope_clamp(s, length, 0, UINT32_MAX, 0);
 }
 
-void scope_set(scope *s, JSValueConst object, const char *name, JSValueConst value) {
-    JSAtom atom = name_in(s, object, name);
-    if (atom) {
-        s->bindings->own_key = atom;
-        s->failed = JS_SetProperty(s->js, object, atom, JS_DupValue(s->js, value)) < 0;
+void scope_set_key(scope *s, JSValueConst object, JSAtom key, JSValueConst value) {
+    if (can_use(s, object)) {
+        s->bindings->own_key = key;
+        s->failed = JS_SetProperty(s->js, object, key, JS_DupValue(s->js, value)) < 0;
         s->bindings->own_key = JS_ATOM_NULL;
-        JS_FreeAtom(s->js, atom);
+    }
+}
+
+void scope_define_key(scope *s, JSValueConst object, JSAtom key, JSValueConst value, int flags) {
+    if (can_use(s, object)) {
+        s->failed =
+            JS_DefinePropertyValue(s->js, object, key, JS_DupValue(s->js, value), flags) < 0;
     }
 }
 
 void scope_define(scope *s, JSValueConst object, JSValueConst key, JSValueConst value, int flags) {
-    define_by(s, object, key_in(s, object, key), value, flags);
+    scope_define_key(s, object, key_in(s, object, key), value, flags);
 }
 
-void scope_put(scope *s, JSValueConst object, const char *name, JSValueConst value) {
-    define_by(s, object, name_in(s, object, name), value, JS_PROP_C_W_E);
-}
-
-void scope_hide(scope *s, JSValueConst object, const char *name, JSValueConst value) {
-    define_by(s, object, name_in(s, object, name), value, JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE);
-}
-
-void scope_put_getter(scope *s, JSValueConst object, const char *name, JSValueConst getter,
-                      int flags) {
-    JSAtom atom = name_in(s, object, name);
-    if (atom) {
-        JSValue get = JS_DupValue(s->js, getter);
-        s->failed = JS_DefinePropertyGetSet(s->js, object, atom, get, JS_UNDEFINED, flags) < 0;
-        JS_FreeAtom(s->js, atom);
+void scope_define_accessor(scope *s, JSValueConst object, JSAtom key, JSValueConst getter,
+                           JSValueConst setter, int flags) {
+    if (can_use(s, object)) {
+        s->failed = JS_DefinePropertyGetSet(s->js, object, key, JS_DupValue(s->js, getter),
+                                            JS_DupValue(s->js, setter), flags) < 0;
     }
 }
 
@@ -111,14 +96,12 @@ void scope_delete(scope *s, JSValueConst object, JSValueConst key) {
     JSAtom atom = key_in(s, object, key);
     if (atom) {
         s->failed = JS_DeleteProperty(s->js, object, atom, 0) < 0;
-        JS_FreeAtom(s->js, atom);
     }
 }
 
 bool scope_has_own(scope *s, JSValueConst object, JSValueConst key) {
     JSAtom atom = key_in(s, object, key);
     int found = atom ? JS_GetOwnProperty(s->js, NULL, object, atom) : 0;
-    JS_FreeAtom(s->js, atom);
     s->failed |= found < 0;
     return found > 0;
 }
@@ -188,13 +171,6 @@ JSValueConst scope_array(scope *s, int count, JSValueConst *items) {
     return array;
 }
 
-JSValueConst scope_string(scope *s, const char *text) {
-    JSAtom atom = name_in(s, engine_global(s->engine), text);
-    JSValue string = atom ? JS_AtomToString(s->js, atom) : JS_UNDEFINED;
-    JS_FreeAtom(s->js, atom);
-    return scope_hold(s, string);
-}
-
 JSValueConst scope_format(scope *s, const char *format, ...) {
     char *text = NULL;
     va_list arguments;
@@ -219,7 +195,9 @@ JSValueConst scope_decode(scope *s, const void *bytes, size_t length) {
     size_t copied = 0;
     for (size_t at = 0; at < length;) {
         utf8_state state = UTF8_WHOLE;
-        size_t step = utf8_step((const uint8_t *)text + at, length - at, &state);
+        size_t step = (uint8_t)text[at] < 0x80
+                          ? 1
+                          : utf8_step((const uint8_t *)text + at, length - at, &state);
         if (state != UTF8_WHOLE) {
             strbuf_append(&repaired, text + copied, at - copied);
             strbuf_add(&repaired, "\ufffd");
@@ -272,6 +250,9 @@ const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *o
 }
 
 double scope_number(scope *s, JSValueConst value) {
+    if (JS_VALUE_GET_TAG(value) == JS_TAG_INT && !s->failed) {
+        return JS_VALUE_GET_INT(value);
+    }
     double number = 0;
     s->failed = s->failed || JS_ToFloat64(s->js, &number, value) < 0;
     return s->failed ? 0 : number;
@@ -282,23 +263,17 @@ double scope_clamp(scope *s, JSValueConst value, double low, double high, double
         return otherwise;
     }
     double number = scope_number(s, value);
-    return fmax(low, fmin(isnan(number) ? 0 : trunc(number), high));
-}
-
-bool scope_truth(const scope *s, JSValueConst value) {
-    return JS_ToBool(s->js, value) > 0;
+    number = isnan(number) ? 0 : trunc(number);
+    number = number < high ? number : high;
+    return number > low ? number : low;
 }
 
 bool scope_same(const scope *s, JSValueConst a, JSValueConst b) {
     return JS_StrictEq(s->js, a, b);
 }
 
-bool scope_is_function(const scope *s, JSValueConst value) {
-    return JS_IsFunction(s->js, value);
-}
-
-bool scope_is_string(scope *s, JSValueConst value, const char *text) {
-    return JS_IsString(value) && scope_same(s, value, scope_string(s, text));
+bool scope_is_key(scope *s, JSValueConst value, JSAtom key) {
+    return JS_IsString(value) && scope_same(s, value, scope_key_value(s, key));
 }
 
 bool scope_is_instance(scope *s, JSValueConst value, JSValueConst constructor) {

@@ -1,5 +1,6 @@
 // Taking an event along its path, through the listeners (DOM 2.9).
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/model/script/common/listener.h"
 #include "loop/memory.h"
@@ -59,6 +60,8 @@ static void call_listener(scope *s, event *event, const event_listener *listener
     event->passive = false;
 }
 
+enum { USUAL_PATH = 16 };
+
 typedef enum { PASS_CAPTURE, PASS_BUBBLE, PASS_BOTH } pass;
 
 static bool is_called(const event_listener *listener, const event *event, pass pass) {
@@ -102,24 +105,32 @@ static void call_listeners(scope *s, event *event, size_t index, pass pass) {
     }
 }
 
-// The path is fixed before any listener runs, and the scope holds it and its targets.
-static void find_path(scope *s, event *event, event_target *target) {
-    size_t capacity = 0;
+// The path is fixed before any listener runs, and the scope holds its targets. It starts in `room`.
+static void find_path(scope *s, event *event, event_target *target, event_target **room) {
+    size_t capacity = USUAL_PATH;
+    event->path = room;
     while (target) {
-        LL_APPEND(event->path, event->path_length, capacity, target);
+        if (event->path_length == capacity) {
+            room = scope_own(s, ll_alloc(capacity *= 2, sizeof(void *)));
+            event->path = memcpy(room, event->path, event->path_length * sizeof(void *));
+        }
+        event->path[event->path_length++] = target;
         scope_keep(s, value_of(target));
         bool has_parent = target->hooks && target->hooks->get_parent;
         target = has_parent ? target->hooks->get_parent(target, event) : NULL;
     }
-    scope_own(s, event->path);
 }
 
 static void go_along_path(scope *s, event *event) {
     for (size_t i = event->path_length; i-- > 0;) {
-        call_listeners(s, event, i, PASS_CAPTURE);
+        if (event->path[i]->first) {
+            call_listeners(s, event, i, PASS_CAPTURE);
+        }
     }
     for (size_t i = 0; i < event->path_length && (i == 0 || event->flags & EVENT_BUBBLES); i++) {
-        call_listeners(s, event, i, PASS_BUBBLE);
+        if (event->path[i]->first) {
+            call_listeners(s, event, i, PASS_BUBBLE);
+        }
     }
 }
 
@@ -146,10 +157,11 @@ bool event_dispatch(event_target *target, event *event) {
 
     scope s;
     scope_begin(&s, engine);
+    event_target *path[USUAL_PATH];
     event->dispatching = true;
     scope_store(&s, &event->target, scope_keep(&s, value_of(target)));
     if (target->hooks && target->hooks->get_parent) {
-        find_path(&s, event, target);
+        find_path(&s, event, target, path);
         go_along_path(&s, event);
     } else {
         // Outside a tree, Chromium and Node call listeners in the order they were added.

@@ -2,60 +2,44 @@
 #include <assert.h>
 #include <string.h>
 
-#include "app/model/script/bind/names.h"
 #include "app/model/script/common/clock.h"
 #include "app/model/script/common/events.h"
 
 enum { CUSTOM_DETAIL };
 
-// What would otherwise be looked up or built again for each event.
-typedef struct {
-    name_cache types;
-    JSValue trust_getter;
-    // QuickJS frees a shape with its last object. These keep a message event's two.
-    JSValue bare_message;
-    JSValue whole_message;
-    bool is_set_up;
-} event_cache;
-
-static void release_cache(engine *engine, void *state) {
-    event_cache *cache = state;
-    JSContext *js = engine_js(engine);
-    names_clear(&cache->types, js);
-    JS_FreeValue(js, cache->trust_getter);
-    JS_FreeValue(js, cache->bare_message);
-    JS_FreeValue(js, cache->whole_message);
-}
-
-static event_cache *cache_of(scope *s) {
+// A browser's events each have an `isTrusted` of their own, which no script can replace.
+static void define_trust(scope *s, JSValueConst object) {
     static const bind_member get_trust =
         METHOD("get isTrusted", field_bool, .magic = offsetof(struct event, trusted));
-    event_cache *cache = engine_state(s->engine, &get_trust, sizeof *cache, release_cache);
-    if (!cache->is_set_up && !s->failed) {
-        cache->is_set_up = true;
-        scope_store(s, &cache->trust_getter, define_function_of(s, &event_class, &get_trust));
-        scope_store(s, &cache->bare_message, class_instance(s, &message_event_class));
-        scope_store(s, &cache->whole_message, value_of(event_new(s, &message_event_class, "", 0)));
-        cache->is_set_up = !s->failed;
+    JSValue *getter = engine_slot(s->engine, &get_trust);
+    if (JS_IsUndefined(*getter)) {
+        scope_store(s, getter, define_function_of(s, &event_class, &get_trust));
     }
-    return cache;
+    scope_define_accessor(s, object, SCOPE_KEY(s, "isTrusted"), *getter, JS_UNDEFINED,
+                          JS_PROP_ENUMERABLE);
 }
 
-static void begin_event(scope *s, const event_cache *cache, event *event) {
+static void begin_event(scope *s, event *event) {
     event->time_stamp = script_moment_ms(s->engine, ll_loop_now(engine_loop(s->engine)));
     event->target = JS_NULL;
-    // A browser's events each have an `isTrusted` of their own, which no script can replace.
-    if (engine_is_web(s->engine)) {
-        scope_put_getter(s, value_of(event), "isTrusted", cache->trust_getter, JS_PROP_ENUMERABLE);
+    if (!engine_is_web(s->engine)) {
+        return;
+    }
+    define_trust(s, value_of(event));
+    // QuickJS frees a shape with its last object, so one of each kind's shape is kept.
+    JSValue *kept = engine_slot(s->engine, &event->object.type->members);
+    if (JS_IsUndefined(*kept) && !s->failed) {
+        scope_store(s, kept, class_instance(s, event->object.type));
+        define_trust(s, *kept);
     }
 }
 
 event *event_new(scope *s, const bind_class *kind, const char *type, unsigned flags) {
-    event_cache *cache = cache_of(s);
+    JSAtom key = scope_named_key(s, type);
     event *event = class_new(s, kind);
     if (event) {
-        begin_event(s, cache, event);
-        event->type = names_atom(&cache->types, s->js, type);
+        begin_event(s, event);
+        event->type = JS_DupAtom(s->js, key);
         event->flags = flags;
         event->trusted = true;
     }
@@ -135,7 +119,7 @@ JSValueConst event_get_field(scope *s) {
 
 static void read_field(scope *s, const bind_member *field) {
     event_field_kind kind = (event_field_kind)(field->magic / EVENT_SLOTS);
-    JSValueConst value = idl_option(s, scope_argument(s, 1), field->name);
+    JSValueConst value = scope_get_key(s, scope_argument(s, 1), scope_literal_key(s, field->name));
     if (!JS_IsUndefined(value)) {
         event_store(s, s->data, (unsigned)field->magic % EVENT_SLOTS,
                     convert_field(s, value, kind));
@@ -145,13 +129,16 @@ static void read_field(scope *s, const bind_member *field) {
 }
 
 JSValueConst event_constructor(scope *s) {
-    static const char *const flags[] = {"bubbles", "cancelable", "composed"};
     event *event = s->data;
-    begin_event(s, cache_of(s), event);
+    begin_event(s, event);
     event->type = event_type_from(s, scope_argument(s, 0));
-    for (unsigned i = 0; i < LL_COUNT(flags); i++) {
-        event->flags |= (unsigned)idl_bool_option(s, scope_argument(s, 1), flags[i], false) << i;
+    JSValueConst options = scope_argument(s, 1);
+    if (!JS_IsObject(options)) {
+        idl_option(s, options, "bubbles"); // which refuses all but undefined and null
     }
+    event->flags |= scope_truth(s, scope_get(s, options, "bubbles")) ? EVENT_BUBBLES : 0;
+    event->flags |= scope_truth(s, scope_get(s, options, "cancelable")) ? EVENT_CANCELABLE : 0;
+    event->flags |= scope_truth(s, scope_get(s, options, "composed")) ? EVENT_COMPOSED : 0;
     // Event itself has no such fields.
     for (const bind_class *kind = event->object.type; kind != &event_class; kind = kind->parent) {
         for (const bind_member *field = kind->members; field && field->name; field++) {

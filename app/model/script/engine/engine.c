@@ -17,9 +17,7 @@ JSRuntime *engine_runtime(const engine *engine) {
     return engine->runtime;
 }
 
-const engine_options *engine_setup(const engine *engine) {
-    return &engine->options;
-}
+_Static_assert(offsetof(engine, options) == 0, "engine_setup() relies on it");
 
 JSValueConst engine_global(const engine *engine) {
     return engine->global;
@@ -55,11 +53,12 @@ static void release_slot(engine *engine, void *slot) {
 }
 
 JSValue *engine_slot(engine *engine, const void *key) {
-    bool known = table_get(&engine->states.by_key, (uintptr_t)key) != NULL;
-    JSValue *slot = engine_state(engine, key, sizeof *slot, release_slot);
-    if (!known) {
-        *slot = JS_UNDEFINED;
+    engine_module_state *found = table_get(&engine->states.by_key, (uintptr_t)key);
+    if (found) {
+        return (JSValue *)found->state;
     }
+    JSValue *slot = engine_state(engine, key, sizeof *slot, release_slot);
+    *slot = JS_UNDEFINED;
     return slot;
 }
 
@@ -94,6 +93,7 @@ static void keep_builtins(engine *engine) {
         [BUILTIN_SYMBOL] = {"Symbol"},
         [BUILTIN_SYMBOL_FOR] = {"Symbol", "for"},
         [BUILTIN_THEN] = {"Promise", "prototype", "then"},
+        [BUILTIN_UINT8_ARRAY] = {"Uint8Array"},
         [BUILTIN_WEAK_REF] = {"WeakRef"},
     };
     for (size_t i = 0; i < BUILTIN_COUNT; i++) {

@@ -74,8 +74,12 @@ void engine_detect_module(engine *engine, script_source *source);
 engine *engine_of(JSContext *js);
 JSContext *engine_js(const engine *engine);
 JSRuntime *engine_runtime(const engine *engine); // for finalizers, which outlast the context
-const engine_options *engine_setup(const engine *engine);
 JSValueConst engine_global(const engine *engine);
+
+// An engine starts with its options.
+static inline const engine_options *engine_setup(const engine *engine) {
+    return (const engine_options *)engine;
+}
 
 static inline ll_loop *engine_loop(const engine *engine) {
     return engine_setup(engine)->loop;
@@ -129,6 +133,7 @@ typedef enum {
     BUILTIN_SYMBOL,
     BUILTIN_SYMBOL_FOR,
     BUILTIN_THEN,
+    BUILTIN_UINT8_ARRAY,
     BUILTIN_WEAK_REF,
     BUILTIN_COUNT,
 } builtin;

@@ -8,22 +8,28 @@
 
 enum { INSPECT_MAX_BYTES = 50 };
 
+JSValueConst buffer_constructor(scope *s) {
+    JSValue *built = engine_slot(s->engine, &buffer_class);
+    if (JS_IsUndefined(*built)) {
+        modules_get(s, "buffer");
+        scope_store(s, built, s->failed ? JS_UNDEFINED : class_constructor(s, &buffer_class));
+    }
+    return *built;
+}
+
 static JSValueConst new_buffer(scope *s, JSValueConst from, JSValueConst offset,
                                JSValueConst length) {
-    modules_get(s, "buffer");
-    JSValueConst prototype = class_prototype(s, &buffer_class);
-    JSValue view = s->failed
-                       ? JS_UNDEFINED
-                       : JS_NewTypedArray(s->js, ARGS(from, offset, length), JS_TYPED_ARRAY_UINT8);
-    JSValueConst buffer = scope_hold(s, view);
-    scope_inherit(s, buffer, prototype);
-    return buffer;
+    JSValueConst target = buffer_constructor(s);
+    JSValueConst parent = engine_builtin(s->engine, BUILTIN_UINT8_ARRAY);
+    return s->failed ? JS_UNDEFINED
+                     : scope_hold(s, JS_CallConstructor2(s->js, parent, target,
+                                                         ARGS(from, offset, length)));
 }
 
 JSValueConst buffer_allocate(scope *s, size_t length, bytes *room) {
     JSValueConst buffer = new_buffer(s, number_value((double)length), JS_UNDEFINED, JS_UNDEFINED);
     if (room) {
-        *room = bytes_of(s, buffer, ENCODING_NONE, "buffer");
+        room->data = idl_bytes(s, buffer, &room->length);
     }
     return buffer;
 }
@@ -46,7 +52,9 @@ static bytes view_of(scope *s, JSValueConst value, const char *name) {
     if (scope_kind(s, value) != KIND_TYPED_ARRAY) {
         throw_type_error(s, name, "an instance of Buffer or Uint8Array", value);
     }
-    return bytes_of(s, value, ENCODING_NONE, name);
+    bytes view;
+    view.data = idl_bytes(s, value, &view.length);
+    return view;
 }
 
 static size_t smaller(size_t a, size_t b) {
@@ -99,7 +107,11 @@ static JSValueConst concat(scope *s) {
 
 static JSValueConst from(scope *s) {
     JSValueConst value = scope_argument(s, 0);
-    if (scope_kind(s, value) == KIND_BOXED) {
+    value_kind kind = scope_kind(s, value);
+    if (kind == KIND_ARRAY_BUFFER) {
+        return new_buffer(s, value, scope_argument(s, 1), scope_argument(s, 2));
+    }
+    if (kind == KIND_BOXED) {
         value = scope_invoke(s, value, "valueOf", NO_ARGS);
     }
     if (JS_IsString(value)) {
@@ -117,18 +129,24 @@ static JSValueConst from(scope *s) {
     return new_buffer(s, value, scope_argument(s, 1), scope_argument(s, 2));
 }
 
-// A string, a byte or a view, as the bytes that it stands for.
-static JSValueConst pattern_of(scope *s, JSValueConst value, JSValueConst encoding_name) {
-    if (JS_IsString(value) || bytes_are(s, value)) {
-        bytes found = bytes_of(s, value, encoding_expect(s, encoding_name), "value");
-        return buffer_copy_of(s, found.data, found.length);
+// A string, a byte or a view, as bytes that no script can change.
+static bytes pattern_of(scope *s, JSValueConst value, JSValueConst encoding_name) {
+    if (JS_IsString(value)) {
+        return bytes_of(s, value, encoding_expect(s, encoding_name), "value");
     }
-    return new_buffer(s, scope_array(s, ARGS(value)), JS_UNDEFINED, JS_UNDEFINED);
+    uint8_t byte = 0;
+    bytes given = {&byte, 1};
+    if (bytes_are(s, value)) {
+        given = bytes_of(s, value, encoding_expect(s, encoding_name), "value");
+    } else {
+        byte = (uint8_t)idl_long(s, value);
+    }
+    uint8_t *copy = scope_own(s, ll_alloc(given.length + 1, 1));
+    return (bytes){memcpy(copy, given.data, given.length), given.length};
 }
 
-static void fill_with(scope *s, JSValueConst buffer, JSValueConst with, size_t start, size_t end) {
+static void fill_with(scope *s, JSValueConst buffer, bytes pattern, size_t start, size_t end) {
     bytes room = part_of(view_of(s, buffer, "buffer"), start, end);
-    bytes pattern = view_of(s, with, "value");
     size_t filled = smaller(pattern.length, room.length);
     memcpy(room.data, pattern.data, filled);
     for (; filled > 0 && filled < room.length; filled *= 2) {
@@ -146,10 +164,10 @@ static JSValueConst trailing_encoding(scope *s) {
 }
 
 static JSValueConst fill(scope *s) {
-    JSValueConst pattern = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
+    bytes pattern = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
     double length = scope_length(s, s->self);
     size_t start = checked_offset(s, 1, "offset", INT32_MAX, 0);
-    if (scope_length(s, pattern) == 0 && scope_truth(s, scope_argument(s, 0))) {
+    if (pattern.length == 0 && scope_truth(s, scope_argument(s, 0))) {
         throw_error(s, TYPE_ERROR, "ERR_INVALID_ARG_VALUE", "The argument 'value' is invalid");
     }
     fill_with(s, s->self, pattern, start, checked_offset(s, 2, "end", length, length));
@@ -246,13 +264,13 @@ static JSValueConst copy(scope *s) {
 static JSValueConst write_text(scope *s) {
     expect_string(s, scope_argument(s, 0), "string");
     JSValueConst name = trailing_encoding(s);
-    JSValueConst encoded = pattern_of(s, scope_argument(s, 0), name);
+    bytes encoded = pattern_of(s, scope_argument(s, 0), name);
     encoding kind = encoding_expect(s, name);
     double length = scope_length(s, s->self);
     size_t start = checked_offset(s, 1, "offset", length, 0);
     size_t end = start + checked_offset(s, 2, "length", length, length);
     bytes room = part_of(view_of(s, s->self, "this"), start, end);
-    bytes text = part_of(view_of(s, encoded, "string"), 0, room.length);
+    bytes text = part_of(encoded, 0, room.length);
     if (kind <= ENCODING_UTF8) {
         text.length -= bytes_incomplete_tail(text, ENCODING_UTF8);
     } else if (kind == ENCODING_UTF16) {
@@ -266,10 +284,9 @@ static JSValueConst index_of(scope *s) {
     if (!JS_IsNumber(value) && !JS_IsString(value)) {
         view_of(s, value, "value");
     }
-    JSValueConst pattern = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
+    bytes wanted = pattern_of(s, scope_argument(s, 0), trailing_encoding(s));
     double offset = scope_clamp(s, scope_argument(s, 1), INT32_MIN, INT32_MAX, 0);
     bytes self = view_of(s, s->self, "this");
-    bytes wanted = view_of(s, pattern, "value");
     offset = offset < 0 ? fmax(offset + (double)self.length, 0) : offset;
     bytes rest = part_of(self, (size_t)offset, SIZE_MAX);
     const uint8_t *found = memmem(rest.data, rest.length, wanted.data, wanted.length);
@@ -279,58 +296,107 @@ static JSValueConst index_of(scope *s) {
     return number_value(found ? (double)(found - self.data) : -1);
 }
 
-// Numbers go through a DataView. Captured: the name of its method, and the byte order. The magic is
-// twice the size, and one more for a write.
-static JSValueConst access_number(scope *s) {
-    bool writes = s->magic & 1;
-    int size = s->magic / 2;
+// ---- Numbers
 
-    double last = (double)view_of(s, s->self, "this").length - size;
-    if (last < 0) {
-        throw_error(s, RANGE_ERROR, "ERR_BUFFER_OUT_OF_BOUNDS",
-                    "Attempt to access memory outside buffer bounds");
+typedef enum { NUMBER_UNSIGNED, NUMBER_SIGNED, NUMBER_FLOAT } number_kind;
+
+typedef struct {
+    const char *name;
+    number_kind kind;
+    int size;
+} number_type;
+
+static const number_type number_types[] = {
+    {"UInt8", NUMBER_UNSIGNED, 1},     {"Uint8", NUMBER_UNSIGNED, 1},
+    {"Int8", NUMBER_SIGNED, 1},        {"UInt16", NUMBER_UNSIGNED, 2},
+    {"Uint16", NUMBER_UNSIGNED, 2},    {"Int16", NUMBER_SIGNED, 2},
+    {"UInt32", NUMBER_UNSIGNED, 4},    {"Uint32", NUMBER_UNSIGNED, 4},
+    {"Int32", NUMBER_SIGNED, 4},       {"Float", NUMBER_FLOAT, 4},
+    {"Double", NUMBER_FLOAT, 8},       {"BigInt64", NUMBER_SIGNED, 8},
+    {"BigUInt64", NUMBER_UNSIGNED, 8}, {"BigUint64", NUMBER_UNSIGNED, 8},
+};
+
+// A method's magic is four times its type's index, plus these.
+enum { NUMBER_WRITES = 1, NUMBER_IS_LITTLE = 2, NUMBER_FORMS = 4 };
+
+typedef union {
+    double number;
+    uint64_t bits;
+} wide_float;
+
+typedef union {
+    float number;
+    uint32_t bits;
+} narrow_float;
+
+static uint64_t bits_of(scope *s, JSValueConst value, const number_type *type) {
+    if (type->kind != NUMBER_FLOAT && type->size == 8) {
+        int64_t big = 0;
+        s->failed = s->failed || JS_ToBigInt64(s->js, &big, value) < 0;
+        return (uint64_t)big;
     }
-    double offset = (double)checked_offset(s, writes, "offset", last, 0);
-    JSValueConst view =
-        scope_construct(s, scope_global(s, "DataView"),
-                        ARGS(scope_get(s, s->self, "buffer"), scope_get(s, s->self, "byteOffset")));
-    const char *method = scope_text(s, s->captured[0], NULL);
-    if (!writes) {
-        return scope_invoke(s, view, method, ARGS(number_value(offset), s->captured[1]));
+    double number = scope_number(s, value);
+    if (type->kind == NUMBER_FLOAT) {
+        wide_float wide = {.number = number};
+        narrow_float narrow = {.number = (float)number};
+        return type->size == 8 ? wide.bits : narrow.bits;
     }
-    JSValueConst value = scope_argument(s, 0);
-    if (strstr(method, "setUint") || strstr(method, "setInt")) {
-        double span = ldexp(1, 8 * size);
-        double low = strstr(method, "Uint") ? 0 : -span / 2;
-        expect_integer(s, number_value(trunc(scope_number(s, value))), "value", low,
-                       low + span - 1);
+    double span = (double)(UINT64_C(1) << 8 * type->size);
+    double low = type->kind == NUMBER_SIGNED ? -span / 2 : 0;
+    number = expect_integer(s, number_value(trunc(number)), "value", low, low + span - 1);
+    return (uint64_t)(int64_t)number;
+}
+
+static JSValueConst number_of(scope *s, uint64_t bits, const number_type *type) {
+    bool is_signed = type->kind == NUMBER_SIGNED;
+    if (type->kind == NUMBER_FLOAT) {
+        wide_float wide = {.bits = bits};
+        narrow_float narrow = {.bits = (uint32_t)bits};
+        return number_value(type->size == 8 ? wide.number : narrow.number);
     }
-    scope_invoke(s, view, method, ARGS(number_value(offset), value, s->captured[1]));
-    return number_value(offset + size);
+    if (type->size == 8) {
+        return scope_hold(s, is_signed ? JS_NewBigInt64(s->js, (int64_t)bits)
+                                       : JS_NewBigUint64(s->js, bits));
+    }
+    int64_t sign = is_signed ? INT64_C(1) << (8 * type->size - 1) : 0;
+    return JS_NewInt64(s->js, ((int64_t)bits ^ sign) - sign);
+}
+
+static JSValueConst access_number(scope *s) {
+    const number_type *type = &number_types[s->magic / NUMBER_FORMS];
+    size_t size = (size_t)type->size;
+    bool writes = s->magic & NUMBER_WRITES;
+    bytes view = view_of(s, s->self, "this");
+    if (view.length < size) {
+        return throw_error(s, RANGE_ERROR, "ERR_BUFFER_OUT_OF_BOUNDS",
+                           "Attempt to access memory outside buffer bounds");
+    }
+    size_t offset = checked_offset(s, writes, "offset", (double)(view.length - size), 0);
+    uint64_t bits = writes ? bits_of(s, scope_argument(s, 0), type) : 0;
+    if (writes && JS_IsObject(scope_argument(s, 0))) { // whose conversion has run script
+        view = view_of(s, s->self, "this");
+    }
+    if (s->failed || offset + size > view.length) {
+        return JS_UNDEFINED;
+    }
+    for (size_t i = 0; i < size; i++) {
+        uint8_t *byte = view.data + offset + (s->magic & NUMBER_IS_LITTLE ? i : size - 1 - i);
+        if (writes) {
+            *byte = (uint8_t)(bits >> 8 * i);
+        } else {
+            bits |= (uint64_t)*byte << 8 * i;
+        }
+    }
+    return writes ? JS_NewInt64(s->js, (int64_t)(offset + size)) : number_of(s, bits, type);
 }
 
 static void define_numbers(scope *s, JSValueConst prototype) {
-    static const struct {
-        const char *name, *in_view;
-        int size;
-    } types[] = {
-        {"UInt8", "Uint8", 1},         {"Uint8", "Uint8", 1},         {"Int8", "Int8", 1},
-        {"UInt16", "Uint16", 2},       {"Uint16", "Uint16", 2},       {"Int16", "Int16", 2},
-        {"UInt32", "Uint32", 4},       {"Uint32", "Uint32", 4},       {"Int32", "Int32", 4},
-        {"Float", "Float32", 4},       {"Double", "Float64", 8},      {"BigInt64", "BigInt64", 8},
-        {"BigUInt64", "BigUint64", 8}, {"BigUint64", "BigUint64", 8},
-    };
-    for (size_t i = 0; i < 4 * LL_COUNT(types); i++) {
-        bool writes = i & 1;
-        bool is_little = i & 2;
-        int size = types[i / 4].size;
-        JSValueConst method = scope_format(s, "%s%s", writes ? "set" : "get", types[i / 4].in_view);
-        const char *order = is_little ? "LE" : "BE";
-        JSValueConst name = scope_format(s, "%s%s%s", writes ? "write" : "read", types[i / 4].name,
-                                         size == 1 ? "" : order);
-        scope_define(s, prototype, name,
-                     define_closure(s, access_number, 2 * size + writes,
-                                    ARGS(method, bool_value(is_little))),
+    for (int magic = 0; magic < NUMBER_FORMS * (int)LL_COUNT(number_types); magic++) {
+        const number_type *type = &number_types[magic / NUMBER_FORMS];
+        const char *order = magic & NUMBER_IS_LITTLE ? "LE" : "BE";
+        JSValueConst name = scope_format(s, "%s%s%s", magic & NUMBER_WRITES ? "write" : "read",
+                                         type->name, type->size == 1 ? "" : order);
+        scope_define(s, prototype, name, define_closure(s, access_number, magic, NO_ARGS),
                      JS_PROP_C_W_E);
     }
 }
@@ -374,7 +440,7 @@ const bind_class buffer_class = {
 
 static JSValueConst build(scope *s) {
     JSValueConst constructor = class_constructor(s, &buffer_class);
-    JSValueConst parent = scope_global(s, "Uint8Array");
+    JSValueConst parent = engine_builtin(s->engine, BUILTIN_UINT8_ARRAY);
     scope_inherit(s, constructor, parent);
     scope_inherit(s, class_prototype(s, &buffer_class), scope_get(s, parent, "prototype"));
     define_numbers(s, class_prototype(s, &buffer_class));

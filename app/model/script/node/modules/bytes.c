@@ -25,18 +25,16 @@ encoding encoding_find(scope *s, JSValueConst name) {
     const char *text = JS_IsString(name) && !s->failed ? JS_ToCString(s->js, name) : NULL;
     encoding kind = ENCODING_NONE;
     for (size_t i = 0; text && kind == ENCODING_NONE && i < LL_COUNT(names); i++) {
-        kind = strcasecmp(text, names[i].name) == 0 ? names[i].kind : kind;
+        bool is_it = (text[0] | 0x20) == names[i].name[0] && strcasecmp(text, names[i].name) == 0;
+        kind = is_it ? names[i].kind : kind;
     }
     JS_FreeCString(s->js, text);
     return kind;
 }
 
 encoding encoding_expect(scope *s, JSValueConst name) {
-    if (!scope_truth(s, name) || scope_is_string(s, name, "buffer")) {
-        return ENCODING_NONE;
-    }
     encoding kind = encoding_find(s, name);
-    if (kind == ENCODING_NONE) {
+    if (kind == ENCODING_NONE && scope_truth(s, name) && !scope_is_string(s, name, "buffer")) {
         throw_error(s, TYPE_ERROR, "ERR_UNKNOWN_ENCODING", "Unknown encoding: %s",
                     scope_text(s, name, NULL));
     }
@@ -63,7 +61,8 @@ static size_t from_utf8(uint8_t *out, const char *text, size_t length) {
 static size_t from_hex(uint8_t *out, const char *text) {
     size_t count = 0;
     for (; isxdigit((uint8_t)text[0]) && isxdigit((uint8_t)text[1]); text += 2) {
-        out[count++] = (uint8_t)strtoul((const char[]){text[0], text[1], '\0'}, NULL, 16);
+        out[count++] = (uint8_t)(OPENSSL_hexchar2int((uint8_t)text[0]) << 4 |
+                                 OPENSSL_hexchar2int((uint8_t)text[1]));
     }
     return count;
 }
@@ -101,12 +100,12 @@ static bytes encode(scope *s, JSValueConst string, encoding kind, bytes none) {
     size_t length = 0;
     bool by_units = kind >= ENCODING_LATIN1;
     const char *text = JS_ToCStringLen2(s->js, &length, string, by_units);
-    s->failed = !text;
-    bytes room = none;
-    buffer_allocate(s, (kind == ENCODING_UTF16 ? 2 * length : length) + 3, &room);
-    if (s->failed || !text) {
-        room = none;
-    } else if (kind <= ENCODING_UTF8) {
+    if (!text) {
+        s->failed = true;
+        return none;
+    }
+    bytes room = {scope_own(s, ll_alloc(length + 3, kind == ENCODING_UTF16 ? 2 : 1)), 0};
+    if (kind <= ENCODING_UTF8) {
         room.length = from_utf8(room.data, text, length);
     } else if (kind == ENCODING_HEX) {
         room.length = from_hex(room.data, text);
@@ -127,7 +126,7 @@ bool bytes_are(const scope *s, JSValueConst value) {
 bytes bytes_of(scope *s, JSValueConst value, encoding kind, const char *name) {
     bytes none = {(uint8_t *)s, 0};
     // Building it may run script, which must not happen while bytes are out.
-    modules_get(s, "buffer");
+    buffer_constructor(s);
     if (s->failed) {
         return none;
     }
@@ -155,8 +154,10 @@ static size_t to_base64(char *out, bytes from, bool for_urls) {
 }
 
 static size_t to_hex(char *out, bytes from) {
-    for (size_t i = 0; i < 2 * from.length; i++) {
-        out[i] = "0123456789abcdef"[i % 2 ? from.data[i / 2] & 15 : from.data[i / 2] >> 4];
+    static const char digits[] = "0123456789abcdef";
+    for (size_t i = 0; i < from.length; i++) {
+        out[2 * i] = digits[from.data[i] >> 4];
+        out[2 * i + 1] = digits[from.data[i] & 15];
     }
     return 2 * from.length;
 }

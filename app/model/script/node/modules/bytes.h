@@ -32,6 +32,8 @@ bytes bytes_of(scope *s, JSValueConst value, encoding kind, const char *name);
 JSValueConst bytes_to_string(scope *s, bytes from, encoding kind);
 
 extern const bind_class buffer_class;
+// Builds the module, if that has not been done.
+JSValueConst buffer_constructor(scope *s);
 // A Buffer of zeros. `room` may be NULL, and is empty if the scope has failed.
 JSValueConst buffer_allocate(scope *s, size_t length, bytes *room);
 JSValueConst buffer_copy_of(scope *s, const void *data, size_t length);

@@ -11,7 +11,7 @@ enum { ADD_FIRST = 1, ADD_ONCE = 2, DEFAULT_MAX_LISTENERS = 10, EMIT_MAX_ARGUMEN
 bool emitter_emit(scope *s, JSValueConst emitter, const char *event, int count,
                   JSValueConst *arguments) {
     assert(count <= EMIT_MAX_ARGUMENTS);
-    JSValue all[1 + EMIT_MAX_ARGUMENTS] = {scope_string(s, event)};
+    JSValue all[1 + EMIT_MAX_ARGUMENTS] = {scope_key_value(s, scope_literal_key(s, event))};
     for (int i = 0; i < count; i++) {
         all[i + 1] = scope_keep(s, arguments[i]);
     }
@@ -28,7 +28,8 @@ static JSValueConst stored_for(scope *s, JSValueConst emitter, JSValueConst even
 }
 
 size_t emitter_count(scope *s, JSValueConst emitter, const char *event) {
-    return listeners_count(s, stored_for(s, emitter, scope_string(s, event)));
+    JSValueConst events = scope_get(s, emitter, "_events");
+    return listeners_count(s, scope_get_key(s, events, scope_literal_key(s, event)));
 }
 
 static void forget_all(scope *s, JSValueConst emitter) {
@@ -289,14 +290,15 @@ static void call_listener(scope *s, JSValueConst listener) {
 
 static JSValueConst emit(scope *s) {
     JSValueConst event = scope_argument(s, 0);
-    bool is_error = scope_is_string(s, event, "error");
+    JSAtom key = scope_key(s, event);
+    bool is_error = JS_IsString(event) && key == SCOPE_KEY(s, "error");
     if (is_error &&
         listeners_count(s, stored_for(s, s->self, scope_symbol(s, "events.errorMonitor"))) > 0) {
         JSValueConst arguments = scope_array(s, REST(s, 1));
         scope_invoke(s, arguments, "unshift", ARGS(scope_symbol(s, "events.errorMonitor")));
         scope_apply(s, scope_get(s, s->self, "emit"), s->self, arguments);
     }
-    JSValueConst stored = stored_for(s, s->self, event);
+    JSValueConst stored = scope_get_key(s, scope_get(s, s->self, "_events"), key);
     if (JS_IsUndefined(stored)) {
         return is_error ? throw_unhandled(s, scope_argument(s, 1)) : JS_FALSE;
     }

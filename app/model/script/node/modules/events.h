@@ -8,6 +8,7 @@ extern const bind_class emitter_class;
 
 // The constructor's part.
 void emitter_init(scope *s, JSValueConst emitter, JSValueConst options);
+// In these, an event's name must be a literal.
 // With at most three arguments. Returns whether anything listened.
 bool emitter_emit(scope *s, JSValueConst emitter, const char *event, int count,
                   JSValueConst *arguments);

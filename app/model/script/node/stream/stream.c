@@ -233,6 +233,7 @@ static void trace(void *data, bind_tracer *tracer) {
                          &self->pipes,
                          &self->full_pipes,
                          &self->write_callback,
+                         &self->on_written,
                          &self->finish_callbacks,
                          &self->transform_callback};
     for (size_t i = 0; i < LL_COUNT(values); i++) {

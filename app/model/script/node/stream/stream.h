@@ -68,6 +68,7 @@ typedef struct {
     int pending_callbacks;
     double write_length;
     JSValue write_callback;
+    JSValue on_written;         // the callback of every _write(), once there has been one
     JSValue finish_callbacks;   // an array, or undefined
     JSValue transform_callback; // held back until the readable side is read
 } stream;

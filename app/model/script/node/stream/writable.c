@@ -106,7 +106,10 @@ static JSValueConst on_written(scope *s) {
 // Without an encoding, `chunk` is a list for _writev(), and holds all that is unwritten.
 static void write_now(scope *s, stream *self, JSValueConst chunk, const JSValueConst *coding,
                       JSValueConst callback) {
-    JSValueConst written = stream_closure(s, self, on_written, JS_UNDEFINED);
+    if (JS_IsUndefined(self->on_written)) {
+        scope_store(s, &self->on_written, stream_closure(s, self, on_written, JS_UNDEFINED));
+    }
+    JSValueConst written = self->on_written;
     self->write_length = coding ? size_of(s, self, chunk) : self->out.length;
     scope_store(s, &self->write_callback, callback);
     self->writing = self->out.is_sync = true;
