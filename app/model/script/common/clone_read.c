@@ -142,6 +142,8 @@ static JSValueConst read_value(reader *in) {
     case TAG_PLAIN:
         memcpy(&plain, take(in, sizeof plain), sizeof plain);
         return plain;
+    case TAG_INDEX:
+        return JS_NewInt64(s->js, take_number(in));
     case TAG_STRING:
         return read_text(in);
     case TAG_BIGINT:
@@ -159,7 +161,7 @@ static JSValueConst read_value(reader *in) {
 }
 
 static JSValueConst read_message(scope *s, message *message, JSValueConst *ports) {
-    reader in = {.s = s, .message = message, .at = message->bytes.data + message->transfers_at};
+    reader in = {.s = s, .message = message, .at = message->bytes + message->transfers_at};
     in.objects = message->has_objects ? scope_array(s, NO_ARGS) : JS_UNDEFINED;
     JSValueConst bound = message->transferred > 0 ? scope_array(s, NO_ARGS) : JS_UNDEFINED;
     for (uint32_t i = 0; i < message->transferred; i++) {
@@ -172,7 +174,7 @@ static JSValueConst read_message(scope *s, message *message, JSValueConst *ports
         *ports = bound;
     }
     engine_charge(s->engine, (ll_time)message->transfers_at * MESSAGE_BYTE_COST);
-    in.at = message->bytes.data;
+    in.at = message->bytes;
     return read_value(&in);
 }
 
@@ -180,7 +182,7 @@ JSValueConst message_deserialize(scope *s, message *message, JSValueConst *ports
     if (ports) {
         *ports = JS_UNDEFINED;
     }
-    JSValueConst value = message->bytes.data ? read_message(s, message, ports) : message->plain;
+    JSValueConst value = message->bytes ? read_message(s, message, ports) : message->plain;
     engine_account(s->engine, (ptrdiff_t)-message->weight);
     message->weight = 0;
     message_free(message);
@@ -204,7 +206,7 @@ void message_free(message *message) {
     if (message->weight) {
         *message->memory -= message->weight;
     }
-    strbuf_free(&message->bytes);
+    free(message->bytes);
     free(message->parcels);
     free(message);
 }

@@ -8,7 +8,8 @@
 
 enum { DEEPEST = 2500 };
 // Besides its bytes: the message itself, its first buffer, and the task that delivers it.
-enum { FIRST_BYTES = 64, MESSAGE_WEIGHT = 320 };
+enum { FIRST_BYTES = 128, MESSAGE_WEIGHT = 360 };
+enum { MOST_UNWEIGHED = 64 << 10 };
 
 typedef struct {
     scope *s;
@@ -16,6 +17,7 @@ typedef struct {
     table numbers; // from an object's address to its number, plus one
     JSValue held;  // every numbered object, so that no address is used twice
     uint32_t count;
+    size_t weighed; // of the message's bytes
     int depth;
     JSClassID ordinary_class;
 } writer;
@@ -27,9 +29,23 @@ static void weigh(writer *out, size_t bytes) {
     engine_account(out->s->engine, (ptrdiff_t)bytes);
 }
 
-static void put(writer *out, const void *bytes, size_t length) {
-    strbuf_append(&out->message->bytes, bytes, length);
-    weigh(out, length);
+static void weigh_bytes(writer *out) {
+    weigh(out, out->message->length - out->weighed);
+    out->weighed = out->message->length;
+}
+
+static inline void put(writer *out, const void *bytes, size_t length) {
+    message *message = out->message;
+    size_t at = message->length;
+    message->length += length;
+    if (message->length > message->capacity) {
+        size_t needed = message->length > FIRST_BYTES ? message->length : FIRST_BYTES;
+        message->bytes = ll_reserve(message->bytes, &message->capacity, needed, 1);
+    }
+    memcpy(message->bytes + at, bytes, length);
+    if (message->length - out->weighed > MOST_UNWEIGHED) {
+        weigh_bytes(out);
+    }
 }
 
 static void put_tag(writer *out, message_tag tag) {
@@ -81,13 +97,26 @@ static void refuse(scope *s, JSValueConst value) {
     idl_throw_dom(s, "DataCloneError", "%.200s could not be cloned.", what);
 }
 
+// An element's key is mostly its place among the keys, and then need not be spelled out.
+static void write_key(writer *out, JSAtom key, uint32_t place) {
+    JSContext *js = out->s->js;
+    JSAtom index = JS_NewAtomUInt32(js, place);
+    if (key == index) {
+        put_tag(out, TAG_INDEX);
+        put_number(out, place);
+    } else {
+        write_text(out, TAG_STRING, scope_hold(out->s, JS_AtomToString(js, key)));
+    }
+    JS_FreeAtom(js, index);
+}
+
 // Frees the key.
-static void write_property(writer *out, JSValueConst object, JSAtom key) {
+static void write_property(writer *out, JSValueConst object, JSAtom key, uint32_t place) {
     scope *s = out->s;
     size_t mark = s->held_count;
     // A getter may have deleted it.
     if (!s->failed && JS_GetOwnProperty(s->js, NULL, object, key) > 0) {
-        write_text(out, TAG_STRING, scope_hold(s, JS_AtomToString(s->js, key)));
+        write_key(out, key, place);
         write_value(out, scope_hold(s, JS_GetProperty(s->js, object, key)));
     }
     scope_rewind(s, mark);
@@ -101,7 +130,7 @@ static void write_properties(writer *out, JSValueConst object) {
     s->failed = s->failed || JS_GetOwnPropertyNames(s->js, &keys, &count, object,
                                                     JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY) < 0;
     for (uint32_t i = 0; i < count; i++) {
-        write_property(out, object, keys[i].atom);
+        write_property(out, object, keys[i].atom, i);
     }
     js_free(s->js, keys);
     put_tag(out, TAG_END);
@@ -146,8 +175,8 @@ static void write_error(writer *out, JSValueConst error) {
         write_value(out, scope_string(s, "message"));
         write_text(out, TAG_STRING, scope_get(s, error, "message"));
     }
-    write_property(out, error, JS_NewAtom(s->js, "stack"));
-    write_property(out, error, JS_NewAtom(s->js, "cause"));
+    write_property(out, error, JS_NewAtom(s->js, "stack"), 0);
+    write_property(out, error, JS_NewAtom(s->js, "cause"), 0);
     put_tag(out, TAG_END);
 }
 
@@ -368,7 +397,6 @@ static void detach(writer *out, JSValueConst item) {
 }
 
 static void write_message(scope *s, message *made, JSValueConst value, JSValueConst transfer) {
-    made->bytes = (strbuf){.data = ll_alloc(1, FIRST_BYTES), .capacity = FIRST_BYTES};
     made->transferred = scope_length(s, transfer);
     writer out = {.s = s, .message = made, .held = JS_UNDEFINED};
     for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
@@ -379,13 +407,14 @@ static void write_message(scope *s, message *made, JSValueConst value, JSValueCo
     for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
         check_transferable(s, scope_at(s, transfer, i), i);
     }
-    made->transfers_at = made->bytes.length;
+    made->transfers_at = made->length;
     made->has_objects = out.count > 0;
     engine_count(s->engine, COST_CLONED_OBJECT, (uint64_t)out.count);
     engine_charge(s->engine, (ll_time)made->transfers_at * MESSAGE_BYTE_COST);
     for (uint32_t i = 0; i < made->transferred && !s->failed; i++) {
         detach(&out, scope_at(s, transfer, i));
     }
+    weigh_bytes(&out);
     table_clear(&out.numbers);
     scope_take(s, &out.held);
 }

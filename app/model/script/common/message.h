@@ -11,6 +11,7 @@
 
 typedef enum {
     TAG_PLAIN,  // a JSValue that holds no reference
+    TAG_INDEX,  // a number, which is the key of an element
     TAG_STRING, // a length and UTF-8
     TAG_BIGINT, // a string
     TAG_KNOWN,  // the number of an object
@@ -37,7 +38,8 @@ typedef struct {
 
 struct message {
     message *next;
-    strbuf bytes;  // none if all of the message is `plain`
+    char *bytes; // NULL if all of the message is `plain`
+    size_t length, capacity;
     JSValue plain; // which holds no reference
     message_parcel *parcels;
     size_t parcel_count, parcel_capacity;
