@@ -36,7 +36,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-The looplab authors} <${DEBEMAIL:-looplab@localhost}>
 Installed-Size: $(du -sk "$stage/usr" | cut -f 1)
-Depends: $libraries, libsdl2-2.0-0 (>= 2.0.18), libx11-6, libcurl4 | libcurl4t64
+Depends: $libraries, libsdl2-2.0-0 (>= 2.0.18), libx11-6, libssl3 | libssl3t64, libcurl4 | libcurl4t64
 Recommends: fonts-inter, fonts-jetbrains-mono
 Suggests: ffmpeg, chromium, nodejs (>= 22)
 Section: education
