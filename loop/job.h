@@ -60,7 +60,10 @@ struct ll_job {
     uint64_t order;      // when it joined its queue, among all jobs of the loop
     ll_time queued_at;   // when it was handed to the loop
     ll_time ready_at;    // when it could, or can, first run
-    ll_time period;      // of a repeating timer
+    union {
+        ll_time period;      // of an interval, and of any timer of Node's
+        const ll_job *ahead; // of a browser's timeout that is due: one to prefetch; it may be gone
+    };
     ll_job *previous;
     ll_job *next;
 };

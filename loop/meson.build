@@ -30,6 +30,7 @@ subdir('record')
 loop_dependencies = [dependency('threads'), math]
 loop_library = static_library('looplab', loop_sources,
   include_directories: root, dependencies: loop_dependencies, implicit_include_directories: false,
+  gnu_symbol_visibility: 'hidden', # which lets its functions be inlined into one another
   install: true)
 loop = declare_dependency(link_with: loop_library, include_directories: root,
   dependencies: loop_dependencies)

@@ -87,8 +87,6 @@ ll_time ll_track_kept_from(ll_track *track);
 // Any thread. Since the start: the time spent in tasks, and how many there were.
 ll_time ll_track_busy(ll_track *track, ll_time now);
 uint64_t ll_track_tasks(ll_track *track);
-// Any thread. A bit for each ll_queue that a task has come from, its very first task aside.
-uint32_t ll_track_queues_used(ll_track *track);
 // Any thread. When it last worked: `now`, if it does.
 ll_time ll_track_last_busy(ll_track *track, ll_time now);
 // Any thread. The loop delay that this share (0 to 1) of all instants so far did not exceed.

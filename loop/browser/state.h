@@ -67,7 +67,7 @@ void ll_browser_end_interaction(ll_loop *loop, const ll_browser_task *task);
 static inline void ll_browser_take_task(ll_loop *loop, ll_queue queue, ll_span_kind kind,
                                         ll_time now, ll_browser_task *task) {
     task->job = ll_core_take(loop, queue);
-    task->span = ll_core_span(task->job, kind, now);
+    ll_core_describe(&task->span, task->job, kind, now);
     const ll_input *input = (ll_input *)task->job;
     task->is_interaction = queue == LL_QUEUE_INPUT && !input->continuous;
     if (task->is_interaction) {

@@ -29,8 +29,9 @@ static void start_timer(ll_loop *loop, ll_job *job, ll_time delay, bool repeats)
     ll_time now = ll_loop_now(loop);
     ll_core_lock(loop);
     job->repeats = repeats;
-    job->period = nest(job, ll_browser_of(loop)->nesting, delay);
-    arm(loop, job, now, job->period);
+    delay = nest(job, ll_browser_of(loop)->nesting, delay);
+    job->period = repeats ? delay : 0;
+    arm(loop, job, now, delay);
     ll_core_unlock(loop);
 }
 
@@ -54,5 +55,7 @@ void ll_browser_fire_timer(ll_loop *loop, ll_job *job, ll_time now) {
     ll_browser_of(loop)->nesting = job->nesting;
     if (job->repeats) {
         repeat(loop, job, now);
+    } else {
+        ll_job_prefetch(job->ahead);
     }
 }

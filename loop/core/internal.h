@@ -85,14 +85,15 @@ static inline void ll_core_notify(const ll_loop *loop, ll_job_event event, const
     }
 }
 
-// Describes the span in which a job that was just taken will run.
-static inline ll_span ll_core_span(const ll_job *job, ll_span_kind kind, ll_time now) {
-    return (ll_span){.start = now,
-                     .queued_at = job->queued_at,
-                     .waited = ll_time_max(0, now - job->ready_at),
-                     .name = ll_job_label(job),
-                     .kind = (uint8_t)kind,
-                     .queue = job->queue};
+// Describes the span in which a job that was just taken will run. It is filled in place: copying
+// one that was just put together stalls the processor.
+static inline void ll_core_describe(ll_span *span, const ll_job *job, ll_span_kind kind,
+                                    ll_time now) {
+    *span = (ll_span){.start = now, .kind = (uint8_t)kind};
+    span->queued_at = job->queued_at;
+    span->waited = ll_time_max(0, now - job->ready_at);
+    span->name = ll_job_label(job);
+    span->queue = job->queue;
 }
 
 // ---- With the lock held.

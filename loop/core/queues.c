@@ -86,9 +86,12 @@ ll_time ll_core_due_by(const ll_loop *loop, ll_time now) {
     return loop->timer_grain ? now - now % loop->timer_grain : now;
 }
 
-void ll_core_promote(ll_loop *loop, ll_time now) {
-    ll_time due_by = ll_core_due_by(loop, now);
-    while (ll_heap_soonest(&loop->waiting.runs) <= due_by) {
+// The timers of a flood lie far apart, and fetching one takes longer than running it. So each is
+// told of one that comes a little later.
+static void promote_all(ll_loop *loop, ll_time due_by) {
+    enum { LOOK_AHEAD = 6 };
+    ll_job *recent[LOOK_AHEAD] = {0};
+    for (size_t i = 0; ll_heap_soonest(&loop->waiting.runs) <= due_by; i = (i + 1) % LOOK_AHEAD) {
         ll_heap_entry entry = loop->waiting.runs.entries[0];
         ll_job *job = entry.job;
         ll_waiting_remove(&loop->waiting, job);
@@ -98,6 +101,16 @@ void ll_core_promote(ll_loop *loop, ll_time now) {
             unlink_job(loop, job);
         }
         join_queue(loop, job, job->timed_out ? LL_QUEUE_PLATFORM : job->queue, entry.due);
+        if (recent[i] && !recent[i]->repeats) {
+            recent[i]->ahead = job;
+        }
+        recent[i] = job;
+    }
+}
+
+void ll_core_promote(ll_loop *loop, ll_time now) {
+    if (ll_heap_soonest(&loop->waiting.runs) <= now) {
+        promote_all(loop, ll_core_due_by(loop, now));
     }
 }
 

@@ -255,7 +255,8 @@ static ll_time take_turn(ll_loop *loop, ll_time now) {
     }
 
     ll_node_of(loop)->checkpoint_deferred = false;
-    ll_span task = ll_core_span(job, LL_SPAN_TASK, now);
+    ll_span task;
+    ll_core_describe(&task, job, LL_SPAN_TASK, now);
     if (task.queue == LL_QUEUE_TIMER_LISTS) {
         task.queue = LL_QUEUE_TIMER;
     }

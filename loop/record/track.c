@@ -43,7 +43,6 @@ struct ll_track {
     ll_lane lanes[LL_TRACK_DEPTH];
     ll_ring long_tasks;
     ll_time blocking;
-    uint32_t queues_used;
     ll_time stretch_start; // LL_NEVER while each task is its own stretch
     ll_delays delays;
 
@@ -122,9 +121,6 @@ static void end_at(ll_span *span, ll_time end, uint32_t count) {
 static void end_span(ll_track *track, const mark *end) {
     ll_span *span = &track->open[--track->depth];
     end_at(span, not_backwards(track, end->at), end->count);
-    if (track->depth == 0 && track->lanes[0].count > 0) {
-        track->queues_used |= 1U << span->queue;
-    }
     ll_lane_append(&track->lanes[track->depth], span);
     if (track->depth == 0 && span->busy > LL_LONG_TASK) {
         *(ll_span *)ll_ring_push(&track->long_tasks) = *span;
@@ -302,13 +298,6 @@ ll_time ll_track_last_busy(ll_track *track, ll_time now) {
     ll_time last = track->depth > 0 ? now : track->latest;
     pthread_mutex_unlock(&track->lock);
     return last;
-}
-
-uint32_t ll_track_queues_used(ll_track *track) {
-    lock_and_apply(track);
-    uint32_t queues = track->queues_used;
-    pthread_mutex_unlock(&track->lock);
-    return queues;
 }
 
 uint64_t ll_track_tasks(ll_track *track) {

@@ -10,35 +10,73 @@
 enum { MOST_CALLBACKS = 1500000 };
 
 // Ids are handed out in order, so they are kept in runs, which a busy page fills and empties in
-// turn.
-enum { RUN_LENGTH = 64 };
+// turn. Timers end in another order, and clearing a bit stays in the cache where a pointer would
+// not.
+enum { RUN_LENGTH = 512, WORD_BITS = 64 };
 
 typedef struct {
-    callback *callbacks[RUN_LENGTH];
     int count;
+    uint64_t in_use[RUN_LENGTH / WORD_BITS];
+    callback *callbacks[]; // RUN_LENGTH of them, not zeroed
 } id_run;
+
+#define RUN_SIZE (sizeof(id_run) + RUN_LENGTH * sizeof(callback *))
 
 static uint64_t key_of(unsigned family, uint32_t id) {
     return (uint64_t)family << 32 | id / RUN_LENGTH;
 }
 
+static id_run *find_run(engine *engine, unsigned family, uint32_t id) {
+    return table_get(&bindings_of(engine)->callbacks, key_of(family, id));
+}
+
+static id_run *add_run(engine *engine, unsigned family, uint32_t id) {
+    id_run *run = ll_reserve(NULL, &(size_t){0}, RUN_SIZE, 1);
+    *run = (id_run){0};
+    engine_account(engine, RUN_SIZE);
+    table_put(&bindings_of(engine)->callbacks, key_of(family, id), run);
+    return run;
+}
+
+static uint64_t *word_of(id_run *run, uint32_t id) {
+    return &run->in_use[id % RUN_LENGTH / WORD_BITS];
+}
+
+static uint64_t bit_of(uint32_t id) {
+    return UINT64_C(1) << id % WORD_BITS;
+}
+
+static bool is_in_use(id_run *run, uint32_t id) {
+    return run && *word_of(run, id) & bit_of(id);
+}
+
 static void unregister(const callback *self) {
     engine *engine = self->engine;
-    id_run *run = table_get(&bindings_of(engine)->callbacks, key_of(self->family, self->id));
-    run->callbacks[self->id % RUN_LENGTH] = NULL;
+    id_run *run = find_run(engine, self->family, self->id);
+    *word_of(run, self->id) &= ~bit_of(self->id);
     if (--run->count == 0) {
         free(table_take(&bindings_of(engine)->callbacks, key_of(self->family, self->id)));
-        engine_account(engine, -(ptrdiff_t)sizeof *run);
+        engine_account(engine, -(ptrdiff_t)RUN_SIZE);
     }
+}
+
+void callback_count_in(scope *s) {
+    if (s->bindings->callback_count++ >= MOST_CALLBACKS) {
+        engine_exceed(
+            s->engine,
+            "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
+    }
+}
+
+void callback_count_out(engine *engine) {
+    bindings_of(engine)->callback_count--;
 }
 
 void *callback_new(scope *s, size_t size, const char *name, JSValueConst function, int count,
                    JSValueConst *arguments) {
-    assert(size >= sizeof(callback) && count >= 0);
-    if (s->bindings->callback_count >= MOST_CALLBACKS) {
-        engine_exceed(
-            s->engine,
-            "it looks like a runaway backlog (the limit is 1.5 million waiting callbacks)");
+    assert(size >= sizeof(callback) && size <= UINT8_MAX * sizeof(uint64_t) && count >= 0);
+    if (count > UINT16_MAX && !s->failed) { // QuickJS's own limit, which only bind() gets round
+        scope_hold(s, JS_ThrowRangeError(s->js, "too many arguments"));
     }
     const char *label = label_of_callback(s, function);
     JSContext *js = s->js;
@@ -53,13 +91,12 @@ void *callback_new(scope *s, size_t size, const char *name, JSValueConst functio
     self->job.label = label;
     self->engine = s->engine;
     self->function = JS_DupValue(js, function);
-    self->self = JS_UNDEFINED;
-    self->arguments = (JSValue *)((char *)self + size);
-    self->count = count;
+    self->words = (uint8_t)(size / sizeof(uint64_t));
+    self->count = (uint16_t)count;
     for (int i = 0; i < count; i++) {
-        self->arguments[i] = JS_DupValue(js, arguments[i]);
+        callback_arguments(self)[i] = JS_DupValue(js, arguments[i]);
     }
-    s->bindings->callback_count++;
+    callback_count_in(s);
     return self;
 }
 
@@ -88,14 +125,15 @@ void callback_run(ll_loop *loop, ll_job *job) {
     (void)loop;
     callback *self = (callback *)job;
     if (!self->steps) {
-        engine_invoke(self->engine, self->function, self->self, self->count, self->arguments);
+        engine_invoke(self->engine, self->function, JS_UNDEFINED, self->count,
+                      callback_arguments(self));
         return;
     }
     scope s;
     scope_begin(&s, self->engine);
     s.data = self;
     s.count = self->count;
-    s.arguments = self->arguments;
+    s.arguments = callback_arguments(self);
     self->steps(&s);
     scope_end(&s);
 }
@@ -107,38 +145,34 @@ void callback_release(ll_job *job) {
     if (self->id) {
         unregister(self);
     }
-    if (self->finish) {
-        self->finish(self);
-    }
     for (int i = 0; i < self->count; i++) {
-        JS_FreeValue(js, self->arguments[i]);
+        JS_FreeValue(js, callback_arguments(self)[i]);
     }
     JS_FreeValue(js, self->function);
-    JS_FreeValue(js, self->self);
     js_free(js, self);
-    bindings_of(engine)->callback_count--;
+    callback_count_out(engine);
 }
 
 uint32_t callback_register(callback *callback, unsigned family) {
     engine *engine = callback->engine;
-    uint32_t *id = &bindings_of(engine)->last_id[family];
+    uint32_t id = bindings_of(engine)->last_id[family];
+    id_run *run = NULL;
     do {
-        *id = *id % INT32_MAX + 1;
-    } while (callback_find(engine, family, *id));
-    callback->id = *id;
-    callback->family = family;
-    id_run *run = table_get(&bindings_of(engine)->callbacks, key_of(family, *id));
+        id = id < INT32_MAX ? id + 1 : 1;
+        run = find_run(engine, family, id);
+    } while (is_in_use(run, id));
     if (!run) {
-        run = ll_alloc(1, sizeof *run);
-        engine_account(engine, sizeof *run);
-        table_put(&bindings_of(engine)->callbacks, key_of(family, *id), run);
+        run = add_run(engine, family, id);
     }
-    run->callbacks[*id % RUN_LENGTH] = callback;
+    run->callbacks[id % RUN_LENGTH] = callback;
+    *word_of(run, id) |= bit_of(id);
     run->count++;
-    return *id;
+    callback->id = bindings_of(engine)->last_id[family] = id;
+    callback->family = (uint8_t)family;
+    return id;
 }
 
 callback *callback_find(engine *engine, unsigned family, uint32_t id) {
-    const id_run *run = table_get(&bindings_of(engine)->callbacks, key_of(family, id));
-    return run ? run->callbacks[id % RUN_LENGTH] : NULL;
+    id_run *run = find_run(engine, family, id);
+    return is_in_use(run, id) ? run->callbacks[id % RUN_LENGTH] : NULL;
 }

@@ -10,13 +10,15 @@ struct callback {
     // Runs in place of the function, with `s->data` the callback and `s->arguments` its own.
     native *steps;
     JSValue function;
-    JSValue self; // `this`; undefined at first
-    JSValue *arguments;
-    int count;
     uint32_t id; // 0 until callback_register()
-    unsigned family;
-    void (*finish)(callback *callback); // may be NULL; frees what a larger struct holds
+    uint8_t family;
+    uint8_t words;  // the size of the whole struct, which its arguments follow
+    uint16_t count; // of those
 };
+
+static inline JSValue *callback_arguments(callback *self) {
+    return (JSValue *)((uint64_t *)self + self->words);
+}
 
 // A job, ready to be queued, that calls the function. `size` is that of a struct that starts with a
 // callback, and is zeroed. `name`, a literal, is the API's. NULL if the scope has failed.
@@ -31,8 +33,12 @@ void callback_post(scope *s, ll_queue queue, const char *name, native *steps, in
                    JSValueConst *arguments);
 // What `job.run` is at first, for a `run` that does more around it.
 void callback_run(ll_loop *loop, ll_job *job);
-// What `job.release` is. Call it only for a callback that was never queued.
+// What `job.release` is at first, likewise. Otherwise, only for a callback that was never queued.
 void callback_release(ll_job *job);
+
+// Counts a job that is no callback against the limit on those that wait, and takes it off again.
+void callback_count_in(scope *s);
+void callback_count_out(engine *engine);
 
 // Ids, as timers have: each family, from 0 to 3, counts from 1. An id lasts until the release.
 uint32_t callback_register(callback *callback, unsigned family);

@@ -126,7 +126,7 @@ static void cancel_task(abort_watch *watch, JSValueConst reason) {
     callback *task = &abort_task_of(watch)->callback;
     scope s;
     scope_begin(&s, task->engine);
-    promise_settle(&s, task->arguments, scope_throw(&s, reason));
+    promise_settle(&s, callback_arguments(task), scope_throw(&s, reason));
     scope_end(&s);
     ll_loop_cancel(engine_loop(task->engine), &task->job);
 }
@@ -138,8 +138,9 @@ abortable_task *abort_task_of(abort_watch *watch) {
     return (abortable_task *)((char *)watch - offsetof(abortable_task, watch));
 }
 
-static void finish_task(callback *task) {
+static void release_task(ll_job *task) {
     abort_watch_end(&((abortable_task *)task)->watch);
+    callback_release(task);
 }
 
 void *abort_task_create(scope *s, size_t size, const char *name, native *steps, JSValueConst value,
@@ -151,7 +152,7 @@ void *abort_task_create(scope *s, size_t size, const char *name, native *steps, 
     }
     abortable_task *task = callback_for_promise(s, size, name, steps, value, promise);
     if (task && watched) {
-        task->callback.finish = finish_task;
+        task->callback.job.release = release_task;
         task->watch.aborted = cancel_task;
         abort_watch_start(&task->watch, watched);
     }

@@ -11,9 +11,15 @@ static JSValueConst run_text(scope *s) {
 }
 
 static void fire(ll_loop *loop, ll_job *job) {
-    callback_run(loop, job);
+    callback *timer = (callback *)job;
+    if (timer->steps) {
+        callback_run(loop, job);
+    } else {
+        engine_invoke(timer->engine, timer->function, engine_global(timer->engine), timer->count,
+                      callback_arguments(timer));
+    }
     // An interval that had to be stopped would only hang the page again.
-    if (job->repeats && engine_is_stopping(((callback *)job)->engine)) {
+    if (job->repeats && engine_is_stopping(timer->engine)) {
         ll_loop_cancel(loop, job);
     }
 }
@@ -27,7 +33,6 @@ static JSValueConst set_timer(scope *s) {
     if (!timer) {
         return JS_UNDEFINED;
     }
-    scope_store(s, &timer->self, s->self);
     timer->steps = is_text ? run_text : NULL;
     timer->job.run = fire;
     uint32_t id = callback_register(timer, IDS_OF_TIMERS);

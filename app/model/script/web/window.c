@@ -39,10 +39,11 @@ static JSValueConst deliver(scope *s) {
     return JS_UNDEFINED;
 }
 
-static void drop_message(callback *task) {
+static void release_message(ll_job *task) {
     if (((posted_message *)task)->message) {
         message_free(((posted_message *)task)->message);
     }
+    callback_release(task);
 }
 
 static bool is_own_origin(scope *s, const char *target) {
@@ -74,7 +75,7 @@ static JSValueConst post_message(scope *s) {
         is_own ? callback_new(s, sizeof *task, "postMessage", JS_UNDEFINED, NO_ARGS) : NULL;
     if (task) {
         task->callback.steps = deliver;
-        task->callback.finish = drop_message;
+        task->callback.job.release = release_message;
         task->message = written;
         ll_loop_post(engine_loop(s->engine), &task->callback.job, LL_QUEUE_MESSAGE);
     } else if (written) {

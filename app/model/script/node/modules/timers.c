@@ -3,36 +3,34 @@
 
 #include "app/base/table.h"
 #include "app/model/script/bind/callback.h"
+#include "app/model/script/bind/labels.h"
 #include "app/model/script/node/modules/modules.h"
 
-typedef struct timer_job timer_job;
-typedef struct timer_state timer_state;
+typedef struct {
+    int count;
+    JSValue values[];
+} timer_arguments;
 
-// A Timeout or an Immediate. It outlives its job, and refresh() gives it a new one.
+// A Timeout or an Immediate. A million may wait, so it is one small block.
 typedef struct {
     bind_object object;
-    timer_state *state;
-    timer_job *job;    // NULL once it is over
-    JSValue function;  // undefined once it is cleared
-    JSValue arguments; // an array, or undefined
+    ll_job job;
+    JSValue function;           // undefined once it is cleared
+    timer_arguments *arguments; // NULL if there are none
     double delay;
-    timer_kind kind;
-    bool is_unref;
-    uint32_t id; // 0 until it is used as a number
+    uint32_t id;    // 0 until it is used as a number
+    uint8_t kind;   // a timer_kind
+    bool is_held;   // by the loop, which keeps it alive
+    bool is_active; // from when it is set or refreshed until it is over
 } timer;
 
-struct timer_job {
-    callback callback; // its `self` keeps the timer alive
-    timer *timer;
-};
-
-struct timer_state {
+typedef struct {
     size_t active[TIMER_IMMEDIATE + 1]; // by kind, of those that keep the loop alive
     bool warned_of_negative;
     bool warned_of_nan;
     uint32_t last_id;
-    table by_id; // those that have both an id and a job
-};
+    table by_id; // the active ones that have an id
+} timer_state;
 
 static const bind_class timeout_class;
 static const bind_class immediate_class;
@@ -46,64 +44,82 @@ static timer_state *state_of(engine *engine) {
     return engine_state(engine, &timeout_class.members, sizeof(timer_state), release_state);
 }
 
+static timer *timer_of(ll_job *job) {
+    return (timer *)((char *)job - offsetof(timer, job));
+}
+
 static void count_timer(timer *self, int change) {
-    if (self->job && !self->is_unref) {
-        self->state->active[self->kind] += (size_t)change;
+    if (self->is_active && !self->job.unref) {
+        state_of(self->object.engine)->active[self->kind] += (size_t)change;
     }
-}
-
-static void finish_job(callback *done) {
-    timer *self = ((timer_job *)done)->timer;
-    if (self && self->job == (timer_job *)done) {
-        count_timer(self, -1);
-        self->job = NULL;
-        if (self->id) {
-            table_take(&self->state->by_id, self->id);
-        }
-    }
-}
-
-// An immediate is over as it starts, unlike a timer, which its own callback may refresh.
-static void run_immediate(ll_loop *loop, ll_job *job) {
-    finish_job((callback *)job);
-    callback_run(loop, job);
 }
 
 static void index_by_id(timer *self) {
-    if (self->id && self->job) {
-        table_put(&self->state->by_id, self->id, self);
+    if (self->id && self->is_active) {
+        table_put(&state_of(self->object.engine)->by_id, self->id, self);
     }
+}
+
+static void deactivate(timer *self) {
+    count_timer(self, -1);
+    self->is_active = false;
+    if (self->id) {
+        table_take(&state_of(self->object.engine)->by_id, self->id);
+    }
+}
+
+static void run_timer(ll_loop *loop, ll_job *job) {
+    (void)loop;
+    timer *self = timer_of(job);
+    engine *engine = self->object.engine;
+    // An immediate is over as it starts, unlike a timer, which its own callback may refresh.
+    if (self->kind == TIMER_IMMEDIATE) {
+        deactivate(self);
+    }
+    JSValue function = JS_DupValue(engine_js(engine), self->function); // it may clear itself
+    timer_arguments *given = self->arguments;
+    engine_invoke(engine, function, value_of(self), given ? given->count : 0,
+                  given ? given->values : NULL);
+    JS_FreeValue(engine_js(engine), function);
+}
+
+static void release_timer(ll_job *job) {
+    timer *self = timer_of(job);
+    deactivate(self);
+    self->is_held = false;
+    callback_count_out(self->object.engine);
+    bind_release(self);
 }
 
 static void schedule(scope *s, timer *self) {
-    ll_job *job = &self->job->callback.job;
+    if (!self->is_held) {
+        self->is_held = self->is_active = true;
+        bind_retain(self);
+        callback_count_in(s);
+        count_timer(self, 1);
+        index_by_id(self);
+    }
+    ll_loop *loop = engine_loop(s->engine);
     if (self->kind == TIMER_IMMEDIATE) {
-        ll_node_set_immediate(node_of(s)->loop, job);
+        ll_node_set_immediate(loop, &self->job);
     } else if (self->kind == TIMER_ONCE) {
-        ll_node_set_timeout(node_of(s)->loop, job, ll_time_from_ms(self->delay));
+        ll_node_set_timeout(loop, &self->job, ll_time_from_ms(self->delay));
     } else {
-        ll_node_set_interval(node_of(s)->loop, job, ll_time_from_ms(self->delay));
+        ll_node_set_interval(loop, &self->job, ll_time_from_ms(self->delay));
     }
 }
 
-static void start_job(scope *s, timer *self, int count, JSValueConst *arguments) {
-    static const char *const names[] = {"setTimeout", "setInterval", "setImmediate"};
-    callback *made =
-        callback_new(s, sizeof(timer_job), names[self->kind], self->function, count, arguments);
-    if (!made) {
-        return;
+static timer_arguments *keep_arguments(scope *s, int count, JSValueConst *values) {
+    timer_arguments *kept = js_malloc(s->js, sizeof *kept + (size_t)count * sizeof(JSValue));
+    if (!kept) {
+        s->failed = true;
+        return NULL;
     }
-    made->self = JS_DupValue(s->js, value_of(self));
-    made->finish = finish_job;
-    made->job.unref = self->is_unref;
-    self->job = (timer_job *)made;
-    self->job->timer = self;
-    count_timer(self, 1);
-    index_by_id(self);
-    if (self->kind == TIMER_IMMEDIATE) {
-        made->job.run = run_immediate;
+    kept->count = count;
+    for (int i = 0; i < count; i++) {
+        kept->values[i] = JS_DupValue(s->js, values[i]);
     }
-    schedule(s, self);
+    return kept;
 }
 
 static void warn_of_delay(scope *s, double delay, const char *name, const char *problem) {
@@ -133,19 +149,24 @@ static double checked_delay(scope *s, JSValueConst given) {
 
 JSValueConst timer_start(scope *s, timer_kind kind, JSValueConst function, JSValueConst delay,
                          int count, JSValueConst *arguments) {
+    static const char *const names[] = {"setTimeout", "setInterval", "setImmediate"};
     double milliseconds = expect_function(s, function, "callback") ? checked_delay(s, delay) : 0;
-    JSValueConst kept =
-        count > 0 && kind != TIMER_IMMEDIATE ? scope_array(s, count, arguments) : JS_UNDEFINED;
+    const char *label = label_of_callback(s, function);
     timer *self = class_new(s, kind == TIMER_IMMEDIATE ? &immediate_class : &timeout_class);
-    if (!self) {
+    if (self && count > 0) {
+        self->arguments = keep_arguments(s, count, arguments);
+    }
+    if (!self || s->failed) {
         return JS_UNDEFINED;
     }
-    self->state = state_of(s->engine);
-    self->kind = kind;
+    self->job.run = run_timer;
+    self->job.release = release_timer;
+    self->job.name = names[kind];
+    self->job.label = label;
+    self->kind = (uint8_t)kind;
     self->delay = milliseconds;
     self->function = JS_DupValue(s->js, function);
-    self->arguments = JS_DupValue(s->js, kept);
-    start_job(s, self, count, arguments);
+    schedule(s, self);
     return value_of(self);
 }
 
@@ -166,12 +187,12 @@ bool timer_clear(scope *s, JSValueConst value) {
         return false;
     }
     scope_take(s, &self->function);
-    timer_job *job = self->job;
-    if (job) {
-        finish_job(&job->callback);
-        ll_loop_cancel(node_of(s)->loop, &job->callback.job);
+    bool was_active = self->is_active;
+    if (was_active) {
+        deactivate(self);
+        ll_loop_cancel(engine_loop(s->engine), &self->job);
     }
-    return job != NULL;
+    return was_active;
 }
 
 static JSValueConst clear_timeout(scope *s) {
@@ -195,11 +216,8 @@ static JSValueConst close_self(scope *s) {
 
 static void set_unref(scope *s, timer *self, bool unref) {
     count_timer(self, -1);
-    self->is_unref = unref;
+    ll_loop_set_unref(engine_loop(s->engine), &self->job, unref);
     count_timer(self, 1);
-    if (self->job) {
-        ll_loop_set_unref(node_of(s)->loop, &self->job->callback.job, unref);
-    }
 }
 
 void timer_unref(scope *s, JSValueConst value) {
@@ -216,22 +234,13 @@ static JSValueConst change_ref(scope *s) {
 
 static JSValueConst has_ref(scope *s) {
     const timer *self = s->data;
-    return bool_value(!self->is_unref && (self->job || self->kind != TIMER_IMMEDIATE));
-}
-
-// Called with the timer's own arguments.
-static JSValueConst restart(scope *s) {
-    start_job(s, s->data, REST(s, 0));
-    return JS_UNDEFINED;
+    return bool_value(!self->job.unref && (self->is_active || self->kind != TIMER_IMMEDIATE));
 }
 
 static JSValueConst refresh(scope *s) {
     timer *self = s->data;
-    if (self->job) {
+    if (!JS_IsUndefined(self->function)) {
         schedule(s, self);
-    } else if (!JS_IsUndefined(self->function)) {
-
-        scope_apply(s, define_closure(s, restart, 0, ARGS(s->self)), JS_UNDEFINED, self->arguments);
     }
     return s->self;
 }
@@ -253,7 +262,7 @@ static JSValueConst get_field(scope *s) {
     JSValueConst fields[] = {number_value(is_cleared ? -1 : self->delay),
                              is_cleared ? JS_NULL : self->function,
                              self->kind == TIMER_REPEATING ? number_value(self->delay) : JS_NULL,
-                             bool_value(!self->job)};
+                             bool_value(!self->is_active)};
     return fields[s->magic];
 }
 
@@ -288,6 +297,21 @@ JSValueConst timers_active(scope *s) {
     return names;
 }
 
+static void trace(void *data, bind_tracer *tracer) {
+    timer *self = data;
+    bind_trace(tracer, &self->function);
+    for (int i = 0; self->arguments && i < self->arguments->count; i++) {
+        bind_trace(tracer, &self->arguments->values[i]);
+    }
+}
+
+static void finalize(void *data) {
+    timer *self = data;
+    if (self->arguments) {
+        js_free_rt(engine_runtime(self->object.engine), self->arguments);
+    }
+}
+
 #define SHARED_MEMBERS                                                         \
     METHOD_AS("ref", change_ref, false), METHOD_AS("unref", change_ref, true), \
         METHOD("hasRef", has_ref), METHOD("@@dispose", close_self),            \
@@ -308,12 +332,14 @@ static const bind_member immediate_members[] = {SHARED_MEMBERS, {0}};
 
 static const bind_class timeout_class = {.name = "Timeout",
                                          .size = sizeof(timer),
-                                         .held = HELD(timer, function, arguments),
+                                         .trace = trace,
+                                         .finalize = finalize,
                                          .style = CLASS_SYNTAX,
                                          .members = timeout_members};
 static const bind_class immediate_class = {.name = "Immediate",
                                            .size = sizeof(timer),
-                                           .held = HELD(timer, function, arguments),
+                                           .trace = trace,
+                                           .finalize = finalize,
                                            .style = CLASS_SYNTAX,
                                            .members = immediate_members};
 

@@ -183,7 +183,7 @@ static JSValueConst fetch(scope *s) {
         outcome = scope_construct(s, engine_builtin(s->engine, BUILTIN_TYPE_ERROR),
                                   ARGS(scope_string(s, "Failed to fetch")));
     }
-    scope_store(s, &task->callback.arguments[2], outcome);
+    scope_store(s, &callback_arguments(&task->callback)[2], outcome);
     ll_job *job = &task->callback.job;
     job->name = modelled ? "fetch (modelled)" : job->name;
     fetch_post(s->engine, job, fetch_latency(request, modelled));
