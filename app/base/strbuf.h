@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "app/base/text.h"
+#include "loop/memory.h"
 
 typedef struct {
     char *data; // ends in a zero, and may hold more of them; NULL while empty
@@ -16,6 +17,10 @@ typedef struct {
 void strbuf_free(strbuf *text);
 // Never NULL.
 const char *strbuf_text(const strbuf *text);
+// The same, for the caller to free in place of strbuf_free().
+static inline char *strbuf_take(strbuf *text) {
+    return text->data ? text->data : ll_strdup("");
+}
 void strbuf_truncate(strbuf *text, size_t length);
 
 void strbuf_append(strbuf *text, const char *bytes, size_t length);

@@ -8,10 +8,8 @@
 enum { MOST_WAITING = 360 };
 
 draw_list *frame_queue_add(frame_queue *queue, size_t repeats) {
-    queue->items =
-        ll_reserve(queue->items, &queue->capacity, queue->count + 1, sizeof *queue->items);
-    queue->items[queue->count] = (queued_frame){.repeats = repeats};
-    return &queue->items[queue->count++].list;
+    LL_PUSH(queue, (queued_frame){.repeats = repeats});
+    return &queue->items[queue->count - 1].list;
 }
 
 bool frame_queue_encode(frame_queue *queue, video *video, bool may_wait) {

@@ -97,10 +97,6 @@ static const known_event *find_known(const event_text *event, char phase) {
     return NULL;
 }
 
-void trace_entries_add(trace_entries *entries, const trace_entry *entry) {
-    LL_PUSH(entries, *entry);
-}
-
 // ---- Members. One that is missing, or of another type, counts as 0 or as no text.
 
 static double number(json_text object, const char *key) {
@@ -353,7 +349,7 @@ char *profile_read_event(void *context, const event_text *event) {
         read_details(reader, event, &entry);
     }
     if (entry.kind <= EVENT_MARK) {
-        trace_entries_add(&reader->entries, &entry);
+        LL_PUSH(&reader->entries, entry);
     }
     if (!error && reader->entries.count > MOST_EVENTS) {
         error = ll_format("the trace is over the limit of %d tasks, calls and frames", MOST_EVENTS);

@@ -77,8 +77,6 @@ typedef struct {
     size_t count, capacity;
 } trace_entries;
 
-void trace_entries_add(trace_entries *entries, const trace_entry *entry);
-
 static inline bool entry_is_work(const trace_entry *entry) {
     return entry->kind <= EVENT_MAIN_FRAME;
 }

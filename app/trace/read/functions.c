@@ -43,8 +43,6 @@ static uint64_t key_of(const char *url) {
 static script *add_script(function_resolver *resolver, const char *url, source_map *map) {
     script *added = table_obtain(&resolver->scripts, key_of(url), sizeof *added);
     added->map = map;
-    added->map = map;
-    table_put(&resolver->scripts, key_of(url), added);
     return added;
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/trace/read/passes.h"
 #include "loop/job.h"
+#include "loop/memory.h"
 
 // The steps of one update of the rendering follow each other within this.
 #define RENDERING_GAP LL_MS
@@ -23,8 +24,7 @@ static void infer_from_samples(thread_input *thread) {
             thread->work.items[thread->work.count - 1].end = sample->at;
         }
         if (function && function != running) {
-            trace_entry task = task_at(sample->at, sample->at);
-            trace_entries_add(&thread->work, &task);
+            LL_PUSH(&thread->work, task_at(sample->at, sample->at));
         }
         running = function;
     }
@@ -58,8 +58,7 @@ static ll_time infer_from_work(thread_input *thread) {
         } else if (entry->start > covered || (entry->start == covered && entry->end > covered)) {
             if (inferred == SIZE_MAX || !continues(entry, previous, covered)) {
                 inferred = with_tasks.count;
-                trace_entry task = task_at(entry->start, entry->end);
-                trace_entries_add(&with_tasks, &task);
+                LL_PUSH(&with_tasks, task_at(entry->start, entry->end));
             }
             trace_entry *task = &with_tasks.items[inferred];
             covered = task->end = entry->end;
@@ -67,7 +66,7 @@ static ll_time infer_from_work(thread_input *thread) {
             longest = ll_time_max(longest, task->end - task->start);
             previous = entry;
         }
-        trace_entries_add(&with_tasks, entry);
+        LL_PUSH(&with_tasks, *entry);
     }
     free(thread->work.items);
     thread->work = with_tasks;

@@ -6,6 +6,7 @@
 
 #include "app/base/file_name.h"
 #include "app/base/source_map.h"
+#include "app/base/text.h"
 #include "app/base/word_list.h"
 #include "app/trace/read/passes.h"
 #include "loop/memory.h"
@@ -13,8 +14,7 @@
 enum { MOST_HOURS = 24, MOST_WORKERS = 64, MOST_OTHER_PAGES = 256, USUAL_HZ = 60 };
 
 bool profile_is_named(const char *path) {
-    return name_has_extension(path, ".json") || name_has_extension(path, ".gz") ||
-           name_has_extension(path, ".cpuprofile");
+    return name_has_any_extension(path, ".json .gz .cpuprofile");
 }
 
 // ---- Picking entries
@@ -350,15 +350,13 @@ profile_reader *profile_reader_create(const profile_options *options) {
     return reader;
 }
 
+static void free_profile(void *sampled) {
+    cpu_profile_free(sampled);
+    free(sampled);
+}
+
 void profile_reader_destroy(profile_reader *reader) {
-    for (size_t i = 0; i < reader->profiles.capacity; i++) {
-        cpu_profile *sampled = reader->profiles.slots[i].value;
-        if (sampled) {
-            cpu_profile_free(sampled);
-            free(sampled);
-        }
-    }
-    table_clear(&reader->profiles);
+    table_release(&reader->profiles, free_profile);
     cpu_profile_free(&reader->lone);
     free(reader->entries.items);
     if (reader->owns_record) {
@@ -386,10 +384,9 @@ char *profile_reader_finish(profile_reader *reader, profile *loaded) {
 static char *load_map_beside_trace(void *trace_path, const char *script_url) {
     char *url = ll_strndup(script_url, strcspn(script_url, "?#"));
     const char *name = strrchr(url, '/');
-    const char *slash = strrchr(trace_path, '/');
-    int folder_length = slash ? (int)(slash + 1 - (const char *)trace_path) : 0;
+    int folder_length = (int)(name_without_folder(trace_path) - (const char *)trace_path);
     char *map = NULL;
-    if (name && name[1] && strncmp(url, "http", strlen("http")) == 0) {
+    if (name && name[1] && starts_with(url, "http")) {
         char *path = ll_format("%.*s%s", folder_length, (const char *)trace_path, name + 1);
         map = source_map_read_beside(path);
         free(path);

@@ -39,12 +39,10 @@ static const char *comma_after(const strbuf *list) {
 
 // DevTools tells functions apart by name, script id and line, so each URL needs an id of its own.
 static uint64_t id_of(profile_writer *profile, const void *key, bool *is_new) {
-    uint64_t *id = table_get(&profile->ids, (uintptr_t)key);
-    *is_new = !id;
-    if (!id) {
-        id = ll_alloc(1, sizeof *id);
+    uint64_t *id = table_obtain(&profile->ids, (uintptr_t)key, sizeof *id);
+    *is_new = *id == 0;
+    if (*is_new) {
         *id = ++profile->last_id;
-        table_put(&profile->ids, (uintptr_t)key, id);
     }
     return *id;
 }

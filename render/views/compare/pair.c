@@ -72,8 +72,7 @@ static void paint_card(painter *p, rect card, const pair_figure *figure) {
     rect room = rect_inset(paint_panel(p, card, NULL), 0, -8);
     hue hue = verdict(figure);
     color ink = hue == HUE_NEUTRAL ? p->theme->text : paint_hue(p, hue).ink;
-    paint_text(p, rect_cut_top(&room, 20), pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
-               figure->name.text);
+    paint_text(p, rect_cut_top(&room, 20), pen_muted(p, TEXT_BODY), figure->name.text);
     paint_text(p, rect_cut_bottom(&room, 20), pen_of(FACE_SANS, TEXT_BODY, ink),
                pair_change(figure).text);
     label before = label_of("%s →", pair_value(figure, PAIR_BEFORE).text);
@@ -81,7 +80,7 @@ static void paint_card(painter *p, rect card, const pair_figure *figure) {
     font large = {FACE_SANS_BOLD, 24};
     float width = text_width(p, large, label_of("%s %s", before.text, after.text).text);
     large.size = floorf(large.size * fminf(1, (room.w - 4) / width));
-    paint_word(p, &room, pen_of(FACE_SANS, large.size, p->theme->muted), before.text, 6);
+    paint_word(p, &room, pen_muted(p, large.size), before.text, 6);
     paint_text(p, room, (pen){large, ink, ALIGN_LEFT}, after.text);
 }
 
@@ -110,8 +109,7 @@ void paint_pair(painter *p, rect area, const pair_scene *scene) {
         timeline.title = titles[i];
         if (scene->sides[i].notice) {
             rect room = paint_panel(p, panel, titles[i]);
-            paint_paragraph(p, &room, pen_of(FACE_SANS, TEXT_LARGE, p->theme->muted), 26,
-                            scene->sides[i].notice);
+            paint_paragraph(p, &room, pen_muted(p, TEXT_LARGE), 26, scene->sides[i].notice);
         } else {
             paint_timeline(p, panel, &timeline);
         }

@@ -148,7 +148,7 @@ static void paint_legend(painter *p, rect row) {
             draw_box(p->list, swatch, hue == HUE_INPUT ? 6 : 2, paint_hue(p, hue).fill);
         }
         rect_cut_left(&row, 7);
-        paint_word(p, &row, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), entries[i].name, 20);
+        paint_word(p, &row, pen_muted(p, TEXT_SMALL), entries[i].name, 20);
     }
 }
 
@@ -250,7 +250,7 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
             paint_figures(p, cells, row);
         } else {
             paint_text(p, (rect){area.x, cells.y, rect_right(cells) - area.x, cells.h},
-                       pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), row->notice);
+                       pen_muted(p, TEXT_BODY), row->notice);
         }
     }
     rect_cut_right(&area, 8);

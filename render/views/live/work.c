@@ -26,7 +26,7 @@ static void paint_invitation(painter *p, rect area, bool mentions_tour) {
         rect_cut_top(&area, words.y - area.y + 14);
     }
     if (mentions_tour && area.h >= 2 * LINE) {
-        pen pen = pen_of(FACE_SANS, TEXT_BODY, p->theme->muted);
+        pen pen = pen_muted(p, TEXT_BODY);
         paint_text(p, rect_cut_top(&area, LINE), pen, "For a guided talk, start");
         paint_text(p, rect_cut_top(&area, LINE),
                    pen_of(FACE_MONO_BOLD, TEXT_BODY, paint_hue(p, HUE_TASK).ink), "looplab tour");
@@ -61,7 +61,7 @@ static void paint_result(painter *p, rect area, const live_scene *scene) {
         color ink = figures[i].hue == HUE_BAD ? paint_hue(p, HUE_BAD).ink : p->theme->text;
         paint_text(p, rect_cut_top(&cell, 24), pen_of(FACE_SANS_BOLD, TEXT_LARGE, ink),
                    figures[i].value.text);
-        paint_text(p, cell, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), figures[i].name);
+        paint_text(p, cell, pen_muted(p, TEXT_SMALL), figures[i].name);
     }
 }
 
@@ -90,7 +90,7 @@ static void paint_work(painter *p, rect area, const live_scene *scene) {
     paint_progress(p, rect_cut_top(&area, 8),
                    endless && work->row.end == LL_NEVER ? HUE_BAD : HUE_TASK,
                    endless ? 1 : (float)work->row.done / (float)work->row.amount);
-    paint_text(p, rect_cut_top(&area, 30), pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted),
+    paint_text(p, rect_cut_top(&area, 30), pen_muted(p, TEXT_SMALL),
                progress_text(&work->row).text);
     if (area.h > 180) {
         paint_result(p, rect_cut_bottom(&area, 42), scene);
@@ -112,7 +112,7 @@ void paint_work_panel(painter *p, rect panel, const live_scene *scene) {
         row.y += 8;
         label setting = label_of("Next: %s in %s slices", label_duration(scene->next_amount).text,
                                  label_duration(scene->next_slice).text);
-        paint_text(p, row, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), setting.text);
+        paint_text(p, row, pen_muted(p, TEXT_SMALL), setting.text);
     }
     rect_cut_top(&area, 4);
     if (scene->work) {

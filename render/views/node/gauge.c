@@ -72,7 +72,7 @@ void paint_delay_gauge(painter *p, rect area, ll_time p50, ll_time p99) {
     rect bar = rect_cut_bottom(&area, clamp(area.h - 26, 20, 30));
     paint_bands(p, bar, ticks, health_band_of(p99));
 
-    pen low = pen_of(FACE_SANS, TEXT_BODY, p->theme->muted);
+    pen low = pen_muted(p, TEXT_BODY);
     pen high = pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->text);
     label low_text = label_of("p50 %s", label_wait(p50).text);
     label high_text = label_of("p99 %s", label_wait(p99).text);

@@ -92,8 +92,8 @@ void paint_real_loop(painter *p, rect panel, ll_track *track, const ll_status *s
     if (area.h >= 3 * 18 + GAUGE_LEAST_HEIGHT) {
         rect gauge = rect_cut_bottom(&area, area.h > 170 ? GAUGE_HEIGHT : GAUGE_LEAST_HEIGHT);
         rect name = rect_cut_left(&gauge, 96);
-        paint_text(p, (rect){name.x, name.y + 24, name.w, 22},
-                   pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), "Loop delay");
+        paint_text(p, (rect){name.x, name.y + 24, name.w, 22}, pen_muted(p, TEXT_BODY),
+                   "Loop delay");
         paint_delay_gauge(p, gauge, ll_track_delay(track, 0.5, status->now),
                           ll_track_delay(track, 0.99, status->now));
     }

@@ -15,7 +15,7 @@ void server_name_lane(painter *p, rect lane, const char *name, const char *note)
     area = rect_middle(area, has_note ? 38 : 20);
     paint_text(p, rect_cut_top(&area, 20), pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->text), name);
     if (has_note) {
-        paint_text(p, area, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), note);
+        paint_text(p, area, pen_muted(p, TEXT_SMALL), note);
     }
 }
 

@@ -171,7 +171,7 @@ void server_paint_table(painter *p, rect panel, const server_table *table) {
     // A table with this much room stands alone, and must say what its load is.
     bool is_alone = area.h > 320;
     if (is_alone) {
-        paint_text(p, rect_cut_bottom(&area, 32), pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
+        paint_text(p, rect_cut_bottom(&area, 32), pen_muted(p, TEXT_BODY),
                    label_of("Load: %s", table->load.text).text);
     }
     bool is_roomy = is_alone && area.h - 60 >= 64 * (float)table->count;

@@ -163,7 +163,7 @@ void paint_waterfall(painter *p, rect panel, const server_scene *scene) {
     rect title = panel_title_row(panel);
     server_paint_legend(p, &title, true);
     paint_word(p, &title, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->muted), "Requests", 5);
-    paint_text(p, title, pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
+    paint_text(p, title, pen_muted(p, TEXT_BODY),
                label_of("of %s", server_load_text(&run->setup).text).text);
     rect_cut_top(&plot, 20);
     rect_cut_left(&plot, LANE_NAMES);

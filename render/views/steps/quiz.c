@@ -17,10 +17,7 @@ static float fitting_size(const painter *p, font font, const char *text, rect ro
 }
 
 static void paint_middle(painter *p, rect room, pen pen, const char *text) {
-    float line = floorf(pen.font.size * LEADING);
-    float lines = fminf((float)text_line_count(p, pen.font, text, room.w), floorf(room.h / line));
-    room = rect_middle(room, lines * line + 0.5F);
-    paint_paragraph(p, &room, pen, line, text);
+    paint_paragraph_in_middle(p, room, pen, floorf(pen.font.size * LEADING), text);
 }
 
 static rect text_room(rect card) {

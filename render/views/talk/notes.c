@@ -35,7 +35,7 @@ void paint_notes(painter *p, rect area, const speaker_notes *notes) {
     area = rect_inset(area, MARGIN, PANEL_GAP);
     rect top = rect_cut_top(&area, 56);
     paint_word(p, &top, pen_of(FACE_MONO_BOLD, 40, p->theme->text), notes->elapsed.text, 24);
-    pen quiet = pen_of(FACE_SANS, 22, p->theme->muted);
+    pen quiet = pen_muted(p, 22);
     rect_cut_right(&top,
                    paint_text(p, top, pen_aligned(quiet, ALIGN_RIGHT), notes->clock.text) + MARGIN);
     paint_text(p, top, quiet, notes->place.text);

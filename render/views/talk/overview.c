@@ -30,7 +30,7 @@ static void paint_entry(painter *p, rect row, const overview *overview, size_t i
 
 size_t paint_overview(painter *p, rect area, const overview *overview) {
     rect room = paint_panel(p, rect_inset(area, MARGIN, MARGIN), NULL);
-    paint_text(p, rect_cut_bottom(&room, 26), pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
+    paint_text(p, rect_cut_bottom(&room, 26), pen_muted(p, TEXT_BODY),
                "Choose a stop with the arrows or the mouse. Enter goes there, and Esc stays.");
     size_t rows = (size_t)fmaxf(1, (room.h - HEADING) / ROW);
     size_t most = (size_t)fmaxf(1, room.w / NARROWEST_COLUMN);

@@ -53,7 +53,7 @@ static label tick_label(const time_axis *axis, ll_time time, ll_time step, ll_ti
 
 void paint_axis(painter *p, const time_axis *axis, ll_time zero, rect labels, rect grid) {
     ll_time step = tick_step(axis);
-    pen pen = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
+    pen pen = pen_muted(p, TEXT_SMALL);
     ll_time first = (ll_time_max(axis->from - zero, 0) + step - 1) / step * step;
     for (ll_time time = first; time <= axis->to - zero; time += step) {
         float x = axis_x(axis, zero + time);

@@ -30,7 +30,7 @@ static pen name_pen(const painter *p, float size, size_t rank) {
 
 void paint_costliest_row(painter *p, const time_axis *axis, rect row, ll_track *track) {
     ll_costs costs = costs_in_view(axis, track, 4);
-    pen quiet = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
+    pen quiet = pen_muted(p, TEXT_SMALL);
     if (costs.count == 0) {
         paint_text(p, row, quiet, NONE);
     }
@@ -72,8 +72,7 @@ void paint_costliest_panel(painter *p, rect panel, const timeline *timeline) {
         draw_box(p->list, bar, 4, paint_hue(p, HUE_TASK).tint);
         row = rect_inset(row, 8, 0);
         paint_word(p, &row, name, function_label(cost->function).text, 10);
-        paint_text(p, row, pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
-                   place_of(cost->function).text);
+        paint_text(p, row, pen_muted(p, TEXT_BODY), place_of(cost->function).text);
     }
     free(costs.items);
 }

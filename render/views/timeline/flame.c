@@ -161,9 +161,9 @@ flame flame_lay_out(ll_samples samples, size_t lanes, ll_time pixel) {
     size_t capacity = 0;
     for (size_t lane = 0; lane < lanes; lane++) {
         size_t count = find_runs(samples, paths, lane, lanes, runs);
-        for (size_t at = 0; at < count; flame.count++) {
-            flame.items = ll_reserve(flame.items, &capacity, flame.count + 1, sizeof(flame_bar));
-            flame.items[flame.count] = fold_runs(runs, count, &at, paths, flame.count, pixel);
+        for (size_t at = 0; at < count;) {
+            LL_APPEND(flame.items, flame.count, capacity,
+                      fold_runs(runs, count, &at, paths, flame.count, pixel));
         }
     }
     free(runs);

@@ -98,7 +98,7 @@ static void name_interactions(painter *p, const time_axis *axis, row_labels *lab
         name_parts(p, axis, labels, *slowest);
     }
     labels_put_beside(p, labels, slowest->shape, pen, summary(axis, slowest->input).text, true);
-    pen = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
+    pen = pen_muted(p, TEXT_SMALL);
     for (const placed *item = others; item < others + count; item++) {
         if (item->input != slowest->input && item->input->painted != LL_NEVER) {
             labels_put_beside(p, labels, item->shape, pen, summary(axis, item->input).text, false);

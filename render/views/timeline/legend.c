@@ -23,7 +23,7 @@ void paint_legend_row(painter *p, rect row, bool has_frames, bool has_stacks) {
         {has_frames ? "over 50 ms, no frame" : "over 50 ms", paint_hue(p, HUE_BAD).fill, true},
         {"built-in", function_fill(p, LL_CODE_BUILT_IN), has_stacks},
     };
-    pen pen = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
+    pen pen = pen_muted(p, TEXT_SMALL);
     for (const legend_entry *entry = entries; entry < entries + LL_COUNT(entries); entry++) {
         if (entry->shown && SWATCH + SWATCH_GAP + text_width(p, pen.font, entry->name) <= row.w) {
             draw_box(p->list, rect_middle(rect_cut_left(&row, SWATCH), SWATCH), 3, entry->fill);

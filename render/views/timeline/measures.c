@@ -62,7 +62,7 @@ void paint_measures_row(painter *p, const time_axis *axis, rect row, ll_record *
         free(measures.items);
     }
     if (left_out > 0) {
-        pen quiet = pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted);
+        pen quiet = pen_muted(p, TEXT_SMALL);
         label more = label_of("+%s more", label_number(left_out).text);
         rect corner = rect_cut_right(&last, text_width(p, quiet.font, more.text) + 6);
         draw_box(p->list, corner, 0, p->theme->panel);

@@ -17,7 +17,7 @@ static void name_row(painter *p, rect row, const char *name) {
     rect outer = p->list->clip;
     rect room = rect_middle((rect){row.x - NAMES, row.y, NAMES - 6, row.h}, NAME_HEIGHT);
     p->list->clip = room;
-    paint_text(p, room, pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), name);
+    paint_text(p, room, pen_muted(p, TEXT_BODY), name);
     p->list->clip = outer;
 }
 
@@ -51,8 +51,7 @@ static void paint_remaining_threads(painter *p, const time_axis *axis, rect row,
                                     size_t index, size_t count) {
     float pitch = floorf((row.h + 1) / (float)count);
     if (pitch < 4) {
-        paint_text(p, rect_inset(row, 6, 0), pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted),
-                   "not shown");
+        paint_text(p, rect_inset(row, 6, 0), pen_muted(p, TEXT_SMALL), "not shown");
         return;
     }
     row.h = pitch - 1;
@@ -89,8 +88,7 @@ static bool paint_if_missing(painter *p, rect area, timeline_row row, unsigned m
         return false;
     }
     draw_box(p->list, area, 3, p->theme->well);
-    paint_text(p, area, pen_aligned(pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), ALIGN_CENTER),
-               "not recorded");
+    paint_text(p, area, pen_aligned(pen_muted(p, TEXT_SMALL), ALIGN_CENTER), "not recorded");
     return true;
 }
 

@@ -19,7 +19,7 @@ static float figure_width(const painter *p, const figure *figure) {
 static void paint_headline(painter *p, rect area, const headline *headline) {
     pen title = pen_of(FACE_SANS_BOLD, TEXT_TITLE, paint_hue(p, headline->hue).ink);
     paint_word(p, &area, title, headline->title.text, 12);
-    pen detail = pen_of(FACE_SANS, TEXT_LARGE, p->theme->muted);
+    pen detail = pen_muted(p, TEXT_LARGE);
     if (text_width(p, detail.font, headline->detail.text) <= area.w) {
         area.y += font_baseline_drop(title.font) - font_baseline_drop(detail.font);
         paint_text(p, area, detail, headline->detail.text);
@@ -45,7 +45,7 @@ void paint_header(painter *p, rect area, const headline *headline, const figure 
         rect_cut_left(&row, FIGURE_GAP);
         rect cell = rect_middle(rect_cut_left(&row, figure_width(p, figure)), 46);
         paint_text(p, rect_cut_top(&cell, 28), figure_pen(p, figure), figure->value.text);
-        paint_text(p, cell, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), figure->name);
+        paint_text(p, cell, pen_muted(p, TEXT_SMALL), figure->name);
     }
     paint_headline(p, area, headline);
 }
@@ -63,8 +63,7 @@ void paint_key_bar(painter *p, rect area, const key_hint *hints, size_t count) {
             i = count - 1;
         }
         paint_key_cap(p, &area, hints[i].key.text);
-        paint_word(p, &area, pen_of(FACE_SANS, TEXT_SMALL, p->theme->muted), hints[i].meaning,
-                   HINT_GAP);
+        paint_word(p, &area, pen_muted(p, TEXT_SMALL), hints[i].meaning, HINT_GAP);
     }
 }
 
@@ -78,11 +77,7 @@ void paint_caption(painter *p, rect area, const char *caption, const char *place
                area.h) {
         words.font.size--;
     }
-    float line = floorf(words.font.size * 1.35F);
-    float lines =
-        fminf((float)text_line_count(p, words.font, caption, area.w), floorf(area.h / line));
-    area = rect_middle(area, lines * line + 0.5F);
-    paint_paragraph(p, &area, words, line, caption);
+    paint_paragraph_in_middle(p, area, words, floorf(words.font.size * 1.35F), caption);
 }
 
 static size_t group_end(const key_hint *hints, size_t first, size_t count) {
@@ -130,8 +125,7 @@ void paint_help(painter *p, rect area, const key_hint *hints, size_t count, cons
     enum { COLUMNS = 3 };
     draw_box(p->list, area, 0, color_fade(p->theme->background, 0.85F));
     rect room = rect_inset(paint_panel(p, rect_inset(area, MARGIN, MARGIN), NULL), 8, 0);
-    paint_text(p, rect_cut_bottom(&room, 26), pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
-               footnote);
+    paint_text(p, rect_cut_bottom(&room, 26), pen_muted(p, TEXT_BODY), footnote);
     float lines = floorf(room.h / 32);
     while (columns_needed(hints, count, lines) > COLUMNS) {
         lines++;

@@ -4,7 +4,7 @@ static const float ROW = 30, LEAST_COLUMN = 560, NAME_WIDTH = 190, TITLE_ROW = 4
 
 static void paint_title(painter *p, rect row, const menu *menu) {
     paint_word(p, &row, pen_of(FACE_SANS_BOLD, 22, p->theme->text), menu->title, MARGIN);
-    pen quiet = pen_of(FACE_SANS, TEXT_BODY, p->theme->muted);
+    pen quiet = pen_muted(p, TEXT_BODY);
     const char *keys = "↑ ↓ and Enter, or click. Esc goes back.";
     rect_cut_right(&row, paint_text(p, row, pen_aligned(quiet, ALIGN_RIGHT), keys) + MARGIN);
     if (*menu->filter) {
@@ -21,7 +21,7 @@ static void paint_item(painter *p, rect row, const menu_item *item, bool is_chos
     row = rect_inset(row, 10, 0);
     paint_text(p, rect_cut_left(&row, NAME_WIDTH), pen_of(FACE_MONO_BOLD, 16, p->theme->text),
                item->name.text);
-    paint_text(p, row, pen_of(FACE_SANS, TEXT_BODY, p->theme->muted), item->detail.text);
+    paint_text(p, row, pen_muted(p, TEXT_BODY), item->detail.text);
 }
 
 // Lays out one page from `first`, and paints it if `p` is given. Returns the item after its last.

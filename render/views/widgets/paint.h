@@ -41,6 +41,11 @@ static inline pen pen_of(font_face face, float size, color color) {
     return (pen){{face, size}, color, ALIGN_LEFT};
 }
 
+// For what is of lesser weight: names of rows, units, hints.
+static inline pen pen_muted(const painter *p, float size) {
+    return pen_of(FACE_SANS, size, p->theme->muted);
+}
+
 static inline pen pen_aligned(pen pen, alignment align) {
     pen.align = align;
     return pen;
@@ -61,6 +66,9 @@ float paint_text(painter *p, rect area, pen pen, const char *text);
 void paint_word(painter *p, rect *row, pen pen, const char *text, float gap);
 // Wrapped, from the top. Takes the lines that it used off `*area`.
 void paint_paragraph(painter *p, rect *area, pen pen, float line_height, const char *text);
+
+// The same in the middle of the area, in as many lines as fit.
+void paint_paragraph_in_middle(painter *p, rect area, pen pen, float line_height, const char *text);
 
 // Returns the room inside. With a title, that starts below it.
 rect paint_panel(painter *p, rect area, const char *title);

@@ -135,3 +135,11 @@ void paint_paragraph(painter *p, rect *area, pen pen, float line_height, const c
         text += length;
     }
 }
+
+void paint_paragraph_in_middle(painter *p, rect area, pen pen, float line_height,
+                               const char *text) {
+    float lines =
+        fminf((float)text_line_count(p, pen.font, text, area.w), floorf(area.h / line_height));
+    area = rect_middle(area, lines * line_height + 0.5F);
+    paint_paragraph(p, &area, pen, line_height, text);
+}

@@ -24,7 +24,7 @@ bool css_declaration_is_listed(const css_declaration *declaration) {
 
 static bool is_named(const css_declaration *item, css_span name) {
     return css_span_is(name, item->name) &&
-           (!css_is_custom(name) || memcmp(name.start, item->name, name.length) == 0);
+           (!css_is_custom(name) || css_span_equals(name, item->name));
 }
 
 static css_declaration *find(const css_block *block, css_property property, css_span name) {
@@ -84,9 +84,8 @@ static css_declaration *store(css_edit *edit, css_property property, css_span na
         block->bytes -= cost(item);
         free(item->text);
     } else {
-        block->items = ll_reserve(block->items, &block->capacity, block->count + 1, sizeof *item);
-        item = &block->items[block->count++];
-        *item = (css_declaration){.property = property};
+        LL_PUSH(block, (css_declaration){.property = property});
+        item = &block->items[block->count - 1];
         item->name = property == CSS_PROPERTY_COUNT ? ll_strndup(name.start, name.length) : NULL;
         if (item->name && !css_is_custom(name)) {
             css_to_lower(item->name);
@@ -103,7 +102,7 @@ static bool holds(const css_edit *edit, const css_declaration *item, css_span te
     if (!item || item->important != edit->important) {
         return item && item->important && edit->keeps_important;
     }
-    return strncmp(item->text, text.start, text.length) == 0 && !item->text[text.length];
+    return css_span_equals(text, item->text);
 }
 
 void css_block_put(css_edit *edit, css_property property, css_value value, const char *text) {

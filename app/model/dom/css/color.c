@@ -272,7 +272,7 @@ bool css_parse_color(css_span span, css_color *parsed, css_writer *out) {
     }
     if (call && css_span_is(name, "var") && parse_themed(arguments, &parsed->offset)) {
         parsed->source = COLOR_THEMED;
-        css_write(out, "%.*s", (int)span.length, span.start);
+        css_write_span(out, span);
         return true;
     }
     if (call ? parse_call(name, arguments, &parsed->rgba)

@@ -86,6 +86,10 @@ static inline bool same_number(float a, float b) {
     return a == b || (isnan(a) && isnan(b));
 }
 
+static inline bool style_is_positioned(const computed_style *style) {
+    return style_keyword(style, CSS_POSITION) != KW_STATIC;
+}
+
 static inline bool style_is_out_of_flow(const computed_style *style) {
     css_keyword position = style_keyword(style, CSS_POSITION);
     return position == KW_ABSOLUTE || position == KW_FIXED;

@@ -205,7 +205,7 @@ bool css_try_value(css_property property, css_span text, css_value *value, css_w
         css_transform unused;
         return css_parse_transform(text, &(css_scale){0}, &unused, out);
     }
-    css_write(takes & TAKES_TEXT ? out : NULL, "%.*s", (int)text.length, text.start);
+    css_write_span(takes & TAKES_TEXT ? out : NULL, text);
     return takes & TAKES_TEXT;
 }
 
@@ -260,6 +260,6 @@ css_outcome css_parse_value(css_property property, css_span text, css_value *val
         outcome = property >= CSS_COLOR ? CSS_COSMETIC : CSS_UNMODELLED;
     }
     css_write_begin(out);
-    css_write(out, "%.*s", (int)text.length, text.start);
+    css_write_span(out, text);
     return outcome;
 }

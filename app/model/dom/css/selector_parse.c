@@ -91,7 +91,7 @@ static char *read_string(parser *p) {
     while (!eat_closing(p, quote)) {
         read_character(p, &text);
     }
-    return text.data ? text.data : ll_strdup("");
+    return strbuf_take(&text);
 }
 
 static bool read_attribute(parser *p, selector_test *test) {
@@ -263,10 +263,9 @@ static bool read_test(parser *p, selector_test *test) {
 }
 
 static selector_test *add_test(dom_selector *selector, char combinator) {
-    selector->tests = ll_reserve(selector->tests, &selector->capacity, selector->count + 1,
-                                 sizeof(selector_test));
-    selector->tests[selector->count] = (selector_test){.combinator = combinator};
-    return &selector->tests[selector->count++];
+    LL_APPEND(selector->tests, selector->count, selector->capacity,
+              (selector_test){.combinator = combinator});
+    return &selector->tests[selector->count - 1];
 }
 
 static void note_dependencies(dom_selector *selector, const selector_test *test) {

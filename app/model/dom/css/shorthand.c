@@ -220,7 +220,7 @@ css_outcome css_expand(const css_shorthand *shorthand, css_span text, css_expans
         write_normal_form(shorthand, into);
     }
     if (into->normal.length == 0) {
-        css_write(&into->normal, "%.*s", (int)text.length, text.start);
+        css_write_span(&into->normal, text);
     }
     return outcome;
 }

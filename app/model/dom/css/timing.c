@@ -67,7 +67,7 @@ void css_write_computed_timing_list(css_property property, css_timing_list list,
         if (css_parse_time(item, &ms, NULL)) {
             css_write(out, "%gs", ms / 1000);
         } else {
-            css_write(out, "%.*s", (int)item.length, item.start);
+            css_write_span(out, item);
         }
         css_write_text(out, rest.length > 0 ? ", " : "");
     }

@@ -13,67 +13,8 @@ static const float largest = 33554400;
 
 enum { MAX_CALC_DEPTH = 16 };
 
-const char *const css_keyword_names[KW_COUNT] = {
-    [KW_AUTO] = "auto",
-    [KW_NONE] = "none",
-    [KW_NORMAL] = "normal",
-    [KW_BLOCK] = "block",
-    [KW_INLINE] = "inline",
-    [KW_INLINE_BLOCK] = "inline-block",
-    [KW_LIST_ITEM] = "list-item",
-    [KW_FLOW_ROOT] = "flow-root",
-    [KW_FLEX] = "flex",
-    [KW_INLINE_FLEX] = "inline-flex",
-    [KW_STATIC] = "static",
-    [KW_RELATIVE] = "relative",
-    [KW_ABSOLUTE] = "absolute",
-    [KW_FIXED] = "fixed",
-    [KW_CONTENT_BOX] = "content-box",
-    [KW_BORDER_BOX] = "border-box",
-    [KW_VISIBLE] = "visible",
-    [KW_HIDDEN] = "hidden",
-    [KW_CLIP] = "clip",
-    [KW_SCROLL] = "scroll",
-    [KW_ROW] = "row",
-    [KW_COLUMN] = "column",
-    [KW_NOWRAP] = "nowrap",
-    [KW_WRAP] = "wrap",
-    [KW_START] = "start",
-    [KW_END] = "end",
-    [KW_FLEX_START] = "flex-start",
-    [KW_FLEX_END] = "flex-end",
-    [KW_CENTER] = "center",
-    [KW_STRETCH] = "stretch",
-    [KW_SPACE_BETWEEN] = "space-between",
-    [KW_SPACE_AROUND] = "space-around",
-    [KW_SPACE_EVENLY] = "space-evenly",
-    [KW_LEFT] = "left",
-    [KW_RIGHT] = "right",
-    [KW_TOP] = "top",
-    [KW_BOTTOM] = "bottom",
-    [KW_PRE] = "pre",
-    [KW_PRE_WRAP] = "pre-wrap",
-    [KW_PRE_LINE] = "pre-line",
-    [KW_SOLID] = "solid",
-    [KW_DASHED] = "dashed",
-    [KW_DOTTED] = "dotted",
-    [KW_BOLD] = "bold",
-    [KW_BOLDER] = "bolder",
-    [KW_LIGHTER] = "lighter",
-    [KW_SMALL] = "small",
-    [KW_MEDIUM] = "medium",
-    [KW_LARGE] = "large",
-    [KW_X_LARGE] = "x-large",
-    [KW_XX_LARGE] = "xx-large",
-    [KW_SMALLER] = "smaller",
-    [KW_LARGER] = "larger",
-    [KW_THIN] = "thin",
-    [KW_THICK] = "thick",
-    [KW_DISC] = "disc",
-    [KW_DECIMAL] = "decimal",
-    [KW_FIT_CONTENT] = "fit-content",
-    [KW_ALL] = "all",
-};
+#define KEYWORD_NAME(id, name) name,
+const char *const css_keyword_names[KW_COUNT] = {CSS_KEYWORDS(KEYWORD_NAME)};
 
 void css_write_begin(css_writer *out) {
     out->text[0] = '\0';
@@ -105,6 +46,10 @@ void css_write_text(css_writer *out, const char *text) {
     out->text[length] = '\0';
     out->length = length;
     out->overflowed = *text != '\0';
+}
+
+void css_write_span(css_writer *out, css_span span) {
+    css_write(out, "%.*s", (int)span.length, span.start);
 }
 
 // As "%g" would, which is most of the cost of an animation's write to a style.
@@ -178,6 +123,10 @@ void css_blank_comments(char *text) {
             memset(text, ' ', close ? (size_t)(close + 2 - text) : strlen(text));
         }
     }
+}
+
+bool css_span_equals(css_span span, const char *text) {
+    return strncmp(text, span.start, span.length) == 0 && !text[span.length];
 }
 
 bool css_span_is(css_span span, const char *word) {
@@ -406,7 +355,7 @@ bool css_parse_length(css_span span, css_length *length, css_writer *out) {
     if (!css_span_is(name, "calc") || !parse_sum(inside, length, 0)) {
         return false;
     }
-    css_write(out, "%.*s", (int)span.length, span.start);
+    css_write_span(out, span);
     return true;
 }
 

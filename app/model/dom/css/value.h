@@ -4,68 +4,71 @@
 #include "app/model/dom/style.h"
 #include "render/draw/theme.h"
 
-typedef enum {
-    KW_AUTO,
-    KW_NONE,
-    KW_NORMAL,
-    KW_BLOCK,
-    KW_INLINE,
-    KW_INLINE_BLOCK,
-    KW_LIST_ITEM,
-    KW_FLOW_ROOT,
-    KW_FLEX,
-    KW_INLINE_FLEX,
-    KW_STATIC,
-    KW_RELATIVE,
-    KW_ABSOLUTE,
-    KW_FIXED,
-    KW_CONTENT_BOX,
-    KW_BORDER_BOX,
-    KW_VISIBLE,
-    KW_HIDDEN,
-    KW_CLIP,
-    KW_SCROLL,
-    KW_ROW,
-    KW_COLUMN,
-    KW_NOWRAP,
-    KW_WRAP,
-    KW_START,
-    KW_END,
-    KW_FLEX_START,
-    KW_FLEX_END,
-    KW_CENTER,
-    KW_STRETCH,
-    KW_SPACE_BETWEEN,
-    KW_SPACE_AROUND,
-    KW_SPACE_EVENLY,
-    KW_LEFT,
-    KW_RIGHT,
-    KW_TOP,
-    KW_BOTTOM,
-    KW_PRE,
-    KW_PRE_WRAP,
-    KW_PRE_LINE,
-    KW_SOLID,
-    KW_DASHED,
-    KW_DOTTED,
-    KW_BOLD,
-    KW_BOLDER,
-    KW_LIGHTER,
-    KW_SMALL,
-    KW_MEDIUM,
-    KW_LARGE,
-    KW_X_LARGE,
-    KW_XX_LARGE,
-    KW_SMALLER,
-    KW_LARGER,
-    KW_THIN,
-    KW_THICK,
-    KW_DISC,
-    KW_DECIMAL,
-    KW_FIT_CONTENT,
-    KW_ALL,
-    KW_COUNT,
-} css_keyword;
+// clang-format off
+#define CSS_KEYWORDS(ROW) \
+    ROW(KW_AUTO, "auto") \
+    ROW(KW_NONE, "none") \
+    ROW(KW_NORMAL, "normal") \
+    ROW(KW_BLOCK, "block") \
+    ROW(KW_INLINE, "inline") \
+    ROW(KW_INLINE_BLOCK, "inline-block") \
+    ROW(KW_LIST_ITEM, "list-item") \
+    ROW(KW_FLOW_ROOT, "flow-root") \
+    ROW(KW_FLEX, "flex") \
+    ROW(KW_INLINE_FLEX, "inline-flex") \
+    ROW(KW_STATIC, "static") \
+    ROW(KW_RELATIVE, "relative") \
+    ROW(KW_ABSOLUTE, "absolute") \
+    ROW(KW_FIXED, "fixed") \
+    ROW(KW_CONTENT_BOX, "content-box") \
+    ROW(KW_BORDER_BOX, "border-box") \
+    ROW(KW_VISIBLE, "visible") \
+    ROW(KW_HIDDEN, "hidden") \
+    ROW(KW_CLIP, "clip") \
+    ROW(KW_SCROLL, "scroll") \
+    ROW(KW_ROW, "row") \
+    ROW(KW_COLUMN, "column") \
+    ROW(KW_NOWRAP, "nowrap") \
+    ROW(KW_WRAP, "wrap") \
+    ROW(KW_START, "start") \
+    ROW(KW_END, "end") \
+    ROW(KW_FLEX_START, "flex-start") \
+    ROW(KW_FLEX_END, "flex-end") \
+    ROW(KW_CENTER, "center") \
+    ROW(KW_STRETCH, "stretch") \
+    ROW(KW_SPACE_BETWEEN, "space-between") \
+    ROW(KW_SPACE_AROUND, "space-around") \
+    ROW(KW_SPACE_EVENLY, "space-evenly") \
+    ROW(KW_LEFT, "left") \
+    ROW(KW_RIGHT, "right") \
+    ROW(KW_TOP, "top") \
+    ROW(KW_BOTTOM, "bottom") \
+    ROW(KW_PRE, "pre") \
+    ROW(KW_PRE_WRAP, "pre-wrap") \
+    ROW(KW_PRE_LINE, "pre-line") \
+    ROW(KW_SOLID, "solid") \
+    ROW(KW_DASHED, "dashed") \
+    ROW(KW_DOTTED, "dotted") \
+    ROW(KW_BOLD, "bold") \
+    ROW(KW_BOLDER, "bolder") \
+    ROW(KW_LIGHTER, "lighter") \
+    ROW(KW_SMALL, "small") \
+    ROW(KW_MEDIUM, "medium") \
+    ROW(KW_LARGE, "large") \
+    ROW(KW_X_LARGE, "x-large") \
+    ROW(KW_XX_LARGE, "xx-large") \
+    ROW(KW_SMALLER, "smaller") \
+    ROW(KW_LARGER, "larger") \
+    ROW(KW_THIN, "thin") \
+    ROW(KW_THICK, "thick") \
+    ROW(KW_DISC, "disc") \
+    ROW(KW_DECIMAL, "decimal") \
+    ROW(KW_FIT_CONTENT, "fit-content") \
+    ROW(KW_ALL, "all")
+// clang-format on
+
+#define KEYWORD_ID(id, name) id,
+typedef enum { CSS_KEYWORDS(KEYWORD_ID) KW_COUNT } css_keyword;
 
 extern const char *const css_keyword_names[KW_COUNT];
 
@@ -133,6 +136,7 @@ typedef struct {
 void css_write_begin(css_writer *out);
 // These do nothing to a NULL writer.
 void css_write_text(css_writer *out, const char *text);
+void css_write_span(css_writer *out, css_span span);
 void css_write(css_writer *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 css_span css_span_of(const char *text);
@@ -141,6 +145,7 @@ css_span css_trim(css_span span);
 char *css_to_lower(char *text);
 // Puts spaces in the place of comments.
 void css_blank_comments(char *text);
+bool css_span_equals(css_span span, const char *text);
 // Ignores case.
 bool css_span_is(css_span span, const char *word);
 // Whether it is one of these lower-case words, separated by spaces.

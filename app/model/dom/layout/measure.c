@@ -11,8 +11,7 @@ static rect client_box(const dom_node *element) {
 }
 
 static bool is_offset_parent(const dom_node *element) {
-    return style_keyword(element->style, CSS_POSITION) != KW_STATIC ||
-           style_is_transformed(element->style);
+    return style_is_positioned(element->style) || style_is_transformed(element->style);
 }
 
 dom_sizes dom_measure(const dom_node *element) {

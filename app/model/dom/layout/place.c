@@ -121,7 +121,7 @@ static void place_inline(layout *pass, dom_node *element, placement inner, bound
     layout_box *box = &element->box;
     point start = {inner.origin.x + box->at.x, inner.origin.y + box->at.y};
     float ascent = font_ascent(element->style->font);
-    if (style_keyword(element->style, CSS_POSITION) != KW_STATIC) {
+    if (style_is_positioned(element->style)) {
         inner.absolute = (rect){start.x, start.y - ascent, 0, 0};
     }
     bounds content = nothing;
@@ -145,7 +145,7 @@ static void place_block(layout *pass, dom_node *element, placement inner, point 
     inner.containing =
         (extent){box->size.w - layout_across(box->inset), box->size.h - layout_down(box->inset)};
     inner.fixed = style_is_transformed(style) ? padding : inner.fixed;
-    if (style_is_transformed(style) || style_keyword(style, CSS_POSITION) != KW_STATIC) {
+    if (style_is_transformed(style) || style_is_positioned(style)) {
         inner.absolute = padding;
     }
     bounds content = nothing;

@@ -49,9 +49,8 @@ bool dom_clip_rect(const dom_node *element, rect *clip) {
 dom_node *dom_container_of(const dom_node *element) {
     css_keyword position = style_keyword(element->style, CSS_POSITION);
     for (dom_node *above = element->parent; above && above->style; above = above->parent) {
-        bool is_positioned = style_keyword(above->style, CSS_POSITION) != KW_STATIC;
         if (!style_is_out_of_flow(element->style) || style_is_transformed(above->style) ||
-            (position == KW_ABSOLUTE && is_positioned)) {
+            (position == KW_ABSOLUTE && style_is_positioned(above->style))) {
             return above;
         }
     }

@@ -132,10 +132,8 @@ placeholder walk_placeholder(const dom_node *element, const view *view) {
 }
 
 static void defer(walk *w, dom_node *element, const view *own) {
-    const computed_style *style = element->style;
-    bool positioned = style_keyword(style, CSS_POSITION) != KW_STATIC;
-    LL_APPEND(w->layers, w->count, w->capacity,
-              (layer){element, *own, positioned ? known_or(style->z_index, 0) : 0, w->count});
+    float z = style_is_positioned(element->style) ? known_or(element->style->z_index, 0) : 0;
+    LL_APPEND(w->layers, w->count, w->capacity, (layer){element, *own, z, w->count});
 }
 
 static void leave(const walk *w, const dom_node *element, size_t token) {
@@ -157,7 +155,7 @@ static void walk_children(walk *w, dom_node *parent, const view *own) {
             continue;
         }
         view next = own_view(child, inner);
-        if (style_keyword(child->style, CSS_POSITION) != KW_STATIC || is_transformed(child) ||
+        if (style_is_positioned(child->style) || is_transformed(child) ||
             child->style->opacity < 1) {
             defer(w, child, &next);
         } else {
@@ -171,10 +169,8 @@ static void walk_children(walk *w, dom_node *parent, const view *own) {
 static int compare_layers(const void *a, const void *b) {
     const layer *first = a;
     const layer *second = b;
-    if (first->z != second->z) {
-        return first->z < second->z ? -1 : 1;
-    }
-    return first->order < second->order ? -1 : 1;
+    return first->z != second->z ? LL_COMPARE(first->z, second->z)
+                                 : LL_COMPARE(first->order, second->order);
 }
 
 static void walk_layer(walk *w, layer current) {

@@ -173,8 +173,7 @@ void css_update_animations(dom_node *element, const animation_cascade *cascade, 
     for (dom_animation *each = css_animations_of(element); each && each->name; each = next) {
         next = each->next;
         size_t i = 0;
-        while (i < count && (is_running[i] || strlen(each->name) != rows[i].name.length ||
-                             memcmp(each->name, rows[i].name.start, rows[i].name.length) != 0)) {
+        while (i < count && (is_running[i] || !css_span_equals(rows[i].name, each->name))) {
             i++;
         }
         if (i < count && css_sheet_keyframes(sheet, rows[i].name)) {

@@ -125,9 +125,5 @@ void css_update_transitions(dom_node *element, computed_style *style,
             update_property(&c, property);
         }
     }
-    css_transition **end = &element->transitions;
-    while (*end) {
-        end = &(*end)->next;
-    }
-    *end = c.started;
+    *link_of(element, CSS_PROPERTY_COUNT) = c.started;
 }

@@ -57,7 +57,7 @@ static void substitute(dom_node *element, css_span text, size_t *uses, css_write
             css_write(out, "var(%.*s)", (int)name.length, name.start);
         }
     }
-    css_write(out, "%.*s", (int)text.length, text.start);
+    css_write_span(out, text);
 }
 
 void css_substitute(dom_node *element, css_span text, css_writer *out) {

@@ -105,7 +105,7 @@ void css_clear_animations(css_timeline *timeline) {
 
 static const char *keep_name(strbuf_list *names, css_span name) {
     for (const strbuf *at = names->items; at < names->items + names->count; at++) {
-        if (at->length == name.length && memcmp(at->data, name.start, name.length) == 0) {
+        if (css_span_equals(name, strbuf_text(at))) {
             return at->data;
         }
     }

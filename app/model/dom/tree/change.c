@@ -224,8 +224,11 @@ dom_status dom_replace(dom_node *parent, dom_node *node, dom_node *old) {
         dom_node *after = old->next;
         node_list taken;
         take(&taken, node);
-        bool itself = node == old;
-        put(parent, itself ? after : old, itself ? after : old->next, &taken);
+        if (node == old) {
+            put(parent, after, after, &taken);
+        } else {
+            put(parent, old, old->next, &taken);
+        }
     }
     return status;
 }

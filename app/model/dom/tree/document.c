@@ -55,17 +55,13 @@ dom_node *dom_html(const dom_document *document) {
     return dom_element_from(document->root->first);
 }
 
-static dom_node *child_of_html(const dom_document *document, const char *tag) {
+dom_node *dom_body(const dom_document *document) {
     const dom_node *html = dom_html(document);
     dom_node *child = html ? html->first : NULL;
-    while (child && !dom_has_tag(child, tag)) {
+    while (child && !dom_has_tag(child, "body")) {
         child = child->next;
     }
     return child;
-}
-
-dom_node *dom_body(const dom_document *document) {
-    return child_of_html(document, "body");
 }
 
 uint64_t dom_version(const dom_node *node, dom_version_kind kind) {

@@ -10,10 +10,6 @@ static const char void_tags[] = "area base basefont bgsound br col embed frame h
                                 "link meta param source track wbr";
 static const char raw_text_tags[] = "iframe noembed noframes plaintext script style xmp";
 
-static char *take_text(strbuf *text) {
-    return text->data ? text->data : ll_strdup("");
-}
-
 static void add_escaped(strbuf *out, const char *text, bool in_attribute) {
     static const char *const entities[][2] = {
         {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\u00a0", "&nbsp;"}, {"\"", "&quot;"}};
@@ -83,7 +79,7 @@ char *dom_markup(dom_node *node, dom_markup_kind kind) {
     } else if (!dom_has_tag_among(node, void_tags)) {
         add_children(&out, node);
     }
-    return take_text(&out);
+    return strbuf_take(&out);
 }
 
 // ---- innerText
@@ -154,5 +150,5 @@ char *dom_rendered_text(const dom_node *element) {
     }
     text_collector out = {0};
     collect_children(&out, element);
-    return take_text(&out.text);
+    return strbuf_take(&out.text);
 }

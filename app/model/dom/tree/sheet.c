@@ -44,10 +44,8 @@ static void add_rule(dom_document *document, css_span head, css_span body) {
     if (css_piece_length(body, "{") < body.length) {
         tree_report(document, CSS_UNMODELLED, css_span_of("a rule inside a rule"), css_span_of(""));
     }
-    sheet->rules = ll_reserve(sheet->rules, &sheet->capacity, sheet->count + 1, sizeof(css_rule));
-    css_rule *rule = &sheet->rules[sheet->count++];
-    *rule = (css_rule){.selector = selector};
-    css_edit edit = {.block = &rule->block};
+    LL_APPEND(sheet->rules, sheet->count, sheet->capacity, (css_rule){.selector = selector});
+    css_edit edit = {.block = &sheet->rules[sheet->count - 1].block};
     css_block_parse(&edit, body, tree_report, document);
     document->has_variables |= edit.set_custom;
     sheet->depends_on_siblings |= selector->depends_on_siblings;
@@ -74,10 +72,9 @@ static void add_keyframe(dom_document *document, css_keyframes *list, double off
 
 static void add_keyframes_rule(dom_document *document, css_span name, css_span text) {
     css_sheet *sheet = &document->sheet;
-    sheet->keyframes_rules = ll_reserve(sheet->keyframes_rules, &sheet->keyframes_capacity,
-                                        sheet->keyframes_count + 1, sizeof(css_keyframes_rule));
-    css_keyframes_rule *rule = &sheet->keyframes_rules[sheet->keyframes_count++];
-    *rule = (css_keyframes_rule){.name = ll_strndup(name.start, name.length)};
+    LL_APPEND(sheet->keyframes_rules, sheet->keyframes_count, sheet->keyframes_capacity,
+              (css_keyframes_rule){.name = ll_strndup(name.start, name.length)});
+    css_keyframes_rule *rule = &sheet->keyframes_rules[sheet->keyframes_count - 1];
     css_span head;
     css_span body;
     while (take_rule(&text, &head, &body)) {
@@ -97,7 +94,7 @@ static void add_keyframes_rule(dom_document *document, css_span name, css_span t
 const css_keyframes *css_sheet_keyframes(const css_sheet *sheet, css_span name) {
     for (size_t i = sheet->keyframes_count; i-- > 0;) {
         const css_keyframes_rule *rule = &sheet->keyframes_rules[i];
-        if (strlen(rule->name) == name.length && memcmp(rule->name, name.start, name.length) == 0) {
+        if (css_span_equals(name, rule->name)) {
             return &rule->keyframes;
         }
     }

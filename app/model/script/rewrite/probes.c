@@ -11,11 +11,9 @@ enum { MOST_NESTING = 600 };
 
 uint32_t parser_add_site(parser *p, site_kind kind, uint32_t line) {
     probed_source *probed = p->probed;
-    probed->sites =
-        ll_reserve(probed->sites, &probed->capacity, probed->count + 1, sizeof *probed->sites);
-    probed->sites[probed->count] =
-        (probe_site){.kind = kind, .line = line, .function = p->scope.function};
-    return (uint32_t)probed->count++;
+    LL_APPEND(probed->sites, probed->count, probed->capacity,
+              (probe_site){.kind = kind, .line = line, .function = p->scope.function});
+    return (uint32_t)probed->count - 1;
 }
 
 size_t parser_add_edit(parser *p, uint32_t at, const char *before, uint32_t site,

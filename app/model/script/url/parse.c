@@ -83,7 +83,7 @@ static void inherit(url *self, const url *base, url_part first, url_part last) {
 }
 
 static char *text_or_empty(strbuf text) {
-    return text.data ? text.data : ll_strdup("");
+    return strbuf_take(&text);
 }
 
 static char *encoded(span text, const char *set) {

@@ -33,7 +33,7 @@ char *text_collapse_space(const char *text) {
         strbuf_add(&words, words.length > 0 ? " " : "");
         strbuf_append(&words, text, strcspn(text, DOM_SPACE));
     }
-    return words.data ? words.data : ll_strdup("");
+    return strbuf_take(&words);
 }
 
 JSValueConst text_value(scope *s, const char *text) {
