@@ -30,6 +30,7 @@ version=$("$stage/usr/bin/looplab" --version | cut -d ' ' -f 2)
 architecture=$(dpkg --print-architecture)
 libraries=$(dpkg-shlibdeps -O "$stage/usr/bin/looplab" 2>/dev/null | sed 's/^shlibs:Depends=//')
 mkdir "$stage/DEBIAN"
+# The libraries that are named here are loaded at their first call, where dpkg-shlibdeps does not look.
 cat >"$stage/DEBIAN/control" <<END
 Package: looplab
 Version: $version
