@@ -147,8 +147,9 @@ bool lex_is(const lexer *lex, const char *token) {
 bool lex_is_any(const lexer *lex, const char *tokens) {
     size_t length = lex->end - lex->start;
     bool is_plain = lex->kind == LEX_WORD || lex->kind == LEX_SIGN;
-    for (const char *at = tokens + 1; is_plain && *at; at = strchr(at, ' ') + 1) {
-        if (strncmp(at, lex->text + lex->start, length) == 0 && at[length] == ' ') {
+    const char *token = lex->text + lex->start;
+    for (const char *at = tokens; is_plain && (at = strchr(at + 1, *token));) {
+        if (at[-1] == ' ' && strncmp(at, token, length) == 0 && at[length] == ' ') {
             return true;
         }
     }

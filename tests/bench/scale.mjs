@@ -24,12 +24,26 @@ const tasks = (count) => saved(`tasks-${count}.js`, `
 const steps = (count) => saved(`steps-${count}.js`,
   `for (let i = 0; i < ${count}; i++) setTimeout(() => Promise.resolve(i).then(console.log), i);`);
 
+// Forty functions, which call one another five deep in every frame.
+const calls = saved('calls.js', `${Array.from({ length: 40 }, (_, i) => `function f${i}() {
+    for (const end = performance.now() + 0.5; performance.now() < end;);
+    ${i % 5 < 4 ? `f${i + 1}();` : ''} }`).join('\n')}
+  requestAnimationFrame(function frame() { f0(); f5(); f10(); f15(); f20(); f25(); f30(); f35(); requestAnimationFrame(frame); });`);
+const lines = (count) => saved(`lines-${count}.js`,
+  Array.from({ length: count }, (_, i) => `function f${i}(a) { return a.map((x) => x + ${i}).join('-'); } // ${i}`).join('\n'));
+
 const FULL_HD = [1920, 1080];
 const FRAMES = {
   'Frame: live': [...FULL_HD, 'demo', 5, 'timeout', 'long=250ms', 'click'],
   'Frame: live, a minute shown': [...FULL_HD, 'demo', 60, 'heavy-frames=25ms', 'span=0s..60s'],
   'Frame: live, a hundred tasks': [...FULL_HD, tasks(100), 11, 'span=0s..11s'],
   'Frame: live, a million tasks': [...FULL_HD, tasks(1e6), 11, 'span=0s..11s'],
+  'Frame: live, a flame chart': [...FULL_HD, calls, 3, 'span=2.8s..3s'],
+  'Frame: a flame chart alone, 3 s': [...FULL_HD, calls, 3, 'panel=timeline', 'span=0s..3s'],
+  'Frame: loop': [...FULL_HD, 'demo', 2, 'view=loop', 'yield=10s'],
+  'Frame: loop, starved': [...FULL_HD, 'demo', 1, 'view=loop', 'starve', 'click'],
+  'Frame: a key in 2,000 lines': [...FULL_HD, lines(2000), 1, 'edit'],
+  'Frame: the same, beside the loop': [...FULL_HD, lines(2000), 1, 'view=loop', 'edit'],
   'Frame: compare': [...FULL_HD, 'demo', 0, 'view=compare'],
   'Frame: compare, ten times the work': [...FULL_HD, 'demo', 0, 'work=6s', 'view=compare'],
   'Frame: steps, 10 timers': [...FULL_HD, steps(10), 0, 'view=steps', 'step=end'],
@@ -38,10 +52,10 @@ const FRAMES = {
   'Frame: server, 2,000 clients': [...FULL_HD, 'demo', 0, 'clients=2000'],
 };
 
-const printFrame = table([40, 12, 16, 12, 12], 'At 1920x1080', 'Tasks', 'Painted whole', 'Next frame', 'Goal');
+const printFrame = table([40, 12, 8, 16, 12, 12], 'At 1920x1080', 'Tasks', 'Shapes', 'Painted whole', 'Next frame', 'Goal');
 for (const [name, args] of chosen(FRAMES)) {
-  const { tasks: count, whole, next } = JSON.parse(output(program('drawing'), ...args.map(String)));
-  printFrame([name, args[3] ? count.toLocaleString('en-US') : '', ms(whole), ms(next), `under ${FRAME_GOAL_MS} ms`],
+  const { tasks: count, items, whole, next } = JSON.parse(output(program('drawing'), ...args.map(String)));
+  printFrame([name, args[3] ? count.toLocaleString('en-US') : '', String(items), ms(whole), ms(next), `under ${FRAME_GOAL_MS} ms`],
     whole < FRAME_GOAL_MS);
 }
 

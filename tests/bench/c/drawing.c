@@ -1,12 +1,13 @@
 // Times a view's frames in software: session_draw() and canvas_draw(). Prints, as JSON, the median
-// milliseconds of a frame that is painted whole, and of one that follows the frame before it.
+// milliseconds of a frame that is painted whole, and of one that follows the frame before it. If
+// the actions open the editor, each frame begins with a key.
 //
 //   bench_drawing WIDTH HEIGHT SCRIPT|demo SECONDS [ACTION[=VALUE]]...
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/base/background.h"
-#include "app/session/session.h"
+#include "app/session/editing.h"
 #include "render/backend/canvas.h"
 
 enum { FRAMES = 121, FIRST_ACTION = 5 };
@@ -16,7 +17,7 @@ static int compare_times(const void *a, const void *b) {
     return (difference > 0) - (difference < 0);
 }
 
-static double median_frame(session *session, bool whole) {
+static double median_frame(session *session, bool whole, size_t *items) {
     canvas *canvas = canvas_create(session_fonts(session));
     draw_list list = {0};
     ll_time times[FRAMES];
@@ -27,11 +28,15 @@ static double median_frame(session *session, bool whole) {
     for (size_t i = 0; i < FRAMES; i++) {
         session_advance(session, session_run_time(session) + LL_SECOND / 60, LL_NEVER);
         ll_time start = ll_wall_now();
+        if (editing_has_keys(session)) {
+            editing_type(session, "x");
+        }
         session_draw(session, &list, false);
         list.background.b ^= whole && i % 2; // which changes every tile
         canvas_draw(canvas, &list, session_window(session)->pixels);
         times[i] = ll_wall_now() - start;
     }
+    *items = list.count;
     draw_list_free(&list);
     canvas_destroy(canvas);
     qsort(times, FRAMES, sizeof *times, compare_times);
@@ -74,9 +79,11 @@ int main(int count, char **arguments) {
     }
     session_advance(session, ll_time_from_ms(strtod(arguments[4], NULL) * 1000), LL_NEVER);
     uint64_t tasks = ll_track_tasks(ll_record_main_track(session_record(session)));
-    double whole = median_frame(session, true);
-    printf("{\"tasks\": %.0f, \"whole\": %.3f, \"next\": %.3f}\n", (double)tasks, whole,
-           median_frame(session, false));
+    size_t items = 0;
+    double whole = median_frame(session, true, &items);
+    double next = median_frame(session, false, &items);
+    printf("{\"tasks\": %.0f, \"items\": %zu, \"whole\": %.3f, \"next\": %.3f}\n", (double)tasks,
+           items, whole, next);
     session_destroy(session);
     return 0;
 }
