@@ -74,7 +74,7 @@ static void draw_key_bar(session *session, painter *p, rect area) {
         count = 2;
     }
     if (editing_has_keys(session)) {
-        count = editing_hints(hints);
+        count = editing_hints(session, hints);
     }
     paint_key_bar(p, area, hints, count);
 }

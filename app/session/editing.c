@@ -113,6 +113,7 @@ void editing_focus(session *session) {
         session_say(session, "Ctrl+Enter runs it. Esc leaves the editor.");
     }
     self->has_focus = true;
+    self->has_just_run = false;
 }
 
 // Either may be NULL. Frees the error.
@@ -326,6 +327,7 @@ static void run_edit(session *session, const action *action) {
         session_complain(session, "a real engine runs the file: Ctrl+S saves it and runs it");
     } else {
         run_shown(session);
+        session->editing->has_just_run = true;
     }
 }
 
@@ -348,6 +350,7 @@ static void save_edit(session *session, const action *action) {
     if (!is_real && !name_is_same_file(self->shown->path, session->open.watched)) {
         run_shown(session);
     }
+    self->has_just_run = true;
     if (why_new && self->shown) {
         session_say(session, "%s, so this is saved as %s", why_new, draft_title(self->shown));
     } else if (self->shown) {

@@ -9,6 +9,8 @@ extern const action_group editing_actions;
 
 // Whether keys go to the editor or the menu.
 bool editing_has_keys(session *session);
+// In a talk or in steps, from a run until the editor is next used, ← and → go back and on.
+bool editing_lends_clicker_keys(session *session);
 // A key as actions name it, but with its modifiers apart. False if it is not the editor's.
 bool editing_key(session *session, const char *name, unsigned modifiers);
 void editing_type(session *session, const char *text);
@@ -38,6 +40,8 @@ bool editing_shows_menu(session *session);
 // False if it does not.
 bool editing_draw_menu(session *session, painter *p, rect area);
 // For the key bar. Returns how many.
-size_t editing_hints(key_hint *hints);
+size_t editing_hints(session *session, key_hint *hints);
 // The view or the slide, with the draft. Returns whether the subject's error has been marked in it.
 bool editing_draw_view(session *session, painter *p, rect area, bool wait);
+// A view beside the draft may have been drawn smaller.
+point editing_point_in_view(const session *session, point at);

@@ -19,36 +19,43 @@ bool editing_draw_menu(session *session, painter *p, rect area) {
     return self->menu != NULL;
 }
 
-size_t editing_hints(key_hint *hints) {
+size_t editing_hints(session *session, key_hint *hints) {
+    enum { NEXT = 4 };
     static const key_hint all[] = {
         {{"Ctrl+Enter"}, "run"},
         {{"Ctrl+S"}, "save"},
         {{"Ctrl+Z"}, "undo"},
         {{"Ctrl+/"}, "comment"},
-        {{"PageDown"}, "next"},
+        [NEXT] = {{"PageDown"}, "next"},
         {{"Alt"}, "with a key acts"},
         {{"Esc"}, "stops, and leaves the editor"},
     };
     memcpy(hints, all, sizeof all);
+    if (editing_lends_clicker_keys(session)) {
+        hints[NEXT] = (key_hint){{"← →"}, "back, next"};
+    }
     return sizeof all / sizeof *all;
 }
 
+// What an input method has yet to commit stands in the text, before the caret.
 static void index_draft(editing *self) {
     const editor *editor = &self->shown->editor;
     // The index leaves out an empty last line, which is needed once the caret is there.
     size_t length = editor->text.length;
-    bool shows_last =
-        length > 0 && editor->text.data[length - 1] == '\n' && editor->caret == length;
+    bool shows_last = length > 0 && editor->text.data[length - 1] == '\n' &&
+                      editor->caret == length && !*self->composing.text;
     if (self->index.lines && self->indexed_version == editor->version &&
-        self->indexed_text.length == length + shows_last) {
+        self->indexed_text.length == length + shows_last && !*self->composing.text) {
         return;
     }
     source_free(&self->index);
     strbuf_truncate(&self->indexed_text, 0);
-    strbuf_join(&self->indexed_text, &editor->text);
+    strbuf_append(&self->indexed_text, editor_text(editor), editor->caret);
+    strbuf_add(&self->indexed_text, self->composing.text);
+    strbuf_add(&self->indexed_text, editor_text(editor) + editor->caret);
     strbuf_add(&self->indexed_text, shows_last ? "\n" : "");
     self->index = source_index(strbuf_text(&self->indexed_text));
-    self->indexed_version = editor->version;
+    self->indexed_version = *self->composing.text ? ~editor->version : editor->version;
 }
 
 static void draw_view(session *session, painter *p, rect area, bool wait) {
@@ -62,22 +69,38 @@ static void draw_view(session *session, painter *p, rect area, bool wait) {
     }
 }
 
+// Where large text leaves the view less than it needs, it is drawn smaller.
+static void draw_view_within(session *session, painter *p, rect area, float narrowest, bool wait) {
+    editing *self = session->editing;
+    float scale = self->view_scale = fminf(1, area.w / narrowest);
+    draw_list list = {0};
+    extent size = p->list->size;
+    draw_list_begin(&list, (extent){size.w / scale, size.h / scale}, p->list->background);
+    point pointer = {p->pointer.x / scale, p->pointer.y / scale};
+    painter inner = {&list, p->ruler, p->theme, pointer, .is_bare = p->is_bare};
+    draw_view(session, &inner, rect_place(area, (point){0, 0}, 1 / scale), wait);
+    draw_list_append(p->list, &list, 0, list.count, (point){0, 0}, scale);
+    draw_list_free(&list);
+    p->tip = inner.tip;
+}
+
 static void draw_beside_view(session *session, painter *p, rect area, bool wait) {
     editing *self = session->editing;
-    float narrowest = session->settings.panel == 0 ? NARROWEST_VIEW : NARROWEST_PANEL;
-    rect column = area;
-    column =
-        rect_cut_right(&column, clamp(area.w - narrowest - PANEL_GAP, NARROWEST_DRAFT, area.w / 2));
-    if (area.w - column.w - PANEL_GAP >= narrowest) {
-        rect_cut_right(&area, column.w + PANEL_GAP);
-    }
-    rect_cut_top(&column, session->settings.panel == 0 ? PANEL_GAP : 0);
-    p->source_panel = NULL;
-    draw_view(session, p, area, wait);
-    draw_box(p->list, rect_inset(column, -PANEL_GAP, -PANEL_GAP / 2), 0, p->list->background);
-    p->source_panel = &self->panel;
+    bool has_header = session->settings.panel == 0;
+    float narrowest = has_header ? NARROWEST_VIEW : NARROWEST_PANEL;
+    float least = fminf(NARROWEST_DRAFT, floorf(area.w * 0.42F));
+    rect column = rect_cut_right(&area, clamp(area.w - narrowest - PANEL_GAP, least, area.w / 2));
+    rect_cut_right(&area, PANEL_GAP);
+    rect_cut_top(&column, has_header ? PANEL_GAP : 0);
+    draw_view_within(session, p, area, narrowest, wait);
     paint_source(p, paint_panel(p, column, draft_title(self->shown)), &self->index,
                  &(source_look){0});
+}
+
+point editing_point_in_view(const session *session, point at) {
+    const editing *self = session->editing;
+    float scale = self->is_beside_view ? self->view_scale : 1;
+    return (point){at.x / scale, at.y / scale};
 }
 
 // A view sizes its source panel for the text that runs, which may have been a single line.
@@ -139,7 +162,8 @@ bool editing_draw_view(session *session, painter *p, rect area, bool wait) {
     index_draft(self);
     const editor *editor = &self->shown->editor;
     bool is_what_runs = is_subjects_text(self);
-    source_edit edit = {editor->caret, editor->anchor, self->has_focus, self->composing.text};
+    source_edit edit = {editor->caret, editor->anchor, self->has_focus,
+                        strlen(self->composing.text)};
     const char *error = editing_find_error(session, &edit.error_at);
     label message = label_of("%.*s", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
     edit.error = error ? message.text : NULL;
@@ -148,7 +172,7 @@ bool editing_draw_view(session *session, painter *p, rect area, bool wait) {
     } else if (draft_is_unsaved(self->shown)) {
         edit.state = "unsaved";
     }
-    panel->caret = editor->caret;
+    panel->caret = editor->caret + edit.composing;
     panel->keeps_marks = is_what_runs;
     if (self->has_focus || !is_what_runs || error) {
         panel->edited = &self->index;

@@ -55,8 +55,15 @@ bool editing_has_keys(session *session) {
     return !is_covered(session) && (focused_editor(session) || session->editing->menu);
 }
 
+bool editing_lends_clicker_keys(session *session) {
+    bool has_next = session_stop_count(session) > 1 || !session->settings.view->is_live;
+    return has_next && focused_editor(session) && session->editing->has_just_run &&
+           !session->open.error;
+}
+
 static void after_change(session *session, bool fitted) {
     editing *self = session->editing;
+    self->has_just_run = false;
     self->panel.follows_caret = true;
     if (self->shown->editor.version != self->tried_version) {
         opening_set_error(session, NULL);
@@ -163,7 +170,12 @@ void editing_type(session *session, const char *text) {
 }
 
 void editing_compose(session *session, const char *text) {
-    session->editing->composing = label_of("%s", focused_editor(session) ? text : "");
+    editing *self = session->editing;
+    self->composing = label_of("%s", focused_editor(session) ? text : "");
+    if (*self->composing.text) {
+        self->has_just_run = false;
+        self->panel.follows_caret = true;
+    }
 }
 
 void editing_paste(session *session, const char *text) {

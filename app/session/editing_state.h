@@ -14,6 +14,7 @@ struct editing {
     draft *shown;    // or NULL
     bool is_running; // the subject is a version of it
     bool has_focus, is_dragging;
+    bool has_just_run; // and has not been touched since
     label composing;
     unsigned tried_version; // of its text, to which an error's line refers
 
@@ -23,6 +24,7 @@ struct editing {
 
     source_panel panel;
     bool is_beside_view;
+    float view_scale;     // while it is
     indexed_source index; // of `indexed_text`
     strbuf indexed_text;
     unsigned indexed_version;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "app/session/editing.h"
 #include "app/session/internal.h"
 #include "loop/memory.h"
 
@@ -114,6 +115,7 @@ void session_point(session *session, pointer_event event) {
         overview_point(session, &event);
     }
     if (view->pointer && (!covered || event.kind == POINTER_RELEASE)) {
+        event.at = editing_point_in_view(session, event.at);
         view->pointer(views_shown_state(session), session, &event);
     }
     if (event.kind == POINTER_PRESS) {

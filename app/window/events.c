@@ -87,6 +87,9 @@ void events_handle(event_reader *reader, const SDL_Event *event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
     case SDL_TEXTEDITING:
+#if SDL_VERSION_ATLEAST(2, 0, 22)
+    case SDL_TEXTEDITING_EXT:
+#endif
     case SDL_TEXTINPUT:
         on_keyboard(reader, event);
         break;

@@ -83,17 +83,26 @@ static label take_character(const char **text) {
     return label_of("%.*s", (int)(*text - start), start);
 }
 
-// A clicker is a keyboard, and in a talk it must work even while the text field has the focus.
-// Some blank the screen with a letter, which is typed if it has another beside it in time.
+static void type_character(keyboard *self, const char *character) {
+    if (editing_has_keys(self->session)) {
+        editing_type(self->session, character);
+    } else {
+        session_do(self->session, "key", character);
+    }
+}
+
+// A clicker is a keyboard, and it must work even while a text field or the editor has the focus.
+// Some blank the screen with a letter, which is typed if it has another beside it in time. So is a
+// full stop in code.
 static bool take_clicker_key(keyboard *self, const char *name, const char *typed) {
     action action;
-    if (session_stop_count(self->session) < 2 ||
-        !session_key_action(self->session, name, &action) ||
+    if (!session_key_action(self->session, name, &action) ||
         !(action_is(&action, "next") || action_is(&action, "back") ||
           action_is(&action, "blank"))) {
         return false;
     }
-    if (!isalpha((unsigned char)*typed) || session_window(self->session)->blank) {
+    bool may_be_text = editing_has_keys(self->session) ? *typed : isalpha((unsigned char)*typed);
+    if (!may_be_text || session_window(self->session)->blank) {
         return act_on_key(self, name);
     }
     if (ll_wall_now() - self->typed_at < 2 * TYPING_GAP) {
@@ -106,7 +115,7 @@ static bool take_clicker_key(keyboard *self, const char *name, const char *typed
 
 static void release_held_back(keyboard *self, bool is_typed) {
     if (*self->held_back.text && is_typed) {
-        session_do(self->session, "key", self->held_back.text);
+        type_character(self, self->held_back.text);
     } else if (*self->held_back.text) {
         act_on_key(self, self->held_back.text);
     }
@@ -205,6 +214,11 @@ static bool is_real_pages_key(keyboard *self, const keystroke *stroke, const cha
 static bool try_name(keyboard *self, const keystroke *stroke, size_t index, const char *typed) {
     session *session = self->session;
     const char *name = stroke->names[index].text;
+    // Only as itself: Shift+Left selects text, and ю is a letter though it is where . is.
+    bool is_itself = index == 0 && (!*typed || strcmp(name, typed) == 0);
+    if (editing_lends_clicker_keys(session) && is_itself && take_clicker_key(self, name, typed)) {
+        return true;
+    }
     if (editing_key(session, without_modifier(name), keyboard_modifiers(self->key.mod)) ||
         use_clipboard(self, name)) {
         return true;
@@ -221,9 +235,7 @@ static bool try_name(keyboard *self, const keystroke *stroke, size_t index, cons
     if (!session_is_typing(session) || !stroke->is_for_field || is_looplabs) {
         return act_on_key(self, name);
     }
-    // Only as itself: Shift+Left selects text, and ю is a letter though it is where . is.
-    bool is_itself = index == 0 && (!*typed || strcmp(name, typed) == 0);
-    return is_itself && take_clicker_key(self, name, typed);
+    return is_itself && session_stop_count(session) > 1 && take_clicker_key(self, name, typed);
 }
 
 // Returns whether the text that the key types has been used.
@@ -277,6 +289,11 @@ void keyboard_handle(keyboard *self, const SDL_Event *event) {
         self->key_is_used = false;
     } else if (event->type == SDL_TEXTEDITING) {
         editing_compose(self->session, event->edit.text);
+#if SDL_VERSION_ATLEAST(2, 0, 22)
+    } else if (event->type == SDL_TEXTEDITING_EXT) {
+        editing_compose(self->session, event->editExt.text);
+        SDL_free(event->editExt.text);
+#endif
     } else if (!self->key_is_used) {
         on_text(self, event->text.text);
     }

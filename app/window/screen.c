@@ -24,6 +24,8 @@ static void set_hints(void) {
     // Text input stays on, since only it tells what a key types. A held key must then repeat, and
     // not open macOS's menu of accents.
     SDL_SetHint("SDL_MAC_PRESS_AND_HOLD", "0");
+    // Or what an input method is composing comes in pieces of 31 bytes.
+    SDL_SetHint("SDL_IME_SUPPORT_EXTENDED_TEXT", "1");
     // sdl2-compat turns this on as it starts, and sizes are then in pixels instead of points.
     const char *in_pixels = "SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY";
     if (!getenv(in_pixels)) {

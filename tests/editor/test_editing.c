@@ -4,6 +4,7 @@
 
 #include "app/base/input.h"
 #include "app/session/editing.h"
+#include "app/window/keyboard.h"
 #include "loop/memory.h"
 #include "tests/app/stage.h"
 #include "tests/export/folder.h"
@@ -34,6 +35,54 @@ static void an_input_method_shows_its_text_until_it_commits(void **state) {
     free(text);
     draw_list_free(&list);
     session_destroy(session);
+}
+
+static void what_is_composed_stands_in_the_text_and_the_candidates_at_its_start(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    keyboard keyboard = {.session = session};
+    draw_list list = {0};
+    session_do(session, "new", NULL);
+    editing_key(session, "a", MODIFIER_CONTROL);
+    editing_paste(session, "a + 17");
+    editing_key(session, "Home", 0);
+    session_draw(session, &list, false);
+    rect caret = editing_caret(session);
+    float before = stage_find_text(&list, "17")->rect.x;
+
+    keyboard_handle(&keyboard, &(SDL_Event){.edit = {.type = SDL_TEXTEDITING, .text = "ni"}});
+    session_draw(session, &list, false);
+    assert_non_null(stage_find_text(&list, "nia"));
+    assert_true(stage_find_text(&list, "17")->rect.x > before + 10);
+    assert_near(editing_caret(session).x, caret.x, 0.01);
+
+    keyboard_handle(&keyboard, &(SDL_Event){.edit = {.type = SDL_TEXTEDITING}});
+    session_draw(session, &list, false);
+    assert_near(stage_find_text(&list, "17")->rect.x, before, 0.01);
+    draw_list_free(&list);
+    session_destroy(session);
+}
+
+static void at_any_text_size_the_editor_covers_nothing(void **state) {
+    (void)state;
+    static const char *const sizes[] = {"1", "1.25", "1.5"};
+    for (size_t i = 0; i < LL_COUNT(sizes); i++) {
+        session *session = stage_open((extent){1024, 768});
+        draw_list list = {0};
+        session_do(session, "text-size", sizes[i]);
+        session_do(session, "edit", "yield");
+        stage_wait(session, 50);
+        session_draw(session, &list, false);
+        float editor = stage_find_text(&list, "yield.js")->rect.x;
+        assert_true(rect_right(stage_find_text(&list, "Drag")->rect) < editor);
+        rect paint = stage_find_text(&list, "Paint")->rect;
+        assert_true(rect_right(paint) < editor);
+        session_window(session)->pointer = (point){paint.x, paint.y};
+        session_point(session, (pointer_event){.kind = POINTER_PRESS});
+        assert_string_equal(session_settings(session)->view->name, "loop");
+        draw_list_free(&list);
+        session_destroy(session);
+    }
 }
 
 // In every row of a text with wrapped lines, tabs and wide characters, which has to scroll.
@@ -144,6 +193,8 @@ int main(int count, char **arguments) {
     step_count = count > 1 ? strtoul(arguments[1], NULL, 10) : step_count;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(an_input_method_shows_its_text_until_it_commits),
+        FOLDER_TEST(what_is_composed_stands_in_the_text_and_the_candidates_at_its_start),
+        FOLDER_TEST(at_any_text_size_the_editor_covers_nothing),
         FOLDER_TEST(a_click_on_the_caret_leaves_it_there),
         FOLDER_TEST(nothing_crashes_and_no_edit_is_lost),
     };

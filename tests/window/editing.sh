@@ -84,6 +84,25 @@ keys ctrl+Return
 eventually said again
 [ "$(tail -n 2 out.txt | xargs)" = 'b. edited again' ] || fail "the edit did not come back: $(cat out.txt)"
 
+# After a run the arrows are a clicker's, until the editor is used again.
+keys Left
+eventually is_rehearsed
+keys ctrl+e End Left Left Left
+write 'st'
+keys ctrl+Return
+eventually said against
+
+# A dead key and a Compose sequence each type one character.
+if command -v setxkbmap >/dev/null; then
+  setxkbmap us -variant intl -option compose:menu
+  keys ctrl+End Return
+  write 'console.log(/caf'
+  keys dead_acute e Multi_key o c
+  write '/);'
+  keys ctrl+Return
+  eventually said '/café©/'
+fi
+
 # It survives even Ctrl-C, and the next window offers it.
 kill -INT "$pid"
 wait "$pid" && fail "Ctrl-C was taken for a good end"

@@ -71,7 +71,7 @@ size_t source_place_at(const painter *p, const source_panel *panel, point at) {
 }
 
 // Over the text, so it is half clear. A newline shows as a sliver after its row.
-static void paint_range(painter *p, const source_panel *panel, size_t from, size_t to,
+static void paint_range(painter *p, const source_panel *panel, size_t from, size_t to, float height,
                         color color) {
     for (const source_row *row = panel->rows; row < panel->rows + panel->row_count; row++) {
         size_t end = row->start + row->length;
@@ -80,18 +80,10 @@ static void paint_range(painter *p, const source_panel *panel, size_t from, size
             float left = place_x(p, panel, row, from > row->start ? from : row->start);
             float right = place_x(p, panel, row, to < end ? to : end);
             right += has_newline ? panel->size * 0.35F : 0;
-            draw_box(p->list, (rect){left, row->area.y, right - left, row->area.h}, 2, color);
+            rect band = {left, row->area.y, right - left, row->area.h};
+            draw_box(p->list, rect_cut_bottom(&band, height), 2, color);
         }
     }
-}
-
-static void paint_composing(painter *p, const source_panel *panel, rect caret, const char *text) {
-    pen pen = pen_of(FACE_MONO, panel->size, p->theme->text);
-    rect box = {caret.x, caret.y, fminf(text_width(p, pen.font, text) + 1, panel->area.w), caret.h};
-    box.x = fminf(box.x, rect_right(panel->area) - box.w);
-    draw_box(p->list, box, 2, p->theme->control);
-    paint_text(p, box, pen, text);
-    draw_box(p->list, rect_cut_bottom(&box, 2), 0, p->theme->text);
 }
 
 // A band on its row, a bar under its place, and the message under that, or above if it must be.
@@ -131,20 +123,17 @@ void paint_source_edit(painter *p, const source_panel *panel, const source_edit 
         draw_outline(p->list, rect_inset(panel->area, -11, -3), 7, 2, accent.fill);
         size_t from = edit->caret < edit->anchor ? edit->caret : edit->anchor;
         size_t to = edit->caret < edit->anchor ? edit->anchor : edit->caret;
-        if (from < to) {
-            paint_range(p, panel, from, to, color_fade(accent.fill, 0.32F));
+        if (edit->composing > 0) {
+            paint_range(p, panel, edit->caret, edit->caret + edit->composing, 3, accent.fill);
+        } else if (from < to) {
+            paint_range(p, panel, from, to, INFINITY, color_fade(accent.fill, 0.32F));
         }
     }
     if (edit->error) {
         paint_error_mark(p, panel, edit);
     }
-    rect caret = source_caret_at(p, panel, edit->caret);
-    if (!edit->has_focus || rect_is_empty(caret)) {
-        return;
-    }
-    if (*edit->composing) {
-        paint_composing(p, panel, caret, edit->composing);
-    } else {
-        draw_box(p->list, caret, 1, p->theme->text);
+    if (edit->has_focus) {
+        draw_box(p->list, source_caret_at(p, panel, edit->caret + edit->composing), 1,
+                 p->theme->text);
     }
 }

@@ -7,9 +7,9 @@
 typedef struct {
     size_t caret, anchor;
     bool has_focus;
-    const char *composing; // what an input method has not committed yet; may be empty
-    const char *state;     // a word beside the panel's title, or NULL
-    const char *error;     // or NULL
+    size_t composing;  // bytes from `caret` on, which an input method has not committed yet
+    const char *state; // a word beside the panel's title, or NULL
+    const char *error; // or NULL
     size_t error_at;
 } source_edit;
 
