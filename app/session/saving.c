@@ -13,7 +13,10 @@ static void report(session *session, saver_result result) {
         session_complain(session, "%s", result.error);
     } else {
         char *absolute = realpath(result.path, NULL);
-        session_say(session, "Saved %s", absolute ? absolute : result.path);
+        char *folder = source_folder_of(absolute ? absolute : "/");
+        session_say(session, "Saved %s in %s/", name_without_folder(result.path),
+                    name_without_folder(folder));
+        free(folder);
         if (session->setup.in_window && session->setup.err) {
             fprintf(session->setup.err, "looplab: saved %s\n", result.path);
         }

@@ -97,7 +97,7 @@ static void node_panel_lights_the_phase_and_lists_its_queue(void **state) {
     fixture_post(f, "immediate a { work 300 } immediate @");
     ll_loop_turn(f->loop);
     ll_loop_turn(f->loop);
-    live_scene scene = {.timeline.record = f->record};
+    live_scene scene = {.needs.lanes = ALL_LANES, .timeline.record = f->record};
     ll_loop_status(f->loop, &scene.status);
     text_ruler ruler = {measure};
     draw_list list = {0};

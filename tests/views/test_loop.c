@@ -1,4 +1,5 @@
 // The picture of the loop: it agrees with the loop, moves as it should, and can be read.
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/views/live/scene.h"
@@ -6,6 +7,7 @@
 #include "render/draw/hash.h"
 #include "render/views/loop/picture.h"
 #include "render/views/timeline/names.h"
+#include "render/views/widgets/paths.h"
 #include "tests/app/stage.h"
 
 static bool has_scripts;
@@ -268,6 +270,22 @@ static void names_are_shortened_by_meaning(void **unused) {
     for (size_t i = 0; i < LL_COUNT(cases); i++) {
         assert_string_equal(label_shortened(cases[i][0]).text, cases[i][1]);
     }
+    assert_string_equal(call_in_outline("save({a: ['}']}, [], '[', [1])").text,
+                        "save({…}, [], '[', […])");
+}
+
+static void a_path_is_cut_to_its_file_and_a_route_is_not(void **unused) {
+    (void)unused;
+    static const char *const cases[][2] = {{"at f (/tmp/a.js:3:1)", "at f (a.js:3:1)"},
+                                           {"file:///tmp/my talk.cues: no", "my talk.cues: no"},
+                                           {"GET /api/app.js", "GET /api/app.js"},
+                                           {"/tmp/data.txt", "/tmp/data.txt"},
+                                           {"1 / 2, a/tmp/b.js", "1 / 2, a/tmp/b.js"}};
+    for (size_t i = 0; i < LL_COUNT(cases); i++) {
+        char *text = paths_shortened(cases[i][0]);
+        assert_string_equal(text, cases[i][1]);
+        free(text);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -280,6 +298,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(nothing_moves_within_a_run),
         cmocka_unit_test(the_marker_only_goes_forwards_and_always_arrives),
         cmocka_unit_test(it_can_be_read_in_every_state),
+        cmocka_unit_test(a_path_is_cut_to_its_file_and_a_route_is_not),
         cmocka_unit_test(names_are_shortened_by_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,12 +34,8 @@ static void add_action(void *context, ll_time at, const action *action) {
     cue_list_add(&plan->cues, ll_time_max(0, at), action);
 }
 
-static cue_list gather_actions(session *session) {
-    const session_setup *setup = session_setup_of(session);
-    action_plan plan = {.last_cue = setup->in_window ? 0 : LL_NEVER};
-    if (setup->in_window && setup->cues && setup->cues->count > 0) {
-        plan.last_cue = setup->cues->items[setup->cues->count - 1].at;
-    }
+static void visit_actions(session *session, void (*visit)(void *, ll_time, const action *),
+                          void *context) {
     // Settings outlast a reset.
     bool is_whole = true;
     const cue_list *log = session_history(session, &is_whole);
@@ -49,10 +45,19 @@ static cue_list gather_actions(session *session) {
     }
     for (size_t i = 0; i < opening; i++) {
         if (log->items[i].action.row->flags & ACTION_SETTING) {
-            add_action(&plan, 0, &log->items[i].action);
+            visit(context, 0, &log->items[i].action);
         }
     }
-    session_visit_cues(session, add_action, &plan);
+    session_visit_cues(session, visit, context);
+}
+
+static cue_list gather_actions(session *session) {
+    const session_setup *setup = session_setup_of(session);
+    action_plan plan = {.last_cue = setup->in_window ? 0 : LL_NEVER};
+    if (setup->in_window && setup->cues && setup->cues->count > 0) {
+        plan.last_cue = setup->cues->items[setup->cues->count - 1].at;
+    }
+    visit_actions(session, add_action, &plan);
     cue_list_sort(&plan.cues);
     return plan.cues;
 }
@@ -62,14 +67,18 @@ static const char *subject_of(session *session, size_t side) {
     return side == PAIR_BEFORE ? setup->subject : setup->second_subject;
 }
 
+// A sum, since a cue that has been performed is visited in another place.
+static void add_to_key(void *key, ll_time at, const action *action) {
+    (void)at;
+    if (action->row->flags & ACTION_SHAPES_RUN) {
+        *(uint64_t *)key += hash_mix(1, (uintptr_t)action->row);
+    }
+}
+
 // Saving either file changes it too.
 static uint64_t key(session *session) {
-    cue_list cues = gather_actions(session);
     uint64_t key = session_settings(session)->engine;
-    for (size_t i = 0; i < cues.count; i++) {
-        key = hash_mix(key, (uintptr_t)cues.items[i].action.row);
-    }
-    cue_list_free(&cues);
+    visit_actions(session, add_to_key, &key);
     for (size_t side = 0; side < PAIR_SIDES; side++) {
         key = hash_mix(key, name_file_version(subject_of(session, side)));
     }
@@ -154,7 +163,8 @@ static pair_scene scene_of(const trial_set *set) {
         const trial *trial = &set->trials[i];
         pair_side *side = &scene.sides[i];
         scene.is_complete &= trial->is_finished && !trial->error;
-        side->name = trial->session ? session_subject_name(trial->session) : trial->subject;
+        side->name = trial->session ? session_subject_name(trial->session)
+                                    : name_without_folder(trial->subject);
         side->notice = trial->error;
         if (!trial->session && !trial->error) {
             side->notice = "It runs next.";
@@ -163,6 +173,7 @@ static pair_scene scene_of(const trial_set *set) {
             side->timeline = (timeline){.record = session_record(trial->session),
                                         .now = session_state(trial->session).now,
                                         .has_frames = has_frames(trial->session)};
+            side->has_failed = session_status(trial->session) == STATUS_FAILED;
             end = ll_time_max(end, end_of(trial->session));
         }
     }

@@ -44,7 +44,7 @@ static run_needs needs_of(const subject *subject) {
     return (run_needs){
         .draws = source->page || (draws && has_dom),
         .logs = mentions(source, WORDS("console", "stdout", "stderr", "throw", "reject", "Worker")),
-        .computes = mentions(source, WORDS("while", "for (", "for(", "Sync(", ".sort(")),
+        .computes = mentions(source, WORDS("while", "Sync(", ".sort(", "< 1e", "000;", "now() <")),
         .measures = mentions(source, WORDS(".measure(")),
         .lanes = lanes_of(source)};
 }

@@ -34,7 +34,9 @@ static void paint_surroundings(painter *p, rect *area, const live_scene *scene) 
                    &(live_layout){.console = rect_cut_right(&strip, floorf(strip.w * 0.3F))});
         rect_cut_right(&strip, PANEL_GAP);
     }
-    paint_timeline(p, strip, &scene->timeline);
+    timeline timeline = scene->timeline;
+    timeline.is_brief = strip.h < 200;
+    paint_timeline(p, strip, &timeline);
 }
 
 static void draw(void *state, session *session, painter *p, rect area, bool wait) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "render/views/widgets/frame.h"
+#include "render/views/widgets/paths.h"
 
 static const float CARD_HEIGHT = 88, NARROWEST_CARD = 190;
 
@@ -54,6 +55,12 @@ static headline sum_up(const pair_scene *scene) {
     for (size_t i = 0; i < scene->figure_count; i++) {
         better += verdict(&scene->figures[i]) == HUE_GOOD;
         worse += verdict(&scene->figures[i]) == HUE_BAD;
+    }
+    for (const pair_side *side = scene->sides; side < scene->sides + PAIR_SIDES; side++) {
+        if (side->has_failed) {
+            return (headline){HUE_BAD, label_of("No fair comparison"),
+                              label_of("%s ended with an error", side->name)};
+        }
     }
     if (!scene->is_complete) {
         return (headline){HUE_NEUTRAL, label_of("Before and after"), detail};
@@ -109,7 +116,9 @@ void paint_pair(painter *p, rect area, const pair_scene *scene) {
         timeline.title = titles[i];
         if (scene->sides[i].notice) {
             rect room = paint_panel(p, panel, titles[i]);
-            paint_paragraph(p, &room, pen_muted(p, TEXT_LARGE), 26, scene->sides[i].notice);
+            char *notice = paths_shortened(scene->sides[i].notice);
+            paint_paragraph(p, &room, pen_muted(p, TEXT_LARGE), 26, notice);
+            free(notice);
         } else {
             paint_timeline(p, panel, &timeline);
         }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *notice; // in place of the timeline: it has yet to run, or cannot
+    bool has_failed;
     timeline timeline;
 } pair_side;
 

@@ -3,7 +3,7 @@
 #include "render/views/timeline/rows.h"
 #include "render/views/widgets/frame.h"
 
-static const float HEADING = 38;
+static const float HEADING = 44;
 
 enum { FEW_ROWS = 5 };
 enum { TOOK, FRAMES, GAP, DELAY, COLUMN_COUNT };
@@ -48,8 +48,7 @@ static label value_of(const compare_row *row, int column) {
 // A poor figure gets a box as well as a colour.
 static void paint_figures(painter *p, rect area, const compare_row *row) {
     float width = area.w / COLUMN_COUNT;
-    float size = width < 90 ? TEXT_BODY : 17;
-    size = width >= 110 ? 22 : size;
+    float size = clamp(floorf(width / 5), TEXT_BODY, 22);
     for (int column = 0; column < COLUMN_COUNT; column++) {
         rect cell =
             rect_inset(rect_middle(rect_cut_left(&area, width), fminf(30, area.h - 2)), 7, 0);
@@ -123,7 +122,7 @@ static void paint_whole_run(painter *p, const time_axis *axis, rect plot, const 
 
 static void paint_column_names(painter *p, rect area) {
     float width = area.w / COLUMN_COUNT;
-    pen pen = {{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT};
+    pen pen = {{FACE_SANS, width < 100 ? TEXT_SMALL : 17}, p->theme->text, ALIGN_RIGHT};
     for (int column = 0; column < COLUMN_COUNT; column++) {
         rect cell = rect_cut_left(&area, width);
         cell = (rect){cell.x - 7, cell.y, cell.w, cell.h - 2};
@@ -139,6 +138,7 @@ static void paint_legend(painter *p, rect row) {
     } entries[] = {{HUE_GOOD, "frame"},          {HUE_BAD, "dropped frame"},
                    {HUE_TASK, "task"},           {HUE_MICROTASK, "microtasks"},
                    {HUE_RENDERING, "rendering"}, {HUE_INPUT, "click, and its wait"}};
+    float size = row.w < 900 ? TEXT_SMALL : TEXT_LARGE;
     for (size_t i = 0; i < LL_COUNT(entries); i++) {
         hue hue = entries[i].hue;
         rect swatch = rect_middle(rect_cut_left(&row, 12), 12);
@@ -148,7 +148,7 @@ static void paint_legend(painter *p, rect row) {
             draw_box(p->list, swatch, hue == HUE_INPUT ? 6 : 2, paint_hue(p, hue).fill);
         }
         rect_cut_left(&row, 7);
-        paint_word(p, &row, pen_muted(p, TEXT_SMALL), entries[i].name, 20);
+        paint_word(p, &row, pen_muted(p, size), entries[i].name, 20);
     }
 }
 
@@ -192,8 +192,9 @@ static void paint_timelines(painter *p, rect column, const comparison *compariso
                             const char *title, row_painter *paint) {
     rect heading = rect_cut_top(&column, HEADING);
     time_axis axis = {0, length, LL_NEVER, column.x, column.w};
-    paint_text(p, rect_cut_top(&heading, HEADING / 2 - 1),
-               pen_of(FACE_SANS_BOLD, TEXT_SMALL, p->theme->text), title);
+    paint_text(p, rect_cut_top(&heading, HEADING / 2),
+               pen_of(FACE_SANS_BOLD, column.w < 150 ? TEXT_SMALL : TEXT_LARGE, p->theme->text),
+               title);
     paint_axis(p, &axis, axis.from, heading, column);
     float pitch = pitch_of(comparison, column.h);
     for (size_t i = 0; i < comparison->shown; i++) {
@@ -231,8 +232,8 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
     bool narrow = area.w < 1100;
     rect rules = area;
     bool is_large = !narrow && comparison->shown <= FEW_ROWS;
-    rect names = rect_cut_left(&area, narrow ? 180 : 228);
-    rect figures = rect_cut_right(&area, narrow ? 336 : 364 + (float)is_large * 84);
+    rect names = rect_cut_left(&area, narrow ? 180 : 246);
+    rect figures = rect_cut_right(&area, narrow ? 336 : 424 + (float)is_large * 16);
     paint_column_names(p, rect_cut_top(&figures, HEADING));
     rect_cut_top(&names, HEADING);
     float pitch = pitch_of(comparison, names.h);
@@ -241,10 +242,11 @@ void paint_comparison(painter *p, rect area, const comparison *comparison) {
         rect name = rect_cut_top(&names, pitch);
         draw_box(p->list, (rect){rules.x, name.y, rules.w, 1}, 0, p->theme->rule);
         if (!narrow) {
-            rect cap = rect_cut_left(&name, 48);
+            rect cap = rect_cut_left(&name, 46);
             paint_key_cap(p, &cap, row->key.text);
         }
-        paint_text(p, name, pen_of(FACE_SANS_BOLD, is_large ? 20 : 16, p->theme->text), row->title);
+        paint_text(p, name, pen_of(FACE_SANS_BOLD, narrow ? 16 : TEXT_LARGE, p->theme->text),
+                   row->title);
         rect cells = rect_cut_top(&figures, pitch);
         if (row->record) {
             paint_figures(p, cells, row);

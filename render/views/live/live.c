@@ -175,7 +175,7 @@ static void arrange_all(live_layout *layout, const live_scene *scene, rect area)
     }
 }
 
-// A page that stands still cannot lay itself out for a panel that has changed its size, and one
+// A page does not lay itself out anew while it stands still, or for the editor beside it. And one
 // that has only a small panel may draw more than was foreseen.
 static float page_scale(const live_layout *layout, const live_scene *scene) {
     const page_picture *picture = scene->picture;
@@ -186,8 +186,9 @@ static float page_scale(const live_layout *layout, const live_scene *scene) {
     if (room < layout->viewport.w) {
         return clamp(room / fmaxf(1, picture->widest), room / layout->viewport.w, 1);
     }
-    if (scene->paused || scene->timeline_first) {
-        extent size = picture->list.size;
+    extent size = picture->list.size;
+    bool is_narrowed = size.w > layout->viewport.w + 1;
+    if (scene->paused || scene->timeline_first || is_narrowed) {
         return fminf(layout->viewport.w / size.w, layout->viewport.h / size.h);
     }
     return 1;

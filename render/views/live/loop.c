@@ -8,7 +8,7 @@ static const float TITLE_WIDTH = 104, LEAST_ROW = 22, LEAST_RING = 118;
 // In the order in which they are drawn. Where there is too little room, the highest ranks stay.
 typedef struct {
     loop_lane_name lane;
-    size_t rank;
+    unsigned rank;
     loop_station station; // of Node's, whose name it has
 } queue_row;
 

@@ -8,11 +8,12 @@
 #include "render/views/timeline/rows.h"
 
 static const extent SHEET = {1216, 448};
-static const ring_shape BROWSER_RING = {{686, 238}, 168, 184, 24};
+static const ring_shape BROWSER_RING = {{686, 234}, 168, 184, 24};
 static const ring_shape NODE_RING = {{608, 210}, 182, 0, 24};
 static const float LANE_HEIGHT = 40, TALL_LANE = 54, TITLE_WIDTH = 124, CARD_GAP = 5,
                    CARD_PADDING = 10;
 static const float LANES_END = 440; // of a browser's, at the left
+static const float NODE_LANE = 284;
 static const float EASING_SECONDS = 0.1F;
 static const font TITLE_FONT = {FACE_SANS, 19};
 
@@ -178,9 +179,8 @@ static void paint_browser_lanes(sheet *sheet) {
     painter *p = sheet->p;
     const ring_shape *ring = sheet->ring;
     point head = paint_lane(sheet, LANE_OF_FRAME_CALLBACKS, 892, SHEET.w, 22, true);
-    point callbacks = ring_station_point(ring, STATION_FRAME_CALLBACKS, ring_band(ring) / 2 + 6);
-    paint_feeder(p, (point){head.x + 62, head.y + LANE_HEIGHT / 2 + 4},
-                 (point){head.x + 62, callbacks.y - 20});
+    point below = {head.x + 80, head.y + LANE_HEIGHT / 2 + 4};
+    paint_feeder(p, below, (point){below.x, below.y + 24});
 
     size_t sources = 0;
     for (loop_lane_name name = LANE_OF_INPUT; name <= LANE_OF_IDLE_CALLBACKS; name++) {
@@ -199,39 +199,41 @@ static void paint_phase_lane(sheet *sheet, loop_lane_name name, loop_station sta
     rect title = ring_label_box(sheet->p, sheet->ring, station);
     float y = rect_center(title).y;
     if (title.x < sheet->ring->center.x) {
-        float head = fmaxf(0, title.x - 44);
+        float head = NODE_LANE;
         paint_lane(sheet, name, 0, head, y, false);
         paint_feeder(sheet->p, (point){head + 6, y}, (point){title.x - 12, y});
     } else {
-        float head = rect_right(title) + 44;
+        float head = SHEET.w - NODE_LANE;
         paint_lane(sheet, name, head, SHEET.w, y, false);
         paint_feeder(sheet->p, (point){head - 6, y}, (point){rect_right(title) + 12, y});
     }
 }
 
-// A box for each thread that has been started, filled while it works.
+// A box for each of the first four threads, filled while it works.
 static void paint_pool(const sheet *sheet, rect area) {
-    enum { MOST_THREADS = 4 };
+    enum { SHOWN = 4 };
     painter *p = sheet->p;
-    rect title = rect_cut_top(&area, 26);
-    float width = (area.w + CARD_GAP) / 2;
+    ll_track *threads[SHOWN] = {NULL};
     size_t count = 0;
     ll_track *track = NULL;
     for (size_t i = 0; (track = ll_record_track(sheet->picture->record, i)); i++) {
-        if (ll_track_role_of(track) != LL_TRACK_POOL || count++ >= MOST_THREADS) {
-            continue;
+        if (ll_track_role_of(track) == LL_TRACK_POOL && count++ < SHOWN) {
+            threads[count - 1] = track;
         }
-        rect box = {area.x + width * (float)((count - 1) % 2), area.y + (count > 2 ? 34.0F : 0),
-                    width - CARD_GAP, 30};
+    }
+    paint_text(p, rect_cut_top(&area, 28), (pen){TITLE_FONT, p->theme->muted, ALIGN_LEFT},
+               count > SHOWN ? label_of("Thread pool: 4 of %zu", count).text : "Thread pool");
+    float width = (area.w + CARD_GAP) / 2;
+    for (size_t i = 0; i < SHOWN; i++) {
+        rect box = {area.x + width * (float)(i % 2), area.y + (i < 2 ? 0 : 37.0F), width - CARD_GAP,
+                    32};
         ll_span open[LL_TRACK_DEPTH];
-        bool works = ll_track_open_spans(track, sheet->picture->state->now, open) > 0;
+        bool works =
+            threads[i] && ll_track_open_spans(threads[i], sheet->picture->state->now, open);
         draw_box(p->list, box, 7, works ? paint_hue(p, HUE_GOOD).fill : p->theme->well);
         pen pen = {{FACE_SANS_BOLD, TEXT_LARGE}, p->theme->on_fill, ALIGN_CENTER};
         paint_text(p, rect_inset(box, 4, 0), pen, works ? span_name(open).text : "");
     }
-    label name = count == 0 ? label_of("Thread pool: not started")
-                            : label_of("Thread pool: %s", label_count(count, "thread").text);
-    paint_text(p, title, (pen){TITLE_FONT, p->theme->muted, ALIGN_LEFT}, name.text);
 }
 
 static void paint_node_lanes(sheet *sheet) {
@@ -241,12 +243,12 @@ static void paint_node_lanes(sheet *sheet) {
     paint_phase_lane(sheet, LANE_OF_POLL, STATION_POLL);
     paint_phase_lane(sheet, LANE_OF_CHECK, STATION_CHECK);
     paint_phase_lane(sheet, LANE_OF_CLOSE, STATION_CLOSE);
-    paint_lane(sheet, LANE_OF_WAITING, 0, 400, 392, true);
+    paint_lane(sheet, LANE_OF_WAITING, 0, 390, 392, true);
     paint_text(p, (rect){0, 112, 390, 26}, (pen){TITLE_FONT, paint_hue(p, HUE_MICROTASK).ink},
                "After every callback, in the small loops:");
     paint_lane(sheet, LANE_OF_TICKS, 0, 390, 164, true);
     paint_lane(sheet, LANE_OF_MICROTASKS, 0, 390, 210, true);
-    paint_pool(sheet, (rect){SHEET.w - 330, 108, 330, 92});
+    paint_pool(sheet, (rect){SHEET.w - NODE_LANE, 96, NODE_LANE, 100});
 }
 
 // ---- Inside the ring
@@ -266,9 +268,9 @@ static void paint_pace_of_loop(const sheet *sheet) {
                   percent < 1 ? "<1%" : label_of("%.0f%%", percent).text);
     paint_centred(p, (point){center.x, center.y + 12}, 220, pen_of(FACE_SANS_BOLD, 24, ink),
                   "busy");
-    label turns = label_count(state->turns, state->ring.is_node ? "callback" : "turn");
+    label turns = label_count(state->turns, state->ring.is_node ? "task" : "turn");
     paint_centred(
-        p, (point){center.x, center.y + 50}, 260, (pen){TITLE_FONT, p->theme->muted},
+        p, (point){center.x, center.y + 44}, 260, (pen){TITLE_FONT, p->theme->muted},
         label_of("%s %s", turns.text, state->now < LL_SECOND ? "so far" : "a second").text);
 }
 

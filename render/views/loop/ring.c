@@ -51,11 +51,15 @@ point ring_station_point(const ring_shape *shape, loop_station station, float ou
 }
 
 float ring_band(const ring_shape *shape) {
-    return clamp(shape->radius * 0.21F, 9, 36);
+    return clamp(shape->radius * 0.21F, shape->text_size > 0 ? 9 : 6, 36);
 }
 
 static float line_width(const ring_shape *shape) {
     return clamp(shape->radius * 0.035F, 2, 6);
+}
+
+static float edge_width(const ring_shape *shape) {
+    return is_large(shape) ? 2.5F : 1.2F;
 }
 
 // Negative for a loop on the inside.
@@ -95,8 +99,9 @@ static float heat_of(const ring_state *state, loop_station station) {
     return works_there ? 1 : 0;
 }
 
-static color fill_of(const painter *p, hue hue, float heat) {
-    return color_mix(p->theme->panel, paint_hue(p, hue).fill, 0.34F + 0.66F * heat);
+static color fill_of(const painter *p, const ring_state *state, loop_station station) {
+    hue_colors colors = paint_hue(p, stations[station].hue);
+    return color_mix(colors.tint, colors.fill, heat_of(state, station));
 }
 
 static color track_color(const painter *p, bool is_open) {
@@ -148,20 +153,24 @@ static void paint_track(painter *p, const ring_shape *shape, const ring_state *s
                  is_open ? p->theme->text : track_color(p, true));
 }
 
-// A barrier across the long way, which swings aside when a frame is due.
+// Two leaves across the long way, which swing open when a frame is due.
 static void paint_gate(painter *p, const ring_shape *shape, const ring_state *state) {
-    float length = ring_band(shape) * 1.1F;
-    point on_track = track_at(shape, 1 + STRAIGHT * 0.68F, true).at;
-    point hinge = {on_track.x, on_track.y + length / 2};
-    point end = moved(hinge, state->frame_is_due ? (point){0.94F, 0.34F} : (point){0, -1}, length);
+    float length = ring_band(shape) * 0.62F;
+    point on_track = track_at(shape, 1 + STRAIGHT * 0.72F, true).at;
     hue hue = state->is_stuck ? HUE_BAD : HUE_RENDERING;
-    color ink = state->frame_is_due ? paint_hue(p, hue).ink : p->theme->muted;
-    draw_line(p->list, hinge, end, line_width(shape), ink);
-    rect post = square_around(hinge, line_width(shape) * 1.2F);
-    draw_box(p->list, post, post.w, ink);
+    color ink = state->frame_is_due ? paint_hue(p, hue).ink : p->theme->text;
+    for (int side = -1; side <= 1; side += 2) {
+        point hinge = {on_track.x, on_track.y + (float)side * length};
+        point leaf =
+            state->frame_is_due ? (point){0.97F, -0.22F * (float)side} : (point){0, -(float)side};
+        draw_line(p->list, hinge, moved(hinge, leaf, length), line_width(shape) * 0.9F, ink);
+        rect post = square_around(hinge, line_width(shape));
+        draw_box(p->list, post, post.w, ink);
+    }
 }
 
-static void paint_band(painter *p, const ring_shape *shape, loop_station station, color color) {
+static void paint_band(painter *p, const ring_shape *shape, loop_station station, float inset,
+                       color color) {
     enum { STEPS = 14 };
     const station_info *info = &stations[station];
     point points[2 * (STEPS + 1)];
@@ -172,7 +181,9 @@ static void paint_band(painter *p, const ring_shape *shape, loop_station station
         float share = (float)(is_outer ? i : LL_COUNT(points) - 1 - i) / STEPS;
         track_point on = track_at(shape, info->from + (info->to - info->from) * share,
                                   station < STATION_OUTSIDE);
-        points[i] = moved(on.at, on.out, ring_band(shape) * (is_outer ? 0.5F : -0.5F));
+        float reach = ring_band(shape) / 2 - inset;
+        points[i] = moved(on.at, on.out, is_outer ? reach : -reach);
+        points[i] = moved(points[i], on.ahead, inset * (1 - 2 * share));
         low = (point){fminf(low.x, points[i].x), fminf(low.y, points[i].y)};
         high = (point){fmaxf(high.x, points[i].x), fmaxf(high.y, points[i].y)};
     }
@@ -192,12 +203,16 @@ static void paint_small_loop(painter *p, const ring_shape *shape, const ring_sta
     if (!is_main && !is_current && (!is_large(shape) || station == STATION_OUTSIDE)) {
         return;
     }
-    float heat = is_main ? heat_of(state, station) : (float)is_current;
     float width = ring_band(shape) * (is_main ? 0.5F : 0.17F);
     rect circle = square_around(moved(on.at, on.out, loop_offset(shape, radius) + radius),
                                 fabsf(radius) + width / 2);
+    color edge = paint_hue(p, HUE_MICROTASK).fill;
     draw_outline(p->list, circle, circle.w / 2, width,
-                 fill_of(p, HUE_MICROTASK, is_main ? heat : 0.25F + 0.75F * heat));
+                 is_main || is_current ? edge : color_mix(p->theme->panel, edge, 0.65F));
+    if (is_main) {
+        draw_outline(p->list, rect_inset(circle, edge_width(shape), edge_width(shape)),
+                     circle.w / 2, width - 2 * edge_width(shape), fill_of(p, state, station));
+    }
 }
 
 static void paint_station(painter *p, const ring_shape *shape, const ring_state *state,
@@ -207,7 +222,8 @@ static void paint_station(painter *p, const ring_shape *shape, const ring_state 
         paint_small_loop(p, shape, state, station);
     }
     if (info->to > info->from) {
-        paint_band(p, shape, station, fill_of(p, info->hue, heat_of(state, station)));
+        paint_band(p, shape, station, 0, paint_hue(p, info->hue).fill);
+        paint_band(p, shape, station, edge_width(shape), fill_of(p, state, station));
     } else if (station != STATION_MICROTASKS) {
         rect stop = square_around(station_at(shape, station).at, ring_band(shape) * 0.34F);
         draw_box(p->list, stop, stop.w, p->theme->panel);
@@ -217,7 +233,7 @@ static void paint_station(painter *p, const ring_shape *shape, const ring_state 
 
 static void paint_marker(painter *p, const ring_shape *shape, const ring_state *state,
                          ring_marker marker) {
-    float radius = clamp(shape->radius * 0.095F, 6, 17);
+    float radius = clamp(shape->radius * 0.095F, shape->text_size > 0 ? 6 : 4, 17);
     for (int i = 6; state->circles && marker.curl > 0 && i > 0; i--) {
         ring_marker earlier = marker;
         earlier.curl -= (float)i * 0.055F;
@@ -262,11 +278,8 @@ rect ring_label_box(const painter *p, const ring_shape *shape, loop_station stat
         box.x = is_large(shape) ? center.x + radius + gap : center.x - radius - gap + 3 - box.w;
         box.y = center.y - (is_large(shape) ? radius + box.h / 2 : box.h / 2);
     } else if (stations[station].from == stations[station].to) {
-        // A browser's large ring reaches the foot of its picture.
-        bool is_inside = station == STATION_SLEEP && is_large(shape);
         box.x = anchor.x - box.w / 2;
-        box.y = is_inside ? on.at.y - 22 - box.h
-                          : on.at.y + (is_large(shape) ? 20 : 4 + shape->radius * 0.09F);
+        box.y = on.at.y + (is_large(shape) ? 17 : 4 + shape->radius * 0.09F);
     } else {
         box.x = on.out.x < 0 ? anchor.x - box.w : anchor.x;
         box.y = anchor.y - box.h / 2;
@@ -285,8 +298,11 @@ static void paint_name(painter *p, const ring_shape *shape, const ring_state *st
     if (is_large(shape) && state->is_blurred && percent > 0.001) {
         bool is_beside = station == STATION_MICROTASKS || station == STATION_PAINT ||
                          station == STATION_FRAME_CALLBACKS;
-        rect place = is_beside ? (rect){rect_right(box) + 8, box.y, 70, box.h}
-                               : (rect){box.x, rect_bottom(box) - 4, box.w + 20, box.h};
+        bool is_above = state->is_node && rect_bottom(box) < shape->center.y; // clear of the ring
+        rect place = {box.x, box.y + (is_above ? 4 - box.h : box.h - 4), box.w + 20, box.h};
+        if (is_beside) {
+            place = (rect){rect_right(box) + 8, box.y, 70, box.h};
+        }
         paint_text(p, place, pen_of(FACE_SANS, shape->text_size - 3, p->theme->text),
                    percent < 1 ? "<1%" : label_of("%.0f%%", percent).text);
     }
@@ -301,13 +317,18 @@ void paint_ring(painter *p, const ring_shape *shape, const ring_state *state, ri
     loop_station end = state->is_node ? STATION_COUNT : STATION_OUTSIDE;
     for (loop_station station = first; station < end; station++) {
         paint_station(p, shape, state, station);
-        paint_name(p, shape, state, station);
+        if (shape->text_size > 0) {
+            paint_name(p, shape, state, station);
+        }
     }
     paint_marker(p, shape, state, marker);
 }
 
 void paint_compact_ring(painter *p, rect area, const ring_state *state, ring_marker marker) {
-    float size = area.h > 220 && area.w > 380 ? TEXT_LARGE : TEXT_SMALL;
+    float size = floorf(clamp(fminf(area.h / 10, area.w / 21), TEXT_SMALL, TEXT_LARGE));
+    if (area.h < 80 || area.w < 200) {
+        size = 0;
+    }
     // The names at the left and the right, and the one below.
     rect_cut_left(&area, size * (state->is_node ? 4.4F : 6.2F));
     rect_cut_right(&area, size * 4.2F);
@@ -319,7 +340,7 @@ void paint_compact_ring(painter *p, rect area, const ring_state *state, ring_mar
     point middle = rect_center(area);
     ring_shape shape = {
         {middle.x - stretch / 2, middle.y + radius * above / 2}, radius, stretch, size};
-    if (radius >= 20) {
+    if (radius >= 12) {
         paint_ring(p, &shape, state, marker);
     }
 }

@@ -9,8 +9,8 @@
 typedef struct {
     point center; // of the circle
     float radius;
-    float stretch; // how much further right the way through the rendering runs
-    float text_size;
+    float stretch;   // how much further right the way through the rendering runs
+    float text_size; // 0 for no names
 } ring_shape;
 
 // A place on the track. From 0 at the bottom, `along` reaches 1 at the top and 2 after a whole lap.
@@ -43,7 +43,7 @@ rect ring_label_box(const painter *p, const ring_shape *shape, loop_station stat
 float ring_band(const ring_shape *shape);
 
 void paint_ring(painter *p, const ring_shape *shape, const ring_state *state, ring_marker marker);
-// As large as fits the area, with its names.
+// As large as fits the area, with its names if there is room for them.
 void paint_compact_ring(painter *p, rect area, const ring_state *state, ring_marker marker);
 // An arrowhead that points along `direction`, which has length 1.
 void paint_chevron(painter *p, point tip, point direction, float size, color color);

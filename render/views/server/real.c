@@ -1,14 +1,12 @@
 #include "render/views/server/real.h"
 
-#include <string.h>
-
 #include "loop/memory.h"
 #include "render/views/node/gauge.h"
 #include "render/views/server/cause.h"
 #include "render/views/server/parts.h"
-#include "render/views/widgets/code.h"
+#include "render/views/widgets/source.h"
 
-static const float BAR_PITCH = 5, MONO_ADVANCE = 0.6F;
+static const float BAR_PITCH = 5;
 
 static const server_row *present_row(const real_server_scene *scene) {
     return &scene->report->rows[scene->report->count - 1];
@@ -84,7 +82,7 @@ static void paint_real_waterfall(painter *p, rect panel, const real_server_scene
     rect title = panel_title_row(panel);
     server_paint_legend(p, &title, false);
     paint_word(p, &title, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->muted), "Requests", 5);
-    paint_text(p, title, pen_of(FACE_SANS, TEXT_BODY, p->theme->muted),
+    paint_text(p, title, pen_muted(p, TEXT_BODY),
                label_of("to %s, in real Node", scene->name).text);
     rect_cut_top(&plot, 20);
     rect_cut_left(&plot, LANE_NAMES);
@@ -116,22 +114,17 @@ static void paint_real_waterfall(painter *p, rect panel, const real_server_scene
 // ---- The cause
 
 // As many of its lines as fit above `reserved`, which it takes off the area.
-static void paint_excerpt(painter *p, rect *area, const char *code, float reserved) {
-    float lines = 0;
-    float columns = 24;
-    for (const char *at = code; *at; at += strcspn(at, "\n") + (strchr(at, '\n') != NULL)) {
-        lines++;
-        columns = fmaxf(columns, (float)strcspn(at, "\n"));
-    }
-    float size =
-        floorf(clamp(fminf(area->w / columns / MONO_ADVANCE, (area->h - reserved) / lines / 1.4F),
-                     TEXT_SMALL, 32));
-    float line = floorf(size * 1.3F);
-    lines = fminf(lines, fmaxf(1, floorf((area->h - reserved - 10) / line)));
-    rect well = rect_cut_top(area, lines * line + 10);
-    draw_box(p->list, rect_inset(well, -8, 0), 6, p->theme->well);
-    well = rect_middle(well, lines * line + 0.5F);
-    paint_code(p, &well, size, line, code);
+static void paint_excerpt(const painter *p, rect *area, const char *code, uint32_t first_line,
+                          float reserved) {
+    indexed_source source = source_index(code);
+    source.lines_before = first_line - (first_line > 0);
+    float room = fmaxf(area->h - reserved - 10, 22);
+    rect well = rect_cut_top(area, fminf(source_height(&source, area->w * 0.9F), room) + 10);
+    draw_box(p->list, rect_inset(well, -10, 0), 6, p->theme->well);
+    painter excerpt = *p;
+    excerpt.source_panel = NULL; // it is not the file, so a click must not edit it
+    paint_source(&excerpt, rect_inset(well, 0, 5), &source, &(source_look){0});
+    source_free(&source);
     rect_cut_top(area, 8);
 }
 
@@ -147,21 +140,32 @@ static void paint_shares(painter *p, rect area, const server_row *row, float siz
                   {"Other code", row->utilization - cause->own_share - cause->gc_share, HUE_TASK},
                   {"Loop asleep", 1 - row->utilization, HUE_NEUTRAL},
                   {"Pool in use", cause->pool_share, HUE_RENDERING}};
-    float pitch = floorf(size * 1.6F);
+    float count = 0;
+    for (size_t i = 0; i < LL_COUNT(shares); i++) {
+        count += shares[i].share >= 0.01 ? 1 : 0;
+    }
+    // With room, a bar has a line of its own under its name.
+    bool is_tall = area.h >= count * size * 2.2F;
+    float pitch = floorf(is_tall ? fminf(area.h / count, size * 3.6F) : size * 1.6F);
     for (size_t i = 0; i < LL_COUNT(shares) && area.h >= pitch; i++) {
         if (shares[i].share < 0.01) {
             continue;
         }
-        rect line = rect_cut_top(&area, pitch);
-        pen pen = pen_of(FACE_SANS, size, p->theme->muted);
-        paint_text(p, rect_cut_left(&line, size * 9.5F), pen, shares[i].name);
-        pen.align = ALIGN_RIGHT;
-        paint_text(p, rect_cut_left(&line, size * 3), pen,
+        rect bar = rect_cut_top(&area, pitch);
+        rect words = is_tall ? rect_cut_top(&bar, size * 1.4F) : rect_cut_left(&bar, size * 12.5F);
+        pen pen = pen_muted(p, size);
+        paint_text(p, rect_cut_right(&words, size * 3), pen_aligned(pen, ALIGN_RIGHT),
                    label_of("%.0f%%", shares[i].share * 100).text);
-        rect_cut_left(&line, 10);
-        line.w = fmaxf(2, line.w * clamp((float)shares[i].share, 0, 1));
-        draw_box(p->list, rect_middle(line, floorf(size * 0.7F)), 2,
-                 paint_hue(p, shares[i].hue).fill);
+        paint_text(p, words, pen, shares[i].name);
+        if (is_tall) {
+            bar.h = floorf(bar.h * 0.6F);
+        } else {
+            rect_cut_left(&bar, 10);
+            bar = rect_middle(bar, floorf(size * 0.7F));
+        }
+        draw_box(p->list, bar, 3, p->theme->well);
+        bar.w = fmaxf(2, bar.w * clamp((float)shares[i].share, 0, 1));
+        draw_box(p->list, bar, 3, paint_hue(p, shares[i].hue).fill);
     }
 }
 
@@ -175,11 +179,12 @@ static void paint_cause(painter *p, rect panel, const real_server_scene *scene) 
     area.h += 8;
     char text[320];
     cause_explain(row, text, sizeof text);
-    pen prose = pen_of(FACE_SANS, floorf(clamp(area.w / 24, TEXT_BODY, 28)), p->theme->text);
+    float size = floorf(clamp(fminf(area.w / 18, area.h / 22), TEXT_BODY, 28));
+    pen prose = pen_of(FACE_SANS, size, p->theme->text);
     float line = floorf(prose.font.size * 1.35F);
     if (has_code) {
-        paint_excerpt(p, &area, scene->report->code,
-                      line * (float)text_line_count(p, prose.font, text, area.w) + 8);
+        float words = line * (float)text_line_count(p, prose.font, text, area.w) + 8;
+        paint_excerpt(p, &area, scene->report->code, cause->line, fmaxf(words, area.h - 270));
     }
     paint_paragraph(p, &area, prose, line, text);
     rect_cut_top(&area, 12);

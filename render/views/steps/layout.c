@@ -5,6 +5,7 @@
 
 static const float TITLE = 32, PADDING = 12, FOOT = 8;
 static const float LOOP_HEIGHT = 148, LEAST_LOOP_HEIGHT = 112, LEAST_LOOP_WIDTH = 236;
+static const float SMALL_LOOP_WIDTH = 76;
 // Below this height of the view, gaps and the scrubber shrink.
 static const float CRAMPED = 520;
 
@@ -92,7 +93,7 @@ static void place_loop(const column columns[2], rect strips[2], float gap, steps
     if (spare >= LEAST_LOOP_HEIGHT && strip->w >= LEAST_LOOP_WIDTH) {
         float unwanted = strip->h - gap - column_height(&columns[side], TEXT_BODY, gap);
         float height = clamp(unwanted, LEAST_LOOP_HEIGHT,
-                             fmaxf(LOOP_HEIGHT, fminf(strip->h * 0.45F, strip->w * 0.55F)));
+                             fmaxf(LOOP_HEIGHT, fminf(strip->h * 0.5F, strip->w * 0.6F)));
         layout->loop = rect_cut_bottom(strip, floorf(height));
         rect_cut_bottom(strip, gap);
     }
@@ -108,7 +109,7 @@ static void arrange_places(const steps_run *run, rect area, float gap, float lar
     if (rect_is_empty(layout->loop)) {
         place_loop(columns, strips, gap, layout);
     }
-    layout->item_size = clamp(floorf(width / 18), TEXT_SMALL, largest);
+    layout->item_size = clamp(floorf(width / 16), TEXT_SMALL, largest);
     while (layout->item_size > TEXT_SMALL &&
            (column_height(&columns[0], layout->item_size, gap) > strips[0].h ||
             column_height(&columns[1], layout->item_size, gap) > strips[1].h)) {
@@ -164,7 +165,7 @@ static void arrange_body(const steps_run *run, rect area, float gap, steps_layou
     }
     arrange_outputs(run, row, gap, layout);
     rect_cut_bottom(giver, gap);
-    arrange_places(run, area, gap, TEXT_LARGE, layout);
+    arrange_places(run, area, gap, 21, layout);
 }
 
 static void arrange_alone(const steps_run *run, rect area, steps_panel panel,
@@ -184,7 +185,7 @@ static void arrange_alone(const steps_run *run, rect area, steps_panel panel,
 }
 
 steps_layout steps_arrange(const steps_run *run, rect area, steps_panel panel) {
-    steps_layout layout = {.title_size = panel == STEPS_ALL ? TEXT_BODY : 20};
+    steps_layout layout = {.title_size = 20};
     bool is_cramped = area.h < CRAMPED;
     float gap = is_cramped ? 8 : PANEL_GAP;
     if (panel == STEPS_ALL) {
@@ -192,6 +193,11 @@ steps_layout steps_arrange(const steps_run *run, rect area, steps_panel panel) {
         layout.timeline = rect_cut_bottom(&area, is_cramped ? 38 : 62);
         rect_cut_bottom(&area, gap);
         arrange_body(run, area, gap, &layout);
+        layout.title_size = clamp(layout.item_size + 1, TEXT_BODY, TEXT_LARGE);
+        if (rect_is_empty(layout.loop)) { // the header always has room for a bare ring
+            layout.loop = rect_inset(rect_cut_right(&layout.header, SMALL_LOOP_WIDTH), 0, 3);
+            rect_cut_right(&layout.header, gap);
+        }
     } else {
         arrange_alone(run, area, panel, &layout);
     }

@@ -86,14 +86,20 @@ typedef struct {
     const char *remark;
 } chip_words;
 
-// What gives way first is a function's opening, then the end of a long name, then the
-// remark.
+// What gives way first is a function's opening, then the insides of its arguments, then the end of
+// a long name, then the remark.
 static chip_words words_that_fit(const painter *p, const steps_item *item, font name, font remark,
                                  float width) {
     float left = width - text_width(p, remark, item->remark.text) - 8;
     label text = label_of("%s", item->call.text[0] ? item->call.text : item->name);
     if (text_width(p, name, text.text) > left) {
         text = code_without_opening(text.text);
+    }
+    if (text_width(p, name, text.text) > left && item->call.text[0]) {
+        if (text_width(p, name, text.text) <= width) { // the source marks its line anyway
+            return (chip_words){text, ""};
+        }
+        text = call_in_outline(text.text);
     }
     bool has_room = left >= fminf(text_width(p, name, text.text), 16 * 0.6F * name.size);
     return (chip_words){text, has_room ? item->remark.text : item->brief_remark.text};
@@ -119,7 +125,7 @@ static void paint_chip_at(painter *p, const chip *chip, rect box, float size, fl
                      color_fade(colors.fill, opacity * (item->is_new ? 1 : 0.55F)));
     }
     pen name = pen_of(chip->is_solid ? FACE_MONO_BOLD : FACE_MONO, size, ink);
-    pen remark = {{FACE_SANS, fmaxf(TEXT_SMALL, size - 3)}, ink, ALIGN_RIGHT};
+    pen remark = {{FACE_SANS, fmaxf(TEXT_SMALL, size - 2)}, ink, ALIGN_RIGHT};
     rect row = rect_inset(box, 8, 0);
     chip_words words = words_that_fit(p, item, name.font, remark.font, row.w);
     rect for_remark = row;

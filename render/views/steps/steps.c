@@ -16,14 +16,14 @@ rect paint_steps_panel(painter *p, const steps_layout *layout, rect panel, const
 }
 
 static void paint_counter(painter *p, rect *area, const steps_scene *scene) {
-    pen quiet = {{FACE_SANS, TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT};
+    pen quiet = {{FACE_SANS, area->w > 1000 ? 17 : TEXT_SMALL}, p->theme->muted, ALIGN_RIGHT};
     label total = label_number(scene->run->step_count);
     label place = label_of(scene->hides_future ? "step %s" : "step %s of %s",
                            label_number(scene->step + 1).text, total.text);
     float widest =
         text_width(p, quiet.font, label_of("step %s of %s", total.text, total.text).text);
-    rect cell = rect_middle(rect_cut_right(area, fmaxf(widest, 84) + 6), 38);
-    paint_text(p, rect_cut_top(&cell, 19), quiet, place.text);
+    rect cell = rect_middle(rect_cut_right(area, fmaxf(widest, 84) + 6), 42);
+    paint_text(p, rect_cut_top(&cell, 21), quiet, place.text);
     ll_time time = scene->time < 50 * LL_US ? 0 : scene->time;
     paint_text(p, cell, quiet,
                scene->pace.text[0] ? scene->pace.text
@@ -77,7 +77,7 @@ static void paint_console_panel(painter *p, const steps_scene *scene, const step
     rect room = paint_steps_panel(p, layout, layout->console, "Console", NULL);
     float rows = clamp((float)scene->run->console_peak, 3, room.h > 300 ? 14 : 8);
     float size = clamp(floorf(fminf(room.h / rows / 1.45F, room.w / 16)), TEXT_SMALL,
-                       room.h > 300 ? 32 : 20);
+                       room.h > 300 ? 32 : 22);
     paint_console(p, room, size, scene->console, scene->console_count, scene->console_fresh);
 }
 

@@ -64,6 +64,24 @@ label code_without_opening(const char *code) {
     return length > 0 ? label_of("%.*s", (int)length, body) : label_of("%s", code);
 }
 
+label call_in_outline(const char *call) {
+    const char *at = call + strcspn(call, "(");
+    label outline = label_of("%.*s", (int)(at - call), call);
+    int depth = 0;
+    bool is_quoted = false;
+    for (; *at; at++) {
+        is_quoted ^= *at == '\'';
+        depth -= !is_quoted && depth > 0 && strchr("}]", *at);
+        bool opens = !is_quoted && strchr("{[", *at);
+        if (depth == 0) {
+            bool hides = opens && !strchr("}]", at[1]);
+            outline = label_of("%s%c%s", outline.text, *at, hides ? "…" : "");
+        }
+        depth += opens;
+    }
+    return outline;
+}
+
 label label_shortened(const char *name) {
     static const char *const brief[][2] = {
         {"microtasks", "micro"},      {"rendering", "render"},       {"setTimeout", "timer"},

@@ -12,6 +12,8 @@ label function_place(const ll_function *function);
 label label_of_code(const char *text, size_t length);
 // Only what that does: "log('a')" for "() => { log('a'); }". Any other name stays as it is.
 label code_without_opening(const char *code);
+// "save({…}, […], 7)" for a call whose arguments are spelt out.
+label call_in_outline(const char *call);
 // A shorter way to say the same, or the same again if there is none: "crypto.pbkdf2" becomes
 // "pbkdf2", "busy(250)" becomes "busy", and "microtasks" becomes "micro".
 label label_shortened(const char *name);

@@ -1,6 +1,9 @@
 #include "render/views/widgets/console.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "render/views/widgets/paths.h"
 
 static pen line_pen(const painter *p, const ll_log_line *line, float size, bool fresh) {
     static const hue hues[] = {
@@ -36,7 +39,9 @@ void paint_console(painter *p, rect area, float size, const ll_log_line *lines, 
         }
         const ll_log_line *line = &lines[first - 1];
         font font = line_pen(p, line, size, first > fresh).font;
-        float height = line_height * fmaxf(1, (float)text_line_count(p, font, line->text, area.w));
+        char *text = paths_shortened(line->text);
+        float height = line_height * fmaxf(1, (float)text_line_count(p, font, text, area.w));
+        free(text);
         if (used > 0 && used + height > area.h) {
             break;
         }
@@ -44,9 +49,10 @@ void paint_console(painter *p, rect area, float size, const ll_log_line *lines, 
     }
     float fresh_top = area.y;
     for (size_t i = first; i < count; i++) {
-        const char *text = lines[i].text[0] ? lines[i].text : " ";
         if (!is_left_out(p, lines, count, i, size, area.w)) {
+            char *text = paths_shortened(lines[i].text[0] ? lines[i].text : " ");
             paint_paragraph(p, &area, line_pen(p, &lines[i], size, i >= fresh), line_height, text);
+            free(text);
         }
         if (i < fresh) {
             fresh_top = area.y;

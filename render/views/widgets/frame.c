@@ -1,5 +1,9 @@
 #include "render/views/widgets/frame.h"
 
+#include <stdlib.h>
+
+#include "render/views/widgets/paths.h"
+
 #include <string.h>
 
 static const float FIGURE_GAP = 26, HINT_GAP = 18;
@@ -142,21 +146,24 @@ void paint_help(painter *p, rect area, const key_hint *hints, size_t count, cons
     }
 }
 
-void paint_toast(painter *p, rect area, hue hue, const char *text) {
+void paint_toast(painter *p, rect area, hue hue, const char *message) {
     static const float LINE = 22;
+    char *text = paths_shortened(message);
     pen words = {{FACE_SANS_BOLD, 16}, p->theme->on_fill, ALIGN_CENTER};
     float width = fminf(ceilf(text_width(p, words.font, text)), area.w - 4 * MARGIN);
     float height = LINE * fminf(3, (float)text_line_count(p, words.font, text, width));
     rect inside = {rect_center(area).x - width / 2, rect_bottom(area) - height - 13, width, height};
     draw_box(p->list, rect_inset(inside, -MARGIN, -7), 18, paint_hue(p, hue).fill);
     paint_paragraph(p, &inside, words, LINE, text);
+    free(text);
 }
 
 void paint_error(painter *p, rect area, const char *title, const char *message) {
     static const float LINE = 23;
+    char *text = paths_shortened(message);
     pen words = pen_of(FACE_MONO, 16, p->theme->text);
     area = rect_inset(area, 2 * MARGIN, MARGIN);
-    float lines = fminf(8, (float)text_line_count(p, words.font, message, area.w - 2 * MARGIN));
+    float lines = fminf(8, (float)text_line_count(p, words.font, text, area.w - 2 * MARGIN));
     rect card = rect_cut_top(&area, (lines + 1) * LINE + 2 * MARGIN + 6);
     hue_colors colors = paint_hue(p, HUE_BAD);
     draw_box(p->list, card, 10, colors.tint);
@@ -164,5 +171,6 @@ void paint_error(painter *p, rect area, const char *title, const char *message) 
     card = rect_inset(card, MARGIN, MARGIN);
     paint_text(p, rect_cut_top(&card, LINE), pen_of(FACE_SANS_BOLD, TEXT_LARGE, colors.ink), title);
     rect_cut_top(&card, 5);
-    paint_paragraph(p, &card, words, LINE, message);
+    paint_paragraph(p, &card, words, LINE, text);
+    free(text);
 }

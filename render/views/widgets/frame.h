@@ -34,6 +34,6 @@ void paint_caption(painter *p, rect area, const char *caption, const char *place
 // The hints are in the order of their groups.
 void paint_help(painter *p, rect area, const key_hint *hints, size_t count, const char *footnote);
 // A passing message, at the bottom of the area.
-void paint_toast(painter *p, rect area, hue hue, const char *text);
+void paint_toast(painter *p, rect area, hue hue, const char *message);
 // An error with its source line, over the top of the area.
 void paint_error(painter *p, rect area, const char *title, const char *message);

@@ -5,6 +5,7 @@ render_sources += files(
   'label.c',
   'menu.c',
   'paint.c',
+  'paths.c',
   'source.c',
   'source_edit.c',
   'text.c',

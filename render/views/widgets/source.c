@@ -7,7 +7,7 @@
 #include "loop/memory.h"
 
 static const float LARGEST = 30, LINE_SPACING = 1.5F, COMFORTABLE = 18;
-enum { ROWS_A_LINE = 4, MOST_ROWS_A_LINE = 64, WRAP_INDENT = 4 };
+enum { ROWS_A_LINE = 8, MOST_ROWS_A_LINE = 64, WRAP_INDENT = 4 };
 
 // Moves `*at` past a character, and returns the columns that it takes.
 static uint32_t take_character(const char **at, const char *end) {
@@ -61,7 +61,8 @@ typedef struct {
 static metrics measure(const painter *p, rect area, const indexed_source *source, float size) {
     metrics m = {.size = size, .pitch = floorf(size * LINE_SPACING)};
     m.advance = text_width(p, (font){FACE_MONO, size}, "0");
-    m.gutter = ceilf(m.advance * (floorf(log10f((float)source->count)) + 1) * 0.9F + size + 10);
+    float digits = floorf(log10f((float)(source->lines_before + source->count))) + 1;
+    m.gutter = ceilf(m.advance * digits * 0.9F + size + 10);
     m.columns = (uint32_t)fmaxf(2 * WRAP_INDENT, (area.w - m.gutter - 4) / fmaxf(m.advance, 1));
     m.rows = (size_t)fminf(area.h / m.pitch, SOURCE_MOST_ROWS);
     // The caret must be able to reach the end of a long line.
@@ -315,7 +316,7 @@ static void paint_lines(painter *p, rect area, const indexed_source *source,
                       ALIGN_RIGHT};
         rect gutter = rect_cut_left(&rows, m.gutter);
         paint_text(p, (rect){gutter.x, gutter.y, gutter.w - m.size, m.pitch}, number,
-                   label_of("%zu", line + 1).text);
+                   label_of("%zu", source->lines_before + line + 1).text);
         for (const piece *part = pieces; part < pieces + count; part++) {
             rect row = rect_cut_top(&rows, m.pitch);
             rect_cut_left(&row, (float)part->indent * m.advance);

@@ -15,7 +15,8 @@ typedef struct {
     uint8_t *kinds; // see syntax_highlight()
     source_line *lines;
     size_t count;
-    uint32_t columns; // of the longest line
+    uint32_t columns;    // of the longest line
+    size_t lines_before; // if it is an excerpt
 } indexed_source;
 
 indexed_source source_index(const char *text);
