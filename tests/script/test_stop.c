@@ -1,11 +1,18 @@
 // Whatever a script is doing, a stop ends it or gives it up, and no caller waits for that.
 //
-//   test_stop builtins.js        a sample of the language's functions
-//   test_stop builtins.js all    every one, with the time that each took to stop
+//   test_stop builtins.js                   a sample of the language's functions
+//   test_stop FILE page|worker|node [N]     all of builtins.js or slow-rounds.js, or every Nth,
+//   with
+//                                           the processor time that each took to stop
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "app/base/background.h"
 #include "loop/memory.h"
 #include "tests/script/trial.h"
 
@@ -14,7 +21,8 @@ enum { SAMPLE_SIZE = 12, SAMPLE_STRIDE = 7919 };
 #define SPARSE "Object.assign([], {[2 ** 32 - 2]: 1})"
 
 static char *builtins;
-static bool tries_all;
+static const char *place; // of a whole sweep; else NULL
+static int stride = 1;
 
 static void start(trial *t, const char *script, ll_clock_kind kind) {
     trial_start(t, script, false);
@@ -43,14 +51,14 @@ static void await_first_line(trial *t) {
     }
 }
 
-// Returns the wall time until it had stopped or been given up.
+// Returns the processor time until it had stopped or been given up.
 static ll_time stop(trial *t) {
-    ll_time began = ll_wall_now();
+    ll_time began = process_time();
     page_stop(t->page);
     do {
         let_time_pass(t, LL_MS);
     } while (page_is_stopping(t->page));
-    return ll_wall_now() - began;
+    return process_time() - began;
 }
 
 // The page's thread has left, and has freed all that the script held.
@@ -58,6 +66,16 @@ static void await_end(trial *t) {
     while (!page_is_over(t->page)) {
         let_time_pass(t, LL_MS);
     }
+}
+
+// By malloc(), once every page has gone; 0 where that cannot be told.
+static size_t bytes_held(void) {
+    background_wait_for_all(LL_NEVER);
+#ifdef __GLIBC__
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+#else
+    return 0;
+#endif
 }
 
 static void a_loop_of_slow_operators_is_stopped_and_the_page_goes_on(void **state) {
@@ -175,24 +193,30 @@ static void deep_json_is_a_range_error(void **state) {
 
 static void every_function_of_the_language_stops(void **state) {
     trial *t = *state;
-    for (int i = 0, count = SAMPLE_SIZE; i < count; i++) {
-        char *script =
-            ll_format("%s\ncallForEver(%d);", builtins, tries_all ? i : i * SAMPLE_STRIDE);
-        start(t, script, LL_CLOCK_REAL);
+    bool in_worker = place && strcmp(place, "worker") == 0;
+    t->rules = place && strcmp(place, "node") == 0 ? SCRIPT_NODE : SCRIPT_BROWSER;
+    for (int i = 0, count = place ? 1 : SAMPLE_SIZE; i < count; i += stride) {
+        char *script = ll_format("%s\ncallForEver(%d);", builtins, place ? i : i * SAMPLE_STRIDE);
+        trial_write("worker.js", script);
+        start(t, in_worker ? "new Worker('worker.js')" : script, LL_CLOCK_REAL);
         free(script);
         await_first_line(t);
         ll_time took = stop(t);
         bool was_given_up = page_trouble(t->page);
-        if (was_given_up) {
+        ll_time stopped_at = process_time();
+        if (was_given_up && !in_worker) {
             await_end(t);
         }
         trial_finish(t);
+        ll_time lingered = process_time() - stopped_at;
         assert_contains(t->out, ", of ");
-        assert_true(t->status == STATUS_DONE || was_given_up || strstr(t->err, "runaway memory"));
-        if (tries_all) {
+        assert_true(t->status == STATUS_DONE || t->status == STATUS_LIMIT);
+        assert_true(t->status == STATUS_DONE || was_given_up || strstr(t->err, ": stopped"));
+        if (place) {
             count = (int)strtol(strstr(t->out, ", of ") + strlen(", of "), NULL, 10);
-            printf("%4.0f ms %s %s", ll_time_to_ms(took), was_given_up ? "given up" : "stopped ",
-                   t->out);
+            printf("%4zu MB held; %4.0f ms %s, and %4.0f more: %.*s\n", bytes_held() >> 20,
+                   ll_time_to_ms(took), was_given_up ? "given up" : "stopped ",
+                   ll_time_to_ms(lingered), (int)strcspn(t->out, "\n"), t->out);
         }
     }
 }
@@ -204,7 +228,11 @@ int main(int count, char **arguments) {
     }
     builtins = source_read_all(file, SCRIPT_MAX_BYTES, &(size_t){0});
     fclose(file);
-    tries_all = count > 2;
+    if (count > 2) {
+        place = arguments[2];
+        stride = count > 3 ? (int)strtol(arguments[3], NULL, 10) : 1;
+        cmocka_set_test_filter("every_function*");
+    }
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(a_loop_of_slow_operators_is_stopped_and_the_page_goes_on),
         TRIAL_TEST(one_long_call_is_given_up_and_its_thread_ends),

@@ -59,7 +59,7 @@ void trial_write(const char *name, const char *text) {
 
 void trial_start_source(trial *t, script_source *source, bool unattended) {
     assert_non_null(source);
-    char *fault = script_check(source, SCRIPT_BROWSER);
+    char *fault = script_check(source, t->rules);
     assert_string_equal(fault ? fault : "", "");
     trial_start_checked(t, source, unattended);
 }
@@ -69,7 +69,7 @@ void trial_start_checked(trial *t, script_source *source, bool unattended) {
     t->source = source;
     t->out_stream = open_memstream(&t->out, &t->out_length);
     t->err_stream = open_memstream(&t->err, &t->err_length);
-    t->page = page_create(&(page_setup){.content = script_content(SCRIPT_BROWSER),
+    t->page = page_create(&(page_setup){.content = script_content(t->rules),
                                         .config = source,
                                         .hz = 60,
                                         .viewport = {800, 600},

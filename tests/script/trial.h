@@ -14,6 +14,7 @@
 typedef struct {
     char root[256];   // a temporary folder
     char folder[300]; // the script's, inside it
+    script_rules rules;
     script_source *source;
     page *page;
     text_ruler ruler;

@@ -52,7 +52,7 @@ status=0
 "$looplab" run - --steps table.md --for 10ms 2>err.txt \
   <<<'const a = []; a[4e9] = 1; a.forEach(() => {});' || status=$?
 [ "$status" -eq 3 ] || fail "the status is $status"
-has 'real time' # that of --for, or on a busy machine the 20 s
+has 'limit of --for, in real time'
 
 expect_refusal 2 'needs a script' run --steps table.md
 expect_refusal 2 'the number of a step' run a.js --at 0:step=0

@@ -10,6 +10,9 @@
 // The interpreter really takes some tens of times what V8 does, which is what is charged.
 enum { WORK_PER_CHARGE = 200 * SANITIZER_SLOWDOWN };
 #define TOLERATED_LAG (800 * LL_MS * SANITIZER_SLOWDOWN)
+// A session waits for the first nanosecond before it does anything else, and skipping it is
+// harmless.
+#define LAG_FOR_FIRST_CHARGE (100 * LL_MS * SANITIZER_SLOWDOWN)
 // After page_end(), the threads get this long to clear up.
 #define ENDING_PATIENCE (100 * LL_MS * SANITIZER_SLOWDOWN)
 #define LOOK_INTERVAL (20 * LL_MS)
@@ -30,7 +33,7 @@ static bool is_slow_to_end(const page *page) {
     return page->ended_at && ll_wall_now() - page->ended_at > ENDING_PATIENCE;
 }
 
-static bool keep_pace(page *page, ll_time until, ll_time patience) {
+bool page_keep_pace(page *page, ll_time until, ll_time patience) {
     page_lag *lag = &page->lag;
     bool reached = ll_clock_advance(page->clock, until, patience);
     ll_time now = ll_clock_now(page->clock);
@@ -39,6 +42,11 @@ static bool keep_pace(page *page, ll_time until, ll_time patience) {
     lag->behind = ll_time_max(0, lag->behind + worked - charged * WORK_PER_CHARGE);
     lag->seen_at = now;
     return reached;
+}
+
+bool page_has_worked_until(const page *page, ll_time until) {
+    ll_time least = until <= 1 ? LAG_FOR_FIRST_CHARGE : TOLERATED_LAG;
+    return page->lag.behind >= ll_time_max(least, until - page->lag.seen_at);
 }
 
 static bool catch_up(page *page, ll_time until, ll_time patience) {
@@ -56,7 +64,7 @@ static bool catch_up(page *page, ll_time until, ll_time patience) {
 }
 
 static bool advance_briefly(page *page, ll_time until, ll_time patience) {
-    if (keep_pace(page, until, patience)) {
+    if (page_keep_pace(page, until, patience)) {
         return true;
     }
     if (until == LL_NEVER) {
@@ -68,9 +76,7 @@ static bool advance_briefly(page *page, ll_time until, ll_time patience) {
     if (is_slow_to_end(page)) {
         return ll_clock_overtake(page->clock, until, patience);
     }
-    ll_time distance = until - page->lag.seen_at;
-    return page->lag.behind >= ll_time_max(TOLERATED_LAG, distance) &&
-           catch_up(page, until, patience);
+    return page_has_worked_until(page, until) && catch_up(page, until, patience);
 }
 
 bool page_advance(page *page, ll_time until, ll_time patience) {

@@ -9,7 +9,7 @@
 const char RECORDER_DONE[] = "done", RECORDER_TIME_IS_UP[] = "time is up";
 const char RECORDER_TOO_SLOW[] = "20 s of real time";
 const char RECORDER_STALLED[] = "5 s in which the virtual clock stands still";
-static const char REAL_TIME_IS_UP[] = "--for, in real time";
+const char RECORDER_REAL_TIME_IS_UP[] = "--for, in real time";
 static const char TOO_MANY_MICROTASKS[] = "1.5 million microtasks";
 static const char TOO_MANY_CALLS[] = "250 million calls and jumps";
 
@@ -29,7 +29,8 @@ void recorder_end(recorder *self, const char *reason) {
 }
 
 bool recorder_was_too_slow(const char *ending) {
-    return ending == RECORDER_TOO_SLOW || ending == RECORDER_STALLED || ending == REAL_TIME_IS_UP;
+    return ending == RECORDER_TOO_SLOW || ending == RECORDER_STALLED ||
+           ending == RECORDER_REAL_TIME_IS_UP;
 }
 
 static void limit(recorder *self, bool reached, const char *what) {
@@ -228,8 +229,6 @@ void recorder_end_microtask(recorder *self, bool was_real) {
 
 static void take_log(page_watcher *watcher, ll_log_level level, const char *text, size_t length) {
     recorder *self = (recorder *)watcher;
-    // This is page_advance() saying that it skips time, beside a script that is still running.
-    limit(self, pthread_equal(pthread_self(), self->driver), REAL_TIME_IS_UP);
     if (self->ending) {
         return;
     }
@@ -266,7 +265,6 @@ void recorder_open(recorder *self, record_level level, reference_run *reference)
                        .level = level,
                        .reference = reference,
                        .horizon = LL_NEVER};
-    self->driver = pthread_self();
     writer_open(&self->writer);
     self->writer.journal->sees_calls = level == RECORD_PROBES;
 }

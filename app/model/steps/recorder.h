@@ -52,7 +52,7 @@ typedef struct {
 
     ll_clock *clock; // set before the page first runs
     ll_loop *loop;
-    pthread_t thread, driver;
+    pthread_t thread;
     table jobs; // that the loop holds, by address
     size_t runnable;
     running_job running[RECORDER_NESTING];
@@ -69,7 +69,7 @@ typedef struct {
 // The endings that are no limit.
 extern const char RECORDER_DONE[], RECORDER_TIME_IS_UP[];
 // The limits that whoever drives the page watches.
-extern const char RECORDER_TOO_SLOW[], RECORDER_STALLED[];
+extern const char RECORDER_TOO_SLOW[], RECORDER_STALLED[], RECORDER_REAL_TIME_IS_UP[];
 
 bool recorder_was_too_slow(const char *ending);
 

@@ -30,20 +30,19 @@ struct recording {
 };
 
 static bool advance(recording *self, recorder *recorder, page *page, ll_time until) {
-    // Only the end that was asked for may overtake a script; an input waits for its time.
+    // An input waits for its time, however slow the script is.
     bool is_end = until > self->setup.duration;
     ll_time time = ll_clock_now(page_clock(page));
     ll_time moved_at = ll_wall_now();
-    while (!recorder->ending) {
-        if (is_end ? page_advance(page, until, WATCH_INTERVAL)
-                   : ll_clock_advance(page_clock(page), until, WATCH_INTERVAL)) {
-            break;
-        }
+    while (!recorder->ending && !page_keep_pace(page, until, WATCH_INTERVAL)) {
         if (ll_clock_now(page_clock(page)) != time) {
             time = ll_clock_now(page_clock(page));
             moved_at = ll_wall_now();
         } else if (!is_end && ll_wall_now() - moved_at > STALL_LIMIT) {
             recorder_end(recorder, RECORDER_STALLED);
+        }
+        if (is_end && page_has_worked_until(page, until)) {
+            recorder_end(recorder, RECORDER_REAL_TIME_IS_UP);
         }
         const char *reason = RECORDER_TOO_SLOW;
         if (recorder_was_too_slow(self->reference.cut) &&

@@ -11,6 +11,8 @@
 
 // A thread is given up this long after the stop, unless it has hardly had a processor.
 #define GIVE_UP_AFTER (350 * LL_MS * SANITIZER_SLOWDOWN)
+// One whose loop is ending has nothing to lose by that.
+#define GIVE_UP_WHEN_ENDING (50 * LL_MS * SANITIZER_SLOWDOWN)
 #define LEAST_CHANCE (50 * LL_MS * SANITIZER_SLOWDOWN)
 // One that has worked this long with no change to its heap is in a loop that only reads or
 // computes. The last of it must follow the giving up, since only then is every change seen.
@@ -70,11 +72,12 @@ static void give_up(watchdog *self) {
 
 static void press_stop(watchdog *self, bool has_worked) {
     engine *engine = self->engine;
+    ll_time grace = ll_loop_is_quitting(engine->options.loop) ? GIVE_UP_WHEN_ENDING : GIVE_UP_AFTER;
     if (heap_is_condemned(&engine->memory.heap)) {
         if (has_worked && self->work >= self->quiet_at) {
             abandon_thread(self->script_thread);
         }
-    } else if (self->now - self->stop_began >= GIVE_UP_AFTER &&
+    } else if (self->now - self->stop_began >= grace &&
                self->work - self->work_at_stop >= LEAST_CHANCE) {
         give_up(self);
     } else if (limits_are_met(engine) && self->now - self->stop_began >= GIVE_UP_AFTER) {
