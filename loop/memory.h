@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "loop/time.h"
+
 #define LL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 // For qsort().
 #define LL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -13,6 +15,10 @@ void *ll_alloc(size_t count, size_t size) __attribute__((malloc, returns_nonnull
 
 // Returns `items`, moved if need be, with room for `needed` of them. New room is not zeroed.
 void *ll_reserve(void *items, size_t *capacity, size_t needed, size_t size);
+
+// The processor time that this thread has had since it took 4 MB or more by one of those two;
+// LL_NEVER if it has not. A signal's handler may call it.
+ll_time ll_work_since_large_allocation(void);
 
 // Adds a value to a growing array. The value is computed before `count` changes.
 #define LL_APPEND(items, count, capacity, ...)                                                   \

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static void *or_exit(void *memory) {
     if (!memory) {
@@ -14,12 +15,33 @@ static void *or_exit(void *memory) {
     return memory;
 }
 
+enum { LARGE = 4 << 20 };
+
+static _Thread_local ll_time large_allocated_at = LL_NEVER;
+
+static ll_time thread_time(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * LL_SECOND + used.tv_nsec;
+}
+
+static void note_size(size_t bytes) {
+    if (bytes >= LARGE) {
+        large_allocated_at = thread_time();
+    }
+}
+
+ll_time ll_work_since_large_allocation(void) {
+    return large_allocated_at == LL_NEVER ? LL_NEVER : thread_time() - large_allocated_at;
+}
+
 void *ll_alloc(size_t count, size_t size) {
     // glibc's calloc() passes its per-thread cache by. `volatile` keeps this from being made one.
     if (count == 1 && size <= 1024) {
         void *volatile memory = or_exit(malloc(size ? size : 1));
         return memset(memory, 0, size);
     }
+    note_size(count * size);
     return or_exit(calloc(count ? count : 1, size));
 }
 
@@ -29,6 +51,7 @@ void *ll_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
     }
     size_t doubled = *capacity < 8 ? 16 : *capacity * 2;
     *capacity = needed > doubled ? needed : doubled;
+    note_size(*capacity * size);
     return or_exit(*capacity > SIZE_MAX / size ? NULL : realloc(items, *capacity * size));
 }
 

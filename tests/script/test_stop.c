@@ -128,6 +128,18 @@ static void one_long_call_is_given_up_and_its_thread_ends(void **state) {
     }
 }
 
+static void a_call_that_is_given_up_still_frees_its_large_buffer(void **state) {
+    trial *t = *state;
+    size_t before = bytes_held();
+    start(t,
+          "const bytes = new Uint8Array(4e7).fill(200);"
+          "new TextDecoder().decode(bytes, console.log('go'));",
+          LL_CLOCK_REAL);
+    await_first_line(t);
+    trial_end(t);
+    assert_true(bytes_held() < before + (8 << 20));
+}
+
 static void a_stuck_worker_is_given_up_alone(void **state) {
     trial *t = *state;
     trial_write("worker.js", "const list = " SPARSE "; list.forEach(Date, console.log('go'));");
@@ -236,6 +248,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(a_loop_of_slow_operators_is_stopped_and_the_page_goes_on),
         TRIAL_TEST(one_long_call_is_given_up_and_its_thread_ends),
+        TRIAL_TEST(a_call_that_is_given_up_still_frees_its_large_buffer),
         TRIAL_TEST(a_stuck_worker_is_given_up_alone),
         TRIAL_TEST(virtual_time_passes_though_nothing_is_charged),
         TRIAL_TEST(a_source_that_is_slow_to_compile_is_left_to_its_page),

@@ -3,7 +3,7 @@
 // An abandoned thread calls `end` from where it stands, on top of the frames that it will never
 // return to, so that whatever points into them stays valid. Then it jumps back to
 // abandonable_run().
-// What only those frames hold of malloc()'s memory is lost.
+// What only those frames hold of malloc()'s memory is lost, so a page spares one that holds much.
 #pragma once
 
 #include <pthread.h>

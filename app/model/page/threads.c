@@ -1,5 +1,10 @@
 // The threads of a page that run script: how a stop reaches them all, and how one is given up.
 #include "app/model/page/internal.h"
+#include "loop/memory.h"
+
+// A function of the host that has taken a large buffer gets this long to return, and so to free it.
+#define TIME_TO_RETURN (2 * LL_SECOND * SANITIZER_SLOWDOWN)
+#define LONGEST_SPARED (5 * TIME_TO_RETURN)
 
 struct page_thread {
     page *page;
@@ -7,6 +12,7 @@ struct page_thread {
     void (*end)(void *context);
     void *context;
     ll_time next_work; // after a single turn
+    ll_time spared_at; // in its processor time: when it was first to be abandoned, or 0
     page_thread *next;
 };
 
@@ -20,7 +26,15 @@ static void run_turn(void *context) {
 }
 
 static bool can_abandon(void *context) {
-    return ll_loop_can_abandon(((page_thread *)context)->loop);
+    page_thread *thread = context;
+    if (ll_work_since_large_allocation() < TIME_TO_RETURN) {
+        ll_time now = thread_processor_time(pthread_self());
+        thread->spared_at = thread->spared_at ? thread->spared_at : now;
+        if (now - thread->spared_at < LONGEST_SPARED) {
+            return false;
+        }
+    }
+    return ll_loop_can_abandon(thread->loop);
 }
 
 static void add_worker(page_thread *thread) {
