@@ -23,6 +23,12 @@ export const WEB_APIS = {
   'forced layouts': [1000, times('box.style.width = i % 300 + "px"; box.offsetWidth;')],
   MutationObserver: [1000, `new MutationObserver(() => {}).observe(box, { childList: true }); ${ROWS}`],
   'marks and measures': [1000, times('performance.mark("m" + i); performance.measure("all", "m" + i);')],
+  'marks, found and cleared by name': [1000, `${times('performance.mark("m" + i); performance.getEntriesByName("m" + i);')}
+    ${times('performance.clearMarks("m" + i);')}`],
+  'querySelector by id': [1000, `${times('box.append(Object.assign(document.createElement("p"), { id: "p" + i }));')}
+    ${times('document.querySelector("#p" + i);')}`],
+  'the options of a select': [1000, `const select = document.createElement('select');
+    ${times('select.append(document.createElement("option"));')} ${times('select.options[i].value = i;')}`],
   'console.log': [10_000, times('console.log("row", { i });')],
 };
 

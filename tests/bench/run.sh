@@ -10,7 +10,7 @@ name=${2:-speed}
 shift $(($# > 1 ? 2 : 1))
 
 case $name in
-  speed | scale | costs | window | chromium | real-node) exec node "$bench/$name.mjs" "$build" "$@" ;;
+  speed | host | scale | costs | window | chromium | real-node) exec node "$bench/$name.mjs" "$build" "$@" ;;
   cures | pages | server | traces | parity | members) exec node "$peers/$name.mjs" "$build/looplab" "$@" ;;
   browser) exec node "$peers/compare.mjs" --vocabulary web "$build/looplab" "$@" ;;
   node) exec node "$peers/compare.mjs" --vocabulary node "$build/looplab" "$@" ;;
@@ -18,6 +18,7 @@ esac
 cat >&2 <<'END'
 usage: ./dev bench [NAME [ARGS]]
   speed [WORD]    the loop's own work, beside libuv, Node and Chromium (the default)
+  host [WORD]     the host's share of the time in events, streams, Buffer and DOM changes
   scale [WORD]    drawing, exports and script APIs, at their usual size and at ten times that
   window [WORD]   an idle minute, CPU use, and the time that Esc takes
   chromium [WORD] a real page: its picture, a click, Esc, overhead, start, ten minutes of memory

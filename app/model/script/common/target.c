@@ -148,10 +148,10 @@ size_t event_count_listeners(const event_target *target, const char *type) {
     return count;
 }
 
-// The arguments of addEventListener and removeEventListener. The caller frees the type.
+// The arguments of addEventListener and removeEventListener. The scope holds the type.
 static event_listener read_listener(scope *s) {
     JSValueConst options = scope_argument(s, 2);
-    event_listener like = {.type = event_type_from(s, s->arguments[0]),
+    event_listener like = {.type = scope_key(s, idl_to_string(s, s->arguments[0])),
                            .callback = s->arguments[1]};
     if (!JS_IsObject(like.callback) && !is_nullish(like.callback)) {
         idl_throw(s, "parameter 2 is not of type 'Object'.");
@@ -171,7 +171,6 @@ static JSValueConst add_event_listener(scope *s) {
     if (!s->failed && JS_IsObject(like.callback) && !is_aborted && !find_listener(s->data, &like)) {
         add_listener(s, &like, signal);
     }
-    JS_FreeAtom(s->js, like.type);
     return JS_UNDEFINED;
 }
 
@@ -181,14 +180,13 @@ static JSValueConst remove_event_listener(scope *s) {
     if (listener) {
         listener_remove(listener);
     }
-    JS_FreeAtom(s->js, like.type);
     return JS_UNDEFINED;
 }
 
 // ---- Handlers. One keeps its place among the listeners when it is replaced.
 
 static event_listener handler_for(scope *s) {
-    return (event_listener){.type = JS_NewAtom(s->js, s->member->name + 2),
+    return (event_listener){.type = scope_literal_key(s, s->member->name + 2),
                             .callback = scope_argument(s, 0),
                             .handler = true};
 }
@@ -196,7 +194,6 @@ static event_listener handler_for(scope *s) {
 JSValueConst event_handler_get(scope *s) {
     event_listener like = handler_for(s);
     const event_listener *listener = find_listener(s->data, &like);
-    JS_FreeAtom(s->js, like.type);
     return listener ? listener->callback : JS_NULL;
 }
 
@@ -210,7 +207,6 @@ JSValueConst event_handler_set(scope *s) {
     } else if (JS_IsObject(like.callback)) {
         add_listener(s, &like, NULL);
     }
-    JS_FreeAtom(s->js, like.type);
     return JS_UNDEFINED;
 }
 

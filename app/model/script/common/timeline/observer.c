@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
     JSValue observers; // an array of those that observe anything
     JSValue kept[ENTRY_TYPES];
+    JSValue by_name[ENTRY_TYPES];  // an object with an array for each name
+    uint32_t cleared[ENTRY_TYPES]; // how many of the kept ones wait to be swept out
     uint32_t dropped[ENTRY_TYPES]; // for lack of room
     bool delivery_queued;
 } timeline;
@@ -32,6 +34,7 @@ static void release_timeline(engine *engine, void *state) {
     JS_FreeValue(engine_js(engine), self->observers);
     for (size_t i = 0; i < ENTRY_TYPES; i++) {
         JS_FreeValue(engine_js(engine), self->kept[i]);
+        JS_FreeValue(engine_js(engine), self->by_name[i]);
     }
 }
 
@@ -39,8 +42,60 @@ static timeline *timeline_of(engine *engine) {
     return engine_state(engine, &observer_class, sizeof(timeline), release_timeline);
 }
 
-JSValue *timeline_kept(engine *engine, entry_type type) {
-    return &timeline_of(engine)->kept[type];
+static void sweep(scope *s, timeline *all, entry_type type) {
+    JSValueConst before = scope_take(s, &all->kept[type]);
+    all->cleared[type] = 0;
+    for (uint32_t i = 0; i < scope_length(s, before); i++) {
+        const entry *each = entry_at(s, before, i);
+        if (each && !each->is_cleared) {
+            scope_append(s, &all->kept[type], value_of(each));
+        }
+    }
+}
+
+JSValueConst timeline_kept(scope *s, entry_type type, JSValueConst name) {
+    timeline *all = timeline_of(s->engine);
+    if (!JS_IsUndefined(name)) {
+        return scope_lookup(s, all->by_name[type], name);
+    }
+    if (all->cleared[type] > 0) {
+        sweep(s, all, type);
+    }
+    return scope_keep(s, all->kept[type]);
+}
+
+void timeline_clear(scope *s, entry_type type, JSValueConst name) {
+    timeline *all = timeline_of(s->engine);
+    JSValueConst cleared = timeline_kept(s, type, name);
+    for (uint32_t i = 0; i < scope_length(s, cleared); i++) {
+        entry *each = entry_at(s, cleared, i);
+        if (each) {
+            each->is_cleared = true;
+            all->cleared[type]++;
+        }
+    }
+    if (JS_IsUndefined(name)) {
+        scope_take(s, &all->by_name[type]);
+    } else {
+        scope_delete(s, all->by_name[type], name);
+    }
+    if (all->cleared[type] > scope_length(s, all->kept[type]) / 2) {
+        sweep(s, all, type);
+    }
+}
+
+static void keep(scope *s, timeline *all, const entry *added) {
+    JSValue *by_name = &all->by_name[added->type];
+    if (!JS_IsObject(*by_name)) {
+        scope_store(s, by_name, scope_dictionary(s));
+    }
+    JSValueConst named = scope_lookup(s, *by_name, added->name);
+    if (JS_IsUndefined(named)) {
+        named = scope_array(s, NO_ARGS);
+        scope_define(s, *by_name, added->name, named, JS_PROP_C_W_E);
+    }
+    scope_push(s, named, value_of(added));
+    scope_append(s, &all->kept[added->type], value_of(added));
 }
 
 typedef struct {
@@ -121,11 +176,11 @@ void timeline_add(scope *s, entry *entry) {
     }
     assert(entry->type < ENTRY_TYPES);
     timeline *all = timeline_of(s->engine);
-    JSValue *kept = &all->kept[entry->type];
     bool is_wanted = entry->type != ENTRY_EVENT || entry->duration >= USUAL_THRESHOLD;
-    bool has_room = entry->type >= ENTRY_MARK || scope_length(s, *kept) < MOST_KEPT;
+    bool has_room =
+        entry->type >= ENTRY_MARK || scope_length(s, all->kept[entry->type]) < MOST_KEPT;
     if (is_wanted && has_room) {
-        scope_append(s, kept, value_of(entry));
+        keep(s, all, entry);
     }
     all->dropped[entry->type] += is_wanted && !has_room;
     for (uint32_t i = 0; i < scope_length(s, all->observers); i++) {
@@ -174,7 +229,9 @@ static JSValueConst observe(scope *s) {
     if (types & 1U << ENTRY_EVENT) {
         self->threshold = fmax(threshold, LEAST_THRESHOLD);
     }
-    JSValueConst kept = single && buffered ? all->kept[__builtin_ctz(types)] : JS_UNDEFINED;
+    JSValueConst kept = single && buffered
+                            ? timeline_kept(s, (entry_type)__builtin_ctz(types), JS_UNDEFINED)
+                            : JS_UNDEFINED;
     for (uint32_t i = 0; i < scope_length(s, kept); i++) {
         offer(s, self, entry_at(s, kept, i));
     }

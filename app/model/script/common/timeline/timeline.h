@@ -25,6 +25,7 @@ typedef struct {
     JSValue name;
     double start;
     double duration;
+    bool is_cleared;
     JSValue fields; // an object with those of its own class
 } entry;
 
@@ -58,8 +59,10 @@ JSValueConst entries_find(scope *s, JSValueConst list);
 extern const bind_class observer_class, entry_list_class;
 // Keeps the entry, and queues it for its observers.
 void timeline_add(scope *s, entry *entry);
-// The entries of a type that are kept: an array, or undefined.
-JSValue *timeline_kept(engine *engine, entry_type type);
+// The entries of a type that are kept, or unless `name` is undefined those of that name: an array,
+// or undefined.
+JSValueConst timeline_kept(scope *s, entry_type type, JSValueConst name);
+void timeline_clear(scope *s, entry_type type, JSValueConst name);
 
 // user_timing.c: the members of `performance` that both hosts have
 extern const bind_member performance_members[];

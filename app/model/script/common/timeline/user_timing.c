@@ -31,15 +31,6 @@ static JSValueConst get_time_origin(scope *s) {
     return number_value(engine_time_origin(s->engine));
 }
 
-// An object that has the time of the latest mark of each name.
-static JSValue *mark_times(scope *s) {
-    JSValue *times = engine_slot(s->engine, loading_marks);
-    if (!JS_IsObject(*times)) {
-        scope_store(s, times, scope_dictionary(s));
-    }
-    return times;
-}
-
 static JSValueConst copy_detail(scope *s, JSValueConst options) {
     JSValueConst detail = scope_get(s, options, "detail");
     return JS_IsUndefined(detail) ? JS_NULL : message_clone(s, detail, JS_UNDEFINED);
@@ -95,9 +86,6 @@ static JSValueConst mark(scope *s) {
     entry *made = class_new(s, &entry_classes[ENTRY_MARK]);
     fill_in_mark(s, made);
     timeline_add(s, made);
-    if (!s->failed) {
-        scope_define(s, *mark_times(s), made->name, number_value(made->start), JS_PROP_C_W_E);
-    }
     return value_of(made);
 }
 
@@ -108,9 +96,10 @@ static double time_of_mark(scope *s, JSValueConst value) {
         return NAN;
     }
     JSValueConst name = idl_to_string(s, value);
-    JSValueConst time = scope_lookup(s, *mark_times(s), name);
-    if (JS_IsNumber(time)) {
-        return scope_number(s, time);
+    JSValueConst marks = timeline_kept(s, ENTRY_MARK, name);
+    const entry *latest = entry_at(s, marks, scope_length(s, marks) - 1);
+    if (latest) {
+        return latest->start;
     }
     const char *text = scope_text(s, name, NULL);
     if (is_window_mark(s, unmodelled_marks, text)) {
@@ -172,21 +161,8 @@ static JSValueConst measure(scope *s) {
 static JSValueConst clear(scope *s) {
     bool all = JS_IsUndefined(scope_argument(s, 0));
     JSValueConst name = all ? JS_UNDEFINED : idl_to_string(s, s->arguments[0]);
-    if (s->failed) {
-        return JS_UNDEFINED;
-    }
-    JSValue *kept = timeline_kept(s->engine, (entry_type)s->magic);
-    JSValueConst before = scope_take(s, kept);
-    for (uint32_t i = 0; !all && i < scope_length(s, before); i++) {
-        const entry *each = entry_at(s, before, i);
-        if (!scope_same(s, each->name, name)) {
-            scope_append(s, kept, value_of(each));
-        }
-    }
-    if (s->magic == ENTRY_MARK && all) {
-        scope_take(s, mark_times(s));
-    } else if (s->magic == ENTRY_MARK) {
-        scope_delete(s, *mark_times(s), name);
+    if (!s->failed) {
+        timeline_clear(s, (entry_type)s->magic, name);
     }
     return JS_UNDEFINED;
 }
@@ -196,9 +172,11 @@ static JSValueConst find(scope *s) {
     static const entry_type listed[] = {ENTRY_FIRST_INPUT, ENTRY_LONG_FRAME, ENTRY_MARK,
                                         ENTRY_MEASURE};
     JSValueConst all = scope_array(s, NO_ARGS);
+    bool is_named = s->magic == FIND_BY_NAME && JS_IsString(s->arguments[0]);
     uint32_t total = 0;
     for (size_t type = 0; type < LL_COUNT(listed); type++) {
-        JSValueConst kept = *timeline_kept(s->engine, listed[type]);
+        JSValueConst kept =
+            timeline_kept(s, listed[type], is_named ? s->arguments[0] : JS_UNDEFINED);
         for (uint32_t i = 0, count = scope_length(s, kept); i < count; i++) {
             scope_put_at(s, all, total++, scope_at(s, kept, i));
         }

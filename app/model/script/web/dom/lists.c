@@ -3,6 +3,8 @@
 #include "app/model/dom/selector.h"
 #include "app/model/script/web/dom/bindings.h"
 
+#include <ctype.h>
+
 typedef struct {
     node_part part;         // without an owner if it is not live
     held_list fixed;        // if it is not live
@@ -226,6 +228,15 @@ static JSValueConst find(scope *s, dom_selector *selector) {
     return value_of(list);
 }
 
+// The id, if the selector is no more than that; otherwise NULL.
+static const char *lone_id(const char *selector) {
+    const char *end = selector + (*selector == '#');
+    while (isalnum((unsigned char)*end) || *end == '-' || *end == '_') {
+        end++;
+    }
+    return *selector == '#' && !*end ? selector + 1 : NULL;
+}
+
 static JSValueConst query(scope *s) {
     const char *text = idl_string_argument(s, 0);
     bool unmodelled = false;
@@ -235,8 +246,12 @@ static JSValueConst query(scope *s) {
                    ? throw_unmodelled(s, scope_own(s, ll_format("\"%s\"", text)))
                    : idl_throw_dom(s, "SyntaxError", "'%.200s' is not a valid selector.", text);
     }
-    dom_selector_begin_search(dom_owner(node_of(s)));
-    JSValueConst result = find(s, selector);
+    dom_node *self = node_of(s);
+    const char *id = s->magic == FIND_FIRST && dom_is_connected(self) ? lone_id(text) : NULL;
+    dom_node *first = id ? dom_find_id(dom_owner(self), id) : NULL;
+    bool is_known = id && (!first || dom_contains(self, dom_parent(first)));
+    dom_selector_begin_search(dom_owner(self));
+    JSValueConst result = is_known ? wrap(s, first) : find(s, selector);
     dom_selector_free(selector);
     return result;
 }
@@ -254,10 +269,20 @@ static JSValueConst get_elements_by(scope *s) {
 }
 
 JSValueConst list_matching(scope *s, const char *selector) {
+    // An element has one such list, which is kept, and so keeps its place.
+    JSValue *kept = dom_kind_of(node_of(s)) == DOM_ELEMENT
+                        ? &((node_object *)s->data)->parts[PART_CONTENT]
+                        : NULL;
+    if (kept && JS_IsObject(*kept)) {
+        return *kept;
+    }
     node_list *list = new_part(s, s->data, &collection_class);
     if (list) {
         list->selector = dom_selector_parse(selector, strlen(selector), &(bool){false});
         list->follows = VERSION_OF_ELEMENTS;
+    }
+    if (kept) {
+        scope_store(s, kept, value_of(list));
     }
     return value_of(list);
 }

@@ -42,9 +42,11 @@ static const char *class_text(const scope *s) {
 
 // With room for as many more as the call has arguments.
 static token_set read_tokens(scope *s) {
-    char *rest = scope_own(s, ll_strdup(class_text(s)));
-    size_t most = strlen(rest) / 2 + 1 + (size_t)s->count;
-    token_set tokens = {scope_own(s, ll_alloc(most, sizeof(char *))), 0};
+    const char *text = class_text(s);
+    size_t size = strlen(text) + 1;
+    size_t most = size / 2 + 1 + (size_t)s->count;
+    token_set tokens = {scope_own(s, ll_alloc(1, most * sizeof(char *) + size)), 0};
+    char *rest = memcpy((void *)(tokens.items + most), text, size);
     for (char *token = NULL; (token = strsep(&rest, DOM_SPACE));) {
         if (*token) {
             add_token(&tokens, token);
@@ -90,10 +92,10 @@ static JSValueConst set_present(scope *s) {
 
 static JSValueConst toggle(scope *s) {
     const char *token = token_argument(s, 0);
-    token_set tokens = read_tokens(s);
-    bool present = index_of(&tokens, token) < tokens.count;
+    bool present = word_list_has(class_text(s), token);
     bool wanted = JS_IsUndefined(scope_argument(s, 1)) ? !present : scope_truth(s, s->arguments[1]);
     if (wanted != present) {
+        token_set tokens = read_tokens(s);
         (wanted ? add_token : remove_token)(&tokens, token);
         write_tokens(s, &tokens);
     }
