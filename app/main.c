@@ -131,7 +131,7 @@ static int start(const options *options) {
     return status;
 }
 
-static int obey(const options *options) {
+static int run_command(const options *options) {
     switch (options->command) {
     case COMMAND_HELP:
         manual_write_help(stdout);
@@ -156,7 +156,7 @@ int main(int count, char **arguments) {
     signal(SIGPIPE, SIG_IGN); // a closed pipe is an error to report, not a way to die on stage
     options options;
     char *error = options_parse(&options, count, arguments);
-    int status = error ? fail(STATUS_USAGE, "looplab: ", error) : obey(&options);
+    int status = error ? fail(STATUS_USAGE, "looplab: ", error) : run_command(&options);
     options_free(&options);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("looplab: cannot write to standard output\n", stderr);

@@ -26,12 +26,6 @@ struct saver {
     slot slots[SAVER_MOST_JOBS];
 };
 
-static void release(const saver_job *job) {
-    if (job->release) {
-        job->release(job->data);
-    }
-}
-
 // Takes an error that names a pattern such as "looplab-%03d.png", which the user never typed.
 static char *with_first_name(char *error, const char *pattern) {
     char *first = name_with_number(pattern, 1);
@@ -53,14 +47,14 @@ static void run(slot *slot, fonts *fonts) {
     } else {
         error = slot->job.write(slot->job.data, &file, fonts);
     }
-    if (!error && slot->job.keep_old) {
+    if (!error && name_is_numbered(slot->path)) {
         error = output_commit_new(&file, &saved);
     } else if (!error) {
         error = output_commit(&file);
         saved = error ? NULL : ll_strdup(slot->path);
     }
     output_discard(&file);
-    release(&slot->job);
+    slot->job.release(slot->job.data);
     free(slot->path);
     slot->result = (saver_result){saved, error};
 }
@@ -128,10 +122,10 @@ void saver_destroy(saver *saver) {
 }
 
 bool saver_add(saver *saver, const saver_job *job) {
-    assert(job->path && job->write && !saver->closing);
+    assert(job->path && job->write && job->release && !saver->closing);
     saver->started = saver->started || pthread_create(&saver->thread, NULL, work, saver) == 0;
     if (!saver->started || saver->added - saver->taken == SAVER_MOST_JOBS) {
-        release(job);
+        job->release(job->data);
         return false;
     }
     pthread_mutex_lock(&saver->lock);

@@ -11,11 +11,10 @@ typedef struct saver saver;
 enum { SAVER_MOST_JOBS = 8 };
 
 typedef struct {
-    const char *path; // copied
-    bool keep_old;    // the path is a pattern, and gets the first number that is free
+    const char *path; // copied; a pattern gets the first number that is free
     // On the saver's thread, with its fonts. Returns an error as in output.h.
     char *(*write)(void *data, output *output, fonts *fonts);
-    void (*release)(void *data); // may be NULL; called once, also if the job is refused
+    void (*release)(void *data); // called once, also if the job is refused
     void *data;
 } saver_job;
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "app/base/file_name.h"
 #include "app/export/image.h"
 #include "loop/memory.h"
 
@@ -28,9 +27,5 @@ bool screenshot_take(saver *saver, const char *path, const draw_list *list, pixe
     draw_list_begin(&shot->list, list->size, list->background);
     draw_list_append(&shot->list, list, 0, list->count, (point){0, 0}, 1);
     path = path ? path : "looplab-%03d.png";
-    return saver_add(saver, &(saver_job){.path = path,
-                                         .keep_old = name_is_numbered(path),
-                                         .write = write_screenshot,
-                                         .release = release_screenshot,
-                                         .data = shot});
+    return saver_add(saver, &(saver_job){path, write_screenshot, release_screenshot, shot});
 }

@@ -78,8 +78,7 @@ static char *write_text(void *text, output *output, fonts *fonts) {
 
 // Takes the text, and frees it.
 static bool save_text(session *session, const char *path, void *text) {
-    saver_job job = {path, name_is_numbered(path), write_text, free, text};
-    return saver_add(session->saver, &job);
+    return saver_add(session->saver, &(saver_job){path, write_text, free, text});
 }
 
 trace_source saving_trace_source(const session *session) {

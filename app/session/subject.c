@@ -140,7 +140,7 @@ void slot_close(session *session) {
     } else {
         session->settings.timeline_span = 0;
     }
-    // In a window, an error that has been mended since is no failure.
+    // In a window, an error that has been fixed since is no failure.
     if (!session->setup.in_window) {
         session->status = session_status(session);
     }

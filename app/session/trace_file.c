@@ -44,9 +44,5 @@ bool trace_save_later(saver *saver, const char *path, const trace_source *source
     ll_record_retain(source->record);
     job->source.title = memcpy(job->title, source->title, bytes);
     path = path ? path : "looplab-%03d.trace.json";
-    return saver_add(saver, &(saver_job){.path = path,
-                                         .keep_old = name_is_numbered(path),
-                                         .write = write_job,
-                                         .release = release_job,
-                                         .data = job});
+    return saver_add(saver, &(saver_job){path, write_job, release_job, job});
 }

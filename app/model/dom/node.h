@@ -96,6 +96,8 @@ dom_node *dom_element_from(dom_node *node);
 dom_node *dom_element_back_from(dom_node *node);
 // The next node in tree order that is inside `root`, or NULL.
 dom_node *dom_following(const dom_node *node, const dom_node *root);
+// How many nodes are above it.
+size_t dom_depth(const dom_node *node);
 // The top of its tree.
 dom_node *dom_root_of(dom_node *node);
 // The nearest of a node and its ancestors that has one of these tags, or NULL.

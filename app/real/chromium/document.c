@@ -1,5 +1,4 @@
 // Takes the tab from the browser's start to a loaded page, and through each later navigation.
-#include <stdlib.h>
 
 #include "app/real/chromium/scripts.h"
 #include "app/real/chromium/tab.h"

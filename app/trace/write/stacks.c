@@ -6,7 +6,6 @@
 #include "app/base/strbuf.h"
 #include "app/base/table.h"
 #include "loop/calls.h"
-#include "loop/memory.h"
 
 // DevTools ends a call where an event does, and takes it up again at the next sample.
 #define SAMPLE_INTERVAL LL_MS

@@ -125,9 +125,9 @@ headline cause_headline(const server_row *row) {
 void cause_explain(const server_row *row, char *text, size_t size) {
     const server_cause *cause = &row->cause;
     double share = 100 * (double)cause->time / (double)ll_time_max(row->to - row->from, 1);
-    label where = *cause->callee.text ? label_of(", mostly in %.60s%s", cause->callee.text,
-                                                 strchr(cause->callee.text, ' ') ? "" : "()")
-                                      : (label){0};
+    const char *callee = cause->callee.text;
+    const char *brackets = strchr(callee, ' ') ? "" : "()";
+    label where = *callee ? label_of(", mostly in %.60s%s", callee, brackets) : (label){0};
     switch (cause->kind) {
     case CAUSE_FUNCTION:
         snprintf(

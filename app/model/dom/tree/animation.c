@@ -1,7 +1,6 @@
 // The list of a document's animations, their playback, and their events (CSS Animations 2, 4.2).
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"

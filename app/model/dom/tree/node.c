@@ -248,6 +248,10 @@ dom_node *dom_following(const dom_node *node, const dom_node *root) {
     return node == root ? NULL : node->next;
 }
 
+size_t dom_depth(const dom_node *node) {
+    return node->parent ? 1 + dom_depth(node->parent) : 0;
+}
+
 dom_node *dom_root_of(dom_node *node) {
     while (node->parent) {
         node = node->parent;

@@ -192,9 +192,8 @@ void define_accessor(scope *s, JSValueConst object, JSValueConst key, JSValueCon
 // A property that is made when it is first read, by calling `make`.
 void define_lazily(scope *s, JSValueConst object, const char *name, native *make, int magic);
 
-// The function for one method, whose row must last as long as the engine.
-JSValueConst define_function(scope *s, const bind_member *method);
-// The same, and `this` must be of the class.
+// The function for one method, whose row must last as long as the engine. Unless the class is NULL,
+// `this` must be of it.
 JSValueConst define_function_of(scope *s, const bind_class *type, const bind_member *method);
 // A function that finds values in `s->captured`, and may replace them.
 JSValueConst define_closure(scope *s, native *call, int magic, int count, JSValueConst *captured);

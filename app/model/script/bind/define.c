@@ -183,10 +183,6 @@ static int length_of(const bind_member *method) {
     return method->length > method->required ? method->length : method->required;
 }
 
-JSValueConst define_function(scope *s, const bind_member *method) {
-    return define_function_of(s, NULL, method);
-}
-
 JSValueConst define_function_of(scope *s, const bind_class *type, const bind_member *method) {
     int index = entries_for(s->bindings, method, 1, type);
     return s->failed ? JS_UNDEFINED : scope_hold(s, new_function(s, index, "", length_of(method)));

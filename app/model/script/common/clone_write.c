@@ -1,5 +1,4 @@
 // HTML 2.7: StructuredSerializeWithTransfer.
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/base/table.h"

@@ -1,5 +1,4 @@
 // Taking an event along its path, through the listeners (DOM 2.9).
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/common/listener.h"

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "app/base/base64.h"
 #include "app/base/word_list.h"
 #include "app/model/script/common/common.h"
 #include "loop/memory.h"
@@ -113,11 +114,7 @@ bool encoding_from_base64(strbuf *out, const char *text, size_t length) {
         count--;
     }
     bool valid = count % 4 != 1 && !memchr(packed, '=', count) && !memchr(packed, '-', count);
-    memset(packed + count, 'A', 3);
-    unsigned char *bytes = ll_alloc(count + 4, 1);
-    valid = valid && EVP_DecodeBlock(bytes, packed, (int)((count + 3) / 4 * 4)) >= 0;
-    strbuf_append(out, (char *)bytes, valid ? count * 3 / 4 : 0);
-    free(bytes);
+    valid = valid && base64_decode(out, (char *)packed, count);
     free(packed);
     return valid;
 }

@@ -281,7 +281,7 @@ char *engine_describe_error(engine *engine, JSValueConst error) {
     free(message);
     free(name);
     free(stack);
-    return text.data ? text.data : ll_strdup("");
+    return strbuf_take(&text);
 }
 
 static void add_frames(engine *engine, strbuf *out, JSValueConst error) {

@@ -24,10 +24,8 @@ static known_source *remember(engine *engine, const script_source *source) {
     known_source *known = find_known(engine, source->name);
     script_source *copy = source_copy(source);
     if (!known) {
-        engine->sources.items = ll_reserve(engine->sources.items, &engine->sources.capacity,
-                                           ++engine->sources.count, sizeof *engine->sources.items);
+        LL_PUSH(&engine->sources, (known_source){.source = copy});
         known = &engine->sources.items[engine->sources.count - 1];
-        *known = (known_source){.source = copy};
         return known;
     }
     // Places may point to the old one.

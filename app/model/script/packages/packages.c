@@ -30,13 +30,11 @@ const char *resolver_fail(resolver *self, const char *code, char *message) {
 
 const char *resolver_join(resolver *self, const char *folder, const char *relative) {
     const char *base = resolver_keep(self, url_of_file(folder));
-    url joined;
-    if (!url_parse(&joined, relative, resolver_format(self, "%s%s", base, folder[1] ? "/" : ""))) {
+    char *text = url_join(relative, resolver_format(self, "%s%s", base, folder[1] ? "/" : ""));
+    if (!text) {
         return resolver_fail(self, "ERR_UNSUPPORTED_RESOLVE_REQUEST",
                              ll_format("Failed to resolve module specifier \"%s\"", relative));
     }
-    char *text = url_text(&joined);
-    url_free(&joined);
     return resolver_keep(self, text);
 }
 

@@ -1,5 +1,6 @@
 // Statements, each of which gets a probe in front.
 #include "app/model/script/rewrite/parser.h"
+#include "loop/memory.h"
 
 static void parse_statement(parser *p);
 
@@ -219,7 +220,7 @@ static bool parse_by_keyword(parser *p) {
         {"break", parse_jump},    {"continue", parse_jump}, {"debugger", end_statement},
         {"export", parse_export}, {";", parse_nothing},
     };
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+    for (size_t i = 0; i < LL_COUNT(rules); i++) {
         if (parser_accept(p, rules[i].keyword)) {
             rules[i].parse(p);
             return true;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/file_name.h"
 #include "app/base/source_map.h"
 #include "app/base/table.h"
 #include "app/model/script/engine/extensions.h"
@@ -29,28 +30,22 @@ typedef struct {
     table functions; // by a hash of the line of a backtrace
 } origins;
 
+static void free_facts(void *value) {
+    source_facts *facts = value;
+    source_map_free(facts->map);
+    probes_free(&facts->parsed);
+    free(facts);
+}
+
 static void release(engine *engine, void *state) {
     (void)engine;
     origins *self = state;
-    for (size_t i = 0; i < self->sources.capacity; i++) {
-        source_facts *facts = self->sources.slots[i].value;
-        if (facts) {
-            source_map_free(facts->map);
-            probes_free(&facts->parsed);
-            free(facts);
-        }
-    }
-    table_clear(&self->sources);
+    table_release(&self->sources, free_facts);
     table_clear(&self->functions);
 }
 
 static origins *origins_of(engine *engine) {
     return engine_state(engine, CALL_PREFIX, sizeof(origins), release);
-}
-
-const char *origin_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 static bool name_library(const char *path, char name[LIBRARY_NAME_BYTES]) {
@@ -93,7 +88,7 @@ static source_facts *facts_of(engine *engine, const script_source *source) {
     }
     const char *minified = strstr(source->name, ".min.js");
     if (!is_main && !facts->map && !facts->library[0] && minified) {
-        const char *name = origin_file_name(source->name);
+        const char *name = name_without_folder(source->name);
         snprintf(facts->library, sizeof facts->library, "%.*s", (int)strcspn(name, "."), name);
     }
     return facts;
@@ -117,7 +112,7 @@ origin origin_of(engine *engine, const script_source *source, uint32_t line, uin
     }
     found = (origin){place.url, place.text, place.line + 1, place.column, true};
     if (!name_library(place.url, found.library) && place.ignored) {
-        snprintf(found.library, sizeof found.library, "%s", origin_file_name(place.url));
+        snprintf(found.library, sizeof found.library, "%s", name_without_folder(place.url));
     }
     return found;
 }
@@ -169,7 +164,7 @@ static const ll_function *describe(engine *engine, const char *line, const char 
     if (found.is_glue) {
         function = (ll_function){.kind = LL_CODE_BUILT_IN};
     } else if (strcmp(name, "<eval>") == 0) {
-        function.name = place.source ? origin_file_name(place.source->name) : "eval";
+        function.name = place.source ? name_without_folder(place.source->name) : "eval";
     } else if (function.kind == LL_CODE_OWN && !found.is_mapped) {
         const probe_site *site = function_around(engine, place);
         function.line = site ? site->line : 0;

@@ -20,9 +20,6 @@ origin origin_of(engine *engine, const script_source *source, uint32_t line, uin
 // Whether all of it is a library's, whatever its map says.
 bool origin_is_library(engine *engine, const script_source *source);
 
-// The last part of a path.
-const char *origin_file_name(const char *path);
-
 // The calls that are running, a line for each, the innermost first. It takes none of the engine's
 // steps and runs no script. The caller frees it; NULL if an exception is pending.
 char *origin_backtrace(engine *engine);

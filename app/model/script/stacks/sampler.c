@@ -8,7 +8,6 @@
 
 #include "app/model/script/engine/extensions.h"
 #include "app/model/script/stacks/origins.h"
-#include "loop/memory.h"
 
 // Between two samples: a share of the running job's age, within these bounds.
 #define SHORTEST_INTERVAL (250 * LL_US)

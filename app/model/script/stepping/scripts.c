@@ -4,6 +4,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "app/base/file_name.h"
 #include "app/model/script/stacks/origins.h"
 #include "app/model/script/stepping/internal.h"
 #include "loop/memory.h"
@@ -147,7 +148,8 @@ static bool place_site(void *context, probe_site *site, uint32_t at) {
         bool is_main = !found.is_mapped && is_part_of_main(self, placer->source);
         placer->last_text = found.text;
         placer->last_file =
-            is_main ? 0 : writer_add_file(self->writer, origin_file_name(found.file), found.text);
+            is_main ? 0
+                    : writer_add_file(self->writer, name_without_folder(found.file), found.text);
     }
     site->line = journal_line_in(placer->last_file, found.line);
     return true;
@@ -184,7 +186,7 @@ script_source stepper_probe(stepper *self, const script_source *source) {
         return result;
     }
     script->frame =
-        (script_frame){.name = writer_text(self->writer, origin_file_name(source->name)),
+        (script_frame){.name = writer_text(self->writer, name_without_folder(source->name)),
                        .is_script = true,
                        .held.pending.since = STAY_FOR_GOOD};
     self->newest_script = script;

@@ -41,6 +41,16 @@ char *url_text(const url *self) {
     return out.data;
 }
 
+char *url_join(const char *text, const char *base) {
+    url address;
+    if (!url_parse(&address, text, base)) {
+        return NULL;
+    }
+    char *resolved = url_text(&address);
+    url_free(&address);
+    return resolved;
+}
+
 char *url_origin(const url *self) {
     char *const *parts = self->parts;
     if (url_default_port(parts[URL_SCHEME]) <= 0) {

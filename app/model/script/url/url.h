@@ -33,7 +33,8 @@ void url_free(url *self);
 
 // These return strings to be freed.
 char *url_text(const url *self);
-char *url_origin(const url *self); // "null" for blob: too
+char *url_join(const char *text, const char *base); // as url_parse(); NULL if that fails
+char *url_origin(const url *self);                  // "null" for blob: too
 char *url_of_file(const char *path);
 // The path that a file: URL names. NULL if it has a host, or an encoded slash or zero.
 char *url_file_path(const url *self);

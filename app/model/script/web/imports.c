@@ -12,16 +12,12 @@
 #include "app/model/script/web/fetch/fetch.h"
 #include "loop/memory.h"
 
-static bool starts(const char *text, const char *prefix) {
-    return starts_with(text, prefix);
-}
-
 static bool is_inline(const char *specifier) {
-    return starts(specifier, "data:") || starts(specifier, "blob:");
+    return starts_with(specifier, "data:") || starts_with(specifier, "blob:");
 }
 
 static bool is_relative(const char *specifier) {
-    return starts(specifier, "./") || starts(specifier, "../");
+    return starts_with(specifier, "./") || starts_with(specifier, "../");
 }
 
 // The address of an absolute folder, to be freed.
@@ -40,20 +36,21 @@ static char *resolve_mapped(engine *engine, const char *importer, const char *fo
     if (is_inline(specifier)) {
         return ll_strdup(specifier);
     }
-    if (starts(specifier, PAGE_ORIGIN "/")) {
+    if (starts_with(specifier, PAGE_ORIGIN "/")) {
         specifier += strlen(PAGE_ORIGIN);
     }
-    if (starts(specifier, "http:") || starts(specifier, "https:") || starts(specifier, "//")) {
+    if (starts_with(specifier, "http:") || starts_with(specifier, "https:") ||
+        starts_with(specifier, "//")) {
         JS_ThrowTypeError(engine_js(engine), "cannot import '%.120s': " NO_OTHER_HOSTS, specifier);
         return NULL;
     }
     if (specifier[0] == '/') {
         return engine_resolve_file(engine, "", specifier + 1);
     }
-    if (is_relative(specifier) || starts(specifier, "file:")) {
+    if (is_relative(specifier) || starts_with(specifier, "file:")) {
         return engine_resolve_file(engine, importer, specifier);
     }
-    if (starts(specifier, "node:")) {
+    if (starts_with(specifier, "node:")) {
         JS_ThrowTypeError(engine_js(engine), "'%s' belongs to Node: run the script with --node",
                           specifier);
         return NULL;
@@ -122,7 +119,7 @@ static JSValueConst start_import(scope *s, const char *specifier, JSValueConst l
             return promise_of(s, JS_UNDEFINED);
         }
     }
-    bool is_at_hand = starts(specifier, "data:") || engine_has_imported(s->engine, specifier);
+    bool is_at_hand = starts_with(specifier, "data:") || engine_has_imported(s->engine, specifier);
     ll_loop *loop = engine_loop(s->engine);
     JSValueConst promise = JS_UNDEFINED;
     callback *task = callback_for_promise(s, sizeof *task, "import", run_import, load, &promise);

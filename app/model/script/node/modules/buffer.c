@@ -1,6 +1,5 @@
 // Buffer: a Uint8Array that knows encodings.
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/node/modules/bytes.h"

@@ -22,20 +22,9 @@ typedef struct {
     bool owes_finish, owes_cancel; // events, for the next frame
 } animation_object;
 
-enum { CSS_EVENT_NAME, CSS_EVENT_ELAPSED, CSS_EVENT_PSEUDO };
 enum { PLAYBACK_CURRENT, PLAYBACK_TIMELINE };
 
 static const bind_class animation_class;
-
-static const bind_class css_event_class = {
-    .name = "AnimationEvent",
-    .parent = &event_class,
-    EVENT_CONSTRUCTOR,
-    .members = (const bind_member[]){EVENT_FIELD("animationName", CSS_EVENT_NAME, FIELD_STRING),
-                                     EVENT_FIELD("elapsedTime", CSS_EVENT_ELAPSED, FIELD_FINITE),
-                                     EVENT_FIELD("pseudoElement", CSS_EVENT_PSEUDO, FIELD_STRING),
-                                     {0}},
-};
 
 static const bind_class playback_event_class = {
     .name = "AnimationPlaybackEvent",
@@ -111,20 +100,6 @@ static void fire_owed(scope *s, animation_object *self, bool *owed, const char *
         event_store(s, made, PLAYBACK_TIMELINE, number_value(now));
         event_dispatch(&self->target, made);
     }
-}
-
-static void fire_css_event(void *context, const dom_transition_event *happened) {
-    scope *s = context;
-    if (!starts_with(happened->type, "animation")) {
-        fire_transition_event(context, happened);
-        return;
-    }
-    size_t mark = s->held_count;
-    event *made = event_new(s, &css_event_class, happened->type, EVENT_BUBBLES | EVENT_CANCELABLE);
-    event_store(s, made, CSS_EVENT_NAME, scope_string(s, happened->property));
-    event_store(s, made, CSS_EVENT_ELAPSED, number_value(happened->elapsed));
-    fire_event(s, happened->element, made);
-    scope_rewind(s, mark);
 }
 
 // A run with no end of its own is over when nothing is left but animations that never end.
@@ -289,7 +264,7 @@ static JSValueConst refuse_constructor(scope *s) {
     return throw_unmodelled(s, "An Animation that is not made by Element.animate()");
 }
 
-static void trace(void *data, bind_tracer *tracer) {
+static void trace_promises(void *data, bind_tracer *tracer) {
     animation_object *self = data;
     signal_promise *signals[] = {&self->ready, &self->finished};
     for (size_t i = 0; i < LL_COUNT(signals); i++) {
@@ -297,7 +272,6 @@ static void trace(void *data, bind_tracer *tracer) {
         bind_trace(tracer, &signals[i]->resolve);
         bind_trace(tracer, &signals[i]->reject);
     }
-    bind_trace(tracer, &self->id);
 }
 
 static void finalize(void *data) {
@@ -330,7 +304,8 @@ static const bind_class animation_class = {
     .size = sizeof(animation_object),
     .constructor = refuse_constructor,
     .members = members,
-    .trace = trace,
+    .held = HELD(animation_object, id, id),
+    .trace = trace_promises,
     .finalize = finalize,
 };
 
@@ -501,6 +476,6 @@ static JSValueConst animate(scope *s) {
 
 void animation_install(scope *s) {
     static const bind_member element_members[] = {METHOD("animate", animate, .required = 1), {0}};
-    define_members_of(s, class_prototype(s, &element_class), &element_class, element_members);
-    define_classes(s, CLASSES(&animation_class, &css_event_class, &playback_event_class));
+    extend_class(s, &element_class, element_members);
+    define_classes(s, CLASSES(&animation_class, &playback_event_class));
 }

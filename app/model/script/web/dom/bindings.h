@@ -257,7 +257,6 @@ const char *import_map_add(scope *s, const char *text);
 // Null is the empty string.
 const char *text_argument(scope *s, int index);
 const char *lower_case_argument(scope *s, int index);
-void text_to_lower(char *text);
 // With one space between its words, and none around them. The caller frees it.
 char *text_collapse_space(const char *text);
 // Null for NULL.

@@ -34,19 +34,9 @@ static import_map *map_of(engine *engine) {
 }
 
 // These return strings to be freed. NULL if it is no URL.
-static char *resolve(const char *text, const char *base) {
-    url address;
-    if (!url_parse(&address, text, base)) {
-        return NULL;
-    }
-    char *resolved = url_text(&address);
-    url_free(&address);
-    return resolved;
-}
-
 static char *resolve_url_like(const char *text, const char *base) {
     bool is_path = starts_with(text, "/") || starts_with(text, "./") || starts_with(text, "../");
-    return resolve(text, is_path ? base : NULL);
+    return url_join(text, is_path ? base : NULL);
 }
 
 static char *normalize(const char *specifier, const char *base) {
@@ -89,7 +79,7 @@ const char *import_map_add(scope *s, const char *text) {
     const char *error = imports ? add_entries(s, "", imports) : NULL;
     const char *prefix = NULL;
     json_object_foreach(json_object_get(whole, "scopes"), prefix, imports) {
-        const char *address = scope_own(s, resolve(prefix, realm_of(s->engine)->address));
+        const char *address = scope_own(s, url_join(prefix, realm_of(s->engine)->address));
         error = error ? error : add_entries(s, address, imports);
     }
     json_decref(whole);

@@ -54,9 +54,10 @@ static dom_status put(dom_node *self, place where, dom_node *node) {
     if (!dom_parent(self)) {
         return DOM_OK;
     }
-    return where == INSTEAD
-               ? dom_replace(dom_parent(self), node, self)
-               : dom_insert(dom_parent(self), node, where == AFTER ? dom_next(self) : self);
+    if (where == INSTEAD) {
+        return dom_replace(dom_parent(self), node, self);
+    }
+    return dom_insert(dom_parent(self), node, where == AFTER ? dom_next(self) : self);
 }
 
 // ---- append() and its kin, which take any number of nodes and strings

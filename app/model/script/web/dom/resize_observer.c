@@ -7,14 +7,6 @@ typedef struct {
     JSValue target, content_rect, content_size, border_size;
 } entry;
 
-static size_t depth_of(const dom_node *node) {
-    size_t depth = 0;
-    for (; node; node = dom_parent(node)) {
-        depth++;
-    }
-    return depth;
-}
-
 static extent observed_size(const observation *at) {
     dom_sizes sizes = dom_measure(at->element->node);
     rect box = at->border_box ? sizes.border : sizes.content;
@@ -31,7 +23,7 @@ static void gather(element_observer *self, size_t least_depth, gathering *found)
     for (observation *at = self->items; at < self->items + self->count; at++) {
         extent size = observed_size(at);
         bool changed = size.w != at->reported.w || size.h != at->reported.h;
-        size_t depth = changed ? depth_of(at->element->node) : 0;
+        size_t depth = changed ? 1 + dom_depth(at->element->node) : 0;
         at->active = changed && depth > least_depth;
         found->skipped |= changed && !at->active;
         found->shallowest = at->active && depth < found->shallowest ? depth : found->shallowest;

@@ -1,6 +1,7 @@
 // Script elements and linked style sheets: when each is fetched, and what is done with it.
 // https://html.spec.whatwg.org/multipage/scripting.html#prepare-the-script-element
 #include "app/base/word_list.h"
+#include "app/model/dom/css/value.h"
 #include "app/model/script/bind/callback.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/web/dom/dom.h"
@@ -15,9 +16,7 @@ typedef enum { TYPE_DATA, TYPE_CLASSIC, TYPE_MODULE, TYPE_IMPORT_MAP } script_ty
 // In lower case, with one space between its words; "" if it is absent.
 static const char *attribute_words(scope *s, dom_node *element, const char *name) {
     const char *value = dom_attribute(element, name);
-    char *words = scope_own(s, text_collapse_space(value ? value : ""));
-    text_to_lower(words);
-    return words;
+    return scope_own(s, css_to_lower(text_collapse_space(value ? value : "")));
 }
 
 static script_type type_of(scope *s, dom_node *script) {
@@ -51,7 +50,7 @@ script_source resource_inline_source(scope *s, size_t offset, const char *before
     }
     strbuf_add(&padded, text);
     source.length = padded.length;
-    source.text = scope_own(s, padded.data ? padded.data : ll_strdup(""));
+    source.text = scope_own(s, strbuf_take(&padded));
     return source;
 }
 
@@ -155,7 +154,7 @@ static void run_later(scope *s, node_object *script) {
     loading_state *loading = &dom_of(s)->loading;
     ll_time when = from_now(s, resource_latency(s, script->node));
     if (script->keeps_order && !dom_attribute(script->node, "async")) {
-        when = when > loading->last_in_order ? when : loading->last_in_order;
+        when = ll_time_max(when, loading->last_in_order);
         loading->last_in_order = when;
     }
     request(s, "script", run_fetched, when, ARGS(value_of(script)));

@@ -1,16 +1,11 @@
 // Strings on their way between scripts and the tree.
 #include <ctype.h>
 
+#include "app/model/dom/css/value.h"
 #include "app/model/script/web/dom/bindings.h"
 
 const char *text_argument(scope *s, int index) {
     return JS_IsNull(scope_argument(s, index)) ? "" : idl_string_argument(s, index);
-}
-
-void text_to_lower(char *text) {
-    for (; *text; text++) {
-        *text = (char)tolower((unsigned char)*text);
-    }
 }
 
 const char *lower_case_argument(scope *s, int index) {
@@ -19,12 +14,7 @@ const char *lower_case_argument(scope *s, int index) {
     while (*capital && (*capital < 'A' || *capital > 'Z')) {
         capital++;
     }
-    if (!*capital) {
-        return given;
-    }
-    char *text = scope_own(s, ll_strdup(given));
-    text_to_lower(text);
-    return text;
+    return *capital ? scope_own(s, css_to_lower(ll_strdup(given))) : given;
 }
 
 char *text_collapse_space(const char *text) {

@@ -56,13 +56,11 @@ static JSValueConst get_type(scope *s) {
 // Relative to the page's own.
 static JSValueConst get_address(scope *s) {
     const char *given = dom_attribute(node_of(s), s->member->name);
-    url address;
-    if (!given || !url_parse(&address, given, realm_of(s->engine)->address)) {
-        return text_value(s, given ? given : "");
+    if (!given) {
+        return text_value(s, "");
     }
-    const char *text = scope_own(s, url_text(&address));
-    url_free(&address);
-    return text_value(s, text);
+    const char *address = scope_own(s, url_join(given, realm_of(s->engine)->address));
+    return text_value(s, address ? address : given);
 }
 
 static JSValueConst get_form(scope *s) {
@@ -118,7 +116,8 @@ static JSValueConst access_selection(scope *s) {
         engine_note(s->engine, "looplab selects no text: the caret stays at the end of a field");
     }
     bool has_caret = dom_is_dirty(field) || dom_focused(dom_owner(field)) == field;
-    return s->member->kind == BIND_KIND_METHOD ? JS_UNDEFINED : number_value(has_caret ? end : 0);
+    uint32_t caret = has_caret ? end : 0;
+    return s->member->kind == BIND_KIND_METHOD ? JS_UNDEFINED : number_value(caret);
 }
 
 static JSValueConst get_elements(scope *s) {

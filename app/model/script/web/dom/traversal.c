@@ -1,20 +1,12 @@
 // The order of nodes: compareDocumentPosition(), and as much of TreeWalker as templates use.
 #include "app/model/script/web/dom/bindings.h"
 
-static size_t depth_of(const dom_node *node) {
-    size_t depth = 0;
-    while ((node = dom_parent(node))) {
-        depth++;
-    }
-    return depth;
-}
-
 // Of two nodes in one tree, of which neither contains the other.
 static bool precedes(const dom_node *a, const dom_node *b) {
-    for (size_t depth = depth_of(a), other = depth_of(b); depth > other; depth--) {
+    for (size_t depth = dom_depth(a), other = dom_depth(b); depth > other; depth--) {
         a = dom_parent(a);
     }
-    for (size_t depth = depth_of(b), other = depth_of(a); depth > other; depth--) {
+    for (size_t depth = dom_depth(b), other = dom_depth(a); depth > other; depth--) {
         b = dom_parent(b);
     }
     while (dom_parent(a) != dom_parent(b)) {
@@ -80,19 +72,17 @@ static JSValueConst next_node(scope *s) {
     return found;
 }
 
-static void trace(void *self, bind_tracer *tracer) {
-    node_part_trace(self, tracer);
-    bind_trace(tracer, &((tree_walker *)self)->current);
-}
-
 static const bind_member walker_members[] = {
     FIELD_GETTER("root", node_part, owner_value),
     ATTRIBUTE("currentNode", field_value, set_current, .magic = offsetof(tree_walker, current)),
     METHOD("nextNode", next_node),
     {0},
 };
-static const bind_class walker_class = {
-    .name = "TreeWalker", .size = sizeof(tree_walker), .members = walker_members, .trace = trace};
+static const bind_class walker_class = {.name = "TreeWalker",
+                                        .size = sizeof(tree_walker),
+                                        .members = walker_members,
+                                        .held = HELD(tree_walker, current, current),
+                                        .trace = node_part_trace};
 
 static JSValueConst create_walker(scope *s) {
     node_object *root = idl_data_argument(s, 0, &node_class);

@@ -120,12 +120,19 @@ static const bind_member input_members[] = {
 static const bind_member submit_members[] = {EVENT_FIELD("submitter", SUBMIT_SUBMITTER, FIELD_ANY),
                                              {0}};
 
-enum { TRANSITION_PROPERTY, TRANSITION_ELAPSED, TRANSITION_PSEUDO };
+enum { CSS_EVENT_NAME, CSS_EVENT_ELAPSED, CSS_EVENT_PSEUDO };
 
 static const bind_member transition_members[] = {
-    EVENT_FIELD("propertyName", TRANSITION_PROPERTY, FIELD_STRING),
-    NUMBER("elapsedTime", TRANSITION_ELAPSED),
-    EVENT_FIELD("pseudoElement", TRANSITION_PSEUDO, FIELD_STRING),
+    EVENT_FIELD("propertyName", CSS_EVENT_NAME, FIELD_STRING),
+    NUMBER("elapsedTime", CSS_EVENT_ELAPSED),
+    EVENT_FIELD("pseudoElement", CSS_EVENT_PSEUDO, FIELD_STRING),
+    {0},
+};
+
+static const bind_member animation_members[] = {
+    EVENT_FIELD("animationName", CSS_EVENT_NAME, FIELD_STRING),
+    NUMBER("elapsedTime", CSS_EVENT_ELAPSED),
+    EVENT_FIELD("pseudoElement", CSS_EVENT_PSEUDO, FIELD_STRING),
     {0},
 };
 
@@ -183,14 +190,17 @@ const bind_class submit_event_class = KIND("SubmitEvent", event_class, submit_me
 
 static const bind_class transition_event_class =
     KIND("TransitionEvent", event_class, transition_members, event_constructor);
+static const bind_class animation_event_class =
+    KIND("AnimationEvent", event_class, animation_members, event_constructor);
 
-void fire_transition_event(void *context, const dom_transition_event *happened) {
+void fire_css_event(void *context, const dom_transition_event *happened) {
     scope *s = context;
     size_t mark = s->held_count;
-    event *made =
-        event_new(s, &transition_event_class, happened->type, EVENT_BUBBLES | EVENT_CANCELABLE);
-    event_store(s, made, TRANSITION_PROPERTY, scope_string(s, happened->property));
-    event_store(s, made, TRANSITION_ELAPSED, number_value(happened->elapsed));
+    const bind_class *kind =
+        starts_with(happened->type, "animation") ? &animation_event_class : &transition_event_class;
+    event *made = event_new(s, kind, happened->type, EVENT_BUBBLES | EVENT_CANCELABLE);
+    event_store(s, made, CSS_EVENT_NAME, scope_string(s, happened->property));
+    event_store(s, made, CSS_EVENT_ELAPSED, number_value(happened->elapsed));
     fire_event(s, happened->element, made);
     scope_rewind(s, mark);
 }
@@ -198,5 +208,6 @@ void fire_transition_event(void *context, const dom_transition_event *happened) 
 void ui_events_install(scope *s) {
     define_classes(s, CLASSES(&ui_event_class, &mouse_event_class, &pointer_event_class,
                               &wheel_event_class, &keyboard_event_class, &focus_event_class,
-                              &input_event_class, &submit_event_class, &transition_event_class));
+                              &input_event_class, &submit_event_class, &transition_event_class,
+                              &animation_event_class));
 }

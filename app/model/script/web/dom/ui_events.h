@@ -52,6 +52,6 @@ bool fire_at_target(scope *s, event_target *target, event *event);
 bool fire_event(scope *s, dom_node *target, event *event);
 bool fire_plain_event(scope *s, dom_node *target, const char *type, unsigned flags);
 // Its context is a scope.
-dom_transition_listener fire_transition_event;
+dom_transition_listener fire_css_event;
 // The `changed` hook of nodes and of the window.
 void handlers_note_if_never_fired(event_target *target, JSAtom type, bool handler);
