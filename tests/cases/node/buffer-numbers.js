@@ -1,6 +1,6 @@
 // Each kind of number, in both byte orders, at its limits.
 const samples = {
-  Int8: [-128, 127.9], UInt8: [255], Int16: [-32768, -2], UInt16: [65535, 258], Int32: [-(2 ** 31), 7], UInt32: [2 ** 32 - 1],
+  Int8: [-128, 126.9, NaN], UInt8: [255], Int16: [-32768, -2], UInt16: [65535, 258], Int32: [-(2 ** 31), 7], UInt32: [2 ** 32 - 1],
   Float: [1.1, -0, Infinity], Double: [Math.PI, 5e-324], BigInt64: [-2n, 2n ** 63n - 1n], BigUInt64: [2n ** 64n - 2n],
 };
 for (const [type, values] of Object.entries(samples)) {
@@ -11,7 +11,7 @@ for (const [type, values] of Object.entries(samples)) {
     }
   }
 }
-for (const wrong of [(b) => b.writeInt8(128), (b) => b.writeUInt16BE(-1), (b) => b.readInt32LE(1), (b) => b.readDoubleBE()]) {
+for (const wrong of [(b) => b.writeInt8(127.5), (b) => b.writeUInt16BE(-1), (b) => b.readInt32LE(1), (b) => b.readDoubleBE()]) {
   try {
     wrong(Buffer.alloc(4));
   } catch (error) {

@@ -94,7 +94,14 @@ static void keep(scope *s, timeline *all, const entry *added) {
         named = scope_array(s, NO_ARGS);
         scope_define(s, *by_name, added->name, named, JS_PROP_C_W_E);
     }
-    scope_push(s, named, value_of(added));
+    // A measure takes the last mark of a name, which in Chromium is the one that starts latest.
+    uint32_t count = scope_length(s, named);
+    const entry *last = entry_at(s, named, count - 1);
+    bool goes_before = last && last->start > added->start && engine_is_web(s->engine);
+    scope_put_at(s, named, count, value_of(goes_before ? last : added));
+    if (goes_before) {
+        scope_put_at(s, named, count - 1, value_of(added));
+    }
     scope_append(s, &all->kept[added->type], value_of(added));
 }
 

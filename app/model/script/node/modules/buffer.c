@@ -342,8 +342,13 @@ static uint64_t bits_of(scope *s, JSValueConst value, const number_type *type) {
     }
     double span = (double)(UINT64_C(1) << 8 * type->size);
     double low = type->kind == NUMBER_SIGNED ? -span / 2 : 0;
-    number = expect_integer(s, number_value(trunc(number)), "value", low, low + span - 1);
-    return (uint64_t)(int64_t)number;
+    if (number < low || number > low + span - 1) {
+        throw_error(
+            s, RANGE_ERROR, "ERR_OUT_OF_RANGE",
+            "The value of \"value\" is out of range. It must be >= %.0f and <= %.0f. Received %s",
+            low, low + span - 1, scope_inspect(s, number_value(number), NULL));
+    }
+    return (uint32_t)idl_long(s, number_value(number));
 }
 
 static JSValueConst number_of(scope *s, uint64_t bits, const number_type *type) {
