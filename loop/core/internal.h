@@ -8,6 +8,7 @@
 #include "loop/core/seats.h"
 #include "loop/core/waiting.h"
 #include "loop/loop.h"
+#include "loop/slow_path.h"
 
 struct ll_policy {
     size_t state_size; // of what it keeps in each loop, which starts as zeros

@@ -57,16 +57,20 @@ static void run_microtask(ll_loop *loop) {
     }
 }
 
+LL_SLOW_PATH static void run_microtasks(ll_loop *loop) {
+    ll_loop_begin_span(loop, LL_SPAN_MICROTASKS, "microtasks");
+    uint32_t count = 0;
+    do {
+        count += count < UINT32_MAX;
+        ll_track_count(loop->track, count);
+        run_microtask(loop);
+    } while (!loop->interrupted && any_microtask(loop));
+    ll_loop_end_span(loop);
+}
+
 void ll_core_drain_microtasks(ll_loop *loop) {
     if (!loop->interrupted && any_microtask(loop)) {
-        ll_loop_begin_span(loop, LL_SPAN_MICROTASKS, "microtasks");
-        uint32_t count = 0;
-        do {
-            count += count < UINT32_MAX;
-            ll_track_count(loop->track, count);
-            run_microtask(loop);
-        } while (!loop->interrupted && any_microtask(loop));
-        ll_loop_end_span(loop);
+        run_microtasks(loop);
     }
     if (loop->interrupted) {
         ll_core_drop_queue(loop, LL_QUEUE_MICROTASK);

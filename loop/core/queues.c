@@ -24,7 +24,7 @@ static void link_job(ll_loop *loop, ll_job *job, ll_queue queue) {
     loop->filled |= ll_queue_bit(queue);
 }
 
-static void unlink_job(ll_loop *loop, ll_job *job) {
+static inline void unlink_job(ll_loop *loop, ll_job *job) {
     ll_list *list = &loop->queues[job->queue];
     job->listed = false;
     ll_list_remove(list, job);
@@ -50,7 +50,7 @@ void ll_core_enqueue(ll_loop *loop, ll_job *job, ll_queue queue, ll_time now) {
 
 void ll_core_defer(ll_loop *loop, ll_job *job, ll_time now, ll_time when) {
     admit(loop, job, now);
-    ll_waiting_add(&loop->waiting, (ll_heap_entry){when, ++loop->last_order, job}, when - now);
+    ll_waiting_add(&loop->waiting, job, when, ++loop->last_order, when - now);
     if (!job->listed) {
         ll_core_notify(loop, LL_JOB_WAITS, job);
     }
@@ -88,7 +88,7 @@ ll_time ll_core_due_by(const ll_loop *loop, ll_time now) {
 
 // The timers of a flood lie far apart, and fetching one takes longer than running it. So each is
 // told of one that comes a little later.
-static void promote_all(ll_loop *loop, ll_time due_by) {
+LL_SLOW_PATH static void promote_all(ll_loop *loop, ll_time due_by) {
     enum { LOOK_AHEAD = 6 };
     ll_job *recent[LOOK_AHEAD] = {0};
     for (size_t i = 0; ll_heap_soonest(&loop->waiting.runs) <= due_by; i = (i + 1) % LOOK_AHEAD) {

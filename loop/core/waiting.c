@@ -5,14 +5,13 @@
 // The `heap_slot` of a job that follows another.
 #define FOLLOWS UINT32_MAX
 
-void ll_waiting_add(ll_waiting *waiting, ll_heap_entry entry, ll_time delay) {
-    ll_job *job = entry.job;
+void ll_waiting_add(ll_waiting *waiting, ll_job *job, ll_time due, uint64_t order, ll_time delay) {
     job->delay_class = (uint8_t)((uint64_t)delay / LL_MS % LL_DELAY_CLASSES);
     ll_job *last = waiting->last[job->delay_class];
-    bool follows = !job->listed && last && last->ready_at <= entry.due;
+    bool follows = !job->listed && last && last->ready_at <= due;
     if (!job->listed) {
-        job->ready_at = entry.due;
-        job->order = entry.order;
+        job->ready_at = due;
+        job->order = order;
         job->previous = follows ? last : NULL;
         job->next = NULL;
         waiting->last[job->delay_class] = job;
@@ -21,7 +20,7 @@ void ll_waiting_add(ll_waiting *waiting, ll_heap_entry entry, ll_time delay) {
         last->next = job;
         job->heap_slot = FOLLOWS;
     } else {
-        ll_heap_insert(&waiting->runs, entry);
+        ll_heap_insert(&waiting->runs, (ll_heap_entry){due, order, job});
     }
     waiting->count++;
 }

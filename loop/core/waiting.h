@@ -14,7 +14,7 @@ typedef struct {
 } ll_waiting;
 
 // A job that is also in a queue has no links to spare, and is a run by itself.
-void ll_waiting_add(ll_waiting *waiting, ll_heap_entry entry, ll_time delay);
+void ll_waiting_add(ll_waiting *waiting, ll_job *job, ll_time due, uint64_t order, ll_time delay);
 // Call it before the job leaves its queue, if it is in one.
 void ll_waiting_remove(ll_waiting *waiting, ll_job *job);
 

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "loop/clock.h"
+#include "loop/slow_path.h"
 
 static ll_time system_time(void) {
     struct timespec now;
@@ -38,19 +39,22 @@ static ll_time begin_span(uint64_t tick) {
     return now;
 }
 
+static ll_time not_backwards(ll_time now) {
+    span.latest = ll_time_max(span.latest, now);
+    return span.latest;
+}
+
+LL_SLOW_PATH static ll_time ask_system(uint64_t tick) {
+    return not_backwards(tick - span.tick < SPAN_TICKS ? system_time() : begin_span(tick));
+}
+
 ll_time ll_wall_now(void) {
     uint64_t tick = __builtin_ia32_rdtsc();
     uint64_t ticks = tick - span.tick;
-    ll_time now = 0;
-    if (ticks >= SPAN_TICKS) {
-        now = begin_span(tick);
-    } else if (span.rate) {
-        now = span.time + (ll_time)(ticks * span.rate >> RATE_BITS);
-    } else {
-        now = system_time();
+    if (ticks < SPAN_TICKS && span.rate) {
+        return not_backwards(span.time + (ll_time)(ticks * span.rate >> RATE_BITS));
     }
-    span.latest = ll_time_max(span.latest, now);
-    return span.latest;
+    return ask_system(tick);
 }
 
 #else

@@ -45,10 +45,7 @@ static bool any_tick(const ll_loop *loop) {
            loop->queues[LL_QUEUE_TICK].first;
 }
 
-static void drain_ticks(ll_loop *loop) {
-    if (!any_tick(loop)) {
-        return;
-    }
+LL_SLOW_PATH static void drain_ticks(ll_loop *loop) {
     ll_time now = ll_loop_now(loop);
     ll_track_begin(loop->track, &(ll_span){.start = now,
                                            .queued_at = now,
@@ -87,7 +84,9 @@ void ll_node_checkpoint(ll_loop *loop) {
         ll_core_drain_microtasks(loop);
     }
     do {
-        drain_ticks(loop);
+        if (any_tick(loop)) {
+            drain_ticks(loop);
+        }
         if (ll_node_of(loop)->checkpoint_deferred && !loop->interrupted) {
             return;
         }

@@ -18,7 +18,7 @@ static bool is_filled(const ll_loop *loop, ll_queue queue) {
 }
 
 // A phase serves what was queued before it began. The rest waits for the next round.
-static ll_job *take_from_batch(ll_loop *loop, uint32_t queues) {
+static inline ll_job *take_from_batch(ll_loop *loop, uint32_t queues) {
     ll_job *oldest = NULL;
     for (uint32_t rest = loop->filled & queues; rest; rest &= rest - 1) {
         ll_job *job = loop->queues[__builtin_ctz(rest)].first;
@@ -69,7 +69,7 @@ static bool may_sleep(const ll_loop *loop) {
            !immediate;
 }
 
-static void set_sleeping(ll_loop *loop, bool sleeping, ll_time now) {
+static inline void set_sleeping(ll_loop *loop, bool sleeping, ll_time now) {
     ll_node_state *state = ll_node_of(loop);
     if (sleeping && !state->sleeping) {
         state->slept_at = now;
@@ -167,7 +167,7 @@ static ll_job *step_timers(ll_loop *loop, ll_time now) {
     return stop_running(loop, now);
 }
 
-static ll_job *serve(ll_loop *loop, uint32_t queues, ll_node_step next) {
+static inline ll_job *serve(ll_loop *loop, uint32_t queues, ll_node_step next) {
     ll_job *job = take_from_batch(loop, queues);
     if (!job) {
         enter(loop, next);

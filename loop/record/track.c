@@ -7,6 +7,7 @@
 #include "loop/memory.h"
 #include "loop/record/delay.h"
 #include "loop/record/internal.h"
+#include "loop/slow_path.h"
 
 enum { LONG_TASKS_KEPT = 1 << 15, MARKS = 64 };
 
@@ -18,8 +19,8 @@ typedef struct {
     ll_time waited;
     const char *name;
     uint32_t count;
-    uint8_t event; // a mark_event
     uint8_t kind;
+    uint8_t event; // a mark_event
     uint8_t queue;
 } mark;
 
@@ -167,6 +168,11 @@ static mark *next_mark(ll_track *track) {
     return &track->marks[track->marks_written % MARKS];
 }
 
+LL_SLOW_PATH static void make_room(ll_track *track) {
+    lock_and_apply(track);
+    pthread_mutex_unlock(&track->lock);
+}
+
 static inline void publish_mark(ll_track *track, mark_event event, ll_time at) {
     mark *mark = next_mark(track);
     mark->event = (uint8_t)event;
@@ -174,8 +180,7 @@ static inline void publish_mark(ll_track *track, mark_event event, ll_time at) {
     size_t written = track->marks_written + 1;
     atomic_store_explicit(&track->marks_written, written, memory_order_release);
     if (written - track->marks_applied == MARKS) {
-        lock_and_apply(track);
-        pthread_mutex_unlock(&track->lock);
+        make_room(track);
     }
 }
 

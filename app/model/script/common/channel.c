@@ -7,6 +7,13 @@
 
 typedef struct channel channel;
 
+// The task that tells a listener. The message stays in the end, which may be transferred meanwhile.
+typedef struct {
+    ll_job job;
+    channel_end *end;
+    unsigned generation;
+} notice;
+
 struct channel_end {
     channel *channel;
     channel_end *other;
@@ -25,15 +32,9 @@ struct channel {
     pthread_mutex_t lock;
     bool is_local;  // one thread has both ends, so the lock is not needed
     size_t holders; // the open ends, and the notices on their way
+    notice *spare;  // or NULL
     channel_end ends[2];
 };
-
-// The task that tells a listener. The message stays in the end, which may be transferred meanwhile.
-typedef struct {
-    ll_job job;
-    channel_end *end;
-    unsigned generation;
-} notice;
 
 static void lock(const channel_end *end) {
     if (!end->channel->is_local) {
@@ -47,13 +48,20 @@ static void unlock(const channel_end *end) {
     }
 }
 
-static void let_go(const channel_end *end) {
+// `done` may be NULL.
+static void let_go(const channel_end *end, notice *done) {
     channel *channel = end->channel;
     lock(end);
     bool was_last = --channel->holders == 0;
+    notice *extra = channel->spare;
+    channel->spare = done;
     unlock(end);
+    if (extra) {
+        free(extra);
+    }
     if (was_last) {
         pthread_mutex_destroy(&channel->lock);
+        free(done);
         free(channel);
     }
 }
@@ -97,13 +105,13 @@ static void run_notice(ll_loop *loop, ll_job *job) {
 }
 
 static void release_notice(ll_job *job) {
-    let_go(((notice *)job)->end);
-    free(job);
+    let_go(((notice *)job)->end, (notice *)job);
 }
 
 static void notify(channel_end *end) {
     if (end->listener.loop) {
-        notice *self = ll_alloc(1, sizeof *self);
+        notice *self = end->channel->spare ? end->channel->spare : ll_alloc(1, sizeof *self);
+        end->channel->spare = NULL;
         self->job.run = run_notice;
         self->job.release = release_notice;
         self->job.name = end->listener.name;
@@ -224,5 +232,5 @@ void channel_close(channel_end *end) {
     for (message *unread = NULL; (unread = channel_take(end));) {
         message_free(unread);
     }
-    let_go(end);
+    let_go(end, NULL);
 }

@@ -13,7 +13,7 @@ static inline void step_in(engine *engine) {
     }
 }
 
-static void enter_for(engine *engine, JSValueConst function) {
+static inline void enter_for(engine *engine, JSValueConst function) {
     step_in(engine);
     if (engine->calls.are_timed && engine->calls.depth == 1) {
         engine->options.host->entered(engine, function);
@@ -45,8 +45,9 @@ void engine_leave(engine *engine) {
     }
 }
 
-JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int count,
-                   JSValueConst *arguments) {
+__attribute__((always_inline)) static inline JSValue try_call(engine *engine, JSValueConst function,
+                                                              JSValueConst self, int count,
+                                                              JSValueConst *arguments) {
     enter_for(engine, function);
     engine->calls.any = true;
     JSValue result = JS_Call(engine->js, function, self, count, arguments);
@@ -56,11 +57,16 @@ JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int
     return result;
 }
 
+JSValue engine_try(engine *engine, JSValueConst function, JSValueConst self, int count,
+                   JSValueConst *arguments) {
+    return try_call(engine, function, self, count, arguments);
+}
+
 JSValue engine_call(engine *engine, JSValueConst function, JSValueConst self, int count,
                     JSValueConst *arguments) {
     // Browsers report the exception before the checkpoint, though Web IDL has it the other way.
     enter_for(engine, function);
-    JSValue result = engine_try(engine, function, self, count, arguments);
+    JSValue result = try_call(engine, function, self, count, arguments);
     if (JS_IsException(result)) {
         engine_report_exception(engine);
     }

@@ -259,6 +259,9 @@ uint64_t engine_random(engine *engine);
 void engine_log(engine *engine, ll_log_level level, const char *text, size_t length);
 // Counts memory held outside the runtime, which js_malloc() does not see; negative gives it back.
 void engine_account(engine *engine, ptrdiff_t bytes);
+// Says that this much of the runtime's memory cannot be garbage, so that its growth is no reason to
+// look for any; negative takes that back.
+void engine_pin(engine *engine, ptrdiff_t bytes);
 // Frees the cycles that are garbage, now.
 void engine_collect_garbage(engine *engine);
 // engine_account()'s count, for a thread that has no engine to subtract from. It lasts as the

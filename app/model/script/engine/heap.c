@@ -58,7 +58,7 @@ static void account(const heap *self, ptrdiff_t bytes) {
 }
 
 static bool may_grow(heap *self, size_t bytes) {
-    if (self->state && self->state->malloc_size + bytes > self->collect_at) {
+    if (self->state && self->state->malloc_size + bytes > self->collect_at + self->pinned) {
         self->wants_collection = true;
         self->owner.wants_pause(self->owner.context);
     }
@@ -265,20 +265,26 @@ JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t first
     return self->runtime;
 }
 
-size_t heap_small_size(const heap *self) {
-    return self->state->malloc_size - self->large_size;
-}
-
 bool heap_wants_collection(const heap *self) {
     return self->wants_collection;
 }
 
+// A heap that holds little garbage is left alone for longer, while it is far from any limit.
+static size_t growth_until_collection(size_t before, size_t after) {
+    enum { MODEST_HEAP = 128 << 20 };
+    bool was_fruitless = after > before - before / 8;
+    return was_fruitless && after < MODEST_HEAP ? after + after / 2 : after / 2;
+}
+
 void heap_collect(heap *self) {
+    size_t before = self->state->malloc_size;
     self->wants_collection = false;
     abandon_forbid();
     JS_RunGC(self->runtime);
     abandon_allow();
-    self->collect_at = self->state->malloc_size + self->state->malloc_size / 2;
+    size_t size = self->state->malloc_size;
+    self->collect_at = size + growth_until_collection(before, size);
+    self->collect_at -= self->pinned < size ? self->pinned : size;
 }
 
 void heap_condemn(heap *self) {

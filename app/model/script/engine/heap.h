@@ -34,7 +34,7 @@ enum { HEAP_GRAIN = 16, HEAP_SIZES = 48 };
 typedef struct heap_link heap_link;
 typedef struct large_block large_block;
 
-// Private, but for `size` and `work`, which the owner clears.
+// Private, but for `size`, `pinned`, and `work`, which the owner clears.
 typedef struct {
     heap_link *free[HEAP_SIZES]; // by how many grains a block takes
     heap_work work;
@@ -50,7 +50,8 @@ typedef struct {
     heap_owner owner;
     JSRuntime *runtime;
     const JSMallocState *state;
-    size_t collect_at;
+    size_t pinned;     // bytes that the owner knows to be in use, which bring no collection nearer
+    size_t collect_at; // bytes besides those
     bool wants_collection;
 } heap;
 
@@ -61,8 +62,11 @@ void heap_destroy(heap *self);
 
 bool heap_wants_collection(const heap *self);
 void heap_collect(heap *self);
+
 // The bytes in use in small blocks.
-size_t heap_small_size(const heap *self);
+static inline size_t heap_small_size(const heap *self) {
+    return self->state->malloc_size - self->large_size;
+}
 
 // Any thread. From now on, allocating calls abandon_here(), and nothing that is freed is used
 // again.

@@ -84,6 +84,10 @@ static void pause_soon(void *context) {
     poller_pause(&((engine *)context)->stop.poller);
 }
 
+void engine_pin(engine *engine, ptrdiff_t bytes) {
+    engine->memory.heap.pinned += (size_t)bytes;
+}
+
 void engine_collect_garbage(engine *engine) {
     heap_collect(&engine->memory.heap);
 }

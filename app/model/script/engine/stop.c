@@ -9,6 +9,7 @@
 //
 // The script's own thread does the first two, and watchdog.c all but the first.
 #include "app/model/script/engine/internal.h"
+#include "loop/slow_path.h"
 
 // A script may use this much of its thread's stack, which allows some 11,000 calls, as in a
 // browser. The rest is for the C code that it calls.
@@ -38,7 +39,7 @@ JSValue engine_throw_stop(engine *engine) {
     return JS_EXCEPTION;
 }
 
-void stop_recover(engine *engine) {
+LL_SLOW_PATH static void block_or_recover(engine *engine) {
     engine_stop *stop = &engine->stop;
     // Nothing is stopped before the first script runs, so that a host's set-up cannot fail.
     if (!stop->watchdog) {
@@ -51,6 +52,14 @@ void stop_recover(engine *engine) {
         stop->calls_blocked = false;
         JS_SetMaxStackSize(engine->runtime, stop->stack_bytes);
         pthread_mutex_unlock(&stop->lock);
+    }
+}
+
+// This runs before and after every callback.
+void stop_recover(engine *engine) {
+    if (!engine->stop.watchdog || engine->stop.calls_blocked || engine->limits.overdue ||
+        engine->limits.cause || ll_loop_interrupted(engine->options.loop)) {
+        block_or_recover(engine);
     }
 }
 

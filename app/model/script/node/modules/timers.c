@@ -24,6 +24,9 @@ typedef struct {
     bool is_active; // from when it is set or refreshed until it is over
 } timer;
 
+// With QuickJS's part of the object.
+enum { TIMER_WEIGHT = sizeof(timer) + 136 };
+
 typedef struct {
     size_t active[TIMER_IMMEDIATE + 1]; // by kind, of those that keep the loop alive
     bool warned_of_negative;
@@ -85,9 +88,12 @@ static void run_timer(ll_loop *loop, ll_job *job) {
 
 static void release_timer(ll_job *job) {
     timer *self = timer_of(job);
-    deactivate(self);
+    if (self->is_active) {
+        deactivate(self);
+    }
     self->is_held = false;
     callback_count_out(self->object.engine);
+    engine_pin(self->object.engine, -TIMER_WEIGHT);
     bind_release(self);
 }
 
@@ -96,6 +102,7 @@ static void schedule(scope *s, timer *self) {
         self->is_held = self->is_active = true;
         bind_retain(self);
         callback_count_in(s);
+        engine_pin(s->engine, TIMER_WEIGHT);
         count_timer(self, 1);
         index_by_id(self);
     }
