@@ -48,11 +48,12 @@ struct ll_loop {
     size_t backlog;
     size_t holds; // pending jobs that are not unref'd, and ll_loop_hold()s
     bool asleep;
-    bool woken; // something has changed since the loop last went to sleep
+    atomic_bool woken; // something has changed since the loop last went to sleep
 
     // The loop's thread alone.
     const ll_run *innermost;
-    ll_time task_ended; // on the real clock, if the last turn ran one; else 0
+    ll_time task_ended;  // on the real clock, if the last turn ran one; else 0
+    bool was_woken_soon; // from its last sleep, on the real clock
     bool in_checkpoint;
     bool is_bookkeeping; // the microtask that is running
     ll_microtask_engine engine;

@@ -1,4 +1,5 @@
 // A loop's life: turn, sleep, turn again. The policy chooses each task; this runs it.
+#include <sched.h>
 #include <stdlib.h>
 
 #include "loop/core/internal.h"
@@ -6,6 +7,10 @@
 
 // The least that a task lasts on the virtual clock, so that an endless chain of them moves time.
 #define TASK_COST (10 * LL_US)
+
+// Waking a thread takes tens of microseconds. So a loop that another answers sooner than this, as
+// in a quick exchange with a worker, looks out for the next answer before it sleeps.
+#define SOON (200 * LL_US)
 
 static const ll_run no_job;
 
@@ -136,8 +141,19 @@ ll_time ll_loop_turn(ll_loop *loop) {
     return take_turn(loop, ll_loop_now(loop));
 }
 
+static void stay_awake(const ll_loop *loop, ll_time until) {
+    while (!loop->woken && !loop->clock->is_virtual && ll_loop_now(loop) < until) {
+        sched_yield();
+    }
+}
+
 // Returns false if there is nothing left to wait for.
 static bool sleep_until(ll_loop *loop, ll_time deadline) {
+    bool must_wait = !loop->woken;
+    ll_time soon = ll_loop_now(loop) + SOON;
+    if (loop->was_woken_soon) {
+        stay_awake(loop, ll_time_min(soon, deadline));
+    }
     ll_core_lock(loop);
     bool alive = loop->woken || loop->holds > 0;
     if (alive && !loop->woken) {
@@ -146,6 +162,9 @@ static bool sleep_until(ll_loop *loop, ll_time deadline) {
         ll_seat_wait(loop->seat, deadline);
         ll_core_lock(loop);
         loop->asleep = false;
+    }
+    if (must_wait) {
+        loop->was_woken_soon = loop->woken && ll_loop_now(loop) < soon;
     }
     loop->woken = false;
     ll_core_unlock(loop);

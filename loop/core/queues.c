@@ -5,7 +5,7 @@ void ll_core_wake(ll_loop *loop) {
     if (loop->asleep && !loop->woken) {
         ll_seat_wake(loop->seat);
     }
-    loop->woken = true;
+    atomic_store_explicit(&loop->woken, true, memory_order_relaxed);
 }
 
 static void admit(ll_loop *loop, ll_job *job, ll_time now) {

@@ -1,7 +1,5 @@
 #include "loop/core/waiting.h"
 
-#include "loop/core/list.h"
-
 // The `heap_slot` of a job that follows another.
 #define FOLLOWS UINT32_MAX
 
@@ -25,11 +23,19 @@ void ll_waiting_add(ll_waiting *waiting, ll_job *job, ll_time due, uint64_t orde
     waiting->count++;
 }
 
+// Only what it takes to move a job to its queue. Inlined as ll_job_prefetch() is.
+__attribute__((always_inline)) static inline void prefetch_links(const ll_job *job) {
+    if (job) {
+        __builtin_prefetch(&job->listed);
+        __builtin_prefetch(&job->next);
+    }
+}
+
 void ll_waiting_remove(ll_waiting *waiting, ll_job *job) {
     ll_heap_entry follower = ll_waiting_follower(job);
     if (follower.job) {
         follower.job->previous = job->previous;
-        ll_job_prefetch(follower.job->next);
+        prefetch_links(follower.job->next);
     }
     if (job->heap_slot == FOLLOWS) {
         job->previous->next = follower.job;
