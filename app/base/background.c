@@ -8,7 +8,6 @@
 #include "loop/clock.h"
 #include "loop/memory.h"
 
-#define WAIT_INTERVAL (100 * LL_US)
 // Work that was asked to stop mostly ends within this, and so is not torn down in mid-step.
 #define EXIT_PATIENCE (100 * LL_MS)
 
@@ -32,17 +31,13 @@ bool doze(ll_time at_most, ll_time give_up) {
 
 static bool wait_for_zero(const atomic_int *count, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), ll_time_max(0, patience));
-    while (*count > 0 && doze(WAIT_INTERVAL, give_up)) {
+    while (*count > 0 && doze(BACKGROUND_POLL_INTERVAL, give_up)) {
     }
     return *count == 0;
 }
 
 bool background_wait_for_all(ll_time patience) {
     return wait_for_zero(&running, patience);
-}
-
-void background_nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = WAIT_INTERVAL}, NULL);
 }
 
 static void wait_for_all(void) {

@@ -13,6 +13,7 @@ background *background_start(void (*run)(void *context), void (*release)(void *c
                              void *context);
 // Waits until `run` has returned, or for that much wall time. Returns whether it has.
 bool background_wait(background *self, ll_time patience);
+#define BACKGROUND_POLL_INTERVAL (100 * LL_US)
 // For those who poll: sleeps for `at_most`, or 2 ms. False, at once, if the wall time to give up
 // has come.
 bool doze(ll_time at_most, ll_time give_up);
@@ -21,5 +22,3 @@ void background_release(background *self);
 
 // As background_wait(), for all such work in the process.
 bool background_wait_for_all(ll_time patience);
-// Sleeps between two looks at such work.
-void background_nap(void);

@@ -100,8 +100,7 @@ void pending_follow(session *session) {
 
 void session_finish_postponed(session *session) {
     ll_time give_up = ll_wall_now() + QUIT_PATIENCE;
-    while (session->pending.postponed.count > 0 && ll_wall_now() < give_up) {
-        background_nap();
+    while (session->pending.postponed.count > 0 && doze(BACKGROUND_POLL_INTERVAL, give_up)) {
         pending_follow(session);
     }
     drop_postponed(session, "the window closed");

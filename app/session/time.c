@@ -124,10 +124,9 @@ static void perform_next_cue(session *session, ll_time at) {
 // Time that is not real stands still meanwhile, so that nothing depends on how long it takes.
 static bool await_pending(session *session, ll_time give_up) {
     while (pending_holds_cues(session) && !session_runs_in_real_time(session)) {
-        if (ll_wall_now() >= give_up) {
+        if (!doze(BACKGROUND_POLL_INTERVAL, give_up)) {
             return false;
         }
-        background_nap();
         pending_follow(session);
     }
     return true;

@@ -34,7 +34,7 @@ void stage_wait(session *session, double ms) {
 void stage_await_view(session *session) {
     const view *view = session_settings(session)->view;
     while (view->is_ready && !view->is_ready(session_view_state(session, view), session)) {
-        background_nap();
+        doze(BACKGROUND_POLL_INTERVAL, LL_NEVER);
     }
 }
 

@@ -91,7 +91,7 @@ static void begin(session *session, const char *name, const char *argument) {
 static void see_through(session *session, const char *doing) {
     do {
         take_frame(session, doing);
-        background_nap();
+        doze(BACKGROUND_POLL_INTERVAL, LL_NEVER);
     } while (session_is_pending(session) || session_is_replaying(session));
 }
 

@@ -23,7 +23,7 @@ static double median_frame(session *session, bool whole, size_t *items) {
     ll_time times[FRAMES];
     const view *view = session_settings(session)->view;
     while (view->is_ready && !view->is_ready(session_view_state(session, view), session)) {
-        background_nap();
+        doze(BACKGROUND_POLL_INTERVAL, LL_NEVER);
     }
     for (size_t i = 0; i < FRAMES; i++) {
         session_advance(session, session_run_time(session) + LL_SECOND / 60, LL_NEVER);

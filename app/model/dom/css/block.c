@@ -18,7 +18,8 @@ const char *css_declaration_name(const css_declaration *declaration) {
     return declaration->name ? declaration->name : css_properties[declaration->property].name;
 }
 
-bool css_declaration_is_listed(const css_declaration *declaration) {
+// Whether it is written out, and not left to its shorthand.
+static bool is_listed(const css_declaration *declaration) {
     return declaration->name || !declaration->origin;
 }
 
@@ -281,7 +282,7 @@ char *css_block_text(const css_block *block) {
     char *end = text;
     for (size_t i = 0; i < block->count; i++) {
         const css_declaration *item = &block->items[i];
-        if (css_declaration_is_listed(item)) {
+        if (is_listed(item)) {
             end = stpcpy(stpcpy(end, end > text ? " " : ""), css_declaration_name(item));
             end = stpcpy(stpcpy(stpcpy(end, ": "), item->text),
                          item->important ? " !important;" : ";");

@@ -53,8 +53,6 @@ css_outcome css_block_parse(css_edit *edit, css_span text, css_reporter *report,
 // NULL if the block does not set it.
 const css_declaration *css_block_find(const css_block *block, css_span name);
 const char *css_declaration_name(const css_declaration *declaration);
-// Whether it is written out, as opposed to context behind its shorthand.
-bool css_declaration_is_listed(const css_declaration *declaration);
 // The caller frees these.
 char *css_block_get(const css_block *block, css_span name);
 char *css_block_text(const css_block *block);

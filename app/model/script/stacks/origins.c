@@ -117,21 +117,6 @@ origin origin_of(engine *engine, const script_source *source, uint32_t line, uin
     return found;
 }
 
-// A syntax error has a backtrace, and unlike `new Error` it is no call.
-char *origin_backtrace(engine *engine) {
-    JSContext *js = engine_js(engine);
-    if (JS_HasException(js)) {
-        return NULL;
-    }
-    JS_ParseJSON(js, "", 0, "");
-    JSValue error = JS_GetException(js);
-    JSValue stack = JS_IsError(js, error) ? JS_GetPropertyStr(js, error, "stack") : JS_UNDEFINED;
-    char *text = JS_IsString(stack) ? value_string(js, stack) : NULL;
-    JS_FreeValue(js, stack);
-    JS_FreeValue(js, error);
-    return text;
-}
-
 // The innermost function around that place, or NULL.
 static const probe_site *function_around(engine *engine, engine_place place) {
     source_facts *facts = facts_of(engine, place.source);

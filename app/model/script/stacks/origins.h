@@ -20,8 +20,5 @@ origin origin_of(engine *engine, const script_source *source, uint32_t line, uin
 // Whether all of it is a library's, whatever its map says.
 bool origin_is_library(engine *engine, const script_source *source);
 
-// The calls that are running, a line for each, the innermost first. It takes none of the engine's
-// steps and runs no script. The caller frees it; NULL if an exception is pending.
-char *origin_backtrace(engine *engine);
-// The page's record of the function in one line of that. NULL if the line is no call.
+// The page's record of the function in one line of engine_backtrace(). NULL if the line is no call.
 const ll_function *origin_function(engine *engine, const char *line);

@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include "app/base/file_name.h"
+#include "app/model/script/engine/extensions.h"
 #include "app/model/script/stacks/origins.h"
 #include "app/model/script/stepping/internal.h"
 #include "loop/memory.h"
@@ -218,7 +219,7 @@ void scripts_free(stepper *self) {
 
 // The library whose function is the innermost on the engine's stack, after `skipped` others.
 static const char *calling_library(stepper *self, size_t skipped) {
-    char *trace = origin_backtrace(self->engine);
+    char *trace = engine_backtrace(self->engine);
     const ll_function *caller = NULL;
     for (const char *line = trace; line && !caller; line = strchr(line, '\n')) {
         line += *line == '\n';
