@@ -37,7 +37,8 @@ enum {
     LL_MISSING_FRAMES = 2,
     LL_MISSING_INTERACTIONS = 4,
     LL_MISSING_STACKS = 8,
-    LL_MISSING_END = 16, // whoever wrote it did not finish, so anything may have been lost
+    LL_MISSING_END = 16,  // whoever wrote it did not finish, so anything may have been lost
+    LL_MISSING_MAPS = 32, // a script has changed since, so its source map no longer fits
 };
 
 // Replaces the set, which is empty at first.

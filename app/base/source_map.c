@@ -1,10 +1,13 @@
 #include "app/base/source_map.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 #include "app/base/base64.h"
 #include "app/base/json_text.h"
 #include "app/base/source.h"
+#include "app/base/word_list.h"
 #include "loop/memory.h"
 
 enum { NONE = -1 };
@@ -31,6 +34,12 @@ struct source_map {
     segment *segments; // in order of place
     size_t count, capacity;
     map_strings sources, names;
+    // A byte for each UTF-16 unit, so that columns index it. Empty if it is not known.
+    strbuf script;
+    struct {
+        size_t *items;
+        size_t count, capacity;
+    } line_starts;
 };
 
 // ---- Parsing
@@ -182,6 +191,8 @@ void source_map_free(source_map *map) {
         free_strings(&map->sources);
         free_strings(&map->names);
         free(map->segments);
+        strbuf_free(&map->script);
+        free(map->line_starts.items);
         free(map);
     }
 }
@@ -230,6 +241,78 @@ const char *source_map_function_name(const source_map *map, uint32_t line, uint3
         }
     }
     return name;
+}
+
+// ---- The script
+
+void source_map_set_script(source_map *map, const char *script) {
+    enum { BYTE_ORDER_MARK = 0xfeff, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
+    LL_PUSH(&map->line_starts, 0);
+    for (const char *at = script; *at;) {
+        utf8proc_int32_t code = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &code);
+        if (length == 1) {
+            strbuf_append(&map->script, at, 1);
+        } else if (code != BYTE_ORDER_MARK || at != script) {
+            strbuf_add(&map->script, code > 0xffff ? "__" : "_");
+        }
+        at += length > 0 ? length : 1;
+        if (code == '\n' || (code == '\r' && *at != '\n') || code == LINE_SEPARATOR ||
+            code == PARAGRAPH_SEPARATOR) {
+            LL_PUSH(&map->line_starts, map->script.length);
+        }
+    }
+}
+
+static bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '$';
+}
+
+// Whether a function of that name could have its bracket at `bracket`, and not a call of another.
+static bool is_named_before(const char *script, const char *bracket, const char *name) {
+    const char *start = bracket;
+    while (start > script && bracket - start < WORD_BYTES - 1 && is_name_character(start[-1]) &&
+           start[-1] != '_') {
+        start--;
+    }
+    char word[WORD_BYTES];
+    snprintf(word, sizeof word, "%.*s", (int)(bracket - start), start);
+    bool is_number = isdigit((unsigned char)word[0]); // 1e3(){} is called 1000
+    return is_number || strstr(name, word) ||
+           word_list_has("function async constructor return yield default else throw", word);
+}
+
+static bool follows_brace(const char *script, const char *at) {
+    while (at > script && isspace((unsigned char)at[-1])) {
+        at--;
+    }
+    return at > script && at[-1] == '{';
+}
+
+bool source_map_fits(const source_map *map, uint32_t line, uint32_t column, const char *name) {
+    // The script itself, and what V8 makes of a class's fields, have no parameters.
+    if (map->script.length == 0 || (line == 0 && column == 0) || name[0] == '<') {
+        return true;
+    }
+    if (line >= map->line_starts.count ||
+        map->line_starts.items[line] + column >= map->script.length) {
+        return false;
+    }
+    const char *at = map->script.data + map->line_starts.items[line] + column;
+    if (*at == '(') {
+        return is_named_before(map->script.data, at, name);
+    }
+    // A constructor that is not written out lies at its class, or at the start of that one's body.
+    if (starts_with(at, "async") || starts_with(at, "class") ||
+        follows_brace(map->script.data, at)) {
+        return true;
+    }
+    const char *after_parameter = at;
+    while (is_name_character(*after_parameter)) {
+        after_parameter++;
+    }
+    return after_parameter > at &&
+           starts_with(after_parameter + strspn(after_parameter, " \t"), "=>");
 }
 
 // ---- Finding
@@ -290,7 +373,7 @@ static char *path_of_map(const char *path, const char *url) {
     return joined;
 }
 
-char *source_map_read_beside(const char *path) {
+source_map *source_map_load_beside(const char *path) {
     char *script = read_regular_file(path);
     char *url = script ? source_map_url_in(script) : NULL;
     char *json = url ? source_map_from_data_url(url) : NULL;
@@ -299,7 +382,12 @@ char *source_map_read_beside(const char *path) {
         json = read_regular_file(map_path);
         free(map_path);
     }
+    source_map *map = json ? source_map_parse(json, strlen(json)) : NULL;
+    if (map && script) {
+        source_map_set_script(map, script);
+    }
+    free(json);
     free(url);
     free(script);
-    return json;
+    return map;
 }

@@ -89,6 +89,7 @@ typedef struct {
     bool is_over;        // it has come to its end, as a Node script does
     bool is_quiet;       // it has nothing left to do, unless input comes
     bool is_stopping;    // it has been told to stop, and has not yet
+    bool is_settling;    // it is paused, and its record is yet to become exact
     bool is_typing;      // keys go to a text field
     bool is_playing;     // and so do letters and Space, as to a game; digits still act
     bool has_report;     // a load has been measured, so there are figures besides its console

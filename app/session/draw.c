@@ -111,6 +111,7 @@ static void draw_footer(session *session, painter *p, rect view_area) {
 
 void session_draw(session *session, draw_list *list, bool for_saving) {
     const settings *settings = &session->settings;
+    session->was_drawn_unsettled = session_state(session).is_settling;
     if (session->window.blank && !for_saving) {
         draw_list_begin(list, session_logical_size(session), (color){0, 0, 0, 0xff});
         return;

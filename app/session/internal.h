@@ -114,6 +114,7 @@ struct session {
     session_history_state history;
     session_stops stops;
     session_pending pending;
+    bool was_drawn_unsettled; // so it must be drawn again, even in a pause
     session_toast toast;
     loaded_file *slide_picture;
     void **view_states; // in the order of the table

@@ -131,6 +131,7 @@ static void mark_missing(json_t *stats, const ll_metrics *metrics) {
                  {LL_MISSING_FRAMES, "frames", "frames refresh_hz"},
                  {LL_MISSING_INTERACTIONS, "interactions", "interactions inp_ms"},
                  {LL_MISSING_STACKS, "stacks", "blocked_by"},
+                 {LL_MISSING_MAPS, "maps", ""},
                  {LL_MISSING_END, "end", ""}};
     json_t *names = json_array();
     for (size_t i = 0; i < LL_COUNT(parts); i++) {
@@ -230,6 +231,9 @@ static void summarise_causes(ll_record *record, ll_range range, unsigned missing
     }
     if (missing & LL_MISSING_INTERACTIONS) {
         fputs("interactions were not recorded\n", out);
+    }
+    if (missing & LL_MISSING_MAPS) {
+        fputs("a script has changed since, so some functions lack their source map\n", out);
     }
     if (missing & LL_MISSING_END) {
         fputs("the trace was not finished, so events may be missing\n", out);

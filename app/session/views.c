@@ -130,7 +130,7 @@ bool session_is_typing(session *session) {
 
 bool session_is_at_rest(session *session) {
     const view *view = session->settings.view;
-    if (session_is_pending(session)) {
+    if (session_is_pending(session) || session->was_drawn_unsettled) {
         return false;
     }
     if (is_covered(session) || !view->is_at_rest) {

@@ -80,9 +80,13 @@ said saved && fail "a frozen page took a click"
 xdotool key Escape
 eventually said saved
 eventually part_moves "${script[@]}"
+page_row=$(row $((top + 300)) $((left + 600)) 50)
 xdotool key space
+# The page shrinks to make room for the trace's functions, with no further input.
+has_shrunk() { [ "$(row $((top + 300)) $((left + 600)) 50)" != "$page_row" ]; }
+eventually has_shrunk
 eventually part_stands "${spinner[@]}"
-shoot spinner-paused 4
+shoot spinner-paused
 close_window
 holds stats.json '.work[0].how == "spin" and any(.long_tasks[]; .duration_ms >= 395 and .function != null)'
 

@@ -189,6 +189,38 @@ static void maps_come_from_the_trace_or_from_beside_it(void **state) {
     assert_is_mapped("[" CALL_IN("https://h/pipe.js") "{}]", "pipe.js", LL_CODE_OWN);
 }
 
+static void a_map_fits_only_the_functions_of_its_script(void **state) {
+    (void)state;
+    static const struct {
+        uint32_t line, column;
+        const char *name;
+        bool fits;
+    } cases[] = {{0, 0, "", true},    {0, 15, "a", true}, {0, 15, "b", false},
+                 {0, 16, "a", false}, {1, 2, "f", true},  {1, 3, "f", false},
+                 {1, 9, "f", false},  {2, 8, "C", true},  {2, 15, "get g", true},
+                 {2, 99, "a", false}, {9, 0, "a", false}};
+    char *json = with_quotes(MAP(""));
+    source_map *map = source_map_parse(json, strlen(json));
+    assert_true(source_map_fits(map, 9, 9, "a"));
+    source_map_set_script(map,
+                          "\xef\xbb\xbf'😀';function a(){}\r\nf=x => ab(x)\nclass C{x;get g(){}}");
+    for (size_t i = 0; i < LL_COUNT(cases); i++) {
+        assert_int_equal(source_map_fits(map, cases[i].line, cases[i].column, cases[i].name),
+                         cases[i].fits);
+    }
+    source_map_free(map);
+
+    write_text("app.js.map", json);
+    write_text("app.js", "\n\n\n\n\n\n\n\n\n\n\n() => {}");
+    assert_is_mapped("[" CALL_IN("https://h/app.js") "{}]", "mine.ts", LL_CODE_OWN);
+    write_text("app.js", "\n\n\n\n\n\n\n\n\n\n\nvar builtAgain = () => {}");
+    assert_is_mapped("[" CALL_IN("https://h/app.js") "{}]", "app.js", LL_CODE_OWN);
+    profile loaded = load_text("[" CALL_IN("https://h/app.js") "{}]");
+    assert_true(ll_record_metrics(loaded.record, loaded.duration).missing & LL_MISSING_MAPS);
+    ll_record_destroy(loaded.record);
+    free(json);
+}
+
 static void libraries_are_told_by_where_they_lie(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -279,6 +311,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_cpu_profile_has_stacks_and_no_page),
         FOLDER_TEST(source_maps_give_the_original_names),
         FOLDER_TEST(maps_come_from_the_trace_or_from_beside_it),
+        FOLDER_TEST(a_map_fits_only_the_functions_of_its_script),
         FOLDER_TEST(libraries_are_told_by_where_they_lie),
         FOLDER_TEST(damaged_profiles_and_maps_are_read_or_refused),
     };

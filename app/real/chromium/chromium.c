@@ -37,6 +37,10 @@ static void wake_driver(chromium *self) {
     (void)!write(self->wake[1], "", 1);
 }
 
+static bool is_settled(const tab_shared *shared) {
+    return shared->is_over || shared->clock_runs || shared->settled_stands == shared->stands;
+}
+
 static subject_state state(subject *base) {
     chromium *self = (chromium *)base;
     tab_shared *shared = lock(self);
@@ -55,6 +59,7 @@ static subject_state state(subject *base) {
         .status = shared->status,
         .is_over = shared->is_over,
         .is_quiet = shared->is_over || (shared->rest != REST_NOT_YET && !shared->commands.count),
+        .is_settling = !is_settled(shared),
         .is_typing = shared->is_typing || shared->dialog.kind != DIALOG_NONE,
         .is_playing = shared->is_playing,
         .engine = self->engine,
@@ -149,8 +154,7 @@ static bool settle(subject *base, ll_time patience) {
     tell_if_restless(self);
     bool is_done = false;
     do {
-        lock(self);
-        is_done = shared->is_over || shared->clock_runs || shared->settled_stands == shared->stands;
+        is_done = is_settled(lock(self));
         unlock(self);
     } while (!is_done && doze(LL_NEVER, give_up));
     state(base);
@@ -214,8 +218,7 @@ static void present(subject *base, const theme *theme, page_picture *picture) {
     tab_shared *shared = lock(self);
     extent size = shared->conditions.viewport;
     picture->dialog = shared->dialog;
-    picture->is_settling =
-        !shared->clock_runs && !shared->is_over && shared->settled_stands != shared->stands;
+    picture->is_settling = !is_settled(shared);
     picture->has_keys = shared->is_typing && self->tab.setup.in_window;
     picture->is_starting = !shown && !shared->trouble[0];
     unlock(self);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/base/source_map.h"
 #include "app/base/strbuf.h"
 #include "app/real/libcurl.h"
 #include "loop/clock.h"
@@ -63,23 +62,32 @@ static char *fetch_relative(source_maps *maps, const char *base, const char *rel
     return body;
 }
 
-char *source_maps_load(void *context, const char *script_url) {
-    source_maps *maps = context;
-    char *map = NULL;
-    if (maps->site) {
-        char *path = site_file(maps->site, script_url);
-        map = path ? source_map_read_beside(path) : NULL;
-        free(path);
-        return map;
-    }
+static source_map *fetch_map(source_maps *maps, const char *script_url) {
     char *script = libcurl_load() ? fetch(maps, script_url) : NULL;
     char *map_url = script ? source_map_url_in(script) : NULL;
+    char *json = NULL;
     if (map_url && starts_with(map_url, "data:")) {
-        map = source_map_from_data_url(map_url);
+        json = source_map_from_data_url(map_url);
     } else if (map_url) {
-        map = fetch_relative(maps, script_url, map_url);
+        json = fetch_relative(maps, script_url, map_url);
     }
+    source_map *map = json ? source_map_parse(json, strlen(json)) : NULL;
+    if (map) {
+        source_map_set_script(map, script);
+    }
+    free(json);
     free(map_url);
     free(script);
+    return map;
+}
+
+source_map *source_maps_load(void *context, const char *script_url) {
+    source_maps *maps = context;
+    if (!maps->site) {
+        return fetch_map(maps, script_url);
+    }
+    char *path = site_file(maps->site, script_url);
+    source_map *map = path ? source_map_load_beside(path) : NULL;
+    free(path);
     return map;
 }

@@ -2,6 +2,7 @@
 // server. No other host is asked.
 #pragma once
 
+#include "app/base/source_map.h"
 #include "app/real/chromium/site.h"
 #include "loop/time.h"
 
@@ -12,4 +13,4 @@ typedef struct {
 } source_maps;
 
 // A source_map_loader, with a `source_maps` for its context.
-char *source_maps_load(void *context, const char *script_url);
+source_map *source_maps_load(void *context, const char *script_url);

@@ -22,6 +22,8 @@ enum { BUFFER_MEGABYTES = 400, PATIENCE_S = 20, MOST_REFUSALS = 50 };
 #define DRAINING_AFTER_EVENT (500 * LL_MS)
 #define LONGEST_DRAINING (3 * LL_SECOND)
 #define RETRY_PERIOD (50 * LL_MS)
+// The heartbeat's own tasks are shorter, and would make a page at rest look busy.
+#define HEARTBEAT_TASK LL_MS
 // Each new process and worker brings a sampler.
 #define SAMPLER_SEARCH_PERIOD (250 * LL_MS)
 
@@ -214,12 +216,14 @@ static void end(tab *self, ll_time origin, ll_time to) {
     }
     tracing->maps = (source_maps){self->site, self->address};
     tracing->functions = function_resolver_create(source_maps_load, &tracing->maps);
-    tracing->reader = profile_reader_create(&(profile_options){.has_origin = true,
-                                                               .origin = origin + offset,
-                                                               .from = tracing->from,
-                                                               .to = to,
-                                                               .frame = self->target,
-                                                               .functions = tracing->functions});
+    tracing->reader =
+        profile_reader_create(&(profile_options){.has_origin = true,
+                                                 .origin = origin + offset,
+                                                 .from = tracing->from,
+                                                 .to = to,
+                                                 .frame = self->target,
+                                                 .functions = tracing->functions,
+                                                 .shortest_bare_task = HEARTBEAT_TASK});
     tracing->processor_time = heartbeat_processor_time(self);
     bool is_after_event = to - tracing->last_event < DRAINING_AFTER_EVENT;
     tracing->drains_until = ll_wall_now() + (is_after_event ? DRAINING_AFTER_EVENT : LL_LONG_TASK);
@@ -334,6 +338,10 @@ static void read_trace(tab *self) {
             workload_renumber(self, works_dropped);
             input_record_again(self);
             note_missing_samples(self);
+        }
+        if (function_resolver_saw_stale_map(tracing->functions)) {
+            tab_note(self,
+                     "a script has changed since it ran, so some functions lack their source map");
         }
     }
     close_reader(tracing);

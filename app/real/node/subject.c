@@ -35,6 +35,10 @@ static void unlock_and_wake(subject *base) {
     (void)!write(((real_node *)base)->wake[1], "", 1); // a full pipe wakes it just as well
 }
 
+static bool is_settled(const program_shared *shared) {
+    return shared->wants_time || shared->is_settled || shared->quits;
+}
+
 static subject_state state(subject *base) {
     real_node *self = (real_node *)base;
     const program_shared *shared = lock(base);
@@ -46,6 +50,7 @@ static subject_state state(subject *base) {
                            .is_over = shared->is_over,
                            .is_quiet = shared->is_over || shared->is_at_rest,
                            .is_stopping = shared->is_stopping,
+                           .is_settling = !is_settled(shared),
                            .has_report = shared->report.count > 0,
                            .engine = self->engine,
                            .trouble = *self->trouble ? self->trouble : NULL};
@@ -112,8 +117,7 @@ static bool settle(subject *base, ll_time patience) {
     ll_time give_up = ll_time_after(ll_wall_now(), patience);
     bool is_done = false;
     do {
-        const program_shared *shared = lock(base);
-        is_done = shared->wants_time || shared->is_settled || shared->quits;
+        is_done = is_settled(lock(base));
         unlock(base);
     } while (!is_done && doze(LL_NEVER, give_up));
     return is_done;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "app/base/source_map.h"
 #include "app/base/table.h"
 #include "app/base/text.h"
 #include "app/base/word_list.h"
@@ -18,6 +17,7 @@ struct function_resolver {
     source_map_loader *load;
     void *context;
     table scripts; // by the hash of the URL
+    bool saw_stale_map;
 };
 
 function_resolver *function_resolver_create(source_map_loader *load, void *context) {
@@ -52,15 +52,17 @@ void function_resolver_add_map(function_resolver *resolver, const char *script_u
     }
 }
 
+bool function_resolver_saw_stale_map(const function_resolver *resolver) {
+    return resolver->saw_stale_map;
+}
+
 static source_map *load_map(const function_resolver *resolver, const char *url) {
-    char *json = resolver->load ? resolver->load(resolver->context, url) : NULL;
+    source_map *map = resolver->load ? resolver->load(resolver->context, url) : NULL;
     char *path = source_map_local_path(url);
-    if (!json && path) {
-        json = source_map_read_beside(path);
+    if (!map && path) {
+        map = source_map_load_beside(path);
     }
-    source_map *map = json ? source_map_parse(json, strlen(json)) : NULL;
     free(path);
-    free(json);
     return map;
 }
 
@@ -77,9 +79,14 @@ static uint32_t place_number(json_text call_frame, const char *key) {
 }
 
 // Returns whether the map calls it someone else's code.
-static bool apply_map(const source_map *map, ll_function *function) {
+static bool apply_map(function_resolver *resolver, ll_function *function) {
+    const source_map *map = map_of(resolver, function->url);
     uint32_t line = function->line - 1;
     uint32_t column = function->column - 1;
+    if (map && !source_map_fits(map, line, column, function->name)) {
+        resolver->saw_stale_map = true;
+        return false;
+    }
     source_place place;
     if (!map || !source_map_find(map, line, column, &place)) {
         return false;
@@ -97,8 +104,7 @@ static const ll_function *add_scripted(function_resolver *resolver, ll_record *r
     // A whole package needs no map: it would only be folded.
     bool is_library = library_of_url(function.url, library);
     if (!is_library && *function.url && function.line > 0 && function.column > 0) {
-        const char *script_url = function.url;
-        bool ignored = apply_map(map_of(resolver, script_url), &function);
+        bool ignored = apply_map(resolver, &function);
         is_library = library_of_url(function.url, library) || ignored;
     }
     if (!is_library) {

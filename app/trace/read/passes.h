@@ -36,7 +36,8 @@ bool profile_infer_tasks(thread_input *thread);
 void profile_mark_forced_layouts(trace_entries *work, bool already_marked);
 // The stacks come first: a task that its events do not name is named after its function.
 void profile_add_stacks(ll_track *track, const thread_input *thread);
-void profile_add_tasks(ll_track *track, const trace_entries *work, bool leave_open);
+void profile_add_tasks(ll_track *track, const trace_entries *work, bool leave_open,
+                       ll_time shortest_bare);
 
 typedef struct {
     bool is_looplab_trace; // it has no commits, and marks the compositor's own frames itself

@@ -171,7 +171,8 @@ static unsigned fill_track(const profile_reader *reader, ll_track *track, thread
     profile_mark_forced_layouts(&thread.work, reader->is_looplab_trace);
     profile_add_stacks(track, &thread);
     if (!options->stacks_only) {
-        profile_add_tasks(track, &thread.work, track == ll_record_main_track(options->record));
+        profile_add_tasks(track, &thread.work, track == ll_record_main_track(options->record),
+                          options->shortest_bare_task);
     }
     free(thread.work.items);
     free(thread.samples);
@@ -328,6 +329,9 @@ static char *build(profile_reader *reader, profile *loaded) {
     ll_time end = options->to > 0 ? options->to : extent.end - options->origin;
     *loaded = (profile){options->record, ll_time_max(end, LL_MS), USUAL_HZ};
     unsigned missing = is_lone_profile ? add_lone_profile(reader) : add_trace(reader, loaded);
+    if (function_resolver_saw_stale_map(options->functions)) {
+        missing |= LL_MISSING_MAPS;
+    }
     if (reader->owns_record) {
         ll_record_set_missing(options->record, missing | reader->missing);
     }
@@ -381,14 +385,14 @@ char *profile_reader_finish(profile_reader *reader, profile *loaded) {
 }
 
 // For a script that came from a host: a copy of it, or of its map, in the trace's folder.
-static char *load_map_beside_trace(void *trace_path, const char *script_url) {
+static source_map *load_map_beside_trace(void *trace_path, const char *script_url) {
     char *url = ll_strndup(script_url, strcspn(script_url, "?#"));
     const char *name = strrchr(url, '/');
     int folder_length = (int)(name_without_folder(trace_path) - (const char *)trace_path);
-    char *map = NULL;
+    source_map *map = NULL;
     if (name && name[1] && starts_with(url, "http")) {
         char *path = ll_format("%.*s%s", folder_length, (const char *)trace_path, name + 1);
-        map = source_map_read_beside(path);
+        map = source_map_load_beside(path);
         free(path);
     }
     free(url);

@@ -35,6 +35,7 @@ typedef struct {
     ll_time from, to;
     const char *frame;            // the id of the page's frame; must outlive the reader
     function_resolver *functions; // likewise; keeps source maps from one reader to the next
+    ll_time shortest_bare_task;   // shorter ones that hold no event are left out
     bool stacks_only;             // for a caller that records the tasks itself
 } profile_options;
 

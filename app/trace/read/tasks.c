@@ -190,18 +190,22 @@ static ll_time begin_span(ll_track *track, subtree tree, ll_span span, ll_time l
     return end;
 }
 
-void profile_add_tasks(ll_track *track, const trace_entries *work, bool leave_open) {
+void profile_add_tasks(ll_track *track, const trace_entries *work, bool leave_open,
+                       ll_time shortest_bare) {
     for (size_t i = 0; i < work->count;) {
         if (work->items[i].kind != EVENT_TASK) { // an instant at the very end of a task
             i++;
             continue;
         }
         subtree task = subtree_at(&work->items[i], work->items + work->count);
+        i = (size_t)(task.end - work->items);
+        if (task.first + 1 == task.end && length_of(task.first) < shortest_bare) {
+            continue;
+        }
         ll_time end = begin_span(track, task, describe_task(task), LL_NEVER, 0);
         if (leave_open && task.first->unfinished) {
             return;
         }
         ll_track_end(track, end);
-        i = (size_t)(task.end - work->items);
     }
 }

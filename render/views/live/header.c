@@ -191,6 +191,8 @@ static headline describe_trace(const live_scene *scene) {
     const char *lack = "";
     if (missing & LL_MISSING_END) {
         lack = "; it is unfinished, so events may be missing";
+    } else if (missing & LL_MISSING_MAPS) {
+        lack = "; a source map no longer fits";
     } else if (missing & LL_MISSING_TASKS) {
         lack = "; it has no tasks, so they are inferred";
     }
