@@ -6,9 +6,9 @@ if not have_scripts
 endif
 
 subdir('url')
-subdir('console')
 subdir('engine')
 subdir('bind')
+subdir('console')
 subdir('packages')
 subdir('common')
 subdir('web')

@@ -198,10 +198,3 @@ JSValueConst define_function_of(scope *s, const bind_class *type, const bind_mem
 // A function that finds values in `s->captured`, and may replace them.
 JSValueConst define_closure(scope *s, native *call, int magic, int count, JSValueConst *captured);
 JSValueConst define_name(scope *s, JSValueConst function, const char *name);
-
-// ---- The console
-
-// A row that tells the console how to show an object, and what such a method returns: the name of
-// the object's class, and then `content`.
-#define SHOW(call) METHOD("@@" INSPECT_CUSTOM, call)
-JSValueConst show_as(scope *s, JSValueConst content);

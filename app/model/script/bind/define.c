@@ -329,7 +329,7 @@ static void fill_class(scope *s, const bind_class *type, JSValueConst constructo
     define_rows(s, prototype, checked, type->members, visible[type->style]);
     define_rows(s, constructor, NULL, type->statics, visible[type->style]);
     define_constants(s, prototype, type->statics);
-    define_members(s, prototype, type->shown ? show_members : NULL);
+    define_members(s, prototype, type->shown ? s->bindings->show : NULL);
 }
 
 // NULL if the scope has failed.
@@ -393,11 +393,12 @@ void define_classes(scope *s, const bind_class *const *types) {
 
 // ---- Life
 
-void bind_open(engine *engine, const bind_stepping *stepping) {
+void bind_open(engine *engine, const bind_stepping *stepping, const bind_member *show) {
     bindings *all = objects_bindings(engine);
     all->engine = engine;
     all->js = engine_js(engine);
     all->stepping = stepping;
+    all->show = show;
     all->global_holder = JS_UNDEFINED;
     JS_SetContextOpaque(all->js, all);
     objects_start(engine);

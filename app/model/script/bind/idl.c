@@ -134,10 +134,6 @@ JSValueConst idl_sequence(scope *s, JSValueConst iterable) {
     return scope_call_builtin(s, BUILTIN_ARRAY_FROM, JS_UNDEFINED, ARGS(iterable));
 }
 
-static JSValueConst view_part(scope *s, JSValueConst view, const char *name) {
-    return s->failed ? JS_UNDEFINED : scope_hold(s, kind_call(engine_kinds(s->engine), view, name));
-}
-
 uint8_t *idl_bytes(scope *s, JSValueConst value, size_t *length) {
     static uint8_t none[1];
     value_kind kind = scope_kind(s, value);
@@ -147,9 +143,9 @@ uint8_t *idl_bytes(scope *s, JSValueConst value, size_t *length) {
     if (kind == KIND_TYPED_ARRAY && !s->failed) {
         value = scope_hold(s, JS_GetTypedArrayBuffer(s->js, value, &offset, length, NULL));
     } else if (is_view) {
-        offset = (size_t)scope_number(s, view_part(s, value, "byteOffset"));
-        *length = (size_t)scope_number(s, view_part(s, value, "byteLength"));
-        value = view_part(s, value, "buffer");
+        offset = (size_t)scope_number(s, scope_call_original(s, value, "byteOffset"));
+        *length = (size_t)scope_number(s, scope_call_original(s, value, "byteLength"));
+        value = scope_call_original(s, value, "buffer");
     } else if (kind != KIND_ARRAY_BUFFER && kind != KIND_SHARED_ARRAY_BUFFER) {
         idl_throw(s, "The value is not an ArrayBuffer or a view of one.");
     }

@@ -54,6 +54,7 @@ struct bindings {
     engine *engine;
     JSContext *js;
     const bind_stepping *stepping;
+    const bind_member *show;
     name_cache names;
     JSAtom own_key; // that C is looking for, which says nothing of what the script wants
 
@@ -134,9 +135,6 @@ JSValueConst scope_well_known(scope *s, const char *name);
 
 // closure.c
 void closures_start(bindings *all);
-
-// show.c
-extern const bind_member show_members[];
 
 // define.c: the key that a member's name stands for, to be freed
 JSAtom bind_key(engine *engine, const char *name);

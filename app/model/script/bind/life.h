@@ -10,7 +10,8 @@ typedef struct {
     void (*leave)(stepper *self, engine_call_mark call);
 } bind_stepping;
 
-void bind_open(engine *engine, const bind_stepping *stepping);
+// `show` is added to each class that lists members to be `shown`.
+void bind_open(engine *engine, const bind_stepping *stepping, const bind_member *show);
 void bind_close(engine *engine);
 // Finalizes all bound objects, for a runtime that is to be dropped whole.
 void bind_drop_objects(engine *engine);

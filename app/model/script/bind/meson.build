@@ -10,7 +10,6 @@ script_sources += files(
   'promise.c',
   'queue.c',
   'scope.c',
-  'show.c',
   'unmodelled.c',
   'values.c',
 )

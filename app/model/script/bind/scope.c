@@ -9,7 +9,13 @@ enum { MAX_ARGUMENTS = 65535 };
 
 // Only values that count references are held, which leaves other tags free to mark what is no
 // value.
-enum { HELD_TEXT = JS_TAG_CATCH_OFFSET, HELD_MEMORY = JS_TAG_UNINITIALIZED, HELD_KEY = JS_TAG_INT };
+enum {
+    HELD_TEXT = JS_TAG_CATCH_OFFSET,
+    HELD_MEMORY = JS_TAG_UNINITIALIZED,
+    HELD_KEY = JS_TAG_INT,
+    HELD_KEYS = JS_TAG_NULL,
+    HELD_BUFFER = JS_TAG_BOOL
+};
 
 void scope_begin(scope *s, engine *engine) {
     scope_open(s, bindings_of(engine));
@@ -40,17 +46,38 @@ void *scope_own(scope *s, void *memory) {
     return memory;
 }
 
+strbuf *scope_buffer(scope *s) {
+    strbuf *text = ll_alloc(1, sizeof *text);
+    scope_add_held(s, JS_MKPTR(HELD_BUFFER, text));
+    return text;
+}
+
 JSAtom scope_hold_key(scope *s, JSAtom key) {
     s->failed |= key == JS_ATOM_NULL;
     scope_add_held(s, JS_MKVAL(HELD_KEY, (int32_t)key));
     return key;
 }
 
+key_list scope_own_keys(scope *s, JSValueConst object, int flags) {
+    JSPropertyEnum *found = NULL;
+    uint32_t count = 0;
+    if (!s->failed && JS_IsObject(object)) {
+        s->failed = JS_GetOwnPropertyNames(s->js, &found, &count, object, flags) < 0;
+    }
+    JSAtom *keys = ll_alloc((size_t)count + 1, sizeof *keys); // the last stays JS_ATOM_NULL
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = found[i].atom;
+    }
+    js_free(s->js, found);
+    scope_add_held(s, JS_MKPTR(HELD_KEYS, keys));
+    return (key_list){keys, count};
+}
+
 const char *scope_text(scope *s, JSValueConst value, size_t *length) {
     if (JS_IsSymbol(value)) {
-        strbuf described = {0};
-        s->failed = s->failed || !inspect_string_of(s->js, &described, value);
-        value = scope_string_from(s, &described);
+        JSAtom key = scope_key(s, value);
+        JSValueConst description = key ? scope_hold(s, JS_AtomToString(s->js, key)) : JS_UNDEFINED;
+        value = scope_format(s, "Symbol(%s)", scope_text(s, description, NULL));
     }
     size_t size = 0;
     const char *text = s->failed ? NULL : JS_ToCStringLen(s->js, &size, value);
@@ -65,17 +92,42 @@ const char *scope_text(scope *s, JSValueConst value, size_t *length) {
     return text;
 }
 
+void scope_add_text(scope *s, strbuf *out, JSValueConst value) {
+    size_t length = 0;
+    const char *text = scope_text(s, value, &length);
+    strbuf_append(out, text, length);
+}
+
+static void release(JSContext *js, JSValue held) {
+    void *pointer = JS_VALUE_GET_PTR(held);
+    switch (JS_VALUE_GET_TAG(held)) {
+    case HELD_TEXT:
+        JS_FreeCString(js, pointer);
+        return;
+    case HELD_KEY:
+        JS_FreeAtom(js, (JSAtom)JS_VALUE_GET_INT(held));
+        return;
+    case HELD_KEYS:
+        for (const JSAtom *key = pointer; *key != JS_ATOM_NULL; key++) {
+            JS_FreeAtom(js, *key);
+        }
+        break;
+    case HELD_BUFFER:
+        strbuf_free(pointer);
+        break;
+    default:
+        break;
+    }
+    free(pointer);
+}
+
 void scope_rewind(scope *s, size_t mark) {
     while (s->held_count > mark) {
         JSValue held = s->held[--s->held_count];
         if (JS_VALUE_HAS_REF_COUNT(held)) {
             JS_FreeValue(s->js, held);
-        } else if (JS_VALUE_GET_TAG(held) == HELD_TEXT) {
-            JS_FreeCString(s->js, JS_VALUE_GET_PTR(held));
-        } else if (JS_VALUE_GET_TAG(held) == HELD_KEY) {
-            JS_FreeAtom(s->js, (JSAtom)JS_VALUE_GET_INT(held));
         } else {
-            free(JS_VALUE_GET_PTR(held));
+            release(s->js, held);
         }
     }
 }
@@ -121,11 +173,15 @@ JSValueConst scope_call(scope *s, JSValueConst function, JSValueConst self, int 
     return scope_hold(s, result);
 }
 
-JSValueConst scope_call_builtin(scope *s, builtin which, JSValueConst self, int count,
-                                JSValueConst *arguments) {
+JSValueConst scope_call_aside(scope *s, JSValueConst function, JSValueConst self, int count,
+                              JSValueConst *arguments) {
     return s->failed ? JS_UNDEFINED
-                     : scope_hold(s, JS_Call(s->js, engine_builtin(s->engine, which), self, count,
-                                             arguments));
+                     : scope_hold(s, JS_Call(s->js, function, self, count, arguments));
+}
+
+JSValueConst scope_call_original(scope *s, JSValueConst object, const char *member) {
+    return s->failed ? JS_UNDEFINED
+                     : scope_hold(s, kind_call(engine_kinds(s->engine), object, member));
 }
 
 JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSValueConst array) {

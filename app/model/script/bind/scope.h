@@ -5,7 +5,6 @@
 // marks it as failed; from then on nothing has an effect and every result is undefined.
 #pragma once
 
-#include "app/model/script/console/inspect.h"
 #include "app/model/script/engine/engine.h"
 #include "app/model/script/engine/values.h"
 #include "loop/memory.h"
@@ -77,6 +76,9 @@ static inline JSValueConst scope_keep(scope *s, JSValueConst value) {
 
 // Takes over memory from malloc(), which may be NULL.
 void *scope_own(scope *s, void *memory);
+#define scope_printf(s, ...) ((const char *)scope_own(s, ll_format(__VA_ARGS__)))
+// An empty text, which the scope frees.
+strbuf *scope_buffer(scope *s);
 // For loops: frees what was handed out since `held_count` was `mark`.
 void scope_rewind(scope *s, size_t mark);
 // Whether a loop may go on: nothing has failed, and the script is not being stopped.
@@ -144,8 +146,20 @@ void scope_put_at(scope *s, JSValueConst array, uint32_t index, JSValueConst val
 void scope_push(scope *s, JSValueConst array, JSValueConst value);
 // The same for a struct's field, in which the array is made if there is none.
 void scope_append(scope *s, JSValue *slot, JSValueConst value);
-// An array of own keys. `flags` are JS_GetOwnPropertyNames()'s.
+// Whether it has that own property, which `found`, unless it is NULL, then describes.
+bool scope_descriptor(scope *s, JSValueConst object, JSAtom key, JSPropertyDescriptor *found);
+
+typedef struct {
+    const JSAtom *items;
+    size_t count;
+} key_list;
+
+// Own keys, strings before symbols, and the same as an array. `flags` are
+// JS_GetOwnPropertyNames()'s.
+key_list scope_own_keys(scope *s, JSValueConst object, int flags);
 JSValueConst scope_keys(scope *s, JSValueConst object, int flags);
+// Up to `limit` values of a set, or [key, value] pairs of a map, as an array.
+JSValueConst scope_entries(scope *s, JSValueConst collection, size_t limit);
 JSValueConst scope_prototype(scope *s, JSValueConst object);
 void scope_inherit(scope *s, JSValueConst object, JSValueConst prototype);
 JSValueConst scope_freeze(scope *s, JSValueConst object);
@@ -154,9 +168,13 @@ JSValueConst scope_freeze(scope *s, JSValueConst object);
 
 JSValueConst scope_call(scope *s, JSValueConst function, JSValueConst self, int count,
                         JSValueConst *arguments);
-// For a function of the language's own, which does not count as running script.
-JSValueConst scope_call_builtin(scope *s, builtin which, JSValueConst self, int count,
-                                JSValueConst *arguments);
+// A call that does not count as running script, such as one to a function of the language's own.
+JSValueConst scope_call_aside(scope *s, JSValueConst function, JSValueConst self, int count,
+                              JSValueConst *arguments);
+#define scope_call_builtin(s, which, ...) \
+    scope_call_aside(s, engine_builtin((s)->engine, which), __VA_ARGS__)
+// By kind_call().
+JSValueConst scope_call_original(scope *s, JSValueConst object, const char *member);
 // The arguments are in an array, or there are none.
 JSValueConst scope_apply(scope *s, JSValueConst function, JSValueConst self, JSValueConst array);
 JSValueConst scope_invoke_key(scope *s, JSValueConst object, JSAtom method, int count,
@@ -184,8 +202,7 @@ JSValueConst scope_symbol(scope *s, const char *name);
 
 // String(value), which lasts as the scope's values do. Never NULL. `length` may be.
 const char *scope_text(scope *s, JSValueConst value, size_t *length);
-// util.inspect(value), likewise. NULL options are the defaults.
-const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *options);
+void scope_add_text(scope *s, strbuf *out, JSValueConst value);
 double scope_number(scope *s, JSValueConst value);
 // A number from `low` to `high`, without its fraction; `otherwise` for undefined.
 double scope_clamp(scope *s, JSValueConst value, double low, double high, double otherwise);
@@ -210,5 +227,4 @@ bool scope_same(const scope *s, JSValueConst a, JSValueConst b);
 bool scope_is_key(scope *s, JSValueConst value, JSAtom key);
 #define scope_is_string(s, value, text) scope_is_key(s, value, SCOPE_KEY(s, text))
 bool scope_is_instance(scope *s, JSValueConst value, JSValueConst constructor);
-inspector *scope_inspector(const scope *s);
 value_kind scope_kind(const scope *s, JSValueConst value);

@@ -98,11 +98,19 @@ void scope_delete(scope *s, JSValueConst object, JSValueConst key) {
     }
 }
 
+bool scope_descriptor(scope *s, JSValueConst object, JSAtom key, JSPropertyDescriptor *found) {
+    int result = can_use(s, object) ? JS_GetOwnProperty(s->js, found, object, key) : 0;
+    s->failed |= result < 0;
+    if (result > 0 && found) {
+        scope_hold(s, found->value);
+        scope_hold(s, found->getter);
+        scope_hold(s, found->setter);
+    }
+    return result > 0;
+}
+
 bool scope_has_own(scope *s, JSValueConst object, JSValueConst key) {
-    JSAtom atom = key_in(s, object, key);
-    int found = atom ? JS_GetOwnProperty(s->js, NULL, object, atom) : 0;
-    s->failed |= found < 0;
-    return found > 0;
+    return scope_descriptor(s, object, key_in(s, object, key), NULL);
 }
 
 void scope_put_at(scope *s, JSValueConst array, uint32_t index, JSValueConst value) {
@@ -124,20 +132,29 @@ void scope_append(scope *s, JSValue *slot, JSValueConst value) {
 }
 
 JSValueConst scope_keys(scope *s, JSValueConst object, int flags) {
-    JSValueConst keys = scope_array(s, NO_ARGS);
-    JSPropertyEnum *found = NULL;
-    uint32_t count = 0;
-    if (can_use(s, object)) {
-        s->failed = JS_GetOwnPropertyNames(s->js, &found, &count, object, flags) < 0;
+    JSValueConst array = scope_array(s, NO_ARGS);
+    size_t mark = s->held_count;
+    key_list keys = scope_own_keys(s, object, flags);
+    for (uint32_t i = 0; i < keys.count; i++) {
+        scope_put_at(s, array, i, scope_key_value(s, keys.items[i]));
     }
-    for (uint32_t i = 0; i < count; i++) {
-        size_t mark = s->held_count;
-        scope_put_at(s, keys, i, scope_hold(s, JS_AtomToValue(s->js, found[i].atom)));
-        scope_rewind(s, mark);
-        JS_FreeAtom(s->js, found[i].atom);
+    scope_rewind(s, mark);
+    return array;
+}
+
+JSValueConst scope_entries(scope *s, JSValueConst collection, size_t limit) {
+    bool is_map = scope_kind(s, collection) == KIND_MAP;
+    JSValueConst iterator = scope_call_original(s, collection, is_map ? "entries" : "values");
+    JSValueConst entries = scope_array(s, NO_ARGS);
+    size_t mark = s->held_count;
+    for (uint32_t i = 0; i < limit && !s->failed; i++, scope_rewind(s, mark)) {
+        JSValueConst step = scope_call_original(s, iterator, "next");
+        if (scope_truth(s, scope_get(s, step, "done"))) {
+            break;
+        }
+        scope_put_at(s, entries, i, scope_get(s, step, "value"));
     }
-    js_free(s->js, found);
-    return keys;
+    return entries;
 }
 
 JSValueConst scope_prototype(scope *s, JSValueConst object) {
@@ -176,12 +193,8 @@ JSValueConst scope_format(scope *s, const char *format, ...) {
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        return scope_hold(s, JS_ThrowOutOfMemory(s->js));
-    }
-    JSValueConst string = s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewString(s->js, text));
-    free(text);
-    return string;
+    return length < 0 ? scope_hold(s, JS_ThrowOutOfMemory(s->js))
+                      : scope_substring(s, scope_own(s, text), (size_t)length);
 }
 
 JSValueConst scope_substring(scope *s, const char *text, size_t length) {
@@ -221,7 +234,9 @@ JSValueConst scope_bytes(scope *s, const void *bytes, size_t length) {
 }
 
 JSValueConst scope_string_from(scope *s, strbuf *text) {
-    return scope_hold(s, inspect_result(s->js, text, !s->failed));
+    JSValueConst string = scope_substring(s, strbuf_text(text), text->length);
+    strbuf_free(text);
+    return string;
 }
 
 JSValueConst scope_well_known(scope *s, const char *name) {
@@ -239,13 +254,6 @@ JSValueConst scope_symbol(scope *s, const char *name) {
         scope_store(s, kept, scope_well_known(s, name));
     }
     return *kept;
-}
-
-const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *options) {
-    strbuf text = {0};
-    s->failed = s->failed || !inspect_value(scope_inspector(s), &text, value, options);
-    scope_own(s, text.data);
-    return s->failed ? "" : strbuf_text(&text);
 }
 
 double scope_number(scope *s, JSValueConst value) {
@@ -279,10 +287,6 @@ bool scope_is_instance(scope *s, JSValueConst value, JSValueConst constructor) {
     int found = s->failed ? 0 : JS_IsInstanceOf(s->js, value, constructor);
     s->failed |= found < 0;
     return found > 0;
-}
-
-inspector *scope_inspector(const scope *s) {
-    return console_inspector(engine_console(s->engine));
 }
 
 value_kind scope_kind(const scope *s, JSValueConst value) {

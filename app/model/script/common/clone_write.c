@@ -81,7 +81,7 @@ static void write_text(writer *out, message_tag tag, JSValueConst value) {
 static void write_part(writer *out, JSValueConst object, const char *member) {
     scope *s = out->s;
     if (!s->failed) {
-        write_value(out, scope_hold(s, kind_call(engine_kinds(s->engine), object, member)));
+        write_value(out, scope_call_original(s, object, member));
     }
 }
 
@@ -137,8 +137,7 @@ static void write_properties(writer *out, JSValueConst object) {
 
 static void write_entries(writer *out, JSValueConst collection, bool is_map) {
     scope *s = out->s;
-    JSValueConst entries =
-        scope_hold(s, kind_entries(engine_kinds(s->engine), collection, SIZE_MAX));
+    JSValueConst entries = scope_entries(s, collection, SIZE_MAX);
     put_tag(out, is_map ? TAG_MAP : TAG_SET);
     size_t mark = s->held_count;
     for (uint32_t i = 0, count = scope_length(s, entries); i < count && !s->failed; i++) {

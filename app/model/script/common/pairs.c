@@ -354,8 +354,7 @@ JSValueConst pairs_iterate(scope *s) {
         made->gives = s->magic;
         scope_store(s, &made->list, s->self);
         // The language's own iterators' ancestor, which has Symbol.iterator and the helpers.
-        JSValueConst sample =
-            scope_hold(s, kind_call(engine_kinds(s->engine), scope_array(s, NO_ARGS), "values"));
+        JSValueConst sample = scope_call_original(s, scope_array(s, NO_ARGS), "values");
         scope_inherit(s, class_prototype(s, &iterator_class),
                       scope_prototype(s, scope_prototype(s, sample)));
     }

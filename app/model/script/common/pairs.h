@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/model/script/bind/bind.h"
+#include "app/model/script/console/inspect.h"
 
 // Each is well-formed UTF-8, and may hold zeros.
 typedef struct {

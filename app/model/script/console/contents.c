@@ -5,10 +5,10 @@
 
 double outline_size(walk *w, const outline *o) {
     if (o->kind == KIND_ARRAY) {
-        return walk_number(w, walk_get(w, o->value, "length"));
+        return scope_number(w->s, scope_get(w->s, o->value, "length"));
     }
     const char *accessor = o->kind == KIND_TYPED_ARRAY ? "length" : "size";
-    return walk_number(w, walk_call(w, o->value, accessor));
+    return scope_number(w->s, scope_call_original(w->s, o->value, accessor));
 }
 
 static size_t shown_of(const walk *w, double size) {
@@ -16,12 +16,9 @@ static size_t shown_of(const walk *w, double size) {
 }
 
 static void add_note(walk *w, outline *o, walk_style style, const char *format, double count) {
-    strbuf note = {0};
     strbuf entry = {0};
-    strbuf_printf(&note, format, count, count > 1 ? "s" : "");
-    walk_styled(w, &entry, style, strbuf_text(&note));
+    walk_styled(w, &entry, style, scope_printf(w->s, format, count, count > 1 ? "s" : ""));
     strbuf_list_push(&o->entries, entry);
-    strbuf_free(&note);
 }
 
 static void add_rest(walk *w, outline *o, double count) {
@@ -51,36 +48,34 @@ static void add_elements(walk *w, outline *o) {
     key_list keys = {0}; // only a sparse array needs them
     size_t cursor = 0;
     double next = 0;
-    while (next < length && o->entries.count < shown && !w->failed) {
-        JSAtom key = JS_NewAtomUInt32(w->ctx, (uint32_t)next);
-        if (walk_has_own(w, o->value, key)) {
+    while (next < length && o->entries.count < shown && !w->s->failed) {
+        JSAtom key = scope_key(w->s, number_value(next));
+        if (scope_descriptor(w->s, o->value, key, NULL)) {
             walk_property(w, o, key, true);
             next++;
         } else {
             if (!keys.items) {
-                keys = walk_keys(w, o->value, JS_GPN_STRING_MASK);
+                keys = scope_own_keys(w->s, o->value, JS_GPN_STRING_MASK);
             }
             double end = skip_holes(w, &keys, &cursor, next, length);
             add_note(w, o, STYLE_ABSENT, "<%.0f empty item%s>", end - next);
             next = end;
         }
-        JS_FreeAtom(w->ctx, key);
     }
     add_rest(w, o, length - next);
-    walk_free_keys(w, &keys);
 }
 
 static void add_entries(walk *w, outline *o) {
     double size = outline_size(w, o);
     size_t shown = shown_of(w, size);
-    JSValueConst entries = walk_hold(w, kind_entries(w->kinds, o->value, shown));
-    for (uint32_t i = 0; i < shown && !w->failed; i++) {
-        JSValueConst item = walk_at(w, entries, i);
+    JSValueConst entries = scope_entries(w->s, o->value, shown);
+    for (uint32_t i = 0; i < shown && !w->s->failed; i++) {
+        JSValueConst item = scope_at(w->s, entries, i);
         strbuf entry = {0};
         if (o->kind == KIND_MAP) {
-            walk_inner(w, &entry, walk_get(w, item, "0"), o->level);
+            walk_inner(w, &entry, scope_get(w->s, item, "0"), o->level);
             strbuf_add(&entry, " => ");
-            walk_inner(w, &entry, walk_get(w, item, "1"), o->level);
+            walk_inner(w, &entry, scope_get(w->s, item, "1"), o->level);
         } else {
             walk_inner(w, &entry, item, o->level);
         }
@@ -93,16 +88,16 @@ static void add_slot(walk *w, outline *o, const char *label, const char *accesso
     strbuf entry = {0};
     walk_styled(w, &entry, STYLE_STRING, label);
     strbuf_add(&entry, ": ");
-    walk_inner(w, &entry, walk_call(w, o->value, accessor), o->level);
+    walk_inner(w, &entry, scope_call_original(w->s, o->value, accessor), o->level);
     strbuf_list_push(&o->entries, entry);
 }
 
 static void add_bytes(walk *w, outline *o) {
     size_t size = 0;
     strbuf entry = {0};
-    const uint8_t *bytes = JS_GetArrayBuffer(w->ctx, &size, o->value);
+    const uint8_t *bytes = JS_GetArrayBuffer(w->s->js, &size, o->value);
     if (!bytes) {
-        JS_FreeValue(w->ctx, JS_GetException(w->ctx));
+        value_drop_exception(w->s->js);
         walk_styled(w, &entry, STYLE_SPECIAL, "(detached)");
     } else {
         size_t shown = shown_of(w, (double)size);
@@ -125,7 +120,7 @@ void inspect_bytes(strbuf *out, const uint8_t *bytes, size_t size, size_t shown)
 }
 
 static void add_outcome(walk *w, outline *o) {
-    JSPromiseStateEnum state = JS_PromiseState(w->ctx, o->value);
+    JSPromiseStateEnum state = JS_PromiseState(w->s->js, o->value);
     strbuf entry = {0};
     if (state == JS_PROMISE_PENDING) {
         walk_styled(w, &entry, STYLE_SPECIAL, "<pending>");
@@ -134,13 +129,13 @@ static void add_outcome(walk *w, outline *o) {
             walk_styled(w, &entry, STYLE_SPECIAL, "<rejected>");
             strbuf_add(&entry, " ");
         }
-        walk_inner(w, &entry, walk_hold(w, JS_PromiseResult(w->ctx, o->value)), o->level);
+        walk_inner(w, &entry, scope_hold(w->s, JS_PromiseResult(w->s->js, o->value)), o->level);
     }
     strbuf_list_push(&o->entries, entry);
 }
 
 void outline_contents(walk *w, outline *o) {
-    if (w->failed) {
+    if (w->s->failed) {
         return;
     }
     switch (o->kind) {

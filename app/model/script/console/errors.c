@@ -1,128 +1,87 @@
 // An error shows as its stack, under the name of its class.
 #include <string.h>
 
+#include "app/base/text.h"
 #include "app/model/script/console/walk.h"
-#include "loop/memory.h"
 
 #define FRAME "    at "
 
 // Node writes a stack's first line when it is first read, so with the name that a subclass has set
 // by then. Here that line is written as the error is made, and is dropped to be written afresh.
-static void drop_early_heading(strbuf *stack, const strbuf *message) {
-    const char *text = strbuf_text(stack);
-    size_t name = strcspn(text, ": \n");
-    strbuf rest = {0};
-    strbuf_printf(&rest, "Error%s%s\n" FRAME, message->length > 0 ? ": " : "",
-                  strbuf_text(message));
+static const char *without_early_heading(scope *s, const char *stack, const char *message) {
+    size_t name = strcspn(stack, ": \n");
     size_t ending = strlen("Error");
-    if (name >= ending && strncmp(text + name - ending, strbuf_text(&rest), rest.length) == 0) {
-        strbuf_splice(stack, 0, name - ending + rest.length - strlen(FRAME), "");
-    }
-    strbuf_free(&rest);
+    const char *rest = scope_printf(s, "Error%s%s\n" FRAME, *message ? ": " : "", message);
+    bool has_one = name >= ending && starts_with(stack + name - ending, rest);
+    return has_one ? stack + name - ending + strlen(rest) - strlen(FRAME) : stack;
 }
 
 // V8 starts a stack with "Name: message". QuickJS's own errors have the frames alone.
-static void add_stack(walk *w, strbuf *out, JSValueConst error, const strbuf *name,
-                      const strbuf *message) {
-    JSValueConst value = walk_get(w, error, "stack");
-    strbuf stack = {0};
-    if (JS_IsString(value)) {
-        walk_add_text(w, &stack, value);
+static strbuf *read_stack(scope *s, JSValueConst error, const char *name, const char *message) {
+    JSValueConst value = scope_get(s, error, "stack");
+    const char *stack = JS_IsString(value) ? scope_text(s, value, NULL) : "";
+    stack = without_early_heading(s, stack, message);
+    strbuf *out = scope_buffer(s);
+    if (!*stack || starts_with(stack, FRAME)) {
+        strbuf_printf(out, "%s%s%s%s", name, *name && *message ? ": " : "", message,
+                      *stack ? "\n" : "");
     }
-    drop_early_heading(&stack, message);
-    if (stack.length == 0 || starts_with(stack.data, FRAME)) {
-        strbuf_join(out, name);
-        strbuf_add(out, name->length > 0 && message->length > 0 ? ": " : "");
-        strbuf_join(out, message);
-        strbuf_add(out, stack.length > 0 ? "\n" : "");
-    }
-    if (stack.length > 0 && stack.data[stack.length - 1] == '\n' && strstr(stack.data, FRAME)) {
-        strbuf_truncate(&stack, stack.length - 1);
-    }
-    strbuf_join(out, &stack);
-    strbuf_free(&stack);
+    size_t length = strlen(stack);
+    strbuf_append(out, stack, length - (strstr(stack, FRAME) && stack[length - 1] == '\n'));
+    return out;
 }
 
-static void read_part(walk *w, strbuf *out, JSValueConst error, const char *key,
-                      const char *otherwise) {
-    JSValueConst value = walk_get(w, error, key);
-    if (JS_IsUndefined(value)) {
-        strbuf_add(out, otherwise);
-    } else {
-        walk_add_text(w, out, value);
-    }
+static const char *read_part(scope *s, JSValueConst error, const char *key, const char *otherwise) {
+    JSValueConst value = scope_get(s, error, key);
+    return JS_IsUndefined(value) ? otherwise : scope_text(s, value, NULL);
 }
 
-static size_t find_key(const key_list *keys, JSAtom key) {
-    size_t at = 0;
-    while (at < keys->count && keys->items[at] != key) {
-        at++;
+// An error's own list of keys, without those that its stack has said, and with its causes.
+static key_list choose_keys(const walk *w, const outline *o, bool says_name, bool says_message) {
+    scope *s = w->s;
+    JSAtom causes[] = {SCOPE_KEY(s, "cause"), SCOPE_KEY(s, "errors")};
+    JSAtom *chosen = scope_own(s, ll_alloc(o->keys.count + LL_COUNT(causes), sizeof(JSAtom)));
+    size_t count = 0;
+    for (size_t i = 0; i < o->keys.count; i++) {
+        JSAtom key = o->keys.items[i];
+        bool is_said = key == SCOPE_KEY(s, "stack") || (says_name && key == SCOPE_KEY(s, "name")) ||
+                       (says_message && key == SCOPE_KEY(s, "message"));
+        if (!is_said || w->options.show_hidden) {
+            chosen[count++] = key;
+        }
     }
-    return at;
-}
-
-static void hide_key(walk *w, key_list *keys, const char *name) {
-    JSAtom key = JS_NewAtom(w->ctx, name);
-    size_t at = find_key(keys, key);
-    if (at < keys->count) {
-        JS_FreeAtom(w->ctx, key);
-        keys->count--;
-        memmove(keys->items + at, keys->items + at + 1, (keys->count - at) * sizeof(JSAtom));
+    for (size_t i = 0; i < LL_COUNT(causes) && !w->options.show_hidden; i++) {
+        JSPropertyDescriptor found;
+        if (scope_descriptor(s, o->value, causes[i], &found) &&
+            !(found.flags & JS_PROP_ENUMERABLE)) {
+            chosen[count++] = causes[i];
+        }
     }
-    JS_FreeAtom(w->ctx, key);
-}
-
-static void show_key(walk *w, outline *o, const char *name) {
-    JSAtom key = JS_NewAtom(w->ctx, name);
-    key_list *keys = &o->keys;
-    if (find_key(keys, key) == keys->count && walk_has_own(w, o->value, key)) {
-        LL_PUSH(keys, JS_DupAtom(w->ctx, key));
-    }
-    JS_FreeAtom(w->ctx, key);
+    return (key_list){chosen, count};
 }
 
 // A subclass that kept the name "Error" is shown under its own.
-static void name_by_class(const outline *o, strbuf *stack, const strbuf *name) {
-    size_t length = name->length;
-    if (length < 5 || strcmp(name->data + length - 5, "Error") != 0 || stack->length < length ||
-        memcmp(stack->data, name->data, length) != 0 || !strchr(":\n", stack->data[length])) {
-        return;
+static void name_by_class(walk *w, const outline *o, strbuf *stack, const char *name) {
+    size_t length = strlen(name);
+    if (length >= 5 && strcmp(name + length - 5, "Error") == 0 &&
+        starts_with(strbuf_text(stack), name) && strchr(":\n", stack->data[length])) {
+        const char *label = outline_prefix(w, o, name, "");
+        strbuf_splice(stack, 0, length,
+                      strstr(label, name) ? label : scope_printf(w->s, "%s [%s]", label, name));
     }
-    strbuf label = {0};
-    outline_prefix(o, &label, name->data, "");
-    strbuf_truncate(&label, label.length - 1);
-    if (!strstr(strbuf_text(&label), name->data)) {
-        strbuf_printf(&label, " [%s]", name->data);
-    }
-    strbuf_splice(stack, 0, length, strbuf_text(&label));
-    strbuf_free(&label);
 }
 
 void outline_error(walk *w, outline *o) {
-    strbuf name = {0};
-    strbuf message = {0};
-    strbuf stack = {0};
-    read_part(w, &name, o->value, "name", "Error");
-    read_part(w, &message, o->value, "message", "");
-    add_stack(w, &stack, o->value, &name, &message);
-    if (!w->options.show_hidden) {
-        hide_key(w, &o->keys, "stack");
-        if (strstr(strbuf_text(&stack), strbuf_text(&name))) {
-            hide_key(w, &o->keys, "name");
-        }
-        if (strstr(strbuf_text(&stack), strbuf_text(&message))) {
-            hide_key(w, &o->keys, "message");
-        }
-    }
-    show_key(w, o, "cause");
-    show_key(w, o, "errors");
-    name_by_class(o, &stack, &name);
+    scope *s = w->s;
+    const char *name = read_part(s, o->value, "name", "Error");
+    const char *message = read_part(s, o->value, "message", "");
+    strbuf *stack = read_stack(s, o->value, name, message);
+    o->keys =
+        choose_keys(w, o, strstr(strbuf_text(stack), name), strstr(strbuf_text(stack), message));
+    name_by_class(w, o, stack, name);
 
-    bool has_frames = strstr(strbuf_text(&stack), "\n" FRAME) != NULL;
+    bool has_frames = strstr(strbuf_text(stack), "\n" FRAME) != NULL;
     strbuf_add(&o->base, has_frames ? "" : "[");
-    strbuf_add_indented(&o->base, &stack, w->indent);
+    strbuf_add_indented(&o->base, stack, w->indent);
     strbuf_add(&o->base, has_frames ? "" : "]");
-    strbuf_free(&stack);
-    strbuf_free(&message);
-    strbuf_free(&name);
 }

@@ -1,119 +1,85 @@
 // console.log's arguments: a first string may hold % specifiers, and the rest follow with spaces.
+#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "app/model/script/console/walk.h"
 
 // Whether the first toString or Symbol.toPrimitive along the prototype chain is a script's.
-static bool converts_itself(walk *w, JSValueConst value) {
-    JSAtom keys[] = {JS_NewAtom(w->ctx, "toString"), kind_symbol(w->kinds, "toPrimitive")};
-    JSValueConst holder = kind_unwrap(w->kinds, value);
+static bool converts_itself(scope *s, JSValueConst value) {
+    JSValueConst holder = kind_unwrap(engine_kinds(s->engine), value);
     int steps = 0;
-    for (; JS_IsObject(holder) && !walk_has_own(w, holder, keys[0]) &&
-           !walk_has_own(w, holder, keys[1]) && steps < WALK_MAX_NESTING;
+    for (; JS_IsObject(holder) && !scope_has_own(s, holder, scope_string(s, "toString")) &&
+           !scope_has_own(s, holder, scope_symbol(s, "toPrimitive")) && steps < WALK_MAX_NESTING;
          steps++) {
-        holder = walk_prototype(w, holder);
+        holder = scope_prototype(s, holder);
     }
-    JSValueConst constructor = walk_get(w, holder, "constructor");
-    JSAtom constructor_key = JS_NewAtom(w->ctx, "constructor");
-    strbuf name = {0};
-    if (steps > 0 && walk_has_own(w, holder, constructor_key)) {
-        walk_add_text(w, &name, walk_get(w, constructor, "name"));
+    const char *name = "";
+    if (steps > 0 && scope_has_own(s, holder, scope_string(s, "constructor"))) {
+        name = scope_text(s, scope_get(s, scope_get(s, holder, "constructor"), "name"), NULL);
     }
-    bool converts = JS_IsObject(holder) && !kind_is_built_in(w->kinds, strbuf_text(&name));
-    strbuf_free(&name);
-    JS_FreeAtom(w->ctx, constructor_key);
-    JS_FreeAtom(w->ctx, keys[0]);
-    JS_FreeAtom(w->ctx, keys[1]);
-    return converts;
+    return JS_IsObject(holder) && !kind_is_built_in(engine_kinds(s->engine), name);
 }
 
-static void add_inspected(walk *w, strbuf *out, JSValueConst value, inspect_options options) {
-    w->failed = w->failed || !inspect_value(w->inspector, out, value, &options);
-}
-
-static void add_as_string(walk *w, strbuf *out, JSValueConst value) {
-    bool is_numeric = JS_IsNumber(value) || JS_IsBigInt(w->ctx, value);
+static void add_as_string(scope *s, strbuf *out, JSValueConst value, inspect_options options) {
+    bool is_numeric = JS_IsNumber(value) || JS_IsBigInt(s->js, value);
     if (is_numeric ||
-        (JS_IsObject(value) && !JS_IsFunction(w->ctx, value) && !converts_itself(w, value))) {
-        inspect_options options = w->options;
+        (JS_IsObject(value) && !scope_is_function(s, value) && !converts_itself(s, value))) {
         options.depth = 0;
         options.compact = 3;
         options.dense = options.colors = false;
-        add_inspected(w, out, value, options);
+        inspect_value(s, out, value, &options);
     } else {
-        walk_add_text(w, out, value);
+        scope_add_text(s, out, value);
     }
 }
 
-static void add_as_number(walk *w, strbuf *out, JSValueConst value, const char *conversion) {
+static JSValueConst as_number(scope *s, JSValueConst value, const char *conversion) {
     if (JS_IsSymbol(value)) {
-        strbuf_add(out, "NaN");
-    } else if (JS_IsBigInt(w->ctx, value) && strcmp(conversion, "parseFloat") != 0) {
-        add_as_string(w, out, value);
-    } else {
-        add_as_string(w, out, walk_hold(w, kind_call_global(w->kinds, conversion, value)));
+        return number_value(NAN);
     }
+    bool stays_big = JS_IsBigInt(s->js, value) && strcmp(conversion, "parseFloat") != 0;
+    return stays_big ? value
+                     : scope_hold(s, kind_call_global(engine_kinds(s->engine), conversion, value));
 }
 
-static void add_as_json(walk *w, strbuf *out, JSValueConst value) {
-    JSValue json = JS_JSONStringify(w->ctx, value, JS_UNDEFINED, JS_UNDEFINED);
-    if (!JS_IsException(json)) {
-        walk_add_text(w, out, walk_hold(w, json));
-        return;
+static JSValueConst as_json(scope *s, JSValueConst value) {
+    JSValueConst json = scope_hold(s, JS_JSONStringify(s->js, value, JS_UNDEFINED, JS_UNDEFINED));
+    JSValueConst error = JS_UNDEFINED;
+    if (!scope_catch(s, &error)) {
+        return json;
     }
-    JSValueConst error = walk_hold(w, JS_GetException(w->ctx));
-    strbuf message = {0};
-    walk_add_text(w, &message, walk_get(w, error, "message"));
-    if (strbuf_is(&message, "circular reference")) {
-        strbuf_add(out, "[Circular]");
-    } else {
-        walk_hold(w, JS_Throw(w->ctx, JS_DupValue(w->ctx, error)));
-    }
-    strbuf_free(&message);
+    bool is_circular = scope_is_string(s, scope_get(s, error, "message"), "circular reference");
+    return is_circular ? scope_string(s, "[Circular]") : scope_throw(s, error);
 }
 
-static void add_specified(walk *w, strbuf *out, char specifier, JSValueConst value) {
-    inspect_options options = w->options;
-    switch (specifier) {
-    case 's':
-        add_as_string(w, out, value);
-        break;
-    case 'd':
-        add_as_number(w, out, value, "Number");
-        break;
-    case 'i':
-        add_as_number(w, out, value, "parseInt");
-        break;
-    case 'f':
-        add_as_number(w, out, value, "parseFloat");
-        break;
-    case 'j':
-        add_as_json(w, out, value);
-        break;
-    case 'o':
+// %c is a style, which text cannot show.
+static void add_specified(scope *s, strbuf *out, char specifier, JSValueConst value,
+                          inspect_options options) {
+    static const char *const conversions[UCHAR_MAX] = {
+        ['d'] = "Number", ['i'] = "parseInt", ['f'] = "parseFloat"};
+    const char *conversion = conversions[(unsigned char)specifier];
+    if (specifier == 'o') {
         options.show_hidden = true;
         options.depth = 4;
-        add_inspected(w, out, value, options);
-        break;
-    case 'O':
-        add_inspected(w, out, value, options);
-        break;
-    default: // %c is a style, which text cannot show
-        break;
+    }
+    if (specifier == 's' || conversion) {
+        add_as_string(s, out, conversion ? as_number(s, value, conversion) : value, options);
+    } else if (specifier == 'j') {
+        scope_add_text(s, out, as_json(s, value));
+    } else if (specifier != 'c') {
+        inspect_value(s, out, value, &options);
     }
 }
 
 // Returns how many arguments the format used, itself included.
-static int add_format(walk *w, strbuf *out, int argc, JSValueConst *argv) {
+static int add_format(scope *s, strbuf *out, int count, JSValueConst *arguments,
+                      const inspect_options *options) {
     size_t length = 0;
-    const char *format = JS_ToCStringLen(w->ctx, &length, argv[0]);
-    if (!format) {
-        w->failed = true;
-        return argc;
-    }
+    const char *format = scope_text(s, arguments[0], &length);
     int used = 1;
     size_t copied = 0;
-    for (size_t i = 0; i + 1 < length && !w->failed; i++) {
+    for (size_t i = 0; i + 1 < length && !s->failed; i++) {
         if (format[i] != '%') {
             continue;
         }
@@ -121,29 +87,27 @@ static int add_format(walk *w, strbuf *out, int argc, JSValueConst *argv) {
         if (specifier == '%') {
             strbuf_append(out, format + copied, i - copied);
             copied = i + 1;
-        } else if (used < argc && specifier && strchr("sdifjoOc", specifier)) {
+        } else if (used < count && specifier && strchr("sdifjoOc", specifier)) {
             strbuf_append(out, format + copied, i - 1 - copied);
-            add_specified(w, out, specifier, argv[used++]);
+            add_specified(s, out, specifier, arguments[used++], *options);
             copied = i + 1;
         }
     }
     strbuf_append(out, format + copied, length - copied);
-    JS_FreeCString(w->ctx, format);
     return used;
 }
 
-bool inspect_format(inspector *self, strbuf *out, int argc, JSValueConst *argv,
+void inspect_format(scope *s, strbuf *out, int count, JSValueConst *arguments,
                     const inspect_options *options) {
-    walk w;
-    walk_begin(&w, self, options);
-    int next = argc > 1 && JS_IsString(argv[0]) ? add_format(&w, out, argc, argv) : 0;
-    for (; next < argc && !w.failed; next++) {
+    options = options ? options : inspect_defaults(s);
+    int next =
+        count > 1 && JS_IsString(arguments[0]) ? add_format(s, out, count, arguments, options) : 0;
+    for (; next < count && !s->failed; next++) {
         strbuf_append(out, " ", next > 0);
-        if (JS_IsString(argv[next])) {
-            w.failed = !inspect_string_of(w.ctx, out, argv[next]);
+        if (JS_IsString(arguments[next])) {
+            scope_add_text(s, out, arguments[next]);
         } else {
-            add_inspected(&w, out, argv[next], w.options);
+            inspect_value(s, out, arguments[next], options);
         }
     }
-    return walk_end(&w);
 }

@@ -1,11 +1,10 @@
 // Describes an object: its name, then what it holds and its properties, down to a depth.
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/bind/idl.h"
 #include "app/model/script/console/walk.h"
-#include "loop/memory.h"
 
 // Past this much text, whatever is left shows by its name alone.
 enum { TEXT_BUDGET = 1 << 26, LARGEST_WITH_KEYS = 1 << 20 };
@@ -29,7 +28,7 @@ static void add_accessor(walk *w, strbuf *out, const outline *o, JSPropertyDescr
         walk_styled(w, out, STYLE_SPECIAL, label);
         return;
     }
-    JSValueConst value = walk_hold(w, JS_Call(w->ctx, found->getter, o->value, 0, NULL));
+    JSValueConst value = scope_call_aside(w->s, found->getter, o->value, NO_ARGS);
     bool is_object = JS_IsObject(value);
     strbuf_printf(out, "%.*s%s ", (int)strlen(label) - 1, label, is_object ? "]" : ":");
     walk_inner(w, out, value, o->level);
@@ -38,7 +37,7 @@ static void add_accessor(walk *w, strbuf *out, const outline *o, JSPropertyDescr
 
 void walk_property(walk *w, outline *o, JSAtom key, bool is_element) {
     JSPropertyDescriptor found;
-    if (!walk_own(w, o->value, key, &found)) {
+    if (!scope_descriptor(w->s, o->value, key, &found)) {
         return;
     }
     strbuf entry = {0};
@@ -78,13 +77,8 @@ static void drop_indices(walk *w, key_list *keys) {
             high = middle;
         }
     }
-    for (size_t i = 0; i < low; i++) {
-        JS_FreeAtom(w->ctx, keys->items[i]);
-    }
-    if (low > 0) {
-        keys->count -= low;
-        memmove(keys->items, keys->items + low, keys->count * sizeof(JSAtom));
-    }
+    keys->items += low;
+    keys->count -= low;
 }
 
 static void find_keys(walk *w, outline *o) {
@@ -92,7 +86,8 @@ static void find_keys(walk *w, outline *o) {
         return; // listing every index would take more memory than the array
     }
     int flags = JS_GPN_STRING_MASK | JS_GPN_SYMBOL_MASK;
-    o->keys = walk_keys(w, o->value, w->options.show_hidden ? flags : flags | JS_GPN_ENUM_ONLY);
+    o->keys =
+        scope_own_keys(w->s, o->value, w->options.show_hidden ? flags : flags | JS_GPN_ENUM_ONLY);
     if (o->is_list || o->kind == KIND_BOXED) {
         drop_indices(w, &o->keys);
     }
@@ -107,58 +102,49 @@ static const char *class_name(const outline *o) {
     if (names[o->kind]) {
         return names[o->kind];
     }
-    return strbuf_is(&o->tag, "Module") ? "Module" : "Object";
+    return strcmp(o->tag, "Module") == 0 ? "Module" : "Object";
 }
 
 // Opens a list, a map or a set. Returns whether it holds anything.
 static bool open_sized(walk *w, outline *o) {
     double size = outline_size(w, o);
-    if (o->kind != KIND_ARRAY || !strbuf_is(&o->constructor, "Array") || o->tag.length > 0) {
-        char text[32];
-        snprintf(text, sizeof(text), "(%.0f)", size);
-        outline_prefix(o, &o->open, class_name(o), text);
+    if (o->kind != KIND_ARRAY || !is_made_by(o, "Array") || *o->tag) {
+        const char *count = scope_printf(w->s, "(%.0f)", size);
+        strbuf_printf(&o->open, "%s ", outline_prefix(w, o, class_name(o), count));
     }
     strbuf_add(&o->open, o->is_list ? "[" : "{");
     return size > 0;
 }
 
 static void label_with(walk *w, outline *o, const char *method) {
-    outline_prefix(o, &o->base, class_name(o), "");
-    if (strbuf_is(&o->constructor, class_name(o)) && o->tag.length == 0) {
-        strbuf_truncate(&o->base, 0);
+    if (!is_made_by(o, class_name(o)) || *o->tag) {
+        strbuf_printf(&o->base, "%s ", outline_prefix(w, o, class_name(o), ""));
     }
-    walk_add_text(w, &o->base, walk_call(w, o->value, method));
+    scope_add_text(w->s, &o->base, scope_call_original(w->s, o->value, method));
 }
 
 // Errors that were not made by `new Error`, such as a DOMException, count too.
-static bool inherits_from_error(walk *w, const outline *o) {
-    if (o->kind != KIND_OBJECT || strbuf_is(&o->constructor, "Object") || w->failed) {
-        return false;
-    }
-    JSValueConst global = walk_hold(w, JS_GetGlobalObject(w->ctx));
-    JSValueConst constructor = walk_get(w, global, "Error");
-    int found =
-        JS_IsFunction(w->ctx, constructor) ? JS_IsInstanceOf(w->ctx, o->value, constructor) : 0;
-    w->failed |= found < 0;
-    return found > 0;
+static bool inherits_from_error(scope *s, const outline *o) {
+    return o->kind == KIND_OBJECT && !is_made_by(o, "Object") &&
+           scope_is_instance(s, o->value, engine_builtin(s->engine, BUILTIN_ERROR));
 }
 
 // Gives the object its label, if it is of a kind that has one, and the style of that label.
 static bool add_label(walk *w, outline *o, walk_style *style) {
-    if (JS_IsFunction(w->ctx, o->value)) {
+    if (scope_is_function(w->s, o->value)) {
         outline_function(w, o);
         *style = STYLE_SPECIAL;
     } else if (o->kind == KIND_REGEXP) {
         label_with(w, o, "toString");
         *style = STYLE_REGEXP;
     } else if (o->kind == KIND_DATE) {
-        bool is_valid = !isnan(walk_number(w, walk_call(w, o->value, "getTime")));
+        bool is_valid = !isnan(scope_number(w->s, scope_call_original(w->s, o->value, "getTime")));
         label_with(w, o, is_valid ? "toISOString" : "toString");
         *style = STYLE_DATE;
     } else if (o->kind == KIND_BOXED) {
         outline_boxed(w, o);
         *style = STYLE_NUMBER;
-    } else if (o->kind == KIND_ERROR || inherits_from_error(w, o)) {
+    } else if (o->kind == KIND_ERROR || inherits_from_error(w->s, o)) {
         outline_error(w, o);
     } else {
         return false;
@@ -175,49 +161,27 @@ static bool open_braces(walk *w, outline *o) {
     if (o->kind == KIND_ARGUMENTS) {
         strbuf_add(&o->open, "[Arguments] ");
     } else if (o->kind == KIND_MAP_ITERATOR || o->kind == KIND_SET_ITERATOR) {
-        strbuf_printf(&o->open, "[%s] ", strbuf_text(&o->tag));
-    } else if (!strbuf_is(&o->constructor, "Object") || o->tag.length > 0) {
-        outline_prefix(o, &o->open, class_name(o), "");
+        strbuf_printf(&o->open, "[%s] ", o->tag);
+    } else if (!is_made_by(o, "Object") || *o->tag) {
+        strbuf_printf(&o->open, "%s ", outline_prefix(w, o, class_name(o), ""));
     }
     strbuf_add(&o->open, "{");
     return o->kind >= KIND_PROMISE && o->kind <= KIND_DATA_VIEW;
 }
 
-static void add_name_alone(walk *w, strbuf *out, const outline *o) {
-    strbuf name = {0};
-    strbuf_add(&name, o->has_constructor ? "[" : "");
-    outline_prefix(o, &name, class_name(o), "");
-    strbuf_truncate(&name, name.length - 1);
-    strbuf_add(&name, o->has_constructor ? "]" : "");
-    walk_styled(w, out, STYLE_SPECIAL, strbuf_text(&name));
-    strbuf_free(&name);
-}
-
 // The number that stands for an object inside itself, or 0 if it has none.
 static size_t circular_number(const walk *w, JSValueConst value) {
-    for (size_t i = 0; i < w->circular_count; i++) {
-        if (JS_VALUE_GET_PTR(w->circular[i]) == JS_VALUE_GET_PTR(value)) {
-            return i + 1;
-        }
-    }
-    return 0;
-}
-
-static void add_numbered(const walk *w, strbuf *out, const char *format, size_t number) {
-    char text[48];
-    snprintf(text, sizeof(text), format, number);
-    walk_styled(w, out, STYLE_SPECIAL, text);
+    return (uintptr_t)table_get(&w->numbers, engine_key_of(value));
 }
 
 static void mark_reference(const walk *w, outline *o) {
     size_t number = circular_number(w, o->value);
     strbuf *marked = w->options.dense ? &o->open : &o->base;
     if (number > 0) {
-        strbuf mark = {0};
-        add_numbered(w, &mark, "<ref *%zu>", number);
-        strbuf_add(&mark, marked->length > 0 ? " " : "");
-        strbuf_splice(marked, 0, 0, strbuf_text(&mark));
-        strbuf_free(&mark);
+        strbuf *mark = scope_buffer(w->s);
+        walk_styled(w, mark, STYLE_SPECIAL, scope_printf(w->s, "<ref *%zu>", number));
+        strbuf_add(mark, marked->length > 0 ? " " : "");
+        strbuf_splice(marked, 0, 0, strbuf_text(mark));
     }
 }
 
@@ -245,7 +209,7 @@ static void add_whole(walk *w, strbuf *out, outline *o) {
 }
 
 static void add_object(walk *w, strbuf *out, JSValueConst value, int level) {
-    outline o = {.value = value, .kind = kind_of(w->kinds, value), .level = level};
+    outline o = {.value = value, .kind = scope_kind(w->s, value), .level = level};
     o.is_list = o.kind == KIND_ARRAY || o.kind == KIND_TYPED_ARRAY;
     o.close = o.is_list ? "]" : "}";
     outline_identify(w, &o);
@@ -261,55 +225,48 @@ static void add_object(walk *w, strbuf *out, JSValueConst value, int level) {
         strbuf_join(out, &o.open);
         strbuf_add(out, o.close);
     } else if (too_deep) {
-        add_name_alone(w, out, &o);
+        const char *name = outline_prefix(w, &o, class_name(&o), "");
+        walk_styled(w, out, STYLE_SPECIAL, o.constructor ? scope_printf(w->s, "[%s]", name) : name);
     } else {
         add_whole(w, out, &o);
     }
-    walk_free_keys(w, &o.keys);
     strbuf_list_free(&o.entries);
-    strbuf_free(&o.constructor);
-    strbuf_free(&o.tag);
     strbuf_free(&o.base);
     strbuf_free(&o.open);
 }
 
-static JSValue stylize(JSContext *ctx, JSValueConst this, int argc, JSValueConst *argv) {
-    (void)this;
-    return argc > 0 ? JS_ToString(ctx, argv[0]) : JS_UNDEFINED;
+static JSValueConst stylize(scope *s) {
+    return s->count > 0 ? idl_to_string(s, s->arguments[0]) : JS_UNDEFINED;
 }
 
 // A class's prototype has the method too, but is no instance for it to describe.
 static bool is_prototype(walk *w, JSValueConst value) {
     JSPropertyDescriptor found;
-    if (!walk_own(w, value, w->inspector->constructor, &found)) {
+    if (!scope_descriptor(w->s, value, SCOPE_KEY(w->s, "constructor"), &found)) {
         return false;
     }
-    return JS_StrictEq(w->ctx, walk_get(w, found.value, "prototype"), value);
+    return scope_same(w->s, scope_get(w->s, found.value, "prototype"), value);
 }
 
 // Lets an object describe itself. Returns false if it does not.
 static bool add_custom(walk *w, strbuf *out, JSValueConst value, JSValueConst target, int level) {
-    JSContext *ctx = w->ctx;
-    JSValueConst method = walk_get_atom(w, target, w->inspector->custom);
-    if (!JS_IsFunction(ctx, method) || JS_StrictEq(ctx, method, w->inspector->function) ||
+    scope *s = w->s;
+    JSValueConst method = scope_lookup(s, target, scope_symbol(s, INSPECT_CUSTOM));
+    if (!scope_is_function(s, method) || scope_same(s, method, inspect_function(s)) ||
         is_prototype(w, target) || w->nesting == WALK_MAX_NESTING) {
         return false;
     }
-    JSValueConst options = walk_hold(w, inspect_options_object(w->inspector, &w->options));
-    if (w->failed) {
-        return true;
-    }
-    JS_DefinePropertyValueStr(ctx, options, "stylize", JS_NewCFunction(ctx, stylize, "stylize", 2),
-                              JS_PROP_C_W_E);
-    JSValue arguments[] = {JS_NewFloat64(ctx, w->options.depth - level), options,
-                           w->inspector->function};
-    JSValueConst result = walk_hold(w, JS_Call(ctx, method, value, 3, arguments));
-    bool described = !JS_StrictEq(ctx, result, value);
+    JSValueConst options = inspect_options_object(s, &w->options);
+    scope_put(s, options, "stylize",
+              define_name(s, define_closure(s, stylize, 0, NO_ARGS), "stylize"));
+    JSValueConst result = scope_call_aside(
+        s, method, value,
+        ARGS(number_value(w->options.depth - level), options, inspect_function(s)));
+    bool described = !scope_same(s, result, value);
     if (JS_IsString(result)) {
-        strbuf text = {0};
-        walk_add_text(w, &text, result);
-        strbuf_add_indented(out, &text, w->indent);
-        strbuf_free(&text);
+        strbuf *text = scope_buffer(s);
+        scope_add_text(s, text, result);
+        strbuf_add_indented(out, text, w->indent);
     } else if (described) {
         w->open[w->nesting++] = NULL;
         walk_value(w, out, result, level);
@@ -327,35 +284,40 @@ static bool add_circular(walk *w, strbuf *out, JSValueConst value) {
         return false;
     }
     if (circular_number(w, value) == 0) {
-        LL_APPEND(w->circular, w->circular_count, w->circular_capacity, JS_DupValue(w->ctx, value));
+        // NOLINTNEXTLINE(*-int-to-ptr)
+        table_put(&w->numbers, engine_key_of(value), (void *)(w->numbers.count + 1));
+        scope_append(w->s, &w->numbered, value);
     }
-    add_numbered(w, out, "[Circular *%zu]", circular_number(w, value));
+    walk_styled(w, out, STYLE_SPECIAL,
+                scope_printf(w->s, "[Circular *%zu]", circular_number(w, value)));
     return true;
 }
 
-static void look_up_keys(inspector *self) {
-    if (self->constructor == JS_ATOM_NULL) {
-        self->constructor = JS_NewAtom(self->ctx, "constructor");
-        self->name = JS_NewAtom(self->ctx, "name");
-        self->custom = kind_symbol(self->kinds, INSPECT_CUSTOM);
-        self->tag = kind_symbol(self->kinds, "toStringTag");
-    }
-}
-
 void walk_value(walk *w, strbuf *out, JSValueConst value, int level) {
-    if (w->failed) {
+    if (w->s->failed) {
         return;
     }
+    size_t mark = w->s->held_count;
+    JSValueConst target = kind_unwrap(engine_kinds(w->s->engine), value);
     if (!JS_IsObject(value)) {
         walk_primitive(w, out, value);
-        return;
-    }
-    look_up_keys(w->inspector);
-    size_t mark = w->held_count;
-    JSValueConst target = kind_unwrap(w->kinds, value);
-    if (!(w->options.custom && add_custom(w, out, value, target, level)) &&
-        !add_circular(w, out, target)) {
+    } else if (!(w->options.custom && add_custom(w, out, value, target, level)) &&
+               !add_circular(w, out, target)) {
         add_object(w, out, target, level);
     }
-    walk_rewind(w, mark);
+    scope_rewind(w->s, mark);
+}
+
+void inspect_value(scope *s, strbuf *out, JSValueConst value, const inspect_options *options) {
+    walk w = {
+        .s = s, .options = options ? *options : *inspect_defaults(s), .numbered = JS_UNDEFINED};
+    walk_value(&w, out, value, 0);
+    table_clear(&w.numbers);
+    scope_take(s, &w.numbered);
+}
+
+const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *options) {
+    strbuf *text = scope_buffer(s);
+    inspect_value(s, text, value, options);
+    return s->failed ? "" : strbuf_text(text);
 }

@@ -1,9 +1,7 @@
-// Values as text, exactly as Node's util.inspect and util.format write them.
-// A function that returns false has left an exception pending, from a getter or the like.
+// The console, and values as text, exactly as Node's util.inspect and util.format write them.
 #pragma once
 
-#include "app/base/strbuf.h"
-#include "app/model/script/console/kind.h"
+#include "app/model/script/bind/class.h"
 
 // The name of the registered symbol under which an object describes itself.
 #define INSPECT_CUSTOM "nodejs.util.inspect.custom"
@@ -26,37 +24,32 @@ typedef struct {
     inspect_getters getters;
 } inspect_options;
 
-// One for each context, destroyed before it.
-typedef struct {
-    JSContext *ctx;
-    kinds *kinds;
-    inspect_options defaults;
-    JSValue function; // util.inspect, which objects that describe themselves are handed
-    JSAtom custom, tag, constructor, name; // looked up on first use
-} inspector;
+// Makes the global `console`, the same in a page, a worker and Node.
+void console_install(scope *s);
 
-// `function` is taken over. It should call inspect_from_script().
-inspector *inspector_create(JSContext *ctx, JSValue function);
-void inspector_destroy(inspector *self);
-
+// The engine's own, which a script may change.
+inspect_options *inspect_defaults(const scope *s);
 // Overrides the options that the object names. Anything but an object changes nothing.
-bool inspect_read_options(inspector *self, JSValueConst object, inspect_options *options);
-JSValue inspect_options_object(inspector *self, const inspect_options *options);
+void inspect_read_options(scope *s, JSValueConst object, inspect_options *options);
+JSValueConst inspect_options_object(scope *s, const inspect_options *options);
+// util.inspect itself.
+JSValueConst inspect_function(scope *s);
 
 // These append to `out`. NULL options are the defaults.
-bool inspect_value(inspector *self, strbuf *out, JSValueConst value,
-                   const inspect_options *options);
+void inspect_value(scope *s, strbuf *out, JSValueConst value, const inspect_options *options);
 // What console.log makes of its arguments.
-bool inspect_format(inspector *self, strbuf *out, int argc, JSValueConst *argv,
+void inspect_format(scope *s, strbuf *out, int count, JSValueConst *arguments,
                     const inspect_options *options);
 // The grid of console.table. `columns` is an array of keys, or undefined.
-bool inspect_table(inspector *self, strbuf *out, JSValueConst data, JSValueConst columns);
+void inspect_table(scope *s, strbuf *out, JSValueConst data, JSValueConst columns);
 // The first `shown` bytes in hexadecimal, and how many more there are.
 void inspect_bytes(strbuf *out, const uint8_t *bytes, size_t size, size_t shown);
-// String(value).
-bool inspect_string_of(JSContext *ctx, strbuf *out, JSValueConst value);
+// inspect_value(), in a text that the scope owns.
+const char *scope_inspect(scope *s, JSValueConst value, const inspect_options *options);
 
-// util.inspect(value, options), and its older form with four arguments.
-JSValue inspect_from_script(inspector *self, int argc, JSValueConst *argv);
-// Frees the text. With `ok` false, the result is the pending exception.
-JSValue inspect_result(JSContext *ctx, strbuf *text, bool ok);
+// A row that tells the console how to show an object, and what such a method returns: the name of
+// the object's class, and then `content`.
+#define SHOW(call) METHOD("@@" INSPECT_CUSTOM, call)
+JSValueConst show_as(scope *s, JSValueConst content);
+// For a class that lists the members to be `shown`.
+extern const bind_member show_members[];

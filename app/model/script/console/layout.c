@@ -42,9 +42,9 @@ static strbuf make_row(const strbuf *cells, const size_t *widths, const size_t *
 
 static bool holds_numbers(walk *w, const outline *o) {
     bool numbers = true;
-    for (uint32_t i = 0; i < o->entries.count && numbers && !w->failed; i++) {
-        JSValueConst element = walk_at(w, o->value, i);
-        numbers = JS_IsNumber(element) || JS_IsBigInt(w->ctx, element);
+    for (uint32_t i = 0; i < o->entries.count && numbers && !w->s->failed; i++) {
+        JSValueConst element = scope_at(w->s, o->value, i);
+        numbers = JS_IsNumber(element) || JS_IsBigInt(w->s->js, element);
     }
     return numbers;
 }

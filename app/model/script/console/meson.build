@@ -1,3 +1,2 @@
-script_sources += files(
-  'console.c', 'contents.c', 'errors.c', 'format.c', 'inspect.c', 'inspector.c', 'kind.c',
-  'layout.c', 'names.c', 'primitives.c', 'table.c', 'walk.c')
+script_sources += files('console.c', 'contents.c', 'errors.c', 'format.c', 'inspect.c', 'layout.c',
+  'names.c', 'options.c', 'primitives.c', 'show.c', 'table.c')

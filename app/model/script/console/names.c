@@ -2,113 +2,89 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "app/base/text.h"
 #include "app/model/script/console/walk.h"
 
-static bool is_instance(walk *w, JSValueConst value, JSValueConst constructor) {
-    JSValueConst wanted = walk_get(w, constructor, "prototype");
-    JSValueConst proto = walk_prototype(w, value);
-    for (int steps = 0; JS_IsObject(proto) && !JS_StrictEq(w->ctx, proto, wanted); steps++) {
-        proto = steps < WALK_MAX_NESTING ? walk_prototype(w, proto) : JS_NULL;
+static bool is_instance(scope *s, JSValueConst value, JSValueConst constructor) {
+    JSValueConst wanted = scope_get(s, constructor, "prototype");
+    JSValueConst proto = scope_prototype(s, value);
+    for (int steps = 0; JS_IsObject(proto) && !scope_same(s, proto, wanted); steps++) {
+        proto = steps < WALK_MAX_NESTING ? scope_prototype(s, proto) : JS_NULL;
     }
     return JS_IsObject(proto);
 }
 
-// The first named constructor along the prototype chain that could have made the value.
-static bool find_constructor(walk *w, JSValueConst value, strbuf *name) {
+// The first named constructor along the prototype chain that could have made the value, or NULL.
+static const char *find_constructor(scope *s, JSValueConst value) {
     JSValueConst holder = value;
-    for (int steps = 0; JS_IsObject(holder) && !name->length && steps < WALK_MAX_NESTING; steps++) {
+    const char *name = "";
+    for (int steps = 0; JS_IsObject(holder) && !*name && steps < WALK_MAX_NESTING; steps++) {
         JSPropertyDescriptor found;
-        if (walk_own(w, holder, w->inspector->constructor, &found)) {
-            if (JS_IsFunction(w->ctx, found.value) && is_instance(w, value, found.value)) {
-                walk_add_text(w, name, walk_get_atom(w, found.value, w->inspector->name));
+        if (scope_descriptor(s, holder, SCOPE_KEY(s, "constructor"), &found)) {
+            if (scope_is_function(s, found.value) && is_instance(s, value, found.value)) {
+                name = scope_text(s, scope_get(s, found.value, "name"), NULL);
             } else if (steps > 0 && JS_IsObject(found.getter) &&
-                       kind_of(w->kinds, value) == KIND_PROMISE) {
-                strbuf_add(name, "Promise"); // the host watches `await` through this accessor
+                       scope_kind(s, value) == KIND_PROMISE) {
+                name = "Promise"; // the host watches `await` through this accessor
             }
         }
-        holder = walk_prototype(w, holder);
+        holder = scope_prototype(s, holder);
     }
-    return name->length > 0;
+    return *name ? name : NULL;
 }
 
 void outline_identify(walk *w, outline *o) {
-    o->has_constructor = find_constructor(w, o->value, &o->constructor);
-    JSValueConst proto = o->has_constructor ? JS_NULL : walk_prototype(w, o->value);
+    scope *s = w->s;
+    o->constructor = find_constructor(s, o->value);
+    JSValueConst proto = o->constructor ? JS_NULL : scope_prototype(s, o->value);
     if (JS_IsObject(proto)) {
-        o->has_constructor = true;
         inspect_options brief = w->options;
         brief.custom = false;
         brief.depth = -1;
-        strbuf_add(&o->constructor, "Object <");
-        if (brief.depth == w->options.depth) {
-            strbuf_add(&o->constructor, "Complex prototype");
-        } else {
-            w->failed = w->failed || !inspect_value(w->inspector, &o->constructor, proto, &brief);
-        }
-        strbuf_add(&o->constructor, ">");
+        bool is_nested = brief.depth == w->options.depth;
+        o->constructor = scope_printf(
+            s, "Object <%s>", is_nested ? "Complex prototype" : scope_inspect(s, proto, &brief));
     }
 
-    JSValueConst tag = walk_get_atom(w, o->value, w->inspector->tag);
+    JSAtom key = scope_key(s, scope_symbol(s, "toStringTag"));
+    JSValueConst tag = scope_get_key(s, o->value, key);
     JSPropertyDescriptor own;
-    bool is_listed = false; // among the properties
-    if (JS_IsString(tag) && walk_own(w, o->value, w->inspector->tag, &own)) {
-        is_listed = w->options.show_hidden || (own.flags & JS_PROP_ENUMERABLE);
+    bool is_listed = JS_IsString(tag) && scope_descriptor(s, o->value, key, &own) &&
+                     (w->options.show_hidden || (own.flags & JS_PROP_ENUMERABLE));
+    o->tag = JS_IsString(tag) && !is_listed ? scope_text(s, tag, NULL) : "";
+}
+
+const char *outline_prefix(walk *w, const outline *o, const char *fallback, const char *size) {
+    bool tag_is_news = *o->tag && strcmp(o->tag, fallback) != 0;
+    if (o->constructor) {
+        const char *within = strstr(o->constructor, o->tag);
+        const char *after = within ? within + strlen(o->tag) : "?";
+        tag_is_news = *o->tag && *after && !isupper((unsigned char)*after);
     }
-    if (JS_IsString(tag) && !is_listed) {
-        walk_add_text(w, &o->tag, tag);
+    const char *name = o->constructor
+                           ? scope_printf(w->s, "%s%s", o->constructor, size)
+                           : scope_printf(w->s, "[%s%s: null prototype]", fallback, size);
+    return tag_is_news ? scope_printf(w->s, "%s [%s]", name, o->tag) : name;
+}
+
+static void add_tag(outline *o) {
+    if (*o->tag && !is_made_by(o, o->tag)) {
+        strbuf_printf(&o->base, " [%s]", o->tag);
     }
 }
 
-void outline_prefix(const outline *o, strbuf *out, const char *fallback, const char *size) {
-    const char *tag = strbuf_text(&o->tag);
-    bool tag_is_news = o->tag.length > 0;
-    if (o->has_constructor) {
-        strbuf_join(out, &o->constructor);
-        strbuf_add(out, size);
-        strbuf_add(out, " ");
-        const char *within = strstr(strbuf_text(&o->constructor), tag);
-        const char *after = within ? within + strlen(tag) : "?";
-        tag_is_news &= *after && !isupper((unsigned char)*after);
-    } else {
-        strbuf_printf(out, "[%s%s: null prototype] ", fallback, size);
-        tag_is_news &= strcmp(tag, fallback) != 0;
+static void label_class(scope *s, outline *o, const char *name) {
+    bool is_named = *name && scope_descriptor(s, o->value, SCOPE_KEY(s, "name"), NULL);
+    strbuf_printf(&o->base, "[class %s", is_named ? name : "(anonymous)");
+    if (o->constructor && !is_made_by(o, "Function")) {
+        strbuf_printf(&o->base, " [%s]", o->constructor);
     }
-    if (tag_is_news) {
-        strbuf_printf(out, "[%s] ", tag);
-    }
-}
-
-static void add_tag(const outline *o, strbuf *out) {
-    if (o->tag.length > 0 && !strbuf_is(&o->constructor, o->tag.data)) {
-        strbuf_printf(out, " [%s]", o->tag.data);
-    }
-}
-
-static bool is_class(walk *w, JSValueConst function) {
-    if (w->failed || !JS_IsConstructor(w->ctx, function)) {
-        return false;
-    }
-    strbuf source = {0};
-    walk_add_text(w, &source, walk_call(w, function, "toString"));
-    bool found = starts_with(strbuf_text(&source), "class");
-    strbuf_free(&source);
-    return found;
-}
-
-static void label_class(walk *w, outline *o, const strbuf *name) {
-    bool is_named = name->length > 0 && walk_has_own(w, o->value, w->inspector->name);
-    strbuf_printf(&o->base, "[class %s", is_named ? name->data : "(anonymous)");
-    if (o->has_constructor && !strbuf_is(&o->constructor, "Function")) {
-        strbuf_printf(&o->base, " [%s]", strbuf_text(&o->constructor));
-    }
-    add_tag(o, &o->base);
-    JSValueConst parent = walk_prototype(w, o->value);
-    JSValueConst parent_name = walk_get_atom(w, parent, w->inspector->name);
-    if (!o->has_constructor) {
+    add_tag(o);
+    JSValueConst parent_name = scope_get(s, scope_prototype(s, o->value), "name");
+    if (!o->constructor) {
         strbuf_add(&o->base, " extends [null prototype]");
-    } else if (JS_ToBool(w->ctx, parent_name) > 0) {
-        strbuf_add(&o->base, " extends ");
-        walk_add_text(w, &o->base, parent_name);
+    } else if (scope_truth(s, parent_name)) {
+        strbuf_printf(&o->base, " extends %s", scope_text(s, parent_name, NULL));
     }
     strbuf_add(&o->base, "]");
 }
@@ -118,20 +94,20 @@ void outline_function(walk *w, outline *o) {
         [KIND_ASYNC_FUNCTION] = "AsyncFunction",
         [KIND_GENERATOR_FUNCTION] = "GeneratorFunction",
         [KIND_ASYNC_GENERATOR_FUNCTION] = "AsyncGeneratorFunction"};
+    scope *s = w->s;
     const char *type = types[o->kind] ? types[o->kind] : "Function";
-    strbuf name = {0};
-    walk_add_text(w, &name, walk_get_atom(w, o->value, w->inspector->name));
-    if (is_class(w, o->value)) {
-        label_class(w, o, &name);
-    } else {
-        strbuf_printf(&o->base, "[%s%s%s%s]", type, o->has_constructor ? "" : " (null prototype)",
-                      name.length > 0 ? ": " : " (anonymous)", strbuf_text(&name));
-        if (o->has_constructor && !strbuf_is(&o->constructor, type)) {
-            strbuf_printf(&o->base, " %s", strbuf_text(&o->constructor));
-        }
-        add_tag(o, &o->base);
+    const char *name = scope_text(s, scope_get(s, o->value, "name"), NULL);
+    if (JS_IsConstructor(s->js, o->value) &&
+        starts_with(scope_text(s, scope_call_original(s, o->value, "toString"), NULL), "class")) {
+        label_class(s, o, name);
+        return;
     }
-    strbuf_free(&name);
+    strbuf_printf(&o->base, "[%s%s%s%s]", type, o->constructor ? "" : " (null prototype)",
+                  *name ? ": " : " (anonymous)", name);
+    if (o->constructor && !is_made_by(o, type)) {
+        strbuf_printf(&o->base, " %s", o->constructor);
+    }
+    add_tag(o);
 }
 
 static const char *type_of_boxed(JSValueConst inner) {
@@ -148,12 +124,11 @@ static const char *type_of_boxed(JSValueConst inner) {
 }
 
 void outline_boxed(walk *w, outline *o) {
-    JSValueConst inner = walk_call(w, o->value, "valueOf");
+    JSValueConst inner = scope_call_original(w->s, o->value, "valueOf");
     const char *type = type_of_boxed(inner);
     strbuf_printf(&o->base, "[%s", type);
-    if (!strbuf_is(&o->constructor, type)) {
-        strbuf_printf(&o->base, " (%s)",
-                      o->has_constructor ? strbuf_text(&o->constructor) : "null prototype");
+    if (!is_made_by(o, type)) {
+        strbuf_printf(&o->base, " (%s)", o->constructor ? o->constructor : "null prototype");
     }
     strbuf_add(&o->base, ": ");
     bool colors = w->options.colors;
@@ -161,5 +136,5 @@ void outline_boxed(walk *w, outline *o) {
     walk_primitive(w, &o->base, inner);
     w->options.colors = colors;
     strbuf_add(&o->base, "]");
-    add_tag(o, &o->base);
+    add_tag(o);
 }

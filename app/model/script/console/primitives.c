@@ -1,8 +1,17 @@
 // Strings in quotes, numbers, and the keys of properties.
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/model/script/console/walk.h"
+
+void walk_styled(const walk *w, strbuf *out, walk_style style, const char *text) {
+    if (w->options.colors && style != STYLE_PLAIN) {
+        strbuf_printf(out, "\x1b[%dm%s\x1b[%dm", (int)style, text, style == STYLE_NULL ? 22 : 39);
+    } else {
+        strbuf_add(out, text);
+    }
+}
 
 static void add_escaped(strbuf *out, const char *text, size_t length, char quote) {
     static const char *const short_forms[] = {
@@ -50,12 +59,11 @@ static void add_quoted(const walk *w, strbuf *out, const char *text, size_t leng
     strbuf_free(&quoted);
 }
 
-static void add_string(const walk *w, strbuf *out, const strbuf *whole) {
-    const char *text = strbuf_text(whole);
+static void add_string(const walk *w, strbuf *out, const char *text, size_t whole) {
     size_t length = 0;
     size_t units = 0;
     size_t cut = 0;
-    for (size_t at = 0; at < whole->length;) {
+    for (size_t at = 0; at < whole;) {
         size_t size = strbuf_next(text, &at) > 0xffff ? 2 : 1;
         if ((double)units < w->options.max_string_length) {
             length = at;
@@ -82,23 +90,18 @@ static void add_string(const walk *w, strbuf *out, const strbuf *whole) {
 }
 
 // Digits in threes, counted outwards from the point.
-static void separate_digits(strbuf *number) {
-    const char *text = strbuf_text(number);
-    if (strpbrk(text, "eIN")) {
-        return;
-    }
+static const char *separate_digits(scope *s, const char *text) {
     size_t first = text[0] == '-';
     size_t point = strcspn(text, ".");
-    strbuf result = {0};
-    for (size_t i = 0; i < number->length; i++) {
+    strbuf *result = scope_buffer(s);
+    for (size_t i = 0; text[i]; i++) {
         if ((i > first && i < point && (point - i) % 3 == 0) ||
             (i > point + 1 && (i - point) % 3 == 1)) {
-            strbuf_add(&result, "_");
+            strbuf_add(result, "_");
         }
-        strbuf_append(&result, text + i, 1);
+        strbuf_append(result, text + i, 1);
     }
-    strbuf_free(number);
-    *number = result;
+    return strbuf_text(result);
 }
 
 static walk_style style_of_word(JSValueConst value) {
@@ -109,46 +112,46 @@ static walk_style style_of_word(JSValueConst value) {
 }
 
 void walk_primitive(walk *w, strbuf *out, JSValueConst value) {
-    strbuf text = {0};
-    bool is_big = JS_IsBigInt(w->ctx, value);
-    walk_add_text(w, &text, value);
+    scope *s = w->s;
+    size_t length = 0;
+    const char *text = scope_text(s, value, &length);
+    bool is_big = JS_IsBigInt(s->js, value);
     if (JS_IsString(value)) {
-        add_string(w, out, &text);
+        add_string(w, out, text, length);
     } else if (JS_IsNumber(value) || is_big) {
-        if (!is_big && strbuf_is(&text, "0") && signbit(walk_number(w, value))) {
-            strbuf_splice(&text, 0, 0, "-");
+        if (!is_big && strcmp(text, "0") == 0 && signbit(scope_number(s, value))) {
+            text = "-0";
         }
-        if (w->options.numeric_separator) {
-            separate_digits(&text);
+        if (w->options.numeric_separator && !strpbrk(text, "eIN")) {
+            text = separate_digits(s, text);
         }
-        strbuf_add(&text, is_big ? "n" : "");
-        walk_styled(w, out, STYLE_NUMBER, strbuf_text(&text));
+        walk_styled(w, out, STYLE_NUMBER, is_big ? scope_printf(s, "%sn", text) : text);
     } else {
-        walk_styled(w, out, style_of_word(value), strbuf_text(&text));
+        walk_styled(w, out, style_of_word(value), text);
     }
-    strbuf_free(&text);
-}
-
-static bool is_identifier(const strbuf *name) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    const char *text = strbuf_text(name);
-    return name->length > 0 && text[0] > '9' && strspn(text, letters) == name->length;
 }
 
 void walk_key(walk *w, strbuf *out, JSAtom key) {
-    JSValueConst value = walk_hold(w, JS_AtomToValue(w->ctx, key));
-    bool is_symbol = JS_IsSymbol(value);
-    strbuf name = {0};
-    walk_add_text(w, &name, value);
-    if (is_symbol) {
-        strbuf escaped = {0};
-        add_escaped(&escaped, strbuf_text(&name), name.length, '\'');
-        walk_styled(w, out, STYLE_STRING, strbuf_text(&escaped));
-        strbuf_free(&escaped);
-    } else if (is_identifier(&name)) {
-        strbuf_add(out, strbuf_is(&name, "__proto__") ? "['__proto__']" : name.data);
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    JSValueConst value = scope_key_value(w->s, key);
+    size_t length = 0;
+    const char *name = scope_text(w->s, value, &length);
+    if (JS_IsSymbol(value)) {
+        strbuf *escaped = scope_buffer(w->s);
+        add_escaped(escaped, name, length, '\'');
+        walk_styled(w, out, STYLE_STRING, strbuf_text(escaped));
+    } else if (name[0] > '9' && strspn(name, letters) == length) {
+        strbuf_add(out, strcmp(name, "__proto__") == 0 ? "['__proto__']" : name);
     } else {
-        add_quoted(w, out, strbuf_text(&name), name.length);
+        add_quoted(w, out, name, length);
     }
-    strbuf_free(&name);
+}
+
+int64_t walk_index_of(walk *w, JSAtom key) {
+    size_t length = 0;
+    const char *digits = scope_text(w->s, scope_key_value(w->s, key), &length);
+    bool canonical = length > 0 && length <= 10 && strspn(digits, "0123456789") == length &&
+                     (digits[0] != '0' || length == 1);
+    int64_t index = canonical ? strtoll(digits, NULL, 10) : -1;
+    return index < UINT32_MAX ? index : -1;
 }

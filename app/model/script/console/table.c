@@ -2,8 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "app/model/script/console/walk.h"
-#include "loop/memory.h"
+#include "app/model/script/console/inspect.h"
 
 enum { MAX_CELLS = 1000000, MAX_TEXT = 1 << 26 };
 
@@ -13,13 +12,13 @@ typedef struct {
 } column;
 
 typedef struct {
-    walk walk;
+    scope *s;
     column *columns;
     size_t count;
     size_t capacity;
     size_t rows;
     JSValue places; // each key's place among the columns
-} table;
+} grid;
 
 static void set_cell(column *c, size_t row, strbuf text) {
     while (c->cells.count <= row) {
@@ -31,9 +30,9 @@ static void set_cell(column *c, size_t row, strbuf text) {
     c->cells.items[row] = text;
 }
 
-static void set_name(table *t, column *c, size_t row, JSAtom name) {
+static void set_name(grid *t, column *c, size_t row, JSAtom name) {
     strbuf text = {0};
-    walk_add_text(&t->walk, &text, walk_hold(&t->walk, JS_AtomToString(t->walk.ctx, name)));
+    scope_add_text(t->s, &text, scope_key_value(t->s, name));
     set_cell(c, row, text);
 }
 
@@ -45,80 +44,81 @@ static column headed(const char *heading) {
     return c;
 }
 
-static void add_column(table *t, column c) {
+static void add_column(grid *t, column c) {
     LL_APPEND(t->columns, t->count, t->capacity, c);
 }
 
-static void check_size(table *t, size_t size, size_t limit) {
-    if (size > limit && !t->walk.failed) {
-        walk_hold(&t->walk, JS_ThrowRangeError(t->walk.ctx, "console.table: too large to print"));
+static void check_size(grid *t, size_t size, size_t limit) {
+    if (size > limit && !t->s->failed) {
+        scope_hold(t->s, JS_ThrowRangeError(t->s->js, "console.table: too large to print"));
     }
 }
 
-static void set_value(table *t, column *c, size_t row, JSValueConst value) {
-    walk *w = &t->walk;
-    inspect_options options = w->options;
+static key_list listed_keys(scope *s, JSValueConst object) {
+    return scope_own_keys(s, object, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
+}
+
+static void set_value(grid *t, column *c, size_t row, JSValueConst value) {
+    scope *s = t->s;
+    inspect_options options = *inspect_defaults(s);
     options.depth = 0;
     options.max_array_length = 3;
     options.break_length = INFINITY;
-    value_kind kind = kind_of(w->kinds, value);
+    value_kind kind = scope_kind(s, value);
     if (kind != KIND_ARRAY && kind != KIND_TYPED_ARRAY) {
-        key_list keys = walk_keys(w, value, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
-        options.depth = keys.count > 2 ? -1 : 0;
-        walk_free_keys(w, &keys);
+        options.depth = listed_keys(s, value).count > 2 ? -1 : 0;
     }
     strbuf text = {0};
-    w->failed = w->failed || !inspect_value(w->inspector, &text, value, &options);
+    inspect_value(s, &text, value, &options);
     set_cell(c, row, text);
 }
 
-static void fill_from_collection(table *t, JSValueConst data, bool is_map) {
-    walk *w = &t->walk;
+static void fill_from_collection(grid *t, JSValueConst data, bool is_map) {
+    scope *s = t->s;
     add_column(t, headed("(iteration index)"));
     if (is_map) {
         add_column(t, headed("Key"));
     }
     add_column(t, headed("Values"));
-    JSValueConst entries = walk_hold(w, kind_entries(w->kinds, data, MAX_CELLS + 1));
-    t->rows = (size_t)walk_number(w, walk_get(w, entries, "length"));
+    JSValueConst entries = scope_entries(s, data, MAX_CELLS + 1);
+    t->rows = scope_length(s, entries);
     check_size(t, t->rows, MAX_CELLS);
-    for (uint32_t i = 0; i < t->rows && !w->failed; i++) {
-        JSValueConst entry = walk_at(w, entries, i);
-        set_value(t, &t->columns[0], i + 1, JS_NewUint32(w->ctx, i));
+    for (uint32_t i = 0; i < t->rows && !s->failed; i++) {
+        JSValueConst entry = scope_at(s, entries, i);
+        set_value(t, &t->columns[0], i + 1, number_value(i));
         if (is_map) {
-            set_value(t, &t->columns[1], i + 1, walk_get(w, entry, "0"));
-            set_value(t, &t->columns[2], i + 1, walk_get(w, entry, "1"));
+            set_value(t, &t->columns[1], i + 1, scope_get(s, entry, "0"));
+            set_value(t, &t->columns[2], i + 1, scope_get(s, entry, "1"));
         } else {
             set_value(t, &t->columns[1], i + 1, entry);
         }
     }
 }
 
-static column *column_for(table *t, JSAtom key) {
-    JSValueConst place = walk_get_atom(&t->walk, t->places, key);
+static column *column_for(grid *t, JSAtom key) {
+    JSValueConst place = scope_get_key(t->s, t->places, key);
     if (JS_IsNumber(place)) {
         return &t->columns[JS_VALUE_GET_INT(place)];
     }
-    JS_DefinePropertyValue(t->walk.ctx, t->places, key, JS_NewInt32(t->walk.ctx, (int)t->count),
-                           JS_PROP_C_W_E);
+    scope_define_key(t->s, t->places, key, number_value((double)t->count), JS_PROP_C_W_E);
     add_column(t, (column){0});
     set_name(t, &t->columns[t->count - 1], 0, key);
     check_size(t, t->count * t->rows, MAX_CELLS);
     return &t->columns[t->count - 1];
 }
 
-static void fill_row(table *t, size_t row, JSValueConst item, const key_list *keys) {
-    for (size_t i = 0; i < keys->count && !t->walk.failed; i++) {
+static void fill_row(grid *t, size_t row, JSValueConst item, const key_list *keys) {
+    for (size_t i = 0; i < keys->count && !t->s->failed; i++) {
         column *c = column_for(t, keys->items[i]);
-        if (walk_has_own(&t->walk, item, keys->items[i])) {
-            set_value(t, c, row, walk_get_atom(&t->walk, item, keys->items[i]));
+        if (scope_descriptor(t->s, item, keys->items[i], NULL)) {
+            set_value(t, c, row, scope_get_key(t->s, item, keys->items[i]));
         }
     }
 }
 
 // Columns stand as an object's keys do: numbers first.
-static void order_columns(table *t) {
-    key_list keys = walk_keys(&t->walk, t->places, JS_GPN_STRING_MASK);
+static void order_columns(grid *t) {
+    key_list keys = scope_own_keys(t->s, t->places, JS_GPN_STRING_MASK);
     if (keys.count + 1 == t->count) {
         column *ordered = ll_alloc(t->capacity, sizeof(column));
         ordered[0] = t->columns[0];
@@ -128,40 +128,35 @@ static void order_columns(table *t) {
         free(t->columns);
         t->columns = ordered;
     }
-    walk_free_keys(&t->walk, &keys);
 }
 
-static key_list keys_named_by(walk *w, JSValueConst array) {
-    key_list keys = {0};
-    double length = fmin(walk_number(w, walk_get(w, array, "length")), MAX_CELLS);
-    for (uint32_t i = 0; i < length && !w->failed; i++) {
-        strbuf name = {0};
-        walk_add_text(w, &name, walk_at(w, array, i));
-        LL_PUSH(&keys, JS_NewAtomLen(w->ctx, strbuf_text(&name), name.length));
-        strbuf_free(&name);
+static key_list keys_named_by(scope *s, JSValueConst array) {
+    size_t count = (size_t)fmin(scope_length(s, array), MAX_CELLS);
+    JSAtom *keys = scope_own(s, ll_alloc(count + 1, sizeof(JSAtom)));
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = scope_named_key(s, scope_text(s, scope_at(s, array, i), NULL));
     }
-    return keys;
+    return (key_list){keys, count};
 }
 
-static void fill_from_object(table *t, JSValueConst data, JSValueConst wanted) {
-    walk *w = &t->walk;
-    key_list rows = walk_keys(w, data, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
-    key_list chosen = JS_IsObject(wanted) ? keys_named_by(w, wanted) : (key_list){0};
+static void fill_from_object(grid *t, JSValueConst data, JSValueConst wanted) {
+    scope *s = t->s;
+    key_list rows = listed_keys(s, data);
+    key_list chosen = JS_IsObject(wanted) ? keys_named_by(s, wanted) : (key_list){0};
     column values = headed("Values");
     add_column(t, headed("(index)"));
     t->rows = rows.count;
     check_size(t, t->rows, MAX_CELLS);
-    size_t mark = w->held_count;
-    for (size_t i = 0; i < rows.count && !w->failed; i++) {
-        walk_rewind(w, mark);
+    size_t mark = s->held_count;
+    for (size_t i = 0; i < rows.count && !s->failed; i++) {
+        scope_rewind(s, mark);
         set_name(t, &t->columns[0], i + 1, rows.items[i]);
-        JSValueConst item = walk_get_atom(w, data, rows.items[i]);
+        JSValueConst item = scope_get_key(s, data, rows.items[i]);
         if (JS_IsObject(wanted)) {
             fill_row(t, i + 1, item, &chosen);
         } else if (JS_IsObject(item)) {
-            key_list keys = walk_keys(w, item, JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY);
+            key_list keys = listed_keys(s, item);
             fill_row(t, i + 1, item, &keys);
-            walk_free_keys(w, &keys);
         } else {
             set_value(t, &values, i + 1, item);
         }
@@ -172,11 +167,9 @@ static void fill_from_object(table *t, JSValueConst data, JSValueConst wanted) {
     } else {
         strbuf_list_free(&values.cells);
     }
-    walk_free_keys(w, &chosen);
-    walk_free_keys(w, &rows);
 }
 
-static void draw_rule(const table *t, strbuf *out, const char *left, const char *middle,
+static void draw_rule(const grid *t, strbuf *out, const char *left, const char *middle,
                       const char *right) {
     for (size_t i = 0; i < t->count; i++) {
         strbuf_add(out, i == 0 ? left : middle);
@@ -185,7 +178,7 @@ static void draw_rule(const table *t, strbuf *out, const char *left, const char 
     strbuf_add(out, right);
 }
 
-static void draw_row(const table *t, strbuf *out, size_t row) {
+static void draw_row(const grid *t, strbuf *out, size_t row) {
     const strbuf blank = {0};
     for (size_t i = 0; i < t->count; i++) {
         const column *c = &t->columns[i];
@@ -197,13 +190,13 @@ static void draw_row(const table *t, strbuf *out, size_t row) {
     strbuf_add(out, "│\n");
 }
 
-static void draw(table *t, strbuf *out) {
+static void draw(grid *t, strbuf *out) {
     size_t width = 0;
     for (size_t i = 0; i < t->count; i++) {
         width += t->columns[i].width;
     }
     check_size(t, width * t->rows, MAX_TEXT);
-    if (t->walk.failed) {
+    if (t->s->failed) {
         return;
     }
     draw_rule(t, out, "┌", "┬", "┐\n");
@@ -215,11 +208,9 @@ static void draw(table *t, strbuf *out) {
     draw_rule(t, out, "└", "┴", "┘");
 }
 
-bool inspect_table(inspector *self, strbuf *out, JSValueConst data, JSValueConst columns) {
-    table t = {0};
-    walk_begin(&t.walk, self, NULL);
-    t.places = walk_hold(&t.walk, JS_NewObjectProto(self->ctx, JS_NULL));
-    value_kind kind = kind_of(self->kinds, data);
+void inspect_table(scope *s, strbuf *out, JSValueConst data, JSValueConst columns) {
+    grid t = {.s = s, .places = scope_dictionary(s)};
+    value_kind kind = scope_kind(s, data);
     if (kind == KIND_MAP || kind == KIND_SET) {
         fill_from_collection(&t, data, kind == KIND_MAP);
     } else {
@@ -230,5 +221,4 @@ bool inspect_table(inspector *self, strbuf *out, JSValueConst data, JSValueConst
         strbuf_list_free(&t.columns[i].cells);
     }
     free(t.columns);
-    return walk_end(&t.walk);
 }

@@ -23,8 +23,8 @@ JSValueConst engine_global(const engine *engine) {
     return engine->global;
 }
 
-console *engine_console(const engine *engine) {
-    return engine->console;
+kinds *engine_kinds(const engine *engine) {
+    return engine->kinds;
 }
 
 stepper *engine_stepper(const engine *engine) {
@@ -105,11 +105,10 @@ static void keep_builtins(engine *engine) {
     }
 }
 
-static void write_console(void *context, ll_log_level level, const char *text, size_t length) {
-    engine *engine = context;
+void engine_write_console(engine *engine, ll_log_level level, const char *text, size_t length) {
     const engine_host *host = engine->options.host;
     if (engine_is_stopping(engine)) {
-        return; // blocking calls does not reach the console's methods, as in `catch(console.error)`
+        return;
     }
     engine_call_mark call = {0};
     if (engine->stepper) {
@@ -125,10 +124,6 @@ static void write_console(void *context, ll_log_level level, const char *text, s
     }
 }
 
-static ll_time console_now(void *context) {
-    return engine_read_clock(context);
-}
-
 engine *engine_open(const engine_options *options, const engine_extensions *extensions) {
     engine *engine = ll_alloc(1, sizeof *engine);
     engine->options = *options;
@@ -139,14 +134,13 @@ engine *engine_open(const engine_options *options, const engine_extensions *exte
     JS_SetRuntimeOpaque(engine->runtime, engine);
     engine->js = JS_NewContext(engine->runtime);
     engine->global = JS_GetGlobalObject(engine->js);
+    engine->kinds = kinds_create(engine->js);
     keep_builtins(engine);
     context_start(engine);
     rejections_start(engine);
     modules_start(engine);
     time_start(engine);
     extensions->start(engine);
-    engine->console =
-        console_install(engine->js, &(console_host){engine, write_console, console_now});
     calls_start(engine);
     stop_start(engine);
     engine->stepper = extensions->stepping.create(engine);
@@ -182,7 +176,7 @@ void engine_destroy(engine *engine) {
             state->release(engine, state->state);
         }
     }
-    console_destroy(engine->console);
+    kinds_destroy(engine->kinds);
     rejections_clear(engine);
     context_destroy(engine);
     engine->extensions->end(engine);

@@ -7,8 +7,9 @@
 #include <quickjs/quickjs.h>
 
 #include "app/base/costs.h"
+#include "app/base/strbuf.h"
 #include "app/model/page/content.h"
-#include "app/model/script/console/console.h"
+#include "app/model/script/engine/kind.h"
 #include "app/model/script/engine/values.h"
 
 typedef struct engine engine;
@@ -97,12 +98,7 @@ void *engine_state(engine *engine, const void *key, size_t size,
 // The same for one value, which is undefined at first.
 JSValue *engine_slot(engine *engine, const void *key);
 
-// Every engine has the global `console`.
-console *engine_console(const engine *engine);
-
-static inline kinds *engine_kinds(const engine *engine) {
-    return console_inspector(engine_console(engine))->kinds;
-}
+kinds *engine_kinds(const engine *engine);
 
 // Parts of the language as they were before the script could replace them.
 typedef enum {
@@ -255,6 +251,8 @@ uint64_t engine_random(engine *engine);
 
 // ---- Limits
 
+// Whole lines from the console, for the host's `write`.
+void engine_write_console(engine *engine, ll_log_level level, const char *text, size_t length);
 // page_log(), counted against the limit on output.
 void engine_log(engine *engine, ll_log_level level, const char *text, size_t length);
 // Counts memory held outside the runtime, which js_malloc() does not see; negative gives it back.

@@ -266,16 +266,10 @@ char *engine_describe_error(engine *engine, JSValueConst error) {
     char *message = name ? value_text_property(engine->js, error, "message") : NULL;
     char *explanation = message ? explain(engine, error, message) : NULL;
     strbuf text = {0};
-    bool done = true;
     if (message) {
         strbuf_printf(&text, *message ? "%s: %s" : "%s", name, explanation ? explanation : message);
-    } else if (JS_IsString(error)) {
-        done = inspect_string_of(engine->js, &text, error);
     } else {
-        done = inspect_value(console_inspector(engine->console), &text, error, NULL);
-    }
-    if (!done) {
-        value_drop_exception(engine->js);
+        engine->extensions->show(engine, &text, error);
     }
     free(explanation);
     free(message);

@@ -28,7 +28,7 @@ typedef struct {
 } engine_stepping;
 
 typedef struct {
-    // With the language as QuickJS has it, before there is a console.
+    // With the language as QuickJS has it.
     void (*start)(engine *engine);
     // Lets go of values, before the runtime is freed.
     void (*end)(engine *engine);
@@ -40,6 +40,8 @@ typedef struct {
     void (*flush_notes)(engine *engine);
     // A better message for an error, to be freed, or NULL.
     char *(*explain_error)(engine *engine, const char *message, engine_place place);
+    // Adds a value as the console would show it, and leaves no exception.
+    void (*show)(engine *engine, strbuf *out, JSValueConst value);
     engine_stepping stepping;
 } engine_extensions;
 

@@ -159,7 +159,7 @@ struct engine {
     JSContext *js;
     JSValue global;
     JSValue builtins[BUILTIN_COUNT];
-    console *console;
+    kinds *kinds;
     engine_states states;
 
     engine_calls calls;

@@ -7,6 +7,7 @@ script_sources += files(
   'files.c',
   'heap.c',
   'hints.c',
+  'kind.c',
   'limits.c',
   'memory.c',
   'modules.c',

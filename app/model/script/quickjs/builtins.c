@@ -9,17 +9,13 @@ JSValueConst prototype_of_global(scope *s, const char *name) {
 
 // Neither has accessors.
 void copy_members(scope *s, JSValueConst to, JSValueConst from) {
-    JSPropertyEnum *keys = NULL;
-    uint32_t count = 0;
-    JS_GetOwnPropertyNames(s->js, &keys, &count, from, JS_GPN_STRING_MASK);
-    for (uint32_t i = 0; i < count; i++) {
+    key_list keys = scope_own_keys(s, from, JS_GPN_STRING_MASK);
+    for (size_t i = 0; i < keys.count; i++) {
         JSPropertyDescriptor member;
-        if (JS_GetOwnProperty(s->js, &member, from, keys[i].atom) > 0) {
-            JS_DefinePropertyValue(s->js, to, keys[i].atom, member.value, member.flags & HIDDEN);
+        if (scope_descriptor(s, from, keys.items[i], &member)) {
+            scope_define_key(s, to, keys.items[i], member.value, member.flags & HIDDEN);
         }
-        JS_FreeAtom(s->js, keys[i].atom);
     }
-    js_free(s->js, keys);
 }
 
 // A closure, which unlike a member is no step of its own to the step recorder.
@@ -98,17 +94,14 @@ static JSValueConst stringify_json(scope *s) {
     return text;
 }
 
-void workarounds_install(engine *engine) {
+void workarounds_install(scope *s) {
     static const bind_member array[] = {METHOD("fromAsync", array_from_async, .length = 1), {0}};
-    scope s;
-    scope_begin(&s, engine);
-    clock_install(&s);
-    errors_install(&s);
-    locale_install(&s);
-    install_weak_references(&s);
-    metering_install(&s);
-    wrap_method(&s, scope_global(&s, "JSON"), "stringify", stringify_json);
-    wrap_method(&s, scope_global(&s, "JSON"), "parse", parse_json);
-    define_hidden_members(&s, scope_global(&s, "Array"), array);
-    scope_end(&s);
+    clock_install(s);
+    errors_install(s);
+    locale_install(s);
+    install_weak_references(s);
+    metering_install(s);
+    wrap_method(s, scope_global(s, "JSON"), "stringify", stringify_json);
+    wrap_method(s, scope_global(s, "JSON"), "parse", parse_json);
+    define_hidden_members(s, scope_global(s, "Array"), array);
 }

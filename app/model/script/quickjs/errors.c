@@ -24,7 +24,7 @@ static void set_stack(scope *s, JSValueConst error, JSValueConst frames, JSValue
     }
     const char *callers = frames_below(s, lines, maker);
     strbuf text = {0};
-    s->failed = !inspect_string_of(s->js, &text, title);
+    scope_add_text(s, &text, title);
     strbuf_append(&text, callers, strlen(callers) - (*callers != '\0'));
     scope_define(s, error, scope_string(s, "stack"), scope_string_from(s, &text),
                  JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE | JS_PROP_THROW);

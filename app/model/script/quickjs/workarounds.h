@@ -23,7 +23,7 @@
 #include "app/model/script/bind/bind.h"
 #include "app/model/script/engine/extensions.h"
 
-void workarounds_install(engine *engine);
+void workarounds_install(scope *s);
 // The text to compile in the place of the source's, to be freed; NULL if it needs no change.
 char *rewrite_source(engine *engine, const script_source *source);
 

@@ -2,13 +2,27 @@
 
 #include "app/model/script/bind/life.h"
 #include "app/model/script/bind/unmodelled.h"
+#include "app/model/script/console/inspect.h"
 #include "app/model/script/quickjs/workarounds.h"
 #include "app/model/script/stepping/stepper.h"
 
 static void start(engine *engine) {
     static const bind_stepping stepping = {stepper_enter_call, stepper_leave};
-    bind_open(engine, &stepping);
-    workarounds_install(engine);
+    bind_open(engine, &stepping, show_members);
+    scope s;
+    scope_begin(&s, engine);
+    workarounds_install(&s);
+    console_install(&s);
+    scope_end(&s);
+}
+
+static void show(engine *engine, strbuf *out, JSValueConst value) {
+    scope s;
+    scope_begin(&s, engine);
+    inspect_format(&s, out, 1, &value, NULL);
+    if (JS_IsException(scope_return(&s, JS_UNDEFINED))) {
+        value_drop_exception(s.js);
+    }
 }
 
 static const engine_extensions extensions = {
@@ -18,6 +32,7 @@ static const engine_extensions extensions = {
     .rewrite = rewrite_source,
     .flush_notes = unmodelled_flush,
     .explain_error = unmodelled_explain_error,
+    .show = show,
     .stepping = {.create = stepper_create,
                  .destroy = stepper_destroy,
                  .probe = stepper_probe,

@@ -1,6 +1,7 @@
 // alert(), confirm() and prompt(), which hold the task, and so the whole page, until they are
 // answered.
 #include "app/base/dialog.h"
+#include "app/model/script/console/inspect.h"
 #include "app/model/script/web/apis.h"
 
 static void read_text(scope *s, int index, char *text, size_t size) {

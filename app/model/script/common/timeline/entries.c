@@ -4,6 +4,7 @@
 
 #include "app/base/word_list.h"
 #include "app/model/script/common/timeline/timeline.h"
+#include "app/model/script/console/inspect.h"
 #include "loop/memory.h"
 
 const char *const entry_type_names[] = {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/model/script/bind/bind.h"
+#include "app/model/script/console/inspect.h"
 
 typedef enum {
     PLAIN_ERROR = BUILTIN_ERROR,

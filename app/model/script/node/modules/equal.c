@@ -44,8 +44,7 @@ bool loosely_equal(scope *s, JSValueConst a, JSValueConst b) {
 }
 
 static JSValueConst ask(scope *s, JSValueConst object, const char *method) {
-    return s->failed ? JS_UNDEFINED
-                     : scope_hold(s, kind_call(engine_kinds(s->engine), object, method));
+    return s->failed ? JS_UNDEFINED : scope_call_original(s, object, method);
 }
 
 static bool same_answer(scope *s, const pair *p, const char *method) {
@@ -81,9 +80,8 @@ static bool same_entries(scope *s, const pair *p, bool is_map) {
     if (!same_answer(s, p, "size") || s->failed) {
         return false;
     }
-    kinds *known = engine_kinds(s->engine);
-    JSValueConst entries = scope_hold(s, kind_entries(known, p->a, SIZE_MAX));
-    JSValueConst others = scope_hold(s, kind_entries(known, p->b, SIZE_MAX));
+    JSValueConst entries = scope_entries(s, p->a, SIZE_MAX);
+    JSValueConst others = scope_entries(s, p->b, SIZE_MAX);
     bool same = true;
     size_t mark = s->held_count;
     // Loosely, 1 may match "1", but no search is needed if every key has its twin.

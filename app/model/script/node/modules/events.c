@@ -109,7 +109,7 @@ static void warn_of_leak(scope *s, JSValueConst event, JSValueConst list) {
     double most = scope_number(s, limit_of(s, s->self));
     uint32_t count = listeners_count(s, list);
     if (most > 0 && count > most && !scope_truth(s, scope_get(s, list, "warned"))) {
-        inspect_options brief = scope_inspector(s)->defaults;
+        inspect_options brief = *inspect_defaults(s);
         brief.depth = -1;
         scope_set(s, list, "warned", JS_TRUE);
         JSValueConst warning = process_warn(

@@ -3,32 +3,27 @@
 #include "app/model/script/node/modules/modules.h"
 
 static JSValueConst format(scope *s) {
-    inspect_options options = scope_inspector(s)->defaults;
+    inspect_options options = *inspect_defaults(s);
     strbuf text = {0};
-    s->failed =
-        (s->magic && !inspect_read_options(scope_inspector(s), scope_argument(s, 0), &options)) ||
-        !inspect_format(scope_inspector(s), &text, REST(s, s->magic), &options);
+    inspect_read_options(s, s->magic ? scope_argument(s, 0) : JS_UNDEFINED, &options);
+    inspect_format(s, &text, REST(s, s->magic), &options);
     return scope_string_from(s, &text);
 }
 
 // Captured: the name of an option.
 static JSValueConst access_default(scope *s) {
-    inspector *self = scope_inspector(s);
     if (s->count == 0) {
-        return scope_lookup(s, scope_hold(s, inspect_options_object(self, &self->defaults)),
-                            s->captured[0]);
+        return scope_lookup(s, inspect_options_object(s, inspect_defaults(s)), s->captured[0]);
     }
     JSValueConst change = scope_object(s);
     scope_define(s, change, s->captured[0], scope_argument(s, 0), JS_PROP_C_W_E);
-    s->failed = s->failed || !inspect_read_options(self, change, &self->defaults);
+    inspect_read_options(s, change, inspect_defaults(s));
     return JS_UNDEFINED;
 }
 
 static JSValueConst default_options(scope *s) {
-    inspector *self = scope_inspector(s);
-    s->failed = !inspect_read_options(self, scope_argument(s, 0), &self->defaults);
-    JSValueConst options =
-        s->failed ? JS_UNDEFINED : scope_hold(s, inspect_options_object(self, &self->defaults));
+    inspect_read_options(s, scope_argument(s, 0), inspect_defaults(s));
+    JSValueConst options = inspect_options_object(s, inspect_defaults(s));
     JSValueConst names = scope_keys(s, options, JS_GPN_STRING_MASK);
     for (uint32_t i = 0; i < scope_length(s, names); i++) {
         JSValueConst name = scope_at(s, names, i);
@@ -194,7 +189,7 @@ static const bind_member inspect_members[] = {ACCESSOR("defaultOptions", default
 
 static JSValueConst build(scope *s) {
     JSValueConst exports = unmodelled_object(s, "util");
-    JSValueConst inspect = scope_inspector(s)->function;
+    JSValueConst inspect = inspect_function(s);
     JSValueConst checks = unmodelled_object(s, "util/types");
     define_members(s, exports, members);
     define_members(s, inspect, inspect_members);

@@ -13,6 +13,7 @@
 #include "app/model/dom/mutation.h"
 #include "app/model/dom/style.h"
 #include "app/model/page/abandon.h"
+#include "app/model/script/console/inspect.h"
 #include "app/model/script/web/dom/held.h"
 #include "app/model/script/web/realm/realm.h"
 

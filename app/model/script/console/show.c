@@ -1,12 +1,11 @@
 // How the console shows a bound object, whose members are on its prototype and so out of its sight.
 #include "app/base/word_list.h"
-#include "app/model/script/bind/internal.h"
+#include "app/model/script/console/inspect.h"
 
 JSValueConst show_as(scope *s, JSValueConst content) {
     const bind_object *object = bind_data(s->engine, s->self, NULL);
-    inspect_options options = scope_inspector(s)->defaults;
-    s->failed =
-        s->failed || !inspect_read_options(scope_inspector(s), scope_argument(s, 1), &options);
+    inspect_options options = *inspect_defaults(s);
+    inspect_read_options(s, scope_argument(s, 1), &options);
     if (JS_IsNumber(scope_argument(s, 0))) {
         options.depth = scope_number(s, s->arguments[0]);
     }

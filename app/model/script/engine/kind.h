@@ -51,9 +51,5 @@ JSValue kind_call(kinds *known, JSValueConst object, const char *method);
 JSValue kind_call_global(kinds *known, const char *function, JSValueConst argument);
 // Whether the language itself has a global of that name.
 bool kind_is_built_in(kinds *known, const char *name);
-// Up to `limit` values of a set, or [key, value] pairs of a map, as an array.
-JSValue kind_entries(kinds *known, JSValueConst collection, size_t limit);
 // Borrowed. What a proxy stands for, without running a trap; anything else is returned as it is.
 JSValueConst kind_unwrap(kinds *known, JSValueConst value);
-// Symbol[name], or else Symbol.for(name). The caller frees the atom.
-JSAtom kind_symbol(kinds *known, const char *name);

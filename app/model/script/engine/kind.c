@@ -1,8 +1,9 @@
-#include "app/model/script/console/kind.h"
+#include "app/model/script/engine/kind.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/engine/values.h"
 #include "loop/memory.h"
 
 enum { CLASS_LIMIT = 128 }; // above the number of the engine's own classes
@@ -123,7 +124,10 @@ static JSValue get_for(JSContext *ctx, JSValueConst holder, JSAtom key, JSValueC
 static JSValue original_tag(kinds *known, JSValueConst object) {
     JSContext *ctx = known->pristine;
     JSValue proto = JS_GetClassProto(ctx, JS_GetClassID(object));
-    JSValue tag = get_for(ctx, proto, kind_symbol(known, "toStringTag"), object);
+    JSValue key = get_global(ctx, "Symbol");
+    value_store(ctx, &key, JS_GetPropertyStr(ctx, key, "toStringTag"));
+    JSValue tag = get_for(ctx, proto, JS_ValueToAtom(ctx, key), object);
+    JS_FreeValue(ctx, key);
     if (JS_IsUndefined(tag)) {
         JSValue constructor = get_for(ctx, proto, JS_NewAtom(ctx, "constructor"), proto);
         tag = get_for(ctx, constructor, JS_NewAtom(ctx, "name"), constructor);
@@ -206,50 +210,9 @@ bool kind_is_built_in(kinds *known, const char *name) {
     return found;
 }
 
-JSValue kind_entries(kinds *known, JSValueConst collection, size_t limit) {
-    JSContext *ctx = known->ctx;
-    bool is_map = kind_of(known, collection) == KIND_MAP;
-    JSValue iterator = kind_call(known, collection, is_map ? "entries" : "values");
-    if (JS_IsException(iterator)) {
-        return iterator;
-    }
-    JSValue entries = JS_NewArray(ctx);
-    bool done = false;
-    for (uint32_t i = 0; i < limit && !done && !JS_IsException(entries); i++) {
-        JSValue step = kind_call(known, iterator, "next");
-        if (JS_IsException(step)) {
-            JS_FreeValue(ctx, entries);
-            entries = step;
-        } else if (!(done = JS_ToBool(ctx, JS_GetPropertyStr(ctx, step, "done")))) {
-            JSValue entry = JS_GetPropertyStr(ctx, step, "value");
-            JS_DefinePropertyValueUint32(ctx, entries, i, entry, JS_PROP_C_W_E);
-        }
-        JS_FreeValue(ctx, step);
-    }
-    JS_FreeValue(ctx, iterator);
-    return entries;
-}
-
 JSValueConst kind_unwrap(kinds *known, JSValueConst value) {
     while (kind_of(known, value) == KIND_PROXY && known->proxy_is_open) {
         value = *(const JSValue *)JS_GetOpaque(value, JS_GetClassID(value));
     }
     return value;
-}
-
-JSAtom kind_symbol(kinds *known, const char *name) {
-    JSContext *ctx = pristine(known);
-    JSValue symbols = get_global(ctx, "Symbol");
-    JSValue symbol = JS_GetPropertyStr(ctx, symbols, name);
-    if (JS_IsUndefined(symbol)) {
-        JSValue find = JS_GetPropertyStr(ctx, symbols, "for");
-        JSValue key = JS_NewString(ctx, name);
-        symbol = JS_Call(ctx, find, symbols, 1, &key);
-        JS_FreeValue(ctx, key);
-        JS_FreeValue(ctx, find);
-    }
-    JSAtom atom = JS_IsSymbol(symbol) ? JS_ValueToAtom(ctx, symbol) : JS_ATOM_NULL;
-    JS_FreeValue(ctx, symbol);
-    JS_FreeValue(ctx, symbols);
-    return atom;
 }
