@@ -239,6 +239,10 @@ static void *resize(JSMallocState *state, void *block, size_t size) {
     heap *self = state->opaque;
     self->state = state; // QuickJS has no other way to it
     size_t had = usable_size(block);
+    // A built-in that only grows one string never allocates, but the error for this does.
+    if (heap_is_condemned(self) && size > had && had > SMALL_SLAB) {
+        return NULL;
+    }
     if (block && !is_small(had) && !is_small(size) && size > 0) {
         void *moved = resize_large(self, block, size);
         state->malloc_size += moved ? size - had : 0;
