@@ -49,8 +49,13 @@ static void older_names_for_a_task_serve(void **state) {
 
 static void absent_events_are_not_taken_for_calm(void **state) {
     (void)state;
-    assert_int_equal(metrics_of("[" PAGE "{'name':'RunTask','ph':'X','pid':1,'ts':1}]").missing,
-                     LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS | LL_MISSING_STACKS);
+    assert_true(
+        metrics_of("[" PAGE "{'name':'RunTask','ph':'X','pid':1,'ts':1}," DRAWN(1000, 1) "{}]")
+            .missing &
+        LL_MISSING_TASKS);
+    assert_int_equal(
+        metrics_of("[" PAGE "{'name':'RunTask','ph':'X','pid':1,'ts':1,'dur':1}]").missing,
+        LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS | LL_MISSING_STACKS);
     assert_int_equal(metrics_of("[" PAGE WORK("RunTask", 1000, 9) DRAWN(1000, 1) "{}]").missing,
                      LL_MISSING_STACKS);
     // A key was pressed, but not timed; and the page painted, but its frames have no numbers.

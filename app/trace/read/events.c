@@ -326,7 +326,8 @@ char *profile_read_event(void *context, const event_text *event) {
     note_categories(reader, event);
     char phase = (char)(event->phase.length > 2 ? event->phase.start[1] : '\0');
     const known_event *known = find_known(event, phase);
-    if (!known) {
+    // A task of unknown length must not pass for a short one.
+    if (!known || (known->kind == EVENT_TASK && phase == 'X' && event->duration.length == 0)) {
         return NULL;
     }
     trace_entry entry = {.start = trace_read_time(event->time),
