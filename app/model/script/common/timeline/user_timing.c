@@ -107,7 +107,10 @@ static double time_of_mark(scope *s, JSValueConst value) {
     } else if (is_window_mark(s, unreached_marks, text)) {
         idl_throw_dom(s, "InvalidAccessError", "'%s' is empty: the event has not happened.", text);
     } else if (!is_window_mark(s, loading_marks, text)) {
-        idl_throw_dom(s, "SyntaxError", "The mark '%s' does not exist.", text);
+        idl_throw_dom(s, "SyntaxError",
+                      engine_is_web(s->engine) ? "The mark '%s' does not exist."
+                                               : "The \"%s\" performance mark has not been set",
+                      text);
     }
     return 0;
 }

@@ -20,7 +20,8 @@ static JSValueConst create(scope *s) {
     dom_kind kind = (dom_kind)s->magic;
     const char *data = kind == DOM_FRAGMENT ? "" : idl_string_argument(s, 0);
     if (kind == DOM_ELEMENT && !is_valid_tag(data)) {
-        idl_throw_dom(s, "InvalidCharacterError", "'%.200s' is not a valid tag name.", data);
+        idl_throw_dom(s, "InvalidCharacterError",
+                      "The tag name provided ('%.200s') is not a valid name.", data);
     }
     return s->failed ? JS_UNDEFINED : wrap_new(s, dom_create(dom_owner(node_of(s)), kind, data));
 }

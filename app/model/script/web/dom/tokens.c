@@ -70,9 +70,13 @@ static JSValueConst write_tokens(scope *s, const token_set *tokens) {
 
 static const char *token_argument(scope *s, int index) {
     const char *token = idl_string_argument(s, index);
-    if (!*token || strpbrk(token, DOM_SPACE)) {
-        idl_throw_dom(s, *token ? "InvalidCharacterError" : "SyntaxError",
-                      "The token '%.200s' is empty or contains white space.", token);
+    if (!*token) {
+        idl_throw_dom(s, "SyntaxError", "The token provided must not be empty.");
+    } else if (strpbrk(token, DOM_SPACE)) {
+        idl_throw_dom(s, "InvalidCharacterError",
+                      "The token provided ('%.200s') contains HTML space characters, which are not "
+                      "valid in tokens.",
+                      token);
     }
     return token;
 }
