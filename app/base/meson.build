@@ -3,6 +3,7 @@ app_sources += files(
   'base64.c',
   'editor.c',
   'file_name.c',
+  'file_watch.c',
   'input.c',
   'json_text.c',
   'loaded_file.c',

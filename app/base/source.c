@@ -137,6 +137,7 @@ script_source *source_copy(const script_source *source) {
         .module = source->module,
         .page = source->page,
         .unchecked = source->unchecked,
+        .dependencies = file_watch_share(source->dependencies),
     };
     return copy;
 }
@@ -147,6 +148,7 @@ void script_free(script_source *source) {
         free(source->path);
         free(source->folder);
         free(source->text);
+        file_watch_destroy(source->dependencies);
         free(source);
     }
 }

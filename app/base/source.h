@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "app/base/file_watch.h"
+
 enum { SCRIPT_MAX_BYTES = 16 << 20 };
 
 typedef enum { SCRIPT_BROWSER, SCRIPT_NODE } script_rules;
@@ -20,6 +22,8 @@ typedef struct {
     bool module;
     bool page;      // it is HTML, with any scripts inside it
     bool unchecked; // script_check() ran out of time, and left the rest to the page that runs it
+    // Gets the scripts and style sheets that it loads. Copies share it. May be NULL.
+    file_watch *dependencies;
 } script_source;
 
 // "-" is standard input. NULL, with `*error`, if it cannot be read or is not text.

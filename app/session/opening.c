@@ -71,8 +71,20 @@ static char *check_script(const session *session, script_source *script, script_
     return NULL;
 }
 
+// A version that fails its trial leaves the last one running, which must know its files too.
+static file_watch *dependencies_for(const session *session, const script_source *script) {
+    const script_source *running = runs_a_script(session) ? session->open.subject->source : NULL;
+    if (running && running->dependencies && name_is_same_file(running->path, script->path)) {
+        return file_watch_share(running->dependencies);
+    }
+    return file_watch_create();
+}
+
 // As open_at_once(), but it takes the script, and by hand only begins its trial.
 static char *open_in_model(session *session, script_source *script, script_rules rules) {
+    if (session->setup.in_window && script->path && !script->dependencies) {
+        script->dependencies = dependencies_for(session, script);
+    }
     char *error = NULL;
     if (is_by_hand(session)) {
         bool has_good_run = runs_a_script(session) && session_can(session, SUBJECT_VIRTUAL_TIME) &&

@@ -45,6 +45,7 @@ typedef struct {
     ll_time drawn;
     bool stale; // something has happened that the picture may not show
     bool full_screen;
+    ll_time next_look_at_dependencies;
     bool was_reloaded;
     label title;
 } window;
@@ -171,6 +172,19 @@ static void draw(window *w) {
     screen_place_input_method(&w->screen, editing_caret(session), w->list.size);
 }
 
+static bool dependency_was_saved(window *w) {
+    const script_source *source = session_subject(w->session)->source;
+    if (!source || !source->dependencies || !session_watched_file(w->session) || !w->watch.path ||
+        w->ticked < w->next_look_at_dependencies) {
+        return false;
+    }
+    // However many files there are, looking at them takes a small share of the time.
+    ll_time began = ll_wall_now();
+    bool was_saved = file_watch_poll(source->dependencies);
+    w->next_look_at_dependencies = w->ticked + 15 * LL_MS + 100 * (ll_wall_now() - began);
+    return was_saved;
+}
+
 static void take_turn(window *w) {
     session *session = w->session;
     ll_time last_action = session_last_action(session);
@@ -182,7 +196,8 @@ static void take_turn(window *w) {
     }
     saving_poll(session);
     w->stale |= keyboard_poll(&w->reader.keyboard);
-    if (watch_was_saved(&w->watch, session_watched_file(session), w->ticked)) {
+    bool was_saved = watch_was_saved(&w->watch, session_watched_file(session), w->ticked);
+    if (was_saved || dependency_was_saved(w)) {
         session_do(session, "script", w->watch.path);
         w->stale = w->was_reloaded = true;
     }

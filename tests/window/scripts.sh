@@ -56,6 +56,22 @@ else
 fi
 close_window
 
+# What a page links or imports runs it again too, even if it was missing or broken.
+echo '<link rel="stylesheet" href="look.css"><p id="p"></p><script type="module" src="main.js"></script>' >page.html
+echo "import { word } from './word.js'; console.log(word, getComputedStyle(p).opacity);" >main.js
+echo 'p { opacity: 0.5 }' >look.css
+open_window page.html
+eventually said word.js err.txt
+echo "export const word = 'first';" >word.js
+eventually said 'first 0.5'
+echo 'p { opacity: 0.25 }' >look.css
+eventually said 'first 0.25'
+echo 'export const = ;' >word.js
+eventually said 'word.js:1:' err.txt
+echo "export const word = 'second';" >word.js
+eventually said 'second 0.25'
+close_window
+
 echo "console.log('one');" >one.js
 echo "console.log('two');" >two.js
 printf 'script=one.js\nnext\nscript=two.js\n' >talk.cues

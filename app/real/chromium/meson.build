@@ -1,5 +1,4 @@
 app_sources += files(
-  '../file_watch.c',
   '../libcurl.c',
   'appearance.c',
   'chromium.c',

@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "app/base/file_name.h"
+#include "app/base/file_watch.h"
 #include "app/base/strbuf.h"
 #include "app/real/chromium/http.h"
-#include "app/real/file_watch.h"
 #include "loop/memory.h"
 
 struct site {

@@ -4,10 +4,10 @@
 
 #include <pthread.h>
 
+#include "app/base/file_watch.h"
 #include "app/base/json_text.h"
 #include "app/base/process.h"
 #include "app/base/subject.h"
-#include "app/real/file_watch.h"
 #include "app/real/load/load.h"
 #include "app/real/message_pipe.h"
 #include "app/trace/read/functions.h"

@@ -126,9 +126,25 @@ char *files_name_of(const script_source *source, const char *real) {
     return ll_format("%.*s%s", folder_length, source->name, name_within(source->folder, real));
 }
 
+// One that is missing may yet be written. Packages are many, and nobody edits them.
+char *files_resolve_script(const script_source *source, const char *base, const char *path) {
+    char *real = files_resolve(source, base, path);
+    int error = errno;
+    if (!source->dependencies || (!real && error != ENOENT)) {
+        return real;
+    }
+    char *whole = files_join(base ? base : source->folder, path);
+    if (!strstr(whole, "/node_modules/") && (!source->path || strcmp(whole, source->path) != 0)) {
+        file_watch_add(source->dependencies, whole);
+    }
+    free(whole);
+    errno = error;
+    return real;
+}
+
 script_source *files_load_script(const script_source *source, const char *base, const char *path,
                                  char **error) {
-    char *real = files_resolve(source, base, path);
+    char *real = files_resolve_script(source, base, path);
     size_t length = 0;
     char *text = real ? read_regular(real, SCRIPT_MAX_BYTES, &length) : NULL;
     script_source *loaded = NULL;
@@ -142,6 +158,7 @@ script_source *files_load_script(const script_source *source, const char *base, 
     if (loaded) {
         loaded->path = ll_strdup(real);
         loaded->folder = ll_strdup(source->folder);
+        loaded->dependencies = file_watch_share(source->dependencies);
     }
     free(text);
     free(real);

@@ -16,6 +16,9 @@ enum { FILES_HIDDEN = EPERM };
 // FILES_HIDDEN; both through a link or not, and whether or not it exists.
 char *files_resolve(const script_source *source, const char *base, const char *path);
 
+// The same for a script or a style sheet, which it adds to the source's dependencies.
+char *files_resolve_script(const script_source *source, const char *base, const char *path);
+
 // The bytes of a regular file, and a zero after them. The caller frees them. NULL with errno: as
 // above, EISDIR, or EFBIG past FILES_MAX_BYTES.
 char *files_read(const script_source *source, const char *base, const char *path, size_t *length);

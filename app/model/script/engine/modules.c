@@ -84,7 +84,7 @@ char *engine_resolve_file(engine *engine, const char *importer, const char *spec
     char *base = ll_format("%s/", folder_url);
     url address;
     char *path = url_parse(&address, specifier, base) ? url_file_path(&address) : NULL;
-    char *real = path ? files_resolve(page, NULL, path) : NULL;
+    char *real = path ? files_resolve_script(page, NULL, path) : NULL;
     char *name = real ? register_module(engine, real, &address) : NULL;
     if (!name) {
         JS_ThrowTypeError(engine->js, "cannot load '%.120s': %s", specifier,

@@ -1,6 +1,7 @@
-#include "app/real/file_watch.h"
+#include "app/base/file_watch.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ typedef struct {
 } watched_file;
 
 struct file_watch {
+    atomic_int owners;
     pthread_mutex_t lock;
     watched_file *files;
     size_t count, capacity;
@@ -23,11 +25,22 @@ struct file_watch {
 
 file_watch *file_watch_create(void) {
     file_watch *self = ll_alloc(1, sizeof *self);
+    self->owners = 1;
     pthread_mutex_init(&self->lock, NULL);
     return self;
 }
 
+file_watch *file_watch_share(file_watch *self) {
+    if (self) {
+        self->owners++;
+    }
+    return self;
+}
+
 void file_watch_destroy(file_watch *self) {
+    if (!self || --self->owners > 0) {
+        return;
+    }
     for (size_t i = 0; i < self->count; i++) {
         free(self->files[i].path);
     }

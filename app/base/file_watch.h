@@ -6,6 +6,8 @@
 typedef struct file_watch file_watch;
 
 file_watch *file_watch_create(void);
+// One more owner, who destroys it too. These two take NULL.
+file_watch *file_watch_share(file_watch *self);
 void file_watch_destroy(file_watch *self);
 
 // The file need not exist yet. Past 4,096 files, it is not watched.
