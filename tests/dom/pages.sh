@@ -65,6 +65,13 @@ says "index.html:2:30: .*'absent'.*node_modules"
 says "cannot load 'outside.js'"
 says 'index.html:3:.*the import map is not JSON'
 
+# What libraries look for is named in one line, however many tasks they take.
+echo 'window.WebSocket; setTimeout(() => window.indexedDB);' >site/node_modules/old/tests.js
+echo '<script src="node_modules/old/tests.js"></script>' >site/library.html
+run 0 site/library.html
+says '^looplab: libraries did without .*: WebSocket, indexedDB; try --engine real$'
+[ "$(wc -l <err.txt)" -eq 1 ] || fail "more than one note: $(cat err.txt)"
+
 printf '<script>0</script>%.0s' $(seq 5001) >many.html
 run 3 many.html
 says '5,000 inline scripts'

@@ -19,10 +19,12 @@ const ROWS = {
   'react-19': ['react.jsx', { react: 'react-19', 'react-dom': 'react-dom-19' }],
   preact: ['preact.js'],
   vue: ['vue.js'],
+  'vue-transitions': ['vue-transitions.js'],
   svelte: ['svelte.js'],
   'jquery-3': ['jquery.js', { jquery: 'jquery-3' }],
   'jquery-4': ['jquery.js'],
   lit: ['lit.js'],
+  'web-vitals': ['web-vitals.js'],
 };
 const PAGE = `<!doctype html>
 <!-- @click go 600 --><!-- @click field 1000 --><!-- @key a 1100 -->
@@ -60,7 +62,7 @@ async function judge(name, mode) {
     return status === 0 && withoutGreeting(stdout) === readFileSync(recording, 'utf8') ? '' : stdout + stderr;
   }
   const outputs = new Set(mode === 'production' ? [readFileSync(recording, 'utf8')] : []);
-  for (let run = 0; run < RECORDED_RUNS; run++) outputs.add(await chromium.run(page, { patience: 100 }));
+  for (let run = 0; run < RECORDED_RUNS; run++) outputs.add(await chromium.run(page, { patience: 1200 }));
   if (mode === 'development') writeFileSync(recording, [...outputs][0]);
   return outputs.size === 1 ? '' : `unstable\n${[...outputs].join('--\n')}`;
 }

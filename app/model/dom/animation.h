@@ -27,6 +27,12 @@ typedef struct {
 // It is to play from its start. The caller releases it. NULL, with a report, past the limit.
 dom_animation *dom_animate(dom_node *element, const dom_timing *timing, const char *easing);
 void dom_animation_release(dom_animation *self);
+// For the script's object, which holds a reference.
+void **dom_animation_wrapper(dom_animation *self);
+void dom_animation_retain(dom_animation *self);
+// Of the element's that are yet to end or still have an effect. NULL stands for both ends.
+dom_animation *dom_next_animation(const dom_node *element, const dom_animation *after);
+bool dom_has_transitions(const dom_node *element);
 bool dom_is_easing(const char *text);
 // One value of a keyframe. They may come in any order.
 void dom_add_keyframe(dom_animation *self, double offset, const char *easing, const char *name,

@@ -93,6 +93,8 @@ bool page_is_unattended(const page *page);
 void page_log(page *page, ll_log_level level, const char *text, size_t length);
 // Any thread of the page. One line of looplab's own, on standard error and in the console panel.
 void page_note(page *page, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Any thread of the page. One for standard error alone, when the page ends. It replaces the last.
+void page_note_at_end(page *page, const char *line);
 // Any thread of the page. Sets the exit status, and lets the page go on.
 void page_set_status(page *page, int status);
 // Any thread of the page. Sets the exit status and ends the page. `cause` is one line, or NULL.

@@ -37,6 +37,7 @@ struct page {
     text_ruler ruler; // measures with the setup's
     bool has_ruler;
     bool shows_progress;
+    char *last_note; // for standard error, when the page ends; may be NULL
 
     pthread_mutex_t threads_lock;
     page_thread *workers;
@@ -65,3 +66,6 @@ void page_interrupt_workers(page *page);
 
 // watchdog.c. It ends when the loop quits.
 bool page_start_watchdog(page *page);
+
+// output.c. With `borrowing` held.
+void page_close_streams(page *page);

@@ -1,5 +1,6 @@
 // What a page says: its console, looplab's notes on it, and its exit status.
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -77,6 +78,23 @@ void page_log(page *page, ll_log_level level, const char *text, size_t length) {
         page_end(page, STATUS_FAILED, NULL); // the host says why
     }
     abandon_allow();
+}
+
+void page_note_at_end(page *page, const char *line) {
+    abandon_forbid();
+    pthread_mutex_lock(&page->borrowing);
+    free(page->last_note);
+    page->last_note = ll_format("%s\n", line);
+    pthread_mutex_unlock(&page->borrowing);
+    abandon_allow();
+}
+
+void page_close_streams(page *page) {
+    erase_progress(page);
+    if (page->last_note) {
+        write_to_stream(&page->setup, LL_LOG_NOTE, page->last_note, strlen(page->last_note));
+    }
+    page->setup.out = page->setup.err = NULL;
 }
 
 void page_note(page *page, const char *format, ...) {

@@ -3,7 +3,6 @@
 
 #include "app/base/background.h"
 #include "app/model/page/internal.h"
-#include "app/model/page/pace.h"
 #include "loop/memory.h"
 
 bool page_renders(const page *page) {
@@ -50,6 +49,7 @@ static void free_page(void *context) {
     if (page->display) {
         ll_display_destroy(page->display);
     }
+    free(page->last_note);
     ll_loop_destroy(page->loop);
     workloads_destroy(page->workloads);
     compositor_destroy(page->compositor);
@@ -123,10 +123,9 @@ static void free_when_ended(page *page) {
 
 void page_destroy(page *page) {
     ll_loop_quit(page->loop);
-    page_show_progress(page, NULL);
     pthread_mutex_lock(&page->borrowing);
     page->setup.ruler = NULL;
-    page->setup.out = page->setup.err = NULL;
+    page_close_streams(page);
     pthread_mutex_unlock(&page->borrowing);
     // The threads need time to pass in order to end. On the real clock, vsync stays silent
     // meanwhile.

@@ -4,6 +4,7 @@
 
 #include "app/model/dom/css/property.h"
 #include "app/model/dom/layout/layout.h"
+#include "app/model/dom/style/animation.h"
 #include "app/model/dom/style/variables.h"
 #include "loop/memory.h"
 
@@ -194,6 +195,27 @@ bool dom_style_depends_on_layout(const char *name) {
            property == CSS_TRANSFORM || property == CSS_ORIGIN_X;
 }
 
+// Of a property that is kept as text, or not modelled. NULL where that depends on the element.
+static const char *initial_text(const char *name) {
+    static const struct {
+        const char *names, *text;
+    } rows[] = {
+        {"backdrop-filter background-image box-shadow clear clip-path contain filter float "
+         "perspective rotate scale translate",
+         "none"},
+        {"aspect-ratio isolation touch-action will-change", "auto"},
+        {"order", "0"},
+        {"zoom", "1"},
+        {"direction", "ltr"},
+    };
+    for (size_t i = 0; i < LL_COUNT(rows); i++) {
+        if (css_span_among(css_span_of(name), rows[i].names)) {
+            return rows[i].text;
+        }
+    }
+    return name[0] == '-' ? "" : NULL;
+}
+
 char *dom_style_computed(dom_node *element, const char *name) {
     if (!element->connected) {
         return ll_strdup("");
@@ -208,12 +230,13 @@ char *dom_style_computed(dom_node *element, const char *name) {
         write_shorthand(&out, element, shorthand);
     } else if (property < CSS_PROPERTY_COUNT) {
         write_property(&out, element, property);
-    } else {
+    } else if (!css_write_computed_animation(element, name, &out)) {
         const css_declaration *declared = css_cascaded(element, name);
-        if (!declared && name[0] != '-') {
+        const char *text = declared ? declared->text : initial_text(name);
+        if (!text) {
             return NULL;
         }
-        css_substitute(element, css_span_of(declared ? declared->text : ""), &out);
+        css_substitute(element, css_span_of(text), &out);
     }
     return ll_strdup(out.text);
 }

@@ -143,6 +143,46 @@ static size_t read_rows(dom_node *element, const animation_cascade *cascade,
     return count;
 }
 
+static void add_block(animation_cascade *cascade, const css_block *block, uint32_t match) {
+    for (size_t i = 0; i < block->count && match > 0; i++) {
+        animation_cascade_add(cascade, &block->items[i], css_weight(&block->items[i], match));
+    }
+}
+
+static const css_declaration *winner_for(dom_node *element, longhand which) {
+    const css_sheet *sheet = &element->document->sheet;
+    animation_cascade cascade = {0};
+    for (const css_rule *rule = sheet->rules; rule < sheet->rules + sheet->count; rule++) {
+        add_block(&cascade, &rule->block, dom_selector_match(rule->selector, element, NULL));
+    }
+    add_block(&cascade, &element->inline_style, CSS_INLINE);
+    return cascade.winners[which];
+}
+
+bool css_write_computed_animation(dom_node *element, const char *name, css_writer *out) {
+    longhand which = 0;
+    while (strcmp(name, longhands[which].name) != 0) {
+        if (which++ == NAME) {
+            return false;
+        }
+    }
+    const css_declaration *winner = winner_for(element, which);
+    css_writer list;
+    css_substitute(element, css_span_of(winner ? winner->text : longhands[which].initial), &list);
+    for (css_span rest = css_span_of(list.text); rest.length > 0;) {
+        css_span item = css_take(&rest, ",");
+        item = winner && is_shorthand(winner) ? word_for(which, item) : item;
+        double ms = 0;
+        if ((which == DURATION || which == DELAY) && css_parse_time(item, &ms, NULL)) {
+            css_write(out, "%gs", ms / 1000);
+        } else {
+            css_write_span(out, item);
+        }
+        css_write_text(out, rest.length > 0 ? ", " : "");
+    }
+    return true;
+}
+
 // ---- Starting and cancelling
 
 static void take_row(dom_animation *animation, const row *from) {

@@ -14,6 +14,8 @@ typedef struct {
 // For a declaration that is kept as text. Any but these is passed over.
 void animation_cascade_add(animation_cascade *self, const css_declaration *declaration,
                            uint64_t weight);
+// False if the name is none of the longhands.
+bool css_write_computed_animation(dom_node *element, const char *name, css_writer *out);
 void css_update_animations(dom_node *element, const animation_cascade *cascade, bool is_rendered);
 
 // What a declaration would compute to for the element.

@@ -471,6 +471,7 @@ bool dom_update_style(dom_document *document) {
     if (!document->restyle_all && !document->root->child_needs_style) {
         return false;
     }
+    css_sheet_refresh(document);
     cascade c = {.initial = document->initial_style, .scale.viewport = document->viewport};
     if (c.initial.opacity == 0) {
         c.initial = document->initial_style = initial_style();

@@ -180,6 +180,31 @@ void dom_set_playback(dom_animation *self, dom_playback playback) {
     tree_invalidate_style(self->element);
 }
 
+void **dom_animation_wrapper(dom_animation *self) {
+    return &self->wrapper;
+}
+
+void dom_animation_retain(dom_animation *self) {
+    self->references++;
+}
+
+static bool is_relevant(const dom_animation *self) {
+    css_position at = css_clock_position(&self->clock, timeline_of(self)->now);
+    return at.phase != ANIMATION_IDLE && (!dom_animation_is_finished(self) || !isnan(at.progress));
+}
+
+dom_animation *dom_next_animation(const dom_node *element, const dom_animation *after) {
+    dom_animation *next = after ? after->next : css_animations_of(element);
+    while (next && !is_relevant(next)) {
+        next = next->next;
+    }
+    return next;
+}
+
+bool dom_has_transitions(const dom_node *element) {
+    return element->transitions != NULL;
+}
+
 double dom_animation_time(const dom_animation *self) {
     return css_clock_time(&self->clock, timeline_of(self)->now);
 }

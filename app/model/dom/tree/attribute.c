@@ -189,8 +189,10 @@ dom_status dom_set_attribute(dom_node *element, const char *name, const char *va
         memmove(entry, entry + 1, after * sizeof *entry);
     }
     if (element->connected && tree_holds_sheet(element)) { // for `media` and `type`
-        element->document->sheet.stale = true;
-        css_sheet_refresh(element->document);
+        css_sheet_source_changed(element);
+    }
+    if (element->connected && dom_input_is(element, "radio")) {
+        tree_regroup_radio(element);
     }
     return DOM_OK;
 }

@@ -53,15 +53,20 @@ static void set_connected(dom_node *top, bool connected) {
             node->style->rendered = false;
         }
         node->connected = connected;
+        if (node->arrival == 0) {
+            node->arrival = ++document->arrivals;
+        }
         node->scroll = (point){0, 0};
         tree_index_id(node);
         document->focused = document->focused == node ? NULL : document->focused;
         document->pressed = document->pressed == node ? NULL : document->pressed;
         document->hovered = document->hovered == node ? NULL : document->hovered;
-        if (connected && dom_input_is(node, "radio") && dom_is_checked(node)) {
-            dom_set_checked(node, true);
+        if (dom_input_is(node, "radio") || node->radio_group) {
+            tree_regroup_radio(node);
         }
-        document->sheet.stale |= tree_holds_sheet(node);
+        if (tree_holds_sheet(node)) {
+            css_sheet_source_changed(node);
+        }
     }
 }
 
@@ -109,8 +114,9 @@ static void link_child(dom_node *parent, dom_node *node, dom_node *before) {
 
 static void content_changed(dom_node *parent) {
     parent->sheet_is_reported = false;
-    parent->document->sheet.stale |= parent->connected && dom_has_tag(parent, "style");
-    css_sheet_refresh(parent->document);
+    if (parent->connected && dom_has_tag(parent, "style")) {
+        css_sheet_source_changed(parent);
+    }
 }
 
 // Puts `added`, which have no parent, in the place of the children from `first` up to `end`.

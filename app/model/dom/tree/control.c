@@ -5,6 +5,7 @@
 
 #include "app/model/dom/tree/tree.h"
 #include "loop/memory.h"
+#include "render/draw/hash.h"
 #include "render/draw/utf8.h"
 
 bool dom_input_is(dom_node *element, const char *types) {
@@ -165,6 +166,7 @@ dom_status dom_set_value(dom_node *field, const char *value) {
 void dom_reset_control(dom_node *control) {
     tree_store(control->document, &control->value, NULL);
     control->checked_is_set = false;
+    tree_regroup_radio(control);
     for (dom_node *option = NULL; (option = dom_next_option(control, option));) {
         option->checked_is_set = false;
     }
@@ -188,19 +190,54 @@ static bool is_in_group_of(dom_node *other, dom_node *radio, const char *name) {
            dom_form_owner(other) == dom_form_owner(radio);
 }
 
+// Outside the document there is no index.
+static dom_node *find_checked_in_tree(dom_node *radio, const char *name) {
+    dom_node *root = dom_root_of(radio);
+    for (dom_node *at = root; at; at = dom_following(at, root)) {
+        if (at != radio && dom_is_checked(at) && is_in_group_of(at, radio, name)) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static dom_node *replace_in_index(dom_node *radio, const char *name) {
+    table *index = &radio->document->checked_radios;
+    radio->radio_group = hash_bytes((uintptr_t)dom_form_owner(radio), name, strlen(name)) | 1;
+    dom_node *other = table_take(index, radio->radio_group);
+    table_put(index, radio->radio_group, radio);
+    if (other) {
+        other->radio_group = 0;
+    }
+    return other && dom_is_checked(other) && is_in_group_of(other, radio, name) ? other : NULL;
+}
+
+dom_node *tree_regroup_radio(dom_node *radio) {
+    if (radio->radio_group) {
+        table_take(&radio->document->checked_radios, radio->radio_group);
+        radio->radio_group = 0;
+    }
+    const char *name = dom_attribute(radio, "name");
+    if (!radio->connected || !dom_is_checked(radio) || !dom_input_is(radio, "radio") || !name ||
+        !*name) {
+        return NULL;
+    }
+    dom_node *other = replace_in_index(radio, name);
+    if (other) {
+        store_checked(other, false);
+    }
+    return other;
+}
+
 dom_node *dom_set_checked(dom_node *element, bool checked) {
     store_checked(element, checked);
     const char *name = dom_attribute(element, "name");
-    if (!checked || !dom_input_is(element, "radio") || !name || !*name) {
-        return NULL;
+    if (element->connected || !checked || !dom_input_is(element, "radio") || !name || !*name) {
+        return tree_regroup_radio(element);
     }
-    dom_node *root = dom_root_of(element);
     dom_node *cleared = NULL;
-    for (dom_node *at = root; at; at = dom_following(at, root)) {
-        if (at != element && dom_is_checked(at) && is_in_group_of(at, element, name)) {
-            store_checked(at, false);
-            cleared = at;
-        }
+    for (dom_node *other; (other = find_checked_in_tree(element, name)); cleared = other) {
+        store_checked(other, false);
     }
     return cleared;
 }

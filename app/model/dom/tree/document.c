@@ -35,6 +35,7 @@ void tree_free_document(dom_document *document) {
     }
     free(document->defaults);
     css_sheet_clear(&document->sheet);
+    table_clear(&document->checked_radios);
     pool_clear(&document->memory);
     free(document);
 }
@@ -73,8 +74,9 @@ uint64_t dom_version(const dom_node *node, dom_version_kind kind) {
 }
 
 static void media_changed(dom_document *document) {
-    document->sheet.stale = document->sheet.sources > 0;
-    css_sheet_refresh(document);
+    if (document->sheet.sources > 0) {
+        css_sheet_invalidate(document);
+    }
 }
 
 extent dom_viewport(const dom_document *document) {

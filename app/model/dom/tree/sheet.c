@@ -107,6 +107,7 @@ static void read_rules(dom_document *document, css_span text, size_t nesting) {
     while (take_rule(&text, &head, &body)) {
         if (document->sheet.count + document->sheet.keyframes_count >= MAX_RULES ||
             nesting == MAX_NESTING) {
+            document->sheet.is_cut_short = nesting < MAX_NESTING;
             tree_report(document, CSS_TOO_LARGE, head, css_span_of(""));
             return;
         }
@@ -148,23 +149,43 @@ static void read_style_element(dom_node *element) {
     }
 }
 
+void css_sheet_invalidate(dom_document *document) {
+    document->sheet.stale = true;
+    document->restyle_all = true;
+    tree_invalidate_paint(document);
+}
+
+void css_sheet_source_changed(dom_node *element) {
+    dom_document *document = element->document;
+    if (element->connected && !element->sheet_is_reported) {
+        css_sheet whole = document->sheet;
+        document->sheet = (css_sheet){0};
+        read_style_element(element);
+        css_sheet_clear(&document->sheet);
+        document->sheet = whole;
+        element->sheet_is_reported = true;
+    }
+    css_sheet_invalidate(document);
+}
+
 void css_sheet_refresh(dom_document *document) {
-    if (!document->sheet.stale) {
+    css_sheet *sheet = &document->sheet;
+    if (!sheet->stale) {
         return;
     }
-    css_sheet_clear(&document->sheet);
+    css_sheet_clear(sheet);
     dom_reporter *report = document->report;
+    document->report = NULL;
     for (dom_node *at = document->root; at; at = dom_following(at, document->root)) {
         if (tree_holds_sheet(at)) {
-            document->report = at->sheet_is_reported ? NULL : report;
             read_style_element(at);
-            at->sheet_is_reported = true;
-            document->sheet.sources++;
+            sheet->sources++;
         }
     }
     document->report = report;
-    document->restyle_all = true;
-    tree_invalidate_paint(document);
+    if (sheet->is_cut_short) {
+        tree_report(document, CSS_TOO_LARGE, css_span_of("style"), css_span_of("over 4,096 rules"));
+    }
 }
 
 dom_status dom_set_sheet(dom_node *link, const char *css) {
@@ -174,8 +195,7 @@ dom_status dom_set_sheet(dom_node *link, const char *css) {
     }
     tree_store(document, &link->value, css);
     link->sheet_is_reported = false;
-    document->sheet.stale |= link->connected;
-    css_sheet_refresh(document);
+    css_sheet_source_changed(link);
     return DOM_OK;
 }
 

@@ -1,5 +1,6 @@
 // The clock of transitions, and their events, after CSS Transitions 2, section 4. Events wait for
-// the next frame. There they go in tree order, as in Chromium, and not by when each fell due.
+// the next frame. There they go by the age of their elements, as in Chromium, and not by when
+// each fell due.
 #include <assert.h>
 #include <stdlib.h>
 
@@ -147,9 +148,38 @@ static void start_clocks(dom_document *document) {
     timeline->some_unstarted = false;
 }
 
+typedef struct {
+    dom_transition_event event;
+    size_t index; // to keep the sort stable
+} placed_event;
+
+static int by_element(const void *a, const void *b) {
+    const placed_event *left = a;
+    const placed_event *right = b;
+    int order = LL_COMPARE(left->event.element->arrival, right->event.element->arrival);
+    return order != 0 ? order : LL_COMPARE(left->index, right->index);
+}
+
+static void sort_events_from(css_timeline *timeline, size_t first) {
+    size_t count = timeline->event_count - first;
+    if (count < 2) {
+        return;
+    }
+    placed_event *placed = ll_alloc(count, sizeof *placed);
+    for (size_t i = 0; i < count; i++) {
+        placed[i] = (placed_event){timeline->events[first + i], i};
+    }
+    qsort(placed, count, sizeof *placed, by_element);
+    for (size_t i = 0; i < count; i++) {
+        timeline->events[first + i] = placed[i].event;
+    }
+    free(placed);
+}
+
 bool dom_advance_transitions(dom_document *document, double now, dom_transition_listener *listener,
                              void *context) {
     bool go_on = false;
+    size_t queued = document->timeline.event_count;
     document->timeline.now = now;
     start_clocks(document);
     for (dom_node *element = NULL; (element = next_moving(document, element));) {
@@ -161,7 +191,10 @@ bool dom_advance_transitions(dom_document *document, double now, dom_transition_
             }
         }
     }
+    sort_events_from(&document->timeline, queued);
+    queued = document->timeline.event_count;
     go_on |= css_advance_animations(&document->timeline);
+    sort_events_from(&document->timeline, queued);
     send_events(&document->timeline, listener, context);
     return go_on;
 }

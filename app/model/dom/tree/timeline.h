@@ -24,6 +24,7 @@ struct dom_animation {
     dom_node *element;   // retained
     dom_animation *next; // of that element, which has those of CSS first; the later wins
     int references;      // the timeline's, and a script's
+    void *wrapper;       // the script's object, while there is one
     bool is_listed;      // in the timeline
     bool is_attached;    // to the element
     const char *name;    // NULL if a script made it

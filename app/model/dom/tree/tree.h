@@ -1,6 +1,7 @@
 // The inside of a document and its nodes, for app/model/dom alone.
 #pragma once
 
+#include "app/base/table.h"
 #include "app/model/dom/css/block.h"
 #include "app/model/dom/css/computed.h"
 #include "app/model/dom/css/tags.h"
@@ -45,6 +46,8 @@ struct dom_node {
     const char *id;                  // its attribute's value, or NULL
     dom_node *id_previous, *id_next; // in its bucket, while it is connected
     char *value;                     // of a field, once it is set or typed; a link's sheet
+    uint64_t arrival;                // among the elements, when it was first connected
+    uint64_t radio_group;            // its key in `checked_radios`, or 0
     css_block inline_style;
     computed_style *style;       // from its first style pass on
     css_transition *transitions; // in the order of their events
@@ -60,7 +63,7 @@ struct dom_document {
     size_t text_bytes;
     pool memory; // of its nodes, their attributes and their short strings
     cost_meter meter;
-    uint64_t element_moves, name_changes;
+    uint64_t element_moves, name_changes, arrivals;
     css_sheet sheet;
     css_timeline timeline;
     uint64_t selector_tests; // in the present search
@@ -84,6 +87,7 @@ struct dom_document {
     dom_reporter *report;
     void *report_context;
 
+    table checked_radios; // of each group in the document
     dom_node *ids[ID_BUCKETS];
 };
 
@@ -105,6 +109,10 @@ void tree_store(dom_document *document, char **slot, const char *text);
 
 // The caller frees it.
 char *tree_gather_text(const dom_node *node, bool children_only);
+
+// After a radio button has come, gone or changed. If it is checked, it unchecks the rest of its
+// group, and gives the one that was checked, or NULL.
+dom_node *tree_regroup_radio(dom_node *radio);
 
 void tree_index_id(dom_node *element);
 void tree_unindex_id(dom_node *element);

@@ -5,6 +5,7 @@ script_sources += files(
   'exception.c',
   'idl.c',
   'labels.c',
+  'library_notes.c',
   'names.c',
   'objects.c',
   'promise.c',

@@ -74,7 +74,11 @@ void unmodelled_note(engine *engine, const char *what) {
             return;
         }
     }
-    if (all->missed.count == all->missed_noted) {
+    bool is_noted = unmodelled_note_for_library(engine, what);
+    if (is_noted) {
+        unmodelled_flush(engine);
+        all->missed_noted++;
+    } else if (all->missed.count == all->missed_noted) {
         engine_add_place(&all->missed_place, engine_here(engine));
     }
     strbuf label = {0};
@@ -165,7 +169,7 @@ void unmodelled_watch(scope *s, JSValueConst object, const char *name) {
 
 JSValueConst throw_unmodelled(scope *s, const char *what) {
     const char *message = scope_own(s, ll_format("%s is not modelled by looplab", what));
-    if (!s->failed) {
+    if (!s->failed && !unmodelled_note_for_library(s->engine, what)) {
         engine_note(s->engine, "%s" UNMODELLED_ADVICE, message);
     }
     return scope_throw(s, exception_new(s, "NotSupportedError", message));

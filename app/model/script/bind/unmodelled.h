@@ -19,6 +19,9 @@ JSValueConst unmodelled_real_names(scope *s, const char *name);
 
 // Names something else that is absent, as those are.
 void unmodelled_note(engine *engine, const char *what);
+// If it is a library that has just looked for this, notes it with all that libraries do without,
+// and says true.
+bool unmodelled_note_for_library(engine *engine, const char *what);
 // For a use that cannot be told in advance, such as an option: throws "`what` is not modelled by
 // looplab", and notes that, in case the script swallows it.
 JSValueConst throw_unmodelled(scope *s, const char *what);

@@ -21,9 +21,17 @@ void activation_reset(scope *s, dom_node *form);
 void activation_commit_edit(scope *s);
 void activation_forget_edit(scope *s);
 
+// ---- form_data.c
+
+dom_installer form_data_install;
+// A form's `elements` or a select's `options`: the same list each time.
+JSValueConst list_of_controls(scope *s, const char *selector);
+
 // ---- select.c
 
 extern const bind_member select_members[], option_members[];
+// The scope owns it.
+const char *select_option_value(scope *s, dom_node *option);
 void select_take_next(scope *s, dom_node *select);
 
 // ---- pointer.c and keyboard.c

@@ -275,7 +275,11 @@ static void trace_promises(void *data, bind_tracer *tracer) {
 }
 
 static void finalize(void *data) {
-    dom_animation_release(((animation_object *)data)->animation);
+    dom_animation *animation = ((animation_object *)data)->animation;
+    if (animation) {
+        *dom_animation_wrapper(animation) = NULL;
+        dom_animation_release(animation);
+    }
 }
 
 static const bind_member members[] = {
@@ -440,6 +444,13 @@ static void read_value_lists(scope *s, dom_animation *to, JSValueConst lists) {
     }
 }
 
+static void set_up(scope *s, animation_object *made, JSValueConst id) {
+    *dom_animation_wrapper(made->animation) = made;
+    scope_store(s, &made->id, id);
+    renew(s, &made->ready);
+    renew(s, &made->finished);
+}
+
 static JSValueConst animate(scope *s) {
     JSValueConst frames = s->arguments[0];
     JSValueConst options = scope_argument(s, 1);
@@ -462,9 +473,7 @@ static JSValueConst animate(scope *s) {
         idl_option(s, frames, "offset"); // refuses what is no object
         read_value_lists(s, made->animation, frames);
     }
-    scope_store(s, &made->id, id);
-    renew(s, &made->ready);
-    renew(s, &made->finished);
+    set_up(s, made, id);
     if (s->failed) {
         dom_set_playback(made->animation, (dom_playback){NAN, NAN, 1, false});
         return JS_UNDEFINED;
@@ -474,8 +483,39 @@ static JSValueConst animate(scope *s) {
     return value_of(made);
 }
 
+static JSValueConst wrap_animation(scope *s, dom_animation *animation) {
+    animation_object *known = *dom_animation_wrapper(animation);
+    animation_object *made = known ? NULL : class_new(s, &animation_class);
+    if (!made) {
+        return scope_keep(s, value_of(known));
+    }
+    dom_animation_retain(animation);
+    made->animation = animation;
+    set_up(s, made, scope_string(s, ""));
+    if (!s->failed) {
+        settle_promises(s, made);
+        made->owes_finish = false;
+        list(s, made);
+    }
+    return value_of(made);
+}
+
+static JSValueConst get_animations(scope *s) {
+    dom_update_style(dom_of(s)->document);
+    if (dom_has_transitions(node_of(s)) ||
+        scope_truth(s, idl_option(s, scope_argument(s, 0), "subtree"))) {
+        return throw_unmodelled(s, "getAnimations() for a transition or a subtree");
+    }
+    JSValueConst all = scope_array(s, NO_ARGS);
+    for (dom_animation *each = NULL; !s->failed && (each = dom_next_animation(node_of(s), each));) {
+        scope_push(s, all, wrap_animation(s, each));
+    }
+    return all;
+}
+
 void animation_install(scope *s) {
-    static const bind_member element_members[] = {METHOD("animate", animate, .required = 1), {0}};
+    static const bind_member element_members[] = {
+        METHOD("animate", animate, .required = 1), METHOD("getAnimations", get_animations), {0}};
     extend_class(s, &element_class, element_members);
     define_classes(s, CLASSES(&animation_class, &playback_event_class));
 }

@@ -17,6 +17,7 @@ static dom_installer *const installers[] = {
     style_install,
     geometry_install,
     tags_install,
+    form_data_install,
     window_install,
     ui_events_install,
     handlers_install,

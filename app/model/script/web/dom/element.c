@@ -252,6 +252,7 @@ static const bind_member html_members[] = {
     REFLECT_TEXT("inputMode"),
     REFLECT_TEXT("nonce"),
     REFLECT_FLAG("hidden"),
+    REFLECT_FLAG("inert"),
     REFLECT_INTEGER("tabIndex", -1),
     METHOD("click", click),
     METHOD("focus", focus),

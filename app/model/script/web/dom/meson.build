@@ -5,6 +5,7 @@ script_sources += files(
   'document.c',
   'dom.c',
   'element.c',
+  'form_data.c',
   'geometry.c',
   'handlers.c',
   'held.c',

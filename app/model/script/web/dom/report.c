@@ -92,7 +92,7 @@ void report_outcome(void *context, css_outcome outcome, const char *what) {
         free(cause);
     } else if (outcome == CSS_UNMODELLED && !parser && !dom->loading.reading_sheet) {
         dom->refused = dom->refused ? dom->refused : ll_format("\"%s\"", what);
-    } else if (is_first_mention(dom, what)) {
+    } else if (is_first_mention(dom, what) && !unmodelled_note_for_library(dom->engine, what)) {
         char *note = ll_format("\"%s\" %s", what, consequence(outcome, what));
         report_note(dom, parser ? dom_parser_offset(parser) : 0, note);
         free(note);

@@ -5,7 +5,7 @@ static const char *text_of(scope *s, const dom_node *option) {
     return scope_own(s, text_collapse_space(scope_own(s, dom_text(option))));
 }
 
-static const char *value_of_option(scope *s, dom_node *option) {
+const char *select_option_value(scope *s, dom_node *option) {
     const char *value = dom_attribute(option, "value");
     return value ? value : text_of(s, option);
 }
@@ -15,13 +15,13 @@ static JSValueConst access_value(scope *s) {
     if (s->count > 0) {
         const char *value = idl_string_argument(s, 0);
         dom_node *option = dom_next_option(select, NULL);
-        while (option && strcmp(value_of_option(s, option), value) != 0) {
+        while (option && strcmp(select_option_value(s, option), value) != 0) {
             option = dom_next_option(select, option);
         }
         dom_select_option(select, option);
     }
     dom_node *selected = dom_selected_option(select);
-    return text_value(s, selected ? value_of_option(s, selected) : "");
+    return text_value(s, selected ? select_option_value(s, selected) : "");
 }
 
 static JSValueConst access_index(scope *s) {
@@ -40,7 +40,7 @@ static JSValueConst access_index(scope *s) {
 }
 
 static JSValueConst get_options(scope *s) {
-    return list_matching(s, "option");
+    return list_of_controls(s, "option");
 }
 
 static JSValueConst get_type(scope *s) {
@@ -54,16 +54,25 @@ const bind_member select_members[] = {
     GETTER("type", get_type),
     REFLECT_FLAG("disabled"),
     REFLECT_FLAG("multiple"),
+    REFLECT_FLAG("required"),
     REFLECT_TEXT("name"),
     {0},
 };
 
 static JSValueConst get_option_value(scope *s) {
-    return text_value(s, value_of_option(s, node_of(s)));
+    return text_value(s, select_option_value(s, node_of(s)));
 }
 
 static JSValueConst get_option_text(scope *s) {
     return text_value(s, text_of(s, node_of(s)));
+}
+
+// NULL if there is none after that one.
+static dom_node *next_enabled(dom_node *select, dom_node *option) {
+    do {
+        option = dom_next_option(select, option);
+    } while (option && dom_attribute(option, "disabled"));
+    return option;
 }
 
 static JSValueConst access_selected(scope *s) {
@@ -71,9 +80,13 @@ static JSValueConst access_selected(scope *s) {
         dom_set_selected(node_of(s), scope_truth(s, s->arguments[0]));
         return JS_UNDEFINED;
     }
-    dom_node *select = dom_closest(node_of(s), "select");
-    return bool_value(select ? dom_selected_option(select) == node_of(s)
-                             : dom_is_checked(node_of(s)) || dom_attribute(node_of(s), "selected"));
+    dom_node *option = node_of(s);
+    dom_node *select = dom_closest(option, "select");
+    bool is_marked = dom_is_checked(option) || dom_attribute(option, "selected");
+    if (!select || (!is_marked && next_enabled(select, NULL) != option)) {
+        return bool_value(is_marked);
+    }
+    return bool_value(dom_selected_option(select) == option);
 }
 
 const bind_member option_members[] = {
@@ -84,14 +97,6 @@ const bind_member option_members[] = {
     REFLECT_FLAG("disabled"),
     {0},
 };
-
-// NULL if there is none after that one.
-static dom_node *next_enabled(dom_node *select, dom_node *option) {
-    do {
-        option = dom_next_option(select, option);
-    } while (option && dom_attribute(option, "disabled"));
-    return option;
-}
 
 void select_take_next(scope *s, dom_node *select) {
     dom_node *selected = dom_selected_option(select);

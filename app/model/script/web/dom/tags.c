@@ -121,7 +121,7 @@ static JSValueConst access_selection(scope *s) {
 }
 
 static JSValueConst get_elements(scope *s) {
-    return list_matching(s, "button, fieldset, input, output, select, textarea");
+    return list_of_controls(s, "button, fieldset, input, output, select, textarea");
 }
 
 static JSValueConst get_own_tag(scope *s) {
