@@ -76,6 +76,18 @@ static bool move_to_next_frame(driver *d, ll_time until) {
     }
     double next = d->frame_time +
                   interval * (session_is_paused(session) ? 1 : session_settings(session)->speed);
+    // A cue that slows time down does so at once, or the frame would pass over what it is to show.
+    double speed = session_settings(session)->speed;
+    for (ll_time cue = 0; (cue = session_next_cue(session)) < ll_time_min(llround(next), until);) {
+        move_to(d, cue);
+        if (session_settings(session)->speed < speed) {
+            d->frame_time = (double)cue;
+            return true;
+        }
+        if (session_next_cue(session) == cue) {
+            break;
+        }
+    }
     if (llround(next) + 1 > until) {
         return false;
     }

@@ -162,6 +162,12 @@ bool editing_show_subject(session *session) {
     return show_or_complain(session, found, error);
 }
 
+bool editing_is_real(const session *session) {
+    const editing *self = session->editing;
+    return session_is_real(session) && session->open.subject->name &&
+           (self->is_running || name_is_same_file(self->shown->path, subject_file(session)));
+}
+
 // Another editor has saved the file, and there is nothing of ours to lose.
 static void reload(session *session) {
     editing *self = session->editing;
@@ -214,12 +220,38 @@ editing *editing_follow(session *session) {
     return self;
 }
 
+// As it dies, real Node prints "FILE:LINE", that line, a caret under the place, and the error.
+static const char *find_real_error(session *session, size_t *place) {
+    enum { LINES_SEARCHED = 40 };
+    editing *self = session->editing;
+    label prefix = label_of("/%s:", draft_title(self->shown));
+    ll_log_lines lines = ll_record_last_lines(session_record(session), LINES_SEARCHED);
+    const char *found = NULL;
+    for (size_t i = 0; i + 4 < lines.count; i++) {
+        const ll_log_line *line = &lines.items[i];
+        const char *name = strstr(line->text, prefix.text);
+        const char *caret = strchr(line[2].text, '^');
+        if (name && caret && line->level != LL_LOG_OUTPUT) {
+            *place =
+                editor_place_of(&self->shown->editor, strtoul(name + strlen(prefix.text), NULL, 10),
+                                (size_t)(caret - line[2].text) + 1);
+            self->real_error = label_of("%s", *line[3].text ? line[3].text : line[4].text);
+            found = self->real_error.text;
+        }
+    }
+    free(lines.items);
+    return found;
+}
+
 // An error begins with "FILE:LINE:COLUMN: ".
 const char *editing_find_error(session *session, size_t *place) {
     const editing *self = session->editing;
-    if (!self->shown || !session->open.error ||
-        self->shown->editor.version != self->tried_version) {
+    if (!self->shown || self->shown->editor.version != self->tried_version) {
         return NULL;
+    }
+    if (!session->open.error) {
+        bool has_died = editing_is_real(session) && session_state(session).status == STATUS_FAILED;
+        return has_died ? find_real_error(session, place) : NULL;
     }
     label prefix = label_of("%s:", draft_title(self->shown));
     const char *error = session->open.error;
@@ -312,18 +344,12 @@ static bool find_shown(session *session) {
     return session->editing->shown != NULL;
 }
 
-static bool is_of_real_subject(const session *session) {
-    const editing *self = session->editing;
-    return session_is_real(session) && session->open.subject->name &&
-           (self->is_running || name_is_same_file(self->shown->path, subject_file(session)));
-}
-
 static void run_edit(session *session, const action *action) {
     (void)action;
     if (!find_shown(session)) {
         return;
     }
-    if (is_of_real_subject(session)) {
+    if (editing_is_real(session)) {
         session_complain(session, "a real engine runs the file: Ctrl+S saves it and runs it");
     } else {
         run_shown(session);
@@ -337,7 +363,7 @@ static void save_edit(session *session, const action *action) {
         return;
     }
     editing *self = session->editing;
-    bool is_real = is_of_real_subject(session);
+    bool is_real = editing_is_real(session);
     const char *why_new = NULL;
     char *error = draft_save(self->shown, &why_new);
     if (error) {

@@ -167,14 +167,18 @@ bool editing_draw_view(session *session, painter *p, rect area, bool wait) {
     const char *error = editing_find_error(session, &edit.error_at);
     label message = label_of("%.*s", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
     edit.error = error ? message.text : NULL;
-    if (!is_what_runs && (self->is_running || draft_is_unsaved(self->shown))) {
+    if (editing_is_real(session)) {
+        edit.state = draft_is_unsaved(self->shown) ? "Ctrl+S runs it" : NULL;
+    } else if (!is_what_runs && (self->is_running || draft_is_unsaved(self->shown))) {
         edit.state = error ? "the last good run stays" : "not run yet";
     } else if (draft_is_unsaved(self->shown)) {
         edit.state = "unsaved";
     }
     panel->caret = editor->caret + edit.composing;
     panel->keeps_marks = is_what_runs;
-    if (self->has_focus || !is_what_runs || error) {
+    // While the clicker steps through it, it scrolls to the running line and not to the caret.
+    bool is_stepped = editing_lends_clicker_keys(session) && !self->is_beside_view;
+    if ((self->has_focus && !is_stepped) || !is_what_runs || error) {
         panel->edited = &self->index;
     }
     draw_with_draft(session, p, area, wait);

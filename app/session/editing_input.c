@@ -56,7 +56,7 @@ bool editing_has_keys(session *session) {
 }
 
 bool editing_lends_clicker_keys(session *session) {
-    bool has_next = session_stop_count(session) > 1 || !session->settings.view->is_live;
+    bool has_next = session_stop_count(session) > 1 || session->settings.view->show_slide;
     return has_next && focused_editor(session) && session->editing->has_just_run &&
            !session->open.error;
 }

@@ -21,6 +21,7 @@ struct editing {
     // To notice changes by.
     size_t stop, menu_opened_at;
     char *subject_text, *error;
+    label real_error;
 
     source_panel panel;
     bool is_beside_view;
@@ -34,6 +35,8 @@ struct editing {
 editing *editing_follow(session *session);
 // The subject's own text. False if it has none that can be edited.
 bool editing_show_subject(session *session);
+// Whether the draft on show is of the file that a real engine runs.
+bool editing_is_real(const session *session);
 void editing_hide(session *session);
 void editing_focus(session *session);
 void editing_choose(session *session, size_t menu_index);

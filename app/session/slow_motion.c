@@ -3,13 +3,15 @@
 #include <string.h>
 
 #include "app/session/internal.h"
+#include "loop/memory.h"
+#include "render/draw/hash.h"
 
 #define FASTEST_BY_PHASE 0.01
 #define WAIT (600 * LL_MS)
 // Shorter than any phase that takes time at all.
 #define STRIDE LL_US
 
-// For each kind of phase in one refresh interval, or a flood of tasks would stop the clock for
+// For the phases of each name in one refresh interval, or a flood of tasks would stop the clock for
 // good.
 enum { MOST_WAITS = 3 };
 
@@ -39,8 +41,10 @@ static bool meets_new_phase(slow_motion *self, const session *session) {
         self->interval = interval;
         memset(self->waits, 0, sizeof self->waits);
     }
-    bool waits = self->waits[phase->kind] < MOST_WAITS;
-    self->waits[phase->kind] += waits;
+    const char *name = phase->name ? phase->name : "";
+    size_t place = hash_bytes(phase->kind, name, strlen(name)) % LL_COUNT(self->waits);
+    bool waits = self->waits[place] < MOST_WAITS;
+    self->waits[place] += waits;
     return waits;
 }
 

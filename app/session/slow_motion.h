@@ -12,8 +12,8 @@ typedef struct {
     ll_time wait; // wall time for which the clock is still to stand
     ll_time phase_start;
     uint8_t phase_kind;
-    int64_t interval;                  // the refresh interval that the phase began in,
-    uint8_t waits[LL_SPAN_KIND_COUNT]; // and how often each kind was waited for in it
+    int64_t interval;   // the refresh interval that the phase began in,
+    uint8_t waits[128]; // in that interval, by a hash of the name
 } slow_motion;
 
 bool slow_motion_goes_by_phase(const session *session);

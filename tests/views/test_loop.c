@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/session/slow_motion.h"
 #include "app/views/live/scene.h"
 #include "loop/memory.h"
 #include "render/draw/hash.h"
@@ -74,6 +75,18 @@ static void at_full_speed_nothing_flickers(void **unused) {
             sum += state->ring.shares[station];
         }
         assert_near(sum, 1, 0.01);
+    }
+    session_destroy(session);
+}
+
+static void nor_does_it_just_after_a_freeze(void **unused) {
+    (void)unused;
+    session *session = open_loop((extent){1280, 720}, NULL);
+    session_do(session, "long", "300ms");
+    stage_wait(session, 302);
+    for (int i = 0; i < 1000; i++) {
+        stage_wait(session, 0.1);
+        assert_true(state_of(session)->ring.is_blurred);
     }
     session_destroy(session);
 }
@@ -260,6 +273,45 @@ static void it_can_be_read_in_every_state(void **unused) {
     }
 }
 
+static void the_steps_have_the_loop_at_any_text_size(void **unused) {
+    (void)unused;
+    if (!has_scripts) {
+        return;
+    }
+    session *session =
+        open_text("browser", "new Promise(setTimeout).then(() => box.remove());"
+                             "requestIdleCallback(Date); requestAnimationFrame(Date);");
+    session_do(session, "view", "steps");
+    session_do(session, "text-size", "1.5");
+    draw_list list = {0};
+    session_draw(session, &list, true);
+    size_t stations = 0;
+    for (const draw_item *item = list.items; item < list.items + list.count; item++) {
+        stations += item->kind == DRAW_POLYGON;
+    }
+    assert_true(stations >= 5);
+    draw_list_free(&list);
+    session_destroy(session);
+}
+
+static void slow_motion_waits_for_each_function_of_a_frame(void **unused) {
+    (void)unused;
+    if (!has_scripts) {
+        return;
+    }
+    session *session = open_text("browser", BUSY "for (let i = 0; i < 9; i++) setTimeout(busy);"
+                                                 "setTimeout(function last() { busy(); });");
+    session_do(session, "speed", "0.01");
+    slow_motion motion = {0};
+    size_t frames = 0;
+    while (session_run_time(session) < 3 * LL_MS) {
+        slow_motion_pass(&motion, session, LL_SECOND / 60, 3 * LL_MS, LL_NEVER);
+        frames += strcmp(state_of(session)->stack[0].text.text, "last") == 0;
+    }
+    assert_true(frames >= 36);
+    session_destroy(session);
+}
+
 static void names_are_shortened_by_meaning(void **unused) {
     (void)unused;
     static const char *const cases[][2] = {
@@ -293,12 +345,15 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_task_holds_the_marker_while_clicks_line_up),
         cmocka_unit_test(at_full_speed_nothing_flickers),
+        cmocka_unit_test(nor_does_it_just_after_a_freeze),
         cmocka_unit_test(in_slow_motion_it_is_where_the_loop_is),
         cmocka_unit_test(a_card_says_what_will_run),
         cmocka_unit_test(nothing_moves_within_a_run),
         cmocka_unit_test(the_marker_only_goes_forwards_and_always_arrives),
         cmocka_unit_test(it_can_be_read_in_every_state),
         cmocka_unit_test(a_path_is_cut_to_its_file_and_a_route_is_not),
+        cmocka_unit_test(the_steps_have_the_loop_at_any_text_size),
+        cmocka_unit_test(slow_motion_waits_for_each_function_of_a_frame),
         cmocka_unit_test(names_are_shortened_by_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,7 +32,10 @@ static run_needs needs_of(const subject *subject) {
     if (!subject->name) { // the demo's work keys use every task source but the platform's
         return (run_needs){.draws = true, .lanes = ALL_LANES & ~lane_bit(LANE_OF_OTHER_TASKS)};
     }
-    if (!source || mentions(source, WORDS("import ", "import(", "import{", "require(", "src="))) {
+    const char *const *loads_more = subject->rules == SCRIPT_NODE
+                                        ? WORDS("'./", "\"./", "'../", "\"../")
+                                        : WORDS("import ", "import(", "import{", "src=");
+    if (!source || mentions(source, loads_more)) {
         return (run_needs){
             .draws = true, .logs = true, .computes = source != NULL, .lanes = ALL_LANES};
     }
@@ -44,7 +47,8 @@ static run_needs needs_of(const subject *subject) {
     return (run_needs){
         .draws = source->page || (draws && has_dom),
         .logs = mentions(source, WORDS("console", "stdout", "stderr", "throw", "reject", "Worker")),
-        .computes = mentions(source, WORDS("while", "Sync(", ".sort(", "< 1e", "000;", "now() <")),
+        .computes = mentions(source, WORDS("while", "Sync(", ".sort(", "e5;", "e6;", "e7;", "e8;",
+                                           "e9;", "000;", "now() <")),
         .measures = mentions(source, WORDS(".measure(")),
         .lanes = lanes_of(source)};
 }

@@ -287,8 +287,9 @@ static void add_task_figures(figures *list, const ll_metrics *metrics) {
     const char *about = inferred ? "≈ " : "";
     add_figure(list, label_of("%s%s", about, label_number(metrics->long_tasks).text),
                metrics->long_tasks == 1 ? "long task" : "long tasks", HUE_NEUTRAL);
-    add_figure(list, label_of("%s%s", about, label_duration(metrics->blocking).text),
-               "blocking time", HUE_NEUTRAL);
+    ll_time blocking = metrics->blocking < 100 * LL_US ? 0 : metrics->blocking;
+    add_figure(list, label_of("%s%s", about, label_duration(blocking).text), "blocking time",
+               HUE_NEUTRAL);
 }
 
 void paint_live_header(painter *p, rect area, const live_scene *scene) {

@@ -7,7 +7,7 @@
 #include "render/views/widgets/console.h"
 
 static const float LOOP_WIDTH = 384, SIDE_WIDTH = 304, BARE_PAGE = 150, WORK_HEIGHT = 216,
-                   LATE_CONSOLE = 132;
+                   LATE_CONSOLE = 126;
 static const float NARROW = 1100, BESIDE_EDITOR = 900;
 static const extent AMPLE = {520, 340}, AMPLE_AND_WIDE = {720, 380};
 
@@ -64,11 +64,13 @@ static void arrange_short_script(live_layout *layout, const live_scene *scene, r
     layout->source = row;
 }
 
-// A longer one, or Node's with its wide loop, has a column down the side, over its console.
+// A longer one, or Node's with its wide loop, has a column over its console. Either stands at the
+// left, so that an edit which makes it longer does not send it across the slide.
 static void arrange_source_column(live_layout *layout, const live_scene *scene, rect row) {
     float wanted = (float)scene->source->columns * 10 + 90;
-    rect column = cut_column(&row, floorf(clamp(wanted, row.w * 0.34F, row.w * 0.44F)));
-    column.h = rect_bottom(cut_column(&layout->timeline, column.w)) - column.y;
+    rect column = rect_cut_left(&row, floorf(clamp(wanted, row.w * 0.34F, row.w * 0.44F)));
+    rect_cut_left(&row, PANEL_GAP);
+    column.h = rect_bottom(rect_cut_left(&layout->timeline, column.w + PANEL_GAP)) - column.y;
     if (scene->needs.logs) {
         float height = source_height(scene->source, column.w - 2 * MARGIN) + 38 + MARGIN / 2;
         height = floorf(clamp(height, row.h / 2, column.h - 170));
@@ -81,7 +83,7 @@ static void arrange_source_column(live_layout *layout, const live_scene *scene, 
 
 // Most scripts only log. The code of one that draws nothing has the page's room.
 static void arrange_without_page(live_layout *layout, const live_scene *scene, rect row) {
-    enum { SHORT_SCRIPT_LINES = 15 };
+    enum { SHORT_SCRIPT_LINES = 12 };
     layout->console = layout->source = (rect){0};
     if (scene->picture && row.w >= NARROW && scene->source->count <= SHORT_SCRIPT_LINES) {
         arrange_short_script(layout, scene, row);
@@ -98,8 +100,7 @@ static void arrange_without_page(live_layout *layout, const live_scene *scene, r
         layout->loop = row;
     }
     if (scene->picture) {
-        layout->page = rect_cut_left(&layout->loop, BARE_PAGE);
-        rect_cut_left(&layout->loop, PANEL_GAP);
+        layout->page = cut_column(&layout->loop, BARE_PAGE);
     }
 }
 
@@ -136,7 +137,7 @@ static void arrange_real_engine(live_layout *layout, const live_scene *scene, re
         layout->page = rect_cut_left(&area, clamp(width, BARE_PAGE, floorf(area.w * 0.4F)));
         rect_cut_left(&area, PANEL_GAP);
     } else {
-        layout->loop = rect_cut_left(&area, floorf(clamp(area.w * 0.4F, LOOP_WIDTH, 720)));
+        layout->loop = rect_cut_left(&area, floorf(clamp(area.w * 0.4F, 420, 720)));
         rect_cut_left(&area, PANEL_GAP);
     }
     layout->viewport = inside(layout->page);
@@ -224,8 +225,9 @@ static float console_text_size(rect area, ll_log_lines lines) {
 
 static void paint_console_panel(painter *p, rect panel, const live_scene *scene) {
     rect area = paint_panel(p, panel, "Console");
-    ll_log_lines lines =
-        ll_record_last_lines(scene->timeline.record, (size_t)(area.h / TEXT_SMALL) + 1);
+    enum { MOST_LEFT_OUT = 12 };
+    size_t wanted = (size_t)(area.h / TEXT_SMALL) + MOST_LEFT_OUT;
+    ll_log_lines lines = ll_record_last_lines(scene->timeline.record, wanted);
     if (lines.count == 0) {
         paint_notice(p, area, "Nothing has been logged");
     }

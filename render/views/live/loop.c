@@ -157,14 +157,14 @@ void paint_loop_panel(painter *p, rect panel, const live_scene *scene) {
     rect area = paint_panel(p, panel, "Event loop");
     area.h += 8;
     paint_heading(p, panel, scene);
-    bool is_wide = area.w > 560 && area.w > 1.5F * area.h;
+    bool is_wide = area.w > (scene->timeline.has_frames ? 680 : 560) && area.w > 1.5F * area.h;
     if (!scene->timeline.has_frames &&
         area.h >= GAUGE_LEAST_HEIGHT + (is_wide ? 7 * LEAST_ROW : 290)) {
         paint_delay(p, rect_cut_bottom(&area, GAUGE_LEAST_HEIGHT + 2), scene);
     }
     rect ring = {0};
     if (is_wide) {
-        ring = rect_cut_left(&area, floorf(area.w * 0.48F));
+        ring = rect_cut_left(&area, floorf(area.w * 0.52F));
         rect_cut_left(&area, MARGIN);
     } else {
         float height = clamp(area.h - 7 * LEAST_ROW, LEAST_RING, area.h * 0.6F);

@@ -280,18 +280,21 @@ static void paint_stack(sheet *sheet) {
     const loop_state *state = sheet->picture->state;
     point center = sheet->ring->center;
     center.x += state->ring.is_node ? 0 : 20; // clear of the task's small loop
-    float rows = fmaxf(2, (float)state->stack_count);
+    // Style, layout and paint are the browser's own work, with no script under way.
+    loop_station station = state->ring.place.station;
+    size_t count = station >= STATION_STYLE && station <= STATION_PAINT ? 0 : state->stack_count;
+    float rows = fmaxf(2, (float)count);
     float bottom = center.y + (rows > 3 ? 76 : 48);
     paint_centred(p, (point){center.x, bottom - rows * PITCH - 18}, WIDTH,
                   (pen){TITLE_FONT, p->theme->muted}, "Call stack");
     rect well = {center.x - WIDTH / 2 - 4, bottom - rows * PITCH, WIDTH + 8, rows * PITCH + 4};
     draw_box(p->list, well, 10, p->theme->well);
-    if (state->stack_count == 0) {
+    if (count == 0) {
         paint_centred(p, rect_center(well), WIDTH, (pen){TITLE_FONT, p->theme->muted}, "empty");
     }
-    for (size_t i = 0; i < state->stack_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         rect box = {center.x - WIDTH / 2, bottom - HEIGHT - PITCH * (float)i, WIDTH, HEIGHT};
-        place_card(sheet, &state->stack[i], box, rect_center(box), i + 1 == state->stack_count);
+        place_card(sheet, &state->stack[i], box, rect_center(box), i + 1 == count);
     }
     if (state->ring.is_stuck) {
         paint_centred(p, (point){center.x, bottom + 28}, WIDTH,

@@ -12,6 +12,15 @@
 #define NOTICEABLE (120 * LL_MS)
 #define WINDOW LL_SECOND
 
+// A nameless function goes by its code, which must leave room for other cards, or for a time.
+static label brief_name(const char *name, size_t bytes) {
+    label brief = label_of("%s", name ? name : "task");
+    if (strlen(brief.text) > bytes && strpbrk(brief.text, " (")) {
+        utf8_end_in_ellipsis(brief.text, bytes + sizeof "…" - 1);
+    }
+    return brief;
+}
+
 // ---- Where the loop is
 
 loop_station loop_station_of_phase(ll_phase phase) {
@@ -190,21 +199,25 @@ static void describe_last_second(loop_state *state, ll_track *track) {
         if (lanes[i].count > 0) {
             state->lanes[i].rate = rate;
             state->lanes[i].traffic =
-                lanes[i].name ? label_of("%s, %s", lanes[i].name, rate.text) : rate;
+                lanes[i].name ? label_of("%s, %s", brief_name(lanes[i].name, 14).text, rate.text)
+                              : rate;
         }
     }
 }
 
-// A run of long tasks is followed as it is, and not only through the end of each.
-static bool is_too_fast(const loop_state *state, ll_record *record, loop_pace pace) {
+// A run of long tasks is followed as it is, and not only through the end of each. The short ones
+// that a freeze has held up are not.
+static bool is_too_fast(const loop_state *state, ll_record *record, const ll_status *status,
+                        loop_pace pace) {
     if (pace == LOOP_EXACT || (pace == LOOP_STILL && state->ring.is_stuck)) {
         return false;
     }
     ll_time since = pace == LOOP_STILL || state->busy == 0 ? state->now : state->now - NOTICEABLE;
     ll_spans tasks = ll_record_long_tasks(record, (ll_range){since - 1, state->now, state->now, 0});
     bool is_slow = false;
-    for (size_t i = 0; i < tasks.count; i++) {
-        is_slow |= tasks.items[i].busy > NOTICEABLE;
+    for (const ll_span *task = tasks.items; task < tasks.items + tasks.count; task++) {
+        bool is_like_this = status->depth > 0 && task->name == status->open[0].name;
+        is_slow |= task->busy > NOTICEABLE && is_like_this;
     }
     free(tasks.items);
     return !is_slow &&
@@ -215,15 +228,6 @@ static bool is_too_fast(const loop_state *state, ll_record *record, loop_pace pa
 
 static uint64_t key_of(const char *name, ll_time ready_at) {
     return hash_mix((uintptr_t)name, (uint64_t)ready_at);
-}
-
-// A nameless function goes by its code, which must leave room for other cards, or for a time.
-static label brief_name(const char *name, size_t bytes) {
-    label brief = label_of("%s", name ? name : "task");
-    if (strlen(brief.text) > bytes && strpbrk(brief.text, " (")) {
-        utf8_end_in_ellipsis(brief.text, bytes + sizeof "…" - 1);
-    }
-    return brief;
 }
 
 static void add_card(loop_lane *lane, uint64_t key, label text) {
@@ -327,8 +331,10 @@ static void describe_stack(loop_state *state, ll_track *track, const ll_status *
             (depth == 1 && status->open[0].kind == LL_SPAN_RENDERING)) {
             state->stack_count = 0;
         }
+        ll_span one = *span; // however many microtasks have run, only one is on the stack
+        one.count = 1;
         push(state, (loop_card){key_of(span->name, span->start - span->waited), span_hue(span),
-                                span_name(span)});
+                                span_name(&one)});
     }
     // The stacks of a long task are sampled, and so a little behind.
     ll_time lag = state->ring.is_stuck ? state->busy / 10 : 0;
@@ -352,11 +358,13 @@ void loop_describe(loop_state *state, ll_record *record, const ll_status *status
     ll_track *track = ll_record_main_track(record);
     ring->is_node = is_node;
     ring->is_stuck = state->busy > LL_LONG_TASK;
-    ring->is_blurred = status->phase != LL_PHASE_EXIT && is_too_fast(state, record, pace);
+    ring->is_blurred = status->phase != LL_PHASE_EXIT && is_too_fast(state, record, status, pace);
     describe_lanes(state, status);
     if (ring->is_blurred) {
         ring->is_stuck = false;
         describe_last_second(state, track);
+        ring->frame_is_due |=
+            status->queues[LL_QUEUE_RENDERING].count > 0 && state->busy > LL_LONG_TASK;
         return;
     }
     ring->place = exact_place(status, is_node);

@@ -20,10 +20,18 @@ static bool is_caret(const ll_log_line *line) {
     return line->level != LL_LOG_OUTPUT && strcmp(line->text + strspn(line->text, " \t"), "^") == 0;
 }
 
-// An error's line of source has a caret under it. Wrapped, that would point at nothing, and the two
-// would push the message out of sight.
+static bool is_frame_of_node(const ll_log_line *line) {
+    return strncmp(line->text, "    at ", strlen("    at ")) == 0 &&
+           (strstr(line->text, " node:") || strstr(line->text, "(node:"));
+}
+
+// Node's own frames would push an error's message out of sight. So would its line of source and the
+// caret under that if they were wrapped, and the caret would point at nothing.
 static bool is_left_out(const painter *p, const ll_log_line *lines, size_t count, size_t index,
                         float size, float width) {
+    if (is_frame_of_node(&lines[index])) {
+        return true;
+    }
     size_t caret = index + !is_caret(&lines[index]);
     return caret < count && is_caret(&lines[caret]) &&
            (caret == 0 || text_width(p, (font){FACE_MONO, size}, lines[caret - 1].text) > width);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const float FIGURE_GAP = 26, HINT_GAP = 18;
+static const float FIGURE_GAP = 18, HINT_GAP = 18;
 
 static pen figure_pen(const painter *p, const figure *figure) {
     return pen_of(FACE_SANS_BOLD, 24,
@@ -16,8 +16,8 @@ static pen figure_pen(const painter *p, const figure *figure) {
 static float figure_width(const painter *p, const figure *figure) {
     float name = text_width(p, (font){FACE_SANS, TEXT_SMALL}, figure->name);
     float value = text_width(p, figure_pen(p, figure).font, figure->value.text);
-    // In steps, so that the row does not shiver as the digits change.
-    return ceilf(fmaxf(name, ceilf(value / 16) * 16));
+    // In steps, so that the row does not shiver as the digits change, or a name gains its plural.
+    return ceilf(fmaxf(name, value) / 36) * 36;
 }
 
 static void paint_headline(painter *p, rect area, const headline *headline) {

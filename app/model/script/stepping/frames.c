@@ -176,7 +176,8 @@ static void prepare_call(stepper *self, script_frame *frame, const probe_site *s
 }
 
 // Arguments that were not given are left out at the end.
-static void add_argument(stepper *self, script_frame *frame, JSValueConst value) {
+static void add_argument(stepper *self, script_frame *frame, const probe_site *site,
+                         JSValueConst value) {
     enum { MOST_TEXTS = 100000 }; // half of what a journal may have
     if (JS_IsUndefined(value)) {
         frame->missing++;
@@ -189,7 +190,8 @@ static void add_argument(stepper *self, script_frame *frame, JSValueConst value)
     for (; frame->missing > 0; frame->missing--) {
         list = label_of("%sundefined, ", list.text);
     }
-    list = label_of("%s%s", list.text, values_describe(self, value).text);
+    bool is_rest = site->text.start > 0 && site->script->text[site->text.start - 1] == '.';
+    list = label_of("%s%s%s", list.text, is_rest ? "..." : "", values_describe(self, value).text);
     writer_top(self->writer)->arguments = frame->arguments = writer_text(self->writer, list.text);
 }
 
@@ -235,7 +237,7 @@ static void pass_site(stepper *self, script_frame *frame, const probe_site *site
         frame->line = site->line;
         break;
     case SITE_ARGUMENT:
-        add_argument(self, frame, value);
+        add_argument(self, frame, site, value);
         break;
     case SITE_VARIABLE:
         if (is_shown_promise(self, value)) {
