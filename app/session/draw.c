@@ -96,7 +96,7 @@ static void draw_help(painter *p, rect area) {
         "guided talk: looplab tour");
 }
 
-static void draw_footer(session *session, painter *p, rect view_area) {
+static void draw_footer(session *session, painter *p, rect view_area, bool has_toast) {
     rect footer = {view_area.x, rect_bottom(view_area), view_area.w,
                    floorf(p->list->size.h) - rect_bottom(view_area)};
     const stop_content *stop = &session->settings.stop;
@@ -104,7 +104,7 @@ static void draw_footer(session *session, painter *p, rect view_area) {
         paint_myth(p, footer, stop->myth, stop->fact, overview_place(session).text);
     } else if (footer.h >= CAPTION_HEIGHT) {
         paint_caption(p, footer, caption_of(session), overview_place(session).text);
-    } else if (footer.h >= KEY_BAR_HEIGHT) {
+    } else if (footer.h >= KEY_BAR_HEIGHT && !has_toast) {
         draw_key_bar(session, p, footer);
     }
 }
@@ -144,7 +144,8 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
     }
     rect area = session_view_area(session, is_panel_alone(session));
     bool error_is_marked = editing_draw_view(session, &p, area, for_saving);
-    draw_footer(session, &p, area);
+    bool has_toast = !for_saving && session_had_message(session, ll_wall_now());
+    draw_footer(session, &p, area, has_toast);
     if (session->open.error && !error_is_marked) {
         rect_cut_top(&area, HEADER_HEIGHT);
         paint_error(&p, area,
@@ -153,7 +154,7 @@ void session_draw(session *session, draw_list *list, bool for_saving) {
                         : "This does not run. Esc puts this message away.",
                     session->open.error);
     }
-    if (!for_saving && session_had_message(session, ll_wall_now())) {
+    if (has_toast) {
         paint_toast(&p, whole, session->toast.hue, session->toast.text);
     }
     paint_tooltip(&p);

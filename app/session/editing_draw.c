@@ -105,10 +105,11 @@ point editing_point_in_view(const session *session, point at) {
 
 // A view sizes its source panel for the text that runs, which may have been a single line.
 static bool has_room(const editing *self) {
-    static const float AMPLE = 240, READABLE_ROW = 27;
+    static const float AMPLE = 240, READABLE_ROW = 27, NARROWEST = 320;
     rect area = self->panel.area;
     bool fits = self->shown->path && (float)self->index.count * READABLE_ROW <= area.h;
-    return !rect_is_empty(area) && (area.h >= AMPLE || fits || !self->panel.edited);
+    bool suits_editing = area.w >= NARROWEST && (area.h >= AMPLE || fits);
+    return !rect_is_empty(area) && (suits_editing || !self->panel.edited);
 }
 
 // Only drawing the view tells whether it has room.

@@ -7,6 +7,10 @@ source "$tests/server/real-node.sh"
 
 run_real 0 --node http-handler-ticks.js
 diff out.txt http-handler-ticks.out
+# The server view has no console, so this is the editor's mark.
+printf 'let a = 1;\nlet b = );\n' >slip.js
+run_real 1 --node slip.js --view server --at 0:edit --shot slip.svg
+has_text slip.svg SyntaxError
 if node -e 'process.exitCode = +!process.features.typescript'; then
   run_real 0 --node typed-order.ts
   diff out.txt typed-order.out
