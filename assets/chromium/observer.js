@@ -104,7 +104,12 @@ async function prepareScript(href, isModule) {
 function runScript(src, isModule) {
   const script = Object.assign(document.createElement('script'), { src });
   if (isModule) script.type = 'module';
-  script.onload = () => report('script', { ran: true });
+  script.onload = () => {
+    // The body has loaded long since, but a script may wait for these, as at the end of one.
+    document.dispatchEvent(new Event('DOMContentLoaded', { bubbles: true }));
+    dispatchEvent(new Event('load'));
+    report('script', { ran: true });
+  };
   script.onerror = () => report('script', { ran: false });
   document.head.append(script);
   return epochNow();
@@ -118,7 +123,9 @@ function isAnimating() {
 if (window === top) {
   const address = location.href;
   report('document', { address, at: epochNow(), isError: location.protocol === 'chrome-error:' });
-  addEventListener('load', () => report('load', { address, status: performance.getEntriesByType('navigation')[0]?.responseStatus }));
+  addEventListener('load', () => {
+    report('load', { address, status: performance.getEntriesByType('navigation')[0]?.responseStatus });
+  }, { once: true });
 }
 for (const name of ['pointerdown', 'pointerup', 'keydown', 'keyup']) {
   addEventListener(name, (event) => event.isTrusted && report('input', { at: epochNow() }), { capture: true, passive: true });

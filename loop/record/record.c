@@ -95,7 +95,7 @@ unsigned ll_record_missing(ll_record *record) {
 
 bool ll_record_is_of_page(ll_record *record) {
     unsigned only_stacks = LL_MISSING_TASKS | LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS;
-    return ll_record_missing(record) != only_stacks;
+    return (ll_record_missing(record) & ~(unsigned)LL_MISSING_MAPS) != only_stacks;
 }
 
 static ll_track *reuse_closed_track(const ll_record *record, ll_track_role role, const char *name) {

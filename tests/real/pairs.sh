@@ -14,7 +14,8 @@ check() {
   "$looplab" check script.js >out.txt 2>&1 || status=$?
   [ "$status" -eq "$1" ] || fail "status $status, not $1: $(cat out.txt)"
 }
-check 0 'setTimeout(() => console.log(3)); Promise.resolve({ two: 2 }).then(console.log); console.log(1);'
+check 0 'setTimeout(() => console.log(5)); Promise.resolve({ two: 2 }).then(console.log); console.log(1);
+  onload = () => console.log(4); document.addEventListener("DOMContentLoaded", () => console.log(3));'
 check 1 'console.log("same"); console.log(typeof WebGLRenderingContext);'
 has_text out.txt function
 check 1 'console.log(crypto.randomUUID());'

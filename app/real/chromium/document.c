@@ -81,6 +81,8 @@ static const char *explain_failure(const char *code) {
         {"ERR_EMPTY_RESPONSE", "the server hung up without an answer"},
         {"ERR_HTTP_RESPONSE_CODE_FAILURE", "the server answered with an error"},
         {"ERR_CERT_", "its certificate is not trusted"},
+        {"ERR_INVALID_AUTH", "it asks for a password"},
+        {"ERR_TOO_MANY_REDIRECTS", "it redirects without end"},
         {"ERR_UNSAFE_PORT", "browsers refuse that port"},
         {"ERR_ABORTED", "the answer is not a page"},
     };

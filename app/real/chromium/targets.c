@@ -2,6 +2,7 @@
 // run, for their consoles. A new window is shown in our one tab instead.
 #include <stdlib.h>
 
+#include "app/base/word_list.h"
 #include "app/real/chromium/scripts.h"
 #include "app/real/chromium/tab.h"
 #include "loop/memory.h"
@@ -101,10 +102,10 @@ void targets_on_attached(tab *self, json_t *params) {
         call_child(self, session, "Runtime.evaluate", json_pack("{ss}", "expression", script));
         join_children(self, session);
         free(script);
-        worker_target *slot = find_worker(self, "");
-        if (slot) {
-            snprintf(slot->session, sizeof slot->session, "%s", session);
-        }
+    }
+    worker_target *slot = find_worker(self, "");
+    if (slot && word_list_has("iframe worker", type)) {
+        snprintf(slot->session, sizeof slot->session, "%s", session);
     }
     call_child(self, session, "Runtime.runIfWaitingForDebugger", NULL);
 }
