@@ -26,6 +26,10 @@ static uint64_t key_of(unsigned family, uint32_t id) {
     return (uint64_t)family << 32 | id / RUN_LENGTH;
 }
 
+static uint32_t next_id(uint32_t id) {
+    return id < INT32_MAX ? id + 1 : 1;
+}
+
 static id_run *find_run(engine *engine, unsigned family, uint32_t id) {
     return table_get(&bindings_of(engine)->callbacks, key_of(family, id));
 }
@@ -50,14 +54,31 @@ static bool is_in_use(id_run *run, uint32_t id) {
     return run && *word_of(run, id) & bit_of(id);
 }
 
+static void remove_run(engine *engine, uint64_t key) {
+    free(table_take(&bindings_of(engine)->callbacks, key));
+    engine_account(engine, -(ptrdiff_t)RUN_SIZE);
+}
+
+// A run that has ids left to hand out is kept, or a debounced timer would make one each time.
 static void unregister(const callback *self) {
-    engine *engine = self->engine;
-    id_run *run = find_run(engine, self->family, self->id);
+    bindings *all = bindings_of(self->engine);
+    uint64_t key = key_of(self->family, self->id);
+    id_run *run = table_get(&all->callbacks, key);
     *word_of(run, self->id) &= ~bit_of(self->id);
-    if (--run->count == 0) {
-        free(table_take(&bindings_of(engine)->callbacks, key_of(self->family, self->id)));
-        engine_account(engine, -(ptrdiff_t)RUN_SIZE);
+    if (--run->count == 0 && key != key_of(self->family, next_id(all->last_id[self->family]))) {
+        remove_run(self->engine, key);
     }
+}
+
+void callbacks_destroy(engine *engine) {
+    bindings *all = bindings_of(engine);
+    for (unsigned family = 0; family < CALLBACK_FAMILIES; family++) {
+        uint64_t key = key_of(family, next_id(all->last_id[family]));
+        if (table_get(&all->callbacks, key)) {
+            remove_run(engine, key);
+        }
+    }
+    table_clear(&all->callbacks);
 }
 
 void callback_count_in(scope *s) {
@@ -158,7 +179,7 @@ uint32_t callback_register(callback *callback, unsigned family) {
     uint32_t id = bindings_of(engine)->last_id[family];
     id_run *run = NULL;
     do {
-        id = id < INT32_MAX ? id + 1 : 1;
+        id = next_id(id);
         run = find_run(engine, family, id);
     } while (is_in_use(run, id));
     if (!run) {

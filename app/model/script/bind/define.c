@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/model/script/bind/internal.h"
+#include "loop/slow_path.h"
 
 enum { HIDDEN = JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE };
 
@@ -332,12 +333,8 @@ static void fill_class(scope *s, const bind_class *type, JSValueConst constructo
     define_members(s, prototype, type->shown ? s->bindings->show : NULL);
 }
 
-// NULL if the scope has failed.
-static const class_objects *set_up(scope *s, const bind_class *type) {
-    class_objects *made = table_get(&s->bindings->classes, (uintptr_t)type);
-    if (made || s->failed) {
-        return made;
-    }
+LL_SLOW_PATH static const class_objects *make_class(scope *s, const bind_class *type) {
+    class_objects *made = NULL;
     JSValueConst object = engine_builtin(s->engine, BUILTIN_OBJECT);
     JSValueConst constructor = watched_create(s, CONSTRUCTOR_CLASS_ID,
                                               type->parent ? class_constructor(s, type->parent)
@@ -359,6 +356,12 @@ static const class_objects *set_up(scope *s, const bind_class *type) {
     return made;
 }
 
+// NULL if the scope has failed.
+static const class_objects *set_up(scope *s, const bind_class *type) {
+    const class_objects *made = table_get(&s->bindings->classes, (uintptr_t)type);
+    return made || s->failed ? made : make_class(s, type);
+}
+
 JSValueConst class_constructor(scope *s, const bind_class *type) {
     const class_objects *made = set_up(s, type);
     return made ? made->constructor : JS_UNDEFINED;
@@ -375,7 +378,10 @@ JSValueConst class_instance(scope *s, const bind_class *type) {
 
 void *class_new(scope *s, const bind_class *type) {
     assert(has_struct(type));
-    return bind_data(s->engine, class_instance(s, type), NULL);
+    JSValueConst prototype = class_prototype(s, type);
+    bind_object *object = s->failed ? NULL : objects_create(s->bindings, type, prototype);
+    scope_hold(s, object ? object->value : JS_EXCEPTION);
+    return object;
 }
 
 void *class_data(scope *s, JSValueConst value, const bind_class *type) {
@@ -425,5 +431,5 @@ void bind_close(engine *engine) {
     JS_FreeValue(all->js, all->function_prototype);
     JS_FreeValue(all->js, all->closure_shape_keeper);
     free(all->entries);
-    table_clear(&all->callbacks);
+    callbacks_destroy(engine);
 }

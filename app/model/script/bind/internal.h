@@ -123,6 +123,9 @@ static inline JSValue scope_close(scope *s, JSValueConst result) {
     return owned;
 }
 
+// callback.c
+void callbacks_destroy(engine *engine);
+
 // objects.c
 void objects_start(engine *engine);
 // NULL with an exception. Its `value` is the caller's reference.

@@ -20,7 +20,8 @@ static void call_handler(scope *s, event *event, JSValueConst handler) {
     JSValueConst self = value_of(event->current);
     bool is_onerror =
         event->object.type == &error_event_class && scope_same(s, self, engine_global(s->engine));
-    JSValue arguments[ERROR_FIELDS] = {value_of(event)};
+    JSValue arguments[ERROR_FIELDS];
+    arguments[0] = value_of(event);
     for (unsigned i = 0; is_onerror && i < ERROR_FIELDS; i++) {
         arguments[i] = event_field(event, i);
     }

@@ -8,15 +8,34 @@
 enum { CUSTOM_DETAIL };
 
 // A browser's events each have an `isTrusted` of their own, which no script can replace.
-static void define_trust(scope *s, JSValueConst object) {
+typedef struct {
+    JSAtom key; // JS_ATOM_NULL until the first event
+    JSValue getter;
+    const bind_class *latest_kind;
+} trust_property;
+
+static void release_trust(engine *engine, void *state) {
+    JS_FreeValue(engine_js(engine), ((trust_property *)state)->getter);
+}
+
+static void define_trust(scope *s, const trust_property *trust, JSValueConst object) {
+    scope_define_accessor(s, object, trust->key, trust->getter, JS_UNDEFINED, JS_PROP_ENUMERABLE);
+}
+
+// QuickJS frees a shape with its last object, so one of each kind's shape is kept.
+static void prepare_trust(scope *s, trust_property *trust, const bind_class *kind) {
     static const bind_member get_trust =
         METHOD("get isTrusted", field_bool, .magic = offsetof(struct event, trusted));
-    JSValue *getter = engine_slot(s->engine, &get_trust);
-    if (JS_IsUndefined(*getter)) {
-        scope_store(s, getter, define_function_of(s, &event_class, &get_trust));
+    if (trust->key == JS_ATOM_NULL) {
+        scope_store(s, &trust->getter, define_function_of(s, &event_class, &get_trust));
+        trust->key = SCOPE_KEY(s, "isTrusted");
     }
-    scope_define_accessor(s, object, SCOPE_KEY(s, "isTrusted"), *getter, JS_UNDEFINED,
-                          JS_PROP_ENUMERABLE);
+    JSValue *kept = engine_slot(s->engine, &kind->members);
+    if (JS_IsUndefined(*kept) && !s->failed) {
+        scope_store(s, kept, class_instance(s, kind));
+        define_trust(s, trust, *kept);
+    }
+    trust->latest_kind = s->failed ? NULL : kind;
 }
 
 static void begin_event(scope *s, event *event) {
@@ -25,13 +44,12 @@ static void begin_event(scope *s, event *event) {
     if (!engine_is_web(s->engine)) {
         return;
     }
-    define_trust(s, value_of(event));
-    // QuickJS frees a shape with its last object, so one of each kind's shape is kept.
-    JSValue *kept = engine_slot(s->engine, &event->object.type->members);
-    if (JS_IsUndefined(*kept) && !s->failed) {
-        scope_store(s, kept, class_instance(s, event->object.type));
-        define_trust(s, *kept);
+    static const char key = 0;
+    trust_property *trust = engine_state(s->engine, &key, sizeof *trust, release_trust);
+    if (trust->latest_kind != event->object.type) {
+        prepare_trust(s, trust, event->object.type);
     }
+    define_trust(s, trust, value_of(event));
 }
 
 event *event_new(scope *s, const bind_class *kind, const char *type, unsigned flags) {

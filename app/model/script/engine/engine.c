@@ -4,6 +4,7 @@
 
 #include "app/model/script/engine/internal.h"
 #include "loop/memory.h"
+#include "loop/slow_path.h"
 
 engine *engine_of(JSContext *js) {
     return JS_GetRuntimeOpaque(JS_GetRuntime(js));
@@ -35,8 +36,12 @@ JSValueConst engine_builtin(const engine *engine, builtin which) {
     return engine->builtins[which];
 }
 
-void *engine_state(engine *engine, const void *key, size_t size,
-                   void (*release)(struct engine *engine, void *state)) {
+static table_slot *recent_state(engine *engine, const void *key) {
+    return &engine->states.recent[((uintptr_t)key * 0x9e3779b97f4a7c15U >> 32) % RECENT_STATES];
+}
+
+LL_SLOW_PATH static void *find_state(engine *engine, const void *key, size_t size,
+                                     void (*release)(struct engine *engine, void *state)) {
     engine_module_state *found = table_get(&engine->states.by_key, (uintptr_t)key);
     if (!found) {
         found = ll_alloc(1, sizeof *found + size);
@@ -45,7 +50,14 @@ void *engine_state(engine *engine, const void *key, size_t size,
         engine->states.newest = found;
         table_put(&engine->states.by_key, (uintptr_t)key, found);
     }
+    *recent_state(engine, key) = (table_slot){(uintptr_t)key, found->state};
     return found->state;
+}
+
+void *engine_state(engine *engine, const void *key, size_t size,
+                   void (*release)(struct engine *engine, void *state)) {
+    const table_slot *recent = recent_state(engine, key);
+    return recent->key == (uintptr_t)key ? recent->value : find_state(engine, key, size, release);
 }
 
 static void release_slot(engine *engine, void *slot) {

@@ -95,8 +95,11 @@ struct engine_module_state {
     max_align_t state[];
 };
 
+enum { RECENT_STATES = 64 };
+
 typedef struct {
     table by_key;
+    table_slot recent[RECENT_STATES]; // a cache of that, since a task may ask for several
     engine_module_state *newest;
 } engine_states;
 

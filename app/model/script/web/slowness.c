@@ -6,6 +6,7 @@
 #include "app/base/word_list.h"
 #include "app/model/script/web/slowness.h"
 #include "loop/memory.h"
+#include "loop/slow_path.h"
 
 enum { MOST_WAITING_EVENTS = 1000 };
 
@@ -204,15 +205,10 @@ static void publish_long_task(scope *s, const ll_span *task) {
     timeline_add(s, made);
 }
 
-void slowness_note_task(engine *engine, const ll_span *task) {
-    slowness *self = slowness_of(engine);
-    ll_time duration = task->end - task->start;
-    if (duration <= NOTABLE_WORK && !self->frame.open && self->event_count == 0) {
-        return;
-    }
+LL_SLOW_PATH static void note_task(engine *engine, slowness *self, const ll_span *task) {
     scope s;
     scope_begin(&s, engine);
-    if (duration >= LL_LONG_TASK) {
+    if (task->end - task->start >= LL_LONG_TASK) {
         publish_long_task(&s, task);
     }
     add_task(&self->frame, task);
@@ -221,6 +217,13 @@ void slowness_note_task(engine *engine, const ll_span *task) {
         publish_events(&s, self, task->end);
     }
     scope_end(&s);
+}
+
+void slowness_note_task(engine *engine, const ll_span *task) {
+    slowness *self = slowness_of(engine);
+    if (task->end - task->start > NOTABLE_WORK || self->frame.open || self->event_count > 0) {
+        note_task(engine, self, task);
+    }
 }
 
 const bind_member slowness_api[] = {
