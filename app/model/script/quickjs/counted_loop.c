@@ -159,6 +159,16 @@ typedef struct {
     const char *start, *end;
 } operand;
 
+typedef struct {
+    JSValueConst slots;     // held by the scripts' variable
+    uint32_t fixed, others; // how many loops of each sort
+} followed_loops;
+
+static followed_loops *loops_of(engine *engine) {
+    static const char key = 0;
+    return engine_state(engine, &key, sizeof(followed_loops), NULL);
+}
+
 static bool ends_operand(const lexer *lex) {
     return lex_is_any(lex, " < > = & | ^ ? ?? , ; ) ] in of instanceof yield ") ||
            (lex_is(lex, "!") && lex->text[lex->end] == '=');
@@ -197,9 +207,44 @@ static bool accept_operator(lexer *lex, const char *const *operators) {
     return false;
 }
 
-static void follow(rewriter *rewriter, const operand *sides, uint32_t count) {
-    static _Thread_local uint32_t loops;
-    uint32_t first_slot = 2 * (loops++ % FOLLOWED_LOOPS);
+// The value of a literal, or of a name that the script declares once as `const NAME = literal`. NAN
+// for anything else. Only a name in capitals is trusted not to be a parameter's too.
+static double fixed_value(const char *script, operand bound) {
+    lexer lex = lex_begin(bound.start);
+    if (bound.start + lex.end != bound.end) {
+        return NAN;
+    }
+    if (lex.kind == LEX_WORD &&
+        strspn(bound.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == lex.end) {
+        char *declaration = ll_format("const %.*s =", (int)lex.end, bound.start);
+        const char *found = strstr(script, declaration);
+        bool is_only = found && !strstr(found + 1, declaration);
+        lex = lex_begin(is_only ? found + strlen(declaration) : "");
+        free(declaration);
+        lexer after = lex;
+        lex_next(&after);
+        if (!lex_is_any(&after, " , ; ")) {
+            return NAN;
+        }
+    }
+    return is_number(&lex) ? literal_value(lex.text + lex.start) : NAN;
+}
+
+// Storing a side costs as much as the rest of a short loop. So the first half of the pairs of slots
+// are each given for good to a loop with a fixed bound, which is stored here. The rest go round.
+static void follow(rewriter *rewriter, const operand *sides, uint32_t count, double fixed_bound) {
+    enum { HALF = FOLLOWED_LOOPS / 2 };
+    engine *engine = rewriter_prepare_engine(rewriter);
+    followed_loops *loops = loops_of(engine);
+    uint32_t first_slot = 0;
+    if (!isnan(fixed_bound) && loops->fixed < HALF && JS_IsObject(loops->slots)) {
+        first_slot = 2 * loops->fixed++;
+        JS_SetPropertyUint32(engine_js(engine), loops->slots, first_slot + 1,
+                             number_value(fixed_bound));
+        count = 1;
+    } else {
+        first_slot = 2 * (HALF + loops->others++ % HALF);
+    }
     for (uint32_t i = 0; i < count; i++) {
         rewriter_insert(rewriter, sides[i].start, ll_format("(" LOOPS "[%u]=", first_slot + i));
         rewriter_insert(rewriter, sides[i].end, ll_format(")"));
@@ -220,22 +265,28 @@ void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop
         bool is_order = accept_operator(&lex, orders);
         if (is_order || accept_operator(&lex, equalities)) {
             bool has_number = is_number(&lex);
-            bool is_small = has_number && literal_value(lex.text + lex.start) < LARGE;
+            bool starts_small = has_number && literal_value(lex.text + lex.start) < LARGE;
             if (!read_operand(&lex, &sides[1])) {
                 return;
             }
+            double bound = fixed_value(rewriter_text(rewriter), sides[1]);
+            bool is_small = starts_small || bound < LARGE;
             if ((is_order || has_number) && (is_loop || !is_small)) {
-                follow(rewriter, sides, 2);
+                follow(rewriter, sides, 2, bound);
             }
         } else if (is_loop && lex_is_any(&lex, " ) ; ") &&
                    (strncmp(sides[0].start, "--", 2) == 0 ||
                     strncmp(sides[0].end - 2, "--", 2) == 0)) {
-            follow(rewriter, sides, 1);
+            follow(rewriter, sides, 1, 0);
         }
     } while (accept_operator(&lex, connectives));
 }
 
 bool counted_loop_install(scope *s) {
-    return engine_define_lexical(s->engine, LOOPS, scope_hold(s, engine_follow_loops(s->engine))) &&
-           engine_define_lexical(s->engine, SKIP, define_closure(s, skip_rounds, 0, NO_ARGS));
+    JSValueConst slots = scope_hold(s, engine_follow_loops(s->engine));
+    if (!engine_define_lexical(s->engine, LOOPS, slots)) {
+        return false;
+    }
+    loops_of(s->engine)->slots = slots;
+    return engine_define_lexical(s->engine, SKIP, define_closure(s, skip_rounds, 0, NO_ARGS));
 }

@@ -39,6 +39,7 @@ typedef struct {
 } insertion;
 
 struct rewriter {
+    engine *engine;
     const char *text;
     insertion *insertions; // in the order of their places
     size_t count, capacity;
@@ -136,6 +137,15 @@ static void install(engine *engine) {
     scope_end(&s);
 }
 
+const char *rewriter_text(const rewriter *self) {
+    return self->text;
+}
+
+engine *rewriter_prepare_engine(rewriter *self) {
+    install(self->engine);
+    return self->engine;
+}
+
 char *rewrite_source(engine *engine, const script_source *source) {
     const char *text = source->text;
     bool is_lesson = strlen(text) <= LARGEST_LESSON && !strstr(source->name, "node_modules/");
@@ -145,7 +155,8 @@ char *rewrite_source(engine *engine, const script_source *source) {
     }
     bool has_large_number = is_lesson && counted_loop_has_large_number(text);
     bool has_limits = is_lesson && page_is_unattended(engine_setup(engine)->page);
-    rewriter self = {.text = text,
+    rewriter self = {.engine = engine,
+                     .text = text,
                      .is_lesson = is_lesson,
                      .follows_loops = has_limits,
                      .follows_ifs = has_limits && has_large_number};

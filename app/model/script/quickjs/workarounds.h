@@ -49,6 +49,9 @@ int locale_count_unknown(scope *s, int locale_index, int options_followed);
 typedef struct rewriter rewriter;
 // Adds to the source at that place in it, after whatever has been added there. It frees the text.
 void rewriter_insert(rewriter *self, const char *at, char *text);
+const char *rewriter_text(const rewriter *self);
+// Gives the engine that the text is for, with all that additions call installed in it.
+engine *rewriter_prepare_engine(rewriter *self);
 // Each of these three is given a place in the text, and may insert what it needs from there on.
 void counted_loop_skip_if_empty(rewriter *rewriter, const char *head);
 void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop);
