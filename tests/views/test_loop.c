@@ -142,6 +142,7 @@ static void a_card_says_what_will_run(void **unused) {
         {"function poll() {}", "poll in 90 ms"},
         {"() => console.log('a')", "log('a') in 90 ms"},
         {"function () {\n  count++;\n}", "count++ in 90 ms"},
+        {"() => rows[key]", "rows[key] in 90 ms"},
         {"Promise.withResolvers().resolve", "resolve in 90 ms"},
         {"new Proxy(() => {}, new Proxy({}, {get() { throw 1; }}))", "setTimeout in 90 ms"},
         {"Object.defineProperty(() => {}, 'name', {get() { throw 1; }})", "setTimeout in 90 ms"}};

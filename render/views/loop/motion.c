@@ -52,7 +52,8 @@ static void aim(ring_motion *motion, loop_place to) {
 
 static void ease(ring_motion *motion, const ring_state *state, float seconds) {
     ring_marker *now = &motion->now;
-    float share = 1 - expf(-seconds / EASING_SECONDS);
+    // A freeze may be over before the marker would get there.
+    float share = 1 - expf(-seconds / (state->is_stuck ? EASING_SECONDS / 3 : EASING_SECONDS));
     bool has_arrived = fabsf(motion->goal - now->along) < 0.02F;
     if (has_arrived && curls(motion->place) && state->circles) {
         motion->curl_goal = now->curl += CIRCLING_TURNS_A_SECOND * seconds;

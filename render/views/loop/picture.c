@@ -2,10 +2,10 @@
 // cards.
 #include "render/views/loop/picture.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "loop/memory.h"
-#include "render/views/timeline/rows.h"
 
 static const extent SHEET = {1216, 448};
 static const ring_shape BROWSER_RING = {{686, 234}, 168, 184, 24};
@@ -86,7 +86,7 @@ static void place_cards(sheet *sheet, const loop_lane *lane, rect room, bool flo
     painter *p = sheet->p;
     // Only a script queues microtasks and frame callbacks, and starts timers.
     bool comes_from_stack = lane->hue != HUE_INPUT && sheet->picture->state->stack_count > 0;
-    point tail = {flows_right ? room.x + 40 : rect_right(room) - 40, rect_center(room).y};
+    rect lane_box = room;
     size_t shown = 0;
     for (; shown < lane->listed; shown++) {
         const loop_card *card = &lane->cards[shown];
@@ -98,7 +98,10 @@ static void place_cards(sheet *sheet, const loop_lane *lane, rect room, bool flo
         if (shown > 0 && width > spare) {
             break;
         }
-        place_card(sheet, card, cut_at_head(&room, fminf(width, spare), flows_right),
+        width = fminf(width, spare);
+        rect whole = lane_box;
+        point tail = rect_center(cut_at_head(&whole, width, !flows_right));
+        place_card(sheet, card, cut_at_head(&room, width, flows_right),
                    comes_from_stack && lane->hue != HUE_TASK ? sheet->ring->center : tail, false);
         cut_at_head(&room, CARD_GAP, flows_right);
     }
@@ -209,6 +212,25 @@ static void paint_phase_lane(sheet *sheet, loop_lane_name name, loop_station sta
     }
 }
 
+// What a thread does, or an empty label. At full speed, that is its longest job of late.
+static label pool_job(ll_track *thread, const loop_state *state) {
+    ll_time since = state->now - (state->ring.is_blurred ? LOOP_NOTICEABLE : 0);
+    ll_spans jobs = ll_track_read(thread, 0, (ll_range){since, state->now, state->now, 0});
+    const ll_span *longest = NULL;
+    for (size_t i = 0; i < jobs.count; i++) {
+        const ll_span *job = &jobs.items[i];
+        if ((job->open || state->ring.is_blurred) && (!longest || job->busy > longest->busy)) {
+            longest = job;
+        }
+    }
+    label name = {""};
+    if (longest) {
+        name = label_of("%s", longest->name ? longest->name : "jobs");
+    }
+    free(jobs.items);
+    return name;
+}
+
 // A box for each of the first four threads, filled while it works.
 static void paint_pool(const sheet *sheet, rect area) {
     enum { SHOWN = 4 };
@@ -227,12 +249,10 @@ static void paint_pool(const sheet *sheet, rect area) {
     for (size_t i = 0; i < SHOWN; i++) {
         rect box = {area.x + width * (float)(i % 2), area.y + (i < 2 ? 0 : 37.0F), width - CARD_GAP,
                     32};
-        ll_span open[LL_TRACK_DEPTH];
-        bool works =
-            threads[i] && ll_track_open_spans(threads[i], sheet->picture->state->now, open);
-        draw_box(p->list, box, 7, works ? paint_hue(p, HUE_GOOD).fill : p->theme->well);
+        label job = threads[i] ? pool_job(threads[i], sheet->picture->state) : (label){""};
+        draw_box(p->list, box, 7, *job.text ? paint_hue(p, HUE_GOOD).fill : p->theme->well);
         pen pen = {{FACE_SANS_BOLD, TEXT_LARGE}, p->theme->on_fill, ALIGN_CENTER};
-        paint_text(p, rect_inset(box, 4, 0), pen, works ? span_name(open).text : "");
+        paint_text(p, rect_inset(box, 4, 0), pen, job.text);
     }
 }
 

@@ -296,15 +296,20 @@ static void paint_name(painter *p, const ring_shape *shape, const ring_state *st
 
     double percent = 100 * (double)state->shares[station];
     if (is_large(shape) && state->is_blurred && percent > 0.001) {
-        bool is_beside = station == STATION_MICROTASKS || station == STATION_PAINT ||
-                         station == STATION_FRAME_CALLBACKS;
+        bool is_beside = station == STATION_PAINT || station == STATION_FRAME_CALLBACKS;
         bool is_above = state->is_node && rect_bottom(box) < shape->center.y; // clear of the ring
         rect place = {box.x, box.y + (is_above ? 4 - box.h : box.h - 4), box.w + 20, box.h};
         if (is_beside) {
             place = (rect){rect_right(box) + 8, box.y, 70, box.h};
         }
-        paint_text(p, place, pen_of(FACE_SANS, shape->text_size - 3, p->theme->text),
-                   percent < 1 ? "<1%" : label_of("%.0f%%", percent).text);
+        pen pen = pen_of(FACE_SANS, shape->text_size - 3, p->theme->text);
+        if (station == STATION_MICROTASKS) { // inside its loop
+            float radius = shape->radius * MICROTASK_LOOP;
+            place = square_around(ring_station_point(shape, station, radius), radius);
+            pen.font.size = TEXT_LARGE;
+            pen.align = ALIGN_CENTER;
+        }
+        paint_text(p, place, pen, percent < 1 ? "<1%" : label_of("%.0f%%", percent).text);
     }
 }
 

@@ -8,14 +8,12 @@
 #include "render/views/timeline/names.h"
 #include "render/views/timeline/rows.h"
 
-// At full speed, whatever lasts less than this would only flicker.
-#define NOTICEABLE (120 * LL_MS)
 #define WINDOW LL_SECOND
 
 // A nameless function goes by its code, which must leave room for other cards, or for a time.
 static label brief_name(const char *name, size_t bytes) {
     label brief = label_of("%s", name ? name : "task");
-    if (strlen(brief.text) > bytes && strpbrk(brief.text, " (")) {
+    if (strlen(brief.text) > bytes && strpbrk(brief.text, " ([=")) {
         utf8_end_in_ellipsis(brief.text, bytes + sizeof "…" - 1);
     }
     return brief;
@@ -134,7 +132,10 @@ static void add_traffic(const loop_state *state, traffic *lanes, const ll_span *
     }
     bool has_one_name = lanes[lane].count == 0 || lanes[lane].name == span->name;
     lanes[lane].name = has_one_name && lane != LANE_OF_MICROTASKS ? span->name : NULL;
-    lanes[lane].count += span->count;
+    // Of one that began more than a second ago, only a part counts.
+    double inside =
+        (double)(span->end - (state->now - WINDOW)) / (double)(span->end - span->start + 1);
+    lanes[lane].count += (uint64_t)ceil(span->count * fmin(inside, 1));
 }
 
 static float share_of(const ll_span *span, ll_range range) {
@@ -172,7 +173,7 @@ static void describe_last_second(loop_state *state, ll_track *track) {
         state->asleep -= share_of(task, range);
         state->turns += task->count;
         ring->frame_is_due |=
-            task->kind == LL_SPAN_RENDERING && state->now - task->end < NOTICEABLE;
+            task->kind == LL_SPAN_RENDERING && state->now - task->end < LOOP_NOTICEABLE;
         add_traffic(state, lanes, task);
     }
     for (size_t depth = 1; depth <= 2; depth++) {
@@ -212,12 +213,13 @@ static bool is_too_fast(const loop_state *state, ll_record *record, const ll_sta
     if (pace == LOOP_EXACT || (pace == LOOP_STILL && state->ring.is_stuck)) {
         return false;
     }
-    ll_time since = pace == LOOP_STILL || state->busy == 0 ? state->now : state->now - NOTICEABLE;
+    ll_time since =
+        pace == LOOP_STILL || state->busy == 0 ? state->now : state->now - LOOP_NOTICEABLE;
     ll_spans tasks = ll_record_long_tasks(record, (ll_range){since - 1, state->now, state->now, 0});
     bool is_slow = false;
     for (const ll_span *task = tasks.items; task < tasks.items + tasks.count; task++) {
         bool is_like_this = status->depth > 0 && task->name == status->open[0].name;
-        is_slow |= task->busy > NOTICEABLE && is_like_this;
+        is_slow |= task->busy > LOOP_NOTICEABLE && is_like_this;
     }
     free(tasks.items);
     return !is_slow &&
@@ -243,7 +245,7 @@ static void add_card(loop_lane *lane, uint64_t key, label text) {
 
 static void add_queue(loop_state *state, loop_lane *lane, const ll_status_queue *queue) {
     if (queue->listed > 0 && state->ring.is_blurred &&
-        state->now - queue->jobs[0].ready_at < NOTICEABLE) {
+        state->now - queue->jobs[0].ready_at < LOOP_NOTICEABLE) {
         return;
     }
     for (size_t i = 0; i < queue->listed; i++) {
@@ -260,7 +262,7 @@ static void add_waiting(loop_state *state, const ll_status_queue *waiting) {
         label name = brief_name(job->name, 12);
         ll_time left = job->ready_at - state->now;
         label time = label_duration((left + LL_MS - 1) / LL_MS * LL_MS);
-        if (!state->ring.is_blurred || left > NOTICEABLE) {
+        if (!state->ring.is_blurred || left > LOOP_NOTICEABLE) {
             add_card(lane, key_of(job->name, job->ready_at),
                      left > 0 ? label_of("%s in %s", name.text, time.text)
                               : label_of("%s, held", name.text));

@@ -7,6 +7,9 @@
 #include "render/draw/theme.h"
 #include "render/views/widgets/label.h"
 
+// At full speed, whatever lasts less than this would only flicker.
+#define LOOP_NOTICEABLE (120 * LL_MS)
+
 // In the order in which the loop passes them.
 typedef enum {
     STATION_SLEEP,

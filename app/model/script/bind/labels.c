@@ -4,6 +4,8 @@
 
 #include "app/model/script/bind/internal.h"
 #include "app/model/script/engine/values.h"
+#include "app/model/script/rewrite/probes.h"
+#include "loop/memory.h"
 #include "render/views/timeline/names.h"
 
 // So many callbacks in less than this time are a flood, which finding labels would slow down.
@@ -42,7 +44,10 @@ static label find_label(scope *s, const label_state *self, JSValueConst function
     const char *text = scope_text(s, name, &length);
     if (length == 0) {
         JSValueConst source = scope_call_builtin(s, BUILTIN_FUNCTION_TO_STRING, function, NO_ARGS);
-        text = scope_text(s, source, &length);
+        char *written = scope_own(s, ll_strdup(scope_text(s, source, NULL)));
+        probes_remove(written);
+        text = written;
+        length = strlen(written);
     }
     label code = label_of_code(text, length);
     utf8_replace_surrogates(code.text, strlen(code.text));
@@ -52,7 +57,7 @@ static label find_label(scope *s, const label_state *self, JSValueConst function
 const char *label_of_callback(scope *s, JSValueConst function) {
     label_state *self = &s->bindings->labels;
     ll_loop *loop = engine_loop(s->engine);
-    // The step recorder has names of its own, and its probes are in the text.
+    // The step recorder has names of its own.
     if (is_flooded(self, loop) || !JS_IsFunction(s->js, function) ||
         page_watched_by(engine_setup(s->engine)->page)) {
         return NULL;
