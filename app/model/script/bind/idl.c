@@ -42,7 +42,7 @@ JSValueConst idl_throw_dom(scope *s, const char *name, const char *format, ...) 
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    const char *text = scope_own(s, ll_format("%s%s", lead_of(s), message));
+    const char *text = scope_printf(s, "%s%s", lead_of(s), message);
     return scope_throw(s, exception_new(s, name, text));
 }
 

@@ -188,6 +188,8 @@ JSValueConst scope_construct(scope *s, JSValueConst constructor, int count,
 
 JSValueConst scope_object(scope *s);
 JSValueConst scope_dictionary(scope *s); // with no prototype
+// The one in a struct's field, where it is made if there is none.
+JSValueConst scope_dictionary_in(scope *s, JSValue *slot);
 JSValueConst scope_array(scope *s, int count, JSValueConst *items);
 #define scope_string(s, text) scope_key_value(s, SCOPE_KEY(s, text))
 JSValueConst scope_substring(scope *s, const char *text, size_t length);

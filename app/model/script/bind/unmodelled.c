@@ -168,7 +168,7 @@ void unmodelled_watch(scope *s, JSValueConst object, const char *name) {
 // ---- Telling the user
 
 JSValueConst throw_unmodelled(scope *s, const char *what) {
-    const char *message = scope_own(s, ll_format("%s is not modelled by looplab", what));
+    const char *message = scope_printf(s, "%s is not modelled by looplab", what);
     if (!s->failed && !unmodelled_note_for_library(s->engine, what)) {
         engine_note(s->engine, "%s" UNMODELLED_ADVICE, message);
     }

@@ -179,6 +179,13 @@ JSValueConst scope_dictionary(scope *s) {
     return s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewObjectProto(s->js, JS_NULL));
 }
 
+JSValueConst scope_dictionary_in(scope *s, JSValue *slot) {
+    if (!JS_IsObject(*slot)) {
+        scope_store(s, slot, scope_dictionary(s));
+    }
+    return *slot;
+}
+
 JSValueConst scope_array(scope *s, int count, JSValueConst *items) {
     JSValueConst array = s->failed ? JS_UNDEFINED : scope_hold(s, JS_NewArray(s->js));
     for (int i = 0; i < count; i++) {

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "app/base/chain.h"
 #include "app/model/script/bind/promise.h"
 
 // ---- Watches
@@ -10,32 +11,14 @@
 void abort_watch_start(abort_watch *watch, abort_signal *signal) {
     assert(!signal->aborted);
     watch->signal = signal;
-    watch->previous = signal->last;
-    watch->next = NULL;
-    if (signal->last) {
-        signal->last->next = watch;
-    } else {
-        signal->first = watch;
-    }
-    signal->last = watch;
+    CHAIN_APPEND(signal, watch);
 }
 
 void abort_watch_end(abort_watch *watch) {
-    abort_signal *signal = watch->signal;
-    if (!signal) {
-        return;
+    if (watch->signal) {
+        CHAIN_REMOVE(watch->signal, watch);
+        watch->signal = NULL;
     }
-    if (watch->previous) {
-        watch->previous->next = watch->next;
-    } else {
-        signal->first = watch->next;
-    }
-    if (watch->next) {
-        watch->next->previous = watch->previous;
-    } else {
-        signal->last = watch->previous;
-    }
-    watch->signal = NULL;
 }
 
 // ---- Aborting

@@ -226,11 +226,7 @@ const bind_class blob_class = {
 // ---- Blob URLs, kept as the properties of an object that no script sees
 
 static JSValueConst registry(scope *s) {
-    JSValue *object = engine_slot(s->engine, &blob_class);
-    if (JS_IsUndefined(*object)) {
-        scope_store(s, object, scope_dictionary(s));
-    }
-    return *object;
+    return scope_dictionary_in(s, engine_slot(s->engine, &blob_class));
 }
 
 blob *blob_at(scope *s, const char *address) {

@@ -89,7 +89,7 @@ static void refuse(scope *s, JSValueConst value) {
     const bind_object *bound = bind_data(s->engine, value, NULL);
     const char *what = scope_kind(s, value) == KIND_PROMISE ? "#<Promise>" : "#<Object>";
     if (bound) {
-        what = scope_own(s, ll_format("%s object", bound->type->name));
+        what = scope_printf(s, "%s object", bound->type->name);
     } else if (scope_is_function(s, value) || JS_IsSymbol(value)) {
         what = scope_text(s, value, NULL);
     }

@@ -1,4 +1,5 @@
 // EventTarget: its listeners and its `on...` handlers.
+#include "app/base/chain.h"
 #include "app/base/table.h"
 #include "app/model/script/common/listener.h"
 
@@ -80,17 +81,7 @@ static void notify(event_target *target, const event_listener *listener) {
 }
 
 static void unlink_listener(event_listener *listener) {
-    event_target *target = listener->target;
-    if (listener->previous) {
-        listener->previous->next = listener->next;
-    } else {
-        target->first = listener->next;
-    }
-    if (listener->next) {
-        listener->next->previous = listener->previous;
-    } else {
-        target->last = listener->previous;
-    }
+    CHAIN_REMOVE(listener->target, listener);
     remove_from_index(listener);
     listener->target = NULL;
     abort_watch_end(&listener->watch);
@@ -122,13 +113,7 @@ static void add_listener(scope *s, const event_listener *like, abort_signal *sig
     listener->callback = JS_DupValue(js, like->callback);
     listener->holders = 1;
     listener->target = target;
-    listener->previous = target->last;
-    if (target->last) {
-        target->last->next = listener;
-    } else {
-        target->first = listener;
-    }
-    target->last = listener;
+    CHAIN_APPEND(target, listener);
     add_to_index(listener);
     if (signal) {
         listener->watch.aborted = listener_aborted;

@@ -9,7 +9,7 @@ static const char *frames_below(scope *s, const char *lines, JSValueConst functi
     const char *name = scope_own(s, value_text_property(s->js, function, "name"));
     const char *found = NULL;
     if (name && *name) {
-        found = strstr(lines, scope_own(s, ll_format("    at %s (", name)));
+        found = strstr(lines, scope_printf(s, "    at %s (", name));
     }
     const char *last_left_out = found ? found : lines;
     return last_left_out + strcspn(last_left_out, "\n");

@@ -120,14 +120,10 @@ static JSValueConst start_import(scope *s, const char *specifier, JSValueConst l
         }
     }
     bool is_at_hand = starts_with(specifier, "data:") || engine_has_imported(s->engine, specifier);
-    ll_loop *loop = engine_loop(s->engine);
     JSValueConst promise = JS_UNDEFINED;
     callback *task = callback_for_promise(s, sizeof *task, "import", run_import, load, &promise);
-    if (task && is_at_hand) {
-        ll_loop_post(loop, &task->job, LL_QUEUE_PLATFORM);
-    } else if (task) {
-        ll_loop_post_at(loop, &task->job, LL_QUEUE_PLATFORM,
-                        ll_loop_now(loop) + FETCH_LOCAL_LATENCY);
+    if (task) {
+        fetch_post(s->engine, &task->job, is_at_hand ? 0 : FETCH_LOCAL_LATENCY);
     }
     return promise;
 }

@@ -29,7 +29,7 @@ static entry_type find_type(const char *name) {
 
 entry_type entry_type_named(scope *s, const char *name) {
     if (word_list_has(unmodelled_types, name)) {
-        unmodelled_note(s->engine, scope_own(s, ll_format("the '%s' performance entry", name)));
+        unmodelled_note(s->engine, scope_printf(s, "the '%s' performance entry", name));
     }
     entry_type type = find_type(name);
     return type >= entry_first_type(s->engine) ? type : ENTRY_TYPES;
@@ -64,11 +64,6 @@ static JSValueConst show(scope *s) {
     return show_as(s, copy);
 }
 
-static void trace(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((entry *)self)->name);
-    bind_trace(tracer, &((entry *)self)->fields);
-}
-
 static const bind_member members[] = {
     FIELD_GETTER("name", entry, name),
     FIELD_GETTER("entryType", entry, type_name),
@@ -83,7 +78,7 @@ const bind_class entry_class = {
     .name = "PerformanceEntry",
     .size = sizeof(entry),
     .members = members,
-    .trace = trace,
+    .held = HELD(entry, name, fields),
 };
 
 void entry_put(scope *s, entry *self, const char *field, JSValueConst value) {

@@ -85,14 +85,11 @@ void timeline_clear(scope *s, entry_type type, JSValueConst name) {
 }
 
 static void keep(scope *s, timeline *all, const entry *added) {
-    JSValue *by_name = &all->by_name[added->type];
-    if (!JS_IsObject(*by_name)) {
-        scope_store(s, by_name, scope_dictionary(s));
-    }
-    JSValueConst named = scope_lookup(s, *by_name, added->name);
+    JSValueConst by_name = scope_dictionary_in(s, &all->by_name[added->type]);
+    JSValueConst named = scope_lookup(s, by_name, added->name);
     if (JS_IsUndefined(named)) {
         named = scope_array(s, NO_ARGS);
-        scope_define(s, *by_name, added->name, named, JS_PROP_C_W_E);
+        scope_define(s, by_name, added->name, named, JS_PROP_C_W_E);
     }
     // A measure takes the last mark of a name, which in Chromium is the one that starts latest.
     uint32_t count = scope_length(s, named);

@@ -23,10 +23,10 @@ typedef struct {
     entry_type type; // ENTRY_TYPES if it is only a part of another, and never on the timeline
     const char *type_name;
     JSValue name;
+    JSValue fields; // an object with those of its own class
     double start;
     double duration;
     bool is_cleared;
-    JSValue fields; // an object with those of its own class
 } entry;
 
 // A row for a class of entries: a getter for what entry_put() has put there.

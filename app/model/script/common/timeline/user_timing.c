@@ -103,7 +103,7 @@ static double time_of_mark(scope *s, JSValueConst value) {
     }
     const char *text = scope_text(s, name, NULL);
     if (is_window_mark(s, unmodelled_marks, text)) {
-        throw_unmodelled(s, scope_own(s, ll_format("The time of %s", text)));
+        throw_unmodelled(s, scope_printf(s, "The time of %s", text));
     } else if (is_window_mark(s, unreached_marks, text)) {
         idl_throw_dom(s, "InvalidAccessError", "'%s' is empty: the event has not happened.", text);
     } else if (!is_window_mark(s, loading_marks, text)) {

@@ -118,7 +118,7 @@ bool option_is_off(scope *s, JSValueConst options, const char *name) {
 void refuse_options(scope *s, JSValueConst options, const char *owner, const char *names) {
     for (char name[WORD_BYTES]; word_list_next(&names, name);) {
         if (scope_truth(s, scope_get(s, options, name))) {
-            throw_unmodelled(s, scope_own(s, ll_format("The option %s of %s", name, owner)));
+            throw_unmodelled(s, scope_printf(s, "The option %s of %s", name, owner));
         }
     }
 }

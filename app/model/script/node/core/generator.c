@@ -108,12 +108,7 @@ static JSValueConst request(scope *s) {
 }
 
 static void trace(void *data, bind_tracer *tracer) {
-    generator *self = data;
-    queue_trace(&self->requests, tracer);
-    bind_trace(tracer, &self->wake);
-    for (size_t i = 0; i < GENERATOR_SLOTS; i++) {
-        bind_trace(tracer, &self->slots[i]);
-    }
+    queue_trace(&((generator *)data)->requests, tracer);
 }
 
 static void finalize(void *data) {
@@ -131,6 +126,7 @@ static const bind_member members[] = {
 static const bind_class generator_class = {
     .name = "AsyncGenerator",
     .size = sizeof(generator),
+    .held = HELD(generator, wake, slots),
     .trace = trace,
     .finalize = finalize,
     .style = CLASS_SYNTAX,

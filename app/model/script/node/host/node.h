@@ -58,8 +58,9 @@ struct node {
     uint64_t ticks;
 
     ll_job wake; // delivers the ports' messages
-    port *first_port;
-    port *last_port;
+    struct {
+        port *first, *last;
+    } ports;
     worker_thread *children;
 };
 

@@ -33,7 +33,7 @@ static JSValueConst build_module(scope *s, const char *name) {
             return scope_get(s, modules_get(s, module->name), module->submodule);
         }
     }
-    return throw_unmodelled(s, scope_own(s, ll_format("The module node:%s", name)));
+    return throw_unmodelled(s, scope_printf(s, "The module node:%s", name));
 }
 
 JSValueConst modules_get(scope *s, const char *name) {

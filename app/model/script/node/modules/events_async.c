@@ -94,16 +94,6 @@ static JSValueConst next(scope *s) {
 
 static void trace(void *data, bind_tracer *tracer) {
     subscription *self = data;
-    JSValue *values[] = {&self->source,
-                         &self->event,
-                         &self->signal,
-                         &self->error,
-                         &self->listeners[ON_EVENT],
-                         &self->listeners[ON_ERROR],
-                         &self->listeners[ON_ABORT]};
-    for (size_t i = 0; i < LL_COUNT(values); i++) {
-        bind_trace(tracer, values[i]);
-    }
     queue_trace(&self->events, tracer);
     queue_trace(&self->waiting, tracer);
 }
@@ -125,6 +115,7 @@ static const bind_member members[] = {
 static const bind_class subscription_class = {
     .name = "AsyncIterator",
     .size = sizeof(subscription),
+    .held = HELD(subscription, source, error),
     .trace = trace,
     .finalize = finalize,
     .style = CLASS_SYNTAX,

@@ -290,7 +290,7 @@ static JSValueConst describe(scope *s) {
 }
 
 JSValueConst timers_active(scope *s) {
-    if (node_of(s)->first_port || node_of(s)->process->pool) {
+    if (node_of(s)->ports.first || node_of(s)->process->pool) {
         engine_note(s->engine, "process.getActiveResourcesInfo() lists only timers: ports and the "
                                "pool's requests in it are not modelled by looplab");
     }

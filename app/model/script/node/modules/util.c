@@ -51,7 +51,7 @@ static JSValueConst modelled_on(scope *s, JSValueConst wrapper, JSValueConst ori
                                 const char *ending) {
     scope_invoke(s, engine_builtin(s->engine, BUILTIN_OBJECT), "assign", ARGS(wrapper, original));
     const char *name = scope_text(s, scope_get(s, original, "name"), NULL);
-    return define_name(s, wrapper, scope_own(s, ll_format("%s%s", name, ending)));
+    return define_name(s, wrapper, scope_printf(s, "%s%s", name, ending));
 }
 
 static JSValueConst promisify(scope *s) {

@@ -187,10 +187,7 @@ static JSValueConst create_read_stream(scope *s) {
 // ---- Descriptors. Each stands for an object with a `path` and a `position`.
 
 static JSValueConst descriptors(scope *s) {
-    if (JS_IsUndefined(node_of(s)->descriptors)) {
-        scope_store(s, &node_of(s)->descriptors, scope_dictionary(s));
-    }
-    return node_of(s)->descriptors;
+    return scope_dictionary_in(s, &node_of(s)->descriptors);
 }
 
 JSValueConst fs_add_descriptor(scope *s, JSValueConst path) {

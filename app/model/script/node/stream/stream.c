@@ -227,18 +227,6 @@ static JSValueConst not_implemented(scope *s) {
 
 static void trace(void *data, bind_tracer *tracer) {
     stream *self = data;
-    JSValue *values[] = {&self->owner,
-                         &self->error,
-                         &self->destroy_callback,
-                         &self->pipes,
-                         &self->full_pipes,
-                         &self->write_callback,
-                         &self->on_written,
-                         &self->finish_callbacks,
-                         &self->transform_callback};
-    for (size_t i = 0; i < LL_COUNT(values); i++) {
-        bind_trace(tracer, values[i]);
-    }
     queue_trace(&self->in.buffer, tracer);
     queue_trace(&self->out.buffer, tracer);
 }
@@ -316,8 +304,11 @@ static const bind_member transform_members[] = {METHOD("_write", transform_write
                                                 {0}};
 static const bind_member pass_through_members[] = {METHOD("_transform", transform_pass), {0}};
 
-const bind_class stream_state_class = {
-    .name = "StreamState", .size = sizeof(stream), .trace = trace, .finalize = finalize};
+const bind_class stream_state_class = {.name = "StreamState",
+                                       .size = sizeof(stream),
+                                       .held = HELD(stream, owner, transform_callback),
+                                       .trace = trace,
+                                       .finalize = finalize};
 
 const bind_class stream_class = {.name = "Stream",
                                  .style = CLASS_FUNCTION,

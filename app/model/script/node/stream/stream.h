@@ -23,6 +23,15 @@ typedef struct {
 typedef struct {
     bind_object object;
     JSValue owner;
+    JSValue error;            // or undefined
+    JSValue destroy_callback; // of a destroy() that waits for _construct()
+    JSValue pipes;            // an array of its destinations
+    JSValue full_pipes;       // an array of those whose "drain" it waits for, or undefined
+    JSValue write_callback;
+    JSValue on_written;         // the callback of every _write(), once there has been one
+    JSValue finish_callbacks;   // an array, or undefined
+    JSValue transform_callback; // held back until the readable side is read
+
     bool auto_destroy;
     bool emits_close;
     bool constructed;
@@ -31,9 +40,6 @@ typedef struct {
     bool close_emitted;
     bool error_emitted;
     encoding default_encoding; // of the strings that it is given
-    JSValue error;             // or undefined
-
-    JSValue destroy_callback; // of a destroy() that waits for _construct()
 
     stream_side in; // the readable side
     decoder decoder;
@@ -49,8 +55,6 @@ typedef struct {
     bool ended;
     bool end_emitted;
     bool data_emitted;
-    JSValue pipes;      // an array of its destinations
-    JSValue full_pipes; // an array of those whose "drain" it waits for, or undefined
     bool has_piped_to_many;
 
     stream_side out; // the writable side, whose buffer holds chunk, encoding and callback in turn
@@ -67,10 +71,6 @@ typedef struct {
     int corked;
     int pending_callbacks;
     double write_length;
-    JSValue write_callback;
-    JSValue on_written;         // the callback of every _write(), once there has been one
-    JSValue finish_callbacks;   // an array, or undefined
-    JSValue transform_callback; // held back until the readable side is read
 } stream;
 
 extern const bind_class stream_state_class, stream_class, readable_class, writable_class,

@@ -375,10 +375,7 @@ JSValueConst writable_end(scope *s) {
     if (!JS_IsUndefined(callback) && !JS_IsUndefined(error)) {
         tick_queue(s, callback, ARGS(error));
     } else if (!JS_IsUndefined(callback)) {
-        if (JS_IsUndefined(self->finish_callbacks)) {
-            scope_store(s, &self->finish_callbacks, scope_array(s, NO_ARGS));
-        }
-        scope_push(s, self->finish_callbacks, callback);
+        scope_append(s, &self->finish_callbacks, callback);
     }
     return s->self;
 }

@@ -2,6 +2,7 @@
 //
 // To libuv each port is a handle that can be woken. One visit in the poll phase goes through all of
 // them in the order they were made, and empties each before it turns to the next.
+#include "app/base/chain.h"
 #include "app/model/script/common/events.h"
 #include "app/model/script/common/listener.h"
 #include "app/model/script/node/threads/threads.h"
@@ -81,16 +82,7 @@ static void emit_close(ll_loop *loop, ll_job *job) {
 static void forget(ll_job *job) {
     port *self = port_of(job);
     close_channel(self);
-    if (self->previous) {
-        self->previous->next = self->next;
-    } else {
-        self->node->first_port = self->next;
-    }
-    if (self->next) {
-        self->next->previous = self->previous;
-    } else {
-        self->node->last_port = self->previous;
-    }
+    CHAIN_REMOVE(&self->node->ports, self);
     bind_release(self);
 }
 
@@ -112,7 +104,7 @@ static void close_port(port *self) {
 }
 
 void ports_close_all(node *self) {
-    for (port *open = self->first_port, *next = NULL; open; open = next) {
+    for (port *open = self->ports.first, *next = NULL; open; open = next) {
         next = open->next;
         close_port(open);
     }
@@ -163,8 +155,8 @@ static void visit(port *self) {
 static void visit_ports(ll_loop *loop, ll_job *job) {
     (void)loop;
     const node *self = (node *)((char *)job - offsetof(node, wake));
-    const port *last = self->last_port; // those made meanwhile wait for the next visit
-    for (port *open = self->first_port; open; open = open == last ? NULL : open->next) {
+    const port *last = self->ports.last; // those made meanwhile wait for the next visit
+    for (port *open = self->ports.first; open; open = open == last ? NULL : open->next) {
         visit(open);
     }
 }
@@ -221,13 +213,7 @@ JSValueConst port_open(scope *s, channel_end *end) {
     self->target.hooks = &hooks;
     self->node = node_of(s);
     self->end = end;
-    self->previous = node_of(s)->last_port;
-    if (self->previous) {
-        self->previous->next = self;
-    } else {
-        node_of(s)->first_port = self;
-    }
-    node_of(s)->last_port = self;
+    CHAIN_APPEND(&self->node->ports, self);
     watch_end(self);
 
     JS_DupValue(s->js, value_of(self)); // for the list

@@ -32,7 +32,7 @@ static const bind_member attribute_members[] = {
 static const bind_class attribute_class = {.name = "Attr",
                                            .size = sizeof(attribute_view),
                                            .members = attribute_members,
-                                           .trace = node_part_trace,
+                                           .held = NODE_PART_HELD,
                                            .finalize = finalize};
 
 // Null if the element has no such attribute, or `name` is NULL.
@@ -81,7 +81,7 @@ static const bind_class map_class = {.name = "NamedNodeMap",
                                      .size = sizeof(node_part),
                                      .members = map_members,
                                      .properties = &map_properties,
-                                     .trace = node_part_trace};
+                                     .held = NODE_PART_HELD};
 
 static JSValueConst get_attributes(scope *s) {
     return wrap_part(s, PART_ATTRIBUTES, &map_class);

@@ -53,6 +53,7 @@ typedef struct {
     JSValue owner_value;
     node_object *owner;
 } node_part;
+#define NODE_PART_HELD HELD(node_part, owner_value, owner_value)
 
 // The first member of both kinds of observer.
 typedef struct {
@@ -195,7 +196,6 @@ void *new_part(scope *s, node_object *owner, const bind_class *type);
 dom_mutation_hook wrapper_follow_tree;
 void wrapper_trace(void *data, bind_tracer *tracer);
 void wrapper_finalize(void *data);
-void node_part_trace(void *self, bind_tracer *tracer);
 
 // ---- report.c
 

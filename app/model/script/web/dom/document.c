@@ -201,7 +201,7 @@ static JSValueConst create_event(scope *s) {
     const char *kind = lower_case_argument(s, 0);
     bool is_custom = strcmp(kind, "customevent") == 0;
     if (!is_custom && !word_list_has("event events htmlevents", kind)) {
-        return throw_unmodelled(s, scope_own(s, ll_format("createEvent(\"%.60s\")", kind)));
+        return throw_unmodelled(s, scope_printf(s, "createEvent(\"%.60s\")", kind));
     }
     return scope_construct(s, class_constructor(s, is_custom ? &custom_event_class : &event_class),
                            ARGS(scope_string(s, "")));
@@ -223,7 +223,7 @@ static const bind_class implementation_class = {
     .name = "DOMImplementation",
     .size = sizeof(node_part),
     .members = (const bind_member[]){METHOD("createHTMLDocument", create_inert_document), {0}},
-    .trace = node_part_trace,
+    .held = NODE_PART_HELD,
 };
 
 static JSValueConst parse_from_string(scope *s) {

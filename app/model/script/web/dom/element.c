@@ -165,8 +165,7 @@ JSValueConst reflect_integer(scope *s) {
             idl_throw_dom(s, "IndexSizeError", "The value provided (%ld) is not positive or 0.",
                           number);
         }
-        return element_set_attribute(s, node_of(s), name.text,
-                                     scope_own(s, ll_format("%ld", number)));
+        return element_set_attribute(s, node_of(s), name.text, scope_printf(s, "%ld", number));
     }
     if (dom_integer_attribute(node_of(s), name.text, &number) && (number >= 0 || is_tab_index)) {
         return number_value((double)number);

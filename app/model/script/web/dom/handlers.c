@@ -105,8 +105,8 @@ static JSValueConst call_page_handler(scope *s) {
     if (JS_IsString(s->captured[2])) {
         script_source source = resource_inline_source(
             s, (size_t)scope_number(s, s->captured[3]),
-            scope_own(s, ll_format(HANDLER_HEAD, scope_text(s, s->captured[1], NULL))),
-            scope_own(s, ll_format("%s\n}", scope_text(s, s->captured[2], NULL))));
+            scope_printf(s, HANDLER_HEAD, scope_text(s, s->captured[1], NULL)),
+            scope_printf(s, "%s\n}", scope_text(s, s->captured[2], NULL)));
         JSValueConst maker = scope_hold(s, engine_compile_function(s->engine, &source, ""));
         JSValueConst handler = scope_call(s, maker, handler_scopes(s, node_of(s)), NO_ARGS);
         scope_store(s, (JSValue *)&s->captured[2], handler);

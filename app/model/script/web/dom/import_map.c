@@ -59,9 +59,10 @@ static const char *add_entries(scope *s, const char *prefix, json_t *imports) {
         char *address =
             json_is_string(value) ? resolve_url_like(json_string_value(value), base) : NULL;
         if (!address) {
-            return scope_own(s, ll_format("the import map's \"%.100s\" needs a URL, or a path that "
-                                          "starts with /, ./ or ../",
-                                          key));
+            return scope_printf(s,
+                                "the import map's \"%.100s\" needs a URL, or a path that "
+                                "starts with /, ./ or ../",
+                                key);
         }
         LL_APPEND(map->entries, map->count, map->capacity,
                   (map_entry){ll_strdup(prefix), normalize(key, base), address});
@@ -73,7 +74,7 @@ const char *import_map_add(scope *s, const char *text) {
     json_error_t problem;
     json_t *whole = json_loads(text, 0, &problem);
     if (!whole) {
-        return scope_own(s, ll_format("the import map is not JSON: %s", problem.text));
+        return scope_printf(s, "the import map is not JSON: %s", problem.text);
     }
     json_t *imports = json_is_object(whole) ? json_object_get(whole, "imports") : whole;
     const char *error = imports ? add_entries(s, "", imports) : NULL;

@@ -142,7 +142,7 @@ static dom_node *parse_in(scope *s, const dom_node *context, const char *markup)
     // dropped.
     const char *root = dom_namespace_of(context) == NAMESPACE_SVG ? "svg" : "math";
     dom_node *fragment =
-        dom_parse_markup(document, "body", scope_own(s, ll_format("<%s>%s", root, markup)));
+        dom_parse_markup(document, "body", scope_printf(s, "<%s>%s", root, markup));
     dom_node *wrapper = fragment ? dom_first_child(fragment) : NULL;
     while (wrapper && dom_first_child(wrapper)) {
         dom_insert(fragment, dom_first_child(wrapper), wrapper);

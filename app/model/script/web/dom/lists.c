@@ -143,7 +143,6 @@ JSValueConst list_show(scope *s) {
 }
 
 static void trace(void *self, bind_tracer *tracer) {
-    node_part_trace(self, tracer);
     held_trace(&((node_list *)self)->fixed, tracer);
 }
 
@@ -163,7 +162,7 @@ static const bind_member list_members[] = {
 
 #define LIST_CLASS                                                                              \
     .size = sizeof(node_list), .members = list_members, .properties = &indexed, .trace = trace, \
-    .finalize = finalize
+    .held = NODE_PART_HELD, .finalize = finalize
 
 static const bind_class node_list_class = {.name = "NodeList", LIST_CLASS};
 static const bind_class collection_class = {.name = "HTMLCollection", LIST_CLASS};

@@ -108,7 +108,7 @@ static JSValueConst get_length(scope *s) {
 
 static JSValueConst append_data(scope *s) {
     const char *more = idl_string_argument(s, 0);
-    const char *text = scope_own(s, ll_format("%s%s", dom_data(node_of(s)), more));
+    const char *text = scope_printf(s, "%s%s", dom_data(node_of(s)), more);
     return CHANGE_TREE(s, dom_set_text(node_of(s), text));
 }
 

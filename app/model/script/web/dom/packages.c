@@ -91,11 +91,8 @@ static void run_commonjs(scope *s, script_source *source, JSValueConst module) {
 
 static JSValueConst require_file(scope *s, const char *path) {
     static const char key;
-    JSValue *cache = engine_slot(s->engine, &key);
-    if (!JS_IsObject(*cache)) {
-        scope_store(s, cache, scope_dictionary(s));
-    }
-    JSValueConst module = scope_get(s, *cache, path);
+    JSValueConst cache = scope_dictionary_in(s, engine_slot(s->engine, &key));
+    JSValueConst module = scope_get(s, cache, path);
     if (!s->failed && !JS_IsObject(module)) {
         char *error = NULL;
         script_source *source =
@@ -104,7 +101,7 @@ static JSValueConst require_file(scope *s, const char *path) {
             return idl_throw(s, "%s", (char *)scope_own(s, error));
         }
         module = scope_object(s);
-        scope_put(s, *cache, path, module);
+        scope_put(s, cache, path, module);
         run_commonjs(s, source, module);
         script_free(source);
     }

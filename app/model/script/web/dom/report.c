@@ -1,6 +1,7 @@
 // How a script learns what the tree refuses or does not draw: an exception by name for what would
 // make it behave differently, and one note for what only looks different.
 #include "app/base/word_list.h"
+#include "app/model/script/bind/unmodelled.h"
 #include "app/model/script/web/dom/bindings.h"
 
 enum { MAX_NOTES = 64 };
@@ -41,10 +42,10 @@ static const char *consequence(css_outcome outcome, const char *what) {
         return "is ignored: it is not CSS that looplab knows";
     }
     if (outcome == CSS_UNMODELLED) {
-        return "is not modelled by looplab, and is passed over; try --engine real";
+        return "is not modelled by looplab, and is passed over" UNMODELLED_ADVICE;
     }
     if (what[0] == '<') {
-        return "is left out by looplab; try --engine real";
+        return "is left out by looplab" UNMODELLED_ADVICE;
     }
     if (strstr(what, "gradient(")) {
         return "is not drawn by looplab as a gradient";
@@ -148,7 +149,7 @@ void process_attribute(scope *s, dom_node *element, const char *name) {
     if (name[0] == 'o' && name[1] == 'n') {
         handlers_compile(s, element, name);
     } else if (kind == TYPE && dom_input_is(element, unmodelled_inputs)) {
-        char *what = scope_own(s, ll_format("<input type=%s>", dom_attribute(element, name)));
+        const char *what = scope_printf(s, "<input type=%s>", dom_attribute(element, name));
         report_outcome(dom_of(s), CSS_UNMODELLED, what);
     } else if (kind == ADDRESS && dom_of(s)->loading.watches_insertions &&
                dom_is_connected(element) && !dom_of(s)->loading.is_parsing &&
@@ -177,7 +178,7 @@ void process_new_nodes(scope *s, dom_node *top) {
         bool is_inert =
             kind == TAGS_INERT || (kind == TAGS_INERT_IF_CONNECTED && dom_is_connected(at));
         if (is_inert || (kind == TAGS_UNMODELLED && dom_namespace_of(at) == NAMESPACE_HTML)) {
-            char *what = scope_own(s, ll_format("<%s>", dom_tag(at)));
+            const char *what = scope_printf(s, "<%s>", dom_tag(at));
             report_outcome(dom_of(s), is_inert ? CSS_COSMETIC : CSS_UNMODELLED, what);
         }
         for (size_t i = 0; dom_attribute_name(at, i); i++) {

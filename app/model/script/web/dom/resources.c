@@ -3,6 +3,7 @@
 #include "app/base/word_list.h"
 #include "app/model/dom/css/value.h"
 #include "app/model/script/bind/callback.h"
+#include "app/model/script/bind/unmodelled.h"
 #include "app/model/script/engine/files.h"
 #include "app/model/script/web/dom/dom.h"
 #include "app/model/script/web/dom/ui_events.h"
@@ -61,7 +62,7 @@ static script_source *fetch_text(scope *s, const char *given, const char **error
     const script_source *page = engine_setup(s->engine)->source;
     url address;
     if (!*given || !url_parse(&address, given, realm_of(s->engine)->address)) {
-        *error = scope_own(s, ll_format("cannot load '%.200s': it is no URL", given));
+        *error = scope_printf(s, "cannot load '%.200s': it is no URL", given);
         return NULL;
     }
     const blob *body = fetch_inline(s, &address);
@@ -69,8 +70,8 @@ static script_source *fetch_text(scope *s, const char *given, const char **error
     char *problem = NULL;
     script_source *source = NULL;
     if (body) {
-        source = script_from_text(scope_own(s, ll_format("%.40s", given)),
-                                  strbuf_text(&body->bytes), body->bytes.length, &problem);
+        source = script_from_text(scope_printf(s, "%.40s", given), strbuf_text(&body->bytes),
+                                  body->bytes.length, &problem);
     } else if (path) {
         source = files_load_script(page, NULL, path, &problem);
     } else {
@@ -176,9 +177,10 @@ script_timing resource_prepare_script(scope *s, node_object *script, bool by_par
     const char *language = attribute_words(s, element, "type");
     if (by_parser && word_list_has("text/babel text/jsx text/typescript", language)) {
         report_note(dom_of(s), script->page_offset,
-                    scope_own(s, ll_format("a script of type %s runs only if the page loads a "
-                                           "compiler for it; try --engine real",
-                                           language)));
+                    scope_printf(s,
+                                 "a script of type %s runs only if the page loads a "
+                                 "compiler for it" UNMODELLED_ADVICE,
+                                 language));
     }
     if (dom_has_started(element) || !dom_is_connected(element) || type == TYPE_DATA ||
         (!is_external && !dom_first_child(element))) {

@@ -22,7 +22,7 @@ static JSValueConst read_property(scope *s, const char *name) {
     dom_update_style(dom_owner(owner_of(s)));
     char *text = scope_own(s, dom_style_computed(owner_of(s), name));
     if (!text) {
-        return throw_unmodelled(s, scope_own(s, ll_format("The computed value of %s", name)));
+        return throw_unmodelled(s, scope_printf(s, "The computed value of %s", name));
     }
     return text_value(s, text);
 }
@@ -168,7 +168,7 @@ static const bind_member style_members[] = {
 static const bind_class style_class = {
     .name = "CSSStyleDeclaration",
     .size = sizeof(style_object),
-    .trace = node_part_trace,
+    .held = NODE_PART_HELD,
     .members = style_members,
     .properties = &(const named_properties){.get = get_named, .set = set_named},
 };

@@ -170,7 +170,7 @@ static const bind_member token_members[] = {
 static const bind_class token_list_class = {
     .name = "DOMTokenList",
     .size = sizeof(node_part),
-    .trace = node_part_trace,
+    .held = NODE_PART_HELD,
     .members = token_members,
     .properties = &(const named_properties){.get = get_indexed, .names = list_indices},
 };
@@ -224,7 +224,7 @@ static JSValueConst list_data(scope *s) {
 static const bind_class dataset_class = {
     .name = "DOMStringMap",
     .size = sizeof(node_part),
-    .trace = node_part_trace,
+    .held = NODE_PART_HELD,
     .properties = &(const named_properties){get_data, set_data, remove_data, list_data},
 };
 

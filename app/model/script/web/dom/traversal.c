@@ -78,11 +78,16 @@ static const bind_member walker_members[] = {
     METHOD("nextNode", next_node),
     {0},
 };
+
+static void trace_walker(void *self, bind_tracer *tracer) {
+    bind_trace(tracer, &((tree_walker *)self)->current);
+}
+
 static const bind_class walker_class = {.name = "TreeWalker",
                                         .size = sizeof(tree_walker),
                                         .members = walker_members,
-                                        .held = HELD(tree_walker, current, current),
-                                        .trace = node_part_trace};
+                                        .trace = trace_walker,
+                                        .held = NODE_PART_HELD};
 
 static JSValueConst create_walker(scope *s) {
     node_object *root = idl_data_argument(s, 0, &node_class);

@@ -75,7 +75,7 @@ static JSValueConst match_media(scope *s) {
         self->target.hooks = &hooks;
     }
     if (self && evaluate(self) == MEDIA_UNMODELLED) {
-        throw_unmodelled(s, scope_own(s, ll_format("\"%s\"", media)));
+        throw_unmodelled(s, scope_printf(s, "\"%s\"", media));
     }
     return value_of(self);
 }

@@ -79,10 +79,6 @@ JSValueConst wrap_new(scope *s, dom_node *node) {
     return value;
 }
 
-void node_part_trace(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((node_part *)self)->owner_value);
-}
-
 void *new_part(scope *s, node_object *owner, const bind_class *type) {
     node_part *part = class_new(s, type);
     if (part) {

@@ -256,12 +256,6 @@ static JSValueConst get_ok(scope *s) {
     return bool_value(((exchange *)s->data)->status / 100 == 2);
 }
 
-static void trace(void *self, bind_tracer *tracer) {
-    bind_trace(tracer, &((exchange *)self)->headers);
-    bind_trace(tracer, &((exchange *)self)->body);
-    bind_trace(tracer, &((exchange *)self)->signal);
-}
-
 static void finalize(void *self) {
     free(((exchange *)self)->url);
     free(((exchange *)self)->method);
@@ -289,7 +283,7 @@ const bind_class request_class = {
     .constructor = construct_request,
     .required = 1,
     .members = request_members,
-    .trace = trace,
+    .held = HELD(exchange, headers, signal),
     .finalize = finalize,
 };
 
@@ -310,6 +304,6 @@ const bind_class response_class = {
     .constructor = construct_response,
     .members = response_members,
     .statics = (const bind_member[]){METHOD("json", json_response, .required = 1), {0}},
-    .trace = trace,
+    .held = HELD(exchange, headers, signal),
     .finalize = finalize,
 };

@@ -12,12 +12,11 @@
 typedef struct {
     bind_object object;
     JSValue headers;
-    JSValue body; // a Blob, or undefined
+    JSValue body;   // a Blob, or undefined
+    JSValue signal; // a request's
     bool used;
     char *url;
-    // A request's.
-    char *method;
-    JSValue signal;
+    char *method; // a request's
     // A response's.
     int status;
     char *status_text;
