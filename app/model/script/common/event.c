@@ -7,6 +7,8 @@
 
 enum { CUSTOM_DETAIL };
 
+#define SIZE_WITH(slots) (sizeof(event) + (slots) * sizeof(JSValue))
+
 // A browser's events each have an `isTrusted` of their own, which no script can replace.
 typedef struct {
     JSAtom key; // JS_ATOM_NULL until the first event
@@ -52,12 +54,11 @@ static void begin_event(scope *s, event *event) {
     define_trust(s, trust, value_of(event));
 }
 
-event *event_new(scope *s, const bind_class *kind, const char *type, unsigned flags) {
-    JSAtom key = scope_named_key(s, type);
+event *event_create(scope *s, const bind_class *kind, JSAtom type, unsigned flags) {
     event *event = class_new(s, kind);
     if (event) {
         begin_event(s, event);
-        event->type = JS_DupAtom(s->js, key);
+        event->type = JS_DupAtom(s->js, type);
         event->flags = flags;
         event->trusted = true;
     }
@@ -290,7 +291,7 @@ static const bind_member event_members[] = {
 const bind_class event_class = {
     .name = "Event",
     .shown = "type defaultPrevented cancelable timeStamp",
-    .size = sizeof(event),
+    .size = SIZE_WITH(EVENT_SLOTS),
     EVENT_CONSTRUCTOR,
     .members = event_members,
     .statics = phases,
@@ -338,6 +339,7 @@ const bind_class message_event_class = {
     .name = "MessageEvent",
     .shown = "data",
     .parent = &event_class,
+    .size = SIZE_WITH(MESSAGE_PORTS + 1),
     .constructor = construct_message_event,
     .required = 1,
     .members = message_members,

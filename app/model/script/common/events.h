@@ -46,7 +46,7 @@ struct event {
     event_target **path;
     size_t path_length;
     uint32_t filled; // which slots hold a value
-    JSValue slots[EVENT_SLOTS];
+    JSValue slots[]; // EVENT_SLOTS of them, unless its class has a size of its own
 };
 
 extern const bind_class event_target_class;
@@ -85,7 +85,8 @@ const event *event_current(engine *engine);
 
 // A trusted event, stamped with the present time. The scope holds it. NULL if that has failed,
 // which the next two accept.
-event *event_new(scope *s, const bind_class *kind, const char *type, unsigned flags);
+event *event_create(scope *s, const bind_class *kind, JSAtom type, unsigned flags);
+#define event_new(s, kind, type, flags) event_create(s, kind, SCOPE_KEY(s, type), flags)
 void event_store(scope *s, event *event, unsigned slot, JSValueConst value);
 // Returns false if the event was canceled. With no script on the stack, as for real input, there is
 // a checkpoint after each listener.

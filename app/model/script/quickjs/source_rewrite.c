@@ -54,7 +54,8 @@ void rewriter_insert(rewriter *self, const char *at, char *text) {
     for (; place > 0 && self->insertions[place - 1].at > at; place--) {
         self->insertions[place] = self->insertions[place - 1];
     }
-    self->insertions[place] = (insertion){at, text};
+    self->insertions[place].at = at;
+    self->insertions[place].text = text;
 }
 
 static char *apply_insertions(const rewriter *self) {
