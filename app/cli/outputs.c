@@ -119,7 +119,11 @@ bool outputs_may_write(session *session, const char *path) {
 }
 
 void outputs_write(const options *options, session *session, bool shot_is_done) {
-    session_settle(session, LL_NEVER);
+    // A real engine can take seconds to hand over its trace.
+    if (options->outputs[OUTPUT_SHOT] || options->outputs[OUTPUT_TRACE] ||
+        options->outputs[OUTPUT_STATS]) {
+        session_settle(session, LL_NEVER);
+    }
     fflush(stdout);
     // Decided at once, since one output that fails is no reason to withhold the others.
     const char *paths[OUTPUT_COUNT] = {0};

@@ -12,6 +12,9 @@
 #include "loop/clock.h"
 #include "loop/memory.h"
 
+// A window says so after this. The run only fails if the page goes on ignoring the stop.
+#define SLOW_STOP (450 * LL_MS)
+
 typedef struct {
     subject subject;
     tab tab;
@@ -65,6 +68,12 @@ static subject_state state(subject *base) {
         .engine = self->engine,
         .trouble = self->trouble[0] ? self->trouble : NULL,
     };
+    if (shared->stopping_since && !shared->is_over && !state.trouble) {
+        state.is_stopping = ll_wall_now() - shared->stopping_since < SLOW_STOP;
+        if (!state.is_stopping && self->tab.setup.in_window) {
+            state.trouble = "The page cannot be interrupted now. Backspace starts it anew";
+        }
+    }
     unlock(self);
     if (finished) {
         ll_record_destroy(finished);

@@ -69,6 +69,7 @@ typedef struct {
     int status;
     tab_rest rest;
     bool is_over, is_typing, is_playing;
+    ll_time stopping_since; // in wall time, while a task is being ended; else 0
     char engine[64];
     char trouble[400];
 } tab_shared;

@@ -301,6 +301,9 @@ void workload_tick(tab *self) {
         work->is_terminating = true;
         tab_call(self, "Runtime.terminateExecution", NULL, on_terminated, 0);
     }
+    pthread_mutex_lock(&self->lock);
+    self->shared.stopping_since = work->is_terminating ? work->stopping_since : 0;
+    pthread_mutex_unlock(&self->lock);
     if (is_ignoring_stop(work)) {
         tab_trouble(self, "the page does not answer, even to a stop%s",
                     self->setup.in_window ? ". Backspace starts it anew" : "");
