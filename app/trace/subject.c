@@ -34,9 +34,11 @@ char *saved_trace_preload(const char *path) {
 
 static subject_state state(subject *subject) {
     const saved_trace *self = (saved_trace *)subject;
+    const char *error = loaded_file_error(self->file);
     return (subject_state){.now = self->profile.duration,
                            .hz = self->profile.hz,
-                           .trouble = loaded_file_error(self->file)};
+                           .status = error ? STATUS_FAILED : STATUS_DONE,
+                           .trouble = error};
 }
 
 static bool settle(subject *subject, ll_time patience) {
@@ -83,5 +85,7 @@ subject *saved_trace_open(const char *path) {
     self->subject = (subject){
         .type = &saved_trace_type, .name = self->path, .record = ll_record_create(LL_RECORD_LIVE)};
     ll_record_open_track(self->subject.record, LL_TRACK_MAIN, "Main thread");
+    ll_record_set_missing(self->subject.record,
+                          LL_MISSING_TASKS | LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS);
     return &self->subject;
 }
