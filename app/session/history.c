@@ -175,6 +175,7 @@ void history_undo_improvisation(session *session, bool needs_page) {
     }
     if (reopens || history->improvised & ACTION_SETTING) {
         repeat_planned_settings(session, replays ? opening : end);
+        session_do(session, "clear", NULL); // or an earlier caption would count as this stop's
     }
     history->restoring = false;
     history->improvised = 0;
@@ -218,6 +219,7 @@ void history_start_afresh(session *session, const cue_list *cues) {
     for (size_t i = 0; i < all.count; i++) {
         repeat_setting(session, all.items[i].action);
     }
+    session_do(session, "clear", NULL);
     history->restoring = false;
     history->improvised = 0;
     cue_list_free(&all);

@@ -83,6 +83,23 @@ static void the_overview_jumps_and_the_notes_follow(void **state) {
     talk_free(&talk);
 }
 
+static void a_slide_has_no_earlier_caption_however_it_is_reached(void **state) {
+    (void)state;
+    talk talk = {0};
+    session *session = open_talk(&talk);
+    write_talk("caption=Earlier\nnext: title=A slide\n");
+    session_reload_talk(session);
+    stage_wait(session, 100);
+    press(session, "]");
+    press(session, "PageDown");
+    assert_true(shows(session, "A slide", false) && !shows(session, "Earlier", false));
+    session_do(session, "goto", "2");
+    stage_wait(session, 100);
+    assert_true(shows(session, "A slide", false) && !shows(session, "Earlier", false));
+    session_destroy(session);
+    talk_free(&talk);
+}
+
 static void saving_the_file_keeps_the_place(void **state) {
     (void)state;
     talk talk = {0};
@@ -104,6 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_stray_key_leaves_the_view_and_work_ends_a_pause),
         FOLDER_TEST(the_overview_jumps_and_the_notes_follow),
+        FOLDER_TEST(a_slide_has_no_earlier_caption_however_it_is_reached),
         FOLDER_TEST(saving_the_file_keeps_the_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
