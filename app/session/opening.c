@@ -101,8 +101,9 @@ static char *open_in_model(session *session, script_source *script, script_rules
 
 static char *open_script(session *session, const char *name, const char *path, script_rules rules) {
     struct stat status;
-    if (!session_may_wait(session) && stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) {
-        return ll_format("%s: a pipe can only be opened from the command line", path);
+    if (!session_may_wait(session) && stat(path, &status) == 0 && !S_ISREG(status.st_mode) &&
+        !S_ISDIR(status.st_mode)) {
+        return ll_format("%s: a pipe or a device can only be opened from the command line", path);
     }
     char *error = NULL;
     script_source *script = assets_load_script(path, &error);
