@@ -80,6 +80,7 @@ subject_setup slot_setup(session *session, script_rules rules, unsigned abilitie
                            .out = setup->out,
                            .err = setup->err,
                            .unattended = setup->unattended,
+                           .has_real_date = setup->clock == LL_CLOCK_REAL,
                            .is_seen = setup->is_seen,
                            .in_window = setup->in_window,
                            .no_compositor = setup->single_thread,

@@ -63,3 +63,10 @@ grep -q '72 frames presented' out.txt || fail "no summary: $(cat out.txt)"
 # shellcheck source=/dev/null
 (source completion.bash && COMP_WORDS=(looplab --theme l) COMP_CWORD=2 && _looplab && [ "${COMPREPLY[*]}" = light ]) ||
   fail "the completion does not offer the themes"
+
+has_scripts || exit 0
+
+# Only the virtual clock has a date of its own.
+date_of() { "$looplab" run - "$@" <<<'console.log(Math.floor(Date.now() / 1000))'; }
+[ "$(date_of)" -eq 1735732800 ] || fail "the virtual date has moved"
+[ "$(date +%s)" -le "$(date_of --clock real)" ] || fail "the real clock has not the real date"

@@ -87,6 +87,7 @@ bool page_waits_for_answers(const page *page);
 
 // Whether nothing but the content's own limits would end an endless run: `run` without `--for`.
 bool page_is_unattended(const page *page);
+bool page_has_real_date(const page *page);
 
 // Any thread of the page. Writes to the console panel, and to standard output or error in `run`.
 // The text is written as it is, so a whole line ends in a newline.

@@ -178,6 +178,10 @@ bool page_is_unattended(const page *page) {
     return page->setup.unattended;
 }
 
+bool page_has_real_date(const page *page) {
+    return page->setup.has_real_date;
+}
+
 page_watcher *page_watched_by(const page *page) {
     return page->setup.watcher;
 }

@@ -19,6 +19,7 @@ typedef struct {
     FILE *out, *err;       // where the console goes besides the record; may be NULL
     page_watcher *watcher; // may be NULL
     bool unattended;
+    bool has_real_date; // else it is the same in every run
     bool in_window;     // so someone is there to answer a dialog
     bool no_compositor; // as browsers once were: animations and the stop need the main thread
     bool shares_thread; // with the caller, who must call page_take_turn(), on the real clock

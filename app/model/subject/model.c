@@ -185,6 +185,7 @@ subject *model_open(const script_source *script, const subject_setup *setup, cha
         .out = setup->out,
         .err = setup->err,
         .unattended = setup->unattended,
+        .has_real_date = setup->has_real_date,
         .in_window = setup->in_window,
         .no_compositor = setup->no_compositor,
         .shares_thread = setup->shares_thread,

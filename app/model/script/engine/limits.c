@@ -160,7 +160,7 @@ static page_budget *create_budget(const engine_options *options) {
     page_budget *budget = ll_alloc(1, sizeof *budget);
     budget->unattended = page_is_unattended(options->page);
     budget->time_origin = VIRTUAL_TIME_ORIGIN;
-    if (ll_clock_kind_of(ll_loop_clock(options->loop)) == LL_CLOCK_REAL) {
+    if (page_has_real_date(options->page)) {
         struct timespec now;
         clock_gettime(CLOCK_REALTIME, &now);
         budget->time_origin =

@@ -195,6 +195,9 @@ ll_time engine_read_clock(engine *engine) {
 }
 
 // SplitMix64.
+// The same on both clocks, so that the steps, a video and a stop played again agree.
+#define RANDOM_SEED UINT64_C(1735732800000000)
+
 uint64_t engine_random(engine *engine) {
     uint64_t bits = engine->time.random += 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -208,5 +211,5 @@ void time_start(engine *engine) {
     engine->time.shows_counts = getenv("LOOPLAB_SHOW_COUNTS") != NULL;
     page_budget *budget = engine->limits.budget;
     // Each thread has a sequence of its own, and the real clock's origin differs from run to run.
-    engine->time.random = (uint64_t)(budget->time_origin * 1000) ^ (budget->engines++ << 56);
+    engine->time.random = RANDOM_SEED ^ (budget->engines++ << 56);
 }
