@@ -180,8 +180,18 @@ static void any_other_address_gets_a_modelled_answer(void **state) {
     assert_contains(t->err, "modelled answer after 100 ms");
 }
 
+static void like_notes_fold_and_hide_no_other(void **state) {
+    trial *t = *state;
+    trial_run(t, "for (let i = 0; i < 200; i++) await fetch(`/api/${i}`, {method: 'put'});"
+                 "(1).toLocaleString('de');");
+    assert_contains(t->err, "More like this");
+    assert_null(strstr(t->err, "/api/2"));
+    assert_contains(t->err, "en-US");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TRIAL_TEST(like_notes_fold_and_hide_no_other),
         TRIAL_TEST(only_the_folder_can_be_read),
         TRIAL_TEST(no_api_reads_outside),
         TRIAL_TEST(hidden_files_cannot_be_read),

@@ -213,6 +213,9 @@ void engine_print_error(engine *engine, const char *prefix, JSValueConst error);
 char *engine_format_error(engine *engine, const char *prefix, JSValueConst error);
 // A note of looplab's own, led by the place where the script is. The same text is noted only once.
 void engine_note(engine *engine, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// The same for what may happen to any number of files or addresses. Only the first two are noted.
+void engine_note_instance(engine *engine, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 // ---- Rejections that have no handler, numbered from 1 in the order they happened
 

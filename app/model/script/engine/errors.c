@@ -330,24 +330,40 @@ void engine_report_exception(engine *engine) {
     JS_FreeValue(engine->js, error);
 }
 
-void engine_note(engine *engine, const char *format, ...) {
+// Each is remembered after its kind, which may be empty.
+static void note_once(engine *engine, const char *kind, const char *format, va_list arguments) {
     char note[512];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(note, sizeof note, format, arguments);
-    va_end(arguments);
+    strbuf entry = {0};
+    strbuf_printf(&entry, "%s%s", kind, note);
     bool known = engine->notes.count >= MOST_NOTES;
+    size_t alike = 0;
     for (size_t i = 0; i < engine->notes.count && !known; i++) {
-        known = strbuf_is(&engine->notes.items[i], note);
+        known = strbuf_is(&engine->notes.items[i], entry.data);
+        alike += *kind && starts_with(engine->notes.items[i].data, kind);
     }
-    if (known) {
+    if (known || alike > 1) {
+        strbuf_free(&entry);
         return;
     }
-    strbuf text = {0};
-    strbuf_add(&text, note);
-    strbuf_list_push(&engine->notes, text);
+    strbuf_list_push(&engine->notes, entry);
     strbuf place = {0};
     engine_add_place(&place, engine_here(engine));
-    page_note(engine->options.page, "%s%s", strbuf_text(&place), note);
+    page_note(engine->options.page, "%s%s%s", strbuf_text(&place), note,
+              alike == 1 ? ". More like this go unmentioned" : "");
     strbuf_free(&place);
+}
+
+void engine_note(engine *engine, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_once(engine, "", format, arguments);
+    va_end(arguments);
+}
+
+void engine_note_instance(engine *engine, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_once(engine, format, format, arguments);
+    va_end(arguments);
 }

@@ -67,9 +67,9 @@ static const char *type_of_file(const char *path) {
 }
 
 static blob *model_answer(scope *s, const exchange *request) {
-    engine_note(s->engine,
-                "fetch: %.20s %.200s gets a modelled answer after %d ms; no network is used",
-                request->method, request->url, MODELLED_LATENCY_MS);
+    engine_note_instance(
+        s->engine, "fetch: %.20s %.200s gets a modelled answer after %d ms; no network is used",
+        request->method, request->url, MODELLED_LATENCY_MS);
     JSValueConst answer = scope_dictionary(s);
     scope_put(s, answer, "modelled", JS_TRUE);
     scope_put(s, answer, "method", scope_string(s, request->method));
@@ -106,7 +106,8 @@ static blob *find_body(scope *s, const exchange *request, const url *address, bo
     if (*modelled) {
         return model_answer(s, request);
     }
-    engine_note(s->engine, "fetch: cannot read '%.200s': %s", path, files_explain(source, error));
+    engine_note_instance(s->engine, "fetch: cannot read '%.200s': %s", path,
+                         files_explain(source, error));
     return NULL;
 }
 
