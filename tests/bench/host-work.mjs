@@ -38,6 +38,22 @@ export const WORK = {
         bus.dispatchEvent(new Event('change'));
         bus.removeEventListener('change', listener);
       }`),
+    'a chat room': node(`
+      const room = new (require('events'))().setMaxListeners(0), inboxes = [];
+      for (let user = 0; user < 20; user++) {
+        const inbox = inboxes[user] = [];
+        room.on('say', (from, text) => { if (from !== user) inbox[inbox.length % 50] = from + ': ' + text; });
+      }
+      for (let i = 0; i < 15_000; i++) room.emit('say', i % 20, 'hello ' + i);`),
+    'clicks handled by delegation': page(`
+      box.innerHTML = '<ul>' + '<li><a data-action="open"><span>x</span></a></li>'.repeat(50) + '</ul>';
+      const spans = box.querySelectorAll('span'), counts = {};
+      box.addEventListener('click', (event) => {
+        const { action } = event.target.closest('[data-action]').dataset;
+        counts[action] = (counts[action] ?? 0) + 1;
+        event.preventDefault();
+      });
+      for (let i = 0; i < 40_000; i++) spans[i % 50].click();`),
   },
   Streams: {
     'records through a pipeline': node(`${STREAM}
@@ -65,6 +81,22 @@ export const WORK = {
       let size = 0;
       const out = new Writable({ write(chunk, _, done) { size += chunk.length; process.nextTick(done); } });
       for (let i = 0; i < 50_000; i++) if (!out.write(JSON.stringify({ i }) + '\\n')) await once(out, 'drain');`),
+    'a CSV report': node(`${STREAM}
+      const lines = Array.from({ length: 20_000 }, (_, i) => ['city' + i % 40, i, i % 7].join());
+      const totals = {};
+      await pipeline(Readable.from(lines), async function* (source) {
+        for await (const line of source) yield line.split(',');
+      }, new Writable({ objectMode: true, write([city, sold], _, done) {
+        totals[city] = (totals[city] ?? 0) + Number(sold);
+        done();
+      } }));`),
+    'many short streams': node(`${STREAM}
+      let size = 0;
+      for (let i = 0; i < 2000; i++) {
+        const upper = new Transform({ transform: (chunk, _, done) => done(null, String(chunk).toUpperCase()) });
+        await pipeline(Readable.from(['head', 'body ' + i, 'foot']), upper,
+          new Writable({ write(chunk, _, done) { size += chunk.length; done(); } }));
+      }`),
   },
   Buffer: {
     'framing messages': node(`
@@ -99,6 +131,21 @@ export const WORK = {
           size += text.subarray(at, end).toString().length;
         }
       }`),
+    'masking frames': node(`
+      const mask = Buffer.from([1, 7, 42, 99]);
+      let sum = 0;
+      for (let i = 0; i < 10_000; i++) {
+        const text = Buffer.from('message number ' + i), frame = Buffer.allocUnsafe(6 + text.length);
+        frame.writeUInt16BE(0x8180 | text.length);
+        mask.copy(frame, 2);
+        for (let at = 0; at < text.length; at++) frame[6 + at] = text[at] ^ mask[at & 3];
+        sum += frame.readUInt8(1);
+      }`),
+    'sorted keys': node(`
+      const keys = Array.from({ length: 10_000 }, (_, i) => Buffer.from('key:' + i * 7919 % 5003));
+      keys.sort(Buffer.compare);
+      const unique = keys.filter((key, i) => i === 0 || !key.equals(keys[i - 1]));
+      unique.map((key) => key.toString('latin1') + Buffer.byteLength(key)).join();`),
   },
   'DOM changes': {
     'building a list': page(`
@@ -140,6 +187,33 @@ export const WORK = {
       const people = Array.from({ length: 100 }, (_, i) => ({ id: i, name: 'Person ' + i }));
       for (let round = 0; round < 100; round++) {
         box.innerHTML = people.map(({ id, name }) => \`<p class="row" id="p\${id}"><b>\${name}</b> \${round}</p>\`).join('');
+      }`),
+    'a to-do list': page(`
+      const make = (tag, props, ...children) => {
+        const element = Object.assign(document.createElement(tag), props);
+        element.append(...children);
+        return element;
+      };
+      for (let i = 0; i < 10_000; i++) {
+        box.prepend(make('li', { id: 'todo' + i }, make('input', { type: 'checkbox', checked: i % 2 }),
+          make('label', { title: 'Task' }, 'Task ' + i), make('button', { className: 'remove' }, 'x')));
+        if (i >= 50) box.lastElementChild.remove();
+      }`),
+    'patching a table': page(`
+      const table = box.appendChild(document.createElement('table'));
+      const template = document.createElement('tr');
+      for (let i = 0; i < 4; i++) template.appendChild(document.createElement('td')).textContent = '-';
+      for (let round = 0; round < 100; round++) {
+        const data = Array.from({ length: 100 + round % 7 * 10 }, (_, i) => [i, 'N' + i, i * round % 13, round]);
+        data.forEach((values, i) => {
+          const row = table.children[i] ?? table.appendChild(template.cloneNode(true));
+          let cell = row.firstChild;
+          for (const value of values) {
+            if (cell.firstChild.nodeValue !== String(value)) cell.firstChild.nodeValue = value;
+            cell = cell.nextSibling;
+          }
+        });
+        while (table.children.length > data.length) table.removeChild(table.lastChild);
       }`),
   },
 };

@@ -29,7 +29,7 @@ static int grains_for(size_t size) {
 }
 
 static void *add_chunk(pool *self, size_t size) {
-    struct pool_chunk *chunk = ll_alloc(1, sizeof *chunk + size);
+    struct pool_chunk *chunk = ll_reserve(NULL, &(size_t){0}, sizeof *chunk + size, 1);
     LIST_INSERT_HEAD(&self->chunks, chunk, link);
     return chunk->data;
 }

@@ -3,6 +3,8 @@
 
 #include <strings.h>
 
+#include "app/base/word_list.h"
+
 // ---- Focus
 
 void activation_forget_edit(scope *s) {
@@ -212,9 +214,11 @@ static void click_box(scope *s, dom_node *box, dom_node *target, event *click) {
 
 // The DOM standard's activation target, or NULL.
 static dom_node *activation_target(dom_node *target, bool bubbles) {
+    enum { CONTROL, LINK };
+    static const char *const tags[] = {"button input label select textarea", "a"};
     for (dom_node *at = target; at; at = bubbles ? dom_parent(at) : NULL) {
-        if (dom_has_tag_among(at, "button input label select textarea") ||
-            (dom_has_tag(at, "a") && dom_attribute(at, "href"))) {
+        size_t kind = word_list_find_row(tags, LL_COUNT(tags), sizeof *tags, dom_tag(at));
+        if (kind == CONTROL || (kind == LINK && dom_attribute(at, "href"))) {
             return at;
         }
     }

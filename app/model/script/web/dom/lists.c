@@ -236,23 +236,61 @@ static const char *lone_id(const char *selector) {
     return *selector == '#' && !*end ? selector + 1 : NULL;
 }
 
-static JSValueConst query(scope *s) {
-    const char *text = idl_string_argument(s, 0);
+// A loop or a delegated listener asks for the same few again and again.
+enum { RECENT_SELECTORS = 4 };
+
+typedef struct {
+    char *texts[RECENT_SELECTORS];
+    dom_selector *parsed[RECENT_SELECTORS];
+    size_t oldest;
+} recent_selectors;
+
+static void release_selectors(engine *engine, void *state) {
+    (void)engine;
+    recent_selectors *recent = state;
+    for (size_t i = 0; i < RECENT_SELECTORS; i++) {
+        free(recent->texts[i]);
+        dom_selector_free(recent->parsed[i]);
+    }
+}
+
+// Borrowed until the next call. NULL with an exception.
+static dom_selector *selector_of(scope *s, const char *text) {
+    static const char key = 0;
+    recent_selectors *recent = engine_state(s->engine, &key, sizeof *recent, release_selectors);
+    for (size_t i = 0; i < RECENT_SELECTORS; i++) {
+        if (recent->texts[i] && strcmp(recent->texts[i], text) == 0) {
+            return recent->parsed[i];
+        }
+    }
     bool unmodelled = false;
     dom_selector *selector = dom_selector_parse(text, strlen(text), &unmodelled);
+    if (selector) {
+        size_t place = recent->oldest++ % RECENT_SELECTORS;
+        free(recent->texts[place]);
+        dom_selector_free(recent->parsed[place]);
+        recent->texts[place] = ll_strdup(text);
+        recent->parsed[place] = selector;
+    } else if (unmodelled) {
+        throw_unmodelled(s, scope_printf(s, "\"%s\"", text));
+    } else {
+        idl_throw_dom(s, "SyntaxError", "'%.200s' is not a valid selector.", text);
+    }
+    return selector;
+}
+
+static JSValueConst query(scope *s) {
+    const char *text = idl_string_argument(s, 0);
+    dom_selector *selector = selector_of(s, text);
     if (!selector) {
-        return unmodelled
-                   ? throw_unmodelled(s, scope_own(s, ll_format("\"%s\"", text)))
-                   : idl_throw_dom(s, "SyntaxError", "'%.200s' is not a valid selector.", text);
+        return JS_UNDEFINED;
     }
     dom_node *self = node_of(s);
     const char *id = s->magic == FIND_FIRST && dom_is_connected(self) ? lone_id(text) : NULL;
     dom_node *first = id ? dom_find_id(dom_owner(self), id) : NULL;
     bool is_known = id && (!first || dom_contains(self, dom_parent(first)));
     dom_selector_begin_search(dom_owner(self));
-    JSValueConst result = is_known ? wrap(s, first) : find(s, selector);
-    dom_selector_free(selector);
-    return result;
+    return is_known ? wrap(s, first) : find(s, selector);
 }
 
 static JSValueConst get_elements_by(scope *s) {
