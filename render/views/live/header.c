@@ -81,7 +81,9 @@ static drops recent_drops(const live_scene *scene) {
     drops found = {0};
     for (const ll_gap *gap = gaps.items; gap < gaps.items + gaps.count; gap++) {
         found.longest = ll_time_max(found.longest, gap->end - gap->start);
-        found.keep_coming = gaps.count > 1 && now - gap->end < 150 * LL_MS;
+        bool is_cause_running = gap->open && scene_busy(scene) > 0 &&
+                                scene->status.open[0].start <= gap->start + gap->interval;
+        found.keep_coming = is_cause_running || (gaps.count > 1 && now - gap->end < 150 * LL_MS);
         found.in_last_second = now - gap->end < LL_SECOND;
     }
     free(gaps.items);
