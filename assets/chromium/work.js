@@ -26,12 +26,14 @@ function postMessageTask(callback) {
   channel.port2.postMessage(0);
 }
 
-const pauses = {
-  timeout: () => new Promise((go) => setTimeout(go, 0)),
-  message: () => new Promise(postMessageTask),
-  yield: () => scheduler.yield(),
-  background: () => scheduler.postTask(function task() {}, { priority: 'background' }),
-  idle: () => new Promise((go) => requestIdleCallback(go)),
+// With callbacks, since a slice that followed an `await` would be a microtask in every way.
+const schedulers = {
+  microtasks: (callback) => queueMicrotask(callback),
+  timeout: (callback) => setTimeout(callback, 0),
+  message: postMessageTask,
+  yield: (callback) => scheduler.yield().then(callback),
+  background: (callback) => scheduler.postTask(callback, { priority: 'background' }),
+  idle: (callback) => requestIdleCallback(callback),
 };
 
 let stoppedUpTo = 0; // an id
@@ -67,7 +69,7 @@ function injectWork(...args) {
 }
 
 // `amount` is null for work without end.
-async function work(id, way, amount, slice) {
+function work(id, way, amount, sliceLength) {
   const reporter = new WorkReporter(id);
   const goesOn = () => id > stoppedUpTo;
   if (!goesOn()) return;
@@ -75,26 +77,41 @@ async function work(id, way, amount, slice) {
     runInWorker(id, amount).then(() => reporter.tell('work-end'), ({ message }) => reporter.tell('work-end', { failure: message }));
     return;
   }
+
+  function starve() {
+    busy(0.01, reporter);
+    queueMicrotask(starve);
+  }
+
+  function frame() {
+    if (!goesOn()) return;
+    requestAnimationFrame(frame);
+    reporter.beginTask(amount);
+    busy(amount, reporter);
+  }
+
+  let left = amount;
+  function slice() {
+    if (!goesOn()) return;
+    const length = Math.min(sliceLength, left);
+    if (way !== 'microtasks') reporter.beginTask(length);
+    busy(length, reporter);
+    left -= length;
+    if (left > 0) schedulers[way](slice);
+    else reporter.tell('work-end');
+  }
+
   reporter.tell('work-start');
   if (way === 'long' || way === 'spin') {
     busy(amount ?? Infinity, reporter);
+    reporter.tell('work-end');
   } else if (way === 'starve') {
-    await new Promise(function starve() { busy(0.01, reporter); queueMicrotask(starve); });
+    starve();
   } else if (way === 'heavy-frames') {
-    await new Promise(() => requestAnimationFrame(function frame() {
-      if (!goesOn()) return;
-      requestAnimationFrame(frame);
-      reporter.beginTask(amount);
-      busy(amount, reporter);
-    }));
+    requestAnimationFrame(frame);
   } else {
-    for (let left = amount; left > 0 && goesOn(); left -= slice) {
-      if (way !== 'microtasks') reporter.beginTask(Math.min(slice, left));
-      busy(Math.min(slice, left), reporter);
-      if (left > slice) await pauses[way]?.();
-    }
+    slice();
   }
-  reporter.tell('work-end');
 }
 
 function stopWork(upTo) {

@@ -42,8 +42,9 @@ void appearance_apply_theme(tab *self) {
         strbuf_printf(&css, "%s: #%02x%02x%02x;", each->name, value->r, value->g, value->b);
     }
     strbuf_add(&css, "background: var(--panel); color: var(--text) }");
-    // Unseen, a script reads the browser's own colours, as it does in the model.
-    if (self->setup.is_seen) {
+    // Unseen, a script reads the browser's own colours, as it does in the model. But the demo's
+    // boxes would have none, and so make no frames.
+    if (self->setup.is_seen || self->is_demo) {
         tab_run(self, "setTheme", json_pack("[s]", css.data), NULL, 0);
     }
     strbuf_free(&css);
