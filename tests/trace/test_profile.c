@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "app/base/strbuf.h"
 #include "app/trace/read/profile.h"
 #include "app/trace/read/splitter.h"
 #include "loop/memory.h"
@@ -115,7 +116,7 @@ static void tasks_get_kinds_names_and_children(void **state) {
 #define TASK(pid, ts, dur) "{'name':'RunTask','ph':'X','pid':" #pid ",'ts':" #ts ",'dur':" #dur "},"
 
 // The text has ' for ".
-static ll_time blocking_time_of(const char *events) {
+static ll_metrics metrics_of(const char *events) {
     char *text = ll_format("[%s{}]", events);
     for (char *at = text; (at = strchr(at, '\''));) {
         *at = '"';
@@ -123,9 +124,9 @@ static ll_time blocking_time_of(const char *events) {
     write_text("a.json", text);
     free(text);
     profile loaded = load("a.json");
-    ll_time blocking = ll_record_metrics(loaded.record, loaded.duration).blocking;
+    ll_metrics metrics = ll_record_metrics(loaded.record, loaded.duration);
     ll_record_destroy(loaded.record);
-    return blocking;
+    return metrics;
 }
 
 static void the_page_is_followed_to_another_process(void **state) {
@@ -138,7 +139,7 @@ static void the_page_is_followed_to_another_process(void **state) {
                TASK(1, 310000, 58000) TASK(1, 190000, 66000) TASK(2, 2000, 82000)
                    TASK(3, 1000, 900000);
     // Both of its processes count at all times, as in DevTools, even where their tasks overlap.
-    assert_int_equal(blocking_time_of(events), (1 + 2 + 4 + 8 + 16 + 32) * LL_MS);
+    assert_int_equal(metrics_of(events).blocking, (1 + 2 + 4 + 8 + 16 + 32) * LL_MS);
 }
 
 static void without_devtools_the_busiest_page_is_taken(void **state) {
@@ -146,7 +147,29 @@ static void without_devtools_the_busiest_page_is_taken(void **state) {
     const char *events = MAIN_THREAD(1) MAIN_THREAD(2)
         TASK(1, 1000, 51000) "{'name':'RunTask','ph':'B','pid':2,'ts':1000},{'name':'RunTask','ph':"
                              "'E','pid':2,'ts':81000},";
-    assert_int_equal(blocking_time_of(events), 30 * LL_MS);
+    assert_int_equal(metrics_of(events).blocking, 30 * LL_MS);
+}
+
+// Each frame is drawn with the commit of the frame before, whether or not the next has begun. The
+// last but two has none.
+static void a_frame_shows_the_commit_that_was_activated(void **state) {
+    (void)state;
+    static const char *const names[] = {
+        ['B'] = "BeginFrame", ['C'] = "Commit", ['A'] = "ActivateLayerTree", ['D'] = "DrawFrame"};
+    const char *steps = "BCADBCABDCABCDABDCABDABDCABDCABD";
+    strbuf events = {0};
+    strbuf_add(&events, MAIN_THREAD(1) TASK(1, 1000, 10));
+    for (int i = 0, frame = 0; steps[i]; i++) {
+        frame += steps[i] == 'B';
+        strbuf_printf(
+            &events,
+            "{'name':'%s','ph':'I','pid':1,'ts':%d,'args':{'layerTreeId':1,'frameSeqId':%d}},",
+            names[(int)steps[i]], frame * 16667 + i, frame);
+    }
+    ll_metrics metrics = metrics_of(events.data);
+    assert_int_equal(metrics.presented, 7);
+    assert_int_equal(metrics.compositor_only, 1);
+    strbuf_free(&events);
 }
 
 static void what_is_no_trace_is_refused(void **state) {
@@ -237,6 +260,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(tasks_get_kinds_names_and_children),
         FOLDER_TEST(the_page_is_followed_to_another_process),
         FOLDER_TEST(without_devtools_the_busiest_page_is_taken),
+        FOLDER_TEST(a_frame_shows_the_commit_that_was_activated),
         FOLDER_TEST(what_is_no_trace_is_refused),
         FOLDER_TEST(what_is_too_large_is_refused),
         FOLDER_TEST(a_damaged_trace_is_read_or_refused),

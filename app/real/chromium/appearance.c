@@ -17,7 +17,7 @@ enum { JPEG_QUALITY = 92 };
 // A screencast takes the view's own pixels, whatever the emulated density. So the view is made as
 // large as the panel is on screen, and the page is drawn into it enlarged, as in DevTools' device
 // mode.
-static void apply_size(tab *self) {
+static void size_view(tab *self) {
     double scale = self->conditions.scale;
     int width = (int)fmaxf(self->conditions.viewport.w, 1);
     int height = (int)fmaxf(self->conditions.viewport.h, 1);
@@ -29,6 +29,30 @@ static void apply_size(tab *self) {
              json_pack("{si si}", "width", (int)fmax(width * scale, 1), "height",
                        (int)fmax(height * scale, 1)),
              NULL, 0);
+}
+
+static void on_window_to_fit(void *context, const devtools_reply *reply) {
+    enum { WINDOW_FRAME = 200 }; // its toolbars and borders need less
+    tab *self = context;
+    if (self->conditions.hidden) {
+        return;
+    }
+    extent viewport = self->conditions.viewport;
+    tab_call(self, "Browser.setWindowBounds",
+             json_pack("{sO* s{si si}}", "windowId", json_at(reply->result, "windowId"), "bounds",
+                       "width", (int)(viewport.w * self->conditions.scale) + WINDOW_FRAME, "height",
+                       (int)(viewport.h * self->conditions.scale) + WINDOW_FRAME),
+             NULL, 0);
+    size_view(self); // which followed the window
+}
+
+// Without a screencast, the browser counts a frame as dropped if all its changes lie outside the
+// browser's own window. So that is made to hold the view.
+static void apply_size(tab *self) {
+    size_view(self);
+    if (!self->setup.is_seen) {
+        tab_call(self, "Browser.getWindowForTarget", NULL, on_window_to_fit, 0);
+    }
 }
 
 // The same variables as the model's pages have.

@@ -51,6 +51,7 @@ static const known_event known_events[] = {
     {NAMED("DrawFrame"), EVENT_DRAW_FRAME},
     {NAMED("DroppedFrame"), EVENT_DROPPED_FRAME},
     {NAMED("MissedFrames"), EVENT_MISSED_FRAMES},
+    {NAMED("ActivateLayerTree"), EVENT_ACTIVATE},
     {NAMED("RequestMainThreadFrame"), EVENT_REQUEST_MAIN_FRAME},
     {NAMED("SetLayerTreeId"), EVENT_LAYER_TREE},
     {NAMED("TracingStartedInBrowser"), EVENT_STARTED},
@@ -231,6 +232,7 @@ static void read_details(const profile_reader *reader, const event_text *event,
     case EVENT_DRAW_FRAME:
     case EVENT_DROPPED_FRAME:
     case EVENT_MISSED_FRAMES:
+    case EVENT_ACTIVATE:
     case EVENT_REQUEST_MAIN_FRAME:
         entry->id = (uint64_t)(int64_t)number(event->args, "frameSeqId");
         entry->group = (int64_t)number(event->args, "layerTreeId");

@@ -25,6 +25,7 @@ typedef enum {
     EVENT_DRAW_FRAME,
     EVENT_DROPPED_FRAME,
     EVENT_MISSED_FRAMES, // only in our own traces
+    EVENT_ACTIVATE,      // what was committed can now be drawn
     EVENT_REQUEST_MAIN_FRAME,
     // Who is who. `id` is a hash of a document's frame.
     EVENT_LAYER_TREE,  // has the layer tree `group`

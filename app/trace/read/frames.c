@@ -3,7 +3,7 @@
 // - a frame that the compositor drew without the main thread's part is dropped;
 // - a frame counts only once a later one is settled;
 // - a draw settles its frame, unless the compositor is waiting for the main thread's commit.
-// Of the rest, a frame is the page's if the page has committed since the last draw.
+// Of the rest, a frame is the page's if a commit of the page's was activated since the last draw.
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,7 +28,8 @@ typedef struct {
     ll_time missed; // since the last frame
     bool awaits_commit;
     bool committed;
-    bool has_undrawn_commit;
+    bool has_inactive_commit, has_undrawn_commit;
+    bool tells_activations; // else a commit is taken to be active at once
     frame_rules rules;
 } frames;
 
@@ -51,6 +52,11 @@ static void draw(frames *all, frame *drawn, const trace_entry *event) {
     if (all->committed || !all->awaits_commit) {
         all->settled = (size_t)(drawn - all->items) + 1;
     }
+}
+
+static void activate(frames *all) {
+    all->has_undrawn_commit |= all->has_inactive_commit;
+    all->has_inactive_commit = false;
 }
 
 static void follow(frames *all, const trace_entry *event) {
@@ -81,9 +87,15 @@ static void follow(frames *all, const trace_entry *event) {
     case EVENT_REQUEST_MAIN_FRAME:
         all->awaits_commit = true;
         break;
+    case EVENT_ACTIVATE:
+        activate(all);
+        break;
     default: // a commit
         all->awaits_commit = false;
-        all->committed = all->has_undrawn_commit = true;
+        all->committed = all->has_inactive_commit = true;
+        if (!all->tells_activations) {
+            activate(all);
+        }
     }
 }
 
@@ -167,6 +179,9 @@ static void record_frames(ll_record *record, const frames *all, ll_time interval
 
 double profile_add_frames(ll_record *record, const trace_entries *entries, frame_rules rules) {
     frames all = {.items = ll_alloc(entries->count, sizeof *all.items), .rules = rules};
+    for (size_t i = 0; i < entries->count; i++) {
+        all.tells_activations |= entries->items[i].kind == EVENT_ACTIVATE;
+    }
     for (size_t i = 0; i < entries->count; i++) {
         follow(&all, &entries->items[i]);
     }
