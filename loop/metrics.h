@@ -7,6 +7,7 @@ typedef struct {
     unsigned missing; // as ll_record_missing()
     uint64_t presented;
     uint64_t dropped;
+    uint64_t partial; // of those, the ones that the compositor drew without the page's part
     uint64_t missed;
     uint64_t compositor_only; // of those presented, the ones with nothing new from the page
     uint64_t frozen;          // of those, the ones during a long task

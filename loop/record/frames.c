@@ -169,7 +169,8 @@ static void add_counts(const uint64_t counts[LL_FRAME_OUTCOME_COUNT], ll_metrics
     metrics->frozen = counts[LL_FRAME_FROZEN];
     metrics->compositor_only = counts[LL_FRAME_COMPOSITED] + counts[LL_FRAME_FROZEN];
     metrics->presented = counts[LL_FRAME_PRESENTED] + metrics->compositor_only;
-    metrics->dropped = counts[LL_FRAME_DROPPED] + counts[LL_FRAME_PARTIAL];
+    metrics->partial = counts[LL_FRAME_PARTIAL];
+    metrics->dropped = counts[LL_FRAME_DROPPED] + metrics->partial;
     metrics->missed = counts[LL_FRAME_MISSED];
 }
 

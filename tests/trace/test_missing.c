@@ -49,10 +49,10 @@ static void older_names_for_a_task_serve(void **state) {
 
 static void absent_events_are_not_taken_for_calm(void **state) {
     (void)state;
-    assert_true(
-        metrics_of("[" PAGE "{'name':'RunTask','ph':'X','pid':1,'ts':1}," DRAWN(1000, 1) "{}]")
-            .missing &
-        LL_MISSING_TASKS);
+    assert_true(metrics_of("[" PAGE "{'name':'RunTask','ph':'X','pid':1,'ts':1}," WORK(
+                               "Paint", 1000, 1) "{}]")
+                    .missing &
+                LL_MISSING_TASKS);
     assert_int_equal(
         metrics_of("[" PAGE "{'name':'RunTask','ph':'X','pid':1,'ts':1,'dur':1}]").missing,
         LL_MISSING_FRAMES | LL_MISSING_INTERACTIONS | LL_MISSING_STACKS);

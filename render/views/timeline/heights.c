@@ -126,7 +126,7 @@ row_heights timeline_share_height(const timeline *timeline, float height, size_t
     size_t measure_lanes = ll_record_measure_use(record).lanes;
     measure_lanes += measure_lanes == 0 && timeline->expects_measures;
     bool has_screenshots = ll_record_screenshots_until(record, LL_NEVER) > 0;
-    bool has_compositor = metrics.compositor_only > 0;
+    bool has_compositor = metrics.compositor_only > 0 || metrics.partial > 0;
     bool has_more = has_stacks || measure_lanes || has_screenshots || has_compositor;
     if (!metrics.missing && (timeline->is_brief || !has_more)) {
         return timeline->has_frames ? share_for_page(height, (float)other_threads)
