@@ -61,10 +61,8 @@ echo '<p><b class=save onclick="console.log(1)">One</b> <b class=save onclick="c
 expect_refusal 1 'no element with that id or selector' run two.html --at 1s:click=.absent
 
 # A page runs again only once the task that dropped its frames has ended.
-if has_scripts; then
-  echo 'button.onclick = () => { box.append(1); for (const end = Date.now() + 45; Date.now() < end;); };' >short.js
-  "$looplab" run short.js --at 100ms:click=button --at 140ms:shot=during.svg --at 400ms:shot=after.svg
-  join_words during.svg after.svg
-  grep -q 'Dropping frames' during.svg || fail "the header hides a task that still runs"
-  grep -q 'Running again' after.svg || fail "the header does not say that it is over"
-fi
+echo 'button.onclick = () => { box.append(1); for (const end = Date.now() + 45; Date.now() < end;); };' >short.js
+"$looplab" run short.js --at 100ms:click=button --at 140ms:shot=during.svg --at 400ms:shot=after.svg
+join_words during.svg after.svg
+grep -q 'Dropping frames' during.svg || fail "the header hides a task that still runs"
+grep -q 'Running again' after.svg || fail "the header does not say that it is over"
