@@ -54,49 +54,60 @@ typedef enum {
 } cost_kind;
 
 static const int64_t cost_picoseconds[COST_COUNT] = {
-    [COST_STEP] = 870,
+    [COST_STEP] = 900,
     [COST_EMPTY_ROUND] = 290,
-    [COST_COMPUTED_KEY] = 26000,
-    [COST_BLOCK] = 4100,
-    [COST_STRING] = 3700,
-    [COST_KEPT_BYTE] = 370,
+    [COST_COMPUTED_KEY] = 29000,
+    [COST_BLOCK] = 1700,
+    [COST_STRING] = 6900,
+    [COST_KEPT_BYTE] = 490,
     [COST_LARGE_BYTE] = 24,
-    [COST_GROWN_BYTE] = 530,
+    [COST_GROWN_BYTE] = 560,
     [COST_PROPERTY] = 160000,
     [COST_MATH] = 3700,
     [COST_CONVERSION] = 31000,
-    [COST_LOCAL_FORMAT] = 260000,
+    [COST_LOCAL_FORMAT] = 250000,
     [COST_ERROR] = 2200000,
     [COST_LOOKUP] = 13000,
-    [COST_DELETION] = 67000,
-    [COST_MATCH] = 7200,
+    [COST_DELETION] = 78000,
+    [COST_MATCH] = 5300,
     [COST_PATTERN_CHARACTER] = 1600,
-    [COST_PATTERN_STEP] = 7900,
-    [COST_SCANNED] = 89,
+    [COST_PATTERN_STEP] = 8900,
+    [COST_SCANNED] = 88,
     [COST_MOVED] = 56,
-    [COST_CHARACTER] = 930,
-    [COST_VISITED] = 17000,
-    [COST_CALLBACK] = 9700,
-    [COST_KEY] = 27000,
-    [COST_COMPARISON] = 15000,
+    [COST_CHARACTER] = 1100,
+    [COST_VISITED] = 20000,
+    [COST_CALLBACK] = 4900,
+    [COST_KEY] = 42000,
+    [COST_COMPARISON] = 16000,
     [COST_TEXT_COMPARISON] = 14000,
     [COST_TYPED_COMPARISON] = 3600,
     [COST_JSON_CHARACTER] = 1100,
-    [COST_CLONED_OBJECT] = 200000,
-    [COST_NODE] = 14000,
-    [COST_MUTATION] = 750000,
-    [COST_EVENT] = 1400000,
-    [COST_MEASUREMENT] = 500000,
-    [COST_SELECTOR_TEST] = 1700,
-    [COST_STYLED] = 2900000,
-    [COST_BOX] = 2100000,
-    [COST_WORD] = 2000000,
+    [COST_CLONED_OBJECT] = 220000,
+    [COST_NODE] = 9400,
+    [COST_MUTATION] = 680000,
+    [COST_EVENT] = 1500000,
+    [COST_MEASUREMENT] = 1800000,
+    [COST_SELECTOR_TEST] = 3300,
+    [COST_STYLED] = 3300000,
+    [COST_BOX] = 1900000,
+    [COST_WORD] = 2900000,
     [COST_PLACED] = 710000,
-    [COST_PAINTED] = 1200000,
+    [COST_PAINTED] = 1800000,
 };
 
+// Costs that are not fitted, in nanoseconds. The loop is a library of its own, and has those of a
+// task, a microtask and a frame.
+#define FORCED_LAYOUT_COST (10 * LL_US) // besides the nodes that it touches
+#define WEB_WORKER_START_COST (5 * LL_MS)
+#define NODE_WORKER_START_COST (20 * LL_MS)
+#define MESSAGE_BYTE_COST 1 // to write it, and again to read it; what is transferred is free
+#define POOL_TRIP_COST (60 * LL_US) // to wake one of Node's threads, and be woken by it
+#define DISK_CALL_COST (10 * LL_US) // and a nanosecond for each byte
+#define DEFLATED_BYTE_COST 14       // of the plain data
+#define INFLATED_BYTE_COST 2
+
 // Allocation is charged in such lumps, and what is left of it at the end of a task is dropped. So
-// what looplab allocates itself, to compile or to record steps, leaves a lesson's times alone.
+// what looplab allocates itself, as to compile, leaves a lesson's times alone.
 #define ALLOCATION_LUMP (250 * LL_US)
 
 // The work of one thread.

@@ -86,8 +86,11 @@ async function inChromium(prepare) {
   return rounds.sort((a, b) => a.TaskDuration - b.TaskDuration)[ROUNDS >> 1];
 }
 
+const react = () => ['react', 'react-dom'].map((name) => readFileSync(
+  path.join(import.meta.dirname, `../peers/node_modules/${name}/umd/${name}.production.min.js`), 'utf8')).join(';');
+
 async function measurePage(make) {
-  const prepare = `${computations.helpers} ${pages.helpers} ${AFTER_FRAME} const work = (${make})();`;
+  const prepare = `${/React/.test(make) ? react() : ''}; ${computations.helpers} ${pages.helpers} ${AFTER_FRAME} const work = (${make})();`;
   const model = inModel(`${prepare} frame().then(frame).then(() => {
     console.log(); work(); console.log();
     requestAnimationFrame(() => { console.log(); setTimeout(console.log); });

@@ -325,8 +325,9 @@ static void endless_scripts_end_at_a_stated_limit(void **state) {
                                   "(function again() { Promise.resolve().then(again); })();");
     assert_says(journal, fixture_find(journal, 0, STEP_REPEAT, NULL), "no task gets its turn");
     assert_string_equal(journal_end(journal)->detail, "1.5 million microtasks");
-    // A preview's limit is 15,000, and a tenth of that is done again.
-    assert_in_range(journal->steps[fixture_find(journal, 0, STEP_REPEAT, NULL)].count, 1000, 2000);
+    // A preview's limit is 15,000. A tenth of their time is done again, before allocation is
+    // charged.
+    assert_in_range(journal->steps[fixture_find(journal, 0, STEP_REPEAT, NULL)].count, 1500, 2500);
     assert_string_equal(fixture_place(journal, PLACE_TASKS, journal->step_count - 1).text,
                         "starved:1");
     journal_destroy(journal);

@@ -1,9 +1,6 @@
 // Joins the element tree to the loop's rendering update and to the compositor.
 #include "app/model/page/internal.h"
 
-// On the virtual clock, besides the cost of the nodes that it touches.
-#define FORCED_LAYOUT_COST (10 * LL_US)
-
 static void ask_for_frame(void *context) {
     page *page = context;
     if (!page->before_paint) {

@@ -201,4 +201,64 @@ export const fitted = {
 };
 
 export const unfitted = {
+  'towers of Hanoi': () => () => { const moves = []; const move = (n, from, to, via) => { if (n) { move(n - 1, from, via, to); moves.push(`${from}->${to}`); move(n - 1, via, to, from); } }; move(18, 'A', 'C', 'B'); return moves; },
+  'is it prime': () => { const isPrime = (n) => { for (let d = 2; d <= Math.sqrt(n); d++) if (n % d === 0) return false; return n > 1; }; return () => range(2e5).filter(isPrime); },
+  'knapsack': () => {
+    const items = range(300).map(() => ({ weight: 1 + random() * 60 | 0, value: random() * 100 | 0 }));
+    return () => { const best = new Array(1e4).fill(0); for (const { weight, value } of items) for (let w = best.length - 1; w >= weight; w--) best[w] = Math.max(best[w], best[w - weight] + value); return best; };
+  },
+  'insertion sort': () => { const a = range(4000).map(random); return () => { for (let i = 1; i < a.length; i++) { const x = a[i]; let j = i - 1; while (j >= 0 && a[j] > x) a[j + 1] = a[j--]; a[j + 1] = x; } }; },
+  'nearest neighbours': () => { const a = range(900).map(() => ({ x: random(), y: random() })); return () => a.map((p) => Math.min(...a.filter((q) => q !== p).map((q) => Math.hypot(p.x - q.x, p.y - q.y)))); },
+  'totals by month': () => {
+    const orders = range(6e4).map((i) => ({ date: new Date(1.7e12 + i * 1e6), total: random() * 90 }));
+    return () => { const sums = {}; for (const { date, total } of orders) { const month = `${date.getFullYear()}-${date.getMonth() + 1}`; sums[month] = (sums[month] ?? 0) + total; } return sums; };
+  },
+  'write a CSV file': () => { const a = rows(4e4); return () => a.map((r) => Object.values(r).map((v) => `"${String(v).replaceAll('"', '""')}"`).join(',')).join('\n'); },
+  'a trie': () => { const words = rows(4e4).map((r) => r.name); return () => { const root = {}; for (const word of words) { let at = root; for (const c of word) at = at[c] ??= {}; at.end = true; } return root; }; },
+  'fuzzy search': () => {
+    const names = range(3e4).map(() => prose(3));
+    const matches = (text, query) => { let at = 0; for (const c of text.toLowerCase()) if (c === query[at]) at++; return at >= query.length; };
+    return () => ['wa', 'wab', 'wabc'].map((query) => names.filter((name) => matches(name, query)));
+  },
+  'proof of work': () => () => {
+    const hash = (text) => { let h = 2166136261; for (let i = 0; i < text.length; i++) h = Math.imul(h ^ text.charCodeAt(i), 16777619); return (h >>> 0).toString(16).padStart(8, '0'); };
+    let found = 0;
+    for (let nonce = 0; nonce < 1e5; nonce++) if (hash('block 42:' + nonce).startsWith('000')) found++;
+    return found;
+  },
+  'flatten a tree': () => { const tree = (d) => ({ id: d, children: d ? range(4).map(() => tree(d - 1)) : [] }), t = tree(8), flat = (n) => [n.id].concat(...n.children.map(flat)); return () => flat(t); },
+  'compare deeply': () => {
+    const same = (a, b) => a === b || (typeof a === 'object' && Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => same(a[key], b[key])));
+    const a = rows(1e5), b = structuredClone(a);
+    return () => same(a, b);
+  },
+  'shortest paths': () => {
+    const n = 1500, edges = range(n).map(() => range(6).map(() => [random() * n | 0, random()]));
+    return () => {
+      const far = new Array(n).fill(Infinity), open = new Set(range(n));
+      for (far[0] = 0; open.size;) {
+        let best;
+        for (const v of open) if (best === undefined || far[v] < far[best]) best = v;
+        open.delete(best);
+        for (const [to, length] of edges[best]) far[to] = Math.min(far[to], far[best] + length);
+      }
+    };
+  },
+  'grey pixels': () => { const p = new Uint8ClampedArray(8e6).fill(90); return () => { for (let i = 0; i < p.length; i += 4) p[i] = p[i + 1] = p[i + 2] = 0.3 * p[i] + 0.59 * p[i + 1] + 0.11 * p[i + 2]; }; },
+  'moving average': () => { const a = range(6e4).map(random); return () => a.map((_, i) => a.slice(Math.max(0, i - 30), i + 1).reduce((s, x) => s + x, 0) / 31); },
+  'Markdown by replace': () => {
+    const t = range(1e4).map(() => `# ${prose(2)}\n**${prose(2)}** and [${prose(1)}](/a) ${prose(12)}`).join('\n\n');
+    return () => t.replace(/^# (.*)$/gm, '<h1>$1</h1>').replace(/\*\*(.+?)\*\*/g, '<b>$1</b>').replace(/\[(.+?)\]\((.+?)\)/g, '<a href="$2">$1</a>');
+  },
+  'validate addresses': () => { const a = rows(1e5).map((r) => `${r.name}@mail${r.id % 9}.example.org`); return () => a.filter((text) => /^[^\s@]+@[^\s@]+\.[a-z]{2,}$/i.test(text)); },
+  'sort by two keys': () => { const a = rows(4e4).map((r) => ({ ...r, team: r.id % 20 })); return () => [...a].sort((x, y) => x.team - y.team || (x.name < y.name ? -1 : 1)); },
+  'emit events': () => {
+    class Bus { handlers = new Map(); on(type, f) { this.handlers.set(type, [...this.handlers.get(type) ?? [], f]); } emit(type, ...args) { this.handlers.get(type)?.forEach((f) => f(...args)); } }
+    const bus = new Bus();
+    let n = 0;
+    range(5).forEach(() => bus.on('tick', (by) => { n += by; }));
+    return () => { for (let i = 0; i < 2e5; i++) bus.emit('tick', 1); return n; };
+  },
+  'large Fibonacci number': () => () => { let [a, b] = [0n, 1n]; for (let i = 0; i < 5e4; i++) [a, b] = [b, a + b]; return String(a).length; },
+  'lengths of runs': () => { const t = range(5e5).map(() => 'aab'[random() * 3 | 0]).join(''); return () => { let out = '', n = 1; for (let i = 0; i < t.length; i++) if (t[i] === t[i + 1]) n++; else { out += n + t[i]; n = 1; } return out; }; },
 };

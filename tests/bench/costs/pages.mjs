@@ -58,7 +58,36 @@ export const fitted = {
   },
   'append to a log, and scroll': () => { box.style.cssText = 'height: 200px; overflow: auto'; return () => range(400).forEach((i) => { add(box, 'p', `Line ${i}`); box.scrollTop = box.scrollHeight; }); },
   'read the text of each row': () => { const all = fill(3000); return () => range(20).map((i) => all.filter((e) => e.textContent.includes(i) && e.getAttribute('id') === null)); },
+  '2,000 React items': () => {
+    const h = React.createElement, root = ReactDOM.createRoot(box), Item = ({ text }) => h('li', { className: 'item' }, text);
+    return () => ReactDOM.flushSync(() => root.render(h('ul', null, rows(2000).map((r) => h(Item, { key: r.id, text: r.name })))));
+  },
+  'React, rendering again': () => {
+    const h = React.createElement, root = ReactDOM.createRoot(box), all = rows(1000);
+    const Row = ({ row, chosen }) => { const [n] = React.useState(0); return h('p', { title: chosen ? 'on' : 'off', onClick: () => n }, row.name); };
+    const show = (id) => ReactDOM.flushSync(() => root.render(all.map((row) => h(Row, { key: row.id, row, chosen: row.id === id }))));
+    show(0);
+    return () => range(20).forEach(show);
+  },
 };
 
 export const unfitted = {
+  '10,000 React rows': () => {
+    const h = React.createElement, root = ReactDOM.createRoot(box), all = rows(1e4);
+    const Row = ({ row }) => h('tr', null, h('td', null, row.id), h('td', null, row.name), h('td', null, h('button', { onClick: () => row }, 'Remove')));
+    return () => ReactDOM.flushSync(() => root.render(h('table', null, h('tbody', null, all.map((row) => h(Row, { key: row.id, row }))))));
+  },
+  'chat messages': () => {
+    css('.m { display: flex; margin: 4px } .m b { width: 80px } .m span { flex: 1; border-radius: 6px; background: #eee }');
+    return () => rows(800).forEach((r) => box.insertAdjacentHTML('beforeend', `<div class="m"><b>${r.name}</b><span>${prose(12)}</span></div>`));
+  },
+  'sort rows by their text': () => { fill(2500); return () => box.append(...[...box.children].sort((a, b) => b.textContent.localeCompare(a.textContent))); },
+  'bars of a chart': () => {
+    css('.bar { display: inline-block; width: 3px; background: teal }');
+    const all = range(2000).map(() => Object.assign(add(box, 'div'), { className: 'bar' }));
+    return () => all.forEach((e) => { e.style.height = `${random() * 100}px`; });
+  },
+  'mark a word in each row': () => { const all = fill(2000); return () => all.forEach((e) => { e.innerHTML = e.textContent.replace('number', '<mark>$&</mark>'); }); },
+  'choose one row, many times': () => { css('.on { font-weight: bold }'); const all = fill(1000); return () => range(100).forEach((i) => all.forEach((e, j) => e.classList.toggle('on', i === j))); },
+  'fill a select': () => () => { const select = add(box, 'select'); rows(3000).forEach((r) => { add(select, 'option', r.name).value = r.id; }); },
 };

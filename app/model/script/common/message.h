@@ -6,9 +6,6 @@
 
 #include "app/model/script/common/clone.h"
 
-// On the virtual clock, for writing and again for reading. What is transferred is free.
-#define MESSAGE_BYTE_COST 1
-
 typedef enum {
     TAG_PLAIN,  // a JSValue that holds no reference
     TAG_INDEX,  // a number, which is the key of an element

@@ -287,6 +287,7 @@ void time_charge_if_due(engine *engine);
 // Charges for allocation alone, at a pause that the heap has asked for.
 void time_settle(engine *engine);
 // Forgets the allocations that have not been charged, which for most tasks is all of them.
+void time_forget_allocations(engine *engine);
 void time_end_task(engine *engine);
 // With LOOPLAB_SHOW_COUNTS set, logs the time and the meter's counts, for `./dev bench costs`.
 void time_show_counts(engine *engine);

@@ -81,6 +81,9 @@ static void remember_inline(engine *engine, char *rewritten) {
 }
 
 const char *run_prepare(engine *engine, const script_source *source, int indent) {
+    if (engine->sources.count == 0) { // so far, only the host has been setting itself up
+        time_forget_allocations(engine);
+    }
     watch_for_timeline(engine, source);
     if (strstr(source->text, "scheduler") && strstr(source->text, "yield")) {
         context_follow_promises(engine);

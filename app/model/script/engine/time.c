@@ -148,14 +148,19 @@ void engine_spend(engine *engine, cost_kind kind, uint64_t count) {
     progress_look(engine);
 }
 
+void time_forget_allocations(engine *engine) {
+    engine->memory.heap.work = (heap_work){0};
+    engine->time.heap_peak = heap_small_size(&engine->memory.heap);
+    engine->time.owed_for_heap = 0;
+}
+
 void time_end_task(engine *engine) {
     engine_time *time = &engine->time;
     if (engine->stepper) {
         charge_for_heap(engine);
     }
-    engine->memory.heap.work = (heap_work){0};
-    time->heap_peak = heap_small_size(&engine->memory.heap);
-    time->owed_for_heap = time->spun = time->charged_at = time->excess = 0;
+    time_forget_allocations(engine);
+    time->spun = time->charged_at = time->excess = 0;
     time->readings = 0;
 }
 

@@ -1,9 +1,6 @@
 // A worker, from inside: its thread, and its global scope.
 #include "app/model/script/web/apis.h"
 
-// What starting a worker takes on the virtual clock.
-#define START_COST (5 * LL_MS)
-
 static JSValueConst post_message(scope *s) {
     return ports_post(s, &realm_of(s->engine)->to_parent);
 }
@@ -85,7 +82,7 @@ void worker_main(void *plan) {
     worker_plan *own = plan;
     realm *self = &own->realm;
     ll_loop *loop = own->options.loop;
-    ll_loop_charge(loop, START_COST);
+    ll_loop_charge(loop, WEB_WORKER_START_COST);
     realm_open(self, own->options, &global_class);
 
     first_task start = {{.run = run_script, .name = "script"}, own};

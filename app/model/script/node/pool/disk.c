@@ -11,9 +11,6 @@
 #include "app/base/word_list.h"
 #include "app/model/script/engine/files.h"
 
-// On the virtual clock, the disk gives a byte a nanosecond.
-#define CALL_COST (10 * LL_US)
-
 typedef struct {
     work work;
     disk_call call;
@@ -92,7 +89,7 @@ static void perform(work *base) {
             list_folder(self);
         }
     }
-    work_progress(base, CALL_COST + (ll_time)self->length);
+    work_progress(base, DISK_CALL_COST + (ll_time)self->length);
 }
 
 static const char *const call_names[] = {"open", "access", "stat", "scandir", "read", "close"};

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-// Waking a thread, and being woken by it.
-#define TRIP_COST (60 * LL_US)
-
 static void release(ll_job *job) {
     work *self = (work *)job;
     if (self->kind->discard) {
@@ -56,7 +53,7 @@ void *work_create(scope *s, const work_kind *kind, const char *name, size_t weig
     work *self = ll_alloc(1, kind->size);
     *self = (work){.pooled = {.done = {.run = call_back, .release = release, .name = name},
                               .perform = perform,
-                              .cost = TRIP_COST},
+                              .cost = POOL_TRIP_COST},
                    .kind = kind,
                    .node = node_of(s),
                    .callback = JS_UNDEFINED,

@@ -7,9 +7,6 @@
 enum { OUTPUT_BYTES = 16 * 1024, SLICE_BYTES = 64 * 1024, STATE_BYTES = 300 * 1024 };
 enum { GZIP_MAGIC = 0x1f };
 
-// On the virtual clock, in nanoseconds for each byte of plain data.
-enum { DEFLATE_COST = 14, INFLATE_COST = 2 };
-
 static const struct {
     const char *function, *type;
     bool deflates;
@@ -105,8 +102,8 @@ static void perform(work *base) {
         int flush = self->is_last && self->unfed == 0 ? Z_FINISH : Z_NO_FLUSH;
         uInt before = self->deflates ? z->avail_in : z->avail_out;
         self->status = self->deflates ? deflate(z, flush) : inflate(z, flush);
-        ll_time cost = self->deflates ? (before - z->avail_in) * DEFLATE_COST
-                                      : (before - z->avail_out) * INFLATE_COST;
+        ll_time cost = self->deflates ? (before - z->avail_in) * DEFLATED_BYTE_COST
+                                      : (before - z->avail_out) * INFLATED_BYTE_COST;
         bool has_more = z->avail_in > 0 || self->unfed > 0;
         if (self->status == Z_STREAM_END && self->has_members && has_more &&
             *z->next_in == GZIP_MAGIC) {

@@ -7,9 +7,6 @@
 
 enum { MAX_WORKERS = 64, EXIT_TERMINATED = 1 };
 
-// What Node takes to set a thread up.
-#define START_COST (20 * LL_MS)
-
 typedef struct {
     ll_job job;
     worker_thread *from;
@@ -146,7 +143,7 @@ static void end_thread(void *context) {
 static void run_thread(void *context) {
     worker_thread *self = context;
     node_process *process = self->parent->process;
-    if (!ll_loop_charge(self->loop, START_COST)) {
+    if (!ll_loop_charge(self->loop, NODE_WORKER_START_COST)) {
         ll_loop_post(self->parent->loop, &self->ended, LL_QUEUE_POLL);
         return;
     }
