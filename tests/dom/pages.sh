@@ -22,7 +22,7 @@ cat >pen.html <<'END'
 <script>let = ;</script>
 <script src="https://cdn.invalid/library.js"></script><script src="./script.js"></script>
 END
-echo 'body { display: grid } button { opacity: 0.5; transition: opacity 1s }' >style.css
+echo 'body { display: grid; float: left; outline: 1px; filter: blur(1px) } button { opacity: 0.5; transition: opacity 1s }' >style.css
 cat >script.js <<'END'
 go.ontransitionrun = () => console.log('a frame had no style');
 console.log(getComputedStyle(go).opacity);
@@ -37,7 +37,8 @@ says '^pen.html:6:15: Uncaught SyntaxError'
 says "^pen.html:7:.*'https://cdn.invalid/library.js'.*--engine real"
 says '^script.js:3:10: Uncaught TypeError'
 says 'pen.html:3:58: "<canvas>" .*--engine real'
-says 'style.css: "display: grid" .*--engine real'
+says 'style.css: "display: grid", "float: left" are .*--engine real'
+says 'style.css: "outline", "filter" are not drawn'
 
 printf '\xef\xbb\xbf<P ID=a>b\r\n<SCRIPT TYPE=" Text/JavaScript ">\r\nconsole.log(a.id)</SCRIPT>' >SAVED.HTM
 run 0 SAVED.HTM

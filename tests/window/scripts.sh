@@ -40,6 +40,8 @@ if command -v xclip >/dev/null; then
   echo "console.log('pasted', 6 * 7);" | xclip -selection clipboard >/dev/null 2>&1
   pasted() { xdotool key ctrl+v && sleep 0.3 && said "$1"; }
   eventually pasted 'pasted 42'
+  echo '<p id="word">page</p><script>console.log("pasted", word.textContent)</script>' | xclip -selection clipboard >/dev/null 2>&1
+  eventually pasted 'pasted page'
   # So much comes in pieces.
   { printf 'const text = "%01500000d";\n' 0 && echo "console.log('long', text.length);"; } | xclip -selection clipboard >/dev/null 2>&1
   eventually pasted 'long 1500000'
@@ -51,6 +53,8 @@ drop=$(dirname "$looplab")/tests/window/drop
 if [ -x "$drop" ]; then
   timeout 60 "$drop" "$window" $'function dropped() {\r\n  return 6 * 7; // the answer\n}\nconsole.log("dropped", dropped());'
   eventually said 'dropped 42'
+  timeout 60 "$drop" "$window" $'<p id="word">page</p>\r\n<script>\r\nconsole.log("dropped", word.textContent);\r\n</script>'
+  eventually said 'dropped page'
 else
   echo "left out: dropping text needs Xlib"
 fi

@@ -55,7 +55,7 @@ headline narrate_repeat(const step_context *s, hue hue) {
                    times.text, length.text);
     }
     return SAY(hue, "Repeats", "The steps before happen %s, which takes %s.%s", times.text,
-               length.text, turns ? "" : " The stack is never empty.");
+               length.text, turns || stack_depth(s) == 0 ? "" : " The stack is never empty.");
 }
 
 headline narrate_end(const step_context *s) {

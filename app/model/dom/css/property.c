@@ -86,11 +86,11 @@ const css_property_info css_properties[CSS_PROPERTY_COUNT] = {
     [CSS_TRANSITION_DELAY] = {"transition-delay", TAKES_TIMING, ""},
 };
 
-// Hints to a browser's own machinery, and what style/animation.c reads for itself: these stay text.
+// Hints to a browser's own machinery, and what style/ reads for itself: these stay text.
 static const char hints[] =
     "animation animation-delay animation-direction animation-duration animation-fill-mode "
     "animation-iteration-count animation-name animation-play-state animation-timing-function "
-    "will-change touch-action user-select";
+    "aspect-ratio cursor will-change touch-action user-select";
 
 static const char cosmetic[] =
     "accent-color appearance backdrop-filter backface-visibility "
@@ -99,7 +99,7 @@ static const char cosmetic[] =
     "border-bottom-left-radius border-bottom-right-radius border-collapse border-image "
     "border-spacing border-top-left-radius border-top-right-radius box-shadow caret-color "
     "content-visibility "
-    "clip-path color-scheme contain cursor fill filter font-feature-settings font-kerning "
+    "clip-path color-scheme contain fill filter font-feature-settings font-kerning "
     "font-stretch font-style font-variant font-variant-numeric hyphens image-rendering isolation "
     "letter-spacing list-style-image list-style-position mask mix-blend-mode object-fit "
     "object-position outline outline-color outline-offset outline-style outline-width "
@@ -109,7 +109,7 @@ static const char cosmetic[] =
     "transform-style transition-behavior vertical-align word-break word-spacing word-wrap";
 
 static const char unmodelled[] =
-    "align-content all aspect-ratio block-size border-block border-inline clear column-count "
+    "align-content all block-size border-block border-inline clear column-count "
     "column-width columns container content direction flex-flow float grid grid-area "
     "grid-auto-columns grid-auto-flow grid-auto-rows grid-column grid-gap grid-row grid-template "
     "grid-template-areas grid-template-columns grid-template-rows inline-size inset-block "

@@ -12,6 +12,8 @@ typedef struct {
     const css_declaration *winners[CSS_PROPERTY_COUNT];
     uint64_t weights[CSS_PROPERTY_COUNT]; // of each winner
     animation_cascade animation;
+    const css_declaration *aspect_ratio; // NULL if none is declared
+    uint64_t aspect_ratio_weight;
     dom_node *element;
     const computed_style *parent;
     computed_style initial;
@@ -255,6 +257,11 @@ static void cascade_block(cascade *c, const css_block *block, uint32_t match) {
         uint64_t weight = css_weight(&block->items[i], match);
         if (property == CSS_PROPERTY_COUNT) {
             animation_cascade_add(&c->animation, &block->items[i], weight);
+            if (weight >= c->aspect_ratio_weight &&
+                strcmp(block->items[i].name, "aspect-ratio") == 0) {
+                c->aspect_ratio = &block->items[i];
+                c->aspect_ratio_weight = weight;
+            }
         } else if (weight >= c->weights[property]) {
             c->weights[property] = weight;
             c->winners[property] = &block->items[i];
@@ -285,6 +292,31 @@ static uint8_t defaults_row(dom_node *element) {
     return empty_button ? TAG_EMPTY_BUTTON : element->tag_row;
 }
 
+// Only where the other side has a fixed length, as a spinner's has.
+static void apply_aspect_ratio(cascade *c) {
+    css_writer text;
+    css_substitute(c->element, css_span_of(c->aspect_ratio->text), &text);
+    css_span rest = css_span_of(text.text);
+    style_length *width = &c->style.lengths[CSS_WIDTH];
+    style_length *height = &c->style.lengths[CSS_HEIGHT];
+    if (css_span_is(rest, "auto") || (!isnan(width->px) && !isnan(height->px))) {
+        return;
+    }
+    float across = 0;
+    float down = 1;
+    bool is_ratio = css_parse_number(css_take(&rest, "/"), &across, NULL) &&
+                    (rest.length == 0 || css_parse_number(css_trim(rest), &down, NULL)) &&
+                    across > 0 && down > 0;
+    if (is_ratio && !isnan(width->px) && width->percent == 0) {
+        *height = (style_length){width->px * down / across, 0};
+    } else if (is_ratio && !isnan(height->px) && height->percent == 0) {
+        *width = (style_length){height->px * across / down, 0};
+    } else {
+        tree_report(c->element->document, CSS_COSMETIC, css_span_of("aspect-ratio"),
+                    css_span_of(text.text));
+    }
+}
+
 static void compute(cascade *c, dom_node *element) {
     dom_document *document = element->document;
     c->parent = element->parent->style ? element->parent->style : &c->initial;
@@ -293,6 +325,8 @@ static void compute(cascade *c, dom_node *element) {
     memset(c->winners, 0, sizeof c->winners);
     memset(c->weights, 0, sizeof c->weights);
     c->animation = (animation_cascade){0};
+    c->aspect_ratio = NULL;
+    c->aspect_ratio_weight = 0;
     cascade_block(c, defaults(document, element->defaults_row), 0);
     if (dom_attribute(element, "hidden") || dom_input_is(element, "hidden")) {
         cascade_block(c, defaults(document, TAG_HIDDEN), 0);
@@ -315,6 +349,9 @@ static void compute(cascade *c, dom_node *element) {
         if (property != CSS_FONT_SIZE) {
             compute_property(c, property);
         }
+    }
+    if (c->aspect_ratio) {
+        apply_aspect_ratio(c);
     }
     adjust(&c->style, c->parent, element);
 }

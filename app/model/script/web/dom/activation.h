@@ -24,8 +24,10 @@ void activation_forget_edit(scope *s);
 // ---- form_data.c
 
 dom_installer form_data_install;
-// A form's `elements` or a select's `options`: the same list each time.
-JSValueConst list_of_controls(scope *s, const char *selector);
+
+// ---- table.c
+
+extern const bind_member table_members[], section_members[], row_members[];
 
 // ---- select.c
 

@@ -103,6 +103,12 @@ typedef struct {
     const char *reading_sheet;
 } loading_state;
 
+// Like notes on the page's own files, which become one line.
+typedef struct {
+    strbuf line; // the place of the first, and what each names
+    size_t count;
+} note_batch;
+
 struct dom_bindings {
     engine *engine;
     page *page;
@@ -113,8 +119,9 @@ struct dom_bindings {
 
     // Wrappers that nothing else may hold until the present call has put their nodes in a tree.
     held_list in_transit;
-    char *refused;     // what the present call has used that is not modelled
-    strbuf_list noted; // what has had its note
+    char *refused;            // what the present call has used that is not modelled
+    strbuf_list noted;        // what has had its note
+    note_batch batches[2][2]; // by whether they are of a linked sheet, and only cosmetic
     size_t unfired_flushed;
     strbuf_list unfired; // notes that wait for handlers_flush_notes()
     bool has_named_forms;
@@ -215,6 +222,7 @@ void process_attribute(scope *s, dom_node *element, const char *name);
 void report_note(dom_bindings *dom, size_t offset, const char *text);
 // Such a line, to be freed.
 char *report_with_place(dom_bindings *dom, size_t offset, const char *text);
+void report_flush(dom_bindings *dom, bool of_sheet);
 void report_error(dom_bindings *dom, size_t offset, const char *text);
 
 // ---- loading.c

@@ -1,14 +1,6 @@
-// A form's controls: as a list, and as FormData, whose values are all text.
+// FormData, whose values are all text.
 #include "app/model/script/common/pairs.h"
 #include "app/model/script/web/dom/activation.h"
-
-JSValueConst list_of_controls(scope *s, const char *selector) {
-    JSValue *kept = &((node_object *)s->data)->parts[PART_CONTENT];
-    if (!JS_IsObject(*kept)) {
-        scope_store(s, kept, list_matching(s, selector));
-    }
-    return *kept;
-}
 
 // NULL if the control gives none. After HTML's "constructing the entry list".
 static const char *entry_value(scope *s, dom_node *control, const dom_node *submitter) {

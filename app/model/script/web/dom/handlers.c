@@ -61,6 +61,7 @@ static void queue_note(dom_bindings *dom, const char *type) {
 }
 
 void handlers_flush_notes(dom_bindings *dom) {
+    report_flush(dom, false);
     bool is_framework = dom->unfired.count - dom->unfired_flushed > MOST_UNFIRED;
     for (; dom->unfired_flushed < dom->unfired.count && !is_framework; dom->unfired_flushed++) {
         page_note(dom->page, "%s", dom->unfired.items[dom->unfired_flushed].data);

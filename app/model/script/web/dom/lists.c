@@ -21,7 +21,7 @@ static const bind_class node_list_class, collection_class;
 
 static bool takes(const node_list *list, dom_node *node) {
     if (list->selector) {
-        return dom_selector_match(list->selector, node, NULL) > 0;
+        return dom_selector_match(list->selector, node, list->part.owner->node) > 0;
     }
     return list->part.object.type == &node_list_class || dom_kind_of(node) == DOM_ELEMENT;
 }

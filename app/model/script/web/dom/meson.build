@@ -26,6 +26,7 @@ script_sources += files(
   'select.c',
   'strings.c',
   'style.c',
+  'table.c',
   'tags.c',
   'tokens.c',
   'traversal.c',

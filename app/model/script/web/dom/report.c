@@ -37,12 +37,11 @@ static bool is_first_mention(dom_bindings *dom, const char *what) {
     return true;
 }
 
+static const char NO_EFFECT[] = "has no effect in looplab";
+
 static const char *consequence(css_outcome outcome, const char *what) {
     if (outcome == CSS_IGNORED) {
         return "is ignored: it is not CSS that looplab knows";
-    }
-    if (outcome == CSS_UNMODELLED) {
-        return "is not modelled by looplab, and is passed over" UNMODELLED_ADVICE;
     }
     if (what[0] == '<') {
         return "is left out by looplab" UNMODELLED_ADVICE;
@@ -51,7 +50,7 @@ static const char *consequence(css_outcome outcome, const char *what) {
         return "is not drawn by looplab as a gradient";
     }
     bool moves = starts_with(what, "transition") || starts_with(what, "animation");
-    return moves ? "is not played by looplab, and fires no events" : "has no effect in looplab";
+    return moves ? "is not played by looplab, and fires no events" : NO_EFFECT;
 }
 
 char *report_with_place(dom_bindings *dom, size_t offset, const char *text) {
@@ -84,6 +83,41 @@ void report_error(dom_bindings *dom, size_t offset, const char *text) {
     free(message);
 }
 
+static void add_to_batch(dom_bindings *dom, size_t offset, bool is_cosmetic, const char *what) {
+    note_batch *batch = &dom->batches[dom->loading.reading_sheet != NULL][is_cosmetic];
+    char *lead = batch->count++ == 0 ? report_with_place(dom, offset, "\"") : ll_strdup(", \"");
+    int length = (int)(is_cosmetic && strstr(what, ": ") ? strcspn(what, ":") : strlen(what));
+    strbuf_printf(&batch->line, "%s%.*s\"", lead, length, what);
+    free(lead);
+}
+
+void report_flush(dom_bindings *dom, bool of_sheet) {
+    for (int is_cosmetic = 0; is_cosmetic < 2; is_cosmetic++) {
+        note_batch *batch = &dom->batches[of_sheet][is_cosmetic];
+        if (batch->count > 0) {
+            page_note(dom->page, "%.900s %s %s", batch->line.data, batch->count > 1 ? "are" : "is",
+                      is_cosmetic ? "not drawn by looplab"
+                                  : "not modelled by looplab, and passed over" UNMODELLED_ADVICE);
+        }
+        strbuf_free(&batch->line);
+        *batch = (note_batch){0};
+    }
+}
+
+static void note_outcome(dom_bindings *dom, css_outcome outcome, const char *what) {
+    const dom_parser *parser = dom->loading.reading_page;
+    size_t offset = parser ? dom_parser_offset(parser) : 0;
+    const char *text = consequence(outcome, what);
+    if ((parser || dom->loading.reading_sheet) &&
+        (outcome == CSS_UNMODELLED || text == NO_EFFECT)) {
+        add_to_batch(dom, offset, outcome != CSS_UNMODELLED, what);
+    } else if (!unmodelled_note_for_library(dom->engine, what)) {
+        char *note = ll_format("\"%s\" %s", what, text);
+        report_note(dom, offset, note);
+        free(note);
+    }
+}
+
 void report_outcome(void *context, css_outcome outcome, const char *what) {
     dom_bindings *dom = context;
     const dom_parser *parser = dom->loading.reading_page;
@@ -93,10 +127,8 @@ void report_outcome(void *context, css_outcome outcome, const char *what) {
         free(cause);
     } else if (outcome == CSS_UNMODELLED && !parser && !dom->loading.reading_sheet) {
         dom->refused = dom->refused ? dom->refused : ll_format("\"%s\"", what);
-    } else if (is_first_mention(dom, what) && !unmodelled_note_for_library(dom->engine, what)) {
-        char *note = ll_format("\"%s\" %s", what, consequence(outcome, what));
-        report_note(dom, parser ? dom_parser_offset(parser) : 0, note);
-        free(note);
+    } else if (is_first_mention(dom, what)) {
+        note_outcome(dom, outcome, what);
     }
 }
 

@@ -219,6 +219,7 @@ static bool read_sheet(scope *s, node_object *link) {
     }
     dom->loading.reading_sheet = sheet->name;
     CHANGE_TREE(s, dom_set_sheet(link->node, sheet->text));
+    report_flush(dom, true);
     dom->loading.reading_sheet = NULL;
     script_free(sheet);
     return true;

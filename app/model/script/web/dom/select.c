@@ -40,7 +40,7 @@ static JSValueConst access_index(scope *s) {
 }
 
 static JSValueConst get_options(scope *s) {
-    return list_of_controls(s, "option");
+    return list_matching(s, "option");
 }
 
 static JSValueConst get_type(scope *s) {

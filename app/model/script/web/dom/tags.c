@@ -121,7 +121,7 @@ static JSValueConst access_selection(scope *s) {
 }
 
 static JSValueConst get_elements(scope *s) {
-    return list_of_controls(s, "button, fieldset, input, output, select, textarea");
+    return list_matching(s, "button, fieldset, input, output, select, textarea");
 }
 
 static JSValueConst get_own_tag(scope *s) {
@@ -174,6 +174,7 @@ static const bind_member textarea_members[] = {FIELD,
                                                {0}};
 static const bind_member progress_members[] = {
     ACCESSOR("value", progress, false), ACCESSOR("max", progress, true), {0}};
+static const bind_member output_members[] = {ACCESSOR("value", node_text_content, 0), {0}};
 static const bind_member fieldset_members[] = {CONTROL, {0}};
 static const bind_member column_members[] = {REFLECT_INTEGER("span", 1), {0}};
 static const bind_member label_members[] = {REFLECT_TEXT("htmlFor"), {0}};
@@ -247,10 +248,10 @@ static const struct {
     TAG("select", "Select", .members = select_members),
     TAG("option", "Option", .members = option_members),
     TAG("optgroup", "OptGroup", ),
-    TAG("table", "Table", ),
-    TAG("tr", "TableRow", ),
+    TAG("table", "Table", .members = table_members),
+    TAG("tr", "TableRow", .members = row_members),
     TAG("td th", "TableCell", ),
-    TAG("tbody tfoot thead", "TableSection", ),
+    TAG("tbody tfoot thead", "TableSection", .members = section_members),
     TAG("col colgroup", "TableCol", .members = column_members),
     TAG("caption", "TableCaption", ),
     TAG("h1 h2 h3 h4 h5 h6", "Heading", ),
@@ -265,7 +266,7 @@ static const struct {
     TAG("del ins", "Mod", ),
     TAG("data", "Data", ),
     TAG("time", "Time", ),
-    TAG("output", "Output", ),
+    TAG("output", "Output", .members = output_members),
     TAG("fieldset", "FieldSet", .members = fieldset_members),
     TAG("legend", "Legend", ),
     TAG("html", "Html", ),
