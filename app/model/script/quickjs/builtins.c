@@ -94,8 +94,24 @@ static JSValueConst stringify_json(scope *s) {
     return text;
 }
 
+// QuickJS gives a new function its `length` and then its `name`, and builds the shape for each step
+// afresh unless another object has it. That is a sixth of the cost of a promise.
+static void keep_shapes_of_functions(scope *s) {
+    static const char *const keys[] = {"length", "name"};
+    JSValueConst prototype = prototype_of_global(s, "Function");
+    for (size_t count = 0; count <= LL_COUNT(keys); count++) {
+        JSValueConst object = scope_hold(s, JS_NewObjectProto(s->js, prototype));
+        for (size_t i = 0; i < count; i++) {
+            scope_define_key(s, object, scope_literal_key(s, keys[i]), JS_UNDEFINED,
+                             JS_PROP_CONFIGURABLE);
+        }
+        scope_append(s, engine_slot(s->engine, keys), object);
+    }
+}
+
 void workarounds_install(scope *s) {
     static const bind_member array[] = {METHOD("fromAsync", array_from_async, .length = 1), {0}};
+    keep_shapes_of_functions(s);
     clock_install(s);
     errors_install(s);
     locale_install(s);
