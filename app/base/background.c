@@ -76,6 +76,14 @@ background *background_start(void (*run)(void *context), void (*release)(void *c
     return self;
 }
 
+static void release_nothing(void *context) {
+    (void)context;
+}
+
+void background_run(void (*run)(void *context), void *context) {
+    background_release(background_start(run, release_nothing, context));
+}
+
 bool background_wait(background *self, ll_time patience) {
     return wait_for_zero(&self->unfinished, patience);
 }

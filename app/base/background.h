@@ -11,6 +11,8 @@ typedef struct background background;
 // owner has called background_release(). If no thread can be had, it runs before this returns.
 background *background_start(void (*run)(void *context), void (*release)(void *context),
                              void *context);
+// The same for work that nobody will ask about, and that frees its own context.
+void background_run(void (*run)(void *context), void *context);
 // Waits until `run` has returned, or for that much wall time. Returns whether it has.
 bool background_wait(background *self, ll_time patience);
 #define BACKGROUND_POLL_INTERVAL (100 * LL_US)

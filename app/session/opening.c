@@ -100,11 +100,6 @@ static char *open_in_model(session *session, script_source *script, script_rules
 }
 
 static char *open_script(session *session, const char *name, const char *path, script_rules rules) {
-    struct stat status;
-    if (!session_may_wait(session) && stat(path, &status) == 0 && !S_ISREG(status.st_mode) &&
-        !S_ISDIR(status.st_mode)) {
-        return ll_format("%s: a pipe or a device can only be opened from the command line", path);
-    }
     char *error = NULL;
     script_source *script = assets_load_script(path, &error);
     if (!script) {
@@ -201,7 +196,15 @@ char *opening_check(const session_setup *setup, const char *name, const settings
     return choice.error;
 }
 
+static bool may_block(const char *path) {
+    struct stat file;
+    return path && stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);
+}
+
 static char *open_chosen(session *session, const char *name, const subject_choice *choice) {
+    if (!session_may_wait(session) && may_block(choice->path)) {
+        return ll_format("%s: a pipe or a device can only be opened from the command line", name);
+    }
     if (choice->kind == KIND_MODEL) {
         return name ? open_script(session, name, choice->path, choice->rules)
                     : open_at_once(session, NULL, SCRIPT_BROWSER);

@@ -115,15 +115,11 @@ static void destroy_subject(void *context) {
     subject->type->destroy(subject);
 }
 
-static void keep_nothing(void *context) {
-    (void)context;
-}
-
 // A real engine's driver may be in the middle of a trace.
 static void dispose_of(const session *session, subject *subject) {
     if (session->setup.in_window && subject->type->finish) {
         subject->type->finish(subject);
-        background_release(background_start(destroy_subject, keep_nothing, subject));
+        background_run(destroy_subject, subject);
     } else {
         destroy_subject(subject);
     }

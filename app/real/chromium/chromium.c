@@ -1,5 +1,6 @@
 // The subject's interface, on the window's thread. tab.h says how it meets the driver.
 #include "app/real/chromium/chromium.h"
+#include "app/base/background.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -264,7 +265,8 @@ static void add_stats(subject *base, json_t *stats) {
     unlock(self);
 }
 
-static void release(chromium *self) {
+static void release(void *context) {
+    chromium *self = context;
     tab *tab = &self->tab;
     if (tab->site) {
         site_close(tab->site);
@@ -368,7 +370,7 @@ static subject *open_tab(const char *name, const script_source *script, const su
            &(subject_conditions){PACE_DRIVEN, setup->viewport, setup->scale, setup->theme});
     *error = content_open(tab, name, script);
     if (*error || (*error = start_driver(self))) {
-        release(self);
+        background_run(release, self); // which waits for the site's server
         return NULL;
     }
     self->subject.name = name ? tab->name : NULL;
