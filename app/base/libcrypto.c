@@ -33,6 +33,7 @@ FORWARD(int, EVP_MD_get_block_size, (const EVP_MD *md), (md))
 FORWARD(unsigned long, EVP_MD_get_flags, (const EVP_MD *md), (md))
 FORWARD(int, EVP_MD_get_size, (const EVP_MD *md), (md))
 FORWARD(const EVP_MD *, EVP_get_digestbyname, (const char *name), (name))
+FORWARD(int, OPENSSL_hexchar2int, (unsigned char c), (c))
 FORWARD(int, OPENSSL_init_crypto, (uint64_t opts, const OPENSSL_INIT_SETTINGS *settings), (opts,
         settings))
 FORWARD(OSSL_PARAM, OSSL_PARAM_construct_end, (void), ())

@@ -64,6 +64,11 @@ grep -q '72 frames presented' out.txt || fail "no summary: $(cat out.txt)"
 (source completion.bash && COMP_WORDS=(looplab --theme l) COMP_CWORD=2 && _looplab && [ "${COMPREPLY[*]}" = light ]) ||
   fail "the completion does not offer the themes"
 
+# A function with no line in app/base/libcrypto.c would slow every start.
+if [ "$(uname)" = Linux ] && nm -uD "$looplab" | grep @OPENSSL; then
+  fail "these are linked at the start"
+fi
+
 has_scripts || exit 0
 
 # Only the virtual clock has a date of its own.
