@@ -34,7 +34,7 @@ async function record(file) {
   try {
     await tab.start(PAGE);
     await tab.page.tracing.start({ path: file, categories: CATEGORIES });
-    for (let second = 0; second < 16; second++) {
+    for (let second = 0; second < 32; second++) {
       await pause(1000);
       await tab.page.mouse.click(50, 30);
     }
