@@ -3,7 +3,7 @@
 #include "app/real/chromium/tab.h"
 #include "loop/memory.h"
 
-enum { KEPT = 8 };
+enum { KEPT = 8, FRAMES_OF_ANIMATION = 4 };
 
 // An interval in which nothing was seen stays open this long, as a long task takes time to show.
 #define DOUBT (4 * TAB_INTERVAL)
@@ -18,8 +18,8 @@ typedef struct {
 struct tab_frames {
     ll_time judged_until;
     sightings pictures, animation_frames;
-    bool was_moving;    // in the last interval that the page was free to draw
-    bool was_animating; // by requestAnimationFrame, likewise
+    size_t frames_in_a_row; // up to the last interval that the page was free to draw
+    bool was_animating;     // by requestAnimationFrame, in that interval
 };
 
 tab_frames *frames_create(void) {
@@ -63,7 +63,8 @@ static ll_frame_outcome judge(tab *self, ll_time start, bool has_picture,
         if (has_picture) {
             return frames->was_animating ? LL_FRAME_PARTIAL : LL_FRAME_FROZEN;
         }
-        return frames->was_moving || input_is_waiting(self) ? LL_FRAME_DROPPED : LL_FRAME_IDLE;
+        return frames->frames_in_a_row > 0 || input_is_waiting(self) ? LL_FRAME_DROPPED
+                                                                     : LL_FRAME_IDLE;
     }
     if (has_animation_frame) {
         return LL_FRAME_PRESENTED;
@@ -72,7 +73,9 @@ static ll_frame_outcome judge(tab *self, ll_time start, bool has_picture,
     if (has_picture) {
         return is_saturated && frames->was_animating ? LL_FRAME_PARTIAL : LL_FRAME_PRESENTED;
     }
-    return is_saturated && frames->was_moving ? LL_FRAME_DROPPED : LL_FRAME_IDLE;
+    // A page that showed a key and then works in slices owes no frame. An animation does.
+    bool owes_frame = frames->was_animating || frames->frames_in_a_row >= FRAMES_OF_ANIMATION;
+    return is_saturated && owes_frame ? LL_FRAME_DROPPED : LL_FRAME_IDLE;
 }
 
 // False if it is too soon to tell.
@@ -95,7 +98,7 @@ static bool judge_next_interval(tab *self, ll_time now) {
         drop_oldest(&frames->animation_frames);
     }
     if (!ll_frame_is_late(outcome)) {
-        frames->was_moving = outcome == LL_FRAME_PRESENTED;
+        frames->frames_in_a_row = outcome == LL_FRAME_PRESENTED ? frames->frames_in_a_row + 1 : 0;
         frames->was_animating = has_animation_frame;
     }
     if (outcome == LL_FRAME_PRESENTED && !workload_began_since(self, start)) {
