@@ -426,7 +426,10 @@ void bind_close(engine *engine) {
     }
     table_clear(&all->classes);
     table_clear(&all->first_entries);
-    names_clear(&all->names, all->js);
+    for (size_t i = 0; i < all->literal_keys.capacity; i++) {
+        JS_FreeAtom(all->js, (JSAtom)(uintptr_t)all->literal_keys.slots[i].value);
+    }
+    table_clear(&all->literal_keys);
     JS_FreeValue(all->js, all->global_holder);
     JS_FreeValue(all->js, all->function_prototype);
     JS_FreeValue(all->js, all->closure_shape_keeper);

@@ -165,7 +165,7 @@ JSValueConst idl_option(scope *s, JSValueConst options, const char *name) {
     if (!JS_IsObject(options)) {
         return idl_throw(s, "The provided value is not an object.");
     }
-    return scope_get(s, options, name);
+    return scope_get_key(s, options, scope_literal_key(s, name));
 }
 
 bool idl_bool_option(scope *s, JSValueConst options, const char *name, bool otherwise) {

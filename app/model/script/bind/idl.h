@@ -39,7 +39,7 @@ JSValueConst idl_sequence(scope *s, JSValueConst iterable);
 // The bytes of an ArrayBuffer or a view of one, valid until script runs again. Never NULL.
 uint8_t *idl_bytes(scope *s, JSValueConst value, size_t *length);
 
-// A member of a dictionary, which may itself be undefined or null.
+// A member of a dictionary, which may itself be undefined or null. The name must be a literal.
 JSValueConst idl_option(scope *s, JSValueConst options, const char *name);
 // These give `otherwise` for a member that is undefined.
 bool idl_bool_option(scope *s, JSValueConst options, const char *name, bool otherwise);

@@ -7,7 +7,6 @@
 #include "app/model/script/bind/bind.h"
 #include "app/model/script/bind/labels.h"
 #include "app/model/script/bind/life.h"
-#include "app/model/script/bind/names.h"
 #include "app/model/script/engine/extensions.h"
 
 // Past QuickJS's own, and the same in every runtime.
@@ -55,8 +54,8 @@ struct bindings {
     JSContext *js;
     const bind_stepping *stepping;
     const bind_member *show;
-    name_cache names;
-    JSAtom own_key; // that C is looking for, which says nothing of what the script wants
+    table literal_keys; // atoms, by the address of their text
+    JSAtom own_key;     // that C is looking for, which says nothing of what the script wants
 
     table classes;
     JSValue function_prototype;

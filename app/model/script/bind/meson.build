@@ -6,7 +6,6 @@ script_sources += files(
   'idl.c',
   'labels.c',
   'library_notes.c',
-  'names.c',
   'objects.c',
   'promise.c',
   'queue.c',

@@ -20,12 +20,18 @@ JSAtom scope_key(scope *s, JSValueConst value) {
 }
 
 JSAtom scope_named_key(scope *s, const char *name) {
-    return s->failed ? JS_ATOM_NULL
-                     : scope_hold_key(s, names_atom(&s->bindings->names, s->js, name));
+    return s->failed ? JS_ATOM_NULL : scope_hold_key(s, JS_NewAtom(s->js, name));
 }
 
 JSAtom scope_literal_key(scope *s, const char *name) {
-    JSAtom key = s->failed ? JS_ATOM_NULL : names_literal(&s->bindings->names, s->js, name);
+    if (s->failed) {
+        return JS_ATOM_NULL;
+    }
+    table *known = &s->bindings->literal_keys;
+    JSAtom key = (JSAtom)(uintptr_t)table_get(known, (uintptr_t)name);
+    if (key == JS_ATOM_NULL && (key = JS_NewAtom(s->js, name)) != JS_ATOM_NULL) {
+        table_put(known, (uintptr_t)name, (void *)(uintptr_t)key); // NOLINT(*-int-to-ptr)
+    }
     s->failed = key == JS_ATOM_NULL;
     return key;
 }

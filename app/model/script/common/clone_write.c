@@ -79,10 +79,7 @@ static void write_text(writer *out, message_tag tag, JSValueConst value) {
 
 // What the language's own getter or method gives, whatever the script has put in its place.
 static void write_part(writer *out, JSValueConst object, const char *member) {
-    scope *s = out->s;
-    if (!s->failed) {
-        write_value(out, scope_call_original(s, object, member));
-    }
+    write_value(out, scope_call_original(out->s, object, member));
 }
 
 static void refuse(scope *s, JSValueConst value) {

@@ -15,7 +15,7 @@ enum { FRAME_CLASS_ID = 220, REACTION_CLASS_ID };
 typedef struct tracked_item tracked_item;
 struct tracked_item {
     pending_item pending;
-    tracked_item *newer, *older;
+    tracked_item *previous, *next;
 };
 
 // One call of one of the script's functions, from its first probe to its end.
@@ -66,7 +66,9 @@ struct stepper {
     uint64_t steps_owed;
     JSClassID resolve_class, reject_class;
     JSValue to_string;
-    tracked_item *newest_tracked;
+    struct {
+        tracked_item *first, *last;
+    } tracked;
 
     // scripts.c
     probed_script *newest_script;

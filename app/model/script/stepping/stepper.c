@@ -5,6 +5,7 @@
 // the engine next asks, it is early by that many, and is made to ask again after exactly that many.
 #include <stdlib.h>
 
+#include "app/base/chain.h"
 #include "app/model/script/stacks/sampler.h"
 #include "app/model/script/stepping/internal.h"
 #include "loop/memory.h"
@@ -27,24 +28,13 @@ bool stepper_is_on(stepper *self) {
 void *stepper_track(stepper *self, size_t size) {
     tracked_item *holder = ll_alloc(1, size);
     holder->pending.since = STAY_FOR_GOOD;
-    holder->older = self->newest_tracked;
-    if (holder->older) {
-        holder->older->newer = holder;
-    }
-    self->newest_tracked = holder;
+    CHAIN_APPEND(&self->tracked, holder);
     return holder;
 }
 
 void stepper_untrack(stepper *self, tracked_item *holder) {
     recorder_end_wait(self->recorder, &holder->pending, STAY_FOR_GOOD);
-    if (holder->newer) {
-        holder->newer->older = holder->older;
-    } else {
-        self->newest_tracked = holder->older;
-    }
-    if (holder->older) {
-        holder->older->newer = holder->newer;
-    }
+    CHAIN_REMOVE(&self->tracked, holder);
     free(holder);
 }
 
@@ -141,8 +131,8 @@ stepper *stepper_create(engine *engine) {
 }
 
 void stepper_destroy(stepper *self) {
-    for (tracked_item *holder = self->newest_tracked, *older = NULL; holder; holder = older) {
-        older = holder->older;
+    for (tracked_item *holder = self->tracked.last, *older = NULL; holder; holder = older) {
+        older = holder->previous;
         stepper_untrack(self, holder);
     }
     microtasks_free(self);

@@ -43,12 +43,9 @@ bool loosely_equal(scope *s, JSValueConst a, JSValueConst b) {
     return first == scope_number(s, both[1]);
 }
 
-static JSValueConst ask(scope *s, JSValueConst object, const char *method) {
-    return s->failed ? JS_UNDEFINED : scope_call_original(s, object, method);
-}
-
 static bool same_answer(scope *s, const pair *p, const char *method) {
-    return JS_SameValue(s->js, ask(s, p->a, method), ask(s, p->b, method));
+    return JS_SameValue(s->js, scope_call_original(s, p->a, method),
+                        scope_call_original(s, p->b, method));
 }
 
 static bool same_property(scope *s, const pair *p, const char *name) {
