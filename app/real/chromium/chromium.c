@@ -8,7 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "app/base/background.h"
 #include "app/real/chromium/tab.h"
 #include "loop/clock.h"
 #include "loop/memory.h"
