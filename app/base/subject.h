@@ -34,7 +34,7 @@ typedef struct {
     const theme *theme;
     FILE *out, *err;    // where the console goes besides the record; may be NULL
     bool unattended;    // nothing but its own limits would end an endless run
-    bool has_real_date; // the session is on the real clock
+    bool is_real_time;  // the session is on the real clock
     bool is_seen;       // some picture will be made
     bool in_window;     // so nothing may keep the caller waiting
     bool no_compositor; // as browsers once were: animations and the stop need the main thread

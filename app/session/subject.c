@@ -80,7 +80,7 @@ subject_setup slot_setup(session *session, script_rules rules, unsigned abilitie
                            .out = setup->out,
                            .err = setup->err,
                            .unattended = setup->unattended,
-                           .has_real_date = setup->clock == LL_CLOCK_REAL,
+                           .is_real_time = setup->clock == LL_CLOCK_REAL,
                            .is_seen = setup->is_seen,
                            .in_window = setup->in_window,
                            .no_compositor = setup->single_thread,
@@ -156,11 +156,9 @@ void slot_adopt(session *session, subject *subject) {
     if (!subject_can(subject, SUBJECT_RUNS)) {
         session->settings.timeline_span = 0;
     }
-    // The script starts at once. Only the virtual clock without a window waits for it, up to its
-    // first charge, so that the run repeats exactly.
+    // The script starts at once, even if time has yet to.
     if (subject_can(subject, SUBJECT_VIRTUAL_TIME) && !session->setup.shares_thread) {
-        bool waits = !session->setup.in_window && session->setup.clock == LL_CLOCK_VIRTUAL;
-        subject->type->advance(subject, 1, waits ? LL_NEVER : 0);
+        subject->type->advance(subject, 1, 0);
     }
 }
 

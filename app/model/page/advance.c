@@ -10,8 +10,6 @@
 // The interpreter really takes some tens of times what V8 does, which is what is charged.
 enum { WORK_PER_CHARGE = 200 * SANITIZER_SLOWDOWN };
 #define TOLERATED_LAG (800 * LL_MS * SANITIZER_SLOWDOWN)
-// A session waits for the first nanosecond before it does anything else, and skipping it is
-// harmless.
 #define LAG_FOR_FIRST_CHARGE (100 * LL_MS * SANITIZER_SLOWDOWN)
 // After page_end(), the threads get this long to clear up.
 #define ENDING_PATIENCE (100 * LL_MS * SANITIZER_SLOWDOWN)
@@ -45,8 +43,7 @@ bool page_keep_pace(page *page, ll_time until, ll_time patience) {
 }
 
 bool page_has_worked_until(const page *page, ll_time until) {
-    ll_time least = until <= 1 ? LAG_FOR_FIRST_CHARGE : TOLERATED_LAG;
-    return page->lag.behind >= ll_time_max(least, until - page->lag.seen_at);
+    return page->lag.behind >= ll_time_max(TOLERATED_LAG, until - page->lag.seen_at);
 }
 
 static bool catch_up(page *page, ll_time until, ll_time patience) {
@@ -88,4 +85,14 @@ bool page_advance(page *page, ll_time until, ll_time patience) {
         }
     }
     return true;
+}
+
+void page_await_first_charge(page *page) {
+    ll_span open[LL_TRACK_DEPTH];
+    while (!advance_briefly(page, 1, LOOK_INTERVAL)) {
+        bool is_in_task = ll_track_open_spans(ll_loop_track(page->loop), 0, open) > 0;
+        if (is_in_task && page->lag.behind >= LAG_FOR_FIRST_CHARGE) {
+            return;
+        }
+    }
 }

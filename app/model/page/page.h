@@ -37,8 +37,10 @@ double page_hz(const page *page);
 ll_display *page_display(const page *page);
 // As ll_clock_advance(), but a time always comes, even if a script never lets the clock move.
 bool page_advance(page *page, ll_time until, ll_time patience);
-// Its two halves: the advance that skips no time, and whether the script has really worked for so
-// long, uncharged, that page_advance() would skip to that time.
+// Lets a new page run to its first charge, or until its first task has long worked without one.
+void page_await_first_charge(page *page);
+// page_advance()'s two halves: the advance that skips no time, and whether the script has really
+// worked for so long, uncharged, that page_advance() would skip to that time.
 bool page_keep_pace(page *page, ll_time until, ll_time patience);
 bool page_has_worked_until(const page *page, ll_time until);
 // With `shares_thread`. As ll_loop_turn().

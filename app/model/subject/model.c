@@ -185,7 +185,7 @@ subject *model_open(const script_source *script, const subject_setup *setup, cha
         .out = setup->out,
         .err = setup->err,
         .unattended = setup->unattended,
-        .has_real_date = setup->has_real_date,
+        .has_real_date = setup->is_real_time,
         .in_window = setup->in_window,
         .no_compositor = setup->no_compositor,
         .shares_thread = setup->shares_thread,
@@ -204,5 +204,9 @@ subject *model_open(const script_source *script, const subject_setup *setup, cha
                               .rules = setup->rules,
                               .record = page_record(self->page),
                               .display = page_display(self->page)};
+    // No option may overtake the script, or the run would not repeat exactly.
+    if (!setup->in_window && !setup->is_real_time) {
+        page_await_first_charge(self->page);
+    }
     return &self->subject;
 }
