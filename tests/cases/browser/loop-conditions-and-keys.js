@@ -17,6 +17,12 @@ function* upTo() { for (let i = 0; i < (yield i); i++); }
 const steps = upTo();
 console.log(steps.next().value, steps.next(5).value, steps.next(0).done);
 
+const traced = new Proxy([1, 2], { get: (array, name) => (reads.push(String(name)), array[name]) });
+reads.length = 0;
+outer: for (const row of [traced, 'ab', new Set([7])]) for (const item of row) if (item === 'a') continue outer; else reads.push(item)
+if (reads) for (const [a, b] of [[1, 2]]) reads.push(a + b); else reads.push('never');
+console.log(reads.join());
+
 const counts = {};
 const key = { toString() { reads.push('key'); return 'a'; } };
 for (const word of ['a', 'b', 'a']) counts[word] = (counts[word] ?? 0) + 1;

@@ -2,10 +2,11 @@
 // of a loop gets additions:
 //
 //   for (let i = 0; ($loops[14] = i) < ($loops[15] = rows.length); i++) total++;
+//   for (const row of ($loops[16] = 0, $lengths[17] = rows)) { $loops[16]++; total++; }
 //   for (let i = 0; i = $skip(i, 1e9), i < 1e9; i++) {}
 //
-// The first lets the engine see its progress. It takes no step, so it is left out where no limit
-// could be met. The second loop is empty, so its rounds are charged and not run.
+// The first two let the engine see the progress. They take no step, so they are left out where no
+// limit could be met. The last loop is empty, so its rounds are charged and not run.
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@
 #include "render/syntax/lexer.h"
 
 #define LOOPS "$looplab_loops"
+#define LENGTHS "$looplab_lengths"
 #define SKIP "$looplab_skip"
 
 // Work that is split into tasks, or that ends in a `break`, has its bound in an `if`. Those are
@@ -164,6 +166,12 @@ typedef struct {
     uint32_t fixed, others; // how many loops of each sort
 } followed_loops;
 
+enum { HALF = FOLLOWED_LOOPS / 2 };
+
+static uint32_t take_shared_slots(followed_loops *loops) {
+    return 2 * (HALF + loops->others++ % HALF);
+}
+
 static followed_loops *loops_of(engine *engine) {
     static const char key = 0;
     return engine_state(engine, &key, sizeof(followed_loops), NULL);
@@ -233,7 +241,6 @@ static double fixed_value(const char *script, operand bound) {
 // Storing a side costs as much as the rest of a short loop. So the first half of the pairs of slots
 // are each given for good to a loop with a fixed bound, which is stored here. The rest go round.
 static void follow(rewriter *rewriter, const operand *sides, uint32_t count, double fixed_bound) {
-    enum { HALF = FOLLOWED_LOOPS / 2 };
     engine *engine = rewriter_prepare_engine(rewriter);
     followed_loops *loops = loops_of(engine);
     uint32_t first_slot = 0;
@@ -243,7 +250,7 @@ static void follow(rewriter *rewriter, const operand *sides, uint32_t count, dou
                              number_value(fixed_bound));
         count = 1;
     } else {
-        first_slot = 2 * (HALF + loops->others++ % HALF);
+        first_slot = take_shared_slots(loops);
     }
     for (uint32_t i = 0; i < count; i++) {
         rewriter_insert(rewriter, sides[i].start, ll_format("(" LOOPS "[%u]=", first_slot + i));
@@ -282,11 +289,39 @@ void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop
     } while (accept_operator(&lex, connectives));
 }
 
+// ---- Following the items of an array
+
+// Past QuickJS's own, and below the key counter's.
+enum { LENGTHS_CLASS_ID = 197 };
+
+void counted_loop_follow_items(rewriter *rewriter, const char *start, const char *end,
+                               const char *body) {
+    uint32_t slot = take_shared_slots(loops_of(rewriter_prepare_engine(rewriter)));
+    rewriter_insert(rewriter, start,
+                    ll_format("(" LOOPS "[%u]=0," LENGTHS "[%u]=", slot, slot + 1));
+    rewriter_insert(rewriter, end, ll_strdup(")"));
+    rewriter_insert(rewriter, body, ll_format("{" LOOPS "[%u]++;", slot));
+}
+
+static int keep_length(JSContext *js, JSValueConst object, JSAtom slot, JSValueConst items,
+                       JSValueConst receiver, int flags) {
+    (void)object, (void)receiver, (void)flags;
+    JSValueConst slots = loops_of(engine_of(js))->slots;
+    bool has_length = JS_IsString(items) || JS_GetClassID(items) == JS_GetClassID(slots);
+    return JS_SetProperty(js, slots, slot,
+                          has_length ? JS_GetPropertyStr(js, items, "length") : JS_UNDEFINED);
+}
+
 bool counted_loop_install(scope *s) {
+    static const JSClassExoticMethods hooks = {.set_property = keep_length};
+    JS_NewClass(engine_runtime(s->engine), LENGTHS_CLASS_ID,
+                &(JSClassDef){.class_name = "Object", .exotic = (JSClassExoticMethods *)&hooks});
+    JSValueConst lengths = scope_hold(s, JS_NewObjectProtoClass(s->js, JS_NULL, LENGTHS_CLASS_ID));
     JSValueConst slots = scope_hold(s, engine_follow_loops(s->engine));
     if (!engine_define_lexical(s->engine, LOOPS, slots)) {
         return false;
     }
     loops_of(s->engine)->slots = slots;
-    return engine_define_lexical(s->engine, SKIP, define_closure(s, skip_rounds, 0, NO_ARGS));
+    return engine_define_lexical(s->engine, LENGTHS, lengths) &&
+           engine_define_lexical(s->engine, SKIP, define_closure(s, skip_rounds, 0, NO_ARGS));
 }

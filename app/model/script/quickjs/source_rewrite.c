@@ -45,6 +45,7 @@ struct rewriter {
     size_t count, capacity;
     bool is_lesson, follows_loops, follows_ifs;
     bool has_loop;
+    const char *items_start, *items_end; // of the latest `for...of`
 };
 
 void rewriter_insert(rewriter *self, const char *at, char *text) {
@@ -74,7 +75,7 @@ static char *apply_insertions(const rewriter *self) {
 static void add_at_landmark(void *context, landmark which, uint32_t offset) {
     rewriter *self = context;
     const char *at = self->text + offset;
-    self->has_loop |= which == BEFORE_LOOP_CONDITION;
+    self->has_loop |= which == BEFORE_LOOP_CONDITION || which == BEFORE_ITEMS;
     if (which < LL_COUNT(additions)) {
         rewriter_insert(self, at, ll_strdup(additions[which]));
     } else if (which == BEFORE_FOR_HEAD && self->is_lesson) {
@@ -83,6 +84,14 @@ static void add_at_landmark(void *context, landmark which, uint32_t offset) {
         key_counter_add(self, at);
     } else if (which == BEFORE_LOOP_CONDITION && self->follows_loops) {
         counted_loop_follow(self, at, true);
+    } else if (which == BEFORE_ITEMS) {
+        self->items_start = at;
+    } else if (which == AFTER_ITEMS) {
+        self->items_end = at;
+    } else if (which == BEFORE_ITEM_BODY && self->follows_loops) {
+        counted_loop_follow_items(self, self->items_start, self->items_end, at);
+    } else if (which == AFTER_ITEM_BODY && self->follows_loops) {
+        rewriter_insert(self, at, ll_strdup("}"));
     } else if (which == BEFORE_IF_CONDITION && self->follows_ifs) {
         counted_loop_follow(self, at, false);
     }

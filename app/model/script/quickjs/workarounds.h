@@ -52,9 +52,12 @@ void rewriter_insert(rewriter *self, const char *at, char *text);
 const char *rewriter_text(const rewriter *self);
 // Gives the engine that the text is for, with all that additions call installed in it.
 engine *rewriter_prepare_engine(rewriter *self);
-// Each of these three is given a place in the text, and may insert what it needs from there on.
+// Each of these is given a place in the text, and may insert what it needs from there on.
 void counted_loop_skip_if_empty(rewriter *rewriter, const char *head);
 void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop);
+// For a `for...of`, whose body the caller then ends with "}".
+void counted_loop_follow_items(rewriter *rewriter, const char *start, const char *end,
+                               const char *body);
 void key_counter_add(rewriter *rewriter, const char *key);
 bool counted_loop_has_large_number(const char *text);
 // These define the variables that such additions use. False with an exception.

@@ -85,9 +85,14 @@ typedef enum {
     BEFORE_LOOP_CONDITION,
     BEFORE_IF_CONDITION,
     BEFORE_COMPUTED_KEY,
+    // Of a `for...of`. The first three come together, once its head has been read.
+    BEFORE_ITEMS,
+    AFTER_ITEMS,
+    BEFORE_ITEM_BODY,
+    AFTER_ITEM_BODY,
 } landmark;
 typedef void landmark_visit(void *visitor, landmark which, uint32_t at);
-// Visits them in the order of the text, which may have probes. False if it is not understood.
+// Visits them all. The text may have probes. False if it is not understood.
 bool probes_find_landmarks(const char *text, bool is_module, landmark_visit *visit, void *visitor);
 
 // Takes all that was put in, which may nest, out of any part of a text, in place.

@@ -72,6 +72,7 @@ static void parse_for(parser *p) {
     parser_pass(p, BEFORE_FOR_HEAD, p->lex.start);
     parser_expect(p, "(");
     skip_declarer(p);
+    text_span items = {0};
     for (int semicolons = 0; parser_until(p, ")");) {
         if (parser_accept(p, ";")) {
             if (++semicolons == 1) {
@@ -81,14 +82,27 @@ static void parse_for(parser *p) {
         }
         parse_expression(p);
         uint32_t line = p->lex.line;
-        if (parser_accept(p, "of") && awaits) {
+        bool has_items = parser_accept(p, "of");
+        if (has_items && !awaits) {
+            items.start = p->lex.start;
+            parse_assignment(p);
+            items.end = p->lex.previous_end;
+        } else if (has_items) {
             parser_add_edit(p, p->lex.start, "", parser_add_site(p, SITE_AWAIT_LOOP, line), "=");
             parser_pass(p, BEFORE_ITERABLE, p->lex.start);
             parse_assignment(p);
             parser_pass(p, AFTER_ITERABLE, p->lex.previous_end);
         }
     }
+    if (items.end) {
+        parser_pass(p, BEFORE_ITEMS, items.start);
+        parser_pass(p, AFTER_ITEMS, items.end);
+        parser_pass(p, BEFORE_ITEM_BODY, p->lex.previous_end);
+    }
     parse_probed(p, true);
+    if (items.end) {
+        parser_pass(p, AFTER_ITEM_BODY, p->lex.previous_end);
+    }
 }
 
 static void parse_if(parser *p) {
