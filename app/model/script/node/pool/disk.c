@@ -114,8 +114,8 @@ static JSValueConst throw_system_error(scope *s, const disk_work *self) {
         at++;
     }
     if (number == EACCES) {
-        engine_note(s->engine, "cannot read '%s': %s", self->path,
-                    files_explain(node_of(s)->process->source, self->error));
+        engine_note_instance(s->engine, "cannot read '%s': %s", self->path,
+                             files_explain(node_of(s)->process->source, self->error));
     }
     bool has_path = self->call != DISK_READ;
     const char *call = call_names[self->call];
@@ -155,8 +155,8 @@ static JSValueConst make_stats(scope *s, const struct stat *status) {
 
 static JSValueConst make_names(scope *s, const disk_work *self) {
     if (self->has_hidden_names) {
-        engine_note(s->engine, "the list of '%s' is incomplete: %s", self->path,
-                    files_explain(node_of(s)->process->source, FILES_HIDDEN));
+        engine_note_instance(s->engine, "the list of '%s' is incomplete: %s", self->path,
+                             files_explain(node_of(s)->process->source, FILES_HIDDEN));
     }
     JSValueConst names = scope_array(s, NO_ARGS);
     for (size_t i = 0; i < self->names.count; i++) {
