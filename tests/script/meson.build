@@ -15,3 +15,5 @@ foreach name, arguments : {'bindings': files('monkey.js'), 'files': [], 'limits'
     executable('test_' + name, 'test_' + name + '.c', link_with: trial, dependencies: [app, cmocka]),
     args: arguments, suite: name == 'limits' ? 'script' : ['script', 'threads'], timeout: 300)
 endforeach
+
+test('script-progress', find_program('progress.sh'), args: [looplab], suite: 'script', timeout: 300)
