@@ -180,7 +180,10 @@ void heartbeat_tick(tab *self) {
     if (!self->world[0]) {
         return;
     }
-    if (!beat->awaits_metrics && now - beat->measured_at >= PERIOD) {
+    // Each interruption slows a long task, and once that is known it tells nothing new.
+    bool is_known =
+        self->time_runs && beat->open_spans > 0 && beat->answered_at > beat->boundary_at;
+    if (!beat->awaits_metrics && !is_known && now - beat->measured_at >= PERIOD) {
         beat->awaits_metrics = true;
         beat->measured_at = now;
         tab_call(self, "Performance.getMetrics", NULL, on_metrics, beat->document);
@@ -228,8 +231,8 @@ double heartbeat_load(const tab *self) {
     return self->heartbeat->load;
 }
 
-ll_time heartbeat_processor_time(const tab *self) {
-    return self->heartbeat->processor_time;
+ll_time heartbeat_processor_time(const tab *self, ll_time since) {
+    return self->heartbeat->answered_at >= since ? self->heartbeat->processor_time : LL_NEVER;
 }
 
 ll_time heartbeat_clock_offset(const tab *self) {

@@ -267,8 +267,8 @@ ll_time heartbeat_silence(const tab *self);
 bool heartbeat_was_blocked(const tab *self, ll_time from, ll_time to);
 // The share of the last few milliseconds that it spent in tasks.
 double heartbeat_load(const tab *self);
-// That the thread has had so far.
-ll_time heartbeat_processor_time(const tab *self);
+// That the thread has had so far; LL_NEVER if it has not told since that wall time.
+ll_time heartbeat_processor_time(const tab *self, ll_time since);
 // The trace's clock less the wall clock; LL_NEVER until it is known.
 ll_time heartbeat_clock_offset(const tab *self);
 

@@ -44,7 +44,7 @@ struct tab_tracing {
     ll_time heard_at, drains_until, samplers_sought_at; // in wall time
     int refusals;
     ll_time from, to, last_event;
-    ll_time processor_time; // the page's, at `to`
+    ll_time processor_time; // the page's, when first told after `to`
     uint64_t stands;        // when it was started, as in tab_shared
     source_maps maps;
     function_resolver *functions;
@@ -224,7 +224,7 @@ static void end(tab *self, ll_time origin, ll_time to) {
                                                  .frame = self->target,
                                                  .functions = tracing->functions,
                                                  .shortest_bare_task = HEARTBEAT_TASK});
-    tracing->processor_time = heartbeat_processor_time(self);
+    tracing->processor_time = LL_NEVER;
     bool is_after_event = to - tracing->last_event < DRAINING_AFTER_EVENT;
     tracing->drains_until = ll_wall_now() + (is_after_event ? DRAINING_AFTER_EVENT : LL_LONG_TASK);
     enter(tracing, TRACE_DRAINING);
@@ -240,7 +240,9 @@ static bool has_drained(tab *self) {
     if (heartbeat_silence(self) > LL_LONG_TASK) {
         tracing->drains_until = now + DRAINING_AFTER_EVENT;
     }
-    return heartbeat_processor_time(self) - tracing->processor_time > DRAINING_WORK ||
+    ll_time used = heartbeat_processor_time(self, tracing->heard_at);
+    tracing->processor_time = ll_time_min(tracing->processor_time, used);
+    return used - tracing->processor_time > DRAINING_WORK ||
            now > ll_time_min(tracing->drains_until, tracing->heard_at + LONGEST_DRAINING);
 }
 
