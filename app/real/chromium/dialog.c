@@ -2,6 +2,9 @@
 // them. Without a window of ours, each is noted and accepted.
 #include "app/base/dialog.h"
 #include "app/real/chromium/tab.h"
+#include "loop/clock.h"
+
+enum { MOST_DISMISSALS = 3 };
 
 static page_dialog read_dialog(tab *self) {
     pthread_mutex_lock(&self->lock);
@@ -33,6 +36,10 @@ void dialog_on_opening(tab *self, json_t *params) {
     const char *suggestion = json_text_at(params, "defaultPrompt");
     if (strcmp(type, "beforeunload") == 0) {
         answer(self, true, "");
+        return;
+    }
+    if (workload_is_stopping(self)) {
+        answer(self, false, ""); // it would keep the stop out
         return;
     }
     tab_note(self, "%s: %s", type, message);
@@ -77,4 +84,13 @@ bool dialog_dismiss(tab *self) {
         answer(self, false, "");
     }
     return is_open;
+}
+
+void dialog_take_stop(tab *self) {
+    bool is_same_task = ll_wall_now() - self->dismissals.last_at < heartbeat_silence(self);
+    self->dismissals.count = is_same_task ? self->dismissals.count + 1 : 1;
+    self->dismissals.last_at = ll_wall_now();
+    if (!dialog_dismiss(self) || self->dismissals.count >= MOST_DISMISSALS) {
+        workload_stop(self);
+    }
 }

@@ -195,9 +195,7 @@ static void perform(tab *self, const subject_command *command) {
         workload_inject(self, command);
         break;
     case COMMAND_STOP:
-        if (!dialog_dismiss(self)) {
-            workload_stop(self);
-        }
+        dialog_take_stop(self);
         break;
     }
 }

@@ -131,7 +131,11 @@ typedef struct {
     struct {
         strbuf jpeg;
         ll_time taken_at, due_at;
-    } screenshot;        // the next for the filmstrip
+    } screenshot; // the next for the filmstrip
+    struct {
+        size_t count;    // in the task that runs
+        ll_time last_at; // in wall time
+    } dismissals;
     json_t *held_events; // of the console, while time stands
     struct {
         ll_time since, commanded_at, asked_at; // in wall time
@@ -238,6 +242,8 @@ void dialog_on_picker(tab *self, json_t *report);
 // These two return false if no dialog is open.
 bool dialog_take_input(tab *self, const page_input *input);
 bool dialog_dismiss(tab *self);
+// Dismisses the open dialog. Stops the page if there is none, or if its task keeps opening them.
+void dialog_take_stop(tab *self);
 
 // ---- quiet.c: when a run without a window is done
 
