@@ -66,3 +66,7 @@ echo 'button.onclick = () => { box.append(1); for (const end = Date.now() + 45; 
 join_words during.svg after.svg
 grep -q 'Dropping frames' during.svg || fail "the header hides a task that still runs"
 grep -q 'Running again' after.svg || fail "the header does not say that it is over"
+
+# The limit on steps must not come before the cue that ends an endless loop.
+echo 'let done = false; setTimeout(() => done = true); while (!done) {}' >waits.js
+expect_stats '.long_tasks[0].duration_ms | near(1000; 1)' waits.js --at 1s:stop

@@ -54,6 +54,15 @@ static void computing_costs_the_stated_rate(void **state) {
     assert_costs(t, "", "for (let i = 0; i < 1e9; i++) {}", COST_EMPTY_ROUND, 1e9);
 }
 
+// These end after all, and no sooner than a loop that cannot is charged more.
+static void only_a_loop_without_an_exit_is_hurried(void **state) {
+    trial *t = *state;
+    const char *setup = "let n = 0, on = true; const next = () => { on = ++n < 8e6 }";
+    assert_costs(t, setup, "while (on) next()", COST_STEP, 3 * 8e6);
+    assert_costs(t, setup, "while (on) on = ++n < 12e6", COST_STEP, 2 * 12e6);
+    assert_costs(t, setup, "for (;;) if (++n > 12e6) break", COST_STEP, 2 * 12e6);
+}
+
 static void built_ins_cost_the_size_of_their_work(void **state) {
     trial *t = *state;
     const char *text = "const text = 'a'.repeat(4e6) + 'b'.repeat(4e6)";
@@ -189,6 +198,7 @@ int main(void) {
         TRIAL_TEST(a_run_repeats),
         TRIAL_TEST(a_busy_wait_ends_on_time),
         TRIAL_TEST(computing_costs_the_stated_rate),
+        TRIAL_TEST(only_a_loop_without_an_exit_is_hurried),
         TRIAL_TEST(built_ins_cost_the_size_of_their_work),
         TRIAL_TEST(sorting_what_is_in_order_is_cheap),
         TRIAL_TEST(metered_built_ins_keep_their_meaning),

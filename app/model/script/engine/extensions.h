@@ -63,7 +63,8 @@ engine_place engine_parse_frame(const engine *engine, const char *frame);
 // The script's call stack, to be freed, or NULL. Unlike engine_stack(), it costs no virtual time.
 char *engine_backtrace(engine *engine);
 
-enum { FOLLOWED_LOOPS = 128 };
+// One more slot is set by each round of a loop that cannot end.
+enum { FOLLOWED_LOOPS = 128, ENDLESS_LOOP_SLOT = 2 * FOLLOWED_LOOPS };
 // An array with two slots for each loop, in which that keeps its counter and its bound. While those
 // near each other, it is not taken for endless. Call it once, and keep the array to the end.
 JSValue engine_follow_loops(engine *engine);

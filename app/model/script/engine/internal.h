@@ -133,7 +133,8 @@ typedef struct {
 } engine_calls;
 
 typedef struct {
-    ll_time spun; // what this task has been charged for reading the clock
+    ll_time spun;           // what this task has been charged for reading the clock
+    uint64_t endless_steps; // that this task has taken in a loop that cannot end
     uint64_t random;
     cost_meter *meter; // the document's, on a page's main thread; otherwise its own
     cost_meter own_meter;
@@ -213,6 +214,8 @@ static inline void limits_use(engine *engine, use what, int64_t amount) {
 // progress.c
 // Call it often while script runs. It does something only now and then.
 void progress_look(engine *engine);
+// Whether a loop that cannot end has gone round since the last call.
+bool progress_take_endless_mark(engine *engine);
 void progress_end(engine *engine);
 
 // memory.c
@@ -280,6 +283,8 @@ const char *hints_explain(engine_place place);
 
 // time.c
 void time_start(engine *engine);
+// Counts steps, and charges for them.
+void time_charge_steps(engine *engine, uint64_t steps);
 // Charges the clock for the work that has been counted.
 void time_charge_work(engine *engine);
 // The same, unless that is next to nothing.

@@ -93,11 +93,20 @@ JSValue engine_follow_loops(engine *engine) {
     engine_progress *progress = &engine->progress;
     progress->slots = JS_NewArray(engine->js);
     progress->loops = ll_alloc(FOLLOWED_LOOPS, sizeof *progress->loops);
-    for (uint32_t slot = 0; slot < 2 * FOLLOWED_LOOPS; slot++) {
+    for (uint32_t slot = 0; slot <= ENDLESS_LOOP_SLOT; slot++) {
         JS_DefinePropertyValueUint32(engine->js, progress->slots, slot, JS_NewInt32(engine->js, 0),
                                      JS_PROP_C_W_E);
     }
     return progress->slots;
+}
+
+bool progress_take_endless_mark(engine *engine) {
+    if (!engine->progress.loops || number_in_slot(engine, ENDLESS_LOOP_SLOT) == 0) {
+        return false;
+    }
+    JS_SetPropertyUint32(engine->js, engine->progress.slots, ENDLESS_LOOP_SLOT,
+                         JS_NewInt32(engine->js, 0));
+    return true;
 }
 
 // ---- Recursion

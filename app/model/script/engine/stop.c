@@ -106,8 +106,7 @@ static bool poll_script(void *context) {
         return false;
     }
     limits_use(engine, USE_STEPS, STEPS_PER_POLL);
-    meter_add(engine->time.meter, COST_STEP, STEPS_PER_POLL);
-    time_charge_work(engine);
+    time_charge_steps(engine, STEPS_PER_POLL);
     if (!engine->stop.watchdog || !engine_is_stopping(engine)) {
         return false;
     }

@@ -22,6 +22,10 @@ enum { READINGS_OF_A_WAIT = 100 };
 // What takes more than this many times its cost was no interpreting, but a dialog or the like.
 enum { SLOWEST_INTERPRETING = 5000 };
 
+// A loop that only an exception can end is taken for endless after this many steps. From then on
+// they cost more than they take the interpreter, so that a cue or the end of the run soon comes.
+enum { STEPS_UNTIL_ENDLESS = 10000000, ENDLESS_STEP_WEIGHT = 50 };
+
 // ---- Charging for work
 
 static void count_for_heap(engine_time *time, cost_kind kind, uint64_t count) {
@@ -103,6 +107,20 @@ void time_charge_work(engine *engine) {
     progress_look(engine);
 }
 
+void time_charge_steps(engine *engine, uint64_t steps) {
+    engine_time *time = &engine->time;
+    bool is_marked = is_virtual(engine) && progress_take_endless_mark(engine);
+    time->endless_steps += is_marked ? steps : 0;
+    if (is_marked && time->endless_steps > STEPS_UNTIL_ENDLESS) {
+        // The mark slows it. Counted twice, it still meets the limit on steps, which repeats
+        // exactly, before that on time.
+        limits_use(engine, USE_STEPS, (int64_t)steps);
+        steps *= ENDLESS_STEP_WEIGHT;
+    }
+    meter_add(time->meter, COST_STEP, steps);
+    time_charge_work(engine);
+}
+
 void time_charge_if_due(engine *engine) {
     count_allocations(engine);
     charge_for_heap(engine);
@@ -162,6 +180,7 @@ void time_end_task(engine *engine) {
     time_forget_allocations(engine);
     time->spun = time->charged_at = time->excess = 0;
     time->readings = 0;
+    time->endless_steps = 0;
 }
 
 void time_show_counts(engine *engine) {

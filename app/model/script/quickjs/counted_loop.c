@@ -17,7 +17,6 @@
 #include "loop/memory.h"
 #include "render/syntax/lexer.h"
 
-#define LOOPS "$looplab_loops"
 #define LENGTHS "$looplab_lengths"
 #define SKIP "$looplab_skip"
 
@@ -253,7 +252,8 @@ static void follow(rewriter *rewriter, const operand *sides, uint32_t count, dou
         first_slot = take_shared_slots(loops);
     }
     for (uint32_t i = 0; i < count; i++) {
-        rewriter_insert(rewriter, sides[i].start, ll_format("(" LOOPS "[%u]=", first_slot + i));
+        rewriter_insert(rewriter, sides[i].start,
+                        ll_format("(" LOOP_SLOTS "[%u]=", first_slot + i));
         rewriter_insert(rewriter, sides[i].end, ll_format(")"));
     }
 }
@@ -298,9 +298,9 @@ void counted_loop_follow_items(rewriter *rewriter, const char *start, const char
                                const char *body) {
     uint32_t slot = take_shared_slots(loops_of(rewriter_prepare_engine(rewriter)));
     rewriter_insert(rewriter, start,
-                    ll_format("(" LOOPS "[%u]=0," LENGTHS "[%u]=", slot, slot + 1));
+                    ll_format("(" LOOP_SLOTS "[%u]=0," LENGTHS "[%u]=", slot, slot + 1));
     rewriter_insert(rewriter, end, ll_strdup(")"));
-    rewriter_insert(rewriter, body, ll_format("{" LOOPS "[%u]++;", slot));
+    rewriter_insert(rewriter, body, ll_format("{" LOOP_SLOTS "[%u]++;", slot));
 }
 
 static int keep_length(JSContext *js, JSValueConst object, JSAtom slot, JSValueConst items,
@@ -318,7 +318,7 @@ bool counted_loop_install(scope *s) {
                 &(JSClassDef){.class_name = "Object", .exotic = (JSClassExoticMethods *)&hooks});
     JSValueConst lengths = scope_hold(s, JS_NewObjectProtoClass(s->js, JS_NULL, LENGTHS_CLASS_ID));
     JSValueConst slots = scope_hold(s, engine_follow_loops(s->engine));
-    if (!engine_define_lexical(s->engine, LOOPS, slots)) {
+    if (!engine_define_lexical(s->engine, LOOP_SLOTS, slots)) {
         return false;
     }
     loops_of(s->engine)->slots = slots;

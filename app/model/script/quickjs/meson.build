@@ -49,7 +49,7 @@ script_sources += files(
   'builtins.c',
   'clock.c',
   'collation.c',
-  'counted_loop.c',
+  'counted_loop.c', 'endless_loop.c',
   'errors.c',
   'from_async.c',
   'key_counter.c',

@@ -4,7 +4,8 @@
 // - QuickJS does not wait for the iterator's return() when a `for await` is left early, and calls
 //   it on one that has run out. So the loop gets a `try` around it, which does the closing.
 // - It loads the module of an import() at once. So the call goes to the host as a function.
-// - It is slow enough for a long counted loop to look endless. See counted_loop.c.
+// - It is slow enough for a long counted loop to look endless. See counted_loop.c, and
+//   endless_loop.c for the loops that are.
 // - Its lookups cannot be counted from outside. See key_counter.c.
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,7 @@ struct rewriter {
     bool is_lesson, follows_loops, follows_ifs;
     bool has_loop;
     const char *items_start, *items_end; // of the latest `for...of`
+    const char *loop_test, *loop_body;   // of the loop that has just ended
 };
 
 void rewriter_insert(rewriter *self, const char *at, char *text) {
@@ -92,6 +94,12 @@ static void add_at_landmark(void *context, landmark which, uint32_t offset) {
         counted_loop_follow_items(self, self->items_start, self->items_end, at);
     } else if (which == AFTER_ITEM_BODY && self->follows_loops) {
         rewriter_insert(self, at, ll_strdup("}"));
+    } else if (which == START_OF_LOOP_TEST) {
+        self->loop_test = at;
+    } else if (which == START_OF_LOOP_BODY) {
+        self->loop_body = at;
+    } else if (which == END_OF_LOOP_BODY && self->is_lesson) {
+        endless_loop_mark(self, self->loop_test, self->loop_body, at);
     } else if (which == BEFORE_IF_CONDITION && self->follows_ifs) {
         counted_loop_follow(self, at, false);
     }

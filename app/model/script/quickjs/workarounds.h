@@ -3,7 +3,8 @@
 //
 //   source_rewrite.c  It loads the module of an import() at once, and closes the iterator of a
 //   await_loop.c      `for await` at the wrong times.
-//   counted_loop.c    It takes tens of seconds to count to a billion.
+//   counted_loop.c    It takes tens of seconds to count to a billion,
+//   endless_loop.c    and as long for a virtual second of `while (true)`.
 //   from_async.c      It has no Array.fromAsync.
 //   errors.c          Its stack traces lack their first line, and it has an InternalError.
 //   builtins.c        It frees a WeakRef's target at once; deep JSON takes it quadratic time.
@@ -53,6 +54,10 @@ const char *rewriter_text(const rewriter *self);
 // Gives the engine that the text is for, with all that additions call installed in it.
 engine *rewriter_prepare_engine(rewriter *self);
 // Each of these is given a place in the text, and may insert what it needs from there on.
+#define LOOP_SLOTS "$looplab_loops"
+
+void endless_loop_mark(rewriter *rewriter, const char *condition, const char *body,
+                       const char *end);
 void counted_loop_skip_if_empty(rewriter *rewriter, const char *head);
 void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop);
 // For a `for...of`, whose body the caller then ends with "}".

@@ -90,6 +90,10 @@ typedef enum {
     AFTER_ITEMS,
     BEFORE_ITEM_BODY,
     AFTER_ITEM_BODY,
+    // Of a `while`, or a `for` with a condition. They come together, once its body has been read.
+    START_OF_LOOP_TEST,
+    START_OF_LOOP_BODY,
+    END_OF_LOOP_BODY,
 } landmark;
 typedef void landmark_visit(void *visitor, landmark which, uint32_t at);
 // Visits them all. The text may have probes. False if it is not understood.

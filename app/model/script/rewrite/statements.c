@@ -67,16 +67,26 @@ static void skip_declarer(parser *p) {
     }
 }
 
+static void parse_tested_body(parser *p, uint32_t test) {
+    uint32_t body = p->lex.previous_end;
+    parse_probed(p, true);
+    parser_pass(p, START_OF_LOOP_TEST, test);
+    parser_pass(p, START_OF_LOOP_BODY, body);
+    parser_pass(p, END_OF_LOOP_BODY, p->lex.previous_end);
+}
+
 static void parse_for(parser *p) {
     bool awaits = parser_accept(p, "await");
     parser_pass(p, BEFORE_FOR_HEAD, p->lex.start);
     parser_expect(p, "(");
     skip_declarer(p);
     text_span items = {0};
+    uint32_t test = 0;
     for (int semicolons = 0; parser_until(p, ")");) {
         if (parser_accept(p, ";")) {
             if (++semicolons == 1) {
-                parser_pass(p, BEFORE_LOOP_CONDITION, p->lex.start);
+                test = p->lex.start;
+                parser_pass(p, BEFORE_LOOP_CONDITION, test);
             }
             continue;
         }
@@ -93,6 +103,10 @@ static void parse_for(parser *p) {
             parse_assignment(p);
             parser_pass(p, AFTER_ITERABLE, p->lex.previous_end);
         }
+    }
+    if (test) {
+        parse_tested_body(p, test);
+        return;
     }
     if (items.end) {
         parser_pass(p, BEFORE_ITEMS, items.start);
@@ -115,9 +129,10 @@ static void parse_if(parser *p) {
 }
 
 static void parse_while(parser *p) {
-    parser_pass(p, BEFORE_LOOP_CONDITION, p->lex.end);
+    uint32_t test = p->lex.end;
+    parser_pass(p, BEFORE_LOOP_CONDITION, test);
     parse_group(p);
-    parse_probed(p, true);
+    parse_tested_body(p, test);
 }
 
 static void parse_do(parser *p) {
