@@ -278,9 +278,9 @@ char *output_commit(output *output) {
 }
 
 char *output_save(const char *path, const char *text) {
-    output output;
+    output output = {0};
     char *error = output_open(&output, path);
-    if (error) {
+    if (!output.file) {
         return error;
     }
     fputs(text, output.file);

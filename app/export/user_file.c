@@ -11,7 +11,7 @@
 #include "app/base/text.h"
 #include "loop/memory.h"
 
-enum { HEAD_BYTES = 64 * 1024 };
+enum { HEAD_BYTES = 64 * 1024, SIGNATURE_REACH = 8 * 1024 };
 
 // The start of a file, unzipped, without white space, a byte order mark or UTF-16's zeros.
 typedef struct {
@@ -51,6 +51,31 @@ static bool is_foreign_recording(const char *path, const file_head *head) {
            strstr(head->text, "\"ph\":") || strstr(head->text, "\"nodes\":");
 }
 
+static bool has_signature_near(FILE *file, long offset, int whence) {
+    char bytes[SIGNATURE_REACH];
+    if (fseek(file, offset, whence) != 0) {
+        return false;
+    }
+    size_t count = fread(bytes, 1, sizeof bytes, file);
+    return memmem(bytes, count, VIDEO_SIGNATURE, strlen(VIDEO_SIGNATURE)) != NULL;
+}
+
+// WebM has its comment at the start, and MP4 at the end. A GIF has none.
+static bool is_foreign_video(const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    char start[8];
+    bool is_video =
+        fread(start, sizeof start, 1, file) == 1 &&
+        (memcmp(start + 4, "ftyp", 4) == 0 || memcmp(start, "\x1a\x45\xdf\xa3", 4) == 0);
+    bool is_foreign = is_video && !has_signature_near(file, 0, SEEK_SET) &&
+                      !has_signature_near(file, -SIGNATURE_REACH, SEEK_END);
+    fclose(file);
+    return is_foreign;
+}
+
 // A saved run to which stops or comments have been added is a talk.
 static bool is_saved_run(const char *path) {
     FILE *file = fopen(path, "r");
@@ -83,6 +108,10 @@ char *user_file_refusal(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
         return NULL;
+    }
+    if (is_foreign_video(path)) {
+        return ll_strdup(
+            "it is a video that looplab did not write. To replace it, remove it first");
     }
     file_head *head = ll_alloc(1, sizeof *head);
     read_head(path, head);

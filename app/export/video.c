@@ -10,6 +10,7 @@
 #include "app/base/file_name.h"
 #include "app/export/ffmpeg.h"
 #include "app/export/image.h"
+#include "app/export/user_file.h"
 #include "loop/memory.h"
 #include "render/backend/png_file.h"
 
@@ -23,7 +24,8 @@ enum { GIF_MOST_FPS = 50, BAR_WIDTH = 30 };
 #define TAGS "-colorspace bt709 -color_range mpeg " SRGB
 #define VP9 "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1"
 // No date and no random id, so that the same run gives the same bytes.
-#define INTO(format) " -fflags +bitexact -f " format " " FFMPEG_FILE_0
+#define INTO(format) \
+    " -metadata comment=" VIDEO_SIGNATURE " -fflags +bitexact -f " format " " FFMPEG_FILE_0
 
 typedef struct {
     const char *extension;
