@@ -262,6 +262,15 @@ static void parse_arguments(parser *p, text_span callee, text_span receiver, uin
     }
 }
 
+static void parse_computed_member(parser *p) {
+    // On a new line, it may open a pattern after a statement without a semicolon.
+    if (!p->lex.after_newline) {
+        parser_pass(p, BEFORE_COMPUTED_KEY, p->lex.end);
+    }
+    lex_next(&p->lex);
+    parse_list(p, "]");
+}
+
 // Members and calls. A call is known by its last two names, as in `console.log`.
 static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t line) {
     text_span receiver = {0};
@@ -283,12 +292,7 @@ static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t li
             p->executor_at = is_promise && callee.end ? p->lex.start : UINT32_MAX;
             parse_arguments(p, callee, receiver, line);
         } else if (lex_is(&p->lex, "[")) {
-            // On a new line, it may open a pattern after a statement without a semicolon.
-            if (!p->lex.after_newline) {
-                parser_pass(p, BEFORE_COMPUTED_KEY, p->lex.end);
-            }
-            lex_next(&p->lex);
-            parse_list(p, "]");
+            parse_computed_member(p);
         } else if (p->lex.kind == LEX_TEMPLATE || p->lex.kind == LEX_TEMPLATE_OPEN) {
             parse_template(p);
         } else if (lex_is_any(&p->lex, " ++ -- ") && !p->lex.after_newline) {
