@@ -59,7 +59,9 @@ static bool is_view_ready(session *session) {
 }
 
 void saving_shot(session *session, const action *action) {
-    if (!is_view_ready(session)) {
+    // A real engine's runs take many seconds, and what is seen meanwhile is worth a picture.
+    bool is_watched = session->settings.engine == ENGINE_REAL && !session->pending.loading_since;
+    if (!is_watched && !is_view_ready(session)) {
         session_postpone(session, action);
         return;
     }
