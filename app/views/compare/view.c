@@ -69,10 +69,15 @@ static const trial_set *update(compare *self, session *session, ll_time patience
     return self->coming && (is_slow || !self->finished) ? self->coming : self->finished;
 }
 
+// A window that closes finishes the model's runs for its outputs. A real engine's take too long.
+static bool may_wait(session *session) {
+    return !session_setup_of(session)->in_window ||
+           (session_window(session)->quit && session_settings(session)->engine != ENGINE_REAL);
+}
+
 static void draw(void *self, session *session, painter *p, rect area, bool wait) {
-    bool may_wait = !session_setup_of(session)->in_window || session_window(session)->quit;
-    kind_of(session)->draw(update(self, session, wait && may_wait ? LL_NEVER : WINDOW_PATIENCE),
-                           session, p, area);
+    ll_time patience = wait && may_wait(session) ? LL_NEVER : WINDOW_PATIENCE;
+    kind_of(session)->draw(update(self, session, patience), session, p, area);
 }
 
 static bool act(void *state, session *session, const action *action) {
@@ -98,6 +103,10 @@ static bool is_ready(void *self, session *session) {
 }
 
 static void add_stats(void *self, session *session, json_t *stats) {
+    if (!may_wait(session) && !is_at_rest(self, session)) {
+        json_object_set_new(stats, "compare", json_null());
+        return;
+    }
     json_t *rows = json_array();
     kind_of(session)->add_stats(update(self, session, LL_NEVER), rows);
     // The figures of a pair are those of the second, which is the one that counts.
