@@ -70,3 +70,5 @@ grep -q 'Running again' after.svg || fail "the header does not say that it is ov
 # The limit on steps must not come before the cue that ends an endless loop.
 echo 'let done = false; setTimeout(() => done = true); while (!done) {}' >waits.js
 expect_stats '.long_tasks[0].duration_ms | near(1000; 1)' waits.js --at 1s:stop
+echo 'const rows = [1, 2]; let i = 0, sum = 0; while (i < rows.length) sum += rows[i];' >forgets.js
+expect_stats '.long_tasks[0].duration_ms | near(1000; 1)' forgets.js --at 1s:stop

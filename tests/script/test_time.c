@@ -60,6 +60,9 @@ static void only_a_loop_without_an_exit_is_hurried(void **state) {
     const char *setup = "let n = 0, on = true; const next = () => { on = ++n < 8e6 }";
     assert_costs(t, setup, "while (on) next()", COST_STEP, 3 * 8e6);
     assert_costs(t, setup, "while (on) on = ++n < 12e6", COST_STEP, 2 * 12e6);
+    assert_costs(t, "let n = 0", "while (n < 12e6) n += 1", COST_STEP, 2 * 12e6);
+    assert_costs(t, "const o = { n: 0 }, p = o", "while (o.n <= 12e6) ++p['n']", COST_STEP,
+                 2 * 12e6);
     assert_costs(t, setup, "for (;;) if (++n > 12e6) break", COST_STEP, 2 * 12e6);
 }
 

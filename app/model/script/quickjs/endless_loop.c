@@ -11,23 +11,32 @@
 #include "loop/memory.h"
 #include "render/syntax/lexer.h"
 
-enum { MOST_VARIABLES = 4, LONGEST_LOOP = 4096 };
+enum { MOST_VARIABLES = 8, LONGEST_LOOP = 4096 };
 
 typedef struct {
     lexer names[MOST_VARIABLES];
     size_t count;
 } variables;
 
-// Reads up to the condition's end. False unless it only compares variables and literals.
+// Whether the token is followed by an assignment, an increment, or the rest of a `for...of`.
+static bool is_written(lexer lex) {
+    lex_next(&lex);
+    const char *next = lex.text + lex.start;
+    size_t before = strspn(next, "+-*/%&|^?<>");
+    if (next[before] != '=') {
+        return lex_is_any(&lex, " ++ -- of in ");
+    }
+    return next[before + 1] != '=' && !(before == 1 && strchr("<>", *next));
+}
+
+// Reads up to the condition's end. False unless it only compares variables, members and literals.
 static bool read_condition(lexer *lex, variables *read) {
     for (; !lex_is_any(lex, " ) ; "); lex_next(lex)) {
         bool is_variable = lex->kind == LEX_WORD && !lex_is(lex, "true");
-        bool assigns = lex_is(lex, "=") && !strchr("<>=!", lex->text[lex->start - 1]) &&
-                       lex->text[lex->end] != '=';
         bool is_plain =
-            lex->kind == LEX_WORD || lex->kind == LEX_LITERAL || lex_is_any(lex, " < > = ! & | ");
-        if (!is_plain || assigns || lex_is_any(lex, " await yield ") ||
-            (is_variable && read->count == MOST_VARIABLES)) {
+            lex->kind == LEX_WORD || lex->kind == LEX_LITERAL || lex_is_any(lex, " < > = ! & | . ");
+        if (!is_plain || lex_is_any(lex, " await yield ") ||
+            (is_variable && (is_written(*lex) || read->count == MOST_VARIABLES))) {
             return false;
         }
         if (is_variable) {
@@ -48,29 +57,41 @@ static bool is_among(const lexer *lex, const variables *variables) {
     return false;
 }
 
-// From the condition to the end of the body. A call could change a variable, and only the parser
-// can tell where a regular expression or a template ends.
+// A call could change any variable, and so could a write to a pattern or a computed member.
+static bool may_change(const lexer *lex, bool follows_value, const variables *tested) {
+    bool calls = follows_value && (lex_is(lex, "(") || lex->kind == LEX_TEMPLATE);
+    if (calls || lex_is_any(lex, " new delete ")) {
+        return true;
+    }
+    if (lex_is_any(lex, " ++ -- ")) {
+        return !follows_value || lex->after_newline;
+    }
+    return (is_among(lex, tested) || lex_is_any(lex, " ) ] } ")) && is_written(*lex);
+}
+
+// From the condition to the end of the body. Only the parser can tell where a regular expression or
+// a template ends.
 static bool is_endless(const char *loop) {
     lexer lex = lex_begin(loop);
     variables tested = {0};
     if (!read_condition(&lex, &tested)) {
         return false;
     }
-    for (bool may_be_callee = false; lex.kind != LEX_END; lex_next(&lex)) {
-        bool calls = (may_be_callee && lex_is(&lex, "(")) || lex_is(&lex, "new");
+    for (bool follows_value = false; lex.kind != LEX_END; lex_next(&lex)) {
         if (lex_is_any(&lex, " break continue return throw await yield / ") ||
-            lex.kind == LEX_TEMPLATE_OPEN || is_among(&lex, &tested) ||
-            (calls && tested.count > 0)) {
+            lex.kind == LEX_TEMPLATE_OPEN ||
+            (tested.count > 0 && may_change(&lex, follows_value, &tested))) {
             return false;
         }
-        may_be_callee = !lex_is_any(&lex, " if for while = + - * ( ");
+        follows_value = lex_is_any(&lex, " ) ] ?. ") ||
+                        (lex.kind == LEX_WORD && !lex_is_any(&lex, " if else for while do "));
     }
     return true;
 }
 
 void endless_loop_mark(rewriter *rewriter, const char *condition, const char *body,
                        const char *end) {
-    char *loop = ll_format(" %.*s", (int)(end - condition), condition);
+    char *loop = ll_strndup(condition, (size_t)(end - condition));
     probes_remove(loop);
     if (strlen(loop) <= LONGEST_LOOP && is_endless(loop)) {
         rewriter_insert(rewriter, body, ll_format("{" LOOP_SLOTS "[%d]=1;", ENDLESS_LOOP_SLOT));
