@@ -3,7 +3,7 @@
 const isWindow = typeof document === 'object';
 const isWeb = typeof process === 'undefined';
 const tag = (value) => Object.prototype.toString.call(value).slice(8, -1);
-const show = (value) => JSON.stringify(value, (key, part) => (part === undefined || typeof part === 'bigint' ? `${part}` : part));
+const show = (value) => JSON.stringify(value, (key, part) => part === undefined || typeof part === 'bigint' ? `${part}` : part);
 const next = (target, type = 'message') => new Promise((done) => { target[`on${type}`] = done; });
 const clone = structuredClone;
 const withPorts = async (use) => {

@@ -421,7 +421,7 @@ void parse_assignment(parser *p) {
 }
 
 // QuickJS returns straight from each branch of a conditional, so each has its own probe. A shared
-// one would cost a jump.
+// one would cost a jump. One in parentheses does, and the recorder clears its times of that.
 void parse_result(parser *p) {
     uint32_t line = p->lex.line;
     size_t edit = parser_add_edit(p, p->lex.start, "", NO_SITE, "");
