@@ -7,7 +7,7 @@ endforeach
 if host_machine.system() == 'linux'
   wraps = []
   foreach name : ['pthread_join', 'pthread_cond_wait', 'pthread_cond_timedwait', 'nanosleep', 'poll',
-    'waitpid', 'gzread', 'png_image_begin_read_from_memory']
+    'waitpid', 'gzread', 'png_image_begin_read_from_memory', 'll_lock_contend']
     wraps += '-Wl,--wrap=' + name
   endforeach
   test('app-waits', executable('test_waits', 'test_waits.c', link_with: stage, link_args: wraps,

@@ -11,6 +11,7 @@
 #include "app/base/background.h"
 #include "app/model/script/script.h"
 #include "app/session/saving.h"
+#include "loop/core/lock.h"
 #include "tests/app/stage.h"
 #include "tests/export/folder.h"
 
@@ -47,6 +48,17 @@ WATCH(pid_t, waitpid, (pid_t id, int *status, int flags), (id, status, flags), !
 WATCH(int, gzread, (gzFile file, voidp bytes, unsigned count), (file, bytes, count), true)
 WATCH(int, png_image_begin_read_from_memory,
       (png_imagep image, png_const_voidp bytes, size_t count), (image, bytes, count), true)
+
+// The loop's lock is held for a few instructions. It naps, as a mutex would, when its holder has
+// lost the processor, and that is no wait for work.
+void __real_ll_lock_contend(ll_lock *lock);
+void __wrap_ll_lock_contend(ll_lock *lock);
+void __wrap_ll_lock_contend(ll_lock *lock) {
+    bool was_watched = is_watched;
+    is_watched = false;
+    __real_ll_lock_contend(lock);
+    is_watched = was_watched;
+}
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
 static const char TRACE[] =
@@ -61,8 +73,10 @@ static void write_picture(const char *path) {
 
 static void stop_watching(const char *doing) {
     is_watched = false;
-    if (blocked_in) {
-        fail_msg("%s made the window's thread call %s()", doing, blocked_in);
+    const char *call = blocked_in;
+    blocked_in = NULL;
+    if (call) {
+        fail_msg("%s made the window's thread call %s()", doing, call);
     }
 }
 
