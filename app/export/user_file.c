@@ -60,16 +60,19 @@ static bool has_signature_near(FILE *file, long offset, int whence) {
     return memmem(bytes, count, VIDEO_SIGNATURE, strlen(VIDEO_SIGNATURE)) != NULL;
 }
 
-// WebM has its comment at the start, and MP4 at the end. A GIF has none.
+static bool starts_video(const char start[static 8]) {
+    return memcmp(start + 4, "ftyp", 4) == 0 || memcmp(start, "\x1a\x45\xdf\xa3", 4) == 0 ||
+           memcmp(start, "GIF8", 4) == 0;
+}
+
+// WebM has its comment at the start, and MP4 and GIF at the end.
 static bool is_foreign_video(const char *path) {
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return false;
     }
     char start[8];
-    bool is_video =
-        fread(start, sizeof start, 1, file) == 1 &&
-        (memcmp(start + 4, "ftyp", 4) == 0 || memcmp(start, "\x1a\x45\xdf\xa3", 4) == 0);
+    bool is_video = fread(start, sizeof start, 1, file) == 1 && starts_video(start);
     bool is_foreign = is_video && !has_signature_near(file, 0, SEEK_SET) &&
                       !has_signature_near(file, -SIGNATURE_REACH, SEEK_END);
     fclose(file);

@@ -186,6 +186,14 @@ bool video_add(video *video, const draw_list *list) {
     return !video->failed;
 }
 
+// ffmpeg writes no metadata into a GIF, so a comment extension goes before the trailer.
+static char *sign_gif(FILE *file) {
+    bool is_signed =
+        fseek(file, -1, SEEK_END) == 0 &&
+        fprintf(file, "\x21\xfe%c%s%c;", (int)strlen(VIDEO_SIGNATURE), VIDEO_SIGNATURE, 0) > 0;
+    return is_signed ? NULL : ll_strdup(strerror(errno));
+}
+
 static char *finish_encoding(video *video) {
     if (video->added == 0) {
         return ll_strdup("the run ended before its first frame");
@@ -210,6 +218,9 @@ static char *finish_encoding(video *video) {
     }
     if (!reason && lseek(fileno(video->output.file), 0, SEEK_END) <= 0) {
         reason = ll_strdup("ffmpeg wrote nothing");
+    }
+    if (!reason && strcmp(video->format->extension, ".gif") == 0) {
+        reason = sign_gif(video->output.file);
     }
     return reason;
 }

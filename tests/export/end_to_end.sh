@@ -85,8 +85,12 @@ if installed ffmpeg; then
         tags=$(ffprobe -v error -show_entries stream=color_range,color_space,color_transfer,color_primaries \
             -of csv=p=0 "$video")
         [ "${tags%,}" = tv,bt709,iec61966-2-1,bt709 ] || fail "$video is tagged $tags"
-        # Its own video is replaced, and another's is not.
         ffmpeg -v error -i "$video" -c copy -map_metadata -1 "filmed.${video##*.}"
+    done
+    # Its own video is replaced, and another's is not.
+    "$looplab" run --for 50ms --size 480x270 --video short.gif
+    ffmpeg -v error -i short.gif filmed.gif
+    for video in $videos short.gif; do
         "$looplab" run --for 20ms --size 480x270 --video "./${video#file:}"
         if "$looplab" run --for 20ms --video "filmed.${video##*.}" 2>errors; then fail "a foreign video was replaced"; fi
         grep -q 'a video that looplab did not write' errors || fail "no cause in: $(cat errors)"
