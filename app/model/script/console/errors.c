@@ -6,21 +6,10 @@
 
 #define FRAME "    at "
 
-// Node writes a stack's first line when it is first read, so with the name that a subclass has set
-// by then. Here that line is written as the error is made, and is dropped to be written afresh.
-static const char *without_early_heading(scope *s, const char *stack, const char *message) {
-    size_t name = strcspn(stack, ": \n");
-    size_t ending = strlen("Error");
-    const char *rest = scope_printf(s, "Error%s%s\n" FRAME, *message ? ": " : "", message);
-    bool has_one = name >= ending && starts_with(stack + name - ending, rest);
-    return has_one ? stack + name - ending + strlen(rest) - strlen(FRAME) : stack;
-}
-
 // V8 starts a stack with "Name: message". QuickJS's own errors have the frames alone.
 static strbuf *read_stack(scope *s, JSValueConst error, const char *name, const char *message) {
     JSValueConst value = scope_get(s, error, "stack");
     const char *stack = JS_IsString(value) ? scope_text(s, value, NULL) : "";
-    stack = without_early_heading(s, stack, message);
     strbuf *out = scope_buffer(s);
     if (!*stack || starts_with(stack, FRAME)) {
         strbuf_printf(out, "%s%s%s%s", name, *name && *message ? ": " : "", message,

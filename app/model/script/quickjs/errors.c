@@ -1,4 +1,5 @@
-// Errors as V8 has them: a stack trace opens with the error's name and message.
+// Errors as V8 has them: a stack trace opens with the error's name and message. That line is
+// written when `stack` is first read, so it has the name that a subclass has set by then.
 #include <string.h>
 
 #include "app/model/script/quickjs/workarounds.h"
@@ -15,26 +16,61 @@ static const char *frames_below(scope *s, const char *lines, JSValueConst functi
     return last_left_out + strcspn(last_left_out, "\n");
 }
 
-static void set_stack(scope *s, JSValueConst error, JSValueConst frames, JSValueConst maker) {
-    const char *lines = scope_text(s, frames, NULL);
-    JSValueConst title =
-        scope_call(s, engine_builtin(s->engine, BUILTIN_ERROR_TO_STRING), error, NO_ARGS);
-    if (s->failed) {
-        return;
-    }
-    const char *callers = frames_below(s, lines, maker);
+// What the accessor holds. FRAMES is undefined once there is a STACK, and MESSAGE if the error's
+// own is to be read.
+enum { STACK, FRAMES, MESSAGE };
+
+static JSValueConst write_stack(scope *s) {
+    JSValueConst message = s->captured[MESSAGE];
+    JSValueConst parts = scope_dictionary(s);
+    scope_put(s, parts, "name", scope_get(s, s->self, "name"));
+    scope_put(s, parts, "message",
+              JS_IsUndefined(message) ? scope_get(s, s->self, "message") : message);
+    JSValueConst title = scope_call_builtin(s, BUILTIN_ERROR_TO_STRING, parts, NO_ARGS);
     strbuf text = {0};
     scope_add_text(s, &text, title);
-    strbuf_append(&text, callers, strlen(callers) - (*callers != '\0'));
-    scope_define(s, error, scope_string(s, "stack"), scope_string_from(s, &text),
-                 JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE | JS_PROP_THROW);
+    if (JS_IsString(s->captured[FRAMES])) { // unless a getter has set the stack meanwhile
+        scope_add_text(s, &text, s->captured[FRAMES]);
+    }
+    return scope_string_from(s, &text);
+}
+
+// Both the getter and the setter.
+static JSValueConst access_stack(scope *s) {
+    if (s->count > 0 || !JS_IsUndefined(s->captured[FRAMES])) {
+        JSValueConst stack = s->count > 0 ? s->arguments[0] : write_stack(s);
+        if (!s->failed) {
+            scope_store(s, &s->captured[STACK], stack);
+            scope_store(s, &s->captured[FRAMES], JS_UNDEFINED);
+        }
+    }
+    return scope_keep(s, s->captured[STACK]);
+}
+
+static void set_stack(scope *s, JSValueConst error, JSValueConst frames, JSValueConst maker,
+                      JSValueConst message) {
+    const char *callers = frames_below(s, scope_text(s, frames, NULL), maker);
+    frames = scope_substring(s, callers, strlen(callers) - (*callers != '\0'));
+    JSValueConst accessor = define_closure(s, access_stack, 0, ARGS(JS_UNDEFINED, frames, message));
+    scope_define_accessor(s, error, SCOPE_KEY(s, "stack"), accessor, accessor,
+                          JS_PROP_CONFIGURABLE | JS_PROP_THROW);
+}
+
+// Chromium keeps the message that an error was made with, where Node takes its latest.
+static JSValueConst message_to_keep(scope *s, JSValueConst error) {
+    if (!engine_is_web(s->engine)) {
+        return JS_UNDEFINED;
+    }
+    JSValueConst message = scope_hold(s, value_own(s->js, error, SCOPE_KEY(s, "message")));
+    return JS_IsString(message) ? message : scope_string(s, "");
 }
 
 static JSValueConst capture_stack_trace(scope *s) {
     if (!JS_IsObject(scope_argument(s, 0))) {
         return scope_hold(s, JS_ThrowTypeError(s->js, "Invalid argument"));
     }
-    set_stack(s, s->arguments[0], scope_hold(s, engine_stack(s->engine)), scope_argument(s, 1));
+    set_stack(s, s->arguments[0], scope_hold(s, engine_stack(s->engine)), scope_argument(s, 1),
+              JS_UNDEFINED);
     return JS_UNDEFINED;
 }
 
@@ -49,14 +85,12 @@ static JSValue construct_error(JSContext *js, JSValueConst target, int count,
     engine_count(engine_of(js), COST_ERROR, 1);
     scope s;
     scope_begin(&s, engine_of(js));
+    scope_hold(&s, error);
     if (which == BUILTIN_AGGREGATE_ERROR && (count < 2 || JS_IsUndefined(arguments[1]))) {
         scope_hide(&s, error, "message", scope_string(&s, "")); // see errors_install()
     }
-    set_stack(&s, error, scope_get(&s, error, "stack"), target);
-    if (JS_IsException(scope_return(&s, JS_UNDEFINED))) {
-        value_drop_exception(js); // a subclass's `name` may not be ready yet
-    }
-    return error;
+    set_stack(&s, error, scope_get(&s, error, "stack"), target, message_to_keep(&s, error));
+    return scope_return(&s, error);
 }
 
 static void replace_constructors(scope *s) {
