@@ -19,4 +19,5 @@ shows_progress() {
 }
 
 shows_progress loop 'const a = Array(16000).fill(1); let n = 0; for (let i = 0; i < a.length; i++) a.forEach(() => n++);'
+shows_progress loop 'const a = Array.from({length: 2e5}, (_, i) => i); a.filter((x) => a.indexOf(-x) < 0);'
 shows_progress recursion 'const fib = (n) => n < 2 ? n : fib(n - 1) + fib(n - 2); fib(40);'

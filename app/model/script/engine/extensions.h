@@ -68,6 +68,9 @@ enum { FOLLOWED_LOOPS = 128, ENDLESS_LOOP_SLOT = 2 * FOLLOWED_LOOPS };
 // An array with two slots for each loop, in which that keeps its counter and its bound. While those
 // near each other, it is not taken for endless. Call it once, and keep the array to the end.
 JSValue engine_follow_loops(engine *engine);
+// The same for built-ins such as forEach(): where one that runs inside `depth` others counts down.
+enum { FOLLOWED_ITERATIONS = 3 };
+double *engine_rounds_left(engine *engine, size_t depth);
 
 // How much of that kind of work has been counted so far.
 uint64_t engine_counted(const engine *engine, cost_kind kind);

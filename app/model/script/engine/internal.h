@@ -56,6 +56,8 @@ typedef struct {
 typedef struct {
     JSValueConst slots;   // held by the scripts' variable
     loop_progress *loops; // NULL until there are slots
+    loop_progress iterations[FOLLOWED_ITERATIONS];
+    double rounds_left[FOLLOWED_ITERATIONS];
     recursion_progress recursion;
     ll_time work;            // the thread's processor time at the last look
     ll_time looked_at;       // in the page's running time

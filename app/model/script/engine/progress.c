@@ -73,9 +73,7 @@ static double number_in_slot(engine *engine, uint32_t slot) {
     return number;
 }
 
-static void look_at_loop(engine *engine, uint32_t index) {
-    loop_progress *loop = &engine->progress.loops[index];
-    double gap = number_in_slot(engine, 2 * index + 1) - number_in_slot(engine, 2 * index);
+static void look_at_loop(engine *engine, loop_progress *loop, double gap) {
     if (gap == loop->gap && gap != 0) {
         return;
     }
@@ -98,6 +96,10 @@ JSValue engine_follow_loops(engine *engine) {
                                      JS_PROP_C_W_E);
     }
     return progress->slots;
+}
+
+double *engine_rounds_left(engine *engine, size_t depth) {
+    return &engine->progress.rounds_left[depth];
 }
 
 bool progress_take_endless_mark(engine *engine) {
@@ -222,8 +224,13 @@ void progress_look(engine *engine) {
     look_at_stack(engine);
     const progress_run *oldest = judge(engine, &progress->recursion.run, NULL);
     for (uint32_t i = 0; progress->loops && i < FOLLOWED_LOOPS; i++) {
-        look_at_loop(engine, i);
+        double gap = number_in_slot(engine, 2 * i + 1) - number_in_slot(engine, 2 * i);
+        look_at_loop(engine, &progress->loops[i], gap);
         oldest = judge(engine, &progress->loops[i].run, oldest);
+    }
+    for (size_t i = 0; i < FOLLOWED_ITERATIONS; i++) {
+        look_at_loop(engine, &progress->iterations[i], progress->rounds_left[i]);
+        oldest = judge(engine, &progress->iterations[i].run, oldest);
     }
     progress->looked_at = budget->running_time;
     if (oldest && age_of(engine, oldest) >= SHOWN_FROM_AGE) {

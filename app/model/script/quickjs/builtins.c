@@ -116,6 +116,7 @@ void workarounds_install(scope *s) {
     errors_install(s);
     locale_install(s);
     install_weak_references(s);
+    iteration_install(s);
     metering_install(s);
     wrap_method(s, scope_global(s, "JSON"), "stringify", stringify_json);
     wrap_method(s, scope_global(s, "JSON"), "parse", parse_json);

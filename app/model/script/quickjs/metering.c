@@ -42,19 +42,20 @@ typedef struct {
     const char *name;
     size_rule size;
     cost_kind kind;
+    int callback; // the place, from 1, of a function that it calls for each element
 } metered;
 
 static const metered methods[] = {
     {ARRAYS, "indexOf", SIZE_SEARCHED, COST_SCANNED},
     {ARRAYS, "includes", SIZE_INCLUDES, COST_SCANNED},
-    {ARRAYS, "find", SIZE_FOUND, COST_CALLBACK},
-    {ARRAYS, "findIndex", SIZE_SEARCHED, COST_CALLBACK},
-    {ARRAYS, "some", SIZE_IF_FALSE, COST_CALLBACK},
-    {ARRAYS, "every", SIZE_IF_TRUE, COST_CALLBACK},
-    {ARRAYS, "forEach", SIZE_OF_THIS, COST_CALLBACK},
-    {ARRAYS, "map", SIZE_OF_THIS, COST_CALLBACK},
-    {ARRAYS, "filter", SIZE_OF_THIS, COST_CALLBACK},
-    {ARRAYS, "reduce", SIZE_OF_THIS, COST_CALLBACK},
+    {ARRAYS, "find", SIZE_FOUND, COST_CALLBACK, 1},
+    {ARRAYS, "findIndex", SIZE_SEARCHED, COST_CALLBACK, 1},
+    {ARRAYS, "some", SIZE_IF_FALSE, COST_CALLBACK, 1},
+    {ARRAYS, "every", SIZE_IF_TRUE, COST_CALLBACK, 1},
+    {ARRAYS, "forEach", SIZE_OF_THIS, COST_CALLBACK, 1},
+    {ARRAYS, "map", SIZE_OF_THIS, COST_CALLBACK, 1},
+    {ARRAYS, "filter", SIZE_OF_THIS, COST_CALLBACK, 1},
+    {ARRAYS, "reduce", SIZE_OF_THIS, COST_CALLBACK, 1},
     {ARRAYS, "lastIndexOf", SIZE_BACKWARDS, COST_SCANNED},
     {ARRAYS, "fill", SIZE_OF_THIS, COST_SCANNED},
     {ARRAYS, "reverse", SIZE_OF_THIS, COST_SCANNED},
@@ -63,7 +64,7 @@ static const metered methods[] = {
     {ARRAYS, "shift", SIZE_SHIFTED, COST_MOVED},
     {ARRAYS, "join", SIZE_OF_THIS, COST_VISITED},
     {ARRAYS, "flat", SIZE_OF_RESULT, COST_VISITED},
-    {ARRAYS, "flatMap", SIZE_OF_RESULT, COST_VISITED},
+    {ARRAYS, "flatMap", SIZE_OF_RESULT, COST_VISITED, 1},
     {ARRAYS, "sort", SIZE_SORTED, COST_TEXT_COMPARISON},
     {ARRAYS, "toSorted", SIZE_SORTED, COST_TEXT_COMPARISON},
     {TYPED_ARRAYS, "indexOf", SIZE_SEARCHED, COST_SCANNED},
@@ -96,7 +97,7 @@ static const metered methods[] = {
     {OBJECT, "keys", SIZE_OF_RESULT, COST_KEY},
     {OBJECT, "values", SIZE_OF_RESULT, COST_KEY},
     {OBJECT, "entries", SIZE_OF_RESULT, COST_KEY},
-    {ARRAY, "from", SIZE_OF_RESULT, COST_VISITED},
+    {ARRAY, "from", SIZE_OF_RESULT, COST_VISITED, 2},
     {REFLECT, "get", SIZE_ONE, COST_COMPUTED_KEY},
     {REFLECT, "set", SIZE_ONE, COST_COMPUTED_KEY},
     {NUMBERS, "toString", SIZE_ONE, COST_CONVERSION},
@@ -115,7 +116,7 @@ static const metered methods[] = {
 };
 
 // What a wrapper holds. The last is a number: an atom that QuickJS never frees.
-enum { ORIGINAL, INDEX_OF, ARRAY_CLASS, LENGTH_ATOM, HELD_COUNT };
+enum { ORIGINAL, INDEX_OF, ARRAY_CLASS, OBJECT_CLASS, LENGTH_ATOM, HELD_COUNT };
 
 typedef struct {
     JSContext *js;
@@ -260,6 +261,34 @@ static bool can_ask_index(const call *c) {
            (c->method->owner == TYPED_ARRAYS || is_sequence(c, c->self));
 }
 
+// Of what Array.from() is given: an array, or an object such as `{length: 1000}`.
+static double length_of_items(const call *c) {
+    JSValueConst items = c->count > 1 ? c->arguments[0] : JS_UNDEFINED;
+    if (is_sequence(c, items)) {
+        return length_of(c, items);
+    }
+    JSAtom name = (JSAtom)JS_VALUE_GET_INT(c->held[LENGTH_ATOM]);
+    JSPropertyDescriptor length;
+    if (JS_GetClassID(items) != (JSClassID)JS_VALUE_GET_INT(c->held[OBJECT_CLASS]) ||
+        JS_GetOwnProperty(c->js, &length, items, name) <= 0) {
+        return 0;
+    }
+    double number = number_or(length.value, 0);
+    JS_FreeValue(c->js, length.value);
+    JS_FreeValue(c->js, length.getter);
+    JS_FreeValue(c->js, length.setter);
+    return number;
+}
+
+static JSValue call_original(const call *c, JSValueConst original) {
+    if (!c->method->callback) {
+        return JS_Call(c->js, original, c->self, c->count, c->arguments);
+    }
+    double rounds = c->method->owner == ARRAY ? length_of_items(c) : length_of(c, c->self);
+    return iteration_call(engine_of(c->js), &(iteration){original, c->self, c->count, c->arguments,
+                                                         c->method->callback - 1, rounds});
+}
+
 static JSValue call_metered(JSContext *js, JSValueConst self, int count, JSValueConst *arguments,
                             int index, JSValue *held) {
     call c = {js, &methods[index], self, count, arguments, held};
@@ -268,7 +297,7 @@ static JSValue call_metered(JSContext *js, JSValueConst self, int count, JSValue
     cost_kind kind = kind_of_work(&c);
     uint64_t order = c.method->size == SIZE_SORTED ? sample_order(&c, self) : 0;
     uint64_t steps = engine_counted(engine, COST_STEP);
-    JSValue result = JS_Call(js, held[asks_index ? INDEX_OF : ORIGINAL], self, count, arguments);
+    JSValue result = call_original(&c, held[asks_index ? INDEX_OF : ORIGINAL]);
     if (JS_IsException(result)) {
         return result;
     }
@@ -299,6 +328,7 @@ void metering_install(scope *s) {
     };
     JSValue held[HELD_COUNT] = {
         [ARRAY_CLASS] = JS_NewInt32(s->js, (int32_t)JS_GetClassID(scope_array(s, NO_ARGS))),
+        [OBJECT_CLASS] = JS_NewInt32(s->js, (int32_t)JS_GetClassID(scope_object(s))),
         [LENGTH_ATOM] = JS_NewInt32(s->js, (int32_t)JS_NewAtom(s->js, "length")),
     };
     for (size_t i = 0; i < LL_COUNT(methods) && !s->failed; i++) {

@@ -5,6 +5,7 @@
 //   await_loop.c      `for await` at the wrong times.
 //   counted_loop.c    It takes tens of seconds to count to a billion,
 //   endless_loop.c    and as long for a virtual second of `while (true)`.
+//   iteration.c       Its forEach() does not tell how far it is.
 //   from_async.c      It has no Array.fromAsync.
 //   errors.c          Its stack traces lack their first line, and it has an InternalError.
 //   builtins.c        It frees a WeakRef's target at once; deep JSON takes it quadratic time.
@@ -46,6 +47,19 @@ void locale_install(scope *s);
 native array_from_async, locale_compare;
 // How many of a call's locale and its options, which follow it, are not followed.
 int locale_count_unknown(scope *s, int locale_index, int options_followed);
+
+// A call of a built-in that gives so many elements to a callback.
+typedef struct {
+    JSValueConst builtin, self;
+    int count;
+    JSValueConst *arguments;
+    int callback; // its index among them
+    double rounds;
+} iteration;
+
+void iteration_install(scope *s);
+// Makes the call, and lets the engine see its progress.
+JSValue iteration_call(engine *engine, const iteration *call);
 
 typedef struct rewriter rewriter;
 // Adds to the source at that place in it, after whatever has been added there. It frees the text.
