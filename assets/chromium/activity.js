@@ -33,6 +33,8 @@ function watchActivity(tracksTimers) {
     after(globalThis.Scheduler?.prototype, 'yield', throttled('yield'));
     after(globalThis.Scheduler?.prototype, 'postTask', throttled('yield'));
   }
+  // V8 notices a stop when a function begins, but in a bare loop only after thousands of rounds.
+  for (const name of isPage ? ['alert', 'confirm', 'prompt'] : []) after(globalThis, name, () => {});
   if (!tracksTimers) return;
 
   // A worker is joined so early that its global has yet to inherit these.

@@ -159,4 +159,14 @@ shoot killed 0.3
 xdotool key BackSpace
 eventually said_twice first
 close_window
+
+# Esc ends a task that keeps opening dialogs. A browser that then hangs does not keep the statistics.
+echo '<script>setTimeout(() => { setTimeout(() => console.log("free")); for (;;) alert("again"); });</script>' >nagging.html
+open_window --engine real nagging.html --stats hung.json
+eventually said again err.txt
+escapes() { xdotool key Escape && sleep 0.1 && said free; }
+eventually escapes
+kill -STOP "$(pgrep -P "$pid" -f -- --remote-debugging-pipe)"
+close_window
+holds hung.json '.exact_from_ms == null and (.long_tasks | length) > 0'
 expect_all_gone

@@ -228,7 +228,11 @@ static bool take_turn(tab *self) {
     }
     document_tick(self);
     if (self->stage == STAGE_LAUNCHING) {
-        self->conditions = self->session[0] ? self->conditions : conditions;
+        if (self->session[0]) {
+            tracing_tick(self); // which takes as long to start as the page does to get ready
+        } else {
+            self->conditions = conditions;
+        }
         return !quits;
     }
     if (conditions.pace != PACE_PAUSED) {

@@ -21,6 +21,7 @@ enum { BUFFER_MEGABYTES = 400, PATIENCE_S = 20, MOST_REFUSALS = 50 };
 #define DRAINING_WORK (120 * LL_MS)
 #define DRAINING_AFTER_EVENT (500 * LL_MS)
 #define LONGEST_DRAINING (3 * LL_SECOND)
+#define HUNG (3 * LL_SECOND)
 #define RETRY_PERIOD (50 * LL_MS)
 // The heartbeat's own tasks are shorter, and would make a page at rest look busy.
 #define HEARTBEAT_TASK LL_MS
@@ -42,6 +43,7 @@ struct tab_tracing {
     // A session of its own, since leaving that is the only way to drop a trace unread.
     char session[TAB_ID_BYTES];
     ll_time heard_at, drains_until, samplers_sought_at; // in wall time
+    ll_time unanswered_since; // likewise, while the browser owes its list of processes; else 0
     int refusals;
     ll_time from, to, last_event;
     ll_time processor_time; // the page's, when first told after `to`
@@ -101,6 +103,7 @@ static void give_up(tab *self, const char *reason) {
 
 static void on_processes_listed(void *context, const devtools_reply *reply) {
     const tab *self = context;
+    self->tracing->unanswered_since = 0;
     json_t *processes = json_at(reply->result, "processInfo");
     for (size_t i = 0; i < json_array_size(processes); i++) {
         json_t *each = json_array_get(processes, i);
@@ -113,7 +116,11 @@ static void on_processes_listed(void *context, const devtools_reply *reply) {
 
 // Slow while time runs, to spare the page; then fast, so that the last samples come soon.
 static void pace_samplers(tab *self) {
-    self->tracing->samplers_sought_at = ll_wall_now();
+    tab_tracing *tracing = self->tracing;
+    tracing->samplers_sought_at = ll_wall_now();
+    if (!tracing->unanswered_since) {
+        tracing->unanswered_since = ll_wall_now();
+    }
     devtools_call(&self->devtools, NULL, "SystemInfo.getProcessInfo", NULL, on_processes_listed, 0);
 }
 
@@ -372,6 +379,19 @@ static bool is_stale(tab *self, ll_time now) {
     return age > TOO_OLD || (age > OLD && now - tracing->last_event > UNEVENTFUL);
 }
 
+// The browser's own process answers whatever the page does. A speaker cannot wait long for one
+// that has hung.
+static bool has_browser_hung(const tab *self) {
+    ll_time since = self->tracing->unanswered_since;
+    return self->setup.in_window && since && ll_wall_now() - since > HUNG;
+}
+
+static void pace_samplers_if_due(tab *self) {
+    if (ll_wall_now() - self->tracing->samplers_sought_at > SAMPLER_SEARCH_PERIOD) {
+        pace_samplers(self);
+    }
+}
+
 void tracing_tick(tab *self) {
     tab_tracing *tracing = self->tracing;
     pthread_mutex_lock(&self->lock);
@@ -388,8 +408,8 @@ void tracing_tick(tab *self) {
             end(self, origin, now);
         } else if (stand_count > tracing->stands + stands || (!stands && is_stale(self, now))) {
             drop(self, TRACE_OFF);
-        } else if (ll_wall_now() - tracing->samplers_sought_at > SAMPLER_SEARCH_PERIOD) {
-            pace_samplers(self);
+        } else {
+            pace_samplers_if_due(self);
         }
         break;
     case TRACE_STARTING:
@@ -397,11 +417,16 @@ void tracing_tick(tab *self) {
     case TRACE_ENDING:
         if (tracing->state != TRACE_STARTING && now != tracing->to) {
             drop(self, TRACE_OFF);
+        } else if (stands && has_browser_hung(self)) {
+            tab_note(self, "the browser does not answer, so the figures are estimates");
+            drop(self, TRACE_OFF);
         } else if (tracing->state == TRACE_DRAINING && has_drained(self)) {
             enter(tracing, TRACE_ENDING);
             call(self, "Tracing.end", NULL, on_end_answered);
         } else if (ll_wall_now() - tracing->heard_at > PATIENCE_S * LL_SECOND) {
             give_up(self, "it does not answer");
+        } else if (stands) {
+            pace_samplers_if_due(self);
         }
         break;
     case TRACE_ENDED:
