@@ -87,8 +87,8 @@ static void set_focus(tab *self, bool has_focus) {
              NULL, 0);
 }
 
-static void start_screencast(tab *self) {
-    if (self->setup.is_seen) {
+void appearance_start_screencast(tab *self) {
+    if (self->setup.is_seen && !self->conditions.hidden) {
         tab_call(self, "Page.startScreencast",
                  json_pack("{ss si sb}", "format", "jpeg", "quality", JPEG_QUALITY, "sendLastFrame",
                            true),
@@ -109,7 +109,7 @@ static void on_window_found(void *context, const devtools_reply *reply) {
              NULL, 0);
     if (!hidden) {
         apply_size(self);
-        start_screencast(self);
+        appearance_start_screencast(self);
     }
 }
 
@@ -121,7 +121,6 @@ void appearance_start(tab *self) {
     apply_size(self);
     apply_color_scheme(self);
     set_focus(self, true);
-    start_screencast(self);
     if (self->conditions.hidden) {
         apply_visibility(self);
     }
@@ -160,7 +159,7 @@ static void renew_screencast(tab *self) {
     if (now - self->screencast.animating_since > LONGEST_SCREENCAST && !self->conditions.hidden) {
         self->screencast.animating_since = now;
         tab_call(self, "Page.stopScreencast", NULL, NULL, 0);
-        start_screencast(self);
+        appearance_start_screencast(self);
     }
 }
 

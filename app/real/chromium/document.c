@@ -106,6 +106,7 @@ static void on_navigation_answered(void *context, const devtools_reply *reply) {
 
 static void navigate(tab *self) {
     enter(self, STAGE_NAVIGATING);
+    appearance_start_screencast(self); // not before, as filming the blank page slows the start
     tab_call(self, "Page.navigate", json_pack("{ss}", "url", self->address), on_navigation_answered,
              0);
 }

@@ -40,6 +40,8 @@ static const char *const flags[] = {
     ("--disable-features=BackForwardCache,Translate,MediaRouter,OptimizationHints,"
      "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
      "SpareRendererForSitePerProcess,NetworkTimeServiceQuerying,AutofillServerCommunication"),
+    // The page waits for the trace to start, and a process for that would take longer.
+    "--enable-features=TracingServiceInProcess",
     // A freeze is what we came for.
     "--disable-hang-monitor",
     // Or else a click before the page's first frame would be dropped.

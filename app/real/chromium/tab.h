@@ -222,6 +222,7 @@ void appearance_adjust(tab *self, const subject_conditions *conditions);
 // For a new document.
 void appearance_apply_theme(tab *self);
 void appearance_start(tab *self);
+void appearance_start_screencast(tab *self);
 void appearance_tick(tab *self);
 // As devtools_listener.intercept.
 bool appearance_take_picture(tab *self, char *message, size_t length);
