@@ -263,6 +263,8 @@ void engine_account(engine *engine, ptrdiff_t bytes);
 // Says that this much of the runtime's memory cannot be garbage, so that its growth is no reason to
 // look for any; negative takes that back.
 void engine_pin(engine *engine, ptrdiff_t bytes);
+// The bytes that the runtime has in use.
+size_t engine_heap_size(const engine *engine);
 // Frees the cycles that are garbage, now.
 void engine_collect_garbage(engine *engine);
 // engine_account()'s count, for a thread that has no engine to subtract from. It lasts as the

@@ -88,6 +88,10 @@ void engine_pin(engine *engine, ptrdiff_t bytes) {
     engine->memory.heap.pinned += (size_t)bytes;
 }
 
+size_t engine_heap_size(const engine *engine) {
+    return engine->memory.heap.state->malloc_size;
+}
+
 void engine_collect_garbage(engine *engine) {
     heap_collect(&engine->memory.heap);
 }

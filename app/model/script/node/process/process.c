@@ -106,19 +106,47 @@ static JSValueConst is_exiting(scope *s) {
     return bool_value(node_of(s)->is_exiting);
 }
 
+// QuickJS has no figure for them, but they are nearly all that it counts and does not list.
+static double count_buffer_bytes(JSRuntime *runtime) {
+    JSMemoryUsage used;
+    JS_ComputeMemoryUsage(runtime, &used);
+    int64_t strings = used.atom_size + used.str_size;
+    int64_t objects = used.obj_size + used.prop_size + used.shape_size +
+                      used.fast_array_elements * (int64_t)sizeof(JSValue);
+    int64_t code = used.js_func_size + used.js_func_code_size + used.js_func_pc2line_size;
+    return (double)(used.memory_used_size - strings - objects - code);
+}
+
+typedef struct {
+    size_t heap_size; // when they were counted
+    double buffer_bytes;
+} buffer_count;
+
+// Counting them walks the whole heap, so that is done again only once its size has changed enough.
+static double buffer_bytes(scope *s) {
+    static const char key = 0;
+    buffer_count *last = engine_state(s->engine, &key, sizeof *last, NULL);
+    size_t size = engine_heap_size(s->engine);
+    size_t margin = size / 64;
+    if (size + margin < last->heap_size || size > last->heap_size + margin) {
+        *last = (buffer_count){size, count_buffer_bytes(engine_runtime(s->engine))};
+    }
+    return last->buffer_bytes;
+}
+
 // QuickJS's own figures, which are smaller than V8's. With a true magic it is rss().
 static JSValueConst memory_usage(scope *s) {
-    JSMemoryUsage memory;
-    JS_ComputeMemoryUsage(JS_GetRuntime(s->js), &memory);
+    double size = (double)engine_heap_size(s->engine);
     if (s->magic) {
-        return number_value((double)memory.malloc_size);
+        return number_value(size);
     }
+    double buffers = fmin(buffer_bytes(s), size);
     JSValueConst usage = scope_object(s);
-    scope_put(s, usage, "rss", number_value((double)memory.malloc_size));
-    scope_put(s, usage, "heapTotal", number_value((double)memory.malloc_size));
-    scope_put(s, usage, "heapUsed", number_value((double)memory.memory_used_size));
-    scope_put(s, usage, "external", number_value((double)memory.binary_object_size));
-    scope_put(s, usage, "arrayBuffers", number_value((double)memory.binary_object_size));
+    scope_put(s, usage, "rss", number_value(size));
+    scope_put(s, usage, "heapTotal", number_value(size - buffers));
+    scope_put(s, usage, "heapUsed", number_value(size - buffers));
+    scope_put(s, usage, "external", number_value(buffers));
+    scope_put(s, usage, "arrayBuffers", number_value(buffers));
     return usage;
 }
 
