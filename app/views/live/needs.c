@@ -49,6 +49,7 @@ static run_needs needs_of(const subject *subject) {
         .logs = mentions(source, WORDS("console", "stdout", "stderr", "throw", "reject", "Worker")),
         .computes = mentions(source, WORDS("while", "Sync(", ".sort(", "e5;", "e6;", "e7;", "e8;",
                                            "e9;", "000;", "now() <")),
+        .has_worker = mentions(source, WORDS("new Worker")),
         .measures = mentions(source, WORDS(".measure(")),
         .lanes = lanes_of(source)};
 }
@@ -60,4 +61,5 @@ void needs_apply(run_needs *known, const subject *subject, live_scene *scene) {
     scene->needs = *known;
     scene->timeline.expects_stacks = known->computes;
     scene->timeline.expects_measures = known->measures;
+    scene->timeline.expects_worker = known->has_worker;
 }

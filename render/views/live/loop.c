@@ -61,8 +61,10 @@ static void paint_running(painter *p, rect row, const loop_state *state) {
     pen quiet = pen_of(FACE_SANS, TEXT_BODY, p->theme->muted);
     paint_title(p, &row, "Running", false);
     if (state->ring.is_blurred) {
-        paint_text(p, row, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->text),
-                   label_of("%.0f%% of the time", fmax(1, 100 * (1 - (double)state->asleep))).text);
+        double percent = 100 * (1 - (double)state->asleep);
+        paint_text(
+            p, row, pen_of(FACE_SANS_BOLD, TEXT_BODY, p->theme->text),
+            label_of("%s%.0f%% of the time", percent < 0.5 ? "<" : "", fmax(1, percent)).text);
         return;
     }
     if (state->stack_count == 0) {

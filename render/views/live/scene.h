@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     bool draws; // more than its button
     bool logs;
-    bool computes, measures;
+    bool computes, measures, has_worker;
     lane_set lanes;
 } run_needs;
 

@@ -65,6 +65,9 @@ static void paint_other_threads(painter *p, const time_axis *axis, rect area, co
                                 size_t rows) {
     float pitch = floorf((area.h + 4) / (float)rows);
     size_t left = count_threads(set);
+    if (left == 0) {
+        name_row(p, area, "Worker"); // none is in sight
+    }
     ll_track *track = NULL;
     for (size_t index = 0; rows > 0 && (track = next_thread(set, &index)); rows--, left--) {
         rect row = rect_cut_top(&area, pitch - 4);
@@ -158,7 +161,11 @@ void paint_timeline(painter *p, rect panel, const timeline *timeline) {
     time_axis axis = {timeline->from, timeline->to, timeline->now, plot.x, plot.w};
     // A page's worker that has scrolled out of sight gives its row back. Node's pool keeps its own.
     threads others = {timeline->record, timeline->has_frames ? axis.from : 0, axis.now};
-    row_heights heights = timeline_share_height(timeline, plot.h, count_threads(&others));
+    size_t thread_count = count_threads(&others);
+    if (thread_count == 0 && timeline->expects_worker) {
+        thread_count = 1;
+    }
+    row_heights heights = timeline_share_height(timeline, plot.h, thread_count);
     rect ticks = panel_title_row(panel);
     rect_cut_left(&ticks, NAMES - 20);
     paint_axis(p, &axis, 0, ticks, grid_of(plot, &heights));

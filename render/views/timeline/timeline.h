@@ -11,7 +11,7 @@ typedef struct {
     const char *title;        // a short word; NULL for "Timeline"
     bool costliest_elsewhere; // see paint_costliest_panel()
     // They have rows before the record has any, so that the other rows need not move.
-    bool expects_stacks, expects_measures;
+    bool expects_stacks, expects_measures, expects_worker;
     bool is_brief;          // it has no rows but those of frames, input and threads
     thumbnails *thumbnails; // may be NULL
 } timeline;
