@@ -7,6 +7,7 @@
 #include "app/base/base64.h"
 #include "app/base/json_text.h"
 #include "app/base/source.h"
+#include "app/base/text.h"
 #include "app/base/word_list.h"
 #include "loop/memory.h"
 
@@ -262,10 +263,6 @@ void source_map_set_script(source_map *map, const char *script) {
             LL_PUSH(&map->line_starts, map->script.length);
         }
     }
-}
-
-static bool is_name_character(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '$';
 }
 
 // Whether a function of that name could have its bracket at `bracket`, and not a call of another.

@@ -1,11 +1,17 @@
 // Reading plain C strings.
 #pragma once
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
 static inline bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// Of a JavaScript name in ASCII.
+static inline bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '$';
 }
 
 // If the text starts with the whole word, in any case, moves past it and the separators after it.

@@ -1,5 +1,5 @@
 // The first line of a stack is written when it is first read.
-const title = (error) => error.stack.split('\n')[0];
+const title = (error) => error.stack.slice(0, error.stack.indexOf('\n'));
 
 class ValidationError extends Error {
   constructor(message) {

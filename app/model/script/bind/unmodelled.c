@@ -205,10 +205,6 @@ void unmodelled_flush(engine *engine) {
     }
 }
 
-static bool is_name_character(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '$';
-}
-
 // The label of the latest member of this name that was missed, or NULL.
 static const char *find_missed(const bindings *all, const char *name, size_t length) {
     for (size_t i = all->missed.count; i-- > 0;) {
@@ -252,9 +248,9 @@ static const char *find_missed_in_line(const bindings *all, engine_place place) 
 }
 
 static const char *find_cause(const bindings *all, const char *message, engine_place place) {
-    const char *quote = message[0] == '\'' ? strchr(message + 1, '\'') : NULL;
-    if (quote && strcmp(quote, "' is not defined") == 0) {
-        const char *label = find_missed(all, message + 1, (size_t)(quote - message - 1));
+    size_t first_word = strcspn(message, " ");
+    if (strcmp(message + first_word, " is not defined") == 0) {
+        const char *label = find_missed(all, message, first_word);
         return label && !strchr(label, '.') ? label : NULL;
     }
     if (!place.source) {
@@ -264,7 +260,8 @@ static const char *find_cause(const bindings *all, const char *message, engine_p
         strstr(message, "parent class must") || strstr(message, "cannot convert to object")) {
         return find_missed_in_line(all, place);
     }
-    if (starts_with(message, "not a ") || strstr(message, " of undefined")) {
+    if (starts_with(message, "not a ") || starts_with(message + first_word, " is not a function") ||
+        strstr(message, " of undefined")) {
         return find_missed_before(all, place);
     }
     return NULL;

@@ -164,6 +164,7 @@ static builtin error_constructor(const char *name) {
 
 static void write_error(writer *out, JSValueConst error) {
     scope *s = out->s;
+    engine_reword_error(s->engine, error);
     put_tag(out, TAG_ERROR);
     put_number(out, error_constructor(scope_text(s, scope_get(s, error, "name"), NULL)));
     if (scope_has_own(s, error, scope_string(s, "message"))) {

@@ -6,7 +6,7 @@
 
 #define FRAME "    at "
 
-// V8 starts a stack with "Name: message". QuickJS's own errors have the frames alone.
+// V8 starts a stack with "Name: message". QuickJS's own errors may have the frames alone.
 static strbuf *read_stack(scope *s, JSValueConst error, const char *name, const char *message) {
     JSValueConst value = scope_get(s, error, "stack");
     const char *stack = JS_IsString(value) ? scope_text(s, value, NULL) : "";
@@ -62,6 +62,7 @@ static void name_by_class(walk *w, const outline *o, strbuf *stack, const char *
 
 void outline_error(walk *w, outline *o) {
     scope *s = w->s;
+    engine_reword_error(s->engine, o->value);
     const char *name = read_part(s, o->value, "name", "Error");
     const char *message = read_part(s, o->value, "message", "");
     strbuf *stack = read_stack(s, o->value, name, message);

@@ -194,6 +194,8 @@ typedef struct {
 
 // Where an error was made.
 engine_place engine_place_of(engine *engine, JSValueConst error);
+// Before the host reads a value's `message` or `stack`: gives an error of QuickJS's V8's words.
+void engine_reword_error(engine *engine, JSValueConst value);
 // What an error says of itself: "Name: message", or the value that was thrown. The caller frees it.
 char *engine_describe_error(engine *engine, JSValueConst error);
 // Where the script is now. It takes microseconds, so it is not for every call.

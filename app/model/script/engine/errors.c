@@ -240,27 +240,29 @@ void errors_add_excerpt(strbuf *out, engine_place place) {
     strbuf_free(&shown);
 }
 
-// Better words for two of QuickJS's messages: "stack overflow" and "'name' is not defined".
+void engine_reword_error(engine *engine, JSValueConst value) {
+    engine->extensions->reword_error(engine, value);
+}
+
+// Better words for an error that comes of what looplab lacks, or of the wrong host.
 static char *explain(engine *engine, JSValueConst error, const char *message) {
     engine_place place = errors_place_in_stack(engine, error);
     char *explanation = engine->extensions->explain_error(engine, message, place);
     if (explanation) {
         return explanation;
     }
-    if (strcmp(message, "stack overflow") == 0) {
-        return ll_strdup("Maximum call stack size exceeded");
-    }
-    const char *end = message[0] == '\'' ? strchr(message + 1, '\'') : NULL;
-    if (!end || strcmp(end, "' is not defined") != 0 || !engine->options.host->explain_global) {
+    size_t length = strcspn(message, " ");
+    if (strcmp(message + length, " is not defined") != 0 || !engine->options.host->explain_global) {
         return NULL;
     }
-    char *name = ll_strndup(message + 1, (size_t)(end - message - 1));
+    char *name = ll_strndup(message, length);
     explanation = engine->options.host->explain_global(engine, name);
     free(name);
     return explanation;
 }
 
 char *engine_describe_error(engine *engine, JSValueConst error) {
+    engine_reword_error(engine, error);
     char *stack = value_text_property(engine->js, error, "stack");
     char *name = stack ? value_text_property(engine->js, error, "name") : NULL;
     char *message = name ? value_text_property(engine->js, error, "message") : NULL;

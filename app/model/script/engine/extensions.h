@@ -38,6 +38,8 @@ typedef struct {
     char *(*rewrite)(engine *engine, const script_source *source);
     // Writes the notes that were held back: after each checkpoint, and before an error.
     void (*flush_notes)(engine *engine);
+    // As engine_reword_error().
+    void (*reword_error)(engine *engine, JSValueConst value);
     // A better message for an error, to be freed, or NULL.
     char *(*explain_error)(engine *engine, const char *message, engine_place place);
     // Adds a value as the console would show it, and leaves no exception.

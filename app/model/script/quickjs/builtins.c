@@ -38,6 +38,12 @@ void replace_constructor(scope *s, const char *name, JSValueConst constructor) {
     scope_hide(s, engine_global(s->engine), name, constructor);
 }
 
+JSValueConst new_write_hook(scope *s, JSClassID id, const JSClassExoticMethods *hooks) {
+    JS_NewClass(engine_runtime(s->engine), id,
+                &(JSClassDef){.class_name = "Object", .exotic = (JSClassExoticMethods *)hooks});
+    return scope_hold(s, JS_NewObjectProtoClass(s->js, JS_NULL, id));
+}
+
 // ---- WeakRef. Its target lives at least to the end of the checkpoint.
 
 static JSValue construct_weak_reference(JSContext *js, JSValueConst target, int count,
@@ -114,6 +120,7 @@ void workarounds_install(scope *s) {
     keep_shapes_of_functions(s);
     clock_install(s);
     errors_install(s);
+    error_words_install(s);
     locale_install(s);
     install_weak_references(s);
     iteration_install(s);

@@ -314,9 +314,7 @@ static int keep_length(JSContext *js, JSValueConst object, JSAtom slot, JSValueC
 
 bool counted_loop_install(scope *s) {
     static const JSClassExoticMethods hooks = {.set_property = keep_length};
-    JS_NewClass(engine_runtime(s->engine), LENGTHS_CLASS_ID,
-                &(JSClassDef){.class_name = "Object", .exotic = (JSClassExoticMethods *)&hooks});
-    JSValueConst lengths = scope_hold(s, JS_NewObjectProtoClass(s->js, JS_NULL, LENGTHS_CLASS_ID));
+    JSValueConst lengths = new_write_hook(s, LENGTHS_CLASS_ID, &hooks);
     JSValueConst slots = scope_hold(s, engine_follow_loops(s->engine));
     if (!engine_define_lexical(s->engine, LOOP_SLOTS, slots)) {
         return false;

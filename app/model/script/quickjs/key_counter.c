@@ -34,8 +34,5 @@ static int count_key(JSContext *js, JSValueConst object, JSAtom name, JSValueCon
 
 bool key_counter_install(scope *s) {
     static const JSClassExoticMethods hooks = {.set_property = count_key};
-    JS_NewClass(engine_runtime(s->engine), KEY_COUNTER_CLASS_ID,
-                &(JSClassDef){.class_name = "Object", .exotic = (JSClassExoticMethods *)&hooks});
-    JSValue counter = JS_NewObjectProtoClass(s->js, JS_NULL, KEY_COUNTER_CLASS_ID);
-    return engine_define_lexical(s->engine, KEY, scope_hold(s, counter));
+    return engine_define_lexical(s->engine, KEY, new_write_hook(s, KEY_COUNTER_CLASS_ID, &hooks));
 }

@@ -51,6 +51,7 @@ script_sources += files(
   'collation.c',
   'counted_loop.c',
   'endless_loop.c',
+  'error_words.c',
   'errors.c',
   'from_async.c',
   'iteration.c',

@@ -1,4 +1,4 @@
-// Four things are put right by adding to the source. No line moves, and what was added is kept out
+// Five things are put right by adding to the source. No line moves, and what was added is kept out
 // of functions' texts and the columns of errors.
 //
 // - QuickJS does not wait for the iterator's return() when a `for await` is left early, and calls
@@ -7,6 +7,7 @@
 // - It is slow enough for a long counted loop to look endless. See counted_loop.c, and
 //   endless_loop.c for the loops that are.
 // - Its lookups cannot be counted from outside. See key_counter.c.
+// - It has other words for its errors. See error_words.c.
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +48,8 @@ struct rewriter {
     bool is_lesson, follows_loops, follows_ifs;
     bool has_loop;
     const char *items_start, *items_end; // of the latest `for...of`
-    const char *loop_test, *loop_body;   // of the loop that has just ended
+    const char *receiver_start;
+    const char *loop_test, *loop_body; // of the loop that has just ended
 };
 
 void rewriter_insert(rewriter *self, const char *at, char *text) {
@@ -84,6 +86,10 @@ static void add_at_landmark(void *context, landmark which, uint32_t offset) {
         counted_loop_skip_if_empty(self, at);
     } else if (which == BEFORE_COMPUTED_KEY && self->is_lesson) {
         key_counter_add(self, at);
+    } else if (which == BEFORE_POSSIBLE_ERROR) {
+        self->receiver_start = at;
+    } else if (which == AFTER_POSSIBLE_ERROR && self->is_lesson) {
+        error_reader_add(self, self->receiver_start, at);
     } else if (which == BEFORE_LOOP_CONDITION && self->follows_loops) {
         counted_loop_follow(self, at, true);
     } else if (which == BEFORE_ITEMS) {
@@ -151,7 +157,7 @@ static void install(engine *engine) {
     wrap_method(&s, scope_prototype(&s, import), "toString", function_to_string);
     s.failed = s.failed || !engine_define_lexical(engine, IMPORT, import) ||
                !engine_define_lexical(engine, MAKE_LOOP, make_loop) || !counted_loop_install(&s) ||
-               !key_counter_install(&s);
+               !key_counter_install(&s) || !error_reader_install(&s);
     scope_end(&s);
 }
 

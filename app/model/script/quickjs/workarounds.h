@@ -8,6 +8,7 @@
 //   iteration.c       Its forEach() does not tell how far it is.
 //   from_async.c      It has no Array.fromAsync.
 //   errors.c          Its stack traces lack their first line, and it has an InternalError.
+//   error_words.c     Its own errors have other words.
 //   builtins.c        It frees a WeakRef's target at once; deep JSON takes it quadratic time.
 //   metering.c        It takes no steps inside a built-in, so those would cost no time,
 //   key_counter.c     and none to look a property up.
@@ -28,6 +29,8 @@
 void workarounds_install(scope *s);
 // The text to compile in the place of the source's, to be freed; NULL if it needs no change.
 char *rewrite_source(engine *engine, const script_source *source);
+// Gives an error that QuickJS made the message and the stack that V8's would have.
+void error_reword(engine *engine, JSValueConst value);
 
 // ---- For the files of this folder
 
@@ -39,8 +42,11 @@ void wrap_method(scope *s, JSValueConst object, const char *name, native *wrappe
 JSValueConst call_wrapped(scope *s);
 // Puts a constructor in the place of a global one, with the same prototype and static members.
 void replace_constructor(scope *s, const char *name, JSValueConst constructor);
+// An object of a new class, whose hooks see what is written to it. A write takes no step.
+JSValueConst new_write_hook(scope *s, JSClassID id, const JSClassExoticMethods *hooks);
 
 void errors_install(scope *s);
+void error_words_install(scope *s);
 void metering_install(scope *s);
 void clock_install(scope *s);
 void locale_install(scope *s);
@@ -78,9 +84,11 @@ void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop
 void counted_loop_follow_items(rewriter *rewriter, const char *start, const char *end,
                                const char *body);
 void key_counter_add(rewriter *rewriter, const char *key);
+void error_reader_add(rewriter *rewriter, const char *start, const char *end);
 bool counted_loop_has_large_number(const char *text);
 // These define the variables that such additions use. False with an exception.
 bool counted_loop_install(scope *s);
 bool key_counter_install(scope *s);
+bool error_reader_install(scope *s);
 // The function that a rewritten `for await` calls first.
 JSValueConst await_loop_maker(scope *s);

@@ -1,6 +1,7 @@
 // Expressions: the functions in them, their calls, and where they await or yield.
 #include <string.h>
 
+#include "app/base/text.h"
 #include "app/model/script/rewrite/parser.h"
 
 static void parse_operand(parser *p);
@@ -272,13 +273,21 @@ static void parse_computed_member(parser *p) {
 }
 
 // Members and calls. A call is known by its last two names, as in `console.log`.
-static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t line) {
+// `may_enclose` tells whether parentheses from its start to a member would change nothing.
+static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t line,
+                        bool may_enclose) {
     text_span receiver = {0};
     uint32_t last_name = callee.start;
     while (!p->failed) {
         if (lex_is_any(&p->lex, " . ?. ")) {
             receiver = (text_span){start, p->lex.previous_end};
+            bool is_optional = lex_is(&p->lex, "?.");
             lex_next(&p->lex);
+            if (may_enclose && lex_is_any(&p->lex, " message stack ")) {
+                parser_pass(p, BEFORE_POSSIBLE_ERROR, receiver.start);
+                parser_pass(p, AFTER_POSSIBLE_ERROR, receiver.end);
+            }
+            may_enclose &= !is_optional;
             if (p->lex.kind == LEX_WORD) {
                 callee = (text_span){callee.end ? last_name : p->lex.start, p->lex.end};
                 last_name = p->lex.start;
@@ -291,6 +300,7 @@ static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t li
             bool is_promise = strncmp(p->lex.text + callee.start, "Promise(", 8) == 0;
             p->executor_at = is_promise && callee.end ? p->lex.start : UINT32_MAX;
             parse_arguments(p, callee, receiver, line);
+            may_enclose = false; // the arguments may be those of a `new`
         } else if (lex_is(&p->lex, "[")) {
             parse_computed_member(p);
         } else if (p->lex.kind == LEX_TEMPLATE || p->lex.kind == LEX_TEMPLATE_OPEN) {
@@ -303,6 +313,20 @@ static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t li
         callee = (text_span){0};
     }
     p->name = (text_span){callee.end ? last_name : 0, callee.end};
+}
+
+// A parenthesis at the start of a statement could continue the one before, which has no semicolon.
+static bool is_inside_statement(const lexer *token) {
+    if (token->previous_end < 2) {
+        return false;
+    }
+    const char *end = token->text + token->previous_end;
+    if (is_name_character(end[-1])) { // a keyword, such as `return`
+        bool starts_body = starts_with(end - 2, "do") ||
+                           (token->previous_end >= 4 && starts_with(end - 4, "else"));
+        return !token->after_newline && !starts_body;
+    }
+    return strchr("([,=>?:&|+!", end[-1]) || starts_with(end - 2, "${");
 }
 
 static void parse_await(parser *p) {
@@ -358,7 +382,7 @@ static bool parse_unary(parser *p) {
     }
     bool is_name = first.kind == LEX_WORD && p->lex.previous_end == first.end;
     parse_chain(p, first.start, is_name ? (text_span){first.start, first.end} : (text_span){0},
-                first.line);
+                first.line, is_name && !lex_is(&first, "super") && is_inside_statement(&first));
     return false;
 }
 

@@ -85,6 +85,9 @@ typedef enum {
     BEFORE_LOOP_CONDITION,
     BEFORE_IF_CONDITION,
     BEFORE_COMPUTED_KEY,
+    // Around what has its `message` or its `stack` read. They come together.
+    BEFORE_POSSIBLE_ERROR,
+    AFTER_POSSIBLE_ERROR,
     // Of a `for...of`. The first three come together, once its head has been read.
     BEFORE_ITEMS,
     AFTER_ITEMS,

@@ -31,6 +31,7 @@ static const engine_extensions extensions = {
     .drop_objects = bind_drop_objects,
     .rewrite = rewrite_source,
     .flush_notes = unmodelled_flush,
+    .reword_error = error_reword,
     .explain_error = unmodelled_explain_error,
     .show = show,
     .stepping = {.create = stepper_create,

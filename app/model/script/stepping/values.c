@@ -116,6 +116,7 @@ static void add_value(stepper *self, strbuf *out, JSValueConst value, bool is_ne
     }
     bool is_function = JS_IsFunction(self->js, value);
     char *name = is_function ? values_own_text(self->js, value, "name") : class_name(self, value);
+    engine_reword_error(self->engine, value);
     char *message = kind == KIND_ERROR ? values_own_text(self->js, value, "message") : NULL;
     bool is_plain = kind == KIND_OBJECT && (!name || strcmp(name, "Object") == 0);
     bool opens = !is_nested && self->values_read <= MOST_READ;

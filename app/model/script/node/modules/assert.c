@@ -165,6 +165,7 @@ static JSValueConst check_properties(scope *s, JSValueConst error, JSValueConst 
 }
 
 static JSValueConst check_error(scope *s, JSValueConst error, JSValueConst expected) {
+    engine_reword_error(s->engine, error);
     if (scope_kind(s, expected) == KIND_REGEXP) {
         JSValueConst text = scope_string(s, scope_text(s, error, NULL));
         return matches(s, expected, text) ? JS_UNDEFINED
