@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/script/engine/heap.h"
 #include "loop/memory.h"
 #include "tests/script/trial.h"
 
@@ -59,6 +60,27 @@ static void a_large_heap_is_dropped_whole(void **state) {
         false, "runaway memory");
 }
 
+static void ignore_pause(void *context) {
+    (void)context;
+}
+
+static void collected_cycles_leave_no_growth(void **state) {
+    (void)state;
+    enum { FIRST_COLLECTION = 256 << 10, COLLECTIONS = 40 };
+    heap heap = {0};
+    JSContext *js = JS_NewContext(
+        heap_create_runtime(&heap, &(heap_owner){.wants_pause = ignore_pause}, FIRST_COLLECTION));
+    for (int i = 0; i < COLLECTIONS; i++) {
+        while (!heap_wants_collection(&heap)) {
+            JSValue object = JS_NewObject(js);
+            JS_SetPropertyStr(js, object, "self", object);
+        }
+        heap_collect(&heap);
+    }
+    assert_in_range(heap.size, 0, 4 * FIRST_COLLECTION);
+    heap_destroy(&heap);
+}
+
 static void a_runaway_backlog(void **state) {
     assert_limited(*state, "for (;;) setTimeout(Date);", false, "runaway backlog");
     assert_limited(*state, "for (;;) new Worker('data:,');", false, "too many workers");
@@ -75,10 +97,15 @@ static void long_work_that_ends_meets_no_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TRIAL_TEST(an_endless_loop),     TRIAL_TEST(an_endless_microtask_chain),
-        TRIAL_TEST(an_endless_interval), TRIAL_TEST(a_flood_of_logs),
-        TRIAL_TEST(runaway_memory),      TRIAL_TEST(a_large_heap_is_dropped_whole),
-        TRIAL_TEST(a_runaway_backlog),   TRIAL_TEST(long_work_that_ends_meets_no_limit),
+        TRIAL_TEST(an_endless_loop),
+        TRIAL_TEST(an_endless_microtask_chain),
+        TRIAL_TEST(an_endless_interval),
+        TRIAL_TEST(a_flood_of_logs),
+        cmocka_unit_test(collected_cycles_leave_no_growth),
+        TRIAL_TEST(runaway_memory),
+        TRIAL_TEST(a_large_heap_is_dropped_whole),
+        TRIAL_TEST(a_runaway_backlog),
+        TRIAL_TEST(long_work_that_ends_meets_no_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,10 +9,12 @@
 #include <malloc.h>
 #endif
 
+#include "app/base/background.h"
 #include "app/model/page/abandon.h"
 
-// A small script stays within small slabs. A large slab is one huge page, where there are such.
-enum { SMALL_SLAB = 64 << 10, LARGE_SLAB = 2 << 20, SMALL_SLABS_UP_TO = 1 << 20 };
+// A small script stays within small slabs. The others are made of huge pages, where there are such.
+enum { SMALL_SLAB = 64 << 10, SMALL_SLABS_UP_TO = 1 << 20 };
+enum { HUGE_PAGE = 2 << 20, LARGEST_SLAB = 8 * HUGE_PAGE };
 enum { LARGE_OVERHEAD = 40, WORTH_RETURNING = 16 << 20 };
 
 // The address sanitizer can only guard what comes from malloc().
@@ -57,28 +59,61 @@ static void account(const heap *self, ptrdiff_t bytes) {
     }
 }
 
-static bool may_grow(heap *self, size_t bytes) {
+// Before any block that no free list could give. If that were only before each slab, a script that
+// keeps making cycles would gain a slab with each collection.
+static void watch_growth(heap *self, size_t bytes) {
     if (self->state && self->state->malloc_size + bytes > self->collect_at + self->pinned) {
         self->wants_collection = true;
         self->owner.wants_pause(self->owner.context);
     }
+}
+
+static bool may_grow(const heap *self, size_t bytes) {
     return !self->owner.allow || self->owner.allow(self->owner.context, bytes);
 }
 
 // ---- Small blocks
 
-static bool add_slab(heap *self) {
-    size_t size = self->size < SMALL_SLABS_UP_TO ? SMALL_SLAB : LARGE_SLAB;
-    void *slab = NULL;
-    if (!may_grow(self, size) ||
-        posix_memalign(&slab, size == LARGE_SLAB ? size : HEAP_GRAIN, size) != 0) {
-        return false;
+#ifdef MADV_POPULATE_WRITE
+// This changes no byte, so it does no harm if the slab has been freed meanwhile.
+static void populate(void *slab) {
+    for (size_t at = HUGE_PAGE; at < LARGEST_SLAB; at += HUGE_PAGE) {
+        madvise((char *)slab + at, HUGE_PAGE, MADV_POPULATE_WRITE);
     }
+}
+#endif
+
+// A flood of objects spends a third of its time waiting for the kernel to clear pages. Another
+// thread can do that ahead of it.
+static void prepare_pages(void *slab, size_t size) {
 #ifdef MADV_HUGEPAGE
-    if (size == LARGE_SLAB) {
+    if (size >= HUGE_PAGE) {
         madvise(slab, size, MADV_HUGEPAGE);
     }
 #endif
+#ifdef MADV_POPULATE_WRITE
+    if (size == LARGEST_SLAB) {
+        background_run(populate, slab);
+    }
+#endif
+    (void)slab, (void)size;
+}
+
+static size_t next_slab_size(const heap *self) {
+    if (self->size < SMALL_SLABS_UP_TO) {
+        return SMALL_SLAB;
+    }
+    return self->size < LARGEST_SLAB / 2 ? HUGE_PAGE : LARGEST_SLAB;
+}
+
+static bool add_slab(heap *self) {
+    size_t size = next_slab_size(self);
+    void *slab = NULL;
+    if (!may_grow(self, size) ||
+        posix_memalign(&slab, size >= HUGE_PAGE ? HUGE_PAGE : HEAP_GRAIN, size) != 0) {
+        return false;
+    }
+    prepare_pages(slab, size);
     ((heap_link *)slab)->next = self->slabs;
     self->slabs = slab;
     self->size += size;
@@ -89,6 +124,7 @@ static bool add_slab(heap *self) {
 }
 
 static void *take_from_slab(heap *self, size_t whole) {
+    watch_growth(self, whole);
     if (self->left < whole) {
         abandon_forbid();
         bool added = add_slab(self);
@@ -166,6 +202,9 @@ static void *resize_large(heap *self, void *block, size_t size) {
     size_t had = usable_size(block);
     large_block *header = NULL;
     abandon_forbid();
+    if (size > had) {
+        watch_growth(self, size - had);
+    }
     if (size <= had || may_grow(self, size - had)) {
         header = realloc(block ? (large_block *)block - 1 : NULL, sizeof *header + size);
     }
