@@ -15,6 +15,9 @@
 // A small script stays within small slabs. The others are made of huge pages, where there are such.
 enum { SMALL_SLAB = 64 << 10, SMALL_SLABS_UP_TO = 1 << 20 };
 enum { HUGE_PAGE = 2 << 20, LARGEST_SLAB = 8 * HUGE_PAGE };
+// Garbage that is collected this early is still in the processor's cache, as are its blocks when
+// they are used again.
+enum { FIRST_COLLECTION = 2 << 20 };
 enum { LARGE_OVERHEAD = 40, WORTH_RETURNING = 16 << 20 };
 
 // The address sanitizer can only guard what comes from malloc().
@@ -62,7 +65,8 @@ static void account(const heap *self, ptrdiff_t bytes) {
 // Before any block that no free list could give. If that were only before each slab, a script that
 // keeps making cycles would gain a slab with each collection.
 static void watch_growth(heap *self, size_t bytes) {
-    if (self->state && self->state->malloc_size + bytes > self->collect_at + self->pinned) {
+    if (self->owner.wants_pause && self->state &&
+        self->state->malloc_size + bytes > self->collect_at + self->pinned) {
         self->wants_collection = true;
         self->owner.wants_pause(self->owner.context);
     }
@@ -299,10 +303,11 @@ static void *resize(JSMallocState *state, void *block, size_t size) {
 
 // ---- Life
 
-JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t first_collection) {
+JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t leeway) {
     static const JSMallocFunctions functions = {allocate, release, resize, usable_size};
     self->owner = *owner;
-    self->collect_at = first_collection;
+    self->leeway = leeway;
+    self->collect_at = FIRST_COLLECTION;
     self->runtime = JS_NewRuntime2(&functions, self);
     JS_SetGCThreshold(self->runtime, SIZE_MAX);
     return self->runtime;
@@ -313,10 +318,14 @@ bool heap_wants_collection(const heap *self) {
 }
 
 // A heap that holds little garbage is left alone for longer, while it is far from any limit.
-static size_t growth_until_collection(size_t before, size_t after) {
+static size_t next_collection(const heap *self, size_t before, size_t after) {
     enum { MODEST_HEAP = 128 << 20 };
     bool was_fruitless = after > before - before / 8;
-    return was_fruitless && after < MODEST_HEAP ? after + after / 2 : after / 2;
+    if (!was_fruitless || after >= MODEST_HEAP) {
+        return after + after / 2;
+    }
+    size_t grown = 2 * after + after / 2;
+    return grown > self->leeway ? grown : self->leeway;
 }
 
 void heap_collect(heap *self) {
@@ -326,7 +335,7 @@ void heap_collect(heap *self) {
     JS_RunGC(self->runtime);
     abandon_allow();
     size_t size = self->state->malloc_size;
-    self->collect_at = size + growth_until_collection(before, size);
+    self->collect_at = next_collection(self, before, size);
     self->collect_at -= self->pinned < size ? self->pinned : size;
 }
 

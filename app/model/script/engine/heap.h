@@ -52,11 +52,12 @@ typedef struct {
     const JSMallocState *state;
     size_t pinned;     // bytes that the owner knows to be in use, which bring no collection nearer
     size_t collect_at; // bytes besides those
+    size_t leeway;
     bool wants_collection;
 } heap;
 
-// The heap must be zeroed. Cycles are first looked for when it holds `first_collection` bytes.
-JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t first_collection);
+// The heap must be zeroed. After a search for cycles that finds few, it may grow to `leeway` bytes.
+JSRuntime *heap_create_runtime(heap *self, const heap_owner *owner, size_t leeway);
 // Frees every block, whether or not the runtime has been freed.
 void heap_destroy(heap *self);
 

@@ -3,9 +3,8 @@
 
 #include "app/model/script/engine/internal.h"
 
-// Counting references frees most things. Cycles are first looked for at these sizes, which most
-// scripts never reach.
-enum { FIRST_COLLECTION_IN_A_PAGE = 32 << 20, FIRST_COLLECTION_IN_NODE = 64 << 20 };
+// Counting references frees most things, and most scripts never reach these sizes.
+enum { LEEWAY_IN_A_PAGE = 32 << 20, LEEWAY_IN_NODE = 64 << 20 };
 
 typedef struct {
     atomic_int holders;
@@ -97,9 +96,9 @@ void engine_collect_garbage(engine *engine) {
 }
 
 JSRuntime *memory_create_runtime(engine *engine) {
-    JSRuntime *runtime = heap_create_runtime(
-        &engine->memory.heap, &(heap_owner){engine, allow, account, pause_soon},
-        engine_is_web(engine) ? FIRST_COLLECTION_IN_A_PAGE : FIRST_COLLECTION_IN_NODE);
+    JSRuntime *runtime =
+        heap_create_runtime(&engine->memory.heap, &(heap_owner){engine, allow, account, pause_soon},
+                            engine_is_web(engine) ? LEEWAY_IN_A_PAGE : LEEWAY_IN_NODE);
     JS_SetSharedArrayBufferFunctions(
         runtime,
         &(JSSharedArrayBufferFunctions){allocate_shared, release_shared, hold_shared, engine});
