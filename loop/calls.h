@@ -65,7 +65,6 @@ typedef struct {
     ll_time start;
     ll_time end;
     const ll_stack *stack;
-    bool estimated; // it stands for several that were shorter than the range's resolution
 } ll_sample;
 
 typedef struct {

@@ -137,7 +137,7 @@ static ll_sample estimate_slot(const ll_ring *changes, uint64_t *number, ll_rang
     ll_time instant = start + (ll_time)(scattered % (uint64_t)ll_time_max(1, final.end - start));
     const stack_change *taken = ll_ring_at(changes, change_at(changes, first, instant));
     *number = last;
-    return (ll_sample){start, final.end, taken->stack, last > first};
+    return (ll_sample){start, final.end, taken->stack};
 }
 
 ll_samples ll_track_samples(ll_track *track, ll_range range) {

@@ -144,6 +144,12 @@ bool lex_is(const lexer *lex, const char *token) {
            memcmp(lex->text + lex->start, token, length) == 0;
 }
 
+bool lex_is_same(const lexer *a, const lexer *b) {
+    size_t length = a->end - a->start;
+    return b->end - b->start == length &&
+           memcmp(a->text + a->start, b->text + b->start, length) == 0;
+}
+
 bool lex_is_any(const lexer *lex, const char *tokens) {
     size_t length = lex->end - lex->start;
     bool is_plain = lex->kind == LEX_WORD || lex->kind == LEX_SIGN;

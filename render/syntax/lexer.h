@@ -38,5 +38,6 @@ void lex_as_regexp(lexer *lex);
 void lex_as_template(lexer *lex);
 
 bool lex_is(const lexer *lex, const char *token);
+bool lex_is_same(const lexer *a, const lexer *b);
 // `tokens` has a space before and after each.
 bool lex_is_any(const lexer *lex, const char *tokens);

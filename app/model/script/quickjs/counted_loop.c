@@ -65,9 +65,7 @@ static bool is_number(const lexer *lex) {
 // ---- Empty loops
 
 static bool accept_name(lexer *lex, const lexer *name) {
-    size_t length = name->end - name->start;
-    bool found = lex->end - lex->start == length &&
-                 memcmp(lex->text + lex->start, name->text + name->start, length) == 0;
+    bool found = lex_is_same(lex, name);
     if (found) {
         lex_next(lex);
     }

@@ -47,10 +47,8 @@ static bool read_condition(lexer *lex, variables *read) {
 }
 
 static bool is_among(const lexer *lex, const variables *variables) {
-    size_t length = lex->end - lex->start;
     for (const lexer *name = variables->names; name < variables->names + variables->count; name++) {
-        if (name->end - name->start == length &&
-            memcmp(name->text + name->start, lex->text + lex->start, length) == 0) {
+        if (lex_is_same(name, lex)) {
             return true;
         }
     }
