@@ -289,9 +289,6 @@ void counted_loop_follow(rewriter *rewriter, const char *condition, bool is_loop
 
 // ---- Following the items of an array
 
-// Past QuickJS's own, and below the key counter's.
-enum { LENGTHS_CLASS_ID = 197 };
-
 void counted_loop_follow_items(rewriter *rewriter, const char *start, const char *end,
                                const char *body) {
     uint32_t slot = take_shared_slots(loops_of(rewriter_prepare_engine(rewriter)));

@@ -14,9 +14,6 @@
 #define ERROR_READER "$looplab_error"
 #define FRAME "    at "
 
-// Past QuickJS's own, and below the round counter's.
-enum { ERROR_READER_CLASS_ID = 195 };
-
 // A "*" stands for a name.
 static const struct {
     const char *quickjs, *v8;

@@ -3,8 +3,6 @@
 // a step to each, and no frame to a stack trace.
 #include "app/model/script/quickjs/workarounds.h"
 
-// Past QuickJS's own, and below the counted loops'.
-enum { ROUND_COUNTER_CLASS_ID = 196 };
 // Array.from() takes the most.
 enum { MOST_ARGUMENTS = 3 };
 

@@ -8,9 +8,6 @@
 
 #define KEY "$looplab_key"
 
-// Past QuickJS's own, and below the poller's.
-enum { KEY_COUNTER_CLASS_ID = 198 };
-
 void key_counter_add(rewriter *rewriter, const char *key) {
     lexer lex = lex_begin(key);
     bool is_template = lex.kind == LEX_TEMPLATE_OPEN;

@@ -34,6 +34,14 @@ void error_reword(engine *engine, JSValueConst value);
 
 // ---- For the files of this folder
 
+// Past QuickJS's own, and below the poller's.
+enum {
+    ERROR_READER_CLASS_ID = 195,
+    ROUND_COUNTER_CLASS_ID,
+    LENGTHS_CLASS_ID,
+    KEY_COUNTER_CLASS_ID
+};
+
 JSValueConst prototype_of_global(scope *s, const char *name);
 void copy_members(scope *s, JSValueConst to, JSValueConst from);
 // Puts a native in the place of a method, which it finds as its first captured value.

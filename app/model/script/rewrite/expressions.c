@@ -272,6 +272,17 @@ static void parse_computed_member(parser *p) {
     parse_list(p, "]");
 }
 
+// Returns whether the chain can still be enclosed after this member.
+static bool pass_dot(parser *p, text_span receiver, bool may_enclose) {
+    bool is_optional = lex_is(&p->lex, "?.");
+    lex_next(&p->lex);
+    if (may_enclose && lex_is_any(&p->lex, " message stack ")) {
+        parser_pass(p, BEFORE_POSSIBLE_ERROR, receiver.start);
+        parser_pass(p, AFTER_POSSIBLE_ERROR, receiver.end);
+    }
+    return may_enclose && !is_optional;
+}
+
 // Members and calls. A call is known by its last two names, as in `console.log`.
 // `may_enclose` tells whether parentheses from its start to a member would change nothing.
 static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t line,
@@ -281,13 +292,7 @@ static void parse_chain(parser *p, uint32_t start, text_span callee, uint32_t li
     while (!p->failed) {
         if (lex_is_any(&p->lex, " . ?. ")) {
             receiver = (text_span){start, p->lex.previous_end};
-            bool is_optional = lex_is(&p->lex, "?.");
-            lex_next(&p->lex);
-            if (may_enclose && lex_is_any(&p->lex, " message stack ")) {
-                parser_pass(p, BEFORE_POSSIBLE_ERROR, receiver.start);
-                parser_pass(p, AFTER_POSSIBLE_ERROR, receiver.end);
-            }
-            may_enclose &= !is_optional;
+            may_enclose = pass_dot(p, receiver, may_enclose);
             if (p->lex.kind == LEX_WORD) {
                 callee = (text_span){callee.end ? last_name : p->lex.start, p->lex.end};
                 last_name = p->lex.start;
