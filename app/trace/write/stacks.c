@@ -17,6 +17,7 @@ typedef struct {
     table ids; // uint64_t by stack
     uint64_t last_id;
     double last_sample;
+    uint64_t last_node;
     strbuf nodes, samples, deltas; // of the chunk that is being filled
     size_t count;
 } profile_writer;
@@ -99,11 +100,20 @@ static void write_chunk(profile_writer *profile) {
 
 static void add_sample(profile_writer *profile, ll_time at, const ll_stack *stack) {
     uint64_t node = node_of(profile, stack);
+    double time = trace_time(at);
+    // At a tie DevTools would put the call inside the layout that it forced, so the call goes
+    // first.
+    bool starts_with_layout =
+        stack && stack->function->kind == LL_CODE_LAYOUT && node != profile->last_node;
+    if (starts_with_layout && profile->last_node > TRACE_ROOT_NODE && time > profile->last_sample) {
+        time--;
+    }
     strbuf_printf(&profile->samples, "%s%" PRIu64, comma_after(&profile->samples),
                   node == TRACE_ROOT_NODE ? IDLE_NODE : node);
     strbuf_printf(&profile->deltas, "%s%.0f", comma_after(&profile->deltas),
-                  trace_time(at) - profile->last_sample);
-    profile->last_sample = trace_time(at);
+                  time - profile->last_sample);
+    profile->last_sample = time;
+    profile->last_node = node;
     if (++profile->count == CHUNK_SAMPLES) {
         write_chunk(profile);
     }
