@@ -7,7 +7,7 @@
 //
 // Exits with 1 if anything differs, or a goal is missed.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -115,12 +115,18 @@ const REPORT = `
 // Of the durations that looplab and DevTools list.
 const sorted = (microseconds) => microseconds.map(Math.round).sort((a, b) => a - b);
 
-// Unlike DevTools, looplab also shows a task that the start or the end of a recording cut.
+// Unlike DevTools, looplab also shows a task that the start or the end of a recording cut. One that
+// never ended has no duration in the file.
+function withoutCutTasks({ long_tasks: tasks, duration_ms: end }, file) {
+  const durations = new Set(JSON.parse(readFileSync(file, 'utf8')).traceEvents.map((event) => event.dur));
+  const isUnfinished = (task) => task === tasks.at(-1) && !durations.has(Math.round(task.duration_ms * 1000));
+  return tasks.filter((task) => task.start_ms > 0 && task.start_ms + task.duration_ms <= end - 0.01 && !isUnfinished(task));
+}
+
 function looplabCounts(args, dropsCutTasks = false) {
   const stats = JSON.parse(execFileSync(looplab, ['run', ...args, '--stats', '-']));
-  const isCut = (task) => task.start_ms === 0 || task.start_ms + task.duration_ms > stats.duration_ms - 0.01;
   return {
-    longTasks: stats.long_tasks?.filter((task) => !(dropsCutTasks && isCut(task))).map((task) => task.duration_ms * 1000),
+    longTasks: (dropsCutTasks ? withoutCutTasks(stats, args[0]) : stats.long_tasks)?.map((task) => task.duration_ms * 1000),
     dropped: stats.frames?.dropped,
     interactions: stats.interactions?.filter((each) => each.to_paint_ms !== null).map((each) => each.to_paint_ms * 1000),
     functions: (stats.blocked_by ?? []).map((each) => ({ function: `${each.function}:${each.line ?? 0}`, ms: each.ms })),

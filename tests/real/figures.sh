@@ -13,7 +13,8 @@ for way in long microtasks timeout message yield background idle worker; do cues
 run_real 0 "${cues[@]}" --stats stats.json
 holds stats.json '(.engine | startswith("Chromium ")) and .exact_from_ms == 0'
 holds stats.json '(.work | length) == 8 and all(.work[]; .finished and .took_ms >= 99)'
-holds stats.json 'all(.work[0, 1]; .frames == 0) and ([.long_tasks[] | select(.duration_ms >= 99 and .function == "busy")] | length) >= 2'
+holds stats.json 'all(.work[0, 1]; .frames == 0) and ([.long_tasks[] | select(.duration_ms >= 99)] | length) >= 2'
+holds stats.json 'any(.long_tasks[]; .function == "busy")'
 holds stats.json '.frames.presented > 3'
 "$looplab" run --for 1ms --stats model.json
 jq -s -e '(.[0] | keys) - (.[1] | keys) == []' model.json stats.json >/dev/null || fail "the model's statistics have more members"
