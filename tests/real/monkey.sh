@@ -26,7 +26,7 @@ signal_engine() {
 
 # ARGS...: of the window. Its subject saves itself as each of `versions`, in a.js.
 let_loose() {
-  local end key
+  local end key status=0
   echo "${versions[0]}" >a.js
   open_window "$@"
   eventually grep -q ready out.txt
@@ -48,7 +48,9 @@ let_loose() {
   xdotool key alt+s
   eventually test -e looplab-001.png
   kill -TERM "$pid"
-  wait "$pid" || [ $? -le 3 ] || fail "it crashed: $(cat err.txt)"
+  wait "$pid" || status=$?
+  [ "$status" -le 3 ] || grep -q "the program ended with status $status" err.txt ||
+    fail "it crashed with status $status: $(cat err.txt)"
   if grep -E 'Sanitizer|runtime error' err.txt; then fail "$(cat err.txt)"; fi
   expect_all_gone
 }

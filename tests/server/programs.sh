@@ -33,6 +33,7 @@ run_real 1 --node throws.js
 has_text err.txt 'Error: broken' throws.js:1
 echo 'process.kill(process.pid, "SIGTERM"); setTimeout(() => {}, 5000)' >killed.js
 run_real 143 --node killed.js
+has_text err.txt 'status 143, which stands for the signal "Terminated'
 
 # The model and real Node agree on the order.
 if has_scripts; then

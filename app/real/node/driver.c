@@ -240,6 +240,10 @@ static void look_for_end(program *self) {
         return;
     }
     hear_probe(self);
+    if (status > 128 && status < 128 + NSIG) {
+        program_note(self, "the program ended with status %d, which stands for the signal \"%s\"",
+                     status, strsignal(status - 128));
+    }
     program_shared *shared = program_lock(self);
     shared->status = status ? status : shared->status;
     program_unlock(self);
