@@ -112,6 +112,8 @@ void editing_focus(session *session) {
     if (!self->has_focus && session_stop_count(session) > 1) {
         session_say(session, "Ctrl+Enter runs it. Esc leaves the editor.");
     }
+    // Behind a blank screen, each letter that is typed would be an action.
+    session->window.blank = false;
     self->has_focus = true;
     self->has_just_run = false;
 }

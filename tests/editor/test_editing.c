@@ -63,6 +63,15 @@ static void what_is_composed_stands_in_the_text_and_the_candidates_at_its_start(
     session_destroy(session);
 }
 
+static void opening_the_editor_brings_a_blank_screen_back(void **state) {
+    (void)state;
+    session *session = stage_open((extent){1280, 720});
+    session_do(session, "blank", NULL);
+    session_do(session, "edit", "yield");
+    assert_true(editing_has_keys(session));
+    session_destroy(session);
+}
+
 static void at_any_text_size_the_editor_covers_nothing(void **state) {
     (void)state;
     static const char *const sizes[] = {"1", "1.25", "1.5"};
@@ -194,6 +203,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(an_input_method_shows_its_text_until_it_commits),
         FOLDER_TEST(what_is_composed_stands_in_the_text_and_the_candidates_at_its_start),
+        FOLDER_TEST(opening_the_editor_brings_a_blank_screen_back),
         FOLDER_TEST(at_any_text_size_the_editor_covers_nothing),
         FOLDER_TEST(a_click_on_the_caret_leaves_it_there),
         FOLDER_TEST(nothing_crashes_and_no_edit_is_lost),
