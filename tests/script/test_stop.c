@@ -107,6 +107,9 @@ static void one_long_call_is_given_up_and_its_thread_ends(void **state) {
         "const abort = new AbortController(); abort.signal.onabort = () => " SPARSE
         ".forEach(Date, go());"
         "setInterval(() => queueMicrotask(() => abort.abort()));",
+        // The host holds a script's text meanwhile, which must not leak.
+        "const script = document.createElement('script');"
+        "script.text = `" SPARSE ".forEach(Date, go())`; box.append(script);",
         // It allocates all the time.
         "Array.prototype.reverse.call({length: 2 ** 53 - 1}, go())",
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) // they replace memcmp()

@@ -4,6 +4,7 @@
 // return to, so that whatever points into them stays valid. Then it jumps back to
 // abandonable_run().
 // What only those frames hold of malloc()'s memory is lost, so a page spares one that holds much.
+// What they have given to a scope is not.
 #pragma once
 
 #include <pthread.h>

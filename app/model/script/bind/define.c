@@ -434,5 +434,8 @@ void bind_close(engine *engine) {
     JS_FreeValue(all->js, all->function_prototype);
     JS_FreeValue(all->js, all->closure_shape_keeper);
     free(all->entries);
+    if (all->owned.count == 0) { // or else a finalizer may need them: see bind_drop_objects()
+        owned_blocks_release(&all->owned);
+    }
     callbacks_destroy(engine);
 }

@@ -48,6 +48,20 @@ struct watched {
     watched *older;
 };
 
+typedef struct {
+    void *memory; // NULL once it is freed
+    void (*release)(void *memory);
+} owned_block;
+
+// What the open scopes own. It is listed here, so that a thread that is abandoned does not lose it.
+typedef struct {
+    owned_block *items;
+    size_t count, capacity;
+} owned_blocks;
+
+void owned_blocks_release(owned_blocks *owned);
+void scope_free_held(scope *s);
+
 // It outlasts the runtime, whose finalizers use it.
 struct bindings {
     engine *engine;
@@ -56,6 +70,8 @@ struct bindings {
     const bind_member *show;
     table literal_keys; // atoms, by the address of their text
     JSAtom own_key;     // that C is looking for, which says nothing of what the script wants
+
+    owned_blocks owned;
 
     table classes;
     JSValue function_prototype;
@@ -117,7 +133,7 @@ static inline JSValue scope_close(scope *s, JSValueConst result) {
         scope_rewind(s, 0);
     }
     if (s->held != s->first_held) {
-        free(s->held);
+        scope_free_held(s);
     }
     return owned;
 }

@@ -51,10 +51,11 @@ bindings *objects_bindings(engine *engine) {
 }
 
 void bind_drop_objects(engine *engine) {
-    const bindings *all = objects_bindings(engine);
+    bindings *all = objects_bindings(engine);
     while (all->newest_object) {
         finalize(engine_runtime(engine), all->newest_object->value);
     }
+    owned_blocks_release(&all->owned);
 }
 
 // The nearest class that has named properties, or NULL.

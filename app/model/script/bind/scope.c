@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/model/page/abandon.h"
 #include "app/model/script/bind/internal.h"
 
 enum { MAX_ARGUMENTS = 65535 };
@@ -32,18 +33,65 @@ void scope_end(scope *s) {
     scope_close(s, JS_UNDEFINED);
 }
 
+// Returns its index.
+static size_t add_owned(owned_blocks *owned, void *memory, void (*release)(void *memory)) {
+    abandon_forbid();
+    LL_PUSH(owned, (owned_block){memory, release});
+    abandon_allow();
+    return owned->count - 1;
+}
+
+static void disown(owned_blocks *owned, size_t index) {
+    owned_block block = owned->items[index];
+    owned->items[index].memory = NULL;
+    while (owned->count > 0 && !owned->items[owned->count - 1].memory) {
+        owned->count--;
+    }
+    block.release(block.memory);
+}
+
+void owned_blocks_release(owned_blocks *owned) {
+    for (size_t i = 0; i < owned->count; i++) {
+        if (owned->items[i].memory) {
+            owned->items[i].release(owned->items[i].memory);
+        }
+    }
+    free(owned->items);
+    *owned = (owned_blocks){0};
+}
+
+void scope_free_held(scope *s) {
+    if (s->held != s->first_held) {
+        disown(&s->bindings->owned, s->held_block);
+    }
+}
+
 void scope_grow(scope *s) {
     JSValue *larger = ll_alloc(s->held_capacity *= 2, sizeof(JSValue));
     memcpy(larger, s->held, s->held_count * sizeof(JSValue));
-    if (s->held != s->first_held) {
-        free(s->held);
-    }
+    scope_free_held(s);
     s->held = larger;
+    s->held_block = add_owned(&s->bindings->owned, larger, free);
+}
+
+static void *own(scope *s, void *memory, void (*release)(void *memory)) {
+    if (memory) {
+        size_t index = add_owned(&s->bindings->owned, memory, release);
+        scope_add_held(s, JS_MKVAL(HELD_MEMORY, (int32_t)index));
+    }
+    return memory;
 }
 
 void *scope_own(scope *s, void *memory) {
-    scope_add_held(s, JS_MKPTR(HELD_MEMORY, memory));
-    return memory;
+    return own(s, memory, free);
+}
+
+static void free_source(void *source) {
+    script_free(source);
+}
+
+script_source *scope_own_source(scope *s, script_source *source) {
+    return own(s, source, free_source);
 }
 
 strbuf *scope_buffer(scope *s) {
@@ -98,7 +146,8 @@ void scope_add_text(scope *s, strbuf *out, JSValueConst value) {
     strbuf_append(out, text, length);
 }
 
-static void release(JSContext *js, JSValue held) {
+static void release(scope *s, JSValue held) {
+    JSContext *js = s->js;
     void *pointer = JS_VALUE_GET_PTR(held);
     switch (JS_VALUE_GET_TAG(held)) {
     case HELD_TEXT:
@@ -106,6 +155,9 @@ static void release(JSContext *js, JSValue held) {
         return;
     case HELD_KEY:
         JS_FreeAtom(js, (JSAtom)JS_VALUE_GET_INT(held));
+        return;
+    case HELD_MEMORY:
+        disown(&s->bindings->owned, (size_t)JS_VALUE_GET_INT(held));
         return;
     case HELD_KEYS:
         for (const JSAtom *key = pointer; *key != JS_ATOM_NULL; key++) {
@@ -127,7 +179,7 @@ void scope_rewind(scope *s, size_t mark) {
         if (JS_VALUE_HAS_REF_COUNT(held)) {
             JS_FreeValue(s->js, held);
         } else {
-            release(s->js, held);
+            release(s, held);
         }
     }
 }

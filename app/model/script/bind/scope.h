@@ -34,6 +34,7 @@ typedef struct {
     JSValue *held;
     size_t held_count;
     size_t held_capacity;
+    size_t held_block; // where `held` is listed, once it has outgrown `first_held`
     JSValue first_held[SCOPE_INLINE];
 } scope;
 
@@ -76,6 +77,7 @@ static inline JSValueConst scope_keep(scope *s, JSValueConst value) {
 
 // Takes over memory from malloc(), which may be NULL.
 void *scope_own(scope *s, void *memory);
+script_source *scope_own_source(scope *s, script_source *source);
 #define scope_printf(s, ...) ((const char *)scope_own(s, ll_format(__VA_ARGS__)))
 // An empty text, which the scope frees.
 strbuf *scope_buffer(scope *s);

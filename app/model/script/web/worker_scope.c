@@ -19,13 +19,12 @@ static JSValueConst close_scope(scope *s) {
 static JSValueConst import_scripts(scope *s) {
     for (int i = 0; i < s->count && !s->failed; i++) {
         char *error = NULL;
-        script_source *script = worker_load_script(s, s->arguments[i], &error);
+        script_source *script = scope_own_source(s, worker_load_script(s, s->arguments[i], &error));
         if (script) {
             scope_hold(s, engine_evaluate(s->engine, script));
         } else if (error) {
             idl_throw_dom(s, "NetworkError", "%s", error);
         }
-        script_free(script);
     }
     return JS_UNDEFINED;
 }

@@ -175,8 +175,7 @@ JSValueConst require_file(scope *s, const char *path, JSValueConst parent) {
                            (char *)scope_own(s, problem));
     }
     module = new_module(s, path, path, parent);
-    load_into(s, module, source);
-    script_free(source);
+    load_into(s, module, scope_own_source(s, source));
     JSValueConst error = JS_UNDEFINED;
     if (scope_catch(s, &error)) {
         scope_delete(s, node_of(s)->files, scope_string(s, path));

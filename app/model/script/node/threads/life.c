@@ -102,7 +102,7 @@ static void run_script(ll_loop *loop, ll_job *job) {
         scope_end(&s);
         return;
     }
-    script_source *source = source_copy(self->source);
+    script_source *source = scope_own_source(&s, source_copy(self->source));
     source->module = require_is_module(&s, source);
     if (!source->module) {
         require_main(&s, source);
@@ -110,7 +110,6 @@ static void run_script(ll_loop *loop, ll_job *job) {
         ll_node_microtasks_first(loop);
         engine_run(self->engine, source);
     }
-    script_free(source);
     if (self->worker) {
         ending_throw_from_tick(&s); // Node runs a worker's script in a port's listener
     }

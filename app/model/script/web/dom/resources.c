@@ -120,7 +120,7 @@ static bool has_run_as_module(scope *s, const script_source *source) {
 
 static void run_external(scope *s, node_object *script, const char *address) {
     const char *error = NULL;
-    script_source *source = fetch_text(s, address, &error);
+    script_source *source = scope_own_source(s, fetch_text(s, address, &error));
     if (!source) {
         // A page that listens for the error has expected it.
         bool is_expected = event_count_listeners(&script->target, "error") > 0;
@@ -128,9 +128,7 @@ static void run_external(scope *s, node_object *script, const char *address) {
     } else if (type_of(s, script->node) != TYPE_MODULE || !has_run_as_module(s, source)) {
         run_source(s, script, source);
     }
-    const char *outcome = source ? "load" : "error";
-    script_free(source);
-    fire_plain_event(s, script->node, outcome, 0);
+    fire_plain_event(s, script->node, source ? "load" : "error", 0);
 }
 
 void resource_run_script(scope *s, node_object *script) {
