@@ -98,6 +98,21 @@ static dom_status put_all(dom_node *self, place where, dom_nodes nodes) {
     return status;
 }
 
+static void release_all(dom_nodes nodes) {
+    for (size_t i = 0; i < nodes.count; i++) {
+        dom_release(nodes.items[i]);
+    }
+}
+
+// They are let go before any script among them runs, since that may never return.
+static dom_status put_and_release(scope *s, dom_nodes nodes, dom_status status) {
+    if (status == DOM_OK) {
+        status = put_all(node_of(s), (place)s->magic, nodes);
+    }
+    release_all(nodes);
+    return status;
+}
+
 static JSValueConst insert_all(scope *s) {
     dom_document *document = dom_owner(node_of(s));
     if (s->magic == INSTEAD || s->magic == INSIDE) {
@@ -113,13 +128,11 @@ static JSValueConst insert_all(scope *s) {
                           : dom_create(document, DOM_TEXT, idl_string_argument(s, i));
         status = nodes[i] ? DOM_OK : dom_refusal(document);
     }
-    CHANGE_TREE(s, status == DOM_OK
-                       ? put_all(node_of(s), (place)s->magic, (dom_nodes){nodes, count})
-                       : status);
-    for (size_t i = 0; i < count; i++) {
-        dom_release(nodes[i]);
+    if (s->failed) {
+        release_all((dom_nodes){nodes, count});
+        return JS_UNDEFINED;
     }
-    return JS_UNDEFINED;
+    return CHANGE_TREE(s, put_and_release(s, (dom_nodes){nodes, count}, status));
 }
 
 // ---- Markup and text
