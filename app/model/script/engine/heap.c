@@ -14,7 +14,7 @@
 
 // A small script stays within small slabs. The others are made of huge pages, where there are such.
 enum { SMALL_SLAB = 64 << 10, SMALL_SLABS_UP_TO = 1 << 20 };
-enum { HUGE_PAGE = 2 << 20, LARGEST_SLAB = 8 * HUGE_PAGE };
+enum { HUGE_PAGE = 2 << 20, HUGE_PAGES_UP_TO = 32 << 20, LARGEST_SLAB = 8 * HUGE_PAGE };
 // Garbage that is collected this early is still in the processor's cache, as are its blocks when
 // they are used again.
 enum { FIRST_COLLECTION = 2 << 20 };
@@ -107,7 +107,7 @@ static size_t next_slab_size(const heap *self) {
     if (self->size < SMALL_SLABS_UP_TO) {
         return SMALL_SLAB;
     }
-    return self->size < LARGEST_SLAB / 2 ? HUGE_PAGE : LARGEST_SLAB;
+    return self->size < HUGE_PAGES_UP_TO ? HUGE_PAGE : LARGEST_SLAB;
 }
 
 static bool add_slab(heap *self) {
