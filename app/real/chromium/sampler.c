@@ -44,7 +44,7 @@ void sampler_set_slow(pid_t renderer, bool is_slow) {
     }
     for (const struct dirent *thread; (thread = readdir(threads));) {
         if (thread->d_name[0] != '.' && is_sampler(thread->d_name)) {
-            set_timer_slack(thread->d_name, is_slow ? "900000" : "0"); // 0 restores the default
+            set_timer_slack(thread->d_name, is_slow ? "1900000" : "0"); // 0 restores the default
         }
     }
     closedir(threads);

@@ -7,6 +7,6 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-// For each such thread of that process: a sample every millisecond, or else at V8's own rate.
+// For each such thread of that process: a sample every 2 ms, or else at V8's own rate.
 // Elsewhere than on Linux, or without the right to, nothing changes.
 void sampler_set_slow(pid_t renderer, bool is_slow);
