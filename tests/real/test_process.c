@@ -173,7 +173,7 @@ static void slows_only_the_threads_that_sample(void **state) {
     prctl(PR_SET_NAME, "v8:ProfEvntProc");
     sampler_set_slow(getpid(), true);
     bool is_settable = access("/proc/self/timerslack_ns", W_OK) == 0;
-    assert_int_equal(prctl(PR_GET_TIMERSLACK), is_settable ? 900000 : usual);
+    assert_int_equal(prctl(PR_GET_TIMERSLACK), is_settable ? 1900000 : usual);
     sampler_set_slow(getpid(), false);
     assert_int_equal(prctl(PR_GET_TIMERSLACK), usual);
 #else
